@@ -1,0 +1,21 @@
+// Builds the release addon and puts it where the shim loads it. `npm pack` runs this too.
+import { copyFile, rename, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { ADDON_PATH, compileAddon } from './lib/addon.mjs'
+import { REPOSITORY, main, progress } from './lib/run.mjs'
+
+await main(async () => {
+  progress('Building the addon (the first build takes a few minutes)')
+  const library = await compileAddon(['--release', '--features', 'node'])
+
+  // A running host may have the old file mapped, and writing into it would crash that host.
+  const addon = join(REPOSITORY, ADDON_PATH)
+  const staged = `${addon}.${process.pid}`
+  try {
+    await copyFile(library, staged)
+    await rename(staged, addon)
+  } finally {
+    await rm(staged, { force: true })
+  }
+  progress(`Built ${ADDON_PATH}`)
+})
