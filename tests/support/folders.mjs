@@ -1,0 +1,38 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dsh-odoo-sdd-rs')
+
+const scratchFolders = []
+
+process.on('exit', () => {
+  for (const folder of scratchFolders) {
+    if (process.env.KEEP_TEST_FILES) process.stderr.write(`kept ${folder}\n`)
+    else rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+  }
+})
+
+/** A new folder that lasts as long as this process, or longer with KEEP_TEST_FILES=1. */
+export function scratchFolder(label, parent = tmpdir()) {
+  mkdirSync(parent, { recursive: true })
+  const folder = realpathSync(mkdtempSync(join(parent, `sdd-${label}-`)))
+  scratchFolders.push(folder)
+  return folder
+}
+
+/** Writes `{ 'relative/path': content }` as a person would, unseen by the host. Objects become JSON. */
+export function writeFiles(root, files) {
+  for (const [path, content] of Object.entries(files)) {
+    const raw = typeof content === 'string' || content instanceof Uint8Array
+    mkdirSync(dirname(join(root, path)), { recursive: true })
+    writeFileSync(join(root, path), raw ? content : JSON.stringify(content, null, 2))
+  }
+}
+
+/** A scratch project that holds these files. */
+export function makeProject(files = {}) {
+  const root = scratchFolder('project')
+  writeFiles(root, files)
+  return root
+}

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+
+const STEP_TIMEOUT_MS = 180_000
+
+/**
+ * What the person does with a prompt. 'none' leaves it open. Only a question can be skipped, answered with
+ * another option (`choose`) or answered in words (`type`); to an approval those are rejections.
+ * @typedef {'approve' | 'reject' | 'none' | 'skip' | { choose: string } | { type: string }} Answer
+ *
+ * @typedef {{ kind: 'approval' | 'question', text: string, options?: string[] }} Prompt
+ *
+ * @typedef {object} StepOptions
+ * @property {Answer | ((prompt: Prompt) => Answer | Promise<Answer>)} [answer] For each prompt of this step.
+ * @property {number} [timeoutMs]
+ *
+ * @typedef {object} Result
+ * @property {string} text What the model was sent.
+ * @property {any} value The structured result.
+ * @property {boolean} isError
+ * @property {Prompt[]} prompts
+ */
+
+/** One session of the host. The test plays its model, a step at a time, and its person. */
+export class Conversation {
+  #switchboard
+  #controls
+  /** The model request that waits for the next step. */
+  #request
+  /** The step in flight. */
+  #step
+
+  constructor({ switchboard, project, request, controls }) {
+    this.id = request.sessionId
+    this.project = project
+    this.#switchboard = switchboard
+    this.#controls = controls
+    this.#request = request
+  }
+
+  /** The tool definitions that the model is offered: `{ name, description, parameters }`. */
+  get tools() {
+    return this.#request.body.tools.map((tool) => tool.function)
+  }
+
+  everythingSent() {
+    return this.#switchboard.everythingSent(this.id)
+  }
+
+  /** @type {(name: string, args?: object | string, options?: StepOptions) => Promise<Result>} */
+  async call(name, args = {}, options = {}) {
+    const [result] = await this.callTogether([[name, args]], options)
+    return result
+  }
+
+  /** Makes several calls, each `[name, args]`, in one step of the model. */
+  async callTogether(pairs, { answer, timeoutMs = STEP_TIMEOUT_MS } = {}) {
+    if (this.#step) throw new Error('this conversation has a call in flight: await it first')
+    const calls = pairs.map(([name, args]) => ({ id: `call_${randomUUID()}`, name, args }))
+    const wait = { what: `the result of ${calls.map(({ name }) => name).join(', ')}`, timeoutMs }
+    const step = { answer, prompts: [] }
+    this.#step = step
+    try {
+      this.#request.callTools(calls)
+      await this.#nextRequest(wait)
+      const results = await Promise.all(calls.map(({ id }) => this.#resultOf(id, wait)))
+      if (step.failure) throw step.failure
+      return results.map((result) => ({ ...result, prompts: step.prompts }))
+    } finally {
+      this.#step = undefined
+    }
+  }
+
+  read(path, options) {
+    return this.call('read', { file_path: path }, options)
+  }
+
+  async write(path, content, options) {
+    await this.#readIfThere(path)
+    return this.call('write', { file_path: path, content }, options)
+  }
+
+  async edit(path, from, to, options) {
+    await this.#readIfThere(path)
+    return this.call('edit', { file_path: path, old_string: from, new_string: to }, options)
+  }
+
+  bash(command, options) {
+    return this.call('bash', { command, description: 'Run a command' }, options)
+  }
+
+  /** In code mode, runs a program such as `return await tools.sdd_phase({ operation: 'status' })`. */
+  runCode(code, options) {
+    return this.call('run_code', { code, description: 'Run a program' }, options)
+  }
+
+  /** Delegates to a subagent, which `play(child)` drives. Gives what `play` returns. */
+  async subagent(play) {
+    let delegation
+    const child = await this.#switchboard.connect(this.project, 'Do your part.', (prompt) => {
+      delegation = this.call('subagent', { description: 'Delegate a part', prompt, run_in_background: false })
+      // It is awaited below. Until then, a failure must not count as unhandled.
+      delegation.catch(() => {})
+    })
+    try {
+      return await play(child)
+    } finally {
+      child.#request.say('Done.')
+      await delegation
+    }
+  }
+
+  /** Presses Stop. The call in flight then resolves with what the model is told on its next turn. */
+  async cancel() {
+    if (!this.#controls) throw new Error('only a main conversation of the web profile can be cancelled')
+    if (!this.#step) throw new Error('no call is in flight')
+    await this.#controls.cancel()
+  }
+
+  /** For the switchboard: the person's answer to a prompt, or undefined if the test expected none. */
+  async answer(prompt) {
+    const step = this.#step
+    step?.prompts.push(prompt)
+    try {
+      return typeof step?.answer === 'function' ? await step.answer(prompt) : step?.answer
+    } catch (error) {
+      // An assertion inside the callback fails the call that it belongs to.
+      step.failure = error
+      return 'reject'
+    }
+  }
+
+  // The host refuses to change a file that this conversation has not read.
+  async #readIfThere(path) {
+    if (existsSync(resolve(this.project, path))) await this.read(path)
+  }
+
+  async #nextRequest(wait) {
+    const take = (...types) =>
+      this.#switchboard.inbox.take(({ type, sessionId }) => sessionId === this.id && types.includes(type), wait)
+
+    const next = await take('request', 'turn-end')
+    if (next.type === 'request') {
+      this.#request = next
+      return
+    }
+    // The model reads the results of a cancelled turn only when the person speaks again.
+    if (!this.#controls || next.reason.kind === 'error') {
+      throw new Error(`the turn ended: ${JSON.stringify(next.reason)}`)
+    }
+    await this.#controls.prompt('Go on.')
+    this.#request = await take('request')
+  }
+
+  async #resultOf(id, wait) {
+    const { isError, value } = await this.#switchboard.inbox.take(({ callId }) => callId === id, wait)
+    const { content } = this.#request.body.messages.findLast((message) => message.tool_call_id === id)
+    return { text: content, value, isError }
+  }
+}

@@ -1,0 +1,92 @@
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { scratchFolder, writeFiles } from '../folders.mjs'
+import { createHome } from './home.mjs'
+import { startModel } from './model.mjs'
+import { HostProcess } from './process.mjs'
+import { PROFILES } from './profiles.mjs'
+import { Switchboard } from './switchboard.mjs'
+
+const DAY_MS = 24 * 60 * 60 * 1000
+
+/**
+ * Boots DSH with the packed plugin, a scripted model and a scripted person.
+ *
+ * @param {object} [options]
+ * @param {'workspace-write' | 'read-only' | 'danger-full-access'} [options.permissionMode]
+ * @param {object} [options.config] The plugin's config. It replaces the whole of the shipped one.
+ * @param {Record<string, string>} [options.env] More variables for the host.
+ * @param {boolean} [options.answerer] False leaves nobody to ask, which only the headless profile can show.
+ * @param {'web' | 'headless'} [options.profile]
+ * @param {'code'} [options.toolsMode]
+ * @param {object[]} [options.patch] More patch rows.
+ * @param {string} [options.tarball] A variant of the plugin.
+ * @param {object} [options.home] An earlier host's home, with what the plugin stored there.
+ */
+export async function startHost(options = {}) {
+  const { permissionMode, toolsMode, answerer = true, profile = answerer ? 'web' : 'headless' } = options
+  if (profile === 'web' && !answerer) throw new Error('the web profile always has an answerer: use headless')
+
+  const home = options.home ?? (await createHome())
+  await home.addPlugin(profile, options.tarball)
+  const folder = scratchFolder('launch')
+  writeFiles(folder, { 'patch.yml': patchRows({ ...options, profile, answerer }) })
+
+  const switchboard = new Switchboard()
+  const model = await startModel((request) => switchboard.fromModel(request))
+  const env = {
+    ...home.env,
+    DSH_PERMISSION_MODE: permissionMode,
+    DSH_TOOLS_MODE: toolsMode,
+    ...options.env,
+    DEEPSEEK_BASE_URL: model.url,
+  }
+
+  const processes = []
+  function launch(args, cwd = folder) {
+    const onMessage = (message, reply) => switchboard.fromHost(message, reply)
+    const all = ['--profile', profile, '--patch', join(folder, 'patch.yml'), ...args]
+    const child = new HostProcess(all, { cwd, env, onMessage })
+    child.ended.then((error) => switchboard.inbox.fail(error))
+    processes.push(child)
+    return child
+  }
+
+  async function stop(signal) {
+    await Promise.all(processes.map((child) => child.stop(signal)))
+    await model.stop()
+  }
+
+  const app = await PROFILES[profile](launch).catch(async (error) => {
+    await stop('SIGKILL')
+    throw error
+  })
+
+  return {
+    home,
+    /** The web profile's address and API. */
+    url: app.url,
+    api: app.api,
+    /** Prompts that came when the test had given no answer. Each was rejected. */
+    unexpectedPrompts: switchboard.unexpectedPrompts,
+    conversation: (project, firstMessage = 'Start.') =>
+      switchboard.connect(project, firstMessage, (text) => app.open(project, text)),
+    everythingSent: () => switchboard.everythingSent(),
+    output: () => processes.map((child) => child.output).join(''),
+    isAlive: () => processes.every((child) => child.alive),
+    stop: () => stop('SIGTERM'),
+    /** Ends the host as a power cut would. */
+    crash: () => stop('SIGKILL'),
+  }
+}
+
+function patchRows({ profile, answerer, config, patch = [] }) {
+  const plugin = (name) => ({ id: `test-${name}`, name: fileURLToPath(new URL(`${name}-plugin.mjs`, import.meta.url)) })
+  return [
+    // A conversation's request stays open for as long as the test is busy elsewhere.
+    { id: 'llm-deepseek', config: { streamIdleTimeoutMs: DAY_MS } },
+    { insert: [plugin('observer'), ...(answerer ? [{ ...plugin('answerer'), config: { profile } }] : [])] },
+    ...(config ? [{ id: 'odoo-sdd', config }] : []),
+    ...patch,
+  ]
+}

@@ -1,0 +1,9 @@
+// The harness for the end-to-end tests, the demo and the benchmarks: the packed plugin in the real DSH,
+// against a real Odoo. Only the model and the person are scripted.
+export { makeProject, scratchFolder, writeFiles } from './folders.mjs'
+export { createHome } from './host/home.mjs'
+export { startHost } from './host/host.mjs'
+export { faults, startFaultProxy } from './odoo/fault-proxy.mjs'
+export { stopLab } from './odoo/lab.mjs'
+export { odoo, skipWithoutOdoo } from './odoo/odoo.mjs'
+export { packedPlugin, pluginWithAddon, pluginWithFaults, pluginWithoutAddon } from './tarball.mjs'

@@ -1,0 +1,88 @@
+// A real Odoo for a test: the lab's, or the one that ODOO_TEST_<version>_* names.
+import { cpSync } from 'node:fs'
+import { scratchFolder } from '../folders.mjs'
+import { credentialsFrom, labCanRun, labLog, startServer, stopServer } from './lab.mjs'
+import { rpcClient } from './rpc.mjs'
+
+const given = (version, name) => process.env[`ODOO_TEST_${version}_${name}`] || undefined
+
+function whyUnavailable(version, needsLab) {
+  const variable = `ODOO_TEST_${version}_URL`
+  if (given(version, 'URL')) return needsLab && `this test resets or stops Odoo, and the one at ${variable} is yours`
+  if (labCanRun()) return false
+  return `the Odoo lab needs Debian; or set ${variable} and its _DB, _USERNAME, _PASSWORD, _API_KEY and _ADDONS`
+}
+
+/**
+ * The `skip` option of a test that needs Odoo: false, or the reason. `needsLab` is for a test that resets,
+ * restarts or stops the server.
+ */
+export function skipWithoutOdoo(version, { needsLab = false } = {}) {
+  const reason = whyUnavailable(version, needsLab)
+  if (!reason) return false
+  if (process.env.CI === 'true') throw new Error(`CI may not skip a test on Odoo ${version}: ${reason}`)
+  process.stderr.write(`\n*** SKIPPING TESTS ON ODOO ${version}: ${reason} ***\n\n`)
+  return reason
+}
+
+/**
+ * Brings Odoo 19 or 14 up, in the lab with a fresh database. It serves the modules in `addons`, which may be
+ * empty or missing. The result also has `url`, `db`, `username`, `password` and `apiKey`.
+ */
+export async function odoo(version, { addons = scratchFolder('addons') } = {}) {
+  const reason = whyUnavailable(version, false)
+  if (reason) throw new Error(`no Odoo ${version}: ${reason}`)
+  const server = given(version, 'URL') ? givenServer(version, addons) : await labServer(version, addons)
+
+  return {
+    ...server,
+    version,
+    addons,
+    /** `execute(model, method, args, kwargs)`, without the plugin. */
+    execute: rpcClient(server),
+    /** The text of a credentials file for the plugin. `environment: null` leaves it undeclared. */
+    envFile({ secret = 'password', url = server.url, environment = 'dev' } = {}) {
+      return [
+        `ODOO_URL=${url}`,
+        `ODOO_DB=${server.db}`,
+        `ODOO_USERNAME=${server.username}`,
+        { password: `ODOO_PASSWORD=${server.password}`, apiKey: `ODOO_API_KEY=${server.apiKey}` }[secret],
+        ...(environment ? [`ODOO_SDD_ENVIRONMENT=${environment}`] : []),
+        '',
+      ].join('\n')
+    },
+  }
+}
+
+async function labServer(version, addons) {
+  return {
+    ...(await startServer('reset', version, addons)),
+    logFile: labLog(version),
+    /** Makes the modules in `addons` reach the server. The lab reads them in place. */
+    deploy() {},
+    reset: () => startServer('reset', version, addons),
+    down: () => stopServer(version),
+    /** Loads changed Python, or comes back after `down`. The database stays. */
+    async restart() {
+      await stopServer(version)
+      await startServer('up', version, addons)
+    },
+  }
+}
+
+function givenServer(version, addons) {
+  const refuse = async () => {
+    throw new Error('only the lab can be reset or stopped: give this test skipWithoutOdoo(version, { needsLab: true })')
+  }
+  return {
+    ...credentialsFrom((name) => given(version, name)),
+    deploy() {
+      const folder = given(version, 'ADDONS')
+      if (!folder) throw new Error(`set ODOO_TEST_${version}_ADDONS to a folder on that server's addons path`)
+      cpSync(addons, folder, { recursive: true })
+    },
+    reset: refuse,
+    down: refuse,
+    restart: refuse,
+  }
+}

@@ -1,0 +1,43 @@
+// The plugin as users get it, and damaged variants of it.
+import { copyFile, readdir, rm } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { ADDON_PATH, compileAddon } from '../../scripts/lib/addon.mjs'
+import { progress, run } from '../../scripts/lib/run.mjs'
+import { scratchFolder } from './folders.mjs'
+
+/** Names a tarball that is packed already, so that one build serves every test process. */
+export const TARBALL_VARIABLE = 'ODOO_SDD_TEST_TARBALL'
+
+let packed
+
+async function pack() {
+  const folder = scratchFolder('pack')
+  progress('Packing the plugin')
+  await run('npm', ['pack', '--loglevel=warn', '--pack-destination', folder], { capture: 'stdout' })
+  const [name] = await readdir(folder)
+  return join(folder, name)
+}
+
+/** The path of the tarball from `npm pack`. */
+export async function packedPlugin() {
+  const given = process.env[TARBALL_VARIABLE]
+  return given ? resolve(given) : (packed ??= pack())
+}
+
+async function repack(changeAddon) {
+  const cwd = scratchFolder('variant')
+  await run('tar', ['-xzf', await packedPlugin()], { cwd })
+  await changeAddon(join(cwd, 'package', ADDON_PATH))
+  await run('tar', ['-czf', 'variant.tgz', 'package'], { cwd })
+  return join(cwd, 'variant.tgz')
+}
+
+export const pluginWithoutAddon = () => repack(rm)
+
+export const pluginWithAddon = (file) => repack((addon) => copyFile(file, addon))
+
+/** A build in which any tool panics when it is called with `__panic: true`. */
+export async function pluginWithFaults() {
+  progress('Building the addon with faults')
+  return pluginWithAddon(await compileAddon(['--features', 'node,faults']))
+}
