@@ -36,7 +36,7 @@ export const pluginWithoutAddon = () => repack(rm)
 
 export const pluginWithAddon = (file) => repack((addon) => copyFile(file, addon))
 
-/** A build in which any tool panics when it is called with `__panic: true`. */
+/** A build in which any tool panics when it is called with `__panic: true`, and the guard with `__panic_guard`. */
 export async function pluginWithFaults() {
   progress('Building the addon with faults')
   return pluginWithAddon(await compileAddon(['--features', 'node,faults']))

@@ -1,0 +1,74 @@
+// Hands the host's calls to the Rust core, and the core's tools to the host. It decides nothing.
+import { defineTool } from '@deepseek-ai/dsh-tools'
+import { askPerson } from './approval.js'
+import { Cancellation, Core, toJson } from './core.js'
+import { callerOf, configSchema, liveSettings, warn } from './host.js'
+import { watchResults } from './results.js'
+import { registerSkills } from './skills.js'
+
+/** @import { Catalog, Context, Definition, Execution, NativeCore } from './types.js' */
+
+/** @type {Catalog} */
+const catalog = JSON.parse(Core.catalog())
+
+export const name = 'odoo-sdd'
+export const inject = ['tools']
+export const Config = configSchema(catalog.config)
+
+/**
+ * @param {Context} ctx
+ * @param {Record<string, unknown>} [config]
+ */
+export function apply(ctx, config = {}) {
+  if (typeof ctx.tools?.register !== 'function' || typeof ctx.tools.guard !== 'function') {
+    throw new Error(
+      'dsh-odoo-sdd-rs needs the "tools" service of DSH 0.1.0-rc.8 or later, with tools.guard. ' +
+        'Update DSH, or add the plugin to the "web" or "headless" profile.',
+    )
+  }
+  const core = Core.start()
+  const settings = liveSettings(ctx, name, Config, config)
+  let applied = ''
+  /** @param {Execution} exec @returns {string} */
+  const enter = (exec) => {
+    const current = toJson(settings())
+    if (current !== applied) core.configure(current).forEach((problem) => warn(ctx, `setting ignored: ${problem}`))
+    applied = current
+    return toJson(callerOf(ctx, exec))
+  }
+
+  // The host takes null as a denial, and arguments are whatever the model sent.
+  ctx.tools.guard((exec) => core.guard(enter(exec), String(exec.callId), exec.name, Object(exec.arguments)) ?? undefined)
+  watchResults(ctx, core, enter)
+  for (const definition of catalog.tools) ctx.tools.register(tool(ctx, core, definition, enter))
+  registerSkills(ctx)
+}
+
+/**
+ * @param {Context} ctx
+ * @param {NativeCore} core
+ * @param {Definition} definition
+ * @param {(exec: Execution) => string} enter Applies the live settings, and describes the caller.
+ * @returns {unknown}
+ */
+function tool(ctx, core, { output, ...definition }, enter) {
+  return defineTool({
+    ...definition,
+    output: { schema: output, render: (_, value) => [{ type: 'text', text: Core.text(definition.name, toJson(value)) }] },
+    async execute(args, exec) {
+      const cancellation = new Cancellation()
+      const cancel = () => cancellation.fire()
+      if (exec.signal?.aborted) cancel()
+      exec.signal?.addEventListener('abort', cancel)
+      try {
+        const ask = (/** @type {string} */ reason) => askPerson(ctx, exec, reason)
+        const result = await core.call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation)
+        // The host replaces a cancelled call's result, but not its error. The model must learn what was done by then.
+        if (exec.signal?.aborted) throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)
+        return JSON.parse(result)
+      } finally {
+        exec.signal?.removeEventListener('abort', cancel)
+      }
+    },
+  })
+}

@@ -1,0 +1,35 @@
+// Shows the core the result of every tool call: before the model sees it, for redaction, and afterwards, for the log.
+import { toJson } from './core.js'
+import { warn } from './host.js'
+
+/** @import { Context, Execution, NativeCore } from './types.js' */
+
+/**
+ * @param {Context} ctx
+ * @param {NativeCore} core
+ * @param {(exec: Execution) => string} enter
+ */
+export function watchResults(ctx, core, enter) {
+  ctx.on('tools/post-execute', async (exec, result, next) => {
+    const decision = await next()
+    if (decision.kind !== 'accept') return decision
+    // The host renders a replaced value again, so masking it covers the text, the cards and code mode at once.
+    const part = result.isError || decision.content ? 'content' : 'value'
+    const masked = await core.redact(enter(exec), toJson(decision[part] ?? result[part]))
+    return masked === null ? decision : { ...decision, [part]: JSON.parse(masked) }
+  })
+
+  // One after another, so that the log's order is the calls' order.
+  let logged = Promise.resolve()
+  ctx.on('tools/result', (exec, { isError, error }) => {
+    const failure = isError || error ? String(error?.message ?? 'failed') : undefined
+    const [caller, finished] = [enter(exec), toJson({ tool: exec.name, callId: String(exec.callId), arguments: exec.arguments, error: failure })]
+    logged = logged.then(() => core.observe(caller, finished)).catch((cause) => warn(ctx, `a call was not logged: ${cause}`))
+  })
+  // A call waits for the log of those before it, which may still be writing to the spec's logbook.
+  ctx.on('tools/pre-execute', async (_, next) => {
+    await logged
+    return next()
+  })
+  ctx.effect(() => () => logged)
+}

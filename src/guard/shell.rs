@@ -1,0 +1,231 @@
+//! Which guarded files a shell command names. A shell can always hide a path, so this catches haste, not malice: the
+//! trust record and redaction catch the rest.
+
+use std::path::{Path, PathBuf};
+
+use brush_parser::{Token, TokenizerOptions, uncached_tokenize_str, unquote_str};
+
+use super::files::{self, Access, BLIND_WRITE};
+use super::project_view::View;
+use crate::text::regex;
+
+/// The guard runs on the host's thread, so it reads only this much of a command.
+const MAX_BYTES: usize = 16 << 10;
+const MAX_PATHS: usize = 300;
+const MAX_DEPTH: usize = 3;
+/// The tokenizer recurses for each level of nesting.
+const MAX_NESTING: usize = 200;
+
+/// They show nothing of a file's content, and change none of it.
+const BLIND: &[&str] = &[
+    "ls", "stat", "test", "[", "[[", "echo", "printf", "du", "tree", "realpath", "dirname", "basename", "mkdir", "for",
+    "which",
+];
+const READERS: &[&str] = &[
+    "cat",
+    "head",
+    "tail",
+    "less",
+    "more",
+    "wc",
+    "diff",
+    "cmp",
+    "file",
+    "sort",
+    "uniq",
+    "cut",
+    "nl",
+    "od",
+    "xxd",
+    "strings",
+    "base64",
+    "sha256sum",
+    "md5sum",
+    "source",
+    ".",
+    "type",
+    "get-content",
+];
+/// Their first operand is a pattern or a script.
+const FILTERS: &[&str] = &["grep", "egrep", "fgrep", "rg", "sed", "awk", "jq"];
+const REMOVERS: &[&str] = &["rm", "rmdir", "shred", "unlink", "remove-item"];
+const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "eval"];
+const PREFIXES: &[&str] = &[
+    "sudo", "env", "command", "exec", "time", "nohup", "xargs", "if", "then", "else", "elif", "do", "while", "until",
+    "!", "{",
+];
+
+pub fn check(view: &View, dir: &Path, command: &str) -> Option<String> {
+    Shell { view, dir: dir.to_owned(), paths_left: MAX_PATHS }.script(command, 0)
+}
+
+/// For code mode, where a program can open files without any tool.
+pub fn check_program(view: &View, code: &str) -> Option<String> {
+    let opens_files = regex!(r#"["'`](node:)?(fs|child_process)\b"#).is_match(code);
+    opens_files.then(|| Shell { view, dir: view.locate(""), paths_left: MAX_PATHS }.program(code))?
+}
+
+struct Shell<'a> {
+    view: &'a View,
+    dir: PathBuf,
+    paths_left: usize,
+}
+
+fn tokens(script: &str) -> Vec<Token> {
+    let tokenize = |text: &str| {
+        let is_shallow =
+            text.matches("$(").count() + text.matches("${").count() + text.matches("$[").count() <= MAX_NESTING;
+        is_shallow.then(|| uncached_tokenize_str(text, &TokenizerOptions::default()).ok())?
+    };
+    let script = &script[..script.floor_char_boundary(MAX_BYTES)];
+    // A script that is cut off inside a here-document is still worth reading line by line.
+    tokenize(script).unwrap_or_else(|| {
+        script.lines().filter_map(|line| tokenize(&format!("{};", line.replace("<<", " ")))).flatten().collect()
+    })
+}
+
+impl Shell<'_> {
+    fn script(&mut self, script: &str, depth: usize) -> Option<String> {
+        let (mut words, mut redirect) = (Vec::new(), None);
+        let end = Token::Operator(";".to_owned(), Default::default());
+        for token in tokens(script).into_iter().chain([end]) {
+            let denial = match token {
+                Token::Operator(operator, _) if operator.starts_with("<<") => None,
+                Token::Operator(operator, _) if operator.contains(['<', '>']) => {
+                    redirect = Some(if operator.contains('>') { BLIND_WRITE } else { Access::Read });
+                    None
+                }
+                Token::Operator(..) => {
+                    redirect = None;
+                    self.command(&std::mem::take(&mut words), depth)
+                }
+                Token::Word(word, _) => self.substitutions(&word, depth).or_else(|| match redirect.take() {
+                    Some(access) => self.path(&unquote_str(&word), access),
+                    None => {
+                        words.push(word);
+                        None
+                    }
+                }),
+            };
+            if denial.is_some() {
+                return denial;
+            }
+        }
+        None
+    }
+
+    fn nested(&mut self, script: &str, depth: usize) -> Option<String> {
+        let dir = self.dir.clone();
+        let denial = (depth < MAX_DEPTH).then(|| self.script(script, depth + 1)).flatten();
+        self.dir = dir;
+        denial
+    }
+
+    fn substitutions(&mut self, word: &str, depth: usize) -> Option<String> {
+        // A word of several lines is a document or a message, and its backticks are Markdown's.
+        if word.starts_with('\'') || word.contains('\n') || !word.contains(['`', '(']) {
+            return None;
+        }
+        regex!(r"\$\((.*)\)|`([^`]*)`")
+            .captures_iter(word)
+            .find_map(|found| self.nested(found.get(1).or(found.get(2))?.as_str(), depth))
+    }
+
+    fn command(&mut self, raw: &[String], depth: usize) -> Option<String> {
+        let unquote = |word: &String| {
+            if word.contains('\n') && !word.starts_with(['"', '\'']) { word.clone() } else { unquote_str(word) }
+        };
+        let words: Vec<_> = raw
+            .iter()
+            .map(unquote)
+            .skip_while(|word| PREFIXES.contains(&word.as_str()) || word.contains('=') || word.starts_with('-'))
+            .collect();
+        let (program, rest) = words.split_first()?;
+        let name = program.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        let has_option = |wanted: fn(&str) -> bool| rest.iter().any(|word| wanted(word));
+        let is_excluded =
+            |index: usize| rest[index.saturating_sub(1)..=index].iter().any(|word| word.starts_with("--exclude"));
+        let operands = rest.iter().enumerate().filter(|(index, _)| !is_excluded(*index));
+        let operands: Vec<_> = operands
+            .filter_map(|(_, word)| match word.split_once('=') {
+                Some((option, value)) if option.starts_with('-') || name == "dd" => Some(value),
+                _ => (!word.starts_with('-')).then_some(word.as_str()),
+            })
+            .collect();
+        let all = |shell: &mut Self, paths: &[&str], access| paths.iter().find_map(|path| shell.path(path, access));
+        let after_first = operands.get(1..).unwrap_or_default();
+        match name.as_str() {
+            "cd" | "pushd" => {
+                self.dir = self.resolve(operands.first().unwrap_or(&"~"));
+                None
+            }
+            "git" => match operands.first().copied() {
+                Some("status" | "ls-files" | "check-ignore" | "commit") => None,
+                Some("checkout" | "restore" | "rm" | "mv" | "stash" | "clean") => all(self, after_first, BLIND_WRITE),
+                _ => all(self, after_first, Access::Read),
+            },
+            "find" if has_option(|word| word == "-delete") => {
+                operands.first().filter(|start| **start != ".").and_then(|start| self.path(start, Access::Remove))
+            }
+            "find" => None,
+            "cp" | "mv" | "ln" | "install" | "rsync" => {
+                let (to, from) = operands.split_last()?;
+                let into: Vec<_> =
+                    from.iter().map(|from| format!("{to}/{}", from.rsplit('/').next().unwrap_or_default())).collect();
+                all(self, from, if name == "mv" { Access::Remove } else { Access::Read })
+                    .or_else(|| self.path(to, BLIND_WRITE))
+                    .or_else(|| into.iter().find_map(|path| self.path(path, BLIND_WRITE)))
+            }
+            "sed" if has_option(|word| word.starts_with("-i") || word.starts_with("--in-place") || word == "-Ei") => {
+                all(self, after_first, BLIND_WRITE)
+            }
+            name if FILTERS.contains(&name) => all(self, after_first, Access::Read),
+            name if BLIND.contains(&name) => None,
+            name if READERS.contains(&name) => all(self, &operands, Access::Read),
+            name if REMOVERS.contains(&name) => all(self, &operands, Access::Remove),
+            name if SHELLS.contains(&name) => operands.iter().find_map(|script| self.nested(script, depth)),
+            name if ["python", "node", "perl", "ruby"].iter().any(|language| name.starts_with(language)) => {
+                all(self, &operands, BLIND_WRITE).or_else(|| operands.iter().find_map(|code| self.program(code)))
+            }
+            _ => all(self, &operands, BLIND_WRITE),
+        }
+    }
+
+    /// The string literals of a program in any language.
+    fn program(&mut self, code: &str) -> Option<String> {
+        let writes = regex!(r#"(?i)write|dump|unlink|remove|rename|\brm|["'][wa]\+?b?["']"#).is_match(code);
+        let literals =
+            regex!(r#"["'`]([^"'`\s]{3,300})["'`]"#).captures_iter(&code[..code.floor_char_boundary(MAX_BYTES)]);
+        literals
+            .filter(|found| found[1].contains('.'))
+            .find_map(|found| self.path(&found[1], if writes { BLIND_WRITE } else { Access::Read }))
+    }
+
+    fn resolve(&self, word: &str) -> PathBuf {
+        let word = match regex!(r"^\$\{?(HOME|PWD)\}?").captures(word).filter(|_| word.starts_with('$')) {
+            Some(found) => word.replacen(&found[0], if &found[1] == "HOME" { "~" } else { "." }, 1),
+            None => word.to_owned(),
+        };
+        self.view.follow_links(self.view.project.environment.expand(&self.dir, &word).components().collect())
+    }
+
+    fn path(&mut self, word: &str, access: Access) -> Option<String> {
+        if word.is_empty() || word.len() > 1024 || word.contains('\n') {
+            return None;
+        }
+        self.paths_left = self.paths_left.checked_sub(1)?;
+        let Some(wildcard) = word.find(['*', '?']) else { return files::check(self.view, &self.resolve(word), access) };
+        let (parent, rest) = word.split_at(word[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+        let (pattern, below) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let matcher = globset::Glob::new(pattern).ok()?.compile_matcher();
+        let names = std::fs::read_dir(self.resolve(parent))
+            .ok()?
+            .flatten()
+            .take(4 * MAX_PATHS)
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let mut matches = names.filter(|name| {
+            (pattern.starts_with('.') || !name.starts_with('.')) && !name.contains(['*', '?']) && matcher.is_match(name)
+        });
+        matches.find_map(|name| self.path(&format!("{parent}{name}{below}"), access))
+    }
+}

@@ -1,0 +1,26 @@
+//! The core of the plugin. `docs/architecture.md` says how the modules stand on each other.
+
+#[cfg(feature = "node")]
+mod node;
+
+mod access;
+mod checkpoint;
+mod clock;
+mod context;
+mod digest;
+mod error;
+mod guard;
+mod host;
+mod odoo;
+mod pipeline;
+mod plugin;
+mod project;
+mod source;
+mod store;
+mod text;
+mod tools;
+
+pub use guard::Arguments;
+pub use host::{Caller, Cancel, Decision, Host};
+pub use plugin::{Finished, Plugin};
+pub use project::Environment;

@@ -1,0 +1,146 @@
+//! The binding to Node. It converts values, and keeps slow work off the JavaScript thread.
+
+use std::sync::Arc;
+
+use napi::bindgen_prelude::{Object, Promise, PromiseRaw, spawn_blocking};
+use napi::threadsafe_function::ThreadsafeFunction;
+use napi::{Env, Error, Result, Status};
+use napi_derive::napi;
+use serde::de::DeserializeOwned;
+
+use crate::{Arguments, Cancel, Decision, Environment, Host, Plugin};
+
+type Approve = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json)
+        .map_err(|error| Error::from_reason(format!("The Odoo plugin cannot read this value: {error}.")))
+}
+
+fn off_thread<'env, T>(env: &'env Env, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<PromiseRaw<'env, T>>
+where
+    T: napi::bindgen_prelude::ToNapiValue + Send + 'static,
+{
+    env.spawn_future(async {
+        spawn_blocking(work).await.map_err(|error| Error::from_reason(format!("A bug in the Odoo plugin: {error}")))?
+    })
+}
+
+impl Arguments for Object<'_> {
+    fn text(&self, key: &str) -> Option<String> {
+        self.get(key).ok().flatten()
+    }
+
+    fn is_true(&self, key: &str) -> bool {
+        self.get(key).ok().flatten() == Some(true)
+    }
+}
+
+struct NodeHost {
+    approve: Approve,
+    cancel: Cancel,
+}
+
+impl Host for NodeHost {
+    fn approve(&self, reason: &str) -> Decision {
+        // `call_async` would end the process if the callback threw.
+        let answer = async { self.approve.call_async_catch(reason.to_owned()).await?.await };
+        tokio::runtime::Handle::current().block_on(async {
+            tokio::select! {
+                word = answer => word.ok().and_then(|word| serde_json::from_value(word.into()).ok()).unwrap_or(Decision::Unavailable),
+                () = self.cancel.fired() => Decision::Cancelled,
+            }
+        })
+    }
+
+    fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+}
+
+#[napi]
+#[derive(Default)]
+pub struct Cancellation(Cancel);
+
+#[napi]
+impl Cancellation {
+    #[napi(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[napi]
+    pub fn fire(&self) {
+        self.0.fire();
+    }
+}
+
+/// Structured values cross as JSON text. Without `catch_unwind`, a panic in a method would abort the host.
+#[napi]
+pub struct Core(Arc<Plugin>);
+
+#[napi]
+impl Core {
+    #[napi(factory, catch_unwind)]
+    pub fn start() -> Self {
+        Self(Arc::new(Plugin::new(Environment::of_process())))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn catalog() -> String {
+        Plugin::catalog().to_string()
+    }
+
+    #[napi(catch_unwind)]
+    pub fn text(name: String, result: String) -> Result<String> {
+        Ok(Plugin::text(&name, &parse(&result)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn configure(&self, settings: String) -> Result<Vec<String>> {
+        Ok(self.0.configure(&parse(&settings)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn guard(&self, caller: String, call_id: String, name: String, arguments: Object) -> Result<Option<String>> {
+        Ok(self.0.guard(&parse(&caller)?, &call_id, &name, &arguments))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn call<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        call_id: String,
+        name: String,
+        arguments: String,
+        approve: Approve,
+        cancellation: &Cancellation,
+    ) -> Result<PromiseRaw<'env, String>> {
+        let (plugin, host) = (Arc::clone(&self.0), NodeHost { approve, cancel: cancellation.0.clone() });
+        off_thread(env, move || {
+            let result = plugin.call(&parse(&caller)?, &call_id, &name, &parse(&arguments)?, &host);
+            result.map(|result| result.to_string()).map_err(Error::from_reason)
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn redact<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        result: String,
+    ) -> Result<PromiseRaw<'env, Option<String>>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || Ok(plugin.redact(&parse(&caller)?, &result)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn observe<'env>(&self, env: &'env Env, caller: String, finished: String) -> Result<PromiseRaw<'env, ()>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || {
+            plugin.observe(&parse(&caller)?, parse(&finished)?);
+            Ok(())
+        })
+    }
+}

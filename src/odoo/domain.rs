@@ -1,0 +1,96 @@
+//! A domain is checked before it is sent, because one that is dropped or misread matches every record.
+
+use serde_json::Value;
+
+use crate::error::{Result, refuse};
+use crate::text;
+
+const OPERATORS: [&str; 24] = [
+    "=",
+    "!=",
+    "<>",
+    "==",
+    ">",
+    ">=",
+    "<",
+    "<=",
+    "=?",
+    "in",
+    "not in",
+    "like",
+    "not like",
+    "ilike",
+    "not ilike",
+    "=like",
+    "not =like",
+    "=ilike",
+    "not =ilike",
+    "child_of",
+    "parent_of",
+    "any",
+    "not any",
+    "access",
+];
+
+pub fn check(domain: &[Value]) -> Result<()> {
+    // Read from the end, each operator needs its operands among the terms after it.
+    let mut terms = 0_usize;
+    for item in domain.iter().rev() {
+        let shown = || text::clip(&item.to_string(), 120);
+        match (item.as_str(), item.as_array().map(Vec::as_slice)) {
+            (Some("&" | "|"), _) if terms >= 2 => terms -= 1,
+            (Some("!"), _) if terms >= 1 => {}
+            (Some("&" | "|" | "!"), _) => {
+                refuse!("In the domain, {} lacks an operand. Operators come before their terms.", shown())
+            }
+            (_, Some([field, Value::String(operator), value]))
+                if field.as_str().is_some_and(|name| !name.is_empty()) || field.is_u64() =>
+            {
+                if !OPERATORS.contains(&operator.to_lowercase().as_str()) {
+                    refuse!(
+                        "The domain term {} has an unknown operator. Use one of: {}.",
+                        shown(),
+                        OPERATORS.join(", ")
+                    );
+                }
+                if let Some(inner) = value.as_array().filter(|_| operator.ends_with("any")) {
+                    check(inner)?;
+                }
+                terms += 1;
+            }
+            _ => refuse!("{} is not a domain term. A domain is a list such as [[\"state\",\"=\",\"sale\"]].", shown()),
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn refuses_what_it_cannot_understand() {
+        let leaf = json!(["a", "=", 1]);
+        for good in [
+            json!([]),
+            json!([leaf, leaf]),
+            json!(["|", "!", leaf, leaf]),
+            json!([[1, "=", 1]]),
+            json!([["a", "any", [leaf]]]),
+        ] {
+            assert!(check(good.as_array().unwrap()).is_ok(), "{good}");
+        }
+        for bad in [
+            leaf.clone(),
+            json!([[]]),
+            json!([[leaf]]),
+            json!([leaf, "|", leaf]),
+            json!([["a", "is", 1]]),
+            json!([["a", "any", leaf]]),
+        ] {
+            assert!(check(bad.as_array().unwrap()).is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Talking to a real Odoo.
+
+mod call;
+mod client;
+pub mod condition;
+pub mod domain;
+mod fault;
+pub mod fields;
+mod groups;
+mod http;
+mod json2;
+mod jsonrpc;
+pub mod logs;
+pub mod modules;
+pub mod reads;
+pub mod traceback;
+mod version;
+pub mod web;
+
+pub use call::{Call, Object};
+pub use client::{Client, Pool, Transport};
+pub use fault::{Exception, Fault};
+pub use version::Version;

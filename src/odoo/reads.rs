@@ -1,0 +1,201 @@
+//! The read methods, shaped for a model's context: useful fields, whole pages, no secrets.
+
+use serde_json::Value;
+
+use super::fields::Fields;
+use super::{Call, Client, Fault, Object, groups};
+use crate::access::{MASK, is_secret_name};
+use crate::error::{Error, Result, refuse};
+use crate::text::{self, regex};
+
+const DEFAULT_LIMIT: u64 = 10;
+const PARAMETERS: &str = "ir.config_parameter";
+
+/// A read method that takes `args` and `kwargs`.
+pub struct Generic {
+    pub name: &'static str,
+    pub on_records: bool,
+    /// Its parameters in order, as Odoo 19 names them.
+    pub parameters: &'static [&'static str],
+}
+
+pub const NAMED: [&str; 6] = ["search", "search_read", "search_count", "read", "read_group", "fields_get"];
+pub const GENERIC: [Generic; 7] = [
+    Generic { name: "search", on_records: false, parameters: &["domain", "offset", "limit", "order"] },
+    Generic { name: "name_search", on_records: false, parameters: &["name", "domain", "operator", "limit"] },
+    Generic { name: "default_get", on_records: false, parameters: &["fields"] },
+    Generic { name: "check_access_rights", on_records: false, parameters: &["operation", "raise_exception"] },
+    Generic { name: "check_access_rule", on_records: true, parameters: &["operation"] },
+    Generic { name: "name_get", on_records: true, parameters: &[] },
+    Generic { name: "exists", on_records: true, parameters: &[] },
+];
+
+pub fn is_read(method: &str) -> bool {
+    NAMED.contains(&method) || GENERIC.iter().any(|generic| generic.name == method)
+}
+
+/// Whether Odoo lets a client call a method of this name at all.
+pub fn is_callable(method: &str) -> bool {
+    method != "init"
+        && method.starts_with(|c: char| c.is_ascii_lowercase())
+        && method.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'))
+}
+
+pub struct Query<'a> {
+    pub model: &'a str,
+    pub domain: &'a [Value],
+    pub ids: &'a [i64],
+    pub fields: &'a [String],
+    pub groupby: &'a [String],
+    pub attributes: &'a [String],
+    pub order: Option<&'a str>,
+    /// Zero means all rows.
+    pub limit: Option<u64>,
+    pub offset: u64,
+    pub context: &'a Object,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub value: Value,
+    /// How many rows match, on all pages.
+    pub total: Option<u64>,
+    pub notes: Vec<String>,
+}
+
+impl From<Value> for Reading {
+    fn from(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
+pub fn named(client: &Client, method: &str, query: &Query) -> Result<Reading> {
+    match method {
+        "search_count" => Ok(Value::from(count(client, query)?).into()),
+        "search" => page(client, query, Call::new(query.model, method), query.limit),
+        "read_group" => grouped(client, query),
+        "fields_get" => describe(client, query),
+        _ => rows(client, method, query),
+    }
+}
+
+pub fn generic(client: &Client, method: &Generic, query: &Query, args: &[Value], kwargs: &Object) -> Result<Reading> {
+    if let Some(replacement) = client.version()?.replacement_for(method.name) {
+        refuse!("This Odoo has no public {}. Use {replacement}.", method.name);
+    }
+    let mut call = Call::new(query.model, method.name).under(query.context);
+    call.ids = method.on_records.then(|| query.ids.to_vec());
+    let name = |index: usize| method.parameters.get(index).map(|name| (*name).to_owned());
+    call.args = args.iter().enumerate().map(|(index, value)| (name(index), value.clone())).collect();
+    call.kwargs = kwargs.clone();
+    let mut value = client.call(&call)?;
+    if let Value::Object(defaults) = &mut value {
+        mask(query.model, defaults);
+    }
+    Ok(value.into())
+}
+
+fn count(client: &Client, query: &Query) -> Result<u64, Fault> {
+    client.fetch(&Call::search_count(query.model, query.domain.into()).under(query.context))
+}
+
+fn page(client: &Client, query: &Query, call: Call, limit: Option<u64>) -> Result<Reading> {
+    let limit = limit.filter(|limit| *limit > 0);
+    let call = call
+        .arg("domain", query.domain)
+        .kwarg("offset", query.offset)
+        .kwarg("limit", limit)
+        .kwarg("order", query.order);
+    let rows: Vec<Value> = client.fetch(&call.under(query.context))?;
+    let returned = rows.len() as u64;
+    // A page that is not full is the last one, and tells the total by itself.
+    let is_last = Some(returned) != limit && (returned > 0 || query.offset == 0);
+    let total = if is_last { query.offset + returned } else { count(client, query)? };
+    Ok(Reading { value: rows.into(), total: Some(total), notes: Vec::new() })
+}
+
+fn rows(client: &Client, method: &str, query: &Query) -> Result<Reading> {
+    let mut fields = match query.fields {
+        [] => Fields::fetch(client, query.model, query.context)?.useful(),
+        named => named.to_vec(),
+    };
+    if query.model == PARAMETERS && !fields.iter().any(|field| field == "key") {
+        fields.push("key".to_owned());
+    }
+    let call = Call::new(query.model, method).kwarg("fields", fields);
+    let reading = match method {
+        "read" => client.call(&call.on(query.ids).under(query.context)).map(Reading::from).map_err(Error::from),
+        _ => page(client, query, call, query.limit.or(Some(DEFAULT_LIMIT))),
+    };
+    let mut reading = reading.map_err(|error| name_the_wrong_field(client, query, error))?;
+    if query.fields.is_empty() {
+        reading
+            .notes
+            .push("Without fields, only stored values are read: no binary, HTML, x2many or log fields.".to_owned());
+    }
+    let rows = reading.value.as_array_mut().map(Vec::as_mut_slice).unwrap_or_default();
+    rows.iter_mut().filter_map(Value::as_object_mut).for_each(|row| mask(query.model, row));
+    let gone: Vec<_> = query.ids.iter().filter(|id| !rows.iter().any(|row| row["id"] == **id)).collect();
+    if !gone.is_empty() {
+        reading.notes.push(format!("No record has id {}.", text::list(gone, 20)));
+    }
+    Ok(reading)
+}
+
+/// Odoo names an unknown field, but not the one that was meant.
+fn name_the_wrong_field(client: &Client, query: &Query, error: Error) -> Error {
+    let blamed: Vec<_> = query.fields.iter().filter(|name| error.to_string().contains(&format!("'{name}'"))).collect();
+    let fields = (!blamed.is_empty()).then(|| Fields::fetch(client, query.model, query.context).ok()).flatten();
+    match fields.and_then(|fields| blamed.iter().find_map(|name| fields.get(name).err())) {
+        Some(hint) => Error::Odoo(format!("{error}\n{hint}")),
+        None => error,
+    }
+}
+
+/// Masks the values of one record that are secrets.
+pub fn mask(model: &str, row: &mut Object) {
+    let names_a_secret =
+        |key: &str| regex!(r"(?i)pass(word|wd)|secret|token|credential|private|[._]key\b|api_?key").is_match(key);
+    let is_secret_parameter = model == PARAMETERS && row.get("key").and_then(Value::as_str).is_none_or(names_a_secret);
+    for (name, value) in row {
+        if (is_secret_name(name) || (is_secret_parameter && name == "value"))
+            && value.as_str().is_some_and(|text| !text.is_empty())
+        {
+            *value = MASK.into();
+        }
+    }
+}
+
+fn grouped(client: &Client, query: &Query) -> Result<Reading> {
+    let is_secret = |part: &str| is_secret_name(part) || (query.model == PARAMETERS && part == "value");
+    if let Some(spec) = query.fields.iter().chain(query.groupby).find(|spec| spec.split([':', '(', ')']).any(is_secret))
+    {
+        refuse!(
+            "{} may hold secrets, so it is not grouped or aggregated. Use search_read, which masks them.",
+            text::quote(spec, 80)
+        );
+    }
+    // One group more than was asked for tells whether there are more.
+    let limit = query.limit.filter(|limit| *limit > 0);
+    let mut rows = groups::read(client, query, limit.map(|limit| limit.saturating_add(1)))?;
+    let mut notes = Vec::new();
+    if let Some(limit) = limit.filter(|limit| rows.len() as u64 > *limit) {
+        rows.pop();
+        notes.push(format!("More groups follow: call again with offset={}.", query.offset.saturating_add(limit)));
+    }
+    Ok(Reading { value: rows.into(), total: None, notes })
+}
+
+fn describe(client: &Client, query: &Query) -> Result<Reading> {
+    let call = Call::new(query.model, "fields_get").kwarg("allfields", query.fields).under(query.context);
+    let compact = ["type", "string", "required", "readonly", "relation", "selection"].map(str::to_owned);
+    let attributes = if query.attributes.is_empty() && query.fields.is_empty() { &compact } else { query.attributes };
+    let described: Object = client.fetch(&call.kwarg("attributes", (!attributes.is_empty()).then_some(attributes)))?;
+    let unknown: Vec<_> = query.fields.iter().filter(|name| !described.contains_key(*name)).collect();
+    let mut notes = Vec::new();
+    if !unknown.is_empty() {
+        let fields = Fields::fetch(client, query.model, query.context)?;
+        notes.extend(unknown.iter().filter_map(|name| fields.get(name).err()).map(|error| error.to_string()));
+    }
+    Ok(Reading { value: described.into(), total: None, notes })
+}

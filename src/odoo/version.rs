@@ -1,0 +1,56 @@
+//! The server's version, and the one table of what differs between versions.
+
+use serde_json::Value;
+
+use crate::text::regex;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    /// As the server spells it: `19.0`, `saas~19.1+e`.
+    pub name: String,
+    pub major: u32,
+}
+
+impl Version {
+    /// From the answer of either version route.
+    pub fn from_json(info: &Value) -> Option<Self> {
+        let name = info["version"].as_str().or(info["server_version"].as_str())?;
+        Some(Self { name: crate::text::clip(name, 60), major: regex!(r"\d+").find(name)?.as_str().parse().ok()? })
+    }
+
+    pub fn is_online(&self) -> bool {
+        self.name.starts_with("saas")
+    }
+
+    pub fn has_json2(&self) -> bool {
+        self.major >= 19
+    }
+
+    pub fn has_formatted_read_group(&self) -> bool {
+        self.major >= 19
+    }
+
+    /// What to call instead, if this version has no public method of that name.
+    pub fn replacement_for(&self, method: &str) -> Option<&'static str> {
+        match method {
+            "name_get" if self.major >= 18 => Some("read with fields=[\"display_name\"]"),
+            "exists" if self.major >= 19 => Some("search with domain [[\"id\",\"in\",ids]]"),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn reads_online_and_packaged_versions() {
+        let online = Version::from_json(&json!({ "version": "saas~19.1+e" })).unwrap();
+        assert!(online.is_online() && online.major == 19);
+        assert_eq!(Version::from_json(&json!({ "server_version": "14.0-20231205" })).unwrap().major, 14);
+        assert_eq!(Version::from_json(&json!({ "error": 1 })), None);
+    }
+}

@@ -1,0 +1,290 @@
+//! Verdicts, and the last gate.
+
+use super::advance::{note_ceiling, owed_diagnosis};
+use super::change::Change;
+use super::criteria::Planned;
+use super::evidence::{Record, Standing};
+use super::{Kind, Mode, Phase, Spec, content, deployed};
+use crate::access::Target;
+use crate::checkpoint;
+use crate::context::Context;
+use crate::error::{Result, refuse};
+use crate::project::config::{Autonomy, DocumentationPolicy, EvidencePolicy};
+use crate::project::{Project, setup_state};
+use crate::store::files;
+use crate::{clock, text};
+
+const MAX_VERDICT_DETAIL: usize = 20_000;
+pub const SECURITY_REPORT: &str = "security-report.md";
+const DOCS_REPORT: &str = "docs-report.md";
+const RUNBOOK: &str = "functional-runbook.md";
+
+impl Spec {
+    fn note_verdict(&mut self, detail: &str) {
+        let word = self.state.verdict_word();
+        self.verdict_text = Some(format!("{word} at {}\n{}\n", clock::now(), text::clip(detail, MAX_VERDICT_DETAIL)));
+        self.note(Kind::Verdict, &format!("{word}: {detail}"));
+    }
+}
+
+pub fn fail(project: &Project, id: &str, detail: &str) -> Result<Spec> {
+    let (spec, ()) = Spec::update(project, id, |spec| {
+        spec.require_open()?;
+        spec.state.fail();
+        spec.note_verdict(detail);
+        note_ceiling(spec);
+        Ok(())
+    })?;
+    Ok(spec)
+}
+
+pub fn diagnose(project: &Project, id: &str, detail: &str) -> Result<Spec> {
+    if super::markdown::is_placeholder(detail) {
+        refuse!("An empty diagnosis settles nothing. Put the root cause, and what shows it, in detail.");
+    }
+    let (spec, ()) = Spec::update(project, id, |spec| {
+        spec.require_open()?;
+        spec.state.diagnose();
+        spec.note(Kind::Diagnosis, detail);
+        Ok(())
+    })?;
+    Ok(spec)
+}
+
+/// Every criterion is proven, or waits only for the person's word.
+struct Proof {
+    planned: Vec<Planned>,
+    /// Criterion ids, each with the reason.
+    unconfirmed: Vec<(String, String)>,
+}
+
+fn proof(project: &Project, spec: &Spec, change: &Change) -> Result<Proof, Vec<String>> {
+    let (planned, mut open) = spec.planned();
+    let mut unconfirmed = Vec::new();
+    for item in &planned {
+        match spec.standing(item, change, project.config.evidence_policy) {
+            Standing::Proven => {}
+            Standing::Unconfirmed(why) => unconfirmed.push((item.criterion.id.clone(), why)),
+            Standing::Open(why) => open.push(format!("{}: {why}", item.criterion.id)),
+        }
+    }
+    if open.is_empty() { Ok(Proof { planned, unconfirmed }) } else { Err(open) }
+}
+
+pub fn succeed(cx: &Context, id: &str, detail: &str) -> Result<(Spec, String)> {
+    let spec = Spec::load(&cx.project, id)?;
+    spec.require_open()?;
+    if !matches!(spec.state.phase, Phase::Verify | Phase::FixLoop) {
+        refuse!(
+            "PASSED verdict REFUSED: a verdict is given in VERIFY or FIX_LOOP, and the spec is in {}. {}",
+            spec.state.phase,
+            spec.next_step()
+        );
+    }
+    if spec.state.owes_diagnosis() {
+        refuse!("PASSED verdict REFUSED. {}", owed_diagnosis(&spec));
+    }
+    spec.require_approved_wording()?;
+    let change = Change::of(&cx.project, &spec, cx.cancel())?;
+    let proof = match proof(&cx.project, &spec, &change) {
+        Ok(proof) => proof,
+        Err(open) => refuse!("PASSED verdict REFUSED: the evidence is not complete.\n- {}", open.join("\n- ")),
+    };
+    let unconfirmed: String = proof
+        .unconfirmed
+        .iter()
+        .map(|(id, why)| format!("\nUnconfirmed until the person vouches at DONE: {id} ({why})"))
+        .collect();
+    let spec = spec.commit(&cx.project, |spec| {
+        spec.state.pass(spec.document_digests(), change.digest);
+        spec.note_verdict(&format!("{detail}{unconfirmed}"));
+        Ok(())
+    })?;
+    Ok((spec, format!("PASSED verdict recorded for this code (changed modules: {}).{unconfirmed}", change.names())))
+}
+
+/// The reports that DONE rests on, with their text, so that a change during the closing prompt shows.
+fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>> {
+    let is_functional = spec.state.mode() == Mode::Functional;
+    let needs_docs = project.config.documentation_policy == DocumentationPolicy::Required && !is_functional;
+    let (mut reports, mut gaps) = (Vec::new(), Vec::new());
+    for (name, is_required) in
+        [(SECURITY_REPORT, project.config.security_review_required || is_functional), (DOCS_REPORT, needs_docs)]
+    {
+        let report = files::read_text(&spec.dir.join(name))?;
+        let verdict = report.as_deref().and_then(content::verdict_of);
+        let is_read = is_required
+            || (name == DOCS_REPORT && project.config.documentation_policy == DocumentationPolicy::Optional);
+        match (report, verdict.as_deref()) {
+            (Some(report), Some("APPROVED" | "PASSED")) if is_required => reports.push((name, report)),
+            (_, Some("APPROVED" | "PASSED")) => {}
+            (_, Some(other)) if is_read => gaps
+                .push(format!("{name} says Verdict: {}; resolve its findings and review again", text::clip(other, 60))),
+            (Some(_), None) if is_required => {
+                gaps.push(format!("{name} has no line \"Verdict: APPROVED\" or \"Verdict: REJECTED\""))
+            }
+            (None, _) if is_required => gaps.push(format!(
+                "{} is missing: review the change, and write it with a \"Verdict:\" line",
+                project.show(&spec.dir.join(name))
+            )),
+            _ => {}
+        }
+    }
+    if is_functional {
+        let runbook = files::read_text(&spec.dir.join(RUNBOOK))?.unwrap_or_default();
+        gaps.extend(content::runbook_gaps(&runbook));
+        reports.push((RUNBOOK, runbook));
+    }
+    if !gaps.is_empty() {
+        refuse!("Not ready for DONE, so the person was not asked:\n- {}", gaps.join("\n- "));
+    }
+    Ok(reports)
+}
+
+/// Runs the stored checks again. A failure is recorded, and withdraws the verdict.
+fn run_again(cx: &Context, spec: &Spec, records: &[(&str, &Record)]) -> Result<Option<Target>> {
+    if records.is_empty() {
+        return Ok(None);
+    }
+    let client = cx.client()?;
+    if let Some((id, record)) = records.iter().find(|(_, record)| record.target != client.target().fingerprint()) {
+        refuse!(
+            "{id} was checked on {}, but this conversation's target is {}. Choose that instance again, or run the check here.",
+            record.target_name,
+            client.target()
+        );
+    }
+    let mut failed = Vec::new();
+    for (id, record) in records {
+        match record.check.still_holds(&client) {
+            Ok(true) => {}
+            Ok(false) => failed.push((*id, &record.check)),
+            Err(fault) => refuse!("DONE runs the stored checks again, and that of {id} could not run: {fault}"),
+        }
+    }
+    if failed.is_empty() {
+        return Ok(Some(client.target().clone()));
+    }
+    let lines: Vec<_> = failed.iter().map(|(id, check)| format!("{id}: it is no longer true that {check}")).collect();
+    spec.commit(&cx.project, |spec| {
+        failed.iter().for_each(|(id, _)| spec.note_failed_rerun(id));
+        spec.state.withdraw_verdict();
+        spec.state.last_verdict_passed = Some(false);
+        spec.note_verdict(&lines.join("\n"));
+        Ok(())
+    })?;
+    refuse!(
+        "DONE ran the stored checks again, and the verdict is withdrawn. Fix the cause, check again, then succeed.\n- {}",
+        lines.join("\n- ")
+    )
+}
+
+pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
+    let (project, state) = (&cx.project, &spec.state);
+    if state.last_verdict_passed != Some(true) {
+        refuse!(
+            "DONE needs a PASSED verdict, and the verdict is {}. Close each criterion, then call operation=succeed.",
+            state.verdict_word()
+        );
+    }
+    let change = Change::of(project, spec, cx.cancel())?;
+    if state.verdict_code != Some(change.digest) || state.verdict_artifacts != Some(spec.document_digests()) {
+        refuse!(
+            "STALE verdict: the code or the documents are not those that it was given for. Run the checks again, then operation=succeed."
+        );
+    }
+    let proof = match proof(project, spec, &change) {
+        Ok(proof) => proof,
+        Err(open) => refuse!("Not ready for DONE: the evidence is not complete.\n- {}", open.join("\n- ")),
+    };
+    let written = reports(project, spec)?;
+    let is_recorded = project.config.evidence_policy == EvidencePolicy::Recorded;
+    let record = |planned: &'_ Planned| spec.evidence.record_of(planned).filter(|_| is_recorded);
+    let records: Vec<_> =
+        proof.planned.iter().filter_map(|planned| Some((planned.criterion.id.as_str(), record(planned)?))).collect();
+    let target = run_again(cx, spec, &records)?;
+
+    let mut vouching: Vec<_> =
+        proof.unconfirmed.iter().map(|(id, why)| format!("{} holds ({why})", titled(&proof, id))).collect();
+    if is_recorded && state.mode() == Mode::Bug && !records.iter().any(|(_, record)| record.failed_first()) {
+        vouching.push("the bug showed before the fix (no check that passes now was seen to fail first)".to_owned());
+    }
+    if !written.is_empty() {
+        vouching
+            .push(format!("you accept {}, which the agent wrote", text::list(written.iter().map(|(name, _)| name), 3)));
+    }
+    let asks = !vouching.is_empty() || setup_state::autonomy(project) == Autonomy::Supervised;
+    if asks {
+        cx.approve(&closing_question(spec, &change, &proof, &records, &vouching))?;
+        if Change::of(project, spec, cx.cancel())?.digest != change.digest || reports(project, spec)? != written {
+            refuse!(
+                "The code or a report changed while the person was deciding, so the approval is void. Check again, then succeed."
+            );
+        }
+    }
+    let done = spec.commit(project, |spec| {
+        spec.evidence.vouched = proof.unconfirmed.iter().cloned().collect();
+        for (id, _) in &proof.unconfirmed {
+            spec.set_status(id, "pass (confirmed by the person)");
+        }
+        match (asks, vouching.is_empty()) {
+            (false, _) => spec.note(Kind::Decision, "Finished on recorded evidence alone, as the person delegated."),
+            (true, true) => spec.note_approval("Accepted the result."),
+            (true, false) => {
+                spec.note_approval(&format!("Accepted the result, confirming that {}.", vouching.join("; ")))
+            }
+        }
+        spec.state.enter(Phase::Done);
+        Ok(())
+    })?;
+    if let Some(target) = target.filter(|_| records.iter().any(|(_, record)| record.doubt.is_some())) {
+        deployed::note_confirmed(project, &target, &change)?;
+    }
+    state.base_checkpoint.iter().try_for_each(|base| checkpoint::release_base(project, &base.id))?;
+    let detail = format!(
+        "DONE: {} closed, {} of them on the person's word. Write the handoff with sdd_handoff.",
+        proof.planned.len(),
+        proof.unconfirmed.len()
+    );
+    Ok((done, detail))
+}
+
+fn titled(proof: &Proof, id: &str) -> String {
+    let wording = proof
+        .planned
+        .iter()
+        .find(|planned| planned.criterion.id == id)
+        .map(|planned| text::quote(&planned.criterion.text, 120));
+    format!("{id} {}", wording.unwrap_or_default())
+}
+
+fn closing_question(
+    spec: &Spec,
+    change: &Change,
+    proof: &Proof,
+    records: &[(&str, &Record)],
+    vouching: &[String],
+) -> String {
+    let mut question =
+        format!("Accept spec {} as DONE? Changed modules: {}.", text::quote(&spec.id, 200), change.names());
+    if let Some((_, first)) = records.first() {
+        let check = |(id, record): &(&str, &Record)| {
+            let replaced = if record.replaced_a_failure() { "; it replaced a check that failed" } else { "" };
+            format!("{id} ({}{replaced})", text::clip(&record.check.to_string(), 160))
+        };
+        question += &format!(
+            " The plugin saw these pass on {}: {}.",
+            first.target_name,
+            text::list(records.iter().map(check), 8)
+        );
+    } else if proof.unconfirmed.is_empty() {
+        question += &format!(
+            " The agent typed pass for all {} criteria, which evidencePolicy=declared accepts.",
+            proof.planned.len()
+        );
+    }
+    if !vouching.is_empty() {
+        question += &format!(" By approving you confirm that: {}.", vouching.join("; "));
+    }
+    question
+}

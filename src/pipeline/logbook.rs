@@ -1,0 +1,71 @@
+//! `kb.json`: what was decided, by whom, and what went wrong. It only grows.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Phase;
+use crate::{clock, text};
+
+const MAX_SUMMARY: usize = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Decision,
+    Blocker,
+    Learning,
+    Verdict,
+    Diagnosis,
+    Discarded,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    pub id: u64,
+    pub kind: Kind,
+    pub phase: Phase,
+    pub summary: String,
+    #[serde(default)]
+    pub created_at: String,
+    /// `person` where the host brought a person's approval. No argument can set it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decided_by: Option<String>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Logbook(Vec<Node>);
+
+impl Logbook {
+    pub fn nodes(&self) -> &[Node] {
+        &self.0
+    }
+
+    pub fn add(&mut self, kind: Kind, phase: Phase, summary: &str, by_person: bool) {
+        self.0.push(Node {
+            id: self.0.iter().map(|node| node.id).max().unwrap_or(0).saturating_add(1),
+            kind,
+            phase,
+            summary: text::clip(summary, MAX_SUMMARY),
+            created_at: clock::now(),
+            decided_by: by_person.then(|| "person".to_owned()),
+            rest: Map::new(),
+        });
+    }
+
+    /// The last `limit` nodes that `wanted` accepts, oldest first.
+    pub fn last(&self, limit: usize, wanted: impl Fn(Kind) -> bool) -> Vec<&Node> {
+        let mut nodes: Vec<_> = self.0.iter().rev().filter(|node| wanted(node.kind)).take(limit).collect();
+        nodes.reverse();
+        nodes
+    }
+}
+
+impl Node {
+    pub fn line(&self, limit: usize) -> String {
+        let by = self.decided_by.as_ref().map(|who| format!(" by the {who}")).unwrap_or_default();
+        format!("#{} {}{by}: {}", self.id, text::word(self.kind), text::clip(&text::one_line(&self.summary), limit))
+    }
+}

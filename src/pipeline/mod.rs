@@ -1,0 +1,28 @@
+//! A spec's way from CLARIFY to DONE.
+
+pub mod adoption;
+pub mod advance;
+pub mod amend;
+pub mod change;
+pub mod closing;
+pub mod content;
+pub mod criteria;
+pub mod deployed;
+mod documents;
+pub mod evidence;
+pub mod handoff;
+pub mod lint;
+mod logbook;
+mod markdown;
+mod phase;
+mod position;
+mod requirements;
+mod spec;
+mod state;
+
+pub use documents::Document;
+pub use logbook::Kind;
+pub use phase::{Mode, Phase};
+pub use position::Position;
+pub use spec::{AUTHORITY_FILES, Spec, VERDICT};
+pub use state::Edition;

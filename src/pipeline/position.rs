@@ -1,0 +1,68 @@
+//! Where a conversation stands, read without a lock and without changing anything.
+
+use std::path::{Path, PathBuf};
+
+use super::requirements::Baseline;
+use super::spec::{BASELINE, STATE};
+use super::state::State;
+use super::{Document, Phase};
+use crate::checkpoint::{self, Checkpoint};
+use crate::project::pointers::{self, Pointer};
+use crate::project::waivers::{self, Waiver};
+use crate::project::{Project, specs};
+
+pub struct Position {
+    pub pointer: Pointer,
+    pub spec_dir: Option<PathBuf>,
+    /// `None` without a spec, and for a state that carries no authority.
+    pub phase: Option<Phase>,
+    pub waiver: Option<Waiver>,
+    base: Option<String>,
+}
+
+impl Position {
+    pub fn of(project: &Project) -> Self {
+        let pointer = pointers::current(project);
+        let spec_dir = pointer.spec_id.as_ref().and_then(|id| specs::dir(project, id).ok()).filter(|dir| dir.is_dir());
+        let state = spec_dir.as_ref().and_then(|dir| project.trust.read(&dir.join(STATE)).ok()?.trusted::<State>());
+        let (phase, base) = state.map(|state| (state.phase, state.base_checkpoint.map(|base| base.id))).unzip();
+        Self { pointer, spec_dir, phase, waiver: waivers::current(project), base: base.flatten() }
+    }
+
+    /// The conversation's spec, if it is in a writing phase.
+    pub fn writing_spec(&self) -> Option<&str> {
+        self.pointer.spec_id.as_deref().filter(|_| self.phase.is_some_and(Phase::is_writing))
+    }
+
+    pub fn may_change(&self, project: &Project) -> bool {
+        self.writing_spec().is_some() || self.waiver.is_some() || !project.config.require_spec_for_changes
+    }
+
+    /// Whether it is only the waiver that allows changes.
+    pub fn is_waived(&self) -> bool {
+        self.waiver.is_some() && self.writing_spec().is_none()
+    }
+
+    pub fn checkpoint(&self, project: &Project) -> Option<Checkpoint> {
+        checkpoint::satisfying(project, &self.pointer, self.base.as_deref())
+    }
+
+    /// The files whose change could change this position.
+    pub fn sources(&self, project: &Project) -> Vec<PathBuf> {
+        let own = project.sdd(pointers::own_file(project));
+        let hint = (!own.exists()).then(|| project.sdd(pointers::HINT));
+        [Some(own), hint, Some(project.sdd(waivers::FILE)), self.spec_dir.as_ref().map(|dir| dir.join(STATE))]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// The approved text of any spec's document. A baseline that the plugin did not write can lock one, but not free one.
+    pub fn approved_text(project: &Project, spec_dir: &Path, document: Document) -> Option<String> {
+        let held = project.trust.read(&spec_dir.join(BASELINE)).ok()?;
+        [held.last::<Baseline>(), held.unchecked()]
+            .into_iter()
+            .flatten()
+            .find_map(|mut baseline| baseline.documents.remove(&document))
+    }
+}

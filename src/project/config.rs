@@ -1,0 +1,265 @@
+//! The config keys, and how the defaults, the host's settings and the project's file combine.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Project, SDD};
+use crate::error::Result;
+use crate::store::Held;
+use crate::text;
+
+pub const FILE: &str = "config.json";
+
+/// Accepted from older projects, and never applied.
+pub const OBSOLETE_KEY: &str = "licensed";
+
+pub type Keys = Map<String, Value>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Config {
+    /// Project folder, used only when the conversation has none.
+    pub project_root: String,
+    /// Keep specs in the project, or in one central folder.
+    pub specs_mode: SpecsMode,
+    /// Specs folder in project mode.
+    pub specs_dir: String,
+    /// Central specs folder; empty means ~/.dsh-odoo-sdd/specs.
+    pub specs_root: String,
+    /// Models that odoo_execute may change.
+    pub execute_allowlist: Vec<String>,
+    /// Business methods that batches may call, as model.method.
+    pub method_allowlist: Vec<String>,
+    /// Community source URL, shown to the agent.
+    pub community_repo_url: String,
+    /// Enterprise source URL, shown to the agent.
+    pub enterprise_repo_url: String,
+    /// Local Community source; wins over the URL.
+    pub community_repo_path: String,
+    /// Local Enterprise source; wins over the URL.
+    pub enterprise_repo_path: String,
+    /// Transport to Odoo.
+    pub odoo_api: Api,
+    /// Delegation, until odoo_setup mode=autonomy chooses.
+    pub autonomy: Autonomy,
+    /// Guard source edits in Odoo projects only, or in every folder.
+    pub spec_policy_scope: Scope,
+    /// Changes need an approved spec or a waiver.
+    pub require_spec_for_changes: bool,
+    /// Changes to Odoo need a checkpoint.
+    pub require_checkpoint_before_mutation: bool,
+    /// A new conversation takes over the project's latest spec and instance.
+    pub adopt_project_pointer_hint: bool,
+    /// Each conversation chooses among named instances.
+    pub require_instance_choice: bool,
+    /// DONE needs an approved security-report.md.
+    pub security_review_required: bool,
+    /// Audit every tool call, not only the plugin's own and denials.
+    pub audit_all_tools: bool,
+    /// The design's Security section must cover groups, access rights and record rules.
+    pub security_interview_required: bool,
+    /// Checkpoints to keep, besides those in use.
+    pub max_checkpoints: u32,
+    /// Whether DONE needs docs-report.md.
+    pub documentation_policy: DocumentationPolicy,
+    /// Language of the module's documentation.
+    pub documentation_language: String,
+    /// Close criteria by checks that the plugin saw pass, or by typed statuses.
+    pub evidence_policy: EvidencePolicy,
+}
+
+macro_rules! words {
+    ($($name:ident { $($variant:ident),* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "lowercase")]
+        pub enum $name { $($variant),* }
+    )*};
+}
+
+// Where the choices differ in strictness, the strictest comes first.
+words! {
+    SpecsMode { Project, Central }
+    Api { Auto, Json2, Jsonrpc }
+    Autonomy { Supervised, Autonomous }
+    Scope { Everywhere, Odoo }
+    DocumentationPolicy { Required, Optional, Off }
+    EvidencePolicy { Recorded, Declared }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            project_root: String::new(),
+            specs_mode: SpecsMode::Project,
+            specs_dir: "specs".to_owned(),
+            specs_root: String::new(),
+            execute_allowlist: Vec::new(),
+            method_allowlist: Vec::new(),
+            community_repo_url: "https://github.com/odoo/odoo".to_owned(),
+            enterprise_repo_url: "https://github.com/odoo/enterprise".to_owned(),
+            community_repo_path: String::new(),
+            enterprise_repo_path: String::new(),
+            odoo_api: Api::Auto,
+            autonomy: Autonomy::Supervised,
+            spec_policy_scope: Scope::Odoo,
+            require_spec_for_changes: true,
+            require_checkpoint_before_mutation: true,
+            adopt_project_pointer_hint: true,
+            require_instance_choice: true,
+            security_review_required: true,
+            audit_all_tools: true,
+            security_interview_required: true,
+            max_checkpoints: 5,
+            documentation_policy: DocumentationPolicy::Required,
+            documentation_language: String::new(),
+            evidence_policy: EvidencePolicy::Recorded,
+        }
+    }
+}
+
+impl Config {
+    pub fn keys(&self) -> Keys {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(keys)) => keys,
+            _ => Keys::new(),
+        }
+    }
+
+    /// This config with `layer` on top, and a sentence for each key of it that could not be used.
+    pub fn with(&self, layer: &Keys) -> (Self, Vec<String>) {
+        let (mut config, mut keys, mut problems) = (self.clone(), self.keys(), Vec::new());
+        for (key, value) in layer {
+            if key == OBSOLETE_KEY || value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty()) {
+                continue;
+            }
+            let Some(slot) = keys.get_mut(key) else {
+                problems.push(format!(
+                    "{} is not a config key.{}",
+                    text::quote(key, 60),
+                    text::did_you_mean(key, keys.keys())
+                ));
+                continue;
+            };
+            let before = std::mem::replace(slot, value.clone());
+            match Self::deserialize(&keys) {
+                Ok(next) if next.max_checkpoints > 0 => config = next,
+                outcome => {
+                    let why = outcome
+                        .map_or_else(|error| text::clip(&error.to_string(), 200), |_| "must be 1 or more".into());
+                    problems.push(format!("{key}: {why}."));
+                    keys[key] = before;
+                }
+            }
+        }
+        (config, problems)
+    }
+
+    /// This config, tightened wherever `other` is stricter.
+    pub fn stricter(mut self, other: &Self) -> Self {
+        self.execute_allowlist.retain(|model| other.execute_allowlist.contains(model));
+        self.method_allowlist.retain(|method| other.method_allowlist.contains(method));
+        self.autonomy = self.autonomy.min(other.autonomy);
+        self.spec_policy_scope = self.spec_policy_scope.min(other.spec_policy_scope);
+        self.documentation_policy = self.documentation_policy.min(other.documentation_policy);
+        self.evidence_policy = self.evidence_policy.min(other.evidence_policy);
+        self.max_checkpoints = self.max_checkpoints.max(other.max_checkpoints);
+        self.adopt_project_pointer_hint &= other.adopt_project_pointer_hint;
+        self.require_spec_for_changes |= other.require_spec_for_changes;
+        self.require_checkpoint_before_mutation |= other.require_checkpoint_before_mutation;
+        self.require_instance_choice |= other.require_instance_choice;
+        self.security_review_required |= other.security_review_required;
+        self.audit_all_tools |= other.audit_all_tools;
+        self.security_interview_required |= other.security_interview_required;
+        self
+    }
+
+    /// `key from a to b` for each key that `next` changes.
+    pub fn changes_to(&self, next: &Self) -> Vec<String> {
+        let old = self.keys();
+        let changed = next.keys().into_iter().filter(|(key, value)| old[key] != *value);
+        changed.map(|(key, value)| format!("{key} from {} to {value}", old[&key])).collect()
+    }
+}
+
+/// `.sdd/config.json` over the host's settings.
+pub struct File<'a> {
+    pub held: Held,
+    host: &'a Config,
+}
+
+impl<'a> File<'a> {
+    pub fn read(project: &'a Project) -> Result<Self> {
+        let mut held = project.held(FILE)?;
+        // With the whole folder gone this is a new project at an old path.
+        if !project.root.join(SDD).is_dir() {
+            held.last = None;
+        }
+        Ok(Self { held, host: &project.host_config })
+    }
+
+    /// What the file asks for, whoever wrote it.
+    pub fn proposed(&self) -> Config {
+        self.host.with(&self.held.unchecked().unwrap_or_default()).0
+    }
+
+    pub fn effective(&self) -> Config {
+        if self.held.is_ours() {
+            return self.proposed();
+        }
+        // What the person last accepted stays in force, so deleting the file loosens nothing and moves no specs.
+        let last = self.host.with(&self.held.last().unwrap_or_default()).0;
+        last.stricter(self.host).stricter(&self.proposed())
+    }
+
+    pub fn sets_any(&self) -> bool {
+        let known = self.host.keys();
+        self.held.unchecked::<Keys>().is_some_and(|keys| keys.keys().any(|key| known.contains_key(key)))
+    }
+
+    pub fn syntax_error(&self) -> Option<String> {
+        let error = serde_json::from_str::<Keys>(self.held.found.as_deref()?).err()?;
+        Some(format!(".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to correct it."))
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        let ignored = self.host.with(&self.held.unchecked().unwrap_or_default()).1;
+        let ignored = ignored.into_iter().map(|problem| format!("Ignored in .sdd/{FILE}: {problem}"));
+        self.syntax_error().into_iter().chain(ignored).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn layered(layer: Value) -> (Config, Vec<String>) {
+        Config::default().with(layer.as_object().unwrap())
+    }
+
+    #[test]
+    fn a_bad_key_falls_back_and_is_named() {
+        let (config, problems) = layered(json!({
+            "maxCheckpoints": "9", "specsDir": " ", "odooApi": "json2", "auditAlTools": false, "licensed": "community"
+        }));
+        assert_eq!(config, Config { odoo_api: Api::Json2, ..Config::default() });
+        assert_eq!(problems.len(), 2);
+        assert!(problems[0].starts_with("maxCheckpoints: invalid type"), "{problems:?}");
+        assert!(problems[1].ends_with("Did you mean \"auditAllTools\"?"), "{problems:?}");
+    }
+
+    #[test]
+    fn a_looser_file_changes_nothing_and_a_stricter_one_applies() {
+        let (loose, _) = layered(json!({
+            "executeAllowlist": ["res.users"], "methodAllowlist": ["a.b"], "autonomy": "autonomous", "specsDir": "addons",
+            "requireSpecForChanges": false, "requireCheckpointBeforeMutation": false, "requireInstanceChoice": false,
+            "securityReviewRequired": false, "auditAllTools": false, "securityInterviewRequired": false,
+            "maxCheckpoints": 1, "documentationPolicy": "off", "evidencePolicy": "declared"
+        }));
+        assert_eq!(Config::default().stricter(&loose), Config::default());
+        let (strict, _) = layered(json!({ "specPolicyScope": "everywhere", "adoptProjectPointerHint": false }));
+        assert_eq!(Config::default().stricter(&strict), strict);
+    }
+}

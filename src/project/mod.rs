@@ -1,0 +1,174 @@
+//! One call's project: its root, its config, and the files under `.sdd/`.
+
+pub mod audit;
+pub mod config;
+mod environment;
+pub mod pointers;
+pub mod setup_state;
+pub mod specs;
+pub mod waivers;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use self::config::Config;
+pub use self::environment::Environment;
+use crate::digest::Digest;
+use crate::error::{Result, refuse};
+use crate::host::Caller;
+use crate::store::{Held, Lock, Trust, files};
+use crate::text::regex;
+
+pub const SDD: &str = ".sdd";
+pub const STOP: &str = "stop.md";
+
+/// Entries of `.sdd/` that only this plugin makes. Other tools use a folder of that name too.
+const MARKS: [&str; 10] = [
+    ".env",
+    "active",
+    "active.json",
+    "checkpoints",
+    "functional",
+    "grants.json",
+    "instances",
+    "session.json",
+    "setup-state.json",
+    "waiver.json",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RootSource {
+    Session,
+    Config,
+    Cwd,
+}
+
+#[derive(Clone)]
+pub struct Project {
+    /// With links resolved.
+    pub root: PathBuf,
+    /// As the host gave it. Central specs folders are named after this form.
+    pub typed_root: PathBuf,
+    pub root_source: RootSource,
+    pub caller: Caller,
+    pub config: Config,
+    /// The host's settings alone, without the project's file.
+    pub host_config: Arc<Config>,
+    pub environment: Arc<Environment>,
+    pub state_dir: PathBuf,
+    pub trust: Trust,
+}
+
+impl Project {
+    pub fn open(environment: Arc<Environment>, host_config: Arc<Config>, caller: Caller) -> Self {
+        let (typed_root, root_source) = match &caller.cwd {
+            Some(cwd) => (cwd.clone(), RootSource::Session),
+            None if host_config.project_root.is_empty() => (environment.cwd.clone(), RootSource::Cwd),
+            None => (environment.expand(&environment.cwd, &host_config.project_root), RootSource::Config),
+        };
+        let root = files::resolve(&typed_root);
+        let state_dir = environment.state_dir(&root);
+        let (trust, config) = (Trust::new(&state_dir), Config::clone(&host_config));
+        let mut project =
+            Self { root, typed_root, root_source, caller, config, host_config, environment, state_dir, trust };
+        project.reload_config();
+        project
+    }
+
+    pub fn reload_config(&mut self) {
+        self.config = match config::File::read(self) {
+            Ok(file) => file.effective(),
+            Err(_) => Config::clone(&self.host_config).stricter(&Config::default()),
+        };
+    }
+
+    /// A path under `.sdd/`, to read.
+    pub fn sdd(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(SDD).join(relative)
+    }
+
+    /// A path under `.sdd/`, to write. Its folder exists, is private, and is ignored by git.
+    pub fn sdd_for_writing(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.sdd(relative);
+        if !self.root.is_dir() {
+            refuse!(
+                "The project folder {} does not exist. Open the conversation in one that does.",
+                self.root.display()
+            );
+        }
+        files::refuse_links(&self.root, &path)?;
+        files::create_private_dir(path.parent().unwrap_or(&self.root))?;
+        self.keep_out_of_git()?;
+        Ok(path)
+    }
+
+    fn keep_out_of_git(&self) -> Result<()> {
+        let path = self.sdd(".gitignore");
+        let rules = files::read_text(&path)?.unwrap_or_default();
+        if rules.lines().any(|line| line.trim() == "*") {
+            return Ok(());
+        }
+        // First, so that a person's own exceptions still apply.
+        files::write(
+            &path,
+            format!("# Credentials, grants and checkpoints stay out of git.\n*\n{rules}"),
+            files::ORDINARY,
+        )
+    }
+
+    pub fn held(&self, name: &str) -> Result<Held> {
+        self.trust.read(&self.sdd(name))
+    }
+
+    /// Guards every read-and-write of the project's small files. Never held while the person is asked.
+    pub fn lock(&self) -> Result<Lock> {
+        self.lock_named("state")
+    }
+
+    pub fn lock_named(&self, name: &str) -> Result<Lock> {
+        Lock::take(&self.sdd_for_writing(format!("locks/{name}"))?)
+    }
+
+    /// Whether the plugin, or the one that it replaces, has worked here.
+    pub fn has_plugin_files(&self) -> bool {
+        let names = files::names_in(&self.root.join(SDD)).unwrap_or_default();
+        names.iter().any(|name| MARKS.contains(&name.as_str()))
+            || config::File::read(self).is_ok_and(|file| file.sets_any())
+    }
+
+    /// The conversation's id as a file name.
+    pub fn conversation_key(&self) -> String {
+        match self.caller.conversation.as_deref() {
+            None | Some("") => "anonymous".to_owned(),
+            Some(id) if regex!(r"^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$").is_match(id) => id.to_owned(),
+            Some(id) => Digest::of(id).to_string(),
+        }
+    }
+
+    /// Refuses under the host's read-only mode, which does not bind plugins by itself.
+    pub fn require_writable(&self) -> Result<()> {
+        if self.caller.read_only {
+            refuse!(
+                "The host is in read-only mode and this operation writes files. Ask the person to allow workspace writes."
+            );
+        }
+        Ok(())
+    }
+
+    /// The path relative to the root where it is inside, for messages.
+    pub fn show(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+    }
+
+    pub fn root_line(&self) -> String {
+        let origin = match self.root_source {
+            RootSource::Session => "session cwd",
+            RootSource::Config => "configured fallback",
+            RootSource::Cwd => "LAST RESORT: the host's own folder; set projectRoot",
+        };
+        format!("Project root: {} [{origin}]", self.root.display())
+    }
+}

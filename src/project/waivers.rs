@@ -1,0 +1,59 @@
+//! A person's leave for one conversation to make changes without a spec.
+
+use serde::{Deserialize, Serialize};
+
+use super::Project;
+use crate::error::Result;
+use crate::store::{Held, Lock};
+
+pub const FILE: &str = "waiver.json";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Waiver {
+    pub session_id: String,
+    #[serde(default)]
+    pub reason: String,
+    #[serde(default)]
+    pub at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec_id: Option<String>,
+}
+
+/// The newest waiver stands at the top level, where the TypeScript plugin kept its only one.
+#[derive(Serialize, Deserialize)]
+struct Waivers {
+    #[serde(flatten)]
+    newest: Waiver,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Waiver>,
+}
+
+fn flatten(file: Option<Waivers>) -> Vec<Waiver> {
+    file.map(|file| file.others.into_iter().chain([file.newest]).collect()).unwrap_or_default()
+}
+
+pub fn is_own(project: &Project, waiver: &Waiver) -> bool {
+    project.caller.conversation.as_ref() == Some(&waiver.session_id)
+}
+
+/// The waivers in the file, whoever wrote it.
+pub fn claimed(held: &Held) -> Vec<Waiver> {
+    flatten(held.unchecked())
+}
+
+pub fn current(project: &Project) -> Option<Waiver> {
+    flatten(project.held(FILE).ok()?.trusted()).into_iter().find(|waiver| is_own(project, waiver))
+}
+
+/// Gives this conversation a waiver, or takes it away. Other conversations keep theirs.
+pub fn set(project: &Project, lock: &Lock, waiver: Option<Waiver>) -> Result<()> {
+    let path = project.sdd_for_writing(FILE)?;
+    let held = project.held(FILE)?;
+    let mut others = flatten(held.trusted());
+    others.retain(|other| !is_own(project, other));
+    match waiver.or_else(|| others.pop()) {
+        Some(newest) => project.trust.write_json(lock, &path, &Waivers { newest, others }),
+        None => project.trust.remove(lock, &path).map(drop),
+    }
+}

@@ -1,0 +1,204 @@
+//! Bounded reads and atomic, synced writes.
+
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use crate::clock;
+use crate::error::{AtPath, Result, refuse};
+
+/// The largest document, state or settings file that is read.
+const MAX_TEXT_BYTES: u64 = 8 << 20;
+
+pub const PRIVATE: u32 = 0o600;
+pub const ORDINARY: u32 = 0o644;
+
+/// Turns "there is no such file" into `None`.
+pub fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The file's text, or `None` if there is no such file. A byte order mark chooses the encoding; UTF-8 otherwise.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    let Some(metadata) = found(fs::metadata(path)).at("read", path)? else { return Ok(None) };
+    // Opening a named pipe would block for ever.
+    if !metadata.is_file() {
+        refuse!("{} is not an ordinary file. Move it away and try again.", path.display());
+    }
+    if metadata.len() > MAX_TEXT_BYTES {
+        refuse!("{} is over the limit of {} MiB. Shorten it or move it away.", path.display(), MAX_TEXT_BYTES >> 20);
+    }
+    let bytes = found(fs::read(path)).at("read", path)?;
+    Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+/// For files that only hold a hint: one that is missing or broken reads as `None`.
+pub fn read_hint<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_str(&read_text(path).ok()??).ok()
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("our types have string keys") + "\n"
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, to_json(value), PRIVATE)
+}
+
+/// Replaces the file in one step. A reader, or a crash, sees the old content or the new.
+pub fn write(path: &Path, content: impl AsRef<[u8]>, mode: u32) -> Result<()> {
+    let mut draft = Draft::beside(path)?;
+    draft.file().write_all(content.as_ref()).at("write", path)?;
+    draft.publish(path, mode)
+}
+
+/// Writes the file unless one is there, and says whether it did.
+pub fn write_new(path: &Path, content: &str, mode: u32) -> Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    write(path, content, mode).map(|()| true)
+}
+
+/// A file that is being written, and that disappears unless it is published.
+pub struct Draft(NamedTempFile);
+
+impl Draft {
+    pub const PREFIX: &str = ".sdd-draft-";
+
+    pub fn beside(path: &Path) -> Result<Self> {
+        tempfile::Builder::new().prefix(Self::PREFIX).tempfile_in(parent(path)).map(Self).at("write", path)
+    }
+
+    pub fn file(&mut self) -> &mut File {
+        self.0.as_file_mut()
+    }
+
+    pub fn publish(self, path: &Path, mode: u32) -> Result<()> {
+        // Some file systems have no modes; the content matters more.
+        let _ = set_mode(self.0.path(), mode);
+        self.0.as_file().sync_all().at("write", path)?;
+        self.0.persist(path).map_err(|error| error.error).at("replace", path)?;
+        sync_dir(parent(path));
+        Ok(())
+    }
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Makes a rename durable where the system can: Windows and some network disks cannot sync a folder.
+fn sync_dir(dir: &Path) {
+    let _ = File::open(dir).and_then(|dir| dir.sync_all());
+}
+
+pub fn create_private_dir(dir: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(dir).at("create", dir)
+}
+
+/// Removes a file, a link or a whole folder, and says whether there was one.
+pub fn remove(path: &Path) -> Result<bool> {
+    let Some(metadata) = found(path.symlink_metadata()).at("remove", path)? else { return Ok(false) };
+    if metadata.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at("remove", path)?;
+    Ok(true)
+}
+
+/// Renames the file to `<name>.<why>-<time>`, so that nothing in it is lost.
+pub fn set_aside(path: &Path, why: &str) -> Result<PathBuf> {
+    let mut aside = path.as_os_str().to_owned();
+    aside.push(format!(".{why}-{}", clock::file_stamp()));
+    fs::rename(path, &aside).at("set aside", path)?;
+    Ok(aside.into())
+}
+
+/// The names in a folder, sorted. A missing folder has none.
+pub fn names_in(dir: &Path) -> Result<Vec<String>> {
+    let entries = found(fs::read_dir(dir)).at("list", dir)?.into_iter().flatten();
+    let mut names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    names.sort();
+    Ok(names)
+}
+
+/// Refuses a path that passes through a symbolic link below `base`: a write there could land anywhere.
+pub fn refuse_links(base: &Path, path: &Path) -> Result<()> {
+    if let Some(link) = path.ancestors().take_while(|step| *step != base).find(|step| step.is_symlink()) {
+        refuse!(
+            "{} is a symbolic link, and the plugin writes through none. Replace it with the real thing.",
+            link.display()
+        );
+    }
+    Ok(())
+}
+
+/// The path with links and `..` resolved, as far as it exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    dunce::canonicalize(path)
+        .or_else(|_| soft_canonicalize::soft_canonicalize(path))
+        .unwrap_or_else(|_| path.to_owned())
+}
+
+#[cfg(unix)]
+pub fn mode_of(metadata: &Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o777
+}
+
+#[cfg(not(unix))]
+pub fn mode_of(_: &Metadata) -> u32 {
+    ORDINARY
+}
+
+#[cfg(unix)]
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
+/// What the file system says of a file. While it is equal, the file is taken to be unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub bytes: u64,
+    /// Nanoseconds. On Unix this is the inode's change time, which no program can set back.
+    pub changed: i64,
+    modified: i64,
+    inode: u64,
+}
+
+impl Stamp {
+    pub fn at(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
+    }
+
+    #[cfg(unix)]
+    pub fn of(metadata: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let nanos = |seconds: i64, nanos| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos);
+        Self {
+            bytes: metadata.len(),
+            changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
+            modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
+            inode: metadata.ino(),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn of(metadata: &Metadata) -> Self {
+        let since_epoch = metadata.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        let modified = since_epoch.map_or(0, |time| time.as_nanos() as i64);
+        Self { bytes: metadata.len(), changed: modified, modified, inode: 0 }
+    }
+}

@@ -1,0 +1,241 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Tool, page, review};
+use crate::checkpoint::{self, Request, Restore, Tree};
+use crate::context::Context;
+use crate::error::{Error, Result, refuse};
+use crate::pipeline::{Position, Spec};
+use crate::project::pointers;
+use crate::text;
+
+pub struct Checkpoint;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Create,
+    List,
+    Restore,
+    Drop,
+    Journal,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    operation: Operation,
+    label: Option<String>,
+    /// Folders to cover or to restore, from the project root. Default: all.
+    #[serde(default)]
+    dirs: Vec<String>,
+    /// Default: this conversation's spec.
+    spec_id: Option<String>,
+    /// Needed for restore and drop.
+    checkpoint_id: Option<String>,
+    /// For restore: also undo journaled changes in Odoo.
+    #[serde(default)]
+    restore_data: bool,
+    /// For restore: delete files made since.
+    #[serde(default)]
+    remove_created: bool,
+    /// Needed with restore_data.
+    #[serde(default)]
+    confirm_destructive: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    ok: bool,
+    operation: Operation,
+    active_checkpoint: Option<String>,
+    restored: Vec<String>,
+    detail: String,
+}
+
+impl Tool for Checkpoint {
+    const NAME: &str = "sdd_checkpoint";
+    const DESCRIPTION: &str = "Snapshot the project's files, and list, restore or drop snapshots. A restore first saves what it overwrites. \
+        Specs and secret files are never included. A spec gets a base checkpoint by itself.";
+    type Params = Params;
+    type Output = Output;
+
+    fn run(cx: &mut Context, params: &Params) -> Result<Output> {
+        review::settle(cx, params.spec_id.as_deref())?;
+        if matches!(params.operation, Operation::Create | Operation::Restore | Operation::Drop) {
+            cx.project.require_writable()?;
+        }
+        let (restored, detail) = match params.operation {
+            Operation::Create => (Vec::new(), create(cx, params)?),
+            Operation::List => (Vec::new(), list(cx, params)?),
+            Operation::Restore => restore(cx, params)?,
+            Operation::Drop => (Vec::new(), drop_one(cx, params)?),
+            Operation::Journal => (Vec::new(), journal(cx, params)?),
+        };
+        Ok(Output { ok: true, restored, ..output(cx, params, detail) })
+    }
+
+    fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
+        output(cx, params, error.to_string())
+    }
+}
+
+fn active(cx: &Context) -> Option<checkpoint::Checkpoint> {
+    Position::of(&cx.project).checkpoint(&cx.project)
+}
+
+fn output(cx: &Context, params: &Params, detail: String) -> Output {
+    Output {
+        ok: false,
+        operation: params.operation,
+        active_checkpoint: active(cx).map(|active| active.id),
+        restored: Vec::new(),
+        detail,
+    }
+}
+
+fn create(cx: &Context, params: &Params) -> Result<String> {
+    let project = &cx.project;
+    let dirs = checkpoint::clean_dirs(&params.dirs)?;
+    let own = pointers::current(project).spec_id;
+    let spec = match &params.spec_id {
+        Some(id) => Some(Spec::load(project, id)?),
+        None => own.as_ref().and_then(|id| Spec::load(project, id).ok()),
+    };
+    if !dirs.iter().any(|dir| project.root.join(dir).exists()) {
+        refuse!(
+            "None of {} exists, so the checkpoint would be empty. Give folders from the project root, or none.",
+            text::list(&dirs, 10)
+        );
+    }
+    let label = cx.redactor.known(params.label.as_deref().unwrap_or("before-change"));
+    let (spec_id, phase) =
+        (params.spec_id.as_deref().or(own.as_deref()), spec.as_ref().map(|spec| spec.state.phase.to_string()));
+    let (checkpoint, tree) = checkpoint::create(
+        project,
+        &Request { label: &label, dirs: &dirs, spec_id, phase, base: false },
+        cx.cancel(),
+        |new| {
+            spec.iter().try_for_each(|spec| spec.declare(project))?;
+            pointers::update(project, &project.lock()?, |pointer| {
+                if pointer.spec_id == new.manifest.spec_id {
+                    pointer.checkpoint_id = Some(new.id.clone());
+                }
+            })
+        },
+    )?;
+    Ok(format!(
+        "Created checkpoint {}: {}, {} bytes.{}",
+        checkpoint.id,
+        text::count(tree.files.len(), "file"),
+        checkpoint.manifest.bytes,
+        left_out(&tree)
+    ))
+}
+
+fn left_out(tree: &Tree) -> String {
+    let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    tree.left_out.iter().for_each(|(path, why)| by_reason.entry(why).or_default().push(path));
+    by_reason.into_iter().map(|(why, paths)| format!("\nLeft out ({why}): {}", text::list(paths, 10))).collect()
+}
+
+fn list(cx: &Context, params: &Params) -> Result<String> {
+    let active = active(cx).map(|active| active.id);
+    let mut all = checkpoint::list(&cx.project)?;
+    all.retain(|checkpoint| params.spec_id.is_none() || checkpoint.manifest.spec_id == params.spec_id);
+    let line = |checkpoint: &checkpoint::Checkpoint| {
+        let marks = [
+            (active.as_ref() == Some(&checkpoint.id), ", active"),
+            (checkpoint.is_base(&cx.project), ", base"),
+            (checkpoint.has_journal(), ", has data changes"),
+            (checkpoint.manifest.truncated, ", TRUNCATED"),
+        ];
+        let marks: String = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect();
+        let spec = checkpoint.manifest.spec_id.as_ref().map_or("no spec".to_owned(), |id| format!("spec {id}"));
+        format!("{} ({spec}, {}{marks})", checkpoint.id, text::count(checkpoint.file_count(), "file"))
+    };
+    let lines = page::fitting(all.iter().rev().map(line), page::BUDGET);
+    let more = if lines.len() < all.len() { "\n[TRUNCATED: narrow the list with spec_id.]" } else { "" };
+    Ok(if all.is_empty() {
+        "No checkpoints.".to_owned()
+    } else {
+        format!("{}, newest first:\n{}{more}", text::count(all.len(), "checkpoint"), lines.join("\n"))
+    })
+}
+
+/// The named checkpoint, and whether it is this conversation's spec's or its own.
+fn named(cx: &Context, params: &Params) -> Result<(checkpoint::Checkpoint, bool)> {
+    let Some(id) = &params.checkpoint_id else {
+        refuse!("{} needs checkpoint_id. operation=list shows them.", text::word(params.operation))
+    };
+    let checkpoint = checkpoint::open(&cx.project, id)?;
+    let is_own = match (&checkpoint.manifest.spec_id, &checkpoint.manifest.session_id) {
+        (Some(spec), _) => pointers::current(&cx.project).spec_id.as_ref() == Some(spec),
+        (None, session) => session.is_none() || *session == cx.project.caller.conversation,
+    };
+    Ok((checkpoint, is_own))
+}
+
+fn restore(cx: &Context, params: &Params) -> Result<(Vec<String>, String)> {
+    let project = &cx.project;
+    let (checkpoint, is_own) = named(cx, params)?;
+    let (id, has_journal) = (checkpoint.id.clone(), checkpoint.has_journal());
+    if params.restore_data && !params.confirm_destructive {
+        refuse!("restore_data changes Odoo, so it needs confirm_destructive=true. Nothing was restored.");
+    }
+    if params.restore_data && has_journal {
+        refuse!(
+            "This release cannot undo data changes; operation=journal lists them. Nothing was restored: leave restore_data out for the files."
+        );
+    }
+    let plan =
+        Restore::plan(project, checkpoint, &checkpoint::clean_dirs(&params.dirs)?, params.remove_created, cx.cancel())?;
+    let position = Position::of(project);
+    // Outside a writing phase, or from another conversation's checkpoint, a restore is an edit that nobody has approved.
+    let is_covered = is_own && position.may_change(project);
+    if !plan.is_empty() && !is_covered {
+        let whose = if is_own { "" } else { ", which belongs to another spec or conversation" };
+        let writes = text::list(plan.writes.iter().map(|entry| &entry.path), 10);
+        cx.approve(&format!("Restore checkpoint {id}{whose}? Files to overwrite: {writes}. Files to delete: {}. Their present content is saved first.", text::list(plan.removes(), 10)))?;
+    }
+    let restored = plan.run(project, cx.cancel())?;
+    if let Some(spec_id) = position.writing_spec().filter(|_| restored.saved_in.is_some()) {
+        Spec::log(project, spec_id, &format!("Restored the files of checkpoint {id}."), false)?;
+    }
+    let data = if has_journal { "Its journaled changes in Odoo were NOT undone." } else { "Odoo itself is unchanged." };
+    let detail = format!("{restored} {data}");
+    Ok((restored.written, detail))
+}
+
+fn drop_one(cx: &Context, params: &Params) -> Result<String> {
+    let (checkpoint, is_own) = named(cx, params)?;
+    let id = checkpoint.id.clone();
+    let spec = checkpoint.manifest.spec_id.as_ref().and_then(|spec_id| Spec::load(&cx.project, spec_id).ok());
+    if checkpoint.is_base(&cx.project) && spec.is_some_and(|spec| spec.state.phase.is_writing()) {
+        refuse!(
+            "{id} is the base checkpoint of a spec in progress, which defines its change. It is kept until the spec ends."
+        );
+    }
+    let losses = [
+        (!is_own, "It belongs to another spec or conversation."),
+        (checkpoint.has_journal(), "Its journaled changes in Odoo can then never be undone."),
+    ];
+    let losses: Vec<_> = losses.into_iter().filter(|(applies, _)| *applies).map(|(_, loss)| loss).collect();
+    if !losses.is_empty() {
+        cx.approve(&format!("Delete checkpoint {id}? {}", losses.join(" ")))?;
+    }
+    checkpoint::drop_one(&cx.project, checkpoint).map(|()| format!("Dropped checkpoint {id}."))
+}
+
+fn journal(cx: &Context, params: &Params) -> Result<String> {
+    let checkpoint = match active(cx) {
+        Some(active) if params.checkpoint_id.is_none() => active,
+        _ => named(cx, params)?.0,
+    };
+    let lines = checkpoint.journal_lines()?;
+    let heading = format!("Checkpoint {} has {} not undone.", checkpoint.id, text::count(lines.len(), "data change"));
+    Ok([heading].into_iter().chain(page::fitting(lines, page::BUDGET)).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,58 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Tool, review};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::pipeline::{Spec, handoff};
+use crate::store::files;
+
+pub struct Handoff;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    spec_id: String,
+    /// What was done, and what is left.
+    #[serde(default)]
+    summary: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    ok: bool,
+    file: String,
+    detail: String,
+}
+
+impl Tool for Handoff {
+    const NAME: &str = "sdd_handoff";
+    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside its check, the decisions, checkpoints and next steps.";
+    type Params = Params;
+    type Output = Output;
+
+    fn run(cx: &mut Context, params: &Params) -> Result<Output> {
+        cx.project.require_writable()?;
+        review::settle(cx, Some(&params.spec_id))?;
+        let spec = Spec::load(&cx.project, &params.spec_id)?;
+        let (path, page) = (spec.dir.join("handoff.md"), handoff::render(cx, &spec, &params.summary)?);
+        let mut detail = format!(
+            "Wrote {} (phase {}, verdict {}).",
+            cx.project.show(&path),
+            spec.state.phase,
+            spec.state.verdict_word()
+        );
+        if files::read_text(&path)?.is_some_and(|old| !old.contains(handoff::MARKER)) {
+            detail += &format!(
+                " The one that was there is kept as {}.",
+                cx.project.show(&files::set_aside(&path, "earlier")?)
+            );
+        }
+        files::write(&path, cx.redactor.known(&page).as_bytes(), files::PRIVATE)?;
+        Ok(Output { ok: true, file: path.display().to_string(), detail })
+    }
+
+    fn refused(_: &Context, _: &Params, error: &Error) -> Output {
+        Output { ok: false, file: String::new(), detail: error.to_string() }
+    }
+}
