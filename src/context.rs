@@ -67,6 +67,17 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// [`Self::approve`] for a change to the client's target, whose grant must still be live afterwards.
+    pub fn approve_on(&self, client: &Client, question: &str) -> Result<()> {
+        self.approve(question)?;
+        if self.client()?.target() != client.target() {
+            refuse!(
+                "The conversation's target changed while the person was deciding, so the approval is void. Call again."
+            );
+        }
+        Ok(())
+    }
+
     pub fn why_not(&self, decision: Decision) -> &'static str {
         match decision {
             Decision::Approved | Decision::Rejected => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::credentials::{self, Credentials};
+use super::credentials::{self, Credentials, Source};
 use super::{Stage, Target};
 use crate::clock;
 use crate::error::{Result, refuse};
@@ -76,7 +76,13 @@ pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
         }
         _ => "the person has not granted a connection".to_owned(),
     };
-    let name = credentials.origin.instance.as_ref().map(|name| format!(" name={name}")).unwrap_or_default();
+    let name = credentials
+        .origin
+        .instance
+        .as_ref()
+        .filter(|_| credentials.origin.source != Source::Project)
+        .map(|name| format!(" name={name}"))
+        .unwrap_or_default();
     refuse!("NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup mode=authorize{name}.")
 }
 

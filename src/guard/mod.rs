@@ -1,6 +1,7 @@
 //! The verdict on every tool call of the host. It runs on the host's thread, so it takes no lock and asks nobody.
 
 mod files;
+mod lexer;
 mod project_view;
 mod shell;
 

@@ -3,18 +3,15 @@
 
 use std::path::{Path, PathBuf};
 
-use brush_parser::{Token, TokenizerOptions, uncached_tokenize_str, unquote_str};
-
 use super::files::{self, Access, BLIND_WRITE};
+use super::lexer::{self, Command};
 use super::project_view::View;
 use crate::text::regex;
 
 /// The guard runs on the host's thread, so it reads only this much of a command.
-const MAX_BYTES: usize = 16 << 10;
+const MAX_BYTES: usize = 64 << 10;
 const MAX_PATHS: usize = 300;
 const MAX_DEPTH: usize = 3;
-/// The tokenizer recurses for each level of nesting.
-const MAX_NESTING: usize = 200;
 
 /// They show nothing of a file's content, and change none of it.
 const BLIND: &[&str] = &[
@@ -71,47 +68,15 @@ struct Shell<'a> {
     paths_left: usize,
 }
 
-fn tokens(script: &str) -> Vec<Token> {
-    let tokenize = |text: &str| {
-        let is_shallow =
-            text.matches("$(").count() + text.matches("${").count() + text.matches("$[").count() <= MAX_NESTING;
-        is_shallow.then(|| uncached_tokenize_str(text, &TokenizerOptions::default()).ok())?
-    };
-    let script = &script[..script.floor_char_boundary(MAX_BYTES)];
-    // A script that is cut off inside a here-document is still worth reading line by line.
-    tokenize(script).unwrap_or_else(|| {
-        script.lines().filter_map(|line| tokenize(&format!("{};", line.replace("<<", " ")))).flatten().collect()
-    })
-}
-
 impl Shell<'_> {
     fn script(&mut self, script: &str, depth: usize) -> Option<String> {
-        let (mut words, mut redirect) = (Vec::new(), None);
-        let end = Token::Operator(";".to_owned(), Default::default());
-        for token in tokens(script).into_iter().chain([end]) {
-            let denial = match token {
-                Token::Operator(operator, _) if operator.starts_with("<<") => None,
-                Token::Operator(operator, _) if operator.contains(['<', '>']) => {
-                    redirect = Some(if operator.contains('>') { BLIND_WRITE } else { Access::Read });
-                    None
-                }
-                Token::Operator(..) => {
-                    redirect = None;
-                    self.command(&std::mem::take(&mut words), depth)
-                }
-                Token::Word(word, _) => self.substitutions(&word, depth).or_else(|| match redirect.take() {
-                    Some(access) => self.path(&unquote_str(&word), access),
-                    None => {
-                        words.push(word);
-                        None
-                    }
-                }),
-            };
-            if denial.is_some() {
-                return denial;
-            }
-        }
-        None
+        lexer::commands(&script[..script.floor_char_boundary(MAX_BYTES)]).iter().find_map(|command| {
+            let substituted = command.substitutions.iter().find_map(|script| self.nested(script, depth));
+            substituted
+                .or_else(|| command.inputs.iter().find_map(|path| self.path(path, Access::Read)))
+                .or_else(|| command.outputs.iter().find_map(|path| self.path(path, BLIND_WRITE)))
+                .or_else(|| self.command(command, depth))
+        })
     }
 
     fn nested(&mut self, script: &str, depth: usize) -> Option<String> {
@@ -121,25 +86,10 @@ impl Shell<'_> {
         denial
     }
 
-    fn substitutions(&mut self, word: &str, depth: usize) -> Option<String> {
-        // A word of several lines is a document or a message, and its backticks are Markdown's.
-        if word.starts_with('\'') || word.contains('\n') || !word.contains(['`', '(']) {
-            return None;
-        }
-        regex!(r"\$\((.*)\)|`([^`]*)`")
-            .captures_iter(word)
-            .find_map(|found| self.nested(found.get(1).or(found.get(2))?.as_str(), depth))
-    }
-
-    fn command(&mut self, raw: &[String], depth: usize) -> Option<String> {
-        let unquote = |word: &String| {
-            if word.contains('\n') && !word.starts_with(['"', '\'']) { word.clone() } else { unquote_str(word) }
-        };
-        let words: Vec<_> = raw
-            .iter()
-            .map(unquote)
-            .skip_while(|word| PREFIXES.contains(&word.as_str()) || word.contains('=') || word.starts_with('-'))
-            .collect();
+    fn command(&mut self, command: &Command, depth: usize) -> Option<String> {
+        let is_prefix =
+            |word: &&String| PREFIXES.contains(&word.as_str()) || word.contains('=') || word.starts_with('-');
+        let words = &command.words[command.words.iter().take_while(is_prefix).count()..];
         let (program, rest) = words.split_first()?;
         let name = program.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
         let has_option = |wanted: fn(&str) -> bool| rest.iter().any(|word| wanted(word));
@@ -153,6 +103,7 @@ impl Shell<'_> {
             })
             .collect();
         let all = |shell: &mut Self, paths: &[&str], access| paths.iter().find_map(|path| shell.path(path, access));
+        let mut texts = operands.iter().copied().chain(command.documents.iter().map(String::as_str));
         let after_first = operands.get(1..).unwrap_or_default();
         match name.as_str() {
             "cd" | "pushd" => {
@@ -183,9 +134,9 @@ impl Shell<'_> {
             name if BLIND.contains(&name) => None,
             name if READERS.contains(&name) => all(self, &operands, Access::Read),
             name if REMOVERS.contains(&name) => all(self, &operands, Access::Remove),
-            name if SHELLS.contains(&name) => operands.iter().find_map(|script| self.nested(script, depth)),
+            name if SHELLS.contains(&name) => texts.find_map(|script| self.nested(script, depth)),
             name if ["python", "node", "perl", "ruby"].iter().any(|language| name.starts_with(language)) => {
-                all(self, &operands, BLIND_WRITE).or_else(|| operands.iter().find_map(|code| self.program(code)))
+                all(self, &operands, BLIND_WRITE).or_else(|| texts.find_map(|code| self.program(code)))
             }
             _ => all(self, &operands, BLIND_WRITE),
         }

@@ -54,7 +54,9 @@ impl fmt::Display for Condition {
         let expected = match self.expect {
             Expect::Exists => "at least one record".to_owned(),
             Expect::Missing => "no record".to_owned(),
-            Expect::Count => format!("exactly {}", self.count.unwrap_or_default()),
+            Expect::Count => {
+                format!("exactly {}", crate::text::count(self.count.unwrap_or_default() as usize, "record"))
+            }
         };
         write!(f, "{expected} matching {}", Value::from(self.domain.clone()))
     }

@@ -138,7 +138,7 @@ fn ready_documents(project: &Project, spec: &Spec) -> Result<Vec<Document>> {
 
 fn gate_question(project: &Project, spec: &Spec, documents: &[Document]) -> String {
     let files = text::list(documents.iter().map(|document| project.show(&spec.dir.join(document.file()))), 3);
-    let mut question = format!("Approve {files} ({} spec)?", text::word(spec.state.mode()));
+    let mut question = format!("Approve {files} (mode: {})?", text::word(spec.state.mode()));
     if documents.contains(&Document::Spec) {
         let declared = criteria::declared(&spec.documents[&Document::Spec]);
         let shown = declared.iter().map(|criterion| format!("{} {}", criterion.id, text::quote(&criterion.text, 120)));

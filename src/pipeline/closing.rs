@@ -270,7 +270,7 @@ fn closing_question(
     if let Some((_, first)) = records.first() {
         let check = |(id, record): &(&str, &Record)| {
             let replaced = if record.replaced_a_failure() { "; it replaced a check that failed" } else { "" };
-            format!("{id} ({}{replaced})", text::clip(&record.check.to_string(), 160))
+            format!("{} (check: {}{replaced})", titled(proof, id), text::clip(&record.check.to_string(), 160))
         };
         question += &format!(
             " The plugin saw these pass on {}: {}.",

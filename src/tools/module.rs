@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Tool, failed_unless, review};
+use crate::access::Stage;
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::odoo::{Client, Fault, modules, traceback};
@@ -154,6 +155,18 @@ fn change_state(cx: &Context, client: &Client, params: &Params, names: &[String]
     let (idle, sent): (Vec<_>, Vec<_>) =
         before.into_iter().partition(|module| module.is_installed() && params.operation == Operation::Install);
     let own = own_modules(cx, &sent.iter().map(|module| &module.name).collect::<Vec<_>>())?;
+    if target.stage() == Stage::Production && !sent.is_empty() {
+        let names = text::list(sent.iter().map(|module| &module.name), 30);
+        cx.approve_on(client, &format!("On {target}, {operation} {names}? Odoo also installs what they depend on, and no checkpoint can undo this."))?;
+        if own
+            .iter()
+            .map(|own| change::Module::read(project, &own.dir, &Default::default(), cx.cancel()))
+            .zip(&own)
+            .any(|(now, then)| !now.is_ok_and(|now| now.now == then.now))
+        {
+            refuse!("The module's files changed while the person was deciding, so the approval is void. Call again.");
+        }
+    }
     let was_installed =
         |own: &change::Module| sent.iter().any(|module| module.name == own.name && module.state != "uninstalled");
     deployed::note_sending(project, target, &own.iter().map(|own| (own, was_installed(own))).collect::<Vec<_>>())?;

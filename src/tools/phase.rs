@@ -268,7 +268,7 @@ fn waive(cx: &mut Context, reason: &str) -> Result<String> {
     review::settle(cx, None)?;
     let project = &cx.project;
     cx.approve(&format!(
-        "Let this conversation edit the source in {} and change a granted Odoo without a spec, until it ends or the waiver is \
+        "Let this conversation edit the source in {} and change a granted Odoo without a spec, until the waiver is \
          revoked? The agent's reason: {}. Each change is logged.",
         project.root.display(),
         text::quote(reason, 400)

@@ -37,7 +37,7 @@ impl Tool for Session {
         // The latest session of any target, where scripts written for the TypeScript plugin look.
         files::write_json(&cx.project.sdd_for_writing("session.json")?, &content)?;
         let detail = format!(
-            "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let your script open that file itself, send the \
+            "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let a script file open it by itself, send the \
              cookie to that url only, and never print it.",
             session.uid,
             target.url,

@@ -152,8 +152,7 @@ fn choose(project: &Project, name: &str) -> Result<Output> {
         return Ok(reply("not-authorized", error));
     }
     instances::choose(project, name)?;
-    let status = if is_legacy(project, name) { "legacy-target" } else { "ok" };
-    Ok(listing(project, &[name.to_owned()], status, "This conversation now works on:"))
+    Ok(listing(project, &[name.to_owned()], "ok", "This conversation now works on:"))
 }
 
 fn remove(cx: &Context, name: &str, is_confirmed: bool) -> Result<Output> {

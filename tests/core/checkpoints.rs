@@ -1,0 +1,209 @@
+use std::fs;
+
+use odoo_sdd::Decision;
+use serde_json::{Value, json};
+
+use crate::support::{Chat, MODEL};
+
+fn waived() -> Chat {
+    let chat = Chat::new();
+    chat.step("waive", json!({ "detail": "trying things" })).ok();
+    chat
+}
+
+fn create(chat: &Chat) -> Value {
+    chat.checkpoint("create", json!({})).ok().value["activeCheckpoint"].clone()
+}
+
+fn stored_bytes(chat: &Chat) -> Vec<u8> {
+    let packs = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap();
+    packs.flat_map(|pack| fs::read(pack.unwrap().path()).unwrap()).collect()
+}
+
+fn ids(chat: &Chat) -> Vec<String> {
+    let names = fs::read_dir(chat.root.join(".sdd/checkpoints"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name != ".store").collect()
+}
+
+#[test]
+fn a_restore_is_whole_and_can_itself_be_undone() {
+    let chat = waived();
+    let big: Vec<u8> = (0..30_000_000_u32).map(|number| (number % 251) as u8).collect();
+    chat.put("data/big.bin", &big);
+    chat.put("数据/empty", "");
+    let id = create(&chat);
+    fs::remove_dir_all(chat.root.join("data")).unwrap();
+    chat.put(MODEL, "edited");
+    chat.put("addons/new/file.py", "new");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok().unasked().says("kept: 1 file (addons/new/file.py)");
+    assert!(fs::read(chat.root.join("data/big.bin")).unwrap() == big);
+    assert_eq!(chat.get(MODEL), "limit = 1\n");
+    let safety = ids(&chat).into_iter().find(|id| id.ends_with("before-restore")).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id, "remove_created": true })).ok();
+    assert!(!chat.has("addons/new") && chat.has("数据/empty"));
+    chat.checkpoint("restore", json!({ "checkpoint_id": safety })).ok();
+    assert_eq!((chat.get(MODEL), chat.get("addons/new/file.py")), ("edited".to_owned(), "new".to_owned()));
+}
+
+#[test]
+fn what_is_left_out_is_named_never_stored_and_never_deleted() {
+    let chat = waived();
+    let left_out =
+        ["odoo.conf", "deploy/staging.env", "venv/pyvenv.cfg", "venv/lib.py", "node_modules/a.js", "logs/odoo.log"];
+    left_out.iter().for_each(|path| chat.put(path, "private-content"));
+    chat.put(".gitignore", "logs/\r\n*.py\r\n");
+    let reply = chat
+        .checkpoint("create", json!({}))
+        .ok()
+        .says("(secret): deploy/staging.env, odoo.conf")
+        .says("(bulk): node_modules, venv")
+        .says("(ignored): logs");
+    let stored = String::from_utf8_lossy(&stored_bytes(&chat)).into_owned();
+    assert!(!stored.contains("private-content") && stored.contains("limit = 1"));
+    chat.put(".gitignore", "");
+    chat.put("later.env", "x");
+    chat.checkpoint("restore", json!({ "checkpoint_id": reply.value["activeCheckpoint"], "remove_created": true }))
+        .ok();
+    assert!(left_out.iter().all(|path| chat.has(path)) && chat.has("later.env"));
+}
+
+#[test]
+fn a_file_that_is_ignored_by_now_is_saved_before_it_is_overwritten() {
+    let chat = waived();
+    chat.put("notes.txt", "old");
+    let id = create(&chat);
+    chat.put(".gitignore", "notes.txt");
+    chat.put("notes.txt", "new");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
+    let safety = ids(&chat).into_iter().find(|id| id.ends_with("before-restore")).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": safety })).ok();
+    assert_eq!(chat.get("notes.txt"), "new");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_restore_keeps_modes_and_follows_no_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let chat = waived();
+    chat.put("bin/run", "1");
+    fs::set_permissions(chat.root.join("bin/run"), fs::Permissions::from_mode(0o750)).unwrap();
+    let id = create(&chat);
+    chat.put(MODEL, "edited");
+    fs::remove_dir_all(chat.root.join("bin")).unwrap();
+    symlink(&chat.environment.home, chat.root.join("bin")).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).refused("symbolic link");
+    assert!(chat.get(MODEL) == "edited" && !chat.environment.home.join("run").exists());
+    fs::remove_file(chat.root.join("bin")).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
+    assert_eq!(fs::metadata(chat.root.join("bin/run")).unwrap().permissions().mode() & 0o777, 0o750);
+}
+
+#[test]
+fn a_damaged_store_restores_nothing() {
+    let chat = waived();
+    let id = create(&chat);
+    chat.put("addons/shop/__manifest__.py", "edited");
+    chat.put(MODEL, "edited");
+    let pack = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap().next().unwrap().unwrap().path();
+    let mut bytes = fs::read(&pack).unwrap();
+    let at = bytes.windows(5).position(|window| window == b"limit").unwrap();
+    bytes[at] = b'X';
+    fs::write(pack, bytes).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).refused("missing or damaged");
+    assert_eq!(chat.get("addons/shop/__manifest__.py"), "edited");
+}
+
+#[test]
+fn bad_requests_are_not_ok() {
+    let chat = waived();
+    for operation in ["restore", "drop"] {
+        chat.checkpoint(operation, json!({})).refused("needs checkpoint_id");
+        chat.checkpoint(operation, json!({ "checkpoint_id": "../../addons" })).refused("There is no checkpoint");
+    }
+    chat.checkpoint("create", json!({ "dirs": ["../"] })).refused("not a path inside the project");
+    chat.checkpoint("create", json!({ "dirs": ["adons"] })).refused("would be empty");
+    let id = create(&chat);
+    chat.put(MODEL, "edited");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id, "restore_data": true })).refused("confirm_destructive");
+    assert_eq!(chat.get(MODEL), "edited");
+}
+
+#[test]
+fn an_old_style_checkpoint_writes_only_source() {
+    let chat = Chat::new().writing();
+    let old = |files: Value, truncated: bool| {
+        let manifest =
+            json!({ "id": "old", "label": "x", "specId": "s", "dirs": ["."], "files": files, "truncated": truncated });
+        chat.put(".sdd/checkpoints/old/manifest.json", manifest.to_string());
+    };
+    let paths = [MODEL, "specs/s/state.json", ".sdd/grants.json", ".git/hooks/pre-commit"];
+    paths.iter().for_each(|path| chat.put(&format!(".sdd/checkpoints/old/files/{path}"), "old"));
+    old(json!([{ "path": "../escape", "bytes": 3 }]), false);
+    chat.checkpoint("restore", json!({ "checkpoint_id": "old" })).refused("outside the project");
+    old(paths.iter().map(|path| json!({ "path": format!("./{path}"), "bytes": 3 })).collect(), true);
+    chat.checkpoint("restore", json!({ "checkpoint_id": "old", "remove_created": true })).refused("incomplete");
+    assert_eq!(chat.checkpoint("restore", json!({ "checkpoint_id": "old" })).ok().value["restored"], json!([MODEL]));
+    assert!(chat.phase() == "WRITE_CODE" && !chat.has(".sdd/grants.json") && !chat.has(".git"));
+}
+
+#[test]
+fn retention_spares_what_is_in_use_and_frees_the_rest() {
+    let chat = Chat::new().writing();
+    chat.configure(json!({ "maxCheckpoints": 2, "adoptProjectPointerHint": false }));
+    let theirs = create(&chat.other("two"));
+    chat.put(".sdd/checkpoints/1-old/manifest.json", r#"{"id":"1-old"}"#);
+    chat.put(".sdd/checkpoints/1-old/journal.json", r#"[{"model":"res.partner","method":"create","createdIds":[7]}]"#);
+    for round in 0..6 {
+        chat.put("big.txt", format!("round-{round} ").repeat(10_000));
+        create(&chat);
+    }
+    let ids = ids(&chat);
+    assert_eq!(ids.len(), 5, "{ids:?}");
+    assert!(
+        ids.iter().any(|id| id.ends_with("base-s"))
+            && ids.iter().any(|id| theirs == **id)
+            && ids.contains(&"1-old".to_owned())
+    );
+    let stored = String::from_utf8_lossy(&stored_bytes(&chat)).into_owned();
+    assert_eq!((0..6).filter(|round| stored.contains(&format!("round-{round}"))).collect::<Vec<_>>(), [4, 5]);
+    assert_eq!(stored.matches("limit = 1").count(), 1);
+    let base = ids.iter().find(|id| id.ends_with("base-s")).unwrap();
+    chat.checkpoint("drop", json!({ "checkpoint_id": base })).refused("kept until the spec ends");
+    chat.call_answering("sdd_checkpoint", json!({ "operation": "drop", "checkpoint_id": "1-old" }), &|| {
+        Decision::Rejected
+    })
+    .asked("never be undone");
+}
+
+#[test]
+fn only_an_existing_checkpoint_of_this_spec_allows_a_mutation() {
+    let chat = waived();
+    let install = || chat.denial("odoo_module", json!({ "operation": "install" }));
+    assert!(install().unwrap().starts_with("Mutation blocked by policy:"));
+    let id = create(&chat);
+    assert_eq!(install(), None);
+    chat.step("init", json!({})).ok();
+    for borrowed in [id, json!("invented")] {
+        chat.put(".sdd/active/one.json", json!({ "specId": "s", "checkpointId": borrowed }).to_string());
+        assert!(install().is_some());
+    }
+    let id = create(&chat);
+    assert_eq!(install(), None);
+    chat.checkpoint("drop", json!({ "checkpoint_id": id })).ok();
+    assert!(install().is_some());
+}
+
+#[test]
+fn a_restore_that_no_spec_covers_is_put_to_the_person() {
+    let chat = Chat::new();
+    let id = create(&chat);
+    chat.put(MODEL, "the person's edit");
+    chat.call_answering("sdd_checkpoint", json!({ "operation": "restore", "checkpoint_id": id }), &|| {
+        Decision::Rejected
+    })
+    .refused("NOT APPROVED")
+    .asked(MODEL);
+    assert_eq!(chat.get(MODEL), "the person's edit");
+}

@@ -1,0 +1,10 @@
+//! The core's behaviour through its public face, on real files, with a scripted person. What needs the host or Odoo is in
+//! `tests/e2e`.
+
+mod checkpoints;
+mod documents;
+mod gates;
+mod guard;
+mod reference;
+mod sharing;
+mod support;
