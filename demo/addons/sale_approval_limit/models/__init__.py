@@ -1,0 +1,1 @@
+from . import res_company, sale_order

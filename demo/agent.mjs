@@ -1,0 +1,92 @@
+// @ts-check
+// The scripted model's side of a conversation. Each call says what it expects, and anything else ends the demo.
+import { say } from './narrator.mjs'
+
+/** @import { Conversation, Prompt, Result } from '../tests/support/host/conversation.mjs' */
+/** @import { Narrator } from './narrator.mjs' */
+
+/**
+ * @typedef {object} Plan
+ * @property {RegExp} expect Must match what the model is told. The lines that it touches are printed.
+ * @property {boolean} [asks] Whether the person gets a question, which they approve.
+ */
+
+// Longer than the plugin waits for an install, so that its own message comes first.
+const TIMEOUT_MS = 330_000
+
+export class Agent {
+  #conversation
+  #narrator
+
+  /**
+   * @param {Conversation} conversation
+   * @param {Narrator} narrator
+   */
+  constructor(conversation, narrator) {
+    this.#conversation = conversation
+    this.#narrator = narrator
+  }
+
+  /**
+   * @param {string} tool
+   * @param {Record<string, unknown>} args
+   * @param {Plan} plan
+   */
+  call(tool, args, plan) {
+    const shown = Object.entries(args).filter(([key]) => !['spec_id', 'postcondition'].includes(key))
+    const words = shown.map(([key, value]) => `${key}=${/\s/.test(String(value)) ? JSON.stringify(value) : value}`)
+    return this.#act([tool, ...words].join(' '), plan, (options) => this.#conversation.call(tool, args, options))
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} content
+   * @param {Plan} [denial] For a write that the guard is to refuse.
+   */
+  write(path, content, denial) {
+    return this.#act(`write ${path}`, denial, (options) => this.#conversation.write(path, content, options))
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} from
+   * @param {string} to
+   */
+  edit(path, from, to) {
+    const action = `edit ${path}: ${from} becomes ${to}`
+    return this.#act(action, undefined, (options) => this.#conversation.edit(path, from, to, options))
+  }
+
+  /**
+   * @param {string} action
+   * @param {Plan | undefined} plan Without one, the call has only to succeed.
+   * @param {(options: { answer: typeof approve, timeoutMs: number }) => Promise<Result>} send
+   * @returns {Promise<Result>}
+   */
+  async #act(action, plan, send) {
+    say('agent', action)
+    const result = await this.#narrator.wait(() => send({ answer: approve, timeoutMs: TIMEOUT_MS }))
+    const offPlan = (/** @type {string} */ how) => new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
+
+    if (plan) {
+      const lines = new RegExp(`^.*(?:${plan.expect.source}).*$`, 'm').exec(result.text)
+      if (!lines) throw offPlan(`should have given ${plan.expect}`)
+      say('plugin', lines[0])
+    } else if (result.isError) {
+      throw offPlan('failed')
+    }
+    const questions = plan?.asks ? 1 : 0
+    if (result.prompts.length !== questions) throw offPlan(`asked ${result.prompts.length} times, not ${questions}`)
+    return result
+  }
+}
+
+/**
+ * @param {Prompt} prompt
+ * @returns {'approve'}
+ */
+function approve({ text }) {
+  say('question', text)
+  say('person', 'Approve')
+  return 'approve'
+}

@@ -1,0 +1,64 @@
+// @ts-check
+// What the demo prints, and the one place where a step is timed and can be interrupted.
+
+const WIDTH = 116
+const PROGRESS_MS = 10_000
+
+/** @param {number} start A `performance.now()`. */
+export const secondsSince = (start) => Math.round((performance.now() - start) / 1000)
+
+/**
+ * Prints `text` beside a label, wrapped at spaces.
+ * @param {string} label
+ * @param {string} text
+ */
+export function say(label, text) {
+  const lines = text.split('\n').flatMap((line) => line.match(new RegExp(`\\S.{0,${WIDTH - 13}}(?=\\s|$)|\\S+`, 'g')) ?? [])
+  lines.forEach((line, index) => console.log(`  ${(index === 0 ? label : '').padEnd(9)} ${line}`))
+}
+
+export class Narrator {
+  #steps = 0
+  #signal
+
+  /** @param {AbortSignal} signal Ends the wait for the step in progress. */
+  constructor(signal) {
+    this.#signal = signal
+  }
+
+  /** @param {string} title */
+  step(title) {
+    console.log(`\n${++this.#steps}. ${title}`)
+  }
+
+  /**
+   * Runs `work`, and shows a sign of life while it takes long.
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  async wait(work) {
+    this.#signal.throwIfAborted()
+    const start = performance.now()
+    const timer = setInterval(() => say('', `still working (${secondsSince(start)} s)`), PROGRESS_MS)
+    try {
+      return await this.untilInterrupted(work())
+    } finally {
+      clearInterval(timer)
+    }
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} promise
+   * @returns {Promise<T>}
+   */
+  untilInterrupted(promise) {
+    return new Promise((resolve, reject) => {
+      const interrupt = () => reject(this.#signal.reason)
+      if (this.#signal.aborted) interrupt()
+      this.#signal.addEventListener('abort', interrupt)
+      promise.then(resolve, reject).finally(() => this.#signal.removeEventListener('abort', interrupt))
+    })
+  }
+}

@@ -1,0 +1,118 @@
+// @ts-check
+// `npm run demo`: the packed plugin, in the real DSH, takes a module to DONE on a real Odoo 19.
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { main } from '../scripts/lib/run.mjs'
+import { CACHE } from '../tests/support/folders.mjs'
+import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
+import { labCanRun } from '../tests/support/odoo/lab.mjs'
+import { Agent } from './agent.mjs'
+import { Narrator, say, secondsSince } from './narrator.mjs'
+import { MODULE, REQUEST, SPEC, play } from './story.mjs'
+import { serveWeb } from './web.mjs'
+
+/** @import { Odoo } from './story.mjs' */
+/** @typedef {{ narrator: Narrator, project: string, atEnd: (stop: () => unknown) => void }} Run */
+
+const USAGE = `Usage: npm run demo -- [--web] [--out FOLDER]
+
+  --web         afterwards, leave DSH's web UI open on the same Odoo, for your own model key
+  --out FOLDER  a new or empty folder for the project; default: a new one in ${join(CACHE, 'demo')}`
+
+const INTRODUCTION = `The model and the person in this demo are SCRIPTED: no model is called, and every question is approved.
+DSH, the plugin and Odoo 19 are real, and listen on this machine only.`
+
+/** @param {string | undefined} chosen */
+function makeProject(chosen) {
+  // npm runs a script in the package's folder, and keeps the one where it was called in INIT_CWD.
+  const folder = chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(CACHE, 'demo')
+  mkdirSync(folder, { recursive: true })
+  if (!chosen) return realpathSync(mkdtempSync(join(folder, 'run-')))
+  if (readdirSync(folder).length > 0) throw new Error(`${folder} is not empty: give --out a new or empty folder`)
+  return realpathSync(folder)
+}
+
+/** @param {Run} run */
+async function setUp({ narrator, project, atEnd }) {
+  narrator.step('Build and pack the plugin (a few minutes the first time)')
+  const tarball = await narrator.wait(packedPlugin)
+
+  narrator.step('Start a disposable Odoo 19 (the first time, it is downloaded)')
+  // The tests may be pointed at someone's own server. The demo never is.
+  delete process.env.ODOO_TEST_19_URL
+  atEnd(stopLab)
+  const odoo = /** @type {Odoo} */ (await narrator.wait(() => startOdoo(19, { addons: join(project, 'addons') })))
+  mkdirSync(join(project, '.sdd'), { mode: 0o700 })
+  writeFileSync(join(project, '.sdd', '.env'), odoo.envFile({ secret: 'apiKey' }), { mode: 0o600 })
+  say('person', `puts ${odoo.url} and an API key in .sdd/.env`)
+
+  narrator.step('Install the plugin in a private DSH home, and start DSH')
+  const home = await narrator.wait(createHome)
+  const host = await narrator.wait(() => {
+    const starting = startHost({ home, tarball })
+    atEnd(() => starting.then(({ stop }) => stop(), () => {}))
+    return starting
+  })
+  return { odoo, home, host }
+}
+
+/**
+ * @param {Narrator} narrator
+ * @param {Odoo} odoo
+ */
+async function askOdoo(narrator, odoo) {
+  narrator.step('Ask Odoo directly, without the plugin')
+  const [module] = await narrator.wait(() => odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]))
+  if (module?.state !== 'installed') throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
+  say('odoo', `${MODULE} is installed`)
+}
+
+/**
+ * @param {Run} run
+ * @param {boolean} web
+ */
+async function demonstrate(run, web) {
+  const { narrator, project, atEnd } = run
+  const start = performance.now()
+  const { odoo, home, host } = await setUp(run)
+  const conversation = await narrator.wait(() => host.conversation(project, REQUEST))
+  await play({ agent: new Agent(conversation, narrator), narrator, odoo })
+  await askOdoo(narrator, odoo)
+
+  console.log(`\nDONE in ${secondsSince(start)} s. The results stay in ${project}`)
+  say('handoff', `specs/${SPEC}/handoff.md`)
+  say('evidence', `specs/${SPEC}/evidence.json`)
+  say('module', `addons/${MODULE}/`)
+  say('audit log', '.sdd/audit.jsonl')
+  if (!web) return
+
+  narrator.step('Over to you: from here on nothing is scripted')
+  await narrator.wait(host.stop)
+  await narrator.untilInterrupted(serveWeb({ home, project, odoo, atEnd }))
+}
+
+await main(async () => {
+  const options = /** @type {const} */ ({ web: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean' } })
+  const { web = false, out, help } = parseArgs({ options }).values
+  if (help) return console.log(USAGE)
+  if (!labCanRun()) throw new Error("the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)")
+
+  const interruption = new AbortController()
+  // The handlers stay, so that a second signal cannot cut the clean-up short.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort())
+
+  const project = makeProject(out)
+  /** @type {(() => unknown)[]} */
+  const stops = []
+  console.log(INTRODUCTION)
+  try {
+    await demonstrate({ narrator: new Narrator(interruption.signal), project, atEnd: (stop) => stops.push(stop) }, web)
+  } catch (error) {
+    if (interruption.signal.aborted) process.exitCode = 130
+    else throw new Error(`THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`, { cause: error })
+  } finally {
+    console.log('\nStopping DSH and Odoo')
+    for (const stop of stops.toReversed()) await main(async () => void (await stop()))
+  }
+})

@@ -1,0 +1,128 @@
+// @ts-check
+// The script: one module, from a request to the handoff.
+import { readFileSync } from 'node:fs'
+import { say } from './narrator.mjs'
+import { OUTCOMES, enterOrders } from './orders.mjs'
+
+/** @import { Agent } from './agent.mjs' */
+/** @import { Narrator } from './narrator.mjs' */
+/** @import { odoo } from '../tests/support/index.mjs' */
+
+/**
+ * @typedef {Awaited<ReturnType<typeof odoo>> & Record<'url' | 'db' | 'username' | 'password', string>} Odoo
+ * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo }} Stage
+ */
+
+export const REQUEST = 'Sales orders above 5,000 should wait for a sales manager. Odoo 19 Community.'
+export const SPEC = '001-sale-approval'
+export const MODULE = 'sale_approval_limit'
+
+const ORDER_VIEW = 'views/sale_order_views.xml'
+const MODULE_FILES = [
+  '__manifest__.py',
+  '__init__.py',
+  'models/__init__.py',
+  'models/res_company.py',
+  'models/sale_order.py',
+  'views/res_company_views.xml',
+  ORDER_VIEW,
+]
+// The mistake is in XML because Odoo reads that again at each install. Changed Python would need a restart.
+const FIELD = 'payment_term_id'
+const MISSPELT = 'payment_terms_id'
+
+/** @param {string} path From `demo/`. */
+const source = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
+/** @param {string} file */
+const inModule = (file) => `addons/${MODULE}/${file}`
+
+/** @type {(agent: Agent, name: string) => Promise<unknown>} */
+const writeDocument = (agent, name) => agent.write(`specs/${SPEC}/${name}`, source(`spec/${name}`))
+
+/** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
+const phase = (agent, args, expect, asks) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
+
+/** @type {(agent: Agent, to: string, options?: { asks: boolean }) => Promise<unknown>} */
+const advance = (agent, to, options) =>
+  phase(agent, { operation: 'advance', next_phase: to }, new RegExp(`Advanced from \\w+ to ${to}`), options?.asks)
+
+/** @type {(agent: Agent, expect: RegExp) => Promise<unknown>} */
+const install = (agent, expect) =>
+  agent.call('odoo_module', { operation: 'install', modules: [MODULE], criteria: ['AC1'] }, { expect })
+
+/** @param {Stage} stage */
+async function connect({ agent, narrator }) {
+  narrator.step('Connect: nothing reaches Odoo without a grant')
+  say('person', REQUEST)
+  await agent.call('odoo_connect', {}, { expect: /NOT AUTHORIZED/ })
+  await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
+  await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
+
+  narrator.step('Switch off the two closing reports, which are on by default, for this project')
+  const settings = { mode: 'set', securityReviewRequired: false, documentationPolicy: 'off' }
+  await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
+}
+
+/** @param {Stage} stage */
+async function specify({ agent, narrator }) {
+  narrator.step('Specify')
+  await phase(agent, { operation: 'init', mode: 'create' }, /are in specs/)
+  await phase(agent, { operation: 'clarify', mode: 'create', licensed: 'community' }, /^Clarified/)
+  await advance(agent, 'READ_SPEC')
+  await writeDocument(agent, 'spec.md')
+  await phase(agent, { operation: 'mark_spec_loaded' }, /marked as loaded/)
+  await advance(agent, 'ARCHITECTURE', { asks: true })
+
+  narrator.step('Design: no source is written before the person approves')
+  const manifest = inModule('__manifest__.py')
+  await agent.write(manifest, source(manifest), { expect: /Change blocked by policy/ })
+  await writeDocument(agent, 'architecture.md')
+  await writeDocument(agent, 'test-plan.md')
+  await advance(agent, 'WRITE_CODE', { asks: true })
+}
+
+/** @param {Stage} stage */
+async function build({ agent, narrator }) {
+  narrator.step('Write the module, with a misspelt field in one view')
+  for (const file of MODULE_FILES) {
+    const text = source(inModule(file))
+    await agent.write(inModule(file), file === ORDER_VIEW ? text.replace(FIELD, MISSPELT) : text)
+  }
+  await advance(agent, 'VERIFY')
+
+  narrator.step('Install it, and fail (Odoo installs its Sales app first, which takes about a minute)')
+  await install(agent, new RegExp(`SERVER ERROR: ParseError at ${MODULE}/${ORDER_VIEW}:\\d+[^]*?${MISSPELT}`))
+  await phase(agent, { operation: 'fail', detail: `The order form has no field ${MISSPELT}.` }, /FAILED verdict/)
+  await advance(agent, 'FIX_LOOP')
+
+  narrator.step('Fix the file that the traceback names, and install again')
+  await agent.edit(inModule(ORDER_VIEW), MISSPELT, FIELD)
+  await advance(agent, 'VERIFY')
+  await install(agent, /install OK[^]*AC1 recorded as passed/)
+}
+
+/** @param {Stage} stage */
+async function verify({ agent, narrator, odoo }) {
+  narrator.step('Verify: an install alone does not close the spec')
+  await phase(agent, { operation: 'succeed' }, /PASSED verdict REFUSED/)
+  await narrator.wait(() => enterOrders(odoo))
+  for (const [id, outcome] of Object.entries(OUTCOMES)) {
+    const postcondition = { domain: [['client_order_ref', '=', id], ...outcome], expect: 'count', count: 1 }
+    const check = { model: 'sale.order', method: 'search_count', postcondition, criteria: [id] }
+    await agent.call('odoo_execute', check, { expect: new RegExp(`Postcondition met.*\\n.*${id} recorded as passed`) })
+  }
+  await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
+}
+
+/** @param {Stage} stage */
+async function finish({ agent, narrator }) {
+  narrator.step('Finish: the plugin runs the checks again, and the person accepts')
+  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 5 closed, 0 of them on the person's word/, true)
+  const summary = 'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
+  await agent.call('sdd_handoff', { spec_id: SPEC, summary }, { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ })
+}
+
+/** @param {Stage} stage */
+export async function play(stage) {
+  for (const act of [connect, specify, build, verify, finish]) await act(stage)
+}

@@ -1,0 +1,57 @@
+// @ts-check
+// DSH's web UI with nothing scripted in it: the person's own model key, and the person's own answers.
+import { createInterface } from 'node:readline'
+import { HostProcess } from '../tests/support/host/process.mjs'
+import { PROFILES } from '../tests/support/host/profiles.mjs'
+import { say } from './narrator.mjs'
+
+/** @import { Odoo } from './story.mjs' */
+
+const MODEL_ACCESS = /^DEEPSEEK_|_proxy$/i
+
+/**
+ * The demo home's variables, which keep telemetry off, with the person's way to a model in place of the scripted one.
+ * @param {NodeJS.ProcessEnv} homeEnv
+ */
+function environment(homeEnv) {
+  const home = Object.entries(homeEnv).filter(([name]) => !MODEL_ACCESS.test(name))
+  const own = Object.entries(process.env).filter(([name]) => MODEL_ACCESS.test(name))
+  return Object.fromEntries([...home, ...own])
+}
+
+/**
+ * Serves the UI until it is stopped, and rejects when it ends.
+ * @param {object} options
+ * @param {{ root: string, env: NodeJS.ProcessEnv }} options.home Holds the plugin and what the person approved so far.
+ * @param {string} options.project
+ * @param {Odoo} options.odoo
+ * @param {(stop: () => unknown) => void} options.atEnd
+ * @returns {Promise<never>}
+ */
+export async function serveWeb({ home, project, odoo, atEnd }) {
+  /** @type {Promise<Error> | undefined} */
+  let ended
+  const { url, api } = await PROFILES.web((/** @type {string[]} */ args) => {
+    const host = new HostProcess(['--profile', 'web', ...args], { cwd: home.root, env: environment(home.env), onMessage() {} })
+    atEnd(() => host.stop('SIGTERM'))
+    ended = host.ended
+    return host
+  })
+  await api('workspace.create', { path: project })
+
+  say('DSH', url)
+  say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
+  say('model', process.env.DEEPSEEK_API_KEY ? 'uses your DEEPSEEK_API_KEY' : "enter your key in DSH's settings")
+  say('try', '/odoo-sdd-workflow Let a manager reject a waiting order, with a reason.')
+  say('keys', 'Enter restarts Odoo, which changed Python needs. Ctrl-C stops everything.')
+
+  const keys = createInterface({ input: process.stdin })
+  atEnd(() => keys.close())
+  keys.on('line', () => {
+    say('Odoo', 'restarting')
+    const restarted = odoo.restart().then(() => say('Odoo', 'is up again'), (error) => say('Odoo', error.message))
+    // A restart that is under way would outlive the demo.
+    atEnd(() => restarted)
+  })
+  throw await ended
+}

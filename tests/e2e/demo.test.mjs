@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { REPOSITORY } from '../../scripts/lib/run.mjs'
+import { makeProject, packedPlugin, scratchFolder, skipWithoutOdoo } from '../support/index.mjs'
+import { startServer } from '../support/odoo/lab.mjs'
+import { rpcClient } from '../support/odoo/rpc.mjs'
+import { TARBALL_VARIABLE } from '../support/tarball.mjs'
+
+const options = { skip: skipWithoutOdoo(19, { needsLab: true }), timeout: 900_000 }
+
+async function startDemo(t, project) {
+  const env = { ...process.env, [TARBALL_VARIABLE]: await packedPlugin() }
+  // In a process group of its own, as in a terminal, where Ctrl-C reaches the whole group.
+  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project], { cwd: REPOSITORY, env, detached: true })
+  const demo = { child, output: '', ended: once(child, 'close').then(([code]) => code) }
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (demo.output += text))
+  t.after(() => (child.kill(), demo.ended))
+  return demo
+}
+
+async function assertOdooIsDown(demo) {
+  const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(demo.output)
+  await assert.rejects(fetch(url), (error) => error.cause.code === 'ECONNREFUSED')
+}
+
+test('the demo reaches DONE on recorded evidence, and Odoo has the module', options, async (t) => {
+  const project = scratchFolder('demo')
+  const demo = await startDemo(t, project)
+  assert.equal(await demo.ended, 0, demo.output)
+  assert.match(demo.output, /SCRIPTED/)
+  assert.ok(demo.output.includes(`The results stay in ${project}`))
+  await assertOdooIsDown(demo)
+
+  const inSpec = (name) => readFileSync(join(project, 'specs', '001-sale-approval', name), 'utf8')
+  const { phase, iterationsUsed } = JSON.parse(inSpec('state.json'))
+  assert.deepEqual({ phase, iterationsUsed }, { phase: 'DONE', iterationsUsed: 2 })
+  const { criteria, vouched } = JSON.parse(inSpec('evidence.json'))
+  const passed = Object.keys(criteria).filter((id) => criteria[id].passed)
+  assert.deepEqual(passed, ['AC1', 'AC2', 'AC3', 'AC4', 'AC5'])
+  assert.equal(vouched, undefined)
+  assert.match(inSpec('handoff.md'), /\| AC1 \|.*proven, and seen to fail first/)
+
+  // `up` keeps the database that the demo left.
+  const execute = rpcClient(await startServer('up', 19, join(project, 'addons')))
+  const [module] = await execute('ir.module.module', 'search_read', [[['name', '=', 'sale_approval_limit']], ['state']])
+  assert.equal(module.state, 'installed')
+  const orders = await execute('sale.order', 'search_read', [[], ['state', 'approval_state']], { order: 'client_order_ref' })
+  assert.deepEqual(
+    orders.map((order) => [order.state, order.approval_state]),
+    [['sale', false], ['draft', 'waiting'], ['sale', 'approved'], ['draft', 'waiting']],
+  )
+})
+
+test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {
+  const demo = await startDemo(t, scratchFolder('demo'))
+  const installing = new Promise((resolve) => {
+    demo.child.stdout.on('data', () => demo.output.includes('odoo_module operation=install') && resolve('installing'))
+  })
+  assert.equal(await Promise.race([installing, demo.ended]), 'installing', demo.output)
+
+  process.kill(-demo.child.pid, 'SIGINT')
+  assert.equal(await demo.ended, 130, demo.output)
+  assert.doesNotMatch(demo.output, /FAILED/)
+  await assertOdooIsDown(demo)
+})
+
+test('the demo refuses a folder that holds files', options, async (t) => {
+  const demo = await startDemo(t, makeProject({ 'notes.txt': 'mine' }))
+  assert.equal(await demo.ended, 1)
+  assert.match(demo.output, /is not empty/)
+})
