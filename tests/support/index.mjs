@@ -3,6 +3,7 @@
 export { makeProject, scratchFolder, writeFiles } from './folders.mjs'
 export { createHome } from './host/home.mjs'
 export { startHost } from './host/host.mjs'
+export { hostModule } from './host/install.mjs'
 export { faults, startFaultProxy } from './odoo/fault-proxy.mjs'
 export { stopLab } from './odoo/lab.mjs'
 export { odoo, skipWithoutOdoo } from './odoo/odoo.mjs'

@@ -7,6 +7,8 @@ import { scratchFolder } from './folders.mjs'
 
 /** Names a tarball that is packed already, so that one build serves every test process. */
 export const TARBALL_VARIABLE = 'ODOO_SDD_TEST_TARBALL'
+/** Names an addon that is built with faults already. */
+const FAULTS_VARIABLE = 'ODOO_SDD_TEST_FAULTS_ADDON'
 
 let packed
 
@@ -38,6 +40,8 @@ export const pluginWithAddon = (file) => repack((addon) => copyFile(file, addon)
 
 /** A build in which any tool panics when it is called with `__panic: true`, and the guard with `__panic_guard`. */
 export async function pluginWithFaults() {
+  const built = process.env[FAULTS_VARIABLE]
+  if (built) return pluginWithAddon(built)
   progress('Building the addon with faults')
   return pluginWithAddon(await compileAddon(['--features', 'node,faults']))
 }

@@ -1,6 +1,7 @@
 // Installs the real DSH, with the Node and pnpm it needs, into the user's cache folder.
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { REPOSITORY, progress, run } from '../../../scripts/lib/run.mjs'
 import { CACHE, writeFiles } from '../folders.mjs'
@@ -28,3 +29,6 @@ async function install() {
 }
 
 export const installHost = () => (installed ??= install())
+
+/** One of the installed host's own dependencies. */
+export const hostModule = (name) => createRequire(join(HOST, 'package.json'))(name)

@@ -13,18 +13,18 @@ export const labCanRun = () => existsSync('/etc/debian_version')
 
 export const labLog = (version) => join(STATE, String(version), 'odoo.log')
 
-function lab(...args) {
-  const env = { ...process.env, ODOO_LAB_STATE: STATE, ODOO_LAB_PORT: PORT }
+function lab(args, flags = '') {
+  const env = { ...process.env, ODOO_LAB_STATE: STATE, ODOO_LAB_PORT: PORT, ODOO_LAB_ARGS: flags }
   return run(join(REPOSITORY, 'tests', 'lab', 'odoo-lab'), args.map(String), { env, capture: 'stdout' })
 }
 
 /** Runs the lab's `up` or `reset`, and gives the server's address and credentials. */
-export async function startServer(command, version, addons) {
+export async function startServer(command, version, addons, flags) {
   // Odoo accepts an addons folder only if it holds an addon at start, and a new project holds none yet.
   const placeholder = join(addons, 'odoo_lab_placeholder')
   writeFiles(placeholder, { '__init__.py': '', '__manifest__.py': "{'name': 'Placeholder', 'installable': False}" })
   try {
-    const printed = await lab(command, version, '--addons', addons)
+    const printed = await lab([command, version, '--addons', addons], flags)
     const field = (name) => new RegExp(`^ODOO_${name}=(.*)$`, 'm').exec(printed)[1]
     return credentialsFrom(field)
   } finally {
@@ -39,10 +39,10 @@ export function credentialsFrom(field) {
 }
 
 export async function stopServer(version) {
-  await lab('down', version)
+  await lab(['down', version])
 }
 
 /** Stops every server of this run, and PostgreSQL. The template databases stay, for a fast next start. */
 export async function stopLab() {
-  if (existsSync(STATE)) await lab('down')
+  if (existsSync(STATE)) await lab(['down'])
 }

@@ -62,10 +62,10 @@ async function labServer(version, addons) {
     deploy() {},
     reset: () => startServer('reset', version, addons),
     down: () => stopServer(version),
-    /** Loads changed Python, or comes back after `down`. The database stays. */
-    async restart() {
+    /** Loads changed Python, or comes back after `down`. The database stays. `flags` go to the server. */
+    async restart(flags) {
       await stopServer(version)
-      await startServer('up', version, addons)
+      await startServer('up', version, addons, flags)
     },
   }
 }
@@ -79,7 +79,7 @@ function givenServer(version, addons) {
     deploy() {
       const folder = given(version, 'ADDONS')
       if (!folder) throw new Error(`set ODOO_TEST_${version}_ADDONS to a folder on that server's addons path`)
-      cpSync(addons, folder, { recursive: true })
+      cpSync(addons, folder, { recursive: true, dereference: true })
     },
     reset: refuse,
     down: refuse,
