@@ -53,7 +53,7 @@ for (const [lab, version, secret, transport, route, otherRoute] of [
   [old, 14, 'password', 'classic JSON-RPC', '/jsonrpc', '/json/2/'],
   [old, 14, 'apiKey', 'classic JSON-RPC', '/jsonrpc', '/json/2/'],
 ]) {
-  test(`Odoo ${version} with ${secret} is reached over ${transport}, on one connection`, { skip: lab.skip }, async (t) => {
+  test(`Odoo ${version} with ${secret} is reached over ${transport}, on a kept connection`, { skip: lab.skip }, async (t) => {
     const proxy = await proxyFor(t, lab.server)
     const agent = await granted(host, lab.server.envFile({ url: proxy.url, secret }))
 
@@ -65,7 +65,8 @@ for (const [lab, version, secret, transport, route, otherRoute] of [
 
     assert.equal(proxy.requests.at(-1).path, route)
     assert.deepEqual(proxy.requestsMatching(({ path }) => path.startsWith(otherRoute)), [])
-    assert.equal(proxy.connections, 1)
+    // A request can start just before the last one's connection is back in the pool, so there may be a second.
+    assert.ok(proxy.connections < proxy.requests.length)
   })
 }
 

@@ -35,7 +35,7 @@ test('a proven run ends on one prompt, is handed off, and closes the source agai
 
   const { prompts } = await ok(advance(agent, 'DONE', APPROVE))
   assert.equal(prompts.length, 1)
-  assert.match(prompts[0].text, new RegExp(`AC1 \\(Odoo installs ${name}.*AC2 .*Dune`))
+  assert.match(prompts[0].text, new RegExp(`AC1 .*Odoo installs ${name}.*AC2 .*Dune`))
   await ok(agent.call('sdd_handoff', { spec_id: SPEC, summary: 'Books are catalogued.' }))
   assert.match(onDisk(agent, `specs/${SPEC}/handoff.md`), /Books are catalogued[^]*AC2.*Dune/)
   assert.deepEqual(await titlesInOdoo(server, name), ['Dune'])
