@@ -7,6 +7,7 @@ mod access;
 mod checkpoint;
 mod clock;
 mod context;
+mod data;
 mod digest;
 mod error;
 mod guard;

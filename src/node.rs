@@ -107,6 +107,7 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    #[allow(clippy::too_many_arguments, reason = "a call of the shim has this many parts")]
     pub fn call<'env>(
         &self,
         env: &'env Env,

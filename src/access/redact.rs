@@ -15,6 +15,8 @@ pub const MASK: &str = "***REDACTED***";
 
 /// A shorter secret, such as `admin`, is an ordinary word too: masking it everywhere would garble text and give it away.
 const LONG: usize = 8;
+/// A shorter piece of a secret tells nothing.
+const TELLING: usize = 4;
 
 /// Whether a field, key or parameter of this name holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
@@ -45,13 +47,15 @@ impl Redactor {
     }
 
     fn new(typed: Vec<String>, home: String) -> Self {
-        // A secret is also met as JSON and URLs spell it.
+        // A secret is also met as JSON, URLs and our own quotations spell it.
         let spellings = |secret: String| {
             let json = Value::from(secret.as_str()).to_string();
             let url = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-            [json[1..json.len() - 1].to_owned(), url, secret]
+            let quoted = crate::text::one_line(&secret).replace('"', "'");
+            [json[1..json.len() - 1].to_owned(), url, quoted, secret]
         };
         let mut secrets: Vec<_> = typed.into_iter().flat_map(spellings).collect();
+        secrets.retain(|secret| !secret.is_empty());
         secrets.sort_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
         secrets.dedup();
         Self { secrets: secrets.into_iter().map(Secret::new).collect(), home }
@@ -65,13 +69,16 @@ impl Redactor {
     pub fn known<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         for secret in self.secrets.iter().map(Secret::expose) {
+            let is_long = secret.chars().count() >= LONG;
             if text.contains(secret) {
-                let is_long = secret.chars().count() >= LONG;
                 text = Cow::Owned(if is_long {
                     text.replace(secret, MASK)
                 } else {
                     mask_where_a_secret_stands(&text, secret)
                 });
+            }
+            if is_long && text.contains('…') {
+                text = Cow::Owned(mask_at_cuts(&text, secret));
             }
         }
         text
@@ -136,6 +143,27 @@ impl Redactor {
             _ => {}
         }
     }
+}
+
+/// Text that was shortened before it got here may end or begin in the middle of a secret.
+fn mask_at_cuts(text: &str, secret: &str) -> String {
+    let cuts = || secret.char_indices().map(|(at, _)| secret.split_at(at));
+    let mut parts: Vec<_> = text.split('…').map(str::to_owned).collect();
+    for index in 1..parts.len() {
+        if let Some(rest) = cuts()
+            .rev()
+            .filter(|(head, _)| head.len() >= TELLING)
+            .find_map(|(head, _)| parts[index - 1].strip_suffix(head))
+        {
+            parts[index - 1] = format!("{rest}{MASK}");
+        }
+        if let Some(rest) =
+            cuts().filter(|(_, tail)| tail.len() >= TELLING).find_map(|(_, tail)| parts[index].strip_prefix(tail))
+        {
+            parts[index] = format!("{MASK}{rest}");
+        }
+    }
+    parts.join("…")
 }
 
 fn mask_where_a_secret_stands(text: &str, secret: &str) -> String {

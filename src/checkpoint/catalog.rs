@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cache::Cache;
+use super::journal::Journal;
 use super::packs::{self, CHUNK, Packs};
 use super::{Entry, Tree, walk};
 use crate::digest::Digest;
@@ -43,6 +44,8 @@ pub struct Manifest {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Copied {
     pub path: String,
+    #[serde(default)]
+    bytes: Value,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +90,7 @@ impl Checkpoint {
             return Tree::load(project, digest);
         }
         let (mut entries, mut buffer) = (Vec::new(), vec![0; CHUNK]);
-        for Copied { path } in &self.manifest.files {
+        for Copied { path, .. } in &self.manifest.files {
             let Some(path) = walk::relative(Path::new(path)) else {
                 refuse!(
                     "Checkpoint {} lists {}, which is outside the project. Use another.",
@@ -100,10 +103,7 @@ impl Checkpoint {
             let (digest, bytes) = File::open(&copy)
                 .and_then(|file| packs::copy_hashing(file, std::io::sink(), &mut buffer))
                 .at("read", &copy)?;
-            // These copies kept no mode, so a file keeps the one that it has.
-            let mode =
-                project.root.join(&path).metadata().map_or(files::ORDINARY, |metadata| files::mode_of(&metadata));
-            entries.push(Entry { path, digest, bytes, mode });
+            entries.push(Entry { path, digest, bytes, mode: files::ORDINARY });
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|a, b| a.path == b.path);
@@ -118,34 +118,9 @@ impl Checkpoint {
         self.manifest.file_count.max(self.manifest.files.len())
     }
 
-    /// The data changes in its journal that were not undone.
-    pub fn journal(&self) -> Result<Vec<Value>> {
-        let path = self.dir.join("journal.json");
-        match files::read_text(&path)?.map(|text| serde_json::from_str::<Vec<Value>>(&text)).transpose() {
-            Ok(entries) => Ok(entries.into_iter().flatten().filter(|entry| entry["undoneAt"].is_null()).collect()),
-            Err(error) => {
-                refuse!("The journal {} cannot be read ({error}). Ask the person to look at it.", path.display())
-            }
-        }
-    }
-
-    /// One line for each of them, without values.
-    pub fn journal_lines(&self) -> Result<Vec<String>> {
-        let line = |entry: &Value| {
-            let word = |key: &str| entry[key].as_str().unwrap_or_default().to_owned();
-            format!(
-                "{} {}.{} ids={}",
-                word("ts"),
-                word("model"),
-                word("method"),
-                entry[if entry["method"] == "create" { "createdIds" } else { "ids" }]
-            )
-        };
-        Ok(self.journal()?.iter().map(line).collect())
-    }
-
+    /// Whether it holds changes to Odoo that are not undone, or a journal that cannot be read.
     pub fn has_journal(&self) -> bool {
-        !self.journal().is_ok_and(|entries| entries.is_empty())
+        !Journal::of(self).open_entries().is_ok_and(|entries| entries.is_empty())
     }
 
     /// Whether it is the base of a spec that has not ended.
@@ -171,13 +146,10 @@ pub(super) fn publish(project: &Project, _: &Lock, mut manifest: Manifest) -> Re
     open(project, &manifest.id)
 }
 
-/// Lets retention take a base checkpoint, once its spec has ended.
-pub fn release_base(project: &Project, id: &str) -> Result<()> {
-    let _lock = lock(project)?;
+/// Says whether a checkpoint is a spec's base, which retention spares.
+pub fn mark_base(project: &Project, id: &str, base: bool) -> Result<()> {
     match open(project, id) {
-        Ok(Checkpoint { dir, manifest, .. }) => {
-            files::write_json(&dir.join(MANIFEST), &Manifest { base: false, ..manifest })
-        }
+        Ok(Checkpoint { dir, manifest, .. }) => files::write_json(&dir.join(MANIFEST), &Manifest { base, ..manifest }),
         Err(_) => Ok(()),
     }
 }

@@ -5,14 +5,15 @@
 
 mod cache;
 mod catalog;
+pub mod journal;
 mod packs;
 mod restore;
 mod snapshot;
 mod tree;
 mod walk;
 
-pub use catalog::{Checkpoint, DIR, drop_one, list, open, release_base, satisfying};
+pub use catalog::{Checkpoint, DIR, drop_one, list, mark_base, open, satisfying};
 pub use restore::Restore;
-pub use snapshot::{Request, create, require_room, scan};
+pub use snapshot::{Request, create, require_room, scan, scan_module};
 pub use tree::{Entry, Tree};
 pub use walk::clean_dirs;

@@ -109,8 +109,7 @@ impl Packs {
 
     /// Removes what a killed snapshot left. Only the holder of the checkpoint lock may.
     pub fn remove_drafts(&self) -> Result<()> {
-        let drafts = files::names_in(&self.dir)?.into_iter().filter(|name| name.starts_with(Draft::PREFIX));
-        drafts.map(|name| self.dir.join(name)).try_for_each(|draft| files::remove(&draft).map(drop))
+        Draft::remove_all_in(&self.dir)
     }
 }
 

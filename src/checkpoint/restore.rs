@@ -22,6 +22,8 @@ pub struct Restore {
     remove_created: bool,
     /// The files that differ from the checkpoint, as they will be.
     pub writes: Vec<Entry>,
+    /// Those of them that were deleted since.
+    pub missing: Vec<String>,
     /// The files that were made since.
     pub created: Vec<String>,
 }
@@ -72,6 +74,13 @@ impl Restore {
                 checkpoint.id
             );
         }
+        let plan = Self { remove_created, ..Self::compare(project, checkpoint, only, cancel)? };
+        plan.check(project, &Packs::open(project)?)?;
+        Ok(plan)
+    }
+
+    /// How the files differ from the checkpoint, whether or not they could be restored.
+    pub fn compare(project: &Project, checkpoint: Checkpoint, only: &[String], cancel: &Cancel) -> Result<Self> {
         let covered = walk::clean_dirs(&checkpoint.manifest.dirs)?;
         let overlap = |a: &String, b: &String| {
             [(a, b), (b, a)].into_iter().find(|(inner, outer)| is_under(inner, outer)).map(|(inner, _)| inner.clone())
@@ -84,21 +93,39 @@ impl Restore {
                 text::list(&covered, 10)
             );
         }
-        let (then, now) = (checkpoint.tree(project)?, snapshot::scan(project, &dirs, cancel)?);
+        let (mut then, now) = (checkpoint.tree(project)?, snapshot::scan(project, &dirs, cancel)?);
+        if checkpoint.manifest.tree.is_none() {
+            // The TypeScript plugin kept no modes, so a file keeps the one that it has.
+            then.files
+                .iter_mut()
+                .for_each(|entry| entry.mode = now.get(&entry.path).map_or(entry.mode, |now| now.mode));
+        }
         let off_limits = OffLimits::of(project);
         let differs =
             |entry: &&Entry| dirs.iter().any(|dir| is_under(&entry.path, dir)) && now.get(&entry.path) != Some(entry);
-        let writes =
+        let writes: Vec<Entry> =
             then.files.iter().filter(differs).filter(|entry| !off_limits.covers(&entry.path, false)).cloned().collect();
+        let missing = writes
+            .iter()
+            .filter(|entry| !project.root.join(&entry.path).exists())
+            .map(|entry| entry.path.clone())
+            .collect();
         let is_new = |path: &String| then.get(path).is_none() && !then.leaves_out(path);
         let created = now.files.into_iter().map(|entry| entry.path).filter(is_new).collect();
-        let plan = Self { checkpoint, dirs, remove_created, writes, created };
-        plan.check(project, &Packs::open(project)?)?;
-        Ok(plan)
+        Ok(Self { checkpoint, dirs, remove_created: false, writes, created, missing })
     }
 
     pub fn removes(&self) -> &[String] {
         if self.remove_created { &self.created } else { &[] }
+    }
+
+    pub fn question(&self) -> String {
+        let (writes, removes) =
+            (text::list(self.writes.iter().map(|entry| &entry.path), 10), text::list(self.removes(), 10));
+        format!(
+            "Restore checkpoint {}? Files to overwrite: {writes}. Files to delete: {removes}. Their present content is saved first.",
+            self.checkpoint.id
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -183,7 +210,7 @@ impl Restore {
         for removed in self.removes() {
             let path = project.root.join(removed);
             files::refuse_links(&project.root, &path)?;
-            files::found(fs::remove_file(&path)).at("remove", &path)?;
+            files::remove(&path)?;
             // Its folders go too, as far as they are empty now.
             path.ancestors()
                 .skip(1)
@@ -191,10 +218,15 @@ impl Restore {
                 .take_while(|dir| fs::remove_dir(dir).is_ok())
                 .for_each(drop);
         }
+        let mut swept = std::collections::HashSet::new();
         for entry in &self.writes {
             let path = project.root.join(&entry.path);
             files::refuse_links(&project.root, &path)?;
             fs::create_dir_all(path.parent().unwrap_or(&project.root)).at("create the folder of", &path)?;
+            // The draft is beside its file, to be on the same disk. One that a killed restore left goes now.
+            if let Some(dir) = path.parent().filter(|dir| swept.insert(dir.to_path_buf())) {
+                Draft::remove_all_in(dir)?;
+            }
             let mut draft = Draft::beside(&path)?;
             self.content(&packs, entry)
                 .and_then(|mut content| io::copy(&mut content, draft.file()))

@@ -40,6 +40,17 @@ pub fn scan(project: &Project, dirs: &[String], cancel: &Cancel) -> Result<Tree>
     read_tree(project, dirs, None, cancel)
 }
 
+/// [`scan`] for one module, which may be linked into the project from elsewhere.
+pub fn scan_module(project: &Project, dir: &str, cancel: &Cancel) -> Result<Tree> {
+    let real = files::resolve(&project.root.join(dir));
+    if real == project.root.join(dir) {
+        return scan(project, &[dir.to_owned()], cancel);
+    }
+    let mut tree = scan(&Project { root: real, ..project.clone() }, &[String::new()], cancel)?;
+    tree.files.iter_mut().for_each(|entry| entry.path = format!("{dir}/{}", entry.path));
+    Ok(tree)
+}
+
 /// Refuses if a checkpoint of the whole project would be over the limits.
 pub fn require_room(project: &Project, cancel: &Cancel) -> Result<()> {
     walk::list(project, &[String::new()], cancel).map(drop)

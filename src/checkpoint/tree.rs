@@ -52,8 +52,16 @@ impl Tree {
         project.sdd(DIR).join(TREES)
     }
 
+    fn encode(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("a tree is plain data")
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(self.encode())
+    }
+
     pub(super) fn save(&self, project: &Project) -> Result<Digest> {
-        let bytes = postcard::to_stdvec(self).expect("a tree is plain data");
+        let bytes = self.encode();
         let digest = Digest::of(&bytes);
         let path = project.sdd_for_writing(format!("{DIR}/{TREES}/{digest}"))?;
         if !fs::read(&path).is_ok_and(|stored| stored == bytes) {

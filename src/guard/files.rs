@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Arguments;
 use super::project_view::{View, inside};
 use crate::access::env_file::EnvFile;
+use crate::access::{MASK, Redactor};
 use crate::pipeline::{AUTHORITY_FILES, Document, Position, VERDICT};
 use crate::project::{SDD, STOP};
 use crate::store::files;
@@ -102,6 +103,18 @@ pub fn check(view: &View, path: &Path, access: Access) -> Option<String> {
     )
 }
 
+/// A file that holds a secret is read with the mask in its place. Writing that back would destroy the secret.
+pub fn check_mask(view: &View, path: &Path, arguments: &dyn Arguments) -> Option<String> {
+    ["content", "new_string", "file_text", "new_str"]
+        .into_iter()
+        .find_map(|key| arguments.text(key))
+        .filter(|text| text.contains(MASK))?;
+    let old = files::read_text(path).ok()??;
+    (Redactor::for_project(&view.project).known(&old) != old).then(|| {
+        format!("Blocked: {} holds a secret that you were shown as {MASK}, and this would store the mask. Edit the other lines only.", view.project.show(path))
+    })
+}
+
 /// The text after one of the host's editing commands.
 pub fn edited(text: &str, command: &str, arguments: &dyn Arguments) -> Option<String> {
     let replace = |old: &str, new: &str| {
@@ -130,7 +143,7 @@ pub fn check_search(view: &View, path: &Path, include: &str) -> Option<String> {
         let is_private =
             (in_sdd && path.is_dir()) || view.credentials.iter().any(|file| reaches(file) && is_private(view, file));
         is_private.then(|| {
-            format!("Blocked: a search of {} would read credential files. Search a narrower path.", path.display())
+            format!("Blocked: {} holds credential files, which this would read. Use a narrower path.", path.display())
         })
     })
 }

@@ -109,11 +109,24 @@ impl Guard {
     }
 
     fn edit(&self, view: &View, typed: &str, command: &str, arguments: &dyn Arguments) -> Verdict {
-        let path = view.locate(typed);
+        let typed = view.as_typed(typed);
+        let path = view.follow_links(typed.clone());
         if let Some(denial) = files::check(view, &path, Access::Write(&|text| files::edited(text, command, arguments)))
         {
             return Verdict::Deny(denial);
         }
+        if let Some(denial) = files::check_mask(view, &path, arguments) {
+            return Verdict::Deny(denial);
+        }
+        // A module that is linked into the project is the project's source too.
+        let path = if view.is_source(&path)
+            || !view.is_source(&typed)
+            || view.specs_base.as_ref().is_some_and(|base| path.starts_with(base))
+        {
+            path
+        } else {
+            typed
+        };
         let project = &view.project;
         let is_governed = view.is_source(&path)
             && (view.is_odoo

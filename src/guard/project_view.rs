@@ -101,6 +101,11 @@ impl View {
 
     /// The file that a host tool would reach: `..` goes first, as the host has it, then links.
     pub fn locate(&self, typed: &str) -> PathBuf {
+        self.follow_links(self.as_typed(typed))
+    }
+
+    /// The absolute path, with its links still in it.
+    pub fn as_typed(&self, typed: &str) -> PathBuf {
         let (project, mut path) = (&self.project, PathBuf::new());
         for part in project.caller.working_dir.as_ref().unwrap_or(&project.typed_root).join(typed).components() {
             if part == Component::ParentDir {
@@ -109,7 +114,7 @@ impl View {
                 path.push(part);
             }
         }
-        self.follow_links(path)
+        path.strip_prefix(&project.typed_root).map_or_else(|_| path.clone(), |rest| project.root.join(rest))
     }
 
     pub fn follow_links(&self, path: PathBuf) -> PathBuf {

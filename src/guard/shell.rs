@@ -18,30 +18,24 @@ const BLIND: &[&str] = &[
     "ls", "stat", "test", "[", "[[", "echo", "printf", "du", "tree", "realpath", "dirname", "basename", "mkdir", "for",
     "which",
 ];
-const READERS: &[&str] = &[
-    "cat",
-    "head",
-    "tail",
-    "less",
-    "more",
-    "wc",
-    "diff",
-    "cmp",
-    "file",
-    "sort",
-    "uniq",
-    "cut",
-    "nl",
-    "od",
-    "xxd",
-    "strings",
-    "base64",
-    "sha256sum",
-    "md5sum",
-    "source",
-    ".",
-    "type",
-    "get-content",
+/// Any other program is taken to read its operands. If it writes one after all, the trust record or the drift check sees it.
+const WRITERS: &[&str] = &[
+    "tee",
+    "truncate",
+    "dd",
+    "patch",
+    "touch",
+    "chmod",
+    "chown",
+    "sponge",
+    "ed",
+    "ex",
+    "vi",
+    "vim",
+    "nano",
+    "set-content",
+    "add-content",
+    "out-file",
 ];
 /// Their first operand is a pattern or a script.
 const FILTERS: &[&str] = &["grep", "egrep", "fgrep", "rg", "sed", "awk", "jq"];
@@ -66,6 +60,10 @@ struct Shell<'a> {
     view: &'a View,
     dir: PathBuf,
     paths_left: usize,
+}
+
+fn or_here<'a>(paths: &'a [&'a str]) -> &'a [&'a str] {
+    if paths.is_empty() { &["."] } else { paths }
 }
 
 impl Shell<'_> {
@@ -93,6 +91,10 @@ impl Shell<'_> {
         let (program, rest) = words.split_first()?;
         let name = program.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
         let has_option = |wanted: fn(&str) -> bool| rest.iter().any(|word| wanted(word));
+        let has_flag = |short: char, long: &str| {
+            rest.iter()
+                .any(|word| word == long || (word.starts_with('-') && !word.starts_with("--") && word.contains(short)))
+        };
         let is_excluded =
             |index: usize| rest[index.saturating_sub(1)..=index].iter().any(|word| word.starts_with("--exclude"));
         let operands = rest.iter().enumerate().filter(|(index, _)| !is_excluded(*index));
@@ -112,7 +114,13 @@ impl Shell<'_> {
             }
             "git" => match operands.first().copied() {
                 Some("status" | "ls-files" | "check-ignore" | "commit") => None,
-                Some("checkout" | "restore" | "rm" | "mv" | "stash" | "clean") => all(self, after_first, BLIND_WRITE),
+                Some("clean") if !has_flag('n', "--dry-run") => all(self, or_here(after_first), Access::Remove),
+                Some("stash") if has_flag('a', "--all") => self.path(".", Access::Remove),
+                // Forced, it takes the ignored files too.
+                Some("add") if has_flag('f', "--force") => or_here(after_first)
+                    .iter()
+                    .find_map(|path| files::check_search(self.view, &self.resolve(path), ".env")),
+                Some("checkout" | "restore" | "rm" | "mv") => all(self, after_first, BLIND_WRITE),
                 _ => all(self, after_first, Access::Read),
             },
             "find" if has_option(|word| word == "-delete") => {
@@ -132,13 +140,17 @@ impl Shell<'_> {
             }
             name if FILTERS.contains(&name) => all(self, after_first, Access::Read),
             name if BLIND.contains(&name) => None,
-            name if READERS.contains(&name) => all(self, &operands, Access::Read),
+            name if WRITERS.contains(&name)
+                || has_option(|word| matches!(word, "--write" | "--fix" | "--in-place" | "-pi")) =>
+            {
+                all(self, &operands, BLIND_WRITE)
+            }
             name if REMOVERS.contains(&name) => all(self, &operands, Access::Remove),
             name if SHELLS.contains(&name) => texts.find_map(|script| self.nested(script, depth)),
             name if ["python", "node", "perl", "ruby"].iter().any(|language| name.starts_with(language)) => {
-                all(self, &operands, BLIND_WRITE).or_else(|| texts.find_map(|code| self.program(code)))
+                all(self, &operands, Access::Read).or_else(|| texts.find_map(|code| self.program(code)))
             }
-            _ => all(self, &operands, BLIND_WRITE),
+            _ => all(self, &operands, Access::Read),
         }
     }
 

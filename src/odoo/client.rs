@@ -201,6 +201,17 @@ impl Client<'_> {
             .transpose()
     }
 
+    /// What the server publishes of a model's methods, or null.
+    pub(super) fn describe(&self, model: &str) -> Result<Value, Fault> {
+        let Transport::Json2 { names_db } = self.login()?.transport else { return Ok(Value::Null) };
+        let db = names_db.then_some(self.target().db.as_str());
+        let request =
+            json2::authorized(self.http().get(&format!("/doc-bearer/{model}.json")), &self.credentials().secret, db);
+        // Whatever became of this request, the call that waits for it has not been sent.
+        let answer = self.send(request, Call::TIMEOUT).map_err(|fault| Fault::NotRun(fault.to_string()))?;
+        Ok(answer.json().filter(|_| answer.status.is_success()).unwrap_or_default())
+    }
+
     /// Sends the call once.
     pub fn call(&self, call: &Call) -> Result<Value, Fault> {
         let login = self.login()?;

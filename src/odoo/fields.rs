@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Call, Client, Fault, Object};
+use crate::access::is_secret_name;
 use crate::error::{Result, refuse};
 use crate::text;
 
@@ -15,9 +16,43 @@ pub struct Field {
     #[serde(rename = "type")]
     pub kind: String,
     pub store: bool,
+    pub readonly: bool,
+    pub translate: bool,
+    pub company_dependent: bool,
+    pub relation: Option<String>,
+    pub relation_field: Option<String>,
+    /// Key and label.
+    pub selection: Vec<(Value, Value)>,
+    depends: Vec<String>,
     /// Called `group_operator` before Odoo 18.
     #[serde(alias = "group_operator")]
     pub aggregator: Value,
+}
+
+impl Field {
+    pub fn is_x2many(&self) -> bool {
+        matches!(self.kind.as_str(), "one2many" | "many2many")
+    }
+
+    /// Whether it holds a value of its own, and not only what Odoo computes from others.
+    pub fn is_input(&self) -> bool {
+        // A company-dependent field is not marked as stored up to Odoo 17.
+        self.company_dependent || (self.store && (!self.readonly || self.depends.is_empty()))
+    }
+}
+
+/// Whether Odoo keeps a field of this name by itself.
+pub fn is_bookkeeping(name: &str) -> bool {
+    matches!(
+        name,
+        "id" | "display_name"
+            | "parent_path"
+            | "__last_update"
+            | "create_uid"
+            | "create_date"
+            | "write_uid"
+            | "write_date"
+    )
 }
 
 pub struct Fields {
@@ -27,7 +62,19 @@ pub struct Fields {
 
 impl Fields {
     pub fn fetch(client: &Client, model: &str, context: &Object) -> Result<Self, Fault> {
-        let attributes = ["type", "store", "aggregator", "group_operator"];
+        let attributes = [
+            "type",
+            "store",
+            "readonly",
+            "translate",
+            "company_dependent",
+            "relation",
+            "relation_field",
+            "selection",
+            "depends",
+            "aggregator",
+            "group_operator",
+        ];
         let by_name =
             client.fetch(&Call::new(model, "fields_get").kwarg("attributes", attributes.as_slice()).under(context))?;
         Ok(Self { model: model.to_owned(), by_name })
@@ -45,12 +92,23 @@ impl Fields {
         }
     }
 
+    /// The editable values that are cheap to read.
+    pub fn simple(&self) -> impl Iterator<Item = &String> {
+        let is_simple = |field: &Field| {
+            field.is_input() && !field.readonly && !field.translate && !field.is_x2many() && field.kind != "binary"
+        };
+        self.by_name
+            .iter()
+            .filter(move |(name, field)| is_simple(field) && !is_bookkeeping(name) && !is_secret_name(name))
+            .map(|(name, _)| name)
+    }
+
     /// What a read gives when no field is named: the record's own stored values, without bulk and bookkeeping.
     pub fn useful(&self) -> Vec<String> {
         let is_useful = |name: &str, field: &Field| {
             field.store
                 && !matches!(field.kind.as_str(), "binary" | "html" | "one2many" | "many2many" | "properties" | "json")
-                && !matches!(name, "create_uid" | "create_date" | "write_uid" | "write_date")
+                && !is_bookkeeping(name)
         };
         self.by_name
             .iter()

@@ -18,13 +18,15 @@ pub fn request(http: &Http, key: &Secret, db: Option<&str>, call: &Call) -> Opti
         body.insert("ids".to_owned(), ids.clone().into());
     }
     let segment = |name: &str| url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>();
-    let request = http
-        .post(&format!("/json/2/{}/{}", segment(&call.model), segment(&call.method)), &body.into())
-        .bearer_auth(key.expose());
-    Some(match db {
-        Some(db) => request.header("X-Odoo-Database", db),
-        None => request,
-    })
+    Some(authorized(
+        http.post(&format!("/json/2/{}/{}", segment(&call.model), segment(&call.method)), &body.into()),
+        key,
+        db,
+    ))
+}
+
+pub fn authorized(request: RequestBuilder, key: &Secret, db: Option<&str>) -> RequestBuilder {
+    db.into_iter().fold(request.bearer_auth(key.expose()), |request, db| request.header("X-Odoo-Database", db))
 }
 
 /// A 404 that names no exception: the route is missing, or the database header was not accepted.

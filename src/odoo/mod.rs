@@ -11,11 +11,14 @@ mod http;
 mod json2;
 mod jsonrpc;
 pub mod logs;
+pub mod methods;
 pub mod modules;
 pub mod reads;
 pub mod traceback;
+pub mod translations;
 mod version;
 pub mod web;
+pub mod xml_ids;
 
 pub use call::{Call, Object};
 pub use client::{Client, Pool, Transport};

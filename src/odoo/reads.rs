@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::Fields;
-use super::{Call, Client, Fault, Object, groups};
+use super::{Call, Client, Fault, Object, groups, xml_ids};
 use crate::access::{MASK, is_secret_name};
 use crate::error::{Error, Result, refuse};
 use crate::text::{self, regex};
@@ -19,7 +19,9 @@ pub struct Generic {
     pub parameters: &'static [&'static str],
 }
 
-pub const NAMED: [&str; 6] = ["search", "search_read", "search_count", "read", "read_group", "fields_get"];
+/// `ref` is no method of Odoo: it stands for resolving an XML id.
+pub const NAMED: [&str; 8] =
+    ["search", "search_read", "search_count", "read", "read_group", "fields_get", "ref", "get_combined_arch"];
 pub const GENERIC: [Generic; 7] = [
     Generic { name: "search", on_records: false, parameters: &["domain", "offset", "limit", "order"] },
     Generic { name: "name_search", on_records: false, parameters: &["name", "domain", "operator", "limit"] },
@@ -75,6 +77,7 @@ pub fn named(client: &Client, method: &str, query: &Query) -> Result<Reading> {
         "search" => page(client, query, Call::new(query.model, method), query.limit),
         "read_group" => grouped(client, query),
         "fields_get" => describe(client, query),
+        "get_combined_arch" => Ok(Value::from(xml_ids::combined_arch(client, query.ids[0], query.context)?).into()),
         _ => rows(client, method, query),
     }
 }
@@ -89,9 +92,7 @@ pub fn generic(client: &Client, method: &Generic, query: &Query, args: &[Value],
     call.args = args.iter().enumerate().map(|(index, value)| (name(index), value.clone())).collect();
     call.kwargs = kwargs.clone();
     let mut value = client.call(&call)?;
-    if let Value::Object(defaults) = &mut value {
-        mask(query.model, defaults);
-    }
+    mask_within(query.model, &mut value);
     Ok(value.into())
 }
 
@@ -127,7 +128,7 @@ fn rows(client: &Client, method: &str, query: &Query) -> Result<Reading> {
         "read" => client.call(&call.on(query.ids).under(query.context)).map(Reading::from).map_err(Error::from),
         _ => page(client, query, call, query.limit.or(Some(DEFAULT_LIMIT))),
     };
-    let mut reading = reading.map_err(|error| name_the_wrong_field(client, query, error))?;
+    let mut reading = reading.map_err(|error| explain(client, query, error))?;
     if query.fields.is_empty() {
         reading
             .notes
@@ -142,9 +143,12 @@ fn rows(client: &Client, method: &str, query: &Query) -> Result<Reading> {
     Ok(reading)
 }
 
-/// Odoo names an unknown field, but not the one that was meant.
-fn name_the_wrong_field(client: &Client, query: &Query, error: Error) -> Error {
+/// Odoo names an unknown field but not the one that was meant, and a refusal but not the missing right.
+fn explain(client: &Client, query: &Query, error: Error) -> Error {
     let blamed: Vec<_> = query.fields.iter().filter(|name| error.to_string().contains(&format!("'{name}'"))).collect();
+    if error.to_string().starts_with("AccessError") {
+        return Error::Odoo(format!("{error}{}", super::methods::missing_right(client, query.model, "read")));
+    }
     let fields = (!blamed.is_empty()).then(|| Fields::fetch(client, query.model, query.context).ok()).flatten();
     match fields.and_then(|fields| blamed.iter().find_map(|name| fields.get(name).err())) {
         Some(hint) => Error::Odoo(format!("{error}\n{hint}")),
@@ -163,6 +167,18 @@ pub fn mask(model: &str, row: &mut Object) {
         {
             *value = MASK.into();
         }
+    }
+}
+
+/// Masks the secrets in a value of any shape.
+pub fn mask_within(model: &str, value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| mask_within(model, item)),
+        Value::Object(fields) => {
+            mask(model, fields);
+            fields.values_mut().for_each(|field| mask_within(model, field));
+        }
+        _ => {}
     }
 }
 

@@ -46,6 +46,27 @@ fn root_cause(exception: &Exception) -> Option<String> {
     (!exception.message.contains(said)).then(|| text::clip(cause, 1000))
 }
 
+/// The traceback up to where the exception was raised. Odoo 14 chains the frames of its own error handler after that.
+fn own_frames(exception: &Exception) -> &str {
+    let handler = "\nException\n\nThe above exception was the direct cause";
+    exception.traceback.rsplit_once(handler).map_or(exception.traceback.as_str(), |(own, _)| own).trim_end()
+}
+
+/// Whether the exception was raised by the RPC dispatcher itself, before any method ran.
+pub fn ends_in_dispatcher(exception: &Exception) -> bool {
+    let frames = regex!(r#"File "[^"]+", line \d+, in (\w+)"#).captures_iter(own_frames(exception));
+    frames.last().is_some_and(|frame| matches!(&frame[1], "call_kw" | "_call_kw_multi"))
+}
+
+/// The exception as Python prints it. Odoo's `message` is only its arguments, without such things as a file's name.
+fn message(exception: &Exception) -> &str {
+    let printed =
+        exception.traceback.rsplit_once(&format!("{}: ", exception.class())).map(|(_, printed)| printed.trim());
+    printed
+        .filter(|printed| !printed.is_empty() && !exception.message.starts_with(printed))
+        .unwrap_or(exception.message.trim())
+}
+
 /// The cause first, then the end of the traceback.
 pub fn explain(exception: &Exception, modules: &[String]) -> String {
     let at = match place(exception, modules) {
@@ -57,18 +78,15 @@ pub fn explain(exception: &Exception, modules: &[String]) -> String {
     if let Some(cause) = root_cause(exception) {
         report += &format!("Caused by {cause}\n");
     }
-    report += &text::clip(exception.message.trim(), 2000);
+    report += &text::clip(message(exception), 2000);
     // The message is shown above, and ends the traceback too.
-    let frames = exception.traceback.trim_end();
-    let frames = frames.strip_suffix(exception.message.trim_end()).unwrap_or(frames);
+    let frames = own_frames(exception);
+    let frames = frames.strip_suffix(message(exception)).map_or(frames, |rest| rest.trim_end_matches([':', ' ']));
     if !frames.is_empty() {
         let lines: Vec<_> =
             frames.lines().filter(|line| !line.trim().chars().all(|c| matches!(c, '^' | '~'))).collect();
         let end = lines[lines.len().saturating_sub(16)..].join("\n");
-        report += &format!(
-            "\n\nEnd of the traceback (the value's traceback has all of it):\n{}",
-            text::tail(&end, TRACEBACK_CHARS)
-        );
+        report += &format!("\n\nEnd of the traceback:\n{}", text::tail(&end, TRACEBACK_CHARS));
     }
     report
 }

@@ -30,6 +30,22 @@ impl Version {
         self.major >= 19
     }
 
+    pub fn has_translation_table(&self) -> bool {
+        self.major <= 15
+    }
+
+    pub fn has_has_access(&self) -> bool {
+        self.major >= 18
+    }
+
+    pub fn has_get_combined_arch(&self) -> bool {
+        self.major >= 15
+    }
+
+    pub fn marks_abstract_models(&self) -> bool {
+        self.major >= 19
+    }
+
     /// What to call instead, if this version has no public method of that name.
     pub fn replacement_for(&self, method: &str) -> Option<&'static str> {
         match method {

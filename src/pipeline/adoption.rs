@@ -2,8 +2,9 @@
 
 use super::advance::documents_to_leave;
 use super::spec::{BASELINE, EVIDENCE, STATE};
-use super::state::State;
+use super::state::{Base, State};
 use super::{Document, Phase, Spec};
+use crate::checkpoint::{self, Checkpoint};
 use crate::error::{Result, refuse};
 use crate::project::Project;
 use crate::store::{Held, Lock, files};
@@ -105,6 +106,16 @@ impl Adoption {
         if let Some(approved) = self.documents() {
             spec.baseline.documents.retain(|document, _| approved.contains(document));
             approved.into_iter().for_each(|document| spec.baseline.approve(document, &self.spec.documents[&document]));
+        }
+        // A run of the TypeScript plugin has no base checkpoint, so its oldest one stands in.
+        let is_own = |checkpoint: &Checkpoint| checkpoint.manifest.spec_id.as_ref() == Some(&spec.id);
+        if spec.state.base_checkpoint.is_none()
+            && spec.state.reached().is_writing()
+            && let Some(oldest) = checkpoint::list(project)?.into_iter().find(is_own)
+            && let Ok(tree) = oldest.tree(project)
+        {
+            checkpoint::mark_base(project, &oldest.id, true)?;
+            spec.state.base_checkpoint = Some(Base { id: oldest.id, tree: tree.digest() });
         }
         spec.note_approval(&format!("Accepted files that the plugin did not write, to {}.", self.effect()));
         spec.save(project, lock, &self.spec)

@@ -1,7 +1,7 @@
 //! Moving a spec from phase to phase, through its gates.
 
 use super::state::Base;
-use super::{Document, Kind, Mode, Phase, Spec, adoption, closing, content, criteria};
+use super::{Document, Kind, Mode, Phase, Position, Spec, adoption, closing, content, criteria};
 use crate::checkpoint::{self, Request};
 use crate::context::Context;
 use crate::error::{Result, refuse};
@@ -65,7 +65,7 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
         Ok(())
     });
     if let (Err(_), Some(base)) = (&saved, &base) {
-        checkpoint::release_base(&cx.project, &base.id)?;
+        checkpoint::mark_base(&cx.project, &base.id, false)?;
     }
     let spec = saved?;
     let mut detail =
@@ -254,8 +254,16 @@ pub fn rollback(cx: &Context, id: &str, checkpoint_id: Option<&str>) -> Result<(
     if checkpoint.manifest.spec_id.as_deref() != Some(id) {
         refuse!("Checkpoint {checkpoint_id} is not of spec {id}. sdd_checkpoint operation=list shows which are.");
     }
-    let restored = checkpoint::Restore::plan(project, checkpoint, &[String::new()], false, cx.cancel())?
-        .run(project, cx.cancel())?;
+    let plan = checkpoint::Restore::plan(project, checkpoint, &[String::new()], false, cx.cancel())?;
+    let others = Position::other_writing_specs(project, Some(id));
+    if !plan.is_empty() && !others.is_empty() {
+        cx.approve(&format!(
+            "{} The files may hold work of the specs in progress beside this one: {}.",
+            plan.question(),
+            text::list(&others, 5)
+        ))?;
+    }
+    let restored = plan.run(project, cx.cancel())?;
     let (spec, ()) = Spec::update(project, id, |spec| {
         spec.require_open()?;
         spec.state.withdraw_verdict();

@@ -7,10 +7,8 @@ use similar::{ChangeTag, TextDiff};
 use super::documents::Texts;
 use super::{Document, Spec, content};
 use crate::context::Context;
-use crate::digest::Digest;
 use crate::error::{Result, refuse};
 use crate::project::Project;
-use crate::store::files;
 use crate::text;
 
 /// A longer difference goes in a file that the question names.
@@ -125,11 +123,7 @@ fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<(Sp
             .filter(|document| spec.documents[document] != next.documents[document])
         {
             // This may be the person's own edit, which must not be lost.
-            files::write(
-                &proposal_file(project, &spec.documents[&document], "md")?,
-                &spec.documents[&document],
-                files::PRIVATE,
-            )?;
+            project.keep_proposal(&spec.documents[&document], "md")?;
         }
         (spec.documents, spec.evidence) = (next.documents, next.evidence);
         changed.iter().for_each(|document| spec.baseline.approve(*document, &spec.documents[document]));
@@ -147,10 +141,6 @@ fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<(Sp
         format!("The person approved the new wording of {}.{lapses}", text::list(&changed, 3))
     };
     Ok((spec, detail))
-}
-
-fn proposal_file(project: &Project, content: &str, extension: &str) -> Result<std::path::PathBuf> {
-    project.sdd_for_writing(format!("proposals/{}.{extension}", Digest::of(content).short()))
 }
 
 fn difference(project: &Project, spec: &Spec, texts: &Texts, changed: &[Document]) -> Result<String> {
@@ -182,7 +172,5 @@ fn difference(project: &Project, spec: &Spec, texts: &Texts, changed: &[Document
     if inline.chars().count() <= INLINE_CHARS {
         return Ok(inline);
     }
-    let path = proposal_file(project, &unified, "diff")?;
-    files::write(&path, unified, files::PRIVATE)?;
-    Ok(format!("{} The whole difference is in {}.", counts.join(" "), project.show(&path)))
+    Ok(format!("{} The whole difference is in {}.", counts.join(" "), project.keep_proposal(&unified, "diff")?))
 }

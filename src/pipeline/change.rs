@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Spec;
+use super::state::Base;
 use crate::checkpoint::{self, Entry, Tree};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -57,7 +58,7 @@ fn module_dirs(tree: &Tree) -> impl Iterator<Item = &str> {
 impl Module {
     /// One module of the project, read by itself, so that no ignore rule above it hides it.
     pub fn read(project: &Project, dir: &str, base: &Tree, cancel: &Cancel) -> Result<Self> {
-        Ok(Self::between(project, dir, base, &checkpoint::scan(project, &[dir.to_owned()], cancel)?))
+        Ok(Self::between(project, dir, base, &checkpoint::scan_module(project, dir, cancel)?))
     }
 
     fn between(project: &Project, dir: &str, base: &Tree, now: &Tree) -> Self {
@@ -72,7 +73,17 @@ impl Module {
 
 /// The spec's base checkpoint. Without one it is empty, and every module counts as changed.
 pub fn base_tree(project: &Project, spec: &Spec) -> Tree {
-    spec.state.base_checkpoint.as_ref().and_then(|base| Tree::load(project, base.tree).ok()).unwrap_or_default()
+    let of_old_checkpoint = |base: &Base| {
+        checkpoint::open(project, &base.id)
+            .and_then(|old| old.tree(project))
+            .ok()
+            .filter(|tree| tree.digest() == base.tree)
+    };
+    spec.state
+        .base_checkpoint
+        .as_ref()
+        .and_then(|base| Tree::load(project, base.tree).ok().or_else(|| of_old_checkpoint(base)))
+        .unwrap_or_default()
 }
 
 impl Change {

@@ -209,6 +209,9 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     if is_recorded && state.mode() == Mode::Bug && !records.iter().any(|(_, record)| record.failed_first()) {
         vouching.push("the bug showed before the fix (no check that passes now was seen to fail first)".to_owned());
     }
+    let swapped = records.iter().filter(|(_, record)| record.replaced_a_failure());
+    vouching
+        .extend(swapped.map(|(id, _)| format!("the check of {id} is a fair one (it replaced a check that failed)")));
     if !written.is_empty() {
         vouching
             .push(format!("you accept {}, which the agent wrote", text::list(written.iter().map(|(name, _)| name), 3)));
@@ -240,7 +243,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     if let Some(target) = target.filter(|_| records.iter().any(|(_, record)| record.doubt.is_some())) {
         deployed::note_confirmed(project, &target, &change)?;
     }
-    state.base_checkpoint.iter().try_for_each(|base| checkpoint::release_base(project, &base.id))?;
+    state.base_checkpoint.iter().try_for_each(|base| checkpoint::mark_base(project, &base.id, false))?;
     let detail = format!(
         "DONE: {} closed, {} of them on the person's word. Write the handoff with sdd_handoff.",
         proof.planned.len(),
@@ -269,8 +272,7 @@ fn closing_question(
         format!("Accept spec {} as DONE? Changed modules: {}.", text::quote(&spec.id, 200), change.names());
     if let Some((_, first)) = records.first() {
         let check = |(id, record): &(&str, &Record)| {
-            let replaced = if record.replaced_a_failure() { "; it replaced a check that failed" } else { "" };
-            format!("{} (check: {}{replaced})", titled(proof, id), text::clip(&record.check.to_string(), 160))
+            format!("{} (check: {})", titled(proof, id), text::clip(&record.check.to_string(), 160))
         };
         question += &format!(
             " The plugin saw these pass on {}: {}.",

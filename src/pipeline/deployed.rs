@@ -21,6 +21,9 @@ struct Known {
     installed: Option<Digest>,
     /// The Python and manifest that the server process holds. `None` once that cannot be known.
     loaded: Option<Digest>,
+    /// The Python and manifest that a restart was last asked for.
+    #[serde(default)]
+    announced: Option<Digest>,
 }
 
 type Record = BTreeMap<String, Known>;
@@ -49,7 +52,7 @@ pub fn note_sending(project: &Project, target: &Target, modules: &[(&Module, boo
             // A module that the server has never imported is read afresh. An installed one was imported at some earlier
             // time, at best as the checkpoint has it.
             let first_guess = if *is_installed { module.before } else { module.now }.map(|code| code.loaded);
-            let known = record.entry(module.name.clone()).or_insert(Known { installed: None, loaded: first_guess });
+            let known = record.entry(module.name.clone()).or_insert(Known { loaded: first_guess, ..Known::default() });
             known.loaded = known.loaded.filter(|loaded| Some(*loaded) == module.now.map(|code| code.loaded));
             known.installed = None;
         }
@@ -68,13 +71,25 @@ pub fn note_installed(project: &Project, target: &Target, modules: &[&Module]) -
 pub fn note_confirmed(project: &Project, target: &Target, change: &Change) -> Result<()> {
     update(project, target, |record| {
         for (name, code) in change.modules.iter().filter_map(|module| Some((module.name.clone(), module.now?))) {
-            record.insert(name, Known { installed: Some(code.all), loaded: Some(code.loaded) });
+            record.insert(name, Known { installed: Some(code.all), loaded: Some(code.loaded), announced: None });
         }
     })
 }
 
-pub fn may_need_restart(project: &Project, target: &Target, module: &Module) -> bool {
-    read(project, target).get(&module.name).and_then(|known| known.loaded) != module.now.map(|code| code.loaded)
+/// The modules whose Python or manifest the server may not have read: those for which this is news, and the others.
+/// The plugin cannot see a restart, so it asks for one only once for each change.
+pub fn take_stale(project: &Project, target: &Target, modules: &[Module]) -> Result<(Vec<String>, Vec<String>)> {
+    let (mut news, mut told) = (Vec::new(), Vec::new());
+    update(project, target, |record| {
+        for module in modules {
+            let (known, now) = (record.entry(module.name.clone()).or_default(), module.now.map(|code| code.loaded));
+            if known.loaded != now {
+                if std::mem::replace(&mut known.announced, now) == now { &mut told } else { &mut news }
+                    .push(module.name.clone());
+            }
+        }
+    })?;
+    Ok((news, told))
 }
 
 /// Why the target may not be running the change, if there is a reason.

@@ -74,6 +74,9 @@ pub struct Record {
     /// Why the target may have been running other code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
+    /// Whether data changes were undone after it ran.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_undone: bool,
     /// Every check of this criterion that was seen to fail.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     failed: BTreeSet<Digest>,
@@ -150,6 +153,9 @@ impl Spec {
             Some(record) if record.code != change.digest => {
                 Standing::Open("STALE: the code changed after its check passed; run it again".to_owned())
             }
+            Some(record) if record.is_undone => {
+                Standing::Open("STALE: data changes were undone after its check passed; run it again".to_owned())
+            }
             Some(Record { doubt: Some(doubt), .. }) => {
                 Standing::Unconfirmed(format!("its check passed, but Odoo may run other code: {doubt}"))
             }
@@ -183,6 +189,13 @@ impl Spec {
             self.set_status(id, "pending");
         }
         lapsed
+    }
+
+    /// After an undo, no check has seen the data as it is now.
+    pub fn note_undo(&mut self, summary: &str) {
+        self.evidence.criteria.values_mut().for_each(|record| record.is_undone = true);
+        self.state.withdraw_verdict();
+        self.note_approval(summary);
     }
 
     pub(super) fn note_failed_rerun(&mut self, id: &str) {
@@ -273,6 +286,7 @@ impl Claim {
                     code: change.digest,
                     wording: planned.wording(),
                     doubt: doubt.clone(),
+                    is_undone: false,
                     failed,
                 };
                 let status = match (passed, spec.state.mode()) {

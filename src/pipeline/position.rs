@@ -57,6 +57,15 @@ impl Position {
             .collect()
     }
 
+    /// The other specs that are in a writing phase. A restore of the whole project takes back their work too.
+    pub fn other_writing_specs(project: &Project, own: Option<&str>) -> Vec<String> {
+        let state = |id: &str| project.trust.read(&specs::dir(project, id).ok()?.join(STATE)).ok()?.trusted::<State>();
+        specs::ids(project)
+            .into_iter()
+            .filter(|id| Some(id.as_str()) != own && state(id).is_some_and(|state| state.phase.is_writing()))
+            .collect()
+    }
+
     /// The approved text of any spec's document. A baseline that the plugin did not write can lock one, but not free one.
     pub fn approved_text(project: &Project, spec_dir: &Path, document: Document) -> Option<String> {
         let held = project.trust.read(&spec_dir.join(BASELINE)).ok()?;

@@ -1,6 +1,6 @@
 //! `.sdd/audit.jsonl`: one line for each thing that happened, written after it happened.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 
 use serde::Serialize;
@@ -107,11 +107,8 @@ pub fn append(project: &Project, line: &Line) -> Result<()> {
     if fs::metadata(&path).is_ok_and(|metadata| metadata.len() >= MAX_BYTES) {
         fs::rename(&path, project.sdd(ROTATED)).at("rotate", &path)?;
     }
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, files::PRIVATE);
     let text = serde_json::to_string(line).expect("a line is plain data") + "\n";
-    options
+    files::private_options()
         .create(true)
         .append(true)
         .open(&path)

@@ -29,7 +29,7 @@ pub struct Config {
     pub specs_root: String,
     /// Models that odoo_execute may change.
     pub execute_allowlist: Vec<String>,
-    /// Business methods that batches may call, as model.method.
+    /// Business methods as model.method. If any are listed, the others need approval.
     pub method_allowlist: Vec<String>,
     /// Community source URL, shown to the agent.
     pub community_repo_url: String,

@@ -119,6 +119,12 @@ impl Project {
         )
     }
 
+    /// Keeps a text that is too long for a question, and returns the file's name for the person.
+    pub fn keep_proposal(&self, text: &str, extension: &str) -> Result<String> {
+        let path = self.sdd_for_writing(format!("proposals/{}.{extension}", Digest::of(text).short()))?;
+        files::write(&path, text, files::PRIVATE).map(|()| self.show(&path))
+    }
+
     pub fn held(&self, name: &str) -> Result<Held> {
         self.trust.read(&self.sdd(name))
     }

@@ -52,12 +52,8 @@ pub fn find(root: &Path, name: &str) -> Option<String> {
             if dir.file_name().is_some_and(|own| own == name) {
                 return Some(folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
             }
-        } else if depth < SEARCH_DEPTH && !dir.join("pyvenv.cfg").exists() {
-            let children = fs::read_dir(&dir)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        } else if depth < SEARCH_DEPTH && (depth < 2 || !dir.is_symlink()) && !dir.join("pyvenv.cfg").exists() {
+            let children = fs::read_dir(&dir).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
             let names = children
                 .map(|entry| entry.file_name())
                 .filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules");

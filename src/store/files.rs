@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use super::crash;
 use crate::clock;
 use crate::error::{AtPath, Result, refuse};
 
@@ -77,6 +78,14 @@ impl Draft {
         tempfile::Builder::new().prefix(Self::PREFIX).tempfile_in(parent(path)).map(Self).at("write", path)
     }
 
+    /// Removes what killed writers left in a folder that nobody else is writing to.
+    pub fn remove_all_in(dir: &Path) -> Result<()> {
+        names_in(dir)?
+            .iter()
+            .filter(|name| name.starts_with(Self::PREFIX))
+            .try_for_each(|name| remove(&dir.join(name)).map(drop))
+    }
+
     pub fn file(&mut self) -> &mut File {
         self.0.as_file_mut()
     }
@@ -85,8 +94,10 @@ impl Draft {
         // Some file systems have no modes; the content matters more.
         let _ = set_mode(self.0.path(), mode);
         self.0.as_file().sync_all().at("write", path)?;
+        crash::point();
         self.0.persist(path).map_err(|error| error.error).at("replace", path)?;
         sync_dir(parent(path));
+        crash::point();
         Ok(())
     }
 }
@@ -96,8 +107,16 @@ fn parent(path: &Path) -> &Path {
 }
 
 /// Makes a rename durable where the system can: Windows and some network disks cannot sync a folder.
-fn sync_dir(dir: &Path) {
+pub(super) fn sync_dir(dir: &Path) {
     let _ = File::open(dir).and_then(|dir| dir.sync_all());
+}
+
+/// Options under which a new file is its owner's alone.
+pub fn private_options() -> fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, PRIVATE);
+    options
 }
 
 pub fn create_private_dir(dir: &Path) -> Result<()> {
@@ -111,6 +130,7 @@ pub fn create_private_dir(dir: &Path) -> Result<()> {
 pub fn remove(path: &Path) -> Result<bool> {
     let Some(metadata) = found(path.symlink_metadata()).at("remove", path)? else { return Ok(false) };
     if metadata.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at("remove", path)?;
+    crash::point();
     Ok(true)
 }
 

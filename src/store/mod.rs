@@ -1,6 +1,8 @@
 //! Files that survive a crash, a second process and a forger.
 
+mod crash;
 pub mod files;
+pub mod lines;
 mod lock;
 mod trust;
 

@@ -209,8 +209,10 @@ fn change_state(cx: &Context, client: &Client, params: &Params, names: &[String]
             "Installed already, so nothing was loaded: {idle}. To load changed files, use operation=upgrade."
         ));
     }
-    let stale: Vec<_> =
-        own.iter().filter(|own| deployed::may_need_restart(project, target, own)).map(|own| own.name.clone()).collect();
+    let (stale, told) = deployed::take_stale(project, target, &own)?;
+    if !told.is_empty() {
+        lines.push(format!("Odoo runs the current Python of {} only if it was restarted since that changed. The person confirms this at DONE.", text::list(&told, 20)));
+    }
     if !stale.is_empty() {
         lines.push(format!(
             "RESTART NEEDED: the Python or manifest of {} changed, and Odoo goes on running the old code whatever it reports. Unless the \

@@ -106,7 +106,9 @@ impl Tool for Phase {
         };
         if params.operation == Operation::Advance && params.next_phase == Some(pipeline::Phase::Blocked) {
             let spec = advance::block(&cx.project, id, &detail)?;
-            spec.iter().try_for_each(|spec| spec.declare(&cx.project))?;
+            // This call passes the guard under stop.md, so it must not move the conversation to another spec.
+            let own = pointers::current(&cx.project).spec_id;
+            spec.iter().filter(|spec| own.as_ref() == Some(&spec.id)).try_for_each(|spec| spec.declare(&cx.project))?;
             let blocked = output(
                 params,
                 spec.as_ref(),

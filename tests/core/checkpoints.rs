@@ -116,6 +116,63 @@ fn a_damaged_store_restores_nothing() {
 }
 
 #[test]
+fn diff_names_each_kind_of_change_and_pages() {
+    let chat = waived();
+    chat.put("gone.txt", "");
+    create(&chat);
+    fs::remove_file(chat.root.join("gone.txt")).unwrap();
+    chat.put(MODEL, "edited");
+    (0..400).for_each(|number| chat.put(&format!("new/file-number-{number:03}.txt"), ""));
+    let first = chat
+        .checkpoint("diff", json!({}))
+        .ok()
+        .says("1 file changed, 400 added, 1 deleted")
+        .says(&format!("changed {MODEL}"));
+    let offset: usize = first.text.rsplit_once("offset=").unwrap().1.trim_end_matches(".]").parse().unwrap();
+    let second = chat.checkpoint("diff", json!({ "offset": offset })).ok().says("deleted gone.txt");
+    assert_eq!((first.text + &second.text).matches("added new/").count(), 400);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_project_past_the_size_limit_is_refused_before_anything_is_read() {
+    let chat = Chat::new().drafted("create");
+    chat.advance("ARCHITECTURE").ok();
+    // Sparse: it takes no room.
+    fs::File::create(chat.root.join("dump.sql")).unwrap().set_len(9 << 30).unwrap();
+    chat.advance("WRITE_CODE").refused("8 GiB (reached at dump.sql)").unasked();
+    chat.checkpoint("create", json!({})).refused(".gitignore");
+    chat.put(".gitignore", "*.sql");
+    chat.advance("WRITE_CODE").ok();
+}
+
+#[test]
+fn the_stat_cache_misses_no_edit_that_keeps_size_and_time() {
+    let chat = waived();
+    // Long enough for the file to be cached.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    create(&chat);
+    let path = chat.root.join(MODEL);
+    let modified = path.metadata().unwrap().modified().unwrap();
+    chat.put(MODEL, "limit = 7\n");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+    chat.checkpoint("diff", json!({})).ok().says("1 file changed");
+}
+
+#[test]
+fn a_rollback_beside_another_spec_in_progress_is_put_to_the_person() {
+    let chat = Chat::new().writing();
+    let copy = |name: &str| chat.put(&format!("specs/other/{name}"), chat.get(&format!("specs/s/{name}")));
+    ["state.json", "spec.md"].into_iter().for_each(copy);
+    chat.other("two").step("status", json!({ "spec_id": "other" })).ok();
+    chat.put(MODEL, "the other spec's work");
+    chat.step_answering("rollback", json!({}), &|| Decision::Rejected)
+        .refused("NOT APPROVED")
+        .asked("in progress beside this one: other");
+    assert_eq!(chat.get(MODEL), "the other spec's work");
+}
+
+#[test]
 fn bad_requests_are_not_ok() {
     let chat = waived();
     for operation in ["restore", "drop"] {

@@ -1,19 +1,21 @@
+mod changes;
+mod present;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Tool, field, page, review};
+use self::present::present;
+use super::{Tool, field, review};
 use crate::context::Context;
+use crate::data::Sent;
 use crate::error::{Error, Result, refuse};
 use crate::odoo::condition::Condition;
 use crate::odoo::reads::{self, Generic, Query, Reading};
-use crate::odoo::{Client, Object, domain};
+use crate::odoo::{Client, Object, domain, xml_ids};
 use crate::pipeline::evidence::{Check, Claim};
 use crate::project::audit::Outcome;
 use crate::text::{self, regex};
-
-/// The host copies a result several times on its one thread.
-const MAX_RESULT_CHARS: usize = 500_000;
 
 pub struct Execute;
 
@@ -26,7 +28,10 @@ pub struct Params {
     domain: Option<Vec<Value>>,
     #[serde(default)]
     ids: Vec<i64>,
-    values: Option<Object>,
+    /// In place of ids, such as base.view_partner_form.
+    xml_id: Option<String>,
+    /// For create and write: an object. For many new records, a list of them.
+    values: Option<Value>,
     /// For read_group, aggregates such as amount_total:sum.
     #[serde(default)]
     fields: Vec<String>,
@@ -54,8 +59,9 @@ pub struct Params {
     /// Ids of rpc-layer criteria that the postcondition checks, such as AC1.
     #[serde(default)]
     criteria: Vec<String>,
-    #[expect(dead_code, reason = "accepted on reads, as callers send it with every method")]
-    confirm_destructive: Option<bool>,
+    /// Needed for every method that is not a read.
+    #[serde(default)]
+    confirm_destructive: bool,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -72,15 +78,21 @@ pub struct Output {
 
 impl Tool for Execute {
     const NAME: &str = "odoo_execute";
-    const DESCRIPTION: &str = "Read from Odoo: search_read, read, search, search_count, read_group, fields_get, name_search, default_get. \
-        With a postcondition and criteria, the outcome is recorded as evidence. Methods that change data are refused.";
+    const DESCRIPTION: &str = "Call an Odoo model. Reads: search_read, read, search, search_count, read_group, fields_get, name_search, \
+        default_get; with xml_id, ref resolves it and get_combined_arch (ir.ui.view) gives a view with its inheritance applied. create, \
+        write and unlink need the model in executeAllowlist, and sdd_checkpoint can undo them. Any other public method runs with no undo. \
+        After INDETERMINATE, look before sending again. A postcondition with criteria is recorded as evidence.";
     const TEXT: &str = "reason";
     type Params = Params;
     type Output = Output;
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        let (query, generic) = check(params)?;
+        let (mut query, generic) = check(params)?;
         review::settle(cx, None)?;
+        let is_read = reads::is_read(&params.method);
+        if !is_read {
+            changes::check(cx, params)?;
+        }
         let check = |condition: &Condition| Check::Postcondition {
             model: params.model.clone(),
             condition: condition.clone(),
@@ -99,12 +111,27 @@ impl Tool for Execute {
                 refuse!("Precondition not met: expected {condition}, found {}. The call was not sent.", seen.found);
             }
         }
-        let reading = match generic {
-            Some(method) => reads::generic(&client, method, &query, &params.args, &params.kwargs)?,
-            None => reads::named(&client, &params.method, &query)?,
+        let named =
+            params.xml_id.as_ref().map(|xml_id| xml_ids::resolve(&client, xml_id, &params.context)).transpose()?;
+        let ids = match &named {
+            Some((model, id)) if *model != params.model && params.method != "ref" => {
+                refuse!("That XML id names {model} {id}, not a record of {}.", params.model)
+            }
+            Some((_, id)) => vec![*id],
+            None => params.ids.clone(),
+        };
+        query.ids = &ids;
+        let reading = match (generic, named) {
+            (_, Some((model, id))) if params.method == "ref" => json!({ "model": model, "id": id }).into(),
+            (Some(method), _) => reads::generic(&client, method, &query, &params.args, &params.kwargs)?,
+            _ if is_read => reads::named(&client, &params.method, &query)?,
+            _ => match changes::send(cx, &client, params, &ids)? {
+                Sent::Done { result, notes } => Reading { value: result, total: None, notes },
+                Sent::Unknown(why) => return Ok(indeterminate(params, &why)),
+            },
         };
         let mut output = present(params, query.offset, reading);
-        check_postcondition(cx, &client, params, claim, &mut output)?;
+        check_postcondition(cx, &client, params, claim, &mut output, is_read)?;
         Ok(output)
     }
 
@@ -120,7 +147,7 @@ impl Tool for Execute {
     }
 
     fn outcome(output: &Output) -> Outcome {
-        super::failed_unless(!output.reason.starts_with("POSTCONDITION NOT MET"))
+        super::failed_unless(!["POSTCONDITION", "INDETERMINATE"].iter().any(|word| output.reason.starts_with(word)))
     }
 
     fn text(result: &Value) -> String {
@@ -133,6 +160,15 @@ impl Tool for Execute {
             ),
         }
     }
+}
+
+fn indeterminate(params: &Params, why: &str) -> Output {
+    let reason = format!(
+        "INDETERMINATE: {}.{} may or may not have run, or may still be running. {why} It is journaled as unknown. Do not send it again: \
+         read the records first.",
+        params.model, params.method
+    );
+    Output { reason, ..Output::default() }
 }
 
 fn whole(name: &str, number: Option<f64>) -> Result<Option<u64>> {
@@ -154,30 +190,31 @@ fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
     if !reads::is_callable(method) {
         refuse!("{} cannot be called: Odoo offers only public methods, in lower case.", text::quote(method, 80));
     }
-    if !reads::is_read(method) {
-        refuse!(
-            "{method} may change data, and this release of the plugin only reads. Put the change in a module's data files, or ask the person to make it."
-        );
-    }
     let has_positionals = !params.args.is_empty() || !params.kwargs.is_empty();
     let generic = reads::GENERIC
         .iter()
         .find(|generic| generic.name == method)
         .filter(|_| has_positionals || !reads::NAMED.contains(&method));
     let takes: &[&str] = match (generic, method) {
-        (Some(Generic { on_records: true, .. }), _) => &["ids", "args", "kwargs"],
+        (Some(Generic { on_records: true, .. }), _) => &["ids", "xml_id", "args", "kwargs"],
         (Some(_), _) => &["args", "kwargs"],
-        (None, "read") => &["ids", "fields"],
+        (None, "read") => &["ids", "xml_id", "fields"],
+        (None, "ref") => &["xml_id"],
+        (None, "get_combined_arch" | "unlink") => &["ids", "xml_id"],
+        (None, "create") => &["values"],
+        (None, "write") => &["ids", "xml_id", "values"],
         (None, "search") => &["domain", "order"],
         (None, "search_read") => &["domain", "fields", "order"],
         (None, "read_group") => &["domain", "fields", "groupby", "order"],
         (None, "fields_get") => &["fields", "attributes"],
-        (None, _) => &["domain"],
+        (None, "search_count") => &["domain"],
+        (None, _) => &["ids", "xml_id", "args", "kwargs"],
     };
     let domain = params.domain.as_deref().unwrap_or_default();
     let given = [
         ("domain", !domain.is_empty()),
         ("ids", !params.ids.is_empty()),
+        ("xml_id", params.xml_id.is_some()),
         ("values", params.values.is_some()),
         ("fields", !params.fields.is_empty()),
         ("groupby", !params.groupby.is_empty()),
@@ -190,11 +227,20 @@ fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
     if let Some((name, _)) = given.iter().find(|(name, is_given)| *is_given && !takes.contains(name)) {
         refuse!("{method} does not take {name} here. It takes {}.", takes.join(", "));
     }
-    if method == "read" && params.ids.is_empty() {
-        refuse!("read needs ids. To find records, use search_read with a domain.");
+    let named = params.ids.len() + usize::from(params.xml_id.is_some());
+    match method {
+        _ if params.xml_id.is_some() && named > 1 => refuse!("Give ids or xml_id, not both."),
+        "ref" if named == 0 => refuse!("ref needs xml_id."),
+        "get_combined_arch" if named != 1 || params.model != "ir.ui.view" => {
+            refuse!("get_combined_arch takes model ir.ui.view and one view, by xml_id or ids.")
+        }
+        "read" | "write" | "unlink" if named == 0 => {
+            refuse!("{method} needs ids or xml_id. To find records, use search_read with a domain.")
+        }
+        _ => {}
     }
-    if params.kwargs.contains_key("context") {
-        refuse!("Pass the context as context, not inside kwargs.");
+    if params.kwargs.contains_key("context") || params.kwargs.contains_key("ids") {
+        refuse!("context and ids are parameters of their own, and do not go inside kwargs.");
     }
     domain::check(domain)?;
     params.precondition.iter().chain(&params.postcondition).try_for_each(Condition::check)?;
@@ -225,104 +271,26 @@ fn check_postcondition(
     params: &Params,
     claim: Option<Claim>,
     output: &mut Output,
+    is_read: bool,
 ) -> Result<()> {
     let Some(condition) = &params.postcondition else { return Ok(()) };
-    let seen = condition
-        .evaluate(client, &params.model, &params.context)
-        .map_err(|fault| Error::Odoo(format!("The postcondition could not be checked: {fault}")))?;
-    output.reason = match seen.holds {
-        true => format!("{}\nPostcondition met: {condition}.", output.reason),
-        false => format!("POSTCONDITION NOT MET: expected {condition}, found {}.", seen.found),
+    let seen = match condition.evaluate(client, &params.model, &params.context) {
+        Ok(seen) => seen,
+        Err(fault) if is_read => return Err(Error::Odoo(format!("The postcondition could not be checked: {fault}"))),
+        Err(fault) => {
+            output.reason =
+                format!("POSTCONDITION NOT CHECKED: {fault}\nThe call itself went through: {}", output.reason);
+            return Ok(());
+        }
+    };
+    output.reason = match (seen.holds, is_read) {
+        (true, _) => format!("{}\nPostcondition met: {condition}.", output.reason),
+        (false, true) => format!("POSTCONDITION NOT MET: expected {condition}, found {}.", seen.found),
+        (false, false) => format!(
+            "POSTCONDITION NOT MET: expected {condition}, found {}.\nThe call itself went through: {}",
+            seen.found, output.reason
+        ),
     };
     output.reason.extend(claim.map(|claim| format!("\n{}", claim.record(cx, client.target(), seen.holds))));
     Ok(())
-}
-
-fn present(params: &Params, offset: u64, Reading { mut value, total, mut notes }: Reading) -> Output {
-    let mut reason = format!("{}.{} OK", params.model, params.method);
-    let mut result = value.to_string();
-    if let Some(rows) = value.as_array_mut().filter(|_| result.len() > MAX_RESULT_CHARS) {
-        rows.truncate(page::fitting(rows.iter().map(Value::to_string), MAX_RESULT_CHARS).len().max(1));
-        notes.push(format!("The rows are too big for one result, which holds the first {}.", rows.len()));
-        result = value.to_string();
-    }
-    if let (Some(total), Some(rows)) = (total, value.as_array()) {
-        let end = offset + rows.len() as u64;
-        reason += &format!(": {} of {total}", text::count(rows.len(), "row"));
-        notes.extend((end < total).then(|| format!("More rows exist: call again with offset={end}.")));
-    }
-    reason.extend(notes.iter().map(|note| format!("\n- {note}")));
-    let shown = (result.chars().count() > page::BUDGET).then(|| shorten(params, offset, &value));
-    Output { denied: false, reason, result, total, shown }
-}
-
-fn shorten(params: &Params, offset: u64, value: &Value) -> String {
-    let (rows, what): (Box<dyn Iterator<Item = String>>, _) = match value {
-        Value::Object(fields) if params.method == "fields_get" => {
-            (Box::new(fields.iter().skip(offset as usize).map(field_line)), "fields")
-        }
-        Value::Array(rows) => (Box::new(rows.iter().map(Value::to_string)), "rows"),
-        other => {
-            return format!(
-                "{}\n[TRUNCATED: the value's result is whole.]",
-                text::clip(&page::abridge(other).to_string(), page::BUDGET)
-            );
-        }
-    };
-    let all = value
-        .as_array()
-        .map(Vec::len)
-        .or(value.as_object().map(|fields| fields.len().saturating_sub(offset as usize)))
-        .unwrap_or(0);
-    let rows = page::fitting(rows, page::BUDGET);
-    let pages = matches!(params.method.as_str(), "search" | "search_read" | "read_group" | "fields_get");
-    let rest = |shown: usize| {
-        if pages { format!("call again with offset={}", offset + shown as u64) } else { "ask for fewer ids".to_owned() }
-    };
-    match (rows.len(), value.get(0)) {
-        (0, Some(first)) => {
-            let others = if all > 1 { format!(" For the other rows, {}.", rest(1)) } else { String::new() };
-            format!(
-                "{}\n[TRUNCATED: the first row alone is too big, so its long values are cut. Name fewer fields.{others}]",
-                text::clip(&page::abridge(first).to_string(), page::BUDGET)
-            )
-        }
-        (shown, _) if shown == all => rows.join("\n"),
-        (shown, _) => format!(
-            "{}\n[TRUNCATED: {shown} of these {all} {what} are shown. For the rest, {}, or name fewer fields.]",
-            rows.join("\n"),
-            rest(shown)
-        ),
-    }
-}
-
-/// `partner_id many2one(res.partner) "Customer" required`.
-fn field_line((name, field): (&String, &Value)) -> String {
-    let mut line = name.clone();
-    line.extend(field["type"].as_str().map(|kind| format!(" {kind}")));
-    line.extend(field["relation"].as_str().map(|model| format!("({model})")));
-    let keys =
-        |options: &Vec<Value>| text::list(options.iter().map(|option| option[0].to_string().replace('"', "")), 12);
-    line.extend(field["selection"].as_array().map(|options| format!("({})", keys(options))));
-    // A label that only repeats the name is not worth its space.
-    let plain_name = name.trim_end_matches("_ids").trim_end_matches("_id").replace('_', " ");
-    line.extend(
-        field["string"]
-            .as_str()
-            .filter(|label| !label.eq_ignore_ascii_case(&plain_name))
-            .map(|label| format!(" \"{label}\"")),
-    );
-    for (key, value) in field
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !matches!(key.as_str(), "type" | "relation" | "selection" | "string"))
-    {
-        match value {
-            Value::Bool(false) | Value::Null => {}
-            Value::Bool(true) => line += &format!(" {key}"),
-            other => line += &format!(" {key}={}", text::clip(&other.to_string(), 200)),
-        }
-    }
-    line
 }

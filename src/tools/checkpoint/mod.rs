@@ -1,13 +1,17 @@
+mod history;
+mod restore;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Tool, page, review};
-use crate::checkpoint::{self, Request, Restore, Tree};
+use crate::checkpoint::{self, Request, Tree};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::pipeline::{Position, Spec};
+use crate::project::audit::Outcome;
 use crate::project::pointers;
 use crate::text;
 
@@ -21,6 +25,7 @@ pub enum Operation {
     Restore,
     Drop,
     Journal,
+    Diff,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +38,7 @@ pub struct Params {
     dirs: Vec<String>,
     /// Default: this conversation's spec.
     spec_id: Option<String>,
-    /// Needed for restore and drop.
+    /// Needed for restore and drop. Default: the active one.
     checkpoint_id: Option<String>,
     /// For restore: also undo journaled changes in Odoo.
     #[serde(default)]
@@ -44,6 +49,9 @@ pub struct Params {
     /// Needed with restore_data.
     #[serde(default)]
     confirm_destructive: bool,
+    /// For journal and diff: lines to skip.
+    #[serde(default)]
+    offset: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -53,13 +61,16 @@ pub struct Output {
     operation: Operation,
     active_checkpoint: Option<String>,
     restored: Vec<String>,
+    /// What an undo could not bring back.
+    not_restored: Option<Vec<String>>,
     detail: String,
 }
 
 impl Tool for Checkpoint {
     const NAME: &str = "sdd_checkpoint";
-    const DESCRIPTION: &str = "Snapshot the project's files, and list, restore or drop snapshots. A restore first saves what it overwrites. \
-        Specs and secret files are never included. A spec gets a base checkpoint by itself.";
+    const DESCRIPTION: &str = "Snapshot the project's files, and list, restore or drop snapshots. diff shows what changed since one, in files and \
+        in Odoo; journal lists the data changes. restore first saves what it overwrites, and with restore_data also undoes the changes in Odoo, \
+        after the person approves. Specs and secret files are never included. A spec gets a base checkpoint by itself.";
     type Params = Params;
     type Output = Output;
 
@@ -68,14 +79,19 @@ impl Tool for Checkpoint {
         if matches!(params.operation, Operation::Create | Operation::Restore | Operation::Drop) {
             cx.project.require_writable()?;
         }
-        let (restored, detail) = match params.operation {
-            Operation::Create => (Vec::new(), create(cx, params)?),
-            Operation::List => (Vec::new(), list(cx, params)?),
-            Operation::Restore => restore(cx, params)?,
-            Operation::Drop => (Vec::new(), drop_one(cx, params)?),
-            Operation::Journal => (Vec::new(), journal(cx, params)?),
+        let detail = match params.operation {
+            Operation::Create => create(cx, params)?,
+            Operation::List => list(cx, params)?,
+            Operation::Restore => return restore::restore(cx, params),
+            Operation::Drop => drop_one(cx, params)?,
+            Operation::Journal => history::journal(cx, params)?,
+            Operation::Diff => history::diff(cx, params)?,
         };
-        Ok(Output { ok: true, restored, ..output(cx, params, detail) })
+        Ok(Output { ok: true, ..output(cx, params, detail) })
+    }
+
+    fn outcome(output: &Output) -> Outcome {
+        super::failed_unless(output.ok)
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
@@ -93,6 +109,7 @@ fn output(cx: &Context, params: &Params, detail: String) -> Output {
         operation: params.operation,
         active_checkpoint: active(cx).map(|active| active.id),
         restored: Vec::new(),
+        not_restored: None,
         detail,
     }
 }
@@ -114,19 +131,8 @@ fn create(cx: &Context, params: &Params) -> Result<String> {
     let label = cx.redactor.known(params.label.as_deref().unwrap_or("before-change"));
     let (spec_id, phase) =
         (params.spec_id.as_deref().or(own.as_deref()), spec.as_ref().map(|spec| spec.state.phase.to_string()));
-    let (checkpoint, tree) = checkpoint::create(
-        project,
-        &Request { label: &label, dirs: &dirs, spec_id, phase, base: false },
-        cx.cancel(),
-        |new| {
-            spec.iter().try_for_each(|spec| spec.declare(project))?;
-            pointers::update(project, &project.lock()?, |pointer| {
-                if pointer.spec_id == new.manifest.spec_id {
-                    pointer.checkpoint_id = Some(new.id.clone());
-                }
-            })
-        },
-    )?;
+    let (checkpoint, tree) =
+        take(cx, &Request { label: &label, dirs: &dirs, spec_id, phase, base: false }, spec.as_ref())?;
     Ok(format!(
         "Created checkpoint {}: {}, {} bytes.{}",
         checkpoint.id,
@@ -134,6 +140,19 @@ fn create(cx: &Context, params: &Params) -> Result<String> {
         checkpoint.manifest.bytes,
         left_out(&tree)
     ))
+}
+
+/// Takes a checkpoint and makes it the conversation's, after making `spec` the conversation's.
+fn take(cx: &Context, request: &Request, spec: Option<&Spec>) -> Result<(checkpoint::Checkpoint, Tree)> {
+    let project = &cx.project;
+    checkpoint::create(project, request, cx.cancel(), |new| {
+        spec.iter().try_for_each(|spec| spec.declare(project))?;
+        pointers::update(project, &project.lock()?, |pointer| {
+            if pointer.spec_id == new.manifest.spec_id {
+                pointer.checkpoint_id = Some(new.id.clone());
+            }
+        })
+    })
 }
 
 fn left_out(tree: &Tree) -> String {
@@ -179,37 +198,6 @@ fn named(cx: &Context, params: &Params) -> Result<(checkpoint::Checkpoint, bool)
     Ok((checkpoint, is_own))
 }
 
-fn restore(cx: &Context, params: &Params) -> Result<(Vec<String>, String)> {
-    let project = &cx.project;
-    let (checkpoint, is_own) = named(cx, params)?;
-    let (id, has_journal) = (checkpoint.id.clone(), checkpoint.has_journal());
-    if params.restore_data && !params.confirm_destructive {
-        refuse!("restore_data changes Odoo, so it needs confirm_destructive=true. Nothing was restored.");
-    }
-    if params.restore_data && has_journal {
-        refuse!(
-            "This release cannot undo data changes; operation=journal lists them. Nothing was restored: leave restore_data out for the files."
-        );
-    }
-    let plan =
-        Restore::plan(project, checkpoint, &checkpoint::clean_dirs(&params.dirs)?, params.remove_created, cx.cancel())?;
-    let position = Position::of(project);
-    // Outside a writing phase, or from another conversation's checkpoint, a restore is an edit that nobody has approved.
-    let is_covered = is_own && position.may_change(project);
-    if !plan.is_empty() && !is_covered {
-        let whose = if is_own { "" } else { ", which belongs to another spec or conversation" };
-        let writes = text::list(plan.writes.iter().map(|entry| &entry.path), 10);
-        cx.approve(&format!("Restore checkpoint {id}{whose}? Files to overwrite: {writes}. Files to delete: {}. Their present content is saved first.", text::list(plan.removes(), 10)))?;
-    }
-    let restored = plan.run(project, cx.cancel())?;
-    if let Some(spec_id) = position.writing_spec().filter(|_| restored.saved_in.is_some()) {
-        Spec::log(project, spec_id, &format!("Restored the files of checkpoint {id}."), false)?;
-    }
-    let data = if has_journal { "Its journaled changes in Odoo were NOT undone." } else { "Odoo itself is unchanged." };
-    let detail = format!("{restored} {data}");
-    Ok((restored.written, detail))
-}
-
 fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     let (checkpoint, is_own) = named(cx, params)?;
     let id = checkpoint.id.clone();
@@ -230,12 +218,22 @@ fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     checkpoint::drop_one(&cx.project, checkpoint).map(|()| format!("Dropped checkpoint {id}."))
 }
 
-fn journal(cx: &Context, params: &Params) -> Result<String> {
-    let checkpoint = match active(cx) {
-        Some(active) if params.checkpoint_id.is_none() => active,
-        _ => named(cx, params)?.0,
-    };
-    let lines = checkpoint.journal_lines()?;
-    let heading = format!("Checkpoint {} has {} not undone.", checkpoint.id, text::count(lines.len(), "data change"));
-    Ok([heading].into_iter().chain(page::fitting(lines, page::BUDGET)).collect::<Vec<_>>().join("\n"))
+/// The conversation's checkpoint, for the journal. Where the checkpoint rule is off and there is none, it takes one.
+pub(super) fn for_journal(cx: &Context) -> Result<checkpoint::Checkpoint> {
+    if let Some(active) = active(cx) {
+        return Ok(active);
+    }
+    let spec_id = pointers::current(&cx.project).spec_id;
+    take(
+        cx,
+        &Request {
+            label: "before-data-change",
+            dirs: &[String::new()],
+            spec_id: spec_id.as_deref(),
+            phase: None,
+            base: false,
+        },
+        None,
+    )
+    .map(|(checkpoint, _)| checkpoint)
 }

@@ -1,0 +1,55 @@
+// What the plugin adds to a call to Odoo.
+import { once } from 'node:events'
+import http from 'node:http'
+import { json } from 'node:stream/consumers'
+import { changed, execute, readyToChange } from '../tests/e2e/probe.mjs'
+import { directChat, makeProject, odoo } from '../tests/support/index.mjs'
+import { against, median, rounded, timed } from './measure.mjs'
+
+const ENTRIES = Number(process.env.JOURNAL_ENTRIES ?? 10_000)
+
+async function connected(addon) {
+  const server = await odoo(19)
+  const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
+  const agent = directChat({ addon, project, settings: { executeAllowlist: ['res.partner.category'] } })
+  await readyToChange(agent)
+  return { server, agent }
+}
+
+/** The tool and a bare keep-alive client take turns with the same request. */
+export async function read(addon) {
+  const { server, agent } = await connected(addon)
+  const options = {
+    method: 'POST',
+    agent: new http.Agent({ keepAlive: true }),
+    headers: { authorization: `bearer ${server.apiKey}`, 'x-odoo-database': server.db, 'content-type': 'application/json' },
+  }
+  const queries = {
+    'one row': { domain: [['code', '=', 'ES']], fields: ['name', 'code'], limit: 10 },
+    '80 rows': { domain: [['id', '<=', 80]], fields: ['name', 'code', 'phone_code', 'currency_id'], limit: 100 },
+    'a full page of 80, with its total': { domain: [], fields: ['name', 'code', 'phone_code', 'currency_id'], limit: 80 },
+  }
+  const rows = {}
+  for (const [name, query] of Object.entries(queries)) {
+    const [bare, tool] = [[], []]
+    const send = async () => json((await once(http.request(`${server.url}/json/2/res.country/search_read`, options).end(JSON.stringify(query)), 'response'))[0])
+    for (let round = 0; round < 400; round++) {
+      bare.push(await timed(send))
+      tool.push(await timed(() => changed(agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }))))
+    }
+    rows[name] = { 'bare ms': rounded(median(bare)), 'tool ms': rounded(median(tool)), ...against(median(tool) / median(bare), 1.15) }
+  }
+  return rows
+}
+
+/** Journaled writes to one record, in one journal. */
+export async function journal(addon) {
+  const { server, agent } = await connected(addon)
+  const id = await server.execute('res.partner.category', 'create', [{ name: 'Bench' }])
+  const times = []
+  for (let entry = 0; entry < ENTRIES; entry++) {
+    times.push(await timed(() => changed(execute(agent, 'res.partner.category', 'write', { ids: [id], values: { color: entry } }))))
+  }
+  const [first, last] = [median(times.slice(0, 100)), median(times.slice(-100))]
+  return { [`entry ${ENTRIES} to entry 1`]: { 'first ms': rounded(first), 'last ms': rounded(last), ...against(last / first, 2) } }
+}

@@ -1,0 +1,82 @@
+// What the plugin costs the host's one thread.
+import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { BOOKS, SOURCE, SPEC, advance, draftSpec, grant, moduleFiles, ok, phase, serve } from '../tests/e2e/steps.mjs'
+import { directChat, makeProject, odoo, writeFiles } from '../tests/support/index.mjs'
+import { against, median, quantile, rounded } from './measure.mjs'
+
+const CALLS = {
+  read: { file_path: SOURCE },
+  write: { file_path: 'addons/books/views/new.xml', content: '<odoo/>\n'.repeat(500) },
+  edit: { file_path: SOURCE, old_string: 'a', new_string: 'b' },
+  grep: { pattern: 'name', path: 'addons' },
+  bash: { command: 'cd addons/books && python3 -m py_compile models.py 2>&1 | tail -5' },
+  odoo_execute: { model: 'res.partner', method: 'search_read' },
+  odoo_module: { operation: 'upgrade', modules: ['books'] },
+}
+
+async function writing(addon, files, layers) {
+  const chat = directChat({ addon, project: makeProject(files), settings: { securityReviewRequired: false, documentationPolicy: 'off', executeAllowlist: ['res.partner'] } })
+  const agent = { ...chat, write: async (path, text) => writeFiles(chat.project, { [path]: text }) }
+  await draftSpec(agent, { layers })
+  for (const to of ['ARCHITECTURE', 'WRITE_CODE']) await ok(advance(agent, to))
+  return agent
+}
+
+/** Microseconds for each guard call, from JavaScript, in a project whose spec is in WRITE_CODE. */
+export async function guard(addon) {
+  const agent = await writing(addon, BOOKS)
+  await sleep(100)
+  const micros = (name) => {
+    const start = performance.now()
+    agent.guard(name, CALLS[name])
+    return (performance.now() - start) * 1000
+  }
+  const times = Object.fromEntries(Object.keys(CALLS).map((name) => [name, []]))
+  for (let round = 0; round < 5000; round++) for (const name of Object.keys(CALLS)) times[name].push(micros(name))
+  const afterChange = []
+  for (let round = 0; round < 100; round++) {
+    writeFiles(agent.project, { [`note-${round}.txt`]: '' })
+    afterChange.push(micros('write'))
+  }
+  const row = (list) => ({ ...against(median(list), 50), p99: rounded(quantile(list, 0.99)) })
+  return {
+    'all calls, median µs': row(Object.values(times).flat()),
+    ...Object.fromEntries(Object.entries(times).map(([name, list]) => [name, { figure: rounded(median(list)), p99: rounded(quantile(list, 0.99)) }])),
+    'first call after the project changed': { figure: rounded(median(afterChange)), p99: rounded(quantile(afterChange, 0.99)) },
+  }
+}
+
+/** The longest that the event loop stood still during each tool's heaviest call, in milliseconds. */
+export async function thread(addon) {
+  const server = await odoo(19)
+  const bulk = Object.fromEntries(Array.from({ length: 3000 }, (_, number) => [`data/${number % 50}/${number}.txt`, String(number).repeat(2000)]))
+  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, '.sdd/.env': server.envFile() }, ['manual'])
+  await grant(agent)
+  serve(server, agent, 'bench_books')
+  const values = Array.from({ length: 200 }, (_, number) => ({ name: `Partner ${number}` }))
+  const calls = {
+    odoo_setup: () => agent.call('odoo_setup', { mode: 'authorize' }),
+    odoo_config: () => agent.call('odoo_config', { mode: 'set', maxCheckpoints: 4 }),
+    odoo_connect: () => agent.call('odoo_connect', {}),
+    odoo_session: () => agent.call('odoo_session', {}),
+    odoo_errors: () => agent.call('odoo_errors', {}),
+    odoo_module: () => ok(agent.call('odoo_module', { operation: 'install', modules: ['bench_books'] })),
+    'odoo_execute, the largest result': () => agent.call('odoo_execute', { model: 'ir.model.fields', method: 'search_read', limit: 0 }),
+    'odoo_execute, 200 creates': () => agent.call('odoo_execute', { model: 'res.partner', method: 'create', values, confirm_destructive: true }),
+    sdd_checkpoint: () => ok(agent.call('sdd_checkpoint', { operation: 'create' })),
+    sdd_phase: () => ok(phase(agent, 'status')),
+    sdd_handoff: () => ok(agent.call('sdd_handoff', { spec_id: SPEC })),
+  }
+  const rows = {}
+  for (const [name, call] of Object.entries(calls)) {
+    const stalls = monitorEventLoopDelay({ resolution: 1 })
+    stalls.enable()
+    await sleep(5)
+    await call()
+    await sleep(5)
+    stalls.disable()
+    rows[name] = against(stalls.max / 1e6, 10)
+  }
+  return rows
+}

@@ -1,0 +1,25 @@
+// `npm run bench` runs every benchmark, and `npm run bench -- guard` only those named. docs/benchmarks.md has the methods.
+import { availableParallelism, cpus } from 'node:os'
+import { main, progress } from '../scripts/lib/run.mjs'
+import { addonOf, stopLab } from '../tests/support/index.mjs'
+import { journal, read } from './calls.mjs'
+import { guard, thread } from './host.mjs'
+import { snapshot } from './snapshot.mjs'
+
+const BENCHMARKS = { guard, thread, read, journal, snapshot }
+
+await main(async () => {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
+  const unknown = chosen.find((name) => !(name in BENCHMARKS))
+  if (unknown) throw new Error(`there is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(', ')}`)
+  const addon = await addonOf()
+  console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)
+  try {
+    for (const name of chosen) {
+      progress(`Benchmark: ${name}`)
+      console.table(await BENCHMARKS[name](addon))
+    }
+  } finally {
+    await stopLab()
+  }
+})

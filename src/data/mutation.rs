@@ -1,0 +1,272 @@
+//! Sending one change: check, read the pre-image, ask where a person must, journal, send once, journal again.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde_json::{Value, json};
+
+use super::image::{self, Images};
+use super::preimage::{MAX_RECORDS, Preimage};
+use super::values::Values;
+use super::{effects, report};
+use crate::access::Stage;
+use crate::checkpoint::journal::{Intent, Journal, Outcome, Record, State};
+use crate::checkpoint::{self, Checkpoint};
+use crate::context::Context;
+use crate::digest::Digest;
+use crate::error::{AtPath, Error, Result, refuse};
+use crate::odoo::{Call, Client, Fault, Object, methods};
+use crate::project::Config;
+use crate::store::files;
+use crate::{clock, text};
+
+/// Models that govern access or run code, each with those whose names continue it.
+const GOVERNING: [&str; 20] = [
+    "res.users",
+    "res.groups",
+    "res.config",
+    "ir.model",
+    "ir.access",
+    "ir.rule",
+    "ir.config_parameter",
+    "ir.actions.server",
+    "ir.actions.todo",
+    "ir.cron",
+    "ir.module",
+    "base.automation",
+    "base.module",
+    "base.import.module",
+    "base_import.import",
+    "change.password",
+    "portal.wizard",
+    "auth",
+    "auth_totp",
+    "ir.default",
+];
+
+fn governs_access(model: &str) -> bool {
+    GOVERNING.iter().any(|name| model.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+}
+
+pub fn require_allowed(config: &Config, model: &str) -> Result<()> {
+    if !config.execute_allowlist.iter().any(|allowed| allowed == model) {
+        refuse!(
+            "This call changes {model}, which is not in executeAllowlist ({}). Nothing was sent. Ask the person to add it, with \
+             odoo_config mode=set executeAllowlist=[...].",
+            text::list(&config.execute_allowlist, 20)
+        );
+    }
+    Ok(())
+}
+
+/// What a call does to its model's records.
+pub enum Action {
+    Create(Vec<Object>),
+    Write(Object),
+    Unlink,
+    /// It writes, in a way that cannot be followed. With the values that it takes, if any.
+    Untraced(Vec<Object>),
+    /// A business method, which may do anything.
+    Method,
+}
+
+pub struct Mutation<'a> {
+    pub call: Call,
+    pub action: Action,
+    /// Whether a precondition has just shown that the call is still needed.
+    pub is_guarded: bool,
+    pub checkpoint: &'a Checkpoint,
+}
+
+pub enum Sent {
+    Done { result: Value, notes: Vec<String> },
+    Unknown(String),
+}
+
+impl Mutation<'_> {
+    fn ids(&self) -> &[i64] {
+        self.call.ids.as_deref().unwrap_or_default()
+    }
+
+    fn check_values(&self, images: &Images) -> Result<Vec<Values>> {
+        let Call { model, context, .. } = &self.call;
+        let given = match &self.action {
+            Action::Create(records) | Action::Untraced(records) => records.as_slice(),
+            Action::Write(values) => std::slice::from_ref(values),
+            Action::Unlink | Action::Method => &[],
+        };
+        if given.len() > MAX_RECORDS {
+            refuse!("One call may create at most {MAX_RECORDS} records. Split it; nothing was sent.");
+        }
+        // A default in the context is a value like any other, commands included.
+        let mut defaults = Object::new();
+        if matches!(self.action, Action::Create(_)) {
+            let fields = images.fields(model)?;
+            let known = context
+                .iter()
+                .filter_map(|(key, value)| Some((key.strip_prefix("default_")?.to_owned(), value.clone())));
+            defaults.extend(known.filter(|(name, _)| fields.by_name.contains_key(name)));
+        }
+        given
+            .iter()
+            .map(|values| Values::check(images, model, &defaults.clone().into_iter().chain(values.clone()).collect()))
+            .collect()
+    }
+
+    fn preimage<'i>(&self, images: &'i Images<'i>, values: &[Values]) -> Result<Preimage<'i>> {
+        let mut preimage = Preimage::new(images);
+        match &self.action {
+            Action::Create(_) => preimage.create(values)?,
+            Action::Write(_) => preimage.write(&values[0], self.ids())?,
+            Action::Unlink => preimage.delete(&self.call.model, self.ids())?,
+            Action::Untraced(_) | Action::Method => {
+                preimage.losses.insert(format!(
+                    "what {}.{} did cannot be undone by the plugin",
+                    self.call.model, self.call.method
+                ));
+            }
+        }
+        Ok(preimage)
+    }
+
+    /// Why this call needs an approval of its own, if it does.
+    fn needs_a_person(&self, config: &Config, client: &Client, models: &BTreeSet<String>) -> Option<String> {
+        let Call { model, method, .. } = &self.call;
+        let is_listed = |entry: &String| entry.replace(':', ".") == format!("{model}.{method}");
+        let is_unlisted = matches!(self.action, Action::Method)
+            && !config.method_allowlist.is_empty()
+            && !config.method_allowlist.iter().any(is_listed);
+        let governing = models
+            .iter()
+            .find(|model| governs_access(model))
+            .map(|model| format!("{model} governs access or runs code"));
+        (client.target().stage() == Stage::Production)
+            .then(|| "the target is production".to_owned())
+            .or(governing)
+            .or(is_unlisted.then(|| "the method is not in methodAllowlist".to_owned()))
+    }
+
+    pub fn send(&self, cx: &Context, client: &Client) -> Result<Sent> {
+        let (project, call) = (&cx.project, &self.call);
+        let same_call = json!([
+            client.target().fingerprint(),
+            call.model,
+            call.method,
+            call.ids,
+            call.args,
+            call.kwargs,
+            call.context
+        ]);
+        let in_doubt = project.sdd_for_writing(format!(
+            "{}/.store/in-doubt/{}",
+            checkpoint::DIR,
+            Digest::of(same_call.to_string())
+        ))?;
+        if in_doubt.exists() && !self.is_guarded {
+            refuse!(
+                "This very call was sent before and its outcome is unknown, so it is not sent again. Look at the records. If it did not \
+                 run, send it with a precondition that holds only in that case."
+            );
+        }
+        let images = Images::new(client, &call.context);
+        let values = self.check_values(&images)?;
+        let mut models = BTreeSet::from([call.model.clone()]);
+        values.iter().for_each(|values| values.collect_models(&mut models));
+        if !matches!(self.action, Action::Method) {
+            models.iter().try_for_each(|model| require_allowed(&project.config, model))?;
+        }
+        let read_first = || self.preimage(&images, &values).map_err(|error| unread(client, call, error));
+        let mut preimage = read_first()?;
+        models.extend(preimage.cascades.keys().cloned());
+        if let Some(why) = self.needs_a_person(&project.config, client, &models) {
+            let effect = report::fit_in_question(cx, report::intended(self, &preimage))?;
+            cx.approve_on(
+                client,
+                &format!("Change Odoo at {}? {effect} You are asked because {why}.", client.target()),
+            )?;
+            let shown = std::mem::replace(&mut preimage, read_first()?);
+            if shown.watched != preimage.watched {
+                refuse!(
+                    "The records changed while the person was deciding, so the approval is void and nothing was sent. Call again."
+                );
+            }
+        }
+
+        let mut notes = report::consequences(&preimage);
+        let intent = self.intent(client, preimage);
+        let journal = Journal::of(self.checkpoint);
+        journal.append(project, &Record::Intent(Box::new(intent.clone())))?;
+        std::fs::write(&in_doubt, "").at("write", &in_doubt)?;
+        let answer = methods::send(client, call);
+        let mut outcome = match &answer {
+            Ok(result) => Outcome { state: State::Done, created_ids: self.created_ids(result), ..Outcome::default() },
+            Err(Fault::Unknown(_)) => Outcome::default(),
+            Err(_) => Outcome { state: State::Refused, ..Outcome::default() },
+        };
+        // From here on nothing may hide what became of the call. What is not journaled now, undo works out by itself.
+        if outcome.state == State::Done {
+            outcome = effects::observe(&images, &intent, &outcome, false).unwrap_or(outcome);
+            notes.extend(report::done(&outcome));
+        }
+        let is_known = outcome.state != State::Unknown;
+        notes.extend(
+            journal
+                .append(project, &Record::Outcome(intent.id, outcome))
+                .err()
+                .map(|error| format!("The outcome is not in the journal: {error}")),
+        );
+        if is_known {
+            let _ = files::remove(&in_doubt);
+        }
+        match answer {
+            Ok(result) => Ok(Sent::Done { result, notes }),
+            Err(Fault::Unknown(why)) => Ok(Sent::Unknown(why)),
+            Err(fault) => Err(methods::explain(client, call, fault)),
+        }
+    }
+
+    fn intent(&self, client: &Client, preimage: Preimage) -> Intent {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let ts = clock::now();
+        Intent {
+            id: format!("{ts}/{}/{}", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)),
+            ts,
+            target: Some(client.target().fingerprint().to_string()),
+            db: Some(client.target().db.clone()),
+            model: self.call.model.clone(),
+            method: self.call.method.clone(),
+            ids: self.ids().to_vec(),
+            context: self.call.context.clone(),
+            watched: preimage.watched,
+            births: preimage.births,
+            losses: preimage.losses.into_iter().collect(),
+        }
+    }
+
+    /// From an id, a list of ids, `name_create`'s pair, or `web_save`'s rows.
+    fn created_ids(&self, result: &Value) -> Vec<i64> {
+        let in_rows = result.as_array().into_iter().flatten().filter_map(|row| row["id"].as_i64());
+        if matches!(self.action, Action::Create(_)) {
+            image::ids_in(result).into_iter().chain(in_rows).collect()
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// A pre-image that cannot be read stops the mutation.
+fn unread(client: &Client, call: &Call, error: Error) -> Error {
+    match error {
+        Error::Odoo(why) => {
+            let right = if why.starts_with("AccessError") {
+                methods::missing_right(client, &call.model, "read")
+            } else {
+                String::new()
+            };
+            Error::Refused(format!(
+                "The call was not sent, because the records' present values could not be read for the journal. {why}{right}"
+            ))
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,65 @@
+// The packed addon without the host, for tests and benchmarks that need thousands of calls or must kill the process.
+// A call takes the shim's path: guard, run, observe.
+import { spawnSync } from 'node:child_process'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { ADDON_PATH } from '../../scripts/lib/addon.mjs'
+import { run } from '../../scripts/lib/run.mjs'
+import { scratchFolder } from './folders.mjs'
+import { packedPlugin } from './tarball.mjs'
+
+/** The path of the addon inside a tarball. */
+export async function addonOf(tarball) {
+  const cwd = scratchFolder('addon')
+  await run('tar', ['-xzf', tarball ?? (await packedPlugin())], { cwd })
+  return join(cwd, 'package', ADDON_PATH)
+}
+
+/** A conversation with a plugin of its own. The person approves unless `answer` says otherwise. */
+export function directChat(options) {
+  const { addon, project, home = scratchFolder('home'), settings = {}, conversation = 'direct' } = options
+  const { Core, Cancellation } = createRequire(import.meta.url)(addon)
+  // The addon reads its environment once, when it starts.
+  const outside = { ...process.env }
+  Object.assign(process.env, { XDG_STATE_HOME: join(home, 'state'), XDG_CONFIG_HOME: join(home, 'config'), ODOO_SDD_ENV_FILE: '' })
+  const core = Core.start()
+  for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'ODOO_SDD_ENV_FILE']) {
+    if (name in outside) process.env[name] = outside[name]
+    else delete process.env[name]
+  }
+  core.configure(JSON.stringify(settings))
+  const caller = JSON.stringify({ conversation, cwd: project })
+
+  async function call(name, args, { answer = 'approve' } = {}) {
+    const prompts = []
+    const ask = async (text) => {
+      prompts.push({ text })
+      return (typeof answer === 'function' ? await answer({ text }) : answer) === 'approve' ? 'approved' : 'rejected'
+    }
+    const denial = core.guard(caller, 'call', name, args)
+    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), ask, new Cancellation())
+    await core.observe(caller, JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }))
+    return denial ? { isError: true, text: denial, prompts } : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
+  }
+
+  /** Makes the call in a process that ends at its `step`th durable step. False if the call has fewer steps. */
+  function crashDuring(faultsAddon, step, name, args) {
+    const script = `import { directChat } from ${JSON.stringify(import.meta.url)}
+      await directChat(${JSON.stringify({ ...options, home, addon: faultsAddon })}).call(${JSON.stringify(name)}, ${JSON.stringify(args)})`
+    const env = { ...process.env, ODOO_SDD_CRASH_AT: String(step) }
+    const { signal, status, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], { env, encoding: 'utf8' })
+    if (signal !== 'SIGABRT' && status !== 0) throw new Error(`the call failed by itself: ${stderr}`)
+    return signal === 'SIGABRT'
+  }
+
+  const guard = (name, args) => core.guard(caller, 'asked', name, args)
+  return { project, home, call, crashDuring, guard, mayEdit: (path) => !guard('write', { file_path: path, content: '' }) }
+}
+
+/** Numbers that are the same for the same seed. */
+export function seeded(seed) {
+  let state = Math.imul(seed, 2654435761) >>> 0
+  const next = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
+  const below = (limit) => Math.floor(next() * limit)
+  return { below, chance: (odds) => next() < odds, pick: (items) => items[below(items.length)] }
+}
