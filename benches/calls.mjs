@@ -24,17 +24,22 @@ export async function read(addon) {
     agent: new http.Agent({ keepAlive: true }),
     headers: { authorization: `bearer ${server.apiKey}`, 'x-odoo-database': server.db, 'content-type': 'application/json' },
   }
-  const queries = {
-    'one row': { domain: [['code', '=', 'ES']], fields: ['name', 'code'], limit: 10 },
-    '80 rows': { domain: [['id', '<=', 80]], fields: ['name', 'code', 'phone_code', 'currency_id'], limit: 100 },
-    'a full page of 80, with its total': { domain: [], fields: ['name', 'code', 'phone_code', 'currency_id'], limit: 80 },
+  const send = async (method, body) =>
+    json((await once(http.request(`${server.url}/json/2/res.country/${method}`, options).end(JSON.stringify(body)), 'response'))[0])
+  const fields = ['name', 'code', 'phone_code', 'currency_id']
+  const page = { domain: [], fields, limit: 80 }
+  const cases = {
+    'one row': { query: { domain: [['code', '=', 'ES']], fields, limit: 10 } },
+    '80 rows': { query: { domain: [['id', '<=', 80]], fields, limit: 100 } },
+    // A full page does not tell the total, so the tool asks for it.
+    'a full page, to page and count': { query: page, counts: true },
+    'a full page, to the page alone': { query: page },
   }
   const rows = {}
-  for (const [name, query] of Object.entries(queries)) {
+  for (const [name, { query, counts }] of Object.entries(cases)) {
     const [bare, tool] = [[], []]
-    const send = async () => json((await once(http.request(`${server.url}/json/2/res.country/search_read`, options).end(JSON.stringify(query)), 'response'))[0])
     for (let round = 0; round < 400; round++) {
-      bare.push(await timed(send))
+      bare.push(await timed(async () => [await send('search_read', query), counts && (await send('search_count', { domain: [] }))]))
       tool.push(await timed(() => changed(agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }))))
     }
     rows[name] = { 'bare ms': rounded(median(bare)), 'tool ms': rounded(median(tool)), ...against(median(tool) / median(bare), 1.15) }

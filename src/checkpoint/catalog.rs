@@ -197,12 +197,14 @@ fn collect_garbage(project: &Project) -> Result<()> {
     if dead.is_empty() {
         return Ok(());
     }
-    let mut live = HashSet::new();
-    for digest in &trees {
-        let Ok(tree) = Tree::load(project, *digest) else { return Ok(()) };
-        live.extend(tree.files.iter().map(|entry| entry.digest));
+    if Packs::is_worth_sweeping(project, kept.iter().map(|checkpoint| checkpoint.manifest.bytes).max().unwrap_or(0))? {
+        let mut live = HashSet::new();
+        for digest in &trees {
+            let Ok(tree) = Tree::load(project, *digest) else { return Ok(()) };
+            live.extend(tree.files.iter().map(|entry| entry.digest));
+        }
+        Packs::open(project)?.sweep(&live)?;
     }
-    Packs::open(project)?.sweep(&live)?;
     if trees.is_empty() {
         Cache::forget(project);
     }

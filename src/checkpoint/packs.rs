@@ -15,6 +15,8 @@ use crate::project::Project;
 use crate::store::files::{self, Draft};
 
 const PACKS: &str = ".store/packs";
+const SMALL_STORE: u64 = 64 << 20;
+const MAX_PACKS: usize = 32;
 pub const CHUNK: usize = 256 << 10;
 
 /// Digest, offset and length of each content.
@@ -86,25 +88,39 @@ impl Packs {
         Ok(Writer { dir: self.dir.clone(), draft, out, index: Vec::new(), length: 0 })
     }
 
+    /// Whether a sweep is worth reading every tree for. `needed` is the size of the largest checkpoint.
+    pub fn is_worth_sweeping(project: &Project, needed: u64) -> Result<bool> {
+        let dir = project.sdd(DIR).join(PACKS);
+        let sizes: Vec<_> = files::names_in(&dir)?
+            .iter()
+            .filter_map(|name| dir.join(name).metadata().ok())
+            .map(|metadata| metadata.len())
+            .collect();
+        let stored: u64 = sizes.iter().sum();
+        Ok(stored < SMALL_STORE || stored > needed + needed / 20 || sizes.len() > MAX_PACKS)
+    }
+
     /// Frees what is not `live`. A pack is rewritten only once a quarter of it is dead, so a big one is seldom copied.
     pub fn sweep(&self, live: &HashSet<Digest>) -> Result<()> {
-        let mut buffer = vec![0; CHUNK];
+        let (mut writer, mut buffer, mut emptied) = (self.writer()?, vec![0; CHUNK], Vec::new());
         for (pack, (path, index)) in (0..).zip(&self.packs) {
             let is_kept = |digest: &Digest| live.contains(digest) && self.places[digest].0 == pack;
             let (kept, dead): (Vec<_>, Vec<_>) = index.iter().partition(|(digest, ..)| is_kept(digest));
             let bytes = |part: &[&(Digest, u64, u64)]| part.iter().map(|(.., length)| length + 1).sum::<u64>();
-            if bytes(&dead) * 3 < bytes(&kept) {
-                continue;
-            }
-            let mut writer = self.writer()?;
-            for (digest, ..) in kept {
-                self.read(digest).and_then(|content| writer.add_stream(content, &mut buffer)).at("repack", path)?;
-            }
-            if writer.finish()?.as_ref() != Some(path) {
-                files::remove(path)?;
+            // Each snapshot adds a small pack, and each pack costs every later snapshot a read.
+            let is_clutter = self.packs.len() > MAX_PACKS && bytes(&kept) < SMALL_STORE;
+            if is_clutter || bytes(&dead) * 3 >= bytes(&kept) {
+                for (digest, ..) in kept {
+                    self.read(digest).and_then(|content| writer.add_stream(content, &mut buffer)).at("repack", path)?;
+                }
+                emptied.push(path);
             }
         }
-        Ok(())
+        let new = writer.finish()?;
+        emptied
+            .into_iter()
+            .filter(|path| Some(*path) != new.as_ref())
+            .try_for_each(|path| files::remove(path).map(drop))
     }
 
     /// Removes what a killed snapshot left. Only the holder of the checkpoint lock may.

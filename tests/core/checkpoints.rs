@@ -235,6 +235,20 @@ fn retention_spares_what_is_in_use_and_frees_the_rest() {
 }
 
 #[test]
+fn many_small_snapshots_are_merged_and_stay_whole() {
+    let chat = waived();
+    let mut id = Value::Null;
+    for round in 0..40 {
+        chat.put(&format!("notes/{round}"), format!("note {round}"));
+        id = create(&chat);
+    }
+    assert!(fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap().count() < 10);
+    fs::remove_dir_all(chat.root.join("notes")).unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
+    assert!((0..40).all(|round| chat.get(&format!("notes/{round}")) == format!("note {round}")));
+}
+
+#[test]
 fn only_an_existing_checkpoint_of_this_spec_allows_a_mutation() {
     let chat = waived();
     let install = || chat.denial("odoo_module", json!({ "operation": "install" }));
