@@ -12,6 +12,7 @@ use crate::access::Redactor;
 use crate::context::{Context, Shared};
 use crate::guard::{Arguments, Guard, Verdict, View};
 use crate::host::{Caller, Host};
+use crate::odoo::reads;
 use crate::pipeline::Spec;
 use crate::project::audit::{self, Line, Outcome};
 use crate::project::{Config, Environment, Project, pointers};
@@ -237,6 +238,10 @@ impl Plugin {
 
 /// A log that cannot be written must not stop the work that it describes.
 fn record(view: &View, redactor: &Redactor, mut finished: Finished, complete: impl FnOnce(Line) -> Line) {
+    let model = finished.arguments["model"].as_str().unwrap_or_default().to_owned();
+    for key in ["values", "args", "kwargs"] {
+        finished.arguments.get_mut(key).into_iter().for_each(|part| reads::mask_unnamed(&model, part));
+    }
     audit::drop_bodies(&mut finished.arguments);
     redactor.for_record_in(&mut finished.arguments);
     let line = Line {

@@ -101,7 +101,10 @@ fn is_loopback(url: &Url) -> bool {
 
 /// The canonical form of a server's URL, or the reason word and a sentence. Never quotes the URL: it may hold a secret.
 pub fn check_url(typed: &str) -> Result<String, (&'static str, &'static str)> {
-    let invalid = ("invalid_url", "the URL must be like https://odoo.example.com or http://localhost:8069");
+    let invalid = (
+        "invalid_url",
+        "the URL must be like https://odoo.example.com or http://localhost:8069, with no comment after it",
+    );
     // The URL parser drops line breaks silently.
     let url = Url::parse(typed.trim()).ok().filter(|_| !typed.trim().contains(char::is_control)).ok_or(invalid)?;
     match url.scheme() {

@@ -133,7 +133,7 @@ pub struct Outcome {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Progress {
-    /// With the model's highest id at that moment, where the step makes a record.
+    /// For a step named `floor`, with the model's highest id at that moment.
     Started(i64),
     /// With what it could not restore.
     Settled(Vec<String>),

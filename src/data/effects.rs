@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::image::{self, Images, ids_in};
+use crate::access::is_secret_name;
 use crate::checkpoint::journal::{Birth, Born, Effect, Intent, Outcome, State, Watched};
-use crate::odoo::{Fault, Object};
+use crate::odoo::fields::is_bookkeeping;
+use crate::odoo::{Fault, Object, reads};
 use crate::text;
+
+const SMALL_BATCH: usize = 50;
 
 /// Fills in the outcome's effects. `is_late` when others may have worked since the call: then a difference is put down to
 /// the call only if it is one that the call asked for.
@@ -68,9 +72,9 @@ impl Observer<'_> {
                 Some(belongings) => {
                     self.effects.push(Effect::Deleted { model, id, before: before.clone(), belongings })
                 }
-                None => {
-                    self.losses.push(format!("{model} {id} is gone or hidden since the call, and was not saved whole"))
-                }
+                None => self.losses.push(format!(
+                    "{model} {id} was deleted or hidden by Odoo along with the call, and was not saved whole"
+                )),
             };
         };
         let (mut old, mut new) = (Object::new(), Object::new());
@@ -88,6 +92,11 @@ impl Observer<'_> {
             }
         }
         if !old.is_empty() {
+            // Without its key, nobody could tell which parameter it is, or whether it is a secret.
+            if let (true, Some(key)) = (model == reads::PARAMETERS && !old.contains_key("key"), now.get("key")) {
+                old.insert("key".to_owned(), key.clone());
+                new.insert("key".to_owned(), key.clone());
+            }
             self.effects.push(Effect::Updated { model, id, before: old, after: Some(new) });
         }
     }
@@ -136,12 +145,25 @@ impl Observer<'_> {
     /// Each new record, followed by the lines that were made with it.
     fn families(&self, birth: &Birth, ids: &[i64]) -> Result<BTreeMap<i64, Vec<Born>>, Fault> {
         let fields = self.images.fields(&birth.model)?;
-        let names: BTreeSet<_> = fields.simple().chain(&birth.written).collect();
+        // All that a later edit could touch. Translations cost a call for each record, so a big batch goes without.
+        let editable = fields
+            .by_name
+            .iter()
+            .filter(|(name, field)| !field.readonly && !field.is_x2many() && !is_bookkeeping(name))
+            .map(|(name, _)| name);
+        let is_wanted =
+            |name: &&String| !is_secret_name(name) && (ids.len() <= SMALL_BATCH || !fields.by_name[*name].translate);
+        let names: BTreeSet<_> = fields.inputs().chain(editable).filter(is_wanted).chain(&birth.written).collect();
+        let rows = match self.images.read(&birth.model, ids, names) {
+            // One of them leads to a model that this user may not read.
+            Err(Fault::Raised(_)) => self.images.read(&birth.model, ids, fields.simple().chain(&birth.written))?,
+            rows => rows?,
+        };
         let born = |(id, row): (i64, Object)| {
             let after = row.iter().map(|(name, value)| (name.clone(), image::compact(value))).collect();
             (id, vec![Born { model: birth.model.clone(), id, after }])
         };
-        let mut families: BTreeMap<_, _> = self.images.read(&birth.model, ids, names)?.into_iter().map(born).collect();
+        let mut families: BTreeMap<_, _> = rows.into_iter().map(born).collect();
         for nested in &birth.nested {
             let members = self.members(nested, ids)?;
             let mut lines = self.families(nested, &members.values().flatten().copied().collect::<Vec<_>>())?;

@@ -98,19 +98,15 @@ impl Mutation<'_> {
         if given.len() > MAX_RECORDS {
             refuse!("One call may create at most {MAX_RECORDS} records. Split it; nothing was sent.");
         }
-        // A default in the context is a value like any other, commands included.
-        let mut defaults = Object::new();
-        if matches!(self.action, Action::Create(_)) {
-            let fields = images.fields(model)?;
-            let known = context
-                .iter()
-                .filter_map(|(key, value)| Some((key.strip_prefix("default_")?.to_owned(), value.clone())));
-            defaults.extend(known.filter(|(name, _)| fields.by_name.contains_key(name)));
+        // A default applies to every record that the call creates, on any model, so its commands could not be followed.
+        let is_commands =
+            |(key, value): &(&String, &Value)| key.starts_with("default_") && (value.is_array() || value.is_object());
+        if let Some((key, _)) = context.iter().find(is_commands).filter(|_| !matches!(self.action, Action::Method)) {
+            refuse!(
+                "The context's {key} is a list, which the allowlist and undo cannot follow. Put it in the values; nothing was sent."
+            );
         }
-        given
-            .iter()
-            .map(|values| Values::check(images, model, &defaults.clone().into_iter().chain(values.clone()).collect()))
-            .collect()
+        given.iter().map(|values| Values::check(images, model, values)).collect()
     }
 
     fn preimage<'i>(&self, images: &'i Images<'i>, values: &[Values]) -> Result<Preimage<'i>> {
@@ -118,7 +114,7 @@ impl Mutation<'_> {
         match &self.action {
             Action::Create(_) => preimage.create(values)?,
             Action::Write(_) => preimage.write(&values[0], self.ids())?,
-            Action::Unlink => preimage.delete(&self.call.model, self.ids())?,
+            Action::Unlink => preimage.unlink(&self.call.model, self.ids())?,
             Action::Untraced(_) | Action::Method => {
                 preimage.losses.insert(format!(
                     "what {}.{} did cannot be undone by the plugin",
@@ -178,6 +174,7 @@ impl Mutation<'_> {
         let read_first = || self.preimage(&images, &values).map_err(|error| unread(client, call, error));
         let mut preimage = read_first()?;
         models.extend(preimage.cascades.keys().cloned());
+        values.iter().for_each(|values| values.collect_access_links(&mut models));
         if let Some(why) = self.needs_a_person(&project.config, client, &models) {
             let effect = report::fit_in_question(cx, report::intended(self, &preimage))?;
             cx.approve_on(
@@ -207,6 +204,12 @@ impl Mutation<'_> {
         if outcome.state == State::Done {
             outcome = effects::observe(&images, &intent, &outcome, false).unwrap_or(outcome);
             notes.extend(report::done(&outcome));
+            if matches!(self.action, Action::Write(_))
+                && outcome.effects.as_ref().is_some_and(Vec::is_empty)
+                && intent.losses.is_empty()
+            {
+                notes.push("Nothing changed. For an x2many, [] does nothing and [[5]] clears it.".to_owned());
+            }
         }
         let is_known = outcome.state != State::Unknown;
         notes.extend(

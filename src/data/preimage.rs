@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::{Value, json};
 
 use super::image::{Images, ids_in};
-use super::references::References;
+use super::references::{self, References};
 use super::values::{Lines, Values};
 use crate::access::is_secret_name;
 use crate::checkpoint::journal::{Belongings, Birth, Watched};
@@ -15,6 +15,8 @@ use crate::text;
 
 /// The most records that one call may touch, cascades included.
 pub const MAX_RECORDS: usize = 5000;
+/// The most lines of one one2many that are watched for side effects.
+const MAX_BYSTANDERS: usize = 200;
 
 pub struct Preimage<'a> {
     images: &'a Images<'a>,
@@ -73,9 +75,26 @@ impl<'a> Preimage<'a> {
         self.watch(model, ids, &fields.simple().cloned().chain(names.into_iter().cloned()).collect())
     }
 
+    /// Odoo often archives a record's lines with it, and replaces one kind of line when another changes.
+    fn watch_lines(&mut self, model: &str, ids: &[i64]) -> Result<()> {
+        for lines in references::own_lines(self.images, model)? {
+            match self.images.search(&lines.model, json!([[lines.field, "in", ids]]), Some(MAX_BYSTANDERS + 1)) {
+                Ok(members) if (1..=MAX_BYSTANDERS).contains(&members.len()) => {
+                    self.watch(&lines.model, &members, &["active".to_owned()].into())?
+                }
+                Ok(_) | Err(Fault::Raised(_)) => {}
+                Err(fault) => return Err(fault.into()),
+            }
+        }
+        Ok(())
+    }
+
     pub fn write(&mut self, values: &Values, ids: &[i64]) -> Result<()> {
         let (model, fields) = (&values.model, self.images.fields(&values.model)?);
         self.watch_with_neighbours(model, ids, values.written())?;
+        if values.plain.contains_key("active") || values.lines.iter().any(|lines| lines.inverse.is_some()) {
+            self.watch_lines(model, ids)?;
+        }
         let unreadable = values
             .plain
             .keys()
@@ -177,8 +196,33 @@ impl<'a> Preimage<'a> {
         })
     }
 
+    /// Deleting a product's last variant deletes its template too, and other delegating models may do likewise.
+    pub fn unlink(&mut self, model: &str, ids: &[i64]) -> Result<()> {
+        self.delete(model, ids)?;
+        let certain = (self.cascades.clone(), self.cleared.clone(), self.losses.clone());
+        for (link, field) in self.images.fields(model)?.delegates() {
+            let parents: BTreeSet<_> = ids
+                .iter()
+                .flat_map(|id| self.record(model, *id).before.get(link).map(ids_in).unwrap_or_default())
+                .collect();
+            let mut orphaned = Vec::new();
+            for parent in parents {
+                orphaned.extend(
+                    self.images
+                        .search(model, json!([[link, "=", parent], ["id", "not in", ids]]), Some(1))?
+                        .is_empty()
+                        .then_some(parent),
+                );
+            }
+            self.delete(field.relation.as_deref().unwrap_or_default(), &orphaned)?;
+        }
+        // They may well stay, so they are not announced. The result names them if they went.
+        (self.cascades, self.cleared, self.losses) = certain;
+        Ok(())
+    }
+
     /// Records that may be deleted: all that it takes to make them again, and everything that points at them.
-    pub fn delete(&mut self, model: &str, ids: &[i64]) -> Result<()> {
+    fn delete(&mut self, model: &str, ids: &[i64]) -> Result<()> {
         let mut queue = std::collections::VecDeque::from([(model.to_owned(), ids.to_vec(), false)]);
         while let Some((model, mut ids, is_cascade)) = queue.pop_front() {
             ids.retain(|id| {
@@ -215,10 +259,14 @@ impl<'a> Preimage<'a> {
 
     fn watch_whole(&mut self, model: &str, ids: &[i64]) -> Result<()> {
         let fields = self.images.fields(model)?;
-        let inputs = fields.by_name.iter().filter(|(name, field)| {
-            field.is_input() && field.kind != "one2many" && !crate::odoo::fields::is_bookkeeping(name)
-        });
-        let names: BTreeSet<_> = inputs.map(|(name, _)| name.clone()).collect();
+        let names: BTreeSet<_> = fields.inputs().cloned().collect();
+        if model == "res.users" {
+            self.losses.insert("a user's password and API keys cannot be read, so they do not come back".to_owned());
+        }
+        let files = references::attachments(self.images, model, ids)?.len();
+        self.losses.extend(
+            (files > 0).then(|| format!("deleting {model} takes {} with it", text::count(files, "attachment"))),
+        );
         self.watch(model, ids, &names)?;
         ids.iter().for_each(|id| self.record(model, *id).whole = Some(Belongings::default()));
 

@@ -7,8 +7,10 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::image::Images;
+use crate::odoo::fields::Field;
 use crate::odoo::{Call, Fault, fields};
 
+pub const ATTACHMENTS: &str = "ir.attachment";
 const FIELDS: &str = "ir.model.fields";
 
 #[derive(Clone, Debug)]
@@ -64,10 +66,11 @@ impl References {
                 Ok(rows) => {
                     let fields = images.fields(&reference.model)?;
                     // Odoo recomputes a computed link, and a report that is an SQL view only mirrors its sources.
+                    let is_view = |field: &Field| field.readonly && !fields.by_name.contains_key("create_date");
                     let is_own_data = fields
                         .by_name
                         .get(&reference.field)
-                        .is_some_and(|field| reference.cascades || field.is_input());
+                        .is_some_and(|field| !is_view(field) && (reference.cascades || field.is_input()));
                     referrers.found.extend(is_own_data.then(|| (reference.clone(), rows)));
                 }
                 Err(fault) if is_forbidden(&fault) => referrers.unseen.push(reference.model.clone()),
@@ -106,8 +109,8 @@ fn declared(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
     Ok(rows.iter().filter_map(reference).collect())
 }
 
-/// For a user who may not read the registry: the model's own one2many fields, each of which may cascade.
-fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
+/// The model's own one2many fields, each taken to cascade. It is all that a user who may not read the registry can know.
+pub fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
     let fields = images.fields(model)?;
     let lines = fields.by_name.values().filter(|field| field.kind == "one2many" && field.store);
     let references = lines.filter_map(|field| {
@@ -120,4 +123,12 @@ fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
     });
     // Messages and followers point at records of any model by a bare number.
     Ok(references.filter(|reference| reference.field != "res_id").collect())
+}
+
+/// The files attached to the records, which Odoo deletes with them.
+pub fn attachments(images: &Images, model: &str, ids: &[i64]) -> Result<Vec<i64>, Fault> {
+    let domain = json!([["res_model", "=", model], ["res_id", "in", ids], ["res_field", "=", false]]);
+    images
+        .search(ATTACHMENTS, domain, None)
+        .or_else(|fault| if is_forbidden(&fault) { Ok(Vec::new()) } else { Err(fault) })
 }

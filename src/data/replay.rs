@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::effects::{made_by_us, resembles};
 use super::image::{self, Images, compact, ids_in, same};
 use super::new_ids::NewIds;
-use super::references::References;
+use super::references::{ATTACHMENTS, Reference, References, attachments};
 use crate::checkpoint::journal::{Belongings, Born};
 use crate::odoo::fields::is_bookkeeping;
 use crate::odoo::{Call, Fault, Object};
@@ -146,21 +146,57 @@ impl Replay<'_> {
         Ok(Step::Done(losses))
     }
 
-    /// Makes a deleted record again, without the links that cannot be made yet. `floor` is from an interrupted try.
-    pub fn recreate(&self, model: &str, before: &Object, floor: Option<i64>) -> Result<Step<i64>, Fault> {
-        let (mut values, broken) = self.linkable(model, before)?;
+    /// The records that Odoo made by itself, during this undo, under the same re-made records as the deleted one had.
+    fn by_products(&self, model: &str, before: &Object, floor: i64) -> Result<Vec<i64>, Fault> {
+        let (fields, now) = (self.images.fields(model)?, self.followed(model, before)?);
+        let is_moved = |(name, value): &(&String, &Value)| {
+            value.is_i64() && before[*name] != **value && fields.by_name[*name].relation.as_deref() != Some(model)
+        };
+        let mut domain: Vec<_> = now.iter().filter(is_moved).map(|(name, value)| json!([name, "=", value])).collect();
+        if domain.is_empty() {
+            return Ok(Vec::new());
+        }
+        domain.push(json!(["id", "in", made_by_us(self.images, model, floor)?]));
+        Ok(self
+            .images
+            .search(model, domain.into(), None)?
+            .into_iter()
+            .filter(|id| !self.new_ids.made(model, *id, self.ts))
+            .collect())
+    }
+
+    /// Makes a deleted record again, without the links that cannot be made yet. `floor` is the model's highest id before the undo.
+    pub fn recreate(&self, model: &str, before: &Object, floor: i64, was_started: bool) -> Result<Step<i64>, Fault> {
+        let (fields, (mut values, broken)) = (self.images.fields(model)?, self.linkable(model, before)?);
+        if let Some(name) = broken.iter().find(|name| fields.by_name[*name].required) {
+            return Ok(Step::Later(format!("a record of {model} cannot be made again while its {name} is gone")));
+        }
         values.retain(|name, _| !broken.contains(name));
-        if let Some(floor) = floor {
-            let fields = self.images.fields(model)?;
-            let is_telling = |name: &String| {
-                matches!(fields.by_name[name].kind.as_str(), "char" | "selection" | "integer")
-                    && !crate::access::is_secret_name(name)
-            };
-            let sample: Object = values
+        let sample = |kinds: &[&str]| -> Object {
+            let telling = values.iter().filter(|(name, _)| {
+                kinds.contains(&fields.by_name[*name].kind.as_str()) && !crate::access::is_secret_name(name)
+            });
+            telling.map(|(name, value)| (name.clone(), compact(image::source_text(value)))).collect()
+        };
+
+        // A new tax, invoice or product gets its lines or its variant from Odoo. The likest one of its kind stands for the old one.
+        let (kind, plain) = (
+            sample(&["selection"]),
+            sample(&["selection", "char", "integer", "float", "monetary", "many2one", "boolean"]),
+        );
+        let mut offered = self.images.read(model, &self.by_products(model, before, floor)?, plain.keys())?;
+        offered.retain(|_, row| resembles(&kind, row));
+        let likeness = |row: &Object| {
+            plain
                 .iter()
-                .filter(|(name, _)| is_telling(name))
-                .map(|(name, value)| (name.clone(), compact(image::source_text(value))))
-                .collect();
+                .filter(|(name, value)| row.get(*name).is_some_and(|found| same(image::source_text(found), value)))
+                .count()
+        };
+        if let Some((id, _)) = offered.iter().rev().max_by_key(|(_, row)| likeness(row)) {
+            return Ok(Step::Done(*id));
+        }
+        if was_started {
+            let sample = sample(&["char", "selection", "integer"]);
             let mut candidates = self.images.read(model, &made_by_us(self.images, model, floor)?, sample.keys())?;
             candidates.retain(|id, row| resembles(&sample, row) && !self.new_ids.made(model, *id, self.ts));
             match candidates.keys().collect::<Vec<_>>().as_slice() {
@@ -190,6 +226,7 @@ impl Replay<'_> {
         old_id: i64,
         before: &Object,
         belongings: &Belongings,
+        floor: i64,
     ) -> Result<Step<Losses>, Fault> {
         let id = self.id(model, old_id);
         if id == old_id {
@@ -199,6 +236,11 @@ impl Replay<'_> {
             Step::Done(losses) => losses,
             later => return Ok(later),
         };
+        let extra = self.by_products(model, before, floor)?;
+        losses
+            .extend((!extra.is_empty()).then(|| {
+                format!("Odoo added {model} {} by itself, which was not there before", text::list(extra, 10))
+            }));
         for (company, values) in &belongings.companies {
             let differing =
                 self.put(&self.images.for_company(*company), model, id, &self.linkable(model, values)?.0)?;
@@ -243,7 +285,8 @@ impl Replay<'_> {
             .for_each(|born| by_model.entry(&born.model).or_default().push((self.id(&born.model, born.id), born)));
         let is_own =
             |model: &str, id: i64| family.iter().any(|born| born.model == model && self.id(model, born.id) == id);
-        let created_at = |model: &str, ids: &[i64]| self.images.read(model, ids, [&"create_date".to_owned()]);
+        let dates = ["create_date", "write_date"].map(str::to_owned);
+        let date = |row: &Object, name: &str| row.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
         for (model, records) in by_model {
             let ids: Vec<_> = records.iter().map(|(id, _)| *id).collect();
             let current = self.images.read(model, &ids, records[0].1.after.keys())?;
@@ -255,20 +298,43 @@ impl Replay<'_> {
                     .map(|(name, _)| name)
                     .collect();
                 if !changed.is_empty() {
-                    return Ok(Some(format!("{} of {model} {id} was changed since", text::list(changed, 8))));
+                    return Ok(Some(format!(
+                        "{} of {model} {id} was changed since, by someone or by a business method",
+                        text::list(changed, 8)
+                    )));
                 }
             }
-            // What Odoo made in the same transaction goes with the record. Anything else is someone's use of it.
-            let births = created_at(model, &ids)?;
-            for (reference, mut rows) in self.references.referrers(self.images, model, &ids, REFERRERS_SEEN)?.found {
+            // What Odoo made or linked in the same transaction goes with the record. Anything later is someone's use of it.
+            let born_at = self
+                .images
+                .read(model, &ids, &dates)?
+                .values()
+                .map(|row| date(row, "create_date"))
+                .max()
+                .unwrap_or_default();
+            let attached = Reference {
+                model: ATTACHMENTS.to_owned(),
+                field: "res_id".to_owned(),
+                cascades: true,
+                restricts: false,
+            };
+            let referrers = self.references.referrers(self.images, model, &ids, REFERRERS_SEEN)?.found;
+            for (reference, mut rows) in
+                referrers.into_iter().chain([(attached, attachments(self.images, model, &ids)?)])
+            {
                 rows.retain(|id| !is_own(&reference.model, *id));
-                let is_by_product = |id: i64, row: &Object| {
-                    reference.cascades
-                        && (births.values().any(|birth| birth == row)
-                            || self.new_ids.made(&reference.model, id, self.ts))
+                let is_by_product = |id: i64, row: &Object| match reference.cascades {
+                    true => {
+                        [born_at.as_str(), ""].contains(&date(row, "create_date").as_str())
+                            || self.new_ids.made(&reference.model, id, self.ts)
+                    }
+                    false => date(row, "write_date") <= born_at,
                 };
-                if let Some((id, _)) =
-                    created_at(&reference.model, &rows)?.iter().find(|(id, row)| !is_by_product(**id, row))
+                if let Some((id, _)) = self
+                    .images
+                    .read(&reference.model, &rows, &dates)?
+                    .iter()
+                    .find(|(id, row)| !is_by_product(**id, row))
                 {
                     return Ok(Some(format!("{} {id} uses it, in {}", reference.model, reference.field)));
                 }

@@ -27,6 +27,13 @@ fn masked(model: &str, values: &Object, known: &Object) -> Object {
         .collect();
     reads::mask(model, &mut all);
     all.retain(|name, _| values.contains_key(name));
+    for value in all.values_mut() {
+        if let Some(content) =
+            value.as_str().filter(|text| text.len() > VALUE_CHARS && text::regex!("^[A-Za-z0-9+/]+=*$").is_match(text))
+        {
+            *value = format!("(a file of {} bytes)", content.len() / 4 * 3).into();
+        }
+    }
     all
 }
 
@@ -40,8 +47,9 @@ fn from_to(model: &str, from: &Object, to: &Object, limit: usize) -> String {
         Some(_) if from[name]["terms"] != to[name]["terms"] && from[name]["text"] == to[name]["text"] => {
             format!("the translations of {name}")
         }
-        Some(old) => format!("{name} from {} to {}", show(old), text::clip(&show_whole(value), limit)),
-        None => format!("{name} to {}", text::clip(&show_whole(value), limit)),
+        Some(old) if from[name] == to[name] => format!("{name} {} (unchanged)", show(old)),
+        Some(old) if old != "" => format!("{name} from {} to {}", show(old), text::clip(&show_whole(value), limit)),
+        _ => format!("{name} to {}", text::clip(&show_whole(value), limit)),
     };
     new.iter().map(change).collect::<Vec<_>>().join(", ")
 }
@@ -92,10 +100,15 @@ pub fn intended(Mutation { call, action, .. }: &Mutation, preimage: &Preimage) -
             targets().map(|watched| format!("Delete {}.", named(model, watched.id, &watched.before))).collect(),
         ),
         Action::Untraced(_) | Action::Method => {
-            let mut arguments: Value =
-                call.args.iter().map(|(_, value)| value.clone()).chain([call.kwargs.clone().into()]).collect();
-            reads::mask_within(model, &mut arguments);
-            (ids.len(), vec![format!("Ids: {ids:?}. Arguments: {arguments}.")])
+            let mut arguments: Value = call
+                .args
+                .iter()
+                .map(|(_, value)| value.clone())
+                .chain((!call.kwargs.is_empty()).then(|| call.kwargs.clone().into()))
+                .collect();
+            reads::mask_unnamed(model, &mut arguments);
+            let records = (!ids.is_empty()).then(|| format!("Ids: {ids:?}."));
+            (ids.len(), records.into_iter().chain([format!("Arguments: {arguments}.")]).collect())
         }
     };
     let mut context = Value::from(call.context.clone());
@@ -104,7 +117,7 @@ pub fn intended(Mutation { call, action, .. }: &Mutation, preimage: &Preimage) -
     let summary = format!(
         "The call is {model}.{} on {}.{context} {}",
         call.method,
-        text::count(count, "record"),
+        if count == 0 { "the model".to_owned() } else { text::count(count, "record") },
         consequences(preimage).join(" ")
     );
     [vec![summary], lines].concat()

@@ -91,6 +91,19 @@ impl<'a> Task<'a> {
         format!("{} {}", text::word(self.kind), self.index)
     }
 
+    fn floor_name(self) -> String {
+        format!("floor {}", self.subject().0)
+    }
+
+    /// The model's highest id before the undo made any record.
+    fn floor(self, entry: &Entry) -> i64 {
+        if let Some(Progress::Started(floor)) = entry.steps.get(&self.floor_name()) {
+            *floor
+        } else {
+            i64::from(i32::MAX)
+        }
+    }
+
     fn subject(self) -> (&'a str, i64) {
         match self.effect {
             Effect::Deleted { model, id, .. } | Effect::Updated { model, id, .. } => (model, *id),
@@ -165,6 +178,8 @@ impl<'a> Undo<'a> {
                 break;
             }
         }
+        run.undone.not_restored.dedup();
+        run.undone.failed.dedup();
         Ok(run.undone)
     }
 }
@@ -188,6 +203,13 @@ impl Run<'_> {
         }
         let effects = entry.outcome.effects.take().unwrap_or_default();
         let mut open = Task::all(&effects);
+        // Before any record is made, since making one can make others.
+        for task in open.iter().filter(|task| task.kind == Kind::Recreate) {
+            let (model, name) = (task.subject().0, task.floor_name());
+            if !entry.steps.contains_key(&name) {
+                self.note(entry, name, Progress::Started(images.highest_id(model)?))?;
+            }
+        }
 
         // Steps depend on each other in ways that only Odoo knows, so they are tried in rounds while any gets on.
         let (mut is_last_try, mut reasons) = (false, Vec::new());
@@ -199,7 +221,7 @@ impl Run<'_> {
                     continue;
                 }
                 match self.step(&images, entry, task, is_last_try)? {
-                    Step::Done(losses) => self.note(entry, task, Progress::Settled(losses))?,
+                    Step::Done(losses) => self.note(entry, task.name(), Progress::Settled(losses))?,
                     Step::Later(why) => {
                         waiting.push(task);
                         reasons.push(why);
@@ -229,7 +251,7 @@ impl Run<'_> {
             return Ok(());
         }
         entry.journal.append(self.project, &Record::Undone(entry.intent.id.clone(), clock::now()))?;
-        self.undone.calls += 1;
+        self.undone.calls += usize::from(!effects.is_empty() || entry.intent.losses.is_empty());
         Ok(())
     }
 
@@ -257,9 +279,9 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn note(&self, entry: &mut Entry, task: Task, progress: Progress) -> Result<()> {
-        entry.journal.append(self.project, &Record::Step(entry.intent.id.clone(), task.name(), progress.clone()))?;
-        entry.steps.insert(task.name(), progress);
+    fn note(&self, entry: &mut Entry, name: String, progress: Progress) -> Result<()> {
+        entry.journal.append(self.project, &Record::Step(entry.intent.id.clone(), name.clone(), progress.clone()))?;
+        entry.steps.insert(name, progress);
         Ok(())
     }
 
@@ -281,11 +303,11 @@ impl Run<'_> {
             }
             Effect::Deleted { before, belongings, .. } => {
                 with_old_values(&replay, entry.is_old, task, before, |before| {
-                    Ok(replay.complete(model, id, before, belongings)?)
+                    Ok(replay.complete(model, id, before, belongings, task.floor(entry))?)
                 })
             }
             Effect::Updated { before, after, .. } => {
-                let was_started = self.start(entry, task, 0)?;
+                let was_started = self.start(entry, task)?;
                 with_old_values(&replay, entry.is_old, task, before, |before| {
                     Ok(replay.restore(model, id, before, after.as_ref(), was_started)?)
                 })
@@ -311,10 +333,10 @@ impl Run<'_> {
     }
 
     /// Journals that the step is about to change Odoo, and says whether an earlier try got as far.
-    fn start(&self, entry: &mut Entry, task: Task, floor: i64) -> Result<bool> {
+    fn start(&self, entry: &mut Entry, task: Task) -> Result<bool> {
         let was_started = entry.steps.contains_key(&task.name());
         if !was_started {
-            self.note(entry, task, Progress::Started(floor))?;
+            self.note(entry, task.name(), Progress::Started(0))?;
         }
         Ok(was_started)
     }
@@ -331,11 +353,9 @@ impl Run<'_> {
         if replay.id(model, id) != id {
             return Ok(Step::Done(None));
         }
-        let floor =
-            if let Some(Progress::Started(floor)) = entry.steps.get(&task.name()) { Some(*floor) } else { None };
-        self.start(entry, task, replay.images.highest_id(model)?)?;
+        let was_started = self.start(entry, task)?;
         let before = if entry.is_old { &replay.modernize(model, before, true)?.0 } else { before };
-        Ok(replay.recreate(model, before, floor)?.map(Some))
+        Ok(replay.recreate(model, before, task.floor(entry), was_started)?.map(Some))
     }
 
     fn remove(&self, replay: &Replay, entry: &mut Entry, task: Task, family: &[Born]) -> Result<Step<Losses>, Stop> {
@@ -346,7 +366,7 @@ impl Run<'_> {
         if let Some(why) = if is_under_way { None } else { replay.reason_to_keep(family)? } {
             return Ok(replay.give_up(format!("{model} {} was not removed, because {why}", replay.id(model, id))));
         }
-        self.start(entry, task, 0)?;
+        self.start(entry, task)?;
         Ok(replay.remove(family)?)
     }
 }

@@ -56,11 +56,18 @@ impl Values {
             let moves_lines =
                 lines.inverse.is_some() && (lines.replaces || !lines.link.is_empty() || !lines.unlink.is_empty());
             models.extend((moves_lines || !lines.delete.is_empty()).then(|| lines.model.clone()));
-            lines
-                .create
-                .iter()
-                .chain(lines.update.iter().map(|(_, values)| values))
-                .for_each(|values| values.collect_models(models));
+            lines.inner().for_each(|values| values.collect_models(models));
+        }
+    }
+
+    /// Adds the models whose access these values change from the other side of a many2many.
+    pub fn collect_access_links(&self, models: &mut BTreeSet<String>) {
+        for lines in &self.lines {
+            models.extend(
+                matches!((self.model.as_str(), lines.model.as_str()), (_, "res.groups") | ("res.company", "res.users"))
+                    .then(|| lines.model.clone()),
+            );
+            lines.inner().for_each(|values| values.collect_access_links(models));
         }
     }
 
@@ -73,6 +80,11 @@ impl Values {
 fn check_plain(model: &str, name: &str, field: &Field, value: &Value) -> Result<()> {
     if crate::odoo::fields::is_bookkeeping(name) {
         refuse!("{model}.{name} is kept by Odoo itself, which would ignore the value. Leave it out.");
+    }
+    if field.readonly && field.store && !field.is_input() {
+        refuse!(
+            "{model}.{name} is computed by Odoo, and a written value would stay wrong. Change what it is computed from."
+        );
     }
     if value.as_str().is_some_and(|text| text.contains(crate::access::MASK)) {
         refuse!(
@@ -114,6 +126,10 @@ fn check_plain(model: &str, name: &str, field: &Field, value: &Value) -> Result<
 }
 
 impl Lines {
+    fn inner(&self) -> impl Iterator<Item = &Values> {
+        self.create.iter().chain(self.update.iter().map(|(_, values)| values))
+    }
+
     fn check(images: &Images, name: &str, field: &Field, value: &Value) -> Result<Self> {
         let model = field.relation.clone().unwrap_or_default();
         let inverse = field.relation_field.clone().filter(|_| field.kind == "one2many");

@@ -17,6 +17,7 @@ pub struct Field {
     pub kind: String,
     pub store: bool,
     pub readonly: bool,
+    pub required: bool,
     pub translate: bool,
     pub company_dependent: bool,
     pub relation: Option<String>,
@@ -66,6 +67,7 @@ impl Fields {
             "type",
             "store",
             "readonly",
+            "required",
             "translate",
             "company_dependent",
             "relation",
@@ -90,6 +92,24 @@ impl Fields {
                 text::did_you_mean(name, self.by_name.keys())
             ),
         }
+    }
+
+    /// The fields that it takes to make a record again.
+    pub fn inputs(&self) -> impl Iterator<Item = &String> {
+        self.by_name
+            .iter()
+            .filter(|(name, field)| field.is_input() && field.kind != "one2many" && !is_bookkeeping(name))
+            .map(|(name, _)| name)
+    }
+
+    /// The links to records whose fields this model shows as its own, by `_inherits`.
+    pub fn delegates(&self) -> impl Iterator<Item = (&String, &Field)> {
+        let borrows = |link: &str| {
+            self.by_name
+                .iter()
+                .any(|(name, field)| !field.store && !field.readonly && field.depends == [format!("{link}.{name}")])
+        };
+        self.by_name.iter().filter(move |(name, field)| field.kind == "many2one" && field.required && borrows(name))
     }
 
     /// The editable values that are cheap to read.

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, refuse};
 use crate::text::{self, regex};
 
 const DEFAULT_LIMIT: u64 = 10;
-const PARAMETERS: &str = "ir.config_parameter";
+pub const PARAMETERS: &str = "ir.config_parameter";
 
 /// A read method that takes `args` and `kwargs`.
 pub struct Generic {
@@ -22,7 +22,22 @@ pub struct Generic {
 /// `ref` is no method of Odoo: it stands for resolving an XML id.
 pub const NAMED: [&str; 8] =
     ["search", "search_read", "search_count", "read", "read_group", "fields_get", "ref", "get_combined_arch"];
-pub const GENERIC: [Generic; 7] = [
+pub const GENERIC: [Generic; 18] = [
+    Generic { name: "has_access", on_records: true, parameters: &["operation"] },
+    Generic { name: "get_view", on_records: false, parameters: &["view_id", "view_type"] },
+    Generic { name: "get_views", on_records: false, parameters: &["views", "options"] },
+    Generic { name: "fields_view_get", on_records: false, parameters: &[] },
+    Generic { name: "web_read", on_records: true, parameters: &["specification"] },
+    Generic {
+        name: "web_search_read",
+        on_records: false,
+        parameters: &["domain", "specification", "offset", "limit", "order"],
+    },
+    Generic { name: "export_data", on_records: true, parameters: &["fields_to_export"] },
+    Generic { name: "get_metadata", on_records: true, parameters: &[] },
+    Generic { name: "get_external_id", on_records: true, parameters: &[] },
+    Generic { name: "get_field_translations", on_records: true, parameters: &["field_name", "langs"] },
+    Generic { name: "get_param", on_records: false, parameters: &["key", "default"] },
     Generic { name: "search", on_records: false, parameters: &["domain", "offset", "limit", "order"] },
     Generic { name: "name_search", on_records: false, parameters: &["name", "domain", "operator", "limit"] },
     Generic { name: "default_get", on_records: false, parameters: &["fields"] },
@@ -86,6 +101,13 @@ pub fn generic(client: &Client, method: &Generic, query: &Query, args: &[Value],
     if let Some(replacement) = client.version()?.replacement_for(method.name) {
         refuse!("This Odoo has no public {}. Use {replacement}.", method.name);
     }
+    let first = args.first().or_else(|| kwargs.get(*method.parameters.first()?)).unwrap_or(&Value::Null);
+    let is_secret_column = |column: &Value| column.as_str().is_some_and(|path| path.split('/').any(is_secret_name));
+    if method.name == "export_data"
+        && (query.model == PARAMETERS || first.as_array().into_iter().flatten().any(is_secret_column))
+    {
+        refuse!("These columns may hold secrets, which an export does not mask. Use search_read.");
+    }
     let mut call = Call::new(query.model, method.name).under(query.context);
     call.ids = method.on_records.then(|| query.ids.to_vec());
     let name = |index: usize| method.parameters.get(index).map(|name| (*name).to_owned());
@@ -93,6 +115,9 @@ pub fn generic(client: &Client, method: &Generic, query: &Query, args: &[Value],
     call.kwargs = kwargs.clone();
     let mut value = client.call(&call)?;
     mask_within(query.model, &mut value);
+    if method.name == "get_param" && value.is_string() && first.as_str().is_none_or(names_a_secret) {
+        value = MASK.into();
+    }
     Ok(value.into())
 }
 
@@ -156,10 +181,30 @@ fn explain(client: &Client, query: &Query, error: Error) -> Error {
     }
 }
 
+/// Whether a system parameter of this key holds a secret.
+fn names_a_secret(key: &str) -> bool {
+    regex!(r"(?i)pass(word|wd)|secret|token|credential|private|[._]key\b|api_?key").is_match(key)
+}
+
+/// Masks the secrets among a method's positional arguments, or in its result. A parameter's value has no name there.
+pub fn mask_unnamed(model: &str, value: &mut Value) {
+    mask_within(model, value);
+    match value {
+        _ if model != PARAMETERS => {}
+        Value::String(text) => *text = MASK.to_owned(),
+        Value::Array(items) => match items.first().and_then(Value::as_str).map(names_a_secret) {
+            Some(false) => {}
+            is_key => items.iter_mut().skip(usize::from(is_key.is_some())).for_each(|item| mask_unnamed(model, item)),
+        },
+        Value::Object(fields) => {
+            fields.values_mut().filter(|field| field.is_array()).for_each(|field| mask_unnamed(model, field))
+        }
+        _ => {}
+    }
+}
+
 /// Masks the values of one record that are secrets.
 pub fn mask(model: &str, row: &mut Object) {
-    let names_a_secret =
-        |key: &str| regex!(r"(?i)pass(word|wd)|secret|token|credential|private|[._]key\b|api_?key").is_match(key);
     let is_secret_parameter = model == PARAMETERS && row.get("key").and_then(Value::as_str).is_none_or(names_a_secret);
     for (name, value) in row {
         if (is_secret_name(name) || (is_secret_parameter && name == "value"))

@@ -74,7 +74,7 @@ impl Markdown {
     pub fn section(&self, name: &str) -> Option<Range<usize>> {
         let name = name.to_lowercase();
         let title = |heading: &Heading| {
-            heading.title.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end().to_lowercase()
+            crate::text::one_line(heading.title.trim_start_matches(|c: char| !c.is_alphabetic())).to_lowercase()
         };
         let candidates = self
             .headings
@@ -157,7 +157,9 @@ mod tests {
 
     #[test]
     fn headings_are_found_as_people_write_them() {
-        for heading in ["## Context", "## 1. **context** (背景) ##", "Context\r\n---", "### Context"] {
+        for heading in
+            ["## Context", "## 1. **context** (背景) ##", "Context\r\n---", "### Context", "## \u{a0}Context"]
+        {
             assert_eq!(
                 written(&format!("# T\r\n\r\n{heading}\r\n销售 <!-- x -->\r\n"), "Context").unwrap(),
                 "销售",

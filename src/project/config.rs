@@ -145,8 +145,10 @@ impl Config {
             match Self::deserialize(&keys) {
                 Ok(next) if next.max_checkpoints > 0 => config = next,
                 outcome => {
-                    let why = outcome
-                        .map_or_else(|error| text::clip(&error.to_string(), 200), |_| "must be 1 or more".into());
+                    let why = outcome.map_or_else(
+                        |error| text::clip(&error.to_string().replace("u32", "a whole number"), 200),
+                        |_| "must be 1 or more".into(),
+                    );
                     problems.push(format!("{key}: {why}."));
                     keys[key] = before;
                 }

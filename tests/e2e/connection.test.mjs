@@ -110,6 +110,20 @@ test('a refused database header never leads to a request that names no database'
   assert.equal(JSON.parse(proxy.requests.at(-1).body).params.args[0], server.db)
 })
 
+test('on Odoo Online, the header is left out only where the host name is the database', { skip }, async (t) => {
+  for (const [name, goesWithout] of [[server.db, true], ['other', false]]) {
+    const proxy = await proxyFor(t, server)
+    proxy.on('/web/version', faults.rewrite((answer) => ({ ...answer, version: 'saas~19.1' })))
+    proxy.on(({ headers }) => 'x-odoo-database' in headers, faults.html(404))
+    const url = proxy.url.replace('127.0.0.1', `${name}.localhost`)
+    const agent = await granted(host, server.envFile({ url, secret: 'apiKey' }))
+
+    const { value } = await agent.call('odoo_execute', COUNT_USERS)
+    assert.equal(Number(value.result), await server.execute('res.users', 'search_count', [[]]))
+    assert.equal(proxy.requests.at(-1).path, goesWithout ? '/json/2/res.users/search_count' : '/jsonrpc')
+  }
+})
+
 test("a database that does not exist is an error, though the server's only one would answer", { skip }, async () => {
   for (const secret of ['apiKey', 'password']) {
     const agent = await granted(host, `${server.envFile({ secret })}ODOO_DB=no_such_database\n`)

@@ -35,6 +35,7 @@ for (const version of [19, 14]) {
     await refused(write({ size: 2 }, { confirm_destructive: false }), /confirm_destructive/)
     await refused(write({ size: 2 }, { ids: [] }), /write needs ids/)
     await refused(write({ size: 2 }, { ids: [item, 999_999] }), /no record with id 999999/)
+    await refused(write({ doubled: 2 }), /computed by Odoo/)
     await refused(write({ amont: 2 }), /Did you mean "amount"/)
     await refused(write({ state: 'Quotation Sent' }), /Did you mean "sent"/)
     await refused(write({ parent_id: [item, 'Chair'] }), /takes a record's id/)
@@ -57,12 +58,14 @@ for (const version of [19, 14]) {
       ['probe.item', 'write', { ids: [item], values: { line_ids: line } }],
       ['probe.item', 'write', { ids: [item], values: { line_ids: [[5]] } }],
       ['probe.item', 'write', { ids: [item], values: { tag_ids: [[2, tag]] } }],
-      ['probe.item', 'create', { values: { code: 'x' }, context: { default_line_ids: line } }],
       ['probe.item', 'copy', { ids: [item], kwargs: { default: { line_ids: line } } }],
       ['probe.item', 'load', { args: [['code', 'line_ids/code'], [['x', 'y']]] }],
     ]) {
       await refused(execute(agent, model, method, args), /probe\.(tag|line), which is not in executeAllowlist/)
     }
+    const context = { default_line_ids: line }
+    await refused(execute(agent, 'probe.item', 'create', { values: { code: 'x' }, context }), /default_line_ids is a list/)
+    await refused(execute(agent, 'probe.item', 'write', { ids: [item], values: { size: 2 }, context }), /default_line_ids is a list/)
     assert.deepEqual(await contents(server), start)
     await changed(execute(agent, 'probe.item', 'write', { ids: [item], values: { tag_ids: [[4, tag]] } }))
   })
@@ -212,11 +215,32 @@ test('models that govern access ask on dev too, also when they are reached throu
   for (const [model, method, args] of [
     ['res.partner', 'create', { values: { name: 'x', user_ids: [[0, 0, { login: 'x' }]] } }],
     ['ir.config_parameter', 'set_param', { args: ['a', 'b'] }],
+    ['res.company', 'write', { ids: [1], values: { user_ids: [[4, 1]] } }],
   ]) {
     const call = await execute(agent, model, method, args, REJECT)
     assert.match(call.prompts[0].text, /governs access or runs code/)
   }
   assert.equal(await users(), before)
+})
+
+test("a secret parameter's value shows nowhere, and a harmless one does", { skip }, async () => {
+  const { agent, id } = await scene(server)
+  const parameter = (method, args) => execute(agent, 'ir.config_parameter', method, args, APPROVE)
+  const secret = await changed(parameter('create', { values: { key: 'shop.secret', value: 'hush-one' } }))
+  const limit = await server.execute('ir.config_parameter', 'create', [{ key: 'shop.limit', value: '5' }])
+  const calls = [
+    await parameter('write', { ids: [secret], values: { value: 'hush-two' } }),
+    await parameter('set_param', { args: ['shop.secret', 'hush-three'] }),
+    await parameter('get_param', { args: ['shop.secret'] }),
+    await parameter('export_data', { ids: [secret], args: [['key', 'value']] }),
+    await parameter('write', { ids: [limit], values: { value: '6' } }),
+    await agent.call('sdd_checkpoint', { operation: 'journal' }),
+    await undo(agent, id, REJECT),
+  ]
+  assert.equal(await server.execute('ir.config_parameter', 'get_param', ['shop.secret']), 'hush-three')
+  assert.doesNotMatch(JSON.stringify(calls) + onDisk(agent, '.sdd/audit.jsonl'), /hush-/)
+  assert.match(calls[5].text, /value from "5" to "6"/)
+  assert.equal(await changed(parameter('get_param', { args: ['shop.limit'] })), '6')
 })
 
 test('an undo that Odoo refuses is not ok, and goes on once the cause is gone', { skip }, async () => {

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { checkpoint, grant, odooForFile, waive } from './steps.mjs'
 
 export const MODELS = ['probe.item', 'probe.line', 'probe.note', 'probe.tag']
-export const SETTINGS = { executeAllowlist: [...MODELS, 'res.partner', 'res.users', 'ir.config_parameter'] }
+export const SETTINGS = { executeAllowlist: [...MODELS, 'res.partner', 'res.users', 'res.company', 'ir.config_parameter'] }
 export const LANGUAGES = ['en_US', 'fr_FR', 'es_ES']
 export const ALL = { context: { active_test: false } }
 

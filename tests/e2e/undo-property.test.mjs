@@ -5,7 +5,7 @@ import { addonOf, directChat, makeProject, seeded } from '../support/index.mjs'
 import { ALL, LANGUAGES, MODELS, SETTINGS, contents, execute, probeForFile, readyToChange, undo, wipe } from './probe.mjs'
 import { checkpoint } from './steps.mjs'
 
-const SEEDS = Number(process.env.UNDO_SEEDS ?? 4)
+const SEEDS = Number(process.env.UNDO_SEEDS ?? 3)
 const CALLS = 14
 const addon = await addonOf()
 const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }

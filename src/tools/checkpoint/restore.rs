@@ -89,7 +89,7 @@ fn describe(undone: &Undone) -> String {
         (true, true) => format!("Undid {calls}, and read the records back."),
         (true, false) => format!("Undid {calls}, but NOT everything is as it was."),
         (false, _) => format!(
-            "The undo is NOT finished, after {calls}. Remove the cause and call again: it goes on where it stopped."
+            "The undo is NOT finished, after {calls}. Remove the cause and call again: it goes on where it stopped. Records that were made again may be incomplete until then. If the cause cannot be removed, tell the person, and restore the files without restore_data."
         ),
     }];
     let all = undone

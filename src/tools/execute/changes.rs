@@ -131,7 +131,7 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         if let (Some(Value::Object(_)), "create", Some(id)) = (&params.values, params.method.as_str(), result.get(0)) {
             *result = id.clone();
         }
-        reads::mask_within(&params.model, result);
+        reads::mask_unnamed(&params.model, result);
         let gaps = [
             (params.precondition.is_none(), "No precondition: nothing checked that the call was needed."),
             (params.postcondition.is_none(), "No postcondition: nothing checked what it did."),
