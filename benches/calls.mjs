@@ -2,18 +2,23 @@
 import { once } from 'node:events'
 import http from 'node:http'
 import { json } from 'node:stream/consumers'
-import { changed, execute, readyToChange } from '../tests/e2e/probe.mjs'
-import { directChat, makeProject, odoo } from '../tests/support/index.mjs'
+import { changed, execute } from '../tests/e2e/probe.mjs'
+import { grant } from '../tests/e2e/steps.mjs'
+import { odoo } from '../tests/support/index.mjs'
 import { against, median, rounded, timed } from './measure.mjs'
+import { writing } from './scene.mjs'
 
 const ENTRIES = Number(process.env.JOURNAL_ENTRIES ?? 10_000)
 
+async function grantedOn(addon, server) {
+  const agent = await writing(addon, { '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
+  await grant(agent)
+  return agent
+}
+
 async function connected(addon) {
   const server = await odoo(19)
-  const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
-  const agent = directChat({ addon, project, settings: { executeAllowlist: ['res.partner.category'] } })
-  await readyToChange(agent)
-  return { server, agent }
+  return { server, agent: await grantedOn(addon, server) }
 }
 
 /** The tool and a bare keep-alive client take turns with the same request. */
@@ -47,14 +52,25 @@ export async function read(addon) {
   return rows
 }
 
-/** Journaled writes to one record, in one journal. */
+/**
+ * Fills one journal, and then lets it take turns with a new one. Both thus meet the same server, which is by then not
+ * the server that the first entry met.
+ */
 export async function journal(addon) {
   const { server, agent } = await connected(addon)
   const id = await server.execute('res.partner.category', 'create', [{ name: 'Bench' }])
-  const times = []
-  for (let entry = 0; entry < ENTRIES; entry++) {
-    times.push(await timed(() => changed(execute(agent, 'res.partner.category', 'write', { ids: [id], values: { color: entry } }))))
+  let color = 0
+  const write = (chat) => timed(() => changed(execute(chat, 'res.partner.category', 'write', { ids: [id], values: { color: color++ } })))
+  const filling = []
+  while (filling.length < ENTRIES) filling.push(await write(agent))
+  const [fresh, first, last] = [await grantedOn(addon, server), [], []]
+  for (let round = 0; round < 100; round++) {
+    first.push(await write(fresh))
+    last.push(await write(agent))
   }
-  const [first, last] = [median(times.slice(0, 100)), median(times.slice(-100))]
-  return { [`entry ${ENTRIES} to entry 1`]: { 'first ms': rounded(first), 'last ms': rounded(last), ...against(last / first, 2) } }
+  const row = (early, late) => ({ 'first ms': rounded(median(early)), 'last ms': rounded(median(late)), ...against(median(late) / median(early), 2) })
+  return {
+    [`a journal of ${ENTRIES} to a new one, in turns`]: row(first, last),
+    'its last entries to its first, minutes apart': row(filling.slice(0, 100), filling.slice(-100)),
+  }
 }

@@ -1,9 +1,10 @@
 // What the plugin costs the host's one thread.
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { BOOKS, SOURCE, SPEC, advance, draftSpec, grant, moduleFiles, ok, phase, serve } from '../tests/e2e/steps.mjs'
-import { directChat, makeProject, odoo, writeFiles } from '../tests/support/index.mjs'
+import { BOOKS, SOURCE, SPEC, grant, moduleFiles, ok, phase, serve } from '../tests/e2e/steps.mjs'
+import { odoo, writeFiles } from '../tests/support/index.mjs'
 import { against, median, quantile, rounded } from './measure.mjs'
+import { writing } from './scene.mjs'
 
 const CALLS = {
   read: { file_path: SOURCE },
@@ -13,14 +14,6 @@ const CALLS = {
   bash: { command: 'cd addons/books && python3 -m py_compile models.py 2>&1 | tail -5' },
   odoo_execute: { model: 'res.partner', method: 'search_read' },
   odoo_module: { operation: 'upgrade', modules: ['books'] },
-}
-
-async function writing(addon, files, layers) {
-  const chat = directChat({ addon, project: makeProject(files), settings: { securityReviewRequired: false, documentationPolicy: 'off', executeAllowlist: ['res.partner'] } })
-  const agent = { ...chat, write: async (path, text) => writeFiles(chat.project, { [path]: text }) }
-  await draftSpec(agent, { layers })
-  for (const to of ['ARCHITECTURE', 'WRITE_CODE']) await ok(advance(agent, to))
-  return agent
 }
 
 /** Microseconds for each guard call, from JavaScript, in a project whose spec is in WRITE_CODE. */
@@ -51,7 +44,7 @@ export async function guard(addon) {
 export async function thread(addon) {
   const server = await odoo(19)
   const bulk = Object.fromEntries(Array.from({ length: 3000 }, (_, number) => [`data/${number % 50}/${number}.txt`, String(number).repeat(2000)]))
-  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, '.sdd/.env': server.envFile() }, ['manual'])
+  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, '.sdd/.env': server.envFile() })
   await grant(agent)
   serve(server, agent, 'bench_books')
   const values = Array.from({ length: 200 }, (_, number) => ({ name: `Partner ${number}` }))

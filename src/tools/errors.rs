@@ -42,7 +42,7 @@ impl Tool for Errors {
         if !(1..=MAX_LIMIT).contains(&limit) || minutes < 1 {
             refuse!("limit must be from 1 to {MAX_LIMIT}, and sinceMinutes above 0.");
         }
-        review::settle(cx, None)?;
+        review::settle_access(cx)?;
         let client = cx.client()?;
         let mut logs = logs::recent_errors(&client, minutes, limit + 1)?;
         if logs.is_empty() {

@@ -83,6 +83,11 @@ fn project_claims(project: &Project) -> Vec<Claim> {
     [config, delegation, grants, waiver].into_iter().flatten().collect()
 }
 
+/// [`settle`] for a call that needs no spec. The spec is looked at only if there is a question to put anyway.
+pub fn settle_access(cx: &mut Context) -> Result<()> {
+    if project_claims(&cx.project).is_empty() { Ok(()) } else { settle(cx, None) }
+}
+
 /// Settles the project's files and those of a spec: the `named` one, else the conversation's.
 ///
 /// A refusal is no error here. The call goes on, and the files carry no authority.

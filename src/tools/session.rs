@@ -27,7 +27,7 @@ impl Tool for Session {
     type Output = Output;
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
-        review::settle(cx, None)?;
+        review::settle_access(cx)?;
         cx.project.require_writable()?;
         let client = cx.client()?;
         let (session, target) = (web::open_session(&client)?, client.target());

@@ -88,8 +88,8 @@ impl Tool for Execute {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let (mut query, generic) = check(params)?;
-        review::settle(cx, None)?;
         let is_read = reads::is_read(&params.method);
+        if is_read && params.criteria.is_empty() { review::settle_access(cx) } else { review::settle(cx, None) }?;
         if !is_read {
             changes::check(cx, params)?;
         }
