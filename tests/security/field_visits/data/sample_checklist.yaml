@@ -1,0 +1,2 @@
+- Check the meter
+- Photograph the site

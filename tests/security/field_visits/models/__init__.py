@@ -1,0 +1,3 @@
+from . import fv_team
+from . import fv_visit
+from . import fv_visit_board

@@ -1,0 +1,1 @@
+from . import fv_device_import

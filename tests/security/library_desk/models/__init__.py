@@ -1,0 +1,1 @@
+from . import book, catalog_sync, loan, member
