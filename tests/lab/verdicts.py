@@ -47,7 +47,8 @@ def administer(statement: str) -> None:
 
 def drop_database(name: str) -> None:
     odoo.sql_db.close_all()
-    administer(f'DROP DATABASE IF EXISTS "{name}" WITH (FORCE)')
+    # Not WITH (FORCE): this role may not end an autovacuum worker, which a plain drop stops by itself.
+    administer(f'DROP DATABASE IF EXISTS "{name}"')
     shutil.rmtree(odoo.tools.config.filestore(name), ignore_errors=True)
 
 
