@@ -58,8 +58,8 @@ async function connect({ agent, narrator }) {
   await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
   await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
 
-  narrator.step('Switch off the two closing reports, which are on by default, for this project')
-  const settings = { mode: 'set', securityReviewRequired: false, documentationPolicy: 'off' }
+  narrator.step('Switch off the documentation report, which is on by default, for this project')
+  const settings = { mode: 'set', documentationPolicy: 'off' }
   await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
 }
 
@@ -116,7 +116,12 @@ async function verify({ agent, narrator, odoo }) {
 
 /** @param {Stage} stage */
 async function finish({ agent, narrator }) {
-  narrator.step('Finish: the plugin runs the checks again, and the person accepts')
+  narrator.step('Review: check the source against the instance, and scan it')
+  await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
+  await agent.call('odoo_security_scan', { module_dir: inModule('') }, { expect: /^CLEAN: 0 ERROR/ })
+  await writeDocument(agent, 'security-report.md')
+
+  narrator.step('Finish: the plugin runs the checks and the scan again, and the person accepts')
   await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 5 closed, 0 of them on the person's word/, true)
   const summary = 'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
   await agent.call('sdd_handoff', { spec_id: SPEC, summary }, { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ })

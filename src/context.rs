@@ -16,6 +16,7 @@ use crate::text;
 #[derive(Default)]
 pub struct Shared {
     pool: Pool,
+    sources: crate::source::Cache,
     /// Questions that the person has said no to, and that are not put again.
     declined: Mutex<HashSet<Digest>>,
 }
@@ -36,6 +37,10 @@ impl<'a> Context<'a> {
 
     pub fn cancel(&self) -> &'a Cancel {
         self.host.cancel()
+    }
+
+    pub fn sources(&self) -> &'a crate::source::Cache {
+        &self.shared.sources
     }
 
     /// A client for this conversation's target, if the person has granted it.

@@ -5,6 +5,7 @@ mod node;
 
 mod access;
 mod checkpoint;
+mod checks;
 mod clock;
 mod context;
 mod data;

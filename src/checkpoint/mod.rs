@@ -13,6 +13,7 @@ mod tree;
 mod walk;
 
 pub use catalog::{Checkpoint, DIR, drop_one, list, mark_base, open, satisfying};
+pub use packs::Packs;
 pub use restore::Restore;
 pub use snapshot::{Request, create, require_room, scan, scan_module};
 pub use tree::{Entry, Tree};

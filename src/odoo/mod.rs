@@ -1,6 +1,7 @@
 //! Talking to a real Odoo.
 
 mod call;
+pub mod changes;
 mod client;
 pub mod condition;
 pub mod domain;

@@ -4,6 +4,7 @@ use super::advance::{note_ceiling, owed_diagnosis};
 use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
+use super::flaws::Flaws;
 use super::{Kind, Mode, Phase, Spec, content, deployed};
 use crate::access::Target;
 use crate::checkpoint;
@@ -15,6 +16,7 @@ use crate::store::files;
 use crate::{clock, text};
 
 const MAX_VERDICT_DETAIL: usize = 20_000;
+const MAX_FLAWS_TO_ACCEPT: usize = 20;
 pub const SECURITY_REPORT: &str = "security-report.md";
 const DOCS_REPORT: &str = "docs-report.md";
 const RUNBOOK: &str = "functional-runbook.md";
@@ -143,6 +145,7 @@ fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>
 
 /// Runs the stored checks again. A failure is recorded, and withdraws the verdict.
 fn run_again(cx: &Context, spec: &Spec, records: &[(&str, &Record)]) -> Result<Option<Target>> {
+    let records: Vec<_> = records.iter().filter(|(_, record)| record.check.needs_server()).collect();
     if records.is_empty() {
         return Ok(None);
     }
@@ -216,9 +219,24 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         vouching
             .push(format!("you accept {}, which the agent wrote", text::list(written.iter().map(|(name, _)| name), 3)));
     }
+    let flaws =
+        if project.config.security_review_required { Flaws::of(cx, spec, &change)?.blocking() } else { Vec::new() };
+    if flaws.len() > MAX_FLAWS_TO_ACCEPT {
+        refuse!(
+            "Not ready for DONE: the change has {} new security findings, too many to put to the person. Run odoo_security_scan, and fix them.",
+            flaws.len()
+        );
+    }
+    vouching.extend(flaws.iter().map(|flaw| format!("you accept the new security finding [{flaw}]")));
     let asks = !vouching.is_empty() || setup_state::autonomy(project) == Autonomy::Supervised;
     if asks {
-        cx.approve(&closing_question(spec, &change, &proof, &records, &vouching))?;
+        match cx.approve(&closing_question(spec, &change, &proof, &records, &vouching)) {
+            Err(error) if !flaws.is_empty() => refuse!(
+                "{error}\nThese new security findings block DONE until they are fixed or accepted:\n- {}",
+                flaws.join("\n- ")
+            ),
+            answer => answer?,
+        }
         if Change::of(project, spec, cx.cancel())?.digest != change.digest || reports(project, spec)? != written {
             refuse!(
                 "The code or a report changed while the person was deciding, so the approval is void. Check again, then succeed."
@@ -226,6 +244,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         }
     }
     let done = spec.commit(project, |spec| {
+        spec.evidence.accepted.clone_from(&flaws);
         spec.evidence.vouched = proof.unconfirmed.iter().cloned().collect();
         for (id, _) in &proof.unconfirmed {
             spec.set_status(id, "pass (confirmed by the person)");
@@ -270,7 +289,7 @@ fn closing_question(
 ) -> String {
     let mut question =
         format!("Accept spec {} as DONE? Changed modules: {}.", text::quote(&spec.id, 200), change.names());
-    if let Some((_, first)) = records.first() {
+    if let Some((_, first)) = records.iter().find(|(_, record)| record.check.needs_server()).or(records.first()) {
         let check = |(id, record): &(&str, &Record)| {
             format!("{} (check: {})", titled(proof, id), text::clip(&record.check.to_string(), 160))
         };

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,14 +17,30 @@ use crate::odoo::condition::Condition;
 use crate::odoo::{Client, Fault, Object, modules};
 use crate::project::config::EvidencePolicy;
 use crate::project::pointers;
-use crate::{clock, text};
+use crate::{clock, source, text};
 
 /// A check in a form that can be run again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Check {
-    Postcondition { model: String, condition: Condition, context: Object },
-    Installs { modules: Vec<String> },
+    Postcondition {
+        model: String,
+        condition: Condition,
+        context: Object,
+    },
+    Installs {
+        modules: Vec<String>,
+    },
+    /// `dir` is from the project's root.
+    #[serde(rename_all = "camelCase")]
+    Validates {
+        dir: String,
+        version: u32,
+        is_complete: bool,
+    },
+    ScansClean {
+        dir: String,
+    },
 }
 
 impl Check {
@@ -31,7 +48,13 @@ impl Check {
         match self {
             Self::Postcondition { .. } => Layer::Rpc,
             Self::Installs { .. } => Layer::Server,
+            Self::Validates { .. } | Self::ScansClean { .. } => Layer::Static,
         }
+    }
+
+    /// A check of the source needs no second run: its record lapses when the code changes.
+    pub(super) fn needs_server(&self) -> bool {
+        self.layer() != Layer::Static
     }
 
     fn digest(&self) -> Digest {
@@ -46,6 +69,7 @@ impl Check {
                 Ok(modules::read(client, modules)?.iter().filter(|module| module.is_installed()).count()
                     == modules.len())
             }
+            Self::Validates { .. } | Self::ScansClean { .. } => Ok(true),
         }
     }
 }
@@ -55,6 +79,11 @@ impl fmt::Display for Check {
         match self {
             Self::Postcondition { model, condition, .. } => write!(f, "{model} has {condition}"),
             Self::Installs { modules } => write!(f, "Odoo installs {}", text::list(modules, 12)),
+            Self::Validates { dir, version, is_complete } => {
+                let gap = if *is_complete { "" } else { ", as far as it could check" };
+                write!(f, "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}")
+            }
+            Self::ScansClean { dir } => write!(f, "odoo_security_scan finds no ERROR in ./{dir}"),
         }
     }
 }
@@ -101,11 +130,14 @@ pub struct Evidence {
     /// The criteria that the person vouched for at DONE, each with the reason why it took their word.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub vouched: BTreeMap<String, String>,
+    /// The new security findings that the person accepted at DONE.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<String>,
 }
 
 impl Default for Evidence {
     fn default() -> Self {
-        Self { version: 1, criteria: BTreeMap::new(), vouched: BTreeMap::new() }
+        Self { version: 1, criteria: BTreeMap::new(), vouched: BTreeMap::new(), accepted: Vec::new() }
     }
 }
 
@@ -135,6 +167,7 @@ fn how_to_close(layer: Option<Layer>) -> &'static str {
     match layer {
         Some(Layer::Rpc) => "odoo_execute with a postcondition and criteria",
         Some(Layer::Server) => "odoo_module install or upgrade with criteria",
+        Some(Layer::Static) => "odoo_validate or odoo_security_scan with criteria, or the person, at DONE",
         Some(Layer::Manual) => "the person, at DONE",
         _ => "the person, at DONE, once you have checked it and set its status to pass",
     }
@@ -153,7 +186,7 @@ impl Spec {
             Some(record) if record.code != change.digest => {
                 Standing::Open("STALE: the code changed after its check passed; run it again".to_owned())
             }
-            Some(record) if record.is_undone => {
+            Some(record) if record.is_undone && record.check.needs_server() => {
                 Standing::Open("STALE: data changes were undone after its check passed; run it again".to_owned())
             }
             Some(Record { doubt: Some(doubt), .. }) => {
@@ -212,6 +245,8 @@ pub struct Claim {
     spec_id: String,
     planned: Vec<Planned>,
     check: Check,
+    /// For a check of the source, the change as it was before the check.
+    code: Option<Digest>,
 }
 
 impl Claim {
@@ -253,11 +288,42 @@ impl Claim {
             ),
         };
         let planned = ids.iter().map(find).collect::<Result<_>>()?;
-        Ok(Some(Self { spec_id, planned, check }))
+        Ok(Some(Self { spec_id, planned, check, code: None }))
+    }
+
+    /// For a check of the source under `dir`, which must hold some of the change.
+    pub fn on_source(cx: &Context, ids: &[String], dir: &Path, check: fn(String) -> Check) -> Result<Option<Self>> {
+        let inside = dir.strip_prefix(&cx.project.root).ok();
+        let Some(claim) = Self::prepare(cx, ids, check(inside.map(source::slashed).unwrap_or_default()))? else {
+            return Ok(None);
+        };
+        let change = Change::of(&cx.project, &Spec::load(&cx.project, &claim.spec_id)?, cx.cancel())?;
+        let holds = |inside: &Path| {
+            change.modules.is_empty() || change.modules.iter().any(|module| Path::new(&module.dir).starts_with(inside))
+        };
+        if !inside.is_some_and(holds) {
+            refuse!(
+                "module_dir holds none of this spec's changed modules ({}), so it proves no criterion. Give one of them.",
+                change.names()
+            );
+        }
+        Ok(Some(Self { code: Some(change.digest), ..claim }))
+    }
+
+    pub fn check_mut(&mut self) -> &mut Check {
+        &mut self.check
+    }
+
+    pub fn record_on_source(self, cx: &Context, passed: bool) -> String {
+        self.report(cx, None, passed)
     }
 
     /// Stores the outcome, writes the rows' status, and says what was recorded, or why nothing was.
     pub fn record(self, cx: &Context, target: &Target, passed: bool) -> String {
+        self.report(cx, Some(target), passed)
+    }
+
+    fn report(self, cx: &Context, target: Option<&Target>, passed: bool) -> String {
         let ids = text::list(self.planned.iter().map(|planned| &planned.criterion.id), 30);
         match self.store(cx, target, passed) {
             Ok(Some(doubt)) if passed => format!(
@@ -268,9 +334,12 @@ impl Claim {
         }
     }
 
-    fn store(&self, cx: &Context, target: &Target, passed: bool) -> Result<Option<String>> {
+    fn store(&self, cx: &Context, target: Option<&Target>, passed: bool) -> Result<Option<String>> {
         let change = Change::of(&cx.project, &Spec::load(&cx.project, &self.spec_id)?, cx.cancel())?;
-        let doubt = deployed::doubt(&cx.project, target, &change);
+        if self.code.is_some_and(|code| code != change.digest) {
+            refuse!("the code changed while it was being checked. Run the check again.");
+        }
+        let doubt = target.and_then(|target| deployed::doubt(&cx.project, target, &change));
         Spec::update(&cx.project, &self.spec_id, |spec| {
             spec.require_open()?;
             for planned in &self.planned {
@@ -281,8 +350,8 @@ impl Claim {
                     check: self.check.clone(),
                     passed,
                     at: clock::now(),
-                    target: target.fingerprint(),
-                    target_name: target.to_string(),
+                    target: target.map_or(change.digest, Target::fingerprint),
+                    target_name: target.map_or_else(|| "the source".to_owned(), Target::to_string),
                     code: change.digest,
                     wording: planned.wording(),
                     doubt: doubt.clone(),

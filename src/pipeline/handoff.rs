@@ -6,7 +6,8 @@ use super::change::Change;
 use super::closing::SECURITY_REPORT;
 use super::criteria::Planned;
 use super::evidence::Standing;
-use super::{Kind, Phase, Spec, content};
+use super::flaws::Flaws;
+use super::{Kind, Phase, Spec, content, coverage};
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
@@ -52,6 +53,24 @@ fn criterion_row(cx: &Context, spec: &Spec, planned: &Planned, change: &Change) 
     format!("| {} |\n", cells.map(|cell| literal(cell)).join(" | "))
 }
 
+/// Every ERROR and every suppression, and the number of the rest.
+fn security_findings(cx: &Context, spec: &Spec, change: &Change) -> Result<Vec<String>> {
+    let flaws = Flaws::of(cx, spec, change)?;
+    let mut lines: Vec<_> =
+        spec.evidence.accepted.iter().map(|flaw| format!("Accepted by the person: {flaw}")).collect();
+    for (age, flaws) in [("New", &flaws.new), ("Older than this change", &flaws.older)] {
+        let (listed, rest): (Vec<_>, Vec<_>) =
+            flaws.iter().partition(|flaw| flaw.finding.is_error() || flaw.finding.is_gap() || flaw.excuse.is_some());
+        let listed =
+            listed.into_iter().map(|flaw| flaw.headline()).filter(|flaw| !spec.evidence.accepted.contains(flaw));
+        lines.extend(listed.map(|flaw| format!("{age}: {}", cx.redactor.for_record(&flaw))));
+        lines.extend((!rest.is_empty()).then(|| {
+            format!("{age}: {} below ERROR, which odoo_security_scan lists", text::count(rest.len(), "finding"))
+        }));
+    }
+    Ok(lines)
+}
+
 pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
     let (project, state, summary) = (&cx.project, &spec.state, cx.redactor.for_record(summary));
     let change = Change::of(project, spec, cx.cancel())?;
@@ -83,6 +102,14 @@ pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
     let (planned, problems) = spec.planned();
     page.extend(planned.iter().map(|planned| criterion_row(cx, spec, planned, &change)));
     page.extend(problems.iter().map(|problem| format!("\n{}.\n", literal(problem))));
+
+    section(&mut page, "Security findings", security_findings(cx, spec, &change)?);
+    let dirs: Vec<_> = change.modules.iter().map(|module| project.root.join(&module.dir)).collect();
+    if !dirs.is_empty() {
+        let coverage = coverage::measure(&spec.dir, &dirs)?;
+        let gaps = coverage.findings.into_iter().map(|finding| finding.message);
+        section(&mut page, "Requirement coverage", [coverage.summary].into_iter().chain(gaps));
+    }
 
     let delegation = format!("Delegation: {}", text::word(setup_state::autonomy(project)));
     let settings = crate::project::Config::default()

@@ -1,64 +1,41 @@
-//! What the plugin knows of Odoo modules on disk.
+//! One model of Odoo source: what a server would have in its registry and its database after loading it.
+//!
+//! A [`Library`] finds and reads modules, a [`World`] puts them in load order, and a [`Scope`] answers what one module
+//! can see. It answers from the granted instance where there is no source.
 
-use std::collections::VecDeque;
-use std::fs;
-use std::path::{Path, PathBuf};
+mod cache;
+pub mod data;
+pub mod file;
+mod folders;
+mod instance;
+mod library;
+pub mod manifest;
+mod module;
+pub mod python;
+pub mod registry;
+mod scope;
+pub mod symbols;
+pub mod views;
+mod world;
+pub mod xml;
 
-pub const MANIFEST: &str = "__manifest__.py";
+pub use cache::Cache;
+pub use folders::{FileKind, MANIFEST, files_of, find, is_module, kind_of, modules_under, name_of, slashed};
+pub use instance::Instance;
+pub use library::{Library, Place};
+pub use module::{Definition, ModelKind, Module};
+pub use scope::{Lookup, Scope, Target};
+pub use world::World;
 
-const SEARCH_DEPTH: usize = 6;
+/// Parsers and visitors recurse, and an overflow would end the host. With the limits on a file's size this is enough
+/// for the deepest one. Only the pages that are touched take memory.
+const STACK_BYTES: usize = 512 << 20;
 
-/// What a module's file is to a running server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// Python or the manifest: read once for each server process.
-    Loaded,
-    /// Data, views, assets and tests.
-    Other,
-    /// Documentation and translations, which change no behaviour.
-    Prose,
-}
-
-/// `path` starts inside the module's folder.
-pub fn kind_of(path: &str) -> FileKind {
-    let under = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
-    if path.ends_with(".py") {
-        if under(&["tests/"]) { FileKind::Other } else { FileKind::Loaded }
-    } else if !path.ends_with(".xml")
-        && !path.ends_with(".csv")
-        && under(&["readme/", "README", "HISTORY", "doc/", "i18n/", "static/description/"])
-    {
-        FileKind::Prose
-    } else {
-        FileKind::Other
-    }
-}
-
-pub fn is_module(dir: &Path) -> bool {
-    dir.join(MANIFEST).is_file()
-}
-
-/// The module's technical name. `dir` is relative to `root`, and empty when the project is the module.
-pub fn name_of(root: &Path, dir: &str) -> String {
-    root.join(dir).file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The folder of the module of that name nearest to the root, relative to it.
-pub fn find(root: &Path, name: &str) -> Option<String> {
-    let mut folders = VecDeque::from([(PathBuf::new(), 0)]);
-    while let Some((folder, depth)) = folders.pop_front() {
-        let dir = root.join(&folder);
-        if is_module(&dir) {
-            if dir.file_name().is_some_and(|own| own == name) {
-                return Some(folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
-            }
-        } else if depth < SEARCH_DEPTH && (depth < 2 || !dir.is_symlink()) && !dir.join("pyvenv.cfg").exists() {
-            let children = fs::read_dir(&dir).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-            let names = children
-                .map(|entry| entry.file_name())
-                .filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules");
-            folders.extend(names.map(|name| (folder.join(name), depth + 1)));
-        }
-    }
-    None
+/// Runs `work` where source may be parsed, and where `rayon` spreads it over the cores.
+pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static WORKERS: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().expect("threads start")
+    });
+    WORKERS.install(work)
 }

@@ -5,15 +5,18 @@ mod config;
 mod connect;
 mod errors;
 mod execute;
+mod findings;
 mod handoff;
 mod module;
 mod page;
 mod phase;
 mod review;
 pub mod schema;
+mod security;
 mod session;
 mod setup;
 mod status;
+mod validate;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -65,7 +68,7 @@ pub struct Entry {
     pub reason: fn(&Value) -> String,
 }
 
-pub const ALL: [Entry; 10] = [
+pub const ALL: [Entry; 12] = [
     entry::<setup::Setup>(),
     entry::<config::Config>(),
     entry::<connect::Connect>(),
@@ -73,6 +76,8 @@ pub const ALL: [Entry; 10] = [
     entry::<errors::Errors>(),
     entry::<module::Module>(),
     entry::<execute::Execute>(),
+    entry::<validate::Validate>(),
+    entry::<security::SecurityScan>(),
     entry::<phase::Phase>(),
     entry::<checkpoint::Checkpoint>(),
     entry::<handoff::Handoff>(),

@@ -2,7 +2,9 @@
 //! `tests/e2e`.
 
 mod checkpoints;
+mod checks;
 mod documents;
+mod flaws;
 mod gates;
 mod guard;
 mod reference;

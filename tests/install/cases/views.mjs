@@ -11,7 +11,7 @@ export default [
   pair('view_states', 'states', (attribute) => inForm(`<field name="name" ${attribute}="draft" />`), 'states',
     'statusbar_visible'),
   pair('view_subview_field', 'email', (name) => lines(`<list><field name="${name}" /></list>`), 'email', 'size'),
-  pair('view_subview_tree', 'state', (tag) => lines(`<${tag}><field name="state" /></${tag}>`), 'tree', 'list'),
+  pair('view_subview_tree', 'tree', (tag) => lines(`<${tag}><field name="state" /></${tag}>`), 'tree', 'list'),
   pair('view_parent_field', 'size',
     (name) => lines(`<list><field name="name" column_invisible="parent.${name}" /></list>`), 'size', 'is_company'),
   pair('view_modifier_syntax', 'invisible', swap(VIEWS, "state == 'done'"), "state = 'done'", "not (state != 'done')"),

@@ -38,6 +38,9 @@ export function credentialsFrom(field) {
   return Object.fromEntries(Object.entries(names).map(([key, name]) => [key, field(name)]))
 }
 
+/** The package folder of that version of Odoo. */
+export const odooSource = async (version) => (await lab(['source', version])).trim()
+
 export async function stopServer(version) {
   await lab(['down', version])
 }

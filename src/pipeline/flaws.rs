@@ -1,0 +1,63 @@
+//! The security findings of a change, told apart from those that its modules had before.
+
+use std::io::Read;
+
+use super::Spec;
+use super::change::{self, Change};
+use crate::checkpoint::{Packs, Tree};
+use crate::checks::security::{self, Flaw};
+use crate::context::Context;
+use crate::error::Result;
+use crate::source;
+
+#[derive(Default)]
+pub struct Flaws {
+    pub new: Vec<Flaw>,
+    pub older: Vec<Flaw>,
+}
+
+fn at_base(packs: &Packs, base: &Tree, module: &change::Module) -> Vec<Flaw> {
+    let inside = |path: &str| path[module.dir.len()..].trim_start_matches('/').to_owned();
+    let paths: Vec<_> = base
+        .under(&module.dir)
+        .iter()
+        .map(|entry| inside(&entry.path))
+        .filter(|path| security::is_scanned(path))
+        .collect();
+    let read = |path: &str| {
+        let entry =
+            base.get(format!("{}/{path}", module.dir).trim_start_matches('/')).expect("the path is from this tree");
+        security::decode(path, entry.bytes, || {
+            let mut bytes = Vec::new();
+            packs.read(&entry.digest)?.read_to_end(&mut bytes).map(|_| bytes)
+        })
+    };
+    security::scan_files(&module.name, &paths, &read).flaws
+}
+
+impl Flaws {
+    pub fn of(cx: &Context, spec: &Spec, change: &Change) -> Result<Self> {
+        let (base, packs, root, cancel) =
+            (change::base_tree(&cx.project, spec), Packs::open(&cx.project)?, &cx.project.root, cx.cancel());
+        let mut flaws = Self::default();
+        for module in change.modules.iter().filter(|module| module.now.is_some()) {
+            let (mut before, now) = source::on_workers(|| {
+                (at_base(&packs, &base, module), security::scan_path(&root.join(&module.dir), cancel))
+            });
+            for flaw in now.flaws {
+                // Nobody can tell what is new in a file that cannot be read.
+                let old = before
+                    .iter()
+                    .position(|old| old.is_same(&flaw) && !flaw.finding.is_gap())
+                    .map(|at| before.swap_remove(at));
+                if old.is_some() { &mut flaws.older } else { &mut flaws.new }.push(flaw.under(&module.dir));
+            }
+        }
+        cancel.check().map(|()| flaws)
+    }
+
+    /// What DONE needs the person to accept.
+    pub fn blocking(&self) -> Vec<String> {
+        self.new.iter().filter(|flaw| flaw.finding.is_error() || flaw.finding.is_gap()).map(Flaw::headline).collect()
+    }
+}

@@ -1,0 +1,3 @@
+from . import appointment
+from . import lab
+from . import patient
