@@ -59,6 +59,8 @@ export async function thread(addon) {
     'odoo_execute, 200 creates': () => agent.call('odoo_execute', { model: 'res.partner', method: 'create', values, confirm_destructive: true }),
     sdd_checkpoint: () => ok(agent.call('sdd_checkpoint', { operation: 'create' })),
     sdd_phase: () => ok(phase(agent, 'status')),
+    odoo_validate: () => agent.call('odoo_validate', { module_dir: '.' }),
+    odoo_security_scan: () => agent.call('odoo_security_scan', { module_dir: '.' }),
     sdd_handoff: () => ok(agent.call('sdd_handoff', { spec_id: SPEC })),
   }
   const rows = {}

@@ -35,9 +35,9 @@ pub struct Config {
     pub community_repo_url: String,
     /// Enterprise source URL, shown to the agent.
     pub enterprise_repo_url: String,
-    /// Local Community source; wins over the URL.
+    /// Local Community source, for odoo_validate.
     pub community_repo_path: String,
-    /// Local Enterprise source; wins over the URL.
+    /// Local Enterprise source, likewise.
     pub enterprise_repo_path: String,
     /// Transport to Odoo.
     pub odoo_api: Api,
@@ -53,7 +53,7 @@ pub struct Config {
     pub adopt_project_pointer_hint: bool,
     /// Each conversation chooses among named instances.
     pub require_instance_choice: bool,
-    /// DONE needs an approved security-report.md.
+    /// DONE needs an approved security-report.md, and scans the change.
     pub security_review_required: bool,
     /// Audit every tool call, not only the plugin's own and denials.
     pub audit_all_tools: bool,
