@@ -3,6 +3,7 @@ import { defineTool } from '@deepseek-ai/dsh-tools'
 import { askPerson } from './approval.js'
 import { Cancellation, Core, toJson } from './core.js'
 import { callerOf, configSchema, liveSettings, warn } from './host.js'
+import { callOrJob } from './jobs.js'
 import { watchResults } from './results.js'
 import { registerSkills } from './skills.js'
 
@@ -62,7 +63,9 @@ function tool(ctx, core, { output, ...definition }, enter) {
       exec.signal?.addEventListener('abort', cancel)
       try {
         const ask = (/** @type {string} */ reason) => askPerson(ctx, exec, reason)
-        const result = await core.call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation)
+        /** @param {(notice: string) => void} notify */
+        const start = (notify) => core.call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation, notify)
+        const result = await callOrJob(ctx, exec, cancel, start, (json) => Core.text(definition.name, json))
         // The host replaces a cancelled call's result, but not its error. The model must learn what was done by then.
         if (exec.signal?.aborted) throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)
         return JSON.parse(result)

@@ -29,6 +29,13 @@ export interface Catalog {
   config: Record<string, Key>
 }
 
+/** A line of progress, or the wish to go on as a job and to answer the call with `interim`. */
+export interface Notice {
+  progress?: string
+  label?: string
+  interim?: { detail: string }
+}
+
 export interface NativeCancellation {
   fire(): void
 }
@@ -44,6 +51,7 @@ export interface NativeCore {
     args: string,
     ask: (reason: string) => Promise<Decision>,
     cancellation: NativeCancellation,
+    notify: (notice: string) => void,
   ): Promise<string>
   redact(caller: string, result: string): Promise<string | null>
   observe(caller: string, finished: string): Promise<void>
@@ -97,6 +105,7 @@ interface Services {
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   workingDirectory: { get(session: Session): unknown }
   settings: { register?(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> } }
+  jobs: { start(job: object): string }
   skills: { register(skill: object): unknown }
 }
 

@@ -39,6 +39,18 @@ impl<'a> Context<'a> {
         self.host.cancel()
     }
 
+    pub fn host(&self) -> &'a dyn Host {
+        self.host
+    }
+
+    /// See [`Host::detach`].
+    pub fn detach(&self, label: &str, interim: impl serde::Serialize) {
+        if let Ok(serde_json::Value::Object(mut result)) = serde_json::to_value(interim) {
+            result.retain(|_, value| !value.is_null());
+            self.host.detach(label, &result.into());
+        }
+    }
+
     pub fn sources(&self) -> &'a crate::source::Cache {
         &self.shared.sources
     }

@@ -37,6 +37,12 @@ pub trait Host {
     fn approve(&self, reason: &str) -> Decision;
 
     fn cancel(&self) -> &Cancel;
+
+    /// A line for the output of the job that this call is, or may become.
+    fn progress(&self, _line: &str) {}
+
+    /// Asks the host to answer the call with `interim` and to let it go on as a job. A host may just keep waiting.
+    fn detach(&self, _label: &str, _interim: &serde_json::Value) {}
 }
 
 /// Fires when the host cancels the call.

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use napi::bindgen_prelude::{Object, Promise, PromiseRaw, spawn_blocking};
-use napi::threadsafe_function::ThreadsafeFunction;
+use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use crate::{Arguments, Cancel, Decision, Environment, Host, Plugin};
 
 type Approve = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
+
+type Notify = ThreadsafeFunction<String, (), String, Status, false>;
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json)
@@ -38,7 +41,16 @@ impl Arguments for Object<'_> {
 
 struct NodeHost {
     approve: Approve,
+    notify: Option<Notify>,
     cancel: Cancel,
+}
+
+impl NodeHost {
+    fn tell(&self, notice: &Value) {
+        if let Some(notify) = &self.notify {
+            notify.call(notice.to_string(), ThreadsafeFunctionCallMode::NonBlocking);
+        }
+    }
 }
 
 impl Host for NodeHost {
@@ -51,6 +63,14 @@ impl Host for NodeHost {
                 () = self.cancel.fired() => Decision::Cancelled,
             }
         })
+    }
+
+    fn progress(&self, line: &str) {
+        self.tell(&json!({ "progress": line }));
+    }
+
+    fn detach(&self, label: &str, interim: &Value) {
+        self.tell(&json!({ "label": label, "interim": interim }));
     }
 
     fn cancel(&self) -> &Cancel {
@@ -117,8 +137,9 @@ impl Core {
         arguments: String,
         approve: Approve,
         cancellation: &Cancellation,
+        notify: Option<Notify>,
     ) -> Result<PromiseRaw<'env, String>> {
-        let (plugin, host) = (Arc::clone(&self.0), NodeHost { approve, cancel: cancellation.0.clone() });
+        let (plugin, host) = (Arc::clone(&self.0), NodeHost { approve, notify, cancel: cancellation.0.clone() });
         off_thread(env, move || {
             let result = plugin.call(&parse(&caller)?, &call_id, &name, &parse(&arguments)?, &host);
             result.map(|result| result.to_string()).map_err(Error::from_reason)

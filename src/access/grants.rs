@@ -46,6 +46,7 @@ struct Grants {
 }
 
 /// Credentials whose target has a live grant. Only [`require`] makes one, and no client exists without one.
+#[derive(Clone)]
 pub struct Granted(Credentials);
 
 impl Granted {

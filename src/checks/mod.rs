@@ -5,6 +5,7 @@ pub mod install;
 mod page;
 pub mod security;
 pub mod sources;
+pub mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

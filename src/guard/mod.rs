@@ -90,8 +90,12 @@ impl Guard {
             "str_replace_editor" if word("command") != "view" => {
                 return self.edit(view, &word("path"), &word("command"), arguments);
             }
-            "odoo_module" if matches!(word("operation").as_str(), "install" | "upgrade") => {
+            "odoo_module" if matches!(word("operation").as_str(), "install" | "upgrade" | "restart" | "reset") => {
                 return mutation(view, format!("odoo_module {}", word("operation")));
+            }
+            "odoo_tests" if word("operation") == "run" => return mutation(view, "odoo_tests run".to_owned()),
+            "odoo_tests" if word("operation") == "scaffold" => {
+                return change(view, format!("odoo_tests scaffold in {}", word("module_dir")));
             }
             "odoo_execute" if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) => {
                 return mutation(view, format!("{}.{}", word("model"), word("method")));

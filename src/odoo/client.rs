@@ -84,6 +84,15 @@ impl Client<'_> {
         &self.credentials().target
     }
 
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancel.has_fired()
+    }
+
+    /// The same client, whose requests another signal cancels.
+    pub(super) fn under<'c>(&self, cancel: &'c Cancel) -> Client<'c> {
+        Client { granted: self.granted.clone(), connection: Arc::clone(&self.connection), api: self.api, cancel }
+    }
+
     pub(super) fn http(&self) -> &Http {
         &self.connection.http
     }
@@ -202,7 +211,7 @@ impl Client<'_> {
     }
 
     /// What the server publishes of a model's methods, or null.
-    pub(super) fn describe(&self, model: &str) -> Result<Value, Fault> {
+    pub fn describe(&self, model: &str) -> Result<Value, Fault> {
         let Transport::Json2 { names_db } = self.login()?.transport else { return Ok(Value::Null) };
         let db = names_db.then_some(self.target().db.as_str());
         let request =

@@ -3,6 +3,7 @@
 mod call;
 pub mod changes;
 mod client;
+pub mod companion;
 pub mod condition;
 pub mod domain;
 mod fault;

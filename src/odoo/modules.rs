@@ -25,6 +25,10 @@ impl Module {
         self.state == "installed"
     }
 
+    pub fn is_pending(&self) -> bool {
+        self.state.starts_with("to ")
+    }
+
     pub fn line(&self) -> String {
         let version = self.latest_version.as_str().map(|version| format!(" (v{version})")).unwrap_or_default();
         format!("{}: {}{version}", self.name, self.state)
@@ -38,6 +42,22 @@ pub fn read(client: &Client, names: &[String]) -> Result<Vec<Module>, Fault> {
     )
 }
 
+pub fn pending(client: &Client) -> Result<Vec<Module>, Fault> {
+    let domain = json!([["state", "in", ["to install", "to upgrade", "to remove"]]]);
+    client.fetch(&Call::search_read(MODEL, domain, &["name", "state", "latest_version"]))
+}
+
+/// Puts modules whose operation is pending back as they were.
+pub fn give_up(client: &Client, pending: &[Module]) -> Result<(), Fault> {
+    if client.version()?.has_reset_state() {
+        return client.call(&Call::new(MODEL, "button_reset_state")).map(drop);
+    }
+    pending.iter().try_for_each(|module| match module.state.as_str() {
+        "to install" => press(client, "button_install_cancel", [module]),
+        _ => press(client, "button_upgrade_cancel", [module]),
+    })
+}
+
 pub fn all_names(client: &Client) -> Result<Vec<String>, Fault> {
     let rows: Vec<Value> = client.fetch(&Call::search_read(MODEL, json!([]), &["name"]))?;
     Ok(rows.iter().filter_map(|row| row["name"].as_str()).map(str::to_owned).collect())
@@ -48,7 +68,7 @@ pub fn update_list(client: &Client) -> Result<(), Fault> {
     client.call(&Call::new(MODEL, "update_list").within(OPERATION_TIMEOUT)).map(drop)
 }
 
-pub fn press(client: &Client, button: &str, modules: &[Module]) -> Result<(), Fault> {
-    let ids: Vec<_> = modules.iter().map(|module| module.id).collect();
+pub fn press<'m>(client: &Client, button: &str, modules: impl IntoIterator<Item = &'m Module>) -> Result<(), Fault> {
+    let ids: Vec<_> = modules.into_iter().map(|module| module.id).collect();
     client.call(&Call::new(MODEL, button).on(&ids).within(OPERATION_TIMEOUT)).map(drop)
 }

@@ -42,6 +42,15 @@ impl Version {
         self.major >= 15
     }
 
+    /// The server reads a manifest once for each process. It is known of 19, and known not to hold of 14.
+    pub fn keeps_manifests(&self) -> bool {
+        self.major >= 19
+    }
+
+    pub fn has_reset_state(&self) -> bool {
+        self.major >= 19
+    }
+
     pub fn marks_abstract_models(&self) -> bool {
         self.major >= 19
     }

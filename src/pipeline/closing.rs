@@ -5,7 +5,7 @@ use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
 use super::flaws::Flaws;
-use super::{Kind, Mode, Phase, Spec, content, deployed};
+use super::{Kind, Mode, Phase, Spec, content, deployed, freshness};
 use crate::access::Target;
 use crate::checkpoint;
 use crate::context::Context;
@@ -144,7 +144,7 @@ fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>
 }
 
 /// Runs the stored checks again. A failure is recorded, and withdraws the verdict.
-fn run_again(cx: &Context, spec: &Spec, records: &[(&str, &Record)]) -> Result<Option<Target>> {
+fn run_again(cx: &Context, spec: &Spec, change: &Change, records: &[(&str, &Record)]) -> Result<Option<Target>> {
     let records: Vec<_> = records.iter().filter(|(_, record)| record.check.needs_server()).collect();
     if records.is_empty() {
         return Ok(None);
@@ -157,6 +157,7 @@ fn run_again(cx: &Context, spec: &Spec, records: &[(&str, &Record)]) -> Result<O
             client.target()
         );
     }
+    freshness::require(cx, &client, change, true)?;
     let mut failed = Vec::new();
     for (id, record) in records {
         match record.check.still_holds(&client) {
@@ -205,7 +206,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     let record = |planned: &'_ Planned| spec.evidence.record_of(planned).filter(|_| is_recorded);
     let records: Vec<_> =
         proof.planned.iter().filter_map(|planned| Some((planned.criterion.id.as_str(), record(planned)?))).collect();
-    let target = run_again(cx, spec, &records)?;
+    let target = run_again(cx, spec, &change, &records)?;
 
     let mut vouching: Vec<_> =
         proof.unconfirmed.iter().map(|(id, why)| format!("{} holds ({why})", titled(&proof, id))).collect();

@@ -16,14 +16,28 @@ use crate::project::Project;
 use crate::store::{Lock, files};
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Known {
     /// The code at the last successful install or upgrade.
     installed: Option<Digest>,
     /// The Python and manifest that the server process holds. `None` once that cannot be known.
     loaded: Option<Digest>,
-    /// The Python and manifest that a restart was last asked for.
-    #[serde(default)]
-    announced: Option<Digest>,
+    /// The code whose files the server was seen, or said by the person, to have.
+    served: Option<Digest>,
+    /// Python and a manifest that the server was shown not to run, and what showed it.
+    stale: Option<(Digest, String)>,
+    /// The version that the server last showed.
+    shown_version: Option<String>,
+    /// The manifest's version, with the Python and manifest that it first came with.
+    version: Option<(String, Digest)>,
+}
+
+/// What a server has of a module.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seen {
+    Running,
+    OnDisk,
+    Other,
 }
 
 type Record = BTreeMap<String, Known>;
@@ -54,7 +68,7 @@ pub fn note_sending(project: &Project, target: &Target, modules: &[(&Module, boo
             let first_guess = if *is_installed { module.before } else { module.now }.map(|code| code.loaded);
             let known = record.entry(module.name.clone()).or_insert(Known { loaded: first_guess, ..Known::default() });
             known.loaded = known.loaded.filter(|loaded| Some(*loaded) == module.now.map(|code| code.loaded));
-            known.installed = None;
+            (known.installed, known.stale) = (None, None);
         }
     })
 }
@@ -67,43 +81,70 @@ pub fn note_installed(project: &Project, target: &Target, modules: &[&Module]) -
     })
 }
 
-/// Notes the person's word that the target runs this code.
-pub fn note_confirmed(project: &Project, target: &Target, change: &Change) -> Result<()> {
+pub fn note_seen(project: &Project, target: &Target, modules: &[(&Module, Seen)]) -> Result<()> {
     update(project, target, |record| {
-        for (name, code) in change.modules.iter().filter_map(|module| Some((module.name.clone(), module.now?))) {
-            record.insert(name, Known { installed: Some(code.all), loaded: Some(code.loaded), announced: None });
+        for (module, seen) in modules {
+            let known = record.entry(module.name.clone()).or_default();
+            known.served = module.now.filter(|_| *seen != Seen::Other).map(|code| code.all);
+            (known.loaded, known.stale) = (module.now.filter(|_| *seen == Seen::Running).map(|code| code.loaded), None);
         }
     })
 }
 
-/// The modules whose Python or manifest the server may not have read: those for which this is news, and the others.
-/// The plugin cannot see a restart, so it asks for one only once for each change.
-pub fn take_stale(project: &Project, target: &Target, modules: &[Module]) -> Result<(Vec<String>, Vec<String>)> {
-    let (mut news, mut told) = (Vec::new(), Vec::new());
-    update(project, target, |record| {
-        for module in modules {
-            let (known, now) = (record.entry(module.name.clone()).or_default(), module.now.map(|code| code.loaded));
-            if known.loaded != now {
-                if std::mem::replace(&mut known.announced, now) == now { &mut told } else { &mut news }
-                    .push(module.name.clone());
-            }
-        }
-    })?;
-    Ok((news, told))
+/// Notes the person's word that the target runs this code.
+pub fn note_confirmed(project: &Project, target: &Target, change: &Change) -> Result<()> {
+    note_seen(project, target, &change.modules.iter().map(|module| (module, Seen::Running)).collect::<Vec<_>>())?;
+    note_installed(project, target, &change.modules.iter().collect::<Vec<_>>())
 }
 
-/// Why the target may not be running the change, if there is a reason.
-pub fn doubt(project: &Project, target: &Target, change: &Change) -> Option<String> {
+pub fn note_stale(project: &Project, target: &Target, module: &Module, proof: &str) -> Result<()> {
+    update(project, target, |record| {
+        let known = record.entry(module.name.clone()).or_default();
+        (known.loaded, known.stale) = (None, module.now.map(|code| (code.loaded, proof.to_owned())));
+    })
+}
+
+/// Whether the server has changed to showing a version that the manifest has only had with the current Python.
+pub fn note_version(project: &Project, target: &Target, module: &Module, own: &str, shown: &str) -> Result<bool> {
+    let (mut is_news, now) = (false, module.now.map(|code| code.loaded));
+    update(project, target, |record| {
+        let known = record.entry(module.name.clone()).or_default();
+        if known.version.as_ref().is_none_or(|(version, _)| version != own) {
+            known.version = now.map(|now| (own.to_owned(), now));
+        }
+        let before = known.shown_version.replace(shown.to_owned());
+        is_news = before.is_some_and(|before| before != shown) && known.version.as_ref().map(|(_, code)| *code) == now;
+    })?;
+    Ok(is_news)
+}
+
+/// The modules that the target was shown not to run, each with what showed it.
+pub fn known_stale(project: &Project, target: &Target, modules: &[Module]) -> Vec<(String, String)> {
+    let mut record = read(project, target);
+    let stale = |module: &Module| {
+        let (code, proof) = record.remove(&module.name)?.stale?;
+        (code == module.now?.loaded).then(|| (module.name.clone(), proof))
+    };
+    modules.iter().filter_map(stale).collect()
+}
+
+/// Whether the target is known to have loaded the module's current Python and manifest.
+pub fn is_loaded(project: &Project, target: &Target, module: &Module) -> bool {
+    read(project, target).get(&module.name).is_some_and(|known| known.loaded == module.now.map(|code| code.loaded))
+}
+
+/// Why the target may not be running these modules, if there is a reason. A child process needs no loading.
+pub fn doubt(project: &Project, target: &Target, modules: &[Module], needs_loading: bool) -> Option<String> {
     let record = read(project, target);
-    change.modules.iter().find_map(|module| {
+    modules.iter().find_map(|module| {
         let (name, code) = (&module.name, module.now?);
-        match record.get(name) {
-            Some(known) if known.installed == Some(code.all) && known.loaded != Some(code.loaded) => {
+        match record.get(name).filter(|known| known.installed == Some(code.all)) {
+            Some(known) if needs_loading && known.loaded != Some(code.loaded) => {
                 Some(format!("the Python or manifest of {name} changed, which Odoo reads only after a restart"))
             }
-            Some(known) if known.installed == Some(code.all) => (!target.is_loopback())
+            Some(known) => (!target.is_loopback() && known.served != Some(code.all))
                 .then(|| format!("the plugin cannot see which files of {name} a remote server has")),
-            _ => Some(format!("{name} was not installed or upgraded there after its last change")),
+            None => Some(format!("{name} was not installed or upgraded there after its last change")),
         }
     })
 }

@@ -2,22 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::Spec;
 use super::change::Change;
 use super::criteria::{self, Layer, Planned};
-use super::{Mode, Spec, deployed};
-use crate::access::Target;
-use crate::context::Context;
 use crate::digest::Digest;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::odoo::condition::Condition;
 use crate::odoo::{Client, Fault, Object, modules};
 use crate::project::config::EvidencePolicy;
-use crate::project::pointers;
-use crate::{clock, source, text};
+use crate::{clock, text};
 
 /// A check in a form that can be run again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +26,13 @@ pub enum Check {
     },
     Installs {
         modules: Vec<String>,
+    },
+    /// `code` is the digest of the tests' own source, so that a test that was rewritten is another check.
+    Tests {
+        module: String,
+        tests: Vec<String>,
+        code: Digest,
+        has_tour: bool,
     },
     /// `dir` is from the project's root.
     #[serde(rename_all = "camelCase")]
@@ -44,20 +47,23 @@ pub enum Check {
 }
 
 impl Check {
-    fn layer(&self) -> Layer {
+    pub(super) fn closes(&self, layer: Layer) -> bool {
         match self {
-            Self::Postcondition { .. } => Layer::Rpc,
-            Self::Installs { .. } => Layer::Server,
-            Self::Validates { .. } | Self::ScansClean { .. } => Layer::Static,
+            Self::Postcondition { .. } => layer == Layer::Rpc,
+            Self::Installs { .. } => layer == Layer::Server,
+            Self::Tests { has_tour, .. } => {
+                matches!(layer, Layer::Server | Layer::Rpc) || (layer == Layer::Ui && *has_tour)
+            }
+            Self::Validates { .. } | Self::ScansClean { .. } => layer == Layer::Static,
         }
     }
 
-    /// A check of the source needs no second run: its record lapses when the code changes.
+    /// It asks the running server, so DONE runs it again. The record of any other lapses when the code changes.
     pub(super) fn needs_server(&self) -> bool {
-        self.layer() != Layer::Static
+        matches!(self, Self::Postcondition { .. } | Self::Installs { .. })
     }
 
-    fn digest(&self) -> Digest {
+    pub(super) fn digest(&self) -> Digest {
         Digest::of(crate::store::files::to_json(self))
     }
 
@@ -69,7 +75,7 @@ impl Check {
                 Ok(modules::read(client, modules)?.iter().filter(|module| module.is_installed()).count()
                     == modules.len())
             }
-            Self::Validates { .. } | Self::ScansClean { .. } => Ok(true),
+            Self::Tests { .. } | Self::Validates { .. } | Self::ScansClean { .. } => Ok(true),
         }
     }
 }
@@ -83,6 +89,7 @@ impl fmt::Display for Check {
                 let gap = if *is_complete { "" } else { ", as far as it could check" };
                 write!(f, "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}")
             }
+            Self::Tests { module, tests, .. } => write!(f, "{module} passes {}", text::list(tests, 6)),
             Self::ScansClean { dir } => write!(f, "odoo_security_scan finds no ERROR in ./{dir}"),
         }
     }
@@ -98,17 +105,17 @@ pub struct Record {
     pub target: Digest,
     pub target_name: String,
     /// The digest of the change that was checked.
-    code: Digest,
-    wording: Digest,
+    pub(super) code: Digest,
+    pub(super) wording: Digest,
     /// Why the target may have been running other code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
     /// Whether data changes were undone after it ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_undone: bool,
+    pub(super) is_undone: bool,
     /// Every check of this criterion that was seen to fail.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    failed: BTreeSet<Digest>,
+    pub(super) failed: BTreeSet<Digest>,
 }
 
 impl Record {
@@ -126,7 +133,7 @@ impl Record {
 #[serde(default)]
 pub struct Evidence {
     version: u32,
-    criteria: BTreeMap<String, Record>,
+    pub(super) criteria: BTreeMap<String, Record>,
     /// The criteria that the person vouched for at DONE, each with the reason why it took their word.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub vouched: BTreeMap<String, String>,
@@ -163,11 +170,12 @@ pub enum Standing {
     Open(String),
 }
 
-fn how_to_close(layer: Option<Layer>) -> &'static str {
+pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
     match layer {
-        Some(Layer::Rpc) => "odoo_execute with a postcondition and criteria",
-        Some(Layer::Server) => "odoo_module install or upgrade with criteria",
+        Some(Layer::Rpc) => "odoo_execute with a postcondition and criteria, or a test that names it",
+        Some(Layer::Server) => "odoo_module install or upgrade with criteria, or a test that names it",
         Some(Layer::Static) => "odoo_validate or odoo_security_scan with criteria, or the person, at DONE",
+        Some(Layer::Ui) => "a tour that odoo_tests runs, or the person, at DONE, once you have set its status to pass",
         Some(Layer::Manual) => "the person, at DONE",
         _ => "the person, at DONE, once you have checked it and set its status to pass",
     }
@@ -237,142 +245,5 @@ impl Spec {
             record.failed.insert(record.check.digest());
             self.set_status(id, "fail (recorded at DONE)");
         }
-    }
-}
-
-/// Criteria that a check is about to be run for. Made before the check, so that nothing is run in vain.
-pub struct Claim {
-    spec_id: String,
-    planned: Vec<Planned>,
-    check: Check,
-    /// For a check of the source, the change as it was before the check.
-    code: Option<Digest>,
-}
-
-impl Claim {
-    pub fn prepare(cx: &Context, ids: &[String], check: Check) -> Result<Option<Self>> {
-        if ids.is_empty() {
-            return Ok(None);
-        }
-        cx.project.require_writable()?;
-        let Some(spec_id) = pointers::current(&cx.project).spec_id else {
-            refuse!(
-                "criteria need a spec, and this conversation has none. Declare it with sdd_phase operation=status spec_id=<id>."
-            );
-        };
-        let spec = Spec::load(&cx.project, &spec_id)?;
-        if !spec.state.phase.is_writing() {
-            refuse!(
-                "Evidence is recorded once the test plan is approved, and spec {spec_id} is in {}. Leave criteria out.",
-                spec.state.phase
-            );
-        }
-        spec.require_approved_wording()?;
-        let stored = crate::store::files::to_json(&check);
-        if cx.redactor.known(&stored) != stored {
-            refuse!("The check contains a secret, and evidence is stored in the spec's folder. Check something else.");
-        }
-        let (all, _) = spec.planned();
-        let find = |id: &String| match all.iter().find(|planned| planned.criterion.id == criteria::normalize_id(id)) {
-            Some(planned) if planned.row.layer() == Some(check.layer()) => Ok(planned.clone()),
-            Some(Planned { row, .. }) => refuse!(
-                "{} is in layer {} of the approved plan, so it is closed by {}. To change its layer, use sdd_phase operation=amend.",
-                row.id,
-                text::quote(&row.layer_text, 30),
-                how_to_close(row.layer())
-            ),
-            None => refuse!(
-                "Spec {spec_id} has no criterion {}. It has: {}.",
-                text::quote(id, 40),
-                text::list(all.iter().map(|planned| &planned.row.id), 30)
-            ),
-        };
-        let planned = ids.iter().map(find).collect::<Result<_>>()?;
-        Ok(Some(Self { spec_id, planned, check, code: None }))
-    }
-
-    /// For a check of the source under `dir`, which must hold some of the change.
-    pub fn on_source(cx: &Context, ids: &[String], dir: &Path, check: fn(String) -> Check) -> Result<Option<Self>> {
-        let inside = dir.strip_prefix(&cx.project.root).ok();
-        let Some(claim) = Self::prepare(cx, ids, check(inside.map(source::slashed).unwrap_or_default()))? else {
-            return Ok(None);
-        };
-        let change = Change::of(&cx.project, &Spec::load(&cx.project, &claim.spec_id)?, cx.cancel())?;
-        let holds = |inside: &Path| {
-            change.modules.is_empty() || change.modules.iter().any(|module| Path::new(&module.dir).starts_with(inside))
-        };
-        if !inside.is_some_and(holds) {
-            refuse!(
-                "module_dir holds none of this spec's changed modules ({}), so it proves no criterion. Give one of them.",
-                change.names()
-            );
-        }
-        Ok(Some(Self { code: Some(change.digest), ..claim }))
-    }
-
-    pub fn check_mut(&mut self) -> &mut Check {
-        &mut self.check
-    }
-
-    pub fn record_on_source(self, cx: &Context, passed: bool) -> String {
-        self.report(cx, None, passed)
-    }
-
-    /// Stores the outcome, writes the rows' status, and says what was recorded, or why nothing was.
-    pub fn record(self, cx: &Context, target: &Target, passed: bool) -> String {
-        self.report(cx, Some(target), passed)
-    }
-
-    fn report(self, cx: &Context, target: Option<&Target>, passed: bool) -> String {
-        let ids = text::list(self.planned.iter().map(|planned| &planned.criterion.id), 30);
-        match self.store(cx, target, passed) {
-            Ok(Some(doubt)) if passed => format!(
-                "Evidence: {ids} passed, but the person must confirm at DONE that Odoo runs this code: {doubt}."
-            ),
-            Ok(_) => format!("Evidence: {ids} recorded as {}.", if passed { "passed" } else { "failed" }),
-            Err(error) => format!("Evidence for {ids} was NOT recorded: {error}"),
-        }
-    }
-
-    fn store(&self, cx: &Context, target: Option<&Target>, passed: bool) -> Result<Option<String>> {
-        let change = Change::of(&cx.project, &Spec::load(&cx.project, &self.spec_id)?, cx.cancel())?;
-        if self.code.is_some_and(|code| code != change.digest) {
-            refuse!("the code changed while it was being checked. Run the check again.");
-        }
-        let doubt = target.and_then(|target| deployed::doubt(&cx.project, target, &change));
-        Spec::update(&cx.project, &self.spec_id, |spec| {
-            spec.require_open()?;
-            for planned in &self.planned {
-                let mut failed =
-                    spec.evidence.record_of(planned).map(|record| record.failed.clone()).unwrap_or_default();
-                failed.extend((!passed).then(|| self.check.digest()));
-                let record = Record {
-                    check: self.check.clone(),
-                    passed,
-                    at: clock::now(),
-                    target: target.map_or(change.digest, Target::fingerprint),
-                    target_name: target.map_or_else(|| "the source".to_owned(), Target::to_string),
-                    code: change.digest,
-                    wording: planned.wording(),
-                    doubt: doubt.clone(),
-                    is_undone: false,
-                    failed,
-                };
-                let status = match (passed, spec.state.mode()) {
-                    (true, _) if record.failed_first() => "pass (recorded; failed first)",
-                    (true, _) if planned.row.reads_red() => "pass (recorded; said to have failed before)",
-                    (true, _) => "pass (recorded)",
-                    (false, Mode::Bug) => "red (recorded)",
-                    (false, _) => "fail (recorded)",
-                };
-                spec.evidence.criteria.insert(planned.criterion.id.clone(), record);
-                spec.set_status(&planned.criterion.id, status);
-            }
-            if !passed {
-                spec.state.withdraw_verdict();
-            }
-            Ok(())
-        })?;
-        Ok(doubt)
     }
 }

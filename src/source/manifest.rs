@@ -19,7 +19,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub(super) fn read(reader: &Reader, dir: &Path) -> Option<Arc<Self>> {
+    pub fn read(reader: &Reader, dir: &Path) -> Option<Arc<Self>> {
         let path = dir.join(MANIFEST);
         reader.file(&path, "manifest", || {
             let parsed = Text::read(&path, Language::Other).and_then(|text| Self::parse(&text));

@@ -14,6 +14,7 @@ mod module;
 pub mod python;
 pub mod registry;
 mod scope;
+pub mod suite;
 pub mod symbols;
 pub mod views;
 mod world;

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{Tool, page, review};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
+use crate::odoo::companion::Companion;
 use crate::odoo::{Object, logs};
 use crate::text;
 
@@ -33,7 +34,7 @@ pub struct Output {
 impl Tool for Errors {
     const NAME: &str = "odoo_errors";
     const DESCRIPTION: &str =
-        "Recent errors from the server's ir.logging, newest first. Odoo writes there only if started with --log-db.";
+        "The server's recent errors, newest first: from ir.logging, which needs --log-db, or from the companion addon.";
     type Params = Params;
     type Output = Output;
 
@@ -45,8 +46,15 @@ impl Tool for Errors {
         review::settle_access(cx)?;
         let client = cx.client()?;
         let mut logs = logs::recent_errors(&client, minutes, limit + 1)?;
+        let is_logging = !logs.is_empty() || logs::is_in_use(&client)?;
+        let companion = Some(&client).filter(|_| logs.is_empty()).and_then(|client| Companion::find(client).ok());
+        if let Some(companion) = &companion {
+            logs = companion.errors(minutes, limit + 1)?;
+        }
         if logs.is_empty() {
-            let detail = if logs::is_in_use(&client)? {
+            let detail = if companion.is_some() {
+                format!("The companion addon has seen no error in the last {minutes} minutes.")
+            } else if is_logging {
                 format!("No errors in ir.logging in the last {minutes} minutes.")
             } else {
                 "This server does not log to ir.logging (it needs --log-db), so this says nothing about errors. Use the traceback in \

@@ -16,6 +16,7 @@ mod security;
 mod session;
 mod setup;
 mod status;
+mod tests;
 mod validate;
 
 use schemars::JsonSchema;
@@ -68,7 +69,7 @@ pub struct Entry {
     pub reason: fn(&Value) -> String,
 }
 
-pub const ALL: [Entry; 12] = [
+pub const ALL: [Entry; 13] = [
     entry::<setup::Setup>(),
     entry::<config::Config>(),
     entry::<connect::Connect>(),
@@ -78,6 +79,7 @@ pub const ALL: [Entry; 12] = [
     entry::<execute::Execute>(),
     entry::<validate::Validate>(),
     entry::<security::SecurityScan>(),
+    entry::<tests::Tests>(),
     entry::<phase::Phase>(),
     entry::<checkpoint::Checkpoint>(),
     entry::<handoff::Handoff>(),

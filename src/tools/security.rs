@@ -5,7 +5,8 @@ use super::{Tool, findings, review};
 use crate::checks::{self, Finding, security};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pipeline::evidence::{Check, Claim};
+use crate::pipeline::claim::Claim;
+use crate::pipeline::evidence::Check;
 use crate::{source, text};
 
 pub struct SecurityScan;
@@ -72,7 +73,7 @@ impl Tool for SecurityScan {
             (!suppressed.is_empty())
                 .then(|| format!("{} suppressed by comments; the handoff lists them.", suppressed.len())),
         );
-        summary.extend(claim.map(|claim| claim.record_on_source(cx, clean)));
+        summary.extend(claim.map(|claim| claim.record(cx, None, clean)));
         let detail = findings::page(cx, &summary.join("\n"), &found, params.offset);
         let suppressed = suppressed.iter().map(security::Flaw::headline).collect();
         Ok(Output { clean, scanned_files: scan.files, count: found.len(), findings: found, suppressed, detail })

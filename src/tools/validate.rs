@@ -5,8 +5,9 @@ use super::{Tool, findings, review};
 use crate::checks::{self, Finding, install, sources};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::pipeline::claim::Claim;
 use crate::pipeline::coverage;
-use crate::pipeline::evidence::{Check, Claim};
+use crate::pipeline::evidence::Check;
 use crate::project::{pointers, specs};
 use crate::text;
 
@@ -92,7 +93,7 @@ impl Tool for Validate {
         if let Some(Check::Validates { version, is_complete, .. }) = claim.as_mut().map(Claim::check_mut) {
             (*version, *is_complete) = (checked.version, complete);
         }
-        summary.extend(claim.map(|claim| claim.record_on_source(cx, valid && !has_gap)));
+        summary.extend(claim.map(|claim| claim.record(cx, None, valid && !has_gap)));
         let detail = findings::page(cx, &summary.join("\n"), &checked.findings, params.offset);
         Ok(Output {
             valid,

@@ -178,6 +178,10 @@ fn with_bystanders(library: &Library, name: &str, strict: Vec<Finding>, known: &
     strict.into_iter().map(soften).collect()
 }
 
+pub fn is_refusal(finding: &Finding) -> bool {
+    finding.is_error() && finding.rule != access::NO_ACCESS.id
+}
+
 /// The findings of each of these modules, in their order. Run it on the workers.
 ///
 /// Those of their dependencies for whose folder `is_unproven` holds are checked too, as they can stop the install.
@@ -206,9 +210,10 @@ pub fn check(
         .map(|name| guarded(MANIFEST, || one(name)).unwrap_or_else(|failure| vec![failure]))
         .collect();
     for (dependency, findings) in all[names.len()..].iter().zip(results.split_off(names.len())) {
-        let is_refusal =
-            |finding: &&Finding| finding.is_error() && finding.rule != access::NO_ACCESS.id && finding.file != MANIFEST;
-        let Some(first) = findings.iter().filter(is_refusal).min() else { continue };
+        let Some(first) = findings.iter().filter(|finding| is_refusal(finding) && finding.file != MANIFEST).min()
+        else {
+            continue;
+        };
         for (name, own) in
             names.iter().zip(&mut results).filter(|(name, _)| library.closure([**name]).contains(dependency))
         {

@@ -120,6 +120,8 @@ pub struct Class {
     pub constraints: Vec<(Box<str>, Literal, u32)>,
     /// It may have members that cannot be seen.
     pub is_open: bool,
+    /// It, or some of its members, are defined under a condition.
+    pub is_conditional: bool,
     pub(in crate::source) text: Arc<Text>,
 }
 
@@ -155,7 +157,10 @@ impl Class {
                     self.attributes.entry(last_name(&assign.target).into()).and_modify(|old| old.0 = Literal::Unknown);
                 }
                 Stmt::Expr(call) => self.is_open |= call.value.is_call_expr(),
-                _ => outline::blocks(stmt).into_iter().for_each(|body| self.block(file, body, own)),
+                _ => {
+                    self.is_conditional |= !stmt.is_pass_stmt();
+                    outline::blocks(stmt).into_iter().for_each(|body| self.block(file, body, own));
+                }
             }
         }
     }

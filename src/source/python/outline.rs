@@ -83,9 +83,10 @@ fn block(file: &mut File, body: &[Stmt], own: Name, is_guarded: bool) {
                 }
             }
             Stmt::ClassDef(definition) => {
-                let class = Arc::new(Class::read(file, definition, own));
+                let mut class = Class::read(file, definition, own);
+                class.is_conditional |= is_guarded;
                 file.names.insert(definition.name.as_str().into(), Binding::Class);
-                file.classes.push(class);
+                file.classes.push(Arc::new(class));
             }
             Stmt::FunctionDef(definition) => {
                 let function = Function::read(file, definition);

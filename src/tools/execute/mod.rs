@@ -13,7 +13,8 @@ use crate::error::{Error, Result, refuse};
 use crate::odoo::condition::Condition;
 use crate::odoo::reads::{self, Generic, Query, Reading};
 use crate::odoo::{Client, Object, domain, xml_ids};
-use crate::pipeline::evidence::{Check, Claim};
+use crate::pipeline::claim::Claim;
+use crate::pipeline::evidence::Check;
 use crate::project::audit::Outcome;
 use crate::text::{self, regex};
 
@@ -90,6 +91,9 @@ impl Tool for Execute {
         let (mut query, generic) = check(params)?;
         let is_read = reads::is_read(&params.method);
         if is_read && params.criteria.is_empty() { review::settle_access(cx) } else { review::settle(cx, None) }?;
+        if params.model == crate::odoo::companion::MODEL {
+            refuse!("The companion addon is called only by odoo_module, odoo_tests and odoo_errors.");
+        }
         if !is_read {
             changes::check(cx, params)?;
         }
@@ -291,6 +295,6 @@ fn check_postcondition(
             seen.found, output.reason
         ),
     };
-    output.reason.extend(claim.map(|claim| format!("\n{}", claim.record(cx, client.target(), seen.holds))));
+    output.reason.extend(claim.map(|claim| format!("\n{}", claim.record(cx, Some(client), seen.holds))));
     Ok(())
 }

@@ -1,0 +1,3 @@
+from . import companion, recorder
+
+recorder.listen()

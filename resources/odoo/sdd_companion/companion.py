@@ -1,0 +1,85 @@
+"""All that can be called from outside. It takes names of modules and test tags, never code or a command."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from odoo import api, models
+from odoo.exceptions import AccessError, UserError
+from odoo.modules.loading import reset_modules_state
+from odoo.tools import sql
+
+from . import code, jobs, recorder
+
+PROTOCOL = 1
+TAG = r"[+-]?[\w*]*/\w+(:\w+)?(\.\w+)?"
+MAX_SECONDS = 7200
+
+
+class Companion(models.AbstractModel):
+    _name = "sdd.companion"
+    _description = "SDD Companion"
+
+    @api.model
+    def status(self, modules: list[str]) -> dict:
+        self._admit(modules)
+        return {
+            "protocol": PROTOCOL,
+            "started": code.STARTED,
+            "modules": {name: code.describe(name) for name in modules},
+        }
+
+    @api.model
+    def start(self, modules: list[str], tags: str = "", restart: bool = False, seconds: int = 900) -> str:
+        """Install or upgrade the modules in a child process, and run the tests of `tags`. Restart if all went well."""
+        self._admit(modules)
+        if not re.fullmatch(rf"({TAG}(,{TAG})*)?", tags, re.ASCII) or not 0 < seconds <= MAX_SECONDS:
+            raise UserError(f"Each tag must be [-][tag]/module[:Class][.method], and seconds from 1 to {MAX_SECONDS}.")
+        installed = self.env["ir.module.module"].search([("state", "in", ["installed", "to upgrade"])]).mapped("name")
+        code.compile_changed(sorted({*modules, *(installed if restart else [])}))
+        install, upgrade = ([name for name in modules if (name in installed) == wanted] for wanted in (False, True))
+        return jobs.start(self.env.cr.dbname, install, upgrade, tags, bool(restart), seconds)
+
+    @api.model
+    def poll(self, job: str, after: int = 0, wait: float = 0, stop: bool = False) -> dict:
+        """The job's events from number `after` on, and its end if that comes within `wait` seconds."""
+        self._admit([])
+        # The child may need to alter the tables that logging in has just read.
+        self.env.cr.rollback()
+        answer = jobs.wait(self.env.cr.dbname, job, after, min(wait, 20), stop)
+        end = answer["end"]
+        if end:
+            if end["outcome"] != "exited":
+                reset_modules_state(self.env.cr.dbname)
+            end["restarts"] = end["restarts"] or bool(self._missing_columns())
+            jobs.report_server(self.env.cr.dbname, job, not end["restarts"])
+        return answer
+
+    @api.model
+    def errors(self, minutes: int, limit: int) -> list[dict]:
+        self._admit([])
+        return recorder.recent_errors(self.env.cr.dbname, minutes, limit)
+
+    def _admit(self, modules: list[str]) -> None:
+        if not self.env.user.has_group("base.group_system"):
+            raise AccessError("Only an administrator may use the SDD Companion.")
+        if not isinstance(modules, list) or not all(re.fullmatch(r"\w+", name, re.ASCII) for name in modules):
+            raise UserError("modules must be a list of technical names.")
+
+    def _missing_columns(self) -> list[str]:
+        """Fields that this process would read to log someone in, and that the database lacks."""
+        missing = []
+        for model in (self.env[name] for name in ("res.users", "res.partner", "res.company", "res.groups")):
+            columns = sql.table_columns(self.env.cr, model._table)
+            stored = (field for field in model._fields.values() if field.store and field.column_type)
+            missing += [f"{field} of {field._module}" for field in stored if field.name not in columns]
+        return missing
+
+    def _register_hook(self) -> None:
+        super()._register_hook()
+        # A child that fails here keeps the server from restarting into code with which nobody could log in.
+        if recorder.JOB:
+            if missing := self._missing_columns():
+                raise UserError(f"The database has no column for {', '.join(missing)}. Upgrade that module.")
+            Path(recorder.JOB, "loaded").touch()

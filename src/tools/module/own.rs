@@ -1,0 +1,79 @@
+//! The project's own modules among those that a call names.
+
+use std::collections::BTreeSet;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::odoo::{Exception, traceback};
+use crate::pipeline::{Position, Spec, change};
+use crate::source::{self, Library};
+use crate::text::regex;
+
+/// Those of the modules that are in this project. They become the spec's own.
+pub fn adopt(cx: &Context, dirs: &[String]) -> Result<Vec<change::Module>> {
+    let (project, position) = (&cx.project, Position::of(&cx.project));
+    let base = match position.writing_spec() {
+        Some(id) => {
+            let (spec, ()) = Spec::update(project, id, |spec| {
+                spec.state.modules.extend(dirs.iter().cloned());
+                Ok(())
+            })?;
+            change::base_tree(project, &spec)
+        }
+        None => position.checkpoint(project).and_then(|checkpoint| checkpoint.tree(project).ok()).unwrap_or_default(),
+    };
+    dirs.iter().map(|dir| change::Module::read(project, dir, &base, cx.cancel())).collect()
+}
+
+/// These modules, and those in the project on which they depend.
+pub fn with_dependencies(cx: &Context, own: &[change::Module]) -> Result<Vec<change::Module>> {
+    let root = &cx.project.root;
+    let dirs: Vec<_> = source::modules_under(root).map(|folder| root.join(folder)).collect();
+    let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
+    let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(|module| module.name.as_str())));
+    // A checkout of Odoo inside the project is not what the agent edits.
+    let is_odoos = |dir: &std::path::Path| {
+        library.core().is_some_and(|core| {
+            dir.starts_with(core) || dir.parent().and_then(|addons| addons.parent()) == core.parent()
+        })
+    };
+    let others = names
+        .into_iter()
+        .filter(|name| own.iter().all(|module| module.name != *name))
+        .filter_map(|name| library.folder_of(name));
+    let read = |dir: std::path::PathBuf| {
+        change::Module::read(
+            &cx.project,
+            &source::slashed(dir.strip_prefix(root).unwrap_or(&dir)),
+            &Default::default(),
+            cx.cancel(),
+        )
+    };
+    own.iter().cloned().map(Ok).chain(others.filter(|dir| !is_odoos(dir)).map(read)).collect()
+}
+
+/// The text with the project's path for each of the server's paths that is a file of these modules.
+pub fn localize(cx: &Context, text: &str, modules: &[change::Module]) -> String {
+    let in_project = |path: &str| {
+        let path = format!("/{}", path.replace('\\', "/"));
+        let candidates = modules.iter().flat_map(|module| {
+            let marker = format!("/{}/", module.name);
+            let starts: Vec<_> =
+                path.char_indices().map(|(at, _)| at).filter(|at| path[*at..].starts_with(&marker)).collect();
+            starts.into_iter().map(|at| format!("{}/{}", module.dir, &path[at + marker.len()..])).collect::<Vec<_>>()
+        });
+        candidates.map(|file| file.trim_start_matches('/').to_owned()).find(|file| cx.project.root.join(file).is_file())
+    };
+    let paths = regex!(r#"(?<quoted>"[^"\n]+\.(py|xml|csv)")|(\w:)?[\w./\\~@+-]+\.(py|xml|csv)\b"#);
+    let replace = |found: &regex::Captures| match (in_project(found[0].trim_matches('"')), found.name("quoted")) {
+        (Some(file), Some(_)) => format!("\"{file}\""),
+        (file, _) => file.unwrap_or_else(|| found[0].to_owned()),
+    };
+    paths.replace_all(text, replace).into_owned()
+}
+
+/// The cause first, with the project's paths.
+pub fn explain(cx: &Context, exception: &Exception, names: &[String], modules: &[change::Module]) -> String {
+    let names: Vec<_> = names.iter().cloned().chain(modules.iter().map(|module| module.name.clone())).collect();
+    format!("SERVER ERROR: {}", localize(cx, &cx.redactor.known(&traceback::explain(exception, &names)), modules))
+}

@@ -1,0 +1,314 @@
+//! Running a module's tests on the server, and recording what they show.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Output, Params, in_project, output};
+use crate::context::Context;
+use crate::digest::Digest;
+use crate::error::{Error, Result, refuse};
+use crate::odoo::companion::{Companion, Event, Happening, Job, Order, Outcome};
+use crate::odoo::{Client, Fault, traceback};
+use crate::pipeline::change::{self, Change};
+use crate::pipeline::evidence::Check;
+use crate::pipeline::freshness::{self, Lag};
+use crate::pipeline::naming::{self, Named, Test};
+use crate::pipeline::{Spec, claim, deployed};
+use crate::source::suite::Suite;
+use crate::text::{self, regex};
+use crate::tools::module::own;
+use crate::tools::page;
+
+const DEFAULT_SECONDS: u64 = 900;
+const MAX_SECONDS: u64 = 7200;
+/// After this a run goes on as a host job.
+const FOREGROUND: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TestResult {
+    /// `Class.method`
+    name: String,
+    outcome: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip)]
+    id: String,
+}
+
+/// Odoo's tags, each kept to this module.
+fn tags(typed: &str, module: &str) -> Result<String> {
+    let mut tags = Vec::new();
+    for tag in typed.split(',').map(str::trim).filter(|tag| !tag.is_empty()) {
+        let parts = regex!(r"(?-u)^([+-]?[\w*]*)(?:/(\w+))?((?::\w+)?(?:\.\w+)?)$")
+            .captures(tag)
+            .filter(|parts| parts.get(2).is_none_or(|named| named.as_str() == module));
+        let Some(parts) = parts else {
+            refuse!(
+                "{} is no tag of {module}. Write [-][tag][:Class][.method], with commas between.",
+                text::quote(tag, 80)
+            )
+        };
+        tags.push(format!("{}/{module}{}", &parts[1], &parts[3]));
+    }
+    if tags.iter().all(|tag| tag.starts_with('-')) {
+        tags.insert(0, format!("/{module}"));
+    }
+    Ok(tags.join(","))
+}
+
+/// `setUpClass (a.b.Class)` is `a.b.Class.setUpClass`.
+fn dotted(test: &str) -> String {
+    regex!(r"^(\w+) \((.*)\)$").replace(test, "$2.$1").into_owned()
+}
+
+fn short(id: &str) -> &str {
+    id.rmatch_indices('.').nth(1).map_or(id, |(at, _)| &id[at + 1..])
+}
+
+fn results(cx: &Context, job: &Job, modules: &[change::Module]) -> Vec<TestResult> {
+    let names: Vec<_> = modules.iter().map(|module| module.name.clone()).collect();
+    let (mut results, mut is_open) = (Vec::<TestResult>::new(), false);
+    for event in job.events.iter().filter(|event| event.event != Happening::Crash) {
+        let id = dotted(&event.test);
+        if event.event == Happening::Start || results.last().is_none_or(|last| last.id != id) {
+            results.push(TestResult {
+                name: short(&id).to_owned(),
+                outcome: Status::Passed,
+                file: None,
+                line: None,
+                message: None,
+                id,
+            });
+        }
+        is_open = event.event == Happening::Start || is_open && event.event != Happening::Stop;
+        let Some(result) = results.last_mut().filter(|result| result.outcome != Status::Failed) else { continue };
+        if event.event == Happening::Skip {
+            (result.outcome, result.message) = (Status::Skipped, Some(text::clip(&event.message, 300)));
+        } else if event.event == Happening::Fail {
+            let exception = event.exception();
+            let place = traceback::place(&exception, &names);
+            let message = own::localize(cx, &format!("{}: {}", exception.class(), exception.message), modules);
+            (result.outcome, result.message) =
+                (Status::Failed, Some(page::both_ends(&cx.redactor.suspected(&message), 1500)));
+            (result.file, result.line) =
+                place.map_or((None, None), |place| (Some(own::localize(cx, &place.file, modules)), place.line));
+        }
+    }
+    match results.last_mut().filter(|_| is_open) {
+        Some(_) if job.end.outcome == Outcome::Stopped => drop(results.pop()),
+        Some(last) => (last.outcome, last.message) = (Status::Failed, Some("It did not end.".to_owned())),
+        None => {}
+    }
+    results
+}
+
+fn line_of(result: &TestResult) -> String {
+    let place = result.file.as_ref().map(|file| format!(" at {file}:{}", result.line.unwrap_or(0))).unwrap_or_default();
+    let message =
+        result.message.as_ref().map(|message| format!("\n  {}", message.replace('\n', "\n  "))).unwrap_or_default();
+    format!("{} {}{place}{message}", text::word(result.outcome).to_uppercase(), result.name)
+}
+
+/// Whether a criterion's tests passed, or why they say nothing.
+fn verdict(suite: &Suite, tests: &[Test], results: &[TestResult]) -> Result<bool, String> {
+    let runs = |(file, class, method): &Test| {
+        let id = format!("{}.{}.{}", file.dotted, class.name, method.name);
+        let own: Vec<_> = results.iter().filter(|result| result.id == id).map(|result| result.outcome).collect();
+        // A test of a base class runs under the names of its heirs.
+        let is_heir = |result: &&TestResult| {
+            result.name.split_once('.').is_some_and(|(heir, name)| {
+                name == method.name
+                    && suite.classes().any(|(_, other)| {
+                        other.name == heir && other.bases.iter().any(|base| base.ends_with(&format!(".{}", class.name)))
+                    })
+            })
+        };
+        if own.is_empty() { results.iter().filter(is_heir).map(|result| result.outcome).collect() } else { own }
+    };
+    if tests.iter().any(|test| !test.2.is_stub && runs(test).contains(&Status::Failed)) {
+        return Ok(false);
+    }
+    for test in tests {
+        let why = match runs(test).as_slice() {
+            _ if test.2.is_stub => "is a stub",
+            [] => "did not run",
+            outcomes if outcomes.contains(&Status::Skipped) => "was skipped",
+            _ if !suite.may_assert(test.2) => "asserts nothing",
+            _ => continue,
+        };
+        return Err(format!("{} {why}", test.2.name));
+    }
+    Ok(true)
+}
+
+fn record(
+    cx: &Context,
+    client: &Client,
+    (spec, code): &(Spec, Digest),
+    module: &change::Module,
+    suite: &Suite,
+    results: &[TestResult],
+) -> Result<Vec<String>> {
+    let (planned, mut verdicts, mut lines) = (spec.planned().0, Vec::new(), Vec::new());
+    for Named { criterion, tests, .. } in naming::pair(&cx.project, &spec.dir, Some(spec), &module.dir, suite)?
+        .into_iter()
+        .filter(|named| !named.tests.is_empty())
+    {
+        let Some(planned) = planned.iter().find(|planned| planned.criterion.id == criterion.id) else { continue };
+        let reached: Vec<_> = tests.iter().flat_map(|(.., method)| suite.reached_from(method)).collect();
+        let check = Check::Tests {
+            module: module.name.clone(),
+            tests: tests.iter().map(|(_, class, method)| format!("{}.{}", class.name, method.name)).collect(),
+            code: Digest::of_parts(reached.iter().map(|method| &method.source)),
+            has_tour: reached.iter().any(|method| method.has_tour),
+        };
+        match claim::require_layer(planned, &check)
+            .map_err(|error| error.to_string())
+            .and_then(|()| verdict(suite, &tests, results))
+        {
+            Ok(passed) => verdicts.push((planned.clone(), check, passed)),
+            Err(why) => lines.push(format!("No evidence for {}: {why}", criterion.id)),
+        }
+    }
+    match verdicts.is_empty() {
+        false => lines.insert(0, claim::record(cx, &spec.id, Some(client), Some(*code), &verdicts)),
+        true if lines.is_empty() => lines.push(format!(
+            "No test names a criterion of spec {}, so no evidence was recorded. operation=plan says more.",
+            spec.id
+        )),
+        true => {}
+    }
+    Ok(lines)
+}
+
+pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
+    cx.project.require_writable()?;
+    let Some(folder) = in_project(cx, dir) else {
+        refuse!("{} is outside the project. run takes one of the project's modules.", dir.display())
+    };
+    let name = crate::source::name_of(&cx.project.root, &folder);
+    let (tags, seconds) =
+        (tags(params.tags.as_deref().unwrap_or_default(), &name)?, params.timeout_seconds.unwrap_or(DEFAULT_SECONDS));
+    if !(1..=MAX_SECONDS).contains(&seconds) {
+        refuse!("timeout_seconds must be from 1 to {MAX_SECONDS}.");
+    }
+    let client = cx.client()?;
+    let companion = Companion::find(&client).map_err(|how| {
+        let by_hand = format!("odoo -c <its config> -d <a copy of the database> -u {name} --test-enable --test-tags '{tags}' --stop-after-init --http-port <a free one>");
+        Error::Refused(format!("No test was run. {how}\nBy hand, on the server: {by_hand}"))
+    })?;
+    let modules = own::with_dependencies(cx, &own::adopt(cx, &[folder])?)?;
+    let spec = claim::open_spec(cx)
+        .ok()
+        .map(|spec| Change::of(&cx.project, &spec, cx.cancel()).map(|change| (spec, change.digest)))
+        .transpose()?;
+    let lags = freshness::observe(cx, &client, &companion, &modules, std::slice::from_ref(&name))?;
+    if let Some((name, lag)) = lags.iter().find(|(_, lag)| *lag != Lag::NotLoaded) {
+        refuse!("No test was run. {}", lag.explain(name));
+    }
+    let mut sent = vec![name.clone()];
+    sent.extend(lags.iter().map(|(other, _)| other.clone()).filter(|other| *other != name));
+
+    let (started, mut is_detached) = (Instant::now(), false);
+    let mut on_news = |events: &[Event]| {
+        events.iter().filter(|event| matches!(event.event, Happening::Start | Happening::Fail)).for_each(|event| {
+            cx.host().progress(&format!(
+                "{} {}",
+                if event.event == Happening::Start { "Running" } else { "FAILED" },
+                short(&dotted(&event.test))
+            ));
+        });
+        if (params.background || started.elapsed() > FOREGROUND) && !std::mem::replace(&mut is_detached, true) {
+            let detail =
+                "The tests go on as a job, which records their evidence. Do not edit the module meanwhile.".to_owned();
+            cx.detach(&format!("Tests of {name}"), Output { running: Some(true), ..output(cx, params, detail) });
+        }
+    };
+    on_news(&[]);
+    let job = match companion.run(&Order { modules: &sent, tags: &tags, restart: false, seconds }, &mut on_news) {
+        Err(Fault::Raised(exception)) => {
+            return Err(Error::Odoo(format!("No test was run. {}", own::explain(cx, &exception, &[], &modules))));
+        }
+        other => other?,
+    };
+
+    let results = results(cx, &job, &modules);
+    let count = |wanted| results.iter().filter(|result| result.outcome == wanted).count();
+    let (passed, failed, skipped, crash) =
+        (count(Status::Passed), count(Status::Failed), count(Status::Skipped), job.crash());
+    let has_ended = crash.is_none() && (job.end.code == Some(0) || (job.end.code == Some(1) && failed > 0));
+    let ok = has_ended && failed == 0 && passed > 0;
+    let mut summary = vec![format!(
+        "{}: {passed} passed, {failed} failed, {skipped} skipped.",
+        if ok { "PASSED" } else { "NOT PASSED" }
+    )];
+    match &crash {
+        Some(exception) => summary.push(own::explain(cx, exception, &[], &modules)),
+        None if !has_ended => {
+            summary.push(own::localize(cx, &cx.redactor.suspected(&job.interruption(seconds)), &modules))
+        }
+        None if passed + failed == 0 => {
+            summary.push("No test ran to its end, which proves nothing. See operation=check, and the tags.".to_owned())
+        }
+        None => {}
+    }
+    if has_ended {
+        deployed::note_installed(
+            &cx.project,
+            client.target(),
+            &modules.iter().filter(|module| sent.contains(&module.name)).collect::<Vec<_>>(),
+        )?;
+    }
+    if let Some(spec) = spec.filter(|_| (has_ended || failed > 0) && !cx.cancel().has_fired()) {
+        summary.extend(
+            record(cx, &client, &spec, &modules[0], suite, &results)
+                .unwrap_or_else(|error| vec![format!("No evidence was recorded: {error}")]),
+        );
+    }
+    if !lags.is_empty() && !job.end.restarts {
+        summary.push("The tests ran the current code. The server itself runs the old Python until odoo_module operation=upgrade.".to_owned());
+    }
+    let sorted = [Status::Failed, Status::Skipped, Status::Passed]
+        .into_iter()
+        .flat_map(|wanted| results.iter().filter(move |result| result.outcome == wanted));
+    let shown = page::fitting(sorted.map(line_of), page::BUDGET.saturating_sub(summary.concat().len()));
+    let rest = (shown.len() < results.len())
+        .then(|| format!("{} more are in the value's tests. tags narrows a run.", results.len() - shown.len()));
+    let detail = summary.iter().cloned().chain(shown).chain(rest).collect::<Vec<_>>().join("\n");
+    Ok(Output {
+        ok,
+        summary,
+        passed: Some(passed),
+        failed: Some(failed),
+        skipped: Some(skipped),
+        tests: Some(results),
+        ..output(cx, params, detail)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tags_stay_within_the_module() {
+        let tags = |typed| super::tags(typed, "m").ok();
+        assert_eq!(tags("").unwrap(), "/m");
+        assert_eq!(tags("-slow").unwrap(), "/m,-slow/m");
+        assert_eq!(tags(":A.test_b, /m.test_c,post_install").unwrap(), "/m:A.test_b,/m.test_c,post_install/m");
+        assert_eq!([tags("/other"), tags("a b"), tags("a --dev=all")], [None, None, None]);
+    }
+}

@@ -1,0 +1,162 @@
+// odoo_tests: a module's tests run on the server, and what they show is recorded.
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { before, describe, test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { addonOf, directChat, odooSource, scratchFolder } from '../support/index.mjs'
+import { addCompanion, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
+import {
+  APPROVE, NEEDS_SPEC, SPEC, advance, denied, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk,
+  serve, startWriting, stateInOdoo, uniqueName, writeAll,
+} from './steps.mjs'
+
+const host = await hostForFile()
+const labs = { 19: await odooForFile(19, { needsLab: true }), 14: await odooForFile(14, { needsLab: true }) }
+
+const PLAN = `specs/${SPEC}/test-plan.md`
+const inModule = (name, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
+
+/** An autonomous project with a module whose `fine()` gives 1. `files(name)` are its other files. */
+async function project(server, files = () => ({})) {
+  const name = uniqueName()
+  const agent = await granted(host, server.envFile({ secret: 'apiKey' }), moduleFiles(name, { 'models.py': withFine(name, 1), ...files(name) }))
+  await ok(agent.call('odoo_config', { mode: 'set', autonomy: 'autonomous', securityReviewRequired: false, documentationPolicy: 'off' }, APPROVE))
+  serve(server, agent, name)
+  return { agent, name, tests: (operation, args) => agent.call('odoo_tests', { operation, module_dir: `addons/${name}`, ...args }) }
+}
+
+/** A test that starts a process of its own session, writes down both ids in `file`, and hangs. */
+const hanging = (file) => `child = subprocess.Popen(["sleep", "600"], start_new_session=True)
+        with open("${file}", "w") as file:
+            file.write("%d %d" % (child.pid, __import__("os").getpid()))
+        time.sleep(600)
+        self.assertTrue(book)`
+
+function assertEnded(file) {
+  const isAlive = (id) => existsSync(`/proc/${id}/stat`) && !/\) Z /.test(readFileSync(`/proc/${id}/stat`, 'utf8'))
+  assert.deepEqual(readFileSync(file, 'utf8').split(' ').filter(isAlive), [])
+}
+
+for (const [version, { server, skip }] of Object.entries(labs)) {
+  describe(`Odoo ${version}`, { skip }, () => {
+    before(() => addCompanion(server))
+
+    test('a bug goes red, is fixed, goes green and reaches DONE on recorded evidence alone', async () => {
+      const { agent, name, tests } = await project(server)
+      await installByHand(server, name)
+      await denied(tests('run'), NEEDS_SPEC)
+      await startWriting(agent, { mode: 'bug', layers: ['server'] })
+      await writeAll(agent, inModule(name, suiteOf(name, { test_ac1_fine: 'self.assertEqual(book.fine(), 2)' })))
+      const red = (await tests('run')).value
+      assert.deepEqual([red.ok, red.passed, red.failed, red.skipped], [false, 0, 1, 0], red.detail)
+      const failure = { outcome: 'failed', file: `addons/${name}/tests/test_books.py`, line: 12, message: 'AssertionError: 1 != 2' }
+      assert.deepEqual(red.tests, [{ name: 'TestBooks.test_ac1_fine', ...failure }])
+      assert.match(onDisk(agent, PLAN), /red \(recorded\)/)
+
+      await ok(agent.edit(`addons/${name}/models.py`, 'return 1', 'return 2'))
+      await ok(advance(agent, 'VERIFY'))
+      await ok(tests('run'))
+      await ok(phase(agent, 'succeed'))
+
+      await ok(agent.bash(`echo '# later' >> addons/${name}/models.py`))
+      assert.match((await phase(agent, 'succeed')).text, /REFUSED[^]*AC1: STALE/)
+      await ok(tests('run'))
+      await ok(phase(agent, 'succeed'))
+      await ok(onModule(agent, 'upgrade', name))
+      assert.deepEqual((await ok(advance(agent, 'DONE'))).prompts, [])
+      assert.deepEqual([phaseOnDisk(agent), await fineInOdoo(server, name)], ['DONE', 2])
+      assert.match(onDisk(agent, PLAN), /failed first/)
+    })
+
+    test('no test, a stub, a skipped test and one that asserts nothing prove nothing', async () => {
+      const { agent, name, tests } = await project(server)
+      await startWriting(agent, { layers: ['server', 'server', 'server', 'server'] })
+      assert.match((await tests('run')).text, /^NOT PASSED: 0 passed[^]*proves nothing/)
+      assert.equal(await stateInOdoo(server, name), 'installed')
+
+      await writeAll(agent, inModule(name, suiteOf(name, {
+        test_ac1_skipped: 'self.skipTest("later")\n        self.assertTrue(book)',
+        test_ac2_idle: 'book.fine()',
+        test_ac3_sound: 'self.assertEqual(book.fine(), 1)',
+      })))
+      assert.deepEqual((await tests('plan')).value.findings.map(({ message }) => /AC\d/.exec(message)[0]), ['AC4'])
+      await ok(tests('scaffold'))
+      const { text } = await tests('run')
+      assert.match(text, /AC3 recorded as passed[^]*AC1: .*was skipped[^]*AC2: .*asserts nothing[^]*AC4: .*is a stub/)
+      assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*recorded)/g), ['AC3'])
+      assert.equal((await tests('run', { tags: '.test_ac3_sound' })).value.tests.length, 1)
+    })
+
+    test('a failure in a subtest or in the set-up of a class is a failure', async () => {
+      const broken = '\n\nclass TestShelf(TransactionCase):\n    @classmethod\n    def setUpClass(cls):\n        raise KeyError("shelf")\n\n    def test_ac2_shelf(self):\n        self.assertTrue(self.env)\n'
+      const { agent, tests } = await project(server, (name) => {
+        const files = suiteOf(name, { test_ac1_each: 'for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(book.fine(), n)' })
+        return { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }
+      })
+      await startWriting(agent, { layers: ['server', 'server'] })
+      const { value, text } = await tests('run')
+      assert.deepEqual(value.tests.map(({ name, outcome }) => `${name} ${outcome}`).toSorted(), ['TestBooks.test_ac1_each failed', 'TestShelf.setUpClass failed'], text)
+      assert.doesNotMatch(onDisk(agent, PLAN), /pass/)
+    })
+
+    test('a hanging test is stopped at its limit, with all that it started', async () => {
+      const file = join(scratchFolder('hang'), 'ids')
+      const { agent, name, tests } = await project(server, (one) => suiteOf(one, { test_hangs: hanging(file) }))
+      await startWriting(agent)
+      const { value, text } = await tests('run', { timeout_seconds: 20 })
+      assert.deepEqual([value.ok, value.failed], [false, 1], text)
+      assert.match(text, /limit of 20 s[^]*test_hangs/)
+      assertEnded(file)
+      assert.equal(await fineInOdoo(server, name), 1)
+    })
+
+    test('a long run is a host job, with progress, that can be killed', async () => {
+      const file = join(scratchFolder('hang'), 'ids')
+      const { agent, tests } = await project(server, (name) => suiteOf(name, { test_hangs: hanging(file) }))
+      await startWriting(agent)
+      const { value, text } = await tests('run', { background: true })
+      assert.equal(value.running, true, text)
+      const job_id = /Read job (\S+) /.exec(text)[1]
+      let output = ''
+      for (let tries = 0; tries < 120 && !(output.includes('Running TestBooks.test_hangs') && existsSync(file)); tries++) {
+        await sleep(500)
+        output += (await ok(agent.call('job_output', { job_id }))).text
+      }
+      assert.match(output, /Running TestBooks\.test_hangs/)
+      assert.match((await tests('run')).text, /Another test run/)
+      await ok(agent.call('job_kill', { job_id }))
+      assert.match((await agent.call('job_output', { job_id, wait: true })).text, /cancelled/)
+      assertEnded(file)
+    })
+
+    if (version === '19') {
+      test('a tour passes in Chromium and closes a ui row, which a plain test does not', async () => {
+        const tour = (trigger) => `import { registry } from "@web/core/registry";
+registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });\n`
+        const manifest = (name) => ({ name: 'Books', license: 'LGPL-3', depends: ['web_tour'], data: ['ir.model.access.csv'], assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] } })
+        const { agent, tests } = await project(server, (name) => ({
+          '__manifest__.py': JSON.stringify(manifest(name)),
+          'static/tests/tour.js': tour('.o_data_row:contains(Administrator)'),
+          ...suiteOf(name, { test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")', test_ac2_plain: 'self.assertEqual(book.fine(), 1)' }, 'HttpCase'),
+        }))
+        await startWriting(agent, { layers: ['ui', 'ui'] })
+        let { value, text } = await tests('run')
+        if (value.running) ({ text } = await agent.call('job_output', { job_id: /Read job (\S+) /.exec(text)[1], wait: true, timeout_ms: 170_000 }))
+        assert.match(text, /PASSED: 2 passed, 0 failed, 0 skipped[^]*No evidence for AC2/)
+        assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*pass \(recorded)/g), ['AC1'])
+      })
+    }
+
+    test("check gives no ERROR for a base class or a helper file of Odoo's own addons", async () => {
+      const addons = join(await odooSource(version), 'addons')
+      const chat = directChat({ addon: await addonOf(), project: scratchFolder('project') })
+      const errors = []
+      for (const name of readdirSync(addons).filter((one) => existsSync(join(addons, one, 'tests')))) {
+        const { findings } = (await chat.call('odoo_tests', { operation: 'check', module_dir: join(addons, name) })).value
+        errors.push(...findings.filter(({ severity }) => severity === 'ERROR').map(({ rule, file, line }) => `${rule} ${name}/${file}:${line}`))
+      }
+      assert.deepEqual(errors, [])
+    })
+  })
+}
