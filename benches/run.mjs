@@ -6,8 +6,9 @@ import { journal, read } from './calls.mjs'
 import { validate } from './validate.mjs'
 import { guard, thread } from './host.mjs'
 import { snapshot } from './snapshot.mjs'
+import { tests } from './tests.mjs'
 
-const BENCHMARKS = { guard, thread, read, journal, snapshot, validate }
+const BENCHMARKS = { guard, thread, read, journal, snapshot, validate, tests }
 
 await main(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { main } from '../scripts/lib/run.mjs'
+import { addCompanion } from '../tests/support/odoo/companion.mjs'
 import { CACHE } from '../tests/support/folders.mjs'
 import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
 import { labCanRun } from '../tests/support/odoo/lab.mjs'
@@ -46,6 +47,8 @@ async function setUp({ narrator, project, atEnd }) {
   mkdirSync(join(project, '.sdd'), { mode: 0o700 })
   writeFileSync(join(project, '.sdd', '.env'), odoo.envFile({ secret: 'apiKey' }), { mode: 0o600 })
   say('person', `puts ${odoo.url} and an API key in .sdd/.env`)
+  await narrator.wait(() => addCompanion(odoo))
+  say('person', 'installs the companion addon there')
 
   narrator.step('Install the plugin in a private DSH home, and start DSH')
   const home = await narrator.wait(createHome)

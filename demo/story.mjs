@@ -1,6 +1,7 @@
 // @ts-check
 // The script: one module, from a request to the handoff.
 import { readFileSync } from 'node:fs'
+import { odooSource } from '../tests/support/index.mjs'
 import { say } from './narrator.mjs'
 import { OUTCOMES, enterOrders } from './orders.mjs'
 
@@ -26,8 +27,9 @@ const MODULE_FILES = [
   'models/sale_order.py',
   'views/res_company_views.xml',
   ORDER_VIEW,
+  'tests/__init__.py',
+  'tests/test_approval.py',
 ]
-// The mistake is in XML because Odoo reads that again at each install. Changed Python would need a restart.
 const FIELD = 'payment_term_id'
 const MISSPELT = 'payment_terms_id'
 
@@ -58,8 +60,8 @@ async function connect({ agent, narrator }) {
   await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
   await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
 
-  narrator.step('Switch off the documentation report, which is on by default, for this project')
-  const settings = { mode: 'set', documentationPolicy: 'off' }
+  narrator.step("Say where Odoo's source is, and switch off the documentation report for this project")
+  const settings = { mode: 'set', communityRepoPath: await odooSource(19), documentationPolicy: 'off' }
   await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
 }
 
@@ -88,14 +90,11 @@ async function build({ agent, narrator }) {
     const text = source(inModule(file))
     await agent.write(inModule(file), file === ORDER_VIEW ? text.replace(FIELD, MISSPELT) : text)
   }
-  await advance(agent, 'VERIFY')
 
-  narrator.step('Install it, and fail (Odoo installs its Sales app first, which takes about a minute)')
-  await install(agent, new RegExp(`SERVER ERROR: ParseError at ${MODULE}/${ORDER_VIEW}:\\d+[^]*?${MISSPELT}`))
-  await phase(agent, { operation: 'fail', detail: `The order form has no field ${MISSPELT}.` }, /FAILED verdict/)
-  await advance(agent, 'FIX_LOOP')
+  narrator.step('Install it: the plugin finds the mistake, and sends nothing')
+  await install(agent, new RegExp(`NOT SENT[^]*?${ORDER_VIEW}:\\d+.*${MISSPELT}.*\\n.*`))
 
-  narrator.step('Fix the file that the traceback names, and install again')
+  narrator.step('Fix the file that it names, and install (with the Sales app, which takes about a minute)')
   await agent.edit(inModule(ORDER_VIEW), MISSPELT, FIELD)
   await advance(agent, 'VERIFY')
   await install(agent, /install OK[^]*AC1 recorded as passed/)
@@ -105,6 +104,7 @@ async function build({ agent, narrator }) {
 async function verify({ agent, narrator, odoo }) {
   narrator.step('Verify: an install alone does not close the spec')
   await phase(agent, { operation: 'succeed' }, /PASSED verdict REFUSED/)
+  await agent.call('odoo_tests', { operation: 'run', module_dir: inModule('') }, { expect: /^PASSED: 1 passed.*\n.*AC6 recorded as passed/ })
   await narrator.wait(() => enterOrders(odoo))
   for (const [id, outcome] of Object.entries(OUTCOMES)) {
     const postcondition = { domain: [['client_order_ref', '=', id], ...outcome], expect: 'count', count: 1 }
@@ -122,7 +122,7 @@ async function finish({ agent, narrator }) {
   await writeDocument(agent, 'security-report.md')
 
   narrator.step('Finish: the plugin runs the checks and the scan again, and the person accepts')
-  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 5 closed, 0 of them on the person's word/, true)
+  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 6 closed, 0 of them on the person's word/, true)
   const summary = 'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
   await agent.call('sdd_handoff', { spec_id: SPEC, summary }, { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ })
 }

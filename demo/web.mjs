@@ -43,7 +43,7 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
   say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
   say('model', process.env.DEEPSEEK_API_KEY ? 'uses your DEEPSEEK_API_KEY' : "enter your key in DSH's settings")
   say('try', '/odoo-sdd-workflow Let a manager reject a waiting order, with a reason.')
-  say('keys', 'Enter restarts Odoo, which changed Python needs. Ctrl-C stops everything.')
+  say('keys', 'Enter restarts Odoo. Ctrl-C stops everything.')
 
   const keys = createInterface({ input: process.stdin })
   atEnd(() => keys.close())

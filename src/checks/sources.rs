@@ -31,7 +31,7 @@ pub struct Request<'a> {
 }
 
 pub fn parse_version(typed: &str) -> Result<u32> {
-    match text::regex!(r"(?i)^\s*(?:odoo\s*|v|saas[~-])?(\d\d)(?:\.\d+)*\s*$")
+    match text::regex!(r"(?i)^\s*(?:odoo\s*|v|saas[~-])?(\d\d)(?:\.\d+)*(?:[+-]\w+|e)?\s*$")
         .captures(typed)
         .and_then(|found| found[1].parse().ok())
     {

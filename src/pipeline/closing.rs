@@ -4,7 +4,7 @@ use super::advance::{note_ceiling, owed_diagnosis};
 use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
-use super::flaws::Flaws;
+use super::flaws;
 use super::{Kind, Mode, Phase, Spec, content, deployed, freshness};
 use crate::access::Target;
 use crate::checkpoint;
@@ -16,7 +16,6 @@ use crate::store::files;
 use crate::{clock, text};
 
 const MAX_VERDICT_DETAIL: usize = 20_000;
-const MAX_FLAWS_TO_ACCEPT: usize = 20;
 pub const SECURITY_REPORT: &str = "security-report.md";
 const DOCS_REPORT: &str = "docs-report.md";
 const RUNBOOK: &str = "functional-runbook.md";
@@ -220,14 +219,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         vouching
             .push(format!("you accept {}, which the agent wrote", text::list(written.iter().map(|(name, _)| name), 3)));
     }
-    let flaws =
-        if project.config.security_review_required { Flaws::of(cx, spec, &change)?.blocking() } else { Vec::new() };
-    if flaws.len() > MAX_FLAWS_TO_ACCEPT {
-        refuse!(
-            "Not ready for DONE: the change has {} new security findings, too many to put to the person. Run odoo_security_scan, and fix them.",
-            flaws.len()
-        );
-    }
+    let flaws = flaws::blocking(cx, spec, &change)?;
     vouching.extend(flaws.iter().map(|flaw| format!("you accept the new security finding [{flaw}]")));
     let asks = !vouching.is_empty() || setup_state::autonomy(project) == Autonomy::Supervised;
     if asks {

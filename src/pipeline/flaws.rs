@@ -4,11 +4,14 @@ use std::io::Read;
 
 use super::Spec;
 use super::change::{self, Change};
-use crate::checkpoint::{Packs, Tree};
+use crate::checkpoint::{self, Packs, Tree};
+use crate::checks::NOT_READ;
 use crate::checks::security::{self, Flaw};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::source;
+
+const MAX_TO_ACCEPT: usize = 20;
 
 #[derive(Default)]
 pub struct Flaws {
@@ -44,20 +47,37 @@ impl Flaws {
             let (mut before, now) = source::on_workers(|| {
                 (at_base(&packs, &base, module), security::scan_path(&root.join(&module.dir), cancel))
             });
+            let files = checkpoint::scan_module(&cx.project, &module.dir, cancel)?;
+            let is_untouched = |file: &str| {
+                let digest =
+                    |tree: &Tree| Some(tree.get(format!("{}/{file}", module.dir).trim_start_matches('/'))?.digest);
+                digest(&base).is_some() && digest(&base) == digest(&files)
+            };
             for flaw in now.flaws {
-                // Nobody can tell what is new in a file that cannot be read.
-                let old = before
-                    .iter()
-                    .position(|old| old.is_same(&flaw) && !flaw.finding.is_gap())
-                    .map(|at| before.swap_remove(at));
+                // Nobody can tell what is new in a changed file that cannot be read.
+                let is_opaque =
+                    flaw.finding.is_gap() && (flaw.finding.rule != NOT_READ.id || !is_untouched(&flaw.finding.file));
+                let old =
+                    before.iter().position(|old| old.is_same(&flaw) && !is_opaque).map(|at| before.swap_remove(at));
                 if old.is_some() { &mut flaws.older } else { &mut flaws.new }.push(flaw.under(&module.dir));
             }
         }
         cancel.check().map(|()| flaws)
     }
+}
 
-    /// What DONE needs the person to accept.
-    pub fn blocking(&self) -> Vec<String> {
-        self.new.iter().filter(|flaw| flaw.finding.is_error() || flaw.finding.is_gap()).map(Flaw::headline).collect()
+/// What DONE needs the person to accept.
+pub fn blocking(cx: &Context, spec: &Spec, change: &Change) -> Result<Vec<String>> {
+    if !cx.project.config.security_review_required {
+        return Ok(Vec::new());
     }
+    let mut flaws = Flaws::of(cx, spec, change)?.new;
+    flaws.retain(|flaw| flaw.finding.is_error() || flaw.finding.is_gap());
+    if flaws.len() > MAX_TO_ACCEPT {
+        refuse!(
+            "Not ready for DONE: the change has {} new security findings, too many to put to the person. Run odoo_security_scan, and fix them.",
+            flaws.len()
+        );
+    }
+    Ok(flaws.iter().map(Flaw::headline).collect())
 }

@@ -77,11 +77,16 @@ pub fn find(root: &Path, name: &str) -> Option<String> {
     modules_under(root).map(|folder| slashed(&folder)).find(|dir| name_of(root, dir) == name)
 }
 
-/// A module's files, relative to it and sorted. Hidden folders, caches and linked folders are passed over.
+/// A module's files, relative to it and sorted. Hidden folders and caches are passed over.
+/// A folder that is a link, or cannot be listed, stands in the list as a file does.
 pub fn files_of(dir: &Path, enters: &dyn Fn(&str) -> bool) -> Vec<String> {
     let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
     while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
+        let Ok(entries) = fs::read_dir(dir.join(&folder)) else {
+            files.extend(folder.strip_suffix('/').map(str::to_owned));
+            continue;
+        };
+        for entry in entries.flatten() {
             let name = entry.file_name();
             let name = name.to_string_lossy();
             let path = format!("{folder}{name}");

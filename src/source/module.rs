@@ -1,5 +1,6 @@
 //! One module, as Odoo would import and load it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -169,6 +170,26 @@ fn reached_by(import: &Import, package: &str) -> Vec<String> {
     ends.map(|end| format!("{package}{}", &rest[..end])).collect()
 }
 
+fn imports_by_name(script: &Script) -> bool {
+    regex!(r"\b(import_module|__import__)\(").is_match(&script.file.text.content)
+}
+
+/// The files that a package may import with no statement: through `__all__`, or by names that it computes.
+fn imported_unseen(script: &Script, dir: &Path) -> Vec<String> {
+    let Some(folder) = script.path.strip_suffix("__init__.py") else { return Vec::new() };
+    let child = |name: &str| format!("{}.{name}", script.dotted);
+    if imports_by_name(script) {
+        let entries = std::fs::read_dir(dir.join(folder)).into_iter().flatten().flatten();
+        let stems = entries.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_owned()));
+        let stems: BTreeSet<_> = stems.filter(|stem| !stem.starts_with("__") && stem != "tests").collect();
+        return stems.iter().map(|stem| child(stem)).collect();
+    }
+    match script.file.names.get("__all__") {
+        Some(Binding::Value(names)) => names.texts().map(child).collect(),
+        _ => Vec::new(),
+    }
+}
+
 fn import_all(reader: &Reader, name: &str, dir: &Path, depth: Depth) -> Vec<Script> {
     let package = format!("odoo.addons.{name}");
     let (mut scripts, mut wanted) = (Vec::new(), vec![package.clone()]);
@@ -179,6 +200,7 @@ fn import_all(reader: &Reader, name: &str, dir: &Path, depth: Depth) -> Vec<Scri
         let imports = found.iter().flat_map(|script| &script.file.imports);
         wanted = imports
             .flat_map(|import| reached_by(import, &package))
+            .chain(found.iter().flat_map(|script| imported_unseen(script, dir)))
             .filter(|dotted| seen.insert(dotted.clone()))
             .collect();
         scripts.extend(found);
@@ -209,6 +231,13 @@ impl<'a> Importer<'a> {
             }
         }
         self.classes.extend(classes.map(|class| (index, class)));
+        let (scripts, own) = (self.scripts, &self.scripts[index]);
+        if own.path.ends_with("__init__.py") {
+            let is_child =
+                |other: &usize| scripts[*other].dotted.rsplit_once('.').is_some_and(|(parent, _)| parent == own.dotted);
+            let is_unseen = file.names.contains_key("__all__") || imports_by_name(own);
+            (0..scripts.len()).filter(|other| is_unseen && is_child(other)).for_each(|other| self.run(other));
+        }
     }
 
     /// The module's own class at a dotted path, through re-exports.

@@ -7,6 +7,7 @@ use super::file::Text;
 use super::python::{self, Class, Depth, FieldDefinition, Function, Literal, Name};
 use super::{Definition, Lookup, ModelKind, Scope};
 use crate::odoo::changes::{self, Subject};
+use crate::text::regex;
 
 /// Inheritance and related paths are followed this far, which also ends a cycle.
 const MAX_HOPS: usize = 24;
@@ -376,10 +377,21 @@ impl<'a> Scope<'a> {
         if in_core.unwrap_or_else(|| changes::is_base_method(name)) {
             return Lookup::Found(None);
         }
-        if model.is_open || model.is_remote || model.has_foreign_base {
+        if model.is_open || model.is_remote || model.has_foreign_base || self.is_patched_in(name) {
             return self.unknown(Subject::Method, &format!("{}.{name}", model.name));
         }
         Lookup::Missing
+    }
+
+    /// `Class.name = function`, on a class that may be another file's.
+    fn is_patched_in(&self, name: &str) -> bool {
+        let assignment = format!(".{name} = ");
+        let is_on_class =
+            |before: &str| regex!(r"\b[A-Z]\w*$").is_match(before.rsplit('\n').next().unwrap_or_default());
+        let mut sources = self.modules().flat_map(|module| &module.scripts).map(|script| &script.file.text.content);
+        sources.any(|source| {
+            source.contains(&assignment) && source.match_indices(&assignment).any(|(at, _)| is_on_class(&source[..at]))
+        })
     }
 
     /// The name of the model to which a relational field leads.

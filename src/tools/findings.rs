@@ -6,13 +6,24 @@ use super::page;
 use crate::checks::Finding;
 use crate::context::Context;
 use crate::error::{Result, refuse};
+use crate::source;
 use crate::store::files;
 
 pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
     if typed.trim().is_empty() {
         refuse!("{parameter} is empty. Give a folder from the project's root, or \".\" for all of the project.");
     }
-    Ok(files::resolve(&cx.project.environment.expand(&cx.project.root, typed)))
+    let path = cx.project.environment.expand(&cx.project.root, typed);
+    let real = files::resolve(&path);
+    // Odoo knows a linked module by the name of the link.
+    Ok(match path.parent().zip(path.file_name()) {
+        Some((parent, name))
+            if real.file_name() != Some(name) && real != cx.project.root && source::is_module(&real) =>
+        {
+            files::resolve(parent).join(name)
+        }
+        _ => real,
+    })
 }
 
 /// `summary`, then as many findings from `offset` on as fit.

@@ -168,3 +168,51 @@ fn a_new_flaw_blocks_until_the_person_accepts_it_whatever_the_comment_and_the_re
         );
     }
 }
+
+#[test]
+fn parameters_that_travel_beside_their_query_do_not_taint_it() {
+    let chat = Chat::empty();
+    for (parts, run) in [
+        ("QUERY, [name]", "query, params = self._parts(name); self.env.cr.execute(query, params)"),
+        ("QUERY, (name,)", "parts = self._parts(name); self.env.cr.execute(parts[0], parts[1])"),
+        ("{'sql': QUERY, 'args': [name]}", "job = self._parts(name); self.env.cr.execute(job['sql'], job['args'])"),
+        ("[(QUERY, [name])]", "for query, params in self._parts(name): self.env.cr.execute(query, params)"),
+    ] {
+        for (query, errors) in [("'SELECT %s'", 0), ("f'SELECT {name}'", 1)] {
+            let parts = parts.replace("QUERY", query);
+            let code = format!(
+                "    def _parts(self, name):\n        return {parts}\n    def find(self, name):\n        {run}\n"
+            );
+            chat.put("m/a.py", format!("{CLASS}{code}"));
+            assert_eq!(found(&scan(&chat, "m")), vec!["ERROR sql-injection a.py:7"; errors], "{code}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_in_a_module_is_no_clean_result() {
+    let chat = Chat::empty();
+    chat.put("m/__manifest__.py", "{'name': 'M'}");
+    chat.put("elsewhere/a.py", format!("{CLASS}{OLD_FLAW}"));
+    std::os::unix::fs::symlink("../elsewhere", chat.root.join("m/models")).unwrap();
+    let reply = scan(&chat, "m");
+    assert!(reply.value["clean"] == false && found(&reply)[0].starts_with("WARN not-read models"));
+}
+
+#[test]
+fn an_older_flaw_is_new_in_another_method_or_once_its_file_is_loaded() {
+    let chat = with_verdict(&format!("{CLASS}{}", OLD_FLAW.replace("old", "other")));
+    chat.advance("DONE").ok().asked("ERROR dynamic-exec");
+
+    let chat = Chat::new();
+    chat.configure(json!({ "securityReviewRequired": true }));
+    chat.put("addons/shop/dormant.py", format!("{CLASS}{OLD_FLAW}"));
+    chat.put("addons/shop/huge.py", "# padding\n".repeat(300_000));
+    let chat = chat.verifying();
+    chat.put("addons/shop/__init__.py", "from . import dormant\n");
+    chat.put("specs/s/security-report.md", "Verdict: APPROVED\n");
+    chat.step("succeed", json!({})).ok();
+    let reply = chat.advance("DONE");
+    assert!(!reply.ok().asked("ERROR dynamic-exec addons/shop/dormant.py").asked[0].contains("huge.py"));
+}

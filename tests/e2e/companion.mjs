@@ -1,18 +1,7 @@
-// A server with the companion addon, and a module whose method and tests the agent edits.
-import { cpSync } from 'node:fs'
-import { join } from 'node:path'
-import { REPOSITORY } from '../../scripts/lib/run.mjs'
+// A module whose method and tests the agent edits, for a server with the companion addon.
 import { pythonOf } from './steps.mjs'
 
-export async function installByHand(server, name) {
-  await server.execute('ir.module.module', 'update_list')
-  await server.execute('ir.module.module', 'button_immediate_install', [await server.execute('ir.module.module', 'search', [[['name', '=', name]]])])
-}
-
-export async function addCompanion(server) {
-  cpSync(join(REPOSITORY, 'resources/odoo/sdd_companion'), join(server.addons, 'sdd_companion'), { recursive: true })
-  await installByHand(server, 'sdd_companion')
-}
+export { addCompanion, installByHand } from '../support/odoo/companion.mjs'
 
 /** Python in which a book's `fine()` gives `amount`. */
 export const withFine = (name, amount, more = '') => pythonOf(name, `${more}\n    def fine(self):\n        return ${amount}\n`)

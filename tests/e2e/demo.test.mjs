@@ -37,12 +37,13 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
 
   const inSpec = (name) => readFileSync(join(project, 'specs', '001-sale-approval', name), 'utf8')
   const { phase, iterationsUsed } = JSON.parse(inSpec('state.json'))
-  assert.deepEqual({ phase, iterationsUsed }, { phase: 'DONE', iterationsUsed: 2 })
+  assert.deepEqual({ phase, iterationsUsed }, { phase: 'DONE', iterationsUsed: 1 })
   const { criteria, vouched } = JSON.parse(inSpec('evidence.json'))
   const passed = Object.keys(criteria).filter((id) => criteria[id].passed)
-  assert.deepEqual(passed, ['AC1', 'AC2', 'AC3', 'AC4', 'AC5'])
+  assert.deepEqual(passed, ['AC1', 'AC2', 'AC3', 'AC4', 'AC5', 'AC6'])
   assert.equal(vouched, undefined)
-  assert.match(inSpec('handoff.md'), /\| AC1 \|.*proven, and seen to fail first/)
+  assert.match(inSpec('handoff.md'), /\| AC6 \|.*test_ac6.*proven/)
+  assert.match(demo.output, /NOT SENT/)
 
   // `up` keeps the database that the demo left.
   const execute = rpcClient(await startServer('up', 19, join(project, 'addons')))
@@ -58,7 +59,7 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
 test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {
   const demo = await startDemo(t, scratchFolder('demo'))
   const installing = new Promise((resolve) => {
-    demo.child.stdout.on('data', () => demo.output.includes('odoo_module operation=install') && resolve('installing'))
+    demo.child.stdout.on('data', () => demo.output.includes('with the Sales app') && resolve('installing'))
   })
   assert.equal(await Promise.race([installing, demo.ended]), 'installing', demo.output)
 

@@ -1,6 +1,7 @@
 // Promise 2: DONE means proven.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { installByHand } from './companion.mjs'
 import {
   APPROVE, NEEDS_SPEC, REJECT, SPEC, advance, checkTitle, denied, granted, hostForFile, moduleFiles, odooForFile, ok,
   onDisk, onModule, phase, phaseOnDisk, proxyFor, pythonOf, reachVerdict, serve, startWriting, titlesInOdoo, uniqueName,
@@ -116,9 +117,9 @@ test('DONE waits for a server that cannot be asked again', { skip }, async (t) =
 test('evidence on Python that Odoo may not have read needs the person', { skip }, async () => {
   const agent = await autonomous()
   const name = await reachVerdict(agent, server)
-  await ok(agent.write(`addons/${name}/models.py`, pythonOf(name, '    isbn = fields.Char()\n')))
+  await ok(agent.write(`addons/${name}/models.py`, pythonOf(name, '    # Later.\n')))
   server.deploy()
-  await ok(onModule(agent, 'upgrade', name, ['AC1']))
+  await ok(onModule(agent, 'upgrade', name, ['AC1'], { answer: 'skip' }))
   await checkTitle(agent, name, 'Dune', 'AC2')
   await ok(phase(agent, 'succeed'))
 
@@ -131,8 +132,7 @@ test('a bug fix costs two prompts, and its check is seen to fail first', { skip 
   const name = uniqueName()
   const earlier = await granted(host, server.envFile(), moduleFiles(name, { 'data.xml': xmlOf(name, 'Dnue') }))
   serve(server, earlier, name)
-  await server.execute('ir.module.module', 'update_list')
-  await server.execute('ir.module.module', 'button_immediate_install', [await server.execute('ir.module.module', 'search', [[['name', '=', name]]])])
+  await installByHand(server, name)
 
   const agent = await host.conversation(earlier.project)
   const opening = await startWriting(agent, { mode: 'bug', layers: ['rpc'] })

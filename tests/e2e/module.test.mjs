@@ -20,6 +20,8 @@ async function withModule(server, { changes = () => ({}), ...target } = {}) {
   return { agent, name, change: (path, text) => writeFiles(agent.project, { [`addons/${name}/${path}`]: text }) }
 }
 
+const installUnchecked = (agent, name) => agent.call('odoo_module', { operation: 'install', modules: [name], skip_checks: true })
+
 const badView = (name) => `<odoo>
     <record id="form" model="ir.ui.view">
         <field name="model">x.${name}</field>
@@ -30,14 +32,14 @@ const badView = (name) => `<odoo>
 
 /** Each with the files that cause it, the result's first line, and the words that name the cause. */
 const FAILURES = {
-  'an unknown field in a record': [(name) => ({ 'data.xml': xmlOf(name, 'Dune', 'titel') }), /ParseError at \w+\/data\.xml:2$/, /titel/],
-  'an unknown field in a view': [(name) => ({ 'data.xml': badView(name) }), /Error at \w+\/data\.xml:[24]$/, /no_such_field/],
-  'XML that is not well formed': [() => ({ 'data.xml': '<odoo>\n<record>\n</odoo>\n' }), /XMLSyntaxError at \w+\/data\.xml:3$/, /mismatch/],
+  'an unknown field in a record': [(name) => ({ 'data.xml': xmlOf(name, 'Dune', 'titel') }), /ParseError at addons\/\w+\/data\.xml:2$/, /titel/],
+  'an unknown field in a view': [(name) => ({ 'data.xml': badView(name) }), /Error at addons\/\w+\/data\.xml:[24]$/, /no_such_field/],
+  'XML that is not well formed': [() => ({ 'data.xml': '<odoo>\n<record>\n</odoo>\n' }), /XMLSyntaxError at addons\/\w+\/data\.xml:3$/, /mismatch/],
   'an unknown group in the access rights': [
-    (name) => ({ 'ir.model.access.csv': accessOf(name, 'base.no_such_group') }), /(Exception|Error) (in|at) \w+\/ir\.model\.access\.csv/, /no_such_group/,
+    (name) => ({ 'ir.model.access.csv': accessOf(name, 'base.no_such_group') }), /(Exception|Error) (in|at) addons\/\w+\/ir\.model\.access\.csv/, /no_such_group/,
   ],
-  'a Python syntax error': [(name) => ({ 'models.py': pythonOf(name, '    def broken(:\n') }), /SyntaxError at \w+\/models\.py:9$/, /syntax|never closed/],
-  'an exception at import': [(name) => ({ 'models.py': pythonOf(name, '    isbn = fields.Chr()\n') }), /AttributeError at \w+\/models\.py:9$/, /Chr/],
+  'a Python syntax error': [(name) => ({ 'models.py': pythonOf(name, '    def broken(:\n') }), /SyntaxError at addons\/\w+\/models\.py:9$/, /syntax|never closed/],
+  'an exception at import': [(name) => ({ 'models.py': pythonOf(name, '    isbn = fields.Chr()\n') }), /AttributeError at addons\/\w+\/models\.py:9$/, /Chr/],
   'a missing dependency': [() => ({ '__manifest__.py': '{"name": "Books", "depends": ["no_such_module"]}' }), /UserError/, /no_such_module/],
   'a missing data file': [() => ({ '__manifest__.py': '{"name": "Books", "data": ["gone.xml"]}' }), /(FileNotFound|OS|IO)Error/, /gone\.xml/],
 }
@@ -57,11 +59,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.deepEqual(await titlesInOdoo(server, name), ['Emma'])
 
       change('models.py', pythonOf(name, '    isbn = fields.Char()\n'))
-      assert.match((await ok(onModule(agent, 'upgrade', name))).text, /RESTART NEEDED/)
+      assert.match((await onModule(agent, 'upgrade', name)).text, /^STALE CODE[^]*RESTART NEEDED/)
       assert.deepEqual(await fields(), [])
 
       await server.restart()
-      const { text } = await ok(onModule(agent, 'upgrade', name))
+      const { text } = await ok(onModule(agent, 'upgrade', name, [], APPROVE))
       assert.deepEqual(await fields(), ['isbn'])
       await t.test('and not again after the restart', () => assert.doesNotMatch(text, /RESTART NEEDED/))
     })
@@ -69,7 +71,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     for (const [kind, [changes, firstLine, cause]] of Object.entries(FAILURES)) {
       test(`${kind} is reported cause first`, async () => {
         const { agent, name } = await withModule(server, { changes })
-        const { value, text } = await onModule(agent, 'install', name)
+        const { value, text } = await installUnchecked(agent, name)
         assert.equal(value.success, false)
         assert.match(text, /^SERVER ERROR: /)
         assert.match(text.split('\n')[0], firstLine, text)
@@ -80,11 +82,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('odoo_errors tells a server that does not log from one with errors', async () => {
       const { agent, name } = await withModule(server, { changes: (name) => ({ 'data.xml': xmlOf(name, 'Dune', 'titel') }) })
-      await onModule(agent, 'install', name)
+      await installUnchecked(agent, name)
       assert.match((await agent.call('odoo_errors')).text, /does not log to ir\.logging.*--log-db/)
 
       await server.restart('--log-db=%d')
-      await onModule(agent, 'install', name)
+      await installUnchecked(agent, name)
       const { value, text } = await agent.call('odoo_errors')
       const errors = await server.execute('ir.logging', 'search', [[['level', 'in', ['ERROR', 'CRITICAL']]]], { order: 'id desc' })
       assert.deepEqual(value.logs.map(({ id }) => id), errors)

@@ -141,8 +141,9 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
           ...suiteOf(name, { test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")', test_ac2_plain: 'self.assertEqual(book.fine(), 1)' }, 'HttpCase'),
         }))
         await startWriting(agent, { layers: ['ui', 'ui'] })
-        let { value, text } = await tests('run')
-        if (value.running) ({ text } = await agent.call('job_output', { job_id: /Read job (\S+) /.exec(text)[1], wait: true, timeout_ms: 170_000 }))
+        const run = await tests('run')
+        const job_id = /Read job (\S+) /.exec(run.text)?.[1]
+        const { text } = job_id ? await agent.call('job_output', { job_id, wait: true, timeout_ms: 170_000 }) : run
         assert.match(text, /PASSED: 2 passed, 0 failed, 0 skipped[^]*No evidence for AC2/)
         assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*pass \(recorded)/g), ['AC1'])
       })

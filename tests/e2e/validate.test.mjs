@@ -92,7 +92,7 @@ describe('with the source', needsLab, () => {
   test('each rule that says "will not install" has such a fault', () => {
     const section = RULES_PAGE.split('## `odoo_security_scan`')[0]
     const rules = [...section.matchAll(/^\| `([\w-]+)` \| ERROR/gm)].map(([, id]) => id)
-    assert.deepEqual(rules.filter((id) => !fired.has(id)), ['manifest-missing', 'no-access-rights'])
+    assert.deepEqual(rules.filter((id) => !fired.has(id)), ['no-access-rights'])
   })
 
   test("the scan gives an ERROR to at most 3% of Odoo 19's 632 addons", async () => {

@@ -11,13 +11,14 @@ import threading
 import time
 import traceback
 from pathlib import Path
+from typing import Any
 
 from odoo import release
 from odoo.tools import config
 
 JOB_VARIABLE = "SDD_COMPANION_JOB"
 # The folder of the job, if this process is its child.
-JOB = os.environ.get(JOB_VARIABLE)
+JOB = os.environ.get(JOB_VARIABLE, "")
 MAX_TEXT = 20_000
 MAX_LOG_BYTES = 1 << 20
 
@@ -46,8 +47,8 @@ class _Errors(logging.Handler):
         try:
             if JOB and record.levelno >= logging.CRITICAL and record.exc_info:
                 _append(Path(JOB, "events.jsonl"), event="crash", **_failure(record.exc_info))
-            elif not JOB and getattr(threading.current_thread(), "dbname", None):
-                self._keep(home(threading.current_thread().dbname) / "errors.jsonl", record)
+            elif not JOB and (db := getattr(threading.current_thread(), "dbname", None)):
+                self._keep(home(db) / "errors.jsonl", record)
         except Exception:
             self.handleError(record)
 
@@ -66,7 +67,7 @@ def recent_errors(db: str, minutes: int, limit: int) -> list[dict]:
     return [{"create_date": time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(row.pop("at"))), **row} for row in rows]
 
 
-def _on_result(method: str, result: object, test: object, *details: object) -> None:
+def _on_result(method: str, result: object, test: Any, *details: Any) -> None:
     # Odoo is about to try the test again.
     if getattr(result, "_soft_fail", False) or (method == "addSubTest" and not details[1]):
         return

@@ -42,7 +42,11 @@ impl<'a> Check<'a> {
         {
             let id = definition.model.replace('.', "_");
             let has_rows = matches!(definition.kind, Some(ModelKind::Regular | ModelKind::Transient));
-            if !has_rows || granted.contains(&id) || self.is_in_source_dependency(&definition.model) {
+            // A column without `:id` may give the model by its description.
+            let described = definition.class.attribute("_description").and_then(|words| words.text());
+            let is_granted =
+                granted.contains(&id) || described.is_some_and(|words| granted.contains(&words.replace('.', "_")));
+            if !has_rows || is_granted || self.is_in_source_dependency(&definition.model) {
                 continue;
             }
             let hint = match is_new_style {

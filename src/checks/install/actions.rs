@@ -77,6 +77,7 @@ impl<'a> Check<'a> {
                 }
             }
             "mail.template" if self.version > 14 => {
+                self.mail_fields(record, at);
                 let old = record.values().find(|value| {
                     value.element.is_some_and(|field| {
                         field.subtree().any(|node| regex!(r"\$\{\s*\(?object\.").is_match(node.text()))
@@ -92,6 +93,23 @@ impl<'a> Check<'a> {
                 });
             }
             _ => {}
+        }
+    }
+
+    /// The fields that a mail template prints with no condition around them.
+    fn mail_fields(&self, record: Record<'a>, at: At) {
+        let Some(model) = record.reference("model_id").and_then(|id| self.model_behind(&id)) else { return };
+        for value in record.values().filter(|value| value.field != "body_html") {
+            let Given::Text(text) = value.given else { continue };
+            let names =
+                regex!(r"\{\{\s*object\.(\w+)[\w.]*\s*\}\}").captures_iter(text).filter_map(|found| found.get(1));
+            for name in names.map(|name| name.as_str()).filter(|name| !matches!(*name, "env" | "ids")) {
+                if self.optional_field(&model, name).is_none() && self.method(&model, name).is_missing() {
+                    // Odoo tries the template on a record, if there is one.
+                    let is_tried = self.version >= 19 && self.has_rows(&model);
+                    self.need_field(&model, name, at.line(value.line).soft_unless(is_tried), "The mail template");
+                }
+            }
         }
     }
 

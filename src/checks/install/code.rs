@@ -22,7 +22,11 @@ pub(super) fn is_safe_builtin(name: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Sandbox(Vec<(TextSize, String)>);
+struct Sandbox {
+    forbidden: Vec<(TextSize, String)>,
+    /// How many the statement is inside.
+    functions: usize,
+}
 
 impl<'a> Visitor<'a> for Sandbox {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
@@ -30,20 +34,23 @@ impl<'a> Visitor<'a> for Sandbox {
             Stmt::Import(_) | Stmt::ImportFrom(_) => "import",
             Stmt::ClassDef(_) => "class",
             Stmt::With(_) => "with",
+            Stmt::Return(_) if self.functions == 0 => "return",
             _ => "",
         };
-        self.0.extend((!word.is_empty()).then(|| (stmt.start(), format!("`{word}`"))));
+        self.forbidden.extend((!word.is_empty()).then(|| (stmt.start(), format!("`{word}`"))));
+        self.functions += usize::from(stmt.is_function_def_stmt());
         visitor::walk_stmt(self, stmt);
+        self.functions -= usize::from(stmt.is_function_def_stmt());
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Attribute(attribute) if !attribute.ctx.is_load() => self.0.push((
+            Expr::Attribute(attribute) if !attribute.ctx.is_load() => self.forbidden.push((
                 expr.start(),
                 format!("assigning to `{}.{}`", python::last_name(&attribute.value), attribute.attr),
             )),
             _ if python::last_name(expr).contains("__") => {
-                self.0.push((expr.start(), format!("the name `{}`", python::last_name(expr))))
+                self.forbidden.push((expr.start(), format!("the name `{}`", python::last_name(expr))))
             }
             _ => {}
         }
@@ -65,19 +72,22 @@ impl<'a> Check<'a> {
                     CODE,
                     at,
                     format!("The action's code does not compile: {}.", broken.why),
-                    "Start each of its lines at the left margin of the file.",
+                    if broken.why.contains("indent") {
+                        "Start each of its lines at the left margin of the file."
+                    } else {
+                        "Correct this line."
+                    },
                 );
             }
         };
         let mut sandbox = Sandbox::default();
         sandbox.visit_body(parsed.suite());
-        for (offset, what) in sandbox.0 {
-            self.report(
-                CODE,
-                at_line(text.line(offset)),
-                format!("Odoo forbids {what} in an action's code."),
-                "Move the code into a method of the model, and call that. Change a record with write().",
-            );
+        for (offset, what) in sandbox.forbidden {
+            let hint = match what.as_str() {
+                "`return`" => "Assign the result to the variable `action`.",
+                _ => "Move the code into a method of the model, and call that. Change a record with write().",
+            };
+            self.report(CODE, at_line(text.line(offset)), format!("Odoo forbids {what} in an action's code."), hint);
         }
         let Some(model) = record.reference("model_id").and_then(|id| self.model_behind(&id)) else { return };
         python::each_in_body(parsed.suite(), |expr| {

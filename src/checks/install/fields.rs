@@ -95,7 +95,7 @@ impl<'a> Check<'a> {
     }
 
     /// Whether the table has rows during the install, for which Odoo fills a new column.
-    fn has_rows(&self, model: &Model) -> bool {
+    pub(super) fn has_rows(&self, model: &Model) -> bool {
         let mut records = self.modules().flat_map(|module| module.records());
         model.has_table()
             && records

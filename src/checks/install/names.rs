@@ -13,7 +13,7 @@ use crate::text::{self, did_you_mean};
 
 rules! {
     MODEL = Error "unknown-model": "A model that neither the module nor its dependencies have.";
-    FIELD = Error "unknown-field": "A field that the model lacks, in a record, a view, a domain or a path.";
+    pub(super) FIELD = Error "unknown-field": "A field that the model lacks, in a record, a view, a domain or a path.";
     XML_ID = Error "unknown-xml-id": "An XML id that does not exist, or belongs to a module that is no dependency.";
     LOAD_ORDER = Error "load-order": "An XML id or a model that the module uses before it makes it.";
 }

@@ -180,6 +180,10 @@ impl Check<'_> {
                 Lookup::Missing => {}
             }
         }
+        for used in &uses.without_record {
+            let hint = "As a default, name the function without calling it. In a method, pass self.";
+            self.report(IMPORT, at(used.line, used.is_at_import), format!("{}() needs a record.", used.name), hint);
+        }
         for used in uses.models.iter().filter(|used| self.model(&used.name).is_missing()) {
             let mut tests = regex!(r#"['"]([\w.]+)['"] (not )?in "#).captures_iter(&script.file.text.content);
             if !tests.any(|test| test[1] == used.name) {

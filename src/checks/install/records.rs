@@ -4,8 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::names::FIELD;
+use super::values::VALUE;
 use super::{At, Check};
 use crate::checks::rules;
+use crate::odoo::changes::{self, Subject};
 use crate::source::ModelKind;
 use crate::source::data::{Given, Record, is_true};
 use crate::source::python::Literal;
@@ -72,12 +75,36 @@ impl<'a> Check<'a> {
                         .or_insert_with(|| self.model(record.model()).found().map(|model| self.kind(model)))
                     {
                         Some(kind) => self.record(kind, record, step, at),
-                        None => record.values().for_each(|value| self.value(None, value, step, at.line(value.line))),
+                        None => self.unseen(record, step, at),
                     }
                 }
                 _ => {}
             }
         }
+    }
+
+    /// A record of a model that nothing at hand describes. The table of changes still knows some of its fields.
+    fn unseen(&self, record: Record<'a>, step: usize, at: At) {
+        for value in record.values() {
+            let (at, field) = (at.line(value.line), format!("{}.{}", record.model(), value.field));
+            if let Some(advice) = changes::instead(Subject::Field, &field, self.version) {
+                self.report(FIELD, at, format!("Odoo {} has no field {field}.", self.version), advice);
+            } else if let Given::Text(text) = value.given
+                && let Some(advice) = changes::instead(Subject::Value, &format!("{field}={text}"), self.version)
+            {
+                self.report(VALUE, at, format!("{field} cannot be \"{text}\" in Odoo {}.", self.version), advice);
+            }
+            self.value(None, value, step, at);
+        }
+        self.meaning(record, at);
+    }
+
+    /// The instance does not say which fields are links of `_inherits`, but the model has all fields of their models.
+    fn is_remote_link(&self, model: &Rc<Model<'a>>, field: &Field<'a>) -> bool {
+        let parent = self.comodel(model, field).filter(|parent| field.is_remote() && parent.name != model.name);
+        parent.is_some_and(|parent| {
+            self.field_names(&parent).iter().all(|name| self.optional_field(model, name).is_some())
+        })
     }
 
     fn kind(&self, model: Rc<Model<'a>>) -> Kind<'a> {
@@ -127,6 +154,7 @@ impl<'a> Check<'a> {
                     && !field.is_computed()
                     && field.is_stored() == Some(true)
                     && field.get("default").is_none()
+                    && !self.is_remote_link(model, &field)
             })
         };
         names.retain(|name| {
@@ -150,7 +178,9 @@ impl<'a> Check<'a> {
             let forms = [format!("'{name}'"), format!("\"{name}\""), format!("{name}=")];
             overrides.iter().chain(&helpers).any(|source| forms.iter().any(|form| source.contains(form)))
         };
-        names.into_iter().filter(|name| !is_filled(name)).map(|name| (name, !model.is_remote)).collect()
+        // A server action takes its model from its parent action, which a cron never has.
+        let is_left_open = |name: &&str| !is_filled(name) || (model.name.as_str(), *name) == ("ir.cron", "model_id");
+        names.into_iter().filter(is_left_open).map(|name| (name, !model.is_remote)).collect()
     }
 
     /// Checks the record's id. True if the record is made here, false if it is an update or if that is not known.

@@ -94,6 +94,9 @@ impl<'a> Check<'a> {
                 (Literal::Unknown, "one2many" | "many2many") if regex!(r"^\s*ref\([^()]*\)\s*$").is_match(code) => {
                     refuse(code, &format!("[(4, {})]", code.trim()))
                 }
+                (_, "many2many") if regex!(r"\(\s*6\s*,\s*\w+\s*,\s*ref\([^()]*\)\s*\)").is_match(code) => {
+                    refuse(code, "(6, 0, [ref(…)]), with the ids in a list")
+                }
                 (Literal::List(commands), "one2many" | "many2many") => self.commands(field, &commands, name, at),
                 _ => {}
             },
@@ -150,8 +153,10 @@ impl<'a> Check<'a> {
         };
         let whole = format!("{}.{name}={text}", model.name);
         if !model.is_open || self.unknown::<()>(Subject::Value, &whole).is_missing() {
-            let hint = self.advice(Subject::Value, &whole, || {
-                format!("Write one of: {}.{}", text::list(&values, 12), did_you_mean(text, &values))
+            let hint = self.advice(Subject::Value, &whole, || match text {
+                "False" | "None" => "To leave it empty, write eval=\"False\".".to_owned(),
+                _ if values.contains(&text.trim()) => "Remove the blanks and line breaks around it.".to_owned(),
+                _ => format!("Write one of: {}.{}", text::list(&values, 12), did_you_mean(text, &values)),
             });
             self.report(
                 VALUE,
@@ -174,6 +179,10 @@ impl<'a> Check<'a> {
                             .into_iter()
                             .for_each(|(field, text)| self.choice(&comodel, &field, key, text, at));
                     }
+                }
+                [Literal::Int(4), Literal::Text(id), ..] if id.parse::<i64>().is_err() => {
+                    let message = format!("A command for `{name}` has the text {} for an id.", quote(id, 60));
+                    self.report(VALUE, at, message, format!("Write ref('{id}')."));
                 }
                 [Literal::Int(0 | 1 | 6), _] | [Literal::Int(0..=4 | 6)] => {
                     self.report(
@@ -294,6 +303,9 @@ impl<'a> Check<'a> {
             if !(is_known && is_given(name) || is_id()) {
                 let hint = match name {
                     "true" | "false" => "Write True or False.".to_owned(),
+                    "fields" | "date" => {
+                        "Write DateTime.now(), DateTime.today() or time.strftime('%Y-%m-%d').".to_owned()
+                    }
                     "obj" => "Add model=\"…\" to the element.".to_owned(),
                     _ => format!(
                         "Put text in quotes, and write a record as ref('{name}'). The loader gives: {LOADER_NAMES}."
@@ -319,6 +331,14 @@ impl<'a> Check<'a> {
                     format!("Odoo forbids `{}` in evaluated code.", attribute.attr),
                     "Do this in a Python method.",
                 );
+            }
+            Expr::Attribute(_)
+                if let Some(("datetime" | "DateTime", rest)) = python::chain(inner)
+                    && let [name @ ("datetime" | "timedelta" | "timezone")] | [name @ "date", "today"] =
+                        rest.as_slice() =>
+            {
+                let message = format!("`datetime` is the class here, not the module, so datetime.{name} fails.");
+                self.report(EVAL, at, message, "Write datetime.now(), datetime.today() or timedelta(…).");
             }
             Expr::Attribute(attribute) if attribute.value.as_name_expr().is_some_and(|name| name.id == "Command") => {
                 let known = ["create", "update", "delete", "unlink", "link", "clear", "set"];

@@ -51,6 +51,8 @@ pub struct Uses {
     pub models: Vec<Use>,
     /// `env.ref("xml.id")`
     pub xml_ids: Vec<Use>,
+    /// `fields.Date.context_today()`
+    pub without_record: Vec<Use>,
     /// Imports inside functions.
     pub late_imports: Vec<Import>,
     /// Syntax that needs a Python after 3.10.
@@ -353,6 +355,13 @@ impl<'a> Visitor<'a> for Reader<'a> {
                 match expr {
                     Expr::Subscript(item) if last_name(&item.value) == "env" => {
                         self.uses.models.extend(self.literal_use(&item.slice));
+                    }
+                    Expr::Call(call) if call.arguments.is_empty() && last_name(&call.func) == "context_today" => {
+                        let path =
+                            self.file.qualify(&call.func, self.own).filter(|path| path.starts_with("odoo.fields."));
+                        let (line, is_at_import) =
+                            (self.file.text.line(call.start()), !self.place.is_late && !self.place.is_guarded);
+                        self.uses.without_record.extend(path.map(|name| Use { line, name, is_at_import }));
                     }
                     Expr::Call(call) if call.arguments.len() == 1 && last_name(&call.func) == "ref" => {
                         let of_env = call.func.as_attribute_expr().is_some_and(|func| last_name(&func.value) == "env");

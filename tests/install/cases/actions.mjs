@@ -1,5 +1,5 @@
 // Actions, menus, reports and scheduled actions.
-import { DATA, VIEWS, before, inAction, pair, record, swap, xml } from '../probe.mjs'
+import { DATA, MENU, VIEWS, before, depends, given, inAction, pair, record, swap, xml } from '../probe.mjs'
 
 const server = (fields) =>
   record('ir.actions.server')(`<field name="name">Finish</field><field name="model_id" ref="model_probe_book" />${fields}`)
@@ -39,4 +39,12 @@ export default [
     ''),
   pair('menu_groups_space', 'group_system', (groups) => xml(`<menuitem id="menu_more" groups="${groups}" />`),
     'group_reader, base.group_system', 'group_reader,-base.group_system'),
+  pair('action_code_return', 'return', code, 'return record', 'def first():\n    return record\nfirst()'),
+  pair('cron_without_model', 'model_id', swap(DATA, '<field name="model_id" ref="model_probe_book" />'), '',
+    '<field name="model_id" ref="base.model_res_partner" />'),
+  pair('menu_action_is_view', 'book_form', (id) => swap(MENU, 'action_book')(id), 'book_form', 'probe.action_book'),
+  pair('mail_template_field', 'mobile',
+    given(depends('["mail"]'), (name) => record('mail.template')(`<field name="name">Hello</field>
+      <field name="model_id" ref="base.model_res_partner" /><field name="subject">{{ object.${name} }}</field>`)),
+    'mobile', 'phone'),
 ]

@@ -1,5 +1,7 @@
 // Python files: their encoding, syntax and imports.
-import { BOM, BOOK, INIT, MODELS, PROBE, before, crlf, imports, inBook, latin1, pair, swap, whole } from '../probe.mjs'
+import {
+  BOM, BOOK, INIT, MODELS, PROBE, VIEWS, before, crlf, given, imports, inBook, latin1, pair, swap, whole,
+} from '../probe.mjs'
 
 const text = PROBE[19][BOOK]
 const accented = text.replace('"Book"', '"Bibliothèque"')
@@ -31,4 +33,18 @@ export default [
     'import odoo.addons.base.models.decimal_precision as dp'),
   pair('python_api_returns', 'returns', before(BOOK, '    def action_done'), '    @api.returns("self")\n',
     '    @api.model\n'),
+  pair('route_type', 'xml',
+    (kind) => imports(`from odoo import http\n\n\nclass Desk(http.Controller):\n    @http.route("/desk", type="${kind}")\n    def desk(self):\n        return ""`),
+    'xml', 'http'),
+  pair('default_called_without_record', 'context_today', (code) => inBook(`day = fields.Date(default=${code})`),
+    'fields.Date.context_today()', 'fields.Date.context_today'),
+  pair('method_patched_in', 'action_close',
+    given([[VIEWS, 'name="action_done"', 'name="action_close"']], (name) =>
+      swap(MODELS, 'from . import partner\n')(`from . import partner\nfrom .book import Book\n\nBook.${name} = lambda self: True\n`)),
+    'action_shut', 'action_close'),
+  pair('import_through_all', 'probe',
+    given([['__init__.py', 'from .models import *\n']], (names) => whole(MODELS)(`__all__ = [${names}]\n`)),
+    '"partner"', '"book", "partner"'),
+  pair('import_by_name', 'probe', whole(MODELS), 'import importlib\n',
+    'import importlib\n\nfor name in ("book", "partner"):\n    importlib.import_module("." + name, __name__)\n'),
 ]

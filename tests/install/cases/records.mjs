@@ -51,4 +51,16 @@ export default [
     'action_done'),
   pair('record_delete_model', 'probe.books', xml, '<delete model="probe.books" id="book_one" />',
     '<delete model="probe.book" id="book_gone" />'),
+  pair('record_eval_datetime_module', 'datetime',
+    given(inBook('seen = fields.Datetime()'), (code) => book(`<field name="seen" eval="${code}" />`)),
+    'datetime.datetime.now()', 'datetime.now()'),
+  pair('record_link_text', 'base.user_admin', (id) => tagged(`<field name="user_ids" eval="[(4, ${id})]" />`),
+    "'base.user_admin'", "ref('base.user_admin')"),
+  pair('record_set_one', 'user_ids', (ids) => tagged(`<field name="user_ids" eval="[(6, 0, ${ids})]" />`),
+    "ref('base.user_admin')", "[ref('base.user_admin')]"),
+  pair('record_duplicate', 'unique',
+    (name) =>
+      xml(`<record id="tag_a" model="res.country.group"><field name="name">A</field><field name="code">A</field></record>
+        <record id="tag_b" model="res.country.group"><field name="name">B</field><field name="code">${name}</field></record>`),
+    'A', 'B'),
 ]

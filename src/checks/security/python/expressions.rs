@@ -11,6 +11,11 @@ use crate::text::regex;
 const TYPED_FIELDS: &str = "name display_name email phone mobile street street2 city zip vat ref login subject comment website \
     function company_name contact_name partner_name email_from client_order_ref filename url";
 
+/// The index or key under which a query stands beside its parameters.
+fn is_query_key(code: &str) -> bool {
+    matches!(code.trim_matches(['"', '\'']), "0" | "sql" | "query")
+}
+
 impl<'p, 'a> Run<'p, 'a> {
     pub(super) fn all(&mut self, frame: &mut Frame<'p, 'a>, exprs: impl IntoIterator<Item = &'a Expr>) -> Value<'a> {
         exprs.into_iter().fold(Value::default(), |all, expr| all.or(self.value(frame, expr)))
@@ -111,26 +116,34 @@ impl<'p, 'a> Run<'p, 'a> {
                         whole.or(key.part()).with(value::OPEN_KEYS)
                     }
                     true => whole,
+                    false if is_query_key(frame.unit.code(&*item.slice)) && !whole.is(value::OPEN_KEYS) => {
+                        whole.leader().without(value::CONTAINER)
+                    }
                     false => whole.without(value::CONTAINER | if self.route.is_some() { value::OPEN_KEYS } else { 0 }),
                 }
             }
-            Expr::List(list) => self.sequence(frame, &list.elts),
-            Expr::Tuple(tuple) => Value { guessable: 0, ..self.sequence(frame, &tuple.elts) },
-            Expr::Set(set) => self.sequence(frame, &set.elts),
+            Expr::List(list) => Self::sequence(self.all(frame, &list.elts), &list.elts),
+            Expr::Tuple(tuple) => {
+                let first = self.all(frame, tuple.elts.first());
+                let all = first.or(self.all(frame, tuple.elts.iter().skip(1)));
+                Value { guessable: 0, ..Self::sequence(all, &tuple.elts).led_by(first) }
+            }
+            Expr::Set(set) => Self::sequence(self.all(frame, &set.elts), &set.elts),
             Expr::Dict(dict) => {
-                let mut whole = Value::of(value::CONTAINER);
+                let (mut whole, mut query) = (Value::of(value::CONTAINER), None);
                 for item in &dict.items {
                     let value = self.value(frame, &item.value);
                     whole = whole.or(match &item.key {
                         None => value,
                         Some(key) => {
                             self.guessable(frame, value, literals::name_of(key));
+                            query = query.or(is_query_key(frame.unit.code(key)).then_some(value));
                             let keys = if self.value(frame, key).is_free_key() { value::OPEN_KEYS } else { 0 };
                             Value { guessable: 0, ..value.part().with(keys | (value.traits & value::SUDO)) }
                         }
                     });
                 }
-                whole
+                query.map_or(whole, |query| whole.led_by(query))
             }
             Expr::ListComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
             Expr::SetComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
@@ -147,8 +160,8 @@ impl<'p, 'a> Run<'p, 'a> {
         }
     }
 
-    fn sequence(&mut self, frame: &mut Frame<'p, 'a>, items: &'a [Expr]) -> Value<'a> {
-        let all = self.all(frame, items);
+    /// `all` is what any of its items may be.
+    fn sequence(all: Value<'a>, items: &'a [Expr]) -> Value<'a> {
         // A condition of a domain that keeps it to what the caller may see.
         let narrows = matches!(items, [Expr::StringLiteral(field), Expr::StringLiteral(operator), _]
             if matches!(operator.value.to_str(), "=" | "in") && regex!(r"token|uuid|secret|published|public|hash|key$").is_match(field.value.to_str()));

@@ -258,7 +258,10 @@ impl<'p, 'a> Run<'p, 'a> {
         self.guessable(frame, value, super::literals::name_of(target));
         match target {
             Expr::Tuple(targets) => {
-                targets.iter().for_each(|target| self.assign(frame, target, value.without(value::CONTAINER)))
+                let member = value.without(value::CONTAINER);
+                for (at, target) in targets.iter().enumerate() {
+                    self.assign(frame, target, if at == 0 { member.leader() } else { member });
+                }
             }
             Expr::List(targets) => {
                 targets.iter().for_each(|target| self.assign(frame, target, value.without(value::CONTAINER)))

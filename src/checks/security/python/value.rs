@@ -37,8 +37,11 @@ pub const FILE_PATH: Traits = 2048;
 pub const CONTAINER: Traits = 4096;
 /// Records that the caller chose, with superuser rights.
 pub const PICKED: Traits = 8192;
+/// A query with its parameters beside it, as in `(query, params)`. On some path the query is safe, or unsafe.
+const SAFE_QUERY: Traits = 16384;
+const UNSAFE_QUERY: Traits = 32768;
 /// What text keeps when it becomes part of other text.
-const LASTING: Traits = BUILT | QUOTED | HAS_TAGS | SCOPED;
+const LASTING: Traits = BUILT | QUOTED | HAS_TAGS | SCOPED | SAFE_QUERY | UNSAFE_QUERY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
@@ -91,6 +94,18 @@ impl<'a> Value<'a> {
 
     pub fn safe_for(self, harms: Harms) -> Self {
         Self { harms: self.harms.map(|own| own & !harms), ..self }
+    }
+
+    /// A tuple or a dictionary, with the member that would be its query.
+    pub fn led_by(self, query: Self) -> Self {
+        let mark = if query.origin(SQL).is_some() { UNSAFE_QUERY } else { SAFE_QUERY };
+        self.without(SAFE_QUERY | UNSAFE_QUERY).with(mark)
+    }
+
+    /// That member, which the parameters beside it do not taint.
+    pub fn leader(self) -> Self {
+        let is_safe = self.is(SAFE_QUERY) && !self.is(UNSAFE_QUERY);
+        self.without(SAFE_QUERY | UNSAFE_QUERY).safe_for(if is_safe { SQL } else { 0 })
     }
 
     /// The worst origin from which it can do that harm.
@@ -146,6 +161,6 @@ impl<'a> Value<'a> {
             return self.part().safe_for(HTML).or(rest);
         }
         let rest = if self.is(ANCHORED) { rest.safe_for(URL) } else { rest };
-        self.part().or(rest.part()).with(BUILT | (self.traits & ANCHORED))
+        self.part().or(rest.part()).without(SAFE_QUERY).with(BUILT | (self.traits & ANCHORED))
     }
 }
