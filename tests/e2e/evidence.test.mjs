@@ -5,7 +5,7 @@ import { installByHand } from './companion.mjs'
 import {
   APPROVE, NEEDS_SPEC, REJECT, SPEC, advance, checkTitle, denied, granted, hostForFile, moduleFiles, odooForFile, ok,
   onDisk, onModule, phase, phaseOnDisk, proxyFor, pythonOf, reachVerdict, serve, startWriting, titlesInOdoo, uniqueName,
-  writeReports, xmlOf,
+  writeAll, writeReports, xmlOf,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -116,15 +116,18 @@ test('DONE waits for a server that cannot be asked again', { skip }, async (t) =
 
 test('evidence on Python that Odoo may not have read needs the person', { skip }, async () => {
   const agent = await autonomous()
-  const name = await reachVerdict(agent, server)
+  const name = uniqueName()
+  await startWriting(agent, { layers: ['rpc'] })
+  await writeAll(agent, moduleFiles(name))
+  serve(server, agent, name)
+  await ok(advance(agent, 'VERIFY'))
+  await ok(onModule(agent, 'install', name))
   await ok(agent.write(`addons/${name}/models.py`, pythonOf(name, '    # Later.\n')))
-  server.deploy()
-  await ok(onModule(agent, 'upgrade', name, ['AC1'], { answer: 'skip' }))
-  await checkTitle(agent, name, 'Dune', 'AC2')
+  await checkTitle(agent, name, 'Dune', 'AC1')
   await ok(phase(agent, 'succeed'))
 
   const { prompts } = await advance(agent, 'DONE', REJECT)
-  assert.match(prompts[0].text, /you confirm.*AC1.*restart/)
+  assert.match(prompts[0].text, /you confirm.*AC1.*after its last change/)
   assert.equal(phaseOnDisk(agent), 'VERIFY')
 })
 

@@ -162,7 +162,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.match((await agent.call('odoo_module', { operation: 'restart' })).text, /never used on production/)
       assert.match((await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${other}` })).text, /never used on production/)
       await agent.call('odoo_errors')
-      assert.equal((await agent.call('odoo_execute', { model: 'sdd.companion', method: 'status', args: [[]], confirm: true })).value.denied, true)
+      assert.equal((await agent.call('odoo_execute', { model: 'sdd.companion', method: 'status', args: [[]], confirm_destructive: true })).value.denied, true)
       assert.deepEqual(proxy.requestsMatching('sdd.companion'), [])
     })
 

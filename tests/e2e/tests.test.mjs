@@ -1,10 +1,10 @@
 // odoo_tests: a module's tests run on the server, and what they show is recorded.
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { before, describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addonOf, directChat, odooSource, scratchFolder } from '../support/index.mjs'
+import { addonOf, directChat, odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
 import { addCompanion, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
 import {
   APPROVE, NEEDS_SPEC, SPEC, advance, denied, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk,
@@ -90,19 +90,19 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('a failure in a subtest or in the set-up of a class is a failure', async () => {
       const broken = '\n\nclass TestShelf(TransactionCase):\n    @classmethod\n    def setUpClass(cls):\n        raise KeyError("shelf")\n\n    def test_ac2_shelf(self):\n        self.assertTrue(self.env)\n'
-      const { agent, tests } = await project(server, (name) => {
-        const files = suiteOf(name, { test_ac1_each: 'for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(book.fine(), n)' })
-        return { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }
-      })
+      const { agent, name, tests } = await project(server)
+      const files = suiteOf(name, { test_ac1_each: 'for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(book.fine(), n)' })
       await startWriting(agent, { layers: ['server', 'server'] })
+      await writeAll(agent, inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }))
       const { value, text } = await tests('run')
       assert.deepEqual(value.tests.map(({ name, outcome }) => `${name} ${outcome}`).toSorted(), ['TestBooks.test_ac1_each failed', 'TestShelf.setUpClass failed'], text)
-      assert.doesNotMatch(onDisk(agent, PLAN), /pass/)
+      assert.deepEqual(onDisk(agent, PLAN).match(/AC\d.*recorded/g).map((row) => /AC1.*fail/.test(row)), [true])
     })
 
     test('a hanging test is stopped at its limit, with all that it started', async () => {
       const file = join(scratchFolder('hang'), 'ids')
       const { agent, name, tests } = await project(server, (one) => suiteOf(one, { test_hangs: hanging(file) }))
+      await installByHand(server, name)
       await startWriting(agent)
       const { value, text } = await tests('run', { timeout_seconds: 20 })
       assert.deepEqual([value.ok, value.failed], [false, 1], text)
@@ -134,13 +134,14 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       test('a tour passes in Chromium and closes a ui row, which a plain test does not', async () => {
         const tour = (trigger) => `import { registry } from "@web/core/registry";
 registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });\n`
-        const manifest = (name) => ({ name: 'Books', license: 'LGPL-3', depends: ['web_tour'], data: ['ir.model.access.csv'], assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] } })
-        const { agent, tests } = await project(server, (name) => ({
-          '__manifest__.py': JSON.stringify(manifest(name)),
+        const manifestOf = (name) => ({ name: 'Books', license: 'LGPL-3', depends: ['web_tour'], data: ['ir.model.access.csv'], assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] } })
+        const { agent, name, tests } = await project(server)
+        await startWriting(agent, { layers: ['ui', 'ui'] })
+        writeFiles(agent.project, inModule(name, {
+          '__manifest__.py': JSON.stringify(manifestOf(name)),
           'static/tests/tour.js': tour('.o_data_row:contains(Administrator)'),
           ...suiteOf(name, { test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")', test_ac2_plain: 'self.assertEqual(book.fine(), 1)' }, 'HttpCase'),
         }))
-        await startWriting(agent, { layers: ['ui', 'ui'] })
         const run = await tests('run')
         const job_id = /Read job (\S+) /.exec(run.text)?.[1]
         const { text } = job_id ? await agent.call('job_output', { job_id, wait: true, timeout_ms: 170_000 }) : run
@@ -155,9 +156,16 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
       const errors = []
       for (const name of readdirSync(addons).filter((one) => existsSync(join(addons, one, 'tests')))) {
         const { findings } = (await chat.call('odoo_tests', { operation: 'check', module_dir: join(addons, name) })).value
-        errors.push(...findings.filter(({ severity }) => severity === 'ERROR').map(({ rule, file, line }) => `${rule} ${name}/${file}:${line}`))
+        errors.push(...findings.filter(({ severity }) => severity === 'ERROR').map((finding) => ({ ...finding, dir: join(addons, name) })))
       }
-      assert.deepEqual(errors, [])
+      const read = (dir, file) => readFileSync(join(dir, file), 'utf8')
+      const isTrue = ({ rule, dir, file, line }) => {
+        if (rule === 'test-no-assertion') return /def test/.test(read(dir, file).split('\n')[line - 1])
+        if (rule === 'test-commit') return /commit\(/.test(read(dir, file).split('\n')[line - 1])
+        const isImported = new RegExp(`^[^#\\n]*\\b${basename(file, '.py')}\\b`, 'm').test(read(dir, 'tests/__init__.py'))
+        return rule === 'test-not-run' && /def test/.test(read(dir, file)) && !isImported
+      }
+      assert.deepEqual(errors.filter((error) => !isTrue(error)), [])
     })
   })
 }

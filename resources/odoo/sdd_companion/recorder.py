@@ -32,7 +32,7 @@ def read_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in lines if line.endswith("}\n")]
 
 
-def _append(path: Path, **entry: object) -> None:
+def _append(path: Path, /, **entry: object) -> None:
     with open(path, "a") as file:
         file.write(json.dumps(entry) + "\n")
 

@@ -188,7 +188,8 @@ fn record(
     match verdicts.is_empty() {
         false => lines.insert(0, claim::record(cx, &spec.id, Some(client), Some(*code), &verdicts)),
         true if lines.is_empty() => lines.push(format!(
-            "No test names a criterion of spec {}, so no evidence was recorded. operation=plan says more.",
+            "No test names a criterion of spec {0}, so no evidence was recorded. A test that is older than the spec counts only if its \
+             docstring also says \"Spec: {0}\".",
             spec.id
         )),
         true => {}
