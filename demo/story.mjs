@@ -60,8 +60,8 @@ async function connect({ agent, narrator }) {
   await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
   await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
 
-  narrator.step("Say where Odoo's source is, and switch off the documentation report for this project")
-  const settings = { mode: 'set', communityRepoPath: await odooSource(19), documentationPolicy: 'off' }
+  narrator.step("Say where Odoo's source is. All else is the default, with every gate on")
+  const settings = { mode: 'set', communityRepoPath: await odooSource(19) }
   await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
 }
 
@@ -120,6 +120,13 @@ async function finish({ agent, narrator }) {
   await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
   await agent.call('odoo_security_scan', { module_dir: inModule('') }, { expect: /^CLEAN: 0 ERROR/ })
   await writeDocument(agent, 'security-report.md')
+
+  narrator.step('Document: DONE is refused until the module has its manual')
+  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /the documentation NEEDS_CONTENT/)
+  for (const name of ['DESCRIPTION', 'CONFIGURE', 'USAGE', 'CONTRIBUTORS']) {
+    await agent.write(inModule(`readme/${name}.md`), source(inModule(`readme/${name}.md`)))
+  }
+  await agent.call('odoo_docs', { operation: 'build', module_dir: inModule('') }, { expect: /^Verdict: APPROVED.*\nWrote: README/ })
 
   narrator.step('Finish: the plugin runs the checks and the scan again, and the person accepts')
   await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 6 closed, 0 of them on the person's word/, true)

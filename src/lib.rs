@@ -13,6 +13,7 @@ mod digest;
 mod error;
 mod guard;
 mod host;
+mod manual;
 mod odoo;
 mod pipeline;
 mod plugin;
@@ -21,6 +22,7 @@ mod source;
 mod store;
 mod text;
 mod tools;
+mod translations;
 
 pub use guard::Arguments;
 pub use host::{Caller, Cancel, Decision, Host};

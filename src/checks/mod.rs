@@ -1,11 +1,13 @@
 //! What is wrong with a module, told from its source.
 
 pub mod install;
+pub mod manual;
 #[cfg(test)]
 mod page;
 pub mod security;
 pub mod sources;
 pub mod tests;
+pub mod translations;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -32,7 +32,7 @@ fn the_rules_page_is_current() {
         `tests/install`. The exceptions are `no-access-rights`, which Odoo installs, and `manifest-missing`. **Odoo 15 to 18 and 20\n\
         were not run.** On those an attribute outside the known schemas is a WARN. Also not run: `bearer_scope` under `route`, and\n\
         `ir.access.csv` under `no-access-rights`, both of Odoo 20.\n\n{}\n\
-        ## `odoo_security_scan`\n\n{}\n## `odoo_tests`\n\n{}\n## All three\n\n{}\n\
+        ## `odoo_security_scan`\n\n{}\n## `odoo_tests`\n\n{}\n## `odoo_docs`\n\n{}\n## `odoo_i18n`\n\n{}\n## Any of them\n\n{}\n\
         ## What changed between versions\n\n\
         The last column names the versions without the name that can be run here. The version at which a name came or went is from\n\
         Odoo's history, and was not run unless it is 19.\n\n\
@@ -40,6 +40,8 @@ fn the_rules_page_is_current() {
         table(install::ALL_RULES.iter().chain([&coverage::RULES])),
         table(security::ALL_RULES),
         table([&super::tests::RULES]),
+        table([&super::manual::RULES]),
+        table([&super::translations::RULES]),
         table([&super::RULES]),
         CHANGES.iter().map(change).collect::<String>()
     );

@@ -8,6 +8,8 @@ use crate::error::{Result, refuse};
 use crate::odoo::Client;
 use crate::odoo::changes::{NEWEST, OLDEST};
 use crate::project::Project;
+use crate::source::manifest::Manifest;
+use crate::source::python::Depth;
 use crate::source::{self, Instance, Library, MANIFEST, Place};
 use crate::text;
 
@@ -69,6 +71,57 @@ fn configured(project: &Project, basis: &mut Vec<String>) -> Vec<PathBuf> {
     folders
 }
 
+/// Where modules are looked for.
+struct Places {
+    /// Modules of the project.
+    own: Vec<PathBuf>,
+    /// Addons folders.
+    searched: Vec<PathBuf>,
+    /// Those of them that are configured.
+    source_folders: Vec<PathBuf>,
+}
+
+impl Places {
+    fn around(project: &Project, dir: &Path, targets: &[PathBuf], basis: &mut Vec<String>) -> Self {
+        // A module's neighbours come before the rest of the project, which may hold another copy.
+        let (beside, source_folders) = (dir.parent().filter(|_| source::is_module(dir)), configured(project, basis));
+        let is_elsewhere = |module: &PathBuf| source_folders.iter().any(|folder| module.parent() == Some(folder));
+        let is_shadowed = |module: &PathBuf| {
+            beside.is_some_and(|folder| {
+                source::is_module(&folder.join(module.file_name().unwrap_or_default()))
+                    && module.parent() != Some(folder)
+            })
+        };
+        let others = source::modules_under(&project.root).map(|folder| project.root.join(folder));
+        let own = targets
+            .iter()
+            .cloned()
+            .chain(others.filter(|module| !is_elsewhere(module) && !is_shadowed(module)))
+            .collect();
+        Self {
+            own,
+            searched: beside.map(Path::to_owned).into_iter().chain(source_folders.clone()).collect(),
+            source_folders,
+        }
+    }
+}
+
+/// Reads one module, with no instance. The library has the source of others, where that is at hand.
+pub fn with_module<T>(cx: &Context, dir: &Path, read: impl FnOnce(&Library, &source::Module) -> T) -> Result<T> {
+    let (Places { own, searched, .. }, cache) =
+        (Places::around(&cx.project, dir, &[dir.to_owned()], &mut Vec::new()), cx.sources());
+    let series = source::on_workers(|| Manifest::read(&cache.reader(), dir)?.series());
+    let (library, name) =
+        (Library::new(cache, series.unwrap_or(CURRENT), &own, searched, None), source::name_of(dir, ""));
+    match source::on_workers(|| library.load(&name, Depth::Outline)) {
+        Some(module) => Ok(read(&library, module)),
+        None => refuse!(
+            "{} cannot be read as a module. Give a folder with a {MANIFEST}, and a name of letters, digits and _.",
+            dir.display()
+        ),
+    }
+}
+
 pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
     let (project, dir, mut basis) = (&cx.project, request.dir, Vec::new());
     let folders: Vec<_> = source::modules_under(dir).collect();
@@ -85,24 +138,8 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
             ..Validation::default()
         });
     }
-    let mut own: Vec<PathBuf> = folders.iter().map(|folder| dir.join(folder).components().collect()).collect();
-    let targets = own.clone();
-    // Its neighbours come before the rest of the project, which may hold another copy.
-    let mut searched: Vec<_> =
-        dir.parent().filter(|_| source::is_module(dir)).map(Path::to_owned).into_iter().collect();
-    let source_folders = configured(project, &mut basis);
-    let is_elsewhere = |module: &PathBuf| source_folders.iter().any(|folder| module.parent() == Some(folder));
-    let is_shadowed = |module: &PathBuf| {
-        searched.iter().any(|folder| {
-            source::is_module(&folder.join(module.file_name().unwrap_or_default())) && module.parent() != Some(folder)
-        })
-    };
-    own.extend(
-        source::modules_under(&project.root)
-            .map(|folder| project.root.join(folder))
-            .filter(|module| !is_elsewhere(module) && !is_shadowed(module)),
-    );
-    searched.extend(source_folders.iter().cloned());
+    let targets: Vec<PathBuf> = folders.iter().map(|folder| dir.join(folder).components().collect()).collect();
+    let Places { mut own, mut searched, source_folders } = Places::around(project, dir, &targets, &mut basis);
 
     let (client, cache, cancel) = (cx.client().ok(), cx.sources(), cx.cancel());
     let probe = Library::new(cache, CURRENT, &own, searched.clone(), None);

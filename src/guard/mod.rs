@@ -94,8 +94,9 @@ impl Guard {
                 return mutation(view, format!("odoo_module {}", word("operation")));
             }
             "odoo_tests" if word("operation") == "run" => return mutation(view, "odoo_tests run".to_owned()),
-            "odoo_tests" if word("operation") == "scaffold" => {
-                return change(view, format!("odoo_tests scaffold in {}", word("module_dir")));
+            "odoo_i18n" if word("operation") == "export" => return mutation(view, "odoo_i18n export".to_owned()),
+            "odoo_tests" | "odoo_docs" if matches!(word("operation").as_str(), "scaffold" | "build") => {
+                return change(view, format!("{tool} {} in {}", word("operation"), word("module_dir")));
             }
             "odoo_execute" if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) => {
                 return mutation(view, format!("{}.{}", word("model"), word("method")));

@@ -52,6 +52,8 @@ pub enum Happening {
     Stop,
     Skip,
     Fail,
+    /// The test opens a browser.
+    Browser,
     /// Odoo could not load.
     Crash,
 }

@@ -12,6 +12,7 @@ mod groups;
 mod http;
 mod json2;
 mod jsonrpc;
+pub mod languages;
 pub mod logs;
 pub mod methods;
 pub mod modules;

@@ -22,7 +22,15 @@ pub(super) fn documents_to_leave(phase: Phase, mode: Mode) -> Vec<Document> {
 /// Returns the spec as saved and what happened. At the iteration ceiling the spec comes back BLOCKED.
 pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
     cx.project.require_writable()?;
-    let spec = Spec::load(&cx.project, id)?;
+    let mut spec = Spec::load(&cx.project, id)?;
+    let mut completed = spec.clone();
+    super::languages::add_to_drafts(&mut completed);
+    if completed.documents != spec.documents && matches!(spec.state.phase, Phase::ReadSpec | Phase::Architecture) {
+        spec = spec.commit(&cx.project, |spec| {
+            spec.documents = completed.documents;
+            Ok(())
+        })?;
+    }
     let (from, mode) = (spec.state.phase, spec.state.mode());
     if from == to {
         spec.require_approved_wording()?;

@@ -21,6 +21,8 @@ pub struct Claim {
     check: Check,
     /// For a check of the source, the change as it was before the check.
     code: Option<Digest>,
+    /// The folders of its modules.
+    changed: Vec<String>,
 }
 
 /// One criterion's check, with whether it passed.
@@ -46,7 +48,12 @@ pub fn open_spec(cx: &Context) -> Result<Spec> {
 }
 
 /// Refuses a check that the criterion's layer does not take.
-pub fn require_layer(Planned { row, .. }: &Planned, check: &Check) -> Result<()> {
+pub fn require_layer(Planned { row, criterion }: &Planned, check: &Check) -> Result<()> {
+    if let Some(owed) = super::languages::of(criterion)
+        && !matches!(check, Check::Translated { languages, .. } if owed.iter().all(|language| languages.contains(language)))
+    {
+        refuse!("{} is closed by odoo_i18n operation=check, for {}.", row.id, text::list(owed, 20));
+    }
     if !row.layer().is_some_and(|layer| check.closes(layer)) {
         refuse!(
             "{} is in layer {} of the approved plan, so it is closed by {}. To change its layer, use sdd_phase operation=amend.",
@@ -79,11 +86,16 @@ impl Claim {
             ),
         };
         let planned = ids.iter().map(find).collect::<Result<_>>()?;
-        Ok(Some(Self { spec_id: spec.id, planned, check, code: None }))
+        Ok(Some(Self { spec_id: spec.id, planned, check, code: None, changed: Vec::new() }))
     }
 
     /// For a check of the source under `dir`, which must hold some of the change.
-    pub fn on_source(cx: &Context, ids: &[String], dir: &Path, check: fn(String) -> Check) -> Result<Option<Self>> {
+    pub fn on_source(
+        cx: &Context,
+        ids: &[String],
+        dir: &Path,
+        check: impl FnOnce(String) -> Check,
+    ) -> Result<Option<Self>> {
         let inside = dir.strip_prefix(&cx.project.root).ok();
         let Some(claim) = Self::prepare(cx, ids, check(inside.map(source::slashed).unwrap_or_default()))? else {
             return Ok(None);
@@ -98,7 +110,13 @@ impl Claim {
                 change.names()
             );
         }
-        Ok(Some(Self { code: Some(change.digest), ..claim }))
+        let changed =
+            change.modules.into_iter().filter(|module| module.now.is_some()).map(|module| module.dir).collect();
+        Ok(Some(Self { code: Some(change.digest), changed, ..claim }))
+    }
+
+    pub fn changed(&self) -> &[String] {
+        &self.changed
     }
 
     pub fn check_mut(&mut self) -> &mut Check {
@@ -160,6 +178,12 @@ fn store(
         spec.require_open()?;
         for (planned, check, passed) in verdicts {
             let mut failed = spec.evidence.record_of(planned).map(|record| record.failed.clone()).unwrap_or_default();
+            // Tests that fail and then pass on the same code have shown no bug.
+            let is_same_run =
+                |last: &Record| !last.passed && last.code == change.digest && matches!(check, Check::Tests { .. });
+            if spec.evidence.record_of(planned).is_some_and(is_same_run) {
+                failed.remove(&check.digest());
+            }
             failed.extend((!passed).then(|| check.digest()));
             let record = Record {
                 check: check.clone(),
@@ -169,6 +193,7 @@ fn store(
                 target_name: target.map_or_else(|| "the source".to_owned(), Target::to_string),
                 code: change.digest,
                 wording: planned.wording(),
+                prose: check.prose(&cx.project),
                 doubt: doubt.clone(),
                 is_undone: false,
                 failed,

@@ -4,8 +4,8 @@ use super::advance::{note_ceiling, owed_diagnosis};
 use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
-use super::flaws;
 use super::{Kind, Mode, Phase, Spec, content, deployed, freshness};
+use super::{flaws, manuals};
 use crate::access::Target;
 use crate::checkpoint;
 use crate::context::Context;
@@ -17,7 +17,6 @@ use crate::{clock, text};
 
 const MAX_VERDICT_DETAIL: usize = 20_000;
 pub const SECURITY_REPORT: &str = "security-report.md";
-const DOCS_REPORT: &str = "docs-report.md";
 const RUNBOOK: &str = "functional-runbook.md";
 
 impl Spec {
@@ -63,7 +62,7 @@ fn proof(project: &Project, spec: &Spec, change: &Change) -> Result<Proof, Vec<S
     let (planned, mut open) = spec.planned();
     let mut unconfirmed = Vec::new();
     for item in &planned {
-        match spec.standing(item, change, project.config.evidence_policy) {
+        match spec.standing(item, change, project) {
             Standing::Proven => {}
             Standing::Unconfirmed(why) => unconfirmed.push((item.criterion.id.clone(), why)),
             Standing::Open(why) => open.push(format!("{}: {why}", item.criterion.id)),
@@ -107,29 +106,32 @@ pub fn succeed(cx: &Context, id: &str, detail: &str) -> Result<(Spec, String)> {
 /// The reports that DONE rests on, with their text, so that a change during the closing prompt shows.
 fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>> {
     let is_functional = spec.state.mode() == Mode::Functional;
-    let needs_docs = project.config.documentation_policy == DocumentationPolicy::Required && !is_functional;
     let (mut reports, mut gaps) = (Vec::new(), Vec::new());
-    for (name, is_required) in
-        [(SECURITY_REPORT, project.config.security_review_required || is_functional), (DOCS_REPORT, needs_docs)]
-    {
-        let report = files::read_text(&spec.dir.join(name))?;
-        let verdict = report.as_deref().and_then(content::verdict_of);
-        let is_read = is_required
-            || (name == DOCS_REPORT && project.config.documentation_policy == DocumentationPolicy::Optional);
-        match (report, verdict.as_deref()) {
-            (Some(report), Some("APPROVED" | "PASSED")) if is_required => reports.push((name, report)),
-            (_, Some("APPROVED" | "PASSED")) => {}
-            (_, Some(other)) if is_read => gaps
-                .push(format!("{name} says Verdict: {}; resolve its findings and review again", text::clip(other, 60))),
-            (Some(_), None) if is_required => {
-                gaps.push(format!("{name} has no line \"Verdict: APPROVED\" or \"Verdict: REJECTED\""))
+    let says = |name: &str, verdict: &str| {
+        format!("{name} says Verdict: {}; resolve its findings and review again", text::clip(verdict, 60))
+    };
+    if project.config.security_review_required || is_functional {
+        let report = files::read_text(&spec.dir.join(SECURITY_REPORT))?;
+        match (report.as_deref().and_then(content::verdict_of).as_deref(), report) {
+            (Some("APPROVED" | "PASSED"), Some(report)) => reports.push((SECURITY_REPORT, report)),
+            (Some(other), _) => gaps.push(says(SECURITY_REPORT, other)),
+            (None, Some(_)) => {
+                gaps.push(format!("{SECURITY_REPORT} has no line \"Verdict: APPROVED\" or \"Verdict: REJECTED\""))
             }
-            (None, _) if is_required => gaps.push(format!(
+            (None, None) => gaps.push(format!(
                 "{} is missing: review the change, and write it with a \"Verdict:\" line",
-                project.show(&spec.dir.join(name))
+                project.show(&spec.dir.join(SECURITY_REPORT))
             )),
-            _ => {}
         }
+    }
+    // The plugin checks the documentation itself. A reviewer's report can only add an objection.
+    if project.config.documentation_policy != DocumentationPolicy::Off && !is_functional {
+        let verdict = manuals::authored_report(&spec.dir)?.as_deref().and_then(content::verdict_of);
+        gaps.extend(
+            verdict
+                .filter(|word| !matches!(word.as_str(), "APPROVED" | "PASSED"))
+                .map(|word| says(manuals::REPORT, &word)),
+        );
     }
     if is_functional {
         let runbook = files::read_text(&spec.dir.join(RUNBOOK))?.unwrap_or_default();
@@ -201,6 +203,8 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         Err(open) => refuse!("Not ready for DONE: the evidence is not complete.\n- {}", open.join("\n- ")),
     };
     let written = reports(project, spec)?;
+    let documentation = manuals::of_change(cx, spec, &change)?;
+    documentation.iter().try_for_each(|findings| manuals::require(cx, findings))?;
     let is_recorded = project.config.evidence_policy == EvidencePolicy::Recorded;
     let record = |planned: &'_ Planned| spec.evidence.record_of(planned).filter(|_| is_recorded);
     let records: Vec<_> =
@@ -230,7 +234,11 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
             ),
             answer => answer?,
         }
-        if Change::of(project, spec, cx.cancel())?.digest != change.digest || reports(project, spec)? != written {
+        if Change::of(project, spec, cx.cancel())?.digest != change.digest
+            || reports(project, spec)? != written
+            || manuals::of_change(cx, spec, &change)? != documentation
+            || self::proof(project, spec, &change).is_err()
+        {
             refuse!(
                 "The code or a report changed while the person was deciding, so the approval is void. Check again, then succeed."
             );
@@ -254,6 +262,9 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     })?;
     if let Some(target) = target.filter(|_| records.iter().any(|(_, record)| record.doubt.is_some())) {
         deployed::note_confirmed(project, &target, &change)?;
+    }
+    if let Some(findings) = documentation {
+        manuals::save_report(&spec.dir, &manuals::report(&change.names(), &findings))?;
     }
     state.base_checkpoint.iter().try_for_each(|base| checkpoint::mark_base(project, &base.id, false))?;
     let detail = format!(

@@ -32,6 +32,8 @@ pub struct Row {
     pub layer_text: String,
     pub status: String,
     status_span: Range<usize>,
+    /// Where its id, scenario, layer and status stand, and how many cells it has.
+    columns: ([usize; 4], usize),
 }
 
 /// `ac-1`, `**AC 1**` and `AC1` are one id.
@@ -95,6 +97,7 @@ pub fn rows(plan: &str) -> Vec<Row> {
                 layer_text: plain(layer),
                 status: (*status).to_owned(),
                 status_span: line.offset + span.start..line.offset + span.end,
+                columns: (columns, cells.len()),
             });
         }
     }
@@ -115,6 +118,15 @@ pub fn with_status(plan: &str, id: &str, status: &str) -> String {
 }
 
 impl Row {
+    /// A line for another row of this one's table, with a place in this one's line.
+    pub(super) fn sibling(&self, values: [&str; 4]) -> (usize, String) {
+        let (columns, count) = self.columns;
+        let cells: Vec<_> = (0..count)
+            .map(|at| columns.iter().position(|column| *column == at).map_or("", |which| values[which]))
+            .collect();
+        (self.status_span.start, format!("| {} |", cells.join(" | ")))
+    }
+
     pub fn layer(&self) -> Option<Layer> {
         serde_json::from_value(self.layer_text.split(['(', ' ']).next()?.into()).ok()
     }

@@ -133,6 +133,17 @@ pub fn is_loaded(project: &Project, target: &Target, module: &Module) -> bool {
     read(project, target).get(&module.name).is_some_and(|known| known.loaded == module.now.map(|code| code.loaded))
 }
 
+/// Whether a module has changed, and the target has not been brought up to it. A child process needs no loading.
+pub fn is_behind(project: &Project, target: &Target, module: &Module, needs_loading: bool) -> bool {
+    let (known, Some(now)) = (read(project, target).remove(&module.name).unwrap_or_default(), module.now) else {
+        return false;
+    };
+    match known.installed {
+        Some(installed) => installed != now.all || (needs_loading && known.loaded != Some(now.loaded)),
+        None => module.before != module.now,
+    }
+}
+
 /// Why the target may not be running these modules, if there is a reason. A child process needs no loading.
 pub fn doubt(project: &Project, target: &Target, modules: &[Module], needs_loading: bool) -> Option<String> {
     let record = read(project, target);

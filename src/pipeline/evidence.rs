@@ -12,7 +12,9 @@ use crate::digest::Digest;
 use crate::error::Result;
 use crate::odoo::condition::Condition;
 use crate::odoo::{Client, Fault, Object, modules};
+use crate::project::Project;
 use crate::project::config::EvidencePolicy;
+use crate::source::{self, FileKind};
 use crate::{clock, text};
 
 /// A check in a form that can be run again.
@@ -44,6 +46,13 @@ pub enum Check {
     ScansClean {
         dir: String,
     },
+    Documented {
+        dir: String,
+    },
+    Translated {
+        dirs: Vec<String>,
+        languages: Vec<String>,
+    },
 }
 
 impl Check {
@@ -54,13 +63,43 @@ impl Check {
             Self::Tests { has_tour, .. } => {
                 matches!(layer, Layer::Server | Layer::Rpc) || (layer == Layer::Ui && *has_tour)
             }
-            Self::Validates { .. } | Self::ScansClean { .. } => layer == Layer::Static,
+            Self::Validates { .. } | Self::ScansClean { .. } | Self::Documented { .. } | Self::Translated { .. } => {
+                layer == Layer::Static
+            }
         }
     }
 
     /// It asks the running server, so DONE runs it again. The record of any other lapses when the code changes.
     pub(super) fn needs_server(&self) -> bool {
         matches!(self, Self::Postcondition { .. } | Self::Installs { .. })
+    }
+
+    /// The digest of the documentation or the translations that it reads, which are no part of the change's.
+    pub(super) fn prose(&self, project: &Project) -> Option<Digest> {
+        let dirs = match self {
+            Self::Documented { dir } => std::slice::from_ref(dir),
+            Self::Translated { dirs, .. } => dirs,
+            _ => return None,
+        };
+        let is_read = |path: &String| {
+            source::kind_of(path) == FileKind::Prose
+                && path.starts_with("i18n/") == matches!(self, Self::Translated { .. })
+        };
+        let files = dirs.iter().map(|dir| project.root.join(dir)).flat_map(|dir| {
+            let paths = source::files_of(&dir, &|_| true).into_iter().filter(is_read);
+            paths.map(move |path| {
+                format!(
+                    "{path} {}",
+                    Digest::of(
+                        Some(dir.join(&path))
+                            .filter(|file| file.is_file())
+                            .and_then(|file| std::fs::read(file).ok())
+                            .unwrap_or_default()
+                    )
+                )
+            })
+        });
+        Some(Digest::of_parts(files))
     }
 
     pub(super) fn digest(&self) -> Digest {
@@ -75,7 +114,7 @@ impl Check {
                 Ok(modules::read(client, modules)?.iter().filter(|module| module.is_installed()).count()
                     == modules.len())
             }
-            Self::Tests { .. } | Self::Validates { .. } | Self::ScansClean { .. } => Ok(true),
+            _ => Ok(true),
         }
     }
 }
@@ -90,6 +129,13 @@ impl fmt::Display for Check {
                 write!(f, "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}")
             }
             Self::Tests { module, tests, .. } => write!(f, "{module} passes {}", text::list(tests, 6)),
+            Self::Documented { dir } => write!(f, "odoo_docs approves ./{dir}"),
+            Self::Translated { dirs, languages } => write!(
+                f,
+                "odoo_i18n finds no ERROR in {} (languages: {})",
+                text::list(dirs, 6),
+                text::list(languages, 20)
+            ),
             Self::ScansClean { dir } => write!(f, "odoo_security_scan finds no ERROR in ./{dir}"),
         }
     }
@@ -107,6 +153,8 @@ pub struct Record {
     /// The digest of the change that was checked.
     pub(super) code: Digest,
     pub(super) wording: Digest,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) prose: Option<Digest>,
     /// Why the target may have been running other code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
@@ -174,7 +222,9 @@ pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
     match layer {
         Some(Layer::Rpc) => "odoo_execute with a postcondition and criteria, or a test that names it",
         Some(Layer::Server) => "odoo_module install or upgrade with criteria, or a test that names it",
-        Some(Layer::Static) => "odoo_validate or odoo_security_scan with criteria, or the person, at DONE",
+        Some(Layer::Static) => {
+            "odoo_validate, odoo_security_scan, odoo_docs or odoo_i18n with criteria, or the person, at DONE"
+        }
         Some(Layer::Ui) => "a tour that odoo_tests runs, or the person, at DONE, once you have set its status to pass",
         Some(Layer::Manual) => "the person, at DONE",
         _ => "the person, at DONE, once you have checked it and set its status to pass",
@@ -182,8 +232,8 @@ pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
 }
 
 impl Spec {
-    pub fn standing(&self, planned: &Planned, change: &Change, policy: EvidencePolicy) -> Standing {
-        let row = &planned.row;
+    pub fn standing(&self, planned: &Planned, change: &Change, project: &Project) -> Standing {
+        let (row, policy) = (&planned.row, project.config.evidence_policy);
         let status = text::quote(&row.status, 80);
         match self.evidence.record_of(planned) {
             _ if policy == EvidencePolicy::Declared && row.reads_pass() => Standing::Proven,
@@ -193,6 +243,9 @@ impl Spec {
             }
             Some(record) if record.code != change.digest => {
                 Standing::Open("STALE: the code changed after its check passed; run it again".to_owned())
+            }
+            Some(record) if record.prose != record.check.prose(project) => {
+                Standing::Open("STALE: the files that its check read have changed; run it again".to_owned())
             }
             Some(record) if record.is_undone && record.check.needs_server() => {
                 Standing::Open("STALE: data changes were undone after its check passed; run it again".to_owned())

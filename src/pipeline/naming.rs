@@ -25,7 +25,8 @@ pub struct Named<'s> {
 fn ids_in(method: &Method) -> Vec<String> {
     let prose = regex!(r#"#.*|(?s:""".*?"""|'''.*?''')|def \w+\(.*\n\s*["'].*"#)
         .find_iter(&method.source)
-        .map(|found| found.as_str());
+        .map(|found| found.as_str())
+        .filter(|prose| !regex!(r"(?i)^#.*\b(todo|fixme)\b").is_match(prose));
     let in_prose = prose
         .flat_map(|prose| regex!(r"\bREQ-[A-Z0-9_]+-\d+\b|\bAC[- ]?\d+(\.\d+)*[a-z]?\b").find_iter(prose))
         .map(|id| id.as_str());

@@ -61,7 +61,7 @@ pub struct Config {
     pub security_interview_required: bool,
     /// Checkpoints to keep, besides those in use.
     pub max_checkpoints: u32,
-    /// Whether DONE needs docs-report.md.
+    /// Whether the documentation check blocks DONE (required), only reports (optional), or is not run (off).
     pub documentation_policy: DocumentationPolicy,
     /// Language of the module's documentation.
     pub documentation_language: String,

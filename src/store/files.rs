@@ -60,6 +60,11 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>, mode: u32) -> Result<()> {
     draft.publish(path, mode)
 }
 
+/// A file that is there keeps its permissions, and a new one can be read by Odoo's own user.
+pub fn write_in_module(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    write(path, content, path.metadata().map_or(ORDINARY, |file| mode_of(&file)))
+}
+
 /// Writes the file unless one is there, and says whether it did.
 pub fn write_new(path: &Path, content: &str, mode: u32) -> Result<bool> {
     if path.symlink_metadata().is_ok() {

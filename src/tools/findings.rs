@@ -1,13 +1,13 @@
-//! What `odoo_validate` and `odoo_security_scan` share: the folder, the page of findings, and the evidence.
+//! What the tools that check a module share: its folder, and the page of findings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::page;
 use crate::checks::Finding;
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::source;
 use crate::store::files;
+use crate::{source, text};
 
 pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
     if typed.trim().is_empty() {
@@ -26,9 +26,43 @@ pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
     })
 }
 
+pub fn module_folder(cx: &Context, typed: &str) -> Result<PathBuf> {
+    let dir = folder(cx, "module_dir", typed)?;
+    if !source::is_module(&dir) {
+        let near =
+            text::did_you_mean(typed, source::modules_under(&cx.project.root).map(|folder| source::slashed(&folder)));
+        refuse!("{} has no __manifest__.py. Give one module's folder.{near}", text::quote(typed, 200));
+    }
+    Ok(dir)
+}
+
+/// The module's folder from the project's root, if it is inside, or linked into it.
+pub fn in_project(cx: &Context, dir: &Path) -> Option<String> {
+    let linked = || {
+        source::find(&cx.project.root, &dir.file_name()?.to_string_lossy())
+            .filter(|found| files::resolve(&cx.project.root.join(found)) == dir)
+    };
+    dir.strip_prefix(&cx.project.root).ok().map(source::slashed).or_else(linked)
+}
+
+/// Before writing into a module.
+pub fn require_own(cx: &Context, dir: &Path) -> Result<()> {
+    if in_project(cx, dir).is_none() {
+        refuse!("{} is outside the project, where the plugin writes nothing.", dir.display());
+    }
+    cx.project.require_writable()
+}
+
 /// `summary`, then as many findings from `offset` on as fit.
 pub fn page(cx: &Context, summary: &str, findings: &[Finding], offset: usize) -> String {
-    let rows = findings.iter().skip(offset).map(|finding| format!("{}\n  hint: {}", finding.headline(), finding.hint));
+    let row = |finding: &Finding| {
+        if finding.hint.is_empty() {
+            finding.headline()
+        } else {
+            format!("{}\n  hint: {}", finding.headline(), finding.hint)
+        }
+    };
+    let rows = findings.iter().skip(offset).map(row);
     let rows = page::fitting(rows, page::BUDGET.saturating_sub(summary.chars().count()).max(2000));
     let end = offset.saturating_add(rows.len());
     let more = match findings.len() {

@@ -3,10 +3,12 @@
 mod checkpoint;
 mod config;
 mod connect;
+mod docs;
 mod errors;
 mod execute;
 mod findings;
 mod handoff;
+mod i18n;
 mod module;
 mod page;
 mod phase;
@@ -69,7 +71,7 @@ pub struct Entry {
     pub reason: fn(&Value) -> String,
 }
 
-pub const ALL: [Entry; 13] = [
+pub const ALL: [Entry; 15] = [
     entry::<setup::Setup>(),
     entry::<config::Config>(),
     entry::<connect::Connect>(),
@@ -80,6 +82,8 @@ pub const ALL: [Entry; 13] = [
     entry::<validate::Validate>(),
     entry::<security::SecurityScan>(),
     entry::<tests::Tests>(),
+    entry::<docs::Docs>(),
+    entry::<i18n::I18n>(),
     entry::<phase::Phase>(),
     entry::<checkpoint::Checkpoint>(),
     entry::<handoff::Handoff>(),

@@ -11,7 +11,7 @@ use crate::pipeline::{self, Document, Edition, Kind, Mode, Spec, advance, closin
 use crate::project::audit::Outcome;
 use crate::project::waivers::{self, Waiver};
 use crate::project::{pointers, specs};
-use crate::text::{self, regex};
+use crate::text;
 
 const SHOWN_FINDINGS: usize = 10;
 
@@ -186,6 +186,7 @@ fn act(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<(Spec, S
         Operation::MarkSpecLoaded => Spec::update(project, id, |spec| {
             spec.require_open()?;
             spec.state.spec_loaded = true;
+            pipeline::languages::add_to_drafts(spec);
             Ok(reading_notes(cx, spec))
         }),
         Operation::Advance => match params.next_phase {
@@ -222,14 +223,7 @@ fn clarify(spec: &mut Spec, params: &Params) -> Result<String> {
     if is_fixed && spec.state.mode.is_some_and(|stored| stored != mode) {
         refuse!("The mode is fixed as {} by now. For another mode, start a new spec.", text::word(spec.state.mode));
     }
-    if let Some(code) = params
-        .translations
-        .iter()
-        .flatten()
-        .find(|code| !regex!(r"^[a-z]{2,3}(_([A-Z]{2}|\d{3}))?(@[A-Za-z]+)?$").is_match(code))
-    {
-        refuse!("{} is not a language code such as es, pt_BR, es_419 or sr@latin.", text::quote(code, 30));
-    }
+    params.translations.iter().flatten().try_for_each(|code| crate::translations::require_language(code))?;
     for (document, text) in &mut spec.documents {
         if *text == document.template(spec.state.mode(), &spec.id) {
             *text = document.template(mode, &spec.id);
@@ -241,7 +235,7 @@ fn clarify(spec: &mut Spec, params: &Params) -> Result<String> {
     let summary =
         format!("Clarified: mode {}, licensed {}, translations {languages}.", text::word(mode), text::word(licensed));
     spec.note(Kind::Decision, &summary);
-    Ok(summary)
+    Ok(summary + pipeline::languages::outlook(spec))
 }
 
 fn reading_notes(cx: &Context, spec: &Spec) -> String {

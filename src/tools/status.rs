@@ -67,7 +67,7 @@ pub fn detail(cx: &Context, spec: &Spec) -> Result<String> {
         let (planned, problems) = spec.planned();
         let (mut proven, mut others) = (Vec::new(), problems);
         for item in &planned {
-            match spec.standing(item, &change, project.config.evidence_policy) {
+            match spec.standing(item, &change, project) {
                 Standing::Proven => proven.push(&item.criterion.id),
                 Standing::Unconfirmed(why) => others.push(format!("{} unconfirmed: {why}", item.criterion.id)),
                 Standing::Open(why) => others.push(format!("{} open: {why}", item.criterion.id)),

@@ -143,14 +143,13 @@ fn a_report_counts_by_its_verdict_and_the_person_learns_who_wrote_it() {
     let chat = Chat::new().verifying();
     chat.configure(json!({ "securityReviewRequired": true, "documentationPolicy": "required" }));
     chat.step("succeed", json!({})).ok();
-    chat.advance("DONE").refused("security-report.md is missing").says("docs-report.md is missing").unasked();
-    chat.put("specs/s/docs-report.md", "Verdict: APPROVED");
+    chat.advance("DONE").refused("security-report.md is missing").unasked();
     for report in ["Verdict: Not approved", "All PASSED and APPROVED", "Verdict: NEEDS_CONTENT"] {
         chat.put("specs/s/security-report.md", report);
         chat.advance("DONE").refused("security-report.md").unasked();
     }
     chat.put("specs/s/security-report.md", "12 checks, 0 failed, none rejected.\n\nVerdict: APPROVED");
-    chat.advance("DONE").ok().asked("security-report.md, docs-report.md, which the agent wrote");
+    chat.advance("DONE").ok().asked("security-report.md, which the agent wrote");
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod documents;
 mod flaws;
 mod gates;
 mod guard;
+mod manuals;
 mod reference;
 mod sharing;
 mod support;
+mod translations;

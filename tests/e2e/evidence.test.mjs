@@ -148,6 +148,7 @@ test('a bug fix costs two prompts, and its check is seen to fail first', { skip 
   await checkTitle(agent, name, 'Dune', 'AC1')
   await ok(phase(agent, 'succeed'))
   await writeReports(agent)
+  await ok(agent.write(`addons/${name}/readme/newsfragments/+title.bugfix`, 'The first title is spelt right.\n'))
   const closing = (await ok(advance(agent, 'DONE', APPROVE))).prompts
 
   assert.deepEqual([opening.length, closing.length], [1, 1])

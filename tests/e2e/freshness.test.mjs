@@ -1,6 +1,6 @@
 // Promise 2 again: a result is never about code that the server does not run.
 import assert from 'node:assert/strict'
-import { cpSync, rmSync } from 'node:fs'
+import { cpSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, describe, test } from 'node:test'
 import { writeFiles } from '../support/index.mjs'
@@ -151,10 +151,43 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.equal(await fineInOdoo(server, name), 2)
     })
 
+    test('a folder that is renamed into place is not taken for the loaded one', async () => {
+      const { agent, name, change, upgrade } = await installed(server)
+      const next = join(server.addons, '.next')
+      change({ 'models.py': withFine(name, 2) })
+      cpSync(join(agent.project, 'addons', name), next, { recursive: true })
+      change({ 'models.py': withFine(name, 1) })
+      await ok(agent.call('odoo_module', { operation: 'restart' }))
+      rmSync(join(server.addons, name))
+      renameSync(next, join(server.addons, name))
+      change({ 'models.py': withFine(name, 2) })
+      await ok(upgrade())
+      assert.equal(await fineInOdoo(server, name), 2)
+    })
+
+    test('a changed dependency is upgraded too, and a dropped column does not break the server', async () => {
+      const { agent, name, change } = await installed(server)
+      const top = uniqueName()
+      const files = { '__manifest__.py': manifestOf({ depends: [name] }), 'models.py': withFine(top, 1, '    isbn = fields.Char()\n') }
+      writeFiles(agent.project, moduleFiles(top, files))
+      serve(server, agent, top)
+      await ok(onModule(agent, 'install', top))
+      change({ 'data.xml': xmlOf(name, 'Emma') })
+      await ok(onModule(agent, 'upgrade', top))
+      assert.deepEqual(await titlesInOdoo(server, name), ['Emma'])
+
+      change({ 'data.xml': xmlOf(name, 'Ulysses') })
+      const suite = suiteOf(name, { test_title: `self.assertEqual(book.env.ref("${name}.first").name, "Ulysses")` })
+      writeFiles(join(agent.project, 'addons', top), { ...suite, 'models.py': withFine(top, 1) })
+      assert.match((await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${top}` }))).text, /was restarted/)
+      assert.equal((await server.execute(`x.${top}`, 'search_read', [[]])).length, 1)
+    })
+
     test('on staging a restart asks, and on production the companion is never called', async (t) => {
-      const { name, change, upgrade } = await installed(server, { environment: 'staging' })
+      const { agent: staging, name, change, upgrade } = await installed(server, { environment: 'staging' })
       change({ 'models.py': withFine(name, 2) })
       assert.match((await upgrade(REJECT)).prompts[0].text, /restart Odoo/)
+      assert.match((await staging.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` }, REJECT)).text, /NOT APPROVED/)
       assert.equal(await fineInOdoo(server, name), 1)
 
       const proxy = await proxyFor(t, server)

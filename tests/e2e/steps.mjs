@@ -83,11 +83,13 @@ access_book,book,model_x_${name},${group},1,1,1,1
 /** A module with the model `x.<name>` and one record of it, "Dune". */
 export function moduleFiles(name, changes = {}) {
   const files = {
-    '__manifest__.py': '{"name": "Books", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n',
+    '__manifest__.py': '{"name": "Books", "version": "19.0.1.0.0", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n',
     '__init__.py': 'from . import models\n',
     'models.py': pythonOf(name),
     'ir.model.access.csv': accessOf(name),
     'data.xml': xmlOf(name, 'Dune'),
+    'readme/DESCRIPTION.md': 'Books.\n',
+    'readme/CONTRIBUTORS.md': '- Probe\n',
     ...changes,
   }
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
@@ -216,7 +218,7 @@ export async function writeAll(agent, files) {
 
 export function writeReports(agent) {
   const report = 'Nothing was found.\n\nVerdict: APPROVED\n'
-  return writeAll(agent, { [`specs/${SPEC}/security-report.md`]: report, [`specs/${SPEC}/docs-report.md`]: report })
+  return writeAll(agent, { [`specs/${SPEC}/security-report.md`]: report })
 }
 
 /** Records, as a criterion's evidence, whether Odoo has a book of this title. */

@@ -96,8 +96,27 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await writeAll(agent, inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }))
       const { value, text } = await tests('run')
       assert.deepEqual(value.tests.map(({ name, outcome }) => `${name} ${outcome}`).toSorted(), ['TestBooks.test_ac1_each failed', 'TestShelf.setUpClass failed'], text)
-      assert.deepEqual(onDisk(agent, PLAN).match(/AC\d.*recorded/g).map((row) => /AC1.*fail/.test(row)), [true])
+      assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*fail \(recorded)/g), ['AC1', 'AC2'])
     })
+
+    if (version === '19') {
+      test("an heir's failure counts, a tour must really run, and a flaky test shows no bug", async () => {
+        const flag = join(scratchFolder('flaky'), 'flag')
+        const { agent, name, tests } = await project(server)
+        const files = suiteOf(name, {
+          test_ac1_fine: 'self.assertEqual(book.fine(), getattr(self, "wanted", 1))',
+          test_ac2_tour: 'self.assertTrue(book or self.start_tour("/odoo", "books"))',
+          test_ac3_flaky: `self.assertTrue(__import__("os").path.exists("${flag}"))`,
+        })
+        const heir = '\n\nclass TestHeir(TestBooks):\n    allow_inherited_tests_method = True\n    wanted = 2\n'
+        await startWriting(agent, { layers: ['server', 'ui', 'server'] })
+        await writeAll(agent, inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + heir }))
+        assert.match((await tests('run')).text, /AC1, AC3 recorded as failed[^]*No evidence for AC2/)
+        writeFiles(join(flag, '..'), { flag: '' })
+        await tests('run')
+        assert.match(onDisk(agent, PLAN), /AC3.*pass \(recorded\)/)
+      })
+    }
 
     test('a hanging test is stopped at its limit, with all that it started', async () => {
       const file = join(scratchFolder('hang'), 'ids')

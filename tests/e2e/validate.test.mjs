@@ -10,6 +10,9 @@ import { addonOf, directChat, odooSource, scratchFolder, skipWithoutOdoo, verdic
 import { granted, hostForFile, odooForFile } from './steps.mjs'
 
 const addon = await addonOf()
+const host = await hostForFile()
+// Before any test starts, since a reset drops the databases on which Odoo gives its verdicts.
+const labs = [[19, await odooForFile(19)], [14, await odooForFile(14)]]
 const needsLab = { skip: skipWithoutOdoo(19, { needsLab: true }) }
 const RULES_PAGE = readFileSync(join(REPOSITORY, 'docs/rules.md'), 'utf8')
 
@@ -103,11 +106,7 @@ describe('with the source', needsLab, () => {
   })
 })
 
-const host = await hostForFile()
-
-for (const version of [19, 14]) {
-  const { server, skip } = await odooForFile(version)
-
+for (const [version, { server, skip }] of labs) {
   test(`with only an instance of Odoo ${version}, most faults get an ERROR and no near miss does`, { skip }, async (t) => {
     const agent = await granted(host, server.envFile({ secret: 'apiKey' }))
     const check = async (edits) => {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import hashlib
 import logging
 import os
@@ -23,6 +24,20 @@ STARTED = _record.created - _record.relativeCreated / 1000
 
 _not_imported_at: dict[str, float] = {}
 _imported_as: dict[str, dict[str, str]] = {}
+_inodes: dict[str, int] = {}
+
+
+def note_imported() -> None:
+    """A folder that is renamed or linked into place brings files whose times are old."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("odoo.addons.") and name not in _inodes:
+            with contextlib.suppress(OSError, TypeError):
+                _inodes[name] = os.stat(vars(module).get("__file__", "")).st_ino
+
+
+def _is_as_imported(package: str, file: str, path: Path, since: float) -> bool:
+    dotted, stat = f"{package}/{file[:-3]}".replace("/__init__", "").replace("/", "."), path.stat()
+    return stat.st_ctime < since and _inodes.get(dotted, stat.st_ino) == stat.st_ino
 
 
 def _folder(name: str) -> Path | None:
@@ -66,7 +81,7 @@ def describe(name: str) -> dict | None:
     if not config["workers"] and not any(f"{loaded}.".startswith(f"{package}.") for loaded in list(sys.modules)):
         _not_imported_at[name], is_loaded = now, True
     else:
-        if all(paths[file].stat().st_ctime < _not_imported_at.get(name, STARTED) for file in python):
+        if all(_is_as_imported(package, file, paths[file], _not_imported_at.get(name, STARTED)) for file in python):
             _imported_as.setdefault(name, python)
         is_loaded = _imported_as.get(name) == python
     return {"files": files, "loaded": is_loaded and _has_read_manifest(name, folder)}

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from typing import Iterable
 
 from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 from odoo.modules.loading import reset_modules_state
-from odoo.tools import sql
 
 from . import code, jobs, recorder
 
 PROTOCOL = 1
 TAG = r"[+-]?[\w*]*/\w+(:\w+)?(\.\w+)?"
 MAX_SECONDS = 7200
+LOGIN_MODELS = ("res.users", "res.partner", "res.company", "res.groups")
 
 
 class Companion(models.AbstractModel):
@@ -52,7 +53,7 @@ class Companion(models.AbstractModel):
         if end:
             if end["outcome"] != "exited":
                 reset_modules_state(self.env.cr.dbname)
-            end["restarts"] = end["restarts"] or bool(self._missing_columns())
+            end["restarts"] = end["restarts"] or (end["loaded"] and bool(self._missing_columns(self.env.registry)))
             jobs.report_server(self.env.cr.dbname, job, not end["restarts"])
         return answer
 
@@ -67,19 +68,25 @@ class Companion(models.AbstractModel):
         if not isinstance(modules, list) or not all(re.fullmatch(r"\w+", name, re.ASCII) for name in modules):
             raise UserError("modules must be a list of technical names.")
 
-    def _missing_columns(self) -> list[str]:
-        """Fields that this process would read to log someone in, and that the database lacks."""
-        missing = []
-        for model in (self.env[name] for name in ("res.users", "res.partner", "res.company", "res.groups")):
-            columns = sql.table_columns(self.env.cr, model._table)
-            stored = (field for field in model._fields.values() if field.store and field.column_type)
-            missing += [f"{field} of {field._module}" for field in stored if field.name not in columns]
-        return missing
+    def _missing_columns(self, names: Iterable[str]) -> list[str]:
+        """Fields of these models that this process would read, and that the database lacks."""
+        stored = [self.env[name] for name in names if self.env[name]._auto]
+        query = """SELECT relname, attname FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
+                   WHERE relname IN %s AND NOT attisdropped"""
+        self.env.cr.execute(query, [tuple(model._table for model in stored)])
+        columns = set(self.env.cr.fetchall())
+        return [
+            f"{field} of {field._module}"
+            for model in stored
+            for field in model._fields.values()
+            if field.store and field.column_type and (model._table, field.name) not in columns
+        ]
 
     def _register_hook(self) -> None:
         super()._register_hook()
+        code.note_imported()
         # A child that fails here keeps the server from restarting into code with which nobody could log in.
         if recorder.JOB:
-            if missing := self._missing_columns():
+            if missing := self._missing_columns(LOGIN_MODELS):
                 raise UserError(f"The database has no column for {', '.join(missing)}. Upgrade that module.")
             Path(recorder.JOB, "loaded").touch()

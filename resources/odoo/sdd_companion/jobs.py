@@ -111,6 +111,8 @@ def wait(db: str, job: str, after: int, seconds: float, stop: bool) -> dict:
         (folder / "stop").touch()
     while not (end := _end(folder)) and time.monotonic() < deadline:
         time.sleep(0.02)
+    if end:
+        end["loaded"] = (folder / "loaded").exists()
     if end and end["code"] != 0:
         logs = (path.read_text("utf-8", "replace") for path in sorted(folder.glob("*.log")))
         end["log"] = "".join(logs)[-4000:]

@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from odoo import release
 from odoo.tools import config
@@ -76,13 +76,17 @@ def _on_result(method: str, result: object, test: Any, *details: Any) -> None:
     _append(Path(JOB, "events.jsonl"), event=event, test=getattr(test, "test_case", test).id(), **more)
 
 
-def _watch(cls: type, method: str) -> None:
+def _on_browser(_method: str, test: Any, *_details: object) -> None:
+    _append(Path(JOB, "events.jsonl"), event="browser", test=test.id())
+
+
+def _watch(cls: type, method: str, on_call: Callable[..., None]) -> None:
     original = getattr(cls, method)
 
     @functools.wraps(original)
-    def watched(*args: object) -> object:
-        _on_result(method, *args)
-        return original(*args)
+    def watched(*args: object, **options: object) -> object:
+        on_call(method, *args)
+        return original(*args, **options)
 
     setattr(cls, method, watched)
 
@@ -92,4 +96,5 @@ def listen() -> None:
     if JOB and config["test_enable"]:
         name = "odoo.tests.result" if release.version_info[0] not in (14, 15) else "odoo.tests.runner"
         for method in ("startTest", "stopTest", "addSkip", "addFailure", "addError", "addSubTest"):
-            _watch(importlib.import_module(name).OdooTestResult, method)
+            _watch(importlib.import_module(name).OdooTestResult, method, _on_result)
+        _watch(importlib.import_module("odoo.tests.common").HttpCase, "browser_js", _on_browser)

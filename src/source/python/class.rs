@@ -74,6 +74,7 @@ pub struct Function {
     /// How many it takes at most.
     pub takes: usize,
     pub decorators: Vec<Decorator>,
+    pub has_docstring: bool,
     range: Range<usize>,
 }
 
@@ -97,6 +98,11 @@ impl Function {
             needs: positional().filter(|parameter| parameter.default.is_none()).count(),
             takes: if parameters.vararg.is_some() { usize::MAX } else { positional().count() },
             decorators: decorators.collect(),
+            has_docstring: definition
+                .body
+                .first()
+                .and_then(Stmt::as_expr_stmt)
+                .is_some_and(|first| first.value.is_string_literal_expr()),
             range: definition.range().into(),
         }
     }

@@ -2,7 +2,6 @@
 
 use super::{Operation, Output, Params, output, own, server, unknown};
 use crate::access::Stage;
-use crate::checks::{install, sources};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::host::Decision;
@@ -42,17 +41,7 @@ fn look_up(client: &Client, operation: Operation, names: &[String]) -> Result<Ve
 
 /// Refuses with what Odoo would refuse.
 fn check_source(cx: &Context, client: &Client, own: &[change::Module]) -> Result<()> {
-    let (version, mut refusals) = (Some(client.version()?.major), Vec::new());
-    for module in own {
-        let request = sources::Request { dir: &cx.project.root.join(&module.dir), version, spec_version: None };
-        refusals.extend(
-            sources::validate(cx, &request)?
-                .findings
-                .into_iter()
-                .filter(install::is_refusal)
-                .map(|finding| finding.under(&module.dir)),
-        );
-    }
+    let refusals = own::refusals(cx, client, own)?;
     if !refusals.is_empty() {
         let summary = format!(
             "NOT SENT: Odoo would refuse this, with {}. Fix them. If they are wrong, pass skip_checks=true.",
@@ -172,12 +161,27 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     cx.project.require_writable()?;
     let (project, target, operation) = (&cx.project, client.target(), text::word(params.operation));
     let claim = Claim::prepare(cx, &params.criteria, Check::Installs { modules: names.to_vec() })?;
-    let own = own::adopt(cx, &names.iter().filter_map(|name| source::find(&project.root, name)).collect::<Vec<_>>())?;
+    let mut own =
+        own::adopt(cx, &names.iter().filter_map(|name| source::find(&project.root, name)).collect::<Vec<_>>())?;
+    let (around, mut names) = (own::with_dependencies(cx, &own)?, names.to_vec());
+    if params.operation == Operation::Upgrade {
+        // Odoo upgrades what depends on a module, and not what the module depends on.
+        let behind: Vec<_> =
+            around[own.len()..].iter().filter(|module| deployed::is_behind(project, target, module, true)).collect();
+        let rows = modules::read(client, &behind.iter().map(|module| module.name.clone()).collect::<Vec<_>>())?;
+        for module in
+            behind.into_iter().filter(|module| rows.iter().any(|row| row.name == module.name && row.is_installed()))
+        {
+            names.push(module.name.clone());
+            own.push(module.clone());
+        }
+    }
+    let names = &names[..];
     if !params.skip_checks {
         check_source(cx, client, &own)?;
     }
     let companion = Some(client).filter(|_| !own.is_empty()).and_then(|client| Companion::find(client).ok());
-    let watched = if companion.is_some() { own::with_dependencies(cx, &own)? } else { own.clone() };
+    let watched = if companion.is_some() { around } else { own.clone() };
     let observe =
         || companion.as_ref().map(|companion| freshness::observe(cx, client, companion, &watched, names)).transpose();
     let lags = observe()?.unwrap_or_default();
@@ -186,8 +190,14 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     }
 
     // A server that has not read the manifest cannot list the module by it. The child process will.
-    let before =
-        if lags.is_empty() { look_up(client, params.operation, names)? } else { modules::read(client, names)? };
+    let (before, needs_child) = match lags.is_empty().then(|| look_up(client, params.operation, names)) {
+        // A server that reloads by itself may already read a column that only the upgrade makes.
+        Some(Err(Error::Odoo(why))) if companion.is_some() && why.contains("UndefinedColumn") => {
+            (modules::read(client, names)?, true)
+        }
+        Some(found) => (found?, false),
+        None => (modules::read(client, names)?, true),
+    };
     let is_there =
         |name: &String| before.iter().any(|module| module.name == *name && !module.state.starts_with("uninstall"));
     if let Some(name) = names.iter().find(|name| !is_there(name) && params.operation == Operation::Upgrade) {
@@ -208,7 +218,7 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
         .map(|module| (module, is_there(&module.name)))
         .collect();
     deployed::note_sending(project, target, &sending)?;
-    let is_restarting = !lags.is_empty() && !sent.is_empty();
+    let is_restarting = needs_child && !sent.is_empty();
     let pressed = match &companion {
         _ if sent.is_empty() => Ok(()),
         Some(companion) if is_restarting => {

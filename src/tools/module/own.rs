@@ -2,32 +2,56 @@
 
 use std::collections::BTreeSet;
 
+use crate::checkpoint::Tree;
+use crate::checks::{Finding, install, sources};
 use crate::context::Context;
 use crate::error::Result;
-use crate::odoo::{Exception, traceback};
+use crate::odoo::{Client, Exception, traceback};
 use crate::pipeline::{Position, Spec, change};
+use crate::project::Project;
 use crate::source::{self, Library};
 use crate::text::regex;
 
 /// Those of the modules that are in this project. They become the spec's own.
 pub fn adopt(cx: &Context, dirs: &[String]) -> Result<Vec<change::Module>> {
-    let (project, position) = (&cx.project, Position::of(&cx.project));
-    let base = match position.writing_spec() {
-        Some(id) => {
-            let (spec, ()) = Spec::update(project, id, |spec| {
-                spec.state.modules.extend(dirs.iter().cloned());
-                Ok(())
-            })?;
-            change::base_tree(project, &spec)
-        }
+    if let Some(id) = Position::of(&cx.project).writing_spec() {
+        Spec::update(&cx.project, id, |spec| {
+            spec.state.modules.extend(dirs.iter().cloned());
+            Ok(())
+        })?;
+    }
+    let base = base(&cx.project)?;
+    dirs.iter().map(|dir| change::Module::read(&cx.project, dir, &base, cx.cancel())).collect()
+}
+
+/// The files before this work began.
+fn base(project: &Project) -> Result<Tree> {
+    let position = Position::of(project);
+    Ok(match position.writing_spec() {
+        Some(id) => change::base_tree(project, &Spec::load(project, id)?),
         None => position.checkpoint(project).and_then(|checkpoint| checkpoint.tree(project).ok()).unwrap_or_default(),
-    };
-    dirs.iter().map(|dir| change::Module::read(project, dir, &base, cx.cancel())).collect()
+    })
+}
+
+/// What Odoo would refuse in these modules.
+pub fn refusals(cx: &Context, client: &Client, own: &[change::Module]) -> Result<Vec<Finding>> {
+    let (version, mut refusals) = (Some(client.version()?.major), Vec::new());
+    for module in own {
+        let request = sources::Request { dir: &cx.project.root.join(&module.dir), version, spec_version: None };
+        refusals.extend(
+            sources::validate(cx, &request)?
+                .findings
+                .into_iter()
+                .filter(install::is_refusal)
+                .map(|finding| finding.under(&module.dir)),
+        );
+    }
+    Ok(refusals)
 }
 
 /// These modules, and those in the project on which they depend.
 pub fn with_dependencies(cx: &Context, own: &[change::Module]) -> Result<Vec<change::Module>> {
-    let root = &cx.project.root;
+    let (root, base) = (&cx.project.root, base(&cx.project)?);
     let dirs: Vec<_> = source::modules_under(root).map(|folder| root.join(folder)).collect();
     let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
     let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(|module| module.name.as_str())));
@@ -42,12 +66,7 @@ pub fn with_dependencies(cx: &Context, own: &[change::Module]) -> Result<Vec<cha
         .filter(|name| own.iter().all(|module| module.name != *name))
         .filter_map(|name| library.folder_of(name));
     let read = |dir: std::path::PathBuf| {
-        change::Module::read(
-            &cx.project,
-            &source::slashed(dir.strip_prefix(root).unwrap_or(&dir)),
-            &Default::default(),
-            cx.cancel(),
-        )
+        change::Module::read(&cx.project, &source::slashed(dir.strip_prefix(root).unwrap_or(&dir)), &base, cx.cancel())
     };
     own.iter().cloned().map(Ok).chain(others.filter(|dir| !is_odoos(dir)).map(read)).collect()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::findings::in_project;
 use super::{Tool, failed_unless, findings, review};
 use crate::checks::{self, Finding, tests};
 use crate::context::Context;
@@ -76,14 +77,7 @@ impl Tool for Tests {
     type Output = Output;
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
-        if !source::is_module(&dir) {
-            let near = text::did_you_mean(
-                &params.module_dir,
-                source::modules_under(&cx.project.root).map(|folder| source::slashed(&folder)),
-            );
-            refuse!("{} has no __manifest__.py. Give one module's folder.{near}", text::quote(&params.module_dir, 200));
-        }
+        let dir = findings::module_folder(cx, &params.module_dir)?;
         if params.operation != Operation::Check {
             review::settle(cx, params.spec_id.as_deref())?;
         }
@@ -131,15 +125,6 @@ fn output(cx: &Context, params: &Params, detail: String) -> Output {
 fn with_findings(cx: &Context, params: &Params, ok: bool, summary: Vec<String>, findings: Vec<Finding>) -> Output {
     let detail = findings::page(cx, &summary.join("\n"), &findings, params.offset);
     Output { ok, findings, summary, ..output(cx, params, detail) }
-}
-
-/// The module's folder from the project's root, if it is inside, or linked into it.
-fn in_project(cx: &Context, dir: &Path) -> Option<String> {
-    let linked = || {
-        source::find(&cx.project.root, &dir.file_name()?.to_string_lossy())
-            .filter(|found| crate::store::files::resolve(&cx.project.root.join(found)) == dir)
-    };
-    dir.strip_prefix(&cx.project.root).ok().map(source::slashed).or_else(linked)
 }
 
 fn check(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Output {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Output, Params, in_project, output};
+use crate::access::Stage;
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::{Error, Result, refuse};
@@ -48,6 +49,8 @@ pub struct TestResult {
     message: Option<String>,
     #[serde(skip)]
     id: String,
+    #[serde(skip)]
+    had_browser: bool,
 }
 
 /// Odoo's tags, each kept to this module.
@@ -93,10 +96,12 @@ fn results(cx: &Context, job: &Job, modules: &[change::Module]) -> Vec<TestResul
                 line: None,
                 message: None,
                 id,
+                had_browser: false,
             });
         }
         is_open = event.event == Happening::Start || is_open && event.event != Happening::Stop;
         let Some(result) = results.last_mut().filter(|result| result.outcome != Status::Failed) else { continue };
+        result.had_browser |= event.event == Happening::Browser;
         if event.event == Happening::Skip {
             (result.outcome, result.message) = (Status::Skipped, Some(text::clip(&event.message, 300)));
         } else if event.event == Happening::Fail {
@@ -124,22 +129,26 @@ fn line_of(result: &TestResult) -> String {
     format!("{} {}{place}{message}", text::word(result.outcome).to_uppercase(), result.name)
 }
 
+fn descends(suite: &Suite, heir: &str, class: &str, hops: u32) -> bool {
+    let bases = suite.classes().filter(|(_, other)| other.name == heir).flat_map(|(_, other)| &other.bases);
+    bases
+        .filter_map(|base| base.rsplit('.').next())
+        .any(|base| base == class || (hops > 0 && descends(suite, base, class, hops - 1)))
+}
+
+/// A test also runs under the names of its class's heirs, and fails with the set-up of any of them.
+fn runs_of<'r>(suite: &Suite, (file, class, method): &Test, results: &'r [TestResult]) -> Vec<&'r TestResult> {
+    let is_its = |result: &&TestResult| {
+        let (owner, name) = result.name.split_once('.').unwrap_or_default();
+        (name == method.name || name == "setUpClass")
+            && (result.id == format!("{}.{}.{name}", file.dotted, class.name) || descends(suite, owner, &class.name, 6))
+    };
+    results.iter().filter(is_its).collect()
+}
+
 /// Whether a criterion's tests passed, or why they say nothing.
 fn verdict(suite: &Suite, tests: &[Test], results: &[TestResult]) -> Result<bool, String> {
-    let runs = |(file, class, method): &Test| {
-        let id = format!("{}.{}.{}", file.dotted, class.name, method.name);
-        let own: Vec<_> = results.iter().filter(|result| result.id == id).map(|result| result.outcome).collect();
-        // A test of a base class runs under the names of its heirs.
-        let is_heir = |result: &&TestResult| {
-            result.name.split_once('.').is_some_and(|(heir, name)| {
-                name == method.name
-                    && suite.classes().any(|(_, other)| {
-                        other.name == heir && other.bases.iter().any(|base| base.ends_with(&format!(".{}", class.name)))
-                    })
-            })
-        };
-        if own.is_empty() { results.iter().filter(is_heir).map(|result| result.outcome).collect() } else { own }
-    };
+    let runs = |test: &Test| runs_of(suite, test, results).iter().map(|result| result.outcome).collect::<Vec<_>>();
     if tests.iter().any(|test| !test.2.is_stub && runs(test).contains(&Status::Failed)) {
         return Ok(false);
     }
@@ -175,7 +184,12 @@ fn record(
             module: module.name.clone(),
             tests: tests.iter().map(|(_, class, method)| format!("{}.{}", class.name, method.name)).collect(),
             code: Digest::of_parts(reached.iter().map(|method| &method.source)),
-            has_tour: reached.iter().any(|method| method.has_tour),
+            // A tour that fails may never have reached its browser.
+            has_tour: reached.iter().any(|method| method.has_tour)
+                && tests
+                    .iter()
+                    .flat_map(|test| runs_of(suite, test, results))
+                    .any(|run| run.had_browser || run.outcome != Status::Passed),
         };
         match claim::require_layer(planned, &check)
             .map_err(|error| error.to_string())
@@ -223,7 +237,19 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         refuse!("No test was run. {}", lag.explain(name));
     }
     let mut sent = vec![name.clone()];
-    sent.extend(lags.iter().map(|(other, _)| other.clone()).filter(|other| *other != name));
+    let is_due = |module: &&change::Module| {
+        lags.iter().any(|(other, _)| *other == module.name)
+            || deployed::is_behind(&cx.project, client.target(), module, false)
+    };
+    sent.extend(modules[1..].iter().filter(is_due).map(|module| module.name.clone()));
+    if client.target().stage() != Stage::Dev && !lags.is_empty() {
+        let question = format!(
+            "On {}, upgrade {} and run the tests? Odoo restarts if its running code no longer fits the database.",
+            client.target(),
+            text::list(&sent, 20)
+        );
+        cx.approve_on(&client, &question)?;
+    }
 
     let (started, mut is_detached) = (Instant::now(), false);
     let mut on_news = |events: &[Event]| {
@@ -259,7 +285,11 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         if ok { "PASSED" } else { "NOT PASSED" }
     )];
     match &crash {
-        Some(exception) => summary.push(own::explain(cx, exception, &[], &modules)),
+        Some(exception) => {
+            summary.push(own::explain(cx, exception, &[], &modules));
+            let refusals = own::refusals(cx, &client, &modules[..1]).unwrap_or_default();
+            summary.extend(refusals.iter().take(3).map(|finding| format!("{} {}", finding.headline(), finding.hint)));
+        }
         None if !has_ended => {
             summary.push(own::localize(cx, &cx.redactor.suspected(&job.interruption(seconds)), &modules))
         }
@@ -281,7 +311,9 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
                 .unwrap_or_else(|error| vec![format!("No evidence was recorded: {error}")]),
         );
     }
-    if !lags.is_empty() && !job.end.restarts {
+    if job.end.restarts {
+        summary.push("The server was restarted, since the upgrade dropped a column that its old code read.".to_owned());
+    } else if !lags.is_empty() {
         summary.push("The tests ran the current code. The server itself runs the old Python until odoo_module operation=upgrade.".to_owned());
     }
     let sorted = [Status::Failed, Status::Skipped, Status::Passed]

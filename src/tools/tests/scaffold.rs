@@ -4,13 +4,14 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Output, Params, in_project, with_findings};
+use super::{Output, Params, with_findings};
 use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::pipeline::naming::Named;
 use crate::source::suite::{File, Suite};
 use crate::store::files;
 use crate::text::{self, regex};
+use crate::tools::findings;
 
 fn slug(text: &str, words: usize) -> String {
     let letters: String = text.nfd().filter(char::is_ascii).collect::<String>().to_lowercase();
@@ -54,7 +55,7 @@ fn append(path: &Path, addition: &str) -> Result<()> {
     let addition =
         if bytes.last().is_some_and(|last| *last != b'\n') { format!("\n{addition}") } else { addition.to_owned() };
     bytes.extend(if is_crlf { addition.replace('\n', "\r\n") } else { addition }.bytes());
-    files::write(path, bytes, path.metadata().map_or(0o644, |file| files::mode_of(&file)))
+    files::write_in_module(path, bytes)
 }
 
 pub(super) fn write(
@@ -65,10 +66,7 @@ pub(super) fn write(
     spec_dir: &Path,
     named: &[Named],
 ) -> Result<Output> {
-    cx.project.require_writable()?;
-    if in_project(cx, dir).is_none() {
-        refuse!("{} is outside the project, where the plugin writes nothing.", dir.display());
-    }
+    findings::require_own(cx, dir)?;
     let (module, spec_id) = (
         slug(&dir.file_name().unwrap_or_default().to_string_lossy(), 20),
         spec_dir.file_name().unwrap_or_default().to_string_lossy(),
@@ -102,7 +100,12 @@ pub(super) fn write(
         missing.iter().any(|one| regex!(r"(?i)\b(tours?|ui|browser|website|http)\b").is_match(&one.criterion.text));
     let base = if needs_browser { "HttpCase" } else { "TransactionCase" };
     let fits = |file: &&File| {
-        file.ends_in_class
+        let text = files::read_text(&dir.join(&file.path)).ok().flatten().unwrap_or_default();
+        // The stubs are indented by four blanks, and must not land in a class that is indented otherwise.
+        let mut methods = regex!(r"(?m)^([ \t]+)def test").captures_iter(&text).peekable();
+        methods.peek().is_some()
+            && methods.all(|method| &method[1] == "    ")
+            && file.ends_in_class
             && file
                 .classes
                 .last()

@@ -1,0 +1,152 @@
+//! A module's manual in OCA's layout: fragments in `readme/`, compiled into `README.rst` and the Apps page.
+
+pub mod build;
+mod html;
+mod rst;
+pub mod scaffold;
+
+use std::path::Path;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use crate::project::Project;
+use crate::source::file::{Broken, Language, Text};
+use crate::store::files;
+use crate::text::regex;
+
+/// What still needs an author carries this.
+pub const SCAFFOLD: &str = "odoo-sdd:scaffold";
+pub const INDEX: &str = "static/description/index.html";
+pub const NEWS: &str = "readme/newsfragments";
+const MAX_FRAGMENT_BYTES: u64 = 1 << 20;
+
+/// The fragments that a module should have, each with the kind of writing that it is.
+pub const EXPECTED: [(&str, &str); 7] = [
+    ("DESCRIPTION", "Reference"),
+    ("CONTEXT", "Explanation"),
+    ("INSTALL", "How-to"),
+    ("CONFIGURE", "How-to"),
+    ("USAGE", "How-to"),
+    ("ROADMAP", "Explanation"),
+    ("CONTRIBUTORS", "Reference"),
+];
+
+pub struct Fragment {
+    /// From the module's folder.
+    pub path: String,
+    /// With LF line ends.
+    pub text: Result<String, Broken>,
+}
+
+impl Fragment {
+    pub fn find(module: &Path, name: &str) -> Option<Self> {
+        let path = ["md", "rst"]
+            .iter()
+            .map(|suffix| format!("readme/{name}.{suffix}"))
+            .find(|path| module.join(path).exists())?;
+        let text = match module.join(&path).metadata() {
+            Ok(file) if file.len() > MAX_FRAGMENT_BYTES => Err(Broken::skipped("it is over 1 MiB")),
+            _ => Text::read(&module.join(&path), Language::Other).map(|text| text.content.replace("\r\n", "\n")),
+        };
+        Some(Self { path, text })
+    }
+
+    pub fn is_rst(&self) -> bool {
+        self.path.ends_with(".rst")
+    }
+
+    pub fn is_scaffold(&self) -> bool {
+        self.text.as_ref().is_ok_and(|text| text.contains(SCAFFOLD))
+    }
+}
+
+/// Markdown without its comments, in which all other HTML is text.
+fn events(markdown: &str) -> Vec<Event<'_>> {
+    let (mut events, mut block) = (Vec::new(), String::new());
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+        match event {
+            Event::Start(Tag::HtmlBlock) => {}
+            Event::Html(html) => block += &html,
+            Event::End(TagEnd::HtmlBlock) => {
+                let text =
+                    regex!(r"(?s)<!--.*?(-->|\z)").replace_all(&std::mem::take(&mut block), "").trim().to_owned();
+                if !text.is_empty() {
+                    events.extend([
+                        Event::Start(Tag::Paragraph),
+                        Event::Text(text.into()),
+                        Event::End(TagEnd::Paragraph),
+                    ]);
+                }
+            }
+            Event::InlineHtml(html) => events.extend((!html.starts_with("<!--")).then_some(Event::Text(html))),
+            other => events.push(other),
+        }
+    }
+    events
+}
+
+pub fn is_remote(url: &str) -> bool {
+    regex!(r"(?i)^(https?://|mailto:)").is_match(url)
+}
+
+/// The file of the module that a fragment's link means. People write it from `readme/`, the module or the addons folder.
+pub fn local_file(module: &Path, url: &str) -> Option<String> {
+    let path = url.split(['?', '#']).next()?.replace("%20", " ");
+    let below = path.trim_start_matches('/').split_once('/').map(|(_, rest)| rest.to_owned());
+    let candidates = [format!("readme/{path}"), path.trim_start_matches('/').to_owned()].into_iter().chain(below);
+    let mut inside =
+        candidates.filter_map(|path| crate::checkpoint::relative(Path::new(path.trim_start_matches("readme/../"))));
+    inside.find(|path| module.join(path).is_file())
+}
+
+/// Any text as Markdown that shows it literally.
+fn literal(text: &str) -> String {
+    let escaped =
+        regex!(r"[\\`*\[\]<>|&#]|\b_|_\b|^[-+=~]").replace_all(&crate::text::one_line(text), r"\$0").into_owned();
+    regex!(r"^(\d+)([.)] )").replace(&escaped, r"$1\$2").into_owned()
+}
+
+/// The code of the manual's language, and where that comes from.
+pub fn language(project: &Project, typed: Option<&str>) -> (String, &'static str) {
+    let names = [
+        ("es", "spanish español espanol castellano"),
+        ("en", "english inglés ingles"),
+        ("pt", "portuguese português portugués"),
+        ("fr", "french français francés"),
+        ("de", "german deutsch alemán"),
+        ("it", "italian italiano"),
+    ];
+    let named_in = |line: &str| {
+        let line = line.to_lowercase();
+        let code_of = |word: &str| {
+            names.iter().find(|(_, words)| words.split(' ').any(|own| own == word)).map(|(code, _)| (*code).to_owned())
+        };
+        line.split(|c: char| !c.is_alphabetic()).find_map(code_of)
+    };
+    let given = |typed: &str| {
+        named_in(typed)
+            .or_else(|| regex!(r"^\s*([A-Za-z]{2,3})(\b|_)").captures(typed).map(|code| code[1].to_lowercase()))
+    };
+    let in_file = |name: &'static str| {
+        let text = files::read_text(&project.root.join(name)).ok()??;
+        // "Code in English, documentation in Spanish."
+        let clauses = regex!(r"(?i)\b(document|docs?\b|readme).*").find_iter(&text);
+        Some((clauses.into_iter().find_map(|clause| named_in(clause.as_str()))?, name))
+    };
+    (typed.and_then(given).map(|code| (code, "the parameter")))
+        .or_else(|| {
+            ["AGENTS.md", ".windsurf/rules/odoo-conventions.md", "CONTRIBUTING.md"].into_iter().find_map(in_file)
+        })
+        .or_else(|| Some((given(&project.config.documentation_language)?, "documentationLanguage")))
+        .unwrap_or_else(|| ("en".to_owned(), "the default"))
+}
+
+/// One part of the prose that ships, which is in English and Spanish.
+fn prose(language: &str, part: &str) -> &'static str {
+    let all = if language == "es" {
+        include_str!("../../resources/manual/es.md")
+    } else {
+        include_str!("../../resources/manual/en.md")
+    };
+    all.split("=== ").find_map(|one| one.strip_prefix(part)).unwrap_or_default().trim()
+}
