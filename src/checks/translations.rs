@@ -92,7 +92,7 @@ fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
     }
     let (mut wanted, mut given, keep) =
         (tags(source), tags(translation), "Keep the term's tags, and translate the text between them.");
-    if is_closed(&wanted) && !is_closed(&given) {
+    if !wanted.is_empty() && is_closed(&wanted) && !is_closed(&given) {
         return Some(finding(MARKUP, "has tags that do not close in order".to_owned(), keep));
     }
     wanted.sort();

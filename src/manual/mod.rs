@@ -89,10 +89,10 @@ pub fn is_remote(url: &str) -> bool {
     regex!(r"(?i)^(https?://|mailto:)").is_match(url)
 }
 
-/// The file of the module that a fragment's link means. People write it from `readme/`, the module or the addons folder.
+/// The file of the module that a fragment's link means. People write it from `readme/`, the module or a folder above.
 pub fn local_file(module: &Path, url: &str) -> Option<String> {
     let path = url.split(['?', '#']).next()?.replace("%20", " ");
-    let below = path.trim_start_matches('/').split_once('/').map(|(_, rest)| rest.to_owned());
+    let below = path.rfind("/static/").map(|at| path[at + 1..].to_owned());
     let candidates = [format!("readme/{path}"), path.trim_start_matches('/').to_owned()].into_iter().chain(below);
     let mut inside =
         candidates.filter_map(|path| crate::checkpoint::relative(Path::new(path.trim_start_matches("readme/../"))));

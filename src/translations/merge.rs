@@ -45,7 +45,11 @@ fn updated(old: &Entry, new: &Entry) -> Entry {
             .count();
         entry.comments.splice(at..at, places(new));
     }
-    entry.comments.iter_mut().filter(|comment| comment.starts_with("#~|")).for_each(|comment| drop(comment.remove(1)));
+    entry
+        .comments
+        .iter_mut()
+        .filter(|comment| comment.starts_with("#~|"))
+        .for_each(|comment| comment.replace_range(1..2, ""));
     Entry { is_obsolete: false, ..entry }
 }
 
