@@ -72,6 +72,11 @@ impl Packs {
         self.places.contains_key(digest)
     }
 
+    pub fn bytes(&self, digest: &Digest) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read(digest)?.read_to_end(&mut bytes).map(|_| bytes)
+    }
+
     pub fn read(&self, digest: &Digest) -> io::Result<io::Take<File>> {
         let (pack, slot) = self.places.get(digest).ok_or(io::ErrorKind::NotFound)?;
         let (path, index) = &self.packs[*pack as usize];

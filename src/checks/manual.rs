@@ -40,7 +40,7 @@ const NEWS_TYPES: [&str; 9] = ["feature", "bugfix", "doc", "removal", "misc", "s
 pub struct Occasion<'a> {
     pub is_bug: bool,
     pub is_new_module: bool,
-    /// The text of one of the module's files before the change, which is empty if it was not there. `None` without a spec.
+    /// The text of one of the module's files or folders before the change, which is empty if it was not there. `None` without a spec.
     pub before: Option<&'a dyn Fn(&str) -> String>,
 }
 
@@ -163,14 +163,16 @@ fn changelog(module: &Module, occasion: &Occasion, found: &mut Vec<Finding>) {
     // The first version is x.y.1.0.0, and a module with a short version counts in the same way.
     let last: Vec<u64> =
         module.manifest.text("version").unwrap_or_default().split('.').filter_map(|part| part.parse().ok()).collect();
-    let is_released = last[last.len().saturating_sub(3)..].iter().zip([1, 0, 0]).any(|(own, first)| *own > first)
-        && last.len() != 4
-        && last.first() != Some(&0);
+    let own = &last[if last.len() > 3 { 2 } else { 0 }..];
+    let is_released = own > &[1, 0, 0][..];
     let is_due = !occasion.is_new_module && (occasion.is_bug || is_released || !histories.is_empty());
     let has_entry = match occasion.before {
         Some(before) => news.iter().map(String::as_str).chain(histories).any(|path| {
-            let (old, now) = (before(path), text_of(path));
-            now.lines().any(|line| !is_placeholder(line) && !old.lines().any(|known| known.trim() == line.trim()))
+            let (old, now) = (before(if path.starts_with(NEWS) { NEWS } else { path }), text_of(path));
+            let is_heading = |line: &str| regex!(r"^\s*(#+ |\d+\.\d+\.)").is_match(line);
+            now.lines().any(|line| {
+                !is_placeholder(line) && !is_heading(line) && !old.lines().any(|known| known.trim() == line.trim())
+            })
         }),
         None => {
             let names_version =
@@ -202,6 +204,15 @@ fn built(module: &Module, found: &mut Vec<Finding>) {
                 "Run operation=build.",
             ));
         }
+    }
+    if read(&module.dir, build::README).is_some_and(|readme| readme.content.contains(SCAFFOLD)) {
+        found.push(Finding::new(
+            SCAFFOLDED,
+            build::README,
+            1,
+            "It was built from a scaffold.",
+            "Write the fragments, then run operation=build.",
+        ));
     }
     let Some(page) = read(&module.dir, INDEX) else {
         return found.push(Finding::new(
@@ -348,11 +359,19 @@ pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
 
 /// A change owes its changelog entry and what it touched, not the manual that the module never had.
 fn is_older(finding: &Finding, dir: &Path, before: &dyn Fn(&str) -> String) -> bool {
-    let is_untouched = |path: &str| before(path) == read(dir, path).map(|text| text.content).unwrap_or_default();
+    let is_untouched =
+        |path: &str| before(path) == String::from_utf8_lossy(&std::fs::read(dir.join(path)).unwrap_or_default());
     match finding.rule {
         rule if rule == CHANGELOG.id => false,
         rule if rule == VERSION.id => {
             !regex!(r#"['"]version['"]\s*:\s*['"]\d+(\.\d+){4}['"]"#).is_match(&before(MANIFEST))
+        }
+        rule if rule == IMAGE.id
+            && regex!(r#"([^/"]+)""#)
+                .captures_iter(&finding.message)
+                .any(|name| !before(&format!("static/description/{}", &name[1])).is_empty()) =>
+        {
+            false
         }
         _ => is_untouched(&finding.file) && is_untouched(&finding.file.replace(".md", ".rst")),
     }

@@ -19,7 +19,7 @@ rules! {
     PLACEHOLDER = Error "po-placeholder": "`%s`, `%(name)s` or `{name}` that differ from the term's. A named one that is only left out is a WARN.";
     MARKUP = Error "po-markup": "Tags that do not close. Other tags than the term's are a WARN.";
     IGNORED = Error "po-ignored": "A translation that Odoo does not load. It is a WARN where the module has no use for it.";
-    pub OUTDATED = Error "pot-outdated": "A field of the module whose label is not in the template.";
+    pub OUTDATED = Error "pot-outdated": "A field, a plain message or a view's label that has not been exported.";
 }
 
 pub struct Progress {
@@ -38,13 +38,34 @@ fn soft(finding: Finding) -> Finding {
     Finding { severity: Severity::Warn, ..finding }
 }
 
+fn placeholder(is_code: bool) -> &'static regex::Regex {
+    match is_code {
+        true => regex!(r"%%|%(\(\w+\))?([-#+]?\d+)?(\.\d+)?[sdifr]|\{\{.*?\}\}|\{[\w.]*(:[^{}\s]*)?\}"),
+        false => regex!(r"\{\{.*?\}\}"),
+    }
+}
+
+/// What would make Python's formatting raise, though the term itself does not.
+fn stray(source: &str, translation: &str) -> Option<&'static str> {
+    let (pattern, as_number) = (placeholder(true), regex!(r"%(\(\w+\))[-#+\d.]*[dif]"));
+    let is_stray = |marks: &[char]| {
+        let is_formatted = pattern.find_iter(source).any(|found| found.as_str().starts_with(marks));
+        is_formatted
+            && !pattern.replace_all(source, "").contains(marks)
+            && pattern.replace_all(translation, "").contains(marks)
+    };
+    let numbers: Vec<_> = as_number.captures_iter(source).map(|found| found[1].to_owned()).collect();
+    (is_stray(&['%']).then_some("has a % that is no placeholder; a percent sign is %%"))
+        .or(is_stray(&['{', '}']).then_some("has a brace that is no placeholder"))
+        .or(as_number
+            .captures_iter(translation)
+            .any(|found| !numbers.contains(&found[1].to_owned()))
+            .then_some("formats a text as a number"))
+}
+
 /// Those without a name in order, then those with one.
 fn placeholders(text: &str, is_code: bool) -> (Vec<&str>, Vec<&str>) {
-    let pattern = match is_code {
-        true => regex!(r"%%|%(\(\w+\))?[-#0+]*\d*(\.\d+)?[sdifr]|\{\{.*?\}\}|\{[\w.]*(:[^{}\s]*)?\}"),
-        false => regex!(r"\{\{.*?\}\}"),
-    };
-    let all = pattern.find_iter(text).map(|found| found.as_str()).filter(|one| *one != "%%");
+    let all = placeholder(is_code).find_iter(text).map(|found| found.as_str()).filter(|one| *one != "%%");
     let (named, unnamed): (Vec<_>, Vec<_>) =
         all.partition(|one| one.starts_with("%(") || regex!(r"^\{[{\w]").is_match(one));
     (unnamed, named.into_iter().filter_map(|one| regex!(r"[\w.]+").find(one)).map(|name| name.as_str()).collect())
@@ -78,7 +99,9 @@ fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
     // A term without placeholders is never formatted.
     if !wanted.is_empty() || !names.is_empty() {
         let keep = "Keep each placeholder as the term has it.";
-        if wanted != given {
+        if let Some(what) = stray(source, translation).filter(|_| is_code) {
+            return Some(finding(PLACEHOLDER, what.to_owned(), keep));
+        } else if wanted != given {
             return Some(finding(
                 PLACEHOLDER,
                 format!("has {} for {}", text::list(given, 8), text::list(wanted, 8)),
@@ -134,6 +157,31 @@ fn neglect(path: &str, entry: &Entry, place: Option<&Entry>, version: u32) -> Op
     }
 }
 
+/// Those terms of the source that are one simple string: messages and labels in Python, and labels in views.
+fn plain_terms(module: &Module) -> impl Iterator<Item = &str> {
+    let pattern = regex!(
+        r#"(?m)^[^#\n]*?(?:\b_\(|= fields\.(?:Char|Text|Html|Boolean|Integer|Float|Monetary|Date|Datetime)\(|^ {8}string=)\s*(?:"([^"\\\n]+)"|'([^'\\\n]+)')\s*[,)]"#
+    );
+    let sources = module
+        .scripts
+        .iter()
+        .map(|script| &script.file.text.content)
+        .filter(|source| !regex!(r"export_string_translation|\b_translate = ").is_match(source));
+    let in_code = sources
+        .flat_map(|source| pattern.captures_iter(source))
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    let views = module
+        .records()
+        .filter(|(_, record)| record.model() == "ir.ui.view" && !record.file.is_demo)
+        .filter_map(|(_, record)| record.element());
+    in_code.chain(
+        views
+            .flat_map(|view| view.subtree())
+            .filter_map(|element| element.get("string"))
+            .filter(|label| label.len() > 1),
+    )
+}
+
 fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding> {
     let references = template.live().flat_map(|entry| entry.marked("#:")).flat_map(str::split_whitespace);
     let labelled: FxHashSet<_> = references.filter_map(|reference| Some(reference.rsplit_once(".field_")?.1)).collect();
@@ -156,7 +204,13 @@ fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding
         );
     }
     lacking.sort();
-    let message = format!("The template has no label of {}.", text::list(&lacking, 6));
+    let known: FxHashSet<_> = template.live().map(|entry| entry.id.trim()).collect();
+    lacking.extend(
+        plain_terms(module)
+            .filter(|term| term.contains(char::is_alphabetic) && !known.contains(term.trim()))
+            .map(|term| quote(term, 60)),
+    );
+    let message = format!("The exported terms lack {}.", text::list(&lacking, 6));
     (!lacking.is_empty())
         .then(|| Finding::new(OUTDATED, path, 1, message, "Upgrade the module, then run operation=export."))
 }
@@ -257,6 +311,9 @@ pub fn review(module: &Module, wanted: &[String]) -> Result<Review> {
         }
         let files: Vec<_> =
             paths.into_iter().filter_map(|path| review.open(dir, &path).map(|catalog| (path, catalog))).collect();
+        review.findings.extend(
+            files.last().filter(|_| template.is_none()).and_then(|(path, catalog)| unexported(module, catalog, path)),
+        );
         let counts = (!files.is_empty()).then(|| review.language(&files, template.as_ref(), version));
         review.languages.push(Progress { language: language.clone(), counts });
     }

@@ -60,7 +60,7 @@ pub fn standing(path: &Path) -> Standing {
 /// Each file's path and text.
 pub fn compile(module: &Module, language: &str) -> Result<[(&'static str, String); 2]> {
     let (titles, manifest): (Vec<_>, _) = (prose(language, "TITLES").split('|').collect(), &module.manifest);
-    let facts = [(8, "version"), (9, "license")]
+    let facts = [(8, "version"), (9, "license"), (11, "author")]
         .map(|(title, key)| manifest.text(key).map(|value| format!("{} {}", titles[title], literal(value))));
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     let (mut sections, mut is_scaffold) = (vec![Section { title: "", text: facts, is_rst: false }], false);

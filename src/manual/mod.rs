@@ -63,7 +63,7 @@ impl Fragment {
 /// Markdown without its comments, in which all other HTML is text.
 fn events(markdown: &str) -> Vec<Event<'_>> {
     let (mut events, mut block) = (Vec::new(), String::new());
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES) {
         match event {
             Event::Start(Tag::HtmlBlock) => {}
             Event::Html(html) => block += &html,
@@ -91,7 +91,7 @@ pub fn is_remote(url: &str) -> bool {
 
 /// The file of the module that a fragment's link means. People write it from `readme/`, the module or a folder above.
 pub fn local_file(module: &Path, url: &str) -> Option<String> {
-    let path = url.split(['?', '#']).next()?.replace("%20", " ");
+    let path = percent_encoding::percent_decode_str(url.split(['?', '#']).next()?).decode_utf8_lossy();
     let below = path.rfind("/static/").map(|at| path[at + 1..].to_owned());
     let candidates = [format!("readme/{path}"), path.trim_start_matches('/').to_owned()].into_iter().chain(below);
     let mut inside =

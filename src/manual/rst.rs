@@ -1,7 +1,8 @@
 //! Markdown as reStructuredText.
 
-use std::iter::Peekable;
+use std::iter::{Cloned, Peekable};
 use std::path::Path;
+use std::slice::Iter;
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
@@ -15,12 +16,12 @@ const UNDERLINES: [char; 4] = ['-', '~', '^', '"'];
 const MAX_NESTING: usize = 32;
 
 fn escaped(text: &str) -> String {
-    regex!(r"[\\*`|]|_\b|\b_").replace_all(text, r"\$0").replace("::", r":\:")
+    regex!(r"[\\*`|]|_\b|\b_").replace_all(text, r"\$0").into_owned()
 }
 
 /// A line that would start a list, a directive or a table stays a paragraph.
 fn as_paragraph(line: &str) -> String {
-    let is_markup = regex!(r"^(\(?(\d+|[a-zA-Z#]|[ivxlcdmIVXLCDM]+)[.)](\s|$)|[^\w\\*`\[(])").is_match(line);
+    let is_markup = regex!(r"^(\(?(\d+|[a-zA-Z#]|[ivxlcdmIVXLCDM]+)[.)](\s|$)|[^\w\\*`\[(]|[(\[]+$)").is_match(line);
     format!("{}{line}", if is_markup { r"\ " } else { "" })
 }
 
@@ -54,7 +55,7 @@ fn indented(first: &str, text: &str) -> String {
 
 struct Writer<'a> {
     module: &'a Path,
-    events: Peekable<std::vec::IntoIter<Event<'a>>>,
+    events: Peekable<Cloned<Iter<'a, Event<'a>>>>,
     /// The Markdown levels of the open headings.
     levels: Vec<usize>,
     underlines: &'static [char],
@@ -79,6 +80,14 @@ impl Writer<'_> {
         text
     }
 
+    fn has_link_ahead(&self) -> bool {
+        let mut inside = self
+            .events
+            .clone()
+            .take_while(|event| !matches!(event, Event::End(_) | Event::Start(Tag::Emphasis | Tag::Strong)));
+        inside.any(|event| matches!(event, Event::Start(Tag::Link { .. })))
+    }
+
     fn address(&self, url: &str) -> Option<String> {
         let address = if is_remote(url) { Some(url.to_owned()) } else { local_file(self.module, url) }?;
         let encoded = regex!(r"[\s`<>\\]|_$").replace_all(&address, |found: &regex::Captures| {
@@ -95,6 +104,11 @@ impl Writer<'_> {
             Event::Text(text) => (escaped(&text), false),
             Event::Code(code) if code.contains('`') => (escaped(&code), false),
             Event::Code(code) => around("``", one_line(&code)),
+            Event::FootnoteReference(label) => (format!("[{}]", escaped(&label)), false),
+            // The link matters more.
+            Event::Start(Tag::Emphasis | Tag::Strong) if self.has_link_ahead() => {
+                (self.inline(), self.events.next().is_some())
+            }
             Event::Start(Tag::Emphasis) => around("*", escaped(&one_line(&self.plain()))),
             Event::Start(Tag::Strong) => around("**", escaped(&one_line(&self.plain()))),
             Event::Start(Tag::Link { link_type: LinkType::Email | LinkType::Autolink, .. }) => {
@@ -140,7 +154,7 @@ impl Writer<'_> {
             line += &part;
             follows_markup = is_markup || (follows_markup && part.is_empty());
         }
-        one_line(&line).replace("::", r":\:")
+        regex!("::$").replace(&one_line(&line), r":\:").into_owned()
     }
 
     fn heading(&mut self, level: usize, depth: usize) -> String {
@@ -176,8 +190,10 @@ impl Writer<'_> {
                 Some(Event::Start(Tag::List(first))) => {
                     let items = self.children(|writer| writer.blocks(depth + 1));
                     let gap = if items.iter().any(|item| item.contains("\n\n")) { "\n\n" } else { "\n" };
-                    let item = |item: &String| indented(if first.is_some() { "#. " } else { "- " }, item);
-                    items.iter().map(item).collect::<Vec<_>>().join(gap)
+                    let item = |(at, item): (u64, &String)| {
+                        indented(&first.map_or("- ".to_owned(), |first| format!("{}. ", first + at)), item)
+                    };
+                    (0..).zip(&items).map(item).collect::<Vec<_>>().join(gap)
                 }
                 Some(Event::Start(Tag::Table(_))) => {
                     let rows = self.children(|writer| {
@@ -185,6 +201,9 @@ impl Writer<'_> {
                     });
                     let header = if rows.len() > 1 { "\n   :header-rows: 1" } else { "" };
                     format!(".. list-table::{header}\n\n{}", indented("   ", &rows.join("\n")))
+                }
+                Some(Event::Start(Tag::FootnoteDefinition(label))) => {
+                    format!("[{}] {}", escaped(&label), self.blocks(depth + 1))
                 }
                 Some(Event::Start(_)) => self.blocks(depth + 1),
                 Some(_) => String::new(),
@@ -196,6 +215,18 @@ impl Writer<'_> {
     }
 }
 
+/// A fragment's own headings, at the levels that are theirs in the whole document.
+fn with_underlines(rst: &str, underlines: &[char]) -> String {
+    let mut marks = Vec::new();
+    let heading = regex!(r#"(?m)(\A|\n\n)(?:[-=~^"*+#]{3,}\n)?([^\s=+-].*)\n([-=~^"*+#])[-=~^"*+#]{2,} *$"#);
+    let replace = |found: &regex::Captures| {
+        let level = marks.iter().position(|mark| *mark == found[3]).unwrap_or(marks.len());
+        marks.extend((level == marks.len()).then(|| found[3].to_owned()));
+        format!("{}{}", &found[1], underlined(&found[2], underlines[level.min(underlines.len() - 1)]))
+    };
+    heading.replace_all(rst, replace).into_owned()
+}
+
 pub(super) fn document(module: &Path, name: &str, sections: &[Section]) -> String {
     let title = underlined(&escaped(name), '=');
     let mut parts = vec![format!("\n{}\n{title}", title.rsplit('\n').next().unwrap_or_default())];
@@ -203,15 +234,16 @@ pub(super) fn document(module: &Path, name: &str, sections: &[Section]) -> Strin
         parts.extend((!section.title.is_empty()).then(|| underlined(section.title, '=')));
         // A heading in the description is a section of the document.
         let underlines = if section.title.is_empty() { &['=', '-', '~', '^'] } else { &UNDERLINES };
+        let events = events(&section.text);
         let mut writer = Writer {
             module,
-            events: events(&section.text).into_iter().peekable(),
+            events: events.iter().cloned().peekable(),
             levels: Vec::new(),
             underlines,
             images: Vec::new(),
         };
         parts.push(if section.is_rst {
-            section.text.trim_end().replace(":: ../static/", ":: static/")
+            with_underlines(section.text.trim_end(), underlines).replace(":: ../static/", ":: static/")
         } else {
             writer.blocks(0)
         });

@@ -1,7 +1,5 @@
 //! The security findings of a change, told apart from those that its modules had before.
 
-use std::io::Read;
-
 use super::Spec;
 use super::change::{self, Change};
 use crate::checkpoint::{self, Packs, Tree};
@@ -30,10 +28,7 @@ fn at_base(packs: &Packs, base: &Tree, module: &change::Module) -> Vec<Flaw> {
     let read = |path: &str| {
         let entry =
             base.get(format!("{}/{path}", module.dir).trim_start_matches('/')).expect("the path is from this tree");
-        security::decode(path, entry.bytes, || {
-            let mut bytes = Vec::new();
-            packs.read(&entry.digest)?.read_to_end(&mut bytes).map(|_| bytes)
-        })
+        security::decode(path, entry.bytes, || packs.bytes(&entry.digest))
     };
     security::scan_files(&module.name, &paths, &read).flaws
 }

@@ -1,6 +1,5 @@
 //! The documentation that a change owes, and the report on it.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::change::{self, Change};
@@ -13,7 +12,6 @@ use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::project::config::DocumentationPolicy;
 use crate::source::MANIFEST;
-use crate::source::file::{Language, Text};
 use crate::store::files;
 use crate::text;
 
@@ -28,13 +26,19 @@ pub fn check(cx: &Context, dir: &Path, is_bug: bool, change: Option<(&Spec, &cha
         })
         .transpose()?;
     let before = |path: &str| {
-        let ((tree, packs, module), mut bytes) = (base.as_ref()?, Vec::new());
-        packs
-            .read(&tree.get(format!("{}/{path}", module.dir).trim_start_matches('/'))?.digest)
-            .ok()?
-            .read_to_end(&mut bytes)
-            .ok()?;
-        Some(Text::decode(&bytes, Language::Other).ok()?.content)
+        let (tree, packs, module) = base.as_ref()?;
+        let path = format!("{}/{path}", module.dir);
+        let entries = tree
+            .get(path.trim_start_matches('/'))
+            .map_or_else(|| tree.under(path.trim_start_matches('/')), std::slice::from_ref);
+        Some(
+            entries
+                .iter()
+                .filter_map(|entry| packs.bytes(&entry.digest).ok())
+                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     };
     sources::with_module(cx, dir, |_, module| {
         if let Some(broken) = module.manifest.broken.as_ref().filter(|_| !module.manifest.is_readable()) {

@@ -1,6 +1,5 @@
 //! Which of a module's tests stand for which of a spec's criteria.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::criteria::{self, Criterion};
@@ -41,12 +40,8 @@ fn ids_in(method: &Method) -> Vec<String> {
 fn at_base(project: &Project, spec: &Spec, module_dir: &str, suite: &Suite) -> Result<Vec<(String, String)>> {
     let (base, packs) = (change::base_tree(project, spec), Packs::open(project)?);
     let read = |file: &File| {
-        let mut bytes = Vec::new();
-        packs
-            .read(&base.get(format!("{module_dir}/{}", file.path).trim_start_matches('/'))?.digest)
-            .ok()?
-            .read_to_end(&mut bytes)
-            .ok()?;
+        let bytes =
+            packs.bytes(&base.get(format!("{module_dir}/{}", file.path).trim_start_matches('/'))?.digest).ok()?;
         Some((
             file.path.clone(),
             String::from_utf8_lossy(&bytes).lines().map(str::trim_end).collect::<Vec<_>>().join("\n"),

@@ -16,7 +16,7 @@ use crate::pipeline::evidence::Check;
 use crate::pipeline::languages as declared;
 use crate::project::audit::Outcome;
 use crate::store::files;
-use crate::translations::merge::{Tally, merge};
+use crate::translations::merge::{Tally, drop_inherited, merge};
 use crate::translations::po::Catalog;
 use crate::translations::{self, FOLDER, base_of, homeland};
 use crate::{source, text};
@@ -207,8 +207,9 @@ fn inspect(
 fn resolve<'l>(typed: &str, all: &'l [Language]) -> Result<(&'l Language, &'l str)> {
     let base = base_of(typed);
     let family: Vec<_> = all.iter().filter(|language| base_of(&language.code) == base).collect();
-    let is_main =
-        |language: &&&Language| language.code == homeland(base) || language.iso_code == base || family.len() == 1;
+    let is_main = |language: &&&Language| {
+        [&homeland(base), "ko_KR"].contains(&language.code.as_str()) || language.iso_code == base || family.len() == 1
+    };
     let main = family.iter().find(is_main).copied();
     match family.iter().find(|language| language.code == typed).copied().or(main.filter(|_| typed == base)) {
         Some(language) if main.is_some_and(|main| main.code == language.code) => {
@@ -239,9 +240,18 @@ fn existing(cx: &Context, dir: &Path, path: &Path) -> Result<Option<Catalog>> {
 }
 
 fn merge_into(cx: &Context, dir: &Path, path: &Path, exported: &[u8], language: Option<&str>) -> Result<Tally> {
-    let new = Catalog::parse(exported).map_err(|broken| {
+    let mut new = Catalog::parse(exported).map_err(|broken| {
         Error::Odoo(format!("Odoo's export cannot be used, at line {}: {}.", broken.line, broken.why))
     })?;
+    let stems = translations::stems(dir)?;
+    for parent in language.iter().flat_map(|own| {
+        translations::loaded_for(own, &stems).into_iter().filter(move |stem| stem != own && base_of(own) != *own)
+    }) {
+        Catalog::read(&dir.join(FOLDER).join(format!("{parent}.po")))
+            .into_iter()
+            .flatten()
+            .for_each(|parent| drop_inherited(&mut new, &parent));
+    }
     // Read again, since someone may have saved it while Odoo worked.
     let (merged, tally) = merge(&existing(cx, dir, path)?.unwrap_or_default(), &new, language);
     std::fs::create_dir_all(dir.join(FOLDER)).at("create", path)?;
@@ -267,7 +277,13 @@ fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
     let stem = if translations::stems(dir)?.contains(&language.code) { &language.code } else { usual };
     let [template, file] =
         [format!("{}.pot", source::name_of(dir, "")), format!("{stem}.po")].map(|name| dir.join(FOLDER).join(name));
-    existing(cx, dir, &template)?;
+    let old = existing(cx, dir, &template)?.unwrap_or_default();
+    let owner = old.live().flat_map(|entry| entry.marked("#. module:")).next();
+    if let Some(owner) = owner.filter(|owner| *owner != name && name != source::name_of(dir, "")) {
+        refuse!(
+            "This folder's terms are those of {owner}, and module is {name}. Nothing was written. Leave module out."
+        );
+    }
     let created = existing(cx, dir, &file)?.is_none();
     if !language.active {
         if client.target().stage() == Stage::Production {

@@ -103,6 +103,14 @@ fn put<'f>(fields: &mut Vec<(&'f str, &'f str)>, name: &'f str, value: &'f str, 
     }
 }
 
+/// Odoo exports for a dialect what it took from the parent language. A copy would hide later corrections there.
+pub fn drop_inherited(exported: &mut Catalog, parent: &Catalog) {
+    let inherited: FxHashSet<_> = parent.live().map(|entry| (entry.key(), &entry.translations)).collect();
+    let is_inherited =
+        |entry: &&mut Entry| entry.plural.is_none() && inherited.contains(&(entry.key(), &entry.translations));
+    exported.entries.iter_mut().filter(is_inherited).for_each(Entry::clear);
+}
+
 /// `language` is `None` for the template.
 pub fn merge(old: &Catalog, new: &Catalog, language: Option<&str>) -> (Catalog, Tally) {
     let (mut merged, mut tally) =
@@ -112,6 +120,8 @@ pub fn merge(old: &Catalog, new: &Catalog, language: Option<&str>) -> (Catalog, 
     old.entries.iter().for_each(|entry| by_id.entry(&entry.id).or_default().push(entry));
     let (exported, mut taken): (FxHashSet<_>, FxHashSet<_>) =
         (new.live().map(Entry::key).collect(), FxHashSet::default());
+    let is_orphan = |entry: &&Entry| !entry.is_blank() && !exported.contains(&entry.key());
+    let orphaned: FxHashSet<_> = old.entries.iter().filter(is_orphan).map(|entry| &entry.translations).collect();
     for term in new.live() {
         let namesakes = by_id.get(term.id.as_str()).map_or(&[][..], Vec::as_slice);
         match namesakes.iter().filter(|entry| entry.context == term.context).min_by_key(|entry| entry.is_obsolete) {
@@ -122,7 +132,10 @@ pub fn merge(old: &Catalog, new: &Catalog, language: Option<&str>) -> (Catalog, 
             }
             None => {
                 tally.added += 1;
-                merged.entries.push(term.clone());
+                // The database keeps a label's translation when the label is reworded.
+                let mut entry = term.clone();
+                entry.comments.extend(orphaned.contains(&term.translations).then(|| "#, fuzzy".to_owned()));
+                merged.entries.push(entry);
             }
         }
         // Odoo exports no contexts, so those that a translator added live as long as the term.
@@ -160,6 +173,22 @@ mod tests {
             #. module: m\n#: code:new.py:0\nmsgctxt \"verb\"\nmsgid \"Book\"\nmsgstr \"Reservar\"\n\n\
             #~| msgid \"Day\"\n#~ msgid \"day\"\n#~ msgid_plural \"days\"\n#~ msgstr[0] \"día\"\n#~ msgstr[1] \"días\"\n"
         );
+    }
+
+    #[test]
+    fn the_translation_of_a_reworded_label_is_fuzzy() {
+        let text = merged("msgid \"Shelf\"\nmsgstr \"Estante\"", "msgid \"Price\"\nmsgstr \"Estante\"");
+        assert!(text.starts_with("#, fuzzy\nmsgid \"Price\""), "{text}");
+    }
+
+    #[test]
+    fn a_dialect_keeps_only_what_differs_from_its_parent() {
+        let catalog = |b: &str| {
+            Catalog::parse(format!("msgid \"A\"\rmsgstr \"Á\"\rmsgid \"B\"\rmsgstr \"{b}\"").as_bytes()).unwrap()
+        };
+        let mut dialect = catalog("Uve");
+        drop_inherited(&mut dialect, &catalog("Be"));
+        assert_eq!(dialect.text(), "msgid \"A\"\nmsgstr \"\"\n\nmsgid \"B\"\nmsgstr \"Uve\"\n");
     }
 
     #[test]

@@ -50,6 +50,12 @@ impl Entry {
         (self.context.as_deref(), &self.id)
     }
 
+    pub fn clear(&mut self) {
+        self.body.truncate(self.body.iter().take_while(|line| !line.starts_with("msgstr")).count());
+        self.body.push("msgstr \"\"".to_owned());
+        self.translations = vec![String::new()];
+    }
+
     /// The string that a line without a keyword continues.
     fn open_string(&mut self) -> &mut String {
         match (self.translations.last_mut(), &mut self.plural, &mut self.context) {
@@ -105,7 +111,7 @@ impl Catalog {
         let (content, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let (mut catalog, mut entry) =
             (Self { is_crlf: content.contains("\r\n"), ..Self::default() }, Entry::default());
-        for (number, whole) in (1..).zip(content.lines()) {
+        for (number, whole) in (1..).zip(content.split(if content.contains('\n') { '\n' } else { '\r' })) {
             let refuse = |why: &str| Err(Broken::refused(number, why));
             if is_malformed && whole.contains(char::REPLACEMENT_CHARACTER) {
                 return refuse("it is not saved as UTF-8");
@@ -124,10 +130,7 @@ impl Catalog {
                 continue;
             }
             let Some(text) = unquoted(quoted) else {
-                return refuse(&format!(
-                    "{} is no keyword with a string in quotes, in which each \" and \\ is escaped",
-                    text::quote(line, 60)
-                ));
+                return refuse("this line has no string in double quotes in which each \" and \\ is escaped");
             };
             let has_id = entry.body.iter().any(|line| line.starts_with("msgid"));
             match keyword {

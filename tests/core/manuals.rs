@@ -128,6 +128,9 @@ fn a_small_change_to_a_released_module_owes_its_own_entry_and_no_manual() {
     chat.put("specs/s/docs-report.md", "Verdict: APPROVED");
     chat.advance("DONE").refused("docs-changelog-missing").unasked();
     assert_eq!(errors(&docs(&chat, "check", "addons/shop")), ["ERROR docs-changelog-missing readme/newsfragments:0"]);
+    chat.put("addons/shop/readme/newsfragments/2.bugfix", "An older fix.");
+    chat.put("addons/shop/readme/HISTORY.md", "## 1.3\n\n- TODO\n");
+    chat.advance("DONE").refused("docs-changelog-missing");
     chat.put("addons/shop/readme/newsfragments/+limit.feature", "The limit is 2.");
     chat.put("specs/s/docs-report.md", "Verdict: REJECTED");
     chat.advance("DONE").refused("docs-report.md says Verdict: REJECTED");

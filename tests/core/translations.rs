@@ -27,6 +27,11 @@ fn check_finds_what_is_blank_broken_or_ignored() {
         (entry("A", " "), "ERROR po-untranslated"),
         (entry("A", "Á").replace("msgid", "#, fuzzy\nmsgid"), "ERROR po-fuzzy"),
         (entry("%s of %d", "%d de %s"), "ERROR po-placeholder"),
+        (entry("5%-discount", "Margen"), ""),
+        (entry("%s%%", "%s%"), "ERROR po-placeholder"),
+        (entry("%(n)s", "%(n)d"), "ERROR po-placeholder"),
+        (entry("%(n)s a", "%(n) a"), "ERROR po-placeholder"),
+        (entry("{n} a", "{n a"), "ERROR po-placeholder"),
         (entry("{name}", "{nombre}"), "ERROR po-placeholder"),
         (entry("%(a)s %(b)s", "%(b)s"), "WARN po-placeholder"),
         (entry("<b>A</b>", "<b>Á<b>"), "ERROR po-markup"),
@@ -61,7 +66,12 @@ fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
         "addons/shop/__init__.py",
         "from odoo import fields, models\nclass A(models.Model):\n    _name = 'a'\n    late = fields.Char()\n",
     );
-    check(&chat).says("The template has no label of a.late");
+    check(&chat).says("The exported terms lack a.late");
+    chat.put(
+        "addons/shop/__init__.py",
+        "def f():\n    return _('A'), 1\ndef g():\n    # _('Old')\n    return _('New')\n",
+    );
+    check(&chat).says("The exported terms lack \"New\".");
 }
 
 #[test]

@@ -44,6 +44,10 @@ A. Name
 
 ![A shelf](../static/description/shelf.png)
 
+3. Third, with \`std::vector\` and **see [docs](https://example.com/d)**[^1]
+
+[^1]: The note.
+
 Write to <desk@example.com>, or <b>not</b>.
 `
 
@@ -52,7 +56,7 @@ print(docutils.core.publish_string(open(sys.argv[1]).read(), writer_name="html",
 
 test('docutils accepts the README and shows its words, and Odoo shows the page', { skip }, async () => {
   const name = uniqueName()
-  const files = moduleFiles(name, { 'readme/USAGE.md': USAGE, 'readme/INSTALL.rst': '#. Run ``this``.\n', 'static/description/shelf.png': '' })
+  const files = moduleFiles(name, { 'readme/USAGE.md': USAGE, 'readme/INSTALL.rst': 'Steps\n~~~~~\n\n#. Run ``this``.\n', 'static/description/shelf.png': '' })
   const agent = await granted(host, server.envFile(), files)
   serve(server, agent, name)
   await waive(agent)
@@ -66,7 +70,7 @@ test('docutils accepts the README and shows its words, and Odoo shows the page',
   const shown = [
     'un<strong>believ</strong>able', 'snake_case_, a|b| and 2 * 3::', '<p>1. no list</p>', '<p>- no bullet</p>', '<p>.. no comment</p>',
     '<p>A. Name</p>', 'href="https://example.com/b"', 'x = 1', '<th class="head">A</th>', 'src="static/description/shelf.png"',
-    'mailto:desk', '&lt;b&gt;not&lt;/b&gt;',
+    'mailto:desk', 'start="3"', 'std::vector', 'href="https://example.com/d"', 'The note.', '&lt;b&gt;not&lt;/b&gt;',
   ]
   assert.deepEqual(shown.filter((part) => !html.includes(part)), [], html.split('<body>')[1])
 
