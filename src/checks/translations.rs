@@ -174,12 +174,7 @@ fn plain_terms(module: &Module) -> impl Iterator<Item = &str> {
         .records()
         .filter(|(_, record)| record.model() == "ir.ui.view" && !record.file.is_demo)
         .filter_map(|(_, record)| record.element());
-    in_code.chain(
-        views
-            .flat_map(|view| view.subtree())
-            .filter_map(|element| element.get("string"))
-            .filter(|label| label.len() > 1),
-    )
+    in_code.chain(views.flat_map(|view| view.subtree()).filter_map(|element| element.get("string")))
 }
 
 fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding> {
@@ -207,7 +202,7 @@ fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding
     let known: FxHashSet<_> = template.live().map(|entry| entry.id.trim()).collect();
     lacking.extend(
         plain_terms(module)
-            .filter(|term| term.contains(char::is_alphabetic) && !known.contains(term.trim()))
+            .filter(|term| term.matches(char::is_alphabetic).count() > 1 && !known.contains(term.trim()))
             .map(|term| quote(term, 60)),
     );
     let message = format!("The exported terms lack {}.", text::list(&lacking, 6));

@@ -218,7 +218,7 @@ impl Writer<'_> {
 /// A fragment's own headings, at the levels that are theirs in the whole document.
 fn with_underlines(rst: &str, underlines: &[char]) -> String {
     let mut marks = Vec::new();
-    let heading = regex!(r#"(?m)(\A|\n\n)(?:[-=~^"*+#]{3,}\n)?([^\s=+-].*)\n([-=~^"*+#])[-=~^"*+#]{2,} *$"#);
+    let heading = regex!(r#"(?m)(\A|\n\n)(?:[-=~^"*+#]{3,}\n)?([^\s=+|-].*)\n([-=~^"*+#])[-=~^"*+#]{2,} *$"#);
     let replace = |found: &regex::Captures| {
         let level = marks.iter().position(|mark| *mark == found[3]).unwrap_or(marks.len());
         marks.extend((level == marks.len()).then(|| found[3].to_owned()));

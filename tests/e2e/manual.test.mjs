@@ -1,10 +1,9 @@
 // What odoo_docs builds, as docutils and Odoo read it.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { REPOSITORY } from '../../scripts/lib/run.mjs'
 import { scratchFolder, writeFiles } from '../support/index.mjs'
+import { runScript } from '../support/odoo/lab.mjs'
 import { checkpoint, granted, hostForFile, moduleFiles, odooForFile, ok, onModule, serve, uniqueName, waive } from './steps.mjs'
 
 const host = await hostForFile()
@@ -65,8 +64,7 @@ test('docutils accepts the README and shows its words, and Odoo shows the page',
 
   const folder = scratchFolder('rst')
   writeFiles(folder, { 'strict.py': STRICT })
-  const args = ['run', '19', join(folder, 'strict.py'), join(agent.project, 'addons', name, 'README.rst')]
-  const html = execFileSync(join(REPOSITORY, 'tests/lab/odoo-lab'), args, { encoding: 'utf8' }).replaceAll(/\s+/g, ' ')
+  const html = (await runScript(19, join(folder, 'strict.py'), join(agent.project, 'addons', name, 'README.rst'))).replaceAll(/\s+/g, ' ')
   const shown = [
     'un<strong>believ</strong>able', 'snake_case_, a|b| and 2 * 3::', '<p>1. no list</p>', '<p>- no bullet</p>', '<p>.. no comment</p>',
     '<p>A. Name</p>', 'href="https://example.com/b"', 'x = 1', '<th class="head">A</th>', 'src="static/description/shelf.png"',

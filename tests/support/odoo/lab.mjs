@@ -38,6 +38,9 @@ export function credentialsFrom(field) {
   return Object.fromEntries(Object.entries(names).map(([key, name]) => [key, field(name)]))
 }
 
+/** Runs a Python script that can import that Odoo, and gives what it prints. */
+export const runScript = (version, ...args) => lab(['run', version, ...args])
+
 /** The package folder of that version of Odoo. */
 export const odooSource = async (version) => (await lab(['source', version])).trim()
 
