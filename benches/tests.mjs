@@ -16,10 +16,11 @@ export async function tests(addon) {
     const [server, name, scratch] = [await odoo(version), uniqueName(), scratchFolder('by-hand')]
     await addCompanion(server)
     const suite = suiteOf(name, { test_ac1_fine: 'self.assertGreater(book.fine(), 0)' })
-    const files = { '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...moduleFiles(name, { 'models.py': withFine(name, 1), ...suite }) }
+    const files = { '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...moduleFiles(name, { 'models.py': withFine(name, 1) }) }
     const agent = await writing(addon, files, { layers: ['server'] })
     await ok(agent.call('odoo_setup', { mode: 'authorize' }))
     serve(server, agent, name)
+    writeFiles(join(agent.project, 'addons', name), suite)
 
     writeFiles(scratch, { 'odoo_bin.py': 'import odoo.cli\nodoo.cli.main()\n' })
     const flags = [`--addons-path=${await odooSource(version)}/addons,${server.addons}`, '-d', server.db, '-u', name, '--test-enable']
