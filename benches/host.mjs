@@ -61,6 +61,9 @@ export async function thread(addon) {
     sdd_phase: () => ok(phase(agent, 'status')),
     odoo_validate: () => agent.call('odoo_validate', { module_dir: '.' }),
     odoo_security_scan: () => agent.call('odoo_security_scan', { module_dir: '.' }),
+    odoo_tests: () => agent.call('odoo_tests', { operation: 'check', module_dir: 'addons/bench_books' }),
+    odoo_docs: () => ok(agent.call('odoo_docs', { operation: 'build', module_dir: 'addons/bench_books' })),
+    odoo_i18n: () => ok(agent.call('odoo_i18n', { operation: 'export', module_dir: 'addons/bench_books', lang: 'es' })),
     sdd_handoff: () => ok(agent.call('sdd_handoff', { spec_id: SPEC })),
   }
   const rows = {}

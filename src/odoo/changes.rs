@@ -126,6 +126,8 @@ pub const CHANGES: &[Change] = &[
     Change(Argument, "group_operator", until(17), "Write `aggregator`."),
     Change(Argument, "auto_join", until(18), "Write `bypass_search_access`."),
     Change(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12), "Remove the decorator, and loop over `self`."),
+    Change(Name, "odoo.api.ondelete", since(15), "Override `unlink`."),
+    Change(Name, "odoo.fields.Json odoo.fields.Properties odoo.fields.PropertiesDefinition", since(16), "Keep JSON in a Text field."),
     Change(Name, "odoo.api.returns", until(18), "Remove the decorator."),
     Change(Name, "odoo.registry", until(18), "Write `from odoo.modules.registry import Registry`."),
     Change(Name, "odoo.exceptions.Warning odoo.exceptions.except_orm", until(16), "Raise UserError."),

@@ -13,8 +13,8 @@ const packed = (path) => tar('-xzOf', `package/${path}`)
 const manifest = JSON.parse(packed('package.json'))
 
 const TOOLS = [
-  'odoo_config', 'odoo_connect', 'odoo_errors', 'odoo_execute', 'odoo_module', 'odoo_security_scan', 'odoo_session',
-  'odoo_setup', 'odoo_tests', 'odoo_validate', 'sdd_checkpoint', 'sdd_handoff', 'sdd_phase',
+  'odoo_config', 'odoo_connect', 'odoo_docs', 'odoo_errors', 'odoo_execute', 'odoo_i18n', 'odoo_module', 'odoo_security_scan',
+  'odoo_session', 'odoo_setup', 'odoo_tests', 'odoo_validate', 'sdd_checkpoint', 'sdd_handoff', 'sdd_phase',
 ]
 const ownTools = (agent) => agent.tools.filter(({ name }) => /^(odoo|sdd)_/.test(name))
 

@@ -23,6 +23,8 @@ const errors = (findings) => findings.filter(({ severity }) => severity === 'ERR
 const refusals = (findings) => errors(findings).filter(({ rule }) => rule !== 'no-access-rights')
 const namesIt = (findings, { names }) => findings.some(({ file, message, hint }) => `${file} ${message} ${hint}`.includes(names))
 const casesOf = (version) => CASES.filter((one) => (one.version ?? 19) === version)
+/** Asking Odoo 19 about every case takes a quarter of an hour. */
+const sampleOf = (version) => casesOf(version).filter((one, at) => process.env.ALL_CASES || version === 14 || corpus.includes(one) || at % 4 === 0)
 
 function written(version, edits, project = scratchFolder('case')) {
   writeCase(project, version, edits)
@@ -40,7 +42,7 @@ describe('with the source', needsLab, () => {
 
   for (const version of [19, 14]) {
     test(`Odoo ${version} refuses each fault and installs each near miss`, async () => {
-      const runs = casesOf(version).flatMap(({ name, fault, nearMiss, installs = false }) =>
+      const runs = sampleOf(version).flatMap(({ name, fault, nearMiss, installs = false }) =>
         [[`${name}: fault`, fault, installs], [`${name}: near miss`, nearMiss, true]].filter(([, edits]) => edits))
       const answers = await verdicts(version, runs.map(([, edits]) => ({ addons: written(version, edits), module: 'probe' })), { workers: 2 })
       assert.deepEqual(runs.filter(([, , installs], at) => answers[at].installs !== installs).map(([name]) => name), [])
@@ -114,7 +116,7 @@ for (const [version, { server, skip }] of labs) {
       return value.findings
     }
     assert.deepEqual(await check([]), [])
-    const refused = casesOf(version).filter(({ installs }) => !installs)
+    const refused = sampleOf(version).filter(({ installs }) => !installs)
     const missed = []
     for (const one of refused) {
       if (!namesIt(refusals(await check(one.fault)), one)) missed.push(one)

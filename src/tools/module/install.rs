@@ -164,7 +164,7 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     let mut own =
         own::adopt(cx, &names.iter().filter_map(|name| source::find(&project.root, name)).collect::<Vec<_>>())?;
     let (around, mut names) = (own::with_dependencies(cx, &own)?, names.to_vec());
-    if params.operation == Operation::Upgrade {
+    if params.operation == Operation::Upgrade && around.len() > own.len() {
         // Odoo upgrades what depends on a module, and not what the module depends on.
         let behind: Vec<_> =
             around[own.len()..].iter().filter(|module| deployed::is_behind(project, target, module, true)).collect();
