@@ -84,7 +84,11 @@ impl Finding {
 
     /// With its path from a folder above the module.
     pub fn under(self, folder: &str) -> Self {
-        if folder.is_empty() { self } else { Self { file: format!("{folder}/{}", self.file), ..self } }
+        Self { file: crate::source::path_in(folder, &self.file), ..self }
+    }
+
+    fn at_most(self, severity: Severity) -> Self {
+        Self { severity: self.severity.max(severity), ..self }
     }
 
     pub fn headline(&self) -> String {

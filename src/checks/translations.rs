@@ -34,10 +34,6 @@ pub struct Review {
     pub findings: Vec<Finding>,
 }
 
-fn soft(finding: Finding) -> Finding {
-    Finding { severity: Severity::Warn, ..finding }
-}
-
 fn placeholder(is_code: bool) -> &'static regex::Regex {
     match is_code {
         true => regex!(r"%%|%(\(\w+\))?([-#+]?\d+)?(\.\d+)?[sdifr]|\{\{.*?\}\}|\{[\w.]*(:[^{}\s]*)?\}"),
@@ -110,7 +106,9 @@ fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
         } else if let Some(name) = used.iter().find(|name| !names.contains(name)) {
             return Some(finding(PLACEHOLDER, format!("has the placeholder {name}, which the term lacks"), keep));
         } else if let Some(name) = names.iter().find(|name| !used.contains(name)) {
-            return Some(soft(finding(PLACEHOLDER, format!("leaves out the placeholder {name}"), keep)));
+            return Some(
+                finding(PLACEHOLDER, format!("leaves out the placeholder {name}"), keep).at_most(Severity::Warn),
+            );
         }
     }
     let (mut wanted, mut given, keep) =
@@ -120,7 +118,7 @@ fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
     }
     wanted.sort();
     given.sort();
-    (wanted != given).then(|| soft(finding(MARKUP, "has other tags than the term".to_owned(), keep)))
+    (wanted != given).then(|| finding(MARKUP, "has other tags than the term".to_owned(), keep).at_most(Severity::Warn))
 }
 
 /// Odoo replaces an entry's comments with the template's, and drops an entry that the template lacks.
@@ -135,7 +133,7 @@ fn neglect(path: &str, entry: &Entry, place: Option<&Entry>, version: u32) -> Op
             "Run operation=export, which puts the file in order and keeps the translation.",
         )
     };
-    let Some(place) = place else { return Some(soft(finding("the template has no such term"))) };
+    let Some(place) = place else { return Some(finding("the template has no such term").at_most(Severity::Warn)) };
     let references: Vec<_> = place.marked("#:").flat_map(str::split_whitespace).collect();
     let is_code = |reference: &&str| reference.starts_with("code:");
     if entry.plural.is_some() {
@@ -274,13 +272,14 @@ pub fn review(module: &Module, wanted: &[String]) -> Result<Review> {
     review.findings.extend(template.as_ref().and_then(|template| unexported(module, template, &path)));
     let (named, misnamed): (Vec<_>, Vec<_>) = stems.iter().cloned().partition(|stem| translations::is_language(stem));
     review.findings.extend(misnamed.iter().map(|stem| {
-        soft(Finding::new(
+        Finding::new(
             IGNORED,
             &format!("{FOLDER}/{stem}.po"),
             0,
             "Odoo loads no file of this name.",
             "Name it for its language, as es.po or pt_BR.po.",
-        ))
+        )
+        .at_most(Severity::Warn)
     }));
     if wanted.is_empty() && named.is_empty() {
         review.findings.push(Finding::new(

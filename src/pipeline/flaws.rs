@@ -26,8 +26,7 @@ fn at_base(packs: &Packs, base: &Tree, module: &change::Module) -> Vec<Flaw> {
         .filter(|path| security::is_scanned(path))
         .collect();
     let read = |path: &str| {
-        let entry =
-            base.get(format!("{}/{path}", module.dir).trim_start_matches('/')).expect("the path is from this tree");
+        let entry = base.get(&source::path_in(&module.dir, path)).expect("the path is from this tree");
         security::decode(path, entry.bytes, || packs.bytes(&entry.digest))
     };
     security::scan_files(&module.name, &paths, &read).flaws
@@ -42,10 +41,11 @@ impl Flaws {
             let (mut before, now) = source::on_workers(|| {
                 (at_base(&packs, &base, module), security::scan_path(&root.join(&module.dir), cancel))
             });
-            let files = checkpoint::scan_module(&cx.project, &module.dir, cancel)?;
+            let has_gap = now.flaws.iter().any(|flaw| flaw.finding.is_gap());
+            let files =
+                if has_gap { checkpoint::scan_module(&cx.project, &module.dir, cancel)? } else { Tree::default() };
             let is_untouched = |file: &str| {
-                let digest =
-                    |tree: &Tree| Some(tree.get(format!("{}/{file}", module.dir).trim_start_matches('/'))?.digest);
+                let digest = |tree: &Tree| Some(tree.get(&source::path_in(&module.dir, file))?.digest);
                 digest(&base).is_some() && digest(&base) == digest(&files)
             };
             for flaw in now.flaws {

@@ -61,8 +61,7 @@ fn own_files(cx: &Context, module: &Module) -> BTreeMap<String, String> {
     let dir = cx.project.root.join(&module.dir);
     let digest = |path: String| {
         let bytes = fs::read(dir.join(&path)).ok()?;
-        let ends: Vec<_> = memchr::memmem::find_iter(&bytes, b"\r\n").collect();
-        let kept = bytes.iter().enumerate().filter(|(at, byte)| **byte != b'\r' || ends.binary_search(at).is_err());
+        let kept = bytes.iter().enumerate().filter(|(at, _)| !bytes[*at..].starts_with(b"\r\n"));
         Some((path, Digest::of(kept.map(|(_, byte)| *byte).collect::<Vec<_>>()).to_string()))
     };
     source::files_of(&dir, &|folder| !folder.ends_with("i18n"))

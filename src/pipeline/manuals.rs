@@ -11,7 +11,7 @@ use crate::checks::{self, Finding, sources};
 use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::project::config::DocumentationPolicy;
-use crate::source::MANIFEST;
+use crate::source::{self, MANIFEST};
 use crate::store::files;
 use crate::text;
 
@@ -27,10 +27,8 @@ pub fn check(cx: &Context, dir: &Path, is_bug: bool, change: Option<(&Spec, &cha
         .transpose()?;
     let before = |path: &str| {
         let (tree, packs, module) = base.as_ref()?;
-        let path = format!("{}/{path}", module.dir);
-        let entries = tree
-            .get(path.trim_start_matches('/'))
-            .map_or_else(|| tree.under(path.trim_start_matches('/')), std::slice::from_ref);
+        let path = source::path_in(&module.dir, path);
+        let entries = tree.get(&path).map_or_else(|| tree.under(&path), std::slice::from_ref);
         Some(
             entries
                 .iter()

@@ -40,8 +40,7 @@ fn ids_in(method: &Method) -> Vec<String> {
 fn at_base(project: &Project, spec: &Spec, module_dir: &str, suite: &Suite) -> Result<Vec<(String, String)>> {
     let (base, packs) = (change::base_tree(project, spec), Packs::open(project)?);
     let read = |file: &File| {
-        let bytes =
-            packs.bytes(&base.get(format!("{module_dir}/{}", file.path).trim_start_matches('/'))?.digest).ok()?;
+        let bytes = packs.bytes(&base.get(&crate::source::path_in(module_dir, &file.path))?.digest).ok()?;
         Some((
             file.path.clone(),
             String::from_utf8_lossy(&bytes).lines().map(str::trim_end).collect::<Vec<_>>().join("\n"),

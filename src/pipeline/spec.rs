@@ -196,8 +196,7 @@ impl Spec {
 
     pub(super) fn save(&mut self, project: &Project, lock: &Lock, before: &Self) -> Result<()> {
         for (document, text) in self.documents.iter().filter(|(document, text)| before.documents[document] != **text) {
-            let path = self.dir.join(document.file());
-            files::write(&path, text, path.metadata().map_or(files::ORDINARY, |metadata| files::mode_of(&metadata)))?;
+            files::write_keeping_mode(&self.dir.join(document.file()), text)?;
         }
         if let Some(text) = self.verdict_text.take() {
             files::write(&self.dir.join(VERDICT), text, files::PRIVATE)?;

@@ -61,7 +61,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>, mode: u32) -> Result<()> {
 }
 
 /// A file that is there keeps its permissions, and a new one can be read by Odoo's own user.
-pub fn write_in_module(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+pub fn write_keeping_mode(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write(path, content, path.metadata().map_or(ORDINARY, |file| mode_of(&file)))
 }
 

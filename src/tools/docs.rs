@@ -113,10 +113,9 @@ impl Tool for Docs {
         }
         review::settle(cx, None)?;
         let (language, whence) = manual::language(&cx.project, params.language.as_deref());
-        let (mut lines, mut artifacts) = (Vec::new(), Vec::new());
+        let (mut lines, mut artifacts, mut left) = (Vec::new(), Vec::new(), Vec::new());
         if matches!(params.operation, Operation::Scaffold | Operation::Build) {
             findings::require_own(cx, &dir)?;
-            let left;
             (artifacts, left) = write(cx, &dir, &language, params.operation)?;
             lines.push(format!("Wrote: {}. Language: {language}, from {whence}.", text::list(&artifacts, 12)));
             lines.extend(left.iter().map(|path| {
@@ -148,7 +147,7 @@ impl Tool for Docs {
         let ok = match params.operation {
             Operation::Check | Operation::Plan => !found.iter().any(Finding::is_error),
             Operation::Scaffold => true,
-            Operation::Build => lines.len() == 2,
+            Operation::Build => left.is_empty(),
             Operation::Report => is_approved,
         };
         Ok(output(cx, params, ok, lines, found, artifacts))
@@ -194,7 +193,7 @@ fn write(cx: &Context, dir: &Path, language: &str, operation: Operation) -> Resu
         let file = dir.join(path);
         files::refuse_links(dir, &file)?;
         std::fs::create_dir_all(file.parent().unwrap_or(dir)).at("create", &file)?;
-        files::write_in_module(&file, text).map(|()| path.to_owned())
+        files::write_keeping_mode(&file, text).map(|()| path.to_owned())
     };
     sources::with_module(cx, dir, |library, module| {
         let (mut written, mut left) = (Vec::new(), Vec::new());

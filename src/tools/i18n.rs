@@ -255,7 +255,7 @@ fn merge_into(cx: &Context, dir: &Path, path: &Path, exported: &[u8], language: 
     // Read again, since someone may have saved it while Odoo worked.
     let (merged, tally) = merge(&existing(cx, dir, path)?.unwrap_or_default(), &new, language);
     std::fs::create_dir_all(dir.join(FOLDER)).at("create", path)?;
-    files::write_in_module(path, merged.text()).map(|()| tally)
+    files::write_keeping_mode(path, merged.text()).map(|()| tally)
 }
 
 fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {

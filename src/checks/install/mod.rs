@@ -105,11 +105,8 @@ impl<'a> std::ops::Deref for Check<'a> {
 
 impl Check<'_> {
     fn report(&self, rule: &Rule, at: At, message: impl AsRef<str>, hint: impl AsRef<str>) {
-        let mut finding = Finding::new(rule, at.file, at.line, message, hint);
-        if at.is_soft {
-            finding.severity = finding.severity.max(Severity::Warn);
-        }
-        self.findings.borrow_mut().push(finding);
+        let finding = Finding::new(rule, at.file, at.line, message, hint);
+        self.findings.borrow_mut().push(if at.is_soft { finding.at_most(Severity::Warn) } else { finding });
     }
 
     fn run(self) -> Vec<Finding> {

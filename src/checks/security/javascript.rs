@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::python::sinks::{CODE, HTML, REDIRECT};
-use super::{DEBUG, File, at_most, secrets};
+use super::{DEBUG, File, secrets};
 use crate::checks::{Finding, Rule, Severity};
 use crate::source::file::Broken;
 use crate::text::regex;
@@ -230,15 +230,16 @@ impl<'a> Script<'a> {
             id if id == CODE.id => "Use JSON.parse, or Odoo's evaluateExpr.",
             _ => "Go only to a path of this site.",
         };
-        Some(at_most(
-            severity,
-            self.file.finding(
-                rule,
-                self.file.text.line(node.start_byte()),
-                format!("{source} reaches {what} unchecked."),
-                hint,
-            ),
-        ))
+        Some(
+            self.file
+                .finding(
+                    rule,
+                    self.file.text.line(node.start_byte()),
+                    format!("{source} reaches {what} unchecked."),
+                    hint,
+                )
+                .at_most(severity),
+        )
     }
 
     fn check(&self, node: Node<'a>) -> Option<Finding> {

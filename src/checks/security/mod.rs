@@ -12,7 +12,7 @@ pub use disk::scan_path;
 pub use flaw::Flaw;
 use rayon::prelude::*;
 
-use super::{Finding, Rule, Severity, guarded, rules};
+use super::{Finding, Rule, guarded, rules};
 use crate::source::MANIFEST;
 use crate::source::data::{Content, extension};
 use crate::source::file::{Broken, Language, Text};
@@ -46,10 +46,6 @@ impl File {
     fn finding(&self, rule: &Rule, line: u32, message: impl AsRef<str>, hint: impl AsRef<str>) -> Finding {
         Finding::new(rule, &self.path, line, message, hint)
     }
-}
-
-fn at_most(severity: Severity, finding: Finding) -> Finding {
-    Finding { severity: finding.severity.max(severity), ..finding }
 }
 
 fn language(path: &str) -> Language {

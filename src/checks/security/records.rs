@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::python::ModelFacts;
-use super::{File, at_most, secrets};
+use super::{File, secrets};
 use crate::checks::{Finding, Severity, rules};
 use crate::source::data::{Content, DataFile, Given, Record, Step};
 use crate::text::{self, regex};
@@ -153,10 +153,10 @@ fn right(file: &File, record: Record, rules: &[Record], models: &[ModelFacts]) -
     }
     let what = if changes.is_empty() { "read".to_owned() } else { text::list(&changes, 3) };
     let finding = |severity, who: &str, hint: &str| {
-        Some(at_most(
-            severity,
-            file.finding(ACL, record.line(), format!("{who} may {what} every record of {model}."), hint),
-        ))
+        Some(
+            file.finding(ACL, record.line(), format!("{who} may {what} every record of {model}."), hint)
+                .at_most(severity),
+        )
     };
     let narrows = |rule: &Record| {
         let groups = [rule.references("groups"), rule.references("group_id")].concat();
@@ -213,15 +213,15 @@ fn rule(file: &File, record: Record) -> Option<Finding> {
         "This rule opens every record of {} to {group}.",
         subject(record).unwrap_or_else(|| "the model".to_owned())
     );
-    Some(at_most(
-        severity,
+    Some(
         file.finding(
             RULE,
             line,
             message,
             "Keep it to their own records, as in [('partner_id', '=', user.partner_id.id)].",
-        ),
-    ))
+        )
+        .at_most(severity),
+    )
 }
 
 fn group(file: &File, record: Record) -> Option<Finding> {

@@ -1,6 +1,6 @@
 //! Secrets that are written into the source, in any language. A finding never repeats the secret.
 
-use super::{File, at_most};
+use super::File;
 use crate::checks::{Finding, Severity, rules};
 use crate::text::regex;
 
@@ -42,7 +42,7 @@ fn is_secret_value(name: &str, value: &str) -> bool {
 fn finding(file: &File, line: u32, what: &str) -> Finding {
     let hint = "Read it from ir.config_parameter or the server's environment, and replace the one that was committed.";
     let finding = file.finding(SECRET, line, format!("{what} is written into the source."), hint);
-    at_most(if file.is_test { Severity::Warn } else { Severity::Error }, finding)
+    finding.at_most(if file.is_test { Severity::Warn } else { Severity::Error })
 }
 
 /// A literal that is given to a name.

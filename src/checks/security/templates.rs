@@ -1,7 +1,7 @@
 //! XML as markup: QWeb and Owl templates, and `eval` attributes.
 
 use super::python::sinks::HTML;
-use super::{File, at_most, secrets};
+use super::{File, secrets};
 use crate::checks::{Finding, Severity, rules};
 use crate::source::data::Content;
 use crate::source::python;
@@ -45,42 +45,42 @@ pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
                 )),
                 "t-out" | "t-value" | "t-esc" if wraps() => {
                     let severity = if is_from_request(value) { Severity::Error } else { Severity::Warn };
-                    Some(at_most(
-                        severity,
+                    Some(
                         file.finding(
                             HTML,
                             line,
                             format!("{} marks a value as safe HTML.", shown()),
                             "Output the value itself, or write Markup('<b>%s</b>') % value.",
-                        ),
-                    ))
+                        )
+                        .at_most(severity),
+                    )
                 }
                 "t-att-href" | "t-att-src" | "t-att-action"
                     if is_from_request(value) && value.trim_start().starts_with("request.") =>
                 {
-                    Some(at_most(
-                        Severity::Warn,
+                    Some(
                         file.finding(
                             HTML,
                             line,
                             format!("{} lets the request choose a URL.", shown()),
                             "Build the URL from a fixed path.",
-                        ),
-                    ))
+                        )
+                        .at_most(Severity::Warn),
+                    )
                 }
                 _ if regex!(r"^t-attf?-on[a-z]+$").is_match(name)
                     && (value.contains("{{") || value.contains("#{") || value.contains(['%', '+']))
                     && !regex!(r"[._]id\s*\}").is_match(value) =>
                 {
-                    Some(at_most(
-                        Severity::Warn,
+                    Some(
                         file.finding(
                             HTML,
                             line,
                             format!("{name} builds JavaScript from a value."),
                             "Put the value in a data- attribute, and read it from a script.",
-                        ),
-                    ))
+                        )
+                        .at_most(Severity::Warn),
+                    )
                 }
                 "eval"
                     if let Some(found) = regex!(r#"^\s*[(\[]\s*['"]([\w.]+)['"]\s*,\s*['"]([^'"]+)['"]"#)
@@ -118,5 +118,5 @@ fn in_script(file: &File, node: Element) -> Option<Finding> {
         format!("{} is written into a script, where HTML escaping does not protect it.", quote(code, 80)),
         "Write t-out=\"json.dumps(value)\".",
     );
-    Some(at_most(if is_from_request(code) { Severity::Error } else { Severity::Warn }, finding))
+    Some(finding.at_most(if is_from_request(code) { Severity::Error } else { Severity::Warn }))
 }

@@ -161,9 +161,9 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     cx.project.require_writable()?;
     let (project, target, operation) = (&cx.project, client.target(), text::word(params.operation));
     let claim = Claim::prepare(cx, &params.criteria, Check::Installs { modules: names.to_vec() })?;
-    let mut own =
-        own::adopt(cx, &names.iter().filter_map(|name| source::find(&project.root, name)).collect::<Vec<_>>())?;
-    let (around, mut names) = (own::with_dependencies(cx, &own)?, names.to_vec());
+    let dirs: Vec<_> = names.iter().filter_map(|name| source::find(&project.root, name)).collect();
+    let around = own::adopt(cx, &dirs)?;
+    let (mut own, mut names) = (around[..dirs.len()].to_vec(), names.to_vec());
     if params.operation == Operation::Upgrade && around.len() > own.len() {
         // Odoo upgrades what depends on a module, and not what the module depends on.
         let behind: Vec<_> =

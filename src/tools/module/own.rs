@@ -12,7 +12,7 @@ use crate::project::Project;
 use crate::source::{self, Library};
 use crate::text::regex;
 
-/// Those of the modules that are in this project. They become the spec's own.
+/// These modules, which become the spec's own, followed by those in the project on which they depend.
 pub fn adopt(cx: &Context, dirs: &[String]) -> Result<Vec<change::Module>> {
     if let Some(id) = Position::of(&cx.project).writing_spec() {
         Spec::update(&cx.project, id, |spec| {
@@ -21,7 +21,10 @@ pub fn adopt(cx: &Context, dirs: &[String]) -> Result<Vec<change::Module>> {
         })?;
     }
     let base = base(&cx.project)?;
-    dirs.iter().map(|dir| change::Module::read(&cx.project, dir, &base, cx.cancel())).collect()
+    dirs.iter()
+        .chain(&dependencies(cx, dirs))
+        .map(|dir| change::Module::read(&cx.project, dir, &base, cx.cancel()))
+        .collect()
 }
 
 /// The files before this work began.
@@ -49,39 +52,35 @@ pub fn refusals(cx: &Context, client: &Client, own: &[change::Module]) -> Result
     Ok(refusals)
 }
 
-/// These modules, and those in the project on which they depend.
-pub fn with_dependencies(cx: &Context, own: &[change::Module]) -> Result<Vec<change::Module>> {
-    let (root, base) = (&cx.project.root, base(&cx.project)?);
+/// The folders of the project's other modules on which those in `own` depend.
+fn dependencies(cx: &Context, own: &[String]) -> Vec<String> {
+    let root = &cx.project.root;
+    let own: Vec<_> = own.iter().map(|dir| source::name_of(root, dir)).collect();
     let dirs: Vec<_> = source::modules_under(root).map(|folder| root.join(folder)).collect();
     let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
-    let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(|module| module.name.as_str())));
+    let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(String::as_str)));
     // A checkout of Odoo inside the project is not what the agent edits.
     let is_odoos = |dir: &std::path::Path| {
         library.core().is_some_and(|core| {
             dir.starts_with(core) || dir.parent().and_then(|addons| addons.parent()) == core.parent()
         })
     };
-    let others = names
-        .into_iter()
-        .filter(|name| own.iter().all(|module| module.name != *name))
-        .filter_map(|name| library.folder_of(name));
-    let read = |dir: std::path::PathBuf| {
-        change::Module::read(&cx.project, &source::slashed(dir.strip_prefix(root).unwrap_or(&dir)), &base, cx.cancel())
-    };
-    own.iter().cloned().map(Ok).chain(others.filter(|dir| !is_odoos(dir)).map(read)).collect()
+    let others =
+        names.into_iter().filter(|name| own.iter().all(|own| own != name)).filter_map(|name| library.folder_of(name));
+    others.filter(|dir| !is_odoos(dir)).map(|dir| source::slashed(dir.strip_prefix(root).unwrap_or(&dir))).collect()
 }
 
 /// The text with the project's path for each of the server's paths that is a file of these modules.
 pub fn localize(cx: &Context, text: &str, modules: &[change::Module]) -> String {
     let in_project = |path: &str| {
         let path = format!("/{}", path.replace('\\', "/"));
-        let candidates = modules.iter().flat_map(|module| {
+        let mut candidates = modules.iter().flat_map(|module| {
             let marker = format!("/{}/", module.name);
             let starts: Vec<_> =
                 path.char_indices().map(|(at, _)| at).filter(|at| path[*at..].starts_with(&marker)).collect();
-            starts.into_iter().map(|at| format!("{}/{}", module.dir, &path[at + marker.len()..])).collect::<Vec<_>>()
+            starts.into_iter().map(|at| source::path_in(&module.dir, &path[at + marker.len()..])).collect::<Vec<_>>()
         });
-        candidates.map(|file| file.trim_start_matches('/').to_owned()).find(|file| cx.project.root.join(file).is_file())
+        candidates.find(|file| cx.project.root.join(file).is_file())
     };
     let paths = regex!(r#"(?<quoted>"[^"\n]+\.(py|xml|csv)")|(\w:)?[\w./\\~@+-]+\.(py|xml|csv)\b"#);
     let replace = |found: &regex::Captures| match (in_project(found[0].trim_matches('"')), found.name("quoted")) {

@@ -227,7 +227,7 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         let by_hand = format!("odoo -c <its config> -d <a copy of the database> -u {name} --test-enable --test-tags '{tags}' --stop-after-init --http-port <a free one>");
         Error::Refused(format!("No test was run. {how}\nBy hand, on the server: {by_hand}"))
     })?;
-    let modules = own::with_dependencies(cx, &own::adopt(cx, &[folder])?)?;
+    let modules = own::adopt(cx, &[folder])?;
     let spec = claim::open_spec(cx)
         .ok()
         .map(|spec| Change::of(&cx.project, &spec, cx.cancel()).map(|change| (spec, change.digest)))

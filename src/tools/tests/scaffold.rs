@@ -55,7 +55,7 @@ fn append(path: &Path, addition: &str) -> Result<()> {
     let addition =
         if bytes.last().is_some_and(|last| *last != b'\n') { format!("\n{addition}") } else { addition.to_owned() };
     bytes.extend(if is_crlf { addition.replace('\n', "\r\n") } else { addition }.bytes());
-    files::write_in_module(path, bytes)
+    files::write_keeping_mode(path, bytes)
 }
 
 pub(super) fn write(

@@ -2,7 +2,6 @@
 
 use ruff_python_ast::{Expr, StmtFunctionDef};
 
-use super::super::at_most;
 use super::calls::Call;
 use super::statements::Frame;
 use super::value::{self, Value};
@@ -142,10 +141,9 @@ impl<'p, 'a> Run<'p, 'a> {
                 choice.source, self.entry
             );
             let hint = "Drop sudo, keep the search to the user's own records, or check an access token with consteq.";
-            self.unless_checked.push(at_most(
-                Severity::Warn,
-                frame.unit.file.finding(ROUTE_SUDO, self.line_of(frame, call), message, hint),
-            ));
+            self.unless_checked.push(
+                frame.unit.file.finding(ROUTE_SUDO, self.line_of(frame, call), message, hint).at_most(Severity::Warn),
+            );
         }
         value::PICKED
     }
@@ -172,8 +170,11 @@ impl<'p, 'a> Run<'p, 'a> {
             );
             let finding =
                 frame.unit.file.finding(MASS, line, message, "Build the values from a fixed list of field names.");
-            self.findings
-                .push(at_most(if is_sudo && self.route.is_some() { Severity::Error } else { Severity::Warn }, finding));
+            self.findings.push(finding.at_most(if is_sudo && self.route.is_some() {
+                Severity::Error
+            } else {
+                Severity::Warn
+            }));
         } else if is_public && call.receiver.is(value::PICKED) && call.name != "create" {
             let message =
                 format!("Anyone can {} records of their choice through {}, with sudo.", call.name, self.entry);

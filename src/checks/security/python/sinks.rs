@@ -2,7 +2,7 @@
 
 use ruff_python_ast::Expr;
 
-use super::super::{DEBUG, at_most, secrets};
+use super::super::{DEBUG, secrets};
 use super::Run;
 use super::calls::Call;
 use super::literals::name_of;
@@ -67,7 +67,7 @@ impl<'p, 'a> Run<'p, 'a> {
             format!("{from} reaches {sink} unchecked."),
             hint(rule, harm),
         );
-        self.findings.push(at_most(if origin >= certain { Severity::Error } else { Severity::Warn }, finding));
+        self.findings.push(finding.at_most(if origin >= certain { Severity::Error } else { Severity::Warn }));
     }
 
     fn flag(&mut self, frame: &Frame<'p, 'a>, rule: &Rule, node: &Expr, message: &str, hint: &str) {
@@ -111,13 +111,13 @@ impl<'p, 'a> Run<'p, 'a> {
             }
             "make_response" | "Response" if first.is(value::HAS_TAGS) => self.reach(frame, (HTML, value::HTML), at, first, "the page that is sent", [Stored, Caller]),
             "Html" if call.flag("sanitize") == Some(false) && call.keyword("compute").or(call.keyword("related")).is_none() => {
-                self.findings.push(at_most(Severity::Warn, frame.unit.file.finding(HTML, frame.unit.line(at), "This Html field keeps scripts: sanitize=False.", "Leave `sanitize` on.")));
+                self.findings.push(frame.unit.file.finding(HTML, frame.unit.line(at), "This Html field keeps scripts: sanitize=False.", "Leave `sanitize` on.").at_most(Severity::Warn));
             }
             "redirect" | "redirect_query" if path.starts_with("werkzeug") || call.flag("local") == Some(false) => {
                 self.reach(frame, (REDIRECT, value::URL), at, first, "a redirect", [Caller, Caller]);
             }
             "extractall" if !frame.unit.code(&call.node.arguments).contains("filter") && frame.unit.imports.values().any(|import| import.starts_with("tarfile")) => {
-                self.findings.push(at_most(Severity::Warn, frame.unit.file.finding(PATH, frame.unit.line(at), "A tar archive can name files outside the folder.", "Pass filter=\"data\".")));
+                self.findings.push(frame.unit.file.finding(PATH, frame.unit.line(at), "A tar archive can name files outside the folder.", "Pass filter=\"data\".").at_most(Severity::Warn));
             }
             _ if regex!(r"^((io\.|codecs\.)?open|os\.(remove|unlink|rmdir|listdir|scandir|rename|replace|makedirs|mkdir|chmod|open)|shutil\.\w+|.*\.(send_file|Stream\.from_path))$").is_match(path) && name != "from_path" => {
                 let paths = if path.starts_with("shutil.") || name == "rename" { call.everything() } else { first };
