@@ -1,6 +1,7 @@
 // What the plugin costs the host's one thread.
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { applied, batch, op } from '../tests/e2e/batches.mjs'
 import { BOOKS, SOURCE, SPEC, grant, moduleFiles, ok, phase, serve } from '../tests/e2e/steps.mjs'
 import { odoo, writeFiles } from '../tests/support/index.mjs'
 import { against, median, quantile, rounded } from './measure.mjs'
@@ -44,7 +45,7 @@ export async function guard(addon) {
 export async function thread(addon) {
   const server = await odoo(19)
   const bulk = Object.fromEntries(Array.from({ length: 3000 }, (_, number) => [`data/${number % 50}/${number}.txt`, String(number).repeat(2000)]))
-  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, '.sdd/.env': server.envFile() })
+  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, 'c.csv': 'Name\n'.repeat(100_000), '.sdd/.env': server.envFile() })
   await grant(agent)
   serve(server, agent, 'bench_books')
   const values = Array.from({ length: 200 }, (_, number) => ({ name: `Partner ${number}` }))
@@ -57,6 +58,8 @@ export async function thread(addon) {
     odoo_module: () => ok(agent.call('odoo_module', { operation: 'install', modules: ['bench_books'] })),
     'odoo_execute, the largest result': () => agent.call('odoo_execute', { model: 'ir.model.fields', method: 'search_read', limit: 0 }),
     'odoo_execute, 200 creates': () => agent.call('odoo_execute', { model: 'res.partner', method: 'create', values, confirm_destructive: true }),
+    odoo_functional: () => applied(agent, batch([op('create', 'res.partner.category', { values, identity: [{ field: 'name' }] })], { atomic: true })),
+    odoo_import: () => ok(agent.call('odoo_import', { use: 'prepare', spec_id: SPEC, batch_id: 'c', file_path: 'c.csv', model: 'res.partner', confirm_destructive: true })),
     sdd_checkpoint: () => ok(agent.call('sdd_checkpoint', { operation: 'create' })),
     sdd_phase: () => ok(phase(agent, 'status')),
     odoo_validate: () => agent.call('odoo_validate', { module_dir: '.' }),

@@ -2,13 +2,14 @@
 import { availableParallelism, cpus } from 'node:os'
 import { main, progress } from '../scripts/lib/run.mjs'
 import { addonOf, stopLab } from '../tests/support/index.mjs'
+import { atomic, imports } from './batches.mjs'
 import { journal, read } from './calls.mjs'
 import { validate } from './validate.mjs'
 import { guard, thread } from './host.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
 
-const BENCHMARKS = { guard, thread, read, journal, snapshot, validate, tests }
+const BENCHMARKS = { guard, thread, read, journal, atomic, imports, snapshot, validate, tests }
 
 await main(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)

@@ -33,7 +33,7 @@ export class Agent {
    * @param {Plan} plan
    */
   call(tool, args, plan) {
-    const shown = Object.entries(args).filter(([key]) => !['spec_id', 'postcondition'].includes(key))
+    const shown = Object.entries(args).filter(([key]) => !['spec_id', 'postcondition', 'batch', 'columns'].includes(key))
     const words = shown.map(([key, value]) => `${key}=${/\s/.test(String(value)) ? JSON.stringify(value) : value}`)
     return this.#act([tool, ...words].join(' '), plan, (options) => this.#conversation.call(tool, args, options))
   }

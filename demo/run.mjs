@@ -1,5 +1,5 @@
 // @ts-check
-// `npm run demo`: the packed plugin, in the real DSH, takes a module to DONE on a real Odoo 19.
+// `npm run demo`: the packed plugin, in the real DSH, takes a module, or a configuration, to DONE on a real Odoo 19.
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -9,15 +9,17 @@ import { CACHE } from '../tests/support/folders.mjs'
 import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
 import { labCanRun } from '../tests/support/odoo/lab.mjs'
 import { Agent } from './agent.mjs'
+import * as configuration from './functional/story.mjs'
 import { Narrator, say, secondsSince } from './narrator.mjs'
-import { MODULE, REQUEST, SPEC, play } from './story.mjs'
+import * as development from './story.mjs'
 import { serveWeb } from './web.mjs'
 
 /** @import { Odoo } from './story.mjs' */
-/** @typedef {{ narrator: Narrator, project: string, atEnd: (stop: () => unknown) => void }} Run */
+/** @typedef {{ narrator: Narrator, project: string, functional: boolean, atEnd: (stop: () => unknown) => void }} Run */
 
-const USAGE = `Usage: npm run demo -- [--web] [--out FOLDER]
+const USAGE = `Usage: npm run demo -- [--functional] [--web] [--out FOLDER]
 
+  --functional  set up a company and import two files, instead of writing a module
   --web         afterwards, leave DSH's web UI open on the same Odoo, for your own model key
   --out FOLDER  a new or empty folder for the project; default: a new one in ${join(CACHE, 'demo')}`
 
@@ -35,7 +37,7 @@ function makeProject(chosen) {
 }
 
 /** @param {Run} run */
-async function setUp({ narrator, project, atEnd }) {
+async function setUp({ narrator, project, functional, atEnd }) {
   narrator.step('Build and pack the plugin (a few minutes the first time)')
   const tarball = await narrator.wait(packedPlugin)
 
@@ -47,8 +49,10 @@ async function setUp({ narrator, project, atEnd }) {
   mkdirSync(join(project, '.sdd'), { mode: 0o700 })
   writeFileSync(join(project, '.sdd', '.env'), odoo.envFile({ secret: 'apiKey' }), { mode: 0o600 })
   say('person', `puts ${odoo.url} and an API key in .sdd/.env`)
-  await narrator.wait(() => addCompanion(odoo))
-  say('person', 'installs the companion addon there')
+  if (!functional) {
+    await narrator.wait(() => addCompanion(odoo))
+    say('person', 'installs the companion addon there')
+  }
 
   narrator.step('Install the plugin in a private DSH home, and start DSH')
   const home = await narrator.wait(createHome)
@@ -61,32 +65,19 @@ async function setUp({ narrator, project, atEnd }) {
 }
 
 /**
- * @param {Narrator} narrator
- * @param {Odoo} odoo
- */
-async function askOdoo(narrator, odoo) {
-  narrator.step('Ask Odoo directly, without the plugin')
-  const [module] = await narrator.wait(() => odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]))
-  if (module?.state !== 'installed') throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
-  say('odoo', `${MODULE} is installed`)
-}
-
-/**
  * @param {Run} run
  * @param {boolean} web
  */
 async function demonstrate(run, web) {
   const { narrator, project, atEnd } = run
+  const { REQUEST, RESULTS, play } = run.functional ? configuration : development
   const start = performance.now()
   const { odoo, home, host } = await setUp(run)
   const conversation = await narrator.wait(() => host.conversation(project, REQUEST))
-  await play({ agent: new Agent(conversation, narrator), narrator, odoo })
-  await askOdoo(narrator, odoo)
+  await play({ agent: new Agent(conversation, narrator), narrator, odoo, project })
 
   console.log(`\nDONE in ${secondsSince(start)} s. The results stay in ${project}`)
-  say('handoff', `specs/${SPEC}/handoff.md`)
-  say('evidence', `specs/${SPEC}/evidence.json`)
-  say('module', `addons/${MODULE}/`)
+  for (const [label, path] of Object.entries(RESULTS)) say(label, path)
   say('audit log', '.sdd/audit.jsonl')
   if (!web) return
 
@@ -96,8 +87,8 @@ async function demonstrate(run, web) {
 }
 
 await main(async () => {
-  const options = /** @type {const} */ ({ web: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean' } })
-  const { web = false, out, help } = parseArgs({ options }).values
+  const options = /** @type {const} */ ({ functional: { type: 'boolean' }, web: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean' } })
+  const { functional = false, web = false, out, help } = parseArgs({ options }).values
   if (help) return console.log(USAGE)
   if (!labCanRun()) throw new Error("the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)")
 
@@ -110,7 +101,7 @@ await main(async () => {
   const stops = []
   console.log(INTRODUCTION)
   try {
-    await demonstrate({ narrator: new Narrator(interruption.signal), project, atEnd: (stop) => stops.push(stop) }, web)
+    await demonstrate({ narrator: new Narrator(interruption.signal), project, functional, atEnd: (stop) => stops.push(stop) }, web)
   } catch (error) {
     if (interruption.signal.aborted) process.exitCode = 130
     else throw new Error(`THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`, { cause: error })

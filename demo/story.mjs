@@ -11,12 +11,14 @@ import { OUTCOMES, enterOrders } from './orders.mjs'
 
 /**
  * @typedef {Awaited<ReturnType<typeof odoo>> & Record<'url' | 'db' | 'username' | 'password', string>} Odoo
- * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo }} Stage
+ * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo, project: string }} Stage
  */
 
 export const REQUEST = 'Sales orders above 5,000 should wait for a sales manager. Odoo 19 Community.'
-export const SPEC = '001-sale-approval'
-export const MODULE = 'sale_approval_limit'
+const SPEC = '001-sale-approval'
+const MODULE = 'sale_approval_limit'
+
+export const RESULTS = { handoff: `specs/${SPEC}/handoff.md`, evidence: `specs/${SPEC}/evidence.json`, module: `addons/${MODULE}/` }
 
 const ORDER_VIEW = 'views/sale_order_views.xml'
 const MODULE_FILES = [
@@ -135,6 +137,14 @@ async function finish({ agent, narrator }) {
 }
 
 /** @param {Stage} stage */
+async function askOdoo({ narrator, odoo }) {
+  narrator.step('Ask Odoo directly, without the plugin')
+  const [module] = await narrator.wait(() => odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]))
+  if (module?.state !== 'installed') throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
+  say('odoo', `${MODULE} is installed`)
+}
+
+/** @param {Stage} stage */
 export async function play(stage) {
-  for (const act of [connect, specify, build, verify, finish]) await act(stage)
+  for (const act of [connect, specify, build, verify, finish, askOdoo]) await act(stage)
 }

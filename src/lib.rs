@@ -11,6 +11,7 @@ mod context;
 mod data;
 mod digest;
 mod error;
+mod functional;
 mod guard;
 mod host;
 mod manual;

@@ -153,7 +153,7 @@ impl Plugin {
         }
         let view = self.view(caller);
         if view.is_odoo || cx.project.sdd("locks").exists() {
-            let operation = ["operation", "mode", "method"].into_iter().find_map(|key| arguments[key].as_str());
+            let operation = ["operation", "mode", "method", "use"].into_iter().find_map(|key| arguments[key].as_str());
             let reason = (outcome != Outcome::Ok)
                 .then(|| answer.as_ref().map_or_else(String::clone, |result| (tool.reason)(result)));
             let finished = Finished {
@@ -242,6 +242,12 @@ fn record(view: &View, redactor: &Redactor, mut finished: Finished, complete: im
     for key in ["values", "args", "kwargs"] {
         finished.arguments.get_mut(key).into_iter().for_each(|part| reads::mask_unnamed(&model, part));
     }
+    // A batch's values are in its plan, and some may be secrets.
+    finished
+        .arguments
+        .pointer_mut("/batch/operations")
+        .into_iter()
+        .for_each(|ops| *ops = ops.as_array().map_or(0, Vec::len).into());
     audit::drop_bodies(&mut finished.arguments);
     redactor.for_record_in(&mut finished.arguments);
     let line = Line {

@@ -35,6 +35,15 @@ pub struct Intent {
     pub births: Vec<Birth>,
     /// What undo will not be able to bring back.
     pub losses: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+/// The batch that a call belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Origin {
+    pub spec: String,
+    pub batch: String,
 }
 
 /// An existing record that the call may change or delete.
@@ -200,8 +209,10 @@ impl Journal {
         for record in lines::read(&self.dir.join(FILE))? {
             let (Record::Outcome(id, _) | Record::Step(id, ..) | Record::Undone(id, _)) = &record else {
                 if let Record::Intent(intent) = record {
-                    places.insert(intent.id.clone(), entries.len());
-                    entries.push(Some(self.entry(*intent, Outcome::default(), false)));
+                    // An intent that is stated again takes the place of the first.
+                    let place = *places.entry(intent.id.clone()).or_insert(entries.len());
+                    entries.resize_with(entries.len().max(place + 1), || None);
+                    entries[place] = Some(self.entry(*intent, Outcome::default(), false));
                 }
                 continue;
             };

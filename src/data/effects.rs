@@ -145,14 +145,17 @@ impl Observer<'_> {
     /// Each new record, followed by the lines that were made with it.
     fn families(&self, birth: &Birth, ids: &[i64]) -> Result<BTreeMap<i64, Vec<Born>>, Fault> {
         let fields = self.images.fields(&birth.model)?;
-        // All that a later edit could touch. Translations cost a call for each record, so a big batch goes without.
+        // All that a later edit could touch. A big batch goes without what Odoo works out for each record apart.
         let editable = fields
             .by_name
             .iter()
             .filter(|(name, field)| !field.readonly && !field.is_x2many() && !is_bookkeeping(name))
             .map(|(name, _)| name);
-        let is_wanted =
-            |name: &&String| !is_secret_name(name) && (ids.len() <= SMALL_BATCH || !fields.by_name[*name].translate);
+        let is_big = ids.len() > SMALL_BATCH;
+        let is_wanted = |name: &&String| {
+            let field = &fields.by_name[*name];
+            !is_secret_name(name) && !(is_big && (field.translate || !field.store || field.kind == "binary"))
+        };
         let names: BTreeSet<_> = fields.inputs().chain(editable).filter(is_wanted).chain(&birth.written).collect();
         let rows = match self.images.read(&birth.model, ids, names) {
             // One of them leads to a model that this user may not read.
@@ -169,6 +172,20 @@ impl Observer<'_> {
             let mut lines = self.families(nested, &members.values().flatten().copied().collect::<Vec<_>>())?;
             for (owner, own) in members {
                 families.entry(owner).or_default().extend(own.iter().filter_map(|id| lines.remove(id)).flatten());
+            }
+        }
+        // A user's or a company's contact is made with it, and would outlive it.
+        let contact = fields.by_name.get_key_value("partner_id").filter(|_| birth.model == "res.company");
+        for (link, field) in fields.delegates().chain(contact).filter(|(link, _)| !birth.written.contains(link)) {
+            let (model, date) = (field.relation.clone().unwrap_or_default(), "create_date".to_owned());
+            let own = self.images.read(&birth.model, ids, [link, &date])?;
+            let linked: Vec<_> = own.values().flat_map(|row| ids_in(&row[link])).collect();
+            let others = self.images.read(&model, &linked, [&date])?;
+            for (owner, row) in &own {
+                let is_twin = |id: &i64| others.get(id).is_some_and(|other| other.get(&date) == row.get(&date));
+                let twins = ids_in(&row[link]).into_iter().filter(is_twin);
+                let born = twins.map(|id| Born { model: model.clone(), id, after: Object::new() });
+                families.entry(*owner).or_default().extend(born);
             }
         }
         Ok(families)

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::digest::Digest;
 use crate::odoo::fields::{Field, Fields};
-use crate::odoo::{Call, Client, Fault, Object, translations};
+use crate::odoo::{Call, Client, Fault, Object, settings, translations};
 
 /// Longer values are compared by digest, so that the journal holds a picture once and not twice.
 const LONG_VALUE: usize = 1000;
@@ -20,7 +20,7 @@ const LONG_VALUE: usize = 1000;
 pub struct Images<'a> {
     pub client: &'a Client<'a>,
     pub context: Object,
-    fields: RefCell<HashMap<String, Rc<Fields>>>,
+    fields: Rc<RefCell<HashMap<String, Rc<Fields>>>>,
     languages: OnceCell<Vec<String>>,
 }
 
@@ -38,9 +38,14 @@ pub fn normalize(field: &Field, value: Value) -> Value {
     }
 }
 
+/// The items of a list, or the one value.
+pub fn each(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
 /// The ids in a many2one's or an x2many's value.
 pub fn ids_in(value: &Value) -> Vec<i64> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_i64).collect()
+    each(value).iter().filter_map(Value::as_i64).collect()
 }
 
 /// A translated field's source text; any other value as it is.
@@ -67,14 +72,24 @@ impl<'a> Images<'a> {
             key != "lang" && !["default_", "bin_size", "edit_translations"].iter().any(|start| key.starts_with(start))
         });
         context.insert("active_test".to_owned(), false.into());
-        Self { client, context, fields: RefCell::default(), languages: OnceCell::new() }
+        Self { client, context, fields: Rc::default(), languages: OnceCell::new() }
     }
 
-    /// For the TypeScript plugin's journal, which holds a text in the language of the call alone.
+    /// Texts in the language of the call alone, as a batch gives them and the TypeScript plugin's journal holds them.
     pub fn in_one_language(client: &'a Client<'a>, context: &Object) -> Self {
         let mut images = Self { languages: Vec::new().into(), ..Self::new(client, context) };
         images.context.extend(context.get_key_value("lang").map(|(key, lang)| (key.clone(), lang.clone())));
         images
+    }
+
+    /// These images with what `other` has learnt of the models.
+    pub fn knowing(self, other: &Self) -> Self {
+        Self { fields: Rc::clone(&other.fields), ..self }
+    }
+
+    /// Models change when an app is installed.
+    pub fn forget_fields(&self) {
+        self.fields.borrow_mut().clear();
     }
 
     pub fn for_company(&self, company: i64) -> Self {
@@ -130,6 +145,8 @@ impl<'a> Images<'a> {
         let names: Vec<_> = wanted.iter().map(|(name, _)| name.as_str()).chain(["id"]).collect();
         let rows: Vec<Object> = if ids.is_empty() {
             Vec::new()
+        } else if model == settings::MODEL && ids == [settings::ID] {
+            vec![settings::read(self.client, &self.context, &names)?]
         } else if wanted.iter().any(|(_, field)| field.is_x2many()) {
             // `search_read` drops `active_test` before it reads, and so hides archived members.
             self.call(Call::new(model, "read").on(&self.existing(model, ids)?).kwarg("fields", names))?
@@ -142,7 +159,7 @@ impl<'a> Images<'a> {
             let mut image = Object::new();
             for (name, field) in &wanted {
                 let mut value = normalize(field, row.remove(*name).unwrap_or_default());
-                if field.translate && !self.languages()?.is_empty() {
+                if field.translate && id != settings::ID && !self.languages()?.is_empty() {
                     let place =
                         translations::Place { client: self.client, context: &self.context, model, id, name, field };
                     value = json!({ "terms": place.terms(self.languages()?, &value)?, "text": value });
@@ -182,6 +199,9 @@ impl<'a> Images<'a> {
     }
 
     pub fn write(&self, model: &str, id: i64, wanted: &Object, current: &Object) -> Result<(), Fault> {
+        if (model, id) == (settings::MODEL, settings::ID) {
+            return settings::save(self.client, &self.context, wanted);
+        }
         self.call::<Value>(Call::new(model, "write").on(&[id]).arg("vals", self.to_values(model, wanted, current)?))?;
         let fields = self.fields(model)?;
         for (name, value) in wanted {

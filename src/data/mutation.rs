@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use super::image::{self, Images};
 use super::preimage::{MAX_RECORDS, Preimage};
 use super::values::Values;
-use super::{effects, report};
+use super::{Flight, report, unborn};
 use crate::access::Stage;
-use crate::checkpoint::journal::{Intent, Journal, Outcome, Record, State};
+use crate::checkpoint::journal::{Intent, State};
 use crate::checkpoint::{self, Checkpoint};
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result, refuse};
-use crate::odoo::{Call, Client, Fault, Object, methods};
+use crate::odoo::{Call, Client, Fault, Object, methods, settings};
 use crate::project::Config;
 use crate::store::files;
 use crate::{clock, text};
@@ -44,7 +44,7 @@ const GOVERNING: [&str; 20] = [
     "ir.default",
 ];
 
-fn governs_access(model: &str) -> bool {
+pub fn governs_access(model: &str) -> bool {
     GOVERNING.iter().any(|name| model.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
 }
 
@@ -64,18 +64,20 @@ pub enum Action {
     Create(Vec<Object>),
     Write(Object),
     Unlink,
+    /// Rows for Odoo's importer. They write the fields of `shape` on the call's records, and on so many new ones.
+    Import {
+        shape: Object,
+        new: usize,
+    },
     /// It writes, in a way that cannot be followed. With the values that it takes, if any.
     Untraced(Vec<Object>),
     /// A business method, which may do anything.
     Method,
 }
 
-pub struct Mutation<'a> {
+pub struct Mutation {
     pub call: Call,
     pub action: Action,
-    /// Whether a precondition has just shown that the call is still needed.
-    pub is_guarded: bool,
-    pub checkpoint: &'a Checkpoint,
 }
 
 pub enum Sent {
@@ -83,7 +85,7 @@ pub enum Sent {
     Unknown(String),
 }
 
-impl Mutation<'_> {
+impl Mutation {
     fn ids(&self) -> &[i64] {
         self.call.ids.as_deref().unwrap_or_default()
     }
@@ -92,7 +94,7 @@ impl Mutation<'_> {
         let Call { model, context, .. } = &self.call;
         let given = match &self.action {
             Action::Create(records) | Action::Untraced(records) => records.as_slice(),
-            Action::Write(values) => std::slice::from_ref(values),
+            Action::Write(values) | Action::Import { shape: values, .. } => std::slice::from_ref(values),
             Action::Unlink | Action::Method => &[],
         };
         if given.len() > MAX_RECORDS {
@@ -113,7 +115,16 @@ impl Mutation<'_> {
         let mut preimage = Preimage::new(images);
         match &self.action {
             Action::Create(_) => preimage.create(values)?,
+            Action::Write(_) if self.ids() == [settings::ID] && self.call.model == settings::MODEL => {
+                preimage.settings(&values[0])?
+            }
             Action::Write(_) => preimage.write(&values[0], self.ids())?,
+            Action::Import { shape: _, new } => {
+                if !self.ids().is_empty() {
+                    preimage.write(&values[0], self.ids())?;
+                }
+                preimage.import(&values[0], *new)?;
+            }
             Action::Unlink => preimage.unlink(&self.call.model, self.ids())?,
             Action::Untraced(_) | Action::Method => {
                 preimage.losses.insert(format!(
@@ -142,7 +153,19 @@ impl Mutation<'_> {
             .or(is_unlisted.then(|| "the method is not in methodAllowlist".to_owned()))
     }
 
-    pub fn send(&self, cx: &Context, client: &Client) -> Result<Sent> {
+    /// What the journal must hold before the call, and its consequences in words. For a call that an approved batch covers.
+    pub fn foresee(&self, images: &Images) -> Result<(Intent, Vec<String>)> {
+        let values = self.check_values(images)?;
+        let mut preimage = self.preimage(images, &values).map_err(|error| unread(images.client, &self.call, error))?;
+        // What is done to a record of the same transaction goes with that record.
+        preimage.watched.retain(|watched| !unborn::is(watched.id));
+        preimage.births.retain(|birth| birth.owners.is_empty() || !birth.owners.iter().all(|id| unborn::is(*id)));
+        let consequences = report::consequences(&preimage);
+        Ok((self.intent(images.client, preimage), consequences))
+    }
+
+    /// `is_guarded` when a precondition has just shown that the call is still needed.
+    pub fn send(&self, cx: &Context, client: &Client, checkpoint: &Checkpoint, is_guarded: bool) -> Result<Sent> {
         let (project, call) = (&cx.project, &self.call);
         let same_call = json!([
             client.target().fingerprint(),
@@ -158,7 +181,7 @@ impl Mutation<'_> {
             checkpoint::DIR,
             Digest::of(same_call.to_string())
         ))?;
-        if in_doubt.exists() && !self.is_guarded {
+        if in_doubt.exists() && !is_guarded {
             refuse!(
                 "This very call was sent before and its outcome is unknown, so it is not sent again. Look at the records. If it did not \
                  run, send it with a precondition that holds only in that case."
@@ -190,35 +213,18 @@ impl Mutation<'_> {
         }
 
         let mut notes = report::consequences(&preimage);
-        let intent = self.intent(client, preimage);
-        let journal = Journal::of(self.checkpoint);
-        journal.append(project, &Record::Intent(Box::new(intent.clone())))?;
+        let flight = Flight::begin(project, checkpoint, self.intent(client, preimage))?;
         std::fs::write(&in_doubt, "").at("write", &in_doubt)?;
         let answer = methods::send(client, call);
-        let mut outcome = match &answer {
-            Ok(result) => Outcome { state: State::Done, created_ids: self.created_ids(result), ..Outcome::default() },
-            Err(Fault::Unknown(_)) => Outcome::default(),
-            Err(_) => Outcome { state: State::Refused, ..Outcome::default() },
-        };
-        // From here on nothing may hide what became of the call. What is not journaled now, undo works out by itself.
-        if outcome.state == State::Done {
-            outcome = effects::observe(&images, &intent, &outcome, false).unwrap_or(outcome);
-            notes.extend(report::done(&outcome));
-            if matches!(self.action, Action::Write(_))
-                && outcome.effects.as_ref().is_some_and(Vec::is_empty)
-                && intent.losses.is_empty()
-            {
-                notes.push("Nothing changed. For an x2many, [] does nothing and [[5]] clears it.".to_owned());
-            }
+        let (outcome, seen) = flight.land(project, &images, answer.as_ref().map(|result| self.created_ids(result)));
+        notes.extend(seen);
+        if matches!(self.action, Action::Write(_))
+            && outcome.effects.as_ref().is_some_and(Vec::is_empty)
+            && flight.intent.losses.is_empty()
+        {
+            notes.push("Nothing changed. For an x2many, [] does nothing and [[5]] clears it.".to_owned());
         }
-        let is_known = outcome.state != State::Unknown;
-        notes.extend(
-            journal
-                .append(project, &Record::Outcome(intent.id, outcome))
-                .err()
-                .map(|error| format!("The outcome is not in the journal: {error}")),
-        );
-        if is_known {
+        if outcome.state != State::Unknown {
             let _ = files::remove(&in_doubt);
         }
         match answer {
@@ -243,11 +249,12 @@ impl Mutation<'_> {
             watched: preimage.watched,
             births: preimage.births,
             losses: preimage.losses.into_iter().collect(),
+            origin: None,
         }
     }
 
     /// From an id, a list of ids, `name_create`'s pair, or `web_save`'s rows.
-    fn created_ids(&self, result: &Value) -> Vec<i64> {
+    pub fn created_ids(&self, result: &Value) -> Vec<i64> {
         let in_rows = result.as_array().into_iter().flatten().filter_map(|row| row["id"].as_i64());
         if matches!(self.action, Action::Create(_)) {
             image::ids_in(result).into_iter().chain(in_rows).collect()

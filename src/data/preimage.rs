@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::image::{Images, ids_in};
 use super::references::{self, References};
+use super::unborn;
 use super::values::{Lines, Values};
 use crate::access::is_secret_name;
 use crate::checkpoint::journal::{Belongings, Birth, Watched};
 use crate::error::{Result, refuse};
-use crate::odoo::{Call, Fault, Object};
+use crate::odoo::{Call, Fault, Object, settings};
 use crate::text;
 
 /// The most records that one call may touch, cascades included.
@@ -53,7 +54,7 @@ impl<'a> Preimage<'a> {
             );
         }
         let rows = self.images.read(model, ids, names)?;
-        let missing: Vec<_> = ids.iter().filter(|id| !rows.contains_key(id)).collect();
+        let missing: Vec<_> = ids.iter().filter(|id| !rows.contains_key(id) && !unborn::is(**id)).collect();
         if !missing.is_empty() {
             refuse!(
                 "{model} has no record with id {} that this user can see. Nothing was sent.",
@@ -136,6 +137,24 @@ impl<'a> Preimage<'a> {
         records.iter().flat_map(|values| &values.lines).try_for_each(|lines| self.lines(lines))?;
         let birth = self.birth(None, &records.iter().collect::<Vec<_>>())?;
         self.births.push(birth);
+        Ok(())
+    }
+
+    /// `shape` stands for each of the new records.
+    pub fn import(&mut self, shape: &Values, count: usize) -> Result<()> {
+        if count > 0 {
+            let birth = self.birth(None, &[shape])?;
+            self.births.push(Birth { count, samples: Vec::new(), ..birth });
+        }
+        Ok(())
+    }
+
+    /// Putting an app's switch back would uninstall it, and delete its data.
+    pub fn settings(&mut self, values: &Values) -> Result<()> {
+        let (apps, plain): (BTreeSet<_>, _) = values.plain.keys().cloned().partition(|name| settings::is_app(name));
+        self.losses.extend(apps.iter().map(|name| format!("the app that {name} installs stays installed")));
+        self.watch(settings::MODEL, &[settings::ID], &plain)?;
+        self.record(settings::MODEL, settings::ID).sent.extend(plain.into_iter().map(|name| (name, Value::Null)));
         Ok(())
     }
 

@@ -292,11 +292,12 @@ impl Replay<'_> {
             let current = self.images.read(model, &ids, records[0].1.after.keys())?;
             for (id, born) in &records {
                 let (Some(now), after) = (current.get(id), self.followed(model, &born.after)?) else { continue };
-                let changed: Vec<_> = now
-                    .iter()
-                    .filter(|(name, value)| after.get(*name).is_some_and(|left| !same(left, &compact(value))))
-                    .map(|(name, _)| name)
-                    .collect();
+                let differs = |name: &String, left: &Value| now.get(name).is_some_and(|now| !same(left, &compact(now)));
+                // A link that went with the record that it pointed at is nobody's edit.
+                let suspect: Object = after.into_iter().filter(|(name, left)| differs(name, left)).collect();
+                let (suspect, _) = self.linkable(model, &suspect)?;
+                let changed: Vec<_> =
+                    suspect.iter().filter(|(name, left)| differs(name, left)).map(|(name, _)| name).collect();
                 if !changed.is_empty() {
                     return Ok(Some(format!(
                         "{} of {model} {id} was changed since, by someone or by a business method",
@@ -354,10 +355,17 @@ impl Replay<'_> {
             Err(Fault::Raised(exception))
                 if family.len() > 1
                     && (exception.traceback.contains("ForeignKeyViolation")
-                        || exception.class() == "IntegrityError") => {}
-            other => other?,
+                        || exception.class() == "IntegrityError") =>
+            {
+                // If that order fails too, the first refusal is the one that names what is in the way.
+                family
+                    .iter()
+                    .rev()
+                    .try_for_each(unlink)
+                    .map_err(|fault| if matches!(fault, Fault::Raised(_)) { Fault::Raised(exception) } else { fault })?
+            }
+            other => other.and_then(|()| family[1..].iter().rev().try_for_each(unlink))?,
         }
-        family.iter().rev().try_for_each(unlink)?;
         let mut losses = Losses::new();
         for born in family {
             let left = self.images.existing(&born.model, &[self.id(&born.model, born.id)])?;
@@ -367,6 +375,29 @@ impl Replay<'_> {
             );
         }
         Ok(Step::Done(losses))
+    }
+
+    /// Removes records of one model at once, and returns the ids of those that went. Whatever stands in the way of one
+    /// is narrowed down by halves, and left to [`Self::remove`].
+    pub fn remove_together(&self, records: &[Born]) -> Result<Vec<i64>, Fault> {
+        let [first, _, ..] = records else { return Ok(Vec::new()) };
+        let ids: Vec<_> = records.iter().map(|born| self.id(&born.model, born.id)).collect();
+        let attempt = || {
+            if self.reason_to_keep(records)?.is_some() {
+                return Ok(false);
+            }
+            let unlink = Call::new(&first.model, "unlink").on(&self.images.existing(&first.model, &ids)?);
+            self.images.call::<Value>(unlink.within(Call::LONG))?;
+            Ok(self.images.existing(&first.model, &ids)?.is_empty())
+        };
+        match attempt() {
+            Ok(true) => Ok(records.iter().map(|born| born.id).collect()),
+            Ok(false) | Err(Fault::Raised(_)) => {
+                let (left, right) = records.split_at(records.len() / 2);
+                Ok([self.remove_together(left)?, self.remove_together(right)?].concat())
+            }
+            Err(fault) => Err(fault),
+        }
     }
 
     /// The TypeScript plugin's pre-image in the journal's form, and the fields of it that cannot be written back.

@@ -18,7 +18,7 @@ const QUESTION_CHARS: usize = 900;
 const VALUE_CHARS: usize = 200;
 
 /// `known` supplies what masking may need to know of the record, such as a parameter's key.
-fn masked(model: &str, values: &Object, known: &Object) -> Object {
+pub fn masked(model: &str, values: &Object, known: &Object) -> Object {
     let mut all: Object = known
         .get_key_value("key")
         .into_iter()
@@ -77,7 +77,7 @@ pub fn consequences(preimage: &Preimage) -> Vec<String> {
 }
 
 /// The exact effect of a call that has not been sent: a summary, then a sentence for each record.
-pub fn intended(Mutation { call, action, .. }: &Mutation, preimage: &Preimage) -> Vec<String> {
+pub fn intended(Mutation { call, action }: &Mutation, preimage: &Preimage) -> Vec<String> {
     let (model, ids) = (call.model.as_str(), call.ids.as_deref().unwrap_or_default());
     let targets = || preimage.watched.iter().filter(|watched| watched.model == model && ids.contains(&watched.id));
     let new_record = |values: &Object| format!("New: {}.", Value::from(masked(model, values, values)));
@@ -99,7 +99,7 @@ pub fn intended(Mutation { call, action, .. }: &Mutation, preimage: &Preimage) -
             ids.len(),
             targets().map(|watched| format!("Delete {}.", named(model, watched.id, &watched.before))).collect(),
         ),
-        Action::Untraced(_) | Action::Method => {
+        Action::Untraced(_) | Action::Import { .. } | Action::Method => {
             let mut arguments: Value = call
                 .args
                 .iter()

@@ -1,11 +1,13 @@
 //! Undoing the journal, newest call first. Progress is journaled step by step, so a second run finishes the first.
 
+use std::collections::BTreeSet;
+
 use super::image::Images;
 use super::new_ids::NewIds;
 use super::references::References;
 use super::replay::{Losses, Replay, Step};
 use super::{effects, report};
-use crate::checkpoint::journal::{Born, Effect, Entry, Journal, Progress, Record};
+use crate::checkpoint::journal::{Born, Effect, Entry, Journal, Origin, Progress, Record};
 use crate::checkpoint::{self, Checkpoint};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
@@ -33,10 +35,24 @@ pub fn entries_since(project: &Project, since: &Checkpoint) -> Result<Vec<Entry>
     Ok(entries)
 }
 
+/// The calls of any checkpoint that are wanted and not undone, oldest first.
+pub fn entries_where(project: &Project, is_wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for checkpoint in checkpoint::list(project)? {
+        entries.extend(Journal::of(&checkpoint).open_entries()?.into_iter().filter(&is_wanted));
+    }
+    entries.sort_by(|a, b| a.intent.ts.cmp(&b.intent.ts));
+    Ok(entries)
+}
+
+/// How many new records are checked and removed in one go.
+const REMOVED_TOGETHER: usize = 250;
+
 /// An undo that has been checked and has changed nothing yet.
 pub struct Undo<'a> {
     pub client: Client<'a>,
-    since: Checkpoint,
+    /// `None` where the entries were picked one by one.
+    since: Option<Checkpoint>,
     entries: Vec<Entry>,
     /// How many calls went to other targets.
     elsewhere: usize,
@@ -51,6 +67,8 @@ pub struct Undone {
     /// Still in the journal, for a second run.
     pub failed: Vec<String>,
     pub elsewhere: usize,
+    /// The batches that the undone calls belonged to.
+    pub origins: BTreeSet<Origin>,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -130,7 +148,12 @@ impl<'a> Undo<'a> {
             );
         }
         client.login()?;
-        Ok(Some(Self { client, since: since.clone(), entries, elsewhere: others.len() }))
+        Ok(Some(Self { client, since: Some(since.clone()), entries, elsewhere: others.len() }))
+    }
+
+    /// For entries that the person has approved as a batch.
+    pub fn of(client: Client<'a>, entries: Vec<Entry>) -> Self {
+        Self { client, since: None, entries, elsewhere: 0 }
     }
 
     /// The plan, for the person.
@@ -152,7 +175,10 @@ impl<'a> Undo<'a> {
 
     pub fn run(self, project: &Project) -> Result<Undone> {
         let _lock = project.lock_named("undo")?;
-        let mut entries = entries_since(project, &self.since)?;
+        let mut entries = match &self.since {
+            Some(since) => entries_since(project, since)?,
+            None => entries_where(project, |entry| self.entries.iter().any(|own| own.intent.id == entry.intent.id))?,
+        };
         entries.retain(|entry| entry.is_for(self.client.target()));
         if !entries.iter().map(|entry| &entry.intent.id).eq(self.entries.iter().map(|entry| &entry.intent.id)) {
             refuse!(
@@ -212,13 +238,21 @@ impl Run<'_> {
         }
 
         // Steps depend on each other in ways that only Odoo knows, so they are tried in rounds while any gets on.
-        let (mut is_last_try, mut reasons) = (false, Vec::new());
+        let (mut is_last_try, mut reasons, mut gone) = (false, Vec::new(), None);
         while !open.is_empty() {
             let (before, mut waiting) = (open.len(), Vec::new());
             reasons.clear();
             for task in open {
                 if matches!(entry.steps.get(&task.name()), Some(Progress::Settled(_))) {
                     continue;
+                }
+                if task.kind == Kind::Remove {
+                    if gone.is_none() {
+                        gone = Some(self.remove_together(&images, entry, &effects)?);
+                    }
+                    if gone.as_ref().is_some_and(|gone| gone.contains(&task.subject())) {
+                        continue;
+                    }
                 }
                 match self.step(&images, entry, task, is_last_try)? {
                     Step::Done(losses) => self.note(entry, task.name(), Progress::Settled(losses))?,
@@ -251,8 +285,30 @@ impl Run<'_> {
             return Ok(());
         }
         entry.journal.append(self.project, &Record::Undone(entry.intent.id.clone(), clock::now()))?;
+        self.undone.origins.extend(entry.intent.origin.clone());
         self.undone.calls += usize::from(!effects.is_empty() || entry.intent.losses.is_empty());
         Ok(())
+    }
+
+    /// The new records without lines, which an import has by the thousand. It needs no journal: a second run finds them gone.
+    fn remove_together<'e>(
+        &self,
+        images: &Images,
+        entry: &Entry,
+        effects: &'e [Effect],
+    ) -> Result<BTreeSet<(&'e str, i64)>> {
+        let (references, new_ids) = (&self.references, &self.new_ids);
+        let replay = Replay { images, references, new_ids, ts: &entry.intent.ts, is_last_try: false };
+        let single = |effect: &'e Effect| match effect {
+            Effect::Created { records } if records.len() == 1 => records.first(),
+            _ => None,
+        };
+        let (singles, mut gone): (Vec<_>, _) = (effects.iter().filter_map(single).collect(), BTreeSet::new());
+        for group in singles.chunk_by(|a, b| a.model == b.model).flat_map(|group| group.chunks(REMOVED_TOGETHER)) {
+            let ids = replay.remove_together(&group.iter().copied().cloned().collect::<Vec<_>>())?;
+            gone.extend(ids.into_iter().map(|id| (group[0].model.as_str(), id)));
+        }
+        Ok(gone)
     }
 
     /// Before an entry of unknown outcome is compared with Odoo, where newer entries have been undone by now.

@@ -94,7 +94,9 @@ fn check_plain(model: &str, name: &str, field: &Field, value: &Value) -> Result<
     let fits = |pattern: &regex::Regex| value.as_str().is_some_and(|text| pattern.is_match(text));
     let expected = match field.kind.as_str() {
         _ if value.is_null() || *value == false => return Ok(()),
-        "many2one" if !value.is_u64() => "a record's id, or false. Odoo takes [id, name] as false",
+        "many2one" if !value.is_u64() && !value.as_i64().is_some_and(super::unborn::is) => {
+            "a record's id, or false. Odoo takes [id, name] as false"
+        }
         "boolean" if !value.is_boolean() && *value != 0 && *value != 1 => "true or false",
         "integer" if !value.is_i64() && !fits(regex!(r"^-?\d+$")) => "a whole number",
         "float" | "monetary" if !value.is_number() && !fits(regex!(r"^-?\d+(\.\d+)?$")) => "a number",

@@ -101,6 +101,11 @@ impl Guard {
             "odoo_execute" if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) => {
                 return mutation(view, format!("{}.{}", word("model"), word("method")));
             }
+            "odoo_import" if word("use") == "prepare" => return mutation(view, "odoo_import prepare".to_owned()),
+            // While a batch runs, the tool itself answers that it is locked.
+            "odoo_functional" if matches!(word("operation").as_str(), "apply" | "rehearse") => {
+                return checkpointed(view, format!("odoo_functional {} of {}", word("operation"), word("batch_id")));
+            }
             "bash" | "pwsh" => shell::check(view, &view.locate(&word("workdir")), &word("command")),
             "terminal_send" => shell::check(view, &view.locate(""), &word("text")),
             "run_code" | "cordis_define" => shell::check_program(view, &word("code")),
@@ -170,6 +175,13 @@ fn change(view: &View, what: String) -> Verdict {
 }
 
 fn mutation(view: &View, what: String) -> Verdict {
+    if crate::functional::is_running(&view.project) {
+        return Verdict::Deny("Blocked: a batch is running in this project, and nothing else may change Odoo meanwhile. Wait until it ends.".to_owned());
+    }
+    checkpointed(view, what)
+}
+
+fn checkpointed(view: &View, what: String) -> Verdict {
     let verdict = change(view, what);
     if !matches!(verdict, Verdict::Deny(_))
         && view.project.config.require_checkpoint_before_mutation

@@ -20,6 +20,8 @@ pub struct Call {
 
 impl Call {
     pub const TIMEOUT: Duration = Duration::from_secs(30);
+    /// For a call that changes hundreds of records.
+    pub const LONG: Duration = Duration::from_secs(600);
 
     pub fn new(model: &str, method: &str) -> Self {
         let (model, method) = (model.to_owned(), method.to_owned());

@@ -15,6 +15,8 @@ use crate::text;
 pub struct Field {
     #[serde(rename = "type")]
     pub kind: String,
+    #[serde(rename = "string")]
+    pub label: String,
     pub store: bool,
     pub readonly: bool,
     pub required: bool,
@@ -65,6 +67,7 @@ impl Fields {
     pub fn fetch(client: &Client, model: &str, context: &Object) -> Result<Self, Fault> {
         let attributes = [
             "type",
+            "string",
             "store",
             "readonly",
             "required",

@@ -47,14 +47,19 @@ pub fn send(client: &Client, call: &Call) -> Result<Value, Fault> {
     }
 }
 
+/// Whether the user's groups allow the operation on the model.
+pub fn may(client: &Client, model: &str, operation: &str) -> Result<bool, Fault> {
+    client.fetch(&if client.version()?.has_has_access() {
+        Call::new(model, "has_access").on(&[]).arg("operation", operation)
+    } else {
+        Call::new(model, "check_access_rights").arg("operation", operation).arg("raise_exception", false)
+    })
+}
+
 /// Which right is missing, as a sentence, or nothing if the server cannot say.
 pub fn missing_right(client: &Client, model: &str, operation: &str) -> String {
-    let probe = match client.version().map(|version| version.has_has_access()) {
-        Ok(true) => Call::new(model, "has_access").on(&[]).arg("operation", operation),
-        _ => Call::new(model, "check_access_rights").arg("operation", operation).arg("raise_exception", false),
-    };
     let user = &client.target().username;
-    match client.fetch(&probe) {
+    match may(client, model, operation) {
         Ok(false) => format!(
             "\nMissing right: {user} has no \"{operation}\" access to {model}. An administrator grants it through a group."
         ),

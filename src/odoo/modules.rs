@@ -1,5 +1,6 @@
 //! `ir.module.module`.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -8,8 +9,12 @@ use serde_json::{Value, json};
 
 use super::{Call, Client, Fault};
 
-const MODEL: &str = "ir.module.module";
+pub const MODEL: &str = "ir.module.module";
+pub const INSTALL: &str = "button_immediate_install";
 const OPERATION_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// An app such as Accounting brings dozens of modules.
+pub const APP_TIMEOUT: Duration = Duration::from_secs(900);
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Module {
@@ -40,6 +45,21 @@ pub fn read(client: &Client, names: &[String]) -> Result<Vec<Module>, Fault> {
         &Call::search_read(MODEL, json!([["name", "in", names]]), &["name", "state", "latest_version"])
             .kwarg("order", "name"),
     )
+}
+
+/// The modules that are not installed and that this one needs, directly or not.
+pub fn missing_dependencies(client: &Client, name: &str) -> Result<Vec<String>, Fault> {
+    let (mut missing, mut wave) = (Vec::new(), vec![name.to_owned()]);
+    while !wave.is_empty() {
+        let domain = json!([["module_id.name", "in", wave]]);
+        let rows: Vec<Value> =
+            client.fetch(&Call::search_read("ir.module.module.dependency", domain, &["name", "state"]))?;
+        let names = rows.iter().filter(|row| row["state"] != "installed").filter_map(|row| row["name"].as_str());
+        let new: BTreeSet<_> = names.map(str::to_owned).filter(|name| !missing.contains(name)).collect();
+        wave = new.into_iter().collect();
+        missing.extend(wave.clone());
+    }
+    Ok(missing)
 }
 
 pub fn pending(client: &Client) -> Result<Vec<Module>, Fault> {

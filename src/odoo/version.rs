@@ -47,6 +47,39 @@ impl Version {
         self.major >= 19
     }
 
+    /// `onchange` takes a specification for each field, where it took a flag.
+    pub fn has_field_specs(&self) -> bool {
+        self.major >= 17
+    }
+
+    /// A server action's code can raise `UserError`.
+    pub fn runs_atomic_batches(&self) -> bool {
+        self.major >= 14
+    }
+
+    pub fn has_flush_all(&self) -> bool {
+        self.major >= 16
+    }
+
+    /// The versions whose importer is called alike. Later ones are tried as the last.
+    pub fn importer_family(&self) -> Option<&'static str> {
+        match self.major {
+            ..10 => None,
+            10..=11 => Some("10-11"),
+            12..=14 => Some("12-14"),
+            15..=16 => Some("15-16"),
+            17.. => Some("17-19"),
+        }
+    }
+
+    pub fn import_method(&self) -> &'static str {
+        if self.major >= 15 { "execute_import" } else { "do" }
+    }
+
+    pub fn import_takes_columns(&self) -> bool {
+        self.major >= 12
+    }
+
     pub fn has_reset_state(&self) -> bool {
         self.major >= 19
     }

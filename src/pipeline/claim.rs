@@ -1,5 +1,6 @@
 //! Recording a check's outcome as the evidence of criteria.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::change::Change;
@@ -10,6 +11,7 @@ use crate::access::Target;
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
+use crate::functional::verify::Checked;
 use crate::odoo::Client;
 use crate::project::pointers;
 use crate::{clock, source, text};
@@ -154,6 +156,42 @@ pub fn record(
     });
     let failed = ids(&|passed| !passed).map(|ids| format!("{ids} recorded as failed."));
     format!("Evidence: {}", passed.into_iter().chain(failed).collect::<Vec<_>>().join(" "))
+}
+
+/// Records the verified batches as the evidence of the criteria that they name, and says what came of it.
+pub fn for_batches(cx: &Context, spec_id: &str, client: &Client, checked: &[Checked]) -> Vec<String> {
+    let names =
+        |checked: &Checked, id: &str| checked.batch.acceptance.iter().any(|named| criteria::normalize_id(named) == id);
+    let ids: BTreeSet<_> =
+        checked.iter().flat_map(|checked| &checked.batch.acceptance).map(|id| criteria::normalize_id(id)).collect();
+    let (all, _) = match open_spec(cx) {
+        _ if ids.is_empty() => return Vec::new(),
+        Ok(spec) if spec.id == spec_id => spec.planned(),
+        Ok(_) => return vec![format!("No evidence was recorded, because {spec_id} is not this conversation's spec.")],
+        Err(error) => return vec![format!("No evidence was recorded: {error}")],
+    };
+    let (mut verdicts, mut lines) = (Vec::new(), Vec::new());
+    for id in &ids {
+        let own: Vec<_> = checked.iter().filter(|checked| names(checked, id)).collect();
+        let batches = own.iter().map(|checked| (checked.batch.id.clone(), checked.batch.digest())).collect();
+        let check = Check::Batches { spec: spec_id.to_owned(), batches };
+        let planned = all.iter().find(|planned| planned.criterion.id == *id);
+        match (
+            planned.map(|planned| (planned, require_layer(planned, &check))),
+            own.iter().find(|checked| checked.problems.is_none()),
+        ) {
+            (None, _) => lines.push(format!("The spec has no criterion {}.", text::quote(id, 40))),
+            (Some((_, Err(error))), _) => lines.push(error.to_string()),
+            (_, Some(waiting)) => lines.push(format!("{id} waits for batch {}.", waiting.batch.id)),
+            (Some((planned, Ok(()))), None) => verdicts.push((
+                planned.clone(),
+                check,
+                own.iter().all(|checked| checked.problems.as_ref().is_some_and(Vec::is_empty)),
+            )),
+        }
+    }
+    lines.extend((!verdicts.is_empty()).then(|| record(cx, spec_id, Some(client), None, &verdicts)));
+    lines
 }
 
 fn store(

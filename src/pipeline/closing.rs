@@ -17,7 +17,7 @@ use crate::{clock, text};
 
 const MAX_VERDICT_DETAIL: usize = 20_000;
 pub const SECURITY_REPORT: &str = "security-report.md";
-const RUNBOOK: &str = "functional-runbook.md";
+pub(super) const RUNBOOK: &str = "functional-runbook.md";
 
 impl Spec {
     fn note_verdict(&mut self, detail: &str) {
@@ -135,6 +135,7 @@ fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>
     }
     if is_functional {
         let runbook = files::read_text(&spec.dir.join(RUNBOOK))?.unwrap_or_default();
+        gaps.extend(super::runbook::gaps(project, spec, &runbook)?);
         gaps.extend(content::runbook_gaps(&runbook));
         reports.push((RUNBOOK, runbook));
     }
@@ -161,7 +162,7 @@ fn run_again(cx: &Context, spec: &Spec, change: &Change, records: &[(&str, &Reco
     freshness::require(cx, &client, change, true)?;
     let mut failed = Vec::new();
     for (id, record) in records {
-        match record.check.still_holds(&client) {
+        match record.check.still_holds(cx, &client) {
             Ok(true) => {}
             Ok(false) => failed.push((*id, &record.check)),
             Err(fault) => refuse!("DONE runs the stored checks again, and that of {id} could not run: {fault}"),
@@ -202,6 +203,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         Ok(proof) => proof,
         Err(open) => refuse!("Not ready for DONE: the evidence is not complete.\n- {}", open.join("\n- ")),
     };
+    super::access_report::refresh(project, &spec.id)?;
     let written = reports(project, spec)?;
     let documentation = manuals::of_change(cx, spec, &change)?;
     documentation.iter().try_for_each(|findings| manuals::require(cx, findings))?;
@@ -219,9 +221,10 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     let swapped = records.iter().filter(|(_, record)| record.replaced_a_failure());
     vouching
         .extend(swapped.map(|(id, _)| format!("the check of {id} is a fair one (it replaced a check that failed)")));
-    if !written.is_empty() {
-        vouching
-            .push(format!("you accept {}, which the agent wrote", text::list(written.iter().map(|(name, _)| name), 3)));
+    let is_the_plugins = |name: &&str| project.trust.read(&spec.dir.join(name)).is_ok_and(|held| held.is_ours());
+    let authored: Vec<_> = written.iter().map(|(name, _)| *name).filter(|name| !is_the_plugins(name)).collect();
+    if !authored.is_empty() {
+        vouching.push(format!("you accept {}, which the agent wrote", text::list(authored, 3)));
     }
     let flaws = flaws::blocking(cx, spec, &change)?;
     vouching.extend(flaws.iter().map(|flaw| format!("you accept the new security finding [{flaw}]")));

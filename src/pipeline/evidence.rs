@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::Spec;
 use super::change::Change;
 use super::criteria::{self, Layer, Planned};
+use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::odoo::condition::Condition;
-use crate::odoo::{Client, Fault, Object, modules};
+use crate::odoo::{Client, Object, modules};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 use crate::source::{self, FileKind};
@@ -53,12 +54,17 @@ pub enum Check {
         dirs: Vec<String>,
         languages: Vec<String>,
     },
+    /// Each batch's id and digest.
+    Batches {
+        spec: String,
+        batches: Vec<(String, Digest)>,
+    },
 }
 
 impl Check {
     pub(super) fn closes(&self, layer: Layer) -> bool {
         match self {
-            Self::Postcondition { .. } => layer == Layer::Rpc,
+            Self::Postcondition { .. } | Self::Batches { .. } => layer == Layer::Rpc,
             Self::Installs { .. } => layer == Layer::Server,
             Self::Tests { has_tour, .. } => {
                 matches!(layer, Layer::Server | Layer::Rpc) || (layer == Layer::Ui && *has_tour)
@@ -71,7 +77,7 @@ impl Check {
 
     /// It asks the running server, so DONE runs it again. The record of any other lapses when the code changes.
     pub(super) fn needs_server(&self) -> bool {
-        matches!(self, Self::Postcondition { .. } | Self::Installs { .. })
+        matches!(self, Self::Postcondition { .. } | Self::Installs { .. } | Self::Batches { .. })
     }
 
     /// The digest of the documentation or the translations that it reads, which are no part of the change's.
@@ -107,8 +113,9 @@ impl Check {
     }
 
     /// Asks the server again, and changes nothing.
-    pub(super) fn still_holds(&self, client: &Client) -> Result<bool, Fault> {
+    pub(super) fn still_holds(&self, cx: &Context, client: &Client) -> Result<bool> {
         match self {
+            Self::Batches { spec, batches } => crate::functional::verify::still_hold(cx, spec, batches),
             Self::Postcondition { model, condition, context } => Ok(condition.evaluate(client, model, context)?.holds),
             Self::Installs { modules } => {
                 Ok(modules::read(client, modules)?.iter().filter(|module| module.is_installed()).count()
@@ -129,6 +136,9 @@ impl fmt::Display for Check {
                 write!(f, "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}")
             }
             Self::Tests { module, tests, .. } => write!(f, "{module} passes {}", text::list(tests, 6)),
+            Self::Batches { batches, .. } => {
+                write!(f, "Odoo holds all that batch {} asks for", text::list(batches.iter().map(|(id, _)| id), 10))
+            }
             Self::Documented { dir } => write!(f, "odoo_docs approves ./{dir}"),
             Self::Translated { dirs, languages } => write!(
                 f,
@@ -220,7 +230,9 @@ pub enum Standing {
 
 pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
     match layer {
-        Some(Layer::Rpc) => "odoo_execute with a postcondition and criteria, or a test that names it",
+        Some(Layer::Rpc) => {
+            "odoo_execute with a postcondition and criteria, a test that names it, or odoo_functional verify of a batch that names it"
+        }
         Some(Layer::Server) => "odoo_module install or upgrade with criteria, or a test that names it",
         Some(Layer::Static) => {
             "odoo_validate, odoo_security_scan, odoo_docs or odoo_i18n with criteria, or the person, at DONE"

@@ -1,5 +1,6 @@
 //! A spec's way from CLARIFY to DONE.
 
+pub mod access_report;
 pub mod adoption;
 pub mod advance;
 pub mod amend;
@@ -24,6 +25,7 @@ pub mod naming;
 mod phase;
 mod position;
 mod requirements;
+pub mod runbook;
 mod spec;
 mod state;
 

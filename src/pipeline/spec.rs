@@ -326,7 +326,11 @@ impl Spec {
             WriteCode if state.mode() == Mode::Bug => {
                 "Run a check with criteria and see it fail, fix the bug, then advance to VERIFY.".to_owned()
             }
-            WriteCode | ApplyConfig => "Make the change, then advance to VERIFY.".to_owned(),
+            WriteCode => "Make the change, then advance to VERIFY.".to_owned(),
+            ApplyConfig => {
+                "Plan, approve and apply the batches with odoo_functional and odoo_import, then advance to VERIFY."
+                    .to_owned()
+            }
             Verify | FixLoop if state.last_verdict_passed == Some(true) => "Advance to DONE.".to_owned(),
             Verify => "Run each criterion's check with criteria, then operation=succeed or fail.".to_owned(),
             FixLoop => "Fix the cause, then advance to VERIFY.".to_owned(),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Tool, review};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pipeline::{Spec, handoff};
+use crate::pipeline::{Spec, access_report, handoff, runbook};
 use crate::store::files;
 
 pub struct Handoff;
@@ -27,7 +27,7 @@ pub struct Output {
 
 impl Tool for Handoff {
     const NAME: &str = "sdd_handoff";
-    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside its check, the decisions, checkpoints and next steps.";
+    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside its check, the decisions, checkpoints and next steps. For a spec with batches, also its runbook.";
     type Params = Params;
     type Output = Output;
 
@@ -35,6 +35,7 @@ impl Tool for Handoff {
         cx.project.require_writable()?;
         review::settle(cx, Some(&params.spec_id))?;
         let spec = Spec::load(&cx.project, &params.spec_id)?;
+        access_report::refresh(&cx.project, &spec.id)?;
         let (path, page) = (spec.dir.join("handoff.md"), handoff::render(cx, &spec, &params.summary)?);
         let mut detail = format!(
             "Wrote {} (phase {}, verdict {}).",
@@ -49,6 +50,7 @@ impl Tool for Handoff {
             );
         }
         files::write(&path, cx.redactor.known(&page).as_bytes(), files::PRIVATE)?;
+        detail.extend(runbook::write(cx, &spec)?.map(|said| format!(" {said}")));
         Ok(Output { ok: true, file: path.display().to_string(), detail })
     }
 

@@ -1,5 +1,6 @@
 //! The tools. Each has its parameters and its result as Rust types, from which its definition is derived.
 
+mod batches;
 mod checkpoint;
 mod config;
 mod connect;
@@ -7,8 +8,10 @@ mod docs;
 mod errors;
 mod execute;
 mod findings;
+mod functional;
 mod handoff;
 mod i18n;
+mod import;
 mod module;
 mod page;
 mod phase;
@@ -71,7 +74,7 @@ pub struct Entry {
     pub reason: fn(&Value) -> String,
 }
 
-pub const ALL: [Entry; 15] = [
+pub const ALL: [Entry; 17] = [
     entry::<setup::Setup>(),
     entry::<config::Config>(),
     entry::<connect::Connect>(),
@@ -84,6 +87,8 @@ pub const ALL: [Entry; 15] = [
     entry::<tests::Tests>(),
     entry::<docs::Docs>(),
     entry::<i18n::I18n>(),
+    entry::<functional::Functional>(),
+    entry::<import::Import>(),
     entry::<phase::Phase>(),
     entry::<checkpoint::Checkpoint>(),
     entry::<handoff::Handoff>(),

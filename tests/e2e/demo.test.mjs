@@ -12,10 +12,10 @@ import { TARBALL_VARIABLE } from '../support/tarball.mjs'
 
 const options = { skip: skipWithoutOdoo(19, { needsLab: true }), timeout: 900_000 }
 
-async function startDemo(t, project) {
+async function startDemo(t, project, ...flags) {
   const env = { ...process.env, [TARBALL_VARIABLE]: await packedPlugin() }
   // In a process group of its own, as in a terminal, where Ctrl-C reaches the whole group.
-  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project], { cwd: REPOSITORY, env, detached: true })
+  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project, ...flags], { cwd: REPOSITORY, env, detached: true })
   const demo = { child, output: '', ended: once(child, 'close').then(([code]) => code) }
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (demo.output += text))
   t.after(() => (child.kill(), demo.ended))
@@ -54,6 +54,20 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
     orders.map((order) => [order.state, order.approval_state]),
     [['sale', false], ['draft', 'waiting'], ['sale', 'approved'], ['draft', 'waiting']],
   )
+})
+
+test('the functional demo reaches DONE, with a runbook that has the menus of this Odoo', options, async (t) => {
+  const project = scratchFolder('demo')
+  const demo = await startDemo(t, project, '--functional')
+  assert.equal(await demo.ended, 0, demo.output)
+  assert.match(demo.output, /The bakery has 2 taxes, 1 user, 3 customers and 3 products/)
+
+  const inSpec = (name) => readFileSync(join(project, 'specs', '001-bakery', name), 'utf8')
+  assert.equal(JSON.parse(inSpec('state.json')).phase, 'DONE')
+  assert.match(inSpec('functional-runbook.md'), /Menu: Invoicing → Configuration → Accounting → Taxes\. Role: [^]*Tax Name \(name\) "VAT 9% food"/)
+  assert.doesNotMatch(inSpec('functional-runbook.md'), /NOT DECLARED/)
+  assert.match(inSpec('security-report.md'), /Verdict: APPROVED[^]*## Users\s+- Create res\.users.*books@bakery\.example.*Invoicing[^]*## Companies\s+- Create res\.company/)
+  assert.doesNotMatch(demo.output.replace(/\s+/g, ' '), /which the agent wrote/)
 })
 
 test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {

@@ -13,7 +13,8 @@ const packed = (path) => tar('-xzOf', `package/${path}`)
 const manifest = JSON.parse(packed('package.json'))
 
 const TOOLS = [
-  'odoo_config', 'odoo_connect', 'odoo_docs', 'odoo_errors', 'odoo_execute', 'odoo_i18n', 'odoo_module', 'odoo_security_scan',
+  'odoo_config', 'odoo_connect', 'odoo_docs', 'odoo_errors', 'odoo_execute', 'odoo_functional', 'odoo_i18n', 'odoo_import',
+  'odoo_module', 'odoo_security_scan',
   'odoo_session', 'odoo_setup', 'odoo_tests', 'odoo_validate', 'sdd_checkpoint', 'sdd_handoff', 'sdd_phase',
 ]
 const ownTools = (agent) => agent.tools.filter(({ name }) => /^(odoo|sdd)_/.test(name))
@@ -45,19 +46,23 @@ test('the model is offered the tools, within their budget of context', async () 
   assert.ok(JSON.stringify(tools).length < 24_000)
 })
 
-test('the skill is listed and loads, and every call that it spells out exists', async () => {
-  const agent = await host.open()
-  assert.match(agent.everythingSent(), /odoo-sdd-workflow.*written spec/)
-  const { text } = await ok(agent.call('skill', { name: 'odoo-sdd-workflow' }))
-  const calls = [...text.matchAll(/`((?:odoo|sdd)_\w+)((?: \w+=[^\s`]+)*)`/g)]
-  assert.ok(calls.length > 20)
+const SKILLS = { 'odoo-sdd-workflow': /odoo-sdd-workflow.*written spec/, 'odoo-functional-sdd': /odoo-functional-sdd.*approved batches/ }
 
-  for (const [call, name, args] of calls) {
-    const tool = ownTools(agent).find((offered) => offered.name === name)
-    assert.ok(tool, call)
-    for (const [, key, value] of args.matchAll(/(\w+)=(\S+)/g)) {
-      const parameter = tool.parameters.properties[key]
-      assert.ok(parameter && (parameter.enum?.includes(value) ?? true), call)
+for (const [skill, listing] of Object.entries(SKILLS)) {
+  test(`${skill} is listed and loads, and every call that it spells out exists`, async () => {
+    const agent = await host.open()
+    assert.match(agent.everythingSent(), listing)
+    const { text } = await ok(agent.call('skill', { name: skill }))
+    const calls = [...text.matchAll(/`((?:odoo|sdd)_\w+)((?: \w+=[^\s`]+)*)`/g)]
+    assert.ok(calls.length > 20)
+
+    for (const [call, name, args] of calls) {
+      const tool = ownTools(agent).find((offered) => offered.name === name)
+      assert.ok(tool, call)
+      for (const [, key, value] of args.matchAll(/(\w+)=(\S+)/g)) {
+        const parameter = tool.parameters.properties[key]
+        assert.ok(parameter && (parameter.enum?.includes(value) ?? true), call)
+      }
     }
-  }
-})
+  })
+}

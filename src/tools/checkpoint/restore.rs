@@ -6,14 +6,19 @@ use crate::context::Context;
 use crate::data::{self, Undo, Undone};
 use crate::error::{Result, refuse};
 use crate::pipeline::{Position, Spec};
-use crate::text;
 use crate::tools::page;
+use crate::{functional, text};
 
 pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
     let project = &cx.project;
     let (checkpoint, is_own) = named(cx, params)?;
     if params.restore_data && !params.confirm_destructive {
         refuse!("restore_data changes Odoo, so it needs confirm_destructive=true. Nothing was restored.");
+    }
+    if let Some(spec) = functional::run::unsettled_specs(project).first().filter(|_| params.restore_data) {
+        refuse!(
+            "A batch of spec {spec} is running, or its outcome is unknown. Nothing was restored. Call odoo_functional operation=reconcile first."
+        );
     }
     let undo = if params.restore_data { Undo::plan(cx, &checkpoint)? } else { None };
     let files = Restore::plan(
@@ -56,7 +61,12 @@ pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
             Ok(())
         })?;
     }
-    let undone = undo.map(|undo| undo.run(project)).transpose()?;
+    let run = |undo: Undo| {
+        let target = undo.client.target().clone();
+        let undone = undo.run(project)?;
+        functional::run::note_undone(project, &undone.origins, &target).map(|()| undone)
+    };
+    let undone = undo.map(run).transpose()?;
     let data = match &undone {
         Some(undone) => describe(undone),
         None if data::entries_since(project, &checkpoint).is_ok_and(|entries| entries.is_empty()) => {

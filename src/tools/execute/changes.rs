@@ -53,13 +53,7 @@ pub fn check(cx: &Context, params: &Params) -> Result<()> {
 }
 
 fn objects(value: &Value) -> Vec<Object> {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
-        .iter()
-        .filter_map(Value::as_object)
-        .cloned()
-        .collect()
+    data::image::each(value).iter().filter_map(Value::as_object).cloned().collect()
 }
 
 /// `load`'s column `line_ids/name` as the command that it amounts to.
@@ -123,9 +117,8 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         }
     }
     let is_method = matches!(action, Action::Method);
-    let mutation =
-        Mutation { call, action, is_guarded: params.precondition.is_some(), checkpoint: &checkpoint::for_journal(cx)? };
-    let mut sent = mutation.send(cx, client)?;
+    let mut sent =
+        Mutation { call, action }.send(cx, client, &checkpoint::for_journal(cx)?, params.precondition.is_some())?;
     if let Sent::Done { result, notes } = &mut sent {
         // JSON-2 answers with a list even for one record.
         if let (Some(Value::Object(_)), "create", Some(id)) = (&params.values, params.method.as_str(), result.get(0)) {

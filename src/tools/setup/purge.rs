@@ -1,17 +1,13 @@
 //! Deleting the plugin's working files. Credentials, instance choices, `stop.md` and specs stay.
 
-use serde_json::Value;
-
 use super::{Output, reply};
 use crate::access::grants;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::project::{Project, audit, config, pointers, setup_state, waivers};
-use crate::store::files;
-use crate::text;
+use crate::{functional, text};
 
-const FUNCTIONAL: &str = "functional";
 const WORKING_FILES: [&str; 13] = [
     grants::FILE,
     "session.json",
@@ -25,32 +21,15 @@ const WORKING_FILES: [&str; 13] = [
     waivers::FILE,
     checkpoint::DIR,
     "proposals",
-    FUNCTIONAL,
+    functional::DIR,
 ];
-
-/// Whether a batch is under way or has an operation of unknown outcome, which only its run file can settle.
-fn has_unsettled_batch(project: &Project) -> bool {
-    let is_unsettled = |run: Value| {
-        matches!(run["state"].as_str(), Some("running" | "blocked"))
-            || run["ops"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .any(|op| matches!(op["state"].as_str(), Some("indeterminate" | "in_progress")))
-    };
-    let runs = files::names_in(&project.sdd(FUNCTIONAL))
-        .unwrap_or_default()
-        .into_iter()
-        .map(|spec| project.sdd(FUNCTIONAL).join(spec).join("run.json"));
-    runs.filter(|run| run.exists()).any(|run| files::read_hint(&run).is_none_or(is_unsettled))
-}
 
 /// The names to delete, and the sentence that says so.
 fn plan(project: &Project) -> Result<(Vec<&'static str>, String)> {
-    let keeps_batches = has_unsettled_batch(project);
+    let keeps_batches = !functional::run::unsettled_specs(project).is_empty();
     let names: Vec<_> = WORKING_FILES
         .into_iter()
-        .filter(|name| project.sdd(name).exists() && !(keeps_batches && *name == FUNCTIONAL))
+        .filter(|name| project.sdd(name).exists() && !(keeps_batches && *name == functional::DIR))
         .collect();
     let checkpoints = checkpoint::list(project)?;
     let mut sentence = format!("{} from {}.", text::list(&names, 20), project.sdd("").display());

@@ -1,0 +1,60 @@
+// Writing, approving and applying batches, for the tests of the functional path.
+import assert from 'node:assert/strict'
+import { directChat, makeProject } from '../support/index.mjs'
+import { readyToChange } from './probe.mjs'
+import { SPEC } from './steps.mjs'
+
+const RECOVERY = { create: 'unlink_created', write: 'restore_preimage', execute: 'restore_preimage', unlink: 'restore_preimage' }
+
+export const op = (method, model, more) => ({
+  intent: `${method} ${model}`,
+  model,
+  method,
+  recovery: { kind: RECOVERY[method] ?? 'manual', note: 'By hand.' },
+  ...more,
+})
+export const byCode = (value) => ({ identity: [{ field: 'code', value }] })
+export const create = (model, values, more) => op('create', model, { values, ...byCode(), ...more })
+export const batch = (operations, more) => ({ id: 'b', scope: 'apply', title: 'Set up', acceptance: [], companies: [1], operations, ...more })
+
+/** A conversation that may change the server. `url`, `environment` and `files` are optional. */
+export async function consultant(addon, server, { files, envFile, ...where } = {}) {
+  const project = makeProject({ '.sdd/.env': envFile ?? server.envFile({ secret: 'apiKey', ...where }), ...files })
+  const agent = directChat({ addon, project, settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.grow'] } })
+  await readyToChange(agent)
+  return agent
+}
+
+export const functionalArguments = (operation, more) => ({ operation, spec_id: SPEC, batch_id: 'b', confirm_destructive: true, ...more })
+export const functional = (agent, operation, more, options) => agent.call('odoo_functional', functionalArguments(operation, more), options)
+
+/** Asserts the result's status, and optionally its text. */
+export async function is(status, call, text = /./) {
+  const result = await call
+  assert.equal(result.value?.status, status, result.text)
+  assert.match(result.text, text)
+  return result
+}
+
+export const plan = (agent, planned, environment = 'dev') => functional(agent, 'plan', { batch: planned, environment })
+
+/** Gives the question that the person was asked, if any. */
+export async function approved(agent, planned, environment) {
+  await is('planned', plan(agent, planned, environment))
+  return (await is('approved', functional(agent, 'approve', { batch_id: planned.id }))).prompts[0]?.text
+}
+
+export async function applied(agent, planned, environment) {
+  const question = await approved(agent, planned, environment)
+  await is('applied', functional(agent, 'apply', { batch_id: planned.id }))
+  return question
+}
+
+export async function compensated(agent) {
+  const undo = { batch_id: 'undo' }
+  await is('planned', functional(agent, 'compensate', undo))
+  await is('approved', functional(agent, 'approve', undo))
+  return is('applied', functional(agent, 'apply', undo))
+}
+
+export const temporaryActions = (server) => server.execute('ir.actions.server', 'search_count', [[['name', 'like', 'dsh-odoo-sdd']]])

@@ -1,0 +1,202 @@
+// Files as people save them, through Odoo's own importer. Odoo is read without the plugin.
+import assert from 'node:assert/strict'
+import { readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { addonOf, faults, pluginWithFaults, writeFiles } from '../support/index.mjs'
+import { compensated, consultant, functional, functionalArguments, is } from './batches.mjs'
+import { ALL, probeForFile, wipe } from './probe.mjs'
+import { SPEC, onDisk, proxyFor } from './steps.mjs'
+
+const addon = await addonOf()
+const faulty = await addonOf(await pluginWithFaults())
+const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
+
+const use = (agent, step, more, options) => agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)
+const columnsOf = (fields) => Object.entries(fields).map(([column, field]) => (field ? { column, field } : { column, decision: 'skip' }))
+const prepare = (agent, file, model = 'probe.item') => use(agent, 'prepare', { file_path: file, model, confirm_destructive: true })
+const map = (agent, fields, options) => use(agent, 'map', { columns: columnsOf(fields), options })
+
+/** Takes a file as far as its plan. */
+async function planned(agent, file, content, fields, { model, options } = {}) {
+  writeFiles(agent.project, { [file]: content })
+  await is('prepared', prepare(agent, file, model))
+  await is('mapped', map(agent, fields, options))
+  return is('planned', use(agent, 'plan'))
+}
+
+/** Gives all that the person was shown. */
+async function approve(agent) {
+  const question = (await is('approved', functional(agent, 'approve'))).prompts[0]?.text ?? ''
+  const file = /All of it is in (\S+)\.$/.exec(question)
+  return file ? onDisk(agent, file[1]) : question
+}
+
+const FIELDS = { Code: 'code', Name: 'name', Limit: 'amount', Since: 'day', Note: 'remark' }
+const CUSTOMERS = [
+  { code: '007', name: 'Müller, Söhne & Co', amount: 1234.5, day: '2026-03-04', remark: 'He said "yes"\nat once' },
+  { code: 'B2', name: 'Café €uro; SA', amount: 0.25, day: '2026-12-25', remark: '=1+1' },
+]
+const CLEAN = 'Code,Name,Limit,Since,Note\n007,"Müller, Söhne & Co",1234.5,2026-03-04,"He said ""yes""\nat once"\nB2,Café €uro; SA,0.25,2026-12-25,=1+1\n'
+const EUROPEAN = 'Code;Name;Limit;Since;Note\n007;Müller, Söhne & Co;1.234,50;04/03/2026;"He said ""yes""\nat once"\nB2;"Café €uro; SA";0,25;25/12/2026;=1+1\n'
+const windows1252 = (text) => Buffer.from(text.replace('€', '\x80'), 'latin1')
+const SAVED = {
+  clean: CLEAN,
+  'a BOM and CRLF': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+  'semicolons, decimal commas and day-first dates': EUROPEAN,
+  'blank rows and a title': `Customers of 2026;;;;\n\n${EUROPEAN.replace('\nB2', '\n;;;;\n\nB2')}\n\n`,
+  'a bare title and other case': `Customers, 2026\n${CLEAN.replace('Code,Name', ' CODE ,name')}`,
+  'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+}
+
+for (const [version, { server, skip }] of Object.entries(labs)) {
+  async function items(fields = Object.values(FIELDS)) {
+    const rows = await server.execute('probe.item', 'search_read', [[]], { fields, order: 'code', ...ALL })
+    return rows.map((row) => Object.fromEntries(fields.map((name) => [name, row[name]])))
+  }
+  const count = (model) => server.execute(model, 'search_count', [[]], ALL)
+
+  test(`Odoo ${version}: the same customers give the same records however they were saved`, { skip }, async () => {
+    const agent = await consultant(addon, server)
+    const imported = async (content, options) => {
+      await wipe(server)
+      await planned(agent, 'c.csv', content, FIELDS, { options })
+      await approve(agent)
+      await is('applied', functional(agent, 'apply'), /created 2, updated 0/)
+      return items()
+    }
+    for (const [how, content] of Object.entries(SAVED)) assert.deepEqual(await imported(content), CUSTOMERS, how)
+
+    const unclear = [
+      [windows1252(EUROPEAN), /not UTF-8.*options\.encoding/, { encoding: 'windows-1252' }],
+      [EUROPEAN.replace('25/12', '05/12'), /Row 2, column "Since".*2026-03-04 or 2026-04-03.*options\.date_format/, { date_format: '%d/%m/%Y' }],
+    ]
+    for (const [content, reason, options] of unclear) {
+      writeFiles(agent.project, { 'c.csv': content })
+      await is('prepared', prepare(agent, 'c.csv'))
+      await is('incomplete-mapping', map(agent, FIELDS), reason)
+      assert.deepEqual((await imported(content, options))[0], CUSTOMERS[0])
+    }
+  })
+
+  test(`Odoo ${version}: bad rows are named as the user sees them, and a changed file voids the approval`, { skip }, async () => {
+    await wipe(server)
+    const agent = await consultant(addon, server)
+    const fields = { Code: 'code', State: 'state', Tags: 'tag_ids' }
+    await planned(agent, 'c.csv', 'Report\n\nCode,State,Tags\n"a\nb",Draft,\n\nc,Drafty,\nd,Locked,Nope\n', fields)
+    const { prompts } = await is('not-approved', functional(agent, 'approve'), /Row 6, column "State".*Drafty[^]*Row 7, column "Tags".*Nope/)
+    assert.deepEqual(prompts, [])
+
+    await planned(agent, 'c.csv', 'Code,State,Tags\na,Draft,\n', fields)
+    await approve(agent)
+    writeFiles(agent.project, { 'c.csv': 'Code,State,Tags\nz,Draft,\n' })
+    await is('not-approved', functional(agent, 'apply'), /has changed since it was prepared/)
+    await is('prepared', prepare(agent, 'c.csv'))
+    await is('not-approved', functional(agent, 'apply'), /approval is void/)
+    assert.equal(await count('probe.item'), 0)
+  })
+
+  test(`Odoo ${version}: rows with ids update their records, lines go on below, and undo puts all back`, { skip }, async () => {
+    await wipe(server)
+    await server.execute('probe.item', 'load', [['id', 'code', 'name'], [['known', 'k', 'Before']]])
+    const agent = await consultant(addon, server)
+    const fields = { ID: 'id', Code: 'code', Name: 'name', Parent: 'parent_id/id', Line: 'line_ids/code', Junk: null }
+    await planned(agent, 'c.csv', 'ID,Code,Name,Parent,Line,Junk\nknown,k,After,,,x\nnew,n,New,known,l1,\n,,,,l2,\n,m,More,new,,\n', fields)
+    assert.match(await approve(agent), /2 records to create, 1 existing to update.*compensate can put them back/)
+    const { value } = await is('applied', functional(agent, 'apply'))
+    assert.deepEqual(JSON.parse(value.results[0].value), { created: 2, updated: 1, partial: false, messages: [] })
+    const look = async () => (await items(['name', 'line_ids', 'parent_id'])).map((row) => [row.name, row.line_ids.length, row.parent_id[1]])
+    const end = [['After', 0, undefined], ['More', 0, 'New'], ['New', 2, 'After']]
+    assert.deepEqual(await look(), end)
+    await is('applied', functional(agent, 'apply'), /already so/)
+    await is('verified', functional(agent, 'verify'))
+    assert.deepEqual(await look(), end)
+    await compensated(agent)
+    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 0, undefined]], 0])
+  })
+
+  test(`Odoo ${version}: a workbook is previewed with Odoo's suggestions, and its numbers and dates need no option`, { skip }, async () => {
+    await wipe(server)
+    const agent = await consultant(addon, server, { files: { 'c.xlsx': readFileSync(new URL('files/customers.xlsx', import.meta.url)) } })
+    await is('prepared', prepare(agent, 'c.xlsx'))
+    const { value } = await is('previewed', use(agent, 'preview', { sheet: 'customers' }), /2 rows under the header.*header_row 3/)
+    assert.deepEqual([value.headers, value.sheets.map(({ name }) => name)], [Object.keys(FIELDS), ['Read me', 'Customers']])
+    assert.deepEqual(value.columns.slice(0, 2), columnsOf({ Code: 'code', Name: 'name' }))
+    await is('incomplete-mapping', map(agent, { Code: 'code' }, { sheet: 'Customers' }), /undecided: "Name"/)
+    await is('mapped', map(agent, FIELDS, { sheet: 'Customers' }))
+    await is('planned', use(agent, 'plan'))
+    await approve(agent)
+    await is('applied', functional(agent, 'apply'))
+    assert.deepEqual(await items(), CUSTOMERS)
+    await server.execute('probe.item', 'unlink', [await server.execute('probe.item', 'search', [[['code', '=', 'B2']]])])
+    await is('blocked', functional(agent, 'verify'), /1 record to create/)
+  })
+
+  const MANY = `Code\n${Array.from({ length: 700 }, (_, row) => `n${row % 699}\n`).join('')}`
+  const isImport = ({ path, body }) => (path.endsWith('/execute_import') && body.includes('"dryrun":false')) || /"do",.*,false\]/.test(body)
+
+  test(`Odoo ${version}: with a chunk's answer lost, no row is sent twice`, { skip }, async (t) => {
+    const proxy = await proxyFor(t, server)
+    for (const lost of [0, 1]) {
+      await wipe(server)
+      proxy.requests.length = 0
+      const agent = await consultant(addon, server, { url: proxy.url })
+      await planned(agent, 'c.csv', MANY, { Code: 'code' }, { model: 'probe.note' })
+      await approve(agent)
+      let seen = 0
+      proxy.on((request) => isImport(request) && seen++ === lost, faults.dropAnswer())
+      await is('stopped', functional(agent, 'apply'), /OUTCOME UNKNOWN/)
+      proxy.clearRules()
+      await is('needs-reconcile', functional(agent, 'apply'))
+      await is('idle', functional(agent, 'reconcile'))
+      await is('applied', functional(agent, 'apply'))
+      assert.deepEqual([await count('probe.note'), proxy.requestsMatching(isImport).length], [700, 2])
+      await compensated(agent)
+      assert.equal(await count('probe.note'), 0)
+    }
+  })
+
+  test(`Odoo ${version}: a killed import goes on where it was`, { skip }, async () => {
+    let step = 1
+    for (; ; step += Number(process.env.ODOO_SDD_TEST_STRIDE ?? 13)) {
+      await wipe(server)
+      const agent = await consultant(addon, server)
+      await planned(agent, 'c.csv', MANY, { Code: 'code' }, { model: 'probe.note' })
+      await approve(agent)
+      if (!agent.crashDuring(faulty, step, 'odoo_functional', functionalArguments('apply'))) break
+      if ((await functional(agent, 'reconcile')).value.status === 'blocked') {
+        await is('idle', functional(agent, 'reconcile', { decision: 'failed', resolution: 'Those rows are not there.' }))
+      }
+      await is('applied', functional(agent, 'apply'))
+      assert.equal(await count('probe.note'), 700, `step ${step}`)
+      await compensated(agent)
+      assert.equal(await count('probe.note'), 0, `step ${step}`)
+    }
+    assert.ok(step > 10, `only ${step} steps were reached`)
+  })
+}
+
+const { server, skip } = labs[19]
+
+test('only a plain file of the project goes to Odoo, and only if the person agrees', { skip }, async () => {
+  const agent = await consultant(addon, server, { files: { 'c.csv': CLEAN, 'empty.csv': '', 'c.pdf': 'x', '.sdd/c.csv': CLEAN, 'text.xlsx': CLEAN } })
+  symlinkSync('c.csv', join(agent.project, 'link.csv'))
+  const refusals = { '/etc/c.csv': 'not-authorised', '.sdd/c.csv': 'not-authorised', 'link.csv': 'invalid-file', 'empty.csv': 'invalid-file', 'c.pdf': 'invalid-file', 'gone.csv': 'invalid-file' }
+  for (const [file, status] of Object.entries(refusals)) await is(status, prepare(agent, file))
+  await is('not-approved', use(agent, 'prepare', { file_path: 'c.csv', model: 'probe.item', confirm_destructive: true }, { answer: 'reject' }))
+  await is('not-prepared', use(agent, 'preview'))
+  await is('prepared', prepare(agent, 'text.xlsx'))
+  await is('failed', use(agent, 'preview'), /no workbook/)
+  await is('not-ready', use(agent, 'plan'))
+})
+
+test('production imports only what is declared real, and a namesake is announced', { skip }, async () => {
+  await wipe(server)
+  await server.execute('probe.item', 'create', [{ code: 'x', name: CUSTOMERS[0].name }])
+  const agent = await consultant(addon, server, { environment: 'production', files: { 'c.csv': CLEAN } })
+  await is('prepared', prepare(agent, 'c.csv'))
+  await is('mapped', map(agent, FIELDS))
+  await is('rejected', use(agent, 'plan'), /only dataKind=real/)
+  await is('planned', use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }))
+  assert.match(await approve(agent), /WARNING: a new row has the name of 1 record in Odoo, such as "Müller/)
+})
