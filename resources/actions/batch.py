@@ -6,6 +6,9 @@ job = env.context["sdd_job"]
 env.cr.execute("SELECT sequence FROM ir_act_server WHERE id = %s FOR UPDATE", [job["action"]])
 if env.cr.fetchone()[0] != job["sequence"]:
     raise UserError("This batch was called off.")
+# A broken constraint that is checked only at a commit. Until it is mended below, any commit fails and keeps nothing.
+env.cr.execute("CREATE TEMP TABLE sdd_no_commit (n int UNIQUE DEFERRABLE INITIALLY DEFERRED) ON COMMIT DROP")
+env.cr.execute("INSERT INTO sdd_no_commit VALUES (1), (1)")
 made = []
 results = []
 for number, call in enumerate(job["calls"]):
@@ -43,6 +46,7 @@ for number, call in enumerate(job["calls"]):
     made.extend(new[: call["makes"]])
 if job["rehearsal"]:
     raise UserError("sdd-rehearsed")
+env.cr.execute("DELETE FROM sdd_no_commit")
 # Committed with the rest, so it tells the outcome if the answer is lost.
 env["ir.actions.server"].browse(job["action"]).write({"code": "# sdd-done " + str(results)})
 action = {"type": "ir.actions.act_window_close", "infos": results}

@@ -141,13 +141,13 @@ impl<'a> Images<'a> {
         names: impl IntoIterator<Item = &'n String>,
     ) -> Result<BTreeMap<i64, Object>, Fault> {
         let fields = self.fields(model)?;
-        let wanted: Vec<_> = names.into_iter().filter_map(|name| fields.by_name.get_key_value(name)).collect();
-        let names: Vec<_> = wanted.iter().map(|(name, _)| name.as_str()).chain(["id"]).collect();
+        let wanted: BTreeMap<_, _> = names.into_iter().filter_map(|name| fields.by_name.get_key_value(name)).collect();
+        let names: Vec<_> = wanted.keys().map(|name| name.as_str()).chain(["id"]).collect();
         let rows: Vec<Object> = if ids.is_empty() {
             Vec::new()
         } else if model == settings::MODEL && ids == [settings::ID] {
             vec![settings::read(self.client, &self.context, &names)?]
-        } else if wanted.iter().any(|(_, field)| field.is_x2many()) {
+        } else if wanted.values().any(|field| field.is_x2many()) {
             // `search_read` drops `active_test` before it reads, and so hides archived members.
             self.call(Call::new(model, "read").on(&self.existing(model, ids)?).kwarg("fields", names))?
         } else {

@@ -13,6 +13,9 @@ const CODE: &str = include_str!("../../resources/actions/batch.py");
 /// The action runs only while its `sequence` is this.
 const ARMED: i64 = 7;
 
+const COMMITS: &str = "Odoo tried to commit in the middle of it, as it does to install an app or a country's localization. Split it off \
+    into a batch that is not atomic.";
+
 /// The ids that each call created.
 pub type Results = Vec<Vec<i64>>;
 
@@ -61,7 +64,10 @@ pub fn run(client: &Client, id: i64, calls: Vec<Value>, is_rehearsal: bool) -> R
         Err(Fault::Raised(exception)) if exception.message.trim() == "sdd-rehearsed" => Ok(Ending::Rehearsed),
         Err(Fault::Raised(exception)) => {
             match regex!(r"(?s)^sdd-failed (\d{1,9}): (.*)").captures(&exception.message) {
-                Some(found) => Ok(Ending::Failed(found[1].parse().unwrap_or_default(), found[2].trim().to_owned())),
+                Some(found) => {
+                    let why = if found[2].contains("sdd_no_commit") { COMMITS } else { found[2].trim() };
+                    Ok(Ending::Failed(found[1].parse().unwrap_or_default(), why.to_owned()))
+                }
                 None => Err(Fault::Raised(exception)),
             }
         }

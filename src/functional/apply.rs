@@ -8,7 +8,7 @@ use super::approval::{self, Approval, Diff};
 use super::batch::{Batch, Verb};
 use super::change::Step;
 use super::diff::{self, Differ};
-use super::run::{Phase, Record, Records, Run, State};
+use super::run::{Imported, Phase, Record, Records, Run, State};
 use super::{Halt, Status, Work, atomic, calls, compensate, halt, import, inspect, read_back, reconcile, words};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::Intent;
@@ -144,6 +144,9 @@ impl Applying<'_> {
             .collect();
         (self.run.verified, self.report.has_changed) = (None, true);
         let record = self.record(index);
+        if record.stands() {
+            record.import = Imported { rows: record.import.rows, was_whole: true, ..Imported::default() };
+        }
         (record.state, record.attempted_at, record.ids) = (State::InProgress, clock::now(), step.ids.clone());
         record.approved_at.clone_from(&approval.at);
         record.touches_access |= touches_access;
@@ -302,8 +305,8 @@ impl Applying<'_> {
                 }
                 None => {
                     record.end(State::Applied, String::new());
-                    let own_form = (!seen.restated.is_empty())
-                        .then(|| format!("; Odoo keeps {} in a form of its own", text::list(&seen.restated, 10)));
+                    let own_form =
+                        (!seen.restated.is_empty()).then(|| format!("; Odoo keeps {}", text::list(&seen.restated, 10)));
                     self.note(index, format!("done, and read back{}", own_form.unwrap_or_default()));
                 }
             }

@@ -124,7 +124,7 @@ pub fn ask(work: &Work, batch: &Batch) -> Result<Option<Approval>, Halt> {
         return Ok(None);
     }
     let terms = match batch.operations[0].verb() {
-        _ if batch.atomic => atomic::terms(work, batch).or_status("not-approved")?,
+        _ if batch.atomic => atomic::terms(work).or_status("not-approved")?,
         Verb::Import => import::dry_run(work, batch, &diff.steps[0].context).or_status("not-approved")?,
         _ if batch.is_read_only() || batch.operations.len() == 1 => String::new(),
         _ => "The operations run one by one. If one fails, those before it stay.".to_owned(),

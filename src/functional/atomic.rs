@@ -31,14 +31,10 @@ enum Item {
 struct Job(Vec<(RangeInclusive<usize>, Item)>);
 
 /// What the person must know of one transaction. Refuses where there can be none.
-pub(super) fn terms(work: &Work, batch: &Batch) -> Result<String> {
+pub(super) fn terms(work: &Work) -> Result<String> {
     action::require_possible(&work.client)?;
-    let has_methods = batch.operations.iter().any(|op| op.verb() == Verb::Method);
-    Ok(format!(
-        "It runs in one transaction, through a temporary server action that is removed afterwards. A rollback does not take back \
-         sequence numbers that were drawn, or mail and calls to other systems that went out{}.",
-        if has_methods { ", or what a business method commits by itself" } else { "" }
-    ))
+    Ok("It runs in one transaction, through a temporary server action that is removed afterwards. A rollback does not take back \
+        sequence numbers that were drawn, or mail and calls to other systems that went out.".to_owned())
 }
 
 fn check(model: &str, step: &Step, which: &str, condition: &Condition) -> Item {
@@ -278,7 +274,7 @@ pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
     if is_import {
         return import::dry_run(work, batch, &diff.steps[0].context).or_status("stopped");
     }
-    let terms = format!("It is rolled back at its end. {}", terms(work, batch).or_status("rejected")?);
+    let terms = format!("It is rolled back at its end. {}", terms(work).or_status("rejected")?);
     work.cx.approve_on(&work.client, &diff.question(work, batch, "Rehearse", &terms)?).or_status("not-approved")?;
     let _lock = work.lock()?;
     work.frame.documents()?;

@@ -52,6 +52,7 @@ pub fn is_same(field: &Field, wanted: &Value, found: &Value) -> bool {
             let wanted = as_text(wanted);
             format!("{wanted}{}", "0000-00-00 00:00:00".get(wanted.len()..).unwrap_or_default()) == as_text(found)
         }
+        "html" if as_text(found) == format!("<p>{}</p>", as_text(wanted)) => true,
         _ => wanted == found || as_text(wanted) == as_text(found),
     }
 }
@@ -59,11 +60,18 @@ pub fn is_same(field: &Field, wanted: &Value, found: &Value) -> bool {
 /// Whether `found` may be Odoo's own form of what was just written over `before`: rounded, cleaned or completed.
 pub fn is_restated(name: &str, field: &Field, wanted: &Value, before: Option<&Value>, found: &Value) -> bool {
     let gist = |value| as_text(value).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let new_lines = each(wanted).iter().filter(|command| command[0] == 0).count();
     match field.kind.as_str() {
         _ if is_secret_name(name) => true,
         "float" | "monetary" => number(wanted).zip(number(found)).is_some_and(|(a, b)| (a - b).abs() <= 0.5),
         "html" | "binary" => is_empty(wanted) == is_empty(found),
         "char" | "text" => !is_empty(found) && (before != Some(found) || gist(wanted) == gist(found)),
+        // The lines are there, and making them again would double them.
+        "one2many" | "many2many" if new_lines > 0 => {
+            let older =
+                set_members(wanted).map_or(before.map_or(0, |before| ids_in(before).len()), |members| members.len());
+            ids_in(found).len() >= older + new_lines
+        }
         // Odoo adds members of its own, such as implied groups.
         "many2many" => set_members(wanted).is_some_and(|members| members.iter().all(|id| ids_in(found).contains(id))),
         _ => false,

@@ -178,7 +178,7 @@ impl<'a> Differ<'a> {
                 }
             }
             Verb::Import => {
-                step.changes.extend(import::Job::open(self.work, &self.lookup.images, self.batch)?.change(known)?);
+                step.changes.extend(import::Job::open(self.work, &self.lookup.images, self.batch, known)?.change()?);
                 return Ok(step);
             }
             Verb::Undo => step.changes.extend(compensate::change(self.work, op)?),

@@ -20,7 +20,7 @@ pub struct Seen {
     pub ids: Vec<i64>,
     /// What is not as the operation asked.
     pub wrong: Option<String>,
-    /// The fields that Odoo keeps in a form of its own.
+    /// The fields that Odoo keeps in a form of its own, each with that form.
     pub restated: BTreeSet<String>,
     pub kept: Vec<Digest>,
 }
@@ -67,7 +67,15 @@ pub fn check(
                 let is_restated = compare::is_restated(name, &fields.by_name[name], wanted, old, &found[name]);
                 if is_restated {
                     seen.kept.push(compare::kept(*id, name, wanted, found.get(name)));
-                    seen.restated.extend((!crate::access::is_secret_name(name)).then(|| name.clone()));
+                    let shown = crate::data::report::masked(&op.model, found, found);
+                    let is_identity = op.xml_id.is_none() && op.identity.iter().any(|part| part.field == *name);
+                    let advice = if is_identity {
+                        " (so its identity will not find it: give that form, or an xmlId)"
+                    } else {
+                        ""
+                    };
+                    let words = format!("{name} as {}{advice}", text::clip(&shown[name].to_string(), 80));
+                    seen.restated.extend((!crate::access::is_secret_name(name)).then_some(words));
                 }
                 !is_restated
             });

@@ -122,6 +122,8 @@ pub struct Record {
     #[serde(skip_serializing_if = "is_default")]
     pub companies: Vec<i64>,
     #[serde(skip_serializing_if = "is_default")]
+    pub lang: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub touches_access: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub import: Imported,
@@ -139,7 +141,12 @@ pub struct Record {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Imported {
+    /// Of the file and how it is read.
     pub rows: Option<Digest>,
+    /// Of the file, its sheet and the model, whatever the mapping.
+    pub source: Option<Digest>,
+    /// Whether an earlier run has sent all of them.
+    pub was_whole: bool,
     pub done: usize,
     /// Where the chunk that is on its way ends.
     pub sending: usize,
@@ -164,6 +171,13 @@ impl Record {
             target_name: target.to_string(),
             digest: Some(op.digest()),
             fields: op.field_names().cloned().collect(),
+            lang: batch
+                .context
+                .get("lang")
+                .and_then(|lang| lang.as_str())
+                .filter(|lang| *lang != "en_US")
+                .unwrap_or_default()
+                .to_owned(),
             ..Self::default()
         }
     }
@@ -175,6 +189,11 @@ impl Record {
     /// It was applied, and has not been taken back.
     pub fn stands(&self) -> bool {
         self.state == State::Applied && !self.is_undone
+    }
+
+    /// How [`journaled`] names its batch.
+    pub fn place(&self) -> (String, Option<String>) {
+        (self.batch_id.clone(), self.target.map(|target| target.to_string()))
     }
 
     pub fn is_on(&self, target: Digest) -> bool {
@@ -220,25 +239,30 @@ impl Run {
         self.ops.iter().filter(|record| record.is_unsettled())
     }
 
-    /// The records of the batch's operations as they are planned now.
+    /// The records of the batch's operations as they are planned now. An operation that has moved keeps its record.
     pub fn records(&self, batch: &Batch, target: Digest) -> Records {
-        let is_current = |record: &&Record| {
-            record.batch_id == batch.id
-                && record.is_on(target)
-                && !record.is_undone
-                && !record.is_replaced
-                && batch.operations.get(record.index).is_some_and(|op| record.digest == Some(op.digest()))
+        let own = self.ops.iter().filter(|record| {
+            record.batch_id == batch.id && record.is_on(target) && !record.is_undone && !record.is_replaced
+        });
+        let own: BTreeMap<_, _> = own.map(|record| ((record.digest, record.index), record)).collect();
+        let find = |(index, op): (usize, &super::batch::Operation)| {
+            let digest = Some(op.digest());
+            let moved = || {
+                own.range((digest, 0)..=(digest, usize::MAX)).map(|(_, record)| record).find(|record| record.stands())
+            };
+            Some((index, Record { index, ..(*own.get(&(digest, index)).or_else(moved)?).clone() }))
         };
-        self.ops.iter().filter(is_current).map(|record| (record.index, record.clone())).collect()
+        batch.operations.iter().enumerate().filter_map(find).collect()
     }
 
     /// Stores a batch's records. What an earlier form of the batch changed stays on file, as replaced.
     pub fn put(&mut self, batch: &str, target: Digest, records: &Records) {
+        let digests: BTreeSet<_> = records.values().map(|record| record.digest).collect();
         self.ops.retain_mut(|old| {
             if old.batch_id != batch || !old.is_on(target) || old.is_undone || old.is_replaced {
                 return true;
             }
-            old.is_replaced = records.get(&old.index).is_none_or(|new| new.digest != old.digest);
+            old.is_replaced = !digests.contains(&old.digest);
             old.is_replaced && (old.state == State::Applied || !old.created_ids.is_empty() || old.import.done > 0)
         });
         self.ops.extend(records.values().cloned());
@@ -249,6 +273,14 @@ impl Run {
         let own = self.ops.iter_mut().filter(|record| record.batch_id == batch && record.is_on(target));
         own.for_each(|record| record.is_undone = true);
     }
+}
+
+/// The spec's batches that have left something in the journal, on any target.
+pub fn journaled(project: &Project, spec: &str) -> Result<BTreeSet<(String, Option<String>)>> {
+    let entries = crate::data::entries_where(project, |entry| {
+        entry.intent.origin.as_ref().is_some_and(|origin| origin.spec == spec)
+    })?;
+    Ok(entries.into_iter().filter_map(|entry| Some((entry.intent.origin?.batch, entry.intent.target))).collect())
 }
 
 /// Those of the batches that have no call left in the journal.

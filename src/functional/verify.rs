@@ -22,12 +22,18 @@ pub struct Checked {
 /// What is wrong with the batch. A record that a later operation changed is that operation's to answer for.
 fn problems(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Vec<String>>> {
     let known = run.records(batch, work.target());
-    if !known.values().any(Record::stands) {
+    let place = (batch.id.clone(), Some(work.target().to_string()));
+    if !known.values().any(Record::stands)
+        && !super::run::journaled(work.project(), &work.plan.spec_id)?.contains(&place)
+    {
         return Ok(None);
     }
     let all = 0..batch.operations.len();
     if let Some(index) = all.clone().find(|index| !known.get(index).is_some_and(Record::stands)) {
-        return Ok(Some(vec![format!("{} is not applied.", batch.operations[index].title(index))]));
+        return Ok(Some(vec![format!(
+            "{} is not applied. Finish the batch, or take it back.",
+            batch.operations[index].title(index)
+        )]));
     }
     let mut changers: HashMap<_, Vec<_>> = HashMap::new();
     for record in
@@ -57,12 +63,21 @@ fn problems(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Vec<String>>
                 continue;
             }
         };
+        let fields = images.fields(&op.model)?;
+        let overwrites = |other: &Record, name: &String| {
+            let field = &fields.by_name[name];
+            let is_per_company = field.company_dependent || op.verb() == Verb::Settings;
+            other.fields.contains(name)
+                && (!field.translate || other.lang == own.lang)
+                && (!is_per_company || other.companies.first() == own.companies.first())
+        };
         step.changes.retain_mut(|change| match change {
             Change::Update { id, to, .. } => {
-                to.retain(|name, _| !later(*id).any(|other| other.fields.is_empty() || other.fields.contains(name)));
+                to.retain(|name, _| !later(*id).any(|other| other.fields.is_empty() || overwrites(other, name)));
                 !to.is_empty()
             }
-            Change::Run { .. } => false,
+            // Odoo may keep an imported value in a form of its own.
+            Change::Run { .. } | Change::Import { new: 0, .. } => false,
             _ => !is_deleted,
         });
         let broken =

@@ -16,6 +16,8 @@ use crate::odoo::fields::Field;
 use crate::odoo::{Object, reads, settings};
 use crate::text;
 
+const LOCALIZATION: &str = "For a company's country, Odoo may install apps and load a chart of accounts. The plugin cannot undo that, or remove such a company.";
+
 struct Words<'a> {
     images: Images<'a>,
     /// An empty name is one that is still to be read.
@@ -30,9 +32,14 @@ pub fn lines(images: &Images, ops: &[Operation], steps: &[Step]) -> Result<Vec<V
     let mut words = Words { images: images_under(images, &context), names: BTreeMap::new(), new: BTreeMap::new() };
     let all = |words: &mut Words| -> Result<Vec<Vec<String>>> {
         let of_step = |(op, step): (&Operation, &Step)| {
+            let sets_country = op.model == "res.company"
+                && !step.changes.is_empty()
+                && op.field_names().any(|name| name == "country_id");
+            let localization = sets_country.then(|| Ok(vec![LOCALIZATION.to_owned()]));
             step.changes
                 .iter()
                 .map(|change| words.change(op, change))
+                .chain(localization)
                 .collect::<Result<Vec<_>>>()
                 .map(|lines| lines.concat())
         };
@@ -170,14 +177,15 @@ impl Words<'_> {
         for (name, value) in &masked(model, to, &known) {
             let field = fields.get(name)?;
             let (label, new) = (format!("{} ({name})", field.label), self.value(field, value)?);
-            parts.push(
-                match from.get(name).filter(|_| {
-                    !field.is_x2many() || !each(value).iter().all(|command| command[0] == 4 || command[0] == 0)
-                }) {
-                    Some(old) => format!("{label} from {} to {new}", self.value(field, old)?),
-                    None => format!("{label} {new}"),
-                },
-            );
+            let only_adds = field.is_x2many() && each(value).iter().all(|command| command[0] == 4 || command[0] == 0);
+            parts.push(match from.get(name) {
+                Some(_) if model == "res.users" && name == "password" => {
+                    format!("{label} to a new one, which cannot be undone")
+                }
+                Some(old) if only_adds => format!("{label} {new}, besides the {} that it has", ids_in(old).len()),
+                Some(old) => format!("{label} from {} to {new}", self.value(field, old)?),
+                None => format!("{label} {new}"),
+            });
         }
         Ok(parts.join(", "))
     }

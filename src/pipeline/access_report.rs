@@ -4,7 +4,7 @@ use super::closing::SECURITY_REPORT;
 use super::handoff::section;
 use super::{Mode, Spec, content};
 use crate::error::Result;
-use crate::functional::run::{Record, Run, State};
+use crate::functional::run::{self, Record, Run, State};
 use crate::project::{Project, specs};
 use crate::store::files;
 
@@ -19,9 +19,14 @@ const TOPICS: [(&str, &[&str]); 5] = [
     ("Settings, apps and other changes that bear on access", &[]),
 ];
 
-fn render(spec: &str, run: &Run) -> String {
+fn render(project: &Project, spec: &str, run: &Run) -> Result<String> {
+    let journaled = run::journaled(project, spec)?;
+    let has_landed = |record: &Record| {
+        record.state == State::Applied || record.is_unsettled() || journaled.contains(&record.place())
+    };
     let is_open = |record: &Record| record.state != State::Applied && !record.is_replaced;
-    let touched: Vec<_> = run.ops.iter().filter(|record| record.touches_access && !record.is_undone).collect();
+    let touched: Vec<_> =
+        run.ops.iter().filter(|record| record.touches_access && !record.is_undone && has_landed(record)).collect();
     let verdict = if touched.iter().any(|record| is_open(record)) {
         "REJECTED\n\nAn operation that bears on access did not end well. Finish it or take it back."
     } else {
@@ -42,7 +47,7 @@ fn render(spec: &str, run: &Run) -> String {
         });
         section(&mut page, title, lines);
     }
-    page
+    Ok(page)
 }
 
 /// Writes the report, if the spec is functional and has batches. A reviewer's objection is never overwritten.
@@ -52,7 +57,7 @@ pub fn refresh(project: &Project, id: &str) -> Result<()> {
         return Ok(());
     }
     let spec = Spec::load(project, id)?;
-    let (path, page) = (spec.dir.join(SECURITY_REPORT), render(id, &run));
+    let (path, page) = (spec.dir.join(SECURITY_REPORT), render(project, id, &run)?);
     let old = files::read_text(&path)?.unwrap_or_default();
     let objects = !old.contains(MARKER)
         && content::verdict_of(&old).is_some_and(|word| !matches!(word.as_str(), "APPROVED" | "PASSED"));

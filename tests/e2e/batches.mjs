@@ -20,7 +20,7 @@ export const batch = (operations, more) => ({ id: 'b', scope: 'apply', title: 'S
 /** A conversation that may change the server. `url`, `environment` and `files` are optional. */
 export async function consultant(addon, server, { files, envFile, ...where } = {}) {
   const project = makeProject({ '.sdd/.env': envFile ?? server.envFile({ secret: 'apiKey', ...where }), ...files })
-  const agent = directChat({ addon, project, settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.grow'] } })
+  const agent = directChat({ addon, project, settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.action_commit'] } })
   await readyToChange(agent)
   return agent
 }

@@ -158,6 +158,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     await is('stopped', functional(agent, 'apply'), /Operation 4 .*postcondition fails/)
     assert.deepEqual(await contents(server), start)
 
+    await approved(agent, batch([...CHANGES, { ...send('a'), method: 'action_commit' }], { atomic: true }))
+    for (const operation of ['rehearse', 'apply']) await is('stopped', functional(agent, operation), /Operation 4 .*tried to commit/)
+    assert.deepEqual([await contents(server), await temporaryActions(server)], [start, 0])
+
     // One by one, what came before the failure stays, and the corrected batch does only the rest.
     await approved(agent, batch(failing))
     await is('stopped', functional(agent, 'apply'), /Operation 5/)
@@ -261,6 +265,28 @@ test('a batch stays inside its companies, and within what it expects', { skip },
     await is('planned', plan(agent, batch([operation])), reason)
     assert.deepEqual((await is('not-approved', functional(agent, 'approve'), reason)).prompts, [])
   }
+})
+
+test('lines and values that Odoo keeps in its own form are not made again, also after the batch is edited', { skip }, async () => {
+  const agent = await consultant(addon, server)
+  const kids = [[0, 0, { name: 'Kid 1', website: 'kid.example' }], [0, 0, { name: 'Kid 2', comment: 'Hello' }]]
+  const parent = op('create', 'res.partner', { values: { name: 'Kid 0', website: 'parent.example', child_ids: kids }, identity: [{ field: 'website' }] })
+  await approved(agent, batch([parent]))
+  await is('applied', functional(agent, 'apply'), /website as "http:\/\/parent.example" \(so its identity will not find it/)
+  assert.match(await applied(agent, batch([create('probe.tag', { code: 'first' }), parent])), /1 to create, 1 already so/)
+  assert.equal(await server.execute('res.partner', 'search_count', [[['name', '=like', 'Kid _']]]), 3)
+})
+
+test('verify fails for a batch that stopped half-way, and a translation does not excuse the source text', { skip }, async () => {
+  await wipe(server)
+  const agent = await consultant(addon, server)
+  await applied(agent, batch([create('probe.tag', { code: 'g', name: 'Gold' })]))
+  await applied(agent, batch([op('write', 'probe.tag', { ...byCode('g'), values: { name: 'Or' } })], { id: 'fr', context: { lang: 'fr_FR' } }))
+  await is('verified', functional(agent, 'verify'))
+  await server.execute('probe.tag', 'write', [await server.execute('probe.tag', 'search', [[]]), { name: 'Broken' }])
+  await approved(agent, batch([create('probe.item', { code: 'h' }, { postcondition: inState('h', 'sent') })], { id: 'half' }))
+  await is('stopped', functional(agent, 'apply', { batch_id: 'half' }))
+  await is('blocked', functional(agent, 'verify'), /Batch b: FAILS.*"Broken" to "Gold"[^]*Batch half: FAILS/)
 })
 
 test('while a batch runs nothing else may change Odoo, and stop.md halts it between operations', { skip }, async (t) => {

@@ -98,21 +98,25 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
   test(`Odoo ${version}: rows with ids update their records, lines go on below, and undo puts all back`, { skip }, async () => {
     await wipe(server)
-    await server.execute('probe.item', 'load', [['id', 'code', 'name'], [['known', 'k', 'Before']]])
+    await server.execute('probe.item', 'load', [['id', 'code', 'name', 'line_ids/code'], [['known', 'k', 'Before', 'l0']]])
     const agent = await consultant(addon, server)
     const fields = { ID: 'id', Code: 'code', Name: 'name', Parent: 'parent_id/id', Line: 'line_ids/code', Junk: null }
     await planned(agent, 'c.csv', 'ID,Code,Name,Parent,Line,Junk\nknown,k,After,,,x\nnew,n,New,known,l1,\n,,,,l2,\n,m,More,new,,\n', fields)
-    assert.match(await approve(agent), /2 records to create, 1 existing to update.*compensate can put them back/)
+    assert.match(await approve(agent), /2 records to create, 1 existing to update.*compensate can put them back[^]*Row 2 changes "Before" \(id \d+\): name from "Before" to "After"/)
     const { value } = await is('applied', functional(agent, 'apply'))
     assert.deepEqual(JSON.parse(value.results[0].value), { created: 2, updated: 1, partial: false, messages: [] })
     const look = async () => (await items(['name', 'line_ids', 'parent_id'])).map((row) => [row.name, row.line_ids.length, row.parent_id[1]])
-    const end = [['After', 0, undefined], ['More', 0, 'New'], ['New', 2, 'After']]
+    const end = [['After', 1, undefined], ['More', 0, 'New'], ['New', 2, 'After']]
     assert.deepEqual(await look(), end)
     await is('applied', functional(agent, 'apply'), /already so/)
     await is('verified', functional(agent, 'verify'))
     assert.deepEqual(await look(), end)
+    await server.execute('probe.item', 'write', [await server.execute('probe.item', 'search', [[['code', '=', 'n']]]), { name: 'Drifted' }])
+    assert.match(await approve(agent), /0 records to create, 1 existing to update/)
+    await is('applied', functional(agent, 'apply'))
+    assert.deepEqual(await look(), end)
     await compensated(agent)
-    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 0, undefined]], 0])
+    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 1, undefined]], 1])
   })
 
   test(`Odoo ${version}: a workbook is previewed with Odoo's suggestions, and its numbers and dates need no option`, { skip }, async () => {
@@ -199,4 +203,8 @@ test('production imports only what is declared real, and a namesake is announced
   await is('rejected', use(agent, 'plan'), /only dataKind=real/)
   await is('planned', use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }))
   assert.match(await approve(agent), /WARNING: a new row has the name of 1 record in Odoo, such as "Müller/)
+  await is('applied', functional(agent, 'apply'))
+  await is('mapped', map(agent, { ...FIELDS, Note: null }))
+  await is('planned', use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }))
+  await is('not-approved', functional(agent, 'approve'), /under another mapping/)
 })

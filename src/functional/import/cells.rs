@@ -7,7 +7,19 @@ use super::table::{Cell, Row};
 use crate::error::{Result, refuse};
 use crate::text::{self, regex};
 
-const DATE_FORMATS: [&str; 7] = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y"];
+const DATE_FORMATS: [&str; 11] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d.%m.%Y",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d %B %Y",
+    "%b %d, %Y",
+];
 const TIME_FORMATS: [&str; 6] = ["", " %H:%M:%S", " %H:%M", "T%H:%M:%S", " %I:%M:%S %p", " %I:%M %p"];
 
 /// One column's cells, for a field of the given type. Also says which reading it took, as an option and its value.
@@ -19,8 +31,17 @@ pub fn column(
     options: &Options,
 ) -> Result<(Vec<String>, Option<String>)> {
     let column = Column { rows, place, header };
-    if let Some(row) = rows.iter().find(|row| matches!(row.cells[place], Cell::Error(_))) {
-        refuse!("{} is an error of the spreadsheet. Correct the cell.", column.cell(row));
+    let is_damaged = |row: &&Row| match &row.cells[place] {
+        Cell::Text(text) => {
+            regex!(r"^(#(N/A|(REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)|\d([.,]\d+)?E\+\d\d)$").is_match(text.trim())
+        }
+        other => matches!(other, Cell::Error(_)),
+    };
+    if let Some(row) = rows.iter().find(is_damaged) {
+        refuse!(
+            "{} is an error of the spreadsheet, or a number that it has shortened. Correct the cell.",
+            column.cell(row)
+        );
     }
     match kind {
         "integer" | "float" | "monetary" => {
@@ -166,6 +187,7 @@ mod tests {
         assert_eq!(read("float", &["1,234", "$0.125", "-.5"]), "1234|0.125|-0.5");
         assert_eq!(read("date", &["03/04/2026", "25/12/2026 10:00"]), "2026-04-03|2026-12-25");
         assert_eq!(read("datetime", &["3/4/2026 1:05 PM", "12/25/2026"]), "2026-03-04 13:05:00|2026-12-25 00:00:00");
+        assert_eq!(read("date", &["4 Mar 2026"]), "2026-03-04");
         assert_eq!(read("char", &[" 007 "]), "007");
     }
 
@@ -175,6 +197,8 @@ mod tests {
         assert!(read("date", &["03/04/2026"]).contains("options.date_format"));
         assert!(read("float", &["1.5", "2,5"]).starts_with("Row 3"));
         assert!(read("date", &["03/04/26"]).contains("is no date"));
+        assert!(read("char", &["#N/A"]).contains("error of the spreadsheet"));
+        assert!(read("char", &["5,41235E+12"]).contains("shortened"));
         assert!(read("integer", &["1.5"]).contains("no whole number"));
     }
 }

@@ -7,17 +7,21 @@ use serde_json::json;
 use super::mapping::Mapped;
 use super::prepared::Prepared;
 use crate::data::image::Images;
+use crate::data::report::masked;
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
 use crate::functional::Work;
 use crate::functional::batch::{Batch, Operation, digest_of};
 use crate::functional::change::Change;
-use crate::functional::run::Record;
+use crate::functional::compare::is_same;
+use crate::functional::run::{Record, Run};
+use crate::odoo::Object;
 use crate::odoo::xml_ids;
 use crate::text;
 
 /// The module under which Odoo's importer keeps an id without a dot.
 const MODULE: &str = "__import__";
+/// The first rows and the last.
 const ROWS_SHOWN: usize = 3;
 
 /// The rows of one record: its own, and those that only add lines.
@@ -29,11 +33,13 @@ pub struct Item {
     /// Whether the file names the record, and so means to update it. Otherwise the XML id comes from the content.
     pub is_named: bool,
     pub existing: Option<i64>,
+    /// For a row that names an existing record: what it changes, in words. Empty if it is already so.
+    pub update: String,
 }
 
 impl Item {
     pub fn is_needed(&self) -> bool {
-        self.is_named || self.existing.is_none()
+        self.existing.is_none() || !self.update.is_empty()
     }
 }
 
@@ -45,10 +51,12 @@ pub struct Job<'a> {
     pub items: Vec<Item>,
     /// Of the file and how it is read.
     pub digest: Digest,
+    /// The place of the first record that an interrupted run has not sent.
+    pub start: usize,
 }
 
 impl<'a> Job<'a> {
-    pub fn open(work: &Work, images: &'a Images<'a>, batch: &'a Batch) -> Result<Self> {
+    pub fn open(work: &Work, images: &'a Images<'a>, batch: &'a Batch, known: Option<&Record>) -> Result<Self> {
         let (op, project) = (&batch.operations[0], work.project());
         let Some(import) = &op.import else { refuse!("It has no import block.") };
         let prepared = Prepared::load(project, &work.plan.spec_id, &batch.id).map_err(|halt| halt.error)?;
@@ -58,8 +66,17 @@ impl<'a> Job<'a> {
         }
         let mapped = Mapped::of(images, &op.model, &prepared.file_name, &bytes, &import.columns, &import.options)?;
         let digest = digest_of(&(prepared.file_sha256, op.digest()));
-        let mut job = Self { images, op, items: items(&op.model, &mapped)?, prepared, mapped, digest };
+        let mut job = Self { images, op, items: items(&op.model, &mapped)?, prepared, mapped, digest, start: 0 };
         job.find_existing()?;
+        let known = known.filter(|record| record.import.rows == Some(digest));
+        let is_sent = |done: &usize| job.items.iter().take(*done).all(|item| item.existing.is_some());
+        job.start = known
+            .filter(|record| !record.stands())
+            .map(|record| record.import.done.min(job.items.len()))
+            .filter(is_sent)
+            .unwrap_or_default();
+        job.compare(known.is_some_and(|record| record.stands() || record.import.was_whole))?;
+        job.require_first_mapping(work)?;
         job.require_companies()?;
         if let Some(count) = op.expect.and_then(|expect| expect.count).filter(|count| *count != job.items.len()) {
             refuse!("The file has {}, and expect.count is {count}.", text::count(job.items.len(), "record"));
@@ -151,19 +168,77 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// The place of the first record that an earlier attempt has not sent.
-    pub fn start(&self, known: Option<&Record>) -> usize {
-        match known.filter(|record| record.import.rows == Some(self.digest)) {
-            Some(record) if self.items.iter().take(record.import.done).all(|item| item.existing.is_some()) => {
-                record.import.done.min(self.items.len())
-            }
-            _ => 0,
-        }
+    /// Of the file, its sheet and the model.
+    pub fn source(&self) -> Digest {
+        digest_of(&(self.prepared.file_sha256, &self.mapped.sheet, &self.op.model))
     }
 
-    pub fn change(&self, known: Option<&Record>) -> Result<Option<Change>> {
+    /// Rows without ids are known by their mapped content, so another mapping would make them all again.
+    fn require_first_mapping(&self, work: &Work) -> Result<()> {
+        let is_earlier = |record: &Record| {
+            let is_other = record.import.source == Some(self.source()) && record.import.rows != Some(self.digest);
+            is_other && record.import.done > 0 && !record.is_undone && record.is_on(work.target())
+        };
+        let earlier = Run::load(work.project(), &work.plan.spec_id)?.ops.into_iter().find(is_earlier);
+        let mut unnamed = self.items.iter().filter(|item| !item.is_named).peekable();
+        if let Some(record) =
+            earlier.filter(|_| unnamed.peek().is_some() && unnamed.all(|item| item.existing.is_none()))
+        {
+            refuse!(
+                "Batch {} has imported this file under another mapping, and each row would be there twice. Take that batch back first, with odoo_functional operation=compensate.",
+                record.batch_id
+            );
+        }
+        Ok(())
+    }
+
+    /// Finds what each row changes in the record that it names. Only Odoo can read a link, a choice or a time, so such a
+    /// column counts as a change unless this very file was imported before.
+    fn compare(&mut self, was_imported: bool) -> Result<()> {
+        let (model, name) = (&self.op.model, "display_name".to_owned());
+        let fields = self.images.fields(model)?;
+        let is_plain = |path: &str| {
+            fields.by_name.get(path).is_some_and(|field| {
+                matches!(field.kind.as_str(), "char" | "text" | "html" | "integer" | "float" | "monetary" | "date")
+            })
+        };
+        let own = self
+            .mapped
+            .targets
+            .iter()
+            .filter(|target| !target.is_line && !matches!(target.path.as_str(), "id" | ".id"));
+        let (plain, others): (Vec<_>, Vec<_>) = own.partition(|target| is_plain(&target.path));
+        let ids: Vec<_> = self.items.iter().filter(|item| item.is_named).filter_map(|item| item.existing).collect();
+        let records = self.images.read(model, &ids, plain.iter().map(|target| &target.path).chain([&name]))?;
+        for item in self.items.iter_mut().filter(|item| item.is_named) {
+            let Some((id, record)) = item.existing.and_then(|id| records.get_key_value(&id)) else { continue };
+            // Its lines would be added to those that it has.
+            item.rows.truncate(1);
+            let row: Object = plain
+                .iter()
+                .chain(&others)
+                .map(|target| (target.path.clone(), json!(target.values[item.rows[0]])))
+                .collect();
+            let (old, new) = (masked(model, record, record), masked(model, &row, record));
+            let differing = plain
+                .iter()
+                .map(|target| &target.path)
+                .filter(|path| !is_same(&fields.by_name[*path], &row[*path], &record[*path]));
+            let mut parts: Vec<_> =
+                differing.map(|path| format!("{path} from {} to {}", old[path], new[path])).collect();
+            if !parts.is_empty() || !was_imported {
+                parts.extend(others.iter().map(|target| format!("{} to {}", target.path, new[&target.path])));
+            }
+            if !parts.is_empty() {
+                item.update = format!("changes {} (id {id}): {}", record[&name], parts.join(", "));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn change(&self) -> Result<Option<Change>> {
         let model = &self.op.model;
-        let left: Vec<_> = self.items[self.start(known)..].iter().filter(|item| item.is_needed()).collect();
+        let left: Vec<_> = self.items[self.start..].iter().filter(|item| item.is_needed()).collect();
         if left.is_empty() {
             return Ok(None);
         }
@@ -173,31 +248,32 @@ impl<'a> Job<'a> {
         let undo = if updated.is_empty() {
             ""
         } else {
-            " An empty cell clears its field there. Their old values are journaled, so compensate can put them back."
+            " Their old values are journaled, so compensate can put them back. Line columns are left out for them."
         };
         let columns =
             self.mapped.targets.iter().map(|target| format!("{} to {}", text::quote(&target.header, 60), target.path));
         let mut lines = vec![format!(
-            "Import {name} into {model}: {} to create, {} existing to update, {} imported before and left alone.{undo}",
+            "Import {name} into {model}: {} to create, {} existing to update, {} left alone, as imported before or already so.{undo}",
             text::count(new, "record"),
             updated.len(),
             self.items.len() - left.len()
         )];
         lines.extend(self.namesakes(&left)?);
         lines.push(format!("Columns: {}. Read with {}.", text::list(columns, usize::MAX), self.mapped.reading));
-        for item in left.iter().take(ROWS_SHOWN) {
+        for item in left.iter().take(ROWS_SHOWN - 1).chain(left[left.len().min(ROWS_SHOWN - 1)..].last()) {
             let values = self
                 .mapped
                 .targets
                 .iter()
                 .map(|target| (target.path.clone(), json!(text::clip(&target.values[item.rows[0]], 60))))
                 .collect();
-            lines.push(format!(
-                "Row {}: {}.",
-                self.number(item),
-                json!(crate::data::report::masked(model, &values, &values))
-            ));
+            lines.push(format!("Row {}: {}.", self.number(item), json!(masked(model, &values, &values))));
         }
+        lines.extend(
+            left.iter()
+                .filter(|item| item.existing.is_some())
+                .map(|item| format!("Row {} {}.", self.number(item), item.update)),
+        );
         let stamps = self.images.read(model, &updated, [&"write_date".to_owned()])?;
         let stamp = digest_of(&(stamps, self.images.read(model, &updated, self.mapped.shape.keys())?));
         Ok(Some(Change::Import { file: self.digest, new, updated, stamp, lines }))
@@ -274,7 +350,13 @@ fn items(model: &str, mapped: &Mapped) -> Result<Vec<Item>> {
             ),
             (id, _) => qualified(id),
         };
-        Ok(Item { is_named: !(cell("id").is_empty() && cell(".id").is_empty()), rows, xml_id, existing: None })
+        Ok(Item {
+            is_named: !(cell("id").is_empty() && cell(".id").is_empty()),
+            rows,
+            xml_id,
+            existing: None,
+            update: String::new(),
+        })
     };
     let items = groups.into_iter().map(item).collect::<Result<Vec<_>>>()?;
     if items.is_empty() {

@@ -63,6 +63,7 @@ pub struct Mapped {
     pub is_recursive: bool,
     /// How the file was read, in words.
     pub reading: String,
+    pub sheet: Option<String>,
 }
 
 /// The field's type, and whether it is a line's. Adds the field to `shape`.
@@ -130,7 +131,14 @@ impl Mapped {
             fields.by_name[name].kind != "one2many" && fields.by_name[name].relation.as_deref() == Some(model)
         });
         let reading = [table.reading()].into_iter().chain(readings).collect::<Vec<_>>().join(", ");
-        Ok(Self { numbers: table.rows.iter().map(|row| row.number).collect(), targets, shape, is_recursive, reading })
+        Ok(Self {
+            numbers: table.rows.iter().map(|row| row.number).collect(),
+            targets,
+            shape,
+            is_recursive,
+            reading,
+            sheet: table.options.sheet,
+        })
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Options {
     pub has_headers: Option<bool>,
     /// Counted from 1, as a spreadsheet shows it.
     pub header_row: Option<usize>,
+    pub last_row: Option<usize>,
     #[serde(alias = "sheet_name")]
     pub sheet: Option<String>,
     pub date_format: Option<String>,

@@ -32,19 +32,32 @@ pub fn suggest(client: &Client, model: &str, table: &Table) -> Result<Preview> {
 }
 
 /// The next records to send, from `start` on, and where they end.
-fn chunk<'j>(job: &'j Job, start: usize, size: usize) -> (Vec<&'j Item>, usize) {
-    let places: Vec<_> = (start..job.items.len()).filter(|place| job.items[*place].is_needed()).take(size).collect();
-    let end = places.last().filter(|_| places.len() == size).map_or(job.items.len(), |last| last + 1);
-    (places.into_iter().map(|place| &job.items[place]).collect(), end)
+fn chunk<'j>(job: &'j Job, start: usize, is_dry: bool) -> (Vec<&'j Item>, usize) {
+    // A dry run keeps nothing, so a row finds an earlier one only within the same call.
+    let size = if is_dry && job.mapped.is_recursive { job.items.len() } else { CHUNK };
+    // An empty line column deletes a record's lines, so updates go apart, without those columns.
+    let is_sorted = !is_dry && job.mapped.targets.iter().any(|target| target.is_line);
+    let mut items: Vec<&Item> = Vec::new();
+    for (place, item) in job.items.iter().enumerate().skip(start).filter(|(_, item)| item.is_needed()) {
+        if items.len() == size
+            || (is_sorted && items.first().is_some_and(|first| first.existing.is_some() != item.existing.is_some()))
+        {
+            return (items, place);
+        }
+        items.push(item);
+    }
+    (items, job.items.len())
 }
 
 /// Makes an importer that holds the items, and returns the call that runs it.
 fn load(job: &Job, items: &[&Item], context: &Object, is_dry: bool) -> Result<Call, Fault> {
-    let targets = || job.mapped.targets.iter().filter(|target| target.path != "id");
+    let creates = items.iter().any(|item| item.existing.is_none());
+    let targets = || job.mapped.targets.iter().filter(|target| target.path != "id" && (creates || !target.is_line));
     let fields: Vec<_> = ["id".to_owned()].into_iter().chain(targets().map(|target| target.path.clone())).collect();
     let rows = items.iter().flat_map(|item| {
         item.rows.iter().map(|row| {
             let id = if *row == item.rows[0] { item.xml_id.clone() } else { String::new() };
+
             [id].into_iter().chain(targets().map(|target| target.values[*row].clone())).collect()
         })
     });
@@ -79,15 +92,13 @@ fn listed(mut lines: Vec<String>) -> String {
 /// Refuses with the bad rows. Otherwise, a sentence for the person.
 pub fn dry_run(work: &Work, batch: &Batch, context: &Object) -> Result<String> {
     let images = Images::in_one_language(&work.client, context);
-    let job = Job::open(work, &images, batch)?;
     let known = Run::load(work.project(), &work.plan.spec_id)?.records(batch, work.target());
-    // A dry run keeps nothing, so a row finds an earlier one only within the same call.
-    let size = if job.mapped.is_recursive { job.items.len() } else { CHUNK };
-    let (mut start, mut bad) = (job.start(known.get(&0)), Vec::new());
+    let job = Job::open(work, &images, batch, known.get(&0))?;
+    let (mut start, mut bad) = (job.start, Vec::new());
     while start < job.items.len() && bad.len() <= MESSAGES_SHOWN {
         work.cx.cancel().check()?;
         work.frame.documents()?;
-        let (items, end) = chunk(&job, start, size);
+        let (items, end) = chunk(&job, start, true);
         if !items.is_empty() {
             let answer = load(&job, &items, context, true).and_then(|call| work.client.fetch::<importer::Answer>(&call)).map_err(|fault| {
                 refusal!("The dry run failed: {fault}\nCheck that this user may import {}, and that the app base_import is installed.", job.op.model)
@@ -122,14 +133,16 @@ fn advance(import: &mut Imported, created: usize, updated: usize) {
 pub fn apply(applying: &mut Applying, step: &Step) -> Result<Done, Stop> {
     let (work, batch) = (applying.work, applying.batch);
     let images = images_under(&applying.images, &step.context);
-    let job = Job::open(work, &images, batch)?;
-    let mut start = job.start(applying.records.get(&0));
+    let job = Job::open(work, &images, batch, applying.records.get(&0))?;
+    let mut start = job.start;
     if start == 0 {
-        applying.record(0).import = Imported { rows: Some(job.digest), ..Imported::default() };
+        let import = &mut applying.record(0).import;
+        let was_whole = import.was_whole && import.rows == Some(job.digest);
+        *import = Imported { rows: Some(job.digest), source: Some(job.source()), was_whole, ..Imported::default() };
     }
     while start < job.items.len() {
         applying.gate(&format!("Imported {start} of {}", text::count(job.items.len(), "record")))?;
-        let (items, end) = chunk(&job, start, CHUNK);
+        let (items, end) = chunk(&job, start, false);
         let record = applying.record(0);
         (record.import.sending, record.attempted_at) = (end, crate::clock::now());
         let existing: Vec<_> = items.iter().filter_map(|item| item.existing).collect();
@@ -192,7 +205,7 @@ pub fn reconcile(work: &Work, batch: &Batch, record: &mut Record, entries: Vec<E
     if is_unknown(&entry) {
         let mut created = Vec::new();
         if let Some(birth) = &birth {
-            let job = match Job::open(work, &images, batch) {
+            let job = match Job::open(work, &images, batch, Some(record)) {
                 Ok(job) if Some(job.digest) == record.import.rows => job,
                 _ => {
                     return Ok(Finding::Undecidable(

@@ -54,6 +54,8 @@ pub struct Table {
     pub options: Options,
     /// The rows above the header that are left out.
     pub above: Vec<usize>,
+    /// The rows of a text file that have fewer cells than the header, and may have lost one in the middle.
+    short: Vec<usize>,
 }
 
 /// A header as people type it again.
@@ -67,7 +69,9 @@ impl Table {
         let options = self.options.to_json().into_iter().map(|(name, value)| format!("{name} {value}"));
         let above = (!self.above.is_empty())
             .then(|| format!("without what is above the header (row {})", text::list(&self.above, 10)));
-        options.chain(above).collect::<Vec<_>>().join(", ")
+        let short = (!self.short.is_empty())
+            .then(|| format!("WARNING: empty cells added at the end of the short row {}", text::list(&self.short, 10)));
+        options.chain(above).chain(short).collect::<Vec<_>>().join(", ")
     }
 
     /// `expected` are column names by which the header can be told from a title.
@@ -109,6 +113,15 @@ impl Table {
             options.header_row = Some(header.number);
             (names(&header.cells[..width(&header)]), above)
         };
+        match (options.last_row, rows.last()) {
+            (Some(last), _) => rows.retain(|row| row.number <= last),
+            (None, Some(row)) if is_footer(row) => refuse!(
+                "The last row, {0}, looks like a total or a footer. Set options.last_row to {1} to leave it out, or to {0} if it is a record.",
+                row.number,
+                row.number - 1
+            ),
+            _ => {}
+        }
         if let Some(row) = rows.iter().find(|row| width(row) > headers.len()) {
             refuse!(
                 "Row {} has {} cells, and the header has {}. A value may hold the separator without quotes around it, or a column has no \
@@ -124,9 +137,20 @@ impl Table {
                 if rows.is_empty() { "none" } else { "more: split it" }
             );
         }
+        let short =
+            rows.iter().filter(|row| is_text && row.cells.len() < headers.len()).map(|row| row.number).collect();
         rows.iter_mut().for_each(|row| row.cells.resize(headers.len(), Cell::Text(String::new())));
-        Ok(Self { headers, rows, sheets, options, above })
+        Ok(Self { headers, rows, sheets, options, above, short })
     }
+}
+
+/// Whether the row begins with a word for a sum, or has no letter or digit at all.
+fn is_footer(row: &Row) -> bool {
+    let first = row.cells.iter().map(Cell::text).find(|text| text.contains(char::is_alphanumeric));
+    let total = text::regex!(
+        r"(?i)^((grand |sub-?)?total(s|es|e)?( g[eé]n[eé]ral)?|totaal|sum(me|a)?|gesamt(summe)?|合计|总计)\W*(\d+\W*)?$"
+    );
+    first.is_none_or(|text| total.is_match(&text))
 }
 
 /// A name for each column, and no name twice.
@@ -196,7 +220,11 @@ fn text_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
     let quote = options.quoting.unwrap_or('"');
     let separator = *options.separator.get_or_insert_with(|| separator(&text[..text.len() - 1], quote));
     let (mut rows, mut number) = (Vec::new(), 0);
-    for record in records(&text, separator, quote) {
+    let (q, s) = (regex::escape(&quote.to_string()), regex::escape(&separator.to_string()));
+    let cell = format!("(?:{q}(?:[^{q}]|{q}{q})*{q} *|[^{q}{s}\n][^{s}\n]*)?");
+    let well_quoted = regex::Regex::new(&format!("^\n*{cell}(?:{s}{cell})*\n*$")).expect("both marks are escaped");
+    let mut records = records(&text, separator, quote);
+    while let Some(record) = records.next() {
         let record = record.map_err(|error| refusal!("The file is no CSV: {error}."))?;
         // The reader passes over empty lines, and a spreadsheet counts them.
         let start = record.position().map_or(0, |position| position.byte() as usize);
@@ -204,9 +232,11 @@ fn text_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
         if record.as_slice() == b"\0" {
             break;
         }
-        if record.as_slice().ends_with(b"\0") {
+        if record.as_slice().ends_with(b"\0")
+            || !well_quoted.is_match(&text[start..records.reader().position().byte() as usize])
+        {
             refuse!(
-                "Row {number} opens a quote ({quote}) that is never closed. Correct the file, or set options.quoting."
+                "Row {number} opens a quote ({quote}) that is not closed at its cell's end, and would swallow what follows. Correct the file, or set options.quoting."
             );
         }
         let cells: Vec<_> = record.iter().map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned())).collect();
@@ -256,6 +286,9 @@ mod tests {
             (b"Name,City\nA,x\n\"B,y\nC,z\n", "Row 3 opens a quote"),
             (b"Name,City\nA,x\nB,y\nC, Inc,z\n", "Row 4 has 3 cells"),
             (b"Name,City\n\n", "has none"),
+            (b"Name,City\nA,\"x\nB,y\nC,\"z\n", "Row 2 opens a quote"),
+            (b"Name,Limit\nA,1\nTotal:,1\n", "options.last_row to 2"),
+            (b"```\nName,Limit\nA,1\nB,2\n```\n", "The last row, 5"),
         ] {
             let error = read(bytes).unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");

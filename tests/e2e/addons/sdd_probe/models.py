@@ -48,6 +48,10 @@ class Item(models.Model):
     def action_send(self):
         self.state = "sent"
 
+    def action_commit(self):
+        self.state = "sent"
+        self.env.cr.commit()
+
     def grow(self, step, times=1):
         self.size += step * times
         return self.size
