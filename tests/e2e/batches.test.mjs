@@ -3,10 +3,10 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, faults, pluginWithFaults, writeFiles } from '../support/index.mjs'
+import { addonOf, faults, makeProject, pluginWithFaults, writeFiles } from '../support/index.mjs'
 import { applied, approved, batch, byCode, compensated, consultant, create, functional, functionalArguments, is, op, plan, temporaryActions } from './batches.mjs'
-import { ALL, contents, execute, probeForFile, undo, wipe } from './probe.mjs'
-import { SPEC, checkpoint, denied, filesUnder, grant, jsonOnDisk, onDisk, proxyFor } from './steps.mjs'
+import { ALL, contents, execute, probeForFile, readyToChange, undo, wipe } from './probe.mjs'
+import { APPROVE, SPEC, checkpoint, denied, filesUnder, grant, hostForTest, jsonOnDisk, onDisk, proxyFor } from './steps.mjs'
 
 const addon = await addonOf()
 const faulty = await addonOf(await pluginWithFaults())
@@ -312,6 +312,26 @@ test('while a batch runs nothing else may change Odoo, and stop.md halts it betw
   await undo(agent, id)
   assert.equal(await tags(), 0)
   await is('idle', functional(agent, 'status'), /3 undone/)
+})
+
+test('in DSH a long batch goes on as a job, and a stopped one is an ordinary result', { skip }, async (t) => {
+  await wipe(server)
+  const [proxy, host] = [await proxyFor(t, server), await hostForTest(t)]
+  const agent = await host.conversation(makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey', url: proxy.url }) }))
+  await readyToChange(agent)
+  const applying = async (operations) => {
+    await is('planned', plan(agent, batch(operations)))
+    await is('approved', functional(agent, 'approve', {}, APPROVE))
+    return functional(agent, 'apply')
+  }
+  await is('stopped', applying([create('probe.line', { code: 'orphan' })]))
+  await is('blocked', functional(agent, 'status'), /1 failed/)
+
+  proxy.on('probe.tag/create', faults.delay(20_500), { times: 1 })
+  const [, job] = /Read job (\S+) with/.exec((await is('running', applying(TAGS))).text)
+  const { text } = await agent.call('job_output', { job_id: job, wait: true })
+  assert.match(text, /Operation 3 of 3[^]*ran to its end/)
+  assert.equal(await tags(), 3)
 })
 
 test('a business method with no trace is put to the person, who may say no', { skip }, async (t) => {

@@ -111,12 +111,15 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     await is('applied', functional(agent, 'apply'), /already so/)
     await is('verified', functional(agent, 'verify'))
     assert.deepEqual(await look(), end)
+    await compensated(agent)
+    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 1, undefined]], 1])
+
+    await approve(agent)
+    await is('applied', functional(agent, 'apply'))
     await server.execute('probe.item', 'write', [await server.execute('probe.item', 'search', [[['code', '=', 'n']]]), { name: 'Drifted' }])
     assert.match(await approve(agent), /0 records to create, 1 existing to update/)
     await is('applied', functional(agent, 'apply'))
     assert.deepEqual(await look(), end)
-    await compensated(agent)
-    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 1, undefined]], 1])
   })
 
   test(`Odoo ${version}: a workbook is previewed with Odoo's suggestions, and its numbers and dates need no option`, { skip }, async () => {
