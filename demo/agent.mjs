@@ -9,6 +9,7 @@ import { say } from './narrator.mjs'
  * @typedef {object} Plan
  * @property {RegExp} expect Must match what the model is told. The lines that it touches are printed.
  * @property {boolean} [asks] Whether the person gets a question, which they approve.
+ * @property {(judge: Conversation) => Promise<object>} [judge] Plays the reviewer that the plugin starts.
  */
 
 // Longer than the plugin waits for an install, so that its own message comes first.
@@ -60,12 +61,12 @@ export class Agent {
   /**
    * @param {string} action
    * @param {Plan | undefined} plan Without one, the call has only to succeed.
-   * @param {(options: { answer: typeof approve, timeoutMs: number }) => Promise<Result>} send
+   * @param {(options: { answer: typeof approve, judge: Plan['judge'], timeoutMs: number }) => Promise<Result>} send
    * @returns {Promise<Result>}
    */
   async #act(action, plan, send) {
     say('agent', action)
-    const result = await this.#narrator.wait(() => send({ answer: approve, timeoutMs: TIMEOUT_MS }))
+    const result = await this.#narrator.wait(() => send({ answer: approve, judge: plan?.judge, timeoutMs: TIMEOUT_MS }))
     const offPlan = (/** @type {string} */ how) => new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
 
     if (plan) {

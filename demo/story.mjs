@@ -116,12 +116,19 @@ async function verify({ agent, narrator, odoo }) {
   await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
 }
 
+const REVIEW = {
+  summary: 'action_approve and action_confirm check the caller\'s group themselves, so writing approval_state gains nothing.',
+  risks: [],
+  checks: ['AC1', 'AC2', 'AC3', 'AC4', 'AC5', 'AC6'].map((criterion) => ({ criterion, tests_it: true, why: 'It fails without the module.' })),
+  unknowns: ['Whether a manager should be told of a waiting order'],
+}
+
 /** @param {Stage} stage */
 async function finish({ agent, narrator }) {
-  narrator.step('Review: check the source against the instance, and scan it')
+  narrator.step('Review: scan the source, then the plugin starts a read-only reviewer (scripted too)')
   await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
   await agent.call('odoo_security_scan', { module_dir: inModule('') }, { expect: /^CLEAN: 0 ERROR/ })
-  await writeDocument(agent, 'security-report.md')
+  await agent.call('sdd_phase', { operation: 'review', spec_id: SPEC }, { expect: /^Round 1 .*accepted.*\n.*\n.*/, judge: async () => REVIEW })
 
   narrator.step('Document: DONE is refused until the module has its manual')
   await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /the documentation NEEDS_CONTENT/)

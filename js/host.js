@@ -1,7 +1,9 @@
 // Everything that differs between DSH 0.1 and 0.2. Each difference is detected by feature, here and nowhere else.
 import z from '@deepseek-ai/schemastery'
 
-/** @import { Caller, Context, Execution, Key, Schema, Session } from './types.js' */
+/** @import { Caller, Context, Execution, Key, Schema, Session, Subagent } from './types.js' */
+
+const OPTIONAL = /** @type {const} */ (['skills', 'commands', 'jobs', 'settings', 'userQuestions', 'subagents', 'goals', 'connection', 'systemPrompt'])
 
 /**
  * @param {Context} ctx
@@ -74,13 +76,14 @@ function conversationOf(ctx, header) {
 
 /**
  * @param {Context} ctx
- * @param {Execution} exec
+ * @param {Pick<Execution, 'agent'>} exec
  * @returns {Caller}
  */
 export function callerOf(ctx, { agent }) {
   const session = agent?.session
   const readOnly = ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only'
-  if (!session) return { conversation: agent?.id, readOnly }
+  const lacks = [...OPTIONAL.filter((service) => !ctx.get(service)), ...(hidesApprovals(ctx, session) ? ['approval'] : [])]
+  if (!session) return { conversation: agent?.id, readOnly, lacks }
   const { id, cwd } = conversationOf(ctx, session.header)
   // From 0.2 on a session can move, while its header keeps the folder where it began.
   const movedTo = ctx.get('workingDirectory')?.get(session)
@@ -90,6 +93,7 @@ export function callerOf(ctx, { agent }) {
     cwd,
     workingDir: typeof movedTo === 'string' ? movedTo : session.header.cwd,
     readOnly,
+    lacks,
   }
 }
 
@@ -102,4 +106,18 @@ export function callerOf(ctx, { agent }) {
 export function hidesApprovals(ctx, session) {
   const approval = ctx.get('approval')
   return !approval || ((session && approval.overrideOf?.(session)) ?? approval.config?.policy) === 'never'
+}
+
+/**
+ * @param {Context} ctx
+ * @param {{ label: string, signal: AbortSignal }} run
+ * @param {object} request
+ * @returns {Promise<Subagent>}
+ */
+export async function startSubagent(ctx, run, request) {
+  const subagents = ctx.get('subagents')
+  if (!subagents) throw new Error('the host has no subagent service')
+  if (!subagents.startActivation) return subagents.start('spawn', { ...run, ...request })
+  const activation = await subagents.startActivation({ provider: 'spawn', delivery: 'caller', ...run, request })
+  return { id: activation.childId, result: activation.result, dispose: () => activation.dispose() }
 }

@@ -1,16 +1,22 @@
 // Hands the host's calls to the Rust core, and the core's tools to the host. It decides nothing.
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { askPerson } from './approval.js'
+import { registerCommands } from './commands.js'
 import { Cancellation, Core, toJson } from './core.js'
 import { callerOf, configSchema, liveSettings, warn } from './host.js'
 import { callOrJob } from './jobs.js'
+import { consult, isJudge } from './judges.js'
 import { watchResults } from './results.js'
 import { registerSkills } from './skills.js'
+import { registerViews } from './views.js'
 
 /** @import { Catalog, Context, Definition, Execution, NativeCore } from './types.js' */
 
 /** @type {Catalog} */
 const catalog = JSON.parse(Core.catalog())
+
+/** The session's log keeps what a card shows, so a larger result is shown as its text. */
+const MAX_CARD_CHARS = 200_000
 
 export const name = 'odoo-sdd'
 export const inject = ['tools']
@@ -30,12 +36,12 @@ export function apply(ctx, config = {}) {
   const core = Core.start()
   const settings = liveSettings(ctx, name, Config, config)
   let applied = ''
-  /** @param {Execution} exec @returns {string} */
+  /** @param {Pick<Execution, 'agent'>} exec @returns {string} */
   const enter = (exec) => {
     const current = toJson(settings())
     if (current !== applied) core.configure(current).forEach((problem) => warn(ctx, `setting ignored: ${problem}`))
     applied = current
-    return toJson(callerOf(ctx, exec))
+    return toJson({ ...callerOf(ctx, exec), isJudge: isJudge(exec.agent?.session) })
   }
 
   // The host takes null as a denial, and arguments are whatever the model sent.
@@ -43,6 +49,8 @@ export function apply(ctx, config = {}) {
   watchResults(ctx, core, enter)
   for (const definition of catalog.tools) ctx.tools.register(tool(ctx, core, definition, enter))
   registerSkills(ctx)
+  registerViews(ctx, core, enter)
+  registerCommands(ctx, core, catalog.commands, enter)
 }
 
 /**
@@ -55,16 +63,27 @@ export function apply(ctx, config = {}) {
 function tool(ctx, core, { output, ...definition }, enter) {
   return defineTool({
     ...definition,
-    output: { schema: output, render: (_, value) => [{ type: 'text', text: Core.text(definition.name, toJson(value)) }] },
+    output: {
+      schema: output,
+      render: (_, value) => [{ type: 'text', text: Core.text(definition.name, toJson(value)) }],
+      presentationMeta: (_, value) => (toJson(value).length <= MAX_CARD_CHARS ? value : null),
+    },
     async execute(args, exec) {
       const cancellation = new Cancellation()
       const cancel = () => cancellation.fire()
       if (exec.signal?.aborted) cancel()
       exec.signal?.addEventListener('abort', cancel)
       try {
-        const ask = (/** @type {string} */ reason) => askPerson(ctx, exec, reason)
+        // A prompt that the core has stopped waiting for is withdrawn when the call ends.
+        const ended = new AbortController()
+        const signal = AbortSignal.any([ended.signal, ...(exec.signal ? [exec.signal] : [])])
+        const ask = (/** @type {string} */ reason) => askPerson(ctx, { ...exec, signal }, reason)
+        const delegate = (/** @type {string} */ brief) => consult(ctx, exec.agent, signal, JSON.parse(brief))
         /** @param {(notice: string) => void} notify */
-        const start = (notify) => core.call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation, notify)
+        const start = (notify) =>
+          core
+            .call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation, notify, delegate)
+            .finally(() => ended.abort())
         const result = await callOrJob(ctx, exec, cancel, start, (json) => Core.text(definition.name, json))
         // The host replaces a cancelled call's result, but not its error. The model must learn what was done by then.
         if (exec.signal?.aborted) throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)

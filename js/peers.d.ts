@@ -5,7 +5,11 @@ declare module '@deepseek-ai/dsh-tools' {
     name: string
     description: string
     parameters: object
-    output: { schema: object; render(args: unknown, value: unknown): { type: 'text'; text: string }[] }
+    output: {
+      schema: object
+      render(args: unknown, value: unknown): { type: 'text'; text: string }[]
+      presentationMeta(args: unknown, value: unknown): unknown
+    }
     execute(args: unknown, exec: import('./types.js').Execution): Promise<unknown>
   }): unknown
 }

@@ -1,5 +1,6 @@
 // Shows the core the result of every tool call: before the model sees it, for redaction, and afterwards, for the log.
 import { toJson } from './core.js'
+import { followGoal } from './goals.js'
 import { warn } from './host.js'
 
 /** @import { Context, Execution, NativeCore } from './types.js' */
@@ -24,7 +25,10 @@ export function watchResults(ctx, core, enter) {
   ctx.on('tools/result', (exec, { isError, error }) => {
     const failure = isError || error ? String(error?.message ?? 'failed') : undefined
     const [caller, finished] = [enter(exec), toJson({ tool: exec.name, callId: String(exec.callId), arguments: exec.arguments, error: failure })]
-    logged = logged.then(() => core.observe(caller, finished)).catch((cause) => warn(ctx, `a call was not logged: ${cause}`))
+    logged = logged
+      .then(() => core.observe(caller, finished))
+      .then((wish) => (wish ? followGoal(ctx, exec.agent, JSON.parse(wish)) : undefined))
+      .catch((cause) => warn(ctx, `a call was not logged, or the goal not updated: ${cause}`))
   })
   // A call waits for the log of those before it, which may still be writing to the spec's logbook.
   ctx.on('tools/pre-execute', async (_, next) => {

@@ -8,6 +8,7 @@ export interface Caller {
   cwd?: string
   workingDir?: string
   readOnly: boolean
+  lacks: string[]
 }
 
 export interface Key {
@@ -24,7 +25,14 @@ export interface Definition {
   output: object
 }
 
+export interface Command {
+  name: string
+  description: string
+  hint: string | null
+}
+
 export interface Catalog {
+  commands: Command[]
   tools: Definition[]
   config: Record<string, Key>
 }
@@ -34,6 +42,30 @@ export interface Notice {
   progress?: string
   label?: string
   interim?: { detail: string }
+}
+
+/** The task of a subagent that the core starts. */
+export interface Brief {
+  role: string
+  prompt: string
+  schema: object
+  requestsHeading: string | null
+  provider: string | null
+  model: string | null
+}
+
+export interface Subagent {
+  id: string
+  result: Promise<{ structured?: unknown; stopReason: string }>
+  dispose(): Promise<void>
+}
+
+/** What the conversation's goal should do. `text` is the objective, or the reason to block. */
+export interface Wish {
+  wish: 'drive' | 'complete' | 'block'
+  prefix: string
+  text: string
+  rounds: number
 }
 
 export interface NativeCancellation {
@@ -52,9 +84,14 @@ export interface NativeCore {
     ask: (reason: string) => Promise<Decision>,
     cancellation: NativeCancellation,
     notify: (notice: string) => void,
+    delegate: (brief: string) => Promise<string>,
   ): Promise<string>
+  command(caller: string, name: string, input: string, cancellation: NativeCancellation): Promise<string>
+  panel(caller: string): Promise<string>
+  settings(callers: string): Promise<string>
+  context(caller: string): string
   redact(caller: string, result: string): Promise<string | null>
-  observe(caller: string, finished: string): Promise<void>
+  observe(caller: string, finished: string): Promise<string | null>
 }
 
 export interface Addon {
@@ -71,6 +108,7 @@ export interface Schema {
 
 export interface Session {
   header: { id: string; cwd?: string; origin?: string; parentSession?: string }
+  events?: { type: string; data: { source?: { kind: string }; content?: { text?: string }[] } }[]
 }
 
 export interface Execution {
@@ -101,11 +139,23 @@ interface Services {
     config?: { policy?: string }
   }
   userQuestions: { ask(request: object): Promise<{ answers: { selected: string[]; custom?: string }[] }> }
-  sessions: { get(id: string): Session | undefined }
+  sessions: { get(id: string): Session | undefined; list(): Session[] }
+  subagents: {
+    start(provider: string, request: object): Promise<Subagent>
+    startActivation?(activation: object): Promise<Omit<Subagent, 'id'> & { childId: string }>
+  }
+  goals: Record<'complete' | 'clear', (agent: object, ref: unknown) => unknown> & {
+    get(agent: object): { id: string; revision: number; phase: string; objective: string } | undefined
+    create(agent: object, goal: object): unknown
+    block(agent: object, ref: unknown, reason: object): unknown
+  }
+  systemPrompt: { context(context: object): unknown }
+  connection: { rpc: { handle(channel: string, handler: unknown, options: object): unknown } }
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   workingDirectory: { get(session: Session): unknown }
   settings: { register?(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> } }
   jobs: { start(job: object): string }
+  commands: { register(command: object): unknown }
   skills: { register(skill: object): unknown }
 }
 

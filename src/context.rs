@@ -1,16 +1,36 @@
 //! Everything that one tool call works with.
 
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::access::credentials::{self, Source};
 use crate::access::{Redactor, grants, instances};
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
-use crate::host::{Cancel, Decision, Host};
+use crate::host::{Brief, Cancel, Decision, Host, Role};
 use crate::odoo::{Client, Pool};
-use crate::project::Project;
+use crate::project::config::Autonomy;
+use crate::project::{Project, setup_state};
 use crate::text;
+
+const MAX_DIFF_SHOWN: usize = 100_000;
+
+/// A call that waits for someone's answer.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Waiting {
+    #[serde(skip)]
+    conversation: String,
+    who: &'static str,
+    call_id: String,
+    question: String,
+    diff: Option<String>,
+}
 
 /// What outlives a call.
 #[derive(Default)]
@@ -19,6 +39,7 @@ pub struct Shared {
     sources: crate::source::Cache,
     /// Questions that the person has said no to, and that are not put again.
     declined: Mutex<HashSet<Digest>>,
+    waiting: Mutex<Vec<Weak<Waiting>>>,
 }
 
 pub struct Context<'a> {
@@ -26,13 +47,18 @@ pub struct Context<'a> {
     pub redactor: Redactor,
     /// Said after the result's own text.
     pub notes: Vec<String>,
+    pub call_id: &'a str,
+    /// Shown beside the next question.
+    diff: RefCell<Option<String>>,
+    unanswered: OnceCell<String>,
     host: &'a dyn Host,
     shared: &'a Shared,
 }
 
 impl<'a> Context<'a> {
     pub fn new(project: Project, host: &'a dyn Host, shared: &'a Shared) -> Self {
-        Self { redactor: Redactor::for_project(&project), project, notes: Vec::new(), host, shared }
+        let (notes, call_id, diff, unanswered) = Default::default();
+        Self { redactor: Redactor::for_project(&project), project, notes, call_id, diff, unanswered, host, shared }
     }
 
     pub fn cancel(&self) -> &'a Cancel {
@@ -44,7 +70,7 @@ impl<'a> Context<'a> {
     }
 
     /// See [`Host::detach`].
-    pub fn detach(&self, label: &str, interim: impl serde::Serialize) {
+    pub fn detach(&self, label: &str, interim: impl Serialize) {
         if let Ok(serde_json::Value::Object(mut result)) = serde_json::to_value(interim) {
             result.retain(|_, value| !value.is_null());
             self.host.detach(label, &result.into());
@@ -66,14 +92,69 @@ impl<'a> Context<'a> {
         Ok(self.shared.pool.client(granted, self.project.config.odoo_api, self.cancel())?)
     }
 
+    pub fn is_autonomous(&self) -> bool {
+        setup_state::autonomy(&self.project) == Autonomy::Autonomous
+    }
+
+    /// Gives the web UI the lines behind the next question.
+    pub fn show_diff(&self, diff: &str) {
+        self.diff.replace(Some(text::clip(&self.redactor.known(diff), MAX_DIFF_SHOWN)));
+    }
+
+    /// The panel shows the wait for as long as the returned value lives.
+    fn wait_for(&self, who: &'static str, question: &str) -> Arc<Waiting> {
+        let (conversation, call_id) = (self.project.conversation_key(), self.call_id.to_owned());
+        let waiting =
+            Arc::new(Waiting { conversation, who, call_id, question: question.to_owned(), diff: self.diff.take() });
+        let mut all = self.shared.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&waiting));
+        waiting
+    }
+
+    /// What any call of this conversation waits for.
+    pub fn waiting(&self) -> Option<serde_json::Value> {
+        let all = self.shared.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let own =
+            all.iter().filter_map(Weak::upgrade).find(|one| one.conversation == self.project.conversation_key())?;
+        serde_json::to_value(&*own).ok()
+    }
+
+    /// The answer of a subagent that the plugin starts, or a clause that says why there is none.
+    pub fn delegate<T: DeserializeOwned>(&self, mut brief: Brief) -> Result<T, String> {
+        brief.prompt = self.redactor.known(&brief.prompt).into_owned();
+        (brief.provider, brief.model) = self.project.config.model_of(brief.role);
+        let _shown = self.wait_for(if brief.role == Role::HumanProxy { "proxy" } else { "reviewer" }, "");
+        let answer = self.host.delegate(&brief).map_err(|why| text::clip(&why, 300))?;
+        serde_json::from_value(answer).map_err(|error| format!("its answer does not fit the schema ({error})"))
+    }
+
     pub fn decide(&self, question: &str) -> Decision {
         if self.cancel().has_fired() {
-            Decision::Cancelled
-        } else if self.project.caller.subagent.is_some() {
-            Decision::Unavailable
-        } else {
-            self.host.approve(&text::one_line(&self.redactor.known(question)))
+            return Decision::Cancelled;
         }
+        if self.project.caller.subagent.is_some() {
+            return Decision::Unavailable;
+        }
+        if self.unanswered().is_some() {
+            return Decision::Unanswered;
+        }
+        let question = text::one_line(&self.redactor.known(question));
+        let _shown = self.wait_for("person", &question);
+        if !self.is_autonomous() {
+            return self.host.approve(&question);
+        }
+        let patience = Duration::from_secs(self.project.config.prompt_timeout_seconds.into());
+        let decision = self.host.approve_within(&question, patience);
+        if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
+            self.unanswered.get_or_init(|| self.redactor.for_record(&question));
+        }
+        decision
+    }
+
+    /// The question that an autonomous run could not get past.
+    pub fn unanswered(&self) -> Option<&str> {
+        self.unanswered.get().map(String::as_str)
     }
 
     /// Asks the person, and refuses unless they approve. Check everything else first.
@@ -102,6 +183,9 @@ impl<'a> Context<'a> {
             }
             Decision::Cancelled => {
                 "NOT APPROVED: the request was cancelled before the person decided. Call again when they are ready."
+            }
+            Decision::Unanswered => {
+                "NOT APPROVED: nobody answered in time, and no proxy may answer this for the person."
             }
             Decision::Unavailable if self.project.caller.subagent.is_some() => {
                 "NOT APPROVED: nobody could be asked, because a subagent cannot reach the person. Report back, so that the main conversation asks."

@@ -26,6 +26,6 @@ mod tools;
 mod translations;
 
 pub use guard::Arguments;
-pub use host::{Caller, Cancel, Decision, Host};
+pub use host::{Brief, Caller, Cancel, Decision, Host};
 pub use plugin::{Finished, Plugin};
 pub use project::Environment;

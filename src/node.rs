@@ -1,6 +1,7 @@
 //! The binding to Node. It converts values, and keeps slow work off the JavaScript thread.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use napi::bindgen_prelude::{Object, Promise, PromiseRaw, spawn_blocking};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
@@ -9,9 +10,10 @@ use napi_derive::napi;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Arguments, Cancel, Decision, Environment, Host, Plugin};
+use crate::{Arguments, Brief, Caller, Cancel, Decision, Environment, Host, Plugin};
 
-type Approve = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
+/// Takes a question or a brief, and resolves to the answer.
+type Ask = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
 
 type Notify = ThreadsafeFunction<String, (), String, Status, false>;
 
@@ -40,7 +42,8 @@ impl Arguments for Object<'_> {
 }
 
 struct NodeHost {
-    approve: Approve,
+    approve: Ask,
+    delegate: Option<Ask>,
     notify: Option<Notify>,
     cancel: Cancel,
 }
@@ -53,16 +56,35 @@ impl NodeHost {
     }
 }
 
+async fn ask(callback: &Ask, text: String) -> Result<String> {
+    // `call_async` would end the process if the callback threw.
+    callback.call_async_catch(text).await?.await
+}
+
 impl Host for NodeHost {
     fn approve(&self, reason: &str) -> Decision {
-        // `call_async` would end the process if the callback threw.
-        let answer = async { self.approve.call_async_catch(reason.to_owned()).await?.await };
+        self.approve_within(reason, Duration::MAX)
+    }
+
+    fn approve_within(&self, reason: &str, patience: Duration) -> Decision {
         tokio::runtime::Handle::current().block_on(async {
             tokio::select! {
-                word = answer => word.ok().and_then(|word| serde_json::from_value(word.into()).ok()).unwrap_or(Decision::Unavailable),
+                word = ask(&self.approve, reason.to_owned()) => word.ok().and_then(|word| serde_json::from_value(word.into()).ok()).unwrap_or(Decision::Unavailable),
                 () = self.cancel.fired() => Decision::Cancelled,
+                () = tokio::time::sleep(patience) => Decision::Unanswered,
             }
         })
+    }
+
+    fn delegate(&self, brief: &Brief) -> std::result::Result<Value, String> {
+        let callback = self.delegate.as_ref().ok_or("the host has no subagent service")?;
+        let answer = tokio::runtime::Handle::current().block_on(async {
+            tokio::select! {
+                json = ask(callback, json!(brief).to_string()) => json.and_then(|json| parse::<Value>(&json)).map_err(|error| error.reason.clone()),
+                () = self.cancel.fired() => Err("the call was cancelled".to_owned()),
+            }
+        })?;
+        answer["failure"].as_str().map_or_else(|| Ok(answer["structured"].clone()), |why| Err(why.to_owned()))
     }
 
     fn progress(&self, line: &str) {
@@ -135,15 +157,49 @@ impl Core {
         call_id: String,
         name: String,
         arguments: String,
-        approve: Approve,
+        approve: Ask,
         cancellation: &Cancellation,
         notify: Option<Notify>,
+        delegate: Option<Ask>,
     ) -> Result<PromiseRaw<'env, String>> {
-        let (plugin, host) = (Arc::clone(&self.0), NodeHost { approve, notify, cancel: cancellation.0.clone() });
+        let (plugin, host) =
+            (Arc::clone(&self.0), NodeHost { approve, delegate, notify, cancel: cancellation.0.clone() });
         off_thread(env, move || {
             let result = plugin.call(&parse(&caller)?, &call_id, &name, &parse(&arguments)?, &host);
             result.map(|result| result.to_string()).map_err(Error::from_reason)
         })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn command<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        name: String,
+        input: String,
+        cancellation: &Cancellation,
+    ) -> Result<PromiseRaw<'env, String>> {
+        let (plugin, cancel) = (Arc::clone(&self.0), cancellation.0.clone());
+        off_thread(env, move || plugin.command(&parse(&caller)?, &name, &input, cancel).map_err(Error::from_reason))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn panel<'env>(&self, env: &'env Env, caller: String) -> Result<PromiseRaw<'env, String>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || {
+            plugin.panel(&parse(&caller)?).map(|shown| shown.to_string()).map_err(Error::from_reason)
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn settings<'env>(&self, env: &'env Env, callers: String) -> Result<PromiseRaw<'env, String>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || Ok(plugin.settings(&parse::<Vec<Caller>>(&callers)?).to_string()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn context(&self, caller: String) -> Result<String> {
+        Ok(self.0.context(&parse(&caller)?))
     }
 
     #[napi(catch_unwind)]
@@ -158,11 +214,18 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn observe<'env>(&self, env: &'env Env, caller: String, finished: String) -> Result<PromiseRaw<'env, ()>> {
+    pub fn observe<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        finished: String,
+    ) -> Result<PromiseRaw<'env, Option<String>>> {
         let plugin = Arc::clone(&self.0);
         off_thread(env, move || {
-            plugin.observe(&parse(&caller)?, parse(&finished)?);
-            Ok(())
+            let (caller, finished) = (parse(&caller)?, parse(&finished)?);
+            let goal = plugin.goal(&caller, &finished);
+            plugin.observe(&caller, finished);
+            Ok(goal.map(|goal| goal.to_string()))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The plugin as the host meets it: catalog, call, guard, observe.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -11,11 +11,14 @@ use serde_json::{Value, json};
 use crate::access::Redactor;
 use crate::context::{Context, Shared};
 use crate::guard::{Arguments, Guard, Verdict, View};
-use crate::host::{Caller, Host};
+use crate::host::{Caller, Cancel, Host, Unattended};
 use crate::odoo::reads;
 use crate::pipeline::Spec;
+use crate::pipeline::autonomy::Goal;
 use crate::project::audit::{self, Line, Outcome};
 use crate::project::{Config, Environment, Project, pointers};
+use crate::tools::commands::COMMANDS;
+use crate::tools::panel;
 use crate::{clock, text, tools};
 
 const MAX_TEXT: usize = 8000;
@@ -75,11 +78,13 @@ impl Plugin {
         Self { environment: Arc::new(environment), host_config, shared, guard, in_flight }
     }
 
-    /// The tools' definitions, and the config's keys with their defaults, in the host's schema language.
+    /// The tools' and commands' definitions, and the config's keys with their defaults, in the host's schema language.
     pub fn catalog() -> Value {
         let (mut keys, defaults) = (tools::schema::parameters::<Config>(), Config::default().keys());
         keys.iter_mut().for_each(|(key, schema)| schema["default"] = defaults[key].clone());
-        json!({ "tools": tools::ALL.iter().map(|tool| (tool.definition)()).collect::<Vec<_>>(), "config": keys })
+        let commands = COMMANDS
+            .map(|command| json!({ "name": command.name, "description": command.description, "hint": command.hint }));
+        json!({ "commands": commands, "tools": tools::ALL.iter().map(|tool| (tool.definition)()).collect::<Vec<_>>(), "config": keys })
     }
 
     /// Takes the host's settings, and returns a sentence for each key that could not be used.
@@ -116,6 +121,56 @@ impl Plugin {
         denial
     }
 
+    /// Runs a command that the person has typed. Nobody is asked anything.
+    pub fn command(&self, caller: &Caller, name: &str, input: &str, cancel: Cancel) -> Result<String, String> {
+        let command = COMMANDS
+            .iter()
+            .find(|command| command.name == name)
+            .ok_or_else(|| format!("The Odoo plugin has no command {name}."))?;
+        let host = Unattended(cancel);
+        let cx = Context::new(self.project(caller), &host, &self.shared);
+        let answer = contained(|| (command.run)(&cx, input).map_err(|error| error.to_string())).flatten();
+        self.guard.forget_views();
+        let mask = |text: String| cx.redactor.known(&text).into_owned();
+        answer.map(mask).map_err(mask)
+    }
+
+    /// What the run panel shows of a conversation.
+    pub fn panel(&self, caller: &Caller) -> Result<Value, String> {
+        let (view, host) = (self.view(caller), Unattended(Cancel::default()));
+        let cx = Context::new(view.project.clone(), &host, &self.shared);
+        let shown = contained(|| panel::panel(&cx, &view).map_err(|error| error.to_string())).flatten();
+        let mut shown = shown.map_err(|error| cx.redactor.known(&error).into_owned())?;
+        cx.redactor.known_in(&mut shown);
+        Ok(shown)
+    }
+
+    /// The config's keys, and what the projects of these conversations set for themselves.
+    pub fn settings(&self, callers: &[Caller]) -> Value {
+        let projects: BTreeMap<_, _> = callers.iter().map(|caller| (&caller.cwd, caller)).collect();
+        let overrides: Vec<_> =
+            projects.values().filter_map(|caller| panel::overrides(&self.project(caller))).collect();
+        json!({ "keys": Self::catalog()["config"], "overrides": overrides })
+    }
+
+    /// The lines that the model is given at each step. It runs on the host's thread.
+    pub fn context(&self, caller: &Caller) -> String {
+        contained(|| panel::context(&self.view(caller))).unwrap_or_default()
+    }
+
+    /// What the conversation's goal in the host should do, now that this call has ended.
+    pub fn goal(&self, caller: &Caller, finished: &Finished) -> Option<Value> {
+        let view = Some(self.view(caller)).filter(|view| view.is_odoo && caller.subagent.is_none())?;
+        let goal = if !view.is_autonomous {
+            Goal::halted("The project is in supervised mode.")
+        } else if view.stop_file().is_some() {
+            Goal::halted("The person has stopped the run.")
+        } else {
+            Goal::at(&view.position, finished.tool == "sdd_phase" && finished.arguments["operation"] == "advance")?
+        };
+        Some(json!(goal))
+    }
+
     /// Runs one of the plugin's tools, and blocks until it is done. A refusal is a result; an error means that the
     /// arguments did not fit, or that the plugin has a bug.
     pub fn call(
@@ -129,6 +184,7 @@ impl Plugin {
         let tool = tools::find(name).ok_or_else(|| format!("The Odoo plugin has no tool {name}."))?;
         let started = Instant::now();
         let mut cx = Context::new(self.project(caller), host, &self.shared);
+        cx.call_id = call_id;
         let run = || {
             provoke(arguments, "__panic");
             // If it cannot be written now, the call's own writes will say why.

@@ -13,6 +13,7 @@ use crate::text;
 
 pub const FILE: &str = "grants.json";
 pub const HOURS: i64 = 12;
+pub const MAX_HOURS: i64 = 72;
 const CONNECTION: &str = "connection";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -92,11 +93,11 @@ fn save(project: &Project, lock: &Lock, grants: Vec<Grant>) -> Result<()> {
 }
 
 /// Records a grant that the person has just approved, and returns when it expires.
-pub fn add(project: &Project, target: &Target) -> Result<String> {
+pub fn add(project: &Project, target: &Target, hours: i64) -> Result<String> {
     let lock = project.lock()?;
     let mut grants = trusted(project);
     grants.retain(|grant| grant.is_unexpired() && !grant.is_for(target));
-    let expires_at = clock::in_minutes(HOURS * 60);
+    let expires_at = clock::in_minutes(hours * 60);
     grants.push(Grant {
         kind: CONNECTION.to_owned(),
         fingerprint: target.fingerprint().to_string(),

@@ -46,7 +46,7 @@ pub fn parse_version(typed: &str) -> Result<u32> {
 }
 
 /// The addons folders of the configured source, and what is wrong with the settings.
-fn configured(project: &Project, basis: &mut Vec<String>) -> Vec<PathBuf> {
+pub fn configured(project: &Project, basis: &mut Vec<String>) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for (key, typed) in [
         ("communityRepoPath", &project.config.community_repo_path),

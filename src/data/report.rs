@@ -125,6 +125,7 @@ pub fn intended(Mutation { call, action }: &Mutation, preimage: &Preimage) -> Ve
 
 /// The sentences as one paragraph, or the first of them and the name of a file that holds all.
 pub fn fit_in_question(cx: &Context, sentences: Vec<String>) -> Result<String> {
+    cx.show_diff(&sentences.join("\n"));
     let whole = sentences.join(" ");
     if whole.chars().count() <= QUESTION_CHARS {
         return Ok(whole);

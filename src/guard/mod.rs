@@ -1,6 +1,7 @@
 //! The verdict on every tool call of the host. It runs on the host's thread, so it takes no lock and asks nobody.
 
 mod files;
+mod judges;
 mod lexer;
 mod project_view;
 mod shell;
@@ -85,7 +86,14 @@ impl Guard {
                 stop.display()
             ));
         }
+        if view.project.caller.is_judge
+            && let Some(denial) = judges::check(tool, arguments)
+        {
+            return Verdict::Deny(denial);
+        }
         let denial = match tool {
+            // Its one call is judged by itself, and its answer may well name a file that it must not touch.
+            "run_code" if view.project.caller.is_judge => None,
             "write" | "edit" => return self.edit(view, &word("file_path"), tool, arguments),
             "str_replace_editor" if word("command") != "view" => {
                 return self.edit(view, &word("path"), &word("command"), arguments);

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use crate::access::{credentials, instances};
 use crate::pipeline::Position;
-use crate::project::{Project, SDD, STOP, config, specs};
+use crate::project::config::{self, Autonomy};
+use crate::project::{Project, SDD, STOP, setup_state, specs};
 use crate::source::{self, MANIFEST};
 use crate::store::files::{self, Stamp};
 
@@ -23,6 +24,7 @@ pub struct View {
     pub specs_base: Option<PathBuf>,
     /// Credential files, with links resolved.
     pub credentials: Vec<PathBuf>,
+    pub is_autonomous: bool,
     stop_files: Vec<PathBuf>,
     sources: Vec<(PathBuf, Option<Stamp>)>,
     expires: Instant,
@@ -82,6 +84,7 @@ impl View {
                 .flatten()
                 .collect(),
             expires: Instant::now() + if is_settled { MAX_AGE } else { Duration::ZERO },
+            is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
             project,
             position,
             is_odoo,

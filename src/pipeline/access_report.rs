@@ -30,7 +30,7 @@ fn render(project: &Project, spec: &str, run: &Run) -> Result<String> {
     let verdict = if touched.iter().any(|record| is_open(record)) {
         "REJECTED\n\nAn operation that bears on access did not end well. Finish it or take it back."
     } else {
-        "APPROVED\n\nThe person approved each change below as a diff, and the plugin read it back. Nobody has judged whether the rights are the least that would do."
+        "APPROVED\n\nThe person approved each change below as a diff, and the plugin read it back. That does not show whether the rights are the least that would do."
     };
     let mut page =
         format!("# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n", super::handoff::literal(spec));
@@ -57,7 +57,10 @@ pub fn refresh(project: &Project, id: &str) -> Result<()> {
         return Ok(());
     }
     let spec = Spec::load(project, id)?;
-    let (path, page) = (spec.dir.join(SECURITY_REPORT), render(project, id, &run)?);
+    let (path, mut page) = (spec.dir.join(SECURITY_REPORT), render(project, id, &run)?);
+    if !spec.evidence.reviews.is_empty() {
+        section(&mut page, "Independent review", super::review::report::lines(&spec.evidence.reviews));
+    }
     let old = files::read_text(&path)?.unwrap_or_default();
     let objects = !old.contains(MARKER)
         && content::verdict_of(&old).is_some_and(|word| !matches!(word.as_str(), "APPROVED" | "PASSED"));

@@ -78,6 +78,13 @@ impl Adoption {
                 "count as evidence the checks of {}, which this plugin did not see run",
                 text::list(self.spec.evidence.ids(), 12)
             ));
+            effects.extend(
+                self.spec
+                    .evidence
+                    .reviews
+                    .last()
+                    .map(|last| format!("count its review ({})", text::quote(&last.headline(), 200))),
+            );
         }
         if effects.is_empty() {
             effects.push(format!(

@@ -1,5 +1,6 @@
 //! Moving a spec from phase to phase, through its gates.
 
+use super::proxy::{self, Approver};
 use super::state::Base;
 use super::{Document, Kind, Mode, Phase, Position, Spec, adoption, closing, content, criteria};
 use crate::checkpoint::{self, Request};
@@ -55,17 +56,26 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
 
     let documents = ready_documents(&cx.project, &spec)?;
     let starts_writing = from == Phase::Architecture;
+    let mut approver = Approver::Person;
     if !documents.is_empty() {
         if starts_writing || mode == Mode::Bug {
             checkpoint::require_room(&cx.project, cx.cancel())?;
         }
-        cx.approve(&gate_question(&cx.project, &spec, &documents))?;
+        let question = gate_question(&cx.project, &spec, &documents);
+        approver = proxy::pass(cx, &mut spec, &documents, &question)?;
     }
     let base = starts_writing.then(|| take_base(cx, &spec, to)).transpose()?;
     let saved = spec.commit(&cx.project, |spec| {
         if !documents.is_empty() {
             documents.iter().for_each(|document| spec.baseline.approve(*document, &spec.documents[document]));
-            spec.note_approval(&format!("Approved {} to leave {from}.", text::list(&documents, 3)));
+            let approved = format!("Approved {} to leave {from}.", text::list(&documents, 3));
+            match &approver {
+                Approver::Person => spec.note_approval(&approved),
+                Approver::Proxy(reason) => {
+                    spec.logbook.add_by_proxy(Kind::Decision, from, &format!("{approved} {reason}"))
+                }
+            }
+            spec.state.gate = None;
         }
         spec.state.base_checkpoint = base.clone().or(spec.state.base_checkpoint.take());
         spec.state.enter(to);
@@ -79,8 +89,9 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
     let mut detail =
         if spec.state.phase == to { format!("Advanced from {from} to {to}.") } else { ceiling_message(&spec) };
     if !documents.is_empty() {
+        let who = if matches!(approver, Approver::Person) { "person" } else { "person's proxy" };
         detail += &format!(
-            " The person approved {}; from now on only operation=amend changes them.",
+            " The {who} approved {}; from now on only operation=amend changes them.",
             text::list(&documents, 3)
         );
     }

@@ -8,7 +8,6 @@ use super::documents::Texts;
 use super::{Document, Spec, content};
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::project::Project;
 use crate::text;
 
 /// A longer difference goes in a file that the question names.
@@ -111,7 +110,7 @@ fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<(Sp
     let summary = if changed.is_empty() {
         "Put back the approved wording.".to_owned()
     } else {
-        let summary = format!("{opening} {}{lapses}", difference(project, spec, &next.documents, &changed)?);
+        let summary = format!("{opening} {}{lapses}", difference(cx, spec, &next.documents, &changed)?);
         cx.approve(&format!("{summary} Approve the new wording?"))?;
         summary
     };
@@ -143,7 +142,7 @@ fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<(Sp
     Ok((spec, detail))
 }
 
-fn difference(project: &Project, spec: &Spec, texts: &Texts, changed: &[Document]) -> Result<String> {
+fn difference(cx: &Context, spec: &Spec, texts: &Texts, changed: &[Document]) -> Result<String> {
     let (mut inline, mut counts, mut unified) = (Vec::new(), Vec::new(), String::new());
     for document in changed {
         let (old, new) = (document.essence(&spec.baseline.documents[document]), document.essence(&texts[document]));
@@ -168,9 +167,10 @@ fn difference(project: &Project, spec: &Spec, texts: &Texts, changed: &[Document
         unified +=
             &diff.unified_diff().header(&format!("approved/{document}"), &format!("proposed/{document}")).to_string();
     }
+    cx.show_diff(&unified);
     let inline = inline.join(" ");
     if inline.chars().count() <= INLINE_CHARS {
         return Ok(inline);
     }
-    Ok(format!("{} The whole difference is in {}.", counts.join(" "), project.keep_proposal(&unified, "diff")?))
+    Ok(format!("{} The whole difference is in {}.", counts.join(" "), cx.project.keep_proposal(&unified, "diff")?))
 }

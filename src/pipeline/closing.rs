@@ -5,13 +5,13 @@ use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
 use super::{Kind, Mode, Phase, Spec, content, deployed, freshness};
-use super::{flaws, manuals};
+use super::{flaws, manuals, review};
 use crate::access::Target;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::project::config::{Autonomy, DocumentationPolicy, EvidencePolicy};
-use crate::project::{Project, setup_state};
+use crate::project::Project;
+use crate::project::config::{DocumentationPolicy, EvidencePolicy};
 use crate::store::files;
 use crate::{clock, text};
 
@@ -52,13 +52,13 @@ pub fn diagnose(project: &Project, id: &str, detail: &str) -> Result<Spec> {
 }
 
 /// Every criterion is proven, or waits only for the person's word.
-struct Proof {
+pub(super) struct Proof {
     planned: Vec<Planned>,
     /// Criterion ids, each with the reason.
     unconfirmed: Vec<(String, String)>,
 }
 
-fn proof(project: &Project, spec: &Spec, change: &Change) -> Result<Proof, Vec<String>> {
+pub(super) fn proof(project: &Project, spec: &Spec, change: &Change) -> Result<Proof, Vec<String>> {
     let (planned, mut open) = spec.planned();
     let mut unconfirmed = Vec::new();
     for item in &planned {
@@ -119,7 +119,7 @@ fn reports(project: &Project, spec: &Spec) -> Result<Vec<(&'static str, String)>
                 gaps.push(format!("{SECURITY_REPORT} has no line \"Verdict: APPROVED\" or \"Verdict: REJECTED\""))
             }
             (None, None) => gaps.push(format!(
-                "{} is missing: review the change, and write it with a \"Verdict:\" line",
+                "{} is missing: operation=review has the change reviewed, and writes it",
                 project.show(&spec.dir.join(SECURITY_REPORT))
             )),
         }
@@ -222,15 +222,34 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     vouching
         .extend(swapped.map(|(id, _)| format!("the check of {id} is a fair one (it replaced a check that failed)")));
     let is_the_plugins = |name: &&str| project.trust.read(&spec.dir.join(name)).is_ok_and(|held| held.is_ours());
+    let (rounds, subject) = (&spec.evidence.reviews, review::subject(project, spec, &change)?);
+    let is_reviewed = rounds.last().is_some_and(|last| last.is_accepted() && last.subject == subject);
+    if !is_reviewed
+        && written
+            .iter()
+            .any(|(name, text)| is_the_plugins(name) && text.contains(&format!("<!-- {} -->", review::report::MARKER)))
+    {
+        refuse!(
+            "STALE review: the code, a document or a check has changed since it was accepted. Call operation=review again."
+        );
+    }
+    // No report of the agent's, and no setting, gets an objection past the person.
+    vouching.extend(rounds.last().filter(|last| !last.is_accepted()).map(|last| {
+        format!(
+            "you accept the change over the review's objections ({})",
+            review::report::quoted(&last.findings.objections())
+        )
+    }));
     let authored: Vec<_> = written.iter().map(|(name, _)| *name).filter(|name| !is_the_plugins(name)).collect();
     if !authored.is_empty() {
         vouching.push(format!("you accept {}, which the agent wrote", text::list(authored, 3)));
     }
     let flaws = flaws::blocking(cx, spec, &change)?;
     vouching.extend(flaws.iter().map(|flaw| format!("you accept the new security finding [{flaw}]")));
-    let asks = !vouching.is_empty() || setup_state::autonomy(project) == Autonomy::Supervised;
+    let asks = !vouching.is_empty() || !cx.is_autonomous();
     if asks {
-        match cx.approve(&closing_question(spec, &change, &proof, &records, &vouching)) {
+        let reviewed = review::report::for_closing(rounds, subject);
+        match cx.approve(&closing_question(spec, &change, &proof, &records, &reviewed, &vouching)) {
             Err(error) if !flaws.is_empty() => refuse!(
                 "{error}\nThese new security findings block DONE until they are fixed or accepted:\n- {}",
                 flaws.join("\n- ")
@@ -292,6 +311,7 @@ fn closing_question(
     change: &Change,
     proof: &Proof,
     records: &[(&str, &Record)],
+    reviewed: &str,
     vouching: &[String],
 ) -> String {
     let mut question =
@@ -311,6 +331,7 @@ fn closing_question(
             proof.planned.len()
         );
     }
+    question += reviewed;
     if !vouching.is_empty() {
         question += &format!(" By approving you confirm that: {}.", vouching.join("; "));
     }

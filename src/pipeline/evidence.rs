@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Spec;
 use super::change::Change;
 use super::criteria::{self, Layer, Planned};
+use super::review::Round;
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::Result;
@@ -198,11 +199,19 @@ pub struct Evidence {
     /// The new security findings that the person accepted at DONE.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reviews: Vec<Round>,
 }
 
 impl Default for Evidence {
     fn default() -> Self {
-        Self { version: 1, criteria: BTreeMap::new(), vouched: BTreeMap::new(), accepted: Vec::new() }
+        Self {
+            version: 1,
+            criteria: BTreeMap::new(),
+            vouched: BTreeMap::new(),
+            accepted: Vec::new(),
+            reviews: Vec::new(),
+        }
     }
 }
 

@@ -104,6 +104,7 @@ pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
     page.extend(planned.iter().map(|planned| criterion_row(cx, spec, planned, &change)));
     page.extend(problems.iter().map(|problem| format!("\n{}.\n", literal(problem))));
 
+    section(&mut page, "Independent review", super::review::report::lines(&spec.evidence.reviews));
     section(&mut page, "Security findings", security_findings(cx, spec, &change)?);
     if let Some(findings) = super::manuals::of_change(cx, spec, &change)? {
         let open = findings

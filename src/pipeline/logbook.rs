@@ -28,9 +28,12 @@ pub struct Node {
     pub summary: String,
     #[serde(default)]
     pub created_at: String,
-    /// `person` where the host brought a person's approval. No argument can set it.
+    /// `person` where the host brought a person's approval, `proxy` for their stand-in's answer. No argument can set it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decided_by: Option<String>,
+    /// The agent wrote it down for later, where other decisions record a step of the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_note: bool,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -51,8 +54,19 @@ impl Logbook {
             summary: text::clip(summary, MAX_SUMMARY),
             created_at: clock::now(),
             decided_by: by_person.then(|| "person".to_owned()),
+            is_note: false,
             rest: Map::new(),
         });
+    }
+
+    pub fn add_note(&mut self, kind: Kind, phase: Phase, summary: &str) {
+        self.add(kind, phase, summary, false);
+        self.0.last_mut().into_iter().for_each(|node| node.is_note = true);
+    }
+
+    pub fn add_by_proxy(&mut self, kind: Kind, phase: Phase, summary: &str) {
+        self.add(kind, phase, summary, false);
+        self.0.last_mut().into_iter().for_each(|node| node.decided_by = Some("proxy".to_owned()));
     }
 
     /// The last `limit` nodes that `wanted` accepts, oldest first.

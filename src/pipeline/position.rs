@@ -17,7 +17,7 @@ pub struct Position {
     /// `None` without a spec, and for a state that carries no authority.
     pub phase: Option<Phase>,
     pub waiver: Option<Waiver>,
-    base: Option<String>,
+    pub state: Option<State>,
 }
 
 impl Position {
@@ -25,8 +25,13 @@ impl Position {
         let pointer = pointers::current(project);
         let spec_dir = pointer.spec_id.as_ref().and_then(|id| specs::dir(project, id).ok()).filter(|dir| dir.is_dir());
         let state = spec_dir.as_ref().and_then(|dir| project.trust.read(&dir.join(STATE)).ok()?.trusted::<State>());
-        let (phase, base) = state.map(|state| (state.phase, state.base_checkpoint.map(|base| base.id))).unzip();
-        Self { pointer, spec_dir, phase, waiver: waivers::current(project), base: base.flatten() }
+        Self {
+            pointer,
+            spec_dir,
+            phase: state.as_ref().map(|state| state.phase),
+            waiver: waivers::current(project),
+            state,
+        }
     }
 
     /// The conversation's spec, if it is in a writing phase.
@@ -44,7 +49,8 @@ impl Position {
     }
 
     pub fn checkpoint(&self, project: &Project) -> Option<Checkpoint> {
-        checkpoint::satisfying(project, &self.pointer, self.base.as_deref())
+        let base = self.state.as_ref().and_then(|state| state.base_checkpoint.as_ref());
+        checkpoint::satisfying(project, &self.pointer, base.map(|base| base.id.as_str()))
     }
 
     /// The files whose change could change this position.

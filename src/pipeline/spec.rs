@@ -22,7 +22,7 @@ use crate::{clock, text};
 pub(super) const STATE: &str = "state.json";
 pub(super) const BASELINE: &str = "req-baseline.json";
 pub(super) const EVIDENCE: &str = "evidence.json";
-const LOGBOOK: &str = "kb.json";
+pub(super) const LOGBOOK: &str = "kb.json";
 /// For people to read. The verdict that counts is in the state.
 pub const VERDICT: &str = "verify-verdict.txt";
 
@@ -299,41 +299,6 @@ impl Spec {
     }
 
     pub fn next_step(&self) -> String {
-        use super::Phase::*;
-        let state = &self.state;
-        match state.phase {
-            Done => "For more work, start a new spec with sdd_phase operation=init.".to_owned(),
-            Blocked => format!(
-                "Tell the person why. They can reopen it: sdd_phase operation=advance next_phase={} asks them.",
-                state.reached()
-            ),
-            _ if state.owes_diagnosis() => "Find the root cause, then record it with operation=diagnose.".to_owned(),
-            Clarify if state.mode.is_none() || state.licensed.is_none() => {
-                "Ask the person, then operation=clarify with mode and licensed.".to_owned()
-            }
-            Clarify => "Advance to READ_SPEC.".to_owned(),
-            ReadSpec if state.mode() == Mode::Bug => {
-                "Write spec.md and test-plan.md, call mark_spec_loaded, then advance to ARCHITECTURE.".to_owned()
-            }
-            ReadSpec => "Write spec.md, call mark_spec_loaded, then advance to ARCHITECTURE.".to_owned(),
-            Architecture if state.mode() == Mode::Bug => {
-                "With test-plan.md complete, advance to WRITE_CODE.".to_owned()
-            }
-            Architecture => format!(
-                "Write architecture.md and test-plan.md, then advance to {}.",
-                state.mode().first_writing_phase()
-            ),
-            WriteCode if state.mode() == Mode::Bug => {
-                "Run a check with criteria and see it fail, fix the bug, then advance to VERIFY.".to_owned()
-            }
-            WriteCode => "Make the change, then advance to VERIFY.".to_owned(),
-            ApplyConfig => {
-                "Plan, approve and apply the batches with odoo_functional and odoo_import, then advance to VERIFY."
-                    .to_owned()
-            }
-            Verify | FixLoop if state.last_verdict_passed == Some(true) => "Advance to DONE.".to_owned(),
-            Verify => "Run each criterion's check with criteria, then operation=succeed or fail.".to_owned(),
-            FixLoop => "Fix the cause, then advance to VERIFY.".to_owned(),
-        }
+        self.state.next_step()
     }
 }

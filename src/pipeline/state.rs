@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::proxy::Gate;
 use super::{Mode, Phase};
 use crate::digest::Digest;
 
@@ -58,6 +59,11 @@ pub struct State {
     /// Folders of the project's modules that were installed or upgraded under this spec.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
+    /// The question that nobody answered, while it keeps the spec BLOCKED.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parked_question: Option<String>,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -86,6 +92,8 @@ impl Default for State {
             blocked_from: None,
             base_checkpoint: None,
             modules: BTreeSet::new(),
+            gate: None,
+            parked_question: None,
             rest: Map::new(),
         }
     }
@@ -166,9 +174,48 @@ impl State {
 
     /// Returns to where the work stopped, with a fresh allowance. Only a person's approval leads here.
     pub fn reopen(&mut self) {
-        (self.phase, self.blocked_from) = (self.reached(), None);
+        (self.phase, self.blocked_from, self.parked_question) = (self.reached(), None, None);
         (self.iterations_used, self.failed_in_iteration) = (u32::from(self.phase == Phase::Verify), false);
         self.clear_ladder();
+    }
+
+    pub fn next_step(&self) -> String {
+        use Phase::*;
+        match self.phase {
+            Done => "For more work, start a new spec with sdd_phase operation=init.".to_owned(),
+            Blocked => format!(
+                "Tell the person why. They can reopen it: sdd_phase operation=advance next_phase={} asks them.",
+                self.reached()
+            ),
+            _ if self.owes_diagnosis() => "Find the root cause, then record it with operation=diagnose.".to_owned(),
+            Clarify if self.mode.is_none() || self.licensed.is_none() => {
+                "Ask the person, then operation=clarify with mode and licensed.".to_owned()
+            }
+            Clarify => "Advance to READ_SPEC.".to_owned(),
+            ReadSpec if self.mode() == Mode::Bug => {
+                "Write spec.md and test-plan.md, call mark_spec_loaded, then advance to ARCHITECTURE.".to_owned()
+            }
+            ReadSpec => "Write spec.md, call mark_spec_loaded, then advance to ARCHITECTURE.".to_owned(),
+            Architecture if self.mode() == Mode::Bug => "With test-plan.md complete, advance to WRITE_CODE.".to_owned(),
+            Architecture => format!(
+                "Write architecture.md and test-plan.md, then advance to {}.",
+                self.mode().first_writing_phase()
+            ),
+            WriteCode if self.mode() == Mode::Bug => {
+                "Run a check with criteria and see it fail, fix the bug, then advance to VERIFY.".to_owned()
+            }
+            WriteCode => "Make the change, then advance to VERIFY.".to_owned(),
+            ApplyConfig => {
+                "Plan, approve and apply the batches with odoo_functional and odoo_import, then advance to VERIFY."
+                    .to_owned()
+            }
+            Verify | FixLoop if self.last_verdict_passed == Some(true) => match self.mode() {
+                Mode::Functional => "Advance to DONE.".to_owned(),
+                _ => "Advance to DONE, once operation=review has accepted this code.".to_owned(),
+            },
+            Verify => "Run each criterion's check with criteria, then operation=succeed or fail.".to_owned(),
+            FixLoop => "Fix the cause, then advance to VERIFY.".to_owned(),
+        }
     }
 
     fn clear_ladder(&mut self) {

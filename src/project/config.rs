@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Project, SDD};
 use crate::error::Result;
+use crate::host::Role;
 use crate::store::Held;
 use crate::text;
 
@@ -67,6 +68,12 @@ pub struct Config {
     pub documentation_language: String,
     /// Close criteria by checks that the plugin saw pass, or by typed statuses.
     pub evidence_policy: EvidencePolicy,
+    /// Review rounds before the person decides.
+    pub max_review_rounds: u32,
+    /// How long an autonomous run waits at a prompt.
+    pub prompt_timeout_seconds: u32,
+    /// Each as security-reviewer=[provider/]model or human-proxy=[provider/]model.
+    pub role_models: Vec<String>,
 }
 
 macro_rules! words {
@@ -114,8 +121,17 @@ impl Default for Config {
             documentation_policy: DocumentationPolicy::Required,
             documentation_language: String::new(),
             evidence_policy: EvidencePolicy::Recorded,
+            max_review_rounds: 3,
+            prompt_timeout_seconds: 600,
+            role_models: Vec::new(),
         }
     }
+}
+
+fn role_and_model(entry: &str) -> Option<(Role, &str)> {
+    let (role, model) =
+        entry.split_once('=').filter(|(_, model)| model.split('/').all(|part| !part.trim().is_empty()))?;
+    Some((serde_json::from_value(role.trim().into()).ok()?, model.trim()))
 }
 
 impl Config {
@@ -142,19 +158,38 @@ impl Config {
                 continue;
             };
             let before = std::mem::replace(slot, value.clone());
-            match Self::deserialize(&keys) {
-                Ok(next) if next.max_checkpoints > 0 => config = next,
-                outcome => {
-                    let why = outcome.map_or_else(
-                        |error| text::clip(&error.to_string().replace("u32", "a whole number"), 200),
-                        |_| "must be 1 or more".into(),
-                    );
+            let next = Self::deserialize(&keys)
+                .map_err(|error| text::clip(&error.to_string().replace("u32", "a whole number"), 200));
+            match next.and_then(Self::checked) {
+                Ok(next) => config = next,
+                Err(why) => {
                     problems.push(format!("{key}: {why}."));
                     keys[key] = before;
                 }
             }
         }
         (config, problems)
+    }
+
+    fn checked(self) -> Result<Self, String> {
+        if [self.max_checkpoints, self.max_review_rounds, self.prompt_timeout_seconds].contains(&0) {
+            return Err("must be 1 or more".to_owned());
+        }
+        match self.role_models.iter().find(|entry| role_and_model(entry).is_none()) {
+            Some(entry) => {
+                Err(format!("{} is not security-reviewer=<model> or human-proxy=<model>", text::quote(entry, 80)))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// The role's provider and model, each where it is set.
+    pub fn model_of(&self, role: Role) -> (Option<String>, Option<String>) {
+        let chosen = self.role_models.iter().filter_map(|entry| role_and_model(entry)).rfind(|(own, _)| *own == role);
+        match chosen.map(|(_, model)| (model.split_once('/'), model)) {
+            Some((Some((provider, model)), _)) => (Some(provider.to_owned()), Some(model.to_owned())),
+            other => (None, other.map(|(_, model)| model.to_owned())),
+        }
     }
 
     /// This config, tightened wherever `other` is stricter.
@@ -166,6 +201,7 @@ impl Config {
         self.documentation_policy = self.documentation_policy.min(other.documentation_policy);
         self.evidence_policy = self.evidence_policy.min(other.evidence_policy);
         self.max_checkpoints = self.max_checkpoints.max(other.max_checkpoints);
+        self.max_review_rounds = self.max_review_rounds.min(other.max_review_rounds);
         self.adopt_project_pointer_hint &= other.adopt_project_pointer_hint;
         self.require_spec_for_changes |= other.require_spec_for_changes;
         self.require_checkpoint_before_mutation |= other.require_checkpoint_before_mutation;
@@ -250,6 +286,21 @@ mod tests {
         assert_eq!(problems.len(), 2);
         assert!(problems[0].starts_with("maxCheckpoints: invalid type"), "{problems:?}");
         assert!(problems[1].ends_with("Did you mean \"auditAllTools\"?"), "{problems:?}");
+    }
+
+    #[test]
+    fn a_role_has_its_model_and_a_misspelt_role_is_named() {
+        let (config, _) = layered(json!({ "roleModels": ["human-proxy = small", "security-reviewer=hub/org/large"] }));
+        assert_eq!(config.model_of(Role::HumanProxy), (None, Some("small".into())));
+        assert_eq!(config.model_of(Role::SecurityReviewer), (Some("hub".into()), Some("org/large".into())));
+        for bad in [
+            json!({ "roleModels": ["reviewer=x"] }),
+            json!({ "roleModels": ["human-proxy=hub/"] }),
+            json!({ "maxReviewRounds": 0 }),
+        ] {
+            let (config, problems) = layered(bad);
+            assert_eq!((config, problems.len()), (Config::default(), 1));
+        }
     }
 
     #[test]

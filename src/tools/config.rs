@@ -4,12 +4,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, field, review};
+use super::{Tool, field, foreign};
 use crate::access::instances;
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::guard;
-use crate::project::config::{self, File, Keys, OBSOLETE_KEY, Scope, SpecsMode};
+use crate::project::config::{self, Autonomy, File, Keys, OBSOLETE_KEY, Scope, SpecsMode};
 use crate::project::{Project, pointers, setup_state, specs};
 use crate::text;
 
@@ -83,7 +83,7 @@ impl Tool for Config {
     type Output = Output;
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         let detail = match params.mode {
             Mode::Read if params.keys.0.is_empty() => File::read(&cx.project)?.problems(),
             Mode::Read => refuse!("mode=read takes no keys. Use mode=set to change them."),
@@ -139,7 +139,15 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
         .contains_key("autonomy")
         .then_some(next.config.autonomy)
         .filter(|choice| *choice != setup_state::autonomy(project));
-    changes.extend(delegation.map(|choice| format!("the delegation to {}", text::word(choice))));
+    changes.extend(delegation.map(|choice| {
+        match choice {
+            Autonomy::Supervised => "the delegation to supervised",
+            Autonomy::Autonomous => {
+                "the delegation to autonomous, in which a model approves the spec and the design in your place"
+            }
+        }
+        .to_owned()
+    }));
     let changes = if changes.is_empty() {
         format!("nothing in effect, but store {}", text::list(keys.keys(), 30))
     } else {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, review};
+use super::{Tool, failed_unless, foreign};
 use crate::access::{SecretKind, credentials};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
@@ -35,7 +35,7 @@ impl Tool for Connect {
     type Output = Output;
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         if let Err(problem) = credentials::load(&cx.project, None) {
             match setup_state::read(&cx.project).status {
                 _ if problem.awaits_secret.is_some() => refuse!("NEEDS_SECRET. {}", problem.message),

@@ -3,7 +3,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, review};
+use super::{Tool, findings, foreign};
 use crate::checks::manual::{NO_MANIFEST, is_blocking};
 use crate::checks::{self, Finding, security, sources};
 use crate::context::Context;
@@ -111,7 +111,7 @@ impl Tool for Docs {
                 ..Self::refused(cx, params, &Error::Refused(detail))
             });
         }
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         let (language, whence) = manual::language(&cx.project, params.language.as_deref());
         let (mut lines, mut artifacts, mut left) = (Vec::new(), Vec::new(), Vec::new());
         if matches!(params.operation, Operation::Scaffold | Operation::Build) {

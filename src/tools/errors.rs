@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, page, review};
+use super::{Tool, foreign, page};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::odoo::companion::Companion;
@@ -43,7 +43,7 @@ impl Tool for Errors {
         if !(1..=MAX_LIMIT).contains(&limit) || minutes < 1 {
             refuse!("limit must be from 1 to {MAX_LIMIT}, and sinceMinutes above 0.");
         }
-        review::settle_access(cx)?;
+        foreign::settle_access(cx)?;
         let client = cx.client()?;
         let mut logs = logs::recent_errors(&client, minutes, limit + 1)?;
         let is_logging = !logs.is_empty() || logs::is_in_use(&client)?;

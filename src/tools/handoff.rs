@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, review};
+use super::{Tool, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::pipeline::{Spec, access_report, handoff, runbook};
@@ -33,7 +33,7 @@ impl Tool for Handoff {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         cx.project.require_writable()?;
-        review::settle(cx, Some(&params.spec_id))?;
+        foreign::settle(cx, Some(&params.spec_id))?;
         let spec = Spec::load(&cx.project, &params.spec_id)?;
         access_report::refresh(&cx.project, &spec.id)?;
         let (path, page) = (spec.dir.join("handoff.md"), handoff::render(cx, &spec, &params.summary)?);

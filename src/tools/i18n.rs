@@ -3,7 +3,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, findings, review};
+use super::{Tool, failed_unless, findings, foreign};
 use crate::access::Stage;
 use crate::checks::translations::{self as rules, Progress, Review};
 use crate::checks::{self, Finding};
@@ -87,7 +87,7 @@ impl Tool for I18n {
         if params.operation != Operation::Check && !params.criteria.is_empty() {
             refuse!("{} proves no criterion. Pass criteria to check.", text::word(params.operation));
         }
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         let result = if params.operation == Operation::Export {
             export(cx, params, &dir)?
         } else {

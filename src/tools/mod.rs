@@ -2,20 +2,23 @@
 
 mod batches;
 mod checkpoint;
+pub mod commands;
 mod config;
 mod connect;
 mod docs;
+mod doctor;
 mod errors;
 mod execute;
 mod findings;
+mod foreign;
 mod functional;
 mod handoff;
 mod i18n;
 mod import;
 mod module;
 mod page;
+pub mod panel;
 mod phase;
-mod review;
 pub mod schema;
 mod security;
 mod session;
@@ -31,6 +34,7 @@ use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::pipeline::autonomy;
 use crate::project::audit::Outcome;
 use crate::text;
 
@@ -125,7 +129,10 @@ fn parse<T: Tool>(arguments: &Value) -> Result<T::Params, String> {
 
 fn call<T: Tool>(cx: &mut Context, arguments: &Value) -> Answer {
     let params = parse::<T>(arguments)?;
-    let (outcome, output) = match T::run(cx, &params) {
+    let ran = T::run(cx, &params);
+    let parked = cx.unanswered().and_then(|question| autonomy::park(&cx.project, question));
+    cx.notes.extend(parked);
+    let (outcome, output) = match ran {
         Ok(output) => (T::outcome(&output), output),
         Err(error) => (
             if matches!(error, Error::Refused(_)) { Outcome::Denied } else { Outcome::Error },

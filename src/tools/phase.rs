@@ -2,12 +2,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, failed_unless, field, review, status};
+use super::{Tool, failed_unless, field, foreign, status};
 use crate::clock;
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::pipeline::amend::{self, Edit};
-use crate::pipeline::{self, Document, Edition, Kind, Mode, Spec, advance, closing, content, lint};
+use crate::pipeline::{
+    self, Document, Edition, Kind, Mode, Spec, advance, autonomy, closing, content, lint, overview, review,
+};
 use crate::project::audit::Outcome;
 use crate::project::waivers::{self, Waiver};
 use crate::project::{pointers, specs};
@@ -32,6 +34,16 @@ pub enum Operation {
     Succeed,
     Rollback,
     Waive,
+    Note,
+    Review,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum NoteKind {
+    Decision,
+    Discarded,
+    Learning,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -45,7 +57,7 @@ pub enum ApprovalSource {
 #[serde(deny_unknown_fields)]
 pub struct Params {
     operation: Operation,
-    /// Folder name, such as 001-sale-approval. Needed except for waive.
+    /// Folder name, such as 001-sale-approval. Needed except for waive, and for status, which then lists the specs.
     spec_id: Option<String>,
     /// For init and clarify.
     mode: Option<Mode>,
@@ -60,12 +72,14 @@ pub struct Params {
     approval_source: Option<ApprovalSource>,
     /// For rollback.
     checkpoint_id: Option<String>,
-    /// The reason, failure, diagnosis or result.
+    /// The reason, failure, diagnosis, result, note, or answer to a review.
     #[serde(default)]
     detail: String,
     /// For waive: end the waiver.
     #[serde(default)]
     revoke: bool,
+    /// For note. Default decision.
+    kind: Option<NoteKind>,
     /// For amend.
     #[serde(default)]
     changes: Vec<Edit>,
@@ -87,7 +101,7 @@ impl Tool for Phase {
     const DESCRIPTION: &str = "Drive a spec: CLARIFY, READ_SPEC, ARCHITECTURE, WRITE_CODE (or APPLY_CONFIG), VERIFY, FIX_LOOP, DONE or BLOCKED. \
         advance asks the person at each gate. status makes the spec this conversation's and gives the next step. amend proposes a \
         change to approved documents; baseline asks to accept the person's own edit. fail, diagnose and succeed record verdicts. \
-        waive asks leave to work without a spec. Load the skill odoo-sdd-workflow first.";
+        review starts an independent reviewer. note keeps something for later specs. waive asks leave to work without a spec. Load the skill odoo-sdd-workflow first.";
     type Params = Params;
     type Output = Output;
 
@@ -96,6 +110,9 @@ impl Tool for Phase {
         if params.operation == Operation::Waive {
             let detail = if params.revoke { revoke_waiver(cx) } else { waive(cx, &detail) }?;
             return Ok(output(params, own_spec(cx).as_ref(), true, detail));
+        }
+        if params.operation == Operation::Status && params.spec_id.is_none() {
+            return Ok(output(params, own_spec(cx).as_ref(), true, overview::specs(&cx.project)));
         }
         let Some(id) = params.spec_id.as_deref() else {
             refuse!(
@@ -117,7 +134,7 @@ impl Tool for Phase {
             );
             return Ok(Output { phase: pipeline::Phase::Blocked.to_string(), ..blocked });
         }
-        review::settle(cx, Some(id))?;
+        foreign::settle(cx, Some(id))?;
         if params.approval_marker.is_some() || params.approval_source.is_some() {
             cx.notes
                 .push("approval_marker and approval_source open no gate: only the person's answer does.".to_owned());
@@ -125,6 +142,15 @@ impl Tool for Phase {
         let (spec, mut detail) = act(cx, params, id, &detail)?;
         if matches!(params.operation, Operation::Init | Operation::Advance | Operation::Rollback) {
             spec.declare(&cx.project)?;
+        }
+        if matches!(params.operation, Operation::Init | Operation::MarkSpecLoaded) {
+            detail.extend(overview::related(&cx.project, &spec).map(|notes| format!("\n{notes}")));
+        }
+        if params.operation == Operation::Clarify && cx.is_autonomous() {
+            detail += &format!("\n{}", autonomy::outlook(&cx.project, spec.state.mode));
+        }
+        if params.operation == Operation::Review && !review::is_accepted(&spec) {
+            return Ok(output(params, Some(&spec), false, detail));
         }
         let hit_ceiling = params.operation == Operation::Advance && Some(spec.state.phase) != params.next_phase;
         let next = spec.next_step();
@@ -207,9 +233,25 @@ fn act(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<(Spec, S
             closing::diagnose(project, id, detail).map(|spec| (spec, "Diagnosis recorded.".to_owned()))
         }
         Operation::Succeed => closing::succeed(cx, id, detail),
+        Operation::Review => review::review(cx, id, detail),
         Operation::Rollback => advance::rollback(cx, id, params.checkpoint_id.as_deref()),
+        Operation::Note => Spec::update(project, id, |spec| note(spec, params.kind, detail)),
         Operation::Waive => unreachable!("a waiver needs no spec"),
     }
+}
+
+/// Also in a spec that has ended, since much is learnt afterwards.
+fn note(spec: &mut Spec, kind: Option<NoteKind>, detail: &str) -> Result<String> {
+    if detail.trim().is_empty() {
+        refuse!("note needs detail: what was decided, discarded or learnt, and why.");
+    }
+    let kind = match kind {
+        None | Some(NoteKind::Decision) => Kind::Decision,
+        Some(NoteKind::Discarded) => Kind::Discarded,
+        Some(NoteKind::Learning) => Kind::Learning,
+    };
+    spec.logbook.add_note(kind, spec.state.phase, detail.trim());
+    Ok("Noted in the logbook.".to_owned())
 }
 
 fn clarify(spec: &mut Spec, params: &Params) -> Result<String> {
@@ -261,7 +303,7 @@ fn waive(cx: &mut Context, reason: &str) -> Result<String> {
     if reason.trim().is_empty() {
         refuse!("waive needs detail: what you want to change, and why it needs no spec.");
     }
-    review::settle(cx, None)?;
+    foreign::settle(cx, None)?;
     let project = &cx.project;
     cx.approve(&format!(
         "Let this conversation edit the source in {} and change a granted Odoo without a spec, until the waiver is \

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, review};
+use super::{Tool, findings, foreign};
 use crate::checks::{self, Finding, security};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ impl Tool for SecurityScan {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
         if !params.criteria.is_empty() {
-            review::settle(cx, None)?;
+            foreign::settle(cx, None)?;
         }
         let (claim, cancel) =
             (Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?, cx.cancel());

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::connect::NoParams;
-use super::{Tool, review};
+use super::{Tool, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::odoo::web;
@@ -27,7 +27,7 @@ impl Tool for Session {
     type Output = Output;
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
-        review::settle_access(cx)?;
+        foreign::settle_access(cx)?;
         cx.project.require_writable()?;
         let client = cx.client()?;
         let (session, target) = (web::open_session(&client)?, client.target());

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::change::Change;
 use crate::pipeline::evidence::Standing;
-use crate::pipeline::{Kind, Mode, Phase, Position, Spec, content};
+use crate::pipeline::{Kind, Mode, Phase, Position, Spec, content, review};
 use crate::project::{Project, setup_state};
 use crate::text;
 
@@ -50,6 +50,7 @@ pub fn detail(cx: &Context, spec: &Spec) -> Result<String> {
         references(project),
     ];
     lines.extend(spec.require_approved_wording().err().map(|drift| drift.to_string()));
+    lines.extend(state.parked_question.iter().map(|question| format!("parked at: {}", text::clip(question, 1500))));
     if state.mode() == Mode::Bug {
         let typed = spec.planned().0.iter().any(|planned| planned.row.reads_red());
         let red = if spec.evidence.has_seen_failure() {
@@ -64,6 +65,14 @@ pub fn detail(cx: &Context, spec: &Spec) -> Result<String> {
     if state.phase.is_writing() {
         let change = Change::of(project, spec, cx.cancel())?;
         lines.push(format!("changed modules: {}", change.names()));
+        if let Some(last) = spec.evidence.reviews.last() {
+            let is_current = last.subject == review::subject(project, spec, &change)?;
+            lines.push(format!(
+                "review: {}{}",
+                last.headline(),
+                if is_current { "" } else { "; the work has changed since" }
+            ));
+        }
         let (planned, problems) = spec.planned();
         let (mut proven, mut others) = (Vec::new(), problems);
         for item in &planned {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, review};
+use super::{Tool, findings, foreign};
 use crate::checks::{self, Finding, install, sources};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -53,7 +53,7 @@ impl Tool for Validate {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
         let version =
             params.odoo_version.as_deref().filter(|typed| !typed.is_empty()).map(sources::parse_version).transpose()?;
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         let named = params
             .spec_dir
             .as_deref()

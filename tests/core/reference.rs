@@ -1,5 +1,6 @@
 //! The reference pages are made from the catalog. `UPDATE_DOCS=1 cargo test` writes them again.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -94,11 +95,36 @@ fn the_config_page_is_current() {
 }
 
 #[test]
-fn the_skill_names_only_what_exists() {
-    let skill = fs::read_to_string(repository("resources/skills/odoo-sdd-workflow/SKILL.md")).unwrap();
+fn each_role_and_reference_is_named_by_a_skill_and_no_other_is() {
+    let (skills, mut files) = (pages("skills"), pages("roles"));
+    files.extend(pages("references"));
+    let named = |pages: &BTreeMap<String, String>| -> BTreeSet<String> {
+        let is_page = |code: &&str| code.starts_with("roles/") || code.starts_with("references/");
+        pages.values().flat_map(|page| code_spans(page)).filter(is_page).map(str::to_owned).collect()
+    };
+    assert_eq!(named(&skills), files.keys().cloned().collect());
+    assert!(named(&files).is_subset(&named(&skills)));
+}
+
+/// The Markdown in a folder of `resources/`, by its path from there.
+fn pages(folder: &str) -> BTreeMap<String, String> {
+    let page = |entry: fs::DirEntry| {
+        let file = if entry.path().is_dir() { entry.path().join("SKILL.md") } else { entry.path() };
+        (format!("{folder}/{}", entry.file_name().display()), fs::read_to_string(file).unwrap())
+    };
+    fs::read_dir(repository(&format!("resources/{folder}"))).unwrap().map(Result::unwrap).map(page).collect()
+}
+
+fn code_spans(page: &str) -> impl Iterator<Item = &str> {
+    page.split('`').skip(1).step_by(2)
+}
+
+#[test]
+fn skills_roles_and_references_name_only_what_exists() {
+    let prose: String =
+        ["skills", "roles", "references"].into_iter().flat_map(|folder| pages(folder).into_values()).collect();
     let (catalog, mut checked) = (Plugin::catalog(), 0);
-    for call in skill.split('`').skip(1).step_by(2).filter(|code| code.starts_with("odoo_") || code.starts_with("sdd_"))
-    {
+    for call in code_spans(&prose).filter(|code| code.starts_with("odoo_") || code.starts_with("sdd_")) {
         let mut words = call.split_whitespace();
         let name = words.next().unwrap();
         let tool = catalog["tools"]

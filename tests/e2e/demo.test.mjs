@@ -43,6 +43,7 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
   assert.deepEqual(passed, ['AC1', 'AC2', 'AC3', 'AC4', 'AC5', 'AC6'])
   assert.equal(vouched, undefined)
   assert.match(inSpec('handoff.md'), /\| AC6 \|.*test_ac6.*proven/)
+  assert.match(inSpec('security-report.md'), /Verdict: APPROVED[^]*Round 1 \(standard\): accepted/)
   assert.match(demo.output, /NOT SENT/)
 
   // `up` keeps the database that the demo left.

@@ -8,6 +8,7 @@ import { makeProject, odoo, skipWithoutOdoo, startFaultProxy, startHost, writeFi
 
 export const APPROVE = { answer: 'approve' }
 export const REJECT = { answer: 'reject' }
+export const PROXY_APPROVES = { judge: () => ({ decision: 'approve', reason: 'It is what was asked for.' }) }
 export const SPEC = '001-books'
 export const NEEDS_SPEC = /Change blocked by policy:/
 
@@ -207,8 +208,9 @@ export async function draftSpec(agent, { id = SPEC, mode = 'create', layers = ['
 /** Takes a new spec to WRITE_CODE, and gives the prompts that it cost. */
 export async function startWriting(agent, spec = {}) {
   await draftSpec(agent, spec)
-  const first = await ok(advance(agent, 'ARCHITECTURE', APPROVE, spec.id))
-  const second = await ok(advance(agent, 'WRITE_CODE', APPROVE, spec.id))
+  const whoever = { ...APPROVE, ...PROXY_APPROVES }
+  const first = await ok(advance(agent, 'ARCHITECTURE', whoever, spec.id))
+  const second = await ok(advance(agent, 'WRITE_CODE', whoever, spec.id))
   return [...first.prompts, ...second.prompts]
 }
 
@@ -220,6 +222,15 @@ export function writeReports(agent) {
   const report = 'Nothing was found.\n\nVerdict: APPROVED\n'
   return writeAll(agent, { [`specs/${SPEC}/security-report.md`]: report })
 }
+
+/** A reviewer's answer that finds every check sound. Each risk is its text, or the whole of it. */
+export const reviewerSays = (risks = [], more = {}) => ({
+  summary: 'A catalogue of books.',
+  risks: risks.map((risk) => (typeof risk === 'string' ? { severity: 'high', file: SOURCE, line: 5, text: risk } : risk)),
+  checks: ['AC1', 'AC2'].map((criterion) => ({ criterion, tests_it: true, why: 'It reads Odoo.' })),
+  unknowns: [],
+  ...more,
+})
 
 /** Records, as a criterion's evidence, whether Odoo has a book of this title. */
 export function checkTitle(agent, name, title, criterion) {

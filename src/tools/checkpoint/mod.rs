@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, page, review};
+use super::{Tool, foreign, page};
 use crate::checkpoint::{self, Request, Tree};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
@@ -75,7 +75,7 @@ impl Tool for Checkpoint {
     type Output = Output;
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        review::settle(cx, params.spec_id.as_deref())?;
+        foreign::settle(cx, params.spec_id.as_deref())?;
         if matches!(params.operation, Operation::Create | Operation::Restore | Operation::Drop) {
             cx.project.require_writable()?;
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::present::present;
-use super::{Tool, field, review};
+use super::{Tool, field, foreign};
 use crate::context::Context;
 use crate::data::Sent;
 use crate::error::{Error, Result, refuse};
@@ -90,7 +90,7 @@ impl Tool for Execute {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let (mut query, generic) = check(params)?;
         let is_read = reads::is_read(&params.method);
-        if is_read && params.criteria.is_empty() { review::settle_access(cx) } else { review::settle(cx, None) }?;
+        if is_read && params.criteria.is_empty() { foreign::settle_access(cx) } else { foreign::settle(cx, None) }?;
         if params.model == crate::odoo::companion::MODEL {
             refuse!("The companion addon is called only by odoo_module, odoo_tests and odoo_errors.");
         }

@@ -5,7 +5,7 @@ mod server;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, review};
+use super::{Tool, failed_unless, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::odoo::modules;
@@ -75,7 +75,7 @@ impl Tool for Module {
                 crate::text::word(params.operation)
             );
         }
-        review::settle(cx, None)?;
+        foreign::settle(cx, None)?;
         let client = cx.client()?;
         match params.operation {
             Operation::Install | Operation::Upgrade => return install::run(cx, &client, params, &names),

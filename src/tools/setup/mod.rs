@@ -6,7 +6,8 @@ mod purge;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, review};
+use super::{Tool, foreign};
+use crate::access::grants;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::project::audit::Outcome;
@@ -29,6 +30,7 @@ pub enum Mode {
     Revoke,
     Purge,
     Instance,
+    Doctor,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +55,8 @@ pub struct Params {
     instance: Option<instances::Action>,
     /// An instance's name, for instance, authorize and revoke.
     name: Option<String>,
+    /// For authorize. Default 12, at most 72.
+    hours: Option<i64>,
     /// For purge and remove; the person is asked as well.
     #[serde(default)]
     confirm_destructive: bool,
@@ -86,8 +90,8 @@ fn located(cx: &Context, params: &Params, output: Output) -> Output {
 
 impl Tool for Setup {
     const NAME: &str = "odoo_setup";
-    const DESCRIPTION: &str = "Set up access to Odoo. check shows the state. interactive writes a credential file for the person to fill in: never \
-        ask for a secret. authorize asks the person for a 12-hour grant, without which nothing connects. instance lists, adds and chooses \
+    const DESCRIPTION: &str = "Set up access to Odoo. check shows the state, and doctor tests the whole set-up. interactive writes a credential file for the person to fill in: never \
+        ask for a secret. authorize asks the person for a grant, without which nothing connects. instance lists, adds and chooses \
         named targets for this conversation. purge deletes the plugin's working files.";
     type Params = Params;
     type Output = Output;
@@ -95,17 +99,23 @@ impl Tool for Setup {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         // Taking authority away waits for no question.
         if !matches!(params.mode, Mode::Revoke | Mode::Purge) {
-            review::settle(cx, None)?;
+            foreign::settle(cx, None)?;
         }
         let output = match (params.mode, params.name.as_deref().map(crate::access::instances::check_name)) {
             (Mode::Authorize | Mode::Revoke | Mode::Instance, Some(Err(error))) => reply("invalid-name", error),
             (Mode::Check, _) => onboarding::check(cx),
+            (Mode::Doctor, _) => {
+                let diagnosis = super::doctor::diagnose(cx);
+                reply(if diagnosis.is_ready { "ready" } else { "not-ready" }, diagnosis.text)
+            }
             (Mode::Interactive, _) => onboarding::scaffold(cx, params)?,
             (Mode::Later, _) => onboarding::mark(cx, Some(Marker::Deferred))?,
             (Mode::Skip, _) => onboarding::mark(cx, Some(Marker::Skipped))?,
             (Mode::Reset, _) => onboarding::mark(cx, None)?,
             (Mode::Autonomy, _) => permissions::delegate(cx, params.decision.unwrap_or(Autonomy::Supervised))?,
-            (Mode::Authorize, _) => permissions::authorize(cx, params.name.as_deref())?,
+            (Mode::Authorize, _) => {
+                permissions::authorize(cx, params.name.as_deref(), params.hours.unwrap_or(grants::HOURS))?
+            }
             (Mode::Revoke, _) => permissions::revoke(cx, params.name.as_deref())?,
             (Mode::Purge, _) => purge::purge(cx, params.confirm_destructive)?,
             (Mode::Instance, _) => instances::act(cx, params)?,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::findings::in_project;
-use super::{Tool, failed_unless, findings, review};
+use super::{Tool, failed_unless, findings, foreign};
 use crate::checks::{self, Finding, tests};
 use crate::context::Context;
 use crate::error::{Error, Result, refuse};
@@ -79,7 +79,7 @@ impl Tool for Tests {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::module_folder(cx, &params.module_dir)?;
         if params.operation != Operation::Check {
-            review::settle(cx, params.spec_id.as_deref())?;
+            foreign::settle(cx, params.spec_id.as_deref())?;
         }
         let suite = Suite::read(&dir);
         let result = match params.operation {

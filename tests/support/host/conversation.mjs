@@ -13,6 +13,8 @@ const STEP_TIMEOUT_MS = 180_000
  *
  * @typedef {object} StepOptions
  * @property {Answer | ((prompt: Prompt) => Answer | Promise<Answer>)} [answer] For each prompt of this step.
+ * @property {(judge: Conversation) => any} [judge] Plays a reviewer or proxy that the plugin starts. Gives its structured
+ *   answer, or a string to end with plain text.
  * @property {number} [timeoutMs]
  *
  * @typedef {object} Result
@@ -44,6 +46,11 @@ export class Conversation {
     return this.#request.body.tools.map((tool) => tool.function)
   }
 
+  /** The request that waits for the next step: its `model` and `messages`. */
+  get request() {
+    return this.#request.body
+  }
+
   everythingSent() {
     return this.#switchboard.everythingSent(this.id)
   }
@@ -55,11 +62,11 @@ export class Conversation {
   }
 
   /** Makes several calls, each `[name, args]`, in one step of the model. */
-  async callTogether(pairs, { answer, timeoutMs = STEP_TIMEOUT_MS } = {}) {
+  async callTogether(pairs, { answer, judge, timeoutMs = STEP_TIMEOUT_MS } = {}) {
     if (this.#step) throw new Error('this conversation has a call in flight: await it first')
     const calls = pairs.map(([name, args]) => ({ id: `call_${randomUUID()}`, name, args }))
     const wait = { what: `the result of ${calls.map(({ name }) => name).join(', ')}`, timeoutMs }
-    const step = { answer, prompts: [] }
+    const step = { answer, judge, prompts: [] }
     this.#step = step
     try {
       this.#request.callTools(calls)
@@ -111,6 +118,33 @@ export class Conversation {
     }
   }
 
+  /** Ends the turn, and waits for the host to start the next one by itself. */
+  async yieldToGoal() {
+    this.#request.say('That is all for now.')
+    await this.#take('turn-end', 'the end of the turn')
+    this.#request = await this.#take('request', 'a goal round')
+  }
+
+  /** The next state that the host's goal for this conversation takes. */
+  async nextGoal() {
+    return (await this.#take('goal', 'a change of the goal')).goal
+  }
+
+  #take(wanted, what) {
+    return this.#switchboard.inbox.take(({ type, sessionId }) => sessionId === this.id && type === wanted, { what, timeoutMs: STEP_TIMEOUT_MS })
+  }
+
+  async #playJudge(request) {
+    const judge = this.#switchboard.adopt(this.project, request)
+    const answer = await this.#step.judge(judge)
+    if (typeof answer === 'string') return judge.#request.say(answer)
+    const isCode = judge.tools.every(({ name }) => name !== 'structured_output')
+    const call = isCode
+      ? { name: 'run_code', args: { code: `return await tools.structured_output(${JSON.stringify(answer)})`, description: 'Answer' } }
+      : { name: 'structured_output', args: answer }
+    judge.#request.callTools([{ id: `call_${randomUUID()}`, ...call }])
+  }
+
   /** Presses Stop. The call in flight then resolves with what the model is told on its next turn. */
   async cancel() {
     if (!this.#controls) throw new Error('only a main conversation of the web profile can be cancelled')
@@ -137,10 +171,15 @@ export class Conversation {
   }
 
   async #nextRequest(wait) {
+    const isJudges = (item) => this.#step.judge && this.#switchboard.isFromNewJudge(item)
     const take = (...types) =>
-      this.#switchboard.inbox.take(({ type, sessionId }) => sessionId === this.id && types.includes(type), wait)
+      this.#switchboard.inbox.take((item) => (item.sessionId === this.id && types.includes(item.type)) || isJudges(item), wait)
 
     const next = await take('request', 'turn-end')
+    if (next.sessionId !== this.id) {
+      await this.#playJudge(next)
+      return this.#nextRequest(wait)
+    }
     if (next.type === 'request') {
       this.#request = next
       return

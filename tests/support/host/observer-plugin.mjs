@@ -1,4 +1,4 @@
-// Runs inside the host. Tells the test process what the model cannot see: structured results, and a turn's end.
+// Runs inside the host. Tells the test process what the model cannot see: structured results, a turn's end, and goals.
 export const name = 'test-observer'
 
 export function apply(ctx) {
@@ -9,6 +9,7 @@ export function apply(ctx) {
     process.send({ type: 'result', callId, isError, value })
   })
   ctx.on('session/event', (session, event) => {
+    if (event.type === 'goal/change') process.send({ type: 'goal', sessionId: session.id, goal: event.data.goal })
     if (event.type === 'turn/end') process.send({ type: 'turn-end', sessionId: session.id, reason: event.data.reason })
   })
 }

@@ -37,7 +37,15 @@ export class Switchboard {
     const isFirstRequest = ({ type, sessionId, body }) =>
       type === 'request' && !this.#conversations.has(sessionId) && JSON.stringify(body.messages).includes(tag)
     const request = await this.inbox.take(isFirstRequest, { what: 'a new session', timeoutMs: BOOT_TIMEOUT_MS })
+    return this.adopt(project, request, controls)
+  }
 
+  /** Whether it is the first request of a subagent that must give a structured answer. */
+  isFromNewJudge({ type, sessionId, body }) {
+    return type === 'request' && !this.#conversations.has(sessionId) && JSON.stringify(body.messages).includes('structured_output')
+  }
+
+  adopt(project, request, controls) {
     const conversation = new Conversation({ switchboard: this, project, request, controls })
     this.#conversations.set(request.sessionId, conversation)
     return conversation

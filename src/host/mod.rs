@@ -1,10 +1,15 @@
 //! What the core knows of the host, and what it asks of it.
 
+mod brief;
+
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::Value;
 use tokio::sync::watch;
 
+pub use self::brief::{Brief, Role};
 use crate::error::{Result, refuse};
 
 /// Who is calling a tool.
@@ -20,6 +25,10 @@ pub struct Caller {
     /// Where relative paths start, if the session has moved from `cwd`.
     pub working_dir: Option<PathBuf>,
     pub read_only: bool,
+    /// Whether it is a subagent that the plugin started, to judge the work.
+    pub is_judge: bool,
+    /// The optional services that the host does not offer to this conversation.
+    pub lacks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -30,11 +39,23 @@ pub enum Decision {
     Cancelled,
     /// The host has no way to reach a person.
     Unavailable,
+    /// Nobody answered in the time that an autonomous run waits.
+    Unanswered,
 }
 
 pub trait Host {
     /// Shows one paragraph to the person and blocks until they decide.
     fn approve(&self, reason: &str) -> Decision;
+
+    /// [`Self::approve`], given up after `patience`.
+    fn approve_within(&self, reason: &str, _patience: Duration) -> Decision {
+        self.approve(reason)
+    }
+
+    /// Starts a subagent, and blocks until it gives its structured answer. The error is a clause that says why not.
+    fn delegate(&self, _brief: &Brief) -> Result<Value, String> {
+        Err("the host has no subagent service".to_owned())
+    }
 
     fn cancel(&self) -> &Cancel;
 
@@ -42,7 +63,20 @@ pub trait Host {
     fn progress(&self, _line: &str) {}
 
     /// Asks the host to answer the call with `interim` and to let it go on as a job. A host may just keep waiting.
-    fn detach(&self, _label: &str, _interim: &serde_json::Value) {}
+    fn detach(&self, _label: &str, _interim: &Value) {}
+}
+
+/// A host that has nobody to ask.
+pub struct Unattended(pub Cancel);
+
+impl Host for Unattended {
+    fn approve(&self, _: &str) -> Decision {
+        Decision::Unavailable
+    }
+
+    fn cancel(&self) -> &Cancel {
+        &self.0
+    }
 }
 
 /// Fires when the host cancels the call.

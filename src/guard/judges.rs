@@ -1,0 +1,49 @@
+//! The reviewer and the proxy may read and answer, and do nothing else, whatever tools the host offers them.
+
+use super::Arguments;
+use crate::text::regex;
+
+fn only_reads(tool: &str) -> bool {
+    matches!(tool, "read" | "read_image" | "glob" | "grep" | "structured_output")
+}
+
+/// In code mode every tool is behind `run_code`, whose program could write unseen. One plain call cannot.
+fn is_one_reading_call(program: &str) -> bool {
+    regex!(r"(?s)^\s*return await tools\.(\w+)\((.*)\);?\s*$")
+        .captures(program)
+        .is_some_and(|call| only_reads(&call[1]) && serde_json::from_str::<serde_json::Value>(&call[2]).is_ok())
+}
+
+pub fn check(tool: &str, arguments: &dyn Arguments) -> Option<String> {
+    let word = |key| arguments.text(key).unwrap_or_default();
+    let (is_allowed, how) = match tool {
+        "run_code" => {
+            (is_one_reading_call(&word("code")), " A program must be exactly: return await tools.<name>(<strict JSON>)")
+        }
+        "str_replace_editor" => (word("command") == "view", ""),
+        _ => (only_reads(tool), ""),
+    };
+    (!is_allowed).then(|| {
+        format!(
+            "Blocked: you judge this work, so you are read-only. Use read, glob and grep, then structured_output.{how}"
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_is_one_call_with_plain_data() {
+        assert!(is_one_reading_call("return await tools.read({\"file_path\": \"a(1).py\"});\n"));
+        for program in [
+            "return await tools.write({})",
+            "return await tools.read({}), tools.write({})",
+            "return await tools.read({\"a\": await import('node:fs')})",
+            "f(); return await tools.read({})",
+        ] {
+            assert!(!is_one_reading_call(program), "{program}");
+        }
+    }
+}

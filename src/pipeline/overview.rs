@@ -1,0 +1,73 @@
+//! The project's specs side by side: where each stands, and what earlier ones learnt.
+
+use std::collections::BTreeSet;
+
+use super::logbook::{Kind, Logbook, Node};
+use super::spec::{LOGBOOK, STATE};
+use super::state::State;
+use super::{Document, Spec};
+use crate::project::{Project, specs};
+use crate::text;
+
+const SPECS_SHOWN: usize = 60;
+const NOTES_SHOWN: usize = 5;
+/// How many first letters make two words one subject, as in `approval` and `approve`.
+const STEM: usize = 5;
+
+fn read<T: serde::de::DeserializeOwned>(project: &Project, id: &str, file: &str) -> Option<T> {
+    project.trust.read(&specs::dir(project, id).ok()?.join(file)).ok()?.unchecked()
+}
+
+/// A line for each spec, the last ones if there are many.
+pub fn specs(project: &Project) -> String {
+    let ids = specs::ids(project);
+    let line = |id: &String| match read::<State>(project, id, STATE) {
+        Some(state) => {
+            format!("- {id}: {} ({}, verdict {})", state.phase, text::word(state.mode()), state.verdict_word())
+        }
+        None => format!("- {id}: no state"),
+    };
+    let shown = ids[ids.len().saturating_sub(SPECS_SHOWN)..].iter().map(line);
+    [format!("{} in this project.", text::count(ids.len(), "spec"))]
+        .into_iter()
+        .chain(shown)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// The beginnings of the longer words, and each pair of Chinese characters.
+fn subjects(prose: &str) -> BTreeSet<String> {
+    let prose = prose.to_lowercase();
+    let words = text::regex!(r"[\p{L}&&\P{Han}]{4,}").find_iter(&prose).map(|word| word.as_str());
+    let is_telling = |word: &&str| {
+        !text::regex!("^(about|after|also|because|before|each|from|have|into|must|only|should|than|that|their|then|there|they|this|when|where|which|will|with|would|odoo)$").is_match(word)
+    };
+    let runs = text::regex!(r"\p{Han}+").find_iter(&prose).map(|run| run.as_str().chars().collect::<Vec<_>>());
+    let pairs = runs.flat_map(|run| run.windows(2).map(String::from_iter).collect::<Vec<_>>());
+    words.filter(is_telling).map(|word| word.trim_end_matches('s').chars().take(STEM).collect()).chain(pairs).collect()
+}
+
+/// The notes and diagnoses of other specs that share the most words with this one's name and criteria.
+pub fn related(project: &Project, spec: &Spec) -> Option<String> {
+    let criteria = super::criteria::declared(&spec.documents[&Document::Spec]);
+    let own = subjects(&criteria.iter().fold(spec.id.clone(), |all, criterion| all + " " + &criterion.text));
+    let mut found = Vec::new();
+    for id in specs::ids(project).into_iter().filter(|id| *id != spec.id) {
+        let Some(logbook) = read::<Logbook>(project, &id, LOGBOOK) else { continue };
+        let is_lesson =
+            |node: &&Node| node.is_note || matches!(node.kind, Kind::Learning | Kind::Discarded | Kind::Diagnosis);
+        for node in logbook.nodes().iter().filter(is_lesson) {
+            let shared = subjects(&format!("{id} {}", node.summary)).intersection(&own).count();
+            found.extend((shared > 0).then(|| {
+                (
+                    shared,
+                    node.created_at.clone(),
+                    format!("- {id}, {}: {}", text::word(node.kind), text::quote(&node.summary, 300)),
+                )
+            }));
+        }
+    }
+    found.sort();
+    let lines: Vec<_> = found.into_iter().rev().take(NOTES_SHOWN).map(|(.., line)| line).collect();
+    (!lines.is_empty()).then(|| format!("Notes of other specs that may bear on this one:\n{}", lines.join("\n")))
+}

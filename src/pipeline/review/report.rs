@@ -1,0 +1,54 @@
+//! The rounds in words: for `security-report.md`, the closing question and the handoff.
+
+use super::rounds::{Round, Severity};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::functional::run::Run;
+use crate::pipeline::closing::SECURITY_REPORT;
+use crate::pipeline::handoff::{literal, section};
+use crate::pipeline::{Mode, Spec, access_report};
+use crate::project::Project;
+use crate::text;
+
+pub const MARKER: &str = "written by the plugin from an independent review";
+
+/// Every round, and all that the last one found.
+pub fn lines(rounds: &[Round]) -> Vec<String> {
+    let mut lines: Vec<_> = rounds.iter().map(Round::headline).collect();
+    if let Some(Round { findings, .. }) = rounds.last() {
+        let minor = findings.risks.iter().filter(|risk| risk.severity == Severity::Low);
+        lines.push(format!("The reviewer's summary: {}", findings.summary));
+        lines.extend(findings.objections());
+        lines.extend(minor.map(|risk| risk.headline()));
+        lines.extend(findings.unknowns.iter().map(|unknown| format!("Unknown: {unknown}")));
+    }
+    lines
+}
+
+/// Someone else's lines, short enough for a question.
+pub fn quoted(lines: &[String]) -> String {
+    text::list(lines.iter().map(|line| text::quote(line, 200)), 6)
+}
+
+pub fn for_closing(rounds: &[Round], subject: Digest) -> String {
+    let Some(last) = rounds.last() else { return " No independent review was made.".to_owned() };
+    let stale = if last.subject == subject { "" } else { " The work has changed since." };
+    format!(
+        " Independent review, after {}. {}.{stale} The reviewer could not tell: {}.",
+        text::count(rounds.len(), "round"),
+        last.headline(),
+        quoted(&last.findings.unknowns)
+    )
+}
+
+/// A functional spec's report is about its batches, and takes the review in.
+pub fn write(project: &Project, spec: &Spec) -> Result<()> {
+    let rounds = &spec.evidence.reviews;
+    if spec.state.mode() == Mode::Functional && Run::load(project, &spec.id)?.has_batches() {
+        return access_report::refresh(project, &spec.id);
+    }
+    let verdict = if rounds.last().is_some_and(Round::is_accepted) { "APPROVED" } else { "REJECTED" };
+    let mut page = format!("# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n", literal(&spec.id));
+    section(&mut page, "Independent review", lines(rounds));
+    project.trust.write(&project.lock()?, &spec.dir.join(SECURITY_REPORT), &page)
+}

@@ -1,0 +1,74 @@
+//! What the person types in the host, as `/odoo-sdd`. No tool leads here, so the agent cannot release the brake.
+
+use super::{doctor, status};
+use crate::access::credentials;
+use crate::context::Context;
+use crate::error::{Result, refuse};
+use crate::pipeline::{Position, Spec, overview};
+use crate::project::STOP;
+use crate::store::files;
+use crate::{clock, text};
+
+pub struct Command {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// What may follow the name.
+    pub hint: Option<&'static str>,
+    pub run: fn(&Context, &str) -> Result<String>,
+}
+
+pub const COMMANDS: [Command; 3] = [
+    Command {
+        name: "odoo-sdd",
+        description: "Show where the Odoo work stands, and what comes next",
+        hint: None,
+        run: standing,
+    },
+    Command {
+        name: "odoo-sdd-stop",
+        description: "Stop all work in this project, or release it",
+        hint: Some("[reason] or release"),
+        run: brake,
+    },
+    Command {
+        name: "odoo-sdd-doctor",
+        description: "Check the Odoo plugin's set-up, and name each remedy",
+        hint: None,
+        run: |cx, _| Ok(doctor::diagnose(cx).text),
+    },
+];
+
+fn standing(cx: &Context, _: &str) -> Result<String> {
+    let (project, position) = (&cx.project, Position::of(&cx.project));
+    let stop = project.sdd(STOP).exists().then(|| "STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
+    let instance = credentials::load(project, None)
+        .map_or("none; /odoo-sdd-doctor says why".to_owned(), |found| found.target.to_string());
+    let work = match position.pointer.spec_id.filter(|_| position.phase.is_some()) {
+        Some(id) => {
+            let spec = Spec::load(project, &id)?;
+            format!("Spec {id}\n{}\n{}\nNext: {}", status::summary(&spec), status::detail(cx, &spec)?, spec.next_step())
+        }
+        None => format!(
+            "This conversation has no spec. Start one with /odoo-sdd-workflow or /odoo-functional-sdd.\n{}",
+            overview::specs(project)
+        ),
+    };
+    Ok(stop.into_iter().chain([format!("Instance: {instance}"), work]).collect::<Vec<_>>().join("\n"))
+}
+
+fn brake(cx: &Context, input: &str) -> Result<String> {
+    let (project, input) = (&cx.project, input.trim());
+    if !input.eq_ignore_ascii_case("release") {
+        let note =
+            format!("Stopped by the person at {}. {}\n", clock::now(), cx.redactor.known(&text::clip(input, 2000)));
+        files::write(&project.sdd_for_writing(STOP)?, note, files::PRIVATE)?;
+        return Ok("Stopped. Every further tool call in this project is denied, and a batch ends after its present operation. Any other call that is running goes on. /odoo-sdd-stop release lets the work go on.".to_owned());
+    }
+    let own = Position::of(project).spec_dir.map(|dir| dir.join(STOP));
+    let stops: Vec<_> = [project.sdd(STOP)].into_iter().chain(own).filter(|stop| stop.exists()).collect();
+    if stops.is_empty() {
+        refuse!("Nothing is stopped here.");
+    }
+    stops.iter().try_for_each(|stop| files::remove(stop).map(drop))?;
+    Ok("Released. Tell the agent to go on; a spec that it has moved to BLOCKED asks you before it reopens.".to_owned())
+}

@@ -1,0 +1,124 @@
+//! What stands between this conversation and a verified change, each thing with its remedy. It changes nothing.
+
+use crate::access::{credentials, grants};
+use crate::checks;
+use crate::context::Context;
+use crate::odoo::companion::Companion;
+
+/// Each of the host's optional services, with what it costs to go without.
+const SERVICES: [(&str, &str); 8] = [
+    ("skills", "the agent is not offered the workflows; point it at resources/skills in the plugin's package"),
+    ("commands", "there are no /odoo-sdd commands; create .sdd/stop.md to stop a run"),
+    ("subagents", "no reviewer or proxy can start: the person approves the gates and the agent's own security report"),
+    ("goals", "an autonomous run stops whenever the agent ends its turn"),
+    ("connection", "there is no web UI for the run panel and the settings page; use /odoo-sdd and odoo_config"),
+    (
+        "systemPrompt",
+        "the agent is not reminded of its spec; after a compaction it must call sdd_phase operation=status",
+    ),
+    ("jobs", "a long test run or batch keeps its call waiting, and shows no progress"),
+    ("settings", "settings come from the patch row and odoo_config alone"),
+];
+
+pub struct Diagnosis {
+    /// Whether nothing is wrong that would stop a run.
+    pub is_ready: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grade {
+    Good,
+    /// A run works, with less.
+    Limited,
+    Broken,
+}
+
+type Line = (&'static str, Grade, String);
+
+fn host(cx: &Context) -> Vec<Line> {
+    let caller = &cx.project.caller;
+    let lacks = |name: &str| caller.lacks.iter().any(|lacking| lacking == name);
+    let mut lines: Vec<_> = SERVICES
+        .iter()
+        .filter(|(name, _)| lacks(name))
+        .map(|(name, cost)| {
+            ("Host", Grade::Limited, format!("it has no {name} service, so {cost}. The profile web has it."))
+        })
+        .collect();
+    if caller.read_only {
+        lines.push(("Host", Grade::Broken, "it is in read-only mode. Allow workspace writes.".to_owned()));
+    }
+    if lines.is_empty() {
+        lines.push(("Host", Grade::Good, "it has each service that the plugin uses.".to_owned()));
+    }
+    let (grade, approvals) = match (lacks("approval"), lacks("userQuestions")) {
+        (false, _) => (Grade::Good, "they go to the host's approval prompt. A headless host has nobody to answer it."),
+        (true, false) => (Grade::Good, "the host's policy hides its approval prompt, so they come as questions."),
+        (true, true) => (Grade::Broken, "this host can ask nobody. Go on in an interactive session, such as dsh web."),
+    };
+    lines.push(("Approvals", grade, approvals.to_owned()));
+    lines
+}
+
+/// Ends at the first step that fails, and never connects without a grant.
+fn connection(cx: &Context, lines: &mut Vec<Line>) -> Result<(), (&'static str, String)> {
+    let found = credentials::load(&cx.project, None).map_err(|problem| ("Credentials", problem.to_string()))?;
+    let grade = if found.warnings.is_empty() { Grade::Good } else { Grade::Limited };
+    lines.push(("Credentials", grade, format!("{} {}", found.describe(), found.warnings.join(" "))));
+    let no_grant = || {
+        (
+            "Grant",
+            "there is none, so the server was not asked. Have the agent call odoo_setup mode=authorize.".to_owned(),
+        )
+    };
+    let grant = grants::live(&cx.project, &found.target).ok_or_else(no_grant)?;
+    lines.push(("Grant", Grade::Good, format!("until {}.", grant.expires_at)));
+    let client = cx.client().map_err(|error| ("Server", error.to_string()))?;
+    let login = client.log_in_again().map_err(|fault| ("Server", fault.to_string()))?;
+    lines.push(("Server", Grade::Good, format!("Odoo {} accepts the login.", login.version.name)));
+    lines.push(match Companion::find(&client) {
+        Ok(_) => ("Companion", Grade::Good, "installed.".to_owned()),
+        Err(why) => ("Companion", Grade::Limited, format!("without it, no tests run and no restart. {why}")),
+    });
+    Ok(())
+}
+
+fn source(cx: &Context) -> Line {
+    let mut problems = Vec::new();
+    let folders = checks::sources::configured(&cx.project, &mut problems);
+    let (grade, text) = match (folders.is_empty(), problems.is_empty()) {
+        (_, false) => (Grade::Limited, problems.join(" ")),
+        (true, _) => (
+            Grade::Limited,
+            "not set, so the checks may not see all of Odoo's modules. Set communityRepoPath to a checkout of Odoo."
+                .to_owned(),
+        ),
+        _ => (Grade::Good, crate::text::list(folders.iter().map(|folder| folder.display()), 4)),
+    };
+    ("Odoo source", grade, text)
+}
+
+pub fn diagnose(cx: &Context) -> Diagnosis {
+    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    let mut lines = vec![(
+        "Binary",
+        Grade::Good,
+        format!("{} {} for {os} {arch}.", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
+    )];
+    lines.extend(host(cx));
+    if let Err((topic, why)) = connection(cx, &mut lines) {
+        lines.push((topic, Grade::Broken, why));
+    }
+    lines.push(source(cx));
+    let line = |(topic, grade, text): &Line| {
+        let word = match grade {
+            Grade::Good => "OK",
+            Grade::Limited => "LIMITED",
+            Grade::Broken => "PROBLEM",
+        };
+        format!("{word} {topic}: {}", crate::text::one_line(text))
+    };
+    let text = lines.iter().map(line).chain([cx.project.root_line()]).collect::<Vec<_>>().join("\n");
+    Diagnosis { is_ready: lines.iter().all(|(_, grade, _)| *grade != Grade::Broken), text }
+}
