@@ -1,10 +1,14 @@
-// Builds the release addon and puts it where the shim loads it. `npm pack` runs this too.
+// Builds the browser half and the release addon, and puts them where the host loads them. `npm pack` runs this too.
 import { copyFile, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ADDON_PATH, compileAddon } from './lib/addon.mjs'
+import { CLIENT_PATH, bundleClient } from './lib/client.mjs'
 import { REPOSITORY, main, progress } from './lib/run.mjs'
 
 await main(async () => {
+  await bundleClient()
+  progress(`Built ${CLIENT_PATH}`)
+
   progress('Building the addon (the first build takes a few minutes)')
   const library = await compileAddon(['--release', '--features', 'node'])
 

@@ -16,7 +16,7 @@ const DAY_MS = 24 * 60 * 60 * 1000
  * @param {'workspace-write' | 'read-only' | 'danger-full-access'} [options.permissionMode]
  * @param {object} [options.config] The plugin's config. It replaces the whole of the shipped one.
  * @param {Record<string, string>} [options.env] More variables for the host.
- * @param {boolean} [options.answerer] False leaves nobody to ask, which only the headless profile can show.
+ * @param {boolean} [options.answerer] False leaves nobody to ask or, with `profile: 'web'`, whoever has the page open.
  * @param {'web' | 'headless'} [options.profile]
  * @param {'code'} [options.toolsMode]
  * @param {object[]} [options.patch] More patch rows.
@@ -25,7 +25,6 @@ const DAY_MS = 24 * 60 * 60 * 1000
  */
 export async function startHost(options = {}) {
   const { permissionMode, toolsMode, answerer = true, profile = answerer ? 'web' : 'headless' } = options
-  if (profile === 'web' && !answerer) throw new Error('the web profile always has an answerer: use headless')
 
   const home = options.home ?? (await createHome())
   await home.addPlugin(profile, options.tarball)

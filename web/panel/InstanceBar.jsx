@@ -1,0 +1,24 @@
+import { named } from '../language.js'
+import { Badge } from '../parts/Badge.jsx'
+import { Time } from '../parts/Time.jsx'
+import { useTranslate } from '../services.js'
+import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
+
+/** @import { Instance } from '../types.js' */
+
+/** @param {{ instance: Instance | null }} props */
+export function InstanceBar({ instance }) {
+  const t = useTranslate()
+  if (!instance) return <p className="osdd-instance osdd-hint">{t(PANEL.noInstance)}</p>
+  const { name, url, db, environment, granted, grantUntil } = instance
+  return (
+    <p className="osdd-instance osdd-row" data-environment={environment}>
+      <Badge word={environment}>{named(t, ENVIRONMENTS, environment)}</Badge>
+      {name && <strong>{name}</strong>}
+      <code>{url} · {db}</code>
+      <span className="osdd-hint osdd-end">
+        {t(granted ? PANEL.granted : PANEL.notGranted)} {granted && grantUntil && <Time at={grantUntil} />}
+      </span>
+    </p>
+  )
+}

@@ -1,0 +1,20 @@
+import { useTranslate } from '../services.js'
+import { WAITING_FOR } from '../texts/common.js'
+import { Diff } from './Diff.jsx'
+import { Notice } from './Notice.jsx'
+
+/** @import { Waiting } from '../types.js' */
+
+/**
+ * The question is answered in the host's own prompt, never here.
+ * @param {{ waiting: Waiting }} props
+ */
+export function WaitingNotice({ waiting: { who, question, diff } }) {
+  const t = useTranslate()
+  return (
+    <Notice tone={who === 'person' ? 'warn' : 'info'} title={t(WAITING_FOR[who])}>
+      <p className="osdd-prose">{question}</p>
+      {diff && <Diff text={diff} />}
+    </Notice>
+  )
+}

@@ -1,0 +1,80 @@
+import { useRef, useState } from 'react'
+import { useTranslate } from '../services.js'
+import { SETTINGS } from '../texts/settings.js'
+import { labelOf } from './Field.jsx'
+import { describe, isSame } from './values.js'
+
+/** @import { Key, Values } from '../types.js' */
+
+/**
+ * Save lists the changes, and a second press stores them.
+ * @param {object} props
+ * @param {Record<string, Key>} props.keys
+ * @param {Values} props.stored
+ * @param {Values} props.changes
+ * @param {string[]} props.invalid
+ * @param {() => Promise<string[]>} props.onSave Gives the keys that the host refused.
+ * @param {() => void} props.onDiscard
+ */
+export function SaveBar({ keys, stored, changes, invalid, onSave, onDiscard }) {
+  const t = useTranslate()
+  const [listed, setListed] = useState(/** @type {Values | undefined} */ (undefined))
+  const [refused, setRefused] = useState(/** @type {string[] | undefined} */ (undefined))
+  const [isSaving, setSaving] = useState(false)
+  const saveButton = useRef(/** @type {HTMLButtonElement | null} */ (null))
+  const count = Object.keys(changes).length
+  // An edit after the list was shown needs a new look.
+  const isConfirming = isSame(listed, changes)
+  const canSave = count > 0 && invalid.length === 0 && !isSaving
+
+  async function press() {
+    if (!canSave) return
+    setRefused(undefined)
+    if (!isConfirming) return setListed(changes)
+    setSaving(true)
+    setRefused(await onSave())
+    setSaving(false)
+    setListed(undefined)
+  }
+
+  function goBack() {
+    if (!isConfirming) onDiscard()
+    setListed(undefined)
+    setRefused(undefined)
+    saveButton.current?.focus()
+  }
+
+  /** @param {string[]} names */
+  const labels = (names) => names.map((name) => labelOf(t, name)).join(', ')
+  const stillRefused = refused?.filter((name) => name in changes) ?? []
+
+  function status() {
+    if (isSaving) return t(SETTINGS.saving)
+    if (invalid.length > 0) return t(SETTINGS.invalid, { keys: labels(invalid) })
+    if (stillRefused.length > 0) return t(SETTINGS.refused, { keys: labels(stillRefused) })
+    if (count > 0) return t(isConfirming ? SETTINGS.confirmQuestion : SETTINGS.changes, { count })
+    return refused?.length === 0 ? t(SETTINGS.saved) : ''
+  }
+
+  return (
+    <div className="osdd-save-bar">
+      {isConfirming && (
+        <ul className="osdd-changes">
+          {Object.entries(changes).map(([name, value]) => (
+            <li key={name}>{labelOf(t, name)}: <del>{describe(t, keys[name], stored[name])}</del> → <ins>{describe(t, keys[name], value)}</ins></li>
+          ))}
+        </ul>
+      )}
+      <div className="osdd-row">
+        <output className={invalid.length + stillRefused.length > 0 ? 'osdd-problem' : 'osdd-hint'}>{status()}</output>
+        <button type="button" className="osdd-button" disabled={count === 0 || isSaving} onClick={goBack}>
+          {t(isConfirming ? SETTINGS.back : SETTINGS.discard)}
+        </button>
+        {/* Not `disabled`, which would drop the keyboard's focus after a save. */}
+        <button type="button" className="osdd-button" ref={saveButton} data-primary aria-disabled={!canSave} onClick={press}>
+          {t(isConfirming ? SETTINGS.confirm : SETTINGS.save)}
+        </button>
+      </div>
+    </div>
+  )
+}
