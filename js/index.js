@@ -7,6 +7,7 @@ import { callerOf, configSchema, liveSettings, warn } from './host.js'
 import { callOrJob } from './jobs.js'
 import { consult, isJudge } from './judges.js'
 import { watchResults } from './results.js'
+import { refuseRival } from './rival.js'
 import { registerSkills } from './skills.js'
 import { registerViews } from './views.js'
 
@@ -33,6 +34,7 @@ export function apply(ctx, config = {}) {
         'Update DSH, or add the plugin to the "web" or "headless" profile.',
     )
   }
+  refuseRival(ctx)
   const core = Core.start()
   const settings = liveSettings(ctx, name, Config, config)
   let applied = ''
