@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -11,7 +12,8 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    # It takes about 70 minutes on two cores.
+    timeout-minutes: 120
     container:
       # The Odoo lab needs Debian. This image adds Python 3.9, for Odoo 14, to Debian's 3.11, for Odoo 19.
       image: python:3.9-bookworm
@@ -34,3 +36,91 @@ jobs:
           key: ci-${{ hashFiles('Cargo.lock', 'tests/host/*', 'tests/lab/*', '.ci/run') }}
           restore-keys: ci-
       - run: .ci/run
+
+  # The end-to-end harness needs Debian, so these get the Rust tests and calls through the built addon.
+  desktop:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      # Resources are compiled in, and generated pages are compared byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: Swatinem/rust-cache@v2
+      - run: npm ci --ignore-scripts
+      - run: npm run build
+      - run: node .github/smoke.mjs js/odoo_sdd.node
+      - run: cargo test --locked --no-fail-fast
+
+  pack:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: dtolnay/rust-toolchain@stable
+      - run: npm ci --ignore-scripts
+      - run: npm pack
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tarball
+          path: dsh-odoo-sdd-rs-*.tgz
+          if-no-files-found: error
+
+  # The versions between the lab's 14 and 19, from Odoo's official images.
+  odoo:
+    needs: pack
+    strategy:
+      fail-fast: false
+      matrix:
+        version: [16, 17, 18]
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    services:
+      postgres:
+        image: postgres:15
+        env:
+          POSTGRES_USER: odoo
+          POSTGRES_PASSWORD: odoo
+          POSTGRES_DB: postgres
+        ports: ['127.0.0.1:5432:5432']
+        options: --health-cmd "pg_isready -U odoo" --health-interval 5s --health-retries 12
+    env:
+      VERSION: ${{ matrix.version }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/download-artifact@v4
+        with:
+          name: tarball
+      - name: Start Odoo
+        run: |
+          addons=$RUNNER_TEMP/addons
+          # Odoo may pass over an addons folder that holds no addon at start.
+          mkdir -p "$addons/placeholder"
+          touch "$addons/placeholder/__init__.py"
+          echo "{'name': 'Placeholder', 'installable': False}" > "$addons/placeholder/__manifest__.py"
+
+          odoo=(--network host -e HOST=127.0.0.1 -v data:/var/lib/odoo -v "$addons:/mnt/extra-addons" "odoo:$VERSION" -d sdd)
+          docker run --rm "${odoo[@]}" -i base --without-demo=all --stop-after-init
+          # A cron job that is running makes Odoo refuse an install.
+          docker run --detach --name odoo "${odoo[@]}" --http-interface=127.0.0.1 --max-cron-threads=0
+          curl -fsS -o /dev/null --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8069/web/login
+
+          for setting in URL=http://127.0.0.1:8069 DB=sdd USERNAME=admin PASSWORD=admin "ADDONS=$addons"; do
+            echo "ODOO_TEST_${VERSION}_$setting"
+          done >> "$GITHUB_ENV"
+      - run: ODOO_SDD_TEST_TARBALL=$(echo dsh-odoo-sdd-rs-*.tgz) npm test -- tests/e2e/any-odoo.test.mjs
+      - if: failure()
+        run: docker logs odoo
