@@ -12,6 +12,8 @@ mod data;
 mod digest;
 mod error;
 mod functional;
+#[cfg(test)]
+mod fuzz;
 mod guard;
 mod host;
 mod manual;

@@ -97,4 +97,15 @@ mod tests {
         assert_eq!((file.secrets().count(), file.get(ENVIRONMENT)), (0, None));
         assert!(scaffold("http://localhost:1", "db\nODOO_SDD_ENVIRONMENT=dev", "me").is_err());
     }
+
+    #[test]
+    fn fuzz_credential_files() {
+        crate::fuzz::run(&[EXAMPLE, "export ODOO_DB = \"a b\"\r\nODOO_PASSWORD='x=y'\n", "my_db"], |text| {
+            let file = EnvFile::parse(text);
+            assert!(file.0.values().all(|value| text.contains(value) && !value.contains(['\n', '\r'])));
+            if let Ok(written) = scaffold("http://localhost:1", text, "me") {
+                assert_eq!(EnvFile::parse(&written).get(DB), Some(text.trim()));
+            }
+        });
+    }
 }

@@ -93,4 +93,23 @@ mod tests {
             assert!(check(bad.as_array().unwrap()).is_err(), "{bad}");
         }
     }
+
+    #[test]
+    fn fuzz_domains() {
+        /// As Odoo reads one: from the front, counting the terms that are still owed.
+        fn is_whole(domain: &[Value]) -> bool {
+            let owed = domain.iter().fold(0, |owed: usize, item| match item.as_str() {
+                Some("&" | "|") => owed.max(1) + 1,
+                Some(_) => owed.max(1),
+                None => owed.saturating_sub(1),
+            });
+            let inner = domain.iter().filter(|term| term[1].as_str().is_some_and(|word| word.to_lowercase().ends_with("any")));
+            owed == 0 && inner.filter_map(|term| term[2].as_array()).all(|domain| is_whole(domain))
+        }
+        let samples = [r#"["|","!",["a","=",1],"&",["b","in",[1]],[1,"=",1]]"#, r#"[["l","any",["|",["a","=","x"],["b","<",2]]],["l","NOT ANY",["!",["a","=",1]]]]"#];
+        crate::fuzz::run(&samples, |text| {
+            let domain: Vec<Value> = serde_json::from_str(text).unwrap_or_default();
+            assert!(check(&domain).is_err() || is_whole(&domain));
+        });
+    }
 }

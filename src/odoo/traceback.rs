@@ -90,3 +90,21 @@ pub fn explain(exception: &Exception, modules: &[String]) -> String {
     }
     report
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_tracebacks() {
+        let samples = [
+            "Traceback (most recent call last):\n  File \"/srv/shop/models.py\", line 7, in f\nValueError: é\n\nThe above exception was the direct cause of the following exception:\n\nodoo.tools.ParseError: while parsing /srv/shop/a.xml:12, near\n",
+            "  File \"C:\\x\\shop\\a.py\", line 3, in call_kw\nException\n\nThe above exception was the direct cause\nfile shop/a.csv could not be processed",
+        ];
+        crate::fuzz::run(&samples, |log| {
+            let exception = Exception { name: "odoo.tools.ParseError".into(), message: text::tail(log, 30), traceback: log.into() };
+            ends_in_dispatcher(&exception);
+            assert!(explain(&exception, &["shop".to_owned()]).starts_with("ParseError"));
+        });
+    }
+}

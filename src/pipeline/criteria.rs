@@ -222,4 +222,19 @@ mod tests {
             !reads_pass("not passed") && !reads_pass("pass?") && !reads_pass("bypass") && !reads_pass("<!-- pass -->")
         );
     }
+
+    #[test]
+    fn fuzz_test_plans() {
+        let samples = [include_str!("../../demo/spec/test-plan.md"), "Status | AC | Layer | Scenario\n-|-|-|-\npass (red) | **AC-1** | `rpc` | a \\| b\n"];
+        crate::fuzz::run(&samples, |plan| {
+            let shape = |plan: &str| rows(plan).into_iter().map(|row| (row.id, row.scenario, row.layer_text)).collect::<Vec<_>>();
+            for row in rows(plan).iter().take(2) {
+                let _ = (row.layer(), row.reads_red(), row.reads_failed(), row.sibling(["AC9", "", "", ""]));
+                // Writing a status closes that row, and rewords nothing that the person approved.
+                let written = with_status(plan, &row.id, "pass (recorded)");
+                assert_eq!(shape(&written), shape(plan));
+                assert!(rows(&written).iter().any(|other| other.id == row.id && other.reads_pass()));
+            }
+        });
+    }
 }

@@ -223,4 +223,20 @@ mod tests {
             serde_json::from_value(serde_json::json!({ "entries": { "REQ-GEN-01": entry } })).unwrap();
         assert_eq!(baseline.requirement_drift("- [x] AC1:  it’s “so”"), [""; 0]);
     }
+
+    #[test]
+    fn fuzz_specs() {
+        let samples = [include_str!("../../demo/spec/spec.md"), include_str!("../../resources/templates/spec.md"), "Acceptance Criteria\n---\n1. [x] **AC1**：订单\n   more\n"];
+        let config = crate::project::Config::default();
+        crate::fuzz::run(&samples, |spec| {
+            let texts = Document::ALL.into_iter().map(|document| (document, spec.to_owned())).collect();
+            for document in Document::ALL {
+                crate::pipeline::content::gaps(document, &texts, crate::pipeline::Mode::Create, &config);
+            }
+            let mut baseline = approved();
+            baseline.approve(Document::Spec, spec);
+            assert_eq!(baseline.entries.len(), baseline.identify(spec).len());
+            assert_eq!(baseline.requirement_drift(spec), [""; 0]);
+        });
+    }
 }

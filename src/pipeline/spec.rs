@@ -195,11 +195,13 @@ impl Spec {
     }
 
     pub(super) fn save(&mut self, project: &Project, lock: &Lock, before: &Self) -> Result<()> {
-        for (document, text) in self.documents.iter().filter(|(document, text)| before.documents[document] != **text) {
-            files::write_keeping_mode(&self.dir.join(document.file()), text)?;
-        }
-        if let Some(text) = self.verdict_text.take() {
-            files::write(&self.dir.join(VERDICT), text, files::PRIVATE)?;
+        let verdict = self.verdict_text.take();
+        let changed = self.documents.iter().filter(|(document, text)| before.documents[document] != **text);
+        let mut drafts = Vec::new();
+        for (name, text) in changed.map(|(document, text)| (document.file(), text)).chain(verdict.iter().map(|text| (VERDICT, text))) {
+            let path = self.dir.join(name);
+            let mode = if name == VERDICT { files::PRIVATE } else { files::kept_mode(&path) };
+            drafts.push((files::Draft::holding(&path, text)?, path, mode));
         }
         let state_changed = self.state != before.state || self.held[3].found.is_none();
         if state_changed {
@@ -211,10 +213,11 @@ impl Spec {
             (self.logbook != before.logbook).then(|| files::to_json(&self.logbook)),
             state_changed.then(|| files::to_json(&self.state)),
         ];
-        for (held, text) in self.held.iter().zip(texts) {
-            text.map_or(Ok(()), |text| project.trust.write(lock, &held.path, &text))?;
-        }
-        Ok(())
+        let stage = self.held.iter().zip(&texts).filter_map(|(held, text)| Some(project.trust.stage(lock, &held.path, text.as_ref()?)));
+        // A disk that fills up stops the save here, before any file has changed.
+        let staged = stage.collect::<Result<Vec<_>>>()?;
+        drafts.into_iter().try_for_each(|(draft, path, mode)| draft.publish(&path, mode))?;
+        staged.into_iter().try_for_each(|file| file.publish())
     }
 
     /// Makes this the conversation's spec. A subagent works under its parent's, and cannot change that.

@@ -112,6 +112,10 @@ pub fn append(project: &Project, line: &Line) -> Result<()> {
         .create(true)
         .append(true)
         .open(&path)
-        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .and_then(|mut file| {
+            let length = file.metadata()?.len();
+            // Half a line, left by a full disk, would spoil the next one too.
+            file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
+        })
         .at("append to", &path)
 }

@@ -55,14 +55,16 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
 
 /// Replaces the file in one step. A reader, or a crash, sees the old content or the new.
 pub fn write(path: &Path, content: impl AsRef<[u8]>, mode: u32) -> Result<()> {
-    let mut draft = Draft::beside(path)?;
-    draft.file().write_all(content.as_ref()).at("write", path)?;
-    draft.publish(path, mode)
+    Draft::holding(path, content)?.publish(path, mode)
 }
 
 /// A file that is there keeps its permissions, and a new one can be read by Odoo's own user.
 pub fn write_keeping_mode(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    write(path, content, path.metadata().map_or(ORDINARY, |file| mode_of(&file)))
+    write(path, content, kept_mode(path))
+}
+
+pub fn kept_mode(path: &Path) -> u32 {
+    path.metadata().map_or(ORDINARY, |file| mode_of(&file))
 }
 
 /// Writes the file unless one is there, and says whether it did.
@@ -81,6 +83,12 @@ impl Draft {
 
     pub fn beside(path: &Path) -> Result<Self> {
         tempfile::Builder::new().prefix(Self::PREFIX).tempfile_in(parent(path)).map(Self).at("write", path)
+    }
+
+    pub fn holding(path: &Path, content: impl AsRef<[u8]>) -> Result<Self> {
+        let mut draft = Self::beside(path)?;
+        // Through the file itself, so that an error names the user's path and not the draft's.
+        draft.file().write_all(content.as_ref()).at("write", path).map(|()| draft)
     }
 
     /// Removes what killed writers left in a folder that nobody else is writing to.

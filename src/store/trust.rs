@@ -55,6 +55,25 @@ struct Record {
     pending: Option<String>,
 }
 
+#[must_use]
+pub struct Staged<'a> {
+    trust: &'a Trust,
+    held: Held,
+    text: &'a str,
+    draft: files::Draft,
+}
+
+impl Staged<'_> {
+    pub fn publish(self) -> Result<()> {
+        let path = &self.held.path;
+        if self.held.found.is_some() && !self.held.is_ours() {
+            files::set_aside(path, "untrusted")?;
+        }
+        self.draft.publish(path, files::PRIVATE)?;
+        self.trust.note(path, Some(self.text), None)
+    }
+}
+
 impl Trust {
     pub fn new(state_dir: &Path) -> Self {
         Self { dir: state_dir.join("trust") }
@@ -101,14 +120,15 @@ impl Trust {
     }
 
     /// Writes the file and records it. A file that the plugin did not write is set aside first.
-    pub fn write(&self, _: &Lock, path: &Path, text: &str) -> Result<()> {
-        let held = self.read_once(path)?;
-        if held.found.is_some() && !held.is_ours() {
-            files::set_aside(path, "untrusted")?;
-        }
+    pub fn write(&self, lock: &Lock, path: &Path, text: &str) -> Result<()> {
+        self.stage(lock, path, text)?.publish()
+    }
+
+    /// Takes the room that a write needs, and changes nothing yet. So several files can all be written, or none.
+    pub fn stage<'a>(&'a self, _: &'a Lock, path: &'a Path, text: &'a str) -> Result<Staged<'a>> {
+        let (held, draft) = (self.read_once(path)?, files::Draft::holding(path, text)?);
         self.note(path, held.last.as_deref(), Some(text))?;
-        files::write(path, text, files::PRIVATE)?;
-        self.note(path, Some(text), None)
+        Ok(Staged { trust: self, held, text, draft })
     }
 
     pub fn write_json(&self, lock: &Lock, path: &Path, value: &impl Serialize) -> Result<()> {

@@ -1,12 +1,14 @@
 //! The core's behaviour through its public face, on real files, with a scripted person. What needs the host or Odoo is in
 //! `tests/e2e`.
 
+mod arguments;
 mod checkpoints;
 mod checks;
 mod documents;
 mod flaws;
 mod gates;
 mod guard;
+mod interface;
 mod manuals;
 mod reference;
 mod sharing;

@@ -65,16 +65,19 @@ fn load(job: &Job, items: &[&Item], context: &Object, is_dry: bool) -> Result<Ca
     Ok(importer::execution(job.images.client, id, &fields, is_dry)?.under(context))
 }
 
+fn rows_of(message: &Message, numbers: &[usize]) -> String {
+    match message.rows.as_ref().and_then(|rows| Some((numbers.get(rows.from)?, numbers.get(rows.to)?))) {
+        Some((from, to)) if from == to => format!("Row {from}"),
+        Some((from, to)) => format!("Rows {from} to {to}"),
+        None => format!("Among rows {} to {}", numbers[0], numbers[numbers.len() - 1]),
+    }
+}
+
 /// Odoo's complaints, each under the row number that the user sees.
 fn complaints(job: &Job, items: &[&Item], messages: &[Message]) -> Vec<String> {
     let numbers: Vec<_> = items.iter().flat_map(|item| &item.rows).map(|row| job.mapped.numbers[*row]).collect();
     let line = |message: &Message| {
-        let place = match message.rows.as_ref().and_then(|rows| Some((numbers.get(rows.from)?, numbers.get(rows.to)?)))
-        {
-            Some((from, to)) if from == to => format!("Row {from}"),
-            Some((from, to)) => format!("Rows {from} to {to}"),
-            None => format!("Among rows {} to {}", numbers[0], numbers[numbers.len() - 1]),
-        };
+        let place = rows_of(message, &numbers);
         let target = job.mapped.targets.iter().find(|target| target.path.split('/').next() == message.field.as_str());
         let column = target.map(|target| format!(", column {}", text::quote(&target.header, 60))).unwrap_or_default();
         format!("{place}{column}: {}", text::clip(&text::one_line(&message.message), 250))
@@ -233,4 +236,22 @@ pub fn reconcile(work: &Work, batch: &Batch, record: &mut Record, entries: Vec<E
     }
     advance(&mut record.import, birth.map_or(0, |birth| birth.count), updated);
     Ok(Finding::Open)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_import_answers() {
+        let samples = [r#"{"ids":false,"messages":[{"message":"No é","field":"name","rows":{"from":0,"to":1}},{"message":"x","rows":{"from":2,"to":2}}]}"#, r#"{"ids":[1,2],"messages":[]}"#];
+        crate::fuzz::run(&samples, |json| {
+            let Ok(answer) = serde_json::from_str::<importer::Answer>(json) else { return };
+            answer.ids();
+            for message in &answer.messages {
+                // Whatever Odoo counts, only rows of the user's file are named.
+                assert!(text::regex!(r"^(Row [457]|(Rows|Among rows) [457] to [457])$").is_match(&rows_of(message, &[4, 5, 7])));
+            }
+        });
+    }
 }

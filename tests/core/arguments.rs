@@ -1,0 +1,145 @@
+//! Arbitrary arguments, drawn from each tool's own schema, for every tool and for the guard.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use odoo_sdd::{Cancel, Decision, Host, Plugin};
+use serde_json::{Value, json};
+
+use crate::support::{Chat, MODEL};
+
+struct Draw {
+    random: Rng,
+    texts: Vec<String>,
+    /// The only address that a call can be given.
+    url: String,
+}
+
+impl Draw {
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.random.usize(..items.len())].clone()
+    }
+
+    fn object(&mut self, properties: &Value, depth: u8) -> Value {
+        let mut object = serde_json::Map::new();
+        let all = properties.as_object().unwrap();
+        for (name, schema) in all {
+            let is_common = matches!(name.as_str(), "spec_id" | "module_dir");
+            if schema["required"] != true && !is_common && self.random.usize(..all.len() + 2) >= 4 {
+                continue;
+            }
+            let value = match name.as_str() {
+                "url" => self.url.clone().into(),
+                "spec_id" if self.random.u8(..4) > 0 => "s".into(),
+                "module_dir" if self.random.bool() => "addons/shop".into(),
+                _ => self.value(schema, depth + 1),
+            };
+            object.insert(name.clone(), value);
+        }
+        object.into()
+    }
+
+    fn value(&mut self, schema: &Value, depth: u8) -> Value {
+        let kinds = ["string", "integer", "boolean", "null", "array", "object"];
+        let declared = schema["type"].as_str().filter(|kind| *kind != "json" && self.random.u8(..40) > 0);
+        match (declared.unwrap_or_else(|| self.pick(&kinds[..if depth > 4 { 4 } else { 6 }])), schema["enum"].as_array()) {
+            ("string", Some(words)) => self.pick(words),
+            ("string", None) => self.texts[self.random.usize(..self.texts.len())].clone().into(),
+            ("integer" | "number", _) => self.pick(&[0, 1, 2, 19, -1, 1 << 31, i64::from(u32::MAX), i64::MAX, i64::MIN]).into(),
+            ("boolean", _) => self.random.bool().into(),
+            ("array", _) => (0..self.random.usize(..4)).map(|_| self.value(&schema["items"], depth + 1)).collect(),
+            ("object", _) if schema["properties"].is_object() => self.object(&schema["properties"], depth),
+            ("object", _) => self.object(&json!({ "name": {}, "id": {}, "": {}, "$ref": {}, "lang": {} }), depth),
+            _ => Value::Null,
+        }
+    }
+}
+
+/// Approves all but a move of the specs folder, which would rightly let the plugin write elsewhere.
+struct Agreeable(Cancel);
+
+impl Host for Agreeable {
+    fn approve(&self, question: &str) -> Decision {
+        let moves = ["specsDir", "specsRoot", "specsMode"].iter().any(|key| question.contains(key));
+        if moves { Decision::Rejected } else { Decision::Approved }
+    }
+
+    fn cancel(&self) -> &Cancel {
+        &self.0
+    }
+}
+
+/// Each file and folder under `dir`, with its content, outside the `own` folders.
+fn others(dir: &Path, own: &[PathBuf], found: &mut BTreeMap<PathBuf, Vec<u8>>) {
+    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !own.contains(path)) {
+        found.insert(path.clone(), fs::read(&path).unwrap_or_default());
+        if path.is_dir() {
+            others(&path, own, found);
+        }
+    }
+}
+
+fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
+    let chat = match seed % 4 {
+        0 => Chat::new(),
+        1 => Chat::new().writing(),
+        2 => Chat::new().verifying(),
+        _ => {
+            let chat = Chat::new().drafted("functional");
+            chat.step("waive", json!({ "detail": "To configure" })).ok();
+            chat
+        }
+    };
+    chat.put("../outside/__manifest__.py", "{'name': 'Outside'}");
+    chat.put("../outside/rows.csv", "Name\nAda\n");
+    chat.put(".sdd/.env", format!("ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"));
+    chat.call("odoo_setup", json!({ "mode": "authorize" })).says("granted");
+    let outside = chat.environment.home.join("outside");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&outside, chat.root.join("link")).unwrap();
+    let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|\
+        ../new|link|link/new|~/outside|addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
+    let texts = words.split('|').map(str::to_owned).chain([MODEL.to_owned(), outside.display().to_string(), "é".repeat(3000)]);
+    (chat, texts.collect())
+}
+
+#[test]
+fn no_arguments_make_a_tool_or_the_guard_panic_or_write_outside_its_folders() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", server.local_addr().unwrap());
+    std::thread::spawn(move || server.incoming().for_each(drop));
+    let (catalog, text) = (Plugin::catalog(), json!({ "type": "string" }));
+    let of_host = json!({ "file_path": text, "path": text, "command": text, "content": text, "old_string": text, "new_string": text, "code": text, "workdir": text, "include": text });
+    let mut ran = BTreeMap::<&str, usize>::new();
+    for seed in 0..std::env::var("ARGUMENT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
+        let (chat, texts) = scene(seed, &url);
+        let home = &chat.environment.home;
+        let own = ["project", ".config", ".local", "Library", "AppData"].map(|name| home.join(name));
+        let (mut draw, mut before) = (Draw { random: Rng::with_seed(seed), texts, url: url.clone() }, BTreeMap::new());
+        others(home, &own, &mut before);
+        for _ in 0..120 {
+            let judge = |name: &str, arguments: &Value| {
+                let denial = chat.denial(name, arguments.clone());
+                assert!(!denial.as_ref().is_some_and(|why| why.contains("guard failed")), "seed {seed}: {name} {arguments}: {denial:?}");
+                denial
+            };
+            judge(draw.pick(&["write", "edit", "str_replace_editor", "read", "grep", "bash", "run_code"]), &draw.object(&of_host, 0));
+            let tool = &catalog["tools"][draw.random.usize(..17)];
+            let (name, arguments) = (tool["name"].as_str().unwrap(), draw.object(&tool["parameters"], 0));
+            if judge(name, &arguments).is_some() {
+                continue;
+            }
+            match chat.plugin.call(&chat.caller, "call", name, &arguments, &Agreeable(Cancel::default())) {
+                Ok(result) => *ran.entry(name).or_default() += usize::from(!Plugin::text(name, &result).is_empty()),
+                Err(error) => assert!(error.starts_with("Wrong arguments"), "seed {seed}: {name} {arguments}: {error}"),
+            }
+            let mut after = BTreeMap::new();
+            others(home, &own, &mut after);
+            assert_eq!(after, before, "seed {seed}: {name} {arguments}");
+        }
+    }
+    assert_eq!(ran.values().filter(|calls| **calls >= 10).count(), 17, "{ran:?}");
+}
