@@ -29,6 +29,21 @@ function typedByPerson(session) {
 }
 
 /**
+ * Each of the agent's questions, with what the person answered.
+ * @param {Session | undefined} session
+ * @returns {{ asked?: string, answered: string[] }[]}
+ */
+function answeredByPerson(session) {
+  const events = session?.events ?? []
+  const calls = events.filter(({ type, data }) => type === 'tool/call' && data.name === 'ask_user_question')
+  const results = events.flatMap(({ type, data }) => (type === 'tool/result' && data.message?.content) || [])
+  return calls.map(({ data }) => {
+    const result = results.find(({ toolCallId, isError }) => toolCallId === data.callId && !isError)
+    return { asked: data.arguments, answered: (result?.content ?? []).flatMap(({ text }) => text ?? []) }
+  })
+}
+
+/**
  * Never rejects. Resolves to JSON with the `structured` answer, or with the `failure`.
  * @param {Context} ctx
  * @param {Execution['agent']} parent
@@ -39,7 +54,8 @@ function typedByPerson(session) {
 export async function consult(ctx, parent, signal, { role, prompt, schema, requestsHeading, provider, model }) {
   const start = { parent: parent?.session?.header.id }
   try {
-    const text = requestsHeading ? `${prompt}\n${requestsHeading}\n${toJson(typedByPerson(parent?.session))}` : prompt
+    const said = () => toJson({ typed: typedByPerson(parent?.session), interview: answeredByPerson(parent?.session) })
+    const text = requestsHeading ? `${prompt}\n${requestsHeading}\n${said()}` : prompt
     const options = model && { agentOptions: { model, ...(provider && { provider }) } }
     const request = { parent, prompt: [{ type: 'text', text }], outputSchema: schema, ...options }
     starting.add(start)

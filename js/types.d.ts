@@ -108,7 +108,17 @@ export interface Schema {
 
 export interface Session {
   header: { id: string; cwd?: string; origin?: string; parentSession?: string }
-  events?: { type: string; data: { source?: { kind: string }; content?: { text?: string }[] } }[]
+  events?: {
+    type: string
+    data: {
+      source?: { kind: string }
+      content?: { text?: string }[]
+      name?: string
+      callId?: string
+      arguments?: string
+      message?: { content: { toolCallId: string; isError?: boolean; content: { text?: string }[] }[] }
+    }
+  }[]
 }
 
 export interface Execution {

@@ -1,6 +1,6 @@
 //! Everything that one tool call works with.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
@@ -51,14 +51,26 @@ pub struct Context<'a> {
     /// Shown beside the next question.
     diff: RefCell<Option<String>>,
     unanswered: OnceCell<String>,
+    /// Whether an autonomous run has asked the person, and got no yes.
+    pub needs_person: Cell<bool>,
     host: &'a dyn Host,
     shared: &'a Shared,
 }
 
 impl<'a> Context<'a> {
     pub fn new(project: Project, host: &'a dyn Host, shared: &'a Shared) -> Self {
-        let (notes, call_id, diff, unanswered) = Default::default();
-        Self { redactor: Redactor::for_project(&project), project, notes, call_id, diff, unanswered, host, shared }
+        let (notes, call_id, diff, unanswered, needs_person) = Default::default();
+        Self {
+            redactor: Redactor::for_project(&project),
+            project,
+            notes,
+            call_id,
+            diff,
+            unanswered,
+            needs_person,
+            host,
+            shared,
+        }
     }
 
     pub fn cancel(&self) -> &'a Cancel {
@@ -146,6 +158,7 @@ impl<'a> Context<'a> {
         }
         let patience = Duration::from_secs(self.project.config.prompt_timeout_seconds.into());
         let decision = self.host.approve_within(&question, patience);
+        self.needs_person.set(decision != Decision::Approved);
         if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
             self.unanswered.get_or_init(|| self.redactor.for_record(&question));
         }

@@ -39,6 +39,13 @@ struct InFlight {
     verdict: Verdict,
     /// What one of the plugin's own tools made of the call. To the host, a refusal is a success.
     outcome: Option<Outcome>,
+    needs_person: bool,
+}
+
+impl InFlight {
+    fn new(started: Instant, verdict: Verdict) -> Self {
+        Self { started, verdict, outcome: None, needs_person: false }
+    }
 }
 
 /// A tool call that has ended, as the host reports it.
@@ -117,7 +124,7 @@ impl Plugin {
         if in_flight.len() >= MAX_IN_FLIGHT {
             in_flight.clear();
         }
-        in_flight.insert((caller.clone(), call_id.to_owned()), InFlight { started, verdict, outcome: None });
+        in_flight.insert((caller.clone(), call_id.to_owned()), InFlight::new(started, verdict));
         denial
     }
 
@@ -161,12 +168,21 @@ impl Plugin {
     /// What the conversation's goal in the host should do, now that this call has ended.
     pub fn goal(&self, caller: &Caller, finished: &Finished) -> Option<Value> {
         let view = Some(self.view(caller)).filter(|view| view.is_odoo && caller.subagent.is_none())?;
+        let (outcome, needs_person) = locked(&self.in_flight)
+            .get(&(caller.clone(), finished.call_id.clone()))
+            .map_or((None, false), |call| (call.outcome, call.needs_person));
         let goal = if !view.is_autonomous {
             Goal::halted("The project is in supervised mode.")
         } else if view.stop_file().is_some() {
             Goal::halted("The person has stopped the run.")
+        } else if needs_person {
+            Goal::halted("The person was asked, and has not approved.")
         } else {
-            Goal::at(&view.position, finished.tool == "sdd_phase" && finished.arguments["operation"] == "advance")?
+            let moves = matches!(
+                finished.arguments["operation"].as_str(),
+                Some("advance" | "fail" | "diagnose" | "succeed" | "review")
+            );
+            Goal::at(&view.position, finished.tool == "sdd_phase" && moves && outcome == Some(Outcome::Ok))?
         };
         Some(json!(goal))
     }
@@ -205,7 +221,7 @@ impl Plugin {
             result
         });
         if let Some(call) = locked(&self.in_flight).get_mut(&(caller.clone(), call_id.to_owned())) {
-            call.outcome = Some(outcome);
+            (call.outcome, call.needs_person) = (Some(outcome), cx.needs_person.get());
         }
         let view = self.view(caller);
         if view.is_odoo || cx.project.sdd("locks").exists() {
@@ -258,8 +274,7 @@ impl Plugin {
     /// Logs a call of any tool after it has ended.
     pub fn observe(&self, caller: &Caller, mut finished: Finished) {
         let call = locked(&self.in_flight).remove(&(caller.clone(), finished.call_id.clone()));
-        let InFlight { started, verdict, outcome } =
-            call.unwrap_or(InFlight { started: Instant::now(), verdict: Verdict::Allow, outcome: None });
+        let InFlight { started, verdict, outcome, .. } = call.unwrap_or(InFlight::new(Instant::now(), Verdict::Allow));
         let (view, ms) = (self.view(caller), started.elapsed().as_millis());
         let outcome = outcome.unwrap_or(if finished.error.is_some() { Outcome::Error } else { Outcome::Ok });
         let redactor = || Redactor::for_project(&view.project);

@@ -131,6 +131,7 @@ export interface Review {
   acceptedByPerson?: boolean
   risks: { id: string; severity: string; file: string; line: number | null; text: string }[]
   weakChecks: { criterion: string; why: string }[]
+  unjudged: string[]
   unknowns: string[]
   isCurrent: boolean
 }

@@ -195,8 +195,11 @@ mod tests {
 
     #[test]
     fn fuzz_shell_commands() {
-        crate::fuzz::run(&["cd 'a b' && cat <<EOF >x 2>&1\n$(ls \"$p\")\nEOF\necho `id` | tee \\\n y; # z"], |script| {
-            assert!(commands(script).len() <= script.len());
-        });
+        crate::fuzz::run(
+            &["cd 'a b' && cat <<EOF >x 2>&1\n$(ls \"$p\")\nEOF\necho `id` | tee \\\n y; # z"],
+            |script| {
+                assert!(commands(script).len() <= script.len());
+            },
+        );
     }
 }

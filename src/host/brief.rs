@@ -19,7 +19,7 @@ pub struct Brief {
     pub prompt: String,
     /// JSON Schema of the answer.
     pub schema: Value,
-    /// Where it is set, the host adds under it what the person typed in this conversation.
+    /// Where it is set, the host adds under it what the person typed and answered in this conversation.
     pub requests_heading: Option<&'static str>,
     pub provider: Option<String>,
     pub model: Option<String>,
@@ -31,7 +31,9 @@ impl Brief {
             Role::SecurityReviewer => (include_str!("../../resources/roles/security-reviewer.md"), None),
             Role::HumanProxy => (
                 include_str!("../../resources/roles/human-proxy.md"),
-                Some("## What the person asked for: their own messages, as JSON"),
+                Some(
+                    "## What the person asked for: their own messages, and their answers to the author's questions, as JSON",
+                ),
             ),
         };
         Self { role, prompt: prompt.to_owned(), schema, requests_heading, provider: None, model: None }

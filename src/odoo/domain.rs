@@ -46,7 +46,8 @@ pub fn check(domain: &[Value]) -> Result<()> {
             (_, Some([field, Value::String(operator), value]))
                 if field.as_str().is_some_and(|name| !name.is_empty()) || field.is_u64() =>
             {
-                if !OPERATORS.contains(&operator.to_lowercase().as_str()) {
+                let operator = operator.to_lowercase();
+                if !OPERATORS.contains(&operator.as_str()) {
                     refuse!(
                         "The domain term {} has an unknown operator. Use one of: {}.",
                         shown(),
@@ -89,6 +90,7 @@ mod tests {
             json!([leaf, "|", leaf]),
             json!([["a", "is", 1]]),
             json!([["a", "any", leaf]]),
+            json!([["a", "NOT ANY", ["|", leaf]]]),
         ] {
             assert!(check(bad.as_array().unwrap()).is_err(), "{bad}");
         }
@@ -103,10 +105,14 @@ mod tests {
                 Some(_) => owed.max(1),
                 None => owed.saturating_sub(1),
             });
-            let inner = domain.iter().filter(|term| term[1].as_str().is_some_and(|word| word.to_lowercase().ends_with("any")));
+            let inner =
+                domain.iter().filter(|term| term[1].as_str().is_some_and(|word| word.to_lowercase().ends_with("any")));
             owed == 0 && inner.filter_map(|term| term[2].as_array()).all(|domain| is_whole(domain))
         }
-        let samples = [r#"["|","!",["a","=",1],"&",["b","in",[1]],[1,"=",1]]"#, r#"[["l","any",["|",["a","=","x"],["b","<",2]]],["l","NOT ANY",["!",["a","=",1]]]]"#];
+        let samples = [
+            r#"["|","!",["a","=",1],"&",["b","in",[1]],[1,"=",1]]"#,
+            r#"[["l","any",["|",["a","=","x"],["b","<",2]]],["l","NOT ANY",["!",["a","=",1]]]]"#,
+        ];
         crate::fuzz::run(&samples, |text| {
             let domain: Vec<Value> = serde_json::from_str(text).unwrap_or_default();
             assert!(check(&domain).is_err() || is_whole(&domain));

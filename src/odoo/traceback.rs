@@ -102,7 +102,8 @@ mod tests {
             "  File \"C:\\x\\shop\\a.py\", line 3, in call_kw\nException\n\nThe above exception was the direct cause\nfile shop/a.csv could not be processed",
         ];
         crate::fuzz::run(&samples, |log| {
-            let exception = Exception { name: "odoo.tools.ParseError".into(), message: text::tail(log, 30), traceback: log.into() };
+            let exception =
+                Exception { name: "odoo.tools.ParseError".into(), message: text::tail(log, 30), traceback: log.into() };
             ends_in_dispatcher(&exception);
             assert!(explain(&exception, &["shop".to_owned()]).starts_with("ParseError"));
         });

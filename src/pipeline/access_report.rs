@@ -19,8 +19,8 @@ const TOPICS: [(&str, &[&str]); 5] = [
     ("Settings, apps and other changes that bear on access", &[]),
 ];
 
-fn render(project: &Project, spec: &str, run: &Run) -> Result<String> {
-    let journaled = run::journaled(project, spec)?;
+fn render(project: &Project, spec: &Spec, run: &Run) -> Result<String> {
+    let (journaled, rounds) = (run::journaled(project, &spec.id)?, &spec.evidence.reviews);
     let has_landed = |record: &Record| {
         record.state == State::Applied || record.is_unsettled() || journaled.contains(&record.place())
     };
@@ -29,11 +29,15 @@ fn render(project: &Project, spec: &str, run: &Run) -> Result<String> {
         run.ops.iter().filter(|record| record.touches_access && !record.is_undone && has_landed(record)).collect();
     let verdict = if touched.iter().any(|record| is_open(record)) {
         "REJECTED\n\nAn operation that bears on access did not end well. Finish it or take it back."
+    } else if rounds.last().is_some_and(|last| !last.is_accepted()) {
+        "REJECTED\n\nThe independent review has not accepted the change."
     } else {
         "APPROVED\n\nThe person approved each change below as a diff, and the plugin read it back. That does not show whether the rights are the least that would do."
     };
-    let mut page =
-        format!("# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n", super::handoff::literal(spec));
+    let mut page = format!(
+        "# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n",
+        super::handoff::literal(&spec.id)
+    );
     let topic = |record: &Record| {
         TOPICS.iter().position(|(_, models)| models.is_empty() || models.contains(&record.model.as_str()))
     };
@@ -47,6 +51,9 @@ fn render(project: &Project, spec: &str, run: &Run) -> Result<String> {
         });
         section(&mut page, title, lines);
     }
+    if !rounds.is_empty() {
+        section(&mut page, "Independent review", super::review::report::lines(rounds));
+    }
     Ok(page)
 }
 
@@ -57,10 +64,7 @@ pub fn refresh(project: &Project, id: &str) -> Result<()> {
         return Ok(());
     }
     let spec = Spec::load(project, id)?;
-    let (path, mut page) = (spec.dir.join(SECURITY_REPORT), render(project, id, &run)?);
-    if !spec.evidence.reviews.is_empty() {
-        section(&mut page, "Independent review", super::review::report::lines(&spec.evidence.reviews));
-    }
+    let (path, page) = (spec.dir.join(SECURITY_REPORT), render(project, &spec, &run)?);
     let old = files::read_text(&path)?.unwrap_or_default();
     let objects = !old.contains(MARKER)
         && content::verdict_of(&old).is_some_and(|word| !matches!(word.as_str(), "APPROVED" | "PASSED"));

@@ -39,10 +39,10 @@ pub fn outlook(project: &Project, mode: Option<Mode>) -> String {
     lines.join(" ")
 }
 
-/// Stops the conversation's spec at a question that nobody answered, and says so.
-pub fn park(project: &Project, question: &str) -> Option<String> {
-    let position = Position::of(project);
-    let id = position.pointer.spec_id.filter(|_| position.phase.is_some_and(|phase| !phase.has_ended()))?;
+/// Stops the spec that the call names, or else the conversation's, at a question that nobody answered, and says so.
+pub fn park(project: &Project, named: Option<&str>, question: &str) -> Option<String> {
+    let id = named.map(str::to_owned).or(Position::of(project).pointer.spec_id)?;
+    Spec::load(project, &id).ok().filter(|spec| !spec.state.phase.has_ended())?;
     let parked = Spec::update(project, &id, |spec| {
         spec.note(Kind::Blocker, &format!("Nobody answered: {question}"));
         spec.state.block();
@@ -69,7 +69,8 @@ enum Wish {
 #[derive(Serialize)]
 pub struct Goal {
     wish: Wish,
-    prefix: &'static str,
+    /// Only a goal whose objective starts with this is touched.
+    prefix: String,
     /// The objective, or the reason to block.
     text: String,
     rounds: u32,
@@ -77,7 +78,7 @@ pub struct Goal {
 
 impl Goal {
     fn new(wish: Wish, text: String) -> Self {
-        Self { wish, prefix: GOAL_PREFIX, text, rounds: MAX_GOAL_ROUNDS }
+        Self { wish, prefix: GOAL_PREFIX.to_owned(), text, rounds: MAX_GOAL_ROUNDS }
     }
 
     pub fn halted(why: &str) -> Self {
@@ -85,14 +86,17 @@ impl Goal {
     }
 
     /// Only a conversation that moves the spec on is driven: one that just looks at it is left alone.
-    pub fn at(position: &Position, has_advanced: bool) -> Option<Self> {
+    pub fn at(position: &Position, has_moved: bool) -> Option<Self> {
         let id = text::clip(position.pointer.spec_id.as_ref()?, 200);
+        let prefix = format!("{GOAL_PREFIX}take spec {id} to DONE");
         match position.phase? {
-            Phase::Done => Some(Self::new(Wish::Complete, String::new())),
-            Phase::Blocked => Some(Self::halted(&format!("Spec {id} is BLOCKED, and waits for the person."))),
-            _ => has_advanced.then(|| {
+            Phase::Done => Some(Self { prefix, ..Self::new(Wish::Complete, String::new()) }),
+            Phase::Blocked => {
+                Some(Self { prefix, ..Self::halted(&format!("Spec {id} is BLOCKED, and waits for the person.")) })
+            }
+            _ => has_moved.then(|| {
                 let objective = format!(
-                    "{GOAL_PREFIX}take spec {id} to DONE and write its handoff, or move it to BLOCKED with the reason. \
+                    "{prefix} and write its handoff, or move it to BLOCKED with the reason. \
                      sdd_phase operation=status gives the next step."
                 );
                 Self::new(Wish::Drive, objective)

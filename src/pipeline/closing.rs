@@ -5,11 +5,12 @@ use super::change::Change;
 use super::criteria::Planned;
 use super::evidence::{Record, Standing};
 use super::{Kind, Mode, Phase, Spec, content, deployed, freshness};
-use super::{flaws, manuals, review};
+use super::{flaws, manuals, overview, proxy, review};
 use crate::access::Target;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::{Result, refuse};
+use crate::functional::run::Run;
 use crate::project::Project;
 use crate::project::config::{DocumentationPolicy, EvidencePolicy};
 use crate::store::files;
@@ -233,23 +234,28 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
             "STALE review: the code, a document or a check has changed since it was accepted. Call operation=review again."
         );
     }
-    // No report of the agent's, and no setting, gets an objection past the person.
-    vouching.extend(rounds.last().filter(|last| !last.is_accepted()).map(|last| {
-        format!(
-            "you accept the change over the review's objections ({})",
-            review::report::quoted(&last.findings.objections())
-        )
-    }));
+    vouching.extend(review::report::doubts(rounds));
+    if project.config.security_review_required
+        && state.mode() == Mode::Functional
+        && !change.modules.is_empty()
+        && !is_reviewed
+    {
+        vouching.push(format!("you accept the changed code of {}, which no review has accepted", change.names()));
+    }
+    let others = if cx.is_autonomous() { overview::loose_ends(project, &spec.id) } else { Default::default() };
+    vouching.extend(others.keys().map(|id| format!("it may end beside the unfinished spec {}", text::quote(id, 200))));
     let authored: Vec<_> = written.iter().map(|(name, _)| *name).filter(|name| !is_the_plugins(name)).collect();
     if !authored.is_empty() {
         vouching.push(format!("you accept {}, which the agent wrote", text::list(authored, 3)));
     }
     let flaws = flaws::blocking(cx, spec, &change)?;
     vouching.extend(flaws.iter().map(|flaw| format!("you accept the new security finding [{flaw}]")));
-    let asks = !vouching.is_empty() || !cx.is_autonomous();
+    // With nothing changed since the gate, whatever meets the criteria has passed no review.
+    let has_work = !change.modules.is_empty() || Run::load(project, &spec.id)?.has_batches();
+    let asks = !vouching.is_empty() || !cx.is_autonomous() || state.gate.is_some() || !has_work;
     if asks {
         let reviewed = review::report::for_closing(rounds, subject);
-        match cx.approve(&closing_question(spec, &change, &proof, &records, &reviewed, &vouching)) {
+        match proxy::ask_person(cx, spec, &closing_question(spec, &change, &proof, &records, &reviewed, &vouching)) {
             Err(error) if !flaws.is_empty() => refuse!(
                 "{error}\nThese new security findings block DONE until they are fixed or accepted:\n- {}",
                 flaws.join("\n- ")
@@ -273,12 +279,17 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
             spec.set_status(id, "pass (confirmed by the person)");
         }
         match (asks, vouching.is_empty()) {
-            (false, _) => spec.note(Kind::Decision, "Finished on recorded evidence alone, as the person delegated."),
+            (false, _) => {
+                let evidence = if is_recorded { "recorded evidence" } else { "the agent's typed results" };
+                spec.note(Kind::Decision, &format!("Finished on {evidence} alone, as the person delegated."))
+            }
             (true, true) => spec.note_approval("Accepted the result."),
             (true, false) => {
                 spec.note_approval(&format!("Accepted the result, confirming that {}.", vouching.join("; ")))
             }
         }
+        spec.state.gate = None;
+        spec.state.beside.extend(others);
         spec.state.enter(Phase::Done);
         Ok(())
     })?;

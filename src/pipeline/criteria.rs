@@ -225,9 +225,14 @@ mod tests {
 
     #[test]
     fn fuzz_test_plans() {
-        let samples = [include_str!("../../demo/spec/test-plan.md"), "Status | AC | Layer | Scenario\n-|-|-|-\npass (red) | **AC-1** | `rpc` | a \\| b\n"];
+        let samples = [
+            include_str!("../../demo/spec/test-plan.md"),
+            "Status | AC | Layer | Scenario\n-|-|-|-\npass (red) | **AC-1** | `rpc` | a \\| b\n",
+        ];
         crate::fuzz::run(&samples, |plan| {
-            let shape = |plan: &str| rows(plan).into_iter().map(|row| (row.id, row.scenario, row.layer_text)).collect::<Vec<_>>();
+            let shape = |plan: &str| {
+                rows(plan).into_iter().map(|row| (row.id, row.scenario, row.layer_text)).collect::<Vec<_>>()
+            };
             for row in rows(plan).iter().take(2) {
                 let _ = (row.layer(), row.reads_red(), row.reads_failed(), row.sibling(["AC9", "", "", ""]));
                 // Writing a status closes that row, and rewords nothing that the person approved.

@@ -1,11 +1,11 @@
 //! The project's specs side by side: where each stands, and what earlier ones learnt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::logbook::{Kind, Logbook, Node};
 use super::spec::{LOGBOOK, STATE};
 use super::state::State;
-use super::{Document, Spec};
+use super::{Document, Phase, Spec};
 use crate::project::{Project, specs};
 use crate::text;
 
@@ -33,6 +33,23 @@ pub fn specs(project: &Project) -> String {
         .chain(shown)
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// The other specs that hold an open objection or unreviewed work, each with the time of its last move, unless the person
+/// has been told since. A new spec would take their code as its base, and ask a new proxy and a new reviewer.
+pub(super) fn loose_ends(project: &Project, own: &str) -> BTreeMap<String, String> {
+    let trusted = |id: &str| project.trust.read(&specs::dir(project, id).ok()?.join(STATE)).ok()?.last::<State>();
+    let states: Vec<_> = specs::ids(project).into_iter().filter_map(|id| Some((trusted(&id)?, id))).collect();
+    let told: BTreeSet<_> = states.iter().flat_map(|(state, _)| &state.beside).collect();
+    let is_loose = |state: &State| {
+        state.phase != Phase::Done
+            && (state.phase == Phase::Blocked || state.phase.is_writing() || state.gate.is_some())
+    };
+    states
+        .iter()
+        .filter(|(state, id)| id != own && is_loose(state) && !told.contains(&(id, &state.updated_at)))
+        .map(|(state, id)| (id.clone(), state.updated_at.clone()))
+        .collect()
 }
 
 /// The beginnings of the longer words, and each pair of Chinese characters.

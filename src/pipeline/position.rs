@@ -9,7 +9,7 @@ use super::{Document, Phase};
 use crate::checkpoint::{self, Checkpoint};
 use crate::project::pointers::{self, Pointer};
 use crate::project::waivers::{self, Waiver};
-use crate::project::{Project, specs};
+use crate::project::{Project, STOP, specs};
 
 pub struct Position {
     pub pointer: Pointer,
@@ -51,6 +51,12 @@ impl Position {
     pub fn checkpoint(&self, project: &Project) -> Option<Checkpoint> {
         let base = self.state.as_ref().and_then(|state| state.base_checkpoint.as_ref());
         checkpoint::satisfying(project, &self.pointer, base.map(|base| base.id.as_str()))
+    }
+
+    /// The brakes that hold this conversation: the project's, and its spec's.
+    pub fn stop_files(&self, project: &Project) -> Vec<PathBuf> {
+        let own = self.spec_dir.as_ref().map(|dir| dir.join(STOP));
+        [project.sdd(STOP)].into_iter().chain(own).filter(|stop| stop.exists()).collect()
     }
 
     /// The files whose change could change this position.

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Document, Kind, Spec};
+use super::{Document, Kind, Spec, overview};
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
-use crate::host::{Brief, Role};
+use crate::host::{Brief, Decision, Role};
 use crate::text;
 
 const MAX_REJECTIONS: usize = 3;
 
-/// What the proxy has said at the gate that the spec stands before.
+/// What has been said in an autonomous run at the gate that the spec stands before.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Gate {
@@ -21,6 +21,8 @@ pub struct Gate {
     /// The proxy's last words.
     reason: String,
     escalated: bool,
+    /// Whether the person has said no.
+    declined: bool,
 }
 
 pub enum Approver {
@@ -58,19 +60,50 @@ fn brief(spec: &Spec, documents: &[Document], question: &str) -> Brief {
     brief
 }
 
+/// Refuses unless the person approves. In an autonomous run, their no keeps the gate with them.
+pub(super) fn ask_person(cx: &Context, spec: &Spec, question: &str) -> Result<()> {
+    let decision = cx.decide(question);
+    if decision == Decision::Rejected && cx.is_autonomous() {
+        Spec::update(&cx.project, &spec.id, |spec| {
+            spec.note_approval(&format!("Said no at the gate out of {}.", spec.state.phase));
+            spec.state.gate.get_or_insert_default().declined = true;
+            Ok(())
+        })?;
+    }
+    if decision != Decision::Approved {
+        refuse!("{}", cx.why_not(decision));
+    }
+    Ok(())
+}
+
 /// Refuses unless the documents are approved. `spec` is saved anew where the proxy hands the gate on.
 pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &str) -> Result<Approver> {
-    let ask_person = |why: String| cx.approve(&format!("{why}{question}")).map(|()| Approver::Person);
-    if !cx.is_autonomous() {
-        return ask_person(String::new());
+    let ask_person =
+        |spec: &Spec, why: &str| ask_person(cx, spec, &format!("{why}{question}")).map(|()| Approver::Person);
+    let mut gate = spec.state.gate.clone().unwrap_or_default();
+    // A subagent's messages are the main agent's words, and a proxy would take them for the person's.
+    if !cx.is_autonomous() || gate.declined || cx.project.caller.subagent.is_some() {
+        return ask_person(spec, "");
+    }
+    let others = overview::loose_ends(&cx.project, &spec.id);
+    if !others.is_empty() {
+        let names = text::list(others.keys().map(|id| text::quote(id, 200)), 5);
+        let approver = ask_person(
+            spec,
+            &format!("No proxy is asked, since this spec would go on beside the unfinished {names}. "),
+        )?;
+        *spec = spec.commit(&cx.project, |spec| {
+            spec.state.beside.extend(others);
+            Ok(())
+        })?;
+        return Ok(approver);
     }
     let digest = Digest::of_parts(documents.iter().map(|document| document.essence(&spec.documents[document])));
-    let mut gate = spec.state.gate.clone().unwrap_or_default();
     // Asking until some proxy says yes must not work.
     if !gate.escalated && gate.rejected.len() < MAX_REJECTIONS && !gate.rejected.contains(&digest) {
         let answer: Answer = match cx.delegate(brief(spec, documents, question)) {
             Ok(answer) => answer,
-            Err(why) => return ask_person(format!("No proxy could answer for you: {why}. ")),
+            Err(why) => return ask_person(spec, &format!("No proxy could answer for you: {why}. ")),
         };
         gate.reason = text::clip(&text::one_line(&cx.redactor.for_record(&answer.reason)), 2000);
         match answer.decision {
@@ -93,5 +126,5 @@ pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &st
         }
     }
     let did = if gate.escalated { "leaves this to you" } else { "rejected this" };
-    ask_person(format!("Your proxy {did}: {}. ", text::quote(&gate.reason, 400)))
+    ask_person(spec, &format!("Your proxy {did}: {}. ", text::quote(&gate.reason, 400)))
 }

@@ -226,7 +226,11 @@ mod tests {
 
     #[test]
     fn fuzz_specs() {
-        let samples = [include_str!("../../demo/spec/spec.md"), include_str!("../../resources/templates/spec.md"), "Acceptance Criteria\n---\n1. [x] **AC1**：订单\n   more\n"];
+        let samples = [
+            include_str!("../../demo/spec/spec.md"),
+            include_str!("../../resources/templates/spec.md"),
+            "Acceptance Criteria\n---\n1. [x] **AC1**：订单\n   more\n",
+        ];
         let config = crate::project::Config::default();
         crate::fuzz::run(&samples, |spec| {
             let texts = Document::ALL.into_iter().map(|document| (document, spec.to_owned())).collect();

@@ -198,7 +198,9 @@ impl Spec {
         let verdict = self.verdict_text.take();
         let changed = self.documents.iter().filter(|(document, text)| before.documents[document] != **text);
         let mut drafts = Vec::new();
-        for (name, text) in changed.map(|(document, text)| (document.file(), text)).chain(verdict.iter().map(|text| (VERDICT, text))) {
+        for (name, text) in
+            changed.map(|(document, text)| (document.file(), text)).chain(verdict.iter().map(|text| (VERDICT, text)))
+        {
             let path = self.dir.join(name);
             let mode = if name == VERDICT { files::PRIVATE } else { files::kept_mode(&path) };
             drafts.push((files::Draft::holding(&path, text)?, path, mode));
@@ -213,7 +215,11 @@ impl Spec {
             (self.logbook != before.logbook).then(|| files::to_json(&self.logbook)),
             state_changed.then(|| files::to_json(&self.state)),
         ];
-        let stage = self.held.iter().zip(&texts).filter_map(|(held, text)| Some(project.trust.stage(lock, &held.path, text.as_ref()?)));
+        let stage = self
+            .held
+            .iter()
+            .zip(&texts)
+            .filter_map(|(held, text)| Some(project.trust.stage(lock, &held.path, text.as_ref()?)));
         // A disk that fills up stops the save here, before any file has changed.
         let staged = stage.collect::<Result<Vec<_>>>()?;
         drafts.into_iter().try_for_each(|(draft, path, mode)| draft.publish(&path, mode))?;
@@ -302,6 +308,13 @@ impl Spec {
     }
 
     pub fn next_step(&self) -> String {
-        self.state.next_step()
+        let is_checking =
+            matches!(self.state.phase, super::Phase::Verify | super::Phase::FixLoop) && !self.state.owes_diagnosis();
+        match self.evidence.reviews.last().filter(|last| is_checking && !last.is_accepted()) {
+            Some(last) => {
+                format!("Meet the objections of review round {}, run the checks, then operation=review.", last.round)
+            }
+            None => self.state.next_step(),
+        }
     }
 }

@@ -61,6 +61,9 @@ pub struct State {
     pub modules: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate: Option<Gate>,
+    /// Other specs, unfinished, that the person let this one go on beside. See [`super::overview::loose_ends`].
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub beside: BTreeMap<String, String>,
     /// The question that nobody answered, while it keeps the spec BLOCKED.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parked_question: Option<String>,
@@ -93,6 +96,7 @@ impl Default for State {
             base_checkpoint: None,
             modules: BTreeSet::new(),
             gate: None,
+            beside: BTreeMap::new(),
             parked_question: None,
             rest: Map::new(),
         }

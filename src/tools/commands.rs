@@ -40,7 +40,8 @@ pub const COMMANDS: [Command; 3] = [
 
 fn standing(cx: &Context, _: &str) -> Result<String> {
     let (project, position) = (&cx.project, Position::of(&cx.project));
-    let stop = project.sdd(STOP).exists().then(|| "STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
+    let stop = (!position.stop_files(project).is_empty())
+        .then(|| "STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
     let instance = credentials::load(project, None)
         .map_or("none; /odoo-sdd-doctor says why".to_owned(), |found| found.target.to_string());
     let work = match position.pointer.spec_id.filter(|_| position.phase.is_some()) {
@@ -58,14 +59,14 @@ fn standing(cx: &Context, _: &str) -> Result<String> {
 
 fn brake(cx: &Context, input: &str) -> Result<String> {
     let (project, input) = (&cx.project, input.trim());
-    if !input.eq_ignore_ascii_case("release") {
+    // "release please" asks for the release; "the release is wrong" is a reason to stop.
+    if !text::regex!(r"(?i)^(please\s+)?release(\W+(it|now|please))*\W*$").is_match(input) {
         let note =
             format!("Stopped by the person at {}. {}\n", clock::now(), cx.redactor.known(&text::clip(input, 2000)));
         files::write(&project.sdd_for_writing(STOP)?, note, files::PRIVATE)?;
         return Ok("Stopped. Every further tool call in this project is denied, and a batch ends after its present operation. Any other call that is running goes on. /odoo-sdd-stop release lets the work go on.".to_owned());
     }
-    let own = Position::of(project).spec_dir.map(|dir| dir.join(STOP));
-    let stops: Vec<_> = [project.sdd(STOP)].into_iter().chain(own).filter(|stop| stop.exists()).collect();
+    let stops = Position::of(project).stop_files(project);
     if stops.is_empty() {
         refuse!("Nothing is stopped here.");
     }

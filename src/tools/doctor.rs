@@ -4,6 +4,7 @@ use crate::access::{credentials, grants};
 use crate::checks;
 use crate::context::Context;
 use crate::odoo::companion::Companion;
+use crate::pipeline::Position;
 
 /// Each of the host's optional services, with what it costs to go without.
 const SERVICES: [(&str, &str); 8] = [
@@ -107,6 +108,13 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
         format!("{} {} for {os} {arch}.", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
     )];
     lines.extend(host(cx));
+    lines.extend(Position::of(&cx.project).stop_files(&cx.project).iter().map(|stop| {
+        (
+            "Brake",
+            Grade::Broken,
+            format!("{} stops all work. /odoo-sdd-stop release removes it.", cx.project.show(stop)),
+        )
+    }));
     if let Err((topic, why)) = connection(cx, &mut lines) {
         lines.push((topic, Grade::Broken, why));
     }

@@ -130,7 +130,8 @@ fn parse<T: Tool>(arguments: &Value) -> Result<T::Params, String> {
 fn call<T: Tool>(cx: &mut Context, arguments: &Value) -> Answer {
     let params = parse::<T>(arguments)?;
     let ran = T::run(cx, &params);
-    let parked = cx.unanswered().and_then(|question| autonomy::park(&cx.project, question));
+    let parked =
+        cx.unanswered().and_then(|question| autonomy::park(&cx.project, arguments["spec_id"].as_str(), question));
     cx.notes.extend(parked);
     let (outcome, output) = match ran {
         Ok(output) => (T::outcome(&output), output),

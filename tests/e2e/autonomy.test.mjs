@@ -71,8 +71,11 @@ test('without a grant nothing reaches Odoo, and the run parks with its question 
 test("the proxy reads the person's request, only reads, and cannot be asked until it says yes", async () => {
   const agent = await host.conversation(makeProject(BOOKS), 'I want a catalogue with ISBNs.')
   await delegate(agent)
+  const question = { id: 'lend', question: 'May guests borrow?' }
+  await ok(agent.call('ask_user_question', { questions: [question] }, { answer: { type: 'Only on Sundays' } }))
   await draftSpec(agent)
   const judge = async (proxy) => {
+    assert.match(proxy.everythingSent(), /"asked":.*May guests borrow.*"answered":\[".*Only on Sundays/)
     assert.match(proxy.everythingSent(), /keeps its books on paper[^]*\["I want a catalogue with ISBNs\.[^"]*"\]/)
     await denied(proxy.write(`specs/${SPEC}/spec.md`, ''), /read-only/)
     return { decision: 'reject', reason: 'No criterion covers the ISBN.' }
@@ -93,6 +96,42 @@ test("the proxy reads the person's request, only reads, and cannot be asked unti
   const { value, prompts } = await advance(agent, 'WRITE_CODE', proxySays('escalate', 'Who may delete a book?', NOBODY))
   assert.match(prompts[0].text, /^Your proxy leaves this to you: "Who may delete a book\?"/)
   assert.deepEqual([value.phase, state(agent).blockedFrom], ['BLOCKED', 'ARCHITECTURE'])
+})
+
+test('a new spec gets no proxy beside one that was rejected, until the person has been told', async () => {
+  const agent = await host.open(BOOKS)
+  await delegate(agent)
+  await draftSpec(agent)
+  await advance(agent, 'ARCHITECTURE', proxySays('reject', 'It is not what was asked.'))
+  await draftSpec(agent, { id: '002-again' })
+  const { prompts } = await ok(advance(agent, 'ARCHITECTURE', noProxy(APPROVE), '002-again'))
+  assert.match(prompts[0].text, /beside the unfinished "001-books"/)
+  await ok(advance(agent, 'WRITE_CODE', PROXY_APPROVES, '002-again'))
+
+  await advance(agent, 'ARCHITECTURE', noProxy(NOBODY))
+  assert.deepEqual([phaseOnDisk(agent), phaseOnDisk(agent, '002-again')], ['BLOCKED', 'WRITE_CODE'])
+})
+
+test("the person's no ends the goal rounds, and keeps the gate from the proxy", async () => {
+  const agent = await host.open(BOOKS)
+  await delegate(agent)
+  await draftSpec(agent)
+  assert.match((await advance(agent, 'ARCHITECTURE', { judge: () => 'No idea.', ...REJECT })).prompts[0].text, /^No proxy could answer/)
+  assert.deepEqual([(await agent.nextGoal()).phase, (await agent.nextGoal()).phase], ['active', 'blocked'])
+  assert.equal((await ok(advance(agent, 'ARCHITECTURE', noProxy(APPROVE)))).prompts.length, 1)
+  await ok(advance(agent, 'WRITE_CODE', PROXY_APPROVES))
+})
+
+test("a look at an old spec that has ended leaves the running spec's goal alone", async () => {
+  const agent = await host.open(BOOKS)
+  await ok(phase(agent, 'init', { spec_id: '000-old' }))
+  await ok(advance(agent, 'BLOCKED', {}, '000-old'))
+  await delegate(agent)
+  await draftSpec(agent)
+  await ok(phase(agent, 'status', { spec_id: '000-old' }))
+  await ok(phase(agent, 'status'))
+  await agent.yieldToGoal()
+  assert.match(agent.everythingSent(), /goal_round[^]*take spec 001-books to DONE/)
 })
 
 test('the brake ends the goal rounds', async () => {

@@ -72,9 +72,9 @@ test('a verdict that the agent types, or that the reviewer gives as plain text, 
   const weak = { checks: [{ criterion: 'AC1', tests_it: false, why: 'It would pass on an empty table.' }] }
   const { value, text } = await review(agent, reviewerSays([], weak), {}, { detail: JSON.stringify(reviewerSays()) })
   assert.equal(value.ok, false)
-  assert.match(text, /sent back[^]*check of AC1 does not test it[^]*Unknown: whether the check of AC2/)
+  assert.match(text, /sent back[^]*check of AC1 does not test it[^]*did not judge the check of AC2/)
   assert.ok((await agent.call('structured_output', reviewerSays())).isError)
-  await ok(phase(agent, 'succeed', { detail: 'Verdict: APPROVED' }))
+  assert.match((await ok(phase(agent, 'succeed', { detail: 'Verdict: APPROVED' }))).text, /Next: Meet the objections of review round 1/)
   assert.match((await advance(agent, 'DONE')).text, /says Verdict: REJECTED/)
 
   writeFiles(agent.project, { [REPORT]: onDisk(agent, REPORT).replace('REJECTED', 'APPROVED') })
@@ -82,6 +82,13 @@ test('a verdict that the agent types, or that the reviewer gives as plain text, 
   await writeReports(agent)
   assert.equal((await advance(agent, 'DONE', REJECT)).prompts.length, 1)
   assert.equal(phaseOnDisk(agent), 'VERIFY')
+})
+
+test('a check that the reviewer passed over needs the person', async () => {
+  const agent = await verifying()
+  await ok(review(agent, reviewerSays([], { checks: [] })))
+  await ok(phase(agent, 'succeed'))
+  assert.match((await advance(agent, 'DONE', REJECT)).prompts[0].text, /confirm that.*check of AC1, AC2 is a fair one \(the reviewer did not judge it\)/)
 })
 
 test('oscillating reviews end with the person, and stay with them', async () => {
@@ -105,7 +112,7 @@ test('oscillating reviews end with the person, and stay with them', async () => 
 test('code that was sent back gets no second reviewer: a dispute, or a return to it, goes to the person', async () => {
   const agent = await verifying()
   await review(agent, reviewerSays(['Anyone can read it.']))
-  assert.match((await phase(agent, 'review', {}, noReviewer)).text, /Nothing has changed since round 1/)
+  assert.match((await phase(agent, 'review', {}, noReviewer)).text, /Nothing has changed in the work since round 1/)
   const disputed = await ok(phase(agent, 'review', { detail: 'The catalogue is public.' }, { ...noReviewer, ...APPROVE }))
   assert.match(disputed.prompts[0].text, /disputes the findings: "The catalogue is public\.".*Anyone can read it/)
 

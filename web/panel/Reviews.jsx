@@ -31,6 +31,7 @@ function Round({ review, isLast }) {
         {review.weakChecks.map(({ criterion, why }, index) => (
           <li key={`check-${index}`}><Badge tone="warn">{t(PANEL.weakCheck)}</Badge><p><code>{criterion}</code> {why}</p></li>
         ))}
+        {review.unjudged.length > 0 && <li><Badge tone="warn">{t(PANEL.unjudged)}</Badge><p><code>{review.unjudged.join(', ')}</code></p></li>}
         {review.unknowns.map((unknown, index) => (
           <li key={`unknown-${index}`}><Badge>{t(PANEL.unknown)}</Badge><p>{unknown}</p></li>
         ))}

@@ -22,6 +22,7 @@ export const PANEL = {
   reviews: ['Review rounds', '审查轮次', 'Rondas de revisión'],
   round: ['Round {round}', '第 {round} 轮', 'Ronda {round}'],
   acceptedByPerson: ['Accepted by you', '你已接受', 'Aceptada por ti'],
+  unjudged: ['Not judged', '未评判', 'Sin evaluar'],
   outdated: ['Changed since', '此后已有改动', 'Hubo cambios después'],
   weakCheck: ['Weak check', '检查不充分', 'Comprobación débil'],
   unknown: ['Unknown', '未知项', 'Incógnita'],

@@ -244,13 +244,19 @@ mod tests {
 
     #[test]
     fn fuzz_import_answers() {
-        let samples = [r#"{"ids":false,"messages":[{"message":"No é","field":"name","rows":{"from":0,"to":1}},{"message":"x","rows":{"from":2,"to":2}}]}"#, r#"{"ids":[1,2],"messages":[]}"#];
+        let samples = [
+            r#"{"ids":false,"messages":[{"message":"No é","field":"name","rows":{"from":0,"to":1}},{"message":"x","rows":{"from":2,"to":2}}]}"#,
+            r#"{"ids":[1,2],"messages":[]}"#,
+        ];
         crate::fuzz::run(&samples, |json| {
             let Ok(answer) = serde_json::from_str::<importer::Answer>(json) else { return };
             answer.ids();
             for message in &answer.messages {
                 // Whatever Odoo counts, only rows of the user's file are named.
-                assert!(text::regex!(r"^(Row [457]|(Rows|Among rows) [457] to [457])$").is_match(&rows_of(message, &[4, 5, 7])));
+                assert!(
+                    text::regex!(r"^(Row [457]|(Rows|Among rows) [457] to [457])$")
+                        .is_match(&rows_of(message, &[4, 5, 7]))
+                );
             }
         });
     }

@@ -297,10 +297,16 @@ mod tests {
 
     #[test]
     fn fuzz_tables() {
-        crate::fuzz::run(&["Customers\r\n\r\nName;Due;Limit\r\n\"A; \"\"B\"\"\";31/12/2026;1.234,5\r\nTotal;;9\r\n", "sep=,\nName,Note\nA,\"x\ny\"\nB,\n"], |file| {
-            if let Ok((_, rows)) = read(file.as_bytes()) {
-                assert!(rows.is_sorted_by(|(before, _), (after, _)| before < after));
-            }
-        });
+        crate::fuzz::run(
+            &[
+                "Customers\r\n\r\nName;Due;Limit\r\n\"A; \"\"B\"\"\";31/12/2026;1.234,5\r\nTotal;;9\r\n",
+                "sep=,\nName,Note\nA,\"x\ny\"\nB,\n",
+            ],
+            |file| {
+                if let Ok((_, rows)) = read(file.as_bytes()) {
+                    assert!(rows.is_sorted_by(|(before, _), (after, _)| before < after));
+                }
+            },
+        );
     }
 }

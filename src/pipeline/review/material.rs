@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::rounds::{Depth, Round};
+use super::rounds::{Depth, Round, Subject};
 use crate::checkpoint::{self, Entry, Packs};
 use crate::context::Context;
 use crate::digest::Digest;
@@ -100,19 +100,25 @@ fn text_of(entry: Option<&Entry>, read: impl FnOnce(&Entry) -> std::io::Result<V
     (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Stands for all that a review judges. Running the same checks again leaves it as it is.
-pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Digest> {
+pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Subject> {
     let run = Run::load(project, &spec.id)?;
     let checks = spec.evidence.criteria.iter().map(|(id, record)| format!("{id} {}", record.check.digest()));
     let batches = run.ops.iter().filter(|record| record.stands()).flat_map(|record| record.lines.iter().cloned());
     let parts = [change.digest.to_string()].into_iter().chain(spec.document_digests().into_values());
-    Ok(Digest::of_parts(parts.chain(checks).chain(batches)))
+    Ok(Subject { work: Digest::of_parts(parts.chain(batches)), checks: Digest::of_parts(checks) })
 }
 
 fn checks(project: &Project, spec: &Spec, change: &Change) -> String {
     let lines = spec.planned().0.into_iter().map(|planned| {
         let check = match (spec.evidence.record_of(&planned), spec.standing(&planned, change, project)) {
-            (Some(record), _) => format!("the plugin saw that {}", record.check),
+            (Some(record), _) => {
+                let history = match (record.failed_first(), record.replaced_a_failure()) {
+                    (true, _) => "; it failed before",
+                    (_, true) => "; it replaced another check that failed",
+                    _ => "; it was never seen to fail",
+                };
+                format!("the plugin saw that {}{history}", record.check)
+            }
             (None, Standing::Proven) => format!("the author typed pass for: {}", planned.row.scenario),
             (None, _) => format!("the person will check it: {}", planned.row.scenario),
         };

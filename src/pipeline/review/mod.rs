@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 
 pub use self::material::subject;
 pub use self::rounds::Round;
-use self::rounds::{Findings, Outcome, Risk, WeakCheck};
+use self::rounds::{Findings, Outcome, Risk, Subject, WeakCheck};
 use super::change::Change;
 use super::{Kind, Phase, Spec, closing};
 use crate::context::Context;
-use crate::digest::Digest;
 use crate::error::{Result, refusal, refuse};
 use crate::host::{Brief, Role};
 use crate::{clock, text};
@@ -60,8 +59,8 @@ impl Verdict {
         let mut findings = Findings {
             summary: clean(&self.summary),
             risks: risks.map(|risk| Risk { file: clean(&risk.file), text: clean(&risk.text), ..risk }).collect(),
-            weak_checks: Vec::new(),
             unknowns: self.unknowns.iter().take(MAX_ITEMS).map(|unknown| clean(unknown)).collect(),
+            ..Findings::default()
         };
         findings.name_risks(&spec.evidence.reviews);
         let ids: Vec<_> = spec.planned().0.into_iter().map(|planned| planned.criterion.id).collect();
@@ -72,27 +71,26 @@ impl Verdict {
         };
         let weak = self.checks.iter().filter(|judged| !judged.tests_it).take(MAX_ITEMS);
         findings.weak_checks.extend(weak.map(|judged| WeakCheck { criterion: id_of(judged), why: clean(&judged.why) }));
-        let skipped: Vec<_> = ids.iter().filter(|id| !self.checks.iter().any(|judged| id_of(judged) == **id)).collect();
-        if !skipped.is_empty() {
-            let unknown =
-                format!("whether the check of {} tests it; the reviewer did not say", text::list(skipped, 20));
-            findings.unknowns.insert(0, unknown);
-        }
+        let judged: Vec<_> = self.checks.iter().map(id_of).collect();
+        findings.unjudged = ids.iter().filter(|id| !judged.contains(id)).cloned().collect();
         findings
     }
 }
 
-fn require_unchanged(cx: &Context, spec: &Spec, reviewed: Digest) -> Result<()> {
+fn require_unchanged(cx: &Context, spec: &Spec, reviewed: Subject) -> Result<()> {
     if subject(&cx.project, spec, &Change::of(&cx.project, spec, cx.cancel())?)? != reviewed {
         refuse!("The work changed meanwhile, so this review is void. Run the checks again, then review.");
     }
     Ok(())
 }
 
-fn fresh_round(cx: &Context, spec: &Spec, change: &Change, subject: Digest, answer: &str) -> Result<Round> {
+fn fresh_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, answer: &str) -> Result<Round> {
     let mut brief = Brief::new(Role::SecurityReviewer, schema());
     let depth = material::fill(&mut brief, cx, spec, change, answer)?;
     let verdict: Verdict = cx.delegate(brief).map_err(|why| {
+        if cx.cancel().has_fired() {
+            return refusal!("No review was made, since the call was cancelled.");
+        }
         refusal!(
             "No review was made: {why}. Call again. If this host cannot run a reviewer, write {} yourself, with a \"Verdict:\" line; \
              it then counts once the person approves it at DONE.",
@@ -107,44 +105,55 @@ fn fresh_round(cx: &Context, spec: &Spec, change: &Change, subject: Digest, answ
 }
 
 /// The next round, or `None` if the last one stands. Work that a reviewer has sent back never gets a second reviewer.
-fn next_round(cx: &Context, spec: &Spec, change: &Change, subject: Digest, answer: &str) -> Result<Option<Round>> {
+fn next_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, answer: &str) -> Result<Option<Round>> {
     let all = &spec.evidence.reviews;
-    let last = all.last().filter(|last| last.subject == subject);
-    if last.is_some_and(|last| last.outcome != Outcome::Again) {
+    if all.last().is_some_and(|last| last.subject == subject && last.outcome != Outcome::Again) {
         return Ok(None);
     }
-    let Some(same) = all.iter().rfind(|round| round.subject == subject).filter(|round| !round.is_accepted()) else {
+    let Some(same) = all.iter().rfind(|round| round.speaks_of(subject)).filter(|round| !round.is_accepted()) else {
         return fresh_round(cx, spec, change, subject, answer).map(Some);
     };
-    let reason = match last {
-        Some(_) if answer.is_empty() => refuse!(
-            "Nothing has changed since round {} sent the work back. Meet its objections and run the checks again, or dispute them: \
+    let reason = match (same.round == all.len(), answer.is_empty()) {
+        (true, true) => refuse!(
+            "Nothing has changed in the work since round {} sent it back. Meet its objections and run the checks again, or dispute them: \
              say why in detail, and the person decides.\n- {}",
             same.round,
             same.findings.objections().join("\n- ")
         ),
-        Some(_) => format!("the author disputes the findings: {}", text::quote(&cx.redactor.for_record(answer), 400)),
-        None => format!("the work oscillates: it is again as round {} found it", same.round),
+        (true, false) => {
+            format!("the author disputes the findings: {}", text::quote(&cx.redactor.for_record(answer), 400))
+        }
+        _ => format!("the work oscillates: it is again as round {} found it", same.round),
     };
-    Ok(Some(Round { round: all.len() + 1, at: clock::now(), outcome: Outcome::Person, reason, ..same.clone() }))
+    Ok(Some(Round {
+        round: all.len() + 1,
+        at: clock::now(),
+        subject,
+        outcome: Outcome::Person,
+        reason,
+        ..same.clone()
+    }))
 }
 
 fn put_to_person(cx: &Context, spec: &Spec, round: &Round) -> Result<Spec> {
     let objections = round.findings.objections();
+    let open = match objections.is_empty() {
+        true => "The last reviewer has no objection".to_owned(),
+        false => format!("Open objections: {}", report::quoted(&objections)),
+    };
     cx.show_diff(&report::lines(&spec.evidence.reviews).join("\n"));
     cx.approve(&format!(
-        "The independent review of spec {} needs you, since {}. Open objections: {}. All is in {}. Accept the change as it is? \
+        "The independent review of spec {} needs you, since {}. {open}. All is in {}. Accept the change as it is? \
          If you reject, the agent must work on.",
         text::quote(&spec.id, 200),
         round.reason,
-        report::quoted(&objections),
         cx.project.show(&spec.dir.join(closing::SECURITY_REPORT))
     ))
     .map_err(|error| refusal!("{}. {error}\n{}", round.headline(), objections.join("\n")))?;
     require_unchanged(cx, spec, round.subject)?;
     let spec = spec.commit(&cx.project, |spec| {
         spec.evidence.reviews.last_mut().into_iter().for_each(|round| round.accepted_by_person = true);
-        spec.note_approval(&format!("Accepted the change. Open objections: {}.", report::quoted(&objections)));
+        spec.note_approval(&format!("Accepted the change. {open}."));
         Ok(())
     })?;
     report::write(&cx.project, &spec).map(|()| spec)

@@ -1,7 +1,6 @@
 //! The rounds in words: for `security-report.md`, the closing question and the handoff.
 
-use super::rounds::{Round, Severity};
-use crate::digest::Digest;
+use super::rounds::{Round, Severity, Subject};
 use crate::error::Result;
 use crate::functional::run::Run;
 use crate::pipeline::closing::SECURITY_REPORT;
@@ -20,6 +19,10 @@ pub fn lines(rounds: &[Round]) -> Vec<String> {
         lines.push(format!("The reviewer's summary: {}", findings.summary));
         lines.extend(findings.objections());
         lines.extend(minor.map(|risk| risk.headline()));
+        lines.extend(
+            (!findings.unjudged.is_empty())
+                .then(|| format!("The reviewer did not judge the check of {}.", text::list(&findings.unjudged, 20))),
+        );
         lines.extend(findings.unknowns.iter().map(|unknown| format!("Unknown: {unknown}")));
     }
     lines
@@ -30,7 +33,18 @@ pub fn quoted(lines: &[String]) -> String {
     text::list(lines.iter().map(|line| text::quote(line, 200)), 6)
 }
 
-pub fn for_closing(rounds: &[Round], subject: Digest) -> String {
+/// What the person takes on themselves by finishing after these rounds. No report and no setting gets it past them.
+pub fn doubts(rounds: &[Round]) -> Option<String> {
+    let last = rounds.last()?;
+    if !last.is_accepted() {
+        let objections = quoted(&last.findings.objections());
+        return Some(format!("you accept the change over the review's objections ({objections})"));
+    }
+    let unjudged = Some(&last.findings.unjudged).filter(|ids| !ids.is_empty())?;
+    Some(format!("the check of {} is a fair one (the reviewer did not judge it)", text::list(unjudged, 12)))
+}
+
+pub fn for_closing(rounds: &[Round], subject: Subject) -> String {
     let Some(last) = rounds.last() else { return " No independent review was made.".to_owned() };
     let stale = if last.subject == subject { "" } else { " The work has changed since." };
     format!(

@@ -47,7 +47,17 @@ pub struct Findings {
     pub summary: String,
     pub risks: Vec<Risk>,
     pub weak_checks: Vec<WeakCheck>,
+    /// The criteria whose checks the reviewer said nothing about.
+    pub unjudged: Vec<String>,
     pub unknowns: Vec<String>,
+}
+
+/// Stands for all that a review judges. Running the same checks again leaves it as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subject {
+    /// Of the code, the documents and the batches.
+    pub work: Digest,
+    pub checks: Digest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,8 +73,7 @@ pub enum Outcome {
 pub struct Round {
     pub round: usize,
     pub at: String,
-    /// Of the code, the documents, the checks and the batches that were reviewed.
-    pub subject: Digest,
+    pub subject: Subject,
     pub depth: Depth,
     pub outcome: Outcome,
     pub reason: String,
@@ -109,6 +118,12 @@ impl Findings {
 }
 
 impl Round {
+    /// Whether its findings stand for `subject`. Another check meets no objection to the work itself.
+    pub fn speaks_of(&self, subject: Subject) -> bool {
+        let objects_to_work = self.findings.risks.iter().any(|risk| risk.severity != Severity::Low);
+        self.subject == subject || (self.subject.work == subject.work && objects_to_work)
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.outcome == Outcome::Accept || self.accepted_by_person
     }
@@ -171,10 +186,31 @@ mod tests {
             let mut findings = Findings { risks: letters.chars().map(risk).collect(), ..Findings::default() };
             findings.name_risks(&rounds);
             let (outcome, reason) = decide(&rounds, &findings, limit);
-            let (round, at, subject, depth) = (rounds.len() + 1, String::new(), Digest::of(letters), Depth::Light);
+            let subject = Subject { work: Digest::of(letters), checks: Digest::of("") };
+            let (round, at, depth) = (rounds.len() + 1, String::new(), Depth::Light);
             rounds.push(Round { round, at, subject, depth, outcome, reason, accepted_by_person: false, findings });
         }
         rounds.iter().map(|round| round.outcome).collect()
+    }
+
+    #[test]
+    fn another_check_meets_an_objection_to_the_check_and_none_to_the_work() {
+        let subject = |checks| Subject { work: Digest::of("work"), checks: Digest::of(checks) };
+        let sent_back = |findings| Round {
+            round: 1,
+            at: String::new(),
+            subject: subject("old"),
+            depth: Depth::Light,
+            outcome: Again,
+            reason: String::new(),
+            accepted_by_person: false,
+            findings,
+        };
+        let risk =
+            Risk { id: String::new(), severity: Severity::High, file: String::new(), line: None, text: String::new() };
+        let weak = WeakCheck { criterion: "AC1".to_owned(), why: String::new() };
+        assert!(sent_back(Findings { risks: vec![risk], ..Findings::default() }).speaks_of(subject("new")));
+        assert!(!sent_back(Findings { weak_checks: vec![weak], ..Findings::default() }).speaks_of(subject("new")));
     }
 
     #[test]
