@@ -170,6 +170,7 @@ export interface Result {
   success?: boolean
   running?: boolean
   status?: string
+  detail?: string
   phase?: string
   findings?: Finding[]
   tests?: TestResult[]

@@ -29,7 +29,7 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
       {Object.entries(counts).map(([word, count]) => (count ? <Badge key={word} word={word}>{t(COUNTS[word], { count })}</Badge> : null))}
       {hasFailed && !isExplained && <Badge tone="bad">{result.status ?? t(CARDS.notDone)}</Badge>}
       {!hasFailed && result.status && <Badge>{result.status}</Badge>}
-      {!hasFailed && result.phase && <Badge word={result.phase}>{named(t, PHASES, result.phase)}</Badge>}
+      {!hasFailed && result.phase && result.phase in PHASES && <Badge word={result.phase}>{named(t, PHASES, result.phase)}</Badge>}
       {(result.valid || result.clean || result.success) && <Badge tone="good">{t(CARDS.ok)}</Badge>}
     </>
   )
@@ -39,10 +39,10 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
  * What shows a finished call better than its text does, if anything.
  * @param {Call} call
  */
-function pictureOf({ result: { findings, tests, traceback, status }, text, amendment }) {
+function pictureOf({ result: { findings, tests, traceback, status, detail }, text, amendment }) {
   if (traceback) return <InstallFailure report={text} traceback={traceback} />
   if (tests?.length) return <Tests tests={tests} />
-  if (amendment) return <><Diff text={amendment} /><p className="osdd-prose">{text.split('\n')[0]}</p></>
+  if (amendment) return <><Diff text={amendment} /><p className="osdd-prose">{detail}</p></>
   if (status === 'planned') return <Diff text={text} />
   return findings?.length ? <Findings findings={findings} /> : undefined
 }

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'react'
 import { named } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Notice } from '../parts/Notice.jsx'
@@ -67,8 +68,12 @@ function Run({ panel: { isOdoo, stopped, autonomy, instance, waiting, spec } }) 
 export function RunPanel({ sessionId }) {
   const [t, language] = [useTranslate(), useLanguage()]
   const { panel, error } = useReading(sessionId)
+  const section = useRef(/** @type {HTMLElement | null} */ (null))
+  const isLoaded = Boolean(panel)
+  // The tabs share one scroller, which the chat leaves at its end.
+  useEffect(() => void section.current?.scrollIntoView({ block: 'start' }), [isLoaded])
   return (
-    <section className="osdd osdd-panel" lang={language} aria-label="Odoo SDD">
+    <section ref={section} className="osdd osdd-panel" lang={language} aria-label="Odoo SDD">
       {error && <Notice tone="bad" title={t(PANEL.unreachable)}><p className="osdd-prose">{error}</p></Notice>}
       {panel && <Run panel={panel} />}
       {!panel && !error && <p className="osdd-empty">{t(panel === null ? PANEL.inactive : COMMON.loading)}</p>}
