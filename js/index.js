@@ -80,7 +80,7 @@ function tool(ctx, core, { output, ...definition }, enter) {
         const ended = new AbortController()
         const signal = AbortSignal.any([ended.signal, ...(exec.signal ? [exec.signal] : [])])
         const ask = (/** @type {string} */ reason) => askPerson(ctx, { ...exec, signal }, reason)
-        const delegate = (/** @type {string} */ brief) => consult(ctx, exec.agent, signal, JSON.parse(brief))
+        const delegate = (/** @type {string} */ brief) => consult(ctx, exec.agent, signal, JSON.parse(brief), (json) => core.redact(enter(exec), json))
         /** @param {(notice: string) => void} notify */
         const start = (notify) =>
           core

@@ -49,13 +49,14 @@ function answeredByPerson(session) {
  * @param {Execution['agent']} parent
  * @param {AbortSignal} signal
  * @param {Brief} brief
+ * @param {(json: string) => Promise<string | null>} redact
  * @returns {Promise<string>}
  */
-export async function consult(ctx, parent, signal, { role, prompt, schema, requestsHeading, provider, model }) {
+export async function consult(ctx, parent, signal, { role, prompt, schema, requestsHeading, provider, model }, redact) {
   const start = { parent: parent?.session?.header.id }
   try {
-    const said = () => toJson({ typed: typedByPerson(parent?.session), interview: answeredByPerson(parent?.session) })
-    const text = requestsHeading ? `${prompt}\n${requestsHeading}\n${said()}` : prompt
+    const said = requestsHeading && toJson({ typed: typedByPerson(parent?.session), interview: answeredByPerson(parent?.session) })
+    const text = said ? `${prompt}\n${requestsHeading}\n${(await redact(said)) ?? said}` : prompt
     const options = model && { agentOptions: { model, ...(provider && { provider }) } }
     const request = { parent, prompt: [{ type: 'text', text }], outputSchema: schema, ...options }
     starting.add(start)

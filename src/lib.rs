@@ -21,6 +21,8 @@ mod odoo;
 mod pipeline;
 mod plugin;
 mod project;
+#[cfg(test)]
+mod rules_page;
 mod source;
 mod store;
 mod text;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Rule, install, security};
+use crate::checks::{self, Rule, install, security};
 use crate::odoo::changes::{CHANGES, Change};
 use crate::pipeline::coverage;
 use crate::text;
@@ -34,23 +34,20 @@ fn the_rules_page_is_current() {
         `ir.access.csv` under `no-access-rights`, both of Odoo 20.\n\n{}\n\
         ## `odoo_security_scan`\n\n{}\n## `odoo_tests`\n\n{}\n## `odoo_docs`\n\n{}\n## `odoo_i18n`\n\n{}\n## Any of them\n\n{}\n\
         ## What changed between versions\n\n\
-        The last column names the versions without the name that can be run here. The version at which a name came or went is from\n\
+        The last column names the versions without the name that the test lab runs. The version at which a name came or went is from\n\
         Odoo's history, and was not run unless it is 19.\n\n\
         | Kind | Names | They exist | Otherwise | Run on |\n|---|---|---|---|---|\n{}",
         table(install::ALL_RULES.iter().chain([&coverage::RULES])),
         table(security::ALL_RULES),
-        table([&super::tests::RULES]),
-        table([&super::manual::RULES]),
-        table([&super::translations::RULES]),
-        table([&super::RULES]),
+        table([&checks::tests::RULES]),
+        table([&checks::manual::RULES]),
+        table([&checks::translations::RULES]),
+        table([&checks::RULES]),
         CHANGES.iter().map(change).collect::<String>()
     );
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(path, &page).unwrap();
     }
-    assert!(
-        fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page,
-        "docs/rules.md is out of date: run UPDATE_DOCS=1 cargo test"
-    );
+    assert!(fs::read_to_string(path).unwrap() == page, "docs/rules.md is out of date: run UPDATE_DOCS=1 cargo test");
 }

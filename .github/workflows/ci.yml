@@ -17,8 +17,8 @@ jobs:
     container:
       # The Odoo lab needs Debian. This image adds Python 3.9, for Odoo 14, to Debian's 3.11, for Odoo 19.
       image: python:3.9-bookworm
-      # Without an init, a stopped server stays a zombie and looks alive.
-      options: --init
+      # Without an init, a stopped server stays a zombie and looks alive. The test of a full disk mounts a small one.
+      options: --init --cap-add SYS_ADMIN --security-opt apparmor=unconfined
     env:
       # The cache action and .ci/run must agree on one folder, whatever HOME is in the container.
       XDG_CACHE_HOME: /var/cache/ci
@@ -47,7 +47,6 @@ jobs:
     timeout-minutes: 60
     steps:
       # Resources are compiled in, and generated pages are compared byte for byte.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:

@@ -38,7 +38,6 @@ jobs:
       BUILD: cargo build --locked --release --features node
       ADDON: odoo_sdd.${{ matrix.platform }}.node
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::env_file::EnvFile;
 use super::{Secret, credentials};
-use crate::project::Project;
+use crate::project::{Project, SESSION_FILE, SESSIONS_DIR};
 use crate::store::files;
 use crate::text::regex;
 
@@ -38,8 +38,8 @@ impl Redactor {
             credentials::all_files(project).into_iter().filter_map(|file| EnvFile::read(&file).ok().flatten());
         let mut secrets: Vec<String> =
             env_files.flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>()).collect();
-        let sessions = files::names_in(&project.sdd("sessions")).unwrap_or_default();
-        for file in sessions.iter().map(|name| format!("sessions/{name}")).chain(["session.json".to_owned()]) {
+        let sessions = files::names_in(&project.sdd(SESSIONS_DIR)).unwrap_or_default();
+        for file in sessions.iter().map(|name| format!("{SESSIONS_DIR}/{name}")).chain([SESSION_FILE.to_owned()]) {
             let session = files::read_hint::<Value>(&project.sdd(file)).unwrap_or_default();
             secrets.extend(session["session_id"].as_str().filter(|cookie| !cookie.is_empty()).map(str::to_owned));
         }
@@ -124,7 +124,7 @@ impl Redactor {
     pub fn for_record(&self, text: &str) -> String {
         let text = self.suspected(text);
         if self.home.len() > 1 {
-            text.replace(&format!("{}{}", self.home, std::path::MAIN_SEPARATOR), "~/")
+            ["/", "\\"].iter().fold(text, |text, separator| text.replace(&format!("{}{separator}", self.home), "~/"))
         } else {
             text
         }
@@ -136,8 +136,13 @@ impl Redactor {
             Value::String(text) => *text = self.for_record(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.for_record_in(item)),
             Value::Object(fields) => {
-                for (key, field) in fields {
-                    if is_secret_name(key) { *field = MASK.into() } else { self.for_record_in(field) }
+                for (key, mut field) in std::mem::take(fields) {
+                    if is_secret_name(&key) {
+                        field = MASK.into()
+                    } else {
+                        self.for_record_in(&mut field)
+                    }
+                    fields.insert(self.known(&key).into_owned(), field);
                 }
             }
             _ => {}

@@ -11,9 +11,6 @@ use crate::digest::Digest;
 use crate::project::Project;
 use crate::store::files::{self, Stamp};
 
-/// A file changed this recently may change again within the same tick of the disk's clock, so it is not cached.
-const SETTLING_NANOS: i64 = 2_000_000_000;
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache(Vec<(String, Stamp, Digest)>);
 
@@ -28,12 +25,8 @@ impl Cache {
 
     pub fn get(&self, file: &str, stamp: Stamp) -> Option<Digest> {
         let (_, cached, digest) = &self.0[self.0.binary_search_by(|(path, ..)| path.as_str().cmp(file)).ok()?];
-        (*cached == stamp).then_some(*digest)
-    }
-
-    /// The latest change time that a file may have to be cached by a scan that starts now.
-    pub fn settled_before() -> i64 {
-        jiff::Timestamp::now().as_nanosecond() as i64 - SETTLING_NANOS
+        // Elsewhere a stamp has only times that a program can set back.
+        (cfg!(unix) && *cached == stamp).then_some(*digest)
     }
 
     /// Replaces the cache with `entries`, sorted by path. A failure only costs the next scan its speed.

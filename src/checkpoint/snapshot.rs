@@ -91,7 +91,7 @@ pub(super) fn take(project: &Project, lock: &Lock, request: &Request, cancel: &C
 }
 
 fn read_tree(project: &Project, dirs: &[String], packs: Option<&Packs>, cancel: &Cancel) -> Result<Tree> {
-    let settled_before = Cache::settled_before();
+    let settled_before = files::Stamp::settled_before();
     let (listing, cache) = rayon::join(|| walk::list(project, dirs, cancel), || Cache::load(project));
     let listing = listing?;
     let cached =

@@ -2,8 +2,6 @@
 
 pub mod install;
 pub mod manual;
-#[cfg(test)]
-mod page;
 pub mod security;
 pub mod sources;
 pub mod tests;

@@ -11,6 +11,7 @@ use crate::project::Project;
 use crate::source::manifest::Manifest;
 use crate::source::python::Depth;
 use crate::source::{self, Instance, Library, MANIFEST, Place};
+use crate::store::files::slashed;
 use crate::text;
 
 /// What is assumed when nothing names a version.
@@ -170,10 +171,7 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
         .zip(&folders)
         .partition(|(module, _)| library.folder_of(&name_of(module)).as_ref() == Some(module));
     let names: Vec<_> = targets.iter().map(|(module, _)| name_of(module)).collect();
-    let is_odoos = |folder: &Path| {
-        source_folders.iter().any(|source| source == folder)
-            || library.core().is_some_and(|core| folder.starts_with(core) || core.parent() == folder.parent())
-    };
+    let is_odoos = |folder: &Path| source_folders.iter().any(|source| source == folder) || library.is_odoos(folder);
     let results = source::on_workers(|| {
         install::check(
             &library,
@@ -186,7 +184,7 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
     let placed = results
         .into_iter()
         .zip(&targets)
-        .flat_map(|(found, (_, folder))| found.into_iter().map(|finding| finding.under(&source::slashed(folder))));
+        .flat_map(|(found, (_, folder))| found.into_iter().map(|finding| finding.under(&slashed(folder))));
     let twin = |(_, folder): &(_, &PathBuf)| {
         Finding::new(
             super::NOT_READ,
@@ -195,7 +193,7 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
             "This module was not checked: another here has its name.",
             "Check it by itself.",
         )
-        .under(&source::slashed(folder))
+        .under(&slashed(folder))
     };
     let mut findings: Vec<_> = placed.chain(twins.iter().map(twin)).collect();
     findings.sort();

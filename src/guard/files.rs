@@ -8,6 +8,7 @@ use crate::access::env_file::EnvFile;
 use crate::access::{MASK, Redactor};
 use crate::pipeline::{AUTHORITY_FILES, Document, Position, VERDICT};
 use crate::project::{SDD, STOP};
+use crate::project::{SESSION_FILE, SESSIONS_DIR};
 use crate::store::files;
 
 #[derive(Clone, Copy)]
@@ -40,9 +41,9 @@ fn is_private(view: &View, path: &Path) -> bool {
     };
     let parts = parts(path.strip_prefix(sdd).unwrap_or(path));
     let is_private = match parts.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        ["sessions" | "checkpoints" | "functional", .., name] => *name != "manifest.json",
+        [SESSIONS_DIR | "checkpoints" | "functional", .., name] => *name != "manifest.json",
         ["instances", name] => name.contains(".env"),
-        [name] => name.starts_with(".env") || name.starts_with("session.json"),
+        [name] => name.starts_with(".env") || name.starts_with(SESSION_FILE),
         _ => false,
     };
     is_private && (view.is_odoo || path.exists())

@@ -114,7 +114,9 @@ impl Guard {
             "odoo_functional" if matches!(word("operation").as_str(), "apply" | "rehearse") => {
                 return checkpointed(view, format!("odoo_functional {} of {}", word("operation"), word("batch_id")));
             }
-            "bash" | "pwsh" => shell::check(view, &view.locate(&word("workdir")), &word("command")),
+            "bash" => shell::check(view, &view.locate(&word("workdir")), &word("command")),
+            // In PowerShell a backslash separates folders and escapes nothing.
+            "pwsh" => shell::check(view, &view.locate(&word("workdir")), &word("command").replace('\\', "/")),
             "terminal_send" => shell::check(view, &view.locate(""), &word("text")),
             "run_code" | "cordis_define" => shell::check_program(view, &word("code")),
             "grep" => files::check_search(view, &view.locate(&word("path")), &word("include")),

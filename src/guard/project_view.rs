@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::access::{credentials, instances};
 use crate::pipeline::Position;
 use crate::project::config::{self, Autonomy};
-use crate::project::{Project, SDD, STOP, setup_state, specs};
+use crate::project::{Project, SDD, setup_state, specs};
 use crate::source::{self, MANIFEST};
 use crate::store::files::{self, Stamp};
 
@@ -79,10 +79,7 @@ impl View {
                 .iter()
                 .map(|file| if file.exists() { files::resolve(file) } else { file.clone() })
                 .collect(),
-            stop_files: [Some(project.sdd(STOP)), position.spec_dir.as_ref().map(|dir| dir.join(STOP))]
-                .into_iter()
-                .flatten()
-                .collect(),
+            stop_files: position.stop_places(&project),
             expires: Instant::now() + if is_settled { MAX_AGE } else { Duration::ZERO },
             is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
             project,
@@ -122,10 +119,12 @@ impl View {
 
     pub fn follow_links(&self, path: PathBuf) -> PathBuf {
         // The root is resolved already, so most paths need a look at their last few steps only.
-        let is_plain = path.strip_prefix(&self.project.root).is_ok_and(|rest| {
-            rest.components().all(|part| matches!(part, Component::Normal(_)))
-                && !path.ancestors().take(rest.components().count()).any(Path::is_symlink)
-        });
+        // Windows also has short names, such as `SDD~1`, which only the system can resolve.
+        let is_plain = !cfg!(windows)
+            && path.strip_prefix(&self.project.root).is_ok_and(|rest| {
+                rest.components().all(|part| matches!(part, Component::Normal(_)))
+                    && !path.ancestors().take(rest.components().count()).any(Path::is_symlink)
+            });
         if is_plain { path } else { files::resolve(&path) }
     }
 

@@ -15,8 +15,24 @@ const MAX_DEPTH: usize = 3;
 
 /// They show nothing of a file's content, and change none of it.
 const BLIND: &[&str] = &[
-    "ls", "stat", "test", "[", "[[", "echo", "printf", "du", "tree", "realpath", "dirname", "basename", "mkdir", "for",
+    "ls",
+    "stat",
+    "test",
+    "[",
+    "[[",
+    "echo",
+    "printf",
+    "du",
+    "tree",
+    "realpath",
+    "dirname",
+    "basename",
+    "mkdir",
+    "for",
     "which",
+    "dir",
+    "get-childitem",
+    "test-path",
 ];
 /// Any other program is taken to read its operands. If it writes one after all, the trust record or the drift check sees it.
 const WRITERS: &[&str] = &[
@@ -39,7 +55,7 @@ const WRITERS: &[&str] = &[
 ];
 /// Their first operand is a pattern or a script.
 const FILTERS: &[&str] = &["grep", "egrep", "fgrep", "rg", "sed", "awk", "jq"];
-const REMOVERS: &[&str] = &["rm", "rmdir", "shred", "unlink", "remove-item"];
+const REMOVERS: &[&str] = &["rm", "rmdir", "shred", "unlink", "remove-item", "del", "rd"];
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "eval"];
 const PREFIXES: &[&str] = &[
     "sudo", "env", "command", "exec", "time", "nohup", "xargs", "if", "then", "else", "elif", "do", "while", "until",
@@ -108,7 +124,7 @@ impl Shell<'_> {
         let mut texts = operands.iter().copied().chain(command.documents.iter().map(String::as_str));
         let after_first = operands.get(1..).unwrap_or_default();
         match name.as_str() {
-            "cd" | "pushd" => {
+            "cd" | "pushd" | "set-location" => {
                 self.dir = self.resolve(operands.first().unwrap_or(&"~"));
                 None
             }
@@ -127,11 +143,11 @@ impl Shell<'_> {
                 operands.first().filter(|start| **start != ".").and_then(|start| self.path(start, Access::Remove))
             }
             "find" => None,
-            "cp" | "mv" | "ln" | "install" | "rsync" => {
+            "cp" | "mv" | "ln" | "install" | "rsync" | "copy-item" | "move-item" => {
                 let (to, from) = operands.split_last()?;
                 let into: Vec<_> =
                     from.iter().map(|from| format!("{to}/{}", from.rsplit('/').next().unwrap_or_default())).collect();
-                all(self, from, if name == "mv" { Access::Remove } else { Access::Read })
+                all(self, from, if matches!(name.as_str(), "mv" | "move-item") { Access::Remove } else { Access::Read })
                     .or_else(|| self.path(to, BLIND_WRITE))
                     .or_else(|| into.iter().find_map(|path| self.path(path, BLIND_WRITE)))
             }

@@ -61,7 +61,7 @@ pub(super) fn page(module: &Path, name: &str, language: &str, sections: &[Sectio
         "<!DOCTYPE html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"color-scheme\" content=\"light dark\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<style>\n{}</style>\n</head>\n<body>\n\
          <div class=\"sdd-manual\">\n<section class=\"oe_container oe_dark\">\n<h1>",
-        include_str!("../../resources/manual/page.css").replace("\r\n", "\n")
+        include_str!("../../resources/manual/page.css")
     );
     push_text(&mut page, name);
     page += "</h1>\n";

@@ -1,7 +1,7 @@
 //! A functional spec's `security-report.md`: the users, groups, rules and companies that its batches touched.
 
 use super::closing::SECURITY_REPORT;
-use super::handoff::section;
+use super::page::{literal, section};
 use super::{Mode, Spec, content};
 use crate::error::Result;
 use crate::functional::run::{self, Record, Run, State};
@@ -34,10 +34,7 @@ fn render(project: &Project, spec: &Spec, run: &Run) -> Result<String> {
     } else {
         "APPROVED\n\nThe person approved each change below as a diff, and the plugin read it back. That does not show whether the rights are the least that would do."
     };
-    let mut page = format!(
-        "# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n",
-        super::handoff::literal(&spec.id)
-    );
+    let mut page = format!("# Security report: {}\n\n<!-- {MARKER} -->\n\nVerdict: {verdict}\n", literal(&spec.id));
     let topic = |record: &Record| {
         TOPICS.iter().position(|(_, models)| models.is_empty() || models.contains(&record.model.as_str()))
     };

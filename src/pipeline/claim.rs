@@ -14,7 +14,8 @@ use crate::error::{Result, refuse};
 use crate::functional::verify::Checked;
 use crate::odoo::Client;
 use crate::project::pointers;
-use crate::{clock, source, text};
+use crate::store::files::slashed;
+use crate::{clock, text};
 
 /// Criteria that a check is about to be run for. Made before the check, so that nothing is run in vain.
 pub struct Claim {
@@ -99,7 +100,7 @@ impl Claim {
         check: impl FnOnce(String) -> Check,
     ) -> Result<Option<Self>> {
         let inside = dir.strip_prefix(&cx.project.root).ok();
-        let Some(claim) = Self::prepare(cx, ids, check(inside.map(source::slashed).unwrap_or_default()))? else {
+        let Some(claim) = Self::prepare(cx, ids, check(inside.map(slashed).unwrap_or_default()))? else {
             return Ok(None);
         };
         let change = Change::of(&cx.project, &Spec::load(&cx.project, &claim.spec_id)?, cx.cancel())?;
@@ -214,6 +215,7 @@ fn store(
     let doubt = target.and_then(|target| deployed::doubt(&cx.project, target, &change.modules, needs_loading));
     Spec::update(&cx.project, spec_id, |spec| {
         spec.require_open()?;
+        let mut statuses = Vec::new();
         for (planned, check, passed) in verdicts {
             let mut failed = spec.evidence.record_of(planned).map(|record| record.failed.clone()).unwrap_or_default();
             // Tests that fail and then pass on the same code have shown no bug.
@@ -244,11 +246,12 @@ fn store(
                 (false, _) => "fail (recorded)",
             };
             spec.evidence.criteria.insert(planned.criterion.id.clone(), record);
-            spec.set_status(&planned.criterion.id, status);
+            statuses.push((planned.criterion.id.as_str(), status));
             if !passed {
                 spec.state.withdraw_verdict();
             }
         }
+        spec.set_statuses(statuses);
         Ok(())
     })?;
     Ok(doubt)

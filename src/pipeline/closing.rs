@@ -24,7 +24,7 @@ impl Spec {
     fn note_verdict(&mut self, detail: &str) {
         let word = self.state.verdict_word();
         self.verdict_text = Some(format!("{word} at {}\n{}\n", clock::now(), text::clip(detail, MAX_VERDICT_DETAIL)));
-        self.note(Kind::Verdict, &format!("{word}: {detail}"));
+        self.note(Kind::Verdict, format!("{word}: {detail}").trim_end_matches([':', ' ']));
     }
 }
 
@@ -275,9 +275,7 @@ pub(super) fn finish(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
     let done = spec.commit(project, |spec| {
         spec.evidence.accepted.clone_from(&flaws);
         spec.evidence.vouched = proof.unconfirmed.iter().cloned().collect();
-        for (id, _) in &proof.unconfirmed {
-            spec.set_status(id, "pass (confirmed by the person)");
-        }
+        spec.set_statuses(proof.unconfirmed.iter().map(|(id, _)| (id.as_str(), "pass (confirmed by the person)")));
         match (asks, vouching.is_empty()) {
             (false, _) => {
                 let evidence = if is_recorded { "recorded evidence" } else { "the agent's typed results" };

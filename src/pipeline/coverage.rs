@@ -1,6 +1,6 @@
 //! Which of a spec's requirements the code cites, and which of those the test plan shows to hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::markdown::Markdown;
@@ -86,14 +86,14 @@ pub fn measure(spec_dir: &Path, module_dirs: &[PathBuf]) -> Result<Coverage> {
     let baseline: Baseline = stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
     let (requirements, rows) =
         (baseline.identify(&texts[&Document::Spec]), criteria::rows(&texts[&Document::TestPlan]));
+    let passed: HashSet<_> = rows.iter().filter(|row| row.reads_pass()).map(|row| &row.id).collect();
     let (mut cited, mut findings, mut counts) = (citations(module_dirs), Vec::new(), BTreeMap::<_, usize>::new());
     for requirement in &requirements {
         let named: Vec<_> = regex!(r"\bAC[- ]?\d+(\.\d+)*[a-z]?\b")
             .find_iter(&requirement.text)
             .map(|id| criteria::normalize_id(id.as_str()))
             .collect();
-        let passes =
-            !named.is_empty() && named.iter().all(|id| rows.iter().any(|row| row.id == *id && row.reads_pass()));
+        let passes = !named.is_empty() && named.iter().all(|id| passed.contains(id));
         let (id, places) = (&requirement.id, cited.remove(&requirement.id).unwrap_or_default());
         let (status, hint) = match (places.iter().any(|place| !place.is_in_test), passes) {
             (true, true) => ("covered", String::new()),

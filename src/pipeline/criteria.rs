@@ -56,12 +56,13 @@ pub fn declared(spec: &str) -> Vec<Criterion> {
         match (start.captures(body).filter(|_| !is_wrapped), criteria.last_mut()) {
             (Some(found), _) => {
                 indent = own_indent;
-                criteria.push(Criterion { id: normalize_id(&found[1]), text: text::one_line(&found[2]) });
+                criteria.push(Criterion { id: normalize_id(&found[1]), text: found[2].to_owned() });
             }
-            (None, Some(last)) => last.text = text::one_line(&format!("{} {body}", last.text)),
+            (None, Some(last)) => last.text.extend([" ", body]),
             (None, None) => {}
         }
     }
+    criteria.iter_mut().for_each(|criterion| criterion.text = text::one_line(&criterion.text));
     criteria.retain(|criterion| !markdown::is_placeholder(&criterion.text));
     criteria
 }
@@ -108,13 +109,17 @@ fn plain(cell: &str) -> String {
     cell.replace(['`', '*'], "").trim().to_lowercase()
 }
 
-/// The plan with one row's status replaced, and nothing else touched.
-pub fn with_status(plan: &str, id: &str, status: &str) -> String {
-    let mut plan = plan.to_owned();
-    if let Some(row) = rows(&plan).into_iter().find(|row| row.id == id) {
-        plan.replace_range(row.status_span, &format!(" {status} "));
+/// The plan with a new status in the first row of each id, and nothing else touched.
+pub fn with_statuses<'a>(plan: &str, statuses: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let mut statuses: HashMap<_, _> = statuses.into_iter().collect();
+    let (mut written, mut copied) = (String::new(), 0);
+    for row in rows(plan) {
+        if let Some(status) = statuses.remove(row.id.as_str()) {
+            written += &format!("{} {status} ", &plan[copied..row.status_span.start]);
+            copied = row.status_span.end;
+        }
     }
-    plan
+    written + &plan[copied..]
 }
 
 impl Row {
@@ -211,7 +216,8 @@ mod tests {
             ("AC1", "a \\| b", Some(Layer::Rpc))
         );
         assert!(found[0].reads_pass() && !found[1].reads_pass() && found[1].layer() == Some(Layer::Ui));
-        assert_eq!(with_status(plan, "AC2", "fail"), plan.replace("c | |", "c | fail |"));
+        let written = with_statuses(plan, [("AC2", "fail"), ("AC9", "pass"), ("AC1", "red")]);
+        assert_eq!(written, plan.replace("c | |", "c | fail |").replace("**Pass** (7)", "red "));
     }
 
     #[test]
@@ -236,7 +242,7 @@ mod tests {
             for row in rows(plan).iter().take(2) {
                 let _ = (row.layer(), row.reads_red(), row.reads_failed(), row.sibling(["AC9", "", "", ""]));
                 // Writing a status closes that row, and rewords nothing that the person approved.
-                let written = with_status(plan, &row.id, "pass (recorded)");
+                let written = with_statuses(plan, [(row.id.as_str(), "pass (recorded)")]);
                 assert_eq!(shape(&written), shape(plan));
                 assert!(rows(&written).iter().any(|other| other.id == row.id && other.reads_pass()));
             }

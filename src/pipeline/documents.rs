@@ -96,7 +96,7 @@ pub fn read_all(dir: &Path) -> Result<Texts> {
                 text[..at].matches('\n').count() + 1
             );
         }
-        Ok((document, text))
+        Ok((document, if text.contains('\n') { text } else { text.replace('\r', "\n") }))
     };
     Document::ALL.into_iter().map(read).collect()
 }

@@ -290,19 +290,17 @@ impl Spec {
         let approved = |document| self.baseline.documents.get(&document).map_or("", String::as_str);
         let (before, _) = criteria::pair(approved(super::Document::Spec), approved(super::Document::TestPlan));
         let (now, _) = self.planned();
-        let is_kept = |old: &Planned| {
-            now.iter().any(|new| new.criterion.id == old.criterion.id && new.wording() == old.wording())
-        };
+        let now: BTreeMap<_, _> = now.iter().map(|new| (&new.criterion.id, new)).collect();
+        let is_kept = |old: &Planned| now.get(&old.criterion.id).is_some_and(|new| new.wording() == old.wording());
         let was_closed = |id: &String| {
-            self.evidence.criteria.contains_key(id)
-                || now.iter().any(|new| new.criterion.id == *id && new.row.reads_pass())
+            self.evidence.criteria.contains_key(id) || now.get(id).is_some_and(|new| new.row.reads_pass())
         };
         let lapsed: Vec<_> =
             before.iter().filter(|old| !is_kept(old)).map(|old| old.criterion.id.clone()).filter(was_closed).collect();
         for id in &lapsed {
             self.evidence.criteria.remove(id);
-            self.set_status(id, "pending");
         }
+        self.set_statuses(lapsed.iter().map(|id| (id.as_str(), "pending")));
         lapsed
     }
 
@@ -317,7 +315,7 @@ impl Spec {
         if let Some(record) = self.evidence.criteria.get_mut(id) {
             (record.passed, record.at) = (false, clock::now());
             record.failed.insert(record.check.digest());
-            self.set_status(id, "fail (recorded at DONE)");
+            self.set_statuses([(id, "fail (recorded at DONE)")]);
         }
     }
 }

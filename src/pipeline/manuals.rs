@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::change::{self, Change};
-use super::handoff::literal;
+use super::page::literal;
 use super::{Mode, Spec};
 use crate::checkpoint::Packs;
 use crate::checks::manual::{self, Occasion};

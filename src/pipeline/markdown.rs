@@ -36,6 +36,8 @@ fn blank(text: &mut [u8], span: Range<usize>) {
 
 impl Markdown {
     pub fn parse(source: &str) -> Self {
+        // Pasted text has no-break spaces after its markers. Two spaces keep the offsets.
+        let source = &*regex!(r"(?m)^(#+|[-*+])\u{a0}").replace_all(source, "$1  ");
         let (mut visible, mut code) = (source.as_bytes().to_vec(), Vec::new());
         let (mut headings, mut items, mut table_rows) = (Vec::<Heading>::new(), Vec::new(), HashSet::new());
         let (mut list_depth, mut in_heading) = (0, false);
@@ -157,9 +159,14 @@ mod tests {
 
     #[test]
     fn headings_are_found_as_people_write_them() {
-        for heading in
-            ["## Context", "## 1. **context** (背景) ##", "Context\r\n---", "### Context", "## \u{a0}Context"]
-        {
+        for heading in [
+            "## Context",
+            "## 1. **context** (背景) ##",
+            "Context\r\n---",
+            "### Context",
+            "## \u{a0}Context",
+            "##\u{a0}Context",
+        ] {
             assert_eq!(
                 written(&format!("# T\r\n\r\n{heading}\r\n销售 <!-- x -->\r\n"), "Context").unwrap(),
                 "销售",

@@ -24,6 +24,7 @@ pub mod manuals;
 mod markdown;
 pub mod naming;
 pub mod overview;
+mod page;
 mod phase;
 mod position;
 mod proxy;

@@ -53,10 +53,13 @@ impl Position {
         checkpoint::satisfying(project, &self.pointer, base.map(|base| base.id.as_str()))
     }
 
-    /// The brakes that hold this conversation: the project's, and its spec's.
+    /// Where a brake would hold this conversation: the project's, and its spec's.
+    pub fn stop_places(&self, project: &Project) -> Vec<PathBuf> {
+        [project.sdd(STOP)].into_iter().chain(self.spec_dir.as_ref().map(|dir| dir.join(STOP))).collect()
+    }
+
     pub fn stop_files(&self, project: &Project) -> Vec<PathBuf> {
-        let own = self.spec_dir.as_ref().map(|dir| dir.join(STOP));
-        [project.sdd(STOP)].into_iter().chain(own).filter(|stop| stop.exists()).collect()
+        self.stop_places(project).into_iter().filter(|stop| stop.exists()).collect()
     }
 
     /// The files whose change could change this position.

@@ -1,6 +1,6 @@
 //! `req-baseline.json`: the approved wording, and the ids of the requirements in it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
@@ -144,11 +144,8 @@ impl Baseline {
                 item.line
             )
         });
-        let removed = self
-            .entries
-            .keys()
-            .filter(|id| !current.iter().any(|item| item.id == **id))
-            .map(|id| format!("REMOVED: {id}"));
+        let present: HashSet<_> = current.iter().map(|item| &item.id).collect();
+        let removed = self.entries.keys().filter(|id| !present.contains(id)).map(|id| format!("REMOVED: {id}"));
         changed.chain(removed).collect()
     }
 

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::Spec;
 use super::closing::RUNBOOK;
-use super::handoff::{MARKER, literal, section};
+use super::handoff::MARKER;
+use super::page::{literal, section};
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::Result;

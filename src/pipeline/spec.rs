@@ -262,8 +262,8 @@ impl Spec {
         criteria::pair(&self.documents[&Document::Spec], &self.documents[&Document::TestPlan])
     }
 
-    pub(super) fn set_status(&mut self, id: &str, status: &str) {
-        let plan = criteria::with_status(&self.documents[&Document::TestPlan], id, status);
+    pub(super) fn set_statuses<'a>(&mut self, statuses: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        let plan = criteria::with_statuses(&self.documents[&Document::TestPlan], statuses);
         self.documents.insert(Document::TestPlan, plan);
     }
 

@@ -1,7 +1,7 @@
 //! `.sdd/audit.jsonl`: one line for each thing that happened, written after it happened.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -110,10 +110,12 @@ pub fn append(project: &Project, line: &Line) -> Result<()> {
     let text = serde_json::to_string(line).expect("a line is plain data") + "\n";
     files::private_options()
         .create(true)
-        .append(true)
+        // Windows cannot shorten a file that was opened to append.
+        .write(true)
+        .truncate(false)
         .open(&path)
         .and_then(|mut file| {
-            let length = file.metadata()?.len();
+            let length = file.seek(SeekFrom::End(0))?;
             // Half a line, left by a full disk, would spoil the next one too.
             file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
         })

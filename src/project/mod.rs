@@ -33,10 +33,14 @@ const MARKS: [&str; 10] = [
     "functional",
     "grants.json",
     "instances",
-    "session.json",
+    SESSION_FILE,
     "setup-state.json",
     "waiver.json",
 ];
+
+/// The latest web cookie, and the folder with one for each target. Both are secret.
+pub const SESSION_FILE: &str = "session.json";
+pub const SESSIONS_DIR: &str = "sessions";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -166,7 +170,7 @@ impl Project {
 
     /// The path relative to the root where it is inside, for messages.
     pub fn show(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), files::slashed)
     }
 
     pub fn root_line(&self) -> String {

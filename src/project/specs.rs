@@ -72,6 +72,12 @@ pub fn dir(project: &Project, id: &str) -> Result<PathBuf> {
             base(project).display()
         );
     };
+    if files::is_miscased(&base, id) {
+        refuse!(
+            "A spec's folder differs from {} only in case. Spell the id as that folder is spelled.",
+            text::quote(id, 60)
+        );
+    }
     let dir = base.join(id);
     files::refuse_links(&base, &dir)?;
     Ok(dir)

@@ -3,14 +3,11 @@
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
 use crate::store::files::Stamp;
 
-/// A file that changed this lately may change again without a new stamp.
-const UNSETTLED: Duration = Duration::from_secs(2);
 /// With more source than this, the cache is emptied after the call: it lives in the host's memory.
 const MAX_BYTES: u64 = 48 << 20;
 
@@ -56,9 +53,9 @@ impl Reader<'_> {
     /// Whether the path exists. The value in the making lapses when it changes.
     pub fn watch(&self, path: &Path) -> bool {
         let stamp = Stamp::at(path);
-        let settled = (SystemTime::now() - UNSETTLED).duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let settled = Stamp::settled_before();
         let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
-        inputs.is_unsettled |= stamp.is_some_and(|stamp| i128::from(stamp.changed) > settled.as_nanos() as i128);
+        inputs.is_unsettled |= stamp.is_some_and(|stamp| stamp.changed > settled);
         inputs.stamps.push((path.to_owned(), stamp));
         stamp.is_some()
     }

@@ -78,9 +78,11 @@ impl DataFile {
     pub(super) fn read(reader: &Reader, dir: &Path, path: &str, is_demo: bool) -> Self {
         let place = dir.join(path);
         // Odoo opens nothing outside its addons folders.
-        let is_inside = !Path::new(path).is_absolute() && !path.contains("../..");
+        let is_inside = !Path::new(path).has_root() && !path.contains("../..");
+        // The server's disk will tell cases apart.
+        let is_found = is_inside && !crate::store::files::is_miscased(dir, path);
         let read = || reader.file(&place, "data", || Content::parse(path, |language| Text::read(&place, language)));
-        Self { path: path.to_owned(), is_demo, content: is_inside.then(read).flatten() }
+        Self { path: path.to_owned(), is_demo, content: is_found.then(read).flatten() }
     }
 
     /// The model into which a CSV file loads.

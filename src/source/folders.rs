@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::store::files::slashed;
+
 pub const MANIFEST: &str = "__manifest__.py";
 
 const SEARCH_DEPTH: usize = 6;
@@ -70,11 +72,6 @@ pub fn modules_under(root: &Path) -> impl Iterator<Item = PathBuf> {
 /// The path from the project's root of a module's file. `dir` is empty when the project is the module.
 pub fn path_in(dir: &str, file: &str) -> String {
     if dir.is_empty() { file.to_owned() } else { format!("{dir}/{file}") }
-}
-
-/// A relative path as results show it.
-pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The folder of the module of that name nearest to the root, relative to it.

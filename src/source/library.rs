@@ -76,6 +76,11 @@ impl<'a> Library<'a> {
         self.core.as_deref()
     }
 
+    /// Whether a folder of addons is part of Odoo's own checkout or package.
+    pub fn is_odoos(&self, addons: &Path) -> bool {
+        self.core().is_some_and(|core| addons.starts_with(core) || addons.parent() == core.parent())
+    }
+
     pub fn folder_of(&self, name: &str) -> Option<PathBuf> {
         let is_name = !name.is_empty() && !name.contains(['/', '\\', '.']);
         let listed = || self.folders.iter().map(|folder| folder.join(name)).find(|dir| is_name && is_module(dir));

@@ -21,7 +21,7 @@ mod world;
 pub mod xml;
 
 pub use cache::Cache;
-pub use folders::{FileKind, MANIFEST, files_of, find, is_module, kind_of, modules_under, name_of, path_in, slashed};
+pub use folders::{FileKind, MANIFEST, files_of, find, is_module, kind_of, modules_under, name_of, path_in};
 pub use instance::Instance;
 pub use library::{Library, Place};
 pub use module::{Definition, ModelKind, Module};

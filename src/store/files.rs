@@ -108,7 +108,9 @@ impl Draft {
         let _ = set_mode(self.0.path(), mode);
         self.0.as_file().sync_all().at("write", path)?;
         crash::point();
-        self.0.persist(path).map_err(|error| error.error).at("replace", path)?;
+        // Unlike `persist`, this rename also replaces a file that is being read on Windows.
+        let (_, draft) = self.0.keep().map_err(|error| error.error).at("write", path)?;
+        fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft))).at("replace", path)?;
         sync_dir(parent(path));
         crash::point();
         Ok(())
@@ -181,6 +183,20 @@ pub fn resolve(path: &Path) -> PathBuf {
         .unwrap_or_else(|_| path.to_owned())
 }
 
+/// Whether `name` is found below `dir` only because the disk ignores case, as on macOS and Windows.
+pub fn is_miscased(dir: &Path, name: &str) -> bool {
+    if cfg!(target_os = "linux") {
+        return false;
+    }
+    let (typed, real) = (slashed(&resolve(dir).join(name)), slashed(&resolve(&dir.join(name))));
+    typed != real && typed.to_lowercase() == real.to_lowercase()
+}
+
+/// A path as results show it.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 #[cfg(unix)]
 pub fn mode_of(metadata: &Metadata) -> u32 {
     std::os::unix::fs::MetadataExt::mode(metadata) & 0o777
@@ -212,6 +228,11 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The latest `changed` that may be cached now. A newer file may change again within one tick of the disk's clock.
+    pub fn settled_before() -> i64 {
+        jiff::Timestamp::now().as_nanosecond() as i64 - 2_000_000_000
+    }
+
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
     }

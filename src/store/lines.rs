@@ -37,6 +37,8 @@ pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
 /// Passes over a line that a crash cut short: what it announced was never done.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     let Some(file) = files::found(File::open(path)).at("read", path)? else { return Ok(Vec::new()) };
+    // On Windows a writer's lock fails a read that does not wait for it.
+    file.lock_shared().at("read", path)?;
     let mut records = Vec::new();
     for (index, line) in BufReader::new(file).split(b'\n').enumerate() {
         match serde_json::from_slice(&line.at("read", path)?) {

@@ -7,6 +7,7 @@ use crate::checks::Finding;
 use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::store::files;
+use crate::store::files::slashed;
 use crate::{source, text};
 
 pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
@@ -29,8 +30,7 @@ pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
 pub fn module_folder(cx: &Context, typed: &str) -> Result<PathBuf> {
     let dir = folder(cx, "module_dir", typed)?;
     if !source::is_module(&dir) {
-        let near =
-            text::did_you_mean(typed, source::modules_under(&cx.project.root).map(|folder| source::slashed(&folder)));
+        let near = text::did_you_mean(typed, source::modules_under(&cx.project.root).map(|folder| slashed(&folder)));
         refuse!("{} has no __manifest__.py. Give one module's folder.{near}", text::quote(typed, 200));
     }
     Ok(dir)
@@ -42,7 +42,7 @@ pub fn in_project(cx: &Context, dir: &Path) -> Option<String> {
         source::find(&cx.project.root, &dir.file_name()?.to_string_lossy())
             .filter(|found| files::resolve(&cx.project.root.join(found)) == dir)
     };
-    dir.strip_prefix(&cx.project.root).ok().map(source::slashed).or_else(linked)
+    dir.strip_prefix(&cx.project.root).ok().map(slashed).or_else(linked)
 }
 
 /// Before writing into a module.

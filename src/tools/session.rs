@@ -7,6 +7,7 @@ use super::{Tool, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::odoo::web;
+use crate::project::{SESSION_FILE, SESSIONS_DIR};
 use crate::store::files;
 
 pub struct Session;
@@ -32,10 +33,10 @@ impl Tool for Session {
         let client = cx.client()?;
         let (session, target) = (web::open_session(&client)?, client.target());
         let content = json!({ "url": target.url, "db": target.db, "session_id": session.cookie.expose() });
-        let path = cx.project.sdd_for_writing(format!("sessions/{}.json", target.fingerprint()))?;
+        let path = cx.project.sdd_for_writing(format!("{SESSIONS_DIR}/{}.json", target.fingerprint()))?;
         files::write_json(&path, &content)?;
         // The latest session of any target, where scripts written for the TypeScript plugin look.
-        files::write_json(&cx.project.sdd_for_writing("session.json")?, &content)?;
+        files::write_json(&cx.project.sdd_for_writing(SESSION_FILE)?, &content)?;
         let detail = format!(
             "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let a script file open it by itself, send the \
              cookie to that url only, and never print it.",

@@ -45,10 +45,15 @@ impl Draw {
     fn value(&mut self, schema: &Value, depth: u8) -> Value {
         let kinds = ["string", "integer", "boolean", "null", "array", "object"];
         let declared = schema["type"].as_str().filter(|kind| *kind != "json" && self.random.u8(..40) > 0);
-        match (declared.unwrap_or_else(|| self.pick(&kinds[..if depth > 4 { 4 } else { 6 }])), schema["enum"].as_array()) {
+        match (
+            declared.unwrap_or_else(|| self.pick(&kinds[..if depth > 4 { 4 } else { 6 }])),
+            schema["enum"].as_array(),
+        ) {
             ("string", Some(words)) => self.pick(words),
             ("string", None) => self.texts[self.random.usize(..self.texts.len())].clone().into(),
-            ("integer" | "number", _) => self.pick(&[0, 1, 2, 19, -1, 1 << 31, i64::from(u32::MAX), i64::MAX, i64::MIN]).into(),
+            ("integer" | "number", _) => {
+                self.pick(&[0, 1, 2, 19, -1, 1 << 31, i64::from(u32::MAX), i64::MAX, i64::MIN]).into()
+            }
             ("boolean", _) => self.random.bool().into(),
             ("array", _) => (0..self.random.usize(..4)).map(|_| self.value(&schema["items"], depth + 1)).collect(),
             ("object", _) if schema["properties"].is_object() => self.object(&schema["properties"], depth),
@@ -95,14 +100,18 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     };
     chat.put("../outside/__manifest__.py", "{'name': 'Outside'}");
     chat.put("../outside/rows.csv", "Name\nAda\n");
-    chat.put(".sdd/.env", format!("ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"));
+    chat.put(
+        ".sdd/.env",
+        format!("ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"),
+    );
     chat.call("odoo_setup", json!({ "mode": "authorize" })).says("granted");
     let outside = chat.environment.home.join("outside");
     #[cfg(unix)]
     std::os::unix::fs::symlink(&outside, chat.root.join("link")).unwrap();
     let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|\
         ../new|link|link/new|~/outside|addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
-    let texts = words.split('|').map(str::to_owned).chain([MODEL.to_owned(), outside.display().to_string(), "é".repeat(3000)]);
+    let texts =
+        words.split('|').map(str::to_owned).chain([MODEL.to_owned(), outside.display().to_string(), "é".repeat(3000)]);
     (chat, texts.collect())
 }
 
@@ -123,10 +132,16 @@ fn no_arguments_make_a_tool_or_the_guard_panic_or_write_outside_its_folders() {
         for _ in 0..120 {
             let judge = |name: &str, arguments: &Value| {
                 let denial = chat.denial(name, arguments.clone());
-                assert!(!denial.as_ref().is_some_and(|why| why.contains("guard failed")), "seed {seed}: {name} {arguments}: {denial:?}");
+                assert!(
+                    !denial.as_ref().is_some_and(|why| why.contains("guard failed")),
+                    "seed {seed}: {name} {arguments}: {denial:?}"
+                );
                 denial
             };
-            judge(draw.pick(&["write", "edit", "str_replace_editor", "read", "grep", "bash", "run_code"]), &draw.object(&of_host, 0));
+            judge(
+                draw.pick(&["write", "edit", "str_replace_editor", "read", "grep", "bash", "run_code"]),
+                &draw.object(&of_host, 0),
+            );
             let tool = &catalog["tools"][draw.random.usize(..17)];
             let (name, arguments) = (tool["name"].as_str().unwrap(), draw.object(&tool["parameters"], 0));
             if judge(name, &arguments).is_some() {

@@ -49,6 +49,14 @@ fn documents_saved_on_windows_work_like_clean_ones() {
 }
 
 #[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    let chat = Chat::new().verifying();
+    chat.put("specs/s/spec.md", SPEC.replace('\n', "\r"));
+    chat.put("specs/s/test-plan.md", PLAN.replace("pending", "pass").replace('\n', "\r"));
+    chat.step("succeed", json!({})).ok();
+}
+
+#[test]
 fn a_document_in_another_encoding_is_named_and_left_alone() {
     let chat = Chat::new().drafted("create");
     chat.put("specs/s/test-plan.md", b"ok\na\xf1o");
@@ -144,7 +152,7 @@ fn two_projects_of_one_name_get_two_central_folders() {
     second.put("elsewhere/project/x", "");
     second.caller.cwd = Some(first.root.join("elsewhere/project"));
     let specs = first.environment.home.join(".dsh-odoo-sdd/specs");
-    first.step("init", json!({})).ok().says(&format!("specDir: {}\n", specs.join("project/s").display()));
+    first.step("init", json!({})).ok().says(&format!("specDir: {}\n", specs.join("project").join("s").display()));
     second.step("init", json!({})).ok().says(&format!("specDir: {}-", specs.join("project").display()));
     assert_eq!(
         std::fs::read_to_string(specs.join("project/.dsh-project-root")).unwrap(),

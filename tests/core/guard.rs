@@ -42,6 +42,15 @@ fn shell_commands_that_name_guarded_files_are_denied() {
 }
 
 #[test]
+fn powershell_paths_and_commands_are_read() {
+    let is_denied = |command: &str| guarded().denial("pwsh", json!({ "command": command })).is_some();
+    for command in [r"Get-Content .sdd\.env", r"Set-Location .sdd; type .env", r"Copy-Item a.json .sdd\config.json"] {
+        assert!(is_denied(command), "{command}");
+    }
+    assert!(!is_denied(r"Get-Content addons\shop\__manifest__.py; Test-Path .sdd\.env"));
+}
+
+#[test]
 fn ordinary_shell_commands_are_left_alone() {
     let chat = guarded();
     for command in [

@@ -28,7 +28,8 @@ fn promises(path: &str, schema: &Value, is_input: bool, all: &mut BTreeSet<Strin
 }
 
 fn interface(catalog: &Value) -> BTreeSet<String> {
-    let (mut all, object) = (BTreeSet::new(), |properties: &Value| json!({ "type": "object", "properties": properties }));
+    let (mut all, object) =
+        (BTreeSet::new(), |properties: &Value| json!({ "type": "object", "properties": properties }));
     for tool in catalog["tools"].as_array().unwrap() {
         let name = tool["name"].as_str().unwrap();
         promises(name, &object(&tool["parameters"]), true, &mut all);
@@ -68,5 +69,8 @@ fn a_lost_word_and_a_new_demand_are_breaks() {
     let setup = &mut catalog["tools"][0]["parameters"];
     setup["mode"]["enum"].as_array_mut().unwrap().remove(0);
     (setup["needed"], setup["optional"]) = (json!({ "type": "string", "required": true }), json!({ "type": "string" }));
-    assert_eq!(breaks(&old, &interface(&catalog)), ["odoo_setup.mode takes \"check\"", "odoo_setup.needed is required"]);
+    assert_eq!(
+        breaks(&old, &interface(&catalog)),
+        ["odoo_setup.mode takes \"check\"", "odoo_setup.needed is required"]
+    );
 }

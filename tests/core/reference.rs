@@ -46,7 +46,7 @@ fn assert_current(page: &str, text: &str) {
         fs::write(repository(page), text).unwrap();
     }
     assert!(
-        fs::read_to_string(repository(page)).unwrap().replace("\r\n", "\n") == text,
+        fs::read_to_string(repository(page)).unwrap() == text,
         "{page} is out of date: run UPDATE_DOCS=1 cargo test"
     );
 }

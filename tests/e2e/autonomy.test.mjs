@@ -69,7 +69,8 @@ test('without a grant nothing reaches Odoo, and the run parks with its question 
 })
 
 test("the proxy reads the person's request, only reads, and cannot be asked until it says yes", async () => {
-  const agent = await host.conversation(makeProject(BOOKS), 'I want a catalogue with ISBNs.')
+  const project = makeProject({ ...BOOKS, '.sdd/.env': 'ODOO_PASSWORD=typed-in-the-chat\n' })
+  const agent = await host.conversation(project, 'I want a catalogue with ISBNs. The password is typed-in-the-chat')
   await delegate(agent)
   const question = { id: 'lend', question: 'May guests borrow?' }
   await ok(agent.call('ask_user_question', { questions: [question] }, { answer: { type: 'Only on Sundays' } }))
@@ -77,15 +78,21 @@ test("the proxy reads the person's request, only reads, and cannot be asked unti
   const judge = async (proxy) => {
     assert.match(proxy.everythingSent(), /"asked":.*May guests borrow.*"answered":\[".*Only on Sundays/)
     assert.match(proxy.everythingSent(), /keeps its books on paper[^]*\["I want a catalogue with ISBNs\.[^"]*"\]/)
+    assert.doesNotMatch(proxy.everythingSent(), /typed-in-the-chat/)
     await denied(proxy.write(`specs/${SPEC}/spec.md`, ''), /read-only/)
     return { decision: 'reject', reason: 'No criterion covers the ISBN.' }
   }
   assert.match((await advance(agent, 'ARCHITECTURE', { judge })).text, /proxy said no: No criterion covers the ISBN/)
   const typed = { next_phase: 'ARCHITECTURE', approval_source: 'human-proxy', approval_marker: 'APPROVED' }
   assert.match((await phase(agent, 'advance', typed, noProxy(REJECT))).prompts[0].text, /^Your proxy rejected this: "No criterion/)
+})
 
+test("after three rejections the gate is the person's, and an escalation that nobody answers parks the run", async () => {
+  const agent = await host.open(BOOKS)
+  await delegate(agent)
+  await draftSpec(agent)
   const reword = () => writeFiles(agent.project, { [`specs/${SPEC}/spec.md`]: `${onDisk(agent, `specs/${SPEC}/spec.md`)}More.\n` })
-  for (const reason of ['Still not.', 'Nor now.']) {
+  for (const reason of ['No.', 'Still not.', 'Nor now.']) {
     reword()
     assert.ok((await advance(agent, 'ARCHITECTURE', proxySays('reject', reason))).text.includes(reason))
   }

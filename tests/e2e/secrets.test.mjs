@@ -4,10 +4,10 @@ import { execFileSync } from 'node:child_process'
 import { statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { faults } from '../support/index.mjs'
+import { faults, writeFiles } from '../support/index.mjs'
 import {
-  BOOKS, SOURCE, SPEC, auditLog, checkpoint, denied, exists, filesUnder, granted, hostForFile, jsonOnDisk, odooForFile, ok, onDisk,
-  phase, proxyFor, startWriting, waive,
+  BOOKS, SOURCE, SPEC, advance, auditLog, checkTitle, checkpoint, denied, exists, filesUnder, granted, hostForFile, jsonOnDisk, moduleFiles,
+  odooForFile, ok, onDisk, onModule, phase, proxyFor, reviewerSays, serve, startWriting, uniqueName, waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -71,6 +71,54 @@ test('a secret that the agent repeats is stored nowhere, and git sees no private
   git('init', '-q')
   git('add', '-A')
   assert.equal(git('ls-files', '.sdd', SOURCE), `${SOURCE}\n`)
+})
+
+test('after a whole run with failing calls, a planted secret is in no result, prompt, log, report or checkpoint', { skip }, async () => {
+  const planted = `${server.envFile({ secret: 'apiKey' })}ODOO_MASTER_PASSWORD=${SECRET}\n`
+  const [agent, name, prompts] = [await granted(host, planted, { 'odoo.conf': `admin_passwd = ${SECRET}\n` }), uniqueName(), []]
+  const answer = ({ text }) => (prompts.push(text), 'approve')
+  const call = (tool, args, options) => agent.call(tool, args, { answer, ...options })
+  const both = `${SECRET} ${server.apiKey}`
+  await call('odoo_config', { mode: 'set', executeAllowlist: ['res.partner'] })
+  await call('sdd_phase', { operation: 'waive', detail: both })
+  await startWriting(agent, { layers: ['server', 'rpc'] })
+  writeFiles(agent.project, moduleFiles(name))
+  serve(server, agent, name)
+
+  // Odoo and the plugin each quote what was wrong.
+  for (const [tool, args] of [
+    ['odoo_execute', { model: 'res.partner', method: 'search_read', domain: [[SECRET, '=', server.apiKey]] }],
+    ['odoo_execute', { model: 'res.partner', method: 'create', values: { name: 'A', type: both }, confirm_destructive: true }],
+    ['odoo_execute', { model: both, method: 'search_count' }],
+    ['odoo_module', { operation: 'install', modules: [SECRET] }],
+    ['odoo_validate', { module_dir: both }],
+    ['sdd_checkpoint', { operation: 'restore', checkpoint_id: SECRET }],
+    ['sdd_phase', { operation: 'status', [SECRET]: server.apiKey }],
+  ]) {
+    assert.match((await call(tool, args)).text, /REDACTED/, tool)
+  }
+  await call('odoo_errors', {})
+  await ok(advance(agent, 'VERIFY'))
+  await ok(phase(agent, 'fail', { detail: both }))
+  await ok(phase(agent, 'note', { detail: both }))
+  await ok(onModule(agent, 'install', name, ['AC1']))
+  await checkTitle(agent, name, 'Dune', 'AC2')
+  await checkpoint(agent)
+  let briefing
+  const judge = (reviewer) => ((briefing = reviewer.everythingSent()), reviewerSays([], { summary: both, unknowns: [both] }))
+  await ok(phase(agent, 'review', { detail: both }, { judge }))
+  await ok(phase(agent, 'succeed', { detail: both }))
+  await ok(advance(agent, 'DONE', { answer }))
+  await ok(call('sdd_handoff', { spec_id: SPEC, summary: both }))
+
+  // The script itself typed the secrets, so its own calls are left out.
+  const told = JSON.stringify(agent.request.messages.filter(({ role }) => role !== 'assistant'))
+  const trustRecord = { project: join(host.home.root, '.local') }
+  for (const secret of [SECRET, server.apiKey]) {
+    assert.deepEqual([told, briefing, prompts.join()].map((text) => text.includes(secret)), [false, false, false])
+    assert.deepEqual(filesHolding(agent, secret).filter((path) => !['.sdd/.env', 'odoo.conf'].includes(path)), [])
+    assert.deepEqual(filesHolding(trustRecord, secret), [])
+  }
 })
 
 test('a web cookie goes to a private file and nowhere else', { skip }, async () => {

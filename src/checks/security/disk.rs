@@ -9,6 +9,7 @@ use super::{Scan, decode, is_scanned, scan_files};
 use crate::host::Cancel;
 use crate::source;
 use crate::source::file::Broken;
+use crate::store::files::slashed;
 
 /// A module, a folder of modules, or one file. Run it on the workers.
 pub fn scan_path(target: &Path, cancel: &Cancel) -> Scan {
@@ -31,7 +32,7 @@ pub fn scan_path(target: &Path, cancel: &Cancel) -> Scan {
     if !target.is_dir() {
         return from_disk(target.parent().unwrap_or(target), vec![name(target)]);
     }
-    let mut folders: Vec<_> = source::modules_under(target).map(|folder| source::slashed(&folder)).collect();
+    let mut folders: Vec<_> = source::modules_under(target).map(|folder| slashed(&folder)).collect();
     if !source::is_module(target) {
         folders.push(String::new());
     }

@@ -305,7 +305,7 @@ impl<'a> Job<'a> {
 }
 
 fn qualified(id: &str) -> String {
-    if id.contains('.') { id.to_owned() } else { format!("{MODULE}.{id}") }
+    crate::source::data::qualified(MODULE, id).into_owned()
 }
 
 /// Groups the rows into records, as Odoo's importer will, and gives each an XML id.

@@ -151,7 +151,8 @@ pub fn fill(brief: &mut Brief, cx: &Context, spec: &Spec, change: &Change, answe
         brief.attach(document.file(), &spec.documents[&document]);
     }
     let flaws = Flaws::of(cx, spec, change)?.new;
-    let findings: Vec<_> = flaws.iter().take(MAX_FINDINGS).map(|flaw| flaw.headline()).collect();
+    let mut findings: Vec<_> = flaws.iter().take(MAX_FINDINGS).map(|flaw| flaw.headline()).collect();
+    findings.extend((flaws.len() > MAX_FINDINGS).then(|| format!("and {} more", flaws.len() - MAX_FINDINGS)));
     brief.attach("The criteria and their checks", &checks(&cx.project, spec, change));
     brief.attach("The change", &diff.text);
     brief.attach("Changed too, and left for you to open", &diff.left_out.join("\n"));

@@ -4,7 +4,7 @@ use super::rounds::{Round, Severity, Subject};
 use crate::error::Result;
 use crate::functional::run::Run;
 use crate::pipeline::closing::SECURITY_REPORT;
-use crate::pipeline::handoff::{literal, section};
+use crate::pipeline::page::{literal, section};
 use crate::pipeline::{Mode, Spec, access_report};
 use crate::project::Project;
 use crate::text;

@@ -10,6 +10,7 @@ use crate::odoo::{Client, Exception, traceback};
 use crate::pipeline::{Position, Spec, change};
 use crate::project::Project;
 use crate::source::{self, Library};
+use crate::store::files::slashed;
 use crate::text::regex;
 
 /// These modules, which become the spec's own, followed by those in the project on which they depend.
@@ -60,14 +61,10 @@ fn dependencies(cx: &Context, own: &[String]) -> Vec<String> {
     let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
     let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(String::as_str)));
     // A checkout of Odoo inside the project is not what the agent edits.
-    let is_odoos = |dir: &std::path::Path| {
-        library.core().is_some_and(|core| {
-            dir.starts_with(core) || dir.parent().and_then(|addons| addons.parent()) == core.parent()
-        })
-    };
+    let is_edited = |dir: &std::path::PathBuf| !dir.parent().is_some_and(|addons| library.is_odoos(addons));
     let others =
         names.into_iter().filter(|name| own.iter().all(|own| own != name)).filter_map(|name| library.folder_of(name));
-    others.filter(|dir| !is_odoos(dir)).map(|dir| source::slashed(dir.strip_prefix(root).unwrap_or(&dir))).collect()
+    others.filter(is_edited).map(|dir| slashed(dir.strip_prefix(root).unwrap_or(&dir))).collect()
 }
 
 /// The text with the project's path for each of the server's paths that is a file of these modules.

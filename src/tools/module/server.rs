@@ -7,6 +7,7 @@ use crate::error::{Error, Result, refuse};
 use crate::odoo::companion::{Companion, Order};
 use crate::odoo::{Client, Exception, Fault, modules};
 use crate::pipeline::change;
+use crate::store::files::slashed;
 use crate::{source, text};
 
 const CHILD_SECONDS: u64 = 900;
@@ -51,7 +52,7 @@ pub(super) fn restart(cx: &Context, client: &Client, params: &Params) -> Result<
         Err(Fault::Raised(exception)) => {
             let root = &cx.project.root;
             let located = |folder: std::path::PathBuf| {
-                let dir = source::slashed(&folder);
+                let dir = slashed(&folder);
                 change::Module { name: source::name_of(root, &dir), dir, now: None, before: None }
             };
             let why = own::explain(cx, &exception, &[], &source::modules_under(root).map(located).collect::<Vec<_>>());

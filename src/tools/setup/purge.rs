@@ -5,13 +5,13 @@ use crate::access::grants;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::project::{Project, audit, config, pointers, setup_state, waivers};
+use crate::project::{Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state, waivers};
 use crate::{functional, text};
 
 const WORKING_FILES: [&str; 13] = [
     grants::FILE,
-    "session.json",
-    "sessions",
+    SESSION_FILE,
+    SESSIONS_DIR,
     pointers::HINT,
     pointers::DIR,
     audit::FILE,
