@@ -6,10 +6,11 @@ import { atomic, imports } from './batches.mjs'
 import { journal, read } from './calls.mjs'
 import { validate } from './validate.mjs'
 import { guard, thread } from './host.mjs'
+import { scale } from './scale.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
 
-const BENCHMARKS = { guard, thread, read, journal, atomic, imports, snapshot, validate, tests }
+const BENCHMARKS = { guard, thread, read, journal, atomic, imports, snapshot, scale, validate, tests }
 
 await main(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)

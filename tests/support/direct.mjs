@@ -30,14 +30,15 @@ export function directChat(options) {
   core.configure(JSON.stringify(settings))
   const caller = JSON.stringify({ conversation, cwd: project })
 
-  async function call(name, args, { answer = 'approve' } = {}) {
+  async function call(name, args, { answer = 'approve', judge } = {}) {
     const prompts = []
     const ask = async (text) => {
       prompts.push({ text })
       return (typeof answer === 'function' ? await answer({ text }) : answer) === 'approve' ? 'approved' : 'rejected'
     }
+    const delegate = judge && (async () => JSON.stringify({ structured: await judge() }))
     const denial = core.guard(caller, 'call', name, args)
-    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), ask, new Cancellation())
+    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), ask, new Cancellation(), undefined, delegate)
     await core.observe(caller, JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }))
     return denial ? { isError: true, text: denial, prompts } : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
   }
