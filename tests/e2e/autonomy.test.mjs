@@ -105,6 +105,30 @@ test("after three rejections the gate is the person's, and an escalation that no
   assert.deepEqual([value.phase, state(agent).blockedFrom], ['BLOCKED', 'ARCHITECTURE'])
 })
 
+test("a subagent gets no proxy, since its messages are not the person's", async () => {
+  const agent = await host.open(BOOKS)
+  await delegate(agent)
+  await draftSpec(agent)
+  await agent.subagent(async (child) => {
+    assert.match((await advance(child, 'ARCHITECTURE', noProxy())).text, /subagent cannot reach the person/)
+  })
+  assert.notEqual(phaseOnDisk(agent), 'ARCHITECTURE')
+})
+
+test('a run that changed nothing does not end without the person', async () => {
+  const agent = await host.open(BOOKS)
+  await delegate(agent)
+  await draftSpec(agent, { layers: ['static'] })
+  await ok(advance(agent, 'ARCHITECTURE', PROXY_APPROVES))
+  await ok(advance(agent, 'WRITE_CODE', PROXY_APPROVES))
+  await ok(advance(agent, 'VERIFY'))
+  await ok(agent.call('odoo_validate', { module_dir: 'addons/books', criteria: ['AC1'] }))
+  await ok(phase(agent, 'review', {}, { judge: () => reviewerSays() }))
+  await ok(phase(agent, 'succeed'))
+  assert.equal((await advance(agent, 'DONE', REJECT)).prompts.length, 1)
+  assert.equal(phaseOnDisk(agent), 'VERIFY')
+})
+
 test('a new spec gets no proxy beside one that was rejected, until the person has been told', async () => {
   const agent = await host.open(BOOKS)
   await delegate(agent)
