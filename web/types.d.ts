@@ -72,6 +72,9 @@ export interface Panel {
   stopped: string | null
   autonomy: string
   instance: Instance | null
+  instanceProblem: string | null
+  waiver: string | null
+  unreadableSpec: string | null
   waiting: Waiting | null
   spec: Spec | null
 }
@@ -107,6 +110,7 @@ export interface Spec {
   criteria: Criterion[]
   reviews: Review[]
   checkpoints: { id: string; files: number; createdAt: string; isBase: boolean }[]
+  logbookEntries: number
   logbook: { id: number; kind: string; phase: string; summary: string; createdAt: string; decidedBy: string | null }[]
 }
 

@@ -124,14 +124,17 @@ pub fn intended(Mutation { call, action }: &Mutation, preimage: &Preimage) -> Ve
 }
 
 /// The sentences as one paragraph, or the first of them and the name of a file that holds all.
-pub fn fit_in_question(cx: &Context, sentences: Vec<String>) -> Result<String> {
+pub fn fit_in_question(cx: &Context, mut sentences: Vec<String>) -> Result<String> {
     cx.show_diff(&sentences.join("\n"));
     let whole = sentences.join(" ");
     if whole.chars().count() <= QUESTION_CHARS {
         return Ok(whole);
     }
     let file = cx.project.keep_proposal(&cx.redactor.known(&(sentences.join("\n") + "\n")), "txt")?;
-    Ok(format!("{} All of it is in {file}.", text::clip(&cx.redactor.known(&whole), QUESTION_CHARS)))
+    // A batch's other operations must not push a deletion out of sight.
+    sentences
+        .sort_by_key(|sentence| sentence.starts_with('[') && !text::regex!(r"^\[\d+\] Delete ").is_match(sentence));
+    Ok(format!("{} All of it is in {file}.", text::clip(&cx.redactor.known(&sentences.join(" ")), QUESTION_CHARS)))
 }
 
 fn effect_line(effect: &Effect) -> String {

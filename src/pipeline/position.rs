@@ -39,6 +39,11 @@ impl Position {
         self.pointer.spec_id.as_deref().filter(|_| self.phase.is_some_and(Phase::is_writing))
     }
 
+    /// The conversation's spec, if its state is damaged or was written by something else.
+    pub fn unreadable_spec(&self) -> Option<&str> {
+        self.pointer.spec_id.as_deref().filter(|_| self.spec_dir.is_some() && self.state.is_none())
+    }
+
     pub fn may_change(&self, project: &Project) -> bool {
         self.writing_spec().is_some() || self.waiver.is_some() || !project.config.require_spec_for_changes
     }

@@ -44,17 +44,21 @@ fn standing(cx: &Context, _: &str) -> Result<String> {
         .then(|| "STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
     let instance = credentials::load(project, None)
         .map_or("none; /odoo-sdd-doctor says why".to_owned(), |found| found.target.to_string());
-    let work = match position.pointer.spec_id.filter(|_| position.phase.is_some()) {
-        Some(id) => {
-            let spec = Spec::load(project, &id)?;
-            format!("Spec {id}\n{}\n{}\nNext: {}", status::summary(&spec), status::detail(cx, &spec)?, spec.next_step())
+    let work = match (position.pointer.spec_id.as_ref().zip(position.phase), position.unreadable_spec()) {
+        (Some((id, phase)), _) => {
+            let spec = Spec::load(project, id)?;
+            let (summary, detail) = (status::summary(&spec), status::detail(cx, &spec)?);
+            format!("Spec {id} is in {phase}.\n{summary}\n{detail}\nNext: {}", spec.next_step())
         }
-        None => format!(
+        (None, Some(id)) => format!(
+            "The state of spec {id} is damaged or was changed. Have the agent call sdd_phase operation=status, which recovers it or asks you."
+        ),
+        (None, None) => format!(
             "This conversation has no spec. Start one with /odoo-sdd-workflow or /odoo-functional-sdd.\n{}",
             overview::specs(project)
         ),
     };
-    Ok(stop.into_iter().chain([format!("Instance: {instance}"), work]).collect::<Vec<_>>().join("\n"))
+    Ok(stop.into_iter().chain([work, format!("Instance: {instance}")]).collect::<Vec<_>>().join("\n"))
 }
 
 fn brake(cx: &Context, input: &str) -> Result<String> {

@@ -127,6 +127,10 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
         };
         format!("{word} {topic}: {}", crate::text::one_line(text))
     };
-    let text = lines.iter().map(line).chain([cx.project.root_line()]).collect::<Vec<_>>().join("\n");
-    Diagnosis { is_ready: lines.iter().all(|(_, grade, _)| *grade != Grade::Broken), text }
+    let broken: Vec<_> =
+        lines.iter().filter(|(_, grade, _)| *grade == Grade::Broken).map(|(topic, ..)| *topic).collect();
+    // The host shows only the start of a command's answer until it is clicked.
+    let verdict = if broken.is_empty() { "READY.".to_owned() } else { format!("NOT READY: {}.", broken.join(", ")) };
+    let text: Vec<_> = [verdict].into_iter().chain(lines.iter().map(line)).chain([cx.project.root_line()]).collect();
+    Diagnosis { is_ready: broken.is_empty(), text: text.join("\n") }
 }

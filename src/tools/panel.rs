@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::access::{credentials, grants};
+use crate::access::credentials::{self, Credentials};
+use crate::access::grants;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
@@ -16,13 +17,12 @@ use crate::text;
 
 const LOGBOOK_SHOWN: usize = 100;
 
-fn instance(project: &Project) -> Option<Value> {
-    let found = credentials::load(project, None).ok()?;
+fn instance(project: &Project, found: &Credentials) -> Value {
     let (target, until) = (&found.target, grants::live(project, &found.target).map(|grant| grant.expires_at));
-    Some(json!({
+    json!({
         "name": found.origin.instance, "url": target.url, "db": target.db, "environment": target.stage(),
         "granted": until.is_some(), "grantUntil": until,
-    }))
+    })
 }
 
 fn criteria(project: &Project, spec: &Spec, change: Option<&Change>) -> Vec<Value> {
@@ -67,7 +67,10 @@ fn run(cx: &Context, id: &str) -> Result<Value> {
         let is_base = state.base_checkpoint.as_ref().is_some_and(|base| base.id == found.id);
         json!({ "id": found.id, "files": found.file_count(), "createdAt": found.manifest.created_at, "isBase": is_base })
     });
-    let logbook = spec.logbook.last(LOGBOOK_SHOWN, |_| true).into_iter().map(|node| {
+    let entries = spec.logbook.last(usize::MAX, |_| true);
+    let older = entries.len().saturating_sub(LOGBOOK_SHOWN);
+    let shown = entries.iter().enumerate().filter(|(index, node)| *index >= older || node.decided_by.is_some());
+    let logbook = shown.map(|(_, node)| {
         json!({
             "id": node.id, "kind": node.kind, "phase": node.phase, "summary": node.summary, "createdAt": node.created_at,
             "decidedBy": node.decided_by,
@@ -87,6 +90,7 @@ fn run(cx: &Context, id: &str) -> Result<Value> {
         "reviews": reviews.collect::<Vec<_>>(),
         "checkpoints": checkpoints.collect::<Vec<_>>(),
         "logbook": logbook.collect::<Vec<_>>(),
+        "logbookEntries": entries.len(),
     }))
 }
 
@@ -94,21 +98,26 @@ pub fn panel(cx: &Context, view: &View) -> Result<Value> {
     let (project, position) = (&cx.project, &view.position);
     let id = position.pointer.spec_id.as_deref().filter(|_| position.phase.is_some());
     let stopped = view.stop_file().map(|file| files::read_text(file).ok().flatten().unwrap_or_default());
+    let found = credentials::load(project, None);
     Ok(json!({
         "isOdoo": view.is_odoo,
         "stopped": stopped.map(|note| text::clip(note.trim(), 2000)),
         "autonomy": setup_state::autonomy(project),
-        "instance": instance(project),
+        "instance": found.as_ref().ok().map(|found| instance(project, found)),
+        "instanceProblem": found.as_ref().err().map(ToString::to_string),
+        "waiver": position.waiver.as_ref().map(|waiver| &waiver.reason),
+        "unreadableSpec": position.unreadable_spec(),
         "waiting": cx.waiting(),
         "spec": id.map(|id| run(cx, id)).transpose()?,
     }))
 }
 
-/// The values that the project's file puts in place of the host's.
+/// The values that the project puts in place of the host's.
 pub fn overrides(project: &Project) -> Option<Value> {
     let (held, host) = (config::File::read(project).ok()?.held, project.host_config.keys());
     let (set, mut values) = (held.trusted::<config::Keys>().unwrap_or_default(), project.config.keys());
     values.retain(|key, value| set.contains_key(key) || host[key] != *value);
+    values.extend(setup_state::read(project).autonomy.map(|chosen| ("autonomy".to_owned(), json!(chosen))));
     (!values.is_empty()).then(|| json!({ "project": project.root, "values": values }))
 }
 

@@ -13,7 +13,7 @@ test('/odoo-sdd shows the spec and its next step, and /odoo-sdd-stop brakes unti
   const agent = await host.open(BOOKS)
   assert.match((await type(agent, '/odoo-sdd')).text, /has no spec/)
   await draftSpec(agent)
-  assert.match((await type(agent, '/odoo-sdd')).text, /Spec 001-books[^]*phase: READ_SPEC[^]*Next: .*ARCHITECTURE/)
+  assert.match((await type(agent, '/odoo-sdd')).text, /^Spec 001-books is in READ_SPEC[^]*phase: READ_SPEC[^]*Next: .*ARCHITECTURE/)
 
   await type(agent, '/odoo-sdd-stop wrong database')
   assert.match(onDisk(agent, '.sdd/stop.md'), /wrong database/)
@@ -30,7 +30,7 @@ test('/odoo-sdd shows the spec and its next step, and /odoo-sdd-stop brakes unti
 test('the doctor names the first thing in the way, and asks Odoo only under a grant', { skip }, async (t) => {
   const [agent, proxy] = [await host.open(), await proxyFor(t, server)]
   const doctor = async () => (await type(agent, '/odoo-sdd-doctor')).text
-  assert.match(await doctor(), /OK Binary[^]*OK Host[^]*OK Approvals[^]*PROBLEM Credentials[^]*LIMITED Odoo source.*communityRepoPath/)
+  assert.match(await doctor(), /^NOT READY: Credentials\.\nOK Binary[^]*OK Host[^]*OK Approvals[^]*PROBLEM Credentials[^]*LIMITED Odoo source.*communityRepoPath/)
   assert.equal(exists(agent, '.sdd'), false)
   writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: proxy.url }) })
   assert.match(await doctor(), /PROBLEM Grant.*mode=authorize/)
@@ -38,7 +38,7 @@ test('the doctor names the first thing in the way, and asks Odoo only under a gr
   await grant(agent)
   const { value, text } = await agent.call('odoo_setup', { mode: 'doctor' })
   assert.equal(value.status, 'ready')
-  assert.match(text, /OK Server: Odoo 19[^]*LIMITED Companion/)
+  assert.match(text, /READY\.\n[^]*OK Server: Odoo 19[^]*LIMITED Companion/)
   await proxy.stop()
   const last = await doctor()
   assert.match(last, /PROBLEM Server/)

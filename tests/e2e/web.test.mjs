@@ -147,6 +147,9 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     assert.equal(onDisk(agent, SOURCE), '# changed\n')
 
     await settings.getByRole('button', { name: /^Strict/ }).press('Enter')
+    await page.keyboard.press('Escape')
+    await button(await openSettings(page), 'Save').dblclick()
+    await button(settings, 'Back').click()
     await saveSettings(settings)
     await shows(settings, /^Saved\.$/)
     await denied(agent.write(SOURCE, '# again\n'), NEEDS_SPEC)
@@ -157,6 +160,10 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await allow(page, agent.call('odoo_config', { mode: 'set', maxCheckpoints: 9 }))
     await shows((await openSettings(page)).locator('[data-key=maxCheckpoints]'), `${agent.project} uses: 9`)
     assert.equal(await settings.getByText('Overridden').count(), 1)
+
+    await page.keyboard.press('Escape')
+    await allow(page, agent.call('odoo_setup', { mode: 'autonomy', decision: 'autonomous' }))
+    await shows((await openSettings(page)).locator('[data-key=autonomy]'), `${agent.project} uses: Autonomous`)
   })
 
   test("every key has its text in three languages, which follow the host's or a Spanish browser's", async (t) => {
@@ -225,6 +232,9 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
 
     await ok(advance(agent, 'BLOCKED').then(() => phase(agent, 'status')))
     await shows(panel.locator('[data-state=blocked]'), 'Architecture')
+    writeFiles(agent.project, { [`specs/${SPEC}/state.json`]: '{"pha', '.sdd/.env': envFile.replace('never-sent-anywhere', '') })
+    await shows(panel, 'The state of spec 001-books is damaged')
+    await shows(panel, /No Odoo instance is ready.*ODOO_PASSWORD/)
     await page.route('**/odoo-sdd/panel', (route) => route.abort())
     await shows(panel, 'this may be out of date')
   })
@@ -298,6 +308,8 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     const { agent, page } = await conversationFor(t, { '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
     await allow(page, agent.call('odoo_setup', { mode: 'authorize' }))
     await allow(page, agent.call('sdd_phase', { operation: 'waive', detail: 'Tidy the contacts' }))
+    await shows(await openPanel(page), 'You allowed changes without a spec')
+    await page.getByRole('tab', { name: 'Chat' }).click()
     await checkpoint(agent)
     const refs = [uniqueName(), uniqueName(), uniqueName(), uniqueName()]
     const names = [MARKUP, 'Town Libary', 'Closed Branch']
@@ -326,5 +338,13 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await is('applied', functional(agent, 'apply', contacts))
     const found = await server.execute('res.partner', 'search_read', [[['ref', 'in', refs]]], { fields: ['name', 'city'], order: 'id' })
     assert.deepEqual(found.map(({ name, city }) => [name, city]), [[MARKUP, false], ['Town Library', false], ['Harbour Branch', false]])
+
+    const many = Array.from({ length: 45 }, uniqueName).map((name) => op('create', 'res.partner', { values: { name }, identity: [{ field: 'name', value: name }] }))
+    await is('planned', plan(agent, batch([...many, partner('unlink', 1)], { id: 'many' })))
+    await answer(page, 'Reject', functional(agent, 'approve', { batch_id: 'many' }), async () => {
+      await shows(card, 'Waiting for you')
+      await shows(card.locator('[data-line=removed]'), 'Town Library')
+      await shows(page, /^Apply batch many.*Delete res\.partner "Town Library"/)
+    })
   })
 })

@@ -42,7 +42,7 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
 function pictureOf({ result: { findings, tests, traceback, status, detail }, text, amendment }) {
   if (traceback) return <InstallFailure report={text} traceback={traceback} />
   if (tests?.length) return <Tests tests={tests} />
-  if (amendment) return <><Diff text={amendment} /><p className="osdd-prose">{detail}</p></>
+  if (amendment) return <><Diff text={amendment} /><p className="osdd-prose">{detail ?? text}</p></>
   if (status === 'planned') return <Diff text={text} />
   return findings?.length ? <Findings findings={findings} /> : undefined
 }

@@ -27,11 +27,12 @@ export function Checkpoints({ checkpoints }) {
   )
 }
 
-/** @param {Pick<Spec, 'logbook'>} props */
-export function Logbook({ logbook }) {
+/** @param {Pick<Spec, 'logbook' | 'logbookEntries'>} props */
+export function Logbook({ logbook, logbookEntries: count }) {
   const t = useTranslate()
+  const order = logbook.length < count ? t(PANEL.someEntries, { shown: logbook.length, count }) : t(PANEL.newestFirst)
   return (
-    <Section title={t(PANEL.logbook)} note={t(logbook.length > 0 ? PANEL.newestFirst : PANEL.none)}>
+    <Section title={t(PANEL.logbook)} note={count > 0 ? order : t(PANEL.none)}>
       <Capped items={logbook.toSorted((one, other) => other.id - one.id)} limit={ENTRIES_SHOWN}>
         {(entries) => (
           <ul className="osdd-items">

@@ -6,10 +6,10 @@ import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
 
 /** @import { Instance } from '../types.js' */
 
-/** @param {{ instance: Instance | null }} props */
-export function InstanceBar({ instance }) {
+/** @param {{ instance: Instance | null, problem: string | null }} props */
+export function InstanceBar({ instance, problem }) {
   const t = useTranslate()
-  if (!instance) return <p className="osdd-instance osdd-hint">{t(PANEL.noInstance)}</p>
+  if (!instance) return <p className="osdd-instance osdd-hint">{t(PANEL.noInstance)} {problem}</p>
   const { name, url, db, environment, granted, grantUntil } = instance
   return (
     <p className="osdd-instance osdd-row" data-environment={environment}>

@@ -32,12 +32,12 @@ function Heading({ spec, autonomy }) {
 }
 
 /** @param {{ panel: Panel }} props */
-function Run({ panel: { isOdoo, stopped, autonomy, instance, waiting, spec } }) {
+function Run({ panel: { isOdoo, stopped, autonomy, instance, instanceProblem, waiver, unreadableSpec, waiting, spec } }) {
   const t = useTranslate()
   return (
     <>
       {spec && <Heading spec={spec} autonomy={autonomy} />}
-      {(isOdoo || instance) && <InstanceBar instance={instance} />}
+      {(isOdoo || instance) && <InstanceBar instance={instance} problem={instanceProblem} />}
       {spec && <Stepper spec={spec} />}
       {stopped !== null && (
         <Notice tone="bad" title={t(PANEL.stopped)}>
@@ -48,6 +48,7 @@ function Run({ panel: { isOdoo, stopped, autonomy, instance, waiting, spec } }) 
       {spec?.phase === 'BLOCKED' && (
         <Notice tone="bad" title={t(PANEL.blocked)}><p className="osdd-prose">{spec.parkedQuestion}</p></Notice>
       )}
+      {waiver !== null && <Notice tone="warn" title={t(PANEL.waiver)}><p className="osdd-prose">{waiver}</p></Notice>}
       {waiting && <WaitingNotice waiting={waiting} />}
       {spec ? (
         <>
@@ -55,10 +56,10 @@ function Run({ panel: { isOdoo, stopped, autonomy, instance, waiting, spec } }) 
           <Criteria criteria={spec.criteria} />
           <Reviews reviews={spec.reviews} />
           <Checkpoints checkpoints={spec.checkpoints} />
-          <Logbook logbook={spec.logbook} />
+          <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
         </>
       ) : (
-        <p className="osdd-empty">{t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}</p>
+        <p className="osdd-empty">{unreadableSpec ? t(PANEL.unreadable, { id: unreadableSpec }) : t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}</p>
       )}
     </>
   )

@@ -5,17 +5,18 @@ import { COMMON } from '../texts/common.js'
 /** @import { ReactNode } from 'react' */
 
 /**
- * The first items of a list that may be long, and a button for the rest.
+ * The first items of a list that may be long, those that `keeps` picks, and a button for the rest.
  * @template T
- * @param {{ items: T[], limit: number, children: (shown: T[]) => ReactNode }} props
+ * @param {{ items: T[], limit: number, keeps?: (item: T) => boolean, children: (shown: T[]) => ReactNode }} props
  */
-export function Capped({ items, limit, children }) {
+export function Capped({ items, limit, keeps, children }) {
   const t = useTranslate()
   const [isWhole, setWhole] = useState(false)
+  const first = items.filter((item, index) => index < limit || keeps?.(item))
   return (
     <>
-      {children(isWhole ? items : items.slice(0, limit))}
-      {items.length > limit && (
+      {children(isWhole ? items : first)}
+      {items.length > first.length && (
         <button type="button" className="osdd-link" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
           {isWhole ? t(COMMON.showLess) : t(COMMON.showAll, { count: items.length })}
         </button>

@@ -14,12 +14,13 @@ const SENTENCES = Object.entries({
 /** @param {{ text: string }} props */
 export function Diff({ text }) {
   const kinds = /^@@ /m.test(text) ? UNIFIED : SENTENCES
+  const kindOf = (/** @type {string} */ line) => kinds.find(([, pattern]) => pattern.test(line))?.[0]
   return (
-    <Capped items={text.trimEnd().split('\n')} limit={LINES_SHOWN}>
+    <Capped items={text.trimEnd().split('\n')} limit={LINES_SHOWN} keeps={(line) => kinds === SENTENCES && kindOf(line) === 'removed'}>
       {(lines) => (
         <div className="osdd-diff">
           {lines.map((line, index) => (
-            <div key={index} data-line={kinds.find(([, pattern]) => pattern.test(line))?.[0]}>{line || ' '}</div>
+            <div key={index} data-line={kindOf(line)}>{line || ' '}</div>
           ))}
         </div>
       )}

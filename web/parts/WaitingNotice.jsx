@@ -13,8 +13,7 @@ export function WaitingNotice({ waiting: { who, question, diff } }) {
   const t = useTranslate()
   return (
     <Notice tone={who === 'person' ? 'warn' : 'info'} title={t(WAITING_FOR[who])}>
-      <p className="osdd-prose">{question}</p>
-      {diff && <Diff text={diff} />}
+      {diff ? <Diff text={diff} /> : <p className="osdd-prose">{question}</p>}
     </Notice>
   )
 }

@@ -27,8 +27,10 @@ export function SaveBar({ keys, stored, changes, invalid, onSave, onDiscard }) {
   const isConfirming = isSame(listed, changes)
   const canSave = count > 0 && invalid.length === 0 && !isSaving
 
-  async function press() {
-    if (!canSave) return
+  /** @param {{ detail: number }} click */
+  async function press({ detail: clicks }) {
+    // The second half of a double click would land on Confirm.
+    if (!canSave || clicks > 1) return
     setRefused(undefined)
     if (!isConfirming) return setListed(changes)
     setSaving(true)

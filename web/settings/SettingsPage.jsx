@@ -10,12 +10,16 @@ import { isSame, problemWith, save, valueOf } from './values.js'
 
 /** @import { Catalog, Form, Values } from '../types.js' */
 
+/** Unsaved edits outlive the dialog, which Escape closes without asking. @type {Values} */
+let unsaved = {}
+
 /** @param {{ form: Form, catalog: Catalog }} props */
 function Editor({ form, catalog }) {
   const t = useTranslate()
   const { keys } = catalog
   const { status, writable, value: saved } = useStore(form)
-  const [edits, setEdits] = useState(/** @type {Values} */ ({}))
+  const [edits, setEdits] = useState(unsaved)
+  useEffect(() => void (unsaved = edits), [edits])
   if (status === 'loading') return <p className="osdd-hint">{t(COMMON.loading)}</p>
 
   const isWritable = writable && status !== 'unavailable'

@@ -10,8 +10,8 @@ const LARGEST = 2 ** 32 - 1
 
 /** The form of a key's text, or of each entry of its list. @type {Record<string, [RegExp, Text]>} */
 const FORMS = {
-  executeAllowlist: [/^\w+(\.\w+)*$/, PROBLEMS.model],
-  methodAllowlist: [/^\w+(\.\w+)*[.:]\w+$/, PROBLEMS.method],
+  executeAllowlist: [/^[a-z0-9_]+(\.[a-z0-9_]+)*$/, PROBLEMS.model],
+  methodAllowlist: [/^[a-z0-9_]+(\.[a-z0-9_]+)*[.:]\w+$/, PROBLEMS.method],
   roleModels: [/^(security-reviewer|human-proxy) *= *[^\s/]+(\/[^\s/]+)*$/, PROBLEMS.roleModel],
   communityRepoUrl: [/^(\w+:\/\/|\w+@)\S+$/, PROBLEMS.url],
   enterpriseRepoUrl: [/^(\w+:\/\/|\w+@)\S+$/, PROBLEMS.url],
