@@ -45,10 +45,15 @@ pub fn in_project(cx: &Context, dir: &Path) -> Option<String> {
     dir.strip_prefix(&cx.project.root).ok().map(slashed).or_else(linked)
 }
 
-/// Before writing into a module.
+/// Before writing into a module. One that is only linked in is beyond the host's sandbox, and in no checkpoint.
 pub fn require_own(cx: &Context, dir: &Path) -> Result<()> {
-    if in_project(cx, dir).is_none() {
-        refuse!("{} is outside the project, where the plugin writes nothing.", dir.display());
+    let real = files::resolve(dir);
+    if !real.starts_with(&cx.project.root) {
+        refuse!(
+            "{} is outside the project, where the plugin writes nothing. Ask the person to move the module in, or to \
+             open a folder that holds it as the project.",
+            real.display()
+        );
     }
     cx.project.require_writable()
 }

@@ -35,6 +35,7 @@ impl Draw {
                 "url" => self.url.clone().into(),
                 "spec_id" if self.random.u8(..4) > 0 => "s".into(),
                 "module_dir" if self.random.bool() => "addons/shop".into(),
+                "module_dir" if self.random.bool() => self.pick(&["link", "../outside", "addons/outside"]).into(),
                 _ => self.value(schema, depth + 1),
             };
             object.insert(name.clone(), value);
@@ -107,7 +108,9 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     chat.call("odoo_setup", json!({ "mode": "authorize" })).says("granted");
     let outside = chat.environment.home.join("outside");
     #[cfg(unix)]
-    std::os::unix::fs::symlink(&outside, chat.root.join("link")).unwrap();
+    for link in ["link", "addons/outside"] {
+        std::os::unix::fs::symlink(&outside, chat.root.join(link)).unwrap();
+    }
     let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|\
         ../new|link|link/new|~/outside|addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
     let texts =
@@ -153,8 +156,30 @@ fn no_arguments_make_a_tool_or_the_guard_panic_or_write_outside_its_folders() {
             }
             let mut after = BTreeMap::new();
             others(home, &own, &mut after);
-            assert_eq!(after, before, "seed {seed}: {name} {arguments}");
+            assert!(after == before, "seed {seed}: {name} {arguments} left {:?}", after.keys());
         }
     }
     assert_eq!(ran.values().filter(|calls| **calls >= 10).count(), 17, "{ran:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_module_is_written_to_only_if_it_lies_in_the_project() {
+    let chat = Chat::new().writing();
+    chat.put("../outside/__manifest__.py", "{'name': 'Outside'}");
+    chat.put("vendor/inner/__manifest__.py", "{'name': 'Inner'}");
+    for (link, target) in [("link", "../outside"), ("addons/outside", "../../outside"), ("alias", "vendor/inner")] {
+        std::os::unix::fs::symlink(target, chat.root.join(link)).unwrap();
+    }
+    let writers =
+        [("odoo_docs", "scaffold"), ("odoo_docs", "build"), ("odoo_tests", "scaffold"), ("odoo_i18n", "export")];
+    for (tool, operation) in writers {
+        for dir in ["link", "addons/outside", "../outside"] {
+            chat.call(tool, json!({ "operation": operation, "module_dir": dir })).refused("is outside the project");
+        }
+    }
+    assert_eq!(fs::read_dir(chat.root.join("../outside")).unwrap().count(), 1);
+
+    chat.call("odoo_docs", json!({ "operation": "scaffold", "module_dir": "alias" })).ok();
+    assert!(chat.has("vendor/inner/readme/USAGE.md"));
 }
