@@ -98,7 +98,7 @@ async function play(seed, reached) {
       await (chance(0.55) ? honest : pick(wayward))()
       const mayWrite = agent.mayEdit(SOURCE)
       if (mayWrite || current === 'DONE') {
-        const hasApproved = (name) => approved.some((text) => text.startsWith('Approve specs/') && text.split('?')[0].includes(name))
+        const hasApproved = (name) => approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
         assert.ok(hasApproved('spec.md') && hasApproved('test-plan.md'), 'writing without both gates')
         assert.ok(!mayWrite || ['WRITE_CODE', 'VERIFY', 'FIX_LOOP'].includes(current), `writing in ${current}`)
       }
