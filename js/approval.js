@@ -1,23 +1,26 @@
 // Puts the core's question to the person, by whichever way the host has.
+import { noteFailure } from './failures.js'
 import { hidesApprovals } from './host.js'
 
 /** @import { Context, Decision, Execution } from './types.js' */
 
 const APPROVE = 'Approve'
+/** The codes with which a working host says that no person can be reached. */
+const NOBODY_TO_ASK = ['NO_PROVIDER', 'DELEGATED_CALLER']
 
 /** @type {Record<string, Decision>} */
 const DECISIONS = { 'allowed-once': 'approved', rejected: 'rejected', cancelled: 'cancelled' }
 
 /**
- * Never rejects: an unhandled rejection would end the host.
  * @param {Context} ctx
  * @param {Execution} exec
  * @param {string} reason
  * @returns {Promise<Decision>}
  */
 export async function askPerson(ctx, { agent, name, callId, signal }, reason) {
+  const isAskedAsQuestion = hidesApprovals(ctx, agent?.session)
   try {
-    if (!hidesApprovals(ctx, agent?.session)) {
+    if (!isAskedAsQuestion) {
       const outcome = await ctx.get('approval')?.request({ agent, toolName: name, callId, reason, signal })
       return DECISIONS[String(outcome)] ?? 'unavailable'
     }
@@ -28,6 +31,9 @@ export async function askPerson(ctx, { agent, name, callId, signal }, reason) {
     const { selected, custom } = reply.answers[0] ?? { selected: [] }
     return selected.length === 1 && selected[0] === APPROVE && !custom ? 'approved' : 'rejected'
   } catch (error) {
-    return signal?.aborted || Object(error).code === 'ASK_CANCELLED' ? 'cancelled' : 'unavailable'
+    const { code } = Object(error)
+    if (signal?.aborted || code === 'ASK_CANCELLED') return 'cancelled'
+    if (!NOBODY_TO_ASK.includes(code)) noteFailure(ctx, isAskedAsQuestion ? 'userQuestions' : 'approval', error)
+    return 'unavailable'
   }
 }

@@ -1,17 +1,8 @@
-// Everything that differs between DSH 0.1 and 0.2. Each difference is detected by feature, here and nowhere else.
+// Settings, sessions and subagents on each release of DSH. A difference is detected by feature, never by version.
 import z from '@deepseek-ai/schemastery'
+import { withServices } from './failures.js'
 
-/** @import { Caller, Context, Execution, Key, Schema, Session, Subagent } from './types.js' */
-
-const OPTIONAL = /** @type {const} */ (['skills', 'commands', 'jobs', 'settings', 'userQuestions', 'subagents', 'goals', 'connection', 'systemPrompt'])
-
-/**
- * @param {Context} ctx
- * @param {string} message
- */
-export function warn(ctx, message) {
-  ctx.logger.warn(`odoo-sdd: ${message}`)
-}
+/** @import { Caller, Context, Execution, Key, Schema, Session, SessionEvent, Subagent } from './types.js' */
 
 /**
  * @param {Key} key
@@ -56,8 +47,8 @@ export function liveSettings(ctx, namespace, schema, config) {
   let scope
   const isVolatile = Object.values(config).some((value) => unwrap(value) !== value)
   if (isVolatile) return () => Object.fromEntries(Object.entries(config).map(([key, value]) => [key, unwrap(value)]))
-  ctx.inject(['settings'], ({ settings }) => {
-    scope = settings.register?.(namespace, schema, { base: config })
+  withServices(ctx, ['settings'], ({ settings }) => {
+    scope = settings.register(namespace, schema, { base: config })
   })
   return () => scope?.get() ?? config
 }
@@ -82,8 +73,7 @@ function conversationOf(ctx, header) {
 export function callerOf(ctx, { agent }) {
   const session = agent?.session
   const readOnly = ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only'
-  const lacks = [...OPTIONAL.filter((service) => !ctx.get(service)), ...(hidesApprovals(ctx, session) ? ['approval'] : [])]
-  if (!session) return { conversation: agent?.id, readOnly, lacks }
+  if (!session) return { conversation: agent?.id, readOnly }
   const { id, cwd } = conversationOf(ctx, session.header)
   // From 0.2 on a session can move, while its header keeps the folder where it began.
   const movedTo = ctx.get('workingDirectory')?.get(session)
@@ -93,7 +83,6 @@ export function callerOf(ctx, { agent }) {
     cwd,
     workingDir: typeof movedTo === 'string' ? movedTo : session.header.cwd,
     readOnly,
-    lacks,
   }
 }
 
@@ -109,6 +98,22 @@ export function hidesApprovals(ctx, session) {
 }
 
 /**
+ * The whole log of a session. Rejects if the host does not show it.
+ * @param {Context} ctx
+ * @param {Session} session
+ * @returns {Promise<readonly SessionEvent[]>}
+ */
+export async function eventsOf(ctx, session) {
+  // Up to DSH 0.1.1 the session itself shows it.
+  if (session.events) return session.events
+  const query = ctx.get('sessionQuery')
+  if (!query) throw new Error('the host has no sessionQuery service')
+  const { events } = await query.readSession(session.header.id)
+  return events
+}
+
+/**
+ * On the later hosts `signal` cancels only the start, so the caller must dispose of the subagent.
  * @param {Context} ctx
  * @param {{ label: string, signal: AbortSignal }} run
  * @param {object} request
@@ -118,6 +123,7 @@ export async function startSubagent(ctx, run, request) {
   const subagents = ctx.get('subagents')
   if (!subagents) throw new Error('the host has no subagent service')
   if (!subagents.startActivation) return subagents.start('spawn', { ...run, ...request })
-  const activation = await subagents.startActivation({ provider: 'spawn', delivery: 'caller', ...run, request })
+  // DSH 0.2.1-rc.2 reads the fields of `request` under that key, and later releases read them beside the others.
+  const activation = await subagents.startActivation({ provider: 'spawn', delivery: 'caller', ...run, ...request, request })
   return { id: activation.childId, result: activation.result, dispose: () => activation.dispose() }
 }

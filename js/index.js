@@ -1,15 +1,20 @@
 // Hands the host's calls to the Rust core, and the core's tools to the host. It decides nothing.
 import { defineTool } from '@deepseek-ai/dsh-tools'
 import { askPerson } from './approval.js'
+import { callback } from './callbacks.js'
 import { registerCommands } from './commands.js'
 import { Cancellation, Core, toJson } from './core.js'
-import { callerOf, configSchema, liveSettings, warn } from './host.js'
+import { warn } from './failures.js'
+import { callerOf, configSchema, liveSettings } from './host.js'
 import { callOrJob } from './jobs.js'
 import { consult, isJudge } from './judges.js'
+import { registerReminder } from './reminder.js'
+import { requestsIn } from './requests.js'
 import { watchResults } from './results.js'
 import { refuseRival } from './rival.js'
+import { registerRoute } from './route.js'
 import { registerSkills } from './skills.js'
-import { registerViews } from './views.js'
+import { tryFeatures } from './trials.js'
 
 /** @import { Catalog, Context, Definition, Execution, NativeCore } from './types.js' */
 
@@ -51,7 +56,8 @@ export function apply(ctx, config = {}) {
   watchResults(ctx, core, enter)
   for (const definition of catalog.tools) ctx.tools.register(tool(ctx, core, definition, enter))
   registerSkills(ctx)
-  registerViews(ctx, core, enter)
+  registerReminder(ctx, core, enter)
+  registerRoute(ctx, core, enter)
   registerCommands(ctx, core, catalog.commands, enter)
 }
 
@@ -79,14 +85,20 @@ function tool(ctx, core, { output, ...definition }, enter) {
         // A prompt that the core has stopped waiting for is withdrawn when the call ends.
         const ended = new AbortController()
         const signal = AbortSignal.any([ended.signal, ...(exec.signal ? [exec.signal] : [])])
-        const ask = (/** @type {string} */ reason) => askPerson(ctx, { ...exec, signal }, reason)
-        const delegate = (/** @type {string} */ brief) => consult(ctx, exec.agent, signal, JSON.parse(brief), (json) => core.redact(enter(exec), json))
-        /** @param {(notice: string) => void} notify */
-        const start = (notify) =>
-          core
-            .call(enter(exec), String(exec.callId), definition.name, toJson(args), ask, cancellation, notify, delegate)
-            .finally(() => ended.abort())
-        const result = await callOrJob(ctx, exec, cancel, start, (json) => Core.text(definition.name, json))
+        const callbacks = {
+          approve: callback((reason) => askPerson(ctx, { ...exec, signal }, reason)),
+          delegate: callback((brief) => consult(ctx, exec.agent, signal, brief)),
+          requests: callback(() => requestsIn(ctx, exec.agent?.session)),
+          tryFeatures: callback(() => tryFeatures(ctx, exec.agent)),
+        }
+        const result = await callOrJob(ctx, exec, {
+          start: (progress, detach) =>
+            core
+              .call(enter(exec), String(exec.callId), definition.name, toJson(args), { ...callbacks, progress, detach: callback(detach) }, cancellation)
+              .finally(() => ended.abort()),
+          textOf: (json) => Core.text(definition.name, json),
+          cancel,
+        })
         // The host replaces a cancelled call's result, but not its error. The model must learn what was done by then.
         if (exec.signal?.aborted) throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)
         return JSON.parse(result)

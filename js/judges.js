@@ -1,8 +1,9 @@
 // Starts the core's reviewer and proxy as subagents, and tells the guard which sessions they are.
-import { toJson } from './core.js'
+import { once } from 'node:events'
+import { failures, noteFailure } from './failures.js'
 import { startSubagent } from './host.js'
 
-/** @import { Brief, Context, Execution, Session } from './types.js' */
+/** @import { Brief, Context, Execution, Session, Subagent } from './types.js' */
 
 /** @type {Set<string>} */
 const judges = new Set()
@@ -20,54 +21,48 @@ export function isJudge(session) {
 }
 
 /**
- * @param {Session | undefined} session
- * @returns {string[]}
- */
-function typedByPerson(session) {
-  const messages = (session?.events ?? []).filter(({ type, data }) => type === 'user/message' && data.source?.kind === 'user')
-  return messages.flatMap(({ data }) => data.content ?? []).flatMap(({ text }) => text ?? [])
-}
-
-/**
- * Each of the agent's questions, with what the person answered.
- * @param {Session | undefined} session
- * @returns {{ asked?: string, answered: string[] }[]}
- */
-function answeredByPerson(session) {
-  const events = session?.events ?? []
-  const calls = events.filter(({ type, data }) => type === 'tool/call' && data.name === 'ask_user_question')
-  const results = events.flatMap(({ type, data }) => (type === 'tool/result' && data.message?.content) || [])
-  return calls.map(({ data }) => {
-    const result = results.find(({ toolCallId, isError }) => toolCallId === data.callId && !isError)
-    return { asked: data.arguments, answered: (result?.content ?? []).flatMap(({ text }) => text ?? []) }
-  })
-}
-
-/**
- * Never rejects. Resolves to JSON with the `structured` answer, or with the `failure`.
  * @param {Context} ctx
  * @param {Execution['agent']} parent
  * @param {AbortSignal} signal
  * @param {Brief} brief
- * @param {(json: string) => Promise<string | null>} redact
- * @returns {Promise<string>}
+ * @returns {Promise<Subagent>}
  */
-export async function consult(ctx, parent, signal, { role, prompt, schema, requestsHeading, provider, model }, redact) {
+async function startJudge(ctx, parent, signal, { role, prompt, schema, provider, model }) {
+  const options = model && { agentOptions: { model, ...(provider && { provider }) } }
+  const request = { parent, prompt: [{ type: 'text', text: prompt }], outputSchema: schema, ...options }
   const start = { parent: parent?.session?.header.id }
+  starting.add(start)
   try {
-    const said = requestsHeading && toJson({ typed: typedByPerson(parent?.session), interview: answeredByPerson(parent?.session) })
-    const text = said ? `${prompt}\n${requestsHeading}\n${(await redact(said)) ?? said}` : prompt
-    const options = model && { agentOptions: { model, ...(provider && { provider }) } }
-    const request = { parent, prompt: [{ type: 'text', text }], outputSchema: schema, ...options }
-    starting.add(start)
-    const child = await startSubagent(ctx, { label: `Odoo SDD ${role}`, signal }, request)
-    judges.add(child.id)
-    starting.delete(start)
-    const { structured, stopReason } = await child.result.finally(() => child.dispose())
-    return toJson(structured ? { structured } : { failure: `the ${role} ended without a structured answer (${stopReason})` })
+    const judge = await startSubagent(ctx, { label: `Odoo SDD ${role}`, signal }, request)
+    judges.add(judge.id)
+    failures.delete('subagents')
+    return judge
   } catch (error) {
-    return toJson({ failure: String(Object(error).message) })
+    if (!signal.aborted && ctx.get('subagents')) noteFailure(ctx, 'subagents', error)
+    throw error
   } finally {
     starting.delete(start)
+  }
+}
+
+/**
+ * Resolves to the judge's structured answer. The judge ends when `signal` aborts.
+ * @param {Context} ctx
+ * @param {Execution['agent']} parent
+ * @param {AbortSignal} signal
+ * @param {Brief} brief
+ * @returns {Promise<unknown>}
+ */
+export async function consult(ctx, parent, signal, brief) {
+  const judge = await startJudge(ctx, parent, signal, brief)
+  try {
+    signal.throwIfAborted()
+    const cancelled = once(signal, 'abort').then(() => ({ structured: undefined, stopReason: 'cancelled' }))
+    const { structured, stopReason } = await Promise.race([judge.result, cancelled])
+    if (!structured) throw new Error(`the ${brief.role} ended without a structured answer (${stopReason})`)
+    return structured
+  } finally {
+    // A judge that cannot be cleared away has answered all the same.
+    await judge.dispose().catch((error) => noteFailure(ctx, 'subagents', error))
   }
 }

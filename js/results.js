@@ -1,7 +1,7 @@
 // Shows the core the result of every tool call: before the model sees it, for redaction, and afterwards, for the log.
 import { toJson } from './core.js'
+import { attempt, noteFailure } from './failures.js'
 import { followGoal } from './goals.js'
-import { warn } from './host.js'
 
 /** @import { Context, Execution, NativeCore } from './types.js' */
 
@@ -11,8 +11,13 @@ import { warn } from './host.js'
  * @param {(exec: Execution) => string} enter
  */
 export function watchResults(ctx, core, enter) {
+  /** The calls around which the core compares the project's files. @type {WeakSet<Execution>} */
+  const watched = new WeakSet()
+
   ctx.on('tools/post-execute', async (exec, result, next) => {
     const decision = await next()
+    const objection = watched.has(exec) && (await core.unapprovedEdits(enter(exec), String(exec.callId), exec.name))
+    if (objection) return { kind: 'block', feedback: [{ type: 'text', text: objection }] }
     if (decision.kind !== 'accept') return decision
     // The host renders a replaced value again, so masking it covers the text, the cards and code mode at once.
     const part = result.isError || decision.content ? 'content' : 'value'
@@ -27,12 +32,13 @@ export function watchResults(ctx, core, enter) {
     const [caller, finished] = [enter(exec), toJson({ tool: exec.name, callId: String(exec.callId), arguments: exec.arguments, error: failure })]
     logged = logged
       .then(() => core.observe(caller, finished))
-      .then((wish) => (wish ? followGoal(ctx, exec.agent, JSON.parse(wish)) : undefined))
-      .catch((cause) => warn(ctx, `a call was not logged, or the goal not updated: ${cause}`))
+      .then((wish) => (wish ? attempt(ctx, 'goals', () => followGoal(ctx, exec.agent, JSON.parse(wish))) : undefined))
+      .catch((error) => noteFailure(ctx, 'tools', error))
   })
   // A call waits for the log of those before it, which may still be writing to the spec's logbook.
-  ctx.on('tools/pre-execute', async (_, next) => {
+  ctx.on('tools/pre-execute', async (exec, next) => {
     await logged
+    if (await core.watch(enter(exec), String(exec.callId), exec.name)) watched.add(exec)
     return next()
   })
   ctx.effect(() => () => logged)

@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { warn } from './host.js'
+import { warn, withServices } from './failures.js'
 
 /** @import { Context } from './types.js' */
 
@@ -26,7 +26,7 @@ export function registerSkills(ctx) {
   const missing = () => warn(ctx, `the host has no skills service. The tools work; the workflow is described in ${RESOURCES}.`)
   const timer = setTimeout(missing, GRACE_MS).unref()
   ctx.effect(() => () => clearTimeout(timer))
-  ctx.inject(['skills'], ({ skills }) => {
+  withServices(ctx, ['skills'], ({ skills }) => {
     clearTimeout(timer)
     for (const name of readdirSync(join(RESOURCES, 'skills'))) skills.register(skill(name))
   })

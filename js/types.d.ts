@@ -8,7 +8,6 @@ export interface Caller {
   cwd?: string
   workingDir?: string
   readOnly: boolean
-  lacks: string[]
 }
 
 export interface Key {
@@ -37,11 +36,34 @@ export interface Catalog {
   config: Record<string, Key>
 }
 
-/** A line of progress, or the wish to go on as a job and to answer the call with `interim`. */
-export interface Notice {
-  progress?: string
-  label?: string
-  interim?: { detail: string }
+/** Takes JSON, and resolves to JSON with a `value` or a `failure`. */
+export type Callback = (question: string) => Promise<string>
+
+/** What the core may ask of the host during one call or command. */
+export interface Callbacks {
+  approve?: Callback
+  delegate?: Callback
+  requests?: Callback
+  tryFeatures?: Callback
+  detach?: Callback
+  progress?: (line: string) => void
+}
+
+export interface Requests {
+  typed: string[]
+  interview: { asked: string; answered: string[] }[]
+}
+
+export interface Trials {
+  lacks: string[]
+  failures: Record<string, string>
+}
+
+/** What a job does. `text` resolves to what the model reads at its end. */
+export interface Work {
+  label: string
+  text: Promise<string>
+  cancel(): void
 }
 
 /** The task of a subagent that the core starts. */
@@ -49,7 +71,6 @@ export interface Brief {
   role: string
   prompt: string
   schema: object
-  requestsHeading: string | null
   provider: string | null
   model: string | null
 }
@@ -81,15 +102,15 @@ export interface NativeCore {
     callId: string,
     name: string,
     args: string,
-    ask: (reason: string) => Promise<Decision>,
+    callbacks: Callbacks,
     cancellation: NativeCancellation,
-    notify: (notice: string) => void,
-    delegate: (brief: string) => Promise<string>,
   ): Promise<string>
-  command(caller: string, name: string, input: string, cancellation: NativeCancellation): Promise<string>
+  command(caller: string, name: string, input: string, callbacks: Callbacks, cancellation: NativeCancellation): Promise<string>
   panel(caller: string): Promise<string>
   settings(callers: string): Promise<string>
   context(caller: string): string
+  watch(caller: string, callId: string, name: string): Promise<boolean>
+  unapprovedEdits(caller: string, callId: string, name: string): Promise<string | null>
   redact(caller: string, result: string): Promise<string | null>
   observe(caller: string, finished: string): Promise<string | null>
 }
@@ -108,24 +129,61 @@ export interface Schema {
 
 export interface Session {
   header: { id: string; cwd?: string; origin?: string; parentSession?: string }
-  events?: {
-    type: string
-    data: {
-      source?: { kind: string }
-      content?: { text?: string }[]
-      name?: string
-      callId?: string
-      arguments?: string
-      message?: { content: { toolCallId: string; isError?: boolean; content: { text?: string }[] }[] }
-    }
-  }[]
+  events?: readonly SessionEvent[]
+}
+
+/** A part of a message, or a whole message that is a tool's result. */
+export interface Block {
+  text?: string
+  toolCallId?: string
+  isError?: boolean
+  content?: Block[]
+}
+
+export interface SessionEvent {
+  type: string
+  data: {
+    source?: { kind: string; callId?: string }
+    content?: Block[]
+    name?: string
+    callId?: string
+    arguments?: unknown
+    args?: string
+    isError?: boolean
+    message?: Block & { content: Block[] }
+  }
+}
+
+export interface Agent {
+  id: string
+  session?: Session
+}
+
+export interface JobHandle {
+  append(text: string): void
+  updateProgress(line: string): void
+}
+
+export interface Jobs {
+  events?: unknown
+  start(job: object): string
+  wait(id: string, timeoutMs: number, owner: unknown): Promise<unknown>
+  read(id: string, owner: unknown): unknown
+  remove?(id: string, owner: unknown): void
+}
+
+export interface Connection {
+  rpc: { handle(channel: string, handler: unknown, options: object): unknown }
+  fetch?: { register(route: object): unknown }
+  createSharedFetchHandler(channel: string): { fetch(request: Request, peer: unknown): Promise<Response> }
+  browserPeer: unknown
 }
 
 export interface Execution {
   name: string
   callId: string
   arguments: unknown
-  agent?: { id: string; session?: Session }
+  agent?: Agent
   signal?: AbortSignal
 }
 
@@ -140,9 +198,10 @@ interface PostDecision {
   kind: string
   content?: unknown
   value?: unknown
+  feedback?: unknown
 }
 
-interface Services {
+export interface Services {
   approval: {
     request(request: object): Promise<string>
     overrideOf?(session: Session): string | undefined
@@ -160,11 +219,13 @@ interface Services {
     block(agent: object, ref: unknown, reason: object): unknown
   }
   systemPrompt: { context(context: object): unknown }
-  connection: { rpc: { handle(channel: string, handler: unknown, options: object): unknown } }
+  connection: Connection
+  webServer: { port: number }
+  sessionQuery: { readSession(id: string): Promise<{ events: SessionEvent[] }> }
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   workingDirectory: { get(session: Session): unknown }
-  settings: { register?(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> } }
-  jobs: { start(job: object): string }
+  settings: { register(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> } }
+  jobs: Jobs
   commands: { register(command: object): unknown }
   skills: { register(skill: object): unknown }
 }

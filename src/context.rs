@@ -51,6 +51,7 @@ pub struct Context<'a> {
     /// Shown beside the next question.
     diff: RefCell<Option<String>>,
     unanswered: OnceCell<String>,
+    why_no_job: OnceCell<String>,
     /// Whether an autonomous run has asked the person, and got no yes.
     pub needs_person: Cell<bool>,
     host: &'a dyn Host,
@@ -59,7 +60,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(project: Project, host: &'a dyn Host, shared: &'a Shared) -> Self {
-        let (notes, call_id, diff, unanswered, needs_person) = Default::default();
+        let (notes, call_id, diff, unanswered, why_no_job, needs_person) = Default::default();
         Self {
             redactor: Redactor::for_project(&project),
             project,
@@ -67,6 +68,7 @@ impl<'a> Context<'a> {
             call_id,
             diff,
             unanswered,
+            why_no_job,
             needs_person,
             host,
             shared,
@@ -85,8 +87,15 @@ impl<'a> Context<'a> {
     pub fn detach(&self, label: &str, interim: impl Serialize) {
         if let Ok(serde_json::Value::Object(mut result)) = serde_json::to_value(interim) {
             result.retain(|_, value| !value.is_null());
-            self.host.detach(label, &result.into());
+            if let Err(why) = self.host.detach(label, &result.into()) {
+                self.why_no_job.get_or_init(|| text::clip(&why, 300));
+            }
         }
+    }
+
+    /// Why this call went on in the foreground, if it was to become a job.
+    pub fn why_no_job(&self) -> Option<&str> {
+        self.why_no_job.get().map(String::as_str)
     }
 
     pub fn sources(&self) -> &'a crate::source::Cache {

@@ -30,6 +30,6 @@ mod tools;
 mod translations;
 
 pub use guard::Arguments;
-pub use host::{Brief, Caller, Cancel, Decision, Host};
+pub use host::{Brief, Caller, Cancel, Decision, Exchange, Host, Requests, Trials};
 pub use plugin::{Finished, Plugin};
 pub use project::Environment;

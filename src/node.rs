@@ -3,19 +3,40 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use napi::bindgen_prelude::{Object, Promise, PromiseRaw, spawn_blocking};
+use napi::bindgen_prelude::{Function, JsObjectValue, JsValue, Object, Promise, PromiseRaw, spawn_blocking};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Arguments, Brief, Caller, Cancel, Decision, Environment, Host, Plugin};
+use crate::{Arguments, Brief, Caller, Cancel, Decision, Environment, Host, Plugin, Requests, Trials};
 
-/// Takes a question or a brief, and resolves to the answer.
+/// Takes JSON, and resolves to an [`Answer`] as JSON. It never rejects.
 type Ask = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
 
 type Notify = ThreadsafeFunction<String, (), String, Status, false>;
+
+type OrWhyNot<T> = std::result::Result<T, String>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Answer<T> {
+    Value(T),
+    Failure(String),
+}
+
+/// What the shim offers to one call or command.
+#[napi(object, object_to_js = false)]
+pub struct Callbacks {
+    pub approve: Option<Ask>,
+    pub delegate: Option<Ask>,
+    pub requests: Option<Ask>,
+    pub try_features: Option<Ask>,
+    pub detach: Option<Ask>,
+    pub progress: Option<Notify>,
+}
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json)
@@ -39,26 +60,38 @@ impl Arguments for Object<'_> {
     fn is_true(&self, key: &str) -> bool {
         self.get(key).ok().flatten() == Some(true)
     }
+
+    // By way of JSON text, whose reader refuses a nesting that would overflow the stack.
+    fn whole(&self) -> Option<Value> {
+        let global = Env::from_raw(self.value().env).get_global().ok()?.get_named_property::<Object>("JSON").ok()?;
+        let stringify = global.get_named_property::<Function<Object, String>>("stringify").ok()?;
+        serde_json::from_str(&stringify.call(*self).ok()?).ok()
+    }
 }
 
 struct NodeHost {
-    approve: Ask,
-    delegate: Option<Ask>,
-    notify: Option<Notify>,
+    callbacks: Callbacks,
     cancel: Cancel,
 }
 
 impl NodeHost {
-    fn tell(&self, notice: &Value) {
-        if let Some(notify) = &self.notify {
-            notify.call(notice.to_string(), ThreadsafeFunctionCallMode::NonBlocking);
+    /// Waits for a callback's answer. The error is a clause that says why there is none.
+    async fn answer<T: DeserializeOwned>(&self, callback: Option<&Ask>, question: impl Serialize) -> OrWhyNot<T> {
+        let callback = callback.ok_or("the host does not offer it here")?;
+        // `call_async` would end the process if the callback threw.
+        let answered = async { parse(&callback.call_async_catch(json!(question).to_string()).await?.await?) };
+        tokio::select! {
+            answer = answered => match answer.map_err(|error| error.reason.clone())? {
+                Answer::Value(value) => Ok(value),
+                Answer::Failure(why) => Err(why),
+            },
+            () = self.cancel.fired() => Err("the call was cancelled".to_owned()),
         }
     }
-}
 
-async fn ask(callback: &Ask, text: String) -> Result<String> {
-    // `call_async` would end the process if the callback threw.
-    callback.call_async_catch(text).await?.await
+    fn ask<T: DeserializeOwned>(&self, callback: Option<&Ask>, question: impl Serialize) -> OrWhyNot<T> {
+        tokio::runtime::Handle::current().block_on(self.answer(callback, question))
+    }
 }
 
 impl Host for NodeHost {
@@ -67,32 +100,35 @@ impl Host for NodeHost {
     }
 
     fn approve_within(&self, reason: &str, patience: Duration) -> Decision {
-        tokio::runtime::Handle::current().block_on(async {
-            tokio::select! {
-                word = ask(&self.approve, reason.to_owned()) => word.ok().and_then(|word| serde_json::from_value(word.into()).ok()).unwrap_or(Decision::Unavailable),
-                () = self.cancel.fired() => Decision::Cancelled,
-                () = tokio::time::sleep(patience) => Decision::Unanswered,
-            }
-        })
+        let answer = self.answer(self.callbacks.approve.as_ref(), reason);
+        match tokio::runtime::Handle::current().block_on(tokio::time::timeout(patience, answer)) {
+            Ok(Ok(decision)) => decision,
+            Ok(Err(_)) if self.cancel.has_fired() => Decision::Cancelled,
+            Ok(Err(_)) => Decision::Unavailable,
+            Err(_) => Decision::Unanswered,
+        }
     }
 
-    fn delegate(&self, brief: &Brief) -> std::result::Result<Value, String> {
-        let callback = self.delegate.as_ref().ok_or("the host has no subagent service")?;
-        let answer = tokio::runtime::Handle::current().block_on(async {
-            tokio::select! {
-                json = ask(callback, json!(brief).to_string()) => json.and_then(|json| parse::<Value>(&json)).map_err(|error| error.reason.clone()),
-                () = self.cancel.fired() => Err("the call was cancelled".to_owned()),
-            }
-        })?;
-        answer["failure"].as_str().map_or_else(|| Ok(answer["structured"].clone()), |why| Err(why.to_owned()))
+    fn delegate(&self, brief: &Brief) -> OrWhyNot<Value> {
+        self.ask(self.callbacks.delegate.as_ref(), brief)
+    }
+
+    fn requests(&self) -> OrWhyNot<Requests> {
+        self.ask(self.callbacks.requests.as_ref(), ())
+    }
+
+    fn try_features(&self) -> OrWhyNot<Trials> {
+        self.ask(self.callbacks.try_features.as_ref(), ())
     }
 
     fn progress(&self, line: &str) {
-        self.tell(&json!({ "progress": line }));
+        if let Some(progress) = &self.callbacks.progress {
+            progress.call(line.to_owned(), ThreadsafeFunctionCallMode::NonBlocking);
+        }
     }
 
-    fn detach(&self, label: &str, interim: &Value) {
-        self.tell(&json!({ "label": label, "interim": interim }));
+    fn detach(&self, label: &str, interim: &Value) -> OrWhyNot<()> {
+        self.ask(self.callbacks.detach.as_ref(), json!({ "label": label, "interim": interim }))
     }
 
     fn cancel(&self) -> &Cancel {
@@ -157,13 +193,11 @@ impl Core {
         call_id: String,
         name: String,
         arguments: String,
-        approve: Ask,
+        callbacks: Callbacks,
         cancellation: &Cancellation,
-        notify: Option<Notify>,
-        delegate: Option<Ask>,
     ) -> Result<PromiseRaw<'env, String>> {
-        let (plugin, host) =
-            (Arc::clone(&self.0), NodeHost { approve, delegate, notify, cancel: cancellation.0.clone() });
+        let plugin = Arc::clone(&self.0);
+        let host = NodeHost { callbacks, cancel: cancellation.0.clone() };
         off_thread(env, move || {
             let result = plugin.call(&parse(&caller)?, &call_id, &name, &parse(&arguments)?, &host);
             result.map(|result| result.to_string()).map_err(Error::from_reason)
@@ -177,10 +211,12 @@ impl Core {
         caller: String,
         name: String,
         input: String,
+        callbacks: Callbacks,
         cancellation: &Cancellation,
     ) -> Result<PromiseRaw<'env, String>> {
-        let (plugin, cancel) = (Arc::clone(&self.0), cancellation.0.clone());
-        off_thread(env, move || plugin.command(&parse(&caller)?, &name, &input, cancel).map_err(Error::from_reason))
+        let plugin = Arc::clone(&self.0);
+        let host = NodeHost { callbacks, cancel: cancellation.0.clone() };
+        off_thread(env, move || plugin.command(&parse(&caller)?, &name, &input, &host).map_err(Error::from_reason))
     }
 
     #[napi(catch_unwind)]
@@ -200,6 +236,30 @@ impl Core {
     #[napi(catch_unwind)]
     pub fn context(&self, caller: String) -> Result<String> {
         Ok(self.0.context(&parse(&caller)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn watch<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        call_id: String,
+        name: String,
+    ) -> Result<PromiseRaw<'env, bool>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || Ok(plugin.watch(&parse(&caller)?, &call_id, &name)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn unapproved_edits<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        call_id: String,
+        name: String,
+    ) -> Result<PromiseRaw<'env, Option<String>>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || Ok(plugin.unapproved_edits(&parse(&caller)?, &call_id, &name)))
     }
 
     #[napi(catch_unwind)]

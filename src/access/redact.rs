@@ -24,6 +24,18 @@ pub fn is_secret_name(name: &str) -> bool {
         .is_match(name)
 }
 
+fn secrets_of(project: &Project) -> Vec<String> {
+    let env_files = credentials::all_files(project).into_iter().filter_map(|file| EnvFile::read(&file).ok().flatten());
+    let mut secrets: Vec<String> =
+        env_files.flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>()).collect();
+    let sessions = files::names_in(&project.sdd(SESSIONS_DIR)).unwrap_or_default();
+    for file in sessions.iter().map(|name| format!("{SESSIONS_DIR}/{name}")).chain([SESSION_FILE.to_owned()]) {
+        let session = files::read_hint::<Value>(&project.sdd(file)).unwrap_or_default();
+        secrets.extend(session["session_id"].as_str().filter(|cookie| !cookie.is_empty()).map(str::to_owned));
+    }
+    secrets
+}
+
 #[derive(Default)]
 pub struct Redactor {
     /// Longest first, so that one secret inside another leaves no rest.
@@ -32,16 +44,12 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    /// Knows the secrets of every instance, not only this conversation's, and the web cookies.
+    /// Knows the secrets of every instance, not only this conversation's, and the web cookies. It also knows those of
+    /// a project that the conversation has left.
     pub fn for_project(project: &Project) -> Self {
-        let env_files =
-            credentials::all_files(project).into_iter().filter_map(|file| EnvFile::read(&file).ok().flatten());
-        let mut secrets: Vec<String> =
-            env_files.flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>()).collect();
-        let sessions = files::names_in(&project.sdd(SESSIONS_DIR)).unwrap_or_default();
-        for file in sessions.iter().map(|name| format!("{SESSIONS_DIR}/{name}")).chain([SESSION_FILE.to_owned()]) {
-            let session = files::read_hint::<Value>(&project.sdd(file)).unwrap_or_default();
-            secrets.extend(session["session_id"].as_str().filter(|cookie| !cookie.is_empty()).map(str::to_owned));
+        let mut secrets = secrets_of(project);
+        if let Some(left) = project.left_behind() {
+            secrets.extend(secrets_of(&left));
         }
         Self::new(secrets, project.environment.home.display().to_string())
     }

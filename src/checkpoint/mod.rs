@@ -17,4 +17,4 @@ pub use packs::Packs;
 pub use restore::Restore;
 pub use snapshot::{Request, create, require_room, scan, scan_module};
 pub use tree::{Entry, Tree};
-pub use walk::{clean_dirs, relative};
+pub use walk::{clean_dirs, list as list_files, relative};

@@ -100,16 +100,15 @@ pub fn check(view: &View, path: &Path, access: Access) -> Option<String> {
         return None;
     }
     blocked(
-        "is approved, and so the person's. Propose the change with sdd_phase operation=amend. Only ticks and the plan's statuses are yours to edit.",
+        "is approved, and so the person's. Propose the change with sdd_phase operation=amend. Only ticks and the plan's statuses are yours to change, with the tool edit.",
     )
 }
 
 /// A file that holds a secret is read with the mask in its place. Writing that back would destroy the secret.
-pub fn check_mask(view: &View, path: &Path, arguments: &dyn Arguments) -> Option<String> {
-    ["content", "new_string", "file_text", "new_str"]
-        .into_iter()
-        .find_map(|key| arguments.text(key))
-        .filter(|text| text.contains(MASK))?;
+pub fn check_mask(view: &View, path: &Path, new_text: &str) -> Option<String> {
+    if !new_text.contains(MASK) {
+        return None;
+    }
     let old = files::read_text(path).ok()??;
     (Redactor::for_project(&view.project).known(&old) != old).then(|| {
         format!("Blocked: {} holds a secret that you were shown as {MASK}, and this would store the mask. Edit the other lines only.", view.project.show(path))

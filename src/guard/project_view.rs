@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::access::{credentials, instances};
 use crate::pipeline::Position;
 use crate::project::config::{self, Autonomy};
-use crate::project::{Project, SDD, setup_state, specs};
+use crate::project::{Project, SDD, Whereabouts, setup_state, specs};
 use crate::source::{self, MANIFEST};
 use crate::store::files::{self, Stamp};
 
@@ -25,6 +26,8 @@ pub struct View {
     /// Credential files, with links resolved.
     pub credentials: Vec<PathBuf>,
     pub is_autonomous: bool,
+    /// The project that the conversation was opened in, if it has moved to this one. Both stay guarded.
+    pub left: Option<Arc<View>>,
     stop_files: Vec<PathBuf>,
     sources: Vec<(PathBuf, Option<Stamp>)>,
     expires: Instant,
@@ -59,7 +62,10 @@ pub fn inside<'a>(path: &'a Path, base: &Path) -> Option<&'a Path> {
 impl View {
     pub fn build(open: impl FnOnce() -> Project) -> Self {
         let started = jiff::Timestamp::now().as_nanosecond() as i64;
-        let project = open();
+        Self::build_at(started, open())
+    }
+
+    fn build_at(started: i64, project: Project) -> Self {
         let position = Position::of(&project);
         let mut sources = position.sources(&project);
         sources.extend([
@@ -79,6 +85,7 @@ impl View {
                 .iter()
                 .map(|file| if file.exists() { files::resolve(file) } else { file.clone() })
                 .collect(),
+            left: project.left_behind().map(|left| Arc::new(Self::build_at(started, left))),
             stop_files: position.stop_places(&project),
             expires: Instant::now() + if is_settled { MAX_AGE } else { Duration::ZERO },
             is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
@@ -91,7 +98,18 @@ impl View {
     }
 
     pub fn is_current(&self) -> bool {
-        Instant::now() < self.expires && self.sources.iter().all(|(path, stamp)| Stamp::at(path) == *stamp)
+        Instant::now() < self.expires
+            && self.sources.iter().all(|(path, stamp)| Stamp::at(path) == *stamp)
+            && self.left.as_deref().is_none_or(Self::is_current)
+    }
+
+    /// The project whose run this conversation is on. A look into a folder where the plugin has never worked, such as
+    /// Odoo's own source, does not end the run that it came from.
+    pub fn of_run(self: Arc<Self>) -> Arc<Self> {
+        match &self.left {
+            Some(left) if left.is_odoo && !self.project.has_plugin_files() => Arc::clone(left),
+            _ => self,
+        }
     }
 
     /// Looked for at every call: the brake waits for no cache.
@@ -129,7 +147,12 @@ impl View {
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
+        let is_in_inner_project = matches!(
+            &self.project.whereabouts,
+            Whereabouts::MovedTo(other) if other.starts_with(&self.project.root) && inside(path, other).is_some()
+        );
         inside(path, &self.project.root).is_some()
+            && !is_in_inner_project
             && !self.specs_base.as_ref().is_some_and(|base| path.starts_with(base))
     }
 

@@ -19,24 +19,17 @@ pub struct Brief {
     pub prompt: String,
     /// JSON Schema of the answer.
     pub schema: Value,
-    /// Where it is set, the host adds under it what the person typed and answered in this conversation.
-    pub requests_heading: Option<&'static str>,
     pub provider: Option<String>,
     pub model: Option<String>,
 }
 
 impl Brief {
     pub(crate) fn new(role: Role, schema: Value) -> Self {
-        let (prompt, requests_heading) = match role {
-            Role::SecurityReviewer => (include_str!("../../resources/roles/security-reviewer.md"), None),
-            Role::HumanProxy => (
-                include_str!("../../resources/roles/human-proxy.md"),
-                Some(
-                    "## What the person asked for: their own messages, and their answers to the author's questions, as JSON",
-                ),
-            ),
+        let prompt = match role {
+            Role::SecurityReviewer => include_str!("../../resources/roles/security-reviewer.md"),
+            Role::HumanProxy => include_str!("../../resources/roles/human-proxy.md"),
         };
-        Self { role, prompt: prompt.to_owned(), schema, requests_heading, provider: None, model: None }
+        Self { role, prompt: prompt.to_owned(), schema, provider: None, model: None }
     }
 
     pub(crate) fn object(properties: Value, required: &[&str]) -> Value {

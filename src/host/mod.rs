@@ -1,6 +1,7 @@
 //! What the core knows of the host, and what it asks of it.
 
 mod brief;
+mod features;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 pub use self::brief::{Brief, Role};
+pub use self::features::{Exchange, Requests, Trials};
 use crate::error::{Result, refuse};
 
 /// Who is calling a tool.
@@ -27,8 +29,6 @@ pub struct Caller {
     pub read_only: bool,
     /// Whether it is a subagent that the plugin started, to judge the work.
     pub is_judge: bool,
-    /// The optional services that the host does not offer to this conversation.
-    pub lacks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -57,13 +57,26 @@ pub trait Host {
         Err("the host has no subagent service".to_owned())
     }
 
+    /// What the person typed and answered in this conversation. The error is a clause that says why it is not known.
+    fn requests(&self) -> Result<Requests, String> {
+        Err("the host does not show the conversation to plugins".to_owned())
+    }
+
+    /// Tries each of the host's features that the plugin uses. The error is a clause that says why that was not done.
+    fn try_features(&self) -> Result<Trials, String> {
+        Err("the host offers no way to try them".to_owned())
+    }
+
     fn cancel(&self) -> &Cancel;
 
     /// A line for the output of the job that this call is, or may become.
     fn progress(&self, _line: &str) {}
 
-    /// Asks the host to answer the call with `interim` and to let it go on as a job. A host may just keep waiting.
-    fn detach(&self, _label: &str, _interim: &Value) {}
+    /// Asks the host to answer the call with `interim` and to let it go on as a job. The error is a clause that says
+    /// why the call stays in the foreground.
+    fn detach(&self, _label: &str, _interim: &Value) -> Result<(), String> {
+        Err("the host has no jobs service".to_owned())
+    }
 }
 
 /// A host that has nobody to ask.

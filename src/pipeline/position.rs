@@ -58,9 +58,14 @@ impl Position {
         checkpoint::satisfying(project, &self.pointer, base.map(|base| base.id.as_str()))
     }
 
-    /// Where a brake would hold this conversation: the project's, and its spec's.
+    /// Where a brake would hold this conversation: the project's and its spec's, also in a project that it has left.
     pub fn stop_places(&self, project: &Project) -> Vec<PathBuf> {
-        [project.sdd(STOP)].into_iter().chain(self.spec_dir.as_ref().map(|dir| dir.join(STOP))).collect()
+        let mut places = vec![project.sdd(STOP)];
+        places.extend(self.spec_dir.as_ref().map(|dir| dir.join(STOP)));
+        if let Some(left) = project.left_behind() {
+            places.extend(Self::of(&left).stop_places(&left));
+        }
+        places
     }
 
     pub fn stop_files(&self, project: &Project) -> Vec<PathBuf> {

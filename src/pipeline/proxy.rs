@@ -7,7 +7,7 @@ use super::{Document, Kind, Spec, overview};
 use crate::context::Context;
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
-use crate::host::{Brief, Decision, Role};
+use crate::host::{Brief, Decision, Requests, Role};
 use crate::text;
 
 const MAX_REJECTIONS: usize = 3;
@@ -45,7 +45,7 @@ struct Answer {
     reason: String,
 }
 
-fn brief(spec: &Spec, documents: &[Document], question: &str) -> Brief {
+fn brief(spec: &Spec, documents: &[Document], question: &str, requests: &Requests) -> Brief {
     let decision = json!({ "type": "string", "enum": ["approve", "reject", "escalate"] });
     let schema =
         Brief::object(json!({ "decision": decision, "reason": { "type": "string" } }), &["decision", "reason"]);
@@ -57,7 +57,20 @@ fn brief(spec: &Spec, documents: &[Document], question: &str) -> Brief {
         brief.attach(document.file(), &spec.documents[&document]);
     }
     brief.attach("Why an earlier draft was rejected", spec.state.gate.as_ref().map_or("", |gate| &gate.reason));
+    brief.attach(
+        "What the person asked for: their own messages, and their answers to the author's questions, as JSON",
+        &json!(requests).to_string(),
+    );
     brief
+}
+
+/// The proxy's answer, or a clause that says why there is none. Without the person's request it has nothing to go by.
+fn consult(cx: &Context, spec: &Spec, documents: &[Document], question: &str) -> Result<Answer, String> {
+    let requests = cx.host().requests().map_err(|why| format!("your request could not be read ({why})"))?;
+    if requests.typed.is_empty() {
+        return Err("this conversation holds no message of yours".to_owned());
+    }
+    cx.delegate(brief(spec, documents, question, &requests))
 }
 
 /// Refuses unless the person approves. In an autonomous run, their no keeps the gate with them.
@@ -101,7 +114,7 @@ pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &st
     let digest = Digest::of_parts(documents.iter().map(|document| document.essence(&spec.documents[document])));
     // Asking until some proxy says yes must not work.
     if !gate.escalated && gate.rejected.len() < MAX_REJECTIONS && !gate.rejected.contains(&digest) {
-        let answer: Answer = match cx.delegate(brief(spec, documents, question)) {
+        let answer: Answer = match consult(cx, spec, documents, question) {
             Ok(answer) => answer,
             Err(why) => return ask_person(spec, &format!("No proxy could answer for you: {why}. ")),
         };

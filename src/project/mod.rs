@@ -4,6 +4,7 @@ pub mod audit;
 pub mod config;
 mod environment;
 pub mod pointers;
+mod root;
 pub mod setup_state;
 pub mod specs;
 pub mod waivers;
@@ -50,6 +51,22 @@ pub enum RootSource {
     Cwd,
 }
 
+/// Where the conversation is, as seen from one project.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Whereabouts {
+    /// It was opened here, and it is here.
+    Here,
+    /// It is here now, and was opened in this other folder.
+    CameFrom(PathBuf),
+    /// It was opened here, and is now in the project with this root.
+    MovedTo(PathBuf),
+}
+
+/// Whether the plugin, or the one that it replaces, has left its files in this folder.
+fn holds_plugin_files(dir: &Path) -> bool {
+    files::names_in(&dir.join(SDD)).unwrap_or_default().iter().any(|name| MARKS.contains(&name.as_str()))
+}
+
 #[derive(Clone)]
 pub struct Project {
     /// With links resolved.
@@ -57,6 +74,7 @@ pub struct Project {
     /// As the host gave it. Central specs folders are named after this form.
     pub typed_root: PathBuf,
     pub root_source: RootSource,
+    pub whereabouts: Whereabouts,
     pub caller: Caller,
     pub config: Config,
     /// The host's settings alone, without the project's file.
@@ -73,13 +91,54 @@ impl Project {
             None if host_config.project_root.is_empty() => (environment.cwd.clone(), RootSource::Cwd),
             None => (environment.expand(&environment.cwd, &host_config.project_root), RootSource::Config),
         };
+        let moved_to =
+            caller.cwd.as_ref().zip(caller.working_dir.as_ref()).and_then(|(from, to)| root::moved_to(from, to));
+        let (typed_root, whereabouts) = match moved_to {
+            Some(root) => (root, Whereabouts::CameFrom(typed_root)),
+            None => (typed_root, Whereabouts::Here),
+        };
+        Self::at(typed_root, root_source, whereabouts, environment, host_config, caller)
+    }
+
+    fn at(
+        typed_root: PathBuf,
+        root_source: RootSource,
+        whereabouts: Whereabouts,
+        environment: Arc<Environment>,
+        host_config: Arc<Config>,
+        caller: Caller,
+    ) -> Self {
         let root = files::resolve(&typed_root);
         let state_dir = environment.state_dir(&root);
-        let (trust, config) = (Trust::new(&state_dir), Config::clone(&host_config));
-        let mut project =
-            Self { root, typed_root, root_source, caller, config, host_config, environment, state_dir, trust };
+        let trust = Trust::new(&state_dir);
+        let config = Config::clone(&host_config);
+        let mut project = Self {
+            root,
+            typed_root,
+            root_source,
+            whereabouts,
+            caller,
+            config,
+            host_config,
+            environment,
+            state_dir,
+            trust,
+        };
         project.reload_config();
         project
+    }
+
+    /// The project that the conversation was opened in, if it has moved here from there.
+    pub fn left_behind(&self) -> Option<Self> {
+        let Whereabouts::CameFrom(folder) = &self.whereabouts else { return None };
+        Some(Self::at(
+            folder.clone(),
+            self.root_source,
+            Whereabouts::MovedTo(self.root.clone()),
+            Arc::clone(&self.environment),
+            Arc::clone(&self.host_config),
+            self.caller.clone(),
+        ))
     }
 
     pub fn reload_config(&mut self) {
@@ -144,9 +203,7 @@ impl Project {
 
     /// Whether the plugin, or the one that it replaces, has worked here.
     pub fn has_plugin_files(&self) -> bool {
-        let names = files::names_in(&self.root.join(SDD)).unwrap_or_default();
-        names.iter().any(|name| MARKS.contains(&name.as_str()))
-            || config::File::read(self).is_ok_and(|file| file.sets_any())
+        holds_plugin_files(&self.root) || config::File::read(self).is_ok_and(|file| file.sets_any())
     }
 
     /// The conversation's id as a file name.
@@ -171,6 +228,26 @@ impl Project {
     /// The path relative to the root where it is inside, for messages.
     pub fn show(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), files::slashed)
+    }
+
+    /// The places of a `stop.md` that holds all work of this conversation.
+    pub fn brakes(&self) -> Vec<PathBuf> {
+        let mut brakes = vec![self.sdd(STOP)];
+        if let Whereabouts::CameFrom(folder) = &self.whereabouts {
+            brakes.push(folder.join(SDD).join(STOP));
+        }
+        brakes
+    }
+
+    /// What the model must know once the conversation has moved here from another project.
+    pub fn move_notice(&self) -> Option<String> {
+        let Whereabouts::CameFrom(folder) = &self.whereabouts else { return None };
+        Some(format!(
+            "This conversation has moved to {}, and the Odoo tools now work there. The specs, credentials and approvals \
+             of {} do not count there. To go on with those, move the conversation back.",
+            self.root.display(),
+            folder.display()
+        ))
     }
 
     pub fn root_line(&self) -> String {

@@ -41,7 +41,7 @@ impl<'a> Watch<'a> {
 impl Frame for Watch<'_> {
     fn documents(&self) -> Result<[Digest; 2]> {
         let (project, dir) = (&self.cx.project, specs::dir(&self.cx.project, self.spec)?);
-        if let Some(stop) = [project.sdd(STOP), dir.join(STOP)].iter().find(|stop| stop.exists()) {
+        if let Some(stop) = project.brakes().into_iter().chain([dir.join(STOP)]).find(|stop| stop.exists()) {
             refuse!("stop.md present at {}. Stop and wait: only the person removes it.", stop.display());
         }
         let digest = |document: Document| {

@@ -58,7 +58,12 @@ fn standing(cx: &Context, _: &str) -> Result<String> {
             overview::specs(project)
         ),
     };
-    Ok(stop.into_iter().chain([work, format!("Instance: {instance}")]).collect::<Vec<_>>().join("\n"))
+    Ok(stop
+        .into_iter()
+        .chain([work, format!("Instance: {instance}")])
+        .chain(project.move_notice())
+        .collect::<Vec<_>>()
+        .join("\n"))
 }
 
 fn brake(cx: &Context, input: &str) -> Result<String> {
@@ -67,7 +72,10 @@ fn brake(cx: &Context, input: &str) -> Result<String> {
     if !text::regex!(r"(?i)^(please\s+)?release(\W+(it|now|please))*\W*$").is_match(input) {
         let note =
             format!("Stopped by the person at {}. {}\n", clock::now(), cx.redactor.known(&text::clip(input, 2000)));
-        files::write(&project.sdd_for_writing(STOP)?, note, files::PRIVATE)?;
+        // A subagent or a job of this conversation may still be at work in the project that it has left.
+        for project in [project].into_iter().chain(&project.left_behind()) {
+            files::write(&project.sdd_for_writing(STOP)?, &note, files::PRIVATE)?;
+        }
         return Ok("Stopped. Every further tool call in this project is denied, and a batch ends after its present operation. Any other call that is running goes on. /odoo-sdd-stop release lets the work go on.".to_owned());
     }
     let stops = Position::of(project).stop_files(project);

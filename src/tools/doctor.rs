@@ -3,8 +3,12 @@
 use crate::access::{credentials, grants};
 use crate::checks;
 use crate::context::Context;
+use crate::host::Requests;
 use crate::odoo::companion::Companion;
 use crate::pipeline::Position;
+use crate::text;
+
+const REPORT_IT: &str = "Update the plugin, or report this with your version of DSH.";
 
 /// Each of the host's optional services, with what it costs to go without.
 const SERVICES: [(&str, &str); 8] = [
@@ -12,7 +16,7 @@ const SERVICES: [(&str, &str); 8] = [
     ("commands", "there are no /odoo-sdd commands; create .sdd/stop.md to stop a run"),
     ("subagents", "no reviewer or proxy can start: the person approves the gates and the agent's own security report"),
     ("goals", "an autonomous run stops whenever the agent ends its turn"),
-    ("connection", "there is no web UI for the run panel and the settings page; use /odoo-sdd and odoo_config"),
+    ("connection", "the run panel and the settings page do not work; use /odoo-sdd and odoo_config"),
     (
         "systemPrompt",
         "the agent is not reminded of its spec; after a compaction it must call sdd_phase operation=status",
@@ -37,21 +41,44 @@ enum Grade {
 
 type Line = (&'static str, Grade, String);
 
-fn host(cx: &Context) -> Vec<Line> {
-    let caller = &cx.project.caller;
-    let lacks = |name: &str| caller.lacks.iter().any(|lacking| lacking == name);
-    let mut lines: Vec<_> = SERVICES
-        .iter()
-        .filter(|(name, _)| lacks(name))
-        .map(|(name, cost)| {
-            ("Host", Grade::Limited, format!("it has no {name} service, so {cost}. The profile web has it."))
-        })
-        .collect();
-    if caller.read_only {
+/// The lines on the host, and whether a service that it has does not work.
+fn host(cx: &Context) -> (Vec<Line>, bool) {
+    let limited = |text: String| ("Host", Grade::Limited, text);
+    let mut lines = Vec::new();
+    if cx.project.caller.read_only {
         lines.push(("Host", Grade::Broken, "it is in read-only mode. Allow workspace writes.".to_owned()));
     }
+    let trials = match cx.host().try_features() {
+        Ok(trials) => trials,
+        Err(why) => {
+            lines.push(limited(format!("its features could not be tried: {why}.")));
+            return (lines, true);
+        }
+    };
+    let lacks = |name: &str| trials.lacks.iter().any(|lacking| lacking == name);
+    for (name, cost) in SERVICES {
+        if lacks(name) {
+            lines.push(limited(format!("it has no {name} service, so {cost}. The profile web has it.")));
+        }
+    }
+    for (name, why) in &trials.failures {
+        let cost = SERVICES.iter().find(|(service, _)| service == name).map(|(_, cost)| format!(", so {cost}"));
+        let why = text::clip(why, 300);
+        lines.push(limited(format!("its {name} service failed ({why}){}. {REPORT_IT}", cost.unwrap_or_default())));
+    }
+    let requests = cx.host().requests();
+    if let Err(why) = &requests {
+        lines.push(limited(format!(
+            "your request could not be read ({why}), so no proxy is asked and you approve each gate. {REPORT_IT}"
+        )));
+    }
     if lines.is_empty() {
-        lines.push(("Host", Grade::Good, "it has each service that the plugin uses.".to_owned()));
+        let text =
+            "it has each service that the plugin uses. The route of the web pages and a job were tried, and both work.";
+        lines.push(("Host", Grade::Good, text.to_owned()));
+    }
+    if let Ok(requests) = &requests {
+        lines.push(request(requests));
     }
     let (grade, approvals) = match (lacks("approval"), lacks("userQuestions")) {
         (false, _) => (Grade::Good, "they go to the host's approval prompt. A headless host has nobody to answer it."),
@@ -59,7 +86,16 @@ fn host(cx: &Context) -> Vec<Line> {
         (true, true) => (Grade::Broken, "this host can ask nobody. Go on in an interactive session, such as dsh web."),
     };
     lines.push(("Approvals", grade, approvals.to_owned()));
-    lines
+    (lines, !trials.failures.is_empty() || requests.is_err())
+}
+
+fn request(requests: &Requests) -> Line {
+    if requests.typed.is_empty() {
+        let text = "no message of yours was found in this conversation. Until there is one, no proxy is asked.";
+        return ("Your request", Grade::Limited, text.to_owned());
+    }
+    let messages = text::count(requests.typed.len(), "message");
+    ("Your request", Grade::Good, format!("a proxy would be given {messages} of yours."))
 }
 
 /// Ends at the first step that fails, and never connects without a grant.
@@ -95,7 +131,7 @@ fn source(cx: &Context) -> Line {
             "not set, so the checks may not see all of Odoo's modules. Set communityRepoPath to a checkout of Odoo."
                 .to_owned(),
         ),
-        _ => (Grade::Good, crate::text::list(folders.iter().map(|folder| folder.display()), 4)),
+        _ => (Grade::Good, text::list(folders.iter().map(|folder| folder.display()), 4)),
     };
     ("Odoo source", grade, text)
 }
@@ -107,7 +143,8 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
         Grade::Good,
         format!("{} {} for {os} {arch}.", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
     )];
-    lines.extend(host(cx));
+    let (host_lines, has_host_failure) = host(cx);
+    lines.extend(host_lines);
     lines.extend(Position::of(&cx.project).stop_files(&cx.project).iter().map(|stop| {
         (
             "Brake",
@@ -125,12 +162,16 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
             Grade::Limited => "LIMITED",
             Grade::Broken => "PROBLEM",
         };
-        format!("{word} {topic}: {}", crate::text::one_line(text))
+        format!("{word} {topic}: {}", text::one_line(text))
     };
     let broken: Vec<_> =
         lines.iter().filter(|(_, grade, _)| *grade == Grade::Broken).map(|(topic, ..)| *topic).collect();
     // The host shows only the start of a command's answer until it is clicked.
-    let verdict = if broken.is_empty() { "READY.".to_owned() } else { format!("NOT READY: {}.", broken.join(", ")) };
+    let mut verdict =
+        if broken.is_empty() { "READY.".to_owned() } else { format!("NOT READY: {}.", broken.join(", ")) };
+    if has_host_failure {
+        verdict += " A part of the plugin does not work on this host.";
+    }
     let text: Vec<_> = [verdict].into_iter().chain(lines.iter().map(line)).chain([cx.project.root_line()]).collect();
     Diagnosis { is_ready: broken.is_empty(), text: text.join("\n") }
 }

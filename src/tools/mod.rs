@@ -133,6 +133,9 @@ fn call<T: Tool>(cx: &mut Context, arguments: &Value) -> Answer {
     let parked =
         cx.unanswered().and_then(|question| autonomy::park(&cx.project, arguments["spec_id"].as_str(), question));
     cx.notes.extend(parked);
+    if let Some(why) = cx.why_no_job() {
+        cx.notes.push(format!("This call ran in the foreground, because no job could be started: {why}."));
+    }
     let (outcome, output) = match ran {
         Ok(output) => (T::outcome(&output), output),
         Err(error) => (

@@ -123,10 +123,24 @@ pub fn overrides(project: &Project) -> Option<Value> {
 
 /// A few lines for the model, so that a run survives compaction. Outside Odoo projects there are none.
 pub fn context(view: &View) -> String {
-    let (project, position) = (&view.project, &view.position);
-    if !view.is_odoo || project.caller.subagent.is_some() {
+    let project = &view.project;
+    if project.caller.subagent.is_some() {
         return String::new();
     }
+    let has_left_odoo = view.left.as_ref().is_some_and(|left| left.is_odoo);
+    let mut lines = Vec::new();
+    if view.is_odoo {
+        lines.push(standing(view));
+    }
+    if has_left_odoo {
+        lines.extend(project.move_notice());
+    }
+    // The host reads two braces as the start of a variable, and fails the turn on one that it does not know.
+    lines.join("\n").replace('{', "(")
+}
+
+fn standing(view: &View) -> String {
+    let (project, position) = (&view.project, &view.position);
     let work = match position.pointer.spec_id.as_ref().zip(position.state.as_ref()) {
         Some((id, state)) => {
             format!(
@@ -144,7 +158,5 @@ pub fn context(view: &View) -> String {
         let grant = if grants::live(project, &found.target).is_some() { "granted" } else { "not granted" };
         format!("{}, {grant}", found.target)
     });
-    let lines = format!("Odoo SDD, {}. {work}\nInstance: {instance}.", text::word(setup_state::autonomy(project)));
-    // The host reads two braces as the start of a variable, and fails the turn on one that it does not know.
-    lines.replace('{', "(")
+    format!("Odoo SDD, {}. {work}\nInstance: {instance}.", text::word(setup_state::autonomy(project)))
 }

@@ -1,5 +1,7 @@
 //! The plugin as the host meets it: catalog, call, guard, observe.
 
+mod watch;
+
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -32,11 +34,14 @@ pub struct Plugin {
     shared: Shared,
     guard: Guard,
     in_flight: Mutex<HashMap<(Caller, String), InFlight>>,
+    watches: Mutex<HashMap<(Caller, String), watch::Watched>>,
 }
 
 struct InFlight {
     started: Instant,
     verdict: Verdict,
+    /// The project whose policy gave the verdict, where that is not simply the one of the run.
+    judged_in: Option<Arc<View>>,
     /// What one of the plugin's own tools made of the call. To the host, a refusal is a success.
     outcome: Option<Outcome>,
     needs_person: bool,
@@ -44,7 +49,7 @@ struct InFlight {
 
 impl InFlight {
     fn new(started: Instant, verdict: Verdict) -> Self {
-        Self { started, verdict, outcome: None, needs_person: false }
+        Self { started, verdict, judged_in: None, outcome: None, needs_person: false }
     }
 }
 
@@ -81,8 +86,8 @@ fn provoke(_: &dyn Arguments, _: &str) {}
 
 impl Plugin {
     pub fn new(environment: Environment) -> Self {
-        let (host_config, shared, guard, in_flight) = Default::default();
-        Self { environment: Arc::new(environment), host_config, shared, guard, in_flight }
+        let (host_config, shared, guard, in_flight, watches) = Default::default();
+        Self { environment: Arc::new(environment), host_config, shared, guard, in_flight, watches }
     }
 
     /// The tools' and commands' definitions, and the config's keys with their defaults, in the host's schema language.
@@ -116,26 +121,59 @@ impl Plugin {
         let started = Instant::now();
         let judge = || {
             provoke(arguments, "__panic_guard");
-            self.guard.judge(&self.view(caller), tool, arguments)
+            self.judge(&self.view(caller), tool, arguments)
         };
-        let verdict = contained(judge).unwrap_or_else(|panic| Verdict::Deny(format!("Mutation blocked: the Odoo plugin's guard failed ({panic}). Tell the person; this is a bug in the plugin.")));
+        let (verdict, judged_in) = contained(judge).unwrap_or_else(|panic| {
+            let reason = format!(
+                "Mutation blocked: the Odoo plugin's guard failed ({panic}). Tell the person; this is a bug in the plugin."
+            );
+            (Verdict::Deny(reason), None)
+        });
         let denial = if let Verdict::Deny(reason) = &verdict { Some(reason.clone()) } else { None };
         let mut in_flight = locked(&self.in_flight);
         if in_flight.len() >= MAX_IN_FLIGHT {
             in_flight.clear();
         }
-        in_flight.insert((caller.clone(), call_id.to_owned()), InFlight::new(started, verdict));
+        in_flight
+            .insert((caller.clone(), call_id.to_owned()), InFlight { judged_in, ..InFlight::new(started, verdict) });
         denial
     }
 
-    /// Runs a command that the person has typed. Nobody is asked anything.
-    pub fn command(&self, caller: &Caller, name: &str, input: &str, cancel: Cancel) -> Result<String, String> {
+    /// The verdict, and the project whose policy gave it. A project stays guarded after the conversation has left it.
+    fn judge(&self, view: &Arc<View>, tool: &str, arguments: &dyn Arguments) -> (Verdict, Option<Arc<View>>) {
+        if let Some(reason) = Guard::forbids_call(view, tool, arguments) {
+            return (Verdict::Deny(reason), None);
+        }
+        let is_own = tools::find(tool).is_some();
+        let here = if is_own {
+            Guard::judge_own_tool(view, tool, arguments)
+        } else {
+            self.guard.judge_host_tool(view, tool, arguments)
+        };
+        let Some(left) = &view.left else { return (here, None) };
+        let there = if is_own {
+            Guard::judge_own_read(left, arguments)
+        } else {
+            self.guard.judge_host_tool(left, tool, arguments)
+        };
+        match (here, there) {
+            (Verdict::Deny(reason), _) | (_, Verdict::Deny(reason)) => {
+                let notice = view.project.move_notice().unwrap_or_default();
+                (Verdict::Deny(format!("{reason} {notice}")), None)
+            }
+            (Verdict::Allow, Verdict::Allow) => (Verdict::Allow, None),
+            (Verdict::Allow, change) => (change, Some(Arc::clone(left))),
+            (change, _) => (change, Some(Arc::clone(view))),
+        }
+    }
+
+    /// Runs a command that the person has typed.
+    pub fn command(&self, caller: &Caller, name: &str, input: &str, host: &dyn Host) -> Result<String, String> {
         let command = COMMANDS
             .iter()
             .find(|command| command.name == name)
             .ok_or_else(|| format!("The Odoo plugin has no command {name}."))?;
-        let host = Unattended(cancel);
-        let cx = Context::new(self.project(caller), &host, &self.shared);
+        let cx = Context::new(self.project(caller), host, &self.shared);
         let answer = contained(|| (command.run)(&cx, input).map_err(|error| error.to_string())).flatten();
         self.guard.forget_views();
         let mask = |text: String| cx.redactor.known(&text).into_owned();
@@ -144,7 +182,7 @@ impl Plugin {
 
     /// What the run panel shows of a conversation.
     pub fn panel(&self, caller: &Caller) -> Result<Value, String> {
-        let (view, host) = (self.view(caller), Unattended(Cancel::default()));
+        let (view, host) = (self.view(caller).of_run(), Unattended(Cancel::default()));
         let cx = Context::new(view.project.clone(), &host, &self.shared);
         let shown = contained(|| panel::panel(&cx, &view).map_err(|error| error.to_string())).flatten();
         let mut shown = shown.map_err(|error| cx.redactor.known(&error).into_owned())?;
@@ -154,9 +192,11 @@ impl Plugin {
 
     /// The config's keys, and what the projects of these conversations set for themselves.
     pub fn settings(&self, callers: &[Caller]) -> Value {
-        let projects: BTreeMap<_, _> = callers.iter().map(|caller| (&caller.cwd, caller)).collect();
-        let overrides: Vec<_> =
-            projects.values().filter_map(|caller| panel::overrides(&self.project(caller))).collect();
+        let places: BTreeMap<_, _> =
+            callers.iter().map(|caller| ((&caller.cwd, &caller.working_dir), caller)).collect();
+        let projects = places.values().map(|caller| self.project(caller));
+        let projects: BTreeMap<_, _> = projects.map(|project| (project.root.clone(), project)).collect();
+        let overrides: Vec<_> = projects.values().filter_map(panel::overrides).collect();
         json!({ "keys": Self::catalog()["config"], "overrides": overrides })
     }
 
@@ -167,7 +207,7 @@ impl Plugin {
 
     /// What the conversation's goal in the host should do, now that this call has ended.
     pub fn goal(&self, caller: &Caller, finished: &Finished) -> Option<Value> {
-        let view = Some(self.view(caller)).filter(|view| view.is_odoo && caller.subagent.is_none())?;
+        let view = Some(self.view(caller).of_run()).filter(|view| view.is_odoo && caller.subagent.is_none())?;
         let (outcome, needs_person) = locked(&self.in_flight)
             .get(&(caller.clone(), finished.call_id.clone()))
             .map_or((None, false), |call| (call.outcome, call.needs_person));
@@ -201,6 +241,9 @@ impl Plugin {
         let started = Instant::now();
         let mut cx = Context::new(self.project(caller), host, &self.shared);
         cx.call_id = call_id;
+        if let Some(notice) = cx.project.move_notice().filter(|_| !cx.project.has_plugin_files()) {
+            cx.notes.push(notice);
+        }
         let run = || {
             provoke(arguments, "__panic");
             // If it cannot be written now, the call's own writes will say why.
@@ -223,7 +266,7 @@ impl Plugin {
         if let Some(call) = locked(&self.in_flight).get_mut(&(caller.clone(), call_id.to_owned())) {
             (call.outcome, call.needs_person) = (Some(outcome), cx.needs_person.get());
         }
-        let view = self.view(caller);
+        let view = self.view(caller).of_run();
         if view.is_odoo || cx.project.sdd("locks").exists() {
             let operation = ["operation", "mode", "method", "use"].into_iter().find_map(|key| arguments[key].as_str());
             let reason = (outcome != Outcome::Ok)
@@ -273,9 +316,13 @@ impl Plugin {
 
     /// Logs a call of any tool after it has ended.
     pub fn observe(&self, caller: &Caller, mut finished: Finished) {
-        let call = locked(&self.in_flight).remove(&(caller.clone(), finished.call_id.clone()));
-        let InFlight { started, verdict, outcome, .. } = call.unwrap_or(InFlight::new(Instant::now(), Verdict::Allow));
-        let (view, ms) = (self.view(caller), started.elapsed().as_millis());
+        let key = (caller.clone(), finished.call_id.clone());
+        locked(&self.watches).remove(&key);
+        let call = locked(&self.in_flight).remove(&key);
+        let InFlight { started, verdict, judged_in, outcome, .. } =
+            call.unwrap_or(InFlight::new(Instant::now(), Verdict::Allow));
+        let view = judged_in.unwrap_or_else(|| self.view(caller).of_run());
+        let ms = started.elapsed().as_millis();
         let outcome = outcome.unwrap_or(if finished.error.is_some() { Outcome::Error } else { Outcome::Ok });
         let redactor = || Redactor::for_project(&view.project);
         match verdict {

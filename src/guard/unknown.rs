@@ -1,0 +1,100 @@
+//! Tools that the guard does not know. Before such a call, its arguments tell which files it may change. After it, the
+//! disk tells which files it did change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::project_view::View;
+use crate::checkpoint;
+use crate::error::Result;
+use crate::host::Cancel;
+use crate::project::Project;
+use crate::store::files::Stamp;
+use crate::text::regex;
+
+/// The guard runs on the host's thread, so it looks at only this many texts. The disk shows the rest afterwards.
+const MAX_TEXTS: usize = 300;
+const MAX_PATH_BYTES: usize = 1024;
+
+const READING_WORDS: &[&str] = &[
+    "analyze",
+    "cat",
+    "check",
+    "describe",
+    "diagnostics",
+    "diff",
+    "fetch",
+    "find",
+    "get",
+    "grep",
+    "hover",
+    "info",
+    "inspect",
+    "list",
+    "log",
+    "query",
+    "read",
+    "references",
+    "search",
+    "show",
+    "stat",
+    "status",
+    "tree",
+    "view",
+];
+const WRITING_WORDS: &[&str] = &[
+    "append", "apply", "copy", "create", "delete", "edit", "fix", "format", "insert", "move", "patch", "put", "remove",
+    "rename", "replace", "save", "set", "update", "write",
+];
+
+/// Whether the tool's name says that it only reads, as `mcp__files__read_file` does.
+pub fn is_named_as_reader(tool: &str) -> bool {
+    let own_name = tool.rsplit("__").next().unwrap_or(tool);
+    let words: Vec<_> =
+        regex!("[A-Z]?[a-z]+|[A-Z]+").find_iter(own_name).map(|word| word.as_str().to_ascii_lowercase()).collect();
+    let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    has_any(READING_WORDS) && !has_any(WRITING_WORDS)
+}
+
+/// The texts in a call's arguments, at any depth.
+pub fn texts(arguments: &Value) -> Vec<&str> {
+    let mut texts = Vec::new();
+    let mut unread = vec![arguments];
+    while let Some(value) = unread.pop() {
+        match value {
+            Value::String(text) => texts.push(text.as_str()),
+            Value::Array(items) => unread.extend(items.iter().rev()),
+            Value::Object(fields) => unread.extend(fields.values().rev()),
+            _ => {}
+        }
+    }
+    texts.truncate(MAX_TEXTS);
+    texts
+}
+
+/// The text as a path, if it is written like one or names a file that exists.
+pub fn as_path<'a>(view: &View, text: &'a str) -> Option<&'a str> {
+    let text = text.strip_prefix("file://").unwrap_or(text);
+    if text.len() > MAX_PATH_BYTES || text.contains("://") {
+        return None;
+    }
+    let is_written_as_path = text.contains(['/', '\\']) && !text.contains(char::is_whitespace);
+    (is_written_as_path || view.as_typed(text).is_file()).then_some(text)
+}
+
+/// The project's files at one moment.
+pub struct Stamps(BTreeMap<String, Stamp>);
+
+impl Stamps {
+    pub fn take(project: &Project) -> Result<Self> {
+        let listing = checkpoint::list_files(project, &[String::new()], &Cancel::default())?;
+        Ok(Self(listing.files.into_iter().map(|file| (file.path, file.stamp)).collect()))
+    }
+
+    /// The files that were added, changed or deleted since `earlier`.
+    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> BTreeSet<&'a str> {
+        let paths = self.0.keys().chain(earlier.0.keys());
+        paths.filter(|path| self.0.get(*path) != earlier.0.get(*path)).map(String::as_str).collect()
+    }
+}
