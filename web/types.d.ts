@@ -36,6 +36,8 @@ export interface Context {
   }
   settingsScope: { bind(spec: { namespace: string }): Form }
   configForms: { get(rowId: string): Form }
+  sidebarRightTabs: { register(kind: object): () => void }
+  sidebarRight: { openTab(kind: string): void }
   inject(services: string[], use: (ctx: Context) => void): void
   effect(start: () => () => void): void
 }

@@ -33,7 +33,7 @@ function amendment(changes) {
 /** @param {Block} block */
 export function readCall(block) {
   const args = argumentsFrom(block.argsRaw ?? block.call?.argsRaw ?? '')
-  // A large result, and one from code mode, comes as text alone.
+  // A large result, and on DSH 0.1 one from code mode, comes as text alone.
   const result = /** @type {Result} */ (Object(block.meta))
   const subjects = [args.operation, args.next_phase, args.module_dir, args.modules, Object(args.batch).id ?? args.batch_id ?? args.spec_id]
   return {

@@ -2,6 +2,8 @@
 
 /** @satisfies {Record<string, Text>} */
 export const PANEL = {
+  run: ['Odoo run', 'Odoo 运行', 'Ejecución de Odoo'],
+  beside: ['Follow the Odoo run beside the chat', '在对话旁查看 Odoo 运行状态', 'Seguir la ejecución de Odoo junto al chat'],
   inactive: ['The panel fills once this conversation is active. Send it a message.', '对话激活后，面板才会显示内容。请先发送一条消息。', 'El panel se llena cuando la conversación está activa. Envíale un mensaje.'],
   notOdoo: ['This conversation is not in an Odoo project.', '此对话不在 Odoo 项目中。', 'Esta conversación no está en un proyecto de Odoo.'],
   noSpec: ['This conversation has no spec yet. Tell the agent what to build or configure.', '此对话还没有规格。告诉代理要开发或配置什么。', 'Esta conversación aún no tiene especificación. Dile al agente qué construir o configurar.'],
