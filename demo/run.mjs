@@ -4,10 +4,11 @@ import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { main } from '../scripts/lib/run.mjs'
+import { PACKAGES_FOR_DEMO, installSystemPackages, requireRust } from '../scripts/lib/setup.mjs'
 import { addCompanion } from '../tests/support/odoo/companion.mjs'
 import { CACHE } from '../tests/support/folders.mjs'
 import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
-import { labCanRun } from '../tests/support/odoo/lab.mjs'
+import { checkLab, labCanRun } from '../tests/support/odoo/lab.mjs'
 import { Agent } from './agent.mjs'
 import * as configuration from './functional/story.mjs'
 import { Narrator, say, secondsSince } from './narrator.mjs'
@@ -97,6 +98,9 @@ await main(async () => {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort())
 
   const project = makeProject(out)
+  await requireRust()
+  await installSystemPackages(PACKAGES_FOR_DEMO)
+  await checkLab(19)
   /** @type {(() => unknown)[]} */
   const stops = []
   console.log(INTRODUCTION)

@@ -22,7 +22,7 @@ function environment(homeEnv) {
 /**
  * Serves the UI until it is stopped, and rejects when it ends.
  * @param {object} options
- * @param {{ root: string, env: NodeJS.ProcessEnv }} options.home Holds the plugin and what the person approved so far.
+ * @param {{ release: object, dsh: string, root: string, env: NodeJS.ProcessEnv }} options.home Holds the plugin and what the person approved so far.
  * @param {string} options.project
  * @param {Odoo} options.odoo
  * @param {(stop: () => unknown) => void} options.atEnd
@@ -32,12 +32,12 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
   /** @type {Promise<Error> | undefined} */
   let ended
   const { url, api } = await PROFILES.web((/** @type {string[]} */ args) => {
-    const host = new HostProcess(['--profile', 'web', ...args], { cwd: home.root, env: environment(home.env), onMessage() {} })
+    const host = new HostProcess(home.dsh, ['--profile', 'web', ...args], { cwd: home.root, env: environment(home.env), onMessage() {} })
     atEnd(() => host.stop('SIGTERM'))
     ended = host.ended
     return host
-  })
-  await api('workspace.create', { path: project })
+  }, home.release)
+  await api.addWorkspace(project)
 
   say('DSH', url)
   say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)

@@ -4,8 +4,11 @@ import { join } from 'node:path'
 import { ADDON_PATH, compileAddon } from './lib/addon.mjs'
 import { CLIENT_PATH, bundleClient } from './lib/client.mjs'
 import { REPOSITORY, main, progress } from './lib/run.mjs'
+import { installNodePackages, requireRust } from './lib/setup.mjs'
 
 await main(async () => {
+  await requireRust()
+  await installNodePackages()
   await bundleClient()
   progress(`Built ${CLIENT_PATH}`)
 

@@ -1,41 +1,88 @@
-// `npm test` runs every test. `npm test -- tests/e2e/a.test.mjs` runs only those end-to-end files.
-// Flags go to Node's test runner, as in `--test-name-pattern=grant`.
+// `npm test` sets up what it needs, and runs every test. `npm test -- tests/e2e/a.test.mjs` runs only those end-to-end
+// files. Flags go to Node's test runner, as in `--test-name-pattern=grant`.
 import { readdir } from 'node:fs/promises'
-import { join } from 'node:path'
-import { installHost } from '../tests/support/host/install.mjs'
-import { stopLab } from '../tests/support/odoo/lab.mjs'
-import { TARBALL_VARIABLE, packedPlugin } from '../tests/support/tarball.mjs'
+import { availableParallelism } from 'node:os'
+import { basename, join } from 'node:path'
+import { DSH_0_1, DSH_0_2, installHost } from '../tests/support/host/releases.mjs'
+import { runInLanes } from '../tests/support/lanes.mjs'
+import { checkLab, labCanRun, prepareLab, stopLab } from '../tests/support/odoo/lab.mjs'
+import { FAULTS_VARIABLE, TARBALL_VARIABLE, addonWithFaults, packedPlugin } from '../tests/support/tarball.mjs'
 import { REPOSITORY, main, progress, run } from './lib/run.mjs'
+import { PACKAGES_FOR_TESTS, installNodePackages, installSystemPackages, isDebian, requireRust } from './lib/setup.mjs'
 
 const END_TO_END = join('tests', 'e2e')
+const MAX_LANES = 4
+/** These start first, so that no lane is left alone with a long file at the end. */
+const SLOWEST = ['validate', 'demo', 'tests', 'batches', 'freshness', 'imports', 'data', 'translations', 'web', 'undo-apps']
 
-/** @returns {Promise<string[]>} */
+const isServerGiven = (version) => Boolean(process.env[`ODOO_TEST_${version}_URL`])
+const labVersions = () => (labCanRun() ? [19, 14].filter((version) => !isServerGiven(version)) : [])
+
+function laneCount() {
+  // The lanes could not share a server of yours.
+  if (Object.keys(process.env).some((name) => /^ODOO_TEST_\d+_URL$/.test(name) && process.env[name])) return 1
+  const lanes = Number(process.env.TEST_LANES || Math.min(availableParallelism(), MAX_LANES))
+  if (!Number.isInteger(lanes) || lanes < 1) throw new Error('TEST_LANES must be a whole number from 1')
+  return lanes
+}
+
 async function everyEndToEndFile() {
   const names = (await readdir(join(REPOSITORY, END_TO_END))).filter((name) => name.endsWith('.test.mjs'))
-  // Given no file, Node would search the whole repository.
   if (names.length === 0) throw new Error(`${END_TO_END} holds no test`)
-  return names.toSorted().map((name) => join(END_TO_END, name))
+  const rank = (name) => [...SLOWEST, basename(name, '.test.mjs')].indexOf(basename(name, '.test.mjs'))
+  return names.toSorted().toSorted((one, other) => rank(one) - rank(other)).map((name) => join(END_TO_END, name))
+}
+
+/** Whatever only the developer can mend is found here, before anything is built. */
+async function prepareMachine() {
+  if (!process.env[TARBALL_VARIABLE]) await requireRust()
+  if (isDebian()) await installSystemPackages(PACKAGES_FOR_TESTS)
+  for (const version of labVersions()) await checkLab(version)
+  await installNodePackages()
+}
+
+async function download() {
+  for (const release of [DSH_0_2, DSH_0_1]) await installHost(release)
+  for (const version of labVersions()) await prepareLab(version)
+}
+
+/** Gives the variables that hand the builds to the test files. */
+async function build({ withRustTests }) {
+  const faulty = await addonWithFaults()
+  if (withRustTests) {
+    progress('Running the Rust tests')
+    await run('cargo', ['test', '--locked', '--all-features'])
+  }
+  return { [TARBALL_VARIABLE]: await packedPlugin(), [FAULTS_VARIABLE]: faulty }
+}
+
+function report(outcomes) {
+  const total = (key) => outcomes.reduce((sum, outcome) => sum + outcome[key], 0)
+  console.log(`\n${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped`)
+  const bad = outcomes.filter(({ isGood }) => !isGood).map(({ file }) => file)
+  if (bad.length > 0) throw new Error(`some tests failed. To run their files again: npm test -- ${bad.join(' ')}`)
 }
 
 await main(async () => {
   const args = process.argv.slice(2)
   const flags = args.filter((arg) => arg.startsWith('-'))
   const chosen = args.filter((arg) => !arg.startsWith('-'))
-
-  if (chosen.length === 0) {
-    progress('Running the Rust tests')
-    await run('cargo', ['test', '--locked'])
-  }
   const files = chosen.length > 0 ? chosen : await everyEndToEndFile()
-  const env = { ...process.env, [TARBALL_VARIABLE]: await packedPlugin() }
-  await installHost()
+  const lanes = laneCount()
+  await prepareMachine()
 
-  progress('Running the end-to-end tests')
-  // Ctrl-C reaches the test runner by itself. Outlive it, to stop the Odoo servers, which are detached.
-  process.on('SIGINT', () => {})
+  // Ctrl-C reaches the other programs by itself. Outlive it, to stop the labs, which are detached.
+  const interruption = new AbortController()
+  process.on('SIGINT', () => interruption.abort())
   try {
-    // One file at a time: they share one Odoo of each version, and reset it.
-    await run(process.execPath, ['--test', '--test-concurrency=1', '--test-reporter=spec', ...flags, ...files], { env })
+    // The downloads mostly wait for the network, so the build runs beside them.
+    const steps = [build({ withRustTests: chosen.length === 0 }), download()]
+    await Promise.allSettled(steps)
+    const [builds] = await Promise.all(steps)
+
+    progress('Running the end-to-end tests')
+    report(await runInLanes(files, { lanes, flags, env: { ...process.env, ...builds }, signal: interruption.signal }))
+    if (interruption.signal.aborted) throw new Error('the run was interrupted')
   } finally {
     await stopLab()
   }

@@ -1,12 +1,13 @@
 // Bundles web/ into the one plain script that the host serves to the browser.
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { build } from 'esbuild'
 import { REPOSITORY } from './run.mjs'
 
 export const CLIENT_PATH = 'js/client.js'
 
 export async function bundleClient() {
+  // On a fresh clone the package is installed only after this file was loaded.
+  const { build } = await import('esbuild')
   const { name } = JSON.parse(await readFile(join(REPOSITORY, 'package.json'), 'utf8'))
   await build({
     absWorkingDir: REPOSITORY,

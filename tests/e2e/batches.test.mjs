@@ -3,13 +3,13 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, faults, makeProject, pluginWithFaults, writeFiles } from '../support/index.mjs'
+import { addonOf, addonWithFaults, faults, makeProject, writeFiles } from '../support/index.mjs'
 import { applied, approved, batch, byCode, compensated, consultant, create, functional, functionalArguments, is, op, plan, temporaryActions } from './batches.mjs'
 import { ALL, contents, execute, probeForFile, readyToChange, undo, wipe } from './probe.mjs'
 import { APPROVE, SPEC, checkpoint, denied, filesUnder, grant, hostForTest, jsonOnDisk, onDisk, proxyFor } from './steps.mjs'
 
 const addon = await addonOf()
-const faulty = await addonOf(await pluginWithFaults())
+const faulty = await addonWithFaults()
 const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
 /** Every how many durable steps the process is killed. */
 const STRIDE = Number(process.env.ODOO_SDD_TEST_STRIDE ?? 13)

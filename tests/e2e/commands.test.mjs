@@ -7,7 +7,7 @@ import { APPROVE, BOOKS, SPEC, advance, denied, draftSpec, exists, grant, hostFo
 const host = await hostForFile()
 const { server, skip } = await odooForFile(19)
 
-const type = async (agent, line) => (await host.api('commands/execute', { args: { agentId: agent.id, line, images: [] } })).result
+const type = async (agent, line) => (await host.api.command(agent.id, line)).result
 
 test('/odoo-sdd shows the spec and its next step, and /odoo-sdd-stop brakes until it is released', async () => {
   const agent = await host.open(BOOKS)
@@ -80,19 +80,15 @@ test('the model is reminded of its spec in an Odoo project, and of nothing elsew
   assert.match(reminder(agent), /Spec 001-books \(create\) is in READ_SPEC\. Next.*ARCHITECTURE/)
 })
 
-test("the panel's channel serves the host's own sessions, and no other origin", async () => {
+test("the panel's channel serves the host's own sessions, to no other origin and not without the host's login", async () => {
   const agent = await host.open(BOOKS)
   await draftSpec(agent)
-  const ask = (payload, headers) =>
-    fetch(`${host.url}/odoo-sdd/panel`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...headers },
-      body: JSON.stringify({ type: 'client-request', rpcId: 'test', method: 'panel', payload }),
-    })
+  const ask = (payload, headers) => host.api.post('odoo-sdd/panel', payload, headers)
   const shown = async (payload) => (await (await ask(payload)).json()).result.value
   assert.equal((await shown({ sessionId: agent.id })).spec.phase, 'READ_SPEC')
   assert.equal(await shown({ sessionId: 'another', cwd: agent.project }), null)
   assert.equal((await ask({ sessionId: agent.id }, { origin: 'http://elsewhere.invalid' })).status, 403)
+  assert.equal((await ask({ sessionId: agent.id }, { cookie: '' })).status, 401)
 })
 
 test("a note is the agent's, and a later spec is shown those on its subject", async () => {

@@ -185,7 +185,7 @@ test('in read-only mode the tools that write refuse, and say why', async (t) => 
 test("the host's settings act at once, in a conversation that is open", async (t) => {
   const own = await hostForTest(t)
   const [odooWork, otherWork] = [await own.conversation(makeProject(BOOKS)), await own.conversation(makeProject())]
-  const set = (patch) => own.api('settings.update', { ns: 'odoo-sdd', patch })
+  const set = (patch) => own.api.updateSettings('odoo-sdd', patch)
   await denied(odooWork.write(SOURCE, '# changed'), NEEDS_SPEC)
   await ok(otherWork.write('a.txt', ''))
 

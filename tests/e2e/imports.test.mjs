@@ -3,13 +3,13 @@ import assert from 'node:assert/strict'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, faults, pluginWithFaults, writeFiles } from '../support/index.mjs'
+import { addonOf, addonWithFaults, faults, writeFiles } from '../support/index.mjs'
 import { compensated, consultant, functional, functionalArguments, is } from './batches.mjs'
 import { ALL, probeForFile, wipe } from './probe.mjs'
 import { SPEC, onDisk, proxyFor } from './steps.mjs'
 
 const addon = await addonOf()
-const faulty = await addonOf(await pluginWithFaults())
+const faulty = await addonWithFaults()
 const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
 
 const use = (agent, step, more, options) => agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)

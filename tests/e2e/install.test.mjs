@@ -6,7 +6,6 @@ import { createServer } from 'node:http'
 import { basename, dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { REPOSITORY, run } from '../../scripts/lib/run.mjs'
-import { DSH } from '../support/host/home.mjs'
 import { addonOf, createHome, makeProject, packedPlugin, scratchFolder, startHost, writeFiles } from '../support/index.mjs'
 import { close, listen } from '../support/loopback.mjs'
 import { SPEC, exists, hostForTest, ok, phase } from './steps.mjs'
@@ -16,7 +15,7 @@ const tarball = await packedPlugin()
 
 const text = (...path) => readFileSync(join(...path), 'utf8')
 const manifestIn = (folder) => JSON.parse(text(folder, 'package.json'))
-const plugin = (home, ...args) => run(DSH, ['plugin', '--profile', 'web', ...args], { cwd: home.root, env: home.env, capture: 'both' })
+const plugin = (home, ...args) => home.plugin('web', ...args)
 const boot = (options) => startHost(options).then((host) => host.stop())
 
 async function pack(folder) {

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { test } from 'node:test'
-import { hostModule, packedPlugin } from '../support/index.mjs'
+import { satisfies } from 'semver'
+import { packedPlugin } from '../support/index.mjs'
 import { hostForFile, ok } from './steps.mjs'
 
 const host = await hostForFile()
@@ -33,7 +34,6 @@ test('installing it runs no script and fetches nothing', () => {
 })
 
 test('its peer ranges admit DSH 0.1 and 0.2, prereleases included', () => {
-  const { satisfies } = hostModule('semver')
   const admitted = (name, versions) => versions.filter((version) => satisfies(version, manifest.peerDependencies[`@deepseek-ai/${name}`]))
   const hosts = ['0.1.0-rc.8', '0.1.0', '0.2.0-rc.1', '0.2.0-rc.2', '0.2.0', '0.2.1']
   assert.deepEqual(admitted('dsh-tools', ['0.1.0-rc.7', ...hosts, '0.3.0']), hosts)

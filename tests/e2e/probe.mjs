@@ -1,7 +1,7 @@
 // An Odoo with the sdd_probe addon, two more languages and a second company, and a reading of it that shares nothing with the plugin.
 import assert from 'node:assert/strict'
-import { cpSync } from 'node:fs'
-import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { installByHand } from '../support/odoo/companion.mjs'
 import { checkpoint, grant, odooForFile, waive } from './steps.mjs'
 
 export const MODELS = ['probe.item', 'probe.line', 'probe.note', 'probe.tag']
@@ -12,15 +12,20 @@ export const ALL = { context: { active_test: false } }
 const LINKS = { parent_id: 'probe.item', item_id: 'probe.item', tag_id: 'probe.tag', tag_ids: 'probe.tag', line_ids: 'probe.line', note_ids: 'probe.note' }
 const LOG_FIELDS = ['id', 'display_name', '__last_update', 'create_uid', 'create_date', 'write_uid', 'write_date']
 
+const PROBE = {
+  name: 'probe',
+  modules: [fileURLToPath(new URL('addons/sdd_probe', import.meta.url))],
+  async setUp(execute) {
+    await installByHand({ execute }, 'sdd_probe')
+    await execute('res.lang', 'write', [await execute('res.lang', 'search', [[['code', 'in', ['fr_FR', 'es_ES']]]], ALL), { active: true }])
+    await execute('res.company', 'create', [{ name: 'Second' }])
+  },
+}
+
 export async function probeForFile(version) {
-  const { server, skip } = await odooForFile(version, { needsLab: true })
+  const { server, skip } = await odooForFile(version, { template: PROBE })
   if (skip) return { skip }
-  cpSync(new URL('addons/sdd_probe', import.meta.url), join(server.addons, 'sdd_probe'), { recursive: true })
-  const search = (model, domain) => server.execute(model, 'search', [domain], ALL)
-  await server.execute('ir.module.module', 'update_list')
-  await server.execute('ir.module.module', 'button_immediate_install', [await search('ir.module.module', [['name', '=', 'sdd_probe']])])
-  await server.execute('res.lang', 'write', [await search('res.lang', [['code', 'in', LANGUAGES]]), { active: true }])
-  const companies = [1, await server.execute('res.company', 'create', [{ name: 'Second' }])]
+  const companies = await server.execute('res.company', 'search', [[]], { order: 'id' })
   return { server: { ...server, companies }, skip }
 }
 

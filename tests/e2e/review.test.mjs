@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
+import { assertCancelEndsReviewer } from './reviews.mjs'
 import {
   APPROVE, BOOKS, REJECT, SOURCE, SPEC, advance, denied, exists, hostForFile, hostForTest, jsonOnDisk, ok, onDisk, phase, phaseOnDisk,
   pythonOf, reviewerSays, startWriting, writeReports,
@@ -64,6 +65,8 @@ test('a review waits for the checks, lapses with the code, and is void if the co
   assert.match((await phase(agent, 'review', {}, { judge })).text, /this review is void/)
   assert.deepEqual(outcomes(agent), ['accept'])
 })
+
+test('cancelling a review ends the reviewer', async () => assertCancelEndsReviewer(await verifying()))
 
 test('a verdict that the agent types, or that the reviewer gives as plain text, counts for nothing', async () => {
   const agent = await verifying()

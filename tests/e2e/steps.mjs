@@ -1,8 +1,8 @@
 // What the end-to-end tests share: a host for each file, small modules and specs, and the steps of a run.
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
-import { existsSync, readFileSync, readdirSync, symlinkSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { after, afterEach } from 'node:test'
 import { makeProject, odoo, skipWithoutOdoo, startFaultProxy, startHost, writeFiles } from '../support/index.mjs'
 
@@ -27,9 +27,9 @@ export async function hostForTest(t, options) {
 }
 
 /** `{ server, skip }`, where `skip` is the option for the tests that use the server. */
-export async function odooForFile(version, options) {
-  const skip = skipWithoutOdoo(version, options)
-  return { skip, server: skip ? undefined : await odoo(version) }
+export async function odooForFile(version, { template, needsLab = Boolean(template) } = {}) {
+  const skip = skipWithoutOdoo(version, { needsLab })
+  return { skip, server: skip ? undefined : await odoo(version, { template }) }
 }
 
 export async function proxyFor(t, server) {
@@ -46,13 +46,7 @@ export const exists = ({ project }, path) => existsSync(join(project, path))
 export const phaseOnDisk = (agent, id = SPEC) => jsonOnDisk(agent, `specs/${id}/state.json`).phase
 export const auditLog = (agent) => onDisk(agent, '.sdd/audit.jsonl').trim().split('\n').map((line) => JSON.parse(line))
 
-export function filesUnder(folder) {
-  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : []
-  return entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
-    .toSorted()
-}
+export { filesUnder } from '../support/folders.mjs'
 
 // Modules.
 

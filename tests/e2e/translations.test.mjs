@@ -63,7 +63,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         .flatMap((dir) => readdirSync(dir).filter((name) => name.endsWith('.po')).map((name) => join(dir, name)))
       const sample = all.filter((file, at) => at % 19 === 0 && readFileSync(file).length > 0 && msgfmt(file).status === 0)
       sample.forEach((file, at) => copyFileSync(file, join(folder, `${at}.po`)))
-      execFileSync('cargo', ['test', '--lib', 'merged_with_itself', '--', '--ignored'], { cwd: REPOSITORY, env: { ...process.env, PO_FOLDER: folder }, stdio: 'pipe' })
+      execFileSync('cargo', ['test', '--all-features', '--lib', 'merged_with_itself', '--', '--ignored'], { cwd: REPOSITORY, env: { ...process.env, PO_FOLDER: folder }, stdio: 'pipe' })
       t.diagnostic(`${sample.length} files`)
       assert.ok(sample.length > 500)
       assert.deepEqual(sample.filter((_, at) => msgfmt(join(folder, `${at}.merged`)).status !== 0), [])

@@ -3,12 +3,13 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { addonOf, directChat, makeProject } from '../support/index.mjs'
+import { installByHand } from './companion.mjs'
 import { ALL, changed, execute, readyToChange, undo } from './probe.mjs'
 import { odooForFile } from './steps.mjs'
 
 const addon = await addonOf()
-const { server, skip } = await odooForFile(19, { needsLab: true })
-if (!skip) await server.execute('ir.module.module', 'button_immediate_install', [await server.execute('ir.module.module', 'search', [[['name', '=', 'account']]])])
+const template = { name: 'invoicing', setUp: (execute) => installByHand({ execute }, 'account') }
+const { server, skip } = await odooForFile(19, { template })
 
 const executeAllowlist = ['account.tax', 'account.move', 'account.move.line', 'product.template', 'product.product', 'res.users']
 

@@ -3,12 +3,12 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, directChat, makeProject, pluginWithFaults, writeFiles } from '../support/index.mjs'
+import { addonOf, addonWithFaults, directChat, makeProject, writeFiles } from '../support/index.mjs'
 import { SETTINGS, changed, contents, execute, probeForFile, readyToChange, undo, undoArguments, wipe } from './probe.mjs'
 import { checkpoint, filesUnder, ok, waive } from './steps.mjs'
 
 const addon = await addonOf()
-const faulty = await addonOf(await pluginWithFaults())
+const faulty = await addonWithFaults()
 const { server, skip } = await probeForFile(19)
 
 const OLD = { 'a.txt': 'old a', 'deep/b.txt': 'old b', 'deep/c.txt': 'old c' }

@@ -175,7 +175,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs")
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--template", default=f"lab{SERIES}_template")
+    parser.add_argument("--template", default=f"lab{SERIES}_template_base")
     options = parser.parse_args()
     with open(options.jobs, encoding="utf-8") as file:
         jobs = list(enumerate(json.load(file)))

@@ -6,8 +6,6 @@ import { chromium } from 'playwright-core'
 const TIMEOUT_MS = 20_000
 /** Chromium must talk to the host alone. */
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run']
-/** The host shows its welcome dialog until this version of it is acknowledged. */
-const WELCOME_NOTICE = '2026-08-13.1'
 
 const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))
 const executablePath = process.env.CHROMIUM || ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync)
@@ -16,7 +14,7 @@ const executablePath = process.env.CHROMIUM || ['chromium', 'chromium-browser', 
 export const skipWithoutBrowser = !executablePath && 'needs Chromium: install it, or set CHROMIUM to its path'
 
 export async function startBrowser(host) {
-  await host.api('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: WELCOME_NOTICE } })
+  await host.api.skipWelcome()
   const browser = await chromium.launch({ executablePath, args: QUIET })
   const errors = []
 

@@ -32,13 +32,16 @@ export function directChat(options) {
 
   async function call(name, args, { answer = 'approve', judge } = {}) {
     const prompts = []
-    const ask = async (text) => {
-      prompts.push({ text })
-      return (typeof answer === 'function' ? await answer({ text }) : answer) === 'approve' ? 'approved' : 'rejected'
+    const approve = async (question) => {
+      const prompt = { text: JSON.parse(question) }
+      prompts.push(prompt)
+      const given = typeof answer === 'function' ? await answer(prompt) : answer
+      return JSON.stringify({ value: given === 'approve' ? 'approved' : 'rejected' })
     }
-    const delegate = judge && (async () => JSON.stringify({ structured: await judge() }))
+    const delegate = judge && (async () => JSON.stringify({ value: await judge() }))
+    const requests = async () => JSON.stringify({ value: { typed: ['Start.'], interview: [] } })
     const denial = core.guard(caller, 'call', name, args)
-    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), ask, new Cancellation(), undefined, delegate)
+    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), { approve, delegate, requests }, new Cancellation())
     await core.observe(caller, JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }))
     return denial ? { isError: true, text: denial, prompts } : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
   }

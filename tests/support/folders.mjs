@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 
 export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dsh-odoo-sdd-rs')
 
@@ -28,6 +29,24 @@ export function writeFiles(root, files) {
     mkdirSync(dirname(join(root, path)), { recursive: true })
     writeFileSync(join(root, path), raw ? content : JSON.stringify(content, null, 2))
   }
+}
+
+/** The paths of the files in a folder, at any depth, from that folder and in order. */
+export function filesUnder(folder) {
+  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : []
+  return entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .toSorted()
+}
+
+/** Changes whenever the text, or the name or content of a file in these folders, does. */
+export function digestOf(folders, text = '') {
+  const hash = createHash('sha256').update(text)
+  for (const folder of folders) {
+    for (const path of filesUnder(folder)) hash.update(`\0${path}\0`).update(readFileSync(join(folder, path)))
+  }
+  return hash.digest('hex')
 }
 
 /** A scratch project that holds these files. */

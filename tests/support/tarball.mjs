@@ -8,7 +8,7 @@ import { scratchFolder } from './folders.mjs'
 /** Names a tarball that is packed already, so that one build serves every test process. */
 export const TARBALL_VARIABLE = 'ODOO_SDD_TEST_TARBALL'
 /** Names an addon that is built with faults already. */
-const FAULTS_VARIABLE = 'ODOO_SDD_TEST_FAULTS_ADDON'
+export const FAULTS_VARIABLE = 'ODOO_SDD_TEST_FAULTS_ADDON'
 
 let packed
 
@@ -30,7 +30,7 @@ async function repack(changeAddon) {
   const cwd = scratchFolder('variant')
   await run('tar', ['-xzf', await packedPlugin()], { cwd })
   await changeAddon(join(cwd, 'package', ADDON_PATH))
-  await run('tar', ['-czf', 'variant.tgz', 'package'], { cwd })
+  await run('tar', ['--use-compress-program=gzip -1', '-cf', 'variant.tgz', 'package'], { cwd })
   return join(cwd, 'variant.tgz')
 }
 
@@ -39,9 +39,16 @@ export const pluginWithoutAddon = () => repack(rm)
 export const pluginWithAddon = (file) => repack((addon) => copyFile(file, addon))
 
 /** A build in which any tool panics when it is called with `__panic: true`, and the guard with `__panic_guard`. */
-export async function pluginWithFaults() {
+export async function addonWithFaults() {
   const built = process.env[FAULTS_VARIABLE]
-  if (built) return pluginWithAddon(built)
+  if (built) return resolve(built)
   progress('Building the addon with faults')
-  return pluginWithAddon(await compileAddon(['--features', 'node,faults']))
+  // These flags are those of the Rust tests, so that one build serves both.
+  const library = await compileAddon(['--all-features', '--lib', '--tests'])
+  // Node loads an addon only by this extension.
+  const addon = join(scratchFolder('faults'), 'odoo_sdd.node')
+  await copyFile(library, addon)
+  return addon
 }
+
+export const pluginWithFaults = async () => pluginWithAddon(await addonWithFaults())

@@ -1,8 +1,10 @@
+import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 
-const STEP_TIMEOUT_MS = 180_000
+const STEP_TIMEOUT_MS = Number(process.env.TEST_STEP_SECONDS || 180) * 1000
 
 /**
  * What the person does with a prompt. 'none' leaves it open. Only a question can be skipped, answered with
@@ -43,7 +45,7 @@ export class Conversation {
 
   /** The tool definitions that the model is offered: `{ name, description, parameters }`. */
   get tools() {
-    return this.#request.body.tools.map((tool) => tool.function)
+    return this.#request.tools()
   }
 
   /** The request that waits for the next step: its `model` and `messages`. */
@@ -51,11 +53,17 @@ export class Conversation {
     return this.#request.body
   }
 
+  /** Resolves when the host gives up the request that waits, and rejects if it does not. */
+  abandoned() {
+    const late = sleep(STEP_TIMEOUT_MS, undefined, { ref: false }).then(() => assert.fail('the host still waits for this model'))
+    return Promise.race([this.#request.closed, late])
+  }
+
   everythingSent() {
     return this.#switchboard.everythingSent(this.id)
   }
 
-  /** @type {(name: string, args?: object | string, options?: StepOptions) => Promise<Result>} */
+  /** @type {(name: string, args?: object, options?: StepOptions) => Promise<Result>} */
   async call(name, args = {}, options = {}) {
     const [result] = await this.callTogether([[name, args]], options)
     return result
@@ -106,7 +114,7 @@ export class Conversation {
   async subagent(play) {
     let delegation
     const child = await this.#switchboard.connect(this.project, 'Do your part.', (prompt) => {
-      delegation = this.call('subagent', { description: 'Delegate a part', prompt, run_in_background: false })
+      delegation = this.call('subagent', { description: 'Delegate a part', prompt })
       // It is awaited below. Until then, a failure must not count as unhandled.
       delegation.catch(() => {})
     })
@@ -194,7 +202,6 @@ export class Conversation {
 
   async #resultOf(id, wait) {
     const { isError, value } = await this.#switchboard.inbox.take(({ callId }) => callId === id, wait)
-    const { content } = this.#request.body.messages.findLast((message) => message.tool_call_id === id)
-    return { text: content, value, isError }
+    return { text: this.#request.resultOf(id), value, isError }
   }
 }

@@ -3,20 +3,12 @@ import { delimiter, join } from 'node:path'
 import { run } from '../../../scripts/lib/run.mjs'
 import { CACHE, scratchFolder, writeFiles } from '../folders.mjs'
 import { packedPlugin } from '../tarball.mjs'
-import { HOST_BIN, installHost } from './install.mjs'
-
-export const DSH = join(HOST_BIN, 'dsh')
+import { DSH_0_2, installHost } from './releases.mjs'
 
 const NOT_INHERITED = /^(ODOO_|DSH_|DEEPSEEK_|XDG_|NODE_TEST_|npm_)|_proxy$/i
 
-// Applies to every profile. YAML, because `!!js` has no spelling in JSON.
-const HOME_PATCH = `
-- { id: session-telemetry-otel, disabled: true }
-- { id: web-search-deepseek, disabled: true }
-- { id: llm-pi-ai, disabled: true }
-# It would send the scripted model a request that no test expects.
-- { id: session-title-llm, disabled: true }
-# Session logs that a test can read.
+// YAML, because `!!js` has no spelling in JSON.
+const READABLE_SESSION_LOGS = `
 - id: session-persistence-jsonl
   config:
     root: !!js dshHomePath('sessions')
@@ -24,15 +16,18 @@ const HOME_PATCH = `
 `
 
 /** Makes a home. Give it to several hosts in turn to play a restart. */
-export async function createHome() {
-  await installHost()
+export async function createHome(release = DSH_0_2) {
+  const { dsh, bin } = await installHost(release)
   // Not in the temporary folder: the host's sandbox lets a shell write there, and so to the trust record.
   const root = scratchFolder('home', join(CACHE, 'homes'))
-  writeFiles(root, { '.dsh/cordis.patch.yml': HOME_PATCH })
+  const disabled = release.rowsToDisable.map((id) => `- { id: ${id}, disabled: true }`)
+  // This patch applies to every profile.
+  writeFiles(root, { '.dsh/cordis.patch.yml': disabled.join('\n') + READABLE_SESSION_LOGS })
 
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
-    PATH: HOST_BIN + delimiter + process.env.PATH,
+    ...release.env,
+    PATH: bin + delimiter + process.env.PATH,
     HOME: root,
     XDG_CONFIG_HOME: join(root, '.config'),
     XDG_STATE_HOME: join(root, '.local', 'state'),
@@ -44,11 +39,13 @@ export async function createHome() {
     DEEPSEEK_BASE_URL: 'http://127.0.0.1:0',
   }
 
+  /** Runs `dsh plugin` on a profile, and gives what it prints. */
+  const plugin = (profile, ...args) => run(dsh, ['plugin', '--profile', profile, ...args], { cwd: root, env, capture: 'both' })
+
   /** Installs the plugin as a user does. It must need nothing but its tarball, hence offline. */
   async function addPlugin(profile, tarball) {
-    const args = ['plugin', '--profile', profile, 'add', tarball ?? (await packedPlugin()), '--offline']
-    await run(DSH, args, { cwd: root, env, capture: 'both' })
+    await plugin(profile, 'add', tarball ?? (await packedPlugin()), '--offline')
   }
 
-  return { root, env, addPlugin }
+  return { release, dsh, root, env, plugin, addPlugin }
 }

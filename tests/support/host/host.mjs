@@ -20,23 +20,24 @@ const DAY_MS = 24 * 60 * 60 * 1000
  * @param {'web' | 'headless'} [options.profile]
  * @param {'code'} [options.toolsMode]
  * @param {object[]} [options.patch] More patch rows.
+ * @param {object} [options.release] DSH 0.2, unless it names the older one.
  * @param {string} [options.tarball] A variant of the plugin.
  * @param {object} [options.home] An earlier host's home, with what the plugin stored there.
  */
 export async function startHost(options = {}) {
   const { permissionMode, toolsMode, answerer = true, profile = answerer ? 'web' : 'headless' } = options
 
-  const home = options.home ?? (await createHome())
+  const home = options.home ?? (await createHome(options.release))
   await home.addPlugin(profile, options.tarball)
   const folder = scratchFolder('launch')
-  writeFiles(folder, { 'patch.yml': patchRows({ ...options, profile, answerer }) })
+  writeFiles(folder, { 'patch.yml': patchRows({ ...options, answerer }) })
 
   const switchboard = new Switchboard()
   const model = await startModel((request) => switchboard.fromModel(request))
   const env = {
     ...home.env,
     DSH_PERMISSION_MODE: permissionMode,
-    DSH_TOOLS_MODE: toolsMode,
+    DSH_TOOLS_MODE: toolsMode && home.release.codeMode,
     ...options.env,
     DEEPSEEK_BASE_URL: model.url,
   }
@@ -45,7 +46,7 @@ export async function startHost(options = {}) {
   function launch(args, cwd = folder) {
     const onMessage = (message, reply) => switchboard.fromHost(message, reply)
     const all = ['--profile', profile, '--patch', join(folder, 'patch.yml'), ...args]
-    const child = new HostProcess(all, { cwd, env, onMessage })
+    const child = new HostProcess(home.dsh, all, { cwd, env, onMessage })
     child.ended.then((error) => switchboard.inbox.fail(error))
     processes.push(child)
     return child
@@ -56,7 +57,7 @@ export async function startHost(options = {}) {
     await model.stop()
   }
 
-  const app = await PROFILES[profile](launch).catch(async (error) => {
+  const app = await PROFILES[profile](launch, home.release).catch(async (error) => {
     await stop('SIGKILL')
     throw error
   })
@@ -79,12 +80,14 @@ export async function startHost(options = {}) {
   }
 }
 
-function patchRows({ profile, answerer, config, patch = [] }) {
-  const plugin = (name) => ({ id: `test-${name}`, name: fileURLToPath(new URL(`${name}-plugin.mjs`, import.meta.url)) })
+/** The row of one of the plugins in the folder plugins/. */
+export const testPlugin = (name) => ({ id: `test-${name}`, name: fileURLToPath(new URL(`plugins/${name}.mjs`, import.meta.url)) })
+
+function patchRows({ answerer, config, patch = [] }) {
   return [
     // A conversation's request stays open for as long as the test is busy elsewhere.
     { id: 'llm-deepseek', config: { streamIdleTimeoutMs: DAY_MS } },
-    { insert: [plugin('observer'), ...(answerer ? [{ ...plugin('answerer'), config: { profile } }] : [])] },
+    { insert: [testPlugin('observer'), ...(answerer ? [testPlugin('answerer')] : [])] },
     ...(config ? [{ id: 'odoo-sdd', config }] : []),
     ...patch,
   ]

@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process'
-import { DSH } from './home.mjs'
 
 const GRACE_MS = 5000
 
@@ -9,8 +8,8 @@ export class HostProcess {
   output = ''
   #child
 
-  constructor(args, { cwd, env, onMessage }) {
-    this.#child = spawn(DSH, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] })
+  constructor(dsh, args, { cwd, env, onMessage }) {
+    this.#child = spawn(dsh, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] })
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => (this.output += text))
     }

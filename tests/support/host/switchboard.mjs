@@ -42,7 +42,8 @@ export class Switchboard {
 
   /** Whether it is the first request of a subagent that must give a structured answer. */
   isFromNewJudge({ type, sessionId, body }) {
-    return type === 'request' && !this.#conversations.has(sessionId) && JSON.stringify(body.messages).includes('structured_output')
+    if (type !== 'request' || this.#conversations.has(sessionId)) return false
+    return JSON.stringify([body.system, body.messages]).includes('structured_output')
   }
 
   adopt(project, request, controls) {

@@ -3,28 +3,35 @@ import { existsSync, rmSync } from 'node:fs'
 import { tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import { REPOSITORY, run } from '../../../scripts/lib/run.mjs'
+import { isDebian } from '../../../scripts/lib/setup.mjs'
 import { writeFiles } from '../folders.mjs'
 
 // Not the script's own defaults, so that the tests never reset a lab that was started by hand.
 const STATE = process.env.ODOO_LAB_STATE || join(tmpdir(), `dsh-odoo-sdd-rs-lab-${userInfo().uid}`)
 const PORT = process.env.ODOO_LAB_PORT || '18100'
 
-export const labCanRun = () => existsSync('/etc/debian_version')
+/** The variables that give one lane of the test run a lab of its own. The first lane has this process's. */
+export const labOfLane = (lane) => ({
+  ODOO_LAB_STATE: lane === 0 ? STATE : `${STATE}-${lane}`,
+  ODOO_LAB_PORT: String(Number(PORT) + 20 * lane),
+})
+
+export const labCanRun = isDebian
 
 export const labLog = (version) => join(STATE, String(version), 'odoo.log')
 
-function lab(args, flags = '') {
-  const env = { ...process.env, ODOO_LAB_STATE: STATE, ODOO_LAB_PORT: PORT, ODOO_LAB_ARGS: flags }
+function lab(args, variables) {
+  const env = { ...process.env, ...labOfLane(0), ODOO_LAB_ARGS: '', ODOO_LAB_FROM: '', ...variables }
   return run(join(REPOSITORY, 'tests', 'lab', 'odoo-lab'), args.map(String), { env, capture: 'stdout' })
 }
 
 /** Runs the lab's `up` or `reset`, and gives the server's address and credentials. */
-export async function startServer(command, version, addons, flags) {
+export async function startServer(command, version, addons, { flags = '', template = '' } = {}) {
   // Odoo accepts an addons folder only if it holds an addon at start, and a new project holds none yet.
   const placeholder = join(addons, 'odoo_lab_placeholder')
   writeFiles(placeholder, { '__init__.py': '', '__manifest__.py': "{'name': 'Placeholder', 'installable': False}" })
   try {
-    const printed = await lab([command, version, '--addons', addons], flags)
+    const printed = await lab([command, version, '--addons', addons], { ODOO_LAB_ARGS: flags, ODOO_LAB_FROM: template })
     const field = (name) => new RegExp(`^ODOO_${name}=(.*)$`, 'm').exec(printed)[1]
     return credentialsFrom(field)
   } finally {
@@ -44,11 +51,23 @@ export const runScript = (version, ...args) => lab(['run', version, ...args])
 /** The package folder of that version of Odoo. */
 export const odooSource = async (version) => (await lab(['source', version])).trim()
 
+/** Fails, with the way forward, unless this machine has a Python for that Odoo. */
+export const checkLab = (version) => lab(['check', version])
+
+/** Downloads that Odoo and builds its first template, unless the cache has them. */
+export const prepareLab = (version) => lab(['prepare', version])
+
+export const hasTemplate = (version, name) => lab(['has', version, name]).then(() => true, () => false)
+
+/** Stops the server, and keeps its database for later resets in any lab. */
+export const saveTemplate = (version, name) => lab(['save', version, name])
+
 export async function stopServer(version) {
   await lab(['down', version])
 }
 
-/** Stops every server of this run, and PostgreSQL. The template databases stay, for a fast next start. */
-export async function stopLab() {
-  if (existsSync(STATE)) await lab(['down'])
+/** Stops a lane's servers, and its PostgreSQL. The template databases stay, for a fast next start. */
+export async function stopLab(lane = 0) {
+  const variables = labOfLane(lane)
+  if (existsSync(variables.ODOO_LAB_STATE)) await lab(['down'], variables)
 }

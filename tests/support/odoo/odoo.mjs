@@ -1,7 +1,8 @@
 // A real Odoo for a test: the lab's, or the one that ODOO_TEST_<version>_* names.
 import { cpSync } from 'node:fs'
-import { scratchFolder } from '../folders.mjs'
-import { credentialsFrom, labCanRun, labLog, startServer, stopServer } from './lab.mjs'
+import { basename, join } from 'node:path'
+import { digestOf, scratchFolder } from '../folders.mjs'
+import { credentialsFrom, hasTemplate, labCanRun, labLog, saveTemplate, startServer, stopServer } from './lab.mjs'
 import { rpcClient } from './rpc.mjs'
 
 const given = (version, name) => process.env[`ODOO_TEST_${version}_${name}`] || undefined
@@ -28,11 +29,14 @@ export function skipWithoutOdoo(version, { needsLab = false } = {}) {
 /**
  * Brings Odoo 19 or 14 up, in the lab with a fresh database. It serves the modules in `addons`, which may be
  * empty or missing. The result also has `url`, `db`, `username`, `password` and `apiKey`.
+ *
+ * A `template` is `{ name, modules, setUp }`, for the lab alone. The database starts as `setUp(execute)` left it. That
+ * runs once, and again when its code or one of the folders in `modules` changes. Those are copied into `addons`.
  */
-export async function odoo(version, { addons = scratchFolder('addons') } = {}) {
+export async function odoo(version, { addons = scratchFolder('addons'), template } = {}) {
   const reason = whyUnavailable(version, false)
   if (reason) throw new Error(`no Odoo ${version}: ${reason}`)
-  const server = given(version, 'URL') ? givenServer(version, addons) : await labServer(version, addons)
+  const server = given(version, 'URL') ? givenServer(version, addons) : await labServer(version, addons, template)
 
   return {
     ...server,
@@ -54,9 +58,21 @@ export async function odoo(version, { addons = scratchFolder('addons') } = {}) {
   }
 }
 
-async function labServer(version, addons) {
+/** Builds the template unless the cache has it, and gives its name in the lab. */
+async function prepared(version, addons, { name, modules = [], setUp }) {
+  for (const folder of modules) cpSync(folder, join(addons, basename(folder)), { recursive: true })
+  const saved = `${name}_${digestOf(modules, String(setUp)).slice(0, 12)}`
+  if (!(await hasTemplate(version, saved))) {
+    await setUp(rpcClient(await startServer('reset', version, addons)))
+    await saveTemplate(version, saved)
+  }
+  return saved
+}
+
+async function labServer(version, addons, recipe) {
+  const template = recipe && (await prepared(version, addons, recipe))
   return {
-    ...(await startServer('reset', version, addons)),
+    ...(await startServer('reset', version, addons, { template })),
     logFile: labLog(version),
     /** Makes the modules in `addons` reach the server. The lab reads them in place. */
     deploy() {},
@@ -65,7 +81,7 @@ async function labServer(version, addons) {
     /** Loads changed Python, or comes back after `down`. The database stays. `flags` go to the server. */
     async restart(flags) {
       await stopServer(version)
-      await startServer('up', version, addons, flags)
+      await startServer('up', version, addons, { flags })
     },
   }
 }

@@ -1,23 +1,38 @@
 // Asks the lab's real Odoo whether modules install. It needs no running server.
-import { dirname, join, resolve } from 'node:path'
-import { REPOSITORY, run } from '../../../scripts/lib/run.mjs'
-import { scratchFolder, writeFiles } from '../folders.mjs'
-import { labLog } from './lab.mjs'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { REPOSITORY } from '../../../scripts/lib/run.mjs'
+import { CACHE, digestOf, scratchFolder, writeFiles } from '../folders.mjs'
+import { odooSource, runScript } from './lab.mjs'
 
 const LAB = join(REPOSITORY, 'tests', 'lab')
+const KEPT = join(CACHE, 'verdicts')
+
+async function askOdoo(version, jobs, workers) {
+  const folder = scratchFolder('verdicts')
+  writeFiles(folder, { 'jobs.json': jobs.map(({ addons, module }) => ({ addons: resolve(addons), module })) })
+  const printed = await runScript(version, join(LAB, 'verdicts.py'), join(folder, 'jobs.json'), '--workers', workers)
+  const answers = printed.split('\n').filter(Boolean).map((line) => JSON.parse(line))
+  return answers.sort((a, b) => a.job - b.job).map(({ installs, error }) => ({ installs, error }))
+}
 
 /**
  * A job is `{ addons, module }`: a folder of modules, and the one to install in a fresh database. The answers
  * are `{ installs, error }`, in the order of the jobs. Each of the `workers` keeps one core busy.
+ *
+ * An answer is kept in the cache. Odoo is asked again when the job's files, Odoo's release or the lab's scripts change.
  */
 export async function verdicts(version, jobs, { workers = 1 } = {}) {
-  const folder = scratchFolder('verdicts')
-  writeFiles(folder, { 'jobs.json': jobs.map(({ addons, module }) => ({ addons: resolve(addons), module })) })
-  const args = ['run', version, join(LAB, 'verdicts.py'), join(folder, 'jobs.json'), '--workers', workers]
-  // The same lab as the other tests, so that `stopLab` stops its PostgreSQL.
-  const env = { ...process.env, ODOO_LAB_STATE: dirname(dirname(labLog(version))) }
-  const printed = await run(join(LAB, 'odoo-lab'), args.map(String), { env, capture: 'stdout' })
+  const release = readFileSync(join(await odooSource(version), 'release.py'), 'utf8')
+  const judge = digestOf([LAB], release)
+  const named = jobs.map((job) => ({ ...job, file: `${digestOf([job.addons], `${judge} ${job.module}`)}.json` }))
 
-  const answers = printed.split('\n').filter(Boolean).map((line) => JSON.parse(line))
-  return answers.sort((a, b) => a.job - b.job).map(({ installs, error }) => ({ installs, error }))
+  // Many cases share their near miss.
+  const distinct = [...new Map(named.map((job) => [job.file, job])).values()]
+  const unknown = distinct.filter(({ file }) => !existsSync(join(KEPT, file)))
+  if (unknown.length > 0) {
+    const answers = await askOdoo(version, unknown, workers)
+    writeFiles(KEPT, Object.fromEntries(unknown.map(({ file }, at) => [file, answers[at]])))
+  }
+  return named.map(({ file }) => JSON.parse(readFileSync(join(KEPT, file), 'utf8')))
 }

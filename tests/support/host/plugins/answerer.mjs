@@ -36,14 +36,11 @@ async function ask(request) {
   return { answers }
 }
 
-export function apply(ctx, { profile }) {
+export function apply(ctx) {
   process.on('message', ({ id, answer }) => {
     waiting.get(id)?.(answer)
     waiting.delete(id)
   })
   ctx.on('approval/request', approve, { prepend: true })
-
-  // The host takes one question provider. The web profile brings its own, which would wait for a browser.
-  if (profile === 'web') ctx.inject(['apiProxy'], () => void (ctx.userQuestions.provider = { ask }))
-  else ctx.userQuestions.registerProvider({ ask })
+  ctx.on('user-questions/request', ask, { prepend: true })
 }

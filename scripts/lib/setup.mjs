@@ -1,0 +1,59 @@
+// What a fresh clone needs before it can be built, tested or shown. It imports no package, since it installs them.
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { REPOSITORY, progress, run } from './run.mjs'
+
+/** Debian's packages for the build, for DSH and for the Odoo lab. */
+export const PACKAGES_FOR_DEMO = ['build-essential', 'curl', 'postgresql', 'python3-venv']
+export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'chromium', 'gettext', 'git']
+
+export const isDebian = () => existsSync('/etc/debian_version')
+
+/** @type {(program: string, args: string[]) => Promise<boolean>} */
+const succeeds = (program, args) => run(program, args, { capture: 'both' }).then(() => true, () => false)
+
+/** @param {string} name */
+async function isInstalled(name) {
+  const status = await run('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { capture: 'both' }).catch(() => 'unknown')
+  return status === 'installed'
+}
+
+/**
+ * Installs the missing ones as root, or through a sudo that asks for no password. Otherwise it names the line to run.
+ * @param {string[]} wanted
+ */
+export async function installSystemPackages(wanted) {
+  const missing = []
+  for (const name of wanted) {
+    if (!(await isInstalled(name))) missing.push(name)
+  }
+  if (missing.length === 0) return
+
+  const isRoot = process.getuid?.() === 0
+  if (!isRoot && !(await succeeds('sudo', ['--non-interactive', 'true']))) {
+    const line = `sudo apt-get update && sudo apt-get install ${missing.join(' ')}`
+    throw new Error(`some system packages are missing. Run this line, then try again:\n\n  ${line}\n`)
+  }
+  progress(`Installing the system packages ${missing.join(', ')}`)
+  const aptGet = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq']
+  const [program, ...start] = isRoot ? aptGet : ['sudo', ...aptGet]
+  await run(program, [...start, 'update'], { capture: 'both' })
+  await run(program, [...start, 'install', '--no-install-recommends', ...missing], { capture: 'both' })
+}
+
+/** Fails with the way forward unless Rust is there, and new enough. */
+export async function requireRust() {
+  const [, needed] = /^rust-version = "(.*)"/m.exec(readFileSync(join(REPOSITORY, 'Cargo.toml'), 'utf8')) ?? []
+  const [, found] = (await run('cargo', ['--version'], { capture: 'stdout' })).split(' ')
+  if (found.localeCompare(needed, 'en', { numeric: true }) < 0) {
+    throw new Error(`the addon needs Rust ${needed}, and this is ${found}. Run this line, then try again:\n\n  rustup update stable\n`)
+  }
+}
+
+/** Runs `npm ci` unless each package that the project develops with is there. */
+export async function installNodePackages() {
+  const { devDependencies } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'))
+  if (Object.keys(devDependencies).every((name) => existsSync(join(REPOSITORY, 'node_modules', name)))) return
+  progress("Installing the project's npm packages")
+  await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], { capture: 'both' })
+}
