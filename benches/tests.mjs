@@ -1,7 +1,7 @@
 // From an edit to the verdict of a module's tests: through the plugin, and with Odoo's command line.
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { addCompanion, suiteOf, withFine } from '../tests/e2e/companion.mjs'
+import { COMPANION, suiteOf, withFine } from '../tests/e2e/companion.mjs'
 import { moduleFiles, ok, serve, uniqueName } from '../tests/e2e/steps.mjs'
 import { odoo, odooSource, scratchFolder, writeFiles } from '../tests/support/index.mjs'
 import { runScript } from '../tests/support/odoo/lab.mjs'
@@ -13,8 +13,7 @@ const ROUNDS = 7
 export async function tests(addon) {
   const rows = {}
   for (const version of [19, 14]) {
-    const [server, name, scratch] = [await odoo(version), uniqueName(), scratchFolder('by-hand')]
-    await addCompanion(server)
+    const [server, name, scratch] = [await odoo(version, { template: COMPANION }), uniqueName(), scratchFolder('by-hand')]
     const suite = suiteOf(name, { test_ac1_fine: 'self.assertGreater(book.fine(), 0)' })
     const files = { '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...moduleFiles(name, { 'models.py': withFine(name, 1) }) }
     const agent = await writing(addon, files, { layers: ['server'] })

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { main } from '../scripts/lib/run.mjs'
 import { PACKAGES_FOR_DEMO, installSystemPackages, requireRust } from '../scripts/lib/setup.mjs'
-import { addCompanion } from '../tests/support/odoo/companion.mjs'
+import { COMPANION } from '../tests/support/odoo/companion.mjs'
 import { CACHE } from '../tests/support/folders.mjs'
 import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
 import { checkLab, labCanRun } from '../tests/support/odoo/lab.mjs'
@@ -46,14 +46,12 @@ async function setUp({ narrator, project, functional, atEnd }) {
   // The tests may be pointed at someone's own server. The demo never is.
   delete process.env.ODOO_TEST_19_URL
   atEnd(stopLab)
-  const odoo = /** @type {Odoo} */ (await narrator.wait(() => startOdoo(19, { addons: join(project, 'addons') })))
+  const template = functional ? undefined : COMPANION
+  const odoo = /** @type {Odoo} */ (await narrator.wait(() => startOdoo(19, { addons: join(project, 'addons'), template })))
   mkdirSync(join(project, '.sdd'), { mode: 0o700 })
   writeFileSync(join(project, '.sdd', '.env'), odoo.envFile({ secret: 'apiKey' }), { mode: 0o600 })
   say('person', `puts ${odoo.url} and an API key in .sdd/.env`)
-  if (!functional) {
-    await narrator.wait(() => addCompanion(odoo))
-    say('person', 'installs the companion addon there')
-  }
+  if (template) say('person', 'has installed the companion addon there')
 
   narrator.step('Install the plugin in a private DSH home, and start DSH')
   const home = await narrator.wait(createHome)

@@ -53,8 +53,8 @@ test('under full access the doctor says that approvals come as questions', async
 
 test('without subagents, goals, commands and the web, a run works and the doctor names what is missing', async (t) => {
   const services = ['subagent', 'subagent-spawn-in-process', 'subagent-fork-in-process', 'goal', 'goal-round-driver', 'commands']
-  const users = ['command-feedback', 'command-compact', 'workflow-worker-thread', 'tool-workflow', 'tool-ralph', 'command-goal',
-    'tool-goal', 'tool-subagent', 'tool-subagent-fork', 'tool-subagent-control', 'tool-subagent-list-agents', 'tool-subagent-report']
+  const users = ['command-feedback', 'command-compact', 'workflow-ptc', 'tool-workflow', 'command-goal',
+    'tool-goal', 'tool-subagent', 'tool-subagent-fork', 'tool-subagent-control', 'tool-subagent-list-agents']
   const patch = [...services, ...users].map((id) => ({ id, disabled: true }))
   const bare = await hostForTest(t, { profile: 'headless', patch, config: { autonomy: 'autonomous' } })
   const agent = await bare.conversation(makeProject(BOOKS))

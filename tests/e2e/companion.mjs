@@ -1,7 +1,7 @@
 // A module whose method and tests the agent edits, for a server with the companion addon.
 import { pythonOf } from './steps.mjs'
 
-export { addCompanion, installByHand } from '../support/odoo/companion.mjs'
+export { COMPANION, installByHand } from '../support/odoo/companion.mjs'
 
 /** Python in which a book's `fine()` gives `amount`. */
 export const withFine = (name, amount, more = '') => pythonOf(name, `${more}\n    def fine(self):\n        return ${amount}\n`)

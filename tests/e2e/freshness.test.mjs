@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { before, describe, test } from 'node:test'
 import { writeFiles } from '../support/index.mjs'
 import { rpcClient } from '../support/odoo/rpc.mjs'
-import { addCompanion, fineInOdoo, suiteOf, withFine } from './companion.mjs'
+import { COMPANION, fineInOdoo, suiteOf, withFine } from './companion.mjs'
 import {
   APPROVE, REJECT, checkTitle, checkpoint, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, proxyFor, serve,
   startWriting, stateInOdoo, titlesInOdoo, uniqueName, waive, xmlOf,
@@ -83,10 +83,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 
   describe(`Odoo ${version} with the companion`, { skip }, () => {
-    before(async () => {
-      await server.reset()
-      await addCompanion(server)
-    })
+    before(() => server.reset(COMPANION))
 
     test('a new body, a new field and a new data file arrive with no step by a person', async () => {
       const { name, change, upgrade } = await installed(server)

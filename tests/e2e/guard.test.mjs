@@ -132,7 +132,7 @@ test("blocking another spec does not shake off this spec's stop.md", async () =>
 })
 
 test('str_replace_editor is guarded in each of its commands', async (t) => {
-  const headless = await hostForTest(t, { profile: 'headless' })
+  const headless = await hostForTest(t, { profile: 'headless', patch: [{ insert: [{ id: 'editor', name: '@deepseek-ai/dsh-tool-str-replace-editor' }] }] })
   const agent = await headless.conversation(makeProject({ ...BOOKS, '.sdd/.env': 'ODOO_DB=books\n' }))
   const editor = (command, path, args) => agent.call('str_replace_editor', { command, path: join(agent.project, path), ...args })
 

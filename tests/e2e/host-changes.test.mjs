@@ -1,18 +1,13 @@
 // A host that differs from DSH 0.2.1: the plugin works on it, or says what does not.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { testPlugin } from '../support/index.mjs'
+import { changedHost } from '../support/index.mjs'
 import { assertCancelEndsReviewer } from './reviews.mjs'
 import { APPROVE, BOOKS, advance, draftSpec, hostForFile, ok, phaseOnDisk, startWriting } from './steps.mjs'
 
-/** The plugin waits until the host is changed. */
-const hostWith = (changes) =>
-  hostForFile({
-    config: { autonomy: 'autonomous' },
-    patch: [{ insert: [{ ...testPlugin('changed-host'), config: { changes } }] }, { id: 'odoo-sdd', inject: ['testChangedHost'] }],
-  })
+const hostWith = (...changes) => hostForFile({ config: { autonomy: 'autonomous' }, patch: changedHost(...changes) })
 
-const [later, broken] = await Promise.all([hostWith(['flatActivation']), hostWith(['noJobs', 'noLog', 'deadRoute'])])
+const [later, broken] = await Promise.all([hostWith('flatActivation'), hostWith('noJobs', 'noLog', 'deadRoute')])
 
 describe('on the releases after 0.2.1-rc.2', () => {
   test('the proxy passes the gates, and cancelling a review ends the reviewer', async () => {

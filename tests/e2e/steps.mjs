@@ -185,7 +185,7 @@ export async function grant(agent, name) {
 
 /** A conversation in a new project whose target is granted. */
 export async function granted(host, envFile, files) {
-  const agent = await host.open({ '.sdd/.env': envFile, ...files })
+  const agent = await host.conversation(makeProject({ '.sdd/.env': envFile, ...files }))
   await grant(agent)
   return agent
 }

@@ -2,25 +2,26 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync, readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { before, describe, test } from 'node:test'
+import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addonOf, directChat, odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
-import { addCompanion, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
+import { addonOf, changedHost, directChat, odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
+import { COMPANION, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
+import { assertTestsRunAsJob, awaitOutput, jobIn } from './jobs.mjs'
 import {
-  APPROVE, NEEDS_SPEC, SPEC, advance, denied, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk,
+  APPROVE, NEEDS_SPEC, SPEC, advance, denied, granted, hostForFile, hostForTest, moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk,
   serve, startWriting, stateInOdoo, uniqueName, writeAll,
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = { 19: await odooForFile(19, { needsLab: true }), 14: await odooForFile(14, { needsLab: true }) }
+const labs = { 19: await odooForFile(19, { template: COMPANION }), 14: await odooForFile(14, { template: COMPANION }) }
 
 const PLAN = `specs/${SPEC}/test-plan.md`
 const inModule = (name, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
 
 /** An autonomous project with a module whose `fine()` gives 1. `files(name)` are its other files. */
-async function project(server, files = () => ({})) {
+async function project(server, files = () => ({}), ownHost = host) {
   const name = uniqueName()
-  const agent = await granted(host, server.envFile({ secret: 'apiKey' }), moduleFiles(name, { 'models.py': withFine(name, 1), ...files(name) }))
+  const agent = await granted(ownHost, server.envFile({ secret: 'apiKey' }), moduleFiles(name, { 'models.py': withFine(name, 1), ...files(name) }))
   await ok(agent.call('odoo_config', { mode: 'set', autonomy: 'autonomous', securityReviewRequired: false, documentationPolicy: 'off' }, APPROVE))
   serve(server, agent, name)
   return { agent, name, tests: (operation, args) => agent.call('odoo_tests', { operation, module_dir: `addons/${name}`, ...args }) }
@@ -40,8 +41,6 @@ function assertEnded(file) {
 
 for (const [version, { server, skip }] of Object.entries(labs)) {
   describe(`Odoo ${version}`, { skip }, () => {
-    before(() => addCompanion(server))
-
     test('a bug goes red, is fixed, goes green and reaches DONE on recorded evidence alone', async () => {
       const { agent, name, tests } = await project(server)
       await installByHand(server, name)
@@ -136,13 +135,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await startWriting(agent)
       const { value, text } = await tests('run', { background: true })
       assert.equal(value.running, true, text)
-      const job_id = /Read job (\S+) /.exec(text)[1]
-      let output = ''
-      for (let tries = 0; tries < 120 && !(output.includes('Running TestBooks.test_hangs') && existsSync(file)); tries++) {
-        await sleep(500)
-        output += (await ok(agent.call('job_output', { job_id }))).text
-      }
-      assert.match(output, /Running TestBooks\.test_hangs/)
+      const job_id = jobIn({ text })
+      await awaitOutput(agent, job_id, /Running TestBooks\.test_hangs/)
+      while (!existsSync(file)) await sleep(100)
       assert.match((await tests('run')).text, /Another test run/)
       await ok(agent.call('job_kill', { job_id }))
       assert.match((await agent.call('job_output', { job_id, wait: true })).text, /cancelled/)
@@ -150,6 +145,20 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     })
 
     if (version === '19') {
+      test('background: true returns at once, and the job gives its progress and its result', async () => {
+        const { agent, name } = await project(server)
+        await startWriting(agent, { layers: ['server'] })
+        await assertTestsRunAsJob(agent, name)
+        assert.match(onDisk(agent, PLAN), /AC1.*pass \(recorded\)/)
+      })
+
+      test('on a host that starts no job, the run stays in the foreground and says why', async (t) => {
+        const jobless = await hostForTest(t, { patch: changedHost('noJobs') })
+        const { agent, tests } = await project(server, (name) => suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }), jobless)
+        await startWriting(agent)
+        assert.match((await tests('run', { background: true })).text, /^PASSED: 1 passed[^]*ran in the foreground, because no job could be started: this release/)
+      })
+
       test('a tour passes in Chromium and closes a ui row, which a plain test does not', async () => {
         const tour = (trigger) => `import { registry } from "@web/core/registry";
 registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });\n`

@@ -6,20 +6,19 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
 import { odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
-import { addCompanion } from './companion.mjs'
+import { COMPANION } from './companion.mjs'
 import {
   NEEDS_SPEC, REJECT, checkpoint, denied, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, pythonOf, serve, uniqueName, waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = { 19: await odooForFile(19, { needsLab: true }), 14: await odooForFile(14, { needsLab: true }) }
+const labs = { 19: await odooForFile(19, { template: COMPANION }), 14: await odooForFile(14, { template: COMPANION }) }
 
 const msgfmt = (file) => spawnSync('msgfmt', ['-c', '-o', '/dev/null', file], { encoding: 'utf8' })
 
 for (const [version, { server, skip }] of Object.entries(labs)) {
   describe(`Odoo ${version}`, { skip }, () => {
     test('translations survive an export, a new term is pending, and Odoo shows the translated label', async () => {
-      await addCompanion(server)
       const [name, shelf] = [uniqueName(), '    shelf = fields.Char("Shelf mark")\n']
       const agent = await granted(host, server.envFile({ secret: 'apiKey' }), moduleFiles(name, { 'models.py': pythonOf(name, shelf) }))
       const [po, i18n] = [`addons/${name}/i18n/fr.po`, (operation, lang) => agent.call('odoo_i18n', { operation, module_dir: `addons/${name}`, lang })]

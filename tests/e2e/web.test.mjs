@@ -2,30 +2,29 @@
 // UPDATE_DOCS=1 also takes the pictures in docs/images/.
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { after, afterEach, describe, test } from 'node:test'
+import { describe, test } from 'node:test'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
 import { createFeeds } from '../../web/feed.js'
 import { CHOICES, KEYS } from '../../web/texts/keys.js'
-import { button, shows, skipWithoutBrowser, startBrowser } from '../support/browser.mjs'
+import { button, shows, skipWithoutBrowser } from '../support/browser.mjs'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import { batch, functional, is, op, plan } from './batches.mjs'
-import { addCompanion, suiteOf } from './companion.mjs'
+import { COMPANION, suiteOf } from './companion.mjs'
+import { allow, answer, browserForFile, openOwnSettings, openPanel, saveSettings } from './pages.mjs'
 import {
   BOOKS, NEEDS_SPEC, SOURCE, SPEC, advance, checkTitle, checkpoint, denied, documents, draftSpec, exists, hostForFile, moduleFiles,
   odooForFile, ok, onDisk, onModule, phase, phaseOnDisk, pythonOf, reviewerSays, serve, uniqueName, xmlOf,
 } from './steps.mjs'
 
-const host = await hostForFile({ profile: 'web', answerer: false, config: { documentationPolicy: 'off' } })
-const { server, skip } = await odooForFile(19, { needsLab: true })
-const browser = skipWithoutBrowser ? undefined : await startBrowser(host)
-after(() => browser?.stop())
-afterEach(() => assert.deepEqual(browser?.errors.splice(0) ?? [], [], 'the page threw'))
+const host = await hostForFile({ profile: 'web', answerer: false })
+const { server, skip } = await odooForFile(19, { template: COMPANION })
+const browser = await browserForFile()
 
 const MARKUP = '<img src=x onerror=alert(1)><b>Loans</b>'
 const SPEC_FILE = `specs/${SPEC}/spec.md`
 
 async function windowFor(t, options) {
-  const page = await browser.open(options)
+  const page = await browser.open(host, options)
   t.after(() => page.close())
   return page
 }
@@ -33,47 +32,22 @@ async function windowFor(t, options) {
 /** A conversation in a new workspace, and a window that shows it. */
 async function conversationFor(t, files) {
   const project = makeProject(files)
-  const { workspace } = await host.api('workspace.create', { path: project })
+  const { workspace } = await host.api.addWorkspace(project)
   const agent = await host.conversation(project, 'Build the catalogue of the library.')
-  t.after(() => host.api('workspace.delete', { workspaceId: workspace.workspaceId }))
-  await host.api('session.rename', { sessionId: agent.id, title: 'Library catalogue' })
+  t.after(() => host.api.removeWorkspace(workspace.workspaceId))
+  await host.api.rename(agent.id, 'Library catalogue')
   return { agent, page: await windowFor(t, { conversation: agent }) }
 }
 
-/** Makes a call that asks, runs `look` while the question is open, and clicks the answer. */
-async function answer(page, choice, call, look) {
-  const click = async () => {
-    await button(page, choice).waitFor()
-    await look?.()
-    await button(page, choice).click()
-  }
-  const [result] = await Promise.all([call, click()])
-  await button(page, choice).waitFor({ state: 'hidden' })
-  return result
-}
-const allow = (page, call, look) => ok(answer(page, 'Allow once', call, look))
-
-async function openSettings(page, name = 'Settings') {
-  await button(page, name).press('Enter')
-  await button(page.getByRole('dialog'), 'Odoo SDD').press('Enter')
-  await page.locator('.osdd-field').first().waitFor()
-  return page.locator('.osdd-settings')
-}
-
-async function openPanel(page) {
-  await page.getByRole('tab', { name: 'Odoo SDD' }).press('Enter')
-  return page.getByRole('region', { name: 'Odoo SDD' })
-}
-
-async function saveSettings(settings) {
-  await button(settings, 'Save').press('Enter')
-  await shows(settings, 'Apply this to every project?')
-  await settings.page().keyboard.press('Enter')
+async function openSettings(page) {
+  await button(page, 'More').press('Enter')
+  await page.getByRole('menuitem', { name: 'Settings' }).press('Enter')
+  return openOwnSettings(page)
 }
 
 const lastCard = (page, tool) => page.locator(`.osdd-card[data-tool=${tool}]`).last()
 const configOf = async (agent) => (await agent.call('odoo_config', { mode: 'read' })).value.config
-const resetSettings = () => host.api('settings.replace', { ns: 'odoo-sdd', section: {} })
+const resetSettings = () => host.api.replaceSettings('odoo-sdd', {})
 
 async function assertShownAsText(scope) {
   await shows(scope, MARKUP)
@@ -131,7 +105,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await page.keyboard.press('Enter')
     await page.keyboard.type('product.template')
 
-    await page.route('**/api/settings.mutate', (route) => route.abort())
+    await page.route('**/api/settings/mutate', (route) => route.abort())
     await saveSettings(settings)
     await shows(settings, 'The host did not save: Require a spec for changes, Models that may be changed')
     await page.unrouteAll()
@@ -167,7 +141,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
   })
 
   test("every key has its text in three languages, which follow the host's or a Spanish browser's", async (t) => {
-    t.after(() => host.api('settings.replace', { ns: 'locale', section: {} }))
+    t.after(() => host.api.replaceSettings('locale', {}))
     const page = await windowFor(t, { locale: 'es-MX' })
     let keys
     await page.route('**/odoo-sdd/settings', async (route) => {
@@ -187,7 +161,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows(settings.getByRole('group', { name: 'Otros' }), 'A key of a later version.')
     assert.equal(await settings.getByRole('group', { name: 'Otros' }).locator('label').count(), 1)
 
-    await host.api('settings.update', { ns: 'locale', patch: { preference: 'zh' } })
+    await host.api.updateSettings('locale', { preference: 'zh' })
     await shows(settings, '保护措施')
     assert.deepEqual(await labels(), expected(1))
   })
@@ -241,8 +215,9 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
 
   test('the panel follows a run to DONE, and the cards show findings, an install failure and tests', { skip }, async (t) => {
     const name = uniqueName()
+    await host.api.updateSettings('odoo-sdd', { documentationPolicy: 'off' })
+    t.after(resetSettings)
     const { agent, page } = await conversationFor(t, { '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
-    const companion = addCompanion(server)
     const panel = await openPanel(page)
     const isAt = (step) => shows(panel.locator('[aria-current=step]'), step)
     await allow(page, agent.call('odoo_setup', { mode: 'authorize' }))
@@ -268,7 +243,6 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await lastCard(page, 'odoo_validate').getByRole('button', { expanded: true }).press('Enter')
     await findings.waitFor({ state: 'hidden' })
 
-    await companion
     serve(server, agent, name)
     writeFiles(agent.project, { [`addons/${name}/models.py`]: pythonOf(name) })
     await agent.call('odoo_module', { operation: 'install', modules: [name], skip_checks: true })

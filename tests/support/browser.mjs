@@ -13,13 +13,13 @@ const executablePath = process.env.CHROMIUM || ['chromium', 'chromium-browser', 
 /** Why the tests that need a browser cannot run here, or false. */
 export const skipWithoutBrowser = !executablePath && 'needs Chromium: install it, or set CHROMIUM to its path'
 
-export async function startBrowser(host) {
-  await host.api.skipWelcome()
+export async function startBrowser() {
   const browser = await chromium.launch({ executablePath, args: QUIET })
   const errors = []
 
-  /** A new window. Given a conversation, it opens on that one. */
-  async function open({ conversation, locale = 'en-US' } = {}) {
+  /** A new window on a host. Given a conversation, it opens on that one. */
+  async function open(host, { conversation, locale = 'en-US' } = {}) {
+    await host.api.skipWelcome()
     const page = await browser.newPage({ locale, viewport: { width: 1180, height: 900 }, reducedMotion: 'reduce' })
     page.setDefaultTimeout(TIMEOUT_MS)
     page.on('pageerror', (error) => errors.push(error.message))

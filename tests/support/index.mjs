@@ -3,7 +3,7 @@
 export { addonOf, directChat, seeded } from './direct.mjs'
 export { makeProject, scratchFolder, writeFiles } from './folders.mjs'
 export { createHome } from './host/home.mjs'
-export { startHost, testPlugin } from './host/host.mjs'
+export { changedHost, startHost, testPlugin } from './host/host.mjs'
 export { DSH_0_1 } from './host/releases.mjs'
 export { faults, startFaultProxy } from './odoo/fault-proxy.mjs'
 export { odooSource, stopLab } from './odoo/lab.mjs'

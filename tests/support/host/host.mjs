@@ -83,6 +83,12 @@ export async function startHost(options = {}) {
 /** The row of one of the plugins in the folder plugins/. */
 export const testPlugin = (name) => ({ id: `test-${name}`, name: fileURLToPath(new URL(`plugins/${name}.mjs`, import.meta.url)) })
 
+/** The rows that give the host some of the changes in plugins/changed-host.mjs. The plugin waits until they are made. */
+export const changedHost = (...changes) => [
+  { insert: [{ ...testPlugin('changed-host'), config: { changes } }] },
+  { id: 'odoo-sdd', inject: ['testChangedHost'] },
+]
+
 function patchRows({ answerer, config, patch = [] }) {
   return [
     // A conversation's request stays open for as long as the test is busy elsewhere.

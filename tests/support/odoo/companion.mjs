@@ -1,5 +1,4 @@
 // What a person does to give a server the companion addon.
-import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY } from '../../../scripts/lib/run.mjs'
 
@@ -8,7 +7,9 @@ export async function installByHand(server, name) {
   await server.execute('ir.module.module', 'button_immediate_install', [await server.execute('ir.module.module', 'search', [[['name', '=', name]]])])
 }
 
-export async function addCompanion(server) {
-  cpSync(join(REPOSITORY, 'resources/odoo/sdd_companion'), join(server.addons, 'sdd_companion'), { recursive: true })
-  await installByHand(server, 'sdd_companion')
+/** The template of a database that has the companion installed. */
+export const COMPANION = {
+  name: 'companion',
+  modules: [join(REPOSITORY, 'resources/odoo/sdd_companion')],
+  setUp: (execute) => installByHand({ execute }, 'sdd_companion'),
 }

@@ -69,14 +69,15 @@ async function prepared(version, addons, { name, modules = [], setUp }) {
   return saved
 }
 
-async function labServer(version, addons, recipe) {
-  const template = recipe && (await prepared(version, addons, recipe))
+async function labServer(version, addons, template) {
+  const reset = async (recipe) => startServer('reset', version, addons, { template: recipe && (await prepared(version, addons, recipe)) })
   return {
-    ...(await startServer('reset', version, addons, { template })),
+    ...(await reset(template)),
     logFile: labLog(version),
     /** Makes the modules in `addons` reach the server. The lab reads them in place. */
     deploy() {},
-    reset: () => startServer('reset', version, addons),
+    /** Starts again from a fresh database, or from a template. */
+    reset,
     down: () => stopServer(version),
     /** Loads changed Python, or comes back after `down`. The database stays. `flags` go to the server. */
     async restart(flags) {

@@ -1,0 +1,46 @@
+// What a person does in the host's web UI, on each release of DSH.
+import assert from 'node:assert/strict'
+import { after, afterEach } from 'node:test'
+import { button, shows, skipWithoutBrowser, startBrowser } from '../support/browser.mjs'
+import { ok } from './steps.mjs'
+
+/** A browser that lasts for the whole file. An error in a page fails the test that caused it. */
+export async function browserForFile() {
+  if (skipWithoutBrowser) return undefined
+  const browser = await startBrowser()
+  after(() => browser.stop())
+  afterEach(() => assert.deepEqual(browser.errors.splice(0), [], 'the page threw'))
+  return browser
+}
+
+/** Makes a call that asks, runs `look` while the question is open, and clicks the answer. */
+export async function answer(page, choice, call, look) {
+  const click = async () => {
+    await button(page, choice).waitFor()
+    await look?.()
+    await button(page, choice).click()
+  }
+  const [result] = await Promise.all([call, click()])
+  await button(page, choice).waitFor({ state: 'hidden' })
+  return result
+}
+
+export const allow = (page, call, look) => ok(answer(page, 'Allow once', call, look))
+
+/** The host's settings must be open. */
+export async function openOwnSettings(page) {
+  await button(page.getByRole('dialog'), 'Odoo SDD').press('Enter')
+  await page.locator('.osdd-field').first().waitFor()
+  return page.locator('.osdd-settings')
+}
+
+export async function saveSettings(settings) {
+  await button(settings, 'Save').press('Enter')
+  await shows(settings, 'Apply this to every project?')
+  await settings.page().keyboard.press('Enter')
+}
+
+export async function openPanel(page) {
+  await page.getByRole('tab', { name: 'Odoo SDD' }).press('Enter')
+  return page.getByRole('region', { name: 'Odoo SDD' })
+}
