@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY, progress, run } from './run.mjs'
 
-/** Debian's packages for the build, for DSH and for the Odoo lab. */
-export const PACKAGES_FOR_DEMO = ['build-essential', 'curl', 'postgresql', 'python3-venv']
+/** Debian's packages for DSH's sandbox, for the build and for the Odoo lab. */
+export const PACKAGES_FOR_DEMO = ['bubblewrap', 'build-essential', 'curl', 'postgresql', 'python3-venv']
 export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'chromium', 'gettext', 'git']
 
 export const isDebian = () => existsSync('/etc/debian_version')

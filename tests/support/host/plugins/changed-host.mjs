@@ -18,9 +18,12 @@ const CHANGES = {
   noJobs: ['jobs', (jobs) => (Object.getPrototypeOf(jobs).start = refuse)],
   noLog: ['sessionQuery', (query) => (Object.getPrototypeOf(query).readSession = refuse)],
   /** The plugin's route is accepted, and then not served. */
-  deadRoute: ['connection', ({ fetch }) => {
-    const { register } = fetch
-    fetch.register = (route) => (route.path.includes('odoo-sdd') ? () => {} : register.call(fetch, route))
+  deadRoute: ['connection', (connection) => {
+    const methods = Object.getPrototypeOf(connection)
+    const { registerFetchRoute } = methods
+    methods.registerFetchRoute = function (owner, route) {
+      return route.path.includes('odoo-sdd') ? () => {} : registerFetchRoute.call(this, owner, route)
+    }
   }],
 }
 
