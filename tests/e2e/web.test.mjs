@@ -12,8 +12,8 @@ import { batch, functional, is, op, plan } from './batches.mjs'
 import { COMPANION, suiteOf } from './companion.mjs'
 import { allow, answer, browserForFile, openOwnSettings, openPanel, saveSettings } from './pages.mjs'
 import {
-  BOOKS, NEEDS_SPEC, SOURCE, SPEC, advance, checkTitle, checkpoint, denied, documents, draftSpec, exists, hostForFile, moduleFiles,
-  odooForFile, ok, onDisk, onModule, phase, phaseOnDisk, pythonOf, reviewerSays, serve, uniqueName, xmlOf,
+  BOOKS, NEEDS_SPEC, SOURCE, SPEC, advance, checkTitle, checkpoint, denied, documents, draftSpec, exists, hostForFile, hostForTest,
+  moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk, pythonOf, reviewerSays, serve, uniqueName, xmlOf,
 } from './steps.mjs'
 
 const host = await hostForFile({ profile: 'web', answerer: false })
@@ -33,14 +33,14 @@ async function windowFor(t, options) {
 async function conversationFor(t, files) {
   const project = makeProject(files)
   const { workspace } = await host.api.addWorkspace(project)
-  const agent = await host.conversation(project, 'Build the catalogue of the library.')
+  const agent = await host.conversation(project, 'Build the catalogue of the library.', workspace.workspaceId)
   t.after(() => host.api.removeWorkspace(workspace.workspaceId))
   await host.api.rename(agent.id, 'Library catalogue')
   return { agent, page: await windowFor(t, { conversation: agent }) }
 }
 
 async function openSettings(page) {
-  await button(page, 'More').press('Enter')
+  await button(page, 'Account menu').press('Enter')
   await page.getByRole('menuitem', { name: 'Settings' }).press('Enter')
   return openOwnSettings(page)
 }
@@ -57,7 +57,7 @@ async function assertShownAsText(scope) {
 async function picture(page, name, colorScheme = 'light') {
   if (!process.env.UPDATE_DOCS) return
   await page.emulateMedia({ colorScheme })
-  await page.getByRole('tab', { selected: true }).blur()
+  await page.evaluate(() => globalThis.document.activeElement.blur())
   await page.screenshot({ path: join(REPOSITORY, 'docs', 'images', `${name}.png`), animations: 'disabled' })
   await page.emulateMedia({ colorScheme: 'light' })
 }
@@ -140,6 +140,27 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows((await openSettings(page)).locator('[data-key=autonomy]'), `${agent.project} uses: Autonomous`)
   })
 
+  test('a saved setting is still in force, and in the page, after a restart', async (t) => {
+    async function settingsOf(ownHost) {
+      const page = await browser.open(ownHost)
+      t.after(() => page.close())
+      return openSettings(page)
+    }
+    const first = await hostForTest(t, { profile: 'web', answerer: false })
+    const before = await settingsOf(first)
+    await before.getByLabel('Require a spec for changes').press('Space')
+    await saveSettings(before)
+    await shows(before, /^Saved\.$/)
+    await before.page().close()
+    await first.stop()
+
+    const second = await hostForTest(t, { profile: 'web', answerer: false, home: first.home })
+    const agent = await second.conversation(makeProject(BOOKS))
+    await ok(agent.write(SOURCE, '# changed\n'))
+    assert.equal(onDisk(agent, SOURCE), '# changed\n')
+    assert.equal(await (await settingsOf(second)).getByRole('checkbox', { name: 'Require a spec for changes' }).isChecked(), false)
+  })
+
   test("every key has its text in three languages, which follow the host's or a Spanish browser's", async (t) => {
     t.after(() => host.api.replaceSettings('locale', {}))
     const page = await windowFor(t, { locale: 'es-MX' })
@@ -191,13 +212,15 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows(lastCard(page, 'sdd_phase').locator('.osdd-prose'), rejected.value.detail)
 
     async function type(line, reply) {
-      await page.locator('textarea').fill(line)
+      await page.getByRole('textbox', { name: /^Message/ }).fill(line)
       await page.keyboard.press('Enter')
       await shows(page, reply)
     }
     await type('/odoo-sdd ', /Spec 001-books/)
     await type('/odoo-sdd-doctor ', /OK Binary/)
     await openPanel(page)
+    await shows(panel, '0 of 1 proven')
+    assert.ok((await panel.getByRole('heading').first().boundingBox()).y > 70, 'the panel opens at its top')
     await type('/odoo-sdd-stop wrong database', 'To go on, type /odoo-sdd-stop release')
     assert.match(onDisk(agent, '.sdd/stop.md'), /wrong database/)
     await denied(phase(agent, 'status'), /stop\.md present/)
@@ -213,12 +236,13 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows(panel, 'this may be out of date')
   })
 
-  test('the panel follows a run to DONE, and the cards show findings, an install failure and tests', { skip }, async (t) => {
+  test('the side panel follows a run to DONE, while the cards show findings, an install failure and tests', { skip }, async (t) => {
     const name = uniqueName()
     await host.api.updateSettings('odoo-sdd', { documentationPolicy: 'off' })
     t.after(resetSettings)
     const { agent, page } = await conversationFor(t, { '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
-    const panel = await openPanel(page)
+    await button(page, 'Odoo run').click()
+    const panel = page.getByRole('region', { name: 'Odoo SDD' })
     const isAt = (step) => shows(panel.locator('[aria-current=step]'), step)
     await allow(page, agent.call('odoo_setup', { mode: 'authorize' }))
     await draftSpec(agent, { layers: ['server', 'rpc'] })
@@ -231,7 +255,6 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await isAt('Write code')
     await shows(panel, '0 of 2 proven')
 
-    await page.getByRole('tab', { name: 'Chat' }).click()
     const module = { module_dir: `addons/${name}` }
     const unsafe = '\n    def find(self, title):\n        self.env.cr.execute("SELECT id FROM book WHERE name = \'%s\'" % title)\n'
     writeFiles(agent.project, moduleFiles(name, { 'data.xml': xmlOf(name, 'Dune', 'titel'), 'models.py': pythonOf(name, unsafe) }))
@@ -254,9 +277,6 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows(lastCard(page, 'odoo_tests'), 'Passed: 1')
     await shows(lastCard(page, 'odoo_tests').getByRole('listitem').first(), "'Emma' != 'Dune'")
 
-    await openPanel(page)
-    await shows(panel, '0 of 2 proven')
-    assert.ok((await panel.getByRole('heading').first().boundingBox()).y > 70, 'the panel opens at its top')
     writeFiles(agent.project, moduleFiles(name, suiteOf(name, { test_ac1_name: 'self.assertEqual(book.name, "Emma")' })))
     await ok(advance(agent, 'VERIFY'))
     await ok(agent.call('odoo_tests', { operation: 'run', ...module }))

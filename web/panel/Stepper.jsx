@@ -25,7 +25,7 @@ export function Stepper({ spec }) {
       {spec.phases.map((phase, index) => (
         <li key={phase} data-state={stateOf(spec, phase)} aria-current={phase === spec.reached ? 'step' : undefined} title={phase}>
           <span className="osdd-step" aria-hidden>{MARKS[stateOf(spec, phase)] ?? index + 1}</span>
-          <span>{named(t, PHASES, phase)}</span>
+          <span className="osdd-step-name">{named(t, PHASES, phase)}</span>
         </li>
       ))}
     </ol>

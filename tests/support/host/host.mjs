@@ -69,8 +69,8 @@ export async function startHost(options = {}) {
     api: app.api,
     /** Prompts that came when the test had given no answer. Each was rejected. */
     unexpectedPrompts: switchboard.unexpectedPrompts,
-    conversation: (project, firstMessage = 'Start.') =>
-      switchboard.connect(project, firstMessage, (text) => app.open(project, text)),
+    conversation: (project, firstMessage = 'Start.', workspaceId) =>
+      switchboard.connect(project, firstMessage, (text) => app.open(project, text, workspaceId)),
     everythingSent: () => switchboard.everythingSent(),
     output: () => processes.map((child) => child.output).join(''),
     isAlive: () => processes.every((child) => child.alive),

@@ -59,8 +59,8 @@ async function web(launch, release) {
   }
   const api = { post, send, ...(release === DSH_0_1 ? oldRemote(send) : remote(send)) }
 
-  async function open(cwd, firstMessage) {
-    const { sessionId } = await api.createSession({ cwd })
+  async function open(cwd, firstMessage, workspaceId) {
+    const { sessionId } = await api.createSession(workspaceId ? { workspaceId } : { cwd })
     const prompt = (text) => api.prompt(sessionId, text)
     await prompt(firstMessage)
     return { prompt, cancel: () => api.cancel(sessionId) }
