@@ -12,13 +12,13 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    # It takes about 70 minutes on two cores.
-    timeout-minutes: 120
+    timeout-minutes: 90
     container:
       # The Odoo lab needs Debian. This image adds Python 3.9, for Odoo 14, to Debian's 3.11, for Odoo 19.
       image: python:3.9-bookworm
-      # Without an init, a stopped server stays a zombie and looks alive. The test of a full disk mounts a small one.
-      options: --init --cap-add SYS_ADMIN --security-opt apparmor=unconfined
+      # Without an init, a stopped server stays a zombie and looks alive. The test of a full disk mounts a small one,
+      # and DSH's sandbox makes namespaces.
+      options: --init --privileged
     env:
       # The cache action and .ci/run must agree on one folder, whatever HOME is in the container.
       XDG_CACHE_HOME: /var/cache/ci
@@ -33,7 +33,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: /var/cache/ci
-          key: ci-${{ hashFiles('Cargo.lock', 'tests/host/*', 'tests/lab/*', '.ci/run') }}
+          key: ci-${{ hashFiles('Cargo.lock', 'tests/host/**', 'tests/lab/*', '.ci/run') }}
           restore-keys: ci-
       - run: .ci/run
 
@@ -53,7 +53,6 @@ jobs:
           node-version: 22
       - uses: dtolnay/rust-toolchain@stable
       - uses: Swatinem/rust-cache@v2
-      - run: npm ci --ignore-scripts
       - run: npm run build
       - run: node .github/smoke.mjs js/odoo_sdd.node
       - run: cargo test --locked --no-fail-fast
@@ -67,7 +66,6 @@ jobs:
         with:
           node-version: 20
       - uses: dtolnay/rust-toolchain@stable
-      - run: npm ci --ignore-scripts
       - run: npm pack
       - uses: actions/upload-artifact@v4
         with:

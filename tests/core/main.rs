@@ -10,6 +10,8 @@ mod gates;
 mod guard;
 mod interface;
 mod manuals;
+mod moving;
+mod other_tools;
 mod reference;
 mod sharing;
 mod support;

@@ -35,7 +35,10 @@ fn a_patch_under_another_parameter_or_tool_name_is_judged_too() {
     let chat = Chat::new().drafted("create");
     let patch = format!("*** Begin Patch\n*** Update File: {MODEL}\n@@\n+x\n*** End Patch");
     for tool in ["apply_patch", "mcp__editor__run"] {
-        assert!(chat.denial(tool, json!({ "patch": patch })).is_some_and(|denial| denial.contains(NEEDS_SPEC)), "{tool}");
+        assert!(
+            chat.denial(tool, json!({ "patch": patch })).is_some_and(|denial| denial.contains(NEEDS_SPEC)),
+            "{tool}"
+        );
     }
 }
 

@@ -61,7 +61,7 @@ test('a setting saved in the page changes what a tool does', { skip: skipWithout
   await denied(agent.write(SOURCE, '# changed\n'), NEEDS_SPEC)
   const page = await browser.open(host)
   t.after(() => page.close())
-  await button(page, 'Settings').press('Enter')
+  await button(page, 'Settings').click()
   const settings = await openOwnSettings(page)
   await settings.getByLabel('Require a spec for changes').press('Space')
   await saveSettings(settings)

@@ -40,8 +40,8 @@ async function conversationFor(t, files) {
 }
 
 async function openSettings(page) {
-  await button(page, 'Account menu').press('Enter')
-  await page.getByRole('menuitem', { name: 'Settings' }).press('Enter')
+  await button(page, 'Account menu').click()
+  await page.getByRole('menuitem', { name: 'Settings' }).click()
   return openOwnSettings(page)
 }
 

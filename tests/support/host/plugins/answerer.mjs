@@ -43,4 +43,6 @@ export function apply(ctx) {
   })
   ctx.on('approval/request', approve, { prepend: true })
   ctx.on('user-questions/request', ask, { prepend: true })
+  // DSH 0.1 takes one provider of answers instead. Its web profile brings its own, which would wait for a browser.
+  if (ctx.userQuestions.registerProvider) ctx.inject(['apiProxy'], () => void (ctx.userQuestions.provider = { ask }))
 }
