@@ -32,6 +32,9 @@ export function skipWithoutOdoo(version, { needsLab = false } = {}) {
  *
  * A `template` is `{ name, modules, setUp }`, for the lab alone. The database starts as `setUp(execute)` left it. That
  * runs once, and again when its code or one of the folders in `modules` changes. Those are copied into `addons`.
+ *
+ * @param {number} version
+ * @param {{ addons?: string, template?: object }} [options]
  */
 export async function odoo(version, { addons = scratchFolder('addons'), template } = {}) {
   const reason = whyUnavailable(version, false)

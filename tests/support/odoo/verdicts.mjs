@@ -1,5 +1,5 @@
 // Asks the lab's real Odoo whether modules install. It needs no running server.
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { REPOSITORY } from '../../../scripts/lib/run.mjs'
 import { CACHE, digestOf, scratchFolder, writeFiles } from '../folders.mjs'
@@ -23,8 +23,9 @@ async function askOdoo(version, jobs, workers) {
  * An answer is kept in the cache. Odoo is asked again when the job's files, Odoo's release or the lab's scripts change.
  */
 export async function verdicts(version, jobs, { workers = 1 } = {}) {
-  const release = readFileSync(join(await odooSource(version), 'release.py'), 'utf8')
-  const judge = digestOf([LAB], release)
+  const release = join(await odooSource(version), 'release.py')
+  // Two snapshots of Odoo 19 have the same text there. Debian gives the file the date of the package.
+  const judge = digestOf([LAB], `${readFileSync(release, 'utf8')} ${statSync(release).mtimeMs}`)
   const named = jobs.map((job) => ({ ...job, file: `${digestOf([job.addons], `${judge} ${job.module}`)}.json` }))
 
   // Many cases share their near miss.
