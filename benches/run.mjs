@@ -1,5 +1,6 @@
 // `npm run bench` runs every benchmark, and `npm run bench -- guard` only those named. docs/benchmarks.md has the methods.
 import { availableParallelism, cpus } from 'node:os'
+import { PROFILE_VARIABLE } from '../scripts/lib/addon.mjs'
 import { main, progress } from '../scripts/lib/run.mjs'
 import { addonOf, stopLab } from '../tests/support/index.mjs'
 import { atomic, imports } from './batches.mjs'
@@ -16,6 +17,7 @@ await main(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
   const unknown = chosen.find((name) => !(name in BENCHMARKS))
   if (unknown) throw new Error(`there is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(', ')}`)
+  process.env[PROFILE_VARIABLE] = 'release'
   const addon = await addonOf()
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)
   try {

@@ -1,7 +1,7 @@
-// Builds the browser half and the release addon, and puts them where the host loads them. `npm pack` runs this too.
+// Builds the browser half and the addon, and puts them where the host loads them. `npm pack` runs this too.
 import { copyFile, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ADDON_PATH, compileAddon } from './lib/addon.mjs'
+import { ADDON_PATH, PROFILE_VARIABLE, compileAddon } from './lib/addon.mjs'
 import { CLIENT_PATH, bundleClient } from './lib/client.mjs'
 import { REPOSITORY, main, progress } from './lib/run.mjs'
 import { installNodePackages, requireRust } from './lib/setup.mjs'
@@ -13,7 +13,7 @@ await main(async () => {
   progress(`Built ${CLIENT_PATH}`)
 
   progress('Building the addon (the first build takes a few minutes)')
-  const library = await compileAddon(['--release', '--features', 'node'])
+  const library = await compileAddon(['--profile', process.env[PROFILE_VARIABLE] || 'release', '--features', 'node'])
 
   // A running host may have the old file mapped, and writing into it would crash that host.
   const addon = join(REPOSITORY, ADDON_PATH)

@@ -5,6 +5,9 @@ const LIBRARY = 'odoo_sdd'
 /** Where the shim loads the addon from, relative to the package. */
 export const ADDON_PATH = `js/${LIBRARY}.node`
 
+/** Names the profile of Cargo.toml with which the package's addon is built. Unset, it is `release`. */
+export const PROFILE_VARIABLE = 'ODOO_SDD_BUILD_PROFILE'
+
 /**
  * Compiles the addon. Cargo names the file itself, so any platform and any CARGO_TARGET_DIR will do.
  * @param {string[]} flags Cargo's flags for the profile and the features.

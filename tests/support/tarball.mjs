@@ -1,7 +1,7 @@
 // The plugin as users get it, and damaged variants of it.
 import { copyFile, readdir, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { ADDON_PATH, compileAddon } from '../../scripts/lib/addon.mjs'
+import { ADDON_PATH, PROFILE_VARIABLE, compileAddon } from '../../scripts/lib/addon.mjs'
 import { progress, run } from '../../scripts/lib/run.mjs'
 import { scratchFolder } from './folders.mjs'
 
@@ -15,12 +15,13 @@ let packed
 async function pack() {
   const folder = scratchFolder('pack')
   progress('Packing the plugin')
-  await run('npm', ['pack', '--loglevel=warn', '--pack-destination', folder], { capture: 'stdout' })
+  const env = { ...process.env, [PROFILE_VARIABLE]: process.env[PROFILE_VARIABLE] || 'quick' }
+  await run('npm', ['pack', '--loglevel=warn', '--pack-destination', folder], { env, capture: 'stdout' })
   const [name] = await readdir(folder)
   return join(folder, name)
 }
 
-/** The path of the tarball from `npm pack`. */
+/** The path of the tarball from `npm pack`. Its addon has the profile `quick`, unless the environment names another. */
 export async function packedPlugin() {
   const given = process.env[TARBALL_VARIABLE]
   return given ? resolve(given) : (packed ??= pack())
