@@ -1,5 +1,5 @@
 // Puts the core's question to the person, by whichever way the host has.
-import { noteFailure } from './failures.js'
+import { failures, noteFailure } from './failures.js'
 import { hidesApprovals } from './host.js'
 
 /** @import { Context, Decision, Execution } from './types.js' */
@@ -19,6 +19,8 @@ const DECISIONS = { 'allowed-once': 'approved', rejected: 'rejected', cancelled:
  */
 export async function askPerson(ctx, { agent, name, callId, signal }, reason) {
   const isAskedAsQuestion = hidesApprovals(ctx, agent?.session)
+  const service = isAskedAsQuestion ? 'userQuestions' : 'approval'
+  failures.delete(service)
   try {
     if (!isAskedAsQuestion) {
       const outcome = await ctx.get('approval')?.request({ agent, toolName: name, callId, reason, signal })
@@ -33,7 +35,7 @@ export async function askPerson(ctx, { agent, name, callId, signal }, reason) {
   } catch (error) {
     const { code } = Object(error)
     if (signal?.aborted || code === 'ASK_CANCELLED') return 'cancelled'
-    if (!NOBODY_TO_ASK.includes(code)) noteFailure(ctx, isAskedAsQuestion ? 'userQuestions' : 'approval', error)
+    if (!NOBODY_TO_ASK.includes(code)) noteFailure(ctx, service, error)
     return 'unavailable'
   }
 }

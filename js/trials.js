@@ -7,6 +7,8 @@ import { tryRoute } from './route.js'
 /** @import { Agent, Context, Trials } from './types.js' */
 
 const OPTIONAL = /** @type {const} */ (['skills', 'commands', 'jobs', 'settings', 'userQuestions', 'subagents', 'goals', 'connection', 'systemPrompt'])
+/** The host gives this error no code. */
+const TOO_MANY_JOBS = /job limit reached/
 
 /**
  * @param {Context} ctx
@@ -23,7 +25,15 @@ export async function tryFeatures(ctx, agent) {
   const note = (service) => (/** @type {unknown} */ error) => (found[service] ??= reasonOf(error))
   const connection = ctx.get('connection')
   if (connection) await tryRoute(ctx, connection).catch(note('connection'))
+
+  /** @type {Trials['busy']} */
+  const busy = {}
   const jobs = ctx.get('jobs')
-  if (jobs) await tryJob(jobs, agent).catch(note('jobs'))
-  return { lacks, failures: found }
+  try {
+    if (jobs) await tryJob(jobs, agent)
+  } catch (error) {
+    if (TOO_MANY_JOBS.test(reasonOf(error))) busy.jobs = reasonOf(error)
+    else note('jobs')(error)
+  }
+  return { lacks, failures: found, busy }
 }

@@ -57,6 +57,7 @@ export interface Requests {
 export interface Trials {
   lacks: string[]
   failures: Record<string, string>
+  busy: Record<string, string>
 }
 
 /** What a job does. `text` resolves to what the model reads at its end. */
@@ -189,16 +190,16 @@ export interface Execution {
 
 interface Result {
   isError: boolean
-  content: unknown
+  content?: unknown[]
   value?: unknown
   error?: { message?: string }
 }
 
 interface PostDecision {
   kind: string
-  content?: unknown
+  content?: unknown[]
   value?: unknown
-  feedback?: unknown
+  feedback?: unknown[]
 }
 
 export interface Services {

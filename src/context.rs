@@ -143,6 +143,12 @@ impl<'a> Context<'a> {
 
     /// The answer of a subagent that the plugin starts, or a clause that says why there is none.
     pub fn delegate<T: DeserializeOwned>(&self, mut brief: Brief) -> Result<T, String> {
+        let project = &self.project;
+        if project.caller.working_dir.as_ref().is_some_and(|dir| *dir != project.typed_root) {
+            let root = project.root.display();
+            brief.prompt +=
+                &format!("\n\nThe paths above start from {root}. You are in another folder, so use absolute paths.");
+        }
         brief.prompt = self.redactor.known(&brief.prompt).into_owned();
         (brief.provider, brief.model) = self.project.config.model_of(brief.role);
         let _shown = self.wait_for(if brief.role == Role::HumanProxy { "proxy" } else { "reviewer" }, "");

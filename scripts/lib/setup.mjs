@@ -9,6 +9,9 @@ export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'chromium', 'gettext', 
 
 export const isDebian = () => existsSync('/etc/debian_version')
 
+/** @param {string} path From the repository's root. */
+const readJson = (path) => JSON.parse(readFileSync(join(REPOSITORY, path), 'utf8'))
+
 /** @type {(program: string, args: string[]) => Promise<boolean>} */
 const succeeds = (program, args) => run(program, args, { capture: 'both' }).then(() => true, () => false)
 
@@ -50,10 +53,14 @@ export async function requireRust() {
   }
 }
 
-/** Runs `npm ci` unless each package that the project develops with is there. */
+/** Runs `npm ci` unless each package that the project develops with is there, in the version of the lock file. */
 export async function installNodePackages() {
-  const { devDependencies } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'))
-  if (Object.keys(devDependencies).every((name) => existsSync(join(REPOSITORY, 'node_modules', name)))) return
+  const { packages } = readJson('package-lock.json')
+  const isCurrent = (/** @type {string} */ name) => {
+    const folder = `node_modules/${name}`
+    return existsSync(join(REPOSITORY, folder, 'package.json')) && readJson(`${folder}/package.json`).version === packages[folder].version
+  }
+  if (Object.keys(packages[''].devDependencies).every(isCurrent)) return
   progress("Installing the project's npm packages")
   await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], { capture: 'both' })
 }

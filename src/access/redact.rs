@@ -45,11 +45,11 @@ pub struct Redactor {
 
 impl Redactor {
     /// Knows the secrets of every instance, not only this conversation's, and the web cookies. It also knows those of
-    /// a project that the conversation has left.
+    /// each project that the conversation has left.
     pub fn for_project(project: &Project) -> Self {
         let mut secrets = secrets_of(project);
-        if let Some(left) = project.left_behind() {
-            secrets.extend(secrets_of(&left));
+        for other in project.left_behind().into_iter().chain(project.visited()) {
+            secrets.extend(secrets_of(&other));
         }
         Self::new(secrets, project.environment.home.display().to_string())
     }

@@ -100,7 +100,7 @@ pub fn check(view: &View, path: &Path, access: Access) -> Option<String> {
         return None;
     }
     blocked(
-        "is approved, and so the person's. Propose the change with sdd_phase operation=amend. Only ticks and the plan's statuses are yours to change, with the tool edit.",
+        "is approved, and so the person's. To tick a box or set a status of the plan, use the tool edit. Propose any other change with sdd_phase operation=amend.",
     )
 }
 

@@ -20,6 +20,7 @@ use self::files::{Access, BLIND_WRITE};
 use self::host_tools::HostTool;
 use self::policy::{change, checkpointed, mutation};
 pub use self::project_view::{View, looks_like_odoo};
+use self::unknown::Purpose;
 pub use self::unknown::Stamps;
 use crate::host::Caller;
 use crate::odoo::reads;
@@ -227,17 +228,21 @@ impl Guard {
         let command = arguments.text("command").or_else(|| arguments.text("cmd")).unwrap_or_default();
         let denial = shell::check(view, &view.locate(""), &command)
             .or_else(|| paths.iter().find_map(|path| files::check(view, &view.locate(path), Access::Read)));
-        if denial.is_some() || unknown::is_named_as_reader(tool) {
+        let purpose = Purpose::of(tool);
+        if denial.is_some() || purpose == Purpose::Reads {
             return Verdict::from_denial(denial);
         }
 
         let patched = texts.iter().filter_map(|text| self.patch(view, text));
+        let new_text = texts.join("\n");
         let named = paths.iter().map(|typed| {
             let path = view.locate(typed);
-            // Any other text with a slash in it may be no path at all. The disk shows that afterwards.
-            if path.is_file() || view.is_in_module(&path) {
-                self.change_of_file(view, typed, BLIND_WRITE, "")
+            if purpose == Purpose::Removes && path.exists() {
+                self.change_of_file(view, typed, Access::Remove, "")
+            } else if !path.is_dir() && (path.exists() || view.is_in_module(&path)) {
+                self.change_of_file(view, typed, BLIND_WRITE, &new_text)
             } else {
+                // A folder may only be where the tool runs, and other text may be no path. The disk shows it afterwards.
                 Verdict::from_denial(files::check(view, &path, BLIND_WRITE))
             }
         });

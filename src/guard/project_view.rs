@@ -28,6 +28,8 @@ pub struct View {
     pub is_autonomous: bool,
     /// The project that the conversation was opened in, if it has moved to this one. Both stay guarded.
     pub left: Option<Arc<View>>,
+    /// The projects that it has moved into and out of again. They stay guarded too.
+    pub visited: Vec<Arc<View>>,
     stop_files: Vec<PathBuf>,
     sources: Vec<(PathBuf, Option<Stamp>)>,
     expires: Instant,
@@ -86,6 +88,7 @@ impl View {
                 .map(|file| if file.exists() { files::resolve(file) } else { file.clone() })
                 .collect(),
             left: project.left_behind().map(|left| Arc::new(Self::build_at(started, left))),
+            visited: project.visited().into_iter().map(|other| Arc::new(Self::build_at(started, other))).collect(),
             stop_files: position.stop_places(&project),
             expires: Instant::now() + if is_settled { MAX_AGE } else { Duration::ZERO },
             is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
@@ -100,7 +103,7 @@ impl View {
     pub fn is_current(&self) -> bool {
         Instant::now() < self.expires
             && self.sources.iter().all(|(path, stamp)| Stamp::at(path) == *stamp)
-            && self.left.as_deref().is_none_or(Self::is_current)
+            && self.left.iter().chain(&self.visited).all(|other| other.is_current())
     }
 
     /// The project whose run this conversation is on. A look into a folder where the plugin has never worked, such as
@@ -156,13 +159,9 @@ impl View {
             && !self.specs_base.as_ref().is_some_and(|base| path.starts_with(base))
     }
 
-    /// Whether the file is in a module, or would make one. Never cached, so a module counts from its first moment.
+    /// Whether the path is a module, is in one, or would make one. Never cached, so a module counts from its first moment.
     pub fn is_in_module(&self, path: &Path) -> bool {
         path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
-            || path
-                .ancestors()
-                .skip(1)
-                .take_while(|dir| inside(dir, &self.project.root).is_some())
-                .any(source::is_module)
+            || path.ancestors().take_while(|dir| inside(dir, &self.project.root).is_some()).any(source::is_module)
     }
 }

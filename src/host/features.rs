@@ -11,6 +11,8 @@ pub struct Trials {
     pub lacks: Vec<String>,
     /// The services that are there, but that failed when they were tried or last used. Each has the host's reason.
     pub failures: BTreeMap<String, String>,
+    /// The services that have no room for a trial now. Each has the host's reason.
+    pub busy: BTreeMap<String, String>,
 }
 
 /// The person's own words in a conversation, oldest first.

@@ -1,5 +1,6 @@
 //! The plugin as the host meets it: catalog, call, guard, observe.
 
+mod visits;
 mod watch;
 
 use std::collections::{BTreeMap, HashMap};
@@ -35,6 +36,7 @@ pub struct Plugin {
     guard: Guard,
     in_flight: Mutex<HashMap<(Caller, String), InFlight>>,
     watches: Mutex<HashMap<(Caller, String), watch::Watched>>,
+    visits: visits::Visits,
 }
 
 struct InFlight {
@@ -68,6 +70,17 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A denial by the project `denier`, with what the model must know if the conversation has moved.
+fn with_whereabouts(reason: &str, current: &Project, denier: &Project) -> String {
+    if current.visited_roots.contains(&denier.root) {
+        return format!("{reason} This concerns the project {}. Move there to work in it.", denier.root.display());
+    }
+    match current.move_notice() {
+        Some(notice) => format!("{reason} {notice}"),
+        None => reason.to_owned(),
+    }
+}
+
 /// Runs `work`, and turns a panic into its message.
 fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
@@ -86,8 +99,8 @@ fn provoke(_: &dyn Arguments, _: &str) {}
 
 impl Plugin {
     pub fn new(environment: Environment) -> Self {
-        let (host_config, shared, guard, in_flight, watches) = Default::default();
-        Self { environment: Arc::new(environment), host_config, shared, guard, in_flight, watches }
+        let (host_config, shared, guard, in_flight, watches, visits) = Default::default();
+        Self { environment: Arc::new(environment), host_config, shared, guard, in_flight, watches, visits }
     }
 
     /// The tools' and commands' definitions, and the config's keys with their defaults, in the host's schema language.
@@ -109,7 +122,12 @@ impl Plugin {
 
     fn project(&self, caller: &Caller) -> Project {
         let host_config = Arc::clone(&locked(&self.host_config));
-        Project::open(Arc::clone(&self.environment), host_config, caller.clone())
+        let mut project = Project::open(Arc::clone(&self.environment), host_config, caller.clone());
+        if self.visits.note(&project) {
+            self.guard.forget_views();
+        }
+        project.visited_roots = self.visits.before(&project);
+        project
     }
 
     fn view(&self, caller: &Caller) -> Arc<View> {
@@ -150,20 +168,23 @@ impl Plugin {
         } else {
             self.guard.judge_host_tool(view, tool, arguments)
         };
-        let Some(left) = &view.left else { return (here, None) };
-        let there = if is_own {
-            Guard::judge_own_read(left, arguments)
-        } else {
-            self.guard.judge_host_tool(left, tool, arguments)
-        };
-        match (here, there) {
-            (Verdict::Deny(reason), _) | (_, Verdict::Deny(reason)) => {
-                let notice = view.project.move_notice().unwrap_or_default();
-                (Verdict::Deny(format!("{reason} {notice}")), None)
+        let mut verdicts = vec![(here, view)];
+        for other in view.left.iter().chain(&view.visited) {
+            let there = if is_own {
+                Guard::judge_own_read(other, arguments)
+            } else {
+                self.guard.judge_host_tool(other, tool, arguments)
+            };
+            verdicts.push((there, other));
+        }
+        for (verdict, judged_in) in &verdicts {
+            if let Verdict::Deny(reason) = verdict {
+                return (Verdict::Deny(with_whereabouts(reason, &view.project, &judged_in.project)), None);
             }
-            (Verdict::Allow, Verdict::Allow) => (Verdict::Allow, None),
-            (Verdict::Allow, change) => (change, Some(Arc::clone(left))),
-            (change, _) => (change, Some(Arc::clone(view))),
+        }
+        match verdicts.into_iter().find(|(verdict, _)| *verdict != Verdict::Allow) {
+            Some((change, judged_in)) => (change, Some(Arc::clone(judged_in))),
+            None => (Verdict::Allow, None),
         }
     }
 
@@ -173,7 +194,9 @@ impl Plugin {
             .iter()
             .find(|command| command.name == name)
             .ok_or_else(|| format!("The Odoo plugin has no command {name}."))?;
-        let cx = Context::new(self.project(caller), host, &self.shared);
+        // The person has often just changed a file by hand.
+        self.guard.forget_views();
+        let cx = Context::new(self.view(caller).of_run().project.clone(), host, &self.shared);
         let answer = contained(|| (command.run)(&cx, input).map_err(|error| error.to_string())).flatten();
         self.guard.forget_views();
         let mask = |text: String| cx.redactor.known(&text).into_owned();

@@ -48,14 +48,21 @@ impl Plugin {
                 let after = Stamps::take(&view.project)?;
                 Ok(self.guard.changed_source(&view, &before, &after))
             });
-            let summary = match compared {
+            let (summary, advice) = match compared {
                 Ok(None) => continue,
                 Ok(Some(files)) if view.position.is_waived() => {
                     self.revise(&key, &view, Verdict::Change { what: format!("edit of {files}"), is_waived: true });
                     continue;
                 }
-                Ok(Some(files)) => format!("While {tool} ran, source changed without an approved spec: {files}."),
-                Err(error) => format!("The Odoo plugin could not check whether {tool} changed source. {error}"),
+                Ok(Some(files)) => (
+                    format!("While {tool} ran, source changed without an approved spec: {files}."),
+                    "The Odoo plugin has taken nothing back. Do not change source with this tool until a spec is in a \
+                     writing phase.",
+                ),
+                Err(error) => (
+                    format!("The Odoo plugin could not check whether {tool} changed source. {error}"),
+                    "The tool itself has run, so do not repeat the call.",
+                ),
             };
             let summary = Redactor::for_project(&view.project).for_record(&summary);
             if let Some(id) = &view.position.pointer.spec_id {
@@ -63,10 +70,7 @@ impl Plugin {
                 let _ = Spec::log(&view.project, id, &summary, false);
             }
             self.revise(&key, &view, Verdict::Deny(summary.clone()));
-            return Some(format!(
-                "{summary} Tell the person. The Odoo plugin has taken nothing back. Do not change source with this tool \
-                 until a spec is in a writing phase."
-            ));
+            return Some(format!("{summary} Tell the person. {advice}"));
         }
         None
     }

@@ -58,7 +58,7 @@ pub enum Whereabouts {
     Here,
     /// It is here now, and was opened in this other folder.
     CameFrom(PathBuf),
-    /// It was opened here, and is now in the project with this root.
+    /// It was here, and is now in the project with this root.
     MovedTo(PathBuf),
 }
 
@@ -75,6 +75,8 @@ pub struct Project {
     pub typed_root: PathBuf,
     pub root_source: RootSource,
     pub whereabouts: Whereabouts,
+    /// The other folders that the conversation has moved into, and out of again.
+    pub visited_roots: Vec<PathBuf>,
     pub caller: Caller,
     pub config: Config,
     /// The host's settings alone, without the project's file.
@@ -117,6 +119,7 @@ impl Project {
             typed_root,
             root_source,
             whereabouts,
+            visited_roots: Vec::new(),
             caller,
             config,
             host_config,
@@ -131,14 +134,24 @@ impl Project {
     /// The project that the conversation was opened in, if it has moved here from there.
     pub fn left_behind(&self) -> Option<Self> {
         let Whereabouts::CameFrom(folder) = &self.whereabouts else { return None };
-        Some(Self::at(
-            folder.clone(),
+        Some(self.seen_from_here(folder))
+    }
+
+    /// The projects among `visited_roots`. A folder where the plugin has never worked has nothing to guard.
+    pub fn visited(&self) -> Vec<Self> {
+        let roots = self.visited_roots.iter().filter(|root| holds_plugin_files(root));
+        roots.map(|root| self.seen_from_here(root)).collect()
+    }
+
+    fn seen_from_here(&self, other_root: &Path) -> Self {
+        Self::at(
+            other_root.to_owned(),
             self.root_source,
             Whereabouts::MovedTo(self.root.clone()),
             Arc::clone(&self.environment),
             Arc::clone(&self.host_config),
             self.caller.clone(),
-        ))
+        )
     }
 
     pub fn reload_config(&mut self) {

@@ -66,6 +66,9 @@ fn host(cx: &Context) -> (Vec<Line>, bool) {
         let why = text::clip(why, 300);
         lines.push(limited(format!("its {name} service failed ({why}){}. {REPORT_IT}", cost.unwrap_or_default())));
     }
+    for (name, why) in &trials.busy {
+        lines.push(limited(format!("its {name} service could not be tried now ({}).", text::clip(why, 300))));
+    }
     let requests = cx.host().requests();
     if let Err(why) = &requests {
         lines.push(limited(format!(

@@ -56,10 +56,41 @@ fn a_patch_may_not_store_the_mask_in_place_of_a_secret() {
 fn only_a_name_that_says_nothing_but_reading_lets_an_unknown_tool_name_source() {
     let chat = Chat::new().drafted("create");
     let is_denied = |tool: &str| chat.denial(tool, json!({ "target": MODEL })).is_some();
-    for reader in ["mcp__files__read_file", "getFileInfo", "mcp__write_server__list"] {
+    for reader in ["mcp__files__read_file", "getFileInfo", "mcp__write_server__list", "git_blame", "open_file"] {
         assert!(!is_denied(reader), "{reader}");
     }
     for other in ["search_and_replace", "checkAndFix", "mcp__read_server__touch", "spread"] {
         assert!(is_denied(other), "{other}");
     }
+}
+
+#[test]
+fn an_unknown_tool_may_not_take_away_a_folder_that_is_closed() {
+    let chat = Chat::new().drafted("create");
+    for (folder, reason) in [
+        (".sdd", "own state"),
+        (".", "own state"),
+        ("specs", "logbook"),
+        ("specs/s", "logbook"),
+        ("addons", NEEDS_SPEC),
+        ("addons/shop", NEEDS_SPEC),
+    ] {
+        for tool in ["mcp__files__delete_directory", "moveFile"] {
+            let denial = chat.denial(tool, json!({ "source": folder }));
+            assert!(denial.is_some_and(|denial| denial.contains(reason)), "{tool} {folder}");
+        }
+    }
+    assert_eq!(chat.denial("run_tests", json!({ "folder": "addons/shop", "filter": "" })), None);
+    assert_eq!(chat.denial("remove_label", json!({ "label": "bug", "reason": "" })), None);
+    assert_eq!(Chat::new().writing().denial("delete_directory", json!({ "path": "addons/shop" })), None);
+}
+
+#[test]
+fn an_unknown_tool_may_not_store_the_mask_in_place_of_a_secret() {
+    let chat = Chat::new().writing();
+    chat.put(".sdd/.env", "ODOO_PASSWORD=a-long-secret");
+    chat.put("odoo.conf", "password = a-long-secret\n");
+    let save = |text: &str| chat.denial("mcp__files__save", json!({ "path": "odoo.conf", "text": text }));
+    assert!(save("password = ***REDACTED***").is_some_and(|denial| denial.contains("would store the mask")));
+    assert_eq!(save("port = 2"), None);
 }

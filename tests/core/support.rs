@@ -178,6 +178,12 @@ impl Chat {
         self.call_answering(tool, arguments, &|| Decision::Approved)
     }
 
+    /// The answer to a command that the person types.
+    pub fn command(&self, name: &str) -> String {
+        let person = Person { answer: &|| Decision::Approved, asked: RefCell::default(), cancel: Cancel::default() };
+        self.plugin.command(&self.caller, name, "", &person).unwrap()
+    }
+
     pub fn step_answering(&self, operation: &str, more: Value, answer: &dyn Fn() -> Decision) -> Reply {
         self.call_answering("sdd_phase", merged(json!({ "operation": operation, "spec_id": "s" }), more), answer)
     }

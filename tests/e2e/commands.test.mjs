@@ -45,6 +45,15 @@ test('the doctor names the first thing in the way, and asks Odoo only under a gr
   assert.ok(!last.includes(server.password))
 })
 
+test("at the host's limit of jobs, the doctor says that it could not try one, and blames nobody", async () => {
+  const agent = await host.open()
+  const start = () => agent.call('bash', { command: 'sleep 60', description: 'Wait', run_in_background: true })
+  for (let started = 0; started < 10; started += 1) await ok(start())
+  const { text } = await type(agent, '/odoo-sdd-doctor')
+  assert.match(text, /LIMITED Host: its jobs service could not be tried now \(background job limit reached/)
+  assert.doesNotMatch(text, /does not work/)
+})
+
 test('under full access the doctor says that approvals come as questions', async (t) => {
   const other = await hostForTest(t, { permissionMode: 'danger-full-access' })
   const agent = await other.conversation(makeProject())

@@ -80,7 +80,10 @@ test('an unknown tool that changes source without naming it is reported to the m
   const agent = await host.open(BOOKS)
   await draftSpec(agent)
   const report = /While tidy_project ran, source changed without an approved spec: addons\/books\/models\.py/
-  await denied(agent.call('tidy_project'), report)
+  const { isError, text } = await agent.call('tidy_project')
+  assert.ok(isError)
+  assert.match(text, report)
+  assert.match(text, /Done\.$/, "the tool's own answer")
   await ok(phase(agent, 'status'))
   assert.match(onDisk(agent, `specs/${SPEC}/kb.json`), report)
   assert.match(auditLog(agent).find(({ tool }) => tool === 'tidy_project').reason, report)

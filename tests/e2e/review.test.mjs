@@ -68,6 +68,17 @@ test('a review waits for the checks, lapses with the code, and is void if the co
 
 test('cancelling a review ends the reviewer', async () => assertCancelEndsReviewer(await verifying()))
 
+test('after a move into a subfolder, the reviewer is told where the paths of its brief start', async () => {
+  const agent = await verifying()
+  await ok(agent.call('working_directory', { cd: 'addons/books' }))
+  async function judge(reviewer) {
+    assert.ok(reviewer.everythingSent().includes(`The paths above start from ${agent.project}.`))
+    await ok(reviewer.read(`${agent.project}/${SOURCE}`))
+    return reviewerSays()
+  }
+  await ok(phase(agent, 'review', {}, { judge }))
+})
+
 test('a verdict that the agent types, or that the reviewer gives as plain text, counts for nothing', async () => {
   const agent = await verifying()
   assert.match((await review(agent, 'Verdict: APPROVED')).text, /No review was made/)

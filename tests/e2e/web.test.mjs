@@ -107,7 +107,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
 
     await page.route('**/api/settings/mutate', (route) => route.abort())
     await saveSettings(settings)
-    await shows(settings, 'The host did not save: Require a spec for changes, Models that may be changed')
+    await shows(settings, 'DSH did not save: Require a spec for changes, Models that may be changed')
     await page.unrouteAll()
 
     await button(settings, 'Save').press('Enter')

@@ -28,7 +28,11 @@ export const SETTINGS = {
   back: ['Back', '返回', 'Volver'],
   saving: ['Saving…', '保存中…', 'Guardando…'],
   saved: ['Saved.', '已保存。', 'Guardado.'],
-  refused: ['The host did not save: {keys}', '宿主未能保存：{keys}', 'El anfitrión no guardó: {keys}'],
+  refused: [
+    'DSH did not save: {keys}. Check that it is still running. It also refuses if cordis.patch.yml in its home folder, or a --patch file, has a config for this plugin. Then change that file.',
+    'DSH 未能保存：{keys}。请确认它仍在运行。如果其主目录中的 cordis.patch.yml 或某个 --patch 文件含有此插件的 config，它也会拒绝保存。此时请修改该文件。',
+    'DSH no guardó: {keys}. Comprueba que sigue en marcha. También se niega si cordis.patch.yml en su carpeta principal, o un archivo de --patch, tiene una config para este plugin. En ese caso, cambia ese archivo.',
+  ],
 }
 
 /** @satisfies {Record<string, Text>} */
