@@ -45,7 +45,7 @@ function load() {
       `dsh-odoo-sdd-rs has no native addon that loads on ${platform()} (${why}). ` +
         'Add a released version again, with its optional dependencies; ' +
         'or run "npm pack" in a checkout on this machine, which needs Rust, and add the new tarball. ' +
-        'To start DSH without it: dsh plugin --profile <profile> remove dsh-odoo-sdd-rs',
+        'To do without it: dsh plugin --profile <profile> remove dsh-odoo-sdd-rs',
       { cause },
     )
   }

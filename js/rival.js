@@ -6,8 +6,8 @@
 const RIVAL = 'dsh-odoo-sdd'
 
 /**
- * Says which package to remove, where the host would only name a tool that is registered twice. When the two rows
- * also share their id, DSH 0.1 stops before it loads either plugin; docs/troubleshooting.md has that message.
+ * Says which package to remove, where the host would only name a tool that is registered twice. Two rows that
+ * also share their id never both load; docs/troubleshooting.md says what DSH does then.
  * @param {Context} ctx
  */
 export function refuseRival(ctx) {

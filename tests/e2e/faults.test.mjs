@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { afterEach, test } from 'node:test'
-import { faults, makeProject, pluginWithFaults, pluginWithoutAddon, startHost, writeFiles } from '../support/index.mjs'
+import { faults, makeProject, pluginWithFaults, pluginWithoutAddon, writeFiles } from '../support/index.mjs'
 import {
   BOOKS, SOURCE, SPEC, advance, checkpoint, denied, draftSpec, exists, filesUnder, granted, hostForFile, hostForTest, moduleFiles,
-  odooForFile, ok, onDisk, onModule, phase, phaseOnDisk, proxyFor, serve, startWriting, uniqueName, waive,
+  odooForFile, ok, onDisk, onModule, outputWithoutPlugin, phase, phaseOnDisk, proxyFor, serve, startWriting, uniqueName, waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -134,8 +134,8 @@ test('a panic in a tool or in the guard is one failed call', async (t) => {
 })
 
 test('a missing native addon is a clear error', async () => {
-  const starting = startHost({ tarball: await pluginWithoutAddon() }).then((started) => started.stop())
-  await assert.rejects(starting, /dsh-odoo-sdd-rs has no native addon.*npm pack.*remove dsh-odoo-sdd-rs/)
+  const output = await outputWithoutPlugin({ tarball: await pluginWithoutAddon() })
+  assert.match(output, /dsh-odoo-sdd-rs has no native addon.*npm pack.*remove dsh-odoo-sdd-rs/)
 })
 
 test('in a folder with no Odoo work, nothing is created and nothing is denied', async (t) => {

@@ -6,9 +6,9 @@ import { createServer } from 'node:http'
 import { basename, dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { REPOSITORY, run } from '../../scripts/lib/run.mjs'
-import { addonOf, createHome, makeProject, packedPlugin, scratchFolder, startHost, writeFiles } from '../support/index.mjs'
+import { addonOf, createHome, makeProject, packedPlugin, scratchFolder, writeFiles } from '../support/index.mjs'
 import { close, listen } from '../support/loopback.mjs'
-import { SPEC, exists, hostForTest, ok, phase } from './steps.mjs'
+import { SPEC, exists, hostForTest, ok, outputWithoutPlugin, phase } from './steps.mjs'
 
 const NAME = 'dsh-odoo-sdd-rs'
 const tarball = await packedPlugin()
@@ -16,7 +16,6 @@ const tarball = await packedPlugin()
 const text = (...path) => readFileSync(join(...path), 'utf8')
 const manifestIn = (folder) => JSON.parse(text(folder, 'package.json'))
 const plugin = (home, ...args) => home.plugin('web', ...args)
-const boot = (options) => startHost(options).then((host) => host.stop())
 
 async function pack(folder) {
   const file = join(scratchFolder('packed'), 'package.tgz')
@@ -90,9 +89,9 @@ describe('a release', () => {
     const prebuilt = join(modules, `${NAME}-${here}`)
     const manifest = manifestIn(prebuilt)
     rmSync(prebuilt, { recursive: true })
-    await assert.rejects(boot(installed), new RegExp(`has no native addon.*${NAME}-${here} is not installed`))
+    assert.match(await outputWithoutPlugin(installed), new RegExp(`has no native addon.*${NAME}-${here} is not installed`))
     writeFiles(prebuilt, { 'package.json': { ...manifest, version: '0.0.1' } })
-    await assert.rejects(boot(installed), /has no native addon.*is at 0\.0\.1, not /)
+    assert.match(await outputWithoutPlugin(installed), /has no native addon.*is at 0\.0\.1, not /)
   })
 })
 
@@ -113,26 +112,36 @@ describe('beside the TypeScript plugin', () => {
         }`,
     }))
 
-  const MESSAGES = {
-    // DSH's own. It refuses the profile before it loads either plugin.
-    'odoo-sdd': 'duplicate loader entry id: odoo-sdd',
-    renamed: 'dsh-odoo-sdd and dsh-odoo-sdd-rs are both in this profile, and their tools have the same names. Remove one',
+  async function homeWith(...packages) {
+    const home = await createHome()
+    for (const file of packages) await home.addPlugin('web', file)
+    return home
   }
 
-  for (const [id, message] of Object.entries(MESSAGES)) {
-    for (const order of ['first', 'second']) {
-      test(`with its row "${id}" added ${order}, DSH stops with a message whose remedy works`, async (t) => {
-        const home = await createHome()
-        const both = [await rival(id), tarball]
-        for (const file of order === 'first' ? both : both.toReversed()) await home.addPlugin('web', file)
-        await assert.rejects(boot({ home }), (error) => error.message.includes(message) || assert.fail(error.message))
-        assert.ok(troubleshooting().includes(message))
+  const BOTH = 'dsh-odoo-sdd and dsh-odoo-sdd-rs are both in this profile, and their tools have the same names. Remove one'
 
-        await plugin(home, 'remove', 'dsh-odoo-sdd')
-        await assertWorks(t, { home })
-      })
-    }
+  for (const order of ['first', 'second']) {
+    test(`with a row of its own, added ${order}, DSH prints a message whose remedy works`, async (t) => {
+      const both = [await rival('renamed'), tarball]
+      const home = await homeWith(...(order === 'first' ? both : both.toReversed()))
+      assert.match(await outputWithoutPlugin({ home }), new RegExp(BOTH))
+      assert.ok(troubleshooting().includes(BOTH))
+
+      await plugin(home, 'remove', 'dsh-odoo-sdd')
+      await assertWorks(t, { home })
+    })
   }
+
+  test('in the same row, this plugin runs if it was added last', async (t) => {
+    await assertWorks(t, { home: await homeWith(await rival('odoo-sdd'), tarball) })
+  })
+
+  test('in the same row and added last, it hides this plugin until it is removed', async (t) => {
+    const home = await homeWith(tarball, await rival('odoo-sdd'))
+    await outputWithoutPlugin({ home })
+    await plugin(home, 'remove', 'dsh-odoo-sdd')
+    await assertWorks(t, { home })
+  })
 
   test('a row of it that is disabled does no harm', async (t) => {
     const home = await createHome()

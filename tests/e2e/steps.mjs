@@ -26,6 +26,18 @@ export async function hostForTest(t, options) {
   return host
 }
 
+/** What DSH prints when it starts, in a profile where the plugin cannot load. DSH 0.2 goes on without the plugin. */
+export async function outputWithoutPlugin(options) {
+  const host = await startHost(options)
+  try {
+    const agent = await host.conversation(makeProject())
+    assert.match((await agent.call('odoo_config', { mode: 'read' })).text, /unknown tool/i)
+  } finally {
+    await host.stop()
+  }
+  return host.output()
+}
+
 /** `{ server, skip }`, where `skip` is the option for the tests that use the server. */
 export async function odooForFile(version, { template, needsLab = Boolean(template) } = {}) {
   const skip = skipWithoutOdoo(version, { needsLab })
