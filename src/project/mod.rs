@@ -144,13 +144,16 @@ impl Project {
     }
 
     fn seen_from_here(&self, other_root: &Path) -> Self {
+        // A relative path still counts from where the conversation is.
+        let mut caller = self.caller.clone();
+        caller.working_dir.get_or_insert_with(|| self.typed_root.clone());
         Self::at(
             other_root.to_owned(),
             self.root_source,
             Whereabouts::MovedTo(self.root.clone()),
             Arc::clone(&self.environment),
             Arc::clone(&self.host_config),
-            self.caller.clone(),
+            caller,
         )
     }
 
