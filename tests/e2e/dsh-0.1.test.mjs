@@ -8,8 +8,8 @@ import { assertTestsRunAsJob } from './jobs.mjs'
 import { browserForFile, openOwnSettings, openPanel, saveSettings } from './pages.mjs'
 import { assertCancelEndsReviewer } from './reviews.mjs'
 import {
-  APPROVE, BOOKS, NEEDS_SPEC, SOURCE, advance, checkTitle, denied, draftSpec, grant, hostForFile, moduleFiles, odooForFile, ok, phase,
-  phaseOnDisk, serve, startWriting, titlesInOdoo, uniqueName,
+  APPROVE, BOOKS, NEEDS_SPEC, SOURCE, advance, checkTitle, denied, draftSpec, filesUnder, grant, hostForFile, moduleFiles, odooForFile, ok,
+  phase, phaseOnDisk, serve, startWriting, titlesInOdoo, uniqueName,
 } from './steps.mjs'
 
 const host = await hostForFile({ release: DSH_0_1, config: { documentationPolicy: 'off' } })
@@ -67,4 +67,11 @@ test('a setting saved in the page changes what a tool does', { skip: skipWithout
   await saveSettings(settings)
   await shows(settings, /^Saved\.$/)
   await ok(agent.write(SOURCE, '# changed\n'))
+})
+
+// DSH 0.2 ends the turn before such a call reaches any plugin.
+test('arguments that are no JSON object are named, and nothing is done', async () => {
+  const agent = await host.open()
+  for (const args of ['{"operation": ', 'null']) await denied(agent.call('sdd_phase', args), /arguments/i)
+  assert.deepEqual(filesUnder(agent.project), [])
 })

@@ -23,8 +23,6 @@ test('wrong arguments are named, and nothing is done', async () => {
     ['sdd_phase', { operation: 'init' }, /spec_id/],
     ['sdd_phase', { operation: 'init', spec_id: '../outside' }, /spec id/i],
     ['sdd_phase', { operation: 'status', spec_id: 'half \ud83d' }, /no spec/i],
-    ['sdd_phase', '{"operation": ', /arguments/i],
-    ['sdd_phase', 'null', /arguments/i],
     ['sdd_checkpoint', { operation: 'create', dirs: ['../outside'] }, /outside/],
     ['sdd_checkpoint', { operation: 'restore', checkpoint_id: '../outside' }, /checkpoint/],
     ['odoo_module', { operation: 'info', modules: 'base' }, /modules/],

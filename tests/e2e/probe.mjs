@@ -38,9 +38,10 @@ export async function wipe(server) {
 /** Every probe record in every language and company, with each id replaced by its record's code. */
 export async function contents(server) {
   const views = [...LANGUAGES.map((lang) => ({ lang })), { allowed_company_ids: [server.companies[1]] }]
+  const ids = {}
+  for (const model of MODELS) ids[model] = await server.execute(model, 'search', [[]], ALL)
   // Not search_read, which hides the archived members of an x2many.
-  const read = async (model, view) =>
-    server.execute(model, 'read', [await server.execute(model, 'search', [[]], ALL)], { context: { active_test: false, ...view } })
+  const read = (model, view) => (ids[model].length > 0 ? server.execute(model, 'read', [ids[model]], { context: { active_test: false, ...view } }) : [])
   const all = {}
   for (const view of views) {
     const rows = Object.fromEntries(await Promise.all(MODELS.map(async (model) => [model, await read(model, view)])))
