@@ -13,7 +13,7 @@ import { PACKAGES_FOR_TESTS, installNodePackages, installSystemPackages, isDebia
 const END_TO_END = join('tests', 'e2e')
 const MAX_LANES = 4
 /** These start first, so that no lane is left alone with a long file at the end. */
-const SLOWEST = ['validate', 'batches', 'freshness', 'tests', 'demo', 'web', 'data', 'translations', 'undo-apps', 'install', 'imports']
+const SLOWEST = ['validate', 'batches', 'freshness', 'tests', 'demo', 'undo-crashes', 'module', 'undo-property', 'web', 'data', 'translations']
 
 const isServerGiven = (version) => Boolean(process.env[`ODOO_TEST_${version}_URL`])
 const labVersions = () => (labCanRun() ? [19, 14].filter((version) => !isServerGiven(version)) : [])
