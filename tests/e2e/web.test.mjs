@@ -57,8 +57,10 @@ async function assertShownAsText(scope) {
 async function picture(page, name, colorScheme = 'light') {
   if (!process.env.UPDATE_DOCS) return
   await page.emulateMedia({ colorScheme })
-  await page.evaluate(() => globalThis.document.activeElement.blur())
+  const focused = await page.evaluateHandle(() => globalThis.document.activeElement)
+  await focused.evaluate((element) => element.blur())
   await page.screenshot({ path: join(REPOSITORY, 'docs', 'images', `${name}.png`), animations: 'disabled' })
+  await focused.evaluate((element) => element.focus({ preventScroll: true }))
   await page.emulateMedia({ colorScheme: 'light' })
 }
 
