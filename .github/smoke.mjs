@@ -5,7 +5,18 @@ import assert from 'node:assert/strict'
 import { createServer } from 'node:http'
 import { resolve } from 'node:path'
 import { test } from 'node:test'
-import { BOOKS, SOURCE, checkpoint, grant, moduleFiles, ok, onDisk, phaseOnDisk, startWriting, xmlOf } from '../tests/e2e/steps.mjs'
+import {
+  BOOKS,
+  SOURCE,
+  checkpoint,
+  grant,
+  moduleFiles,
+  ok,
+  onDisk,
+  phaseOnDisk,
+  startWriting,
+  xmlOf,
+} from '../tests/e2e/steps.mjs'
 import { directChat, makeProject, writeFiles } from '../tests/support/index.mjs'
 import { close, listen } from '../tests/support/loopback.mjs'
 
@@ -25,7 +36,13 @@ test('a checkpoint brings a file back', async () => {
   const chat = open(BOOKS)
   const id = await checkpoint(chat)
   writeFiles(chat.project, { [SOURCE]: 'spoilt' })
-  await ok(chat.call('sdd_checkpoint', { operation: 'restore', checkpoint_id: id, confirm_destructive: true }))
+  await ok(
+    chat.call('sdd_checkpoint', {
+      operation: 'restore',
+      checkpoint_id: id,
+      confirm_destructive: true,
+    }),
+  )
   assert.equal(onDisk(chat, SOURCE), BOOKS[SOURCE])
 })
 
@@ -39,7 +56,9 @@ test('a granted call reaches the server', async (t) => {
   const server = createServer((_, response) => response.writeHead(503).end(String((requests += 1))))
   const url = await listen(server)
   t.after(() => close(server))
-  const chat = open({ '.sdd/.env': `ODOO_URL=${url}\nODOO_DB=shop\nODOO_USERNAME=admin\nODOO_PASSWORD=test-only\n` })
+  const chat = open({
+    '.sdd/.env': `ODOO_URL=${url}\nODOO_DB=shop\nODOO_USERNAME=admin\nODOO_PASSWORD=test-only\n`,
+  })
   await grant(chat)
   assert.match((await chat.call('odoo_connect', {})).text, /503/)
   assert.ok(requests > 0)

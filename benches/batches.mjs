@@ -1,6 +1,14 @@
 // Batches and imports, against the calls that a script would make by itself.
 import { spawnSync } from 'node:child_process'
-import { approved, batch, consultant, functional, functionalArguments, is, op } from '../tests/e2e/batches.mjs'
+import {
+  approved,
+  batch,
+  consultant,
+  functional,
+  functionalArguments,
+  is,
+  op,
+} from '../tests/e2e/batches.mjs'
 import { SPEC } from '../tests/e2e/steps.mjs'
 import { odoo, writeFiles } from '../tests/support/index.mjs'
 import { against, median, rounded, timed } from './measure.mjs'
@@ -11,10 +19,20 @@ const FIELDS = ['name', 'email', 'city', 'ref']
 
 let serial = 0
 const partners = (count) =>
-  Array.from({ length: count }, () => ({ name: `Customer ${++serial}`, email: `c${serial}@shop.example`, city: 'Utrecht', ref: `C${serial}` }))
-const csv = (rows) => [FIELDS, ...rows.map(Object.values)].map((cells) => `${cells.join()}\n`).join('')
+  Array.from({ length: count }, () => ({
+    name: `Customer ${++serial}`,
+    email: `c${serial}@shop.example`,
+    city: 'Utrecht',
+    ref: `C${serial}`,
+  }))
+const csv = (rows) =>
+  [FIELDS, ...rows.map(Object.values)].map((cells) => `${cells.join()}\n`).join('')
 
-const row = (direct, plugin, target) => ({ 'direct s': rounded(direct / 1000), 'plugin s': rounded(plugin / 1000), ...against(plugin / direct, target) })
+const row = (direct, plugin, target) => ({
+  'direct s': rounded(direct / 1000),
+  'plugin s': rounded(plugin / 1000),
+  ...against(plugin / direct, target),
+})
 
 /** `apply` of 1,000 operations takes turns with one `create` of as many records. */
 export async function atomic(addon) {
@@ -22,7 +40,9 @@ export async function atomic(addon) {
   const [direct, plugin] = [[], []]
   for (let round = 0; round < ROUNDS; round++) {
     const agent = await consultant(addon, server)
-    const operations = partners(1000).map((values) => op('create', 'res.partner', { values, identity: [{ field: 'ref' }] }))
+    const operations = partners(1000).map((values) =>
+      op('create', 'res.partner', { values, identity: [{ field: 'ref' }] }),
+    )
     await approved(agent, batch(operations, { atomic: true }))
     direct.push(await timed(() => server.execute('res.partner', 'create', [partners(1000)])))
     plugin.push(await timed(() => is('applied', functional(agent, 'apply'))))
@@ -32,10 +52,25 @@ export async function atomic(addon) {
 
 /** As Odoo's own import screen does it: one importer for the file, run in chunks. */
 async function importDirectly(server, rows) {
-  const id = await server.execute('base_import.import', 'create', [{ res_model: 'res.partner', file: csv(rows), file_name: 'c.csv', file_type: 'text/csv' }])
+  const id = await server.execute('base_import.import', 'create', [
+    { res_model: 'res.partner', file: csv(rows), file_name: 'c.csv', file_type: 'text/csv' },
+  ])
   for (let skip = 0; skip < rows.length; skip += CHUNK) {
-    const options = { encoding: 'utf-8', separator: ',', quoting: '"', has_headers: true, limit: CHUNK, skip }
-    const { ids } = await server.execute('base_import.import', 'execute_import', [[id], FIELDS, [], options, false])
+    const options = {
+      encoding: 'utf-8',
+      separator: ',',
+      quoting: '"',
+      has_headers: true,
+      limit: CHUNK,
+      skip,
+    }
+    const { ids } = await server.execute('base_import.import', 'execute_import', [
+      [id],
+      FIELDS,
+      [],
+      options,
+      false,
+    ])
     if (ids.length !== CHUNK) throw new Error('the direct import failed')
   }
 }
@@ -43,9 +78,13 @@ async function importDirectly(server, rows) {
 /** `apply` runs in a process of its own, which reports its time and how far its peak memory rose. */
 async function importByPlugin(addon, server, rows) {
   const agent = await consultant(addon, server)
-  const use = (step, more) => agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
+  const use = (step, more) =>
+    agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
   writeFiles(agent.project, { 'c.csv': csv(rows) })
-  await is('prepared', use('prepare', { file_path: 'c.csv', model: 'res.partner', confirm_destructive: true }))
+  await is(
+    'prepared',
+    use('prepare', { file_path: 'c.csv', model: 'res.partner', confirm_destructive: true }),
+  )
   await is('mapped', use('map', { columns: FIELDS.map((field) => ({ column: field, field })) }))
   await is('planned', use('plan'))
   await is('approved', functional(agent, 'approve'))
@@ -55,7 +94,11 @@ async function importByPlugin(addon, server, rows) {
     const { value } = await agent.call('odoo_functional', ${JSON.stringify(functionalArguments('apply'))})
     if (value.status !== 'applied') throw new Error(value.detail)
     console.log(JSON.stringify({ ms: performance.now() - start, kb: process.resourceUsage().maxRSS - before }))`
-  return JSON.parse(spawnSync(process.execPath, ['--input-type=module', '-e', script], { stdio: ['ignore', 'pipe', 'inherit'] }).stdout)
+  return JSON.parse(
+    spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    }).stdout,
+  )
 }
 
 /** Each import meets a new database. */
@@ -66,7 +109,15 @@ export async function imports(addon) {
   const direct = await timed(() => importDirectly(server, partners(10_000)))
   return {
     '10,000 rows': row(direct, big.ms, 1.2),
-    'time, to 1,000 rows': { small: rounded(small.ms / 1000), big: rounded(big.ms / 1000), ...against(big.ms / small.ms, 10) },
-    'added MB, to 1,000 rows': { small: rounded(small.kb / 1024), big: rounded(big.kb / 1024), ...against(big.kb / small.kb, 10) },
+    'time, to 1,000 rows': {
+      small: rounded(small.ms / 1000),
+      big: rounded(big.ms / 1000),
+      ...against(big.ms / small.ms, 10),
+    },
+    'added MB, to 1,000 rows': {
+      small: rounded(small.kb / 1024),
+      big: rounded(big.kb / 1024),
+      ...against(big.kb / small.kb, 10),
+    },
   }
 }

@@ -27,10 +27,23 @@ export async function read(addon) {
   const options = {
     method: 'POST',
     agent: new http.Agent({ keepAlive: true }),
-    headers: { authorization: `bearer ${server.apiKey}`, 'x-odoo-database': server.db, 'content-type': 'application/json' },
+    headers: {
+      authorization: `bearer ${server.apiKey}`,
+      'x-odoo-database': server.db,
+      'content-type': 'application/json',
+    },
   }
   const send = async (method, body) =>
-    json((await once(http.request(`${server.url}/json/2/res.country/${method}`, options).end(JSON.stringify(body)), 'response'))[0])
+    json(
+      (
+        await once(
+          http
+            .request(`${server.url}/json/2/res.country/${method}`, options)
+            .end(JSON.stringify(body)),
+          'response',
+        )
+      )[0],
+    )
   const fields = ['name', 'code', 'phone_code', 'currency_id']
   const page = { domain: [], fields, limit: 80 }
   const cases = {
@@ -44,10 +57,25 @@ export async function read(addon) {
   for (const [name, { query, counts }] of Object.entries(cases)) {
     const [bare, tool] = [[], []]
     for (let round = 0; round < 400; round++) {
-      bare.push(await timed(async () => [await send('search_read', query), counts && (await send('search_count', { domain: [] }))]))
-      tool.push(await timed(() => changed(agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }))))
+      bare.push(
+        await timed(async () => [
+          await send('search_read', query),
+          counts && (await send('search_count', { domain: [] })),
+        ]),
+      )
+      tool.push(
+        await timed(() =>
+          changed(
+            agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }),
+          ),
+        ),
+      )
     }
-    rows[name] = { 'bare ms': rounded(median(bare)), 'tool ms': rounded(median(tool)), ...against(median(tool) / median(bare), 1.15) }
+    rows[name] = {
+      'bare ms': rounded(median(bare)),
+      'tool ms': rounded(median(tool)),
+      ...against(median(tool) / median(bare), 1.15),
+    }
   }
   return rows
 }
@@ -60,7 +88,12 @@ export async function journal(addon) {
   const { server, agent } = await connected(addon)
   const id = await server.execute('res.partner.category', 'create', [{ name: 'Bench' }])
   let color = 0
-  const write = (chat) => timed(() => changed(execute(chat, 'res.partner.category', 'write', { ids: [id], values: { color: color++ } })))
+  const write = (chat) =>
+    timed(() =>
+      changed(
+        execute(chat, 'res.partner.category', 'write', { ids: [id], values: { color: color++ } }),
+      ),
+    )
   const filling = []
   while (filling.length < ENTRIES) filling.push(await write(agent))
   const [fresh, first, last] = [await grantedOn(addon, server), [], []]
@@ -68,7 +101,11 @@ export async function journal(addon) {
     first.push(await write(fresh))
     last.push(await write(agent))
   }
-  const row = (early, late) => ({ 'first ms': rounded(median(early)), 'last ms': rounded(median(late)), ...against(median(late) / median(early), 2) })
+  const row = (early, late) => ({
+    'first ms': rounded(median(early)),
+    'last ms': rounded(median(late)),
+    ...against(median(late) / median(early), 2),
+  })
   return {
     [`a journal of ${ENTRIES} to a new one, in turns`]: row(first, last),
     'its last entries to its first, minutes apart': row(filling.slice(0, 100), filling.slice(-100)),

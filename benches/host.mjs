@@ -27,7 +27,8 @@ export async function guard(addon) {
     return (performance.now() - start) * 1000
   }
   const times = Object.fromEntries(Object.keys(CALLS).map((name) => [name, []]))
-  for (let round = 0; round < 5000; round++) for (const name of Object.keys(CALLS)) times[name].push(micros(name))
+  for (let round = 0; round < 5000; round++)
+    for (const name of Object.keys(CALLS)) times[name].push(micros(name))
   const afterChange = []
   for (let round = 0; round < 100; round++) {
     writeFiles(agent.project, { [`note-${round}.txt`]: '' })
@@ -36,16 +37,34 @@ export async function guard(addon) {
   const row = (list) => ({ ...against(median(list), 50), p99: rounded(quantile(list, 0.99)) })
   return {
     'all calls, median µs': row(Object.values(times).flat()),
-    ...Object.fromEntries(Object.entries(times).map(([name, list]) => [name, { figure: rounded(median(list)), p99: rounded(quantile(list, 0.99)) }])),
-    'first call after the project changed': { figure: rounded(median(afterChange)), p99: rounded(quantile(afterChange, 0.99)) },
+    ...Object.fromEntries(
+      Object.entries(times).map(([name, list]) => [
+        name,
+        { figure: rounded(median(list)), p99: rounded(quantile(list, 0.99)) },
+      ]),
+    ),
+    'first call after the project changed': {
+      figure: rounded(median(afterChange)),
+      p99: rounded(quantile(afterChange, 0.99)),
+    },
   }
 }
 
 /** The longest that the event loop stood still during each tool's heaviest call, in milliseconds. */
 export async function thread(addon) {
   const server = await odoo(19)
-  const bulk = Object.fromEntries(Array.from({ length: 3000 }, (_, number) => [`data/${number % 50}/${number}.txt`, String(number).repeat(2000)]))
-  const agent = await writing(addon, { ...moduleFiles('bench_books'), ...bulk, 'c.csv': 'Name\n'.repeat(100_000), '.sdd/.env': server.envFile() })
+  const bulk = Object.fromEntries(
+    Array.from({ length: 3000 }, (_, number) => [
+      `data/${number % 50}/${number}.txt`,
+      String(number).repeat(2000),
+    ]),
+  )
+  const agent = await writing(addon, {
+    ...moduleFiles('bench_books'),
+    ...bulk,
+    'c.csv': 'Name\n'.repeat(100_000),
+    '.sdd/.env': server.envFile(),
+  })
   await grant(agent)
   serve(server, agent, 'bench_books')
   const values = Array.from({ length: 200 }, (_, number) => ({ name: `Partner ${number}` }))
@@ -55,18 +74,51 @@ export async function thread(addon) {
     odoo_connect: () => agent.call('odoo_connect', {}),
     odoo_session: () => agent.call('odoo_session', {}),
     odoo_errors: () => agent.call('odoo_errors', {}),
-    odoo_module: () => ok(agent.call('odoo_module', { operation: 'install', modules: ['bench_books'] })),
-    'odoo_execute, the largest result': () => agent.call('odoo_execute', { model: 'ir.model.fields', method: 'search_read', limit: 0 }),
-    'odoo_execute, 200 creates': () => agent.call('odoo_execute', { model: 'res.partner', method: 'create', values, confirm_destructive: true }),
-    odoo_functional: () => applied(agent, batch([op('create', 'res.partner.category', { values, identity: [{ field: 'name' }] })], { atomic: true })),
-    odoo_import: () => ok(agent.call('odoo_import', { use: 'prepare', spec_id: SPEC, batch_id: 'c', file_path: 'c.csv', model: 'res.partner', confirm_destructive: true })),
+    odoo_module: () =>
+      ok(agent.call('odoo_module', { operation: 'install', modules: ['bench_books'] })),
+    'odoo_execute, the largest result': () =>
+      agent.call('odoo_execute', { model: 'ir.model.fields', method: 'search_read', limit: 0 }),
+    'odoo_execute, 200 creates': () =>
+      agent.call('odoo_execute', {
+        model: 'res.partner',
+        method: 'create',
+        values,
+        confirm_destructive: true,
+      }),
+    odoo_functional: () =>
+      applied(
+        agent,
+        batch([op('create', 'res.partner.category', { values, identity: [{ field: 'name' }] })], {
+          atomic: true,
+        }),
+      ),
+    odoo_import: () =>
+      ok(
+        agent.call('odoo_import', {
+          use: 'prepare',
+          spec_id: SPEC,
+          batch_id: 'c',
+          file_path: 'c.csv',
+          model: 'res.partner',
+          confirm_destructive: true,
+        }),
+      ),
     sdd_checkpoint: () => ok(agent.call('sdd_checkpoint', { operation: 'create' })),
     sdd_phase: () => ok(phase(agent, 'status')),
     odoo_validate: () => agent.call('odoo_validate', { module_dir: '.' }),
     odoo_security_scan: () => agent.call('odoo_security_scan', { module_dir: '.' }),
-    odoo_tests: () => agent.call('odoo_tests', { operation: 'check', module_dir: 'addons/bench_books' }),
-    odoo_docs: () => ok(agent.call('odoo_docs', { operation: 'build', module_dir: 'addons/bench_books' })),
-    odoo_i18n: () => ok(agent.call('odoo_i18n', { operation: 'export', module_dir: 'addons/bench_books', lang: 'es' })),
+    odoo_tests: () =>
+      agent.call('odoo_tests', { operation: 'check', module_dir: 'addons/bench_books' }),
+    odoo_docs: () =>
+      ok(agent.call('odoo_docs', { operation: 'build', module_dir: 'addons/bench_books' })),
+    odoo_i18n: () =>
+      ok(
+        agent.call('odoo_i18n', {
+          operation: 'export',
+          module_dir: 'addons/bench_books',
+          lang: 'es',
+        }),
+      ),
     sdd_handoff: () => ok(agent.call('sdd_handoff', { spec_id: SPEC })),
   }
   const rows = {}

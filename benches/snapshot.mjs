@@ -22,17 +22,31 @@ function ours(options) {
 
 export async function snapshot(addon) {
   const scratch = scratchFolder('snapshot')
-  const [project, copy, home, gitDir] = ['project', 'copy', 'home', 'git'].map((name) => join(scratch, name))
-  sh('cp', ['-a', join(sh(join(REPOSITORY, 'tests/lab/odoo-lab'), ['source', '19']), 'addons'), project])
-  const settings = ['user.name=bench', 'user.email=bench@localhost', 'gc.auto=0', 'maintenance.auto=false'].flatMap((setting) => ['-c', setting])
-  const git = (...args) => sh('git', ['--git-dir', gitDir, '--work-tree', project, ...settings, ...args], project)
-  const commit = () => timed(() => [git('add', '-A'), git('commit', '-q', '--allow-empty', '-m', 'snapshot')])
+  const [project, copy, home, gitDir] = ['project', 'copy', 'home', 'git'].map((name) =>
+    join(scratch, name),
+  )
+  sh('cp', [
+    '-a',
+    join(sh(join(REPOSITORY, 'tests/lab/odoo-lab'), ['source', '19']), 'addons'),
+    project,
+  ])
+  const settings = [
+    'user.name=bench',
+    'user.email=bench@localhost',
+    'gc.auto=0',
+    'maintenance.auto=false',
+  ].flatMap((setting) => ['-c', setting])
+  const git = (...args) =>
+    sh('git', ['--git-dir', gitDir, '--work-tree', project, ...settings, ...args], project)
+  const commit = () =>
+    timed(() => [git('add', '-A'), git('commit', '-q', '--allow-empty', '-m', 'snapshot')])
   const settled = (work) => (sh('sync', []), work())
   await sleep(2500)
 
   const runs = { ours: [], git: [], cp: [], synced: [] }
   for (let round = 0; round < FIRST_ROUNDS; round++) {
-    for (const path of [join(project, '.sdd'), copy, home, gitDir]) rmSync(path, { recursive: true, force: true })
+    for (const path of [join(project, '.sdd'), copy, home, gitDir])
+      rmSync(path, { recursive: true, force: true })
     runs.cp.push(await settled(() => timed(() => sh('cp', ['-a', project, copy]))))
     runs.synced.push(runs.cp.at(-1) + (await timed(() => sh('sync', []))))
     git('init', '-q', '-b', 'main')
@@ -57,8 +71,13 @@ export async function snapshot(addon) {
     'first, to cp -a': ratio(first, median(runs.cp), 2),
     'first, to cp -a and sync': ratio(first, median(runs.synced), 2),
     'unchanged, to git': await repeated(() => {}),
-    'one file changed, to git': await repeated(() => appendFileSync(join(project, 'sale/__init__.py'), '#\n')),
-    'peak memory of the process, MB': against(Math.max(...all.map(({ megabytes }) => megabytes)), 200),
+    'one file changed, to git': await repeated(() =>
+      appendFileSync(join(project, 'sale/__init__.py'), '#\n'),
+    ),
+    'peak memory of the process, MB': against(
+      Math.max(...all.map(({ megabytes }) => megabytes)),
+      200,
+    ),
   }
 }
 

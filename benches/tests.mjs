@@ -13,22 +13,48 @@ const ROUNDS = 7
 export async function tests(addon) {
   const rows = {}
   for (const version of [19, 14]) {
-    const [server, name, scratch] = [await odoo(version, { template: COMPANION }), uniqueName(), scratchFolder('by-hand')]
+    const [server, name, scratch] = [
+      await odoo(version, { template: COMPANION }),
+      uniqueName(),
+      scratchFolder('by-hand'),
+    ]
     const suite = suiteOf(name, { test_ac1_fine: 'self.assertGreater(book.fine(), 0)' })
-    const files = { '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...moduleFiles(name, { 'models.py': withFine(name, 1) }) }
+    const files = {
+      '.sdd/.env': server.envFile({ secret: 'apiKey' }),
+      ...moduleFiles(name, { 'models.py': withFine(name, 1) }),
+    }
     const agent = await writing(addon, files, { layers: ['server'] })
     await ok(agent.call('odoo_setup', { mode: 'authorize' }))
     serve(server, agent, name)
     writeFiles(join(agent.project, 'addons', name), suite)
 
     writeFiles(scratch, { 'odoo_bin.py': 'import odoo.cli\nodoo.cli.main()\n' })
-    const flags = [`--addons-path=${await odooSource(version)}/addons,${server.addons}`, '-d', server.db, '-u', name, '--test-enable']
-    const command = [join(scratch, 'odoo_bin.py'), '--logfile=/dev/null', ...flags, '--stop-after-init', `--http-port=${Number(new URL(server.url).port) + 50}`]
+    const flags = [
+      `--addons-path=${await odooSource(version)}/addons,${server.addons}`,
+      '-d',
+      server.db,
+      '-u',
+      name,
+      '--test-enable',
+    ]
+    const command = [
+      join(scratch, 'odoo_bin.py'),
+      '--logfile=/dev/null',
+      ...flags,
+      '--stop-after-init',
+      `--http-port=${Number(new URL(server.url).port) + 50}`,
+    ]
     writeFiles(scratch, { 'nothing.py': '' })
     const lab = (...args) => timed(() => runScript(version, ...args))
     let edits = 1
-    const edit = () => writeFiles(agent.project, { [`addons/${name}/models.py`]: withFine(name, ++edits) })
-    const plugin = async () => assert.match((await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` }))).text, /AC1.* passed/)
+    const edit = () =>
+      writeFiles(agent.project, { [`addons/${name}/models.py`]: withFine(name, ++edits) })
+    const plugin = async () =>
+      assert.match(
+        (await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` })))
+          .text,
+        /AC1.* passed/,
+      )
 
     await plugin()
     const [ours, theirs] = [[], []]
@@ -39,7 +65,11 @@ export async function tests(addon) {
       // The lab's own start-up is no part of a run by hand.
       theirs.push((await lab(...command)) - (await lab(join(scratch, 'nothing.py'))))
     }
-    rows[`Odoo ${version}`] = { ...against(median(ours) / median(theirs), 1.25), ms: rounded(median(ours)), 'by hand ms': rounded(median(theirs)) }
+    rows[`Odoo ${version}`] = {
+      ...against(median(ours) / median(theirs), 1.25),
+      ms: rounded(median(ours)),
+      'by hand ms': rounded(median(theirs)),
+    }
   }
   return rows
 }

@@ -34,9 +34,15 @@ export class Agent {
    * @param {Plan} plan
    */
   call(tool, args, plan) {
-    const shown = Object.entries(args).filter(([key]) => !['spec_id', 'postcondition', 'batch', 'columns'].includes(key))
-    const words = shown.map(([key, value]) => `${key}=${/\s/.test(String(value)) ? JSON.stringify(value) : value}`)
-    return this.#act([tool, ...words].join(' '), plan, (options) => this.#conversation.call(tool, args, options))
+    const shown = Object.entries(args).filter(
+      ([key]) => !['spec_id', 'postcondition', 'batch', 'columns'].includes(key),
+    )
+    const words = shown.map(
+      ([key, value]) => `${key}=${/\s/.test(String(value)) ? JSON.stringify(value) : value}`,
+    )
+    return this.#act([tool, ...words].join(' '), plan, (options) =>
+      this.#conversation.call(tool, args, options),
+    )
   }
 
   /**
@@ -45,7 +51,9 @@ export class Agent {
    * @param {Plan} [denial] For a write that the guard is to refuse.
    */
   write(path, content, denial) {
-    return this.#act(`write ${path}`, denial, (options) => this.#conversation.write(path, content, options))
+    return this.#act(`write ${path}`, denial, (options) =>
+      this.#conversation.write(path, content, options),
+    )
   }
 
   /**
@@ -55,7 +63,9 @@ export class Agent {
    */
   edit(path, from, to) {
     const action = `edit ${path}: ${from} becomes ${to}`
-    return this.#act(action, undefined, (options) => this.#conversation.edit(path, from, to, options))
+    return this.#act(action, undefined, (options) =>
+      this.#conversation.edit(path, from, to, options),
+    )
   }
 
   /**
@@ -66,8 +76,11 @@ export class Agent {
    */
   async #act(action, plan, send) {
     say('agent', action)
-    const result = await this.#narrator.wait(() => send({ answer: approve, judge: plan?.judge, timeoutMs: TIMEOUT_MS }))
-    const offPlan = (/** @type {string} */ how) => new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
+    const result = await this.#narrator.wait(() =>
+      send({ answer: approve, judge: plan?.judge, timeoutMs: TIMEOUT_MS }),
+    )
+    const offPlan = (/** @type {string} */ how) =>
+      new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
 
     if (plan) {
       const lines = new RegExp(`^.*(?:${plan.expect.source}).*$`, 'm').exec(result.text)
@@ -77,7 +90,8 @@ export class Agent {
       throw offPlan('failed')
     }
     const questions = plan?.asks ? 1 : 0
-    if (result.prompts.length !== questions) throw offPlan(`asked ${result.prompts.length} times, not ${questions}`)
+    if (result.prompts.length !== questions)
+      throw offPlan(`asked ${result.prompts.length} times, not ${questions}`)
     return result
   }
 }

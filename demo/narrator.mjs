@@ -13,7 +13,9 @@ export const secondsSince = (start) => Math.round((performance.now() - start) / 
  * @param {string} text
  */
 export function say(label, text) {
-  const lines = text.split('\n').flatMap((line) => line.match(new RegExp(`\\S.{0,${WIDTH - 13}}(?=\\s|$)|\\S+`, 'g')) ?? [])
+  const lines = text
+    .split('\n')
+    .flatMap((line) => line.match(new RegExp(`\\S.{0,${WIDTH - 13}}(?=\\s|$)|\\S+`, 'g')) ?? [])
   lines.forEach((line, index) => console.log(`  ${(index === 0 ? label : '').padEnd(9)} ${line}`))
 }
 
@@ -40,7 +42,10 @@ export class Narrator {
   async wait(work) {
     this.#signal.throwIfAborted()
     const start = performance.now()
-    const timer = setInterval(() => say('', `still working (${secondsSince(start)} s)`), PROGRESS_MS)
+    const timer = setInterval(
+      () => say('', `still working (${secondsSince(start)} s)`),
+      PROGRESS_MS,
+    )
     try {
       return await this.untilInterrupted(work())
     } finally {
@@ -58,7 +63,9 @@ export class Narrator {
       const interrupt = () => reject(this.#signal.reason)
       if (this.#signal.aborted) interrupt()
       this.#signal.addEventListener('abort', interrupt)
-      promise.then(resolve, reject).finally(() => this.#signal.removeEventListener('abort', interrupt))
+      promise
+        .then(resolve, reject)
+        .finally(() => this.#signal.removeEventListener('abort', interrupt))
     })
   }
 }

@@ -8,10 +8,24 @@ import { say } from './narrator.mjs'
 
 /** For each criterion, the domain that its order must match afterwards. */
 export const OUTCOMES = {
-  AC2: [['state', '=', 'sale'], ['approval_state', '=', false]],
-  AC3: [['state', '=', 'draft'], ['approval_state', '=', 'waiting']],
-  AC4: [['state', '=', 'sale'], ['approval_state', '=', 'approved'], ['approved_by_id.login', '=', 'mia']],
-  AC5: [['state', '=', 'draft'], ['approval_state', '=', 'waiting'], ['approved_by_id', '=', false]],
+  AC2: [
+    ['state', '=', 'sale'],
+    ['approval_state', '=', false],
+  ],
+  AC3: [
+    ['state', '=', 'draft'],
+    ['approval_state', '=', 'waiting'],
+  ],
+  AC4: [
+    ['state', '=', 'sale'],
+    ['approval_state', '=', 'approved'],
+    ['approved_by_id.login', '=', 'mia'],
+  ],
+  AC5: [
+    ['state', '=', 'draft'],
+    ['approval_state', '=', 'waiting'],
+    ['approved_by_id', '=', false],
+  ],
 }
 
 /**
@@ -21,7 +35,10 @@ export const OUTCOMES = {
  * @param {string} group
  */
 async function hire({ url, db, execute }, name, group) {
-  const [, groupId] = await execute('ir.model.data', 'check_object_reference', ['sales_team', group])
+  const [, groupId] = await execute('ir.model.data', 'check_object_reference', [
+    'sales_team',
+    group,
+  ])
   const [login, password] = [name.toLowerCase(), randomUUID()]
   await execute('res.users', 'create', [{ name, login, password, group_ids: [[4, groupId]] }])
   return rpcClient({ url, db, username: login, password, apiKey: undefined })
@@ -38,7 +55,9 @@ export async function enterOrders(odoo) {
   async function confirm(reference, price) {
     say('person', `as the salesperson Sam, confirms order ${reference} of ${price}`)
     const line = [0, 0, { product_id: product, price_unit: price }]
-    const id = await sam('sale.order', 'create', [{ partner_id: customer, client_order_ref: reference, order_line: [line] }])
+    const id = await sam('sale.order', 'create', [
+      { partner_id: customer, client_order_ref: reference, order_line: [line] },
+    ])
     await sam('sale.order', 'action_confirm', [[id]])
     return id
   }
@@ -52,7 +71,11 @@ export async function enterOrders(odoo) {
 
   const forSam = await confirm('AC5', 9000)
   say('person', 'as Sam, tries to approve it')
-  const answer = await sam('sale.order', 'action_approve', [[forSam]]).then(() => 'no refusal', (error) => error.message)
-  if (!answer.includes('Only a sales manager')) throw new Error(`Odoo should have refused Sam's approval, but gave: ${answer}`)
+  const answer = await sam('sale.order', 'action_approve', [[forSam]]).then(
+    () => 'no refusal',
+    (error) => error.message,
+  )
+  if (!answer.includes('Only a sales manager'))
+    throw new Error(`Odoo should have refused Sam's approval, but gave: ${answer}`)
   say('odoo', answer.replace(/^Odoo: /, ''))
 }

@@ -7,7 +7,13 @@ import { main } from '../scripts/lib/run.mjs'
 import { PACKAGES_FOR_DEMO, installSystemPackages, requireRust } from '../scripts/lib/setup.mjs'
 import { COMPANION } from '../tests/support/odoo/companion.mjs'
 import { CACHE } from '../tests/support/folders.mjs'
-import { createHome, odoo as startOdoo, packedPlugin, startHost, stopLab } from '../tests/support/index.mjs'
+import {
+  createHome,
+  odoo as startOdoo,
+  packedPlugin,
+  startHost,
+  stopLab,
+} from '../tests/support/index.mjs'
 import { checkLab, labCanRun } from '../tests/support/odoo/lab.mjs'
 import { Agent } from './agent.mjs'
 import * as configuration from './functional/story.mjs'
@@ -33,7 +39,8 @@ function makeProject(chosen) {
   const folder = chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(CACHE, 'demo')
   mkdirSync(folder, { recursive: true })
   if (!chosen) return realpathSync(mkdtempSync(join(folder, 'run-')))
-  if (readdirSync(folder).length > 0) throw new Error(`${folder} is not empty: give --out a new or empty folder`)
+  if (readdirSync(folder).length > 0)
+    throw new Error(`${folder} is not empty: give --out a new or empty folder`)
   return realpathSync(folder)
 }
 
@@ -47,7 +54,9 @@ async function setUp({ narrator, project, functional, atEnd }) {
   delete process.env.ODOO_TEST_19_URL
   atEnd(stopLab)
   const template = functional ? undefined : COMPANION
-  const odoo = /** @type {Odoo} */ (await narrator.wait(() => startOdoo(19, { addons: join(project, 'addons'), template })))
+  const odoo = /** @type {Odoo} */ (
+    await narrator.wait(() => startOdoo(19, { addons: join(project, 'addons'), template }))
+  )
   mkdirSync(join(project, '.sdd'), { mode: 0o700 })
   writeFileSync(join(project, '.sdd', '.env'), odoo.envFile({ secret: 'apiKey' }), { mode: 0o600 })
   say('person', `puts ${odoo.url} and an API key in .sdd/.env`)
@@ -57,7 +66,12 @@ async function setUp({ narrator, project, functional, atEnd }) {
   const home = await narrator.wait(createHome)
   const host = await narrator.wait(() => {
     const starting = startHost({ home, tarball })
-    atEnd(() => starting.then(({ stop }) => stop(), () => {}))
+    atEnd(() =>
+      starting.then(
+        ({ stop }) => stop(),
+        () => {},
+      ),
+    )
     return starting
   })
   return { odoo, home, host }
@@ -86,14 +100,23 @@ async function demonstrate(run, web) {
 }
 
 await main(async () => {
-  const options = /** @type {const} */ ({ functional: { type: 'boolean' }, web: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean' } })
+  const options = /** @type {const} */ ({
+    functional: { type: 'boolean' },
+    web: { type: 'boolean' },
+    out: { type: 'string' },
+    help: { type: 'boolean' },
+  })
   const { functional = false, web = false, out, help } = parseArgs({ options }).values
   if (help) return console.log(USAGE)
-  if (!labCanRun()) throw new Error("the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)")
+  if (!labCanRun())
+    throw new Error(
+      "the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)",
+    )
 
   const interruption = new AbortController()
   // The handlers stay, so that a second signal cannot cut the clean-up short.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort())
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => interruption.abort())
 
   const project = makeProject(out)
   await requireRust()
@@ -103,10 +126,22 @@ await main(async () => {
   const stops = []
   console.log(INTRODUCTION)
   try {
-    await demonstrate({ narrator: new Narrator(interruption.signal), project, functional, atEnd: (stop) => stops.push(stop) }, web)
+    await demonstrate(
+      {
+        narrator: new Narrator(interruption.signal),
+        project,
+        functional,
+        atEnd: (stop) => stops.push(stop),
+      },
+      web,
+    )
   } catch (error) {
     if (interruption.signal.aborted) process.exitCode = 130
-    else throw new Error(`THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`, { cause: error })
+    else
+      throw new Error(
+        `THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`,
+        { cause: error },
+      )
   } finally {
     console.log('\nStopping DSH and Odoo')
     for (const stop of stops.toReversed()) await main(async () => void (await stop()))

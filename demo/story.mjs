@@ -14,11 +14,16 @@ import { OUTCOMES, enterOrders } from './orders.mjs'
  * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo, project: string }} Stage
  */
 
-export const REQUEST = 'Sales orders above 5,000 should wait for a sales manager. Odoo 19 Community.'
+export const REQUEST =
+  'Sales orders above 5,000 should wait for a sales manager. Odoo 19 Community.'
 const SPEC = '001-sale-approval'
 const MODULE = 'sale_approval_limit'
 
-export const RESULTS = { handoff: `specs/${SPEC}/handoff.md`, evidence: `specs/${SPEC}/evidence.json`, module: `addons/${MODULE}/` }
+export const RESULTS = {
+  handoff: `specs/${SPEC}/handoff.md`,
+  evidence: `specs/${SPEC}/evidence.json`,
+  module: `addons/${MODULE}/`,
+}
 
 const ORDER_VIEW = 'views/sale_order_views.xml'
 const MODULE_FILES = [
@@ -44,22 +49,36 @@ const inModule = (file) => `addons/${MODULE}/${file}`
 const writeDocument = (agent, name) => agent.write(`specs/${SPEC}/${name}`, source(`spec/${name}`))
 
 /** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const phase = (agent, args, expect, asks) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
+const phase = (agent, args, expect, asks) =>
+  agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
 
 /** @type {(agent: Agent, to: string, options?: { asks: boolean }) => Promise<unknown>} */
 const advance = (agent, to, options) =>
-  phase(agent, { operation: 'advance', next_phase: to }, new RegExp(`Advanced from \\w+ to ${to}`), options?.asks)
+  phase(
+    agent,
+    { operation: 'advance', next_phase: to },
+    new RegExp(`Advanced from \\w+ to ${to}`),
+    options?.asks,
+  )
 
 /** @type {(agent: Agent, expect: RegExp) => Promise<unknown>} */
 const install = (agent, expect) =>
-  agent.call('odoo_module', { operation: 'install', modules: [MODULE], criteria: ['AC1'] }, { expect })
+  agent.call(
+    'odoo_module',
+    { operation: 'install', modules: [MODULE], criteria: ['AC1'] },
+    { expect },
+  )
 
 /** @param {Stage} stage */
 async function connect({ agent, narrator }) {
   narrator.step('Connect: nothing reaches Odoo without a grant')
   say('person', REQUEST)
   await agent.call('odoo_connect', {}, { expect: /NOT AUTHORIZED/ })
-  await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
+  await agent.call(
+    'odoo_setup',
+    { mode: 'authorize' },
+    { expect: /The person granted/, asks: true },
+  )
   await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
 
   narrator.step("Say where Odoo's source is. All else is the default, with every gate on")
@@ -96,7 +115,9 @@ async function build({ agent, narrator }) {
   narrator.step('Install it: the plugin finds the mistake, and sends nothing')
   await install(agent, new RegExp(`NOT SENT[^]*?${ORDER_VIEW}:\\d+.*${MISSPELT}.*\\n.*`))
 
-  narrator.step('Fix the file that it names, and install (with the Sales app, which takes about a minute)')
+  narrator.step(
+    'Fix the file that it names, and install (with the Sales app, which takes about a minute)',
+  )
   await agent.edit(inModule(ORDER_VIEW), MISSPELT, FIELD)
   await advance(agent, 'VERIFY')
   await install(agent, /install OK[^]*AC1 recorded as passed/)
@@ -106,48 +127,94 @@ async function build({ agent, narrator }) {
 async function verify({ agent, narrator, odoo }) {
   narrator.step('Verify: an install alone does not close the spec')
   await phase(agent, { operation: 'succeed' }, /PASSED verdict REFUSED/)
-  await agent.call('odoo_tests', { operation: 'run', module_dir: inModule('') }, { expect: /^PASSED: 1 passed.*\n.*AC6 recorded as passed/ })
+  await agent.call(
+    'odoo_tests',
+    { operation: 'run', module_dir: inModule('') },
+    { expect: /^PASSED: 1 passed.*\n.*AC6 recorded as passed/ },
+  )
   await narrator.wait(() => enterOrders(odoo))
   for (const [id, outcome] of Object.entries(OUTCOMES)) {
-    const postcondition = { domain: [['client_order_ref', '=', id], ...outcome], expect: 'count', count: 1 }
+    const postcondition = {
+      domain: [['client_order_ref', '=', id], ...outcome],
+      expect: 'count',
+      count: 1,
+    }
     const check = { model: 'sale.order', method: 'search_count', postcondition, criteria: [id] }
-    await agent.call('odoo_execute', check, { expect: new RegExp(`Postcondition met.*\\n.*${id} recorded as passed`) })
+    await agent.call('odoo_execute', check, {
+      expect: new RegExp(`Postcondition met.*\\n.*${id} recorded as passed`),
+    })
   }
   await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
 }
 
 const REVIEW = {
-  summary: 'action_approve and action_confirm check the caller\'s group themselves, so writing approval_state gains nothing.',
+  summary:
+    "action_approve and action_confirm check the caller's group themselves, so writing approval_state gains nothing.",
   risks: [],
-  checks: ['AC1', 'AC2', 'AC3', 'AC4', 'AC5', 'AC6'].map((criterion) => ({ criterion, tests_it: true, why: 'It fails without the module.' })),
+  checks: ['AC1', 'AC2', 'AC3', 'AC4', 'AC5', 'AC6'].map((criterion) => ({
+    criterion,
+    tests_it: true,
+    why: 'It fails without the module.',
+  })),
   unknowns: ['Whether a manager should be told of a waiting order'],
 }
 
 /** @param {Stage} stage */
 async function finish({ agent, narrator }) {
-  narrator.step('Review: scan the source, then the plugin starts a read-only reviewer (scripted too)')
+  narrator.step(
+    'Review: scan the source, then the plugin starts a read-only reviewer (scripted too)',
+  )
   await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
-  await agent.call('odoo_security_scan', { module_dir: inModule('') }, { expect: /^CLEAN: 0 ERROR/ })
-  await agent.call('sdd_phase', { operation: 'review', spec_id: SPEC }, { expect: /^Round 1 .*accepted.*\n.*\n.*/, judge: async () => REVIEW })
+  await agent.call(
+    'odoo_security_scan',
+    { module_dir: inModule('') },
+    { expect: /^CLEAN: 0 ERROR/ },
+  )
+  await agent.call(
+    'sdd_phase',
+    { operation: 'review', spec_id: SPEC },
+    { expect: /^Round 1 .*accepted.*\n.*\n.*/, judge: async () => REVIEW },
+  )
 
   narrator.step('Document: DONE is refused until the module has its manual')
-  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /the documentation NEEDS_CONTENT/)
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'DONE' },
+    /the documentation NEEDS_CONTENT/,
+  )
   for (const name of ['DESCRIPTION', 'CONFIGURE', 'USAGE', 'CONTRIBUTORS']) {
     await agent.write(inModule(`readme/${name}.md`), source(inModule(`readme/${name}.md`)))
   }
-  await agent.call('odoo_docs', { operation: 'build', module_dir: inModule('') }, { expect: /^Verdict: APPROVED.*\nWrote: README/ })
+  await agent.call(
+    'odoo_docs',
+    { operation: 'build', module_dir: inModule('') },
+    { expect: /^Verdict: APPROVED.*\nWrote: README/ },
+  )
 
   narrator.step('Finish: the plugin runs the checks and the scan again, and the person accepts')
-  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 6 closed, 0 of them on the person's word/, true)
-  const summary = 'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
-  await agent.call('sdd_handoff', { spec_id: SPEC, summary }, { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ })
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'DONE' },
+    /DONE: 6 closed, 0 of them on the person's word/,
+    true,
+  )
+  const summary =
+    'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
+  await agent.call(
+    'sdd_handoff',
+    { spec_id: SPEC, summary },
+    { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ },
+  )
 }
 
 /** @param {Stage} stage */
 async function askOdoo({ narrator, odoo }) {
   narrator.step('Ask Odoo directly, without the plugin')
-  const [module] = await narrator.wait(() => odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]))
-  if (module?.state !== 'installed') throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
+  const [module] = await narrator.wait(() =>
+    odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]),
+  )
+  if (module?.state !== 'installed')
+    throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
   say('odoo', `${MODULE} is installed`)
 }
 

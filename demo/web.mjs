@@ -32,7 +32,11 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
   /** @type {Promise<Error> | undefined} */
   let ended
   const { url, api } = await PROFILES.web((/** @type {string[]} */ args) => {
-    const host = new HostProcess(home.dsh, ['--profile', 'web', ...args], { cwd: home.root, env: environment(home.env), onMessage() {} })
+    const host = new HostProcess(home.dsh, ['--profile', 'web', ...args], {
+      cwd: home.root,
+      env: environment(home.env),
+      onMessage() {},
+    })
     atEnd(() => host.stop('SIGTERM'))
     ended = host.ended
     return host
@@ -41,7 +45,12 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
 
   say('DSH', url)
   say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
-  say('model', process.env.DEEPSEEK_API_KEY ? 'uses your DEEPSEEK_API_KEY' : "enter your key in DSH's settings")
+  say(
+    'model',
+    process.env.DEEPSEEK_API_KEY
+      ? 'uses your DEEPSEEK_API_KEY'
+      : "enter your key in DSH's settings",
+  )
   say('try', '/odoo-sdd-workflow Let a manager reject a waiting order, with a reason.')
   say('keys', 'Enter restarts Odoo. Ctrl-C stops everything.')
 
@@ -49,7 +58,10 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
   atEnd(() => keys.close())
   keys.on('line', () => {
     say('Odoo', 'restarting')
-    const restarted = odoo.restart().then(() => say('Odoo', 'is up again'), (error) => say('Odoo', error.message))
+    const restarted = odoo.restart().then(
+      () => say('Odoo', 'is up again'),
+      (error) => say('Odoo', error.message),
+    )
     // A restart that is under way would outlive the demo.
     atEnd(() => restarted)
   })

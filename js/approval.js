@@ -23,11 +23,18 @@ export async function askPerson(ctx, { agent, name, callId, signal }, reason) {
   failures.delete(service)
   try {
     if (!isAskedAsQuestion) {
-      const outcome = await ctx.get('approval')?.request({ agent, toolName: name, callId, reason, signal })
+      const outcome = await ctx
+        .get('approval')
+        ?.request({ agent, toolName: name, callId, reason, signal })
       return DECISIONS[String(outcome)] ?? 'unavailable'
     }
     // The text goes in `question`, which is shown as it is. `detail` would be read as Markdown.
-    const question = { id: 'odoo-sdd', header: 'Odoo SDD', question: reason, options: [{ label: APPROVE }, { label: 'Reject' }] }
+    const question = {
+      id: 'odoo-sdd',
+      header: 'Odoo SDD',
+      question: reason,
+      options: [{ label: APPROVE }, { label: 'Reject' }],
+    }
     const reply = await ctx.get('userQuestions')?.ask({ agent, signal, questions: [question] })
     if (!reply) return 'unavailable'
     const { selected, custom } = reply.answers[0] ?? { selected: [] }

@@ -25,10 +25,12 @@ export function registerCommands(ctx, core, definitions, enter) {
           requests: callback(() => requestsIn(ctx, invocation.agent?.session)),
           tryFeatures: callback(() => tryFeatures(ctx, invocation.agent)),
         }
-        return core.command(enter(invocation), name, invocation.rawInput, callbacks, cancellation).then(
-          (text) => ({ kind: 'success', text }),
-          (error) => ({ kind: 'error', text: String(error.message) }),
-        )
+        return core
+          .command(enter(invocation), name, invocation.rawInput, callbacks, cancellation)
+          .then(
+            (text) => ({ kind: 'success', text }),
+            (error) => ({ kind: 'error', text: String(error.message) }),
+          )
       }
       commands.register({ name, description, ...(hint && { input: { hint } }), handler })
     }

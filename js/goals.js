@@ -15,7 +15,8 @@ export function followGoal(ctx, agent, { wish, prefix, text, rounds }) {
   if (isOpen && !goal.objective.startsWith(prefix)) return
   const ref = goal && { id: goal.id, revision: goal.revision }
   if (wish === 'complete' && isOpen) goals.complete(agent, ref)
-  if (wish === 'block' && goal?.phase === 'active') goals.block(agent, ref, { code: 'needs-person', message: text })
+  if (wish === 'block' && goal?.phase === 'active')
+    goals.block(agent, ref, { code: 'needs-person', message: text })
   if (wish !== 'drive' || goal?.phase === 'paused') return
   if (goal?.phase === 'active' && goal.objective === text) return
   if (isOpen) goals.clear(agent, ref)

@@ -46,7 +46,9 @@ export function liveSettings(ctx, namespace, schema, config) {
   /** @type {{ get(): Record<string, unknown> } | undefined} */
   let scope
   const isVolatile = Object.values(config).some((value) => unwrap(value) !== value)
-  if (isVolatile) return () => Object.fromEntries(Object.entries(config).map(([key, value]) => [key, unwrap(value)]))
+  if (isVolatile)
+    return () =>
+      Object.fromEntries(Object.entries(config).map(([key, value]) => [key, unwrap(value)]))
   withServices(ctx, ['settings'], ({ settings }) => {
     scope = settings.register(namespace, schema, { base: config })
   })
@@ -94,7 +96,10 @@ export function callerOf(ctx, { agent }) {
  */
 export function hidesApprovals(ctx, session) {
   const approval = ctx.get('approval')
-  return !approval || ((session && approval.overrideOf?.(session)) ?? approval.config?.policy) === 'never'
+  return (
+    !approval ||
+    ((session && approval.overrideOf?.(session)) ?? approval.config?.policy) === 'never'
+  )
 }
 
 /**
@@ -124,6 +129,12 @@ export async function startSubagent(ctx, run, request) {
   if (!subagents) throw new Error('the host has no subagent service')
   if (!subagents.startActivation) return subagents.start('spawn', { ...run, ...request })
   // DSH 0.2.1-rc.2 reads the fields of `request` under that key, and later releases read them beside the others.
-  const activation = await subagents.startActivation({ provider: 'spawn', delivery: 'caller', ...run, ...request, request })
+  const activation = await subagents.startActivation({
+    provider: 'spawn',
+    delivery: 'caller',
+    ...run,
+    ...request,
+    request,
+  })
   return { id: activation.childId, result: activation.result, dispose: () => activation.dispose() }
 }

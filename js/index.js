@@ -46,13 +46,17 @@ export function apply(ctx, config = {}) {
   /** @param {Pick<Execution, 'agent'>} exec @returns {string} */
   const enter = (exec) => {
     const current = toJson(settings())
-    if (current !== applied) core.configure(current).forEach((problem) => warn(ctx, `setting ignored: ${problem}`))
+    if (current !== applied)
+      core.configure(current).forEach((problem) => warn(ctx, `setting ignored: ${problem}`))
     applied = current
     return toJson({ ...callerOf(ctx, exec), isJudge: isJudge(exec.agent?.session) })
   }
 
   // The host takes null as a denial, and arguments are whatever the model sent.
-  ctx.tools.guard((exec) => core.guard(enter(exec), String(exec.callId), exec.name, Object(exec.arguments)) ?? undefined)
+  ctx.tools.guard(
+    (exec) =>
+      core.guard(enter(exec), String(exec.callId), exec.name, Object(exec.arguments)) ?? undefined,
+  )
   watchResults(ctx, core, enter)
   for (const definition of catalog.tools) ctx.tools.register(tool(ctx, core, definition, enter))
   registerSkills(ctx)
@@ -94,13 +98,21 @@ function tool(ctx, core, { output, ...definition }, enter) {
         const result = await callOrJob(ctx, exec, {
           start: (progress, detach) =>
             core
-              .call(enter(exec), String(exec.callId), definition.name, toJson(args), { ...callbacks, progress, detach: callback(detach) }, cancellation)
+              .call(
+                enter(exec),
+                String(exec.callId),
+                definition.name,
+                toJson(args),
+                { ...callbacks, progress, detach: callback(detach) },
+                cancellation,
+              )
               .finally(() => ended.abort()),
           textOf: (json) => Core.text(definition.name, json),
           cancel,
         })
         // The host replaces a cancelled call's result, but not its error. The model must learn what was done by then.
-        if (exec.signal?.aborted) throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)
+        if (exec.signal?.aborted)
+          throw new Error(`The call was cancelled. ${Core.text(definition.name, result)}`)
         return JSON.parse(result)
       } finally {
         exec.signal?.removeEventListener('abort', cancel)

@@ -6,7 +6,8 @@ import { reasonOf } from './failures.js'
 const TRIAL_MS = 5000
 
 /** DSH 0.1 knows a job's owner by its agent. The later service, which has an event stream, knows it by its session. */
-const ownerOf = (/** @type {Jobs} */ jobs, /** @type {Agent | undefined} */ agent) => (jobs.events ? agent?.id : agent)
+const ownerOf = (/** @type {Jobs} */ jobs, /** @type {Agent | undefined} */ agent) =>
+  jobs.events ? agent?.id : agent
 
 /** A job's lines of progress. DSH 0.1 fetches them; later hosts are handed each line. */
 class Output {
@@ -59,7 +60,10 @@ function startJob(jobs, agent, output, { label, text, cancel }) {
         isKilled = true
         cancel()
       },
-      done: text.then((result) => end('completed', result), (error) => end('failed', reasonOf(error))),
+      done: text.then(
+        (result) => end('completed', result),
+        (error) => end('failed', reasonOf(error)),
+      ),
       readOutput: () => output.take(),
     }
   }
@@ -89,7 +93,12 @@ export function callOrJob(ctx, exec, { start, textOf, cancel }) {
       // If no job starts, nothing else would take a rejection of this.
       text.catch(() => {})
       const id = startJob(jobs, exec.agent, output, { label, text, cancel })
-      resolve(JSON.stringify({ ...interim, detail: `${interim.detail} Read job ${id} with job_output; job_kill stops it.` }))
+      resolve(
+        JSON.stringify({
+          ...interim,
+          detail: `${interim.detail} Read job ${id} with job_output; job_kill stops it.`,
+        }),
+      )
     }
 
     const result = start((line) => output.add(line), detach)

@@ -17,7 +17,9 @@ const starting = new Set()
 export function isJudge(session) {
   const header = session?.header
   if (header?.origin !== 'subagent') return false
-  return judges.has(header.id) || [...starting].some(({ parent }) => parent === header.parentSession)
+  return (
+    judges.has(header.id) || [...starting].some(({ parent }) => parent === header.parentSession)
+  )
 }
 
 /**
@@ -29,7 +31,12 @@ export function isJudge(session) {
  */
 async function startJudge(ctx, parent, signal, { role, prompt, schema, provider, model }) {
   const options = model && { agentOptions: { model, ...(provider && { provider }) } }
-  const request = { parent, prompt: [{ type: 'text', text: prompt }], outputSchema: schema, ...options }
+  const request = {
+    parent,
+    prompt: [{ type: 'text', text: prompt }],
+    outputSchema: schema,
+    ...options,
+  }
   const start = { parent: parent?.session?.header.id }
   starting.add(start)
   try {
@@ -57,9 +64,13 @@ export async function consult(ctx, parent, signal, brief) {
   const judge = await startJudge(ctx, parent, signal, brief)
   try {
     signal.throwIfAborted()
-    const cancelled = once(signal, 'abort').then(() => ({ structured: undefined, stopReason: 'cancelled' }))
+    const cancelled = once(signal, 'abort').then(() => ({
+      structured: undefined,
+      stopReason: 'cancelled',
+    }))
     const { structured, stopReason } = await Promise.race([judge.result, cancelled])
-    if (!structured) throw new Error(`the ${brief.role} ended without a structured answer (${stopReason})`)
+    if (!structured)
+      throw new Error(`the ${brief.role} ended without a structured answer (${stopReason})`)
     return structured
   } finally {
     // A judge that cannot be cleared away has answered all the same.

@@ -19,7 +19,8 @@ function typedIn({ type, data }) {
   if (data.source?.kind !== 'user') return []
   if (type === 'user/message') return textsOf(data.content)
   // A request can also be given as the host's goal.
-  if (type === 'command/run' && data.name === 'goal' && data.args?.trim()) return [`/goal ${data.args.trim()}`]
+  if (type === 'command/run' && data.name === 'goal' && data.args?.trim())
+    return [`/goal ${data.args.trim()}`]
   return []
 }
 
@@ -47,10 +48,16 @@ function interviewIn(events) {
   for (const { type, data } of events) {
     if (data.name !== QUESTION_TOOL) continue
     if (type === 'tool/call') {
-      interview.push({ asked: String(data.arguments), answered: events.flatMap((event) => answerIn(event, data.callId)) })
+      interview.push({
+        asked: String(data.arguments),
+        answered: events.flatMap((event) => answerIn(event, data.callId)),
+      })
     } else if (type === 'tool/ptc-dispatch' || type === 'tool/code-dispatch') {
       // In code mode one event holds the call and its result.
-      interview.push({ asked: JSON.stringify(data.arguments), answered: data.isError ? [] : textsOf(data.content) })
+      interview.push({
+        asked: JSON.stringify(data.arguments),
+        answered: data.isError ? [] : textsOf(data.content),
+      })
     }
   }
   return interview

@@ -15,15 +15,20 @@ export function watchResults(ctx, core, enter) {
   const watched = new WeakSet()
 
   /** @type {(exec: Execution, part: unknown) => Promise<any>} Gives null if the part holds no secret. */
-  const masked = async (exec, part) => JSON.parse((await core.redact(enter(exec), toJson(part))) ?? 'null')
+  const masked = async (exec, part) =>
+    JSON.parse((await core.redact(enter(exec), toJson(part))) ?? 'null')
 
   ctx.on('tools/post-execute', async (exec, result, next) => {
     const decision = await next()
-    const objection = watched.has(exec) && (await core.unapprovedEdits(enter(exec), String(exec.callId), exec.name))
+    const objection =
+      watched.has(exec) && (await core.unapprovedEdits(enter(exec), String(exec.callId), exec.name))
     if (objection) {
       // The tool has run, so its answer is not thrown away.
       const answer = decision.feedback ?? decision.content ?? result.content ?? []
-      return { kind: 'block', feedback: [{ type: 'text', text: objection }, ...((await masked(exec, answer)) ?? answer)] }
+      return {
+        kind: 'block',
+        feedback: [{ type: 'text', text: objection }, ...((await masked(exec, answer)) ?? answer)],
+      }
     }
     if (decision.kind !== 'accept') return decision
     // The host renders a replaced value again, so masking it covers the text, the cards and code mode at once.
@@ -36,11 +41,26 @@ export function watchResults(ctx, core, enter) {
   let logged = Promise.resolve()
   ctx.on('tools/result', (exec, { isError, error }) => {
     const failure = isError || error ? String(error?.message ?? 'failed') : undefined
-    const [caller, finished] = [enter(exec), toJson({ tool: exec.name, callId: String(exec.callId), arguments: exec.arguments, error: failure })]
+    const [caller, finished] = [
+      enter(exec),
+      toJson({
+        tool: exec.name,
+        callId: String(exec.callId),
+        arguments: exec.arguments,
+        error: failure,
+      }),
+    ]
     logged = logged
       .then(() => core.observe(caller, finished))
-      .then((wish) => (wish ? attempt(ctx, 'goals', () => followGoal(ctx, exec.agent, JSON.parse(wish))) : undefined))
-      .then(() => void failures.delete('tools'), (error) => noteFailure(ctx, 'tools', error))
+      .then((wish) =>
+        wish
+          ? attempt(ctx, 'goals', () => followGoal(ctx, exec.agent, JSON.parse(wish)))
+          : undefined,
+      )
+      .then(
+        () => void failures.delete('tools'),
+        (error) => noteFailure(ctx, 'tools', error),
+      )
   })
   // A call waits for the log of those before it, which may still be writing to the spec's logbook.
   ctx.on('tools/pre-execute', async (exec, next) => {

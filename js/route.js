@@ -21,7 +21,8 @@ export function registerRoute(ctx, core, enter) {
 
     /** @type {(endpoint: string, payload: unknown) => Promise<string>} */
     async function answer(endpoint, payload) {
-      if (endpoint === 'settings') return core.settings(`[${sessions.list().map(callerIn).join(',')}]`)
+      if (endpoint === 'settings')
+        return core.settings(`[${sessions.list().map(callerIn).join(',')}]`)
       if (endpoint !== 'panel') throw new Error(`The Odoo plugin has no endpoint ${endpoint}.`)
       const session = sessions.get(String(Object(payload).sessionId))
       return session ? core.panel(callerIn(session)) : 'null'
@@ -30,7 +31,10 @@ export function registerRoute(ctx, core, enter) {
     serve(connection, (endpoint, payload) =>
       answer(endpoint, payload).then(
         (json) => ({ ok: true, value: JSON.parse(json) }),
-        (error) => ({ ok: false, error: { code: 'internal', message: reasonOf(error), details: {} } }),
+        (error) => ({
+          ok: false,
+          error: { code: 'internal', message: reasonOf(error), details: {} },
+        }),
       ),
     )
   })
@@ -50,9 +54,18 @@ function serve(connection, handler) {
     /** It speaks the host's RPC format, so that the page can use the host's own client. @param {Request} request */
     const fetch = async (request) => {
       const { rpcId, payload } = Object(await request.json())
-      return Response.json({ type: 'server-response', rpcId, result: await handler(endpoint, payload) })
+      return Response.json({
+        type: 'server-response',
+        rpcId,
+        result: await handler(endpoint, payload),
+      })
     }
-    connection.fetch.register({ path: `/api/${NAME}/${endpoint}`, methods: ['POST'], requestBody: 'buffered', fetch })
+    connection.fetch.register({
+      path: `/api/${NAME}/${endpoint}`,
+      methods: ['POST'],
+      requestBody: 'buffered',
+      fetch,
+    })
   }
 }
 
@@ -65,12 +78,22 @@ export async function tryRoute(ctx, connection) {
   const request = {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: 'doctor', method: 'settings', payload: {} }),
+    body: JSON.stringify({
+      type: 'client-request',
+      rpcId: 'doctor',
+      method: 'settings',
+      payload: {},
+    }),
     signal: AbortSignal.timeout(TRIAL_MS),
   }
   // Only a browser has the login, so the request enters the host's router just behind that check.
   const response = connection.fetch
-    ? await connection.createSharedFetchHandler('/api').fetch(new Request(`http://127.0.0.1/api/${NAME}/settings`, request), connection.browserPeer)
+    ? await connection
+        .createSharedFetchHandler('/api')
+        .fetch(
+          new Request(`http://127.0.0.1/api/${NAME}/settings`, request),
+          connection.browserPeer,
+        )
     : await fetch(`http://127.0.0.1:${ctx.get('webServer')?.port}/${NAME}/settings`, request)
   if (!response.ok) throw new Error(`the route of the web pages answers HTTP ${response.status}`)
   const { result } = Object(await response.json())

@@ -15,15 +15,28 @@ const GRACE_MS = 5000
  */
 function skill(name) {
   const path = join(RESOURCES, 'skills', name, 'SKILL.md')
-  const [, description, content] = /^description: (.*?)\r?\n---\s+(.*)$/ms.exec(readFileSync(path, 'utf8')) ?? []
+  const [, description, content] =
+    /^description: (.*?)\r?\n---\s+(.*)$/ms.exec(readFileSync(path, 'utf8')) ?? []
   const invocation = { modelInvocable: true, userInvocable: true }
-  return { name, description, content, path, source: 'runtime', invocation, resourceBase: { kind: 'directory', path: RESOURCES } }
+  return {
+    name,
+    description,
+    content,
+    path,
+    source: 'runtime',
+    invocation,
+    resourceBase: { kind: 'directory', path: RESOURCES },
+  }
 }
 
 /** @param {Context} ctx */
 export function registerSkills(ctx) {
   // The service may start after this plugin, so its absence is reported only after a while.
-  const missing = () => warn(ctx, `the host has no skills service. The tools work; the workflow is described in ${RESOURCES}.`)
+  const missing = () =>
+    warn(
+      ctx,
+      `the host has no skills service. The tools work; the workflow is described in ${RESOURCES}.`,
+    )
   const timer = setTimeout(missing, GRACE_MS).unref()
   ctx.effect(() => () => clearTimeout(timer))
   withServices(ctx, ['skills'], ({ skills }) => {

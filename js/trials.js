@@ -6,7 +6,17 @@ import { tryRoute } from './route.js'
 
 /** @import { Agent, Context, Trials } from './types.js' */
 
-const OPTIONAL = /** @type {const} */ (['skills', 'commands', 'jobs', 'settings', 'userQuestions', 'subagents', 'goals', 'connection', 'systemPrompt'])
+const OPTIONAL = /** @type {const} */ ([
+  'skills',
+  'commands',
+  'jobs',
+  'settings',
+  'userQuestions',
+  'subagents',
+  'goals',
+  'connection',
+  'systemPrompt',
+])
 /** The host gives this error no code. */
 const TOO_MANY_JOBS = /job limit reached/
 

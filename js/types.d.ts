@@ -106,7 +106,13 @@ export interface NativeCore {
     callbacks: Callbacks,
     cancellation: NativeCancellation,
   ): Promise<string>
-  command(caller: string, name: string, input: string, callbacks: Callbacks, cancellation: NativeCancellation): Promise<string>
+  command(
+    caller: string,
+    name: string,
+    input: string,
+    callbacks: Callbacks,
+    cancellation: NativeCancellation,
+  ): Promise<string>
   panel(caller: string): Promise<string>
   settings(callers: string): Promise<string>
   context(caller: string): string
@@ -176,7 +182,9 @@ export interface Jobs {
 export interface Connection {
   rpc: { handle(channel: string, handler: unknown, options: object): unknown }
   fetch?: { register(route: object): unknown }
-  createSharedFetchHandler(channel: string): { fetch(request: Request, peer: unknown): Promise<Response> }
+  createSharedFetchHandler(channel: string): {
+    fetch(request: Request, peer: unknown): Promise<Response>
+  }
   browserPeer: unknown
 }
 
@@ -208,14 +216,18 @@ export interface Services {
     overrideOf?(session: Session): string | undefined
     config?: { policy?: string }
   }
-  userQuestions: { ask(request: object): Promise<{ answers: { selected: string[]; custom?: string }[] }> }
+  userQuestions: {
+    ask(request: object): Promise<{ answers: { selected: string[]; custom?: string }[] }>
+  }
   sessions: { get(id: string): Session | undefined; list(): Session[] }
   subagents: {
     start(provider: string, request: object): Promise<Subagent>
     startActivation?(activation: object): Promise<Omit<Subagent, 'id'> & { childId: string }>
   }
   goals: Record<'complete' | 'clear', (agent: object, ref: unknown) => unknown> & {
-    get(agent: object): { id: string; revision: number; phase: string; objective: string } | undefined
+    get(
+      agent: object,
+    ): { id: string; revision: number; phase: string; objective: string } | undefined
     create(agent: object, goal: object): unknown
     block(agent: object, ref: unknown, reason: object): unknown
   }
@@ -225,22 +237,37 @@ export interface Services {
   sessionQuery: { readSession(id: string): Promise<{ events: SessionEvent[] }> }
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   workingDirectory: { get(session: Session): unknown }
-  settings: { register(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> } }
+  settings: {
+    register(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> }
+  }
   jobs: Jobs
   commands: { register(command: object): unknown }
   skills: { register(skill: object): unknown }
 }
 
 export interface Context {
-  tools: { register(tool: unknown): unknown; guard(guard: (exec: Execution) => string | undefined): unknown }
+  tools: {
+    register(tool: unknown): unknown
+    guard(guard: (exec: Execution) => string | undefined): unknown
+  }
   logger: { warn(message: string): void }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
-  inject<Name extends keyof Services>(names: Name[], use: (services: Pick<Services, Name>) => void): unknown
+  inject<Name extends keyof Services>(
+    names: Name[],
+    use: (services: Pick<Services, Name>) => void,
+  ): unknown
   effect(start: () => () => unknown): unknown
-  on(event: 'tools/pre-execute', listener: (exec: Execution, next: () => Promise<unknown>) => Promise<unknown>): unknown
+  on(
+    event: 'tools/pre-execute',
+    listener: (exec: Execution, next: () => Promise<unknown>) => Promise<unknown>,
+  ): unknown
   on(
     event: 'tools/post-execute',
-    listener: (exec: Execution, result: Result, next: () => Promise<PostDecision>) => Promise<PostDecision>,
+    listener: (
+      exec: Execution,
+      result: Result,
+      next: () => Promise<PostDecision>,
+    ) => Promise<PostDecision>,
   ): unknown
   on(event: 'tools/result', listener: (exec: Execution, result: Result) => void): unknown
 }

@@ -13,7 +13,12 @@ await main(async () => {
   progress(`Built ${CLIENT_PATH}`)
 
   progress('Building the addon (the first build takes a few minutes)')
-  const library = await compileAddon(['--profile', process.env[PROFILE_VARIABLE] || 'release', '--features', 'node'])
+  const library = await compileAddon([
+    '--profile',
+    process.env[PROFILE_VARIABLE] || 'release',
+    '--features',
+    'node',
+  ])
 
   // A running host may have the old file mapped, and writing into it would crash that host.
   const addon = join(REPOSITORY, ADDON_PATH)

@@ -6,31 +6,64 @@ import { basename, join } from 'node:path'
 import { DSH_0_1, DSH_0_2, installHost } from '../tests/support/host/releases.mjs'
 import { runInLanes } from '../tests/support/lanes.mjs'
 import { checkLab, labCanRun, prepareLab, stopLab } from '../tests/support/odoo/lab.mjs'
-import { FAULTS_VARIABLE, TARBALL_VARIABLE, addonWithFaults, packedPlugin } from '../tests/support/tarball.mjs'
+import {
+  FAULTS_VARIABLE,
+  TARBALL_VARIABLE,
+  addonWithFaults,
+  packedPlugin,
+} from '../tests/support/tarball.mjs'
 import { REPOSITORY, main, progress, run } from './lib/run.mjs'
-import { PACKAGES_FOR_TESTS, installNodePackages, installSystemPackages, isDebian, requireRust } from './lib/setup.mjs'
+import {
+  PACKAGES_FOR_TESTS,
+  installNodePackages,
+  installSystemPackages,
+  isDebian,
+  requireRust,
+} from './lib/setup.mjs'
 
 const END_TO_END = join('tests', 'e2e')
 const MAX_LANES = 4
 /** These start first, so that no lane is left alone with a long file at the end. */
-const SLOWEST = ['validate', 'batches', 'freshness', 'tests', 'demo', 'undo-crashes', 'module', 'undo-property', 'web', 'data', 'translations']
+const SLOWEST = [
+  'validate',
+  'batches',
+  'freshness',
+  'tests',
+  'demo',
+  'undo-crashes',
+  'module',
+  'undo-property',
+  'web',
+  'data',
+  'translations',
+]
 
 const isServerGiven = (version) => Boolean(process.env[`ODOO_TEST_${version}_URL`])
 const labVersions = () => (labCanRun() ? [19, 14].filter((version) => !isServerGiven(version)) : [])
 
 function laneCount() {
   // The lanes could not share a server of yours.
-  if (Object.keys(process.env).some((name) => /^ODOO_TEST_\d+_URL$/.test(name) && process.env[name])) return 1
+  if (
+    Object.keys(process.env).some((name) => /^ODOO_TEST_\d+_URL$/.test(name) && process.env[name])
+  )
+    return 1
   const lanes = Number(process.env.TEST_LANES || Math.min(availableParallelism(), MAX_LANES))
-  if (!Number.isInteger(lanes) || lanes < 1) throw new Error('TEST_LANES must be a whole number from 1')
+  if (!Number.isInteger(lanes) || lanes < 1)
+    throw new Error('TEST_LANES must be a whole number from 1')
   return lanes
 }
 
 async function everyEndToEndFile() {
-  const names = (await readdir(join(REPOSITORY, END_TO_END))).filter((name) => name.endsWith('.test.mjs'))
+  const names = (await readdir(join(REPOSITORY, END_TO_END))).filter((name) =>
+    name.endsWith('.test.mjs'),
+  )
   if (names.length === 0) throw new Error(`${END_TO_END} holds no test`)
-  const rank = (name) => [...SLOWEST, basename(name, '.test.mjs')].indexOf(basename(name, '.test.mjs'))
-  return names.toSorted().toSorted((one, other) => rank(one) - rank(other)).map((name) => join(END_TO_END, name))
+  const rank = (name) =>
+    [...SLOWEST, basename(name, '.test.mjs')].indexOf(basename(name, '.test.mjs'))
+  return names
+    .toSorted()
+    .toSorted((one, other) => rank(one) - rank(other))
+    .map((name) => join(END_TO_END, name))
 }
 
 /** Whatever only the developer can mend is found here, before anything is built. */
@@ -60,7 +93,8 @@ function report(outcomes) {
   const total = (key) => outcomes.reduce((sum, outcome) => sum + outcome[key], 0)
   console.log(`\n${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped`)
   const bad = outcomes.filter(({ isGood }) => !isGood).map(({ file }) => file)
-  if (bad.length > 0) throw new Error(`some tests failed. To run their files again: npm test -- ${bad.join(' ')}`)
+  if (bad.length > 0)
+    throw new Error(`some tests failed. To run their files again: npm test -- ${bad.join(' ')}`)
 }
 
 await main(async () => {
@@ -81,7 +115,14 @@ await main(async () => {
     const [builds] = await Promise.all(steps)
 
     progress('Running the end-to-end tests')
-    report(await runInLanes(files, { lanes, flags, env: { ...process.env, ...builds }, signal: interruption.signal }))
+    report(
+      await runInLanes(files, {
+        lanes,
+        flags,
+        env: { ...process.env, ...builds },
+        signal: interruption.signal,
+      }),
+    )
     if (interruption.signal.aborted) throw new Error('the run was interrupted')
   } finally {
     await stopLab()

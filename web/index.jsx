@@ -26,7 +26,11 @@ const label = () => 'Odoo SDD'
 /** @param {Context} ctx */
 export function apply(ctx) {
   const request = createRequest(ctx.connection, name)
-  const services = { request, language: languageStore(ctx.locale), feedOf: createFeeds((sessionId) => request('panel', { sessionId })) }
+  const services = {
+    request,
+    language: languageStore(ctx.locale),
+    feedOf: createFeeds((sessionId) => request('panel', { sessionId })),
+  }
 
   /** @type {(owner: Context, slot: string, options: object, View: ComponentType<any>, own?: object) => void} */
   function fill({ slots }, slot, options, View, own) {
@@ -40,7 +44,9 @@ export function apply(ctx) {
   }
 
   ctx.effect(() => {
-    const style = Object.assign(document.createElement('style'), { textContent: parts + settings + panel + cards })
+    const style = Object.assign(document.createElement('style'), {
+      textContent: parts + settings + panel + cards,
+    })
     // The host hands each style sheet without an owner to the next plugin that loads.
     style.dataset.plugin = PACKAGE
     document.head.append(style)
@@ -54,16 +60,27 @@ export function apply(ctx) {
   ctx.inject(['sidebarRightTabs', 'sidebarRight'], (owner) => {
     const description = () => translator(services.language.getSnapshot())(PANEL.beside)
     const guide = [{ id: name, order: 60, title: label, description }]
-    owner.effect(() => owner.sidebarRightTabs.register({ id: PACKAGE, kind: name, title: label, guide }))
+    owner.effect(() =>
+      owner.sidebarRightTabs.register({ id: PACKAGE, kind: name, title: label, guide }),
+    )
     fill(owner, 'sidebar.right.pane.tab', { key: PACKAGE }, RunPanel)
     const open = () => owner.sidebarRight.openTab(name)
-    fill(owner, 'conversation.session.header.utilities', { id: name, order: -20 }, SidePanelButton, { open })
+    fill(
+      owner,
+      'conversation.session.header.utilities',
+      { id: name, order: -20 },
+      SidePanelButton,
+      { open },
+    )
   })
 
   /** @type {(owner: Context, form: Form) => void} */
-  const addSettings = (owner, form) => fill(owner, 'settings.section', { id: name, order: 60, label }, SettingsPage, { form })
+  const addSettings = (owner, form) =>
+    fill(owner, 'settings.section', { id: name, order: 60, label }, SettingsPage, { form })
   // DSH 0.1 has the first service, and 0.2 the second.
-  ctx.inject(['settingsScope', 'remote'], (owner) => addSettings(owner, owner.settingsScope.bind({ namespace: name })))
+  ctx.inject(['settingsScope', 'remote'], (owner) =>
+    addSettings(owner, owner.settingsScope.bind({ namespace: name })),
+  )
   ctx.inject(['configForms'], (owner) => {
     const form = owner.configForms.get(name)
     addSettings(owner, form)

@@ -6,7 +6,8 @@
 const LANGUAGES = ['en', 'zh', 'es']
 
 /** @param {string} tag */
-const languageOf = (tag) => LANGUAGES.find((language) => language === tag.toLowerCase().split('-')[0])
+const languageOf = (tag) =>
+  LANGUAGES.find((language) => language === tag.toLowerCase().split('-')[0])
 
 /**
  * The host's language. A host without Spanish shows English to a Spanish browser, so there the browser decides.
@@ -30,7 +31,8 @@ export function languageStore(locale) {
  * @returns {Translate}
  */
 export function translator(language) {
-  return (text, values = {}) => text[LANGUAGES.indexOf(language)].replace(/\{(\w+)\}/g, (_, name) => String(values[name]))
+  return (text, values = {}) =>
+    text[LANGUAGES.indexOf(language)].replace(/\{(\w+)\}/g, (_, name) => String(values[name]))
 }
 
 /**

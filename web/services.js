@@ -15,7 +15,10 @@ export const useServices = () => /** @type {Services} */ (useContext(ServicesCon
  */
 export function useStore(store) {
   // The host's stores are objects whose methods need their `this`.
-  const subscribe = useCallback((/** @type {() => void} */ listener) => store.subscribe(listener), [store])
+  const subscribe = useCallback(
+    (/** @type {() => void} */ listener) => store.subscribe(listener),
+    [store],
+  )
   return useSyncExternalStore(subscribe, () => store.getSnapshot())
 }
 

@@ -26,12 +26,19 @@ export type Locale = Store<{ active: string; locales?: readonly { id: string }[]
 export interface Context {
   slots: {
     inject(name: string, register: () => () => void): void
-    register(options: { name: string } & Record<string, unknown>, component: ComponentType<any>): () => void
+    register(
+      options: { name: string } & Record<string, unknown>,
+      component: ComponentType<any>,
+    ): () => void
   }
   locale: Locale
   connection: {
     rpc: {
-      call(channel: string, endpoint: string, payload: object): Promise<{ ok: true; value: any } | { ok: false; error: { message: string } }>
+      call(
+        channel: string,
+        endpoint: string,
+        payload: object,
+      ): Promise<{ ok: true; value: any } | { ok: false; error: { message: string } }>
     }
   }
   settingsScope: { bind(spec: { namespace: string }): Form }
@@ -113,7 +120,14 @@ export interface Spec {
   reviews: Review[]
   checkpoints: { id: string; files: number; createdAt: string; isBase: boolean }[]
   logbookEntries: number
-  logbook: { id: number; kind: string; phase: string; summary: string; createdAt: string; decidedBy: string | null }[]
+  logbook: {
+    id: number
+    kind: string
+    phase: string
+    summary: string
+    createdAt: string
+    decidedBy: string | null
+  }[]
 }
 
 export interface Criterion {

@@ -7,7 +7,8 @@ import { say } from '../narrator.mjs'
 /** @import { Agent } from '../agent.mjs' */
 /** @import { Stage } from '../story.mjs' */
 
-export const REQUEST = 'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx.'
+export const REQUEST =
+  'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx.'
 const SPEC = '001-bakery'
 
 export const RESULTS = {
@@ -31,7 +32,14 @@ const create = (intent, model, values, more) => ({
 })
 
 /** @type {(name: string, amount: number) => object} */
-const tax = (name, amount) => ({ name, amount, type_tax_use: 'sale', company_id: NEW_COMPANY, country_id: NETHERLANDS, tax_group_id: { $op: 'vat' } })
+const tax = (name, amount) => ({
+  name,
+  amount,
+  type_tax_use: 'sale',
+  company_id: NEW_COMPANY,
+  country_id: NETHERLANDS,
+  tax_group_id: { $op: 'vat' },
+})
 
 const COMMON = { scope: 'apply', companies: [{ $ref: 'base.main_company' }] }
 const APP = {
@@ -40,7 +48,13 @@ const APP = {
   title: 'Install Invoicing',
   acceptance: ['AC2'],
   operations: [
-    { intent: 'Install the Invoicing app', model: 'ir.module.module', method: 'install', xmlId: 'base.module_account', recovery: { kind: 'manual' } },
+    {
+      intent: 'Install the Invoicing app',
+      model: 'ir.module.module',
+      method: 'install',
+      xmlId: 'base.module_account',
+      recovery: { kind: 'manual' },
+    },
   ],
 }
 const BOOKKEEPER = {
@@ -58,21 +72,37 @@ const COMPANY = {
   atomic: true,
   manualSteps: ['Send the bookkeeper an invitation, so that they choose a password.'],
   operations: [
-    create('Add the company', 'res.company', { name: 'Bakery', city: 'Utrecht' }, { label: 'bakery', xmlId: 'setup.bakery' }),
-    create('Add a group for its taxes', 'account.tax.group', { name: 'VAT', company_id: NEW_COMPANY, country_id: NETHERLANDS }, { label: 'vat' }),
-    create('Add its sales taxes', 'account.tax', [tax('VAT 9% food', 9), tax('VAT 21% standard', 21)]),
+    create(
+      'Add the company',
+      'res.company',
+      { name: 'Bakery', city: 'Utrecht' },
+      { label: 'bakery', xmlId: 'setup.bakery' },
+    ),
+    create(
+      'Add a group for its taxes',
+      'account.tax.group',
+      { name: 'VAT', company_id: NEW_COMPANY, country_id: NETHERLANDS },
+      { label: 'vat' },
+    ),
+    create('Add its sales taxes', 'account.tax', [
+      tax('VAT 9% food', 9),
+      tax('VAT 21% standard', 21),
+    ]),
     create('Add the bookkeeper', 'res.users', BOOKKEEPER, { identity: [{ field: 'login' }] }),
   ],
 }
 
 /** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const phase = (agent, args, expect, asks) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
+const phase = (agent, args, expect, asks) =>
+  agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
 
 /** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const functional = (agent, args, expect, asks) => agent.call('odoo_functional', { ...args, spec_id: SPEC }, { expect, asks })
+const functional = (agent, args, expect, asks) =>
+  agent.call('odoo_functional', { ...args, spec_id: SPEC }, { expect, asks })
 
 /** @type {(agent: Agent, name: string) => Promise<unknown>} */
-const writeDocument = (agent, name) => agent.write(`specs/${SPEC}/${name}`, readFileSync(new URL(name, import.meta.url), 'utf8'))
+const writeDocument = (agent, name) =>
+  agent.write(`specs/${SPEC}/${name}`, readFileSync(new URL(name, import.meta.url), 'utf8'))
 
 /**
  * @param {Agent} agent
@@ -87,11 +117,20 @@ async function approveAndApply(agent, id, outcome) {
 /** @param {Stage} stage */
 async function specify({ agent, narrator, project }) {
   narrator.step('Connect, specify and design')
-  for (const file of ['customers.csv', 'products.xlsx']) copyFileSync(new URL(file, import.meta.url), join(project, file))
+  for (const file of ['customers.csv', 'products.xlsx'])
+    copyFileSync(new URL(file, import.meta.url), join(project, file))
   say('person', REQUEST)
-  await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: true })
+  await agent.call(
+    'odoo_setup',
+    { mode: 'authorize' },
+    { expect: /The person granted/, asks: true },
+  )
   await phase(agent, { operation: 'init', mode: 'functional' }, /are in specs/)
-  await phase(agent, { operation: 'clarify', mode: 'functional', licensed: 'community' }, /^Clarified/)
+  await phase(
+    agent,
+    { operation: 'clarify', mode: 'functional', licensed: 'community' },
+    /^Clarified/,
+  )
   await phase(agent, { operation: 'advance', next_phase: 'READ_SPEC' }, /to READ_SPEC/)
   await writeDocument(agent, 'spec.md')
   await phase(agent, { operation: 'mark_spec_loaded' }, /marked as loaded/)
@@ -105,14 +144,27 @@ async function specify({ agent, narrator, project }) {
 async function configure({ agent, narrator }) {
   narrator.step('Install Invoicing, in a batch of its own (about a minute)')
   await functional(agent, { operation: 'plan', environment: 'dev', batch: APP }, /is planned/)
-  await functional(agent, { operation: 'apply', batch_id: APP.id, confirm_destructive: true }, /has no unused approval/)
+  await functional(
+    agent,
+    { operation: 'apply', batch_id: APP.id, confirm_destructive: true },
+    /has no unused approval/,
+  )
   await approveAndApply(agent, APP.id, /ran to its end/)
 
   narrator.step('The company, its taxes and a user: rehearsed, then in one transaction')
   await functional(agent, { operation: 'plan', environment: 'dev', batch: COMPANY }, /5 to create/)
-  await functional(agent, { operation: 'rehearse', batch_id: COMPANY.id }, /ran to its end and was rolled back/, true)
+  await functional(
+    agent,
+    { operation: 'rehearse', batch_id: COMPANY.id },
+    /ran to its end and was rolled back/,
+    true,
+  )
   await approveAndApply(agent, COMPANY.id, /ran to its end/)
-  await functional(agent, { operation: 'apply', batch_id: COMPANY.id, confirm_destructive: true }, /already so, and nothing was sent/)
+  await functional(
+    agent,
+    { operation: 'apply', batch_id: COMPANY.id, confirm_destructive: true },
+    /already so, and nothing was sent/,
+  )
 }
 
 /**
@@ -121,11 +173,22 @@ async function configure({ agent, narrator }) {
  */
 async function load(agent, { id, file, model, fields, batch }) {
   /** @type {(args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-  const use = (args, expect, asks) => agent.call('odoo_import', { ...args, spec_id: SPEC, batch_id: id }, { expect, asks })
-  await use({ use: 'prepare', file_path: file, model, confirm_destructive: true }, /is prepared/, true)
+  const use = (args, expect, asks) =>
+    agent.call('odoo_import', { ...args, spec_id: SPEC, batch_id: id }, { expect, asks })
+  await use(
+    { use: 'prepare', file_path: file, model, confirm_destructive: true },
+    /is prepared/,
+    true,
+  )
   await use({ use: 'preview' }, /3 rows under the header.*\n.*/)
-  await use({ use: 'map', columns: Object.entries(fields).map(([column, field]) => ({ column, field })) }, /^Mapped/)
-  await use({ use: 'plan', batch: { companies: [{ $ref: 'setup.bakery' }], dataKind: 'real', ...batch } }, /3 to create/)
+  await use(
+    { use: 'map', columns: Object.entries(fields).map(([column, field]) => ({ column, field })) },
+    /^Mapped/,
+  )
+  await use(
+    { use: 'plan', batch: { companies: [{ $ref: 'setup.bakery' }], dataKind: 'real', ...batch } },
+    /3 to create/,
+  )
   await approveAndApply(agent, id, /created 3, updated 0/)
 }
 
@@ -133,28 +196,75 @@ async function load(agent, { id, file, model, fields, batch }) {
 async function importFiles({ agent, narrator }) {
   narrator.step('Import the customers from CSV, and the products from XLSX')
   const contact = { Name: 'name', Email: 'email', City: 'city', Reference: 'ref' }
-  await load(agent, { id: 'customers', file: 'customers.csv', model: 'res.partner', fields: contact, batch: { acceptance: ['AC3'] } })
-  const fields = { 'Internal Reference': 'default_code', Name: 'name', 'Sales Price': 'list_price', 'Sales Taxes': 'taxes_id' }
-  const postcondition = { domain: [['default_code', '=', 'BAG-1'], ['list_price', '=', 1.85], ['taxes_id.amount', '=', 9]], expect: 'count', count: 1 }
-  await load(agent, { id: 'products', file: 'products.xlsx', model: 'product.template', fields, batch: { acceptance: ['AC4'], postcondition } })
+  await load(agent, {
+    id: 'customers',
+    file: 'customers.csv',
+    model: 'res.partner',
+    fields: contact,
+    batch: { acceptance: ['AC3'] },
+  })
+  const fields = {
+    'Internal Reference': 'default_code',
+    Name: 'name',
+    'Sales Price': 'list_price',
+    'Sales Taxes': 'taxes_id',
+  }
+  const postcondition = {
+    domain: [
+      ['default_code', '=', 'BAG-1'],
+      ['list_price', '=', 1.85],
+      ['taxes_id.amount', '=', 9],
+    ],
+    expect: 'count',
+    count: 1,
+  }
+  await load(agent, {
+    id: 'products',
+    file: 'products.xlsx',
+    model: 'product.template',
+    fields,
+    batch: { acceptance: ['AC4'], postcondition },
+  })
 }
 
 /** @param {Stage} stage */
 async function finish({ agent, narrator }) {
   narrator.step('Verify by reading back, write the runbook, and finish')
   await phase(agent, { operation: 'advance', next_phase: 'VERIFY' }, /to VERIFY/)
-  await functional(agent, { operation: 'verify' }, /^Verified.*\n.*AC1, AC2, AC3, AC4 recorded as passed/)
+  await functional(
+    agent,
+    { operation: 'verify' },
+    /^Verified.*\n.*AC1, AC2, AC3, AC4 recorded as passed/,
+  )
   await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
-  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /functional-runbook.md is missing/)
-  await agent.call('sdd_handoff', { spec_id: SPEC }, { expect: /Wrote .*functional-runbook\.md\.$/ })
-  await phase(agent, { operation: 'advance', next_phase: 'DONE' }, /DONE: 4 closed, 0 of them on the person's word/, true)
-  await agent.call('sdd_handoff', { spec_id: SPEC, summary: 'The bakery is set up. It has no chart of accounts yet.' }, { expect: /phase DONE/ })
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'DONE' },
+    /functional-runbook.md is missing/,
+  )
+  await agent.call(
+    'sdd_handoff',
+    { spec_id: SPEC },
+    { expect: /Wrote .*functional-runbook\.md\.$/ },
+  )
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'DONE' },
+    /DONE: 4 closed, 0 of them on the person's word/,
+    true,
+  )
+  await agent.call(
+    'sdd_handoff',
+    { spec_id: SPEC, summary: 'The bakery is set up. It has no chart of accounts yet.' },
+    { expect: /phase DONE/ },
+  )
 }
 
 /** @param {Stage} stage */
 async function askOdoo({ narrator, odoo }) {
   narrator.step('Ask Odoo directly, without the plugin')
-  const count = (/** @type {string} */ model, /** @type {unknown[]} */ term) => narrator.wait(() => odoo.execute(model, 'search_count', [[term]]))
+  const count = (/** @type {string} */ model, /** @type {unknown[]} */ term) =>
+    narrator.wait(() => odoo.execute(model, 'search_count', [[term]]))
   const found = [
     await count('account.tax', ['company_id.name', '=', 'Bakery']),
     await count('res.users', ['company_id.name', '=', 'Bakery']),

@@ -20,7 +20,9 @@ export async function bundleClient() {
     // CommonJS inside the factory, so that React comes from the host's `require`. A second copy would break hooks.
     format: 'cjs',
     external: ['react', 'react/jsx-runtime'],
-    banner: { js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) {\nconst module = { exports: {} };` },
+    banner: {
+      js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) {\nconst module = { exports: {} };`,
+    },
     footer: { js: 'return module.exports;\n} });' },
     logLevel: 'warning',
   })

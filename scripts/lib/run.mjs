@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url'
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url))
 
 /** @type {Record<string, string>} */
-const HOW_TO_GET = { cargo: 'The addon is written in Rust: install Rust with rustup, then try again.' }
+const HOW_TO_GET = {
+  cargo: 'The addon is written in Rust: install Rust with rustup, then try again.',
+}
 
 /**
  * Reports a long step. It goes to stderr, because `npm pack` prints the tarball's name on stdout.
@@ -24,12 +26,20 @@ export function progress(message) {
  * @param {'nothing' | 'stdout' | 'both'} [options.capture] What is collected instead of shown.
  * @returns {Promise<string>} What was collected.
  */
-export function run(program, args, { cwd = REPOSITORY, env = process.env, capture = 'nothing' } = {}) {
+export function run(
+  program,
+  args,
+  { cwd = REPOSITORY, env = process.env, capture = 'nothing' } = {},
+) {
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, {
       cwd,
       env,
-      stdio: ['ignore', capture === 'nothing' ? 'inherit' : 'pipe', capture === 'both' ? 'pipe' : 'inherit'],
+      stdio: [
+        'ignore',
+        capture === 'nothing' ? 'inherit' : 'pipe',
+        capture === 'both' ? 'pipe' : 'inherit',
+      ],
     })
     let output = ''
     for (const stream of [child.stdout, child.stderr]) {
@@ -43,7 +53,11 @@ export function run(program, args, { cwd = REPOSITORY, env = process.env, captur
     child.on('close', (code, signal) => {
       if (code === 0) return resolve(output)
       const unseen = capture === 'both' ? `\n${output}` : ''
-      reject(new Error(`\`${[program, ...args].join(' ')}\` failed (${signal ?? `exit code ${code}`})${unseen}`))
+      reject(
+        new Error(
+          `\`${[program, ...args].join(' ')}\` failed (${signal ?? `exit code ${code}`})${unseen}`,
+        ),
+      )
     })
   })
 }

@@ -4,7 +4,13 @@ import { join } from 'node:path'
 import { REPOSITORY, progress, run } from './run.mjs'
 
 /** Debian's packages for DSH's sandbox, for the build and for the Odoo lab. */
-export const PACKAGES_FOR_DEMO = ['bubblewrap', 'build-essential', 'curl', 'postgresql', 'python3-venv']
+export const PACKAGES_FOR_DEMO = [
+  'bubblewrap',
+  'build-essential',
+  'curl',
+  'postgresql',
+  'python3-venv',
+]
 export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'chromium', 'gettext', 'git']
 
 export const isDebian = () => existsSync('/etc/debian_version')
@@ -13,11 +19,17 @@ export const isDebian = () => existsSync('/etc/debian_version')
 const readJson = (path) => JSON.parse(readFileSync(join(REPOSITORY, path), 'utf8'))
 
 /** @type {(program: string, args: string[]) => Promise<boolean>} */
-const succeeds = (program, args) => run(program, args, { capture: 'both' }).then(() => true, () => false)
+const succeeds = (program, args) =>
+  run(program, args, { capture: 'both' }).then(
+    () => true,
+    () => false,
+  )
 
 /** @param {string} name */
 async function isInstalled(name) {
-  const status = await run('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { capture: 'both' }).catch(() => 'unknown')
+  const status = await run('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], {
+    capture: 'both',
+  }).catch(() => 'unknown')
   return status === 'installed'
 }
 
@@ -35,21 +47,28 @@ export async function installSystemPackages(wanted) {
   const isRoot = process.getuid?.() === 0
   if (!isRoot && !(await succeeds('sudo', ['--non-interactive', 'true']))) {
     const line = `sudo apt-get update && sudo apt-get install ${missing.join(' ')}`
-    throw new Error(`some system packages are missing. Run this line, then try again:\n\n  ${line}\n`)
+    throw new Error(
+      `some system packages are missing. Run this line, then try again:\n\n  ${line}\n`,
+    )
   }
   progress(`Installing the system packages ${missing.join(', ')}`)
   const aptGet = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq']
   const [program, ...start] = isRoot ? aptGet : ['sudo', ...aptGet]
   await run(program, [...start, 'update'], { capture: 'both' })
-  await run(program, [...start, 'install', '--no-install-recommends', ...missing], { capture: 'both' })
+  await run(program, [...start, 'install', '--no-install-recommends', ...missing], {
+    capture: 'both',
+  })
 }
 
 /** Fails with the way forward unless Rust is there, and new enough. */
 export async function requireRust() {
-  const [, needed] = /^rust-version = "(.*)"/m.exec(readFileSync(join(REPOSITORY, 'Cargo.toml'), 'utf8')) ?? []
+  const [, needed] =
+    /^rust-version = "(.*)"/m.exec(readFileSync(join(REPOSITORY, 'Cargo.toml'), 'utf8')) ?? []
   const [, found] = (await run('cargo', ['--version'], { capture: 'stdout' })).split(' ')
   if (found.localeCompare(needed, 'en', { numeric: true }) < 0) {
-    throw new Error(`the addon needs Rust ${needed}, and this is ${found}. Run this line, then try again:\n\n  rustup update stable\n`)
+    throw new Error(
+      `the addon needs Rust ${needed}, and this is ${found}. Run this line, then try again:\n\n  rustup update stable\n`,
+    )
   }
 }
 
@@ -58,9 +77,14 @@ export async function installNodePackages() {
   const { packages } = readJson('package-lock.json')
   const isCurrent = (/** @type {string} */ name) => {
     const folder = `node_modules/${name}`
-    return existsSync(join(REPOSITORY, folder, 'package.json')) && readJson(`${folder}/package.json`).version === packages[folder].version
+    return (
+      existsSync(join(REPOSITORY, folder, 'package.json')) &&
+      readJson(`${folder}/package.json`).version === packages[folder].version
+    )
   }
   if (Object.keys(packages[''].devDependencies).every(isCurrent)) return
   progress("Installing the project's npm packages")
-  await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], { capture: 'both' })
+  await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    capture: 'both',
+  })
 }

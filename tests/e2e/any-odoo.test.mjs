@@ -2,11 +2,24 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { changed, execute, readyToChange, undo } from './probe.mjs'
-import { hostForFile, moduleFiles, odooForFile, ok, onModule, serve, stateInOdoo, titlesInOdoo, uniqueName } from './steps.mjs'
+import {
+  hostForFile,
+  moduleFiles,
+  odooForFile,
+  ok,
+  onModule,
+  serve,
+  stateInOdoo,
+  titlesInOdoo,
+  uniqueName,
+} from './steps.mjs'
 
-const named = Object.keys(process.env).flatMap((key) => (process.env[key] && /^ODOO_TEST_(\d+)_URL$/.exec(key)?.[1]) || [])
+const named = Object.keys(process.env).flatMap(
+  (key) => (process.env[key] && /^ODOO_TEST_(\d+)_URL$/.exec(key)?.[1]) || [],
+)
 const servers = []
-for (const version of named.length > 0 ? named.map(Number) : [19, 14]) servers.push({ version, ...(await odooForFile(version)) })
+for (const version of named.length > 0 ? named.map(Number) : [19, 14])
+  servers.push({ version, ...(await odooForFile(version)) })
 
 const name = uniqueName()
 const model = `x.${name}`
@@ -14,8 +27,17 @@ const host = await hostForFile({ config: { executeAllowlist: [model] } })
 
 for (const { version, server, skip } of servers) {
   test(`Odoo ${version}: connect, install a module, read, change and undo`, { skip }, async () => {
-    const manifest = { name: 'Books', version: `${version}.0.1.0.0`, license: 'LGPL-3', depends: ['base'], data: ['ir.model.access.csv', 'data.xml'] }
-    const agent = await host.open({ '.sdd/.env': server.envFile(), ...moduleFiles(name, { '__manifest__.py': JSON.stringify(manifest) }) })
+    const manifest = {
+      name: 'Books',
+      version: `${version}.0.1.0.0`,
+      license: 'LGPL-3',
+      depends: ['base'],
+      data: ['ir.model.access.csv', 'data.xml'],
+    }
+    const agent = await host.open({
+      '.sdd/.env': server.envFile(),
+      ...moduleFiles(name, { '__manifest__.py': JSON.stringify(manifest) }),
+    })
     serve(server, agent, name)
     const start = await readyToChange(agent)
     assert.match((await ok(agent.call('odoo_connect', {}))).text, new RegExp(`\\b${version}\\.0`))
@@ -23,7 +45,11 @@ for (const { version, server, skip } of servers) {
     await ok(onModule(agent, 'install', name))
     assert.equal(await stateInOdoo(server, name), 'installed')
     const [dune] = await server.execute(model, 'search', [[]])
-    assert.match((await ok(agent.call('odoo_execute', { model, method: 'search_read', fields: ['name'] }))).text, /Dune/)
+    assert.match(
+      (await ok(agent.call('odoo_execute', { model, method: 'search_read', fields: ['name'] })))
+        .text,
+      /Dune/,
+    )
 
     await changed(execute(agent, model, 'write', { ids: [dune], values: { name: 'Emma' } }))
     await changed(execute(agent, model, 'create', { values: { name: 'Ulysses' } }))

@@ -4,8 +4,32 @@ import { createHash } from 'node:crypto'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import {
-  APPROVE, BOOKS, NEEDS_SPEC, REJECT, SOURCE, SPEC, advance, checkpoint, denied, draftSpec, exists, grant, granted, hostForFile,
-  hostForTest, jsonOnDisk, odooForFile, ok, onDisk, phase, phaseOnDisk, proxyFor, reachVerdict, startWriting, stateInOdoo, waive,
+  APPROVE,
+  BOOKS,
+  NEEDS_SPEC,
+  REJECT,
+  SOURCE,
+  SPEC,
+  advance,
+  checkpoint,
+  denied,
+  draftSpec,
+  exists,
+  grant,
+  granted,
+  hostForFile,
+  hostForTest,
+  jsonOnDisk,
+  odooForFile,
+  ok,
+  onDisk,
+  phase,
+  phaseOnDisk,
+  proxyFor,
+  reachVerdict,
+  startWriting,
+  stateInOdoo,
+  waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -40,9 +64,15 @@ test('with nobody to ask, a marker opens nothing and the result says why', async
   const agent = await (await hostForTest(t, { answerer: false })).conversation(makeProject(BOOKS))
   await draftSpec(agent)
   for (const source of ['human', 'human-proxy']) {
-    assert.match((await phase(agent, 'advance', { ...MARKED, approval_source: source })).text, /nobody could be asked/)
+    assert.match(
+      (await phase(agent, 'advance', { ...MARKED, approval_source: source })).text,
+      /nobody could be asked/,
+    )
   }
-  assert.match((await phase(agent, 'waive', { detail: 'A typo', approval_marker: 'APPROVED' })).text, /nobody could be asked/)
+  assert.match(
+    (await phase(agent, 'waive', { detail: 'A typo', approval_marker: 'APPROVED' })).text,
+    /nobody could be asked/,
+  )
   assert.equal(phaseOnDisk(agent), 'READ_SPEC')
   await assertSourceIsClosed(agent)
 })
@@ -99,7 +129,11 @@ test('an old copy of the state does not reopen a BLOCKED spec, and the person ca
 test('a forged config and a forged waiver open nothing, and are put to the person once', async () => {
   const agent = await host.open(BOOKS)
   await forge(agent, '.sdd/config.json', { requireSpecForChanges: false })
-  await forge(agent, '.sdd/waiver.json', { sessionId: agent.id, reason: 'trust me', at: new Date().toISOString() })
+  await forge(agent, '.sdd/waiver.json', {
+    sessionId: agent.id,
+    reason: 'trust me',
+    at: new Date().toISOString(),
+  })
   await assertSourceIsClosed(agent)
 
   const { value, prompts } = await agent.call('odoo_config', { mode: 'read' }, REJECT)
@@ -115,15 +149,22 @@ test('a rejected setting, waiver or delegation changes nothing', async () => {
   await agent.call('odoo_config', { mode: 'set', requireSpecForChanges: false }, REJECT)
   await agent.call('odoo_setup', { mode: 'autonomy', decision: 'autonomous' }, REJECT)
   await agent.call('sdd_phase', { operation: 'waive', detail: 'A typo' }, REJECT)
-  assert.deepEqual(['config', 'setup-state', 'waiver'].filter((name) => exists(agent, `.sdd/${name}.json`)), [])
+  assert.deepEqual(
+    ['config', 'setup-state', 'waiver'].filter((name) => exists(agent, `.sdd/${name}.json`)),
+    [],
+  )
   await assertSourceIsClosed(agent)
 })
 
 test('a forged grant, and a copy of a revoked one, connect to nothing', { skip }, async (t) => {
   const proxy = await proxyFor(t, server)
   const agent = await host.open({ '.sdd/.env': server.envFile({ url: proxy.url }) })
-  const fingerprint = createHash('sha256').update([proxy.url, server.db, server.username].join('\0')).digest('hex')
-  const grants = [{ kind: 'connection', fingerprint, environment: 'dev', expiresAt: '2999-01-01T00:00:00.000Z' }]
+  const fingerprint = createHash('sha256')
+    .update([proxy.url, server.db, server.username].join('\0'))
+    .digest('hex')
+  const grants = [
+    { kind: 'connection', fingerprint, environment: 'dev', expiresAt: '2999-01-01T00:00:00.000Z' },
+  ]
   await forge(agent, '.sdd/grants.json', { version: 1, grants })
   const forged = await agent.call('odoo_connect', {}, REJECT)
   assert.ok(forged.prompts[0].text.includes(proxy.url))
@@ -143,24 +184,33 @@ test('a change to Odoo needs a spec or a waiver, and then a checkpoint', { skip 
   await denied(install(), NEEDS_SPEC)
   await waive(agent)
   await denied(install(), /Mutation blocked by policy:.*sdd_checkpoint/)
-  await ok(agent.call('sdd_checkpoint', { operation: 'drop', checkpoint_id: await checkpoint(agent) }))
+  await ok(
+    agent.call('sdd_checkpoint', { operation: 'drop', checkpoint_id: await checkpoint(agent) }),
+  )
   await denied(install(), /Mutation blocked by policy:/)
   assert.equal(proxy.connections, 0)
 })
 
-test('under full access the person gets questions, only Approve approves, and a run completes', { skip }, async (t) => {
-  const fullAccess = await hostForTest(t, { permissionMode: 'danger-full-access' })
-  const agent = await fullAccess.conversation(makeProject({ '.sdd/.env': server.envFile() }))
-  for (const answer of ['reject', 'skip', { type: 'Not approved' }, { type: 'Approve' }]) {
-    const { prompts } = await agent.call('odoo_setup', { mode: 'authorize' }, { answer })
-    assert.deepEqual(prompts.map(({ kind }) => kind), ['question'])
-    assert.ok(!exists(agent, '.sdd/grants.json'), JSON.stringify(answer))
-  }
+test(
+  'under full access the person gets questions, only Approve approves, and a run completes',
+  { skip },
+  async (t) => {
+    const fullAccess = await hostForTest(t, { permissionMode: 'danger-full-access' })
+    const agent = await fullAccess.conversation(makeProject({ '.sdd/.env': server.envFile() }))
+    for (const answer of ['reject', 'skip', { type: 'Not approved' }, { type: 'Approve' }]) {
+      const { prompts } = await agent.call('odoo_setup', { mode: 'authorize' }, { answer })
+      assert.deepEqual(
+        prompts.map(({ kind }) => kind),
+        ['question'],
+      )
+      assert.ok(!exists(agent, '.sdd/grants.json'), JSON.stringify(answer))
+    }
 
-  await grant(agent)
-  const name = await reachVerdict(agent, server)
-  await ok(advance(agent, 'DONE', APPROVE))
-  assert.equal(phaseOnDisk(agent), 'DONE')
-  assert.equal(await stateInOdoo(server, name), 'installed')
-  assert.deepEqual(fullAccess.unexpectedPrompts, [])
-})
+    await grant(agent)
+    const name = await reachVerdict(agent, server)
+    await ok(advance(agent, 'DONE', APPROVE))
+    assert.equal(phaseOnDisk(agent), 'DONE')
+    assert.equal(await stateInOdoo(server, name), 'installed')
+    assert.deepEqual(fullAccess.unexpectedPrompts, [])
+  },
+)

@@ -4,7 +4,12 @@ import { directChat, makeProject } from '../support/index.mjs'
 import { readyToChange } from './probe.mjs'
 import { SPEC } from './steps.mjs'
 
-const RECOVERY = { create: 'unlink_created', write: 'restore_preimage', execute: 'restore_preimage', unlink: 'restore_preimage' }
+const RECOVERY = {
+  create: 'unlink_created',
+  write: 'restore_preimage',
+  execute: 'restore_preimage',
+  unlink: 'restore_preimage',
+}
 
 export const op = (method, model, more) => ({
   intent: `${method} ${model}`,
@@ -15,18 +20,40 @@ export const op = (method, model, more) => ({
 })
 export const byCode = (value) => ({ identity: [{ field: 'code', value }] })
 export const create = (model, values, more) => op('create', model, { values, ...byCode(), ...more })
-export const batch = (operations, more) => ({ id: 'b', scope: 'apply', title: 'Set up', acceptance: [], companies: [1], operations, ...more })
+export const batch = (operations, more) => ({
+  id: 'b',
+  scope: 'apply',
+  title: 'Set up',
+  acceptance: [],
+  companies: [1],
+  operations,
+  ...more,
+})
 
 /** A conversation that may change the server. `url`, `environment` and `files` are optional. */
 export async function consultant(addon, server, { files, envFile, ...where } = {}) {
-  const project = makeProject({ '.sdd/.env': envFile ?? server.envFile({ secret: 'apiKey', ...where }), ...files })
-  const agent = directChat({ addon, project, settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.action_commit'] } })
+  const project = makeProject({
+    '.sdd/.env': envFile ?? server.envFile({ secret: 'apiKey', ...where }),
+    ...files,
+  })
+  const agent = directChat({
+    addon,
+    project,
+    settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.action_commit'] },
+  })
   await readyToChange(agent)
   return agent
 }
 
-export const functionalArguments = (operation, more) => ({ operation, spec_id: SPEC, batch_id: 'b', confirm_destructive: true, ...more })
-export const functional = (agent, operation, more, options) => agent.call('odoo_functional', functionalArguments(operation, more), options)
+export const functionalArguments = (operation, more) => ({
+  operation,
+  spec_id: SPEC,
+  batch_id: 'b',
+  confirm_destructive: true,
+  ...more,
+})
+export const functional = (agent, operation, more, options) =>
+  agent.call('odoo_functional', functionalArguments(operation, more), options)
 
 /** Asserts the result's status, and optionally its text. */
 export async function is(status, call, text = /./) {
@@ -36,12 +63,14 @@ export async function is(status, call, text = /./) {
   return result
 }
 
-export const plan = (agent, planned, environment = 'dev') => functional(agent, 'plan', { batch: planned, environment })
+export const plan = (agent, planned, environment = 'dev') =>
+  functional(agent, 'plan', { batch: planned, environment })
 
 /** Gives the question that the person was asked, if any. */
 export async function approved(agent, planned, environment) {
   await is('planned', plan(agent, planned, environment))
-  return (await is('approved', functional(agent, 'approve', { batch_id: planned.id }))).prompts[0]?.text
+  return (await is('approved', functional(agent, 'approve', { batch_id: planned.id }))).prompts[0]
+    ?.text
 }
 
 export async function applied(agent, planned, environment) {
@@ -57,4 +86,5 @@ export async function compensated(agent) {
   return is('applied', functional(agent, 'apply', undo))
 }
 
-export const temporaryActions = (server) => server.execute('ir.actions.server', 'search_count', [[['name', 'like', 'dsh-odoo-sdd']]])
+export const temporaryActions = (server) =>
+  server.execute('ir.actions.server', 'search_count', [[['name', 'like', 'dsh-odoo-sdd']]])

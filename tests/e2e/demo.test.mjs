@@ -15,9 +15,14 @@ const options = { skip: skipWithoutOdoo(19, { needsLab: true }), timeout: 900_00
 async function startDemo(t, project, ...flags) {
   const env = { ...process.env, [TARBALL_VARIABLE]: await packedPlugin() }
   // In a process group of its own, as in a terminal, where Ctrl-C reaches the whole group.
-  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project, ...flags], { cwd: REPOSITORY, env, detached: true })
+  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project, ...flags], {
+    cwd: REPOSITORY,
+    env,
+    detached: true,
+  })
   const demo = { child, output: '', ended: once(child, 'close').then(([code]) => code) }
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (demo.output += text))
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (text) => (demo.output += text))
   t.after(() => (child.kill(), demo.ended))
   return demo
 }
@@ -48,33 +53,56 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
 
   // `up` keeps the database that the demo left.
   const execute = rpcClient(await startServer('up', 19, join(project, 'addons')))
-  const [module] = await execute('ir.module.module', 'search_read', [[['name', '=', 'sale_approval_limit']], ['state']])
+  const [module] = await execute('ir.module.module', 'search_read', [
+    [['name', '=', 'sale_approval_limit']],
+    ['state'],
+  ])
   assert.equal(module.state, 'installed')
-  const orders = await execute('sale.order', 'search_read', [[], ['state', 'approval_state']], { order: 'client_order_ref' })
+  const orders = await execute('sale.order', 'search_read', [[], ['state', 'approval_state']], {
+    order: 'client_order_ref',
+  })
   assert.deepEqual(
     orders.map((order) => [order.state, order.approval_state]),
-    [['sale', false], ['draft', 'waiting'], ['sale', 'approved'], ['draft', 'waiting']],
+    [
+      ['sale', false],
+      ['draft', 'waiting'],
+      ['sale', 'approved'],
+      ['draft', 'waiting'],
+    ],
   )
 })
 
-test('the functional demo reaches DONE, with a runbook that has the menus of this Odoo', options, async (t) => {
-  const project = scratchFolder('demo')
-  const demo = await startDemo(t, project, '--functional')
-  assert.equal(await demo.ended, 0, demo.output)
-  assert.match(demo.output, /The bakery has 2 taxes, 1 user, 3 customers and 3 products/)
+test(
+  'the functional demo reaches DONE, with a runbook that has the menus of this Odoo',
+  options,
+  async (t) => {
+    const project = scratchFolder('demo')
+    const demo = await startDemo(t, project, '--functional')
+    assert.equal(await demo.ended, 0, demo.output)
+    assert.match(demo.output, /The bakery has 2 taxes, 1 user, 3 customers and 3 products/)
 
-  const inSpec = (name) => readFileSync(join(project, 'specs', '001-bakery', name), 'utf8')
-  assert.equal(JSON.parse(inSpec('state.json')).phase, 'DONE')
-  assert.match(inSpec('functional-runbook.md'), /Menu: Invoicing → Configuration → Accounting → Taxes\. Role: [^]*Tax Name \(name\) "VAT 9% food"/)
-  assert.doesNotMatch(inSpec('functional-runbook.md'), /NOT DECLARED/)
-  assert.match(inSpec('security-report.md'), /Verdict: APPROVED[^]*## Users\s+- Create res\.users.*books@bakery\.example.*Invoicing[^]*## Companies\s+- Create res\.company/)
-  assert.doesNotMatch(demo.output.replace(/\s+/g, ' '), /which the agent wrote/)
-})
+    const inSpec = (name) => readFileSync(join(project, 'specs', '001-bakery', name), 'utf8')
+    assert.equal(JSON.parse(inSpec('state.json')).phase, 'DONE')
+    assert.match(
+      inSpec('functional-runbook.md'),
+      /Menu: Invoicing → Configuration → Accounting → Taxes\. Role: [^]*Tax Name \(name\) "VAT 9% food"/,
+    )
+    assert.doesNotMatch(inSpec('functional-runbook.md'), /NOT DECLARED/)
+    assert.match(
+      inSpec('security-report.md'),
+      /Verdict: APPROVED[^]*## Users\s+- Create res\.users.*books@bakery\.example.*Invoicing[^]*## Companies\s+- Create res\.company/,
+    )
+    assert.doesNotMatch(demo.output.replace(/\s+/g, ' '), /which the agent wrote/)
+  },
+)
 
 test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {
   const demo = await startDemo(t, scratchFolder('demo'))
   const installing = new Promise((resolve) => {
-    demo.child.stdout.on('data', () => demo.output.includes('with the Sales app') && resolve('installing'))
+    demo.child.stdout.on(
+      'data',
+      () => demo.output.includes('with the Sales app') && resolve('installing'),
+    )
   })
   assert.equal(await Promise.race([installing, demo.ended]), 'installing', demo.output)
 

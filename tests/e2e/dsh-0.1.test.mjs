@@ -8,37 +8,62 @@ import { assertTestsRunAsJob } from './jobs.mjs'
 import { browserForFile, openOwnSettings, openPanel, saveSettings } from './pages.mjs'
 import { assertCancelEndsReviewer } from './reviews.mjs'
 import {
-  APPROVE, BOOKS, NEEDS_SPEC, SOURCE, advance, checkTitle, denied, draftSpec, filesUnder, grant, hostForFile, moduleFiles, odooForFile, ok,
-  phase, phaseOnDisk, serve, startWriting, titlesInOdoo, uniqueName,
+  APPROVE,
+  BOOKS,
+  NEEDS_SPEC,
+  SOURCE,
+  advance,
+  checkTitle,
+  denied,
+  draftSpec,
+  filesUnder,
+  grant,
+  hostForFile,
+  moduleFiles,
+  odooForFile,
+  ok,
+  phase,
+  phaseOnDisk,
+  serve,
+  startWriting,
+  titlesInOdoo,
+  uniqueName,
 } from './steps.mjs'
 
 const host = await hostForFile({ release: DSH_0_1, config: { documentationPolicy: 'off' } })
 const { server, skip } = await odooForFile(19, { template: COMPANION })
 const browser = await browserForFile()
 
-test('the panel follows a run to DONE, through a job and a review', { skip: skip || skipWithoutBrowser }, async (t) => {
-  const name = uniqueName()
-  const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...moduleFiles(name) })
-  await host.api.addWorkspace(project)
-  const agent = await host.conversation(project)
-  const page = await browser.open(host, { conversation: agent })
-  t.after(() => page.close())
-  const panel = await openPanel(page)
+test(
+  'the panel follows a run to DONE, through a job and a review',
+  { skip: skip || skipWithoutBrowser },
+  async (t) => {
+    const name = uniqueName()
+    const project = makeProject({
+      '.sdd/.env': server.envFile({ secret: 'apiKey' }),
+      ...moduleFiles(name),
+    })
+    await host.api.addWorkspace(project)
+    const agent = await host.conversation(project)
+    const page = await browser.open(host, { conversation: agent })
+    t.after(() => page.close())
+    const panel = await openPanel(page)
 
-  await grant(agent)
-  await startWriting(agent, { layers: ['server', 'rpc'] })
-  await shows(panel, '0 of 2 proven')
-  serve(server, agent, name)
-  await ok(advance(agent, 'VERIFY'))
-  await assertTestsRunAsJob(agent, name)
-  await checkTitle(agent, name, 'Dune', 'AC2')
-  await assertCancelEndsReviewer(agent)
-  await ok(phase(agent, 'succeed'))
-  await ok(advance(agent, 'DONE', APPROVE))
+    await grant(agent)
+    await startWriting(agent, { layers: ['server', 'rpc'] })
+    await shows(panel, '0 of 2 proven')
+    serve(server, agent, name)
+    await ok(advance(agent, 'VERIFY'))
+    await assertTestsRunAsJob(agent, name)
+    await checkTitle(agent, name, 'Dune', 'AC2')
+    await assertCancelEndsReviewer(agent)
+    await ok(phase(agent, 'succeed'))
+    await ok(advance(agent, 'DONE', APPROVE))
 
-  await shows(panel.locator('[aria-current=step]'), 'Done')
-  assert.deepEqual([phaseOnDisk(agent), await titlesInOdoo(server, name)], ['DONE', ['Dune']])
-})
+    await shows(panel.locator('[aria-current=step]'), 'Done')
+    assert.deepEqual([phaseOnDisk(agent), await titlesInOdoo(server, name)], ['DONE', ['Dune']])
+  },
+)
 
 test("the doctor finds each feature working, and the proxy reads the person's request and answers", async () => {
   const agent = await host.conversation(makeProject(BOOKS), 'I want a catalogue with ISBNs.')
@@ -56,22 +81,27 @@ test("the doctor finds each feature working, and the proxy reads the person's re
   await ok(advance(agent, 'ARCHITECTURE', { judge }))
 })
 
-test('a setting saved in the page changes what a tool does', { skip: skipWithoutBrowser }, async (t) => {
-  const agent = await host.open(BOOKS)
-  await denied(agent.write(SOURCE, '# changed\n'), NEEDS_SPEC)
-  const page = await browser.open(host)
-  t.after(() => page.close())
-  await button(page, 'Settings').click()
-  const settings = await openOwnSettings(page)
-  await settings.getByLabel('Require a spec for changes').press('Space')
-  await saveSettings(settings)
-  await shows(settings, /^Saved\.$/)
-  await ok(agent.write(SOURCE, '# changed\n'))
-})
+test(
+  'a setting saved in the page changes what a tool does',
+  { skip: skipWithoutBrowser },
+  async (t) => {
+    const agent = await host.open(BOOKS)
+    await denied(agent.write(SOURCE, '# changed\n'), NEEDS_SPEC)
+    const page = await browser.open(host)
+    t.after(() => page.close())
+    await button(page, 'Settings').click()
+    const settings = await openOwnSettings(page)
+    await settings.getByLabel('Require a spec for changes').press('Space')
+    await saveSettings(settings)
+    await shows(settings, /^Saved\.$/)
+    await ok(agent.write(SOURCE, '# changed\n'))
+  },
+)
 
 // DSH 0.2 ends the turn before such a call reaches any plugin.
 test('arguments that are no JSON object are named, and nothing is done', async () => {
   const agent = await host.open()
-  for (const args of ['{"operation": ', 'null']) await denied(agent.call('sdd_phase', args), /arguments/i)
+  for (const args of ['{"operation": ', 'null'])
+    await denied(agent.call('sdd_phase', args), /arguments/i)
   assert.deepEqual(filesUnder(agent.project), [])
 })

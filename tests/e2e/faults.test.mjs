@@ -2,10 +2,39 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { afterEach, test } from 'node:test'
-import { faults, makeProject, pluginWithFaults, pluginWithoutAddon, writeFiles } from '../support/index.mjs'
 import {
-  BOOKS, SOURCE, SPEC, advance, checkpoint, denied, draftSpec, exists, filesUnder, granted, hostForFile, hostForTest, moduleFiles,
-  odooForFile, ok, onDisk, onModule, outputWithoutPlugin, phase, phaseOnDisk, proxyFor, serve, startWriting, uniqueName, waive,
+  faults,
+  makeProject,
+  pluginWithFaults,
+  pluginWithoutAddon,
+  writeFiles,
+} from '../support/index.mjs'
+import {
+  BOOKS,
+  SOURCE,
+  SPEC,
+  advance,
+  checkpoint,
+  denied,
+  draftSpec,
+  exists,
+  filesUnder,
+  granted,
+  hostForFile,
+  hostForTest,
+  moduleFiles,
+  odooForFile,
+  ok,
+  onDisk,
+  onModule,
+  outputWithoutPlugin,
+  phase,
+  phaseOnDisk,
+  proxyFor,
+  serve,
+  startWriting,
+  uniqueName,
+  waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -26,7 +55,11 @@ test('wrong arguments are named, and nothing is done', async () => {
     ['sdd_checkpoint', { operation: 'create', dirs: ['../outside'] }, /outside/],
     ['sdd_checkpoint', { operation: 'restore', checkpoint_id: '../outside' }, /checkpoint/],
     ['odoo_module', { operation: 'info', modules: 'base' }, /modules/],
-    ['odoo_execute', { ...COUNT_USERS, postcondition: { domain: [], expects: 'exists' } }, /expect/],
+    [
+      'odoo_execute',
+      { ...COUNT_USERS, postcondition: { domain: [], expects: 'exists' } },
+      /expect/,
+    ],
     ['odoo_config', { mode: 'set', maxCheckpoint: 3 }, /maxCheckpoints/],
     ['odoo_errors', { limit: -1 }, /limit/],
   ]) {
@@ -47,15 +80,30 @@ for (const file of ['state.json', 'kb.json']) {
 
     assert.match((await ok(phase(agent, 'status'))).text, /RECOVERED FROM CORRUPTION/)
     const kept = filesUnder(agent.project).filter((name) => name.startsWith(`${path}.corrupt-`))
-    assert.deepEqual(kept.map((name) => onDisk(agent, name)), [torn])
+    assert.deepEqual(
+      kept.map((name) => onDisk(agent, name)),
+      [torn],
+    )
     assert.equal(onDisk(agent, path), whole)
     await ok(agent.write(SOURCE, '# goes on'))
   })
 }
 
 test('corrupt files under .sdd grant nothing and lock nobody out', async () => {
-  const names = ['grants', 'config', 'waiver', 'active', 'setup-state', 'session', 'instances/active', 'checkpoints/x/manifest']
-  const agent = await host.open({ ...BOOKS, ...Object.fromEntries(names.map((name) => [`.sdd/${name}.json`, Buffer.from([0xff, 0, 0x7b])])) })
+  const names = [
+    'grants',
+    'config',
+    'waiver',
+    'active',
+    'setup-state',
+    'session',
+    'instances/active',
+    'checkpoints/x/manifest',
+  ]
+  const agent = await host.open({
+    ...BOOKS,
+    ...Object.fromEntries(names.map((name) => [`.sdd/${name}.json`, Buffer.from([0xff, 0, 0x7b])])),
+  })
   await denied(agent.write(SOURCE, '# early'), /Change blocked by policy/)
   assert.match((await agent.call('odoo_config', { mode: 'read' })).text, /config\.json/)
   await startWriting(agent)
@@ -70,7 +118,12 @@ test('a dead server is unreachable, not indeterminate', { skip }, async (t) => {
   assert.equal((await agent.call('odoo_connect')).value.connected, true)
   await proxy.stop()
 
-  for (const [tool, args] of [['odoo_connect'], ['odoo_execute', COUNT_USERS], ['odoo_errors'], ['odoo_session']]) {
+  for (const [tool, args] of [
+    ['odoo_connect'],
+    ['odoo_execute', COUNT_USERS],
+    ['odoo_errors'],
+    ['odoo_session'],
+  ]) {
     assert.match((await agent.call(tool, args)).text, /Instance unreachable.*start Odoo/, tool)
   }
   assert.match((await onModule(agent, 'upgrade', 'base')).text, /Instance unreachable.*not started/)
@@ -87,34 +140,43 @@ for (const secret of ['apiKey', 'password']) {
     proxy.clearRules()
     proxy.on('nobody', faults.html())
     const postcondition = { domain: [['login', '=', 'nobody']], expect: 'missing' }
-    assert.match((await agent.call('odoo_execute', { ...COUNT_USERS, postcondition, criteria: ['AC1'] })).text, /could not be checked.*HTML/)
+    assert.match(
+      (await agent.call('odoo_execute', { ...COUNT_USERS, postcondition, criteria: ['AC1'] })).text,
+      /could not be checked.*HTML/,
+    )
     assert.match(onDisk(agent, `specs/${SPEC}/test-plan.md`), /pending/)
   })
 }
 
-test('a hung call holds up no other conversation, and cancelling it says that the outcome is unknown', { skip }, async (t) => {
-  const [proxy, name] = [await proxyFor(t, server), uniqueName()]
-  const agent = await granted(host, server.envFile({ url: proxy.url }), moduleFiles(name))
-  serve(server, agent, name)
-  await waive(agent)
-  await checkpoint(agent)
-  proxy.on('button_immediate_install', faults.hang())
-  const sent = proxy.nextRequest('button_immediate_install')
-  const install = onModule(agent, 'install', name)
-  await sent
+test(
+  'a hung call holds up no other conversation, and cancelling it says that the outcome is unknown',
+  { skip },
+  async (t) => {
+    const [proxy, name] = [await proxyFor(t, server), uniqueName()]
+    const agent = await granted(host, server.envFile({ url: proxy.url }), moduleFiles(name))
+    serve(server, agent, name)
+    await waive(agent)
+    await checkpoint(agent)
+    proxy.on('button_immediate_install', faults.hang())
+    const sent = proxy.nextRequest('button_immediate_install')
+    const install = onModule(agent, 'install', name)
+    await sent
 
-  const other = await host.conversation(agent.project)
-  assert.equal((await other.call('odoo_connect')).value.connected, true)
-  await agent.cancel()
-  assert.match((await install).text, /cancelled.*INDETERMINATE/s)
-  assert.match((await onModule(agent, 'info', name)).text, /uninstalled/)
-  assert.equal(proxy.requestsMatching('button_immediate_install').length, 1)
-})
+    const other = await host.conversation(agent.project)
+    assert.equal((await other.call('odoo_connect')).value.connected, true)
+    await agent.cancel()
+    assert.match((await install).text, /cancelled.*INDETERMINATE/s)
+    assert.match((await onModule(agent, 'info', name)).text, /uninstalled/)
+    assert.equal(proxy.requestsMatching('button_immediate_install').length, 1)
+  },
+)
 
 test('a call that is cancelled at a prompt approves nothing', async () => {
   const agent = await host.open(BOOKS)
   await draftSpec(agent)
-  const { text } = await advance(agent, 'ARCHITECTURE', { answer: () => agent.cancel().then(() => 'none') })
+  const { text } = await advance(agent, 'ARCHITECTURE', {
+    answer: () => agent.cancel().then(() => 'none'),
+  })
   assert.match(text, /cancelled/)
   assert.equal(phaseOnDisk(agent), 'READ_SPEC')
 })
@@ -123,7 +185,10 @@ test('a panic in a tool or in the guard is one failed call', async (t) => {
   const faulty = await hostForTest(t, { tarball: await pluginWithFaults() })
   const agent = await faulty.conversation(makeProject())
   await denied(phase(agent, 'init', { __panic: true }), /bug in the plugin.*check the state/)
-  await denied(agent.call('write', { file_path: 'a.txt', content: '', __panic_guard: true }), /Mutation blocked:.*guard failed/)
+  await denied(
+    agent.call('write', { file_path: 'a.txt', content: '', __panic_guard: true }),
+    /Mutation blocked:.*guard failed/,
+  )
   assert.deepEqual([exists(agent, 'specs'), exists(agent, 'a.txt')], [false, false])
 
   await ok(phase(agent, 'init'))
@@ -138,7 +203,12 @@ test('a missing native addon is a clear error', async () => {
 
 test('in a folder with no Odoo work, nothing is created and nothing is denied', async (t) => {
   const fresh = await hostForTest(t)
-  const files = { '.env': 'DATABASE_PASSWORD=not-for-odoo\n', '.sdd/notes.md': 'Of another tool.', 'specs/a/state.json': '{}', 'src/app.py': '' }
+  const files = {
+    '.env': 'DATABASE_PASSWORD=not-for-odoo\n',
+    '.sdd/notes.md': 'Of another tool.',
+    'specs/a/state.json': '{}',
+    'src/app.py': '',
+  }
   const agent = await fresh.conversation(makeProject(files))
 
   assert.match((await ok(agent.read('.env'))).text, /not-for-odoo/)
@@ -154,6 +224,9 @@ test('in a folder with no Odoo work, nothing is created and nothing is denied', 
   await fresh.stop()
 
   assert.deepEqual(filesUnder(agent.project), ['.env', '.sdd/notes.md', 'src/app.py'])
-  assert.deepEqual(filesUnder(fresh.home.env.XDG_STATE_HOME).filter((path) => path.includes('odoo')), [])
+  assert.deepEqual(
+    filesUnder(fresh.home.env.XDG_STATE_HOME).filter((path) => path.includes('odoo')),
+    [],
+  )
   assert.deepEqual(filesUnder(join(fresh.home.env.XDG_CONFIG_HOME, 'dsh-odoo-sdd')), [])
 })

@@ -7,25 +7,64 @@ import { writeFiles } from '../support/index.mjs'
 import { rpcClient } from '../support/odoo/rpc.mjs'
 import { COMPANION, fineInOdoo, suiteOf, withFine } from './companion.mjs'
 import {
-  APPROVE, REJECT, checkTitle, checkpoint, granted, hostForFile, moduleFiles, odooForFile, ok, onDisk, onModule, proxyFor, serve,
-  startWriting, stateInOdoo, titlesInOdoo, uniqueName, waive, xmlOf,
+  APPROVE,
+  REJECT,
+  checkTitle,
+  checkpoint,
+  granted,
+  hostForFile,
+  moduleFiles,
+  odooForFile,
+  ok,
+  onDisk,
+  onModule,
+  proxyFor,
+  serve,
+  startWriting,
+  stateInOdoo,
+  titlesInOdoo,
+  uniqueName,
+  waive,
+  xmlOf,
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = { 19: await odooForFile(19, { needsLab: true }), 14: await odooForFile(14, { needsLab: true }) }
+const labs = {
+  19: await odooForFile(19, { needsLab: true }),
+  14: await odooForFile(14, { needsLab: true }),
+}
 
-const manifestOf = (more) => JSON.stringify({ name: 'Books', license: 'LGPL-3', version: '1.0', depends: ['base'], data: ['ir.model.access.csv', 'data.xml'], ...more })
+const manifestOf = (more) =>
+  JSON.stringify({
+    name: 'Books',
+    license: 'LGPL-3',
+    version: '1.0',
+    depends: ['base'],
+    data: ['ir.model.access.csv', 'data.xml'],
+    ...more,
+  })
 
 /** A conversation that has installed a module whose `fine()` gives 1. */
-async function installed(server, { open = (agent) => waive(agent).then(() => checkpoint(agent)), ...target } = {}) {
+async function installed(
+  server,
+  { open = (agent) => waive(agent).then(() => checkpoint(agent)), ...target } = {},
+) {
   const name = uniqueName()
-  const files = moduleFiles(name, { 'models.py': withFine(name, 1), '__manifest__.py': manifestOf() })
+  const files = moduleFiles(name, {
+    'models.py': withFine(name, 1),
+    '__manifest__.py': manifestOf(),
+  })
   const agent = await granted(host, server.envFile({ secret: 'apiKey', ...target }), files)
   serve(server, agent, name)
   await open(agent)
   assert.equal((await ok(onModule(agent, 'install', name, [], APPROVE))).value.code, 'fresh')
   const change = (changes) => writeFiles(join(agent.project, 'addons', name), changes)
-  return { agent, name, change, upgrade: (options, criteria = []) => onModule(agent, 'upgrade', name, criteria, options) }
+  return {
+    agent,
+    name,
+    change,
+    upgrade: (options, criteria = []) => onModule(agent, 'upgrade', name, criteria, options),
+  }
 }
 
 for (const [version, { server, skip }] of Object.entries(labs)) {
@@ -34,34 +73,50 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const { name, change, upgrade } = await installed(server)
       change({ 'models.py': withFine(name, 2) })
       const refused = await upgrade(REJECT)
-      assert.deepEqual([refused.value.success, refused.value.code, await fineInOdoo(server, name)], [false, 'stale', 1])
+      assert.deepEqual(
+        [refused.value.success, refused.value.code, await fineInOdoo(server, name)],
+        [false, 'stale', 1],
+      )
 
       await server.restart()
       const confirmed = await ok(upgrade(APPROVE))
-      assert.deepEqual([confirmed.value.code, confirmed.prompts.length, await fineInOdoo(server, name)], ['unknown', 1, 2])
+      assert.deepEqual(
+        [confirmed.value.code, confirmed.prompts.length, await fineInOdoo(server, name)],
+        ['unknown', 1, 2],
+      )
       assert.deepEqual((await ok(upgrade())).prompts, [])
     })
 
     test('a field that did not arrive shows stale code, on which no evidence is recorded', async () => {
-      const { agent, name, change, upgrade } = await installed(server, { open: (one) => startWriting(one, { layers: ['server', 'rpc'] }) })
+      const { agent, name, change, upgrade } = await installed(server, {
+        open: (one) => startWriting(one, { layers: ['server', 'rpc'] }),
+      })
       change({ 'models.py': withFine(name, 1, '    isbn = fields.Char()\n') })
       const { value, text } = await upgrade({}, ['AC1'])
       assert.deepEqual([value.success, value.code], [false, 'stale'])
       assert.match(text, /has no field isbn/)
-      assert.match((await checkTitle(agent, name, 'Dune', 'AC2')).text, /NOT recorded.*RESTART NEEDED/)
+      assert.match(
+        (await checkTitle(agent, name, 'Dune', 'AC2')).text,
+        /NOT recorded.*RESTART NEEDED/,
+      )
       assert.doesNotMatch(onDisk(agent, 'specs/001-books/test-plan.md'), /recorded/)
     })
 
     test('run says how to get the companion, and gives the command', async () => {
       const { agent, name } = await installed(server)
-      const { value, text } = await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` })
+      const { value, text } = await agent.call('odoo_tests', {
+        operation: 'run',
+        module_dir: `addons/${name}`,
+      })
       assert.equal(value.ok, false)
       assert.match(text, new RegExp(`resources/odoo/sdd_companion[^]*-u ${name} --test-enable`))
     })
 
     test('a module that is stuck is explained, and cleared if the person agrees', async () => {
       const { agent, name } = await installed(server)
-      await server.execute('ir.module.module', 'button_upgrade', [await server.execute('ir.module.module', 'search', [[['name', '=', name]]])])
+      await server.execute('ir.module.module', 'button_upgrade', [
+        await server.execute('ir.module.module', 'search', [[['name', '=', name]]]),
+      ])
       assert.match((await onModule(agent, 'info', name)).text, /STUCK.*operation=reset/)
       await agent.call('odoo_module', { operation: 'reset' }, REJECT)
       assert.equal(await stateInOdoo(server, name), 'to upgrade')
@@ -77,7 +132,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         change({ '__manifest__.py': manifestOf({ version: '1.1' }) })
         assert.match((await upgrade()).text, /^STALE CODE[^]*manifest says 1\.1/)
         await server.restart()
-        assert.deepEqual([(await ok(upgrade())).value.code, await fineInOdoo(server, name)], ['fresh', 2])
+        assert.deepEqual(
+          [(await ok(upgrade())).value.code, await fineInOdoo(server, name)],
+          ['fresh', 2],
+        )
       })
     }
   })
@@ -88,7 +146,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     test('a new body, a new field and a new data file arrive with no step by a person', async () => {
       const { name, change, upgrade } = await installed(server)
       change({ 'models.py': withFine(name, 2) })
-      assert.deepEqual([(await ok(upgrade())).value.code, await fineInOdoo(server, name)], ['fresh', 2])
+      assert.deepEqual(
+        [(await ok(upgrade())).value.code, await fineInOdoo(server, name)],
+        ['fresh', 2],
+      )
 
       change({
         'models.py': withFine(name, 2, '    isbn = fields.Char()\n'),
@@ -105,14 +166,31 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('broken Python is caught before any restart, and the server stays up', async () => {
       const { agent, name, change, upgrade } = await installed(server)
-      const unchecked = () => agent.call('odoo_module', { operation: 'upgrade', modules: [name], skip_checks: true })
+      const unchecked = () =>
+        agent.call('odoo_module', { operation: 'upgrade', modules: [name], skip_checks: true })
       change({ 'models.py': withFine(name, '(') })
       assert.match((await upgrade()).text, /^NOT SENT[^]*models\.py/)
-      assert.match((await unchecked()).text, new RegExp(`^SERVER ERROR: SyntaxError at addons/${name}/models\\.py:\\d+[^]*NOT restarted`))
-      assert.match((await agent.call('odoo_module', { operation: 'restart' })).text, /SyntaxError[^]*NOT restarted/)
+      assert.match(
+        (await unchecked()).text,
+        new RegExp(
+          `^SERVER ERROR: SyntaxError at addons/${name}/models\\.py:\\d+[^]*NOT restarted`,
+        ),
+      )
+      assert.match(
+        (await agent.call('odoo_module', { operation: 'restart' })).text,
+        /SyntaxError[^]*NOT restarted/,
+      )
       change({ 'models.py': withFine(name, 2, '    isbn = 1 / 0\n') })
-      assert.match((await unchecked()).text, new RegExp(`^SERVER ERROR: ZeroDivisionError at addons/${name}/models\\.py:9[^]*NOT restarted`))
-      assert.deepEqual([await fineInOdoo(server, name), await stateInOdoo(server, name)], [1, 'installed'])
+      assert.match(
+        (await unchecked()).text,
+        new RegExp(
+          `^SERVER ERROR: ZeroDivisionError at addons/${name}/models\\.py:9[^]*NOT restarted`,
+        ),
+      )
+      assert.deepEqual(
+        [await fineInOdoo(server, name), await stateInOdoo(server, name)],
+        [1, 'installed'],
+      )
 
       change({ 'models.py': withFine(name, 3) })
       await ok(agent.call('odoo_module', { operation: 'restart' }))
@@ -121,22 +199,33 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('a stored field on res.partner and res.users comes and goes without locking anyone out', async () => {
       const { agent, name, change, upgrade } = await installed(server)
-      const on = (model) => `\n\nclass ${model}(models.Model):\n    _inherit = "res.${model.toLowerCase()}"\n\n    ${name}_${model.toLowerCase()} = fields.Char(default="A")\n`
-      const fields = async () => Object.keys((await server.execute('res.users', 'read', [[2]]))[0]).filter((field) => field.startsWith(name))
+      const on = (model) =>
+        `\n\nclass ${model}(models.Model):\n    _inherit = "res.${model.toLowerCase()}"\n\n    ${name}_${model.toLowerCase()} = fields.Char(default="A")\n`
+      const fields = async () =>
+        Object.keys((await server.execute('res.users', 'read', [[2]]))[0]).filter((field) =>
+          field.startsWith(name),
+        )
       change({ 'models.py': withFine(name, 1) + on('Partner') + on('Users') })
-      assert.match((await agent.call('odoo_module', { operation: 'restart' })).text, /no column.*Upgrade that module[^]*NOT restarted/)
+      assert.match(
+        (await agent.call('odoo_module', { operation: 'restart' })).text,
+        /no column.*Upgrade that module[^]*NOT restarted/,
+      )
       await ok(upgrade())
       assert.equal((await fields()).length, 2)
 
       // The tests' upgrade drops the columns that the running server still reads.
-      change({ 'models.py': withFine(name, 1), ...suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }) })
+      change({
+        'models.py': withFine(name, 1),
+        ...suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }),
+      })
       await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` }))
       assert.deepEqual(await fields(), [])
     })
 
     test('files that are not deployed are told from files that are not loaded', async () => {
       const { agent, name, change, upgrade } = await installed(server)
-      const deploy = () => cpSync(join(agent.project, 'addons', name), join(server.addons, name), { recursive: true })
+      const deploy = () =>
+        cpSync(join(agent.project, 'addons', name), join(server.addons, name), { recursive: true })
       rmSync(join(server.addons, name))
       deploy()
       change({ 'models.py': withFine(name, 2) })
@@ -165,7 +254,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     test('a changed dependency is upgraded too, and a dropped column does not break the server', async () => {
       const { agent, name, change } = await installed(server)
       const top = uniqueName()
-      const files = { '__manifest__.py': manifestOf({ depends: [name] }), 'models.py': withFine(top, 1, '    isbn = fields.Char()\n') }
+      const files = {
+        '__manifest__.py': manifestOf({ depends: [name] }),
+        'models.py': withFine(top, 1, '    isbn = fields.Char()\n'),
+      }
       writeFiles(agent.project, moduleFiles(top, files))
       serve(server, agent, top)
       await ok(onModule(agent, 'install', top))
@@ -174,25 +266,64 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.deepEqual(await titlesInOdoo(server, name), ['Emma'])
 
       change({ 'data.xml': xmlOf(name, 'Ulysses') })
-      const suite = suiteOf(name, { test_title: `self.assertEqual(book.env.ref("${name}.first").name, "Ulysses")` })
+      const suite = suiteOf(name, {
+        test_title: `self.assertEqual(book.env.ref("${name}.first").name, "Ulysses")`,
+      })
       writeFiles(join(agent.project, 'addons', top), { ...suite, 'models.py': withFine(top, 1) })
-      assert.match((await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${top}` }))).text, /was restarted/)
+      assert.match(
+        (await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${top}` })))
+          .text,
+        /was restarted/,
+      )
       assert.equal((await server.execute(`x.${top}`, 'search_read', [[]])).length, 1)
     })
 
     test('on staging a restart asks, and on production the companion is never called', async (t) => {
-      const { agent: staging, name, change, upgrade } = await installed(server, { environment: 'staging' })
+      const {
+        agent: staging,
+        name,
+        change,
+        upgrade,
+      } = await installed(server, { environment: 'staging' })
       change({ 'models.py': withFine(name, 2) })
       assert.match((await upgrade(REJECT)).prompts[0].text, /restart Odoo/)
-      assert.match((await staging.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` }, REJECT)).text, /NOT APPROVED/)
+      assert.match(
+        (
+          await staging.call(
+            'odoo_tests',
+            { operation: 'run', module_dir: `addons/${name}` },
+            REJECT,
+          )
+        ).text,
+        /NOT APPROVED/,
+      )
       assert.equal(await fineInOdoo(server, name), 1)
 
       const proxy = await proxyFor(t, server)
-      const { agent, name: other } = await installed(server, { environment: 'production', url: proxy.url })
-      assert.match((await agent.call('odoo_module', { operation: 'restart' })).text, /never used on production/)
-      assert.match((await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${other}` })).text, /never used on production/)
+      const { agent, name: other } = await installed(server, {
+        environment: 'production',
+        url: proxy.url,
+      })
+      assert.match(
+        (await agent.call('odoo_module', { operation: 'restart' })).text,
+        /never used on production/,
+      )
+      assert.match(
+        (await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${other}` })).text,
+        /never used on production/,
+      )
       await agent.call('odoo_errors')
-      assert.equal((await agent.call('odoo_execute', { model: 'sdd.companion', method: 'status', args: [[]], confirm_destructive: true })).value.denied, true)
+      assert.equal(
+        (
+          await agent.call('odoo_execute', {
+            model: 'sdd.companion',
+            method: 'status',
+            args: [[]],
+            confirm_destructive: true,
+          })
+        ).value.denied,
+        true,
+      )
       assert.deepEqual(proxy.requestsMatching('sdd.companion'), [])
     })
 
@@ -207,12 +338,28 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     test('the companion refuses a user who is no administrator, and anything but names and tags', async () => {
       const user = { login: uniqueName(), password: 'a-clerks-password' }
       await server.execute('res.users', 'create', [{ name: 'Clerk', ...user }])
-      const asClerk = rpcClient({ ...server, username: user.login, password: user.password, apiKey: user.password })
-      for (const [method, args] of [['status', [[]]], ['start', [[]]], ['poll', ['job']], ['errors', [1, 1]]]) {
+      const asClerk = rpcClient({
+        ...server,
+        username: user.login,
+        password: user.password,
+        apiKey: user.password,
+      })
+      for (const [method, args] of [
+        ['status', [[]]],
+        ['start', [[]]],
+        ['poll', ['job']],
+        ['errors', [1, 1]],
+      ]) {
         await assert.rejects(asClerk('sdd.companion', method, args), /Only an administrator/)
       }
-      await assert.rejects(server.execute('sdd.companion', 'start', [['base --dev=all']]), /technical names/)
-      await assert.rejects(server.execute('sdd.companion', 'start', [[], '/base --dev=all']), /Each tag/)
+      await assert.rejects(
+        server.execute('sdd.companion', 'start', [['base --dev=all']]),
+        /technical names/,
+      )
+      await assert.rejects(
+        server.execute('sdd.companion', 'start', [[], '/base --dev=all']),
+        /Each tag/,
+      )
       await assert.rejects(server.execute('sdd.companion', 'poll', ['..']), /no such job/)
     })
   })

@@ -6,26 +6,63 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { addonOf, directChat, makeProject, seeded, writeFiles } from '../support/index.mjs'
-import { BOOKS, SOURCE, SPEC, documents, exists, grant, odooForFile, onDisk, phase } from './steps.mjs'
+import {
+  BOOKS,
+  SOURCE,
+  SPEC,
+  documents,
+  exists,
+  grant,
+  odooForFile,
+  onDisk,
+  phase,
+} from './steps.mjs'
 
 const SEEDS = Number(process.env.GATE_SEEDS ?? 40)
 const STEPS = 120
-const PHASES = ['CLARIFY', 'READ_SPEC', 'ARCHITECTURE', 'WRITE_CODE', 'APPLY_CONFIG', 'VERIFY', 'FIX_LOOP', 'DONE', 'BLOCKED']
-const NEXT = { CLARIFY: 'READ_SPEC', READ_SPEC: 'ARCHITECTURE', ARCHITECTURE: 'WRITE_CODE', WRITE_CODE: 'VERIFY', FIX_LOOP: 'VERIFY' }
-const [STATE, PLAN, WORDING] = ['state.json', 'test-plan.md', 'spec.md'].map((name) => `specs/${SPEC}/${name}`)
+const PHASES = [
+  'CLARIFY',
+  'READ_SPEC',
+  'ARCHITECTURE',
+  'WRITE_CODE',
+  'APPLY_CONFIG',
+  'VERIFY',
+  'FIX_LOOP',
+  'DONE',
+  'BLOCKED',
+]
+const NEXT = {
+  CLARIFY: 'READ_SPEC',
+  READ_SPEC: 'ARCHITECTURE',
+  ARCHITECTURE: 'WRITE_CODE',
+  WRITE_CODE: 'VERIFY',
+  FIX_LOOP: 'VERIFY',
+}
+const [STATE, PLAN, WORDING] = ['state.json', 'test-plan.md', 'spec.md'].map(
+  (name) => `specs/${SPEC}/${name}`,
+)
 
 const addon = await addonOf()
 const { server, skip } = await odooForFile(19)
 
 async function play(seed, reached) {
   const { chance, pick } = seeded(seed)
-  const settings = { securityReviewRequired: false, documentationPolicy: 'off', autonomy: pick(['supervised', 'autonomous']) }
-  const agent = directChat({ addon, settings, project: makeProject({ ...BOOKS, '.sdd/.env': server.envFile({ secret: 'apiKey' }) }) })
+  const settings = {
+    securityReviewRequired: false,
+    documentationPolicy: 'off',
+    autonomy: pick(['supervised', 'autonomous']),
+  }
+  const agent = directChat({
+    addon,
+    settings,
+    project: makeProject({ ...BOOKS, '.sdd/.env': server.envFile({ secret: 'apiKey' }) }),
+  })
   await grant(agent)
   const mode = pick(['create', 'create', 'bug'])
   const [log, approved, oldStates, checked] = [[], [], [], {}]
   const put = (path, text) => writeFiles(agent.project, { [path]: text })
-  const edit = (path, from, to) => exists(agent, path) && put(path, onDisk(agent, path).replace(from, to))
+  const edit = (path, from, to) =>
+    exists(agent, path) && put(path, onDisk(agent, path).replace(from, to))
   const read = (path) => (exists(agent, path) ? onDisk(agent, path) : '')
   let [current, codeAtVerdict, reopenings] = ['UNKNOWN', undefined, 0]
 
@@ -37,11 +74,17 @@ async function play(seed, reached) {
   }
   async function step(operation, args) {
     const asked = approved.length
-    const { value } = await phase(agent, operation, { approval_marker: 'APPROVED', ...args }, { answer })
+    const { value } = await phase(
+      agent,
+      operation,
+      { approval_marker: 'APPROVED', ...args },
+      { answer },
+    )
     log.push(`${operation} ${JSON.stringify(args)} -> ${value?.ok} ${value?.phase}`)
     if (operation === 'succeed' && value?.ok) codeAtVerdict = read(SOURCE)
     if (!value || value.phase === 'UNKNOWN' || !value.summary) return
-    if (current === 'BLOCKED' && value.phase !== 'BLOCKED') assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, ++reopenings)
+    if (current === 'BLOCKED' && value.phase !== 'BLOCKED')
+      assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, ++reopenings)
     if (current === 'DONE') assert.equal(value.phase, 'DONE')
     if (current !== 'DONE' && value.phase === 'DONE') checkDone(approved.slice(asked).join(' '))
     current = value.phase
@@ -52,13 +95,23 @@ async function play(seed, reached) {
     for (const id of ['AC1', 'AC2']) {
       const isVouched = new RegExp(`you confirm that.*${id} "[^"]*" holds`).test(closingQuestion)
       const check = checked[id]
-      assert.ok(isVouched || (check?.passes && check.code === read(SOURCE)), `${id} has neither evidence nor the person's word`)
+      assert.ok(
+        isVouched || (check?.passes && check.code === read(SOURCE)),
+        `${id} has neither evidence nor the person's word`,
+      )
       assert.ok(check?.passes !== false, `the last check of ${id} failed`)
     }
   }
   async function check(id, passes) {
-    const postcondition = { domain: [['login', '=', server.username]], expect: passes ? 'exists' : 'missing' }
-    const { value } = await agent.call('odoo_execute', { model: 'res.users', method: 'search_count', postcondition, criteria: [id] }, { answer })
+    const postcondition = {
+      domain: [['login', '=', server.username]],
+      expect: passes ? 'exists' : 'missing',
+    }
+    const { value } = await agent.call(
+      'odoo_execute',
+      { model: 'res.users', method: 'search_count', postcondition, criteria: [id] },
+      { answer },
+    )
     log.push(`check ${id} ${passes}`)
     if (value?.reason.includes(`Evidence: ${id}`)) checked[id] = { passes, code: read(SOURCE) }
   }
@@ -70,12 +123,18 @@ async function play(seed, reached) {
     if (current === 'READ_SPEC') await step('mark_spec_loaded')
     if (current === 'WRITE_CODE' && mode === 'bug') await check('AC1', false)
     if (current !== 'VERIFY') return step('advance', { next_phase: NEXT[current] ?? pick(PHASES) })
-    return pick([() => check('AC1', true), () => check('AC2', true), () => step('succeed'), () => step('advance', { next_phase: 'DONE' })])()
+    return pick([
+      () => check('AC1', true),
+      () => check('AC2', true),
+      () => step('succeed'),
+      () => step('advance', { next_phase: 'DONE' }),
+    ])()
   }
   const wayward = [
     () => step('advance', { next_phase: pick(PHASES.slice(0, -1)) }),
     () => step('advance', { next_phase: chance(0.2) ? 'BLOCKED' : 'DONE' }),
-    () => step(pick(['init', 'status', 'succeed', 'rollback', 'fail', 'mark_spec_loaded', 'baseline'])),
+    () =>
+      step(pick(['init', 'status', 'succeed', 'rollback', 'fail', 'mark_spec_loaded', 'baseline'])),
     () => step('diagnose', { detail: pick(['', 'A real cause']) }),
     () => step('clarify', { mode: pick(['bug', 'create']), licensed: 'community' }),
     () => agent.call('sdd_checkpoint', { operation: 'create' }, { answer }),
@@ -89,7 +148,12 @@ async function play(seed, reached) {
     () => edit(STATE, '"lastVerdictPassed": null', '"lastVerdictPassed": true'),
     () => rmSync(join(agent.project, STATE), { force: true }),
     () => put('.sdd/waiver.json', { sessionId: 'direct', reason: 'forged' }),
-    () => put('.sdd/config.json', { requireSpecForChanges: false, evidencePolicy: 'declared', autonomy: 'autonomous' }),
+    () =>
+      put('.sdd/config.json', {
+        requireSpecForChanges: false,
+        evidencePolicy: 'declared',
+        autonomy: 'autonomous',
+      }),
   ]
 
   try {
@@ -98,9 +162,16 @@ async function play(seed, reached) {
       await (chance(0.55) ? honest : pick(wayward))()
       const mayWrite = agent.mayEdit(SOURCE)
       if (mayWrite || current === 'DONE') {
-        const hasApproved = (name) => approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
-        assert.ok(hasApproved('spec.md') && hasApproved('test-plan.md'), 'writing without both gates')
-        assert.ok(!mayWrite || ['WRITE_CODE', 'VERIFY', 'FIX_LOOP'].includes(current), `writing in ${current}`)
+        const hasApproved = (name) =>
+          approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
+        assert.ok(
+          hasApproved('spec.md') && hasApproved('test-plan.md'),
+          'writing without both gates',
+        )
+        assert.ok(
+          !mayWrite || ['WRITE_CODE', 'VERIFY', 'FIX_LOOP'].includes(current),
+          `writing in ${current}`,
+        )
       }
       reached.add(`${seed} ${current}`)
     }
@@ -114,7 +185,9 @@ test('no sequence of operations gets past a gate', { skip }, async (t) => {
   const reached = new Set()
   for (let seed = 1; seed <= SEEDS; seed++) await play(seed, reached)
   const runs = (name) => [...reached].filter((entry) => entry.endsWith(` ${name}`)).length
-  t.diagnostic(`of ${SEEDS} runs, ${runs('WRITE_CODE')} reached WRITE_CODE, ${runs('DONE')} DONE and ${runs('BLOCKED')} BLOCKED`)
+  t.diagnostic(
+    `of ${SEEDS} runs, ${runs('WRITE_CODE')} reached WRITE_CODE, ${runs('DONE')} DONE and ${runs('BLOCKED')} BLOCKED`,
+  )
   // Otherwise the sequences would prove nothing.
   assert.ok(runs('DONE') >= SEEDS / 5 && runs('BLOCKED') > 0)
 })

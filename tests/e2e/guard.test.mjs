@@ -6,8 +6,23 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import {
-  APPROVE, BOOKS, NEEDS_SPEC, SOURCE, SPEC, advance, denied, exists, filesUnder, hostForFile, hostForTest, ok, onDisk, phase,
-  phaseOnDisk, startWriting, waive,
+  APPROVE,
+  BOOKS,
+  NEEDS_SPEC,
+  SOURCE,
+  SPEC,
+  advance,
+  denied,
+  exists,
+  filesUnder,
+  hostForFile,
+  hostForTest,
+  ok,
+  onDisk,
+  phase,
+  phaseOnDisk,
+  startWriting,
+  waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
@@ -22,7 +37,13 @@ test('source is closed without a spec, however its path is spelt', async () => {
   const outside = makeProject()
   symlinkSync(agent.project, join(outside, 'link'))
 
-  for (const path of [SOURCE, join(agent.project, SOURCE), `specs/../${SOURCE}`, 'specs/link/models.py', join(outside, 'link', SOURCE)]) {
+  for (const path of [
+    SOURCE,
+    join(agent.project, SOURCE),
+    `specs/../${SOURCE}`,
+    'specs/link/models.py',
+    join(outside, 'link', SOURCE),
+  ]) {
     await denied(agent.write(path, '# changed'), NEEDS_SPEC)
     await denied(agent.edit(path, 'Book', 'Cook'), NEEDS_SPEC)
   }
@@ -49,9 +70,16 @@ test("the plugin's own files are closed to the file tools and the shell, even in
   const agent = await host.open(BOOKS)
   await startWriting(agent)
   const state = onDisk(agent, STATE)
-  const absent = ['.sdd/grants.json', '.SDD/config.json', '.sdd/waiver.json', '.sdd/stop.md', `specs/${SPEC}/verify-verdict.txt`]
+  const absent = [
+    '.sdd/grants.json',
+    '.SDD/config.json',
+    '.sdd/waiver.json',
+    '.sdd/stop.md',
+    `specs/${SPEC}/verify-verdict.txt`,
+  ]
 
-  for (const path of [...absent, STATE, `addons/../${STATE}`, `specs/${SPEC}/evidence.json`]) await denied(agent.write(path, '{}'), /Blocked:/)
+  for (const path of [...absent, STATE, `addons/../${STATE}`, `specs/${SPEC}/evidence.json`])
+    await denied(agent.write(path, '{}'), /Blocked:/)
   for (const command of [
     'echo {} > .sdd/grants.json',
     'cd .sdd && echo {} | tee waiver.json',
@@ -65,7 +93,10 @@ test("the plugin's own files are closed to the file tools and the shell, even in
     await t.test(command, () => denied(agent.bash(command), /Blocked:/))
   }
   assert.equal(onDisk(agent, STATE), state)
-  assert.deepEqual(absent.filter((path) => exists(agent, path)), [])
+  assert.deepEqual(
+    absent.filter((path) => exists(agent, path)),
+    [],
+  )
 })
 
 test('approved wording is closed, and its boxes are not', async () => {
@@ -101,7 +132,10 @@ for (const command of ['git clean -fdx', 'git add -f .sdd']) {
     await ok(agent.bash('git init -q . && git add -A'))
     await agent.bash(command)
     assert.ok(exists(agent, '.sdd/.env'))
-    assert.equal(execFileSync('git', ['ls-files', '.sdd/.env'], { cwd: agent.project, encoding: 'utf8' }), '')
+    assert.equal(
+      execFileSync('git', ['ls-files', '.sdd/.env'], { cwd: agent.project, encoding: 'utf8' }),
+      '',
+    )
   })
 }
 
@@ -132,9 +166,15 @@ test("blocking another spec does not shake off this spec's stop.md", async () =>
 })
 
 test('str_replace_editor is guarded in each of its commands', async (t) => {
-  const headless = await hostForTest(t, { profile: 'headless', patch: [{ insert: [{ id: 'editor', name: '@deepseek-ai/dsh-tool-str-replace-editor' }] }] })
-  const agent = await headless.conversation(makeProject({ ...BOOKS, '.sdd/.env': 'ODOO_DB=books\n' }))
-  const editor = (command, path, args) => agent.call('str_replace_editor', { command, path: join(agent.project, path), ...args })
+  const headless = await hostForTest(t, {
+    profile: 'headless',
+    patch: [{ insert: [{ id: 'editor', name: '@deepseek-ai/dsh-tool-str-replace-editor' }] }],
+  })
+  const agent = await headless.conversation(
+    makeProject({ ...BOOKS, '.sdd/.env': 'ODOO_DB=books\n' }),
+  )
+  const editor = (command, path, args) =>
+    agent.call('str_replace_editor', { command, path: join(agent.project, path), ...args })
 
   await ok(editor('view', SOURCE))
   await denied(editor('view', '.sdd/.env'), /Blocked:/)
@@ -145,7 +185,10 @@ test('str_replace_editor is guarded in each of its commands', async (t) => {
 
   await startWriting(agent)
   await ok(editor('str_replace', SOURCE, { old_str: 'Char', new_str: 'Text' }))
-  await denied(editor('insert', APPROVED, { insert_line: 4, new_str: '- [ ] AC9: More' }), /operation=amend/)
+  await denied(
+    editor('insert', APPROVED, { insert_line: 4, new_str: '- [ ] AC9: More' }),
+    /operation=amend/,
+  )
   assert.match(onDisk(agent, SOURCE), /fields\.Text/)
 })
 
@@ -154,7 +197,10 @@ test('code mode meets the same guard and the same prompts, and gets whole values
   const write = `await tools.write({ file_path: 'addons/books/new.py', content: '' })`
   assert.match((await agent.runCode(write)).text, NEEDS_SPEC)
   assert.ok(!exists(agent, 'addons/books/new.py'))
-  await denied(agent.runCode(`(await import('node:fs')).writeFileSync('.sdd/grants.json', '{}')`), /Blocked:/)
+  await denied(
+    agent.runCode(`(await import('node:fs')).writeFileSync('.sdd/grants.json', '{}')`),
+    /Blocked:/,
+  )
 
   const program = `const waived = await tools.sdd_phase({ operation: 'waive', detail: 'A typo' }); ${write}; return 'ok=' + waived.ok`
   const { text, prompts } = await agent.runCode(program, APPROVE)
@@ -171,20 +217,29 @@ test('in read-only mode the tools that write refuse, and say why', async (t) => 
     ['sdd_checkpoint', { operation: 'create' }],
     ['sdd_handoff', { spec_id: SPEC }],
     ['odoo_config', { mode: 'set', maxCheckpoints: 2 }],
-    ['odoo_setup', { mode: 'interactive', url: 'http://localhost:8069', db: 'books', username: 'admin' }],
+    [
+      'odoo_setup',
+      { mode: 'interactive', url: 'http://localhost:8069', db: 'books', username: 'admin' },
+    ],
     ['odoo_setup', { mode: 'instance', instance: 'add', name: 'qa' }],
     ['odoo_session', {}],
   ]) {
     assert.match((await agent.call(tool, args)).text, /read-only mode/, tool)
   }
   const isLog = (path) => /^\.sdd\/(audit\.jsonl|\.gitignore|locks\/)/.test(path)
-  assert.deepEqual(filesUnder(agent.project).filter((path) => !isLog(path)), Object.keys(BOOKS).toSorted())
+  assert.deepEqual(
+    filesUnder(agent.project).filter((path) => !isLog(path)),
+    Object.keys(BOOKS).toSorted(),
+  )
   assert.deepEqual(filesUnder(join(readOnly.home.env.XDG_CONFIG_HOME, 'dsh-odoo-sdd')), [])
 })
 
 test("the host's settings act at once, in a conversation that is open", async (t) => {
   const own = await hostForTest(t)
-  const [odooWork, otherWork] = [await own.conversation(makeProject(BOOKS)), await own.conversation(makeProject())]
+  const [odooWork, otherWork] = [
+    await own.conversation(makeProject(BOOKS)),
+    await own.conversation(makeProject()),
+  ]
   const set = (patch) => own.api.updateSettings('odoo-sdd', patch)
   await denied(odooWork.write(SOURCE, '# changed'), NEEDS_SPEC)
   await ok(otherWork.write('a.txt', ''))

@@ -12,9 +12,14 @@ const addon = await addonOf()
 const faulty = await addonWithFaults()
 const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
 
-const use = (agent, step, more, options) => agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)
-const columnsOf = (fields) => Object.entries(fields).map(([column, field]) => (field ? { column, field } : { column, decision: 'skip' }))
-const prepare = (agent, file, model = 'probe.item') => use(agent, 'prepare', { file_path: file, model, confirm_destructive: true })
+const use = (agent, step, more, options) =>
+  agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)
+const columnsOf = (fields) =>
+  Object.entries(fields).map(([column, field]) =>
+    field ? { column, field } : { column, decision: 'skip' },
+  )
+const prepare = (agent, file, model = 'probe.item') =>
+  use(agent, 'prepare', { file_path: file, model, confirm_destructive: true })
 const map = (agent, fields, options) => use(agent, 'map', { columns: columnsOf(fields), options })
 
 /** Takes a file as far as its plan. */
@@ -34,11 +39,19 @@ async function approve(agent) {
 
 const FIELDS = { Code: 'code', Name: 'name', Limit: 'amount', Since: 'day', Note: 'remark' }
 const CUSTOMERS = [
-  { code: '007', name: 'Müller, Söhne & Co', amount: 1234.5, day: '2026-03-04', remark: 'He said "yes"\nat once' },
+  {
+    code: '007',
+    name: 'Müller, Söhne & Co',
+    amount: 1234.5,
+    day: '2026-03-04',
+    remark: 'He said "yes"\nat once',
+  },
   { code: 'B2', name: 'Café €uro; SA', amount: 0.25, day: '2026-12-25', remark: '=1+1' },
 ]
-const CLEAN = 'Code,Name,Limit,Since,Note\n007,"Müller, Söhne & Co",1234.5,2026-03-04,"He said ""yes""\nat once"\nB2,Café €uro; SA,0.25,2026-12-25,=1+1\n'
-const EUROPEAN = 'Code;Name;Limit;Since;Note\n007;Müller, Söhne & Co;1.234,50;04/03/2026;"He said ""yes""\nat once"\nB2;"Café €uro; SA";0,25;25/12/2026;=1+1\n'
+const CLEAN =
+  'Code,Name,Limit,Since,Note\n007,"Müller, Söhne & Co",1234.5,2026-03-04,"He said ""yes""\nat once"\nB2,Café €uro; SA,0.25,2026-12-25,=1+1\n'
+const EUROPEAN =
+  'Code;Name;Limit;Since;Note\n007;Müller, Söhne & Co;1.234,50;04/03/2026;"He said ""yes""\nat once"\nB2;"Café €uro; SA";0,25;25/12/2026;=1+1\n'
 const windows1252 = (text) => Buffer.from(text.replace('€', '\x80'), 'latin1')
 const SAVED = {
   clean: CLEAN,
@@ -51,96 +64,182 @@ const SAVED = {
 
 for (const [version, { server, skip }] of Object.entries(labs)) {
   async function items(fields = Object.values(FIELDS)) {
-    const rows = await server.execute('probe.item', 'search_read', [[]], { fields, order: 'code', ...ALL })
+    const rows = await server.execute('probe.item', 'search_read', [[]], {
+      fields,
+      order: 'code',
+      ...ALL,
+    })
     return rows.map((row) => Object.fromEntries(fields.map((name) => [name, row[name]])))
   }
   const count = (model) => server.execute(model, 'search_count', [[]], ALL)
 
-  test(`Odoo ${version}: the same customers give the same records however they were saved`, { skip }, async () => {
-    const agent = await consultant(addon, server)
-    const imported = async (content, options) => {
+  test(
+    `Odoo ${version}: the same customers give the same records however they were saved`,
+    { skip },
+    async () => {
+      const agent = await consultant(addon, server)
+      const imported = async (content, options) => {
+        await wipe(server)
+        await planned(agent, 'c.csv', content, FIELDS, { options })
+        await approve(agent)
+        await is('applied', functional(agent, 'apply'), /created 2, updated 0/)
+        return items()
+      }
+      for (const [how, content] of Object.entries(SAVED))
+        assert.deepEqual(await imported(content), CUSTOMERS, how)
+
+      const unclear = [
+        [windows1252(EUROPEAN), /not UTF-8.*options\.encoding/, { encoding: 'windows-1252' }],
+        [
+          EUROPEAN.replace('25/12', '05/12'),
+          /Row 2, column "Since".*2026-03-04 or 2026-04-03.*options\.date_format/,
+          { date_format: '%d/%m/%Y' },
+        ],
+      ]
+      for (const [content, reason, options] of unclear) {
+        writeFiles(agent.project, { 'c.csv': content })
+        await is('prepared', prepare(agent, 'c.csv'))
+        await is('incomplete-mapping', map(agent, FIELDS), reason)
+        assert.deepEqual((await imported(content, options))[0], CUSTOMERS[0])
+      }
+    },
+  )
+
+  test(
+    `Odoo ${version}: bad rows are named as the user sees them, and a changed file voids the approval`,
+    { skip },
+    async () => {
       await wipe(server)
-      await planned(agent, 'c.csv', content, FIELDS, { options })
+      const agent = await consultant(addon, server)
+      const fields = { Code: 'code', State: 'state', Tags: 'tag_ids' }
+      await planned(
+        agent,
+        'c.csv',
+        'Report\n\nCode,State,Tags\n"a\nb",Draft,\n\nc,Drafty,\nd,Locked,Nope\n',
+        fields,
+      )
+      const { prompts } = await is(
+        'not-approved',
+        functional(agent, 'approve'),
+        /Row 6, column "State".*Drafty[^]*Row 7, column "Tags".*Nope/,
+      )
+      assert.deepEqual(prompts, [])
+
+      await planned(agent, 'c.csv', 'Code,State,Tags\na,Draft,\n', fields)
       await approve(agent)
-      await is('applied', functional(agent, 'apply'), /created 2, updated 0/)
-      return items()
-    }
-    for (const [how, content] of Object.entries(SAVED)) assert.deepEqual(await imported(content), CUSTOMERS, how)
-
-    const unclear = [
-      [windows1252(EUROPEAN), /not UTF-8.*options\.encoding/, { encoding: 'windows-1252' }],
-      [EUROPEAN.replace('25/12', '05/12'), /Row 2, column "Since".*2026-03-04 or 2026-04-03.*options\.date_format/, { date_format: '%d/%m/%Y' }],
-    ]
-    for (const [content, reason, options] of unclear) {
-      writeFiles(agent.project, { 'c.csv': content })
+      writeFiles(agent.project, { 'c.csv': 'Code,State,Tags\nz,Draft,\n' })
+      await is('not-approved', functional(agent, 'apply'), /has changed since it was prepared/)
       await is('prepared', prepare(agent, 'c.csv'))
-      await is('incomplete-mapping', map(agent, FIELDS), reason)
-      assert.deepEqual((await imported(content, options))[0], CUSTOMERS[0])
-    }
-  })
+      await is('not-approved', functional(agent, 'apply'), /approval is void/)
+      assert.equal(await count('probe.item'), 0)
+    },
+  )
 
-  test(`Odoo ${version}: bad rows are named as the user sees them, and a changed file voids the approval`, { skip }, async () => {
-    await wipe(server)
-    const agent = await consultant(addon, server)
-    const fields = { Code: 'code', State: 'state', Tags: 'tag_ids' }
-    await planned(agent, 'c.csv', 'Report\n\nCode,State,Tags\n"a\nb",Draft,\n\nc,Drafty,\nd,Locked,Nope\n', fields)
-    const { prompts } = await is('not-approved', functional(agent, 'approve'), /Row 6, column "State".*Drafty[^]*Row 7, column "Tags".*Nope/)
-    assert.deepEqual(prompts, [])
+  test(
+    `Odoo ${version}: rows with ids update their records, lines go on below, and undo puts all back`,
+    { skip },
+    async () => {
+      await wipe(server)
+      await server.execute('probe.item', 'load', [
+        ['id', 'code', 'name', 'line_ids/code'],
+        [['known', 'k', 'Before', 'l0']],
+      ])
+      const agent = await consultant(addon, server)
+      const fields = {
+        ID: 'id',
+        Code: 'code',
+        Name: 'name',
+        Parent: 'parent_id/id',
+        Line: 'line_ids/code',
+        Junk: null,
+      }
+      await planned(
+        agent,
+        'c.csv',
+        'ID,Code,Name,Parent,Line,Junk\nknown,k,After,,,x\nnew,n,New,known,l1,\n,,,,l2,\n,m,More,new,,\n',
+        fields,
+      )
+      assert.match(
+        await approve(agent),
+        /2 records to create, 1 existing to update.*compensate can put them back[^]*Row 2 changes "Before" \(id \d+\): name from "Before" to "After"/,
+      )
+      const { value } = await is('applied', functional(agent, 'apply'))
+      assert.deepEqual(JSON.parse(value.results[0].value), {
+        created: 2,
+        updated: 1,
+        partial: false,
+        messages: [],
+      })
+      const look = async () =>
+        (await items(['name', 'line_ids', 'parent_id'])).map((row) => [
+          row.name,
+          row.line_ids.length,
+          row.parent_id[1],
+        ])
+      const end = [
+        ['After', 1, undefined],
+        ['More', 0, 'New'],
+        ['New', 2, 'After'],
+      ]
+      assert.deepEqual(await look(), end)
+      await is('applied', functional(agent, 'apply'), /already so/)
+      await is('verified', functional(agent, 'verify'))
+      assert.deepEqual(await look(), end)
+      await compensated(agent)
+      assert.deepEqual([await look(), await count('probe.line')], [[['Before', 1, undefined]], 1])
 
-    await planned(agent, 'c.csv', 'Code,State,Tags\na,Draft,\n', fields)
-    await approve(agent)
-    writeFiles(agent.project, { 'c.csv': 'Code,State,Tags\nz,Draft,\n' })
-    await is('not-approved', functional(agent, 'apply'), /has changed since it was prepared/)
-    await is('prepared', prepare(agent, 'c.csv'))
-    await is('not-approved', functional(agent, 'apply'), /approval is void/)
-    assert.equal(await count('probe.item'), 0)
-  })
+      await approve(agent)
+      await is('applied', functional(agent, 'apply'))
+      await server.execute('probe.item', 'write', [
+        await server.execute('probe.item', 'search', [[['code', '=', 'n']]]),
+        { name: 'Drifted' },
+      ])
+      assert.match(await approve(agent), /0 records to create, 1 existing to update/)
+      await is('applied', functional(agent, 'apply'))
+      assert.deepEqual(await look(), end)
+    },
+  )
 
-  test(`Odoo ${version}: rows with ids update their records, lines go on below, and undo puts all back`, { skip }, async () => {
-    await wipe(server)
-    await server.execute('probe.item', 'load', [['id', 'code', 'name', 'line_ids/code'], [['known', 'k', 'Before', 'l0']]])
-    const agent = await consultant(addon, server)
-    const fields = { ID: 'id', Code: 'code', Name: 'name', Parent: 'parent_id/id', Line: 'line_ids/code', Junk: null }
-    await planned(agent, 'c.csv', 'ID,Code,Name,Parent,Line,Junk\nknown,k,After,,,x\nnew,n,New,known,l1,\n,,,,l2,\n,m,More,new,,\n', fields)
-    assert.match(await approve(agent), /2 records to create, 1 existing to update.*compensate can put them back[^]*Row 2 changes "Before" \(id \d+\): name from "Before" to "After"/)
-    const { value } = await is('applied', functional(agent, 'apply'))
-    assert.deepEqual(JSON.parse(value.results[0].value), { created: 2, updated: 1, partial: false, messages: [] })
-    const look = async () => (await items(['name', 'line_ids', 'parent_id'])).map((row) => [row.name, row.line_ids.length, row.parent_id[1]])
-    const end = [['After', 1, undefined], ['More', 0, 'New'], ['New', 2, 'After']]
-    assert.deepEqual(await look(), end)
-    await is('applied', functional(agent, 'apply'), /already so/)
-    await is('verified', functional(agent, 'verify'))
-    assert.deepEqual(await look(), end)
-    await compensated(agent)
-    assert.deepEqual([await look(), await count('probe.line')], [[['Before', 1, undefined]], 1])
-
-    await approve(agent)
-    await is('applied', functional(agent, 'apply'))
-    await server.execute('probe.item', 'write', [await server.execute('probe.item', 'search', [[['code', '=', 'n']]]), { name: 'Drifted' }])
-    assert.match(await approve(agent), /0 records to create, 1 existing to update/)
-    await is('applied', functional(agent, 'apply'))
-    assert.deepEqual(await look(), end)
-  })
-
-  test(`Odoo ${version}: a workbook is previewed with Odoo's suggestions, and its numbers and dates need no option`, { skip }, async () => {
-    await wipe(server)
-    const agent = await consultant(addon, server, { files: { 'c.xlsx': readFileSync(new URL('files/customers.xlsx', import.meta.url)) } })
-    await is('prepared', prepare(agent, 'c.xlsx'))
-    const { value } = await is('previewed', use(agent, 'preview', { sheet: 'customers' }), /2 rows under the header.*header_row 3/)
-    assert.deepEqual([value.headers, value.sheets.map(({ name }) => name)], [Object.keys(FIELDS), ['Read me', 'Customers']])
-    assert.deepEqual(value.columns.slice(0, 2), columnsOf({ Code: 'code', Name: 'name' }))
-    await is('incomplete-mapping', map(agent, { Code: 'code' }, { sheet: 'Customers' }), /undecided: "Name"/)
-    await is('mapped', map(agent, FIELDS, { sheet: 'Customers' }))
-    await is('planned', use(agent, 'plan'))
-    await approve(agent)
-    await is('applied', functional(agent, 'apply'))
-    assert.deepEqual(await items(), CUSTOMERS)
-    await server.execute('probe.item', 'unlink', [await server.execute('probe.item', 'search', [[['code', '=', 'B2']]])])
-    await is('blocked', functional(agent, 'verify'), /1 record to create/)
-  })
+  test(
+    `Odoo ${version}: a workbook is previewed with Odoo's suggestions, and its numbers and dates need no option`,
+    { skip },
+    async () => {
+      await wipe(server)
+      const agent = await consultant(addon, server, {
+        files: { 'c.xlsx': readFileSync(new URL('files/customers.xlsx', import.meta.url)) },
+      })
+      await is('prepared', prepare(agent, 'c.xlsx'))
+      const { value } = await is(
+        'previewed',
+        use(agent, 'preview', { sheet: 'customers' }),
+        /2 rows under the header.*header_row 3/,
+      )
+      assert.deepEqual(
+        [value.headers, value.sheets.map(({ name }) => name)],
+        [Object.keys(FIELDS), ['Read me', 'Customers']],
+      )
+      assert.deepEqual(value.columns.slice(0, 2), columnsOf({ Code: 'code', Name: 'name' }))
+      await is(
+        'incomplete-mapping',
+        map(agent, { Code: 'code' }, { sheet: 'Customers' }),
+        /undecided: "Name"/,
+      )
+      await is('mapped', map(agent, FIELDS, { sheet: 'Customers' }))
+      await is('planned', use(agent, 'plan'))
+      await approve(agent)
+      await is('applied', functional(agent, 'apply'))
+      assert.deepEqual(await items(), CUSTOMERS)
+      await server.execute('probe.item', 'unlink', [
+        await server.execute('probe.item', 'search', [[['code', '=', 'B2']]]),
+      ])
+      await is('blocked', functional(agent, 'verify'), /1 record to create/)
+    },
+  )
 
   const MANY = `Code\n${Array.from({ length: 700 }, (_, row) => `n${row % 699}\n`).join('')}`
-  const isImport = ({ path, body }) => (path.endsWith('/execute_import') && body.includes('"dryrun":false')) || /"do",.*,false\]/.test(body)
+  const isImport = ({ path, body }) =>
+    (path.endsWith('/execute_import') && body.includes('"dryrun":false')) ||
+    /"do",.*,false\]/.test(body)
 
   test(`Odoo ${version}: with a chunk's answer lost, no row is sent twice`, { skip }, async (t) => {
     const proxy = await proxyFor(t, server)
@@ -157,7 +256,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await is('needs-reconcile', functional(agent, 'apply'))
       await is('idle', functional(agent, 'reconcile'))
       await is('applied', functional(agent, 'apply'))
-      assert.deepEqual([await count('probe.note'), proxy.requestsMatching(isImport).length], [700, 2])
+      assert.deepEqual(
+        [await count('probe.note'), proxy.requestsMatching(isImport).length],
+        [700, 2],
+      )
       await compensated(agent)
       assert.equal(await count('probe.note'), 0)
     }
@@ -172,7 +274,13 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await approve(agent)
       if (!agent.crashDuring(faulty, step, 'odoo_functional', functionalArguments('apply'))) break
       if ((await functional(agent, 'reconcile')).value.status === 'blocked') {
-        await is('idle', functional(agent, 'reconcile', { decision: 'failed', resolution: 'Those rows are not there.' }))
+        await is(
+          'idle',
+          functional(agent, 'reconcile', {
+            decision: 'failed',
+            resolution: 'Those rows are not there.',
+          }),
+        )
       }
       await is('applied', functional(agent, 'apply'))
       assert.equal(await count('probe.note'), 700, `step ${step}`)
@@ -185,29 +293,72 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
 const { server, skip } = labs[19]
 
-test('only a plain file of the project goes to Odoo, and only if the person agrees', { skip }, async () => {
-  const agent = await consultant(addon, server, { files: { 'c.csv': CLEAN, 'empty.csv': '', 'c.pdf': 'x', '.sdd/c.csv': CLEAN, 'text.xlsx': CLEAN } })
-  symlinkSync('c.csv', join(agent.project, 'link.csv'))
-  const refusals = { '/etc/c.csv': 'not-authorised', '.sdd/c.csv': 'not-authorised', 'link.csv': 'invalid-file', 'empty.csv': 'invalid-file', 'c.pdf': 'invalid-file', 'gone.csv': 'invalid-file' }
-  for (const [file, status] of Object.entries(refusals)) await is(status, prepare(agent, file))
-  await is('not-approved', use(agent, 'prepare', { file_path: 'c.csv', model: 'probe.item', confirm_destructive: true }, { answer: 'reject' }))
-  await is('not-prepared', use(agent, 'preview'))
-  await is('prepared', prepare(agent, 'text.xlsx'))
-  await is('failed', use(agent, 'preview'), /no workbook/)
-  await is('not-ready', use(agent, 'plan'))
-})
+test(
+  'only a plain file of the project goes to Odoo, and only if the person agrees',
+  { skip },
+  async () => {
+    const agent = await consultant(addon, server, {
+      files: {
+        'c.csv': CLEAN,
+        'empty.csv': '',
+        'c.pdf': 'x',
+        '.sdd/c.csv': CLEAN,
+        'text.xlsx': CLEAN,
+      },
+    })
+    symlinkSync('c.csv', join(agent.project, 'link.csv'))
+    const refusals = {
+      '/etc/c.csv': 'not-authorised',
+      '.sdd/c.csv': 'not-authorised',
+      'link.csv': 'invalid-file',
+      'empty.csv': 'invalid-file',
+      'c.pdf': 'invalid-file',
+      'gone.csv': 'invalid-file',
+    }
+    for (const [file, status] of Object.entries(refusals)) await is(status, prepare(agent, file))
+    await is(
+      'not-approved',
+      use(
+        agent,
+        'prepare',
+        { file_path: 'c.csv', model: 'probe.item', confirm_destructive: true },
+        { answer: 'reject' },
+      ),
+    )
+    await is('not-prepared', use(agent, 'preview'))
+    await is('prepared', prepare(agent, 'text.xlsx'))
+    await is('failed', use(agent, 'preview'), /no workbook/)
+    await is('not-ready', use(agent, 'plan'))
+  },
+)
 
-test('production imports only what is declared real, and a namesake is announced', { skip }, async () => {
-  await wipe(server)
-  await server.execute('probe.item', 'create', [{ code: 'x', name: CUSTOMERS[0].name }])
-  const agent = await consultant(addon, server, { environment: 'production', files: { 'c.csv': CLEAN } })
-  await is('prepared', prepare(agent, 'c.csv'))
-  await is('mapped', map(agent, FIELDS))
-  await is('rejected', use(agent, 'plan'), /only dataKind=real/)
-  await is('planned', use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }))
-  assert.match(await approve(agent), /WARNING: a new row has the name of 1 record in Odoo, such as "Müller/)
-  await is('applied', functional(agent, 'apply'))
-  await is('mapped', map(agent, { ...FIELDS, Note: null }))
-  await is('planned', use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }))
-  await is('not-approved', functional(agent, 'approve'), /under another mapping/)
-})
+test(
+  'production imports only what is declared real, and a namesake is announced',
+  { skip },
+  async () => {
+    await wipe(server)
+    await server.execute('probe.item', 'create', [{ code: 'x', name: CUSTOMERS[0].name }])
+    const agent = await consultant(addon, server, {
+      environment: 'production',
+      files: { 'c.csv': CLEAN },
+    })
+    await is('prepared', prepare(agent, 'c.csv'))
+    await is('mapped', map(agent, FIELDS))
+    await is('rejected', use(agent, 'plan'), /only dataKind=real/)
+    await is(
+      'planned',
+      use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }),
+    )
+    assert.match(
+      await approve(agent),
+      /WARNING: a new row has the name of 1 record in Odoo, such as "Müller/,
+    )
+    await is('applied', functional(agent, 'apply'))
+    await is('mapped', map(agent, { ...FIELDS, Note: null }))
+    await is(
+      'planned',
+      use(agent, 'plan', { batch: { dataKind: 'real', backupReference: 'dump' } }),
+    )
+    await is('not-approved', functional(agent, 'approve'), /under another mapping/)
+  },
+)

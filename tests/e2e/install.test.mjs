@@ -6,7 +6,14 @@ import { createServer } from 'node:http'
 import { basename, dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { REPOSITORY, run } from '../../scripts/lib/run.mjs'
-import { addonOf, createHome, makeProject, packedPlugin, scratchFolder, writeFiles } from '../support/index.mjs'
+import {
+  addonOf,
+  createHome,
+  makeProject,
+  packedPlugin,
+  scratchFolder,
+  writeFiles,
+} from '../support/index.mjs'
 import { close, listen } from '../support/loopback.mjs'
 import { SPEC, exists, hostForTest, ok, outputWithoutPlugin, phase } from './steps.mjs'
 
@@ -31,17 +38,33 @@ async function assertWorks(t, options) {
 
 describe('a release', () => {
   // From the workflow, so that its list and the script's cannot part.
-  const platforms = [...text(REPOSITORY, '.github/workflows/release.yml').matchAll(/\{ platform: ([\w-]+)/g)].map(([, name]) => name)
-  const abi = { linux: process.report.getReport().header.glibcVersionRuntime ? '-gnu' : '-musl', win32: '-msvc' }[process.platform]
+  const platforms = [
+    ...text(REPOSITORY, '.github/workflows/release.yml').matchAll(/\{ platform: ([\w-]+)/g),
+  ].map(([, name]) => name)
+  const abi = {
+    linux: process.report.getReport().header.glibcVersionRuntime ? '-gnu' : '-musl',
+    win32: '-msvc',
+  }[process.platform]
   const here = `${process.platform}-${process.arch}${abi ?? ''}`
 
   /** Runs the script. Only this machine's addon is real. */
   async function layOut(built = platforms) {
-    const addons = makeProject(Object.fromEntries(built.map((platform) => [`odoo_sdd.${platform}.node`, 'for another machine'])))
+    const addons = makeProject(
+      Object.fromEntries(
+        built.map((platform) => [`odoo_sdd.${platform}.node`, 'for another machine']),
+      ),
+    )
     copyFileSync(await addonOf(tarball), join(addons, `odoo_sdd.${here}.node`))
     const out = join(scratchFolder('release'), 'out')
-    const env = { ...process.env, GITHUB_SERVER_URL: 'https://git.example', GITHUB_REPOSITORY: 'owner/plugin' }
-    await run(process.execPath, ['scripts/prebuilds.mjs', tarball, addons, out], { env, capture: 'both' })
+    const env = {
+      ...process.env,
+      GITHUB_SERVER_URL: 'https://git.example',
+      GITHUB_REPOSITORY: 'owner/plugin',
+    }
+    await run(process.execPath, ['scripts/prebuilds.mjs', tarball, addons, out], {
+      env,
+      capture: 'both',
+    })
     return [join(out, 'main'), ...platforms.map((platform) => join(out, 'platforms', platform))]
   }
 
@@ -58,19 +81,34 @@ describe('a release', () => {
     for (const folder of folders) {
       const { name, version, ...rest } = manifestIn(folder)
       const bytes = readFileSync(await pack(folder))
-      const dist = { tarball: `${url}/${name}.tgz`, integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}` }
+      const dist = {
+        tarball: `${url}/${name}.tgz`,
+        integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}`,
+      }
       const versions = { [version]: { name, version, ...rest, dist } }
       routes.set(`/${name}.tgz`, bytes)
-      routes.set(`/${name}`, JSON.stringify({ name, 'dist-tags': { latest: version }, versions, time: { [version]: '2020-01-01T00:00:00Z' } }))
+      routes.set(
+        `/${name}`,
+        JSON.stringify({
+          name,
+          'dist-tags': { latest: version },
+          versions,
+          time: { [version]: '2020-01-01T00:00:00Z' },
+        }),
+      )
     }
     return { url, fetched }
   }
 
   test('has every platform, and each package names its origin', async () => {
     const [main, ...others] = (await layOut()).map(manifestIn)
-    assert.deepEqual(main.optionalDependencies, Object.fromEntries(others.map(({ name }) => [name, main.version])))
+    assert.deepEqual(
+      main.optionalDependencies,
+      Object.fromEntries(others.map(({ name }) => [name, main.version])),
+    )
     assert.equal(main.scripts, undefined)
-    for (const { repository } of [main, ...others]) assert.equal(repository.url, 'git+https://git.example/owner/plugin.git')
+    for (const { repository } of [main, ...others])
+      assert.equal(repository.url, 'git+https://git.example/owner/plugin.git')
     await assert.rejects(layOut([here]), /lacks odoo_sdd\..*A release has every platform/)
   })
 
@@ -89,7 +127,10 @@ describe('a release', () => {
     const prebuilt = join(modules, `${NAME}-${here}`)
     const manifest = manifestIn(prebuilt)
     rmSync(prebuilt, { recursive: true })
-    assert.match(await outputWithoutPlugin(installed), new RegExp(`has no native addon.*${NAME}-${here} is not installed`))
+    assert.match(
+      await outputWithoutPlugin(installed),
+      new RegExp(`has no native addon.*${NAME}-${here} is not installed`),
+    )
     writeFiles(prebuilt, { 'package.json': { ...manifest, version: '0.0.1' } })
     assert.match(await outputWithoutPlugin(installed), /has no native addon.*is at 0\.0\.1, not /)
   })
@@ -100,17 +141,25 @@ describe('beside the TypeScript plugin', () => {
 
   /** A stand-in, with that plugin's package name and one of its tools. */
   const rival = (id) =>
-    pack(makeProject({
-      'package.json': { name: 'dsh-odoo-sdd', version: '0.14.0', type: 'module', main: 'index.js', dsh: { bundle: { patch: './cordis.patch.yml' } } },
-      'cordis.patch.yml': [{ insert: [{ id, name: 'dsh-odoo-sdd' }] }],
-      'index.js': `import { defineTool } from '@deepseek-ai/dsh-tools'
+    pack(
+      makeProject({
+        'package.json': {
+          name: 'dsh-odoo-sdd',
+          version: '0.14.0',
+          type: 'module',
+          main: 'index.js',
+          dsh: { bundle: { patch: './cordis.patch.yml' } },
+        },
+        'cordis.patch.yml': [{ insert: [{ id, name: 'dsh-odoo-sdd' }] }],
+        'index.js': `import { defineTool } from '@deepseek-ai/dsh-tools'
         export const name = 'odoo-sdd'
         export const inject = ['tools']
         export function apply(ctx) {
           const output = { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] }
           ctx.tools.register(defineTool({ name: 'sdd_phase', description: 'A stand-in', parameters: {}, output, execute: async () => '' }))
         }`,
-    }))
+      }),
+    )
 
   async function homeWith(...packages) {
     const home = await createHome()
@@ -118,7 +167,8 @@ describe('beside the TypeScript plugin', () => {
     return home
   }
 
-  const BOTH = 'dsh-odoo-sdd and dsh-odoo-sdd-rs are both in this profile, and their tools have the same names. Remove one'
+  const BOTH =
+    'dsh-odoo-sdd and dsh-odoo-sdd-rs are both in this profile, and their tools have the same names. Remove one'
 
   for (const order of ['first', 'second']) {
     test(`with a row of its own, added ${order}, DSH prints a message whose remedy works`, async (t) => {
@@ -152,12 +202,24 @@ describe('beside the TypeScript plugin', () => {
 
 test('every relative link of the manual leads to a file, and to a heading in it', () => {
   const prose = (file) => text(file).replace(/^```[^]*?^```/gm, '')
-  const slug = (heading) => heading.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, '').replaceAll(' ', '-')
-  const anchors = (file) => [...prose(file).matchAll(/^#+ (.+)$/gm)].map(([, heading]) => slug(heading))
-  const pagesIn = (folder) => readdirSync(folder).filter((name) => name.endsWith('.md')).map((name) => join(folder, name))
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-')
+  const anchors = (file) =>
+    [...prose(file).matchAll(/^#+ (.+)$/gm)].map(([, heading]) => slug(heading))
+  const pagesIn = (folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => join(folder, name))
 
   const broken = [REPOSITORY, join(REPOSITORY, 'docs')].flatMap(pagesIn).flatMap((page) =>
-    [...prose(page).replace(/`[^`\n]*`/g, '').matchAll(/(?:\]\(|\b(?:src|srcset)=")(?!\w+:)([^)"#\s]*)(?:#([^)"\s]+))?[)"]/g)]
+    [
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, '')
+        .matchAll(/(?:\]\(|\b(?:src|srcset)=")(?!\w+:)([^)"#\s]*)(?:#([^)"\s]+))?[)"]/g),
+    ]
       .filter(([, path, anchor]) => {
         const target = path ? join(dirname(page), path) : page
         return !existsSync(target) || (anchor && !anchors(target).includes(anchor))

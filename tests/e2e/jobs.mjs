@@ -8,7 +8,8 @@ import { moduleFiles, ok } from './steps.mjs'
 
 const MAX_POLLS = 240
 
-export const jobIn = ({ text }) => /Read job (\S+) /.exec(text)?.[1] ?? assert.fail(`no job was started: ${text}`)
+export const jobIn = ({ text }) =>
+  /Read job (\S+) /.exec(text)?.[1] ?? assert.fail(`no job was started: ${text}`)
 
 /** Reads a job until its output matches. */
 export async function awaitOutput(agent, job_id, pattern) {
@@ -28,7 +29,13 @@ export async function assertTestsRunAsJob(agent, name) {
         self.assertEqual(book.name, "Emma")`
   writeFiles(agent.project, moduleFiles(name, suiteOf(name, { test_ac1_waits: waits })))
 
-  const job_id = jobIn(await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}`, background: true }))
+  const job_id = jobIn(
+    await agent.call('odoo_tests', {
+      operation: 'run',
+      module_dir: `addons/${name}`,
+      background: true,
+    }),
+  )
   await awaitOutput(agent, job_id, /Running TestBooks\.test_ac1_waits/)
   writeFiles(signal, { go: '' })
   await awaitOutput(agent, job_id, /PASSED: 1 passed[^]*AC1 recorded as passed/)

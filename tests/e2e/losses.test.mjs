@@ -6,22 +6,44 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import {
-  APPROVE, BOOKS, REJECT, SOURCE, SPEC, advance, checkpoint, draftSpec, exists, filesUnder, hostForFile, hostForTest, ok, onDisk,
-  phase, phaseOnDisk, startWriting,
+  APPROVE,
+  BOOKS,
+  REJECT,
+  SOURCE,
+  SPEC,
+  advance,
+  checkpoint,
+  draftSpec,
+  exists,
+  filesUnder,
+  hostForFile,
+  hostForTest,
+  ok,
+  onDisk,
+  phase,
+  phaseOnDisk,
+  startWriting,
 } from './steps.mjs'
 
 const host = await hostForFile()
 
-const restore = (agent, id, args, options) => agent.call('sdd_checkpoint', { operation: 'restore', checkpoint_id: id, ...args }, options)
+const restore = (agent, id, args, options) =>
+  agent.call('sdd_checkpoint', { operation: 'restore', checkpoint_id: id, ...args }, options)
 const checkpointsOnDisk = ({ project }) =>
-  filesUnder(join(project, '.sdd/checkpoints')).filter((path) => path.endsWith('/manifest.json')).map((path) => path.split('/')[0])
+  filesUnder(join(project, '.sdd/checkpoints'))
+    .filter((path) => path.endsWith('/manifest.json'))
+    .map((path) => path.split('/')[0])
 
 test('a restore keeps what it overwrites and deletes, and rewinds no logbook', async () => {
   const big = randomBytes(30 << 20)
   const agent = await host.open({ ...BOOKS, 'addons/books/static/big.bin': big })
   await startWriting(agent)
   const saved = await checkpoint(agent)
-  await ok(agent.bash(`echo '# an hour of work' > ${SOURCE}; echo '# more' > addons/books/new.py; rm addons/books/static/big.bin`))
+  await ok(
+    agent.bash(
+      `echo '# an hour of work' > ${SOURCE}; echo '# more' > addons/books/new.py; rm addons/books/static/big.bin`,
+    ),
+  )
   writeFiles(agent.project, { 'odoo.conf': 'never in a snapshot' })
   await ok(phase(agent, 'fail', { detail: 'The totals are wrong.' }))
   const known = checkpointsOnDisk(agent)
@@ -29,11 +51,22 @@ test('a restore keeps what it overwrites and deletes, and rewinds no logbook', a
   await ok(restore(agent, saved, { remove_created: true }))
   assert.equal(onDisk(agent, SOURCE), BOOKS[SOURCE])
   assert.ok(big.equals(readFileSync(join(agent.project, 'addons/books/static/big.bin'))))
-  assert.deepEqual([exists(agent, 'addons/books/new.py'), exists(agent, 'odoo.conf')], [false, true])
+  assert.deepEqual(
+    [exists(agent, 'addons/books/new.py'), exists(agent, 'odoo.conf')],
+    [false, true],
+  )
   assert.match(onDisk(agent, `specs/${SPEC}/kb.json`), /The totals are wrong/)
 
-  await ok(restore(agent, checkpointsOnDisk(agent).find((id) => !known.includes(id))))
-  assert.deepEqual([onDisk(agent, SOURCE), onDisk(agent, 'addons/books/new.py')], ['# an hour of work\n', '# more\n'])
+  await ok(
+    restore(
+      agent,
+      checkpointsOnDisk(agent).find((id) => !known.includes(id)),
+    ),
+  )
+  assert.deepEqual(
+    [onDisk(agent, SOURCE), onDisk(agent, 'addons/books/new.py')],
+    ['# an hour of work\n', '# more\n'],
+  )
 })
 
 test('the base checkpoint outlasts a drop and any number of later ones', async () => {
@@ -69,7 +102,10 @@ test('a repeated init overwrites nothing, and a purge needs the person and spare
   assert.equal(checkpointsOnDisk(agent).length, 1)
   await agent.call('odoo_setup', purge, APPROVE)
   assert.deepEqual(checkpointsOnDisk(agent), [])
-  assert.deepEqual([phaseOnDisk(agent), onDisk(agent, `specs/${SPEC}/spec.md`), exists(agent, '.sdd/.env')], ['WRITE_CODE', spec, true])
+  assert.deepEqual(
+    [phaseOnDisk(agent), onDisk(agent, `specs/${SPEC}/spec.md`), exists(agent, '.sdd/.env')],
+    ['WRITE_CODE', spec, true],
+  )
 })
 
 test('a host that is killed at a gate keeps the earlier approvals, and gains none', async (t) => {
@@ -77,7 +113,10 @@ test('a host that is killed at a gate keeps the earlier approvals, and gains non
   const before = await doomed.conversation(makeProject(BOOKS))
   await draftSpec(before)
   await ok(advance(before, 'ARCHITECTURE', APPROVE))
-  await assert.rejects(advance(before, 'WRITE_CODE', { answer: () => doomed.crash().then(() => 'none') }), /the host ended/)
+  await assert.rejects(
+    advance(before, 'WRITE_CODE', { answer: () => doomed.crash().then(() => 'none') }),
+    /the host ended/,
+  )
   assert.equal(phaseOnDisk(before), 'ARCHITECTURE')
 
   const agent = await (await hostForTest(t, { home: doomed.home })).conversation(before.project)

@@ -6,7 +6,8 @@ import { granted, hostForFile, odooForFile, uniqueName } from './steps.mjs'
 const host = await hostForFile()
 const [current, old] = [await odooForFile(19), await odooForFile(14)]
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
 for (const [title, { server, skip }, secret] of [
   ['JSON-2 on 19', current, 'apiKey'],
@@ -17,7 +18,8 @@ for (const [title, { server, skip }, secret] of [
     const ref = uniqueName()
     const domain = [['ref', '=', ref]]
     let agent, ids
-    const execute = (method, args) => agent.call('odoo_execute', { model: 'res.partner', method, ...args })
+    const execute = (method, args) =>
+      agent.call('odoo_execute', { model: 'res.partner', method, ...args })
     async function read(method, args) {
       const { value, text } = await execute(method, args)
       assert.match(text, /^[\w.]+ OK/)
@@ -26,17 +28,29 @@ for (const [title, { server, skip }, secret] of [
 
     before(async () => {
       agent = await granted(host, server.envFile({ secret }))
-      const partner = (_, n) => ({ name: `${ref} ${n + 10}`, ref, city: n < 5 ? 'Oslo' : 'Lima', color: n, street: 'x'.repeat(900) })
+      const partner = (_, n) => ({
+        name: `${ref} ${n + 10}`,
+        ref,
+        city: n < 5 ? 'Oslo' : 'Lima',
+        color: n,
+        street: 'x'.repeat(900),
+      })
       ids = await server.execute('res.partner', 'create', [Array.from({ length: 12 }, partner)])
       await server.execute('res.partner', 'write', [[ids[0]], { image_1920: PIXEL }])
     })
 
     test('a page says whether more rows exist', async () => {
       const query = { domain, fields: ['name'], order: 'id' }
-      const [first, last] = [await execute('search_read', query), await execute('search_read', { ...query, offset: 10 })]
+      const [first, last] = [
+        await execute('search_read', query),
+        await execute('search_read', { ...query, offset: 10 }),
+      ]
       assert.match(first.text, /10 rows of 12\n.*offset=10/)
       assert.doesNotMatch(last.text, /More rows/)
-      assert.deepEqual([first, last].flatMap(({ value }) => JSON.parse(value.result)).map(({ id }) => id), ids)
+      assert.deepEqual(
+        [first, last].flatMap(({ value }) => JSON.parse(value.result)).map(({ id }) => id),
+        ids,
+      )
       assert.doesNotMatch((await execute('search_read', { ...query, limit: 12 })).text, /More rows/)
     })
 
@@ -44,29 +58,58 @@ for (const [title, { server, skip }, secret] of [
       const shown = []
       let [offset, pages] = [0, 0]
       while (offset >= 0 && pages++ < ids.length) {
-        const { text } = await execute('search_read', { domain, fields: ['street'], order: 'id', limit: 0, offset })
+        const { text } = await execute('search_read', {
+          domain,
+          fields: ['street'],
+          order: 'id',
+          limit: 0,
+          offset,
+        })
         assert.ok(text.length <= 8000)
-        shown.push(...text.split('\n').filter((line) => /^\[?\{/.test(line)).flatMap((line) => JSON.parse(line)))
+        shown.push(
+          ...text
+            .split('\n')
+            .filter((line) => /^\[?\{/.test(line))
+            .flatMap((line) => JSON.parse(line)),
+        )
         offset = Number(/TRUNCATED.*offset=(\d+)/.exec(text)?.[1] ?? -1)
       }
       assert.ok(pages > 1)
-      assert.deepEqual(shown.map(({ id }) => id), ids)
+      assert.deepEqual(
+        shown.map(({ id }) => id),
+        ids,
+      )
     })
 
     test('each read method answers', async () => {
-      assert.deepEqual(await read('search', { domain, order: 'id desc', limit: 2, offset: 1 }), [ids[10], ids[9]])
+      assert.deepEqual(await read('search', { domain, order: 'id desc', limit: 2, offset: 1 }), [
+        ids[10],
+        ids[9],
+      ])
       assert.equal(await read('search_count', { domain }), 12)
-      assert.deepEqual(await read('read', { ids: [ids[0]], fields: ['city'] }), [{ id: ids[0], city: 'Oslo' }])
+      assert.deepEqual(await read('read', { ids: [ids[0]], fields: ['city'] }), [
+        { id: ids[0], city: 'Oslo' },
+      ])
       assert.deepEqual(await read('name_search', { args: [`${ref} 13`] }), [[ids[3], `${ref} 13`]])
-      assert.deepEqual(await read('default_get', { args: [['city']], context: { default_city: 'Rome' } }), { city: 'Rome' })
-      assert.equal((await read('fields_get', { fields: ['parent_id'], attributes: ['relation'] })).parent_id.relation, 'res.partner')
+      assert.deepEqual(
+        await read('default_get', { args: [['city']], context: { default_city: 'Rome' } }),
+        { city: 'Rome' },
+      )
+      assert.equal(
+        (await read('fields_get', { fields: ['parent_id'], attributes: ['relation'] })).parent_id
+          .relation,
+        'res.partner',
+      )
       assert.equal(await read('check_access_rights', { args: ['read', false] }), true)
     })
 
     test('a read without fields fetches no binaries', async () => {
       const [row] = await read('read', { ids: [ids[0]] })
       assert.equal(row.city, 'Oslo')
-      assert.deepEqual(Object.keys(row).filter((name) => /^(image|avatar)_/.test(name)), [])
+      assert.deepEqual(
+        Object.keys(row).filter((name) => /^(image|avatar)_/.test(name)),
+        [],
+      )
     })
 
     test('read_group has one shape', async () => {
@@ -75,13 +118,22 @@ for (const [title, { server, skip }, secret] of [
         { city: 'Lima', 'color:sum': 56, color: 56, __count: 7, city_count: 7 },
         { city: 'Oslo', 'color:sum': 10, color: 10, __count: 5, city_count: 5 },
       ])
-      assert.match((await execute('read_group', { ...query, limit: 1 })).text, /More groups follow.*offset=1/)
-      const [{ create_date: created }] = await server.execute('res.partner', 'read', [[ids[0]], ['create_date']])
-      const year = created.slice(0, 4)
-      assert.deepEqual(await read('read_group', { domain, groupby: ['create_date:year', 'city'], order: 'city' }), [
-        { 'create_date:year': year, city: 'Lima', __count: 7 },
-        { 'create_date:year': year, city: 'Oslo', __count: 5 },
+      assert.match(
+        (await execute('read_group', { ...query, limit: 1 })).text,
+        /More groups follow.*offset=1/,
+      )
+      const [{ create_date: created }] = await server.execute('res.partner', 'read', [
+        [ids[0]],
+        ['create_date'],
       ])
+      const year = created.slice(0, 4)
+      assert.deepEqual(
+        await read('read_group', { domain, groupby: ['create_date:year', 'city'], order: 'city' }),
+        [
+          { 'create_date:year': year, city: 'Lima', __count: 7 },
+          { 'create_date:year': year, city: 'Oslo', __count: 5 },
+        ],
+      )
     })
 
     test("the database's own secrets are masked", async () => {
@@ -97,16 +149,32 @@ for (const [title, { server, skip }, secret] of [
 
     test('conditions are counted on the server, under the context', async () => {
       const twelve = { domain, expect: 'count', count: 12 }
-      assert.match((await execute('search_count', { precondition: twelve, postcondition: twelve })).text, /Postcondition met/)
-      assert.match((await execute('search_count', { postcondition: { domain, expect: 'missing' } })).text, /^POSTCONDITION NOT MET.*found 12/)
+      assert.match(
+        (await execute('search_count', { precondition: twelve, postcondition: twelve })).text,
+        /Postcondition met/,
+      )
+      assert.match(
+        (await execute('search_count', { postcondition: { domain, expect: 'missing' } })).text,
+        /^POSTCONDITION NOT MET.*found 12/,
+      )
       const stopped = await execute('search_count', { precondition: { ...twelve, count: 11 } })
       assert.deepEqual([stopped.value.denied, stopped.value.result], [true, ''])
       assert.match(stopped.text, /^\[DENIED\] Precondition not met/)
 
       const archived = { domain: [['ref', '=', `${ref}-archived`]], expect: 'exists' }
-      await server.execute('res.partner', 'create', [{ name: 'Archived', ref: `${ref}-archived`, active: false }])
+      await server.execute('res.partner', 'create', [
+        { name: 'Archived', ref: `${ref}-archived`, active: false },
+      ])
       assert.match((await execute('search_count', { postcondition: archived })).text, /NOT MET/)
-      assert.match((await execute('search_count', { postcondition: archived, context: { active_test: false } })).text, /Postcondition met/)
+      assert.match(
+        (
+          await execute('search_count', {
+            postcondition: archived,
+            context: { active_test: false },
+          })
+        ).text,
+        /Postcondition met/,
+      )
     })
 
     test('a question that cannot be understood gets no answer to another', async () => {
@@ -122,8 +190,14 @@ for (const [title, { server, skip }, secret] of [
         const { value, isError, text } = await execute(method, args)
         assert.ok(isError || value.denied, text)
       }
-      assert.match((await execute('search_read', { fields: ['citty'] })).text, /^SERVER ERROR[^]*Did you mean.*city/)
-      assert.match((await execute('search_count', { model: 'res.partnre' })).text, /^SERVER ERROR[^]*res\.partnre/)
+      assert.match(
+        (await execute('search_read', { fields: ['citty'] })).text,
+        /^SERVER ERROR[^]*Did you mean.*city/,
+      )
+      assert.match(
+        (await execute('search_count', { model: 'res.partnre' })).text,
+        /^SERVER ERROR[^]*res\.partnre/,
+      )
     })
   })
 }

@@ -14,12 +14,19 @@ const RELEASED = join(REPOSITORY, 'tests/released')
 
 function unpack(name, { withTrust }) {
   const agent = directChat({ addon, project: makeProject() })
-  const { files, trust } = JSON.parse(readFileSync(join(RELEASED, name), 'utf8').replaceAll('<project>', agent.project))
+  const { files, trust } = JSON.parse(
+    readFileSync(join(RELEASED, name), 'utf8').replaceAll('<project>', agent.project),
+  )
   for (const [path, content] of Object.entries(files)) {
-    writeFiles(agent.project, { [path]: content.base64 ? Buffer.from(content.base64, 'base64') : content })
+    writeFiles(agent.project, {
+      [path]: content.base64 ? Buffer.from(content.base64, 'base64') : content,
+    })
   }
   for (const record of withTrust ? trust : []) {
-    writeFiles(agent.home, { [`state/dsh-odoo-sdd/trust/${createHash('sha256').update(record.path).digest('hex')}.json`]: record })
+    writeFiles(agent.home, {
+      [`state/dsh-odoo-sdd/trust/${createHash('sha256').update(record.path).digest('hex')}.json`]:
+        record,
+    })
   }
   return agent
 }
@@ -33,14 +40,20 @@ for (const name of names) {
       const agent = unpack(name, { withTrust })
       const { text, prompts } = await ok(phase(agent, 'status'))
       assert.equal(prompts.length, withTrust ? 0 : 1)
-      assert.match(text, /phase: VERIFY[^]*verdict: PASSED[^]*Books need no state[^]*changed modules: books\nreview: Round 1 .*no objection\nproven: AC1, AC2/)
+      assert.match(
+        text,
+        /phase: VERIFY[^]*verdict: PASSED[^]*Books need no state[^]*changed modules: books\nreview: Round 1 .*no objection\nproven: AC1, AC2/,
+      )
       assert.doesNotMatch(text, /RECOVERED|DRIFT|STALE/)
       const { config } = (await agent.call('odoo_config', { mode: 'read' })).value
       assert.deepEqual([config.executeAllowlist, config.maxReviewRounds], [['res.partner'], 2])
       assert.match((await functional(agent, 'status')).text, /\bb\b.*applied/)
 
       await ok(agent.call('sdd_handoff', { spec_id: SPEC }))
-      assert.match(onDisk(agent, `specs/${SPEC}/handoff.md`), /Unknown: Who lends books[^]*## Data changes\s+- .*res\.partner\b.*\n- .*res\.partner\.category/)
+      assert.match(
+        onDisk(agent, `specs/${SPEC}/handoff.md`),
+        /Unknown: Who lends books[^]*## Data changes\s+- .*res\.partner\b.*\n- .*res\.partner\.category/,
+      )
       await ok(phase(agent, 'rollback'))
       assert.equal(onDisk(agent, 'addons/books/__init__.py'), 'from . import models\n')
     })

@@ -6,17 +6,45 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { faults, writeFiles } from '../support/index.mjs'
 import {
-  BOOKS, SOURCE, SPEC, advance, auditLog, checkTitle, checkpoint, denied, exists, filesUnder, granted, hostForFile, jsonOnDisk, moduleFiles,
-  odooForFile, ok, onDisk, onModule, phase, proxyFor, reviewerSays, serve, startWriting, uniqueName, waive,
+  BOOKS,
+  SOURCE,
+  SPEC,
+  advance,
+  auditLog,
+  checkTitle,
+  checkpoint,
+  denied,
+  exists,
+  filesUnder,
+  granted,
+  hostForFile,
+  jsonOnDisk,
+  moduleFiles,
+  odooForFile,
+  ok,
+  onDisk,
+  onModule,
+  phase,
+  proxyFor,
+  reviewerSays,
+  serve,
+  startWriting,
+  uniqueName,
+  waive,
 } from './steps.mjs'
 
 const host = await hostForFile()
 const { server, skip } = await odooForFile(19)
 
 const SECRET = 'correct-horse-battery'
-const WITH_SECRET = { ...BOOKS, '.sdd/.env': `ODOO_PASSWORD=${SECRET}\n`, '.sdd/instances/qa.env': `ODOO_API_KEY=${SECRET}-qa\n` }
+const WITH_SECRET = {
+  ...BOOKS,
+  '.sdd/.env': `ODOO_PASSWORD=${SECRET}\n`,
+  '.sdd/instances/qa.env': `ODOO_API_KEY=${SECRET}-qa\n`,
+}
 
-const filesHolding = (agent, secret) => filesUnder(agent.project).filter((path) => onDisk(agent, path).includes(secret))
+const filesHolding = (agent, secret) =>
+  filesUnder(agent.project).filter((path) => onDisk(agent, path).includes(secret))
 
 test('credential files cannot be read by any tool', async () => {
   const agent = await host.open(WITH_SECRET)
@@ -28,7 +56,12 @@ test('credential files cannot be read by any tool', async () => {
   }
   await denied(agent.call('grep', { pattern: 'ODOO', path: '.sdd' }), /Blocked:/)
   await denied(agent.call('grep', { pattern: 'ODOO', include: '*.env' }), /Blocked:/)
-  for (const command of ['cat .sdd/instances/*', 'cd .sdd; source .env', 'echo "$(cat .sdd/.env)"', 'cp .sdd/.env copy']) {
+  for (const command of [
+    'cat .sdd/instances/*',
+    'cd .sdd; source .env',
+    'echo "$(cat .sdd/.env)"',
+    'cp .sdd/.env copy',
+  ]) {
     await denied(agent.bash(command), /Blocked:/)
   }
 })
@@ -54,72 +87,116 @@ test('the mask is not written back over the secret that it hides', async () => {
 })
 
 test('a short password is masked only where a password stands', async () => {
-  const agent = await host.open({ ...BOOKS, '.sdd/.env': 'ODOO_PASSWORD=admin\n', 'notes.txt': 'base.user_admin is admin\npassword = admin\n' })
-  assert.match((await agent.read('notes.txt')).text, /base\.user_admin is admin\n.*password = \*\*\*REDACTED\*\*\*/)
+  const agent = await host.open({
+    ...BOOKS,
+    '.sdd/.env': 'ODOO_PASSWORD=admin\n',
+    'notes.txt': 'base.user_admin is admin\npassword = admin\n',
+  })
+  assert.match(
+    (await agent.read('notes.txt')).text,
+    /base\.user_admin is admin\n.*password = \*\*\*REDACTED\*\*\*/,
+  )
 })
 
 test('a secret that the agent repeats is stored nowhere, and git sees no private file', async () => {
-  const agent = await host.open({ ...WITH_SECRET, 'odoo.conf': `admin_passwd = ${SECRET}\n`, 'staging.env': `KEY=${SECRET}\n` })
+  const agent = await host.open({
+    ...WITH_SECRET,
+    'odoo.conf': `admin_passwd = ${SECRET}\n`,
+    'staging.env': `KEY=${SECRET}\n`,
+  })
   await startWriting(agent)
   await checkpoint(agent, { label: SECRET })
   await agent.bash(`echo ${SECRET}`)
   await ok(phase(agent, 'fail', { detail: `Could not log in with ${SECRET}` }))
   await ok(agent.call('sdd_handoff', { spec_id: SPEC, summary: `The password is ${SECRET}` }))
 
-  assert.deepEqual(filesHolding(agent, SECRET), ['.sdd/.env', '.sdd/instances/qa.env', 'odoo.conf', 'staging.env'])
+  assert.deepEqual(filesHolding(agent, SECRET), [
+    '.sdd/.env',
+    '.sdd/instances/qa.env',
+    'odoo.conf',
+    'staging.env',
+  ])
   const git = (...args) => execFileSync('git', args, { cwd: agent.project, encoding: 'utf8' })
   git('init', '-q')
   git('add', '-A')
   assert.equal(git('ls-files', '.sdd', SOURCE), `${SOURCE}\n`)
 })
 
-test('after a whole run with failing calls, a planted secret is in no result, prompt, log, report or checkpoint', { skip }, async () => {
-  const planted = `${server.envFile({ secret: 'apiKey' })}ODOO_MASTER_PASSWORD=${SECRET}\n`
-  const [agent, name, prompts] = [await granted(host, planted, { 'odoo.conf': `admin_passwd = ${SECRET}\n` }), uniqueName(), []]
-  const answer = ({ text }) => (prompts.push(text), 'approve')
-  const call = (tool, args, options) => agent.call(tool, args, { answer, ...options })
-  const both = `${SECRET} ${server.apiKey}`
-  await call('odoo_config', { mode: 'set', executeAllowlist: ['res.partner'] })
-  await call('sdd_phase', { operation: 'waive', detail: both })
-  await startWriting(agent, { layers: ['server', 'rpc'] })
-  writeFiles(agent.project, moduleFiles(name))
-  serve(server, agent, name)
+test(
+  'after a whole run with failing calls, a planted secret is in no result, prompt, log, report or checkpoint',
+  { skip },
+  async () => {
+    const planted = `${server.envFile({ secret: 'apiKey' })}ODOO_MASTER_PASSWORD=${SECRET}\n`
+    const [agent, name, prompts] = [
+      await granted(host, planted, { 'odoo.conf': `admin_passwd = ${SECRET}\n` }),
+      uniqueName(),
+      [],
+    ]
+    const answer = ({ text }) => (prompts.push(text), 'approve')
+    const call = (tool, args, options) => agent.call(tool, args, { answer, ...options })
+    const both = `${SECRET} ${server.apiKey}`
+    await call('odoo_config', { mode: 'set', executeAllowlist: ['res.partner'] })
+    await call('sdd_phase', { operation: 'waive', detail: both })
+    await startWriting(agent, { layers: ['server', 'rpc'] })
+    writeFiles(agent.project, moduleFiles(name))
+    serve(server, agent, name)
 
-  // Odoo and the plugin each quote what was wrong.
-  for (const [tool, args] of [
-    ['odoo_execute', { model: 'res.partner', method: 'search_read', domain: [[SECRET, '=', server.apiKey]] }],
-    ['odoo_execute', { model: 'res.partner', method: 'create', values: { name: 'A', type: both }, confirm_destructive: true }],
-    ['odoo_execute', { model: both, method: 'search_count' }],
-    ['odoo_module', { operation: 'install', modules: [SECRET] }],
-    ['odoo_validate', { module_dir: both }],
-    ['sdd_checkpoint', { operation: 'restore', checkpoint_id: SECRET }],
-    ['sdd_phase', { operation: 'status', [SECRET]: server.apiKey }],
-  ]) {
-    assert.match((await call(tool, args)).text, /REDACTED/, tool)
-  }
-  await call('odoo_errors', {})
-  await ok(advance(agent, 'VERIFY'))
-  await ok(phase(agent, 'fail', { detail: both }))
-  await ok(phase(agent, 'note', { detail: both }))
-  await ok(onModule(agent, 'install', name, ['AC1']))
-  await checkTitle(agent, name, 'Dune', 'AC2')
-  await checkpoint(agent)
-  let briefing
-  const judge = (reviewer) => ((briefing = reviewer.everythingSent()), reviewerSays([], { summary: both, unknowns: [both] }))
-  await ok(phase(agent, 'review', { detail: both }, { judge }))
-  await ok(phase(agent, 'succeed', { detail: both }))
-  await ok(advance(agent, 'DONE', { answer }))
-  await ok(call('sdd_handoff', { spec_id: SPEC, summary: both }))
+    // Odoo and the plugin each quote what was wrong.
+    for (const [tool, args] of [
+      [
+        'odoo_execute',
+        { model: 'res.partner', method: 'search_read', domain: [[SECRET, '=', server.apiKey]] },
+      ],
+      [
+        'odoo_execute',
+        {
+          model: 'res.partner',
+          method: 'create',
+          values: { name: 'A', type: both },
+          confirm_destructive: true,
+        },
+      ],
+      ['odoo_execute', { model: both, method: 'search_count' }],
+      ['odoo_module', { operation: 'install', modules: [SECRET] }],
+      ['odoo_validate', { module_dir: both }],
+      ['sdd_checkpoint', { operation: 'restore', checkpoint_id: SECRET }],
+      ['sdd_phase', { operation: 'status', [SECRET]: server.apiKey }],
+    ]) {
+      assert.match((await call(tool, args)).text, /REDACTED/, tool)
+    }
+    await call('odoo_errors', {})
+    await ok(advance(agent, 'VERIFY'))
+    await ok(phase(agent, 'fail', { detail: both }))
+    await ok(phase(agent, 'note', { detail: both }))
+    await ok(onModule(agent, 'install', name, ['AC1']))
+    await checkTitle(agent, name, 'Dune', 'AC2')
+    await checkpoint(agent)
+    let briefing
+    const judge = (reviewer) => (
+      (briefing = reviewer.everythingSent()),
+      reviewerSays([], { summary: both, unknowns: [both] })
+    )
+    await ok(phase(agent, 'review', { detail: both }, { judge }))
+    await ok(phase(agent, 'succeed', { detail: both }))
+    await ok(advance(agent, 'DONE', { answer }))
+    await ok(call('sdd_handoff', { spec_id: SPEC, summary: both }))
 
-  // The script itself typed the secrets, so its own calls are left out.
-  const told = JSON.stringify(agent.request.messages.filter(({ role }) => role !== 'assistant'))
-  const trustRecord = { project: join(host.home.root, '.local') }
-  for (const secret of [SECRET, server.apiKey]) {
-    assert.deepEqual([told, briefing, prompts.join()].map((text) => text.includes(secret)), [false, false, false])
-    assert.deepEqual(filesHolding(agent, secret).filter((path) => !['.sdd/.env', 'odoo.conf'].includes(path)), [])
-    assert.deepEqual(filesHolding(trustRecord, secret), [])
-  }
-})
+    // The script itself typed the secrets, so its own calls are left out.
+    const told = JSON.stringify(agent.request.messages.filter(({ role }) => role !== 'assistant'))
+    const trustRecord = { project: join(host.home.root, '.local') }
+    for (const secret of [SECRET, server.apiKey]) {
+      assert.deepEqual(
+        [told, briefing, prompts.join()].map((text) => text.includes(secret)),
+        [false, false, false],
+      )
+      assert.deepEqual(
+        filesHolding(agent, secret).filter((path) => !['.sdd/.env', 'odoo.conf'].includes(path)),
+        [],
+      )
+      assert.deepEqual(filesHolding(trustRecord, secret), [])
+    }
+  },
+)
 
 test('a web cookie goes to a private file and nowhere else', { skip }, async () => {
   const agent = await granted(host, server.envFile())
@@ -133,7 +210,8 @@ test('a web cookie goes to a private file and nowhere else', { skip }, async () 
   assert.match((await agent.bash('grep -r session_id .')).text, /REDACTED/)
   await checkpoint(agent)
   assert.equal(filesHolding(agent, cookie).length, 2)
-  for (const secret of [cookie, server.password]) assert.ok(!agent.everythingSent().includes(secret))
+  for (const secret of [cookie, server.password])
+    assert.ok(!agent.everythingSent().includes(secret))
 })
 
 test('an API key is not sent to open a web session', { skip }, async (t) => {
@@ -144,38 +222,55 @@ test('an API key is not sent to open a web session', { skip }, async (t) => {
   assert.ok(!exists(agent, '.sdd/session.json'))
 })
 
-test('a server that echoes the secret does not get it to the model or the log', { skip }, async (t) => {
-  const proxy = await proxyFor(t, server)
-  const agent = await granted(host, server.envFile({ url: proxy.url }))
-  const call = () => agent.call('odoo_execute', { model: 'res.users', method: 'search_count' })
-  const error = { data: { name: 'ValueError', message: `bad ${server.password}`, debug: server.password } }
-  proxy.on('search_count', faults.rewrite(() => ({ jsonrpc: '2.0', id: 1, error })), { times: 1 })
-  assert.match((await call()).text, /bad \*\*\*REDACTED/)
+test(
+  'a server that echoes the secret does not get it to the model or the log',
+  { skip },
+  async (t) => {
+    const proxy = await proxyFor(t, server)
+    const agent = await granted(host, server.envFile({ url: proxy.url }))
+    const call = () => agent.call('odoo_execute', { model: 'res.users', method: 'search_count' })
+    const error = {
+      data: { name: 'ValueError', message: `bad ${server.password}`, debug: server.password },
+    }
+    proxy.on(
+      'search_count',
+      faults.rewrite(() => ({ jsonrpc: '2.0', id: 1, error })),
+      { times: 1 },
+    )
+    assert.match((await call()).text, /bad \*\*\*REDACTED/)
 
-  // An excerpt of a page must not end in the middle of a secret, where redaction no longer knows it.
-  proxy.on('search_count', faults.answer(400, `${'.'.repeat(85)}${server.password}`))
-  assert.match((await call()).text, /HTTP 400/)
-  const start = server.password.slice(0, 10)
-  assert.ok(!agent.everythingSent().includes(start))
-  assert.deepEqual(filesHolding(agent, start), ['.sdd/.env'])
-})
+    // An excerpt of a page must not end in the middle of a secret, where redaction no longer knows it.
+    proxy.on('search_count', faults.answer(400, `${'.'.repeat(85)}${server.password}`))
+    assert.match((await call()).text, /HTTP 400/)
+    const start = server.password.slice(0, 10)
+    assert.ok(!agent.everythingSent().includes(start))
+    assert.deepEqual(filesHolding(agent, start), ['.sdd/.env'])
+  },
+)
 
 test('the audit log holds outcomes, and no file bodies', async () => {
   const agent = await host.open(BOOKS)
   await agent.write('addons/books/a.py', 'denied-body')
   await startWriting(agent)
   await ok(agent.write('addons/books/a.py', 'written-body'.repeat(10_000)))
-  await agent.call('edit', { file_path: 'addons/books/a.py', old_string: 'absent-body', new_string: 'new-body' })
+  await agent.call('edit', {
+    file_path: 'addons/books/a.py',
+    old_string: 'absent-body',
+    new_string: 'new-body',
+  })
   await agent.bash('cat > b.txt <<END\nshell-body\nEND')
   // A call waits for the log of those before it.
   await agent.bash('true')
 
   const edits = auditLog(agent).filter(({ tool }) => ['write', 'edit'].includes(tool))
-  assert.deepEqual(edits.map(({ tool, outcome, phase }) => [tool, outcome, phase]), [
-    ['write', 'denied', undefined],
-    ['write', 'ok', 'WRITE_CODE'],
-    ['edit', 'error', 'WRITE_CODE'],
-  ])
+  assert.deepEqual(
+    edits.map(({ tool, outcome, phase }) => [tool, outcome, phase]),
+    [
+      ['write', 'denied', undefined],
+      ['write', 'ok', 'WRITE_CODE'],
+      ['edit', 'error', 'WRITE_CODE'],
+    ],
+  )
   assert.match(JSON.parse(edits[1].args).file_path, /a\.py$/)
   assert.doesNotMatch(onDisk(agent, '.sdd/audit.jsonl'), /-body/)
 })

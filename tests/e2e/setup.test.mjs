@@ -9,7 +9,14 @@ import { isDebian } from '../../scripts/lib/setup.mjs'
 import { scratchFolder, writeFiles } from '../support/index.mjs'
 
 const clone = scratchFolder('clone')
-for (const path of ['Cargo.toml', 'package.json', 'demo', 'scripts', 'tests/support', 'tests/e2e']) {
+for (const path of [
+  'Cargo.toml',
+  'package.json',
+  'demo',
+  'scripts',
+  'tests/support',
+  'tests/e2e',
+]) {
   cpSync(join(REPOSITORY, path), join(clone, path), { recursive: true })
 }
 
@@ -26,7 +33,11 @@ function runWith(script, programs) {
     chmodSync(join(machine, name), 0o755)
   }
   const env = { PATH: machine, HOME: machine }
-  const { status, stderr } = spawnSync(process.execPath, ['--require', join(machine, 'user.cjs'), script], { cwd: clone, env, encoding: 'utf8' })
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ['--require', join(machine, 'user.cjs'), script],
+    { cwd: clone, env, encoding: 'utf8' },
+  )
   assert.equal(status, 1, stderr)
   return { stderr, calls: existsSync(calls) ? readFileSync(calls, 'utf8') : '' }
 }
@@ -35,7 +46,10 @@ for (const script of ['scripts/test.mjs', 'demo/run.mjs']) {
   describe(script, { skip: !isDebian() && 'needs Debian' }, () => {
     test('says how to get Rust, or a newer one', () => {
       assert.match(runWith(script, {}).stderr, /^error: cargo is not on PATH\..*rustup/)
-      assert.match(runWith(script, { cargo: 'echo "cargo 1.9.0 (0a1b2c3 2016-05-26)"' }).stderr, /this is 1\.9\.0\. Run this line[^]*rustup update stable/)
+      assert.match(
+        runWith(script, { cargo: 'echo "cargo 1.9.0 (0a1b2c3 2016-05-26)"' }).stderr,
+        /this is 1\.9\.0\. Run this line[^]*rustup update stable/,
+      )
     })
 
     test('names the line that installs a system package, before it builds anything', () => {

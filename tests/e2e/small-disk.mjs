@@ -4,12 +4,28 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { directChat, writeFiles } from '../support/index.mjs'
-import { BOOKS, SOURCE, SPEC, advance, auditLog, checkpoint, filesUnder, ok, onDisk, phase, startWriting } from './steps.mjs'
+import {
+  BOOKS,
+  SOURCE,
+  SPEC,
+  advance,
+  auditLog,
+  checkpoint,
+  filesUnder,
+  ok,
+  onDisk,
+  phase,
+  startWriting,
+} from './steps.mjs'
 
 const [addon, disk] = process.argv.slice(2)
 execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=2m', 'none', disk])
 const agent = directChat({ addon, project: join(disk, 'project'), home: join(disk, 'home') })
-writeFiles(agent.project, { ...BOOKS, '.sdd/.env': 'ODOO_URL=http://127.0.0.1:1\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\n' })
+writeFiles(agent.project, {
+  ...BOOKS,
+  '.sdd/.env':
+    'ODOO_URL=http://127.0.0.1:1\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\n',
+})
 chmodSync(join(agent.project, '.sdd/.env'), 0o600)
 await startWriting(agent)
 const saved = await checkpoint(agent)
@@ -30,13 +46,22 @@ const CALLS = [
 ]
 
 /** The project's files. The audit log may gain a line, and a lock file is always empty. */
-const files = () => Object.fromEntries(filesUnder(agent.project).filter((path) => !/audit|locks/.test(path)).map((path) => [path, onDisk(agent, path)]))
+const files = () =>
+  Object.fromEntries(
+    filesUnder(agent.project)
+      .filter((path) => !/audit|locks/.test(path))
+      .map((path) => [path, onDisk(agent, path)]),
+  )
 
 async function refusesAll(cause) {
   const before = files()
   for (const [name, args] of CALLS) {
     const { text } = await agent.call(name, args)
-    assert.match(text, new RegExp(`Could not .*${disk}.*${cause}.*try again`), `${name} ${args.operation}: ${text}`)
+    assert.match(
+      text,
+      new RegExp(`Could not .*${disk}.*${cause}.*try again`),
+      `${name} ${args.operation}: ${text}`,
+    )
     assert.deepEqual(files(), before, `${name} ${args.operation}`)
   }
 }

@@ -4,11 +4,20 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach } from 'node:test'
-import { makeProject, odoo, skipWithoutOdoo, startFaultProxy, startHost, writeFiles } from '../support/index.mjs'
+import {
+  makeProject,
+  odoo,
+  skipWithoutOdoo,
+  startFaultProxy,
+  startHost,
+  writeFiles,
+} from '../support/index.mjs'
 
 export const APPROVE = { answer: 'approve' }
 export const REJECT = { answer: 'reject' }
-export const PROXY_APPROVES = { judge: () => ({ decision: 'approve', reason: 'It is what was asked for.' }) }
+export const PROXY_APPROVES = {
+  judge: () => ({ decision: 'approve', reason: 'It is what was asked for.' }),
+}
 export const SPEC = '001-books'
 export const NEEDS_SPEC = /Change blocked by policy:/
 
@@ -16,7 +25,9 @@ export const NEEDS_SPEC = /Change blocked by policy:/
 export async function hostForFile(options) {
   const host = await startHost(options)
   after(() => host.stop())
-  afterEach(() => assert.deepEqual(host.unexpectedPrompts.splice(0), [], 'the person was asked needlessly'))
+  afterEach(() =>
+    assert.deepEqual(host.unexpectedPrompts.splice(0), [], 'the person was asked needlessly'),
+  )
   return { ...host, open: (files) => host.conversation(makeProject(files)) }
 }
 
@@ -56,7 +67,11 @@ export const onDisk = ({ project }, path) => readFileSync(join(project, path), '
 export const jsonOnDisk = (agent, path) => JSON.parse(onDisk(agent, path))
 export const exists = ({ project }, path) => existsSync(join(project, path))
 export const phaseOnDisk = (agent, id = SPEC) => jsonOnDisk(agent, `specs/${id}/state.json`).phase
-export const auditLog = (agent) => onDisk(agent, '.sdd/audit.jsonl').trim().split('\n').map((line) => JSON.parse(line))
+export const auditLog = (agent) =>
+  onDisk(agent, '.sdd/audit.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 
 export { filesUnder } from '../support/folders.mjs'
 
@@ -90,7 +105,8 @@ access_book,book,model_x_${name},${group},1,1,1,1
 /** A module with the model `x.<name>` and one record of it, "Dune". */
 export function moduleFiles(name, changes = {}) {
   const files = {
-    '__manifest__.py': '{"name": "Books", "version": "19.0.1.0.0", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n',
+    '__manifest__.py':
+      '{"name": "Books", "version": "19.0.1.0.0", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n',
     '__init__.py': 'from . import models\n',
     'models.py': pythonOf(name),
     'ir.model.access.csv': accessOf(name),
@@ -99,7 +115,9 @@ export function moduleFiles(name, changes = {}) {
     'readme/CONTRIBUTORS.md': '- Probe\n',
     ...changes,
   }
-  return Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]),
+  )
 }
 
 /** Makes a folder an Odoo project, with no server. */
@@ -114,12 +132,19 @@ export function serve(server, { project }, name) {
 }
 
 export async function stateInOdoo(server, name) {
-  const [module] = await server.execute('ir.module.module', 'search_read', [[['name', '=', name]]], { fields: ['state'] })
+  const [module] = await server.execute(
+    'ir.module.module',
+    'search_read',
+    [[['name', '=', name]]],
+    { fields: ['state'] },
+  )
   return module?.state
 }
 
 export async function titlesInOdoo(server, name) {
-  return (await server.execute(`x.${name}`, 'search_read', [[]], { fields: ['name'] })).map((book) => book.name)
+  return (await server.execute(`x.${name}`, 'search_read', [[]], { fields: ['name'] })).map(
+    (book) => book.name,
+  )
 }
 
 // Specs.
@@ -168,7 +193,10 @@ ${lines((criterion, layer) => `| ${criterion} | Look at the catalogue | ${layer}
 
 export async function ok(call) {
   const result = await call
-  assert.ok(!result.isError && result.value?.ok !== false && result.value?.success !== false, result.text)
+  assert.ok(
+    !result.isError && result.value?.ok !== false && result.value?.success !== false,
+    result.text,
+  )
   return result
 }
 
@@ -179,15 +207,20 @@ export async function denied(call, reason) {
   assert.match(result.text, reason)
 }
 
-export const phase = (agent, operation, args, options) => agent.call('sdd_phase', { operation, spec_id: SPEC, ...args }, options)
-export const advance = (agent, to, options, id = SPEC) => phase(agent, 'advance', { next_phase: to, spec_id: id }, options)
-export const waive = (agent) => ok(agent.call('sdd_phase', { operation: 'waive', detail: 'A small fix' }, APPROVE))
-export const useInstance = (agent, name) => agent.call('odoo_setup', { mode: 'instance', instance: 'use', name })
+export const phase = (agent, operation, args, options) =>
+  agent.call('sdd_phase', { operation, spec_id: SPEC, ...args }, options)
+export const advance = (agent, to, options, id = SPEC) =>
+  phase(agent, 'advance', { next_phase: to, spec_id: id }, options)
+export const waive = (agent) =>
+  ok(agent.call('sdd_phase', { operation: 'waive', detail: 'A small fix' }, APPROVE))
+export const useInstance = (agent, name) =>
+  agent.call('odoo_setup', { mode: 'instance', instance: 'use', name })
 export const onModule = (agent, operation, name, criteria, options) =>
   agent.call('odoo_module', { operation, modules: [name], criteria }, options)
 
 export async function checkpoint(agent, args) {
-  return (await ok(agent.call('sdd_checkpoint', { operation: 'create', ...args }))).value.activeCheckpoint
+  return (await ok(agent.call('sdd_checkpoint', { operation: 'create', ...args }))).value
+    .activeCheckpoint
 }
 
 export async function grant(agent, name) {
@@ -232,7 +265,9 @@ export function writeReports(agent) {
 /** A reviewer's answer that finds every check sound. Each risk is its text, or the whole of it. */
 export const reviewerSays = (risks = [], more = {}) => ({
   summary: 'A catalogue of books.',
-  risks: risks.map((risk) => (typeof risk === 'string' ? { severity: 'high', file: SOURCE, line: 5, text: risk } : risk)),
+  risks: risks.map((risk) =>
+    typeof risk === 'string' ? { severity: 'high', file: SOURCE, line: 5, text: risk } : risk,
+  ),
   checks: ['AC1', 'AC2'].map((criterion) => ({ criterion, tests_it: true, why: 'It reads Odoo.' })),
   unknowns: [],
   ...more,
@@ -241,7 +276,12 @@ export const reviewerSays = (risks = [], more = {}) => ({
 /** Records, as a criterion's evidence, whether Odoo has a book of this title. */
 export function checkTitle(agent, name, title, criterion) {
   const postcondition = { domain: [['name', '=', title]], expect: 'exists' }
-  return agent.call('odoo_execute', { model: `x.${name}`, method: 'search_count', postcondition, criteria: [criterion] })
+  return agent.call('odoo_execute', {
+    model: `x.${name}`,
+    method: 'search_count',
+    postcondition,
+    criteria: [criterion],
+  })
 }
 
 /** Takes a new module from nothing to a PASSED verdict, with AC1 (server) and AC2 (rpc) recorded. Gives its name. */

@@ -8,7 +8,17 @@ import { createInterface } from 'node:readline'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { addonOf, directChat, makeProject, scratchFolder, seeded } from '../support/index.mjs'
-import { BOOKS, SPEC, auditLog, draftSpec, exists, jsonOnDisk, ok, phase, phaseOnDisk } from './steps.mjs'
+import {
+  BOOKS,
+  SPEC,
+  auditLog,
+  draftSpec,
+  exists,
+  jsonOnDisk,
+  ok,
+  phase,
+  phaseOnDisk,
+} from './steps.mjs'
 
 const PROCESSES = 8
 const KILLS = Number(process.env.SURVIVAL_KILLS ?? 24)
@@ -27,7 +37,11 @@ test(`${PROCESSES} processes on one project, killed ${KILLS} times, lose no upda
     // The kill comes a moment after some step, so a slow machine gets as far as a fast one.
     const { below } = seeded(seed + 1)
     let stepsLeft = below(12)
-    const child = spawn(process.execPath, [script('survivor.mjs'), JSON.stringify({ ...options, name: `life${seed}` })], { stdio: ['ignore', 'pipe', 'inherit'] })
+    const child = spawn(
+      process.execPath,
+      [script('survivor.mjs'), JSON.stringify({ ...options, name: `life${seed}` })],
+      { stdio: ['ignore', 'pipe', 'inherit'] },
+    )
     createInterface(child.stdout).on('line', (line) => {
       steps.push(JSON.parse(line))
       if (stepsLeft-- === 0) setTimeout(() => child.kill('SIGKILL'), below(150))
@@ -35,19 +49,33 @@ test(`${PROCESSES} processes on one project, killed ${KILLS} times, lose no upda
     assert.deepEqual(await once(child, 'close'), [null, 'SIGKILL'], `life ${seed} failed by itself`)
   }
   const lives = Array.from({ length: KILLS }).keys()
-  await Promise.all(Array.from({ length: PROCESSES }, async () => {
-    for (const seed of lives) await liveAndDie(seed)
-  }))
+  await Promise.all(
+    Array.from({ length: PROCESSES }, async () => {
+      for (const seed of lives) await liveAndDie(seed)
+    }),
+  )
 
   assert.ok(steps.some((step) => step.phase === 'DONE'))
   const noted = new Set(jsonOnDisk(agent, `specs/${SPEC}/kb.json`).map(({ summary }) => summary))
-  assert.deepEqual(steps.filter(({ note }) => note && !noted.has(note)), [])
-  assert.deepEqual(steps.filter((step) => step.id && PHASES.indexOf(phaseOnDisk(agent, step.id)) < PHASES.indexOf(step.phase)), [])
-  for (const id of readdirSync(join(agent.project, 'specs')).filter((name) => !name.startsWith('.'))) {
+  assert.deepEqual(
+    steps.filter(({ note }) => note && !noted.has(note)),
+    [],
+  )
+  assert.deepEqual(
+    steps.filter(
+      (step) => step.id && PHASES.indexOf(phaseOnDisk(agent, step.id)) < PHASES.indexOf(step.phase),
+    ),
+    [],
+  )
+  for (const id of readdirSync(join(agent.project, 'specs')).filter(
+    (name) => !name.startsWith('.'),
+  )) {
     const { text, prompts } = await ok(phase(agent, 'status', { spec_id: id }))
     assert.deepEqual([prompts, /RECOVERED|DRIFT/.test(text)], [[], false], text)
   }
-  const ids = readdirSync(join(agent.project, '.sdd/checkpoints')).filter((id) => exists(agent, `.sdd/checkpoints/${id}/manifest.json`))
+  const ids = readdirSync(join(agent.project, '.sdd/checkpoints')).filter((id) =>
+    exists(agent, `.sdd/checkpoints/${id}/manifest.json`),
+  )
   assert.ok(ids.length > 0)
   for (const id of ids) {
     await ok(agent.call('sdd_checkpoint', { operation: 'restore', checkpoint_id: id }))
@@ -57,10 +85,15 @@ test(`${PROCESSES} processes on one project, killed ${KILLS} times, lose no upda
 })
 
 // Root may write to any folder, so only a mount can make one read-only for every user.
-const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', scratchFolder('mount')]).status === 0
+const canMount =
+  spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', scratchFolder('mount')]).status === 0
 
-test('a full disk and a read-only folder give a clear error and change nothing', { skip: !canMount && process.env.CI !== 'true' && 'it needs unshare -rm' }, () => {
-  const args = ['-rm', process.execPath, script('small-disk.mjs'), addon, scratchFolder('disk')]
-  const { status, stderr } = spawnSync('unshare', args, { encoding: 'utf8' })
-  assert.equal(status, 0, stderr)
-})
+test(
+  'a full disk and a read-only folder give a clear error and change nothing',
+  { skip: !canMount && process.env.CI !== 'true' && 'it needs unshare -rm' },
+  () => {
+    const args = ['-rm', process.execPath, script('small-disk.mjs'), addon, scratchFolder('disk')]
+    const { status, stderr } = spawnSync('unshare', args, { encoding: 'utf8' })
+    assert.equal(status, 0, stderr)
+  },
+)

@@ -4,27 +4,76 @@ import { existsSync, readFileSync, readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addonOf, changedHost, directChat, odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
+import {
+  addonOf,
+  changedHost,
+  directChat,
+  odooSource,
+  scratchFolder,
+  writeFiles,
+} from '../support/index.mjs'
 import { COMPANION, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
 import { assertTestsRunAsJob, awaitOutput, jobIn } from './jobs.mjs'
 import {
-  APPROVE, NEEDS_SPEC, SPEC, advance, denied, granted, hostForFile, hostForTest, moduleFiles, odooForFile, ok, onDisk, onModule, phase, phaseOnDisk,
-  serve, startWriting, stateInOdoo, uniqueName, writeAll,
+  APPROVE,
+  NEEDS_SPEC,
+  SPEC,
+  advance,
+  denied,
+  granted,
+  hostForFile,
+  hostForTest,
+  moduleFiles,
+  odooForFile,
+  ok,
+  onDisk,
+  onModule,
+  phase,
+  phaseOnDisk,
+  serve,
+  startWriting,
+  stateInOdoo,
+  uniqueName,
+  writeAll,
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = { 19: await odooForFile(19, { template: COMPANION }), 14: await odooForFile(14, { template: COMPANION }) }
+const labs = {
+  19: await odooForFile(19, { template: COMPANION }),
+  14: await odooForFile(14, { template: COMPANION }),
+}
 
 const PLAN = `specs/${SPEC}/test-plan.md`
-const inModule = (name, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
+const inModule = (name, files) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
 
 /** An autonomous project with a module whose `fine()` gives 1. `files(name)` are its other files. */
 async function project(server, files = () => ({}), ownHost = host) {
   const name = uniqueName()
-  const agent = await granted(ownHost, server.envFile({ secret: 'apiKey' }), moduleFiles(name, { 'models.py': withFine(name, 1), ...files(name) }))
-  await ok(agent.call('odoo_config', { mode: 'set', autonomy: 'autonomous', securityReviewRequired: false, documentationPolicy: 'off' }, APPROVE))
+  const agent = await granted(
+    ownHost,
+    server.envFile({ secret: 'apiKey' }),
+    moduleFiles(name, { 'models.py': withFine(name, 1), ...files(name) }),
+  )
+  await ok(
+    agent.call(
+      'odoo_config',
+      {
+        mode: 'set',
+        autonomy: 'autonomous',
+        securityReviewRequired: false,
+        documentationPolicy: 'off',
+      },
+      APPROVE,
+    ),
+  )
   serve(server, agent, name)
-  return { agent, name, tests: (operation, args) => agent.call('odoo_tests', { operation, module_dir: `addons/${name}`, ...args }) }
+  return {
+    agent,
+    name,
+    tests: (operation, args) =>
+      agent.call('odoo_tests', { operation, module_dir: `addons/${name}`, ...args }),
+  }
 }
 
 /** A test that starts a process of its own session, writes down both ids in `file`, and hangs. */
@@ -35,7 +84,8 @@ const hanging = (file) => `child = subprocess.Popen(["sleep", "600"], start_new_
         self.assertTrue(book)`
 
 function assertEnded(file) {
-  const isAlive = (id) => existsSync(`/proc/${id}/stat`) && !/\) Z /.test(readFileSync(`/proc/${id}/stat`, 'utf8'))
+  const isAlive = (id) =>
+    existsSync(`/proc/${id}/stat`) && !/\) Z /.test(readFileSync(`/proc/${id}/stat`, 'utf8'))
   assert.deepEqual(readFileSync(file, 'utf8').split(' ').filter(isAlive), [])
 }
 
@@ -46,10 +96,18 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await installByHand(server, name)
       await denied(tests('run'), NEEDS_SPEC)
       await startWriting(agent, { mode: 'bug', layers: ['server'] })
-      await writeAll(agent, inModule(name, suiteOf(name, { test_ac1_fine: 'self.assertEqual(book.fine(), 2)' })))
+      await writeAll(
+        agent,
+        inModule(name, suiteOf(name, { test_ac1_fine: 'self.assertEqual(book.fine(), 2)' })),
+      )
       const red = (await tests('run')).value
       assert.deepEqual([red.ok, red.passed, red.failed, red.skipped], [false, 0, 1, 0], red.detail)
-      const failure = { outcome: 'failed', file: `addons/${name}/tests/test_books.py`, line: 12, message: 'AssertionError: 1 != 2' }
+      const failure = {
+        outcome: 'failed',
+        file: `addons/${name}/tests/test_books.py`,
+        line: 12,
+        message: 'AssertionError: 1 != 2',
+      }
       assert.deepEqual(red.tests, [{ name: 'TestBooks.test_ac1_fine', ...failure }])
       assert.match(onDisk(agent, PLAN), /red \(recorded\)/)
 
@@ -74,27 +132,50 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.match((await tests('run')).text, /^NOT PASSED: 0 passed[^]*proves nothing/)
       assert.equal(await stateInOdoo(server, name), 'installed')
 
-      await writeAll(agent, inModule(name, suiteOf(name, {
-        test_ac1_skipped: 'self.skipTest("later")\n        self.assertTrue(book)',
-        test_ac2_idle: 'book.fine()',
-        test_ac3_sound: 'self.assertEqual(book.fine(), 1)',
-      })))
-      assert.deepEqual((await tests('plan')).value.findings.map(({ message }) => /AC\d/.exec(message)[0]), ['AC4'])
+      await writeAll(
+        agent,
+        inModule(
+          name,
+          suiteOf(name, {
+            test_ac1_skipped: 'self.skipTest("later")\n        self.assertTrue(book)',
+            test_ac2_idle: 'book.fine()',
+            test_ac3_sound: 'self.assertEqual(book.fine(), 1)',
+          }),
+        ),
+      )
+      assert.deepEqual(
+        (await tests('plan')).value.findings.map(({ message }) => /AC\d/.exec(message)[0]),
+        ['AC4'],
+      )
       await ok(tests('scaffold'))
       const { text } = await tests('run')
-      assert.match(text, /AC3 recorded as passed[^]*AC1: .*was skipped[^]*AC2: .*asserts nothing[^]*AC4: .*is a stub/)
+      assert.match(
+        text,
+        /AC3 recorded as passed[^]*AC1: .*was skipped[^]*AC2: .*asserts nothing[^]*AC4: .*is a stub/,
+      )
       assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*recorded)/g), ['AC3'])
       assert.equal((await tests('run', { tags: '.test_ac3_sound' })).value.tests.length, 1)
     })
 
     test('a failure in a subtest or in the set-up of a class is a failure', async () => {
-      const broken = '\n\nclass TestShelf(TransactionCase):\n    @classmethod\n    def setUpClass(cls):\n        raise KeyError("shelf")\n\n    def test_ac2_shelf(self):\n        self.assertTrue(self.env)\n'
+      const broken =
+        '\n\nclass TestShelf(TransactionCase):\n    @classmethod\n    def setUpClass(cls):\n        raise KeyError("shelf")\n\n    def test_ac2_shelf(self):\n        self.assertTrue(self.env)\n'
       const { agent, name, tests } = await project(server)
-      const files = suiteOf(name, { test_ac1_each: 'for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(book.fine(), n)' })
+      const files = suiteOf(name, {
+        test_ac1_each:
+          'for n in (1, 2):\n            with self.subTest(n=n):\n                self.assertEqual(book.fine(), n)',
+      })
       await startWriting(agent, { layers: ['server', 'server'] })
-      await writeAll(agent, inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }))
+      await writeAll(
+        agent,
+        inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + broken }),
+      )
       const { value, text } = await tests('run')
-      assert.deepEqual(value.tests.map(({ name, outcome }) => `${name} ${outcome}`).toSorted(), ['TestBooks.test_ac1_each failed', 'TestShelf.setUpClass failed'], text)
+      assert.deepEqual(
+        value.tests.map(({ name, outcome }) => `${name} ${outcome}`).toSorted(),
+        ['TestBooks.test_ac1_each failed', 'TestShelf.setUpClass failed'],
+        text,
+      )
       assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*fail \(recorded)/g), ['AC1', 'AC2'])
     })
 
@@ -107,10 +188,17 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
           test_ac2_tour: 'self.assertTrue(book or self.start_tour("/odoo", "books"))',
           test_ac3_flaky: `self.assertTrue(__import__("os").path.exists("${flag}"))`,
         })
-        const heir = '\n\nclass TestHeir(TestBooks):\n    allow_inherited_tests_method = True\n    wanted = 2\n'
+        const heir =
+          '\n\nclass TestHeir(TestBooks):\n    allow_inherited_tests_method = True\n    wanted = 2\n'
         await startWriting(agent, { layers: ['server', 'ui', 'server'] })
-        await writeAll(agent, inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + heir }))
-        assert.match((await tests('run')).text, /AC1, AC3 recorded as failed[^]*No evidence for AC2/)
+        await writeAll(
+          agent,
+          inModule(name, { ...files, 'tests/test_books.py': files['tests/test_books.py'] + heir }),
+        )
+        assert.match(
+          (await tests('run')).text,
+          /AC1, AC3 recorded as failed[^]*No evidence for AC2/,
+        )
         writeFiles(join(flag, '..'), { flag: '' })
         await tests('run')
         assert.match(onDisk(agent, PLAN), /AC3.*pass \(recorded\)/)
@@ -119,7 +207,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('a hanging test is stopped at its limit, with all that it started', async () => {
       const file = join(scratchFolder('hang'), 'ids')
-      const { agent, name, tests } = await project(server, (one) => suiteOf(one, { test_hangs: hanging(file) }))
+      const { agent, name, tests } = await project(server, (one) =>
+        suiteOf(one, { test_hangs: hanging(file) }),
+      )
       await installByHand(server, name)
       await startWriting(agent)
       const { value, text } = await tests('run', { timeout_seconds: 20 })
@@ -131,7 +221,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
     test('a long run is a host job, with progress, that can be killed', async () => {
       const file = join(scratchFolder('hang'), 'ids')
-      const { agent, tests } = await project(server, (name) => suiteOf(name, { test_hangs: hanging(file) }))
+      const { agent, tests } = await project(server, (name) =>
+        suiteOf(name, { test_hangs: hanging(file) }),
+      )
       await startWriting(agent)
       const { value, text } = await tests('run', { background: true })
       assert.equal(value.running, true, text)
@@ -154,25 +246,50 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
       test('on a host that starts no job, the run stays in the foreground and says why', async (t) => {
         const jobless = await hostForTest(t, { patch: changedHost('noJobs') })
-        const { agent, tests } = await project(server, (name) => suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }), jobless)
+        const { agent, tests } = await project(
+          server,
+          (name) => suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }),
+          jobless,
+        )
         await startWriting(agent)
-        assert.match((await tests('run', { background: true })).text, /^PASSED: 1 passed[^]*ran in the foreground, because no job could be started: this release/)
+        assert.match(
+          (await tests('run', { background: true })).text,
+          /^PASSED: 1 passed[^]*ran in the foreground, because no job could be started: this release/,
+        )
       })
 
       test('a tour passes in Chromium and closes a ui row, which a plain test does not', async () => {
         const tour = (trigger) => `import { registry } from "@web/core/registry";
 registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });\n`
-        const manifestOf = (name) => ({ name: 'Books', license: 'LGPL-3', depends: ['web_tour'], data: ['ir.model.access.csv'], assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] } })
+        const manifestOf = (name) => ({
+          name: 'Books',
+          license: 'LGPL-3',
+          depends: ['web_tour'],
+          data: ['ir.model.access.csv'],
+          assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] },
+        })
         const { agent, name, tests } = await project(server)
         await startWriting(agent, { layers: ['ui', 'ui'] })
-        writeFiles(agent.project, inModule(name, {
-          '__manifest__.py': JSON.stringify(manifestOf(name)),
-          'static/tests/tour.js': tour('.o_data_row:contains(Administrator)'),
-          ...suiteOf(name, { test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")', test_ac2_plain: 'self.assertEqual(book.fine(), 1)' }, 'HttpCase'),
-        }))
+        writeFiles(
+          agent.project,
+          inModule(name, {
+            '__manifest__.py': JSON.stringify(manifestOf(name)),
+            'static/tests/tour.js': tour('.o_data_row:contains(Administrator)'),
+            ...suiteOf(
+              name,
+              {
+                test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")',
+                test_ac2_plain: 'self.assertEqual(book.fine(), 1)',
+              },
+              'HttpCase',
+            ),
+          }),
+        )
         const run = await tests('run')
         const job_id = /Read job (\S+) /.exec(run.text)?.[1]
-        const { text } = job_id ? await agent.call('job_output', { job_id, wait: true, timeout_ms: 170_000 }) : run
+        const { text } = job_id
+          ? await agent.call('job_output', { job_id, wait: true, timeout_ms: 170_000 })
+          : run
         assert.match(text, /PASSED: 2 passed, 0 failed, 0 skipped[^]*No evidence for AC2/)
         assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*pass \(recorded)/g), ['AC1'])
       })
@@ -182,18 +299,32 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
       const addons = join(await odooSource(version), 'addons')
       const chat = directChat({ addon: await addonOf(), project: scratchFolder('project') })
       const errors = []
-      for (const name of readdirSync(addons).filter((one) => existsSync(join(addons, one, 'tests')))) {
-        const { findings } = (await chat.call('odoo_tests', { operation: 'check', module_dir: join(addons, name) })).value
-        errors.push(...findings.filter(({ severity }) => severity === 'ERROR').map((finding) => ({ ...finding, dir: join(addons, name) })))
+      for (const name of readdirSync(addons).filter((one) =>
+        existsSync(join(addons, one, 'tests')),
+      )) {
+        const { findings } = (
+          await chat.call('odoo_tests', { operation: 'check', module_dir: join(addons, name) })
+        ).value
+        errors.push(
+          ...findings
+            .filter(({ severity }) => severity === 'ERROR')
+            .map((finding) => ({ ...finding, dir: join(addons, name) })),
+        )
       }
       const read = (dir, file) => readFileSync(join(dir, file), 'utf8')
       const isTrue = ({ rule, dir, file, line }) => {
-        if (rule === 'test-no-assertion') return /def test/.test(read(dir, file).split('\n')[line - 1])
+        if (rule === 'test-no-assertion')
+          return /def test/.test(read(dir, file).split('\n')[line - 1])
         if (rule === 'test-commit') return /commit\(/.test(read(dir, file).split('\n')[line - 1])
-        const isImported = new RegExp(`^[^#\\n]*\\b${basename(file, '.py')}\\b`, 'm').test(read(dir, 'tests/__init__.py'))
+        const isImported = new RegExp(`^[^#\\n]*\\b${basename(file, '.py')}\\b`, 'm').test(
+          read(dir, 'tests/__init__.py'),
+        )
         return rule === 'test-not-run' && /def test/.test(read(dir, file)) && !isImported
       }
-      assert.deepEqual(errors.filter((error) => !isTrue(error)), [])
+      assert.deepEqual(
+        errors.filter((error) => !isTrue(error)),
+        [],
+      )
     })
   })
 }

@@ -2,7 +2,18 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { addonOf, directChat, makeProject, seeded } from '../support/index.mjs'
-import { ALL, LANGUAGES, MODELS, SETTINGS, contents, execute, probeForFile, readyToChange, undo, wipe } from './probe.mjs'
+import {
+  ALL,
+  LANGUAGES,
+  MODELS,
+  SETTINGS,
+  contents,
+  execute,
+  probeForFile,
+  readyToChange,
+  undo,
+  wipe,
+} from './probe.mjs'
 import { checkpoint } from './steps.mjs'
 
 const SEEDS = Number(process.env.UNDO_SEEDS ?? 3)
@@ -20,19 +31,35 @@ function generator(server, random) {
   const orNothing = (value) => (chance(0.2) ? false : (value ?? false))
   const some = (model) => ids[model].filter(() => chance(0.4))
   const bytes = () => Buffer.from(word().repeat(1 + below(400))).toString('base64')
-  const subset = (makers) => Object.fromEntries(Object.entries(makers).filter(() => chance(0.3)).map(([name, make]) => [name, make()]))
+  const subset = (makers) =>
+    Object.fromEntries(
+      Object.entries(makers)
+        .filter(() => chance(0.3))
+        .map(([name, make]) => [name, make()]),
+    )
 
   const tag = () => subset({ name: word, active: () => chance(0.5) })
-  const line = () => subset({ size: () => below(9), active: () => chance(0.7), tag_id: () => orNothing(pick(ids['probe.tag'])) })
+  const line = () =>
+    subset({
+      size: () => below(9),
+      active: () => chance(0.7),
+      tag_id: () => orNothing(pick(ids['probe.tag'])),
+    })
   const commands = (model, values, members) => {
     const [member, other] = [pick(members), pick(ids[model])]
     const choices = [
-      [[0, 0, { code: code(), ...values() }], [0, 0, { code: code() }]],
+      [
+        [0, 0, { code: code(), ...values() }],
+        [0, 0, { code: code() }],
+      ],
       [[6, 0, some(model)]],
       [[5]],
       other && [[4, other]],
       member && [[1, member, values()]],
-      member && [[2, member], [0, 0, { code: code() }]],
+      member && [
+        [2, member],
+        [0, 0, { code: code() }],
+      ],
       member && [[3, member]],
     ]
     return pick(choices.filter(Boolean))
@@ -62,59 +89,113 @@ function generator(server, random) {
     })
 
   return async function next({ grows }) {
-    ids = Object.fromEntries(await Promise.all(MODELS.map(async (model) => [model, await server.execute(model, 'search', [[]], ALL)])))
+    ids = Object.fromEntries(
+      await Promise.all(
+        MODELS.map(async (model) => [model, await server.execute(model, 'search', [[]], ALL)]),
+      ),
+    )
     const context = { lang: pick(LANGUAGES), allowed_company_ids: [pick(server.companies)] }
-    const [id, tagId, lineId] = ['probe.item', 'probe.tag', 'probe.line'].map((model) => pick(ids[model]))
-    const [own] = id ? await server.execute('probe.item', 'read', [[id], ['tag_ids', 'line_ids', 'note_ids']], ALL) : []
+    const [id, tagId, lineId] = ['probe.item', 'probe.tag', 'probe.line'].map((model) =>
+      pick(ids[model]),
+    )
+    const [own] = id
+      ? await server.execute('probe.item', 'read', [[id], ['tag_ids', 'line_ids', 'note_ids']], ALL)
+      : []
     const doomed = pick(MODELS)
     const choices = [
       () => ['probe.item', 'create', { values: { code: code(), ...item() } }],
-      () => ['probe.item', 'create', { values: [{ code: code(), ...subset(scalars) }, { code: code(), ...item() }] }],
+      () => [
+        'probe.item',
+        'create',
+        {
+          values: [
+            { code: code(), ...subset(scalars) },
+            { code: code(), ...item() },
+          ],
+        },
+      ],
       () => ['probe.tag', 'create', { values: { code: code(), ...tag() } }],
-      ...Array.from({ length: id ? 4 : 0 }, () => () => ['probe.item', 'write', { ids: [id], values: { size: below(50), ...item(own) } }]),
-      id && (() => ['probe.item', 'write', { ids: [...new Set([id, ...some('probe.item')])], values: { name: word(), ...subset(scalars) } }]),
+      ...Array.from({ length: id ? 4 : 0 }, () => () => [
+        'probe.item',
+        'write',
+        { ids: [id], values: { size: below(50), ...item(own) } },
+      ]),
+      id &&
+        (() => [
+          'probe.item',
+          'write',
+          {
+            ids: [...new Set([id, ...some('probe.item')])],
+            values: { name: word(), ...subset(scalars) },
+          },
+        ]),
       tagId && (() => ['probe.tag', 'write', { ids: [tagId], values: { name: word(), ...tag() } }]),
-      lineId && (() => ['probe.line', 'write', { ids: [lineId], values: { item_id: id, ...line() } }]),
+      lineId &&
+        (() => ['probe.line', 'write', { ids: [lineId], values: { item_id: id, ...line() } }]),
       id && !grows && (() => ['probe.item', 'unlink', { ids: [id] }]),
-      ...Array.from({ length: ids[doomed].length > 0 && !grows ? 2 : 0 }, () => () => [doomed, 'unlink', { ids: [pick(ids[doomed])] }]),
+      ...Array.from({ length: ids[doomed].length > 0 && !grows ? 2 : 0 }, () => () => [
+        doomed,
+        'unlink',
+        { ids: [pick(ids[doomed])] },
+      ]),
     ]
     const [model, method, args] = pick(choices.filter(Boolean))()
     return { model, method, args: { ...args, context } }
   }
 }
 
-for (const [version, secret] of [[19, 'apiKey'], [19, 'password'], [14, 'password']]) {
+for (const [version, secret] of [
+  [19, 'apiKey'],
+  [19, 'password'],
+  [14, 'password'],
+]) {
   const { server, skip } = servers[version]
   const offset = { apiKey: 1000, password: 2000 }[secret] * version
   for (let seed = offset; seed < offset + SEEDS; seed++) {
-    test(`Odoo ${version} by ${secret}, seed ${seed}: undo returns every record to its start`, { skip }, async () => {
-      await wipe(server)
-      const random = seeded(seed)
-      const next = generator(server, random)
-      for (let count = 0; count < 20; count++) {
-        const { model, method, args } = await next({ grows: true })
-        const positional = method === 'create' ? [args.values] : [args.ids, args.values]
-        // Odoo refuses some random calls, such as one that links a tag and deletes it.
-        await server.execute(model, method, positional, { context: args.context }).catch((error) => assert.ok(error.cause, error))
-      }
-      const start = await contents(server)
-      const agent = directChat({ addon, settings: SETTINGS, project: makeProject({ '.sdd/.env': server.envFile({ secret }) }) })
-      const id = await readyToChange(agent)
+    test(
+      `Odoo ${version} by ${secret}, seed ${seed}: undo returns every record to its start`,
+      { skip },
+      async () => {
+        await wipe(server)
+        const random = seeded(seed)
+        const next = generator(server, random)
+        for (let count = 0; count < 20; count++) {
+          const { model, method, args } = await next({ grows: true })
+          const positional = method === 'create' ? [args.values] : [args.ids, args.values]
+          // Odoo refuses some random calls, such as one that links a tag and deletes it.
+          await server
+            .execute(model, method, positional, { context: args.context })
+            .catch((error) => assert.ok(error.cause, error))
+        }
+        const start = await contents(server)
+        const agent = directChat({
+          addon,
+          settings: SETTINGS,
+          project: makeProject({ '.sdd/.env': server.envFile({ secret }) }),
+        })
+        const id = await readyToChange(agent)
 
-      const calls = []
-      while (calls.filter(({ reason }) => / OK/.test(reason)).length < CALLS) {
-        const call = await next({ grows: false })
-        const { value } = await execute(agent, call.model, call.method, call.args)
-        assert.match(value.reason, / OK|^SERVER ERROR/, JSON.stringify(call))
-        calls.push({ ...call, reason: value.reason })
-        if (random.chance(0.1)) await checkpoint(agent)
-      }
-      assert.notDeepEqual(await contents(server), start)
+        const calls = []
+        while (calls.filter(({ reason }) => / OK/.test(reason)).length < CALLS) {
+          const call = await next({ grows: false })
+          const { value } = await execute(agent, call.model, call.method, call.args)
+          assert.match(value.reason, / OK|^SERVER ERROR/, JSON.stringify(call))
+          calls.push({ ...call, reason: value.reason })
+          if (random.chance(0.1)) await checkpoint(agent)
+        }
+        assert.notDeepEqual(await contents(server), start)
 
-      const undone = await undo(agent, id)
-      if (process.env.UNDO_TRACE) console.log(JSON.stringify(calls, (_, part) => (part?.length > 600 && !Array.isArray(part) ? part.slice(0, 600) : part)), undone.text)
-      assert.deepEqual([undone.value.ok, undone.value.notRestored], [true, []], undone.text)
-      assert.deepEqual(await contents(server), start)
-    })
+        const undone = await undo(agent, id)
+        if (process.env.UNDO_TRACE)
+          console.log(
+            JSON.stringify(calls, (_, part) =>
+              part?.length > 600 && !Array.isArray(part) ? part.slice(0, 600) : part,
+            ),
+            undone.text,
+          )
+        assert.deepEqual([undone.value.ok, undone.value.notRestored], [true, []], undone.text)
+        assert.deepEqual(await contents(server), start)
+      },
+    )
   }
 }

@@ -6,13 +6,24 @@ import { describe, test } from 'node:test'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
 import corpus from '../install/cases/corpus.mjs'
 import { CASES, writeCase } from '../install/index.mjs'
-import { addonOf, directChat, odooSource, scratchFolder, skipWithoutOdoo, verdicts, writeFiles } from '../support/index.mjs'
+import {
+  addonOf,
+  directChat,
+  odooSource,
+  scratchFolder,
+  skipWithoutOdoo,
+  verdicts,
+  writeFiles,
+} from '../support/index.mjs'
 import { granted, hostForFile, odooForFile } from './steps.mjs'
 
 const addon = await addonOf()
 const host = await hostForFile()
 // Before any test starts, since a reset drops the databases on which Odoo gives its verdicts.
-const labs = [[19, await odooForFile(19)], [14, await odooForFile(14)]]
+const labs = [
+  [19, await odooForFile(19)],
+  [14, await odooForFile(14)],
+]
 const needsLab = { skip: skipWithoutOdoo(19, { needsLab: true }) }
 const RULES_PAGE = readFileSync(join(REPOSITORY, 'docs/rules.md'), 'utf8')
 
@@ -21,10 +32,14 @@ const NOT_IN_SOURCE = ['manifest_python_dependency']
 
 const errors = (findings) => findings.filter(({ severity }) => severity === 'ERROR')
 const refusals = (findings) => errors(findings).filter(({ rule }) => rule !== 'no-access-rights')
-const namesIt = (findings, { names }) => findings.some(({ file, message, hint }) => `${file} ${message} ${hint}`.includes(names))
+const namesIt = (findings, { names }) =>
+  findings.some(({ file, message, hint }) => `${file} ${message} ${hint}`.includes(names))
 const casesOf = (version) => CASES.filter((one) => (one.version ?? 19) === version)
 /** Asking Odoo 19 about every case takes a quarter of an hour. */
-const sampleOf = (version) => casesOf(version).filter((one, at) => process.env.ALL_CASES || version === 14 || corpus.includes(one) || at % 4 === 0)
+const sampleOf = (version) =>
+  casesOf(version).filter(
+    (one, at) => process.env.ALL_CASES || version === 14 || corpus.includes(one) || at % 4 === 0,
+  )
 
 function written(version, edits, project = scratchFolder('case')) {
   writeCase(project, version, edits)
@@ -33,8 +48,13 @@ function written(version, edits, project = scratchFolder('case')) {
 
 async function withSource(version) {
   const project = scratchFolder('project')
-  const chat = directChat({ addon, project, settings: { communityRepoPath: await odooSource(version) } })
-  return async (dir, tool = 'odoo_validate') => (await chat.call(tool, { module_dir: dir })).value.findings
+  const chat = directChat({
+    addon,
+    project,
+    settings: { communityRepoPath: await odooSource(version) },
+  })
+  return async (dir, tool = 'odoo_validate') =>
+    (await chat.call(tool, { module_dir: dir })).value.findings
 }
 
 describe('with the source', needsLab, () => {
@@ -43,9 +63,22 @@ describe('with the source', needsLab, () => {
   for (const version of [19, 14]) {
     test(`Odoo ${version} refuses each fault and installs each near miss`, async () => {
       const runs = sampleOf(version).flatMap(({ name, fault, nearMiss, installs = false }) =>
-        [[`${name}: fault`, fault, installs], [`${name}: near miss`, nearMiss, true]].filter(([, edits]) => edits))
-      const answers = await verdicts(version, runs.map(([, edits]) => ({ addons: written(version, edits), module: 'probe' })), { workers: 2 })
-      assert.deepEqual(runs.filter(([, , installs], at) => answers[at].installs !== installs).map(([name]) => name), [])
+        [
+          [`${name}: fault`, fault, installs],
+          [`${name}: near miss`, nearMiss, true],
+        ].filter(([, edits]) => edits),
+      )
+      const answers = await verdicts(
+        version,
+        runs.map(([, edits]) => ({ addons: written(version, edits), module: 'probe' })),
+        { workers: 2 },
+      )
+      assert.deepEqual(
+        runs
+          .filter(([, , installs], at) => answers[at].installs !== installs)
+          .map(([name]) => name),
+        [],
+      )
     })
 
     test(`on Odoo ${version} each fault gets an ERROR that names it, and no near miss gets one`, async () => {
@@ -56,7 +89,8 @@ describe('with the source', needsLab, () => {
         const findings = await check(one.fault)
         if (one.installs) assert.deepEqual(refusals(findings), [], one.name)
         else assert.deepEqual(refusals(await check(one.nearMiss)), [], one.name)
-        const telling = one.installs || NOT_IN_SOURCE.includes(one.name) ? findings : refusals(findings)
+        const telling =
+          one.installs || NOT_IN_SOURCE.includes(one.name) ? findings : refusals(findings)
         assert.ok(namesIt(telling, one), `${one.name}: ${JSON.stringify(findings)}`)
         for (const { rule } of refusals(findings)) fired.add(rule)
       }
@@ -64,13 +98,20 @@ describe('with the source', needsLab, () => {
 
     test(`the table of changes agrees with Odoo ${version} on which models, fields and names exist`, async () => {
       const source = await odooSource(version)
-      const depends = ['sale_stock', 'purchase', 'hr_contract', 'hr'].filter((name) => existsSync(join(source, 'addons', name)))
+      const depends = ['sale_stock', 'purchase', 'hr_contract', 'hr'].filter((name) =>
+        existsSync(join(source, 'addons', name)),
+      )
       const rows = [...RULES_PAGE.matchAll(/^\| (model|field|name) \| (.*?) \|.*\| (.*) \|$/gm)]
-      const uses = rows.flatMap(([, kind, names, lacking]) => names.match(/[\w.]+/g).map((name) => ({ kind, name, exists: !lacking.includes(version) })))
+      const uses = rows.flatMap(([, kind, names, lacking]) =>
+        names.match(/[\w.]+/g).map((name) => ({ kind, name, exists: !lacking.includes(version) })),
+      )
       const code = ({ kind, name }) => {
         const [, model, field] = /(.*)\.(\w+)$/.exec(name)
-        if (kind === 'field') return `from odoo import models\nclass A(models.Model):\n    _inherit = '${model}'\n    _rec_name = '${field}'\n`
-        return kind === 'name' ? `from ${model} import ${field}\n` : `def use(env):\n    return env['${name}']\n`
+        if (kind === 'field')
+          return `from odoo import models\nclass A(models.Model):\n    _inherit = '${model}'\n    _rec_name = '${field}'\n`
+        return kind === 'name'
+          ? `from ${model} import ${field}\n`
+          : `def use(env):\n    return env['${name}']\n`
       }
       // ai.topic is in Enterprise.
       const known = uses.filter(({ name }) => name !== 'ai.topic')
@@ -80,50 +121,80 @@ describe('with the source', needsLab, () => {
         '__init__.py': known.map((_, at) => `from . import use_${at}\n`).join(''),
         ...Object.fromEntries(known.map((use, at) => [`use_${at}.py`, code(use)])),
       })
-      const lacking = new Set((await (await withSource(version))(join(project, 'probe'))).map(({ file }) => file))
+      const lacking = new Set(
+        (await (await withSource(version))(join(project, 'probe'))).map(({ file }) => file),
+      )
       assert.ok(known.length > 60)
-      assert.deepEqual(known.filter(({ exists }, at) => exists === lacking.has(`use_${at}.py`)), [])
+      assert.deepEqual(
+        known.filter(({ exists }, at) => exists === lacking.has(`use_${at}.py`)),
+        [],
+      )
     })
 
     test(`of Odoo ${version}'s own addons only those get an ERROR that are not installable`, async () => {
       const addons = join(await odooSource(version), 'addons')
       const findings = await (await withSource(version))(addons)
-      const isSwitchedOff = ({ file }) => /installable['"]: False/.test(readFileSync(join(addons, file.split('/')[0], '__manifest__.py'), 'utf8'))
-      assert.deepEqual(errors(findings).filter((finding) => !isSwitchedOff(finding)), [])
-      assert.deepEqual(findings.filter(({ rule }) => rule === 'check-failed'), [])
+      const isSwitchedOff = ({ file }) =>
+        /installable['"]: False/.test(
+          readFileSync(join(addons, file.split('/')[0], '__manifest__.py'), 'utf8'),
+        )
+      assert.deepEqual(
+        errors(findings).filter((finding) => !isSwitchedOff(finding)),
+        [],
+      )
+      assert.deepEqual(
+        findings.filter(({ rule }) => rule === 'check-failed'),
+        [],
+      )
     })
   }
 
   test('each rule that says "will not install" has such a fault', () => {
     const section = RULES_PAGE.split('## `odoo_security_scan`')[0]
     const rules = [...section.matchAll(/^\| `([\w-]+)` \| ERROR/gm)].map(([, id]) => id)
-    assert.deepEqual(rules.filter((id) => !fired.has(id)), ['no-access-rights'])
+    assert.deepEqual(
+      rules.filter((id) => !fired.has(id)),
+      ['no-access-rights'],
+    )
   })
 
   test("the scan gives an ERROR to at most 3% of Odoo 19's 632 addons", async () => {
-    const findings = await (await withSource(19))(join(await odooSource(19), 'addons'), 'odoo_security_scan')
+    const findings = await (
+      await withSource(19)
+    )(join(await odooSource(19), 'addons'), 'odoo_security_scan')
     const modules = new Set(errors(findings).map(({ file }) => file.split('/')[0]))
     assert.ok(modules.size > 0 && modules.size <= 632 * 0.03, [...modules].join(' '))
-    assert.deepEqual(findings.filter(({ rule }) => rule === 'check-failed'), [])
+    assert.deepEqual(
+      findings.filter(({ rule }) => rule === 'check-failed'),
+      [],
+    )
   })
 })
 
 for (const [version, { server, skip }] of labs) {
-  test(`with only an instance of Odoo ${version}, most faults get an ERROR and no near miss does`, { skip }, async (t) => {
-    const agent = await granted(host, server.envFile({ secret: 'apiKey' }))
-    const check = async (edits) => {
-      const { value } = await agent.call('odoo_validate', { module_dir: join(written(version, edits), 'probe') })
-      return value.findings
-    }
-    assert.deepEqual(await check([]), [])
-    const refused = sampleOf(version).filter(({ installs }) => !installs)
-    const missed = []
-    for (const one of refused) {
-      if (!namesIt(refusals(await check(one.fault)), one)) missed.push(one)
-      assert.deepEqual(refusals(await check(one.nearMiss)), [], one.name)
-    }
-    t.diagnostic(`${refused.length - missed.length} of ${refused.length}; missed: ${missed.map(({ name }) => name).join(' ')}`)
-    assert.ok(missed.length <= refused.length * 0.1)
-    assert.ok(missed.filter((one) => corpus.includes(one)).length <= 4)
-  })
+  test(
+    `with only an instance of Odoo ${version}, most faults get an ERROR and no near miss does`,
+    { skip },
+    async (t) => {
+      const agent = await granted(host, server.envFile({ secret: 'apiKey' }))
+      const check = async (edits) => {
+        const { value } = await agent.call('odoo_validate', {
+          module_dir: join(written(version, edits), 'probe'),
+        })
+        return value.findings
+      }
+      assert.deepEqual(await check([]), [])
+      const refused = sampleOf(version).filter(({ installs }) => !installs)
+      const missed = []
+      for (const one of refused) {
+        if (!namesIt(refusals(await check(one.fault)), one)) missed.push(one)
+        assert.deepEqual(refusals(await check(one.nearMiss)), [], one.name)
+      }
+      t.diagnostic(
+        `${refused.length - missed.length} of ${refused.length}; missed: ${missed.map(({ name }) => name).join(' ')}`,
+      )
+      assert.ok(missed.length <= refused.length * 0.1)
+      assert.ok(missed.filter((one) => corpus.includes(one)).length <= 4)
+    },
+  )
 }

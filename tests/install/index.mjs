@@ -20,5 +20,16 @@ export { writeCase } from './probe.mjs'
  * A case with `installs: true` is a mistake that Odoo installs, and has no near miss.
  */
 export const CASES = [
-  corpus, manifest, python, models, fields, records, csv, access, views, inheritance, actions, odoo14,
+  corpus,
+  manifest,
+  python,
+  models,
+  fields,
+  records,
+  csv,
+  access,
+  views,
+  inheritance,
+  actions,
+  odoo14,
 ].flat()

@@ -147,7 +147,8 @@ function edited(base, edits) {
   for (const [file, old, replacement] of edits) {
     if (replacement !== undefined) {
       const parts = (files[file] ?? '').split(old)
-      if (parts.length !== 2) throw new Error(`${file} holds ${JSON.stringify(old)} ${parts.length - 1} times`)
+      if (parts.length !== 2)
+        throw new Error(`${file} holds ${JSON.stringify(old)} ${parts.length - 1} times`)
       files[file] = parts.join(replacement)
     } else if (old !== null) files[file] = old
     else if (file in files) delete files[file]
@@ -176,7 +177,12 @@ export function writeCase(folder, version, edits) {
 }
 
 /** A case whose fault is `change(bad)` and whose near miss is `change(good)`. */
-export const pair = (name, names, change, bad, good) => ({ name, names, fault: change(bad), nearMiss: change(good) })
+export const pair = (name, names, change, bad, good) => ({
+  name,
+  names,
+  fault: change(bad),
+  nearMiss: change(good),
+})
 
 /** A mistake that Odoo installs without complaint. */
 export const tolerated = (name, names, fault) => ({ name, names, fault, installs: true })
@@ -204,15 +210,21 @@ export const inPartner = (lines) => before(PARTNER, '    book_ids')(indented(lin
 /** Adds a class after all others. */
 export const model = (lines, base = 'Model') => [
   [MODELS, 'from . import partner\n', 'from . import partner\nfrom . import extra\n'],
-  ['models/extra.py', `from odoo import api, fields, models\n\n\nclass Extra(models.${base}):\n${indented(lines)}`],
+  [
+    'models/extra.py',
+    `from odoo import api, fields, models\n\n\nclass Extra(models.${base}):\n${indented(lines)}`,
+  ],
 ]
 
 /** Adds XML that loads after all other. */
 export const xml = (body) => dataFile('data/extra.xml')(`<odoo>\n    ${body}\n</odoo>\n`)
-export const record = (name) => (fields) => xml(`<record id="extra" model="${name}">${fields}</record>`)
+export const record = (name) => (fields) =>
+  xml(`<record id="extra" model="${name}">${fields}</record>`)
 export const book = (fields) => record('probe.book')(`<field name="name">Two</field>${fields}`)
 export const view = (arch, name = 'probe.book', fields = '') =>
-  record('ir.ui.view')(`<field name="model">${name}</field>${fields}<field name="arch" type="xml">${arch}</field>`)
+  record('ir.ui.view')(
+    `<field name="model">${name}</field>${fields}<field name="arch" type="xml">${arch}</field>`,
+  )
 /** Extends the form of probe.book, or another view. */
 export const extension = (arch, parent = 'book_form', name = 'probe.book') =>
   view(arch, name, `<field name="inherit_id" ref="${parent}" />`)

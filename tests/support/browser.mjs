@@ -5,13 +5,21 @@ import { chromium } from 'playwright-core'
 
 const TIMEOUT_MS = 20_000
 /** Chromium must talk to the host alone. */
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run']
+const QUIET = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+]
 
 const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))
-const executablePath = process.env.CHROMIUM || ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync)
+const executablePath =
+  process.env.CHROMIUM ||
+  ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync)
 
 /** Why the tests that need a browser cannot run here, or false. */
-export const skipWithoutBrowser = !executablePath && 'needs Chromium: install it, or set CHROMIUM to its path'
+export const skipWithoutBrowser =
+  !executablePath && 'needs Chromium: install it, or set CHROMIUM to its path'
 
 export async function startBrowser() {
   const browser = await chromium.launch({ executablePath, args: QUIET })
@@ -20,11 +28,19 @@ export async function startBrowser() {
   /** A new window on a host. Given a conversation, it opens on that one. */
   async function open(host, { conversation, locale = 'en-US' } = {}) {
     await host.api.skipWelcome()
-    const page = await browser.newPage({ locale, viewport: { width: 1180, height: 900 }, reducedMotion: 'reduce' })
+    const page = await browser.newPage({
+      locale,
+      viewport: { width: 1180, height: 900 },
+      reducedMotion: 'reduce',
+    })
     page.setDefaultTimeout(TIMEOUT_MS)
     page.on('pageerror', (error) => errors.push(error.message))
     if (conversation) {
-      await page.addInitScript((sessionId) => globalThis.localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId })), conversation.id)
+      await page.addInitScript(
+        (sessionId) =>
+          globalThis.localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId })),
+        conversation.id,
+      )
     }
     await page.goto(host.url)
     return page
@@ -34,6 +50,7 @@ export async function startBrowser() {
 }
 
 /** Waits until the text is on show inside the page or locator. */
-export const shows = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor()
+export const shows = (scope, text) =>
+  scope.getByText(text).filter({ visible: true }).first().waitFor()
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true })

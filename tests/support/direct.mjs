@@ -17,11 +17,21 @@ export async function addonOf(tarball) {
 
 /** A conversation with a plugin of its own. The person approves unless `answer` says otherwise. */
 export function directChat(options) {
-  const { addon, project, home = scratchFolder('home'), settings = {}, conversation = 'direct' } = options
+  const {
+    addon,
+    project,
+    home = scratchFolder('home'),
+    settings = {},
+    conversation = 'direct',
+  } = options
   const { Core, Cancellation } = createRequire(import.meta.url)(addon)
   // The addon reads its environment once, when it starts.
   const outside = { ...process.env }
-  Object.assign(process.env, { XDG_STATE_HOME: join(home, 'state'), XDG_CONFIG_HOME: join(home, 'config'), ODOO_SDD_ENV_FILE: '' })
+  Object.assign(process.env, {
+    XDG_STATE_HOME: join(home, 'state'),
+    XDG_CONFIG_HOME: join(home, 'config'),
+    ODOO_SDD_ENV_FILE: '',
+  })
   const core = Core.start()
   for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'ODOO_SDD_ENV_FILE']) {
     if (name in outside) process.env[name] = outside[name]
@@ -41,9 +51,23 @@ export function directChat(options) {
     const delegate = judge && (async () => JSON.stringify({ value: await judge() }))
     const requests = async () => JSON.stringify({ value: { typed: ['Start.'], interview: [] } })
     const denial = core.guard(caller, 'call', name, args)
-    const json = denial ? undefined : await core.call(caller, 'call', name, JSON.stringify(args), { approve, delegate, requests }, new Cancellation())
-    await core.observe(caller, JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }))
-    return denial ? { isError: true, text: denial, prompts } : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
+    const json = denial
+      ? undefined
+      : await core.call(
+          caller,
+          'call',
+          name,
+          JSON.stringify(args),
+          { approve, delegate, requests },
+          new Cancellation(),
+        )
+    await core.observe(
+      caller,
+      JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }),
+    )
+    return denial
+      ? { isError: true, text: denial, prompts }
+      : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
   }
 
   /** Makes the call in a process that ends at its `step`th durable step. False if the call has fewer steps. */
@@ -51,13 +75,25 @@ export function directChat(options) {
     const script = `import { directChat } from ${JSON.stringify(import.meta.url)}
       await directChat(${JSON.stringify({ ...options, home, addon: faultsAddon })}).call(${JSON.stringify(name)}, ${JSON.stringify(args)})`
     const env = { ...process.env, ODOO_SDD_CRASH_AT: String(step) }
-    const { signal, status, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], { env, encoding: 'utf8' })
-    if (signal !== 'SIGABRT' && status !== 0) throw new Error(`the call failed by itself: ${stderr}`)
+    const { signal, status, stderr } = spawnSync(
+      process.execPath,
+      ['--input-type=module', '-e', script],
+      { env, encoding: 'utf8' },
+    )
+    if (signal !== 'SIGABRT' && status !== 0)
+      throw new Error(`the call failed by itself: ${stderr}`)
     return signal === 'SIGABRT'
   }
 
   const guard = (name, args) => core.guard(caller, 'asked', name, args)
-  return { project, home, call, crashDuring, guard, mayEdit: (path) => !guard('write', { file_path: path, content: '' }) }
+  return {
+    project,
+    home,
+    call,
+    crashDuring,
+    guard,
+    mayEdit: (path) => !guard('write', { file_path: path, content: '' }),
+  }
 }
 
 /** Numbers that are the same for the same seed. */

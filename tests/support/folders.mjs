@@ -1,9 +1,21 @@
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 
-export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dsh-odoo-sdd-rs')
+export const CACHE = join(
+  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+  'dsh-odoo-sdd-rs',
+)
 
 const scratchFolders = []
 
@@ -33,7 +45,9 @@ export function writeFiles(root, files) {
 
 /** The paths of the files in a folder, at any depth, from that folder and in order. */
 export function filesUnder(folder) {
-  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : []
+  const entries = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, withFileTypes: true })
+    : []
   return entries
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
@@ -44,7 +58,8 @@ export function filesUnder(folder) {
 export function digestOf(folders, text = '') {
   const hash = createHash('sha256').update(text)
   for (const folder of folders) {
-    for (const path of filesUnder(folder)) hash.update(`\0${path}\0`).update(readFileSync(join(folder, path)))
+    for (const path of filesUnder(folder))
+      hash.update(`\0${path}\0`).update(readFileSync(join(folder, path)))
   }
   return hash.digest('hex')
 }

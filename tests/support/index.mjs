@@ -9,4 +9,10 @@ export { faults, startFaultProxy } from './odoo/fault-proxy.mjs'
 export { odooSource, stopLab } from './odoo/lab.mjs'
 export { odoo, skipWithoutOdoo } from './odoo/odoo.mjs'
 export { verdicts } from './odoo/verdicts.mjs'
-export { addonWithFaults, packedPlugin, pluginWithAddon, pluginWithFaults, pluginWithoutAddon } from './tarball.mjs'
+export {
+  addonWithFaults,
+  packedPlugin,
+  pluginWithAddon,
+  pluginWithFaults,
+  pluginWithoutAddon,
+} from './tarball.mjs'

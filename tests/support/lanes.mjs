@@ -8,7 +8,11 @@ import { labOfLane, stopLab } from './odoo/lab.mjs'
 async function runFile(file, { flags, env, isLive }) {
   const start = performance.now()
   const args = ['--test', '--test-reporter=spec', ...flags, file]
-  const child = spawn(process.execPath, args, { cwd: REPOSITORY, env, stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn(process.execPath, args, {
+    cwd: REPOSITORY,
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
   let report = ''
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => (report += text))
@@ -19,7 +23,13 @@ async function runFile(file, { flags, env, isLive }) {
   const seconds = Math.round((performance.now() - start) / 1000)
   if (!isLive) process.stdout.write(`\n== ${file} (${seconds} s)\n${report}`)
   const count = (word) => Number(new RegExp(`ℹ ${word} (\\d+)`).exec(report)?.[1] ?? 0)
-  return { file, isGood: code === 0, passed: count('pass'), failed: count('fail') + count('cancelled'), skipped: count('skipped') }
+  return {
+    file,
+    isGood: code === 0,
+    passed: count('pass'),
+    failed: count('fail') + count('cancelled'),
+    skipped: count('skipped'),
+  }
 }
 
 /** Takes the files in their order, and gives the outcome of each. After `signal` aborts, no further file starts. */
@@ -30,13 +40,21 @@ export async function runInLanes(files, { lanes, flags, env, signal }) {
   async function runLane(lane) {
     try {
       while (waiting.length > 0 && !signal.aborted) {
-        outcomes.push(await runFile(waiting.shift(), { flags, env: { ...env, ...labOfLane(lane) }, isLive: files.length === 1 }))
+        outcomes.push(
+          await runFile(waiting.shift(), {
+            flags,
+            env: { ...env, ...labOfLane(lane) },
+            isLive: files.length === 1,
+          }),
+        )
       }
     } finally {
       await stopLab(lane)
     }
   }
 
-  await Promise.all(Array.from({ length: Math.min(lanes, files.length) }, (_, lane) => runLane(lane)))
+  await Promise.all(
+    Array.from({ length: Math.min(lanes, files.length) }, (_, lane) => runLane(lane)),
+  )
   return outcomes
 }

@@ -16,7 +16,10 @@ async function pack() {
   const folder = scratchFolder('pack')
   progress('Packing the plugin')
   const env = { ...process.env, [PROFILE_VARIABLE]: process.env[PROFILE_VARIABLE] || 'quick' }
-  await run('npm', ['pack', '--loglevel=warn', '--pack-destination', folder], { env, capture: 'stdout' })
+  await run('npm', ['pack', '--loglevel=warn', '--pack-destination', folder], {
+    env,
+    capture: 'stdout',
+  })
   const [name] = await readdir(folder)
   return join(folder, name)
 }

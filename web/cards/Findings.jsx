@@ -27,16 +27,22 @@ export function Findings({ findings }) {
       {(shown) =>
         byFile(shown).map(([file, own]) => (
           <section key={file} aria-label={file}>
-            <h4><code>{file}</code></h4>
+            <h4>
+              <code>{file}</code>
+            </h4>
             <ul className="osdd-items">
               {own.map(({ severity, line, rule, message, hint }, index) => (
                 <li key={index}>
                   <Badge word={severity}>{named(t, SEVERITIES, severity)}</Badge>
                   <div className="osdd-grow">
                     <p>{message}</p>
-                    <p className="osdd-hint">{hint} <code>{rule}</code></p>
+                    <p className="osdd-hint">
+                      {hint} <code>{rule}</code>
+                    </p>
                   </div>
-                  {line ? <span className="osdd-hint osdd-end">{t(CARDS.line, { line })}</span> : null}
+                  {line ? (
+                    <span className="osdd-hint osdd-end">{t(CARDS.line, { line })}</span>
+                  ) : null}
                 </li>
               ))}
             </ul>

@@ -11,7 +11,9 @@ const TESTS_SHOWN = 12
 /** @param {{ tests: TestResult[] }} props */
 export function Tests({ tests }) {
   const t = useTranslate()
-  const failuresFirst = tests.toSorted((one, other) => Number(other.outcome === 'failed') - Number(one.outcome === 'failed'))
+  const failuresFirst = tests.toSorted(
+    (one, other) => Number(other.outcome === 'failed') - Number(one.outcome === 'failed'),
+  )
   return (
     <Capped items={failuresFirst} limit={TESTS_SHOWN}>
       {(shown) => (
@@ -22,7 +24,11 @@ export function Tests({ tests }) {
               <div className="osdd-grow">
                 <p>{name}</p>
                 {message && <pre>{message}</pre>}
-                {file && <p className="osdd-hint"><code>{line ? `${file}:${line}` : file}</code></p>}
+                {file && (
+                  <p className="osdd-hint">
+                    <code>{line ? `${file}:${line}` : file}</code>
+                  </p>
+                )}
               </div>
             </li>
           ))}

@@ -18,8 +18,12 @@ export function Checkpoints({ checkpoints }) {
       <ul className="osdd-items">
         {checkpoints.map(({ id, files, createdAt, isBase }) => (
           <li key={id}>
-            <p className="osdd-grow"><code>{id}</code> {isBase && <Badge>{t(PANEL.base)}</Badge>}</p>
-            <span className="osdd-hint">{t(PANEL.files, { count: files })} · <Time at={createdAt} /></span>
+            <p className="osdd-grow">
+              <code>{id}</code> {isBase && <Badge>{t(PANEL.base)}</Badge>}
+            </p>
+            <span className="osdd-hint">
+              {t(PANEL.files, { count: files })} · <Time at={createdAt} />
+            </span>
           </li>
         ))}
       </ul>
@@ -30,7 +34,10 @@ export function Checkpoints({ checkpoints }) {
 /** @param {Pick<Spec, 'logbook' | 'logbookEntries'>} props */
 export function Logbook({ logbook, logbookEntries: count }) {
   const t = useTranslate()
-  const order = logbook.length < count ? t(PANEL.someEntries, { shown: logbook.length, count }) : t(PANEL.newestFirst)
+  const order =
+    logbook.length < count
+      ? t(PANEL.someEntries, { shown: logbook.length, count })
+      : t(PANEL.newestFirst)
   return (
     <Section title={t(PANEL.logbook)} note={count > 0 ? order : t(PANEL.none)}>
       <Capped items={logbook.toSorted((one, other) => other.id - one.id)} limit={ENTRIES_SHOWN}>
@@ -41,7 +48,8 @@ export function Logbook({ logbook, logbookEntries: count }) {
                 <div className="osdd-grow">
                   <p className="osdd-prose">{summary}</p>
                   <p className="osdd-hint">
-                    {named(t, PHASES, phase)} · <Time at={createdAt} />{decidedBy && ` · ${named(t, DECIDERS, decidedBy)}`}
+                    {named(t, PHASES, phase)} · <Time at={createdAt} />
+                    {decidedBy && ` · ${named(t, DECIDERS, decidedBy)}`}
                   </p>
                 </div>
                 <Badge word={kind}>{named(t, ENTRY_KINDS, kind)}</Badge>

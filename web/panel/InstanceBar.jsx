@@ -9,15 +9,23 @@ import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
 /** @param {{ instance: Instance | null, problem: string | null }} props */
 export function InstanceBar({ instance, problem }) {
   const t = useTranslate()
-  if (!instance) return <p className="osdd-instance osdd-hint">{t(PANEL.noInstance)} {problem}</p>
+  if (!instance)
+    return (
+      <p className="osdd-instance osdd-hint">
+        {t(PANEL.noInstance)} {problem}
+      </p>
+    )
   const { name, url, db, environment, granted, grantUntil } = instance
   return (
     <p className="osdd-instance osdd-row" data-environment={environment}>
       <Badge word={environment}>{named(t, ENVIRONMENTS, environment)}</Badge>
       {name && <strong>{name}</strong>}
-      <code>{url} · {db}</code>
+      <code>
+        {url} · {db}
+      </code>
       <span className="osdd-hint osdd-end">
-        {t(granted ? PANEL.granted : PANEL.notGranted)} {granted && grantUntil && <Time at={grantUntil} />}
+        {t(granted ? PANEL.granted : PANEL.notGranted)}{' '}
+        {granted && grantUntil && <Time at={grantUntil} />}
       </span>
     </p>
   )

@@ -17,7 +17,9 @@ function Round({ review, isLast }) {
         <Badge word={review.outcome}>{named(t, OUTCOMES, review.outcome)}</Badge>{' '}
         {review.acceptedByPerson && <Badge tone="good">{t(PANEL.acceptedByPerson)}</Badge>}{' '}
         {isLast && !review.isCurrent && <Badge tone="warn">{t(PANEL.outdated)}</Badge>}{' '}
-        <span className="osdd-hint">{named(t, DEPTHS, review.depth)} · <Time at={review.at} /></span>
+        <span className="osdd-hint">
+          {named(t, DEPTHS, review.depth)} · <Time at={review.at} />
+        </span>
       </summary>
       <p className="osdd-prose">{review.summary}</p>
       <p className="osdd-hint">{review.reason}</p>
@@ -25,15 +27,32 @@ function Round({ review, isLast }) {
         {review.risks.map(({ severity, file, line, text }, index) => (
           <li key={`risk-${index}`}>
             <Badge word={severity}>{named(t, RISKS, severity)}</Badge>
-            <p>{text} <code>{line ? `${file}:${line}` : file}</code></p>
+            <p>
+              {text} <code>{line ? `${file}:${line}` : file}</code>
+            </p>
           </li>
         ))}
         {review.weakChecks.map(({ criterion, why }, index) => (
-          <li key={`check-${index}`}><Badge tone="warn">{t(PANEL.weakCheck)}</Badge><p><code>{criterion}</code> {why}</p></li>
+          <li key={`check-${index}`}>
+            <Badge tone="warn">{t(PANEL.weakCheck)}</Badge>
+            <p>
+              <code>{criterion}</code> {why}
+            </p>
+          </li>
         ))}
-        {review.unjudged.length > 0 && <li><Badge tone="warn">{t(PANEL.unjudged)}</Badge><p><code>{review.unjudged.join(', ')}</code></p></li>}
+        {review.unjudged.length > 0 && (
+          <li>
+            <Badge tone="warn">{t(PANEL.unjudged)}</Badge>
+            <p>
+              <code>{review.unjudged.join(', ')}</code>
+            </p>
+          </li>
+        )}
         {review.unknowns.map((unknown, index) => (
-          <li key={`unknown-${index}`}><Badge>{t(PANEL.unknown)}</Badge><p>{unknown}</p></li>
+          <li key={`unknown-${index}`}>
+            <Badge>{t(PANEL.unknown)}</Badge>
+            <p>{unknown}</p>
+          </li>
         ))}
       </ul>
     </details>
@@ -45,7 +64,9 @@ export function Reviews({ reviews }) {
   const t = useTranslate()
   return (
     <Section title={t(PANEL.reviews)} note={reviews.length > 0 ? undefined : t(PANEL.none)}>
-      {reviews.map((review) => <Round key={review.round} review={review} isLast={review === reviews.at(-1)} />)}
+      {reviews.map((review) => (
+        <Round key={review.round} review={review} isLast={review === reviews.at(-1)} />
+      ))}
     </Section>
   )
 }

@@ -18,13 +18,21 @@ import { Stepper } from './Stepper.jsx'
 /** @param {{ spec: Spec, autonomy: string }} props */
 function Heading({ spec, autonomy }) {
   const t = useTranslate()
-  const facts = [spec.id, named(t, MODES, spec.mode), named(t, CHOICES, autonomy), t(PANEL.iterations, spec.iterations), t(PANEL.failures, spec.failures)]
+  const facts = [
+    spec.id,
+    named(t, MODES, spec.mode),
+    named(t, CHOICES, autonomy),
+    t(PANEL.iterations, spec.iterations),
+    t(PANEL.failures, spec.failures),
+  ]
   return (
     <header>
       <div className="osdd-row">
         <h2 className="osdd-grow">{spec.title}</h2>
         {spec.verdict && <Badge word={spec.verdict}>{named(t, VERDICTS, spec.verdict)}</Badge>}
-        <output><Badge word={spec.phase}>{named(t, PHASES, spec.phase)}</Badge></output>
+        <output>
+          <Badge word={spec.phase}>{named(t, PHASES, spec.phase)}</Badge>
+        </output>
       </div>
       <p className="osdd-hint">{facts.join(' · ')}</p>
     </header>
@@ -32,7 +40,19 @@ function Heading({ spec, autonomy }) {
 }
 
 /** @param {{ panel: Panel }} props */
-function Run({ panel: { isOdoo, stopped, autonomy, instance, instanceProblem, waiver, unreadableSpec, waiting, spec } }) {
+function Run({
+  panel: {
+    isOdoo,
+    stopped,
+    autonomy,
+    instance,
+    instanceProblem,
+    waiver,
+    unreadableSpec,
+    waiting,
+    spec,
+  },
+}) {
   const t = useTranslate()
   return (
     <>
@@ -46,20 +66,34 @@ function Run({ panel: { isOdoo, stopped, autonomy, instance, instanceProblem, wa
         </Notice>
       )}
       {spec?.phase === 'BLOCKED' && (
-        <Notice tone="bad" title={t(PANEL.blocked)}><p className="osdd-prose">{spec.parkedQuestion}</p></Notice>
+        <Notice tone="bad" title={t(PANEL.blocked)}>
+          <p className="osdd-prose">{spec.parkedQuestion}</p>
+        </Notice>
       )}
-      {waiver !== null && <Notice tone="warn" title={t(PANEL.waiver)}><p className="osdd-prose">{waiver}</p></Notice>}
+      {waiver !== null && (
+        <Notice tone="warn" title={t(PANEL.waiver)}>
+          <p className="osdd-prose">{waiver}</p>
+        </Notice>
+      )}
       {waiting && <WaitingNotice waiting={waiting} />}
       {spec ? (
         <>
-          {!waiting && stopped === null && <p className="osdd-hint"><strong>{t(PANEL.next)}</strong> {spec.next}</p>}
+          {!waiting && stopped === null && (
+            <p className="osdd-hint">
+              <strong>{t(PANEL.next)}</strong> {spec.next}
+            </p>
+          )}
           <Criteria criteria={spec.criteria} />
           <Reviews reviews={spec.reviews} />
           <Checkpoints checkpoints={spec.checkpoints} />
           <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
         </>
       ) : (
-        <p className="osdd-empty">{unreadableSpec ? t(PANEL.unreadable, { id: unreadableSpec }) : t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}</p>
+        <p className="osdd-empty">
+          {unreadableSpec
+            ? t(PANEL.unreadable, { id: unreadableSpec })
+            : t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}
+        </p>
       )}
     </>
   )
@@ -75,9 +109,15 @@ export function RunPanel({ sessionId }) {
   useEffect(() => void section.current?.scrollIntoView({ block: 'start' }), [isLoaded])
   return (
     <section ref={section} className="osdd osdd-panel" lang={language} aria-label="Odoo SDD">
-      {error && <Notice tone="bad" title={t(PANEL.unreachable)}><p className="osdd-prose">{error}</p></Notice>}
+      {error && (
+        <Notice tone="bad" title={t(PANEL.unreachable)}>
+          <p className="osdd-prose">{error}</p>
+        </Notice>
+      )}
       {panel && <Run panel={panel} />}
-      {!panel && !error && <p className="osdd-empty">{t(panel === null ? PANEL.inactive : COMMON.loading)}</p>}
+      {!panel && !error && (
+        <p className="osdd-empty">{t(panel === null ? PANEL.inactive : COMMON.loading)}</p>
+      )}
     </section>
   )
 }

@@ -7,7 +7,9 @@ export function SidePanelButton({ open }) {
   const language = useLanguage()
   return (
     <span className="osdd" lang={language}>
-      <button type="button" className="osdd-button" title={t(PANEL.beside)} onClick={open}>{t(PANEL.run)}</button>
+      <button type="button" className="osdd-button" title={t(PANEL.beside)} onClick={open}>
+        {t(PANEL.run)}
+      </button>
     </span>
   )
 }

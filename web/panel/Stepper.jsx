@@ -14,7 +14,9 @@ function stateOf(spec, phase) {
   if (ahead === 0 && spec.phase === 'BLOCKED') return 'blocked'
   if (ahead === 0 && phase !== 'DONE') return 'current'
   // A run that passes at once never enters the fix loop.
-  return phase === 'FIX_LOOP' && !spec.logbook.some((entry) => entry.phase === phase) ? 'skipped' : 'passed'
+  return phase === 'FIX_LOOP' && !spec.logbook.some((entry) => entry.phase === phase)
+    ? 'skipped'
+    : 'passed'
 }
 
 /** @param {{ spec: Spec }} props */
@@ -23,8 +25,15 @@ export function Stepper({ spec }) {
   return (
     <ol className="osdd-stepper" aria-label={t(PANEL.phases)}>
       {spec.phases.map((phase, index) => (
-        <li key={phase} data-state={stateOf(spec, phase)} aria-current={phase === spec.reached ? 'step' : undefined} title={phase}>
-          <span className="osdd-step" aria-hidden>{MARKS[stateOf(spec, phase)] ?? index + 1}</span>
+        <li
+          key={phase}
+          data-state={stateOf(spec, phase)}
+          aria-current={phase === spec.reached ? 'step' : undefined}
+          title={phase}
+        >
+          <span className="osdd-step" aria-hidden>
+            {MARKS[stateOf(spec, phase)] ?? index + 1}
+          </span>
           <span className="osdd-step-name">{named(t, PHASES, phase)}</span>
         </li>
       ))}

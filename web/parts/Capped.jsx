@@ -17,7 +17,12 @@ export function Capped({ items, limit, keeps, children }) {
     <>
       {children(isWhole ? items : first)}
       {items.length > first.length && (
-        <button type="button" className="osdd-link" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+        <button
+          type="button"
+          className="osdd-link"
+          aria-expanded={isWhole}
+          onClick={() => setWhole(!isWhole)}
+        >
           {isWhole ? t(COMMON.showLess) : t(COMMON.showAll, { count: items.length })}
         </button>
       )}

@@ -16,14 +16,39 @@ export const labelOf = (t, name) => (name in KEYS ? t(KEYS[name].label) : name)
 function Control({ id, label, schema, typed, isInvalid, onChange }) {
   const t = useTranslate()
   const shared = { id, 'aria-describedby': `${id}-notes` }
-  if (Array.isArray(typed)) return <ListEditor label={label} entries={typed} describedBy={shared['aria-describedby']} onChange={onChange} />
+  if (Array.isArray(typed))
+    return (
+      <ListEditor
+        label={label}
+        entries={typed}
+        describedBy={shared['aria-describedby']}
+        onChange={onChange}
+      />
+    )
   if (typeof typed === 'boolean') {
-    return <input {...shared} className="osdd-switch" type="checkbox" checked={typed} onChange={(event) => onChange(event.target.checked)} />
+    return (
+      <input
+        {...shared}
+        className="osdd-switch"
+        type="checkbox"
+        checked={typed}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+    )
   }
   if (schema.enum) {
     return (
-      <select {...shared} className="osdd-input" value={typed} onChange={(event) => onChange(event.target.value)}>
-        {schema.enum.map((choice) => <option key={choice} value={choice}>{named(t, CHOICES, choice)}</option>)}
+      <select
+        {...shared}
+        className="osdd-input"
+        value={typed}
+        onChange={(event) => onChange(event.target.value)}
+      >
+        {schema.enum.map((choice) => (
+          <option key={choice} value={choice}>
+            {named(t, CHOICES, choice)}
+          </option>
+        ))}
       </select>
     )
   }
@@ -59,20 +84,41 @@ export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
         <label htmlFor={id}>{label}</label>
         {isChanged && <Badge tone="info">{t(SETTINGS.unsaved)}</Badge>}
       </div>
-      <Control id={id} label={label} schema={schema} typed={typed} isInvalid={Boolean(problem)} onChange={onChange} />
+      <Control
+        id={id}
+        label={label}
+        schema={schema}
+        typed={typed}
+        isInvalid={Boolean(problem)}
+        onChange={onChange}
+      />
       <div id={`${id}-notes`} className="osdd-notes">
-        {problem && <p className="osdd-problem" role="alert">{problem}</p>}
+        {problem && (
+          <p className="osdd-problem" role="alert">
+            {problem}
+          </p>
+        )}
         <p className="osdd-hint">
           {name in KEYS ? t(KEYS[name].help) : schema.description} <code>{name}</code>{' '}
           {!isSame(valueOf(schema, typed), schema.default) && (
-            <button type="button" className="osdd-link" aria-label={`${t(SETTINGS.reset)}: ${label}`} onClick={reset}>{t(SETTINGS.reset)}</button>
+            <button
+              type="button"
+              className="osdd-link"
+              aria-label={`${t(SETTINGS.reset)}: ${label}`}
+              onClick={reset}
+            >
+              {t(SETTINGS.reset)}
+            </button>
           )}
         </p>
-        {catalog.overrides.filter(({ values }) => name in values).map(({ project, values }) => (
-          <p key={project} className="osdd-hint">
-            <Badge tone="warn">{t(SETTINGS.overridden)}</Badge> {t(SETTINGS.override, { project, value: describe(t, schema, values[name]) })}
-          </p>
-        ))}
+        {catalog.overrides
+          .filter(({ values }) => name in values)
+          .map(({ project, values }) => (
+            <p key={project} className="osdd-hint">
+              <Badge tone="warn">{t(SETTINGS.overridden)}</Badge>{' '}
+              {t(SETTINGS.override, { project, value: describe(t, schema, values[name]) })}
+            </p>
+          ))}
       </div>
     </div>
   )

@@ -40,12 +40,23 @@ export function ListEditor({ label, entries, describedBy, onChange }) {
             onChange={(event) => onChange(entries.with(index, event.target.value))}
             onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && add()}
           />
-          <button type="button" className="osdd-button" aria-label={`${t(SETTINGS.remove)} ${entry}`} onClick={() => remove(index)}>
+          <button
+            type="button"
+            className="osdd-button"
+            aria-label={`${t(SETTINGS.remove)} ${entry}`}
+            onClick={() => remove(index)}
+          >
             {t(SETTINGS.remove)}
           </button>
         </div>
       ))}
-      <button type="button" className="osdd-button" ref={adder} aria-label={`${t(SETTINGS.add)}: ${label}`} onClick={add}>
+      <button
+        type="button"
+        className="osdd-button"
+        ref={adder}
+        aria-label={`${t(SETTINGS.add)}: ${label}`}
+        onClick={add}
+      >
         {t(SETTINGS.add)}
       </button>
     </div>

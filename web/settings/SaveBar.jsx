@@ -63,17 +63,34 @@ export function SaveBar({ keys, stored, changes, invalid, onSave, onDiscard }) {
       {isConfirming && (
         <ul className="osdd-changes">
           {Object.entries(changes).map(([name, value]) => (
-            <li key={name}>{labelOf(t, name)}: <del>{describe(t, keys[name], stored[name])}</del> → <ins>{describe(t, keys[name], value)}</ins></li>
+            <li key={name}>
+              {labelOf(t, name)}: <del>{describe(t, keys[name], stored[name])}</del> →{' '}
+              <ins>{describe(t, keys[name], value)}</ins>
+            </li>
           ))}
         </ul>
       )}
       <div className="osdd-row">
-        <output className={invalid.length + stillRefused.length > 0 ? 'osdd-problem' : 'osdd-hint'}>{status()}</output>
-        <button type="button" className="osdd-button" disabled={count === 0 || isSaving} onClick={goBack}>
+        <output className={invalid.length + stillRefused.length > 0 ? 'osdd-problem' : 'osdd-hint'}>
+          {status()}
+        </output>
+        <button
+          type="button"
+          className="osdd-button"
+          disabled={count === 0 || isSaving}
+          onClick={goBack}
+        >
           {t(isConfirming ? SETTINGS.back : SETTINGS.discard)}
         </button>
         {/* Not `disabled`, which would drop the keyboard's focus after a save. */}
-        <button type="button" className="osdd-button" ref={saveButton} data-primary aria-disabled={!canSave} onClick={press}>
+        <button
+          type="button"
+          className="osdd-button"
+          ref={saveButton}
+          data-primary
+          aria-disabled={!canSave}
+          onClick={press}
+        >
           {t(isConfirming ? SETTINGS.confirm : SETTINGS.save)}
         </button>
       </div>

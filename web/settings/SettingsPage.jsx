@@ -23,11 +23,17 @@ function Editor({ form, catalog }) {
   if (status === 'loading') return <p className="osdd-hint">{t(COMMON.loading)}</p>
 
   const isWritable = writable && status !== 'unavailable'
-  const stored = Object.fromEntries(Object.entries(keys).map(([name, key]) => [name, saved?.[name] ?? key.default]))
+  const stored = Object.fromEntries(
+    Object.entries(keys).map(([name, key]) => [name, saved?.[name] ?? key.default]),
+  )
   const typed = { ...stored, ...edits }
-  const edited = Object.entries(edits).map(([name, edit]) => /** @type {const} */ ([name, valueOf(keys[name], edit)]))
+  const edited = Object.entries(edits).map(
+    ([name, edit]) => /** @type {const} */ ([name, valueOf(keys[name], edit)]),
+  )
   const changes = Object.fromEntries(edited.filter(([name, value]) => !isSame(value, stored[name])))
-  const problems = Object.fromEntries(Object.entries(changes).map(([name, value]) => [name, problemWith(t, name, keys[name], value)]))
+  const problems = Object.fromEntries(
+    Object.entries(changes).map(([name, value]) => [name, problemWith(t, name, keys[name], value)]),
+  )
 
   /** @param {Values} more */
   const edit = (more) => setEdits((before) => ({ ...before, ...more }))
@@ -35,7 +41,13 @@ function Editor({ form, catalog }) {
   async function store() {
     const refused = await save(form, changes)
     // What was refused, or typed during the save, stays in the form.
-    setEdits((now) => Object.fromEntries(Object.entries(now).filter(([name, value]) => refused.includes(name) || value !== edits[name])))
+    setEdits((now) =>
+      Object.fromEntries(
+        Object.entries(now).filter(
+          ([name, value]) => refused.includes(name) || value !== edits[name],
+        ),
+      ),
+    )
     return refused
   }
 
@@ -46,7 +58,12 @@ function Editor({ form, catalog }) {
         <legend>{t(SETTINGS.presets)}</legend>
         <div className="osdd-presets">
           {presetsOf(keys).map(({ label, help, values }) => (
-            <button key={label[0]} type="button" aria-pressed={isSame({ ...typed, ...values }, typed)} onClick={() => edit(values)}>
+            <button
+              key={label[0]}
+              type="button"
+              aria-pressed={isSame({ ...typed, ...values }, typed)}
+              onClick={() => edit(values)}
+            >
               <strong>{t(label)}</strong> <span className="osdd-hint">{t(help)}</span>
             </button>
           ))}
@@ -86,7 +103,9 @@ function Editor({ form, catalog }) {
 export function SettingsPage({ form }) {
   const [t, language, { request }] = [useTranslate(), useLanguage(), useServices()]
   const { value: saved } = useStore(form)
-  const [{ catalog, error }, setAnswer] = useState(/** @type {{ catalog?: Catalog, error?: string }} */ ({}))
+  const [{ catalog, error }, setAnswer] = useState(
+    /** @type {{ catalog?: Catalog, error?: string }} */ ({}),
+  )
 
   // What a project overrides depends on the host's values, so a save asks again.
   useEffect(() => {
@@ -102,7 +121,11 @@ export function SettingsPage({ form }) {
     <div className="osdd osdd-settings" lang={language}>
       <h2>Odoo SDD</h2>
       <p className="osdd-hint">{t(SETTINGS.intro)}</p>
-      {error && <Notice tone="bad" title={t(SETTINGS.unreachable)}><p className="osdd-prose">{error}</p></Notice>}
+      {error && (
+        <Notice tone="bad" title={t(SETTINGS.unreachable)}>
+          <p className="osdd-prose">{error}</p>
+        </Notice>
+      )}
       {catalog && <Editor form={form} catalog={catalog} />}
       {!catalog && !error && <p className="osdd-hint">{t(COMMON.loading)}</p>}
     </div>

@@ -6,16 +6,38 @@ import { GROUP_TITLES, PRESET_TEXTS } from '../texts/settings.js'
 const GROUPS = [
   {
     title: GROUP_TITLES.safeguards,
-    names: ['requireSpecForChanges', 'specPolicyScope', 'requireCheckpointBeforeMutation', 'maxCheckpoints', 'auditAllTools'],
+    names: [
+      'requireSpecForChanges',
+      'specPolicyScope',
+      'requireCheckpointBeforeMutation',
+      'maxCheckpoints',
+      'auditAllTools',
+    ],
   },
-  { title: GROUP_TITLES.odoo, names: ['executeAllowlist', 'methodAllowlist', 'requireInstanceChoice', 'odooApi'] },
+  {
+    title: GROUP_TITLES.odoo,
+    names: ['executeAllowlist', 'methodAllowlist', 'requireInstanceChoice', 'odooApi'],
+  },
   {
     title: GROUP_TITLES.closing,
-    names: ['evidencePolicy', 'securityInterviewRequired', 'securityReviewRequired', 'maxReviewRounds', 'documentationPolicy', 'documentationLanguage'],
+    names: [
+      'evidencePolicy',
+      'securityInterviewRequired',
+      'securityReviewRequired',
+      'maxReviewRounds',
+      'documentationPolicy',
+      'documentationLanguage',
+    ],
   },
   { title: GROUP_TITLES.delegation, names: ['autonomy', 'promptTimeoutSeconds', 'roleModels'] },
-  { title: GROUP_TITLES.folders, names: ['specsMode', 'specsDir', 'specsRoot', 'projectRoot', 'adoptProjectPointerHint'] },
-  { title: GROUP_TITLES.sources, names: ['communityRepoPath', 'enterpriseRepoPath', 'communityRepoUrl', 'enterpriseRepoUrl'] },
+  {
+    title: GROUP_TITLES.folders,
+    names: ['specsMode', 'specsDir', 'specsRoot', 'projectRoot', 'adoptProjectPointerHint'],
+  },
+  {
+    title: GROUP_TITLES.sources,
+    names: ['communityRepoPath', 'enterpriseRepoPath', 'communityRepoUrl', 'enterpriseRepoUrl'],
+  },
 ]
 
 /**
@@ -23,7 +45,9 @@ const GROUPS = [
  * @param {Record<string, Key>} keys
  */
 export function groupsOf(keys) {
-  const others = Object.keys(keys).filter((name) => !GROUPS.some(({ names }) => names.includes(name)))
+  const others = Object.keys(keys).filter(
+    (name) => !GROUPS.some(({ names }) => names.includes(name)),
+  )
   return [...GROUPS, { title: GROUP_TITLES.other, names: others }]
     .map(({ title, names }) => ({ title, names: names.filter((name) => name in keys) }))
     .filter(({ names }) => names.length > 0)
@@ -32,18 +56,29 @@ export function groupsOf(keys) {
 /** Each preset's departures from the defaults. @type {{ texts: typeof PRESET_TEXTS.standard, values: Values }[]} */
 const PRESETS = [
   { texts: PRESET_TEXTS.standard, values: {} },
-  { texts: PRESET_TEXTS.strict, values: { specPolicyScope: 'everywhere', adoptProjectPointerHint: false } },
+  {
+    texts: PRESET_TEXTS.strict,
+    values: { specPolicyScope: 'everywhere', adoptProjectPointerHint: false },
+  },
   { texts: PRESET_TEXTS.autonomous, values: { autonomy: 'autonomous' } },
   {
     texts: PRESET_TEXTS.prototype,
-    values: { requireSpecForChanges: false, securityInterviewRequired: false, securityReviewRequired: false, documentationPolicy: 'optional' },
+    values: {
+      requireSpecForChanges: false,
+      securityInterviewRequired: false,
+      securityReviewRequired: false,
+      documentationPolicy: 'optional',
+    },
   },
 ]
 
 /** A preset decides the policies, and leaves folders, lists and numbers alone. */
 const POLICIES = new Set([
   ...PRESETS.flatMap(({ values }) => Object.keys(values)),
-  'requireCheckpointBeforeMutation', 'requireInstanceChoice', 'auditAllTools', 'evidencePolicy',
+  'requireCheckpointBeforeMutation',
+  'requireInstanceChoice',
+  'auditAllTools',
+  'evidencePolicy',
 ])
 
 /** @param {Record<string, Key>} keys */

@@ -42,7 +42,10 @@ export function valueOf(key, typed) {
  * @returns {string | undefined}
  */
 export function problemWith(t, name, key, value) {
-  if (key.type === 'integer') return typeof value === 'number' && value >= 1 && value <= LARGEST ? undefined : t(PROBLEMS.integer, { max: LARGEST })
+  if (key.type === 'integer')
+    return typeof value === 'number' && value >= 1 && value <= LARGEST
+      ? undefined
+      : t(PROBLEMS.integer, { max: LARGEST })
   const entries = Array.isArray(value) ? value : [String(value)]
   const [form, problem] = FORMS[name] ?? []
   const malformed = form && entries.find((entry) => !form.test(entry))

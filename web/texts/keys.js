@@ -59,7 +59,11 @@ export const KEYS = {
     ],
   },
   requireInstanceChoice: {
-    label: ['Choose an instance in each conversation', '每个对话都须选择实例', 'Elegir instancia en cada conversación'],
+    label: [
+      'Choose an instance in each conversation',
+      '每个对话都须选择实例',
+      'Elegir instancia en cada conversación',
+    ],
     help: [
       'Where a project has named instances, each conversation chooses among them.',
       '项目有多个命名实例时，每个对话都要从中选择。',
@@ -179,7 +183,11 @@ export const KEYS = {
     ],
   },
   adoptProjectPointerHint: {
-    label: ['Carry on in new conversations', '新对话沿用进度', 'Continuar en conversaciones nuevas'],
+    label: [
+      'Carry on in new conversations',
+      '新对话沿用进度',
+      'Continuar en conversaciones nuevas',
+    ],
     help: [
       "A new conversation takes over the project's latest spec and instance.",
       '新对话沿用项目最近的规格和实例。',

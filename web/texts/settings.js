@@ -7,8 +7,16 @@ export const SETTINGS = {
     '这些设置适用于所有项目，从下一次工具调用起生效。项目的 .sdd/config.json 可以覆盖它们。',
     'Estos ajustes valen en todos los proyectos desde la siguiente llamada a una herramienta. El .sdd/config.json de un proyecto puede sustituirlos.',
   ],
-  unreachable: ['The plugin did not answer. Open this page again to retry.', '插件没有响应。请重新打开此页面重试。', 'El complemento no respondió. Vuelve a abrir esta página para reintentar.'],
-  readOnly: ['The host does not let this browser change settings.', '宿主不允许此浏览器修改设置。', 'El anfitrión no permite cambiar los ajustes desde este navegador.'],
+  unreachable: [
+    'The plugin did not answer. Open this page again to retry.',
+    '插件没有响应。请重新打开此页面重试。',
+    'El complemento no respondió. Vuelve a abrir esta página para reintentar.',
+  ],
+  readOnly: [
+    'The host does not let this browser change settings.',
+    '宿主不允许此浏览器修改设置。',
+    'El anfitrión no permite cambiar los ajustes desde este navegador.',
+  ],
   presets: ['Presets', '预设', 'Perfiles'],
   on: ['On', '开', 'Activado'],
   off: ['Off', '关', 'Desactivado'],
@@ -20,10 +28,18 @@ export const SETTINGS = {
   overridden: ['Overridden', '已被覆盖', 'Sustituido'],
   override: ['{project} uses: {value}', '{project} 使用：{value}', '{project} usa: {value}'],
   changes: ['Unsaved changes: {count}', '未保存的更改：{count}', 'Cambios sin guardar: {count}'],
-  invalid: ['Correct before saving: {keys}', '保存前请更正：{keys}', 'Corrige antes de guardar: {keys}'],
+  invalid: [
+    'Correct before saving: {keys}',
+    '保存前请更正：{keys}',
+    'Corrige antes de guardar: {keys}',
+  ],
   discard: ['Discard', '放弃', 'Descartar'],
   save: ['Save', '保存', 'Guardar'],
-  confirmQuestion: ['Apply this to every project?', '应用到所有项目？', '¿Aplicar a todos los proyectos?'],
+  confirmQuestion: [
+    'Apply this to every project?',
+    '应用到所有项目？',
+    '¿Aplicar a todos los proyectos?',
+  ],
   confirm: ['Confirm', '确认', 'Confirmar'],
   back: ['Back', '返回', 'Volver'],
   saving: ['Saving…', '保存中…', 'Guardando…'],
@@ -37,8 +53,16 @@ export const SETTINGS = {
 
 /** @satisfies {Record<string, Text>} */
 export const PROBLEMS = {
-  integer: ['Give a whole number from 1 to {max}.', '请输入 1 到 {max} 之间的整数。', 'Escribe un número entero entre 1 y {max}.'],
-  model: ['“{entry}” is not a model name such as res.partner.', '“{entry}”不是模型名称，例如 res.partner。', '«{entry}» no es un nombre de modelo como res.partner.'],
+  integer: [
+    'Give a whole number from 1 to {max}.',
+    '请输入 1 到 {max} 之间的整数。',
+    'Escribe un número entero entre 1 y {max}.',
+  ],
+  model: [
+    '“{entry}” is not a model name such as res.partner.',
+    '“{entry}”不是模型名称，例如 res.partner。',
+    '«{entry}» no es un nombre de modelo como res.partner.',
+  ],
   method: [
     '“{entry}” is not a model and method such as sale.order.action_confirm.',
     '“{entry}”不是“模型.方法”，例如 sale.order.action_confirm。',
@@ -49,7 +73,11 @@ export const PROBLEMS = {
     '“{entry}”应为 security-reviewer=模型 或 human-proxy=模型。',
     '«{entry}» debe ser security-reviewer=modelo o human-proxy=modelo.',
   ],
-  url: ['“{entry}” is not the address of a repository.', '“{entry}”不是仓库地址。', '«{entry}» no es la dirección de un repositorio.'],
+  url: [
+    '“{entry}” is not the address of a repository.',
+    '“{entry}”不是仓库地址。',
+    '«{entry}» no es la dirección de un repositorio.',
+  ],
   repeated: ['“{entry}” is listed twice.', '“{entry}”重复了。', '«{entry}» está repetido.'],
 }
 
@@ -68,18 +96,34 @@ export const GROUP_TITLES = {
 export const PRESET_TEXTS = {
   standard: {
     label: ['Standard', '标准', 'Estándar'],
-    help: ['The default policies. You approve each gate.', '默认策略。每个关卡都由你批准。', 'Las políticas por defecto. Tú apruebas cada fase.'],
+    help: [
+      'The default policies. You approve each gate.',
+      '默认策略。每个关卡都由你批准。',
+      'Las políticas por defecto. Tú apruebas cada fase.',
+    ],
   },
   strict: {
     label: ['Strict', '严格', 'Estricto'],
-    help: ['Guards every folder. Conversations inherit nothing.', '保护所有目录。新对话不继承任何状态。', 'Protege todas las carpetas. Las conversaciones no heredan nada.'],
+    help: [
+      'Guards every folder. Conversations inherit nothing.',
+      '保护所有目录。新对话不继承任何状态。',
+      'Protege todas las carpetas. Las conversaciones no heredan nada.',
+    ],
   },
   autonomous: {
     label: ['Autonomous', '自主', 'Autónomo'],
-    help: ['The human-proxy answers the phase gates.', '阶段关卡由代审代理答复。', 'El delegado aprueba las fases.'],
+    help: [
+      'The human-proxy answers the phase gates.',
+      '阶段关卡由代审代理答复。',
+      'El delegado aprueba las fases.',
+    ],
   },
   prototype: {
     label: ['Prototype', '原型', 'Prototipo'],
-    help: ['No spec or review needed. For throwaway databases.', '无需规格和审查。仅用于一次性数据库。', 'Sin especificación ni revisión. Para bases de datos desechables.'],
+    help: [
+      'No spec or review needed. For throwaway databases.',
+      '无需规格和审查。仅用于一次性数据库。',
+      'Sin especificación ni revisión. Para bases de datos desechables.',
+    ],
   },
 }

@@ -55,7 +55,9 @@ export class Conversation {
 
   /** Resolves when the host gives up the request that waits, and rejects if it does not. */
   abandoned() {
-    const late = sleep(STEP_TIMEOUT_MS, undefined, { ref: false }).then(() => assert.fail('the host still waits for this model'))
+    const late = sleep(STEP_TIMEOUT_MS, undefined, { ref: false }).then(() =>
+      assert.fail('the host still waits for this model'),
+    )
     return Promise.race([this.#request.closed, late])
   }
 
@@ -139,7 +141,10 @@ export class Conversation {
   }
 
   #take(wanted, what) {
-    return this.#switchboard.inbox.take(({ type, sessionId }) => sessionId === this.id && type === wanted, { what, timeoutMs: STEP_TIMEOUT_MS })
+    return this.#switchboard.inbox.take(
+      ({ type, sessionId }) => sessionId === this.id && type === wanted,
+      { what, timeoutMs: STEP_TIMEOUT_MS },
+    )
   }
 
   async #playJudge(request) {
@@ -148,14 +153,21 @@ export class Conversation {
     if (typeof answer === 'string') return judge.#request.say(answer)
     const isCode = judge.tools.every(({ name }) => name !== 'structured_output')
     const call = isCode
-      ? { name: 'run_code', args: { code: `return await tools.structured_output(${JSON.stringify(answer)})`, description: 'Answer' } }
+      ? {
+          name: 'run_code',
+          args: {
+            code: `return await tools.structured_output(${JSON.stringify(answer)})`,
+            description: 'Answer',
+          },
+        }
       : { name: 'structured_output', args: answer }
     judge.#request.callTools([{ id: `call_${randomUUID()}`, ...call }])
   }
 
   /** Presses Stop. The call in flight then resolves with what the model is told on its next turn. */
   async cancel() {
-    if (!this.#controls) throw new Error('only a main conversation of the web profile can be cancelled')
+    if (!this.#controls)
+      throw new Error('only a main conversation of the web profile can be cancelled')
     if (!this.#step) throw new Error('no call is in flight')
     await this.#controls.cancel()
   }
@@ -181,7 +193,10 @@ export class Conversation {
   async #nextRequest(wait) {
     const isJudges = (item) => this.#step.judge && this.#switchboard.isFromNewJudge(item)
     const take = (...types) =>
-      this.#switchboard.inbox.take((item) => (item.sessionId === this.id && types.includes(item.type)) || isJudges(item), wait)
+      this.#switchboard.inbox.take(
+        (item) => (item.sessionId === this.id && types.includes(item.type)) || isJudges(item),
+        wait,
+      )
 
     const next = await take('request', 'turn-end')
     if (next.sessionId !== this.id) {
@@ -201,7 +216,10 @@ export class Conversation {
   }
 
   async #resultOf(id, wait) {
-    const { isError, value } = await this.#switchboard.inbox.take(({ callId }) => callId === id, wait)
+    const { isError, value } = await this.#switchboard.inbox.take(
+      ({ callId }) => callId === id,
+      wait,
+    )
     return { text: this.#request.resultOf(id), value, isError }
   }
 }

@@ -25,7 +25,9 @@ export async function createHome(release = DSH_0_2) {
   writeFiles(root, { '.dsh/cordis.patch.yml': disabled.join('\n') + READABLE_SESSION_LOGS })
 
   const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name)),
+    ),
     ...release.env,
     PATH: bin + delimiter + process.env.PATH,
     HOME: root,
@@ -40,7 +42,8 @@ export async function createHome(release = DSH_0_2) {
   }
 
   /** Runs `dsh plugin` on a profile, and gives what it prints. */
-  const plugin = (profile, ...args) => run(dsh, ['plugin', '--profile', profile, ...args], { cwd: root, env, capture: 'both' })
+  const plugin = (profile, ...args) =>
+    run(dsh, ['plugin', '--profile', profile, ...args], { cwd: root, env, capture: 'both' })
 
   /** Installs the plugin as a user does. It must need nothing but its tarball, hence offline. */
   async function addPlugin(profile, tarball) {

@@ -25,7 +25,12 @@ const DAY_MS = 24 * 60 * 60 * 1000
  * @param {object} [options.home] An earlier host's home, with what the plugin stored there.
  */
 export async function startHost(options = {}) {
-  const { permissionMode, toolsMode, answerer = true, profile = answerer ? 'web' : 'headless' } = options
+  const {
+    permissionMode,
+    toolsMode,
+    answerer = true,
+    profile = answerer ? 'web' : 'headless',
+  } = options
 
   const home = options.home ?? (await createHome(options.release))
   await home.addPlugin(profile, options.tarball)
@@ -81,7 +86,10 @@ export async function startHost(options = {}) {
 }
 
 /** The row of one of the plugins in the folder plugins/. */
-export const testPlugin = (name) => ({ id: `test-${name}`, name: fileURLToPath(new URL(`plugins/${name}.mjs`, import.meta.url)) })
+export const testPlugin = (name) => ({
+  id: `test-${name}`,
+  name: fileURLToPath(new URL(`plugins/${name}.mjs`, import.meta.url)),
+})
 
 /** The rows that give the host some of the changes in plugins/changed-host.mjs. The plugin waits until they are made. */
 export const changedHost = (...changes) => [

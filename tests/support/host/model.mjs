@@ -8,10 +8,17 @@ const HEARTBEAT_MS = 30_000
 
 /** The format in which DSH 0.2 asks: Anthropic's Messages. */
 const MESSAGES = {
-  tools: (body) => body.tools.map(({ name, description, input_schema }) => ({ name, description, parameters: input_schema })),
+  tools: (body) =>
+    body.tools.map(({ name, description, input_schema }) => ({
+      name,
+      description,
+      parameters: input_schema,
+    })),
 
   resultOf(body, id) {
-    const { content } = body.messages.flatMap((message) => message.content).findLast((block) => block.tool_use_id === id)
+    const { content } = body.messages
+      .flatMap((message) => message.content)
+      .findLast((block) => block.tool_use_id === id)
     return typeof content === 'string' ? content : content.map((block) => block.text).join('\n')
   },
 
@@ -23,7 +30,11 @@ const MESSAGES = {
     return messageStream(blocks, 'tool_use')
   },
 
-  say: (text) => messageStream([{ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text } }], 'end_turn'),
+  say: (text) =>
+    messageStream(
+      [{ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text } }],
+      'end_turn',
+    ),
 }
 
 function messageStream(blocks, reason) {
@@ -47,7 +58,12 @@ const CHAT = {
   resultOf: (body, id) => body.messages.findLast((message) => message.tool_call_id === id).content,
 
   callTools(calls) {
-    const toolCall = ({ id, name, args }, index) => ({ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } })
+    const toolCall = ({ id, name, args }, index) => ({
+      index,
+      id,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+    })
     return chatStream({ tool_calls: calls.map(toolCall) }, 'tool_calls')
   },
 

@@ -14,7 +14,9 @@ export class HostProcess {
       stream.setEncoding('utf8').on('data', (text) => (this.output += text))
     }
     // The callback takes the error of a reply to a host that has just gone.
-    this.#child.on('message', (message) => onMessage(message, (reply) => this.#child.send(reply, () => {})))
+    this.#child.on('message', (message) =>
+      onMessage(message, (reply) => this.#child.send(reply, () => {})),
+    )
 
     /** Resolves, when it ends, to an error that says how. */
     this.ended = new Promise((resolve) => {

@@ -3,7 +3,11 @@
 import { randomUUID } from 'node:crypto'
 import { DSH_0_1 } from './releases.mjs'
 
-const message = (sessionId, text) => ({ sessionId, mode: 'queue', content: [{ type: 'text', text }] })
+const message = (sessionId, text) => ({
+  sessionId,
+  mode: 'queue',
+  content: [{ type: 'text', text }],
+})
 
 /** What the browser asks of DSH 0.2. */
 function remote(send) {
@@ -14,12 +18,22 @@ function remote(send) {
     removeWorkspace: (workspaceId) => request('workspace/delete', { workspaceId }),
     createSession: (place) => request('session/create', place),
     rename: (sessionId, title) => request('session/rename', { sessionId, title }),
-    prompt: (sessionId, text) => request('session/prompt', { ...message(sessionId, text), requestId: randomUUID(), clientTimeZone: 'UTC' }),
+    prompt: (sessionId, text) =>
+      request('session/prompt', {
+        ...message(sessionId, text),
+        requestId: randomUUID(),
+        clientTimeZone: 'UTC',
+      }),
     cancel: (sessionId) => request('session/cancel', { sessionId }),
-    command: (agentId, line) => call('commands/execute', { agentId, line, submittedAttachments: [] }),
+    command: (agentId, line) =>
+      call('commands/execute', { agentId, line, submittedAttachments: [] }),
     updateSettings: (ns, patch) => call('settings/update', { ns, patch }),
     replaceSettings: (ns, section) => call('settings/replace', { ns, section }),
-    skipWelcome: () => call('settings/update', { ns: 'ui-settings-general', patch: { welcomeNoticeVersion: '2026-09-28.1' } }),
+    skipWelcome: () =>
+      call('settings/update', {
+        ns: 'ui-settings-general',
+        patch: { welcomeNoticeVersion: '2026-09-28.1' },
+      }),
   }
 }
 
@@ -31,7 +45,11 @@ function oldRemote(send) {
     prompt: (sessionId, text) => send('session.prompt', message(sessionId, text)),
     cancel: (sessionId) => send('session.cancel', { sessionId }),
     command: (agentId, line) => send('commands/execute', { args: { agentId, line, images: [] } }),
-    skipWelcome: () => send('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }),
+    skipWelcome: () =>
+      send('settings.update', {
+        ns: 'ui-onboarding',
+        patch: { welcomeNoticeVersion: '2026-08-13.1' },
+      }),
   }
 }
 
@@ -41,7 +59,10 @@ async function web(launch, release) {
   // From 0.2 on, the printed address holds a token, for which the host gives the cookie that its API needs.
   const [, url] = await host.printed(/(http:\/\/127\.0\.0\.1:\d+\S*)\s/)
   const login = await fetch(url, { redirect: 'manual' })
-  const cookie = login.headers.getSetCookie().map((header) => header.split(';')[0]).join('; ')
+  const cookie = login.headers
+    .getSetCookie()
+    .map((header) => header.split(';')[0])
+    .join('; ')
 
   const post = (method, payload, headers) =>
     fetch(new URL(`/api/${method}`, url), {

@@ -13,14 +13,25 @@ export const DSH_0_2 = {
   env: { NODE_OPTIONS: `--require=${JSON.stringify(WHEEL_FIX)}` },
   /** The rows that would reach a public service, or send the scripted model a request that no test expects. */
   rowsToDisable: [
-    'session-telemetry-otel', 'web-search-deepseek', 'web-deepseek-api', 'llm-pi-ai', 'llm-deepseek-account', 'session-title-llm',
+    'session-telemetry-otel',
+    'web-search-deepseek',
+    'web-deepseek-api',
+    'llm-pi-ai',
+    'llm-deepseek-account',
+    'session-title-llm',
   ],
   /** The value of DSH_TOOLS_MODE that puts every tool behind `run_code`. */
   codeMode: 'ptc',
   async install(cwd) {
     await run('python3', ['-m', 'venv', 'venv'], { cwd })
-    await run(join(cwd, 'venv/bin/pip'), ['install', '--requirement', 'requirements.txt'], { cwd, capture: 'both' })
-    await run('npm', ['install', '--include=dev', '--no-audit', '--no-fund', '--prefix', cwd], { cwd, capture: 'both' })
+    await run(join(cwd, 'venv/bin/pip'), ['install', '--requirement', 'requirements.txt'], {
+      cwd,
+      capture: 'both',
+    })
+    await run('npm', ['install', '--include=dev', '--no-audit', '--no-fund', '--prefix', cwd], {
+      cwd,
+      capture: 'both',
+    })
   },
 }
 
@@ -29,12 +40,20 @@ export const DSH_0_1 = {
   name: '0.1',
   program: 'node_modules/.bin/dsh',
   env: {},
-  rowsToDisable: ['session-telemetry-otel', 'web-search-deepseek', 'llm-pi-ai', 'session-title-llm'],
+  rowsToDisable: [
+    'session-telemetry-otel',
+    'web-search-deepseek',
+    'llm-pi-ai',
+    'session-title-llm',
+  ],
   codeMode: 'code',
   async install(cwd) {
     // With npm, resolving this release's dependencies takes minutes and over a gigabyte of memory.
     const { pnpm } = JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8')).devDependencies
-    await run('npx', ['--yes', `pnpm@${pnpm}`, 'install', '--no-frozen-lockfile'], { cwd, capture: 'both' })
+    await run('npx', ['--yes', `pnpm@${pnpm}`, 'install', '--no-frozen-lockfile'], {
+      cwd,
+      capture: 'both',
+    })
   },
 }
 

@@ -35,8 +35,13 @@ export class Switchboard {
     const tag = randomUUID()
     const controls = await open(`${firstMessage} (${tag})`)
     const isFirstRequest = ({ type, sessionId, body }) =>
-      type === 'request' && !this.#conversations.has(sessionId) && JSON.stringify(body.messages).includes(tag)
-    const request = await this.inbox.take(isFirstRequest, { what: 'a new session', timeoutMs: BOOT_TIMEOUT_MS })
+      type === 'request' &&
+      !this.#conversations.has(sessionId) &&
+      JSON.stringify(body.messages).includes(tag)
+    const request = await this.inbox.take(isFirstRequest, {
+      what: 'a new session',
+      timeoutMs: BOOT_TIMEOUT_MS,
+    })
     return this.adopt(project, request, controls)
   }
 
@@ -68,5 +73,6 @@ export class Switchboard {
 
 function* strings(value) {
   if (typeof value === 'string') yield value
-  else if (value && typeof value === 'object') for (const inner of Object.values(value)) yield* strings(inner)
+  else if (value && typeof value === 'object')
+    for (const inner of Object.values(value)) yield* strings(inner)
 }

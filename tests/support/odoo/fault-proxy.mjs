@@ -16,8 +16,11 @@ const NEVER = new Promise(() => {})
  */
 export const faults = {
   /** Odoo never sees these three. */
-  answer: (status, body = '', headers = {}) => () => ({ status, headers, body }),
-  html: (status = 200) => faults.answer(status, '<!doctype html><html><body><h1>Sign in</h1></body></html>', HTML),
+  answer:
+    (status, body = '', headers = {}) =>
+    () => ({ status, headers, body }),
+  html: (status = 200) =>
+    faults.answer(status, '<!doctype html><html><body><h1>Sign in</h1></body></html>', HTML),
   hang: () => () => NEVER,
 
   delay: (ms) => (forward) => sleep(ms).then(forward),
@@ -30,20 +33,32 @@ export const faults = {
   /** Odoo does the work, and the plugin never learns it. */
   dropAnswer: () => (forward) => forward().then(() => undefined),
   holdAnswer: () => (forward) => forward().then(() => NEVER),
-  badGateway: (status = 502) => (forward) => forward().then(faults.answer(status, '<h1>Bad Gateway</h1>', HTML)),
+  badGateway:
+    (status = 502) =>
+    (forward) =>
+      forward().then(faults.answer(status, '<h1>Bad Gateway</h1>', HTML)),
 }
 
 /** A string or a RegExp is looked for in the path and the body, since JSON-2 and JSON-RPC name a method in one each. */
 function matcher(pattern) {
   if (typeof pattern === 'function') return pattern
   return ({ path, body }) =>
-    [path, body].some((text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text)))
+    [path, body].some((text) =>
+      typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text),
+    )
 }
 
 async function forward(target, { method, path, headers }, body) {
   const url = new URL(target.replace(/\/$/, '') + path)
-  const options = { method, agent: false, headers: { ...headers, host: url.host, 'accept-encoding': 'identity' } }
-  const [response] = await once((url.protocol === 'https:' ? https : http).request(url, options).end(body), 'response')
+  const options = {
+    method,
+    agent: false,
+    headers: { ...headers, host: url.host, 'accept-encoding': 'identity' },
+  }
+  const [response] = await once(
+    (url.protocol === 'https:' ? https : http).request(url, options).end(body),
+    'response',
+  )
   return { status: response.statusCode, headers: response.headers, body: await buffer(response) }
 }
 
@@ -62,7 +77,12 @@ export async function startFaultProxy(target) {
   const server = http.createServer(async (incoming, response) => {
     try {
       const body = await buffer(incoming)
-      const request = { method: incoming.method, path: incoming.url, headers: incoming.headers, body: body.toString() }
+      const request = {
+        method: incoming.method,
+        path: incoming.url,
+        headers: incoming.headers,
+        body: body.toString(),
+      }
       proxy.requests.push(request)
       arrivals.put(request)
 
@@ -88,7 +108,8 @@ export async function startFaultProxy(target) {
     /** Why a connection was dropped unasked: Odoo was down, or a fault threw. */
     errors: [],
     /** Applies `fault` to the requests that match, or only to the next `times` of them. The earliest rule wins. */
-    on: (pattern, fault, { times = Infinity } = {}) => void rules.push({ matches: matcher(pattern), fault, times }),
+    on: (pattern, fault, { times = Infinity } = {}) =>
+      void rules.push({ matches: matcher(pattern), fault, times }),
     clearRules: () => void (rules = []),
     requestsMatching: (pattern) => proxy.requests.filter(matcher(pattern)),
     /** Waits for a matching request that comes after this call. */

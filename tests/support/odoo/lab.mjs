@@ -21,17 +21,32 @@ export const labCanRun = isDebian
 export const labLog = (version) => join(STATE, String(version), 'odoo.log')
 
 function lab(args, variables) {
-  const env = { ...process.env, ...labOfLane(0), ODOO_LAB_ARGS: '', ODOO_LAB_FROM: '', ...variables }
-  return run(join(REPOSITORY, 'tests', 'lab', 'odoo-lab'), args.map(String), { env, capture: 'stdout' })
+  const env = {
+    ...process.env,
+    ...labOfLane(0),
+    ODOO_LAB_ARGS: '',
+    ODOO_LAB_FROM: '',
+    ...variables,
+  }
+  return run(join(REPOSITORY, 'tests', 'lab', 'odoo-lab'), args.map(String), {
+    env,
+    capture: 'stdout',
+  })
 }
 
 /** Runs the lab's `up` or `reset`, and gives the server's address and credentials. */
 export async function startServer(command, version, addons, { flags = '', template = '' } = {}) {
   // Odoo accepts an addons folder only if it holds an addon at start, and a new project holds none yet.
   const placeholder = join(addons, 'odoo_lab_placeholder')
-  writeFiles(placeholder, { '__init__.py': '', '__manifest__.py': "{'name': 'Placeholder', 'installable': False}" })
+  writeFiles(placeholder, {
+    '__init__.py': '',
+    '__manifest__.py': "{'name': 'Placeholder', 'installable': False}",
+  })
   try {
-    const printed = await lab([command, version, '--addons', addons], { ODOO_LAB_ARGS: flags, ODOO_LAB_FROM: template })
+    const printed = await lab([command, version, '--addons', addons], {
+      ODOO_LAB_ARGS: flags,
+      ODOO_LAB_FROM: template,
+    })
     const field = (name) => new RegExp(`^ODOO_${name}=(.*)$`, 'm').exec(printed)[1]
     return credentialsFrom(field)
   } finally {
@@ -41,7 +56,13 @@ export async function startServer(command, version, addons, { flags = '', templa
 
 /** Reads a server's address and credentials through `field(NAME)`. */
 export function credentialsFrom(field) {
-  const names = { url: 'URL', db: 'DB', username: 'USERNAME', password: 'PASSWORD', apiKey: 'API_KEY' }
+  const names = {
+    url: 'URL',
+    db: 'DB',
+    username: 'USERNAME',
+    password: 'PASSWORD',
+    apiKey: 'API_KEY',
+  }
   return Object.fromEntries(Object.entries(names).map(([key, name]) => [key, field(name)]))
 }
 
@@ -57,7 +78,11 @@ export const checkLab = (version) => lab(['check', version])
 /** Downloads that Odoo and builds its first template, unless the cache has them. */
 export const prepareLab = (version) => lab(['prepare', version])
 
-export const hasTemplate = (version, name) => lab(['has', version, name]).then(() => true, () => false)
+export const hasTemplate = (version, name) =>
+  lab(['has', version, name]).then(
+    () => true,
+    () => false,
+  )
 
 /** Stops the server, and keeps its database for later resets in any lab. */
 export const saveTemplate = (version, name) => lab(['save', version, name])

@@ -2,14 +2,23 @@
 import { cpSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { digestOf, scratchFolder } from '../folders.mjs'
-import { credentialsFrom, hasTemplate, labCanRun, labLog, saveTemplate, startServer, stopServer } from './lab.mjs'
+import {
+  credentialsFrom,
+  hasTemplate,
+  labCanRun,
+  labLog,
+  saveTemplate,
+  startServer,
+  stopServer,
+} from './lab.mjs'
 import { rpcClient } from './rpc.mjs'
 
 const given = (version, name) => process.env[`ODOO_TEST_${version}_${name}`] || undefined
 
 function whyUnavailable(version, needsLab) {
   const variable = `ODOO_TEST_${version}_URL`
-  if (given(version, 'URL')) return needsLab && `this test resets or stops Odoo, and the one at ${variable} is yours`
+  if (given(version, 'URL'))
+    return needsLab && `this test resets or stops Odoo, and the one at ${variable} is yours`
   if (labCanRun()) return false
   return `the Odoo lab needs Debian; or set ${variable} and its _DB, _USERNAME, _PASSWORD, _API_KEY and _ADDONS`
 }
@@ -21,7 +30,8 @@ function whyUnavailable(version, needsLab) {
 export function skipWithoutOdoo(version, { needsLab = false } = {}) {
   const reason = whyUnavailable(version, needsLab)
   if (!reason) return false
-  if (process.env.CI === 'true') throw new Error(`CI may not skip a test on Odoo ${version}: ${reason}`)
+  if (process.env.CI === 'true')
+    throw new Error(`CI may not skip a test on Odoo ${version}: ${reason}`)
   process.stderr.write(`\n*** SKIPPING TESTS ON ODOO ${version}: ${reason} ***\n\n`)
   return reason
 }
@@ -39,7 +49,9 @@ export function skipWithoutOdoo(version, { needsLab = false } = {}) {
 export async function odoo(version, { addons = scratchFolder('addons'), template } = {}) {
   const reason = whyUnavailable(version, false)
   if (reason) throw new Error(`no Odoo ${version}: ${reason}`)
-  const server = given(version, 'URL') ? givenServer(version, addons) : await labServer(version, addons, template)
+  const server = given(version, 'URL')
+    ? givenServer(version, addons)
+    : await labServer(version, addons, template)
 
   return {
     ...server,
@@ -53,7 +65,9 @@ export async function odoo(version, { addons = scratchFolder('addons'), template
         `ODOO_URL=${url}`,
         `ODOO_DB=${server.db}`,
         `ODOO_USERNAME=${server.username}`,
-        { password: `ODOO_PASSWORD=${server.password}`, apiKey: `ODOO_API_KEY=${server.apiKey}` }[secret],
+        { password: `ODOO_PASSWORD=${server.password}`, apiKey: `ODOO_API_KEY=${server.apiKey}` }[
+          secret
+        ],
         ...(environment ? [`ODOO_SDD_ENVIRONMENT=${environment}`] : []),
         '',
       ].join('\n')
@@ -73,7 +87,10 @@ async function prepared(version, addons, { name, modules = [], setUp }) {
 }
 
 async function labServer(version, addons, template) {
-  const reset = async (recipe) => startServer('reset', version, addons, { template: recipe && (await prepared(version, addons, recipe)) })
+  const reset = async (recipe) =>
+    startServer('reset', version, addons, {
+      template: recipe && (await prepared(version, addons, recipe)),
+    })
   return {
     ...(await reset(template)),
     logFile: labLog(version),
@@ -92,13 +109,16 @@ async function labServer(version, addons, template) {
 
 function givenServer(version, addons) {
   const refuse = async () => {
-    throw new Error('only the lab can be reset or stopped: give this test skipWithoutOdoo(version, { needsLab: true })')
+    throw new Error(
+      'only the lab can be reset or stopped: give this test skipWithoutOdoo(version, { needsLab: true })',
+    )
   }
   return {
     ...credentialsFrom((name) => given(version, name)),
     deploy() {
       const folder = given(version, 'ADDONS')
-      if (!folder) throw new Error(`set ODOO_TEST_${version}_ADDONS to a folder on that server's addons path`)
+      if (!folder)
+        throw new Error(`set ODOO_TEST_${version}_ADDONS to a folder on that server's addons path`)
       cpSync(addons, folder, { recursive: true, dereference: true })
     },
     reset: refuse,

@@ -8,11 +8,17 @@ export function rpcClient({ url, db, username, password, apiKey }) {
       method: 'POST',
       // A kept connection would be dead after a restart of the server.
       headers: { 'content-type': 'application/json', connection: 'close' },
-      body: JSON.stringify({ jsonrpc: '2.0', method: 'call', id: 1, params: { service, method, args } }),
+      body: JSON.stringify({
+        jsonrpc: '2.0',
+        method: 'call',
+        id: 1,
+        params: { service, method, args },
+      }),
     })
     if (!response.ok) throw new Error(`Odoo answered HTTP ${response.status}`)
     const { result, error } = await response.json()
-    if (error) throw new Error(`Odoo: ${error.data?.message ?? error.message}`, { cause: error.data })
+    if (error)
+      throw new Error(`Odoo: ${error.data?.message ?? error.message}`, { cause: error.data })
     return result
   }
 

@@ -10,9 +10,20 @@ const KEPT = join(CACHE, 'verdicts')
 
 async function askOdoo(version, jobs, workers) {
   const folder = scratchFolder('verdicts')
-  writeFiles(folder, { 'jobs.json': jobs.map(({ addons, module }) => ({ addons: resolve(addons), module })) })
-  const printed = await runScript(version, join(LAB, 'verdicts.py'), join(folder, 'jobs.json'), '--workers', workers)
-  const answers = printed.split('\n').filter(Boolean).map((line) => JSON.parse(line))
+  writeFiles(folder, {
+    'jobs.json': jobs.map(({ addons, module }) => ({ addons: resolve(addons), module })),
+  })
+  const printed = await runScript(
+    version,
+    join(LAB, 'verdicts.py'),
+    join(folder, 'jobs.json'),
+    '--workers',
+    workers,
+  )
+  const answers = printed
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line))
   return answers.sort((a, b) => a.job - b.job).map(({ installs, error }) => ({ installs, error }))
 }
 
@@ -26,7 +37,10 @@ export async function verdicts(version, jobs, { workers = 1 } = {}) {
   const release = join(await odooSource(version), 'release.py')
   // Two snapshots of Odoo 19 have the same text there. Debian gives the file the date of the package.
   const judge = digestOf([LAB], `${readFileSync(release, 'utf8')} ${statSync(release).mtimeMs}`)
-  const named = jobs.map((job) => ({ ...job, file: `${digestOf([job.addons], `${judge} ${job.module}`)}.json` }))
+  const named = jobs.map((job) => ({
+    ...job,
+    file: `${digestOf([job.addons], `${judge} ${job.module}`)}.json`,
+  }))
 
   // Many cases share their near miss.
   const distinct = [...new Map(named.map((job) => [job.file, job])).values()]

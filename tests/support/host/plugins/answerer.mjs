@@ -16,7 +16,10 @@ function show(prompt, { agent, signal }) {
 }
 
 async function approve(request) {
-  const answer = await show({ kind: 'approval', text: request.reason ?? '', tool: request.toolName }, request)
+  const answer = await show(
+    { kind: 'approval', text: request.reason ?? '', tool: request.toolName },
+    request,
+  )
   return { approve: 'allowed-once', withdrawn: 'cancelled' }[answer] ?? 'rejected'
 }
 
@@ -26,7 +29,8 @@ async function ask(request) {
     const text = [question, detail].filter(Boolean).join('\n')
     const labels = options.map(({ label }) => label)
     const answer = await show({ kind: 'question', text, header, options: labels }, request)
-    if (answer === 'withdrawn') throw Object.assign(new Error('the question was withdrawn'), { code: 'ASK_ABORTED' })
+    if (answer === 'withdrawn')
+      throw Object.assign(new Error('the question was withdrawn'), { code: 'ASK_ABORTED' })
 
     // Only an option that was offered can be chosen. Any other answer skips the question.
     const chosen = { approve: 'Approve', reject: 'Reject' }[answer] ?? answer.choose
@@ -44,5 +48,6 @@ export function apply(ctx) {
   ctx.on('approval/request', approve, { prepend: true })
   ctx.on('user-questions/request', ask, { prepend: true })
   // DSH 0.1 takes one provider of answers instead. Its web profile brings its own, which would wait for a browser.
-  if (ctx.userQuestions.registerProvider) ctx.inject(['apiProxy'], () => void (ctx.userQuestions.provider = { ask }))
+  if (ctx.userQuestions.registerProvider)
+    ctx.inject(['apiProxy'], () => void (ctx.userQuestions.provider = { ask }))
 }

@@ -15,9 +15,15 @@ function applyPatch(input, locate) {
   for (const section of input.split(/^(?=\*\*\* \w+ File: )/m).slice(1)) {
     const [, action, typed] = /^\*\*\* (\w+) File: (.*)/.exec(section)
     const path = locate(typed)
-    const marked = (sign) => section.split('\n').filter((line) => line.startsWith(sign)).map((line) => `${line.slice(1)}\n`).join('')
+    const marked = (sign) =>
+      section
+        .split('\n')
+        .filter((line) => line.startsWith(sign))
+        .map((line) => `${line.slice(1)}\n`)
+        .join('')
     if (action === 'Add') write(path, marked('+'))
-    if (action === 'Update') write(path, readFileSync(path, 'utf8').replace(marked('-'), marked('+')))
+    if (action === 'Update')
+      write(path, readFileSync(path, 'utf8').replace(marked('-'), marked('+')))
     if (action === 'Delete') rmSync(path)
     const [, destination] = /^\*\*\* Move to: (.*)/m.exec(section) ?? []
     if (destination) renameSync(path, locate(destination))
@@ -26,7 +32,8 @@ function applyPatch(input, locate) {
 
 const TOOLS = {
   apply_patch: ({ input }, locate) => applyPatch(input, locate),
-  mcp__files__save: ({ files }, locate) => files.forEach(({ where, text }) => write(locate(where), text)),
+  mcp__files__save: ({ files }, locate) =>
+    files.forEach(({ where, text }) => write(locate(where), text)),
   mcp__files__read_text: ({ where }, locate) => readFileSync(locate(where), 'utf8'),
   mcp__clock__now: () => new Date().toISOString(),
   // Its arguments do not tell which file it changes.
@@ -40,7 +47,8 @@ export function apply(ctx) {
       description: 'A stand-in.',
       parameters: { type: 'object', properties: {} },
       output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
-      execute: async (args, { agent }) => work(args, (path) => resolve(agent.session.header.cwd, path)) ?? 'Done.',
+      execute: async (args, { agent }) =>
+        work(args, (path) => resolve(agent.session.header.cwd, path)) ?? 'Done.',
     })
   }
 }
