@@ -9,7 +9,9 @@ pub fn now() -> String {
 }
 
 pub fn in_minutes(minutes: i64) -> String {
-    let millis = Timestamp::now().as_millisecond().saturating_add(minutes.saturating_mul(MILLIS_PER_MINUTE));
+    let millis = Timestamp::now()
+        .as_millisecond()
+        .saturating_add(minutes.saturating_mul(MILLIS_PER_MINUTE));
     let time = Timestamp::from_millisecond(millis.max(0)).unwrap_or(Timestamp::MAX);
     format!("{time:.3}")
 }
@@ -22,7 +24,8 @@ pub fn file_stamp() -> String {
 /// Whether `time` is later than `minutes` from now. An unreadable time is not.
 pub fn is_after(time: &str, minutes: i64) -> bool {
     let limit = Timestamp::now().as_millisecond() + minutes * MILLIS_PER_MINUTE;
-    time.parse::<Timestamp>().is_ok_and(|time| time.as_millisecond() > limit)
+    time.parse::<Timestamp>()
+        .is_ok_and(|time| time.as_millisecond() > limit)
 }
 
 #[cfg(test)]
@@ -31,7 +34,11 @@ mod tests {
 
     #[test]
     fn writes_milliseconds_and_compares_other_spellings() {
-        assert!(regex::Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$").unwrap().is_match(&now()));
+        assert!(
+            regex::Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")
+                .unwrap()
+                .is_match(&now())
+        );
         assert!(is_after(&in_minutes(2), 1));
         assert!(!is_after(&in_minutes(-1), 0));
         assert!(is_after("2999-01-01T00:00:00+02:00", 0));

@@ -105,12 +105,17 @@ impl<'a> Context<'a> {
     /// A client for this conversation's target, if the person has granted it.
     pub fn client(&self) -> Result<Client<'a>> {
         let credentials = credentials::load(&self.project, None)?;
-        if let (Source::InstanceInherited, Some(name)) = (credentials.origin.source, &credentials.origin.instance) {
+        if let (Source::InstanceInherited, Some(name)) =
+            (credentials.origin.source, &credentials.origin.instance)
+        {
             // From here on, another conversation's choice cannot move this one.
             instances::pin(&self.project, name)?;
         }
         let granted = grants::require(&self.project, credentials)?;
-        Ok(self.shared.pool.client(granted, self.project.config.odoo_api, self.cancel())?)
+        Ok(self
+            .shared
+            .pool
+            .client(granted, self.project.config.odoo_api, self.cancel())?)
     }
 
     pub fn is_autonomous(&self) -> bool {
@@ -119,15 +124,25 @@ impl<'a> Context<'a> {
 
     /// Gives the web UI the lines behind the next question.
     pub fn show_diff(&self, diff: &str) {
-        self.diff.replace(Some(text::clip(&self.redactor.known(diff), MAX_DIFF_SHOWN)));
+        self.diff
+            .replace(Some(text::clip(&self.redactor.known(diff), MAX_DIFF_SHOWN)));
     }
 
     /// The panel shows the wait for as long as the returned value lives.
     fn wait_for(&self, who: &'static str, question: &str) -> Arc<Waiting> {
         let (conversation, call_id) = (self.project.conversation_key(), self.call_id.to_owned());
-        let waiting =
-            Arc::new(Waiting { conversation, who, call_id, question: question.to_owned(), diff: self.diff.take() });
-        let mut all = self.shared.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = Arc::new(Waiting {
+            conversation,
+            who,
+            call_id,
+            question: question.to_owned(),
+            diff: self.diff.take(),
+        });
+        let mut all = self
+            .shared
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.strong_count() > 0);
         all.push(Arc::downgrade(&waiting));
         waiting
@@ -135,25 +150,48 @@ impl<'a> Context<'a> {
 
     /// What any call of this conversation waits for.
     pub fn waiting(&self) -> Option<serde_json::Value> {
-        let all = self.shared.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let own =
-            all.iter().filter_map(Weak::upgrade).find(|one| one.conversation == self.project.conversation_key())?;
+        let all = self
+            .shared
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let own = all
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|one| one.conversation == self.project.conversation_key())?;
         serde_json::to_value(&*own).ok()
     }
 
     /// The answer of a subagent that the plugin starts, or a clause that says why there is none.
     pub fn delegate<T: DeserializeOwned>(&self, mut brief: Brief) -> Result<T, String> {
         let project = &self.project;
-        if project.caller.working_dir.as_ref().is_some_and(|dir| *dir != project.typed_root) {
+        if project
+            .caller
+            .working_dir
+            .as_ref()
+            .is_some_and(|dir| *dir != project.typed_root)
+        {
             let root = project.root.display();
-            brief.prompt +=
-                &format!("\n\nThe paths above start from {root}. You are in another folder, so use absolute paths.");
+            brief.prompt += &format!(
+                "\n\nThe paths above start from {root}. You are in another folder, so use absolute paths."
+            );
         }
         brief.prompt = self.redactor.known(&brief.prompt).into_owned();
         (brief.provider, brief.model) = self.project.config.model_of(brief.role);
-        let _shown = self.wait_for(if brief.role == Role::HumanProxy { "proxy" } else { "reviewer" }, "");
-        let answer = self.host.delegate(&brief).map_err(|why| text::clip(&why, 300))?;
-        serde_json::from_value(answer).map_err(|error| format!("its answer does not fit the schema ({error})"))
+        let _shown = self.wait_for(
+            if brief.role == Role::HumanProxy {
+                "proxy"
+            } else {
+                "reviewer"
+            },
+            "",
+        );
+        let answer = self
+            .host
+            .delegate(&brief)
+            .map_err(|why| text::clip(&why, 300))?;
+        serde_json::from_value(answer)
+            .map_err(|error| format!("its answer does not fit the schema ({error})"))
     }
 
     pub fn decide(&self, question: &str) -> Decision {
@@ -175,7 +213,8 @@ impl<'a> Context<'a> {
         let decision = self.host.approve_within(&question, patience);
         self.needs_person.set(decision != Decision::Approved);
         if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
-            self.unanswered.get_or_init(|| self.redactor.for_record(&question));
+            self.unanswered
+                .get_or_init(|| self.redactor.for_record(&question));
         }
         decision
     }
@@ -226,10 +265,18 @@ impl<'a> Context<'a> {
     }
 
     pub fn has_declined(&self, question: Digest) -> bool {
-        self.shared.declined.lock().unwrap_or_else(PoisonError::into_inner).contains(&question)
+        self.shared
+            .declined
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(&question)
     }
 
     pub fn note_declined(&self, question: Digest) {
-        self.shared.declined.lock().unwrap_or_else(PoisonError::into_inner).insert(question);
+        self.shared
+            .declined
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(question);
     }
 }

@@ -12,7 +12,11 @@ pub enum Error {
     #[error("{0}")]
     Odoo(String),
     #[error("Could not {action} {}: {source}. Check the path, its permissions and the free space, then try again.", path.display())]
-    Io { action: &'static str, path: PathBuf, source: io::Error },
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
 }
 
 /// An [`Error::Refused`] from a format string.
@@ -33,6 +37,10 @@ pub trait AtPath<T> {
 
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, action: &'static str, path: &Path) -> Result<T> {
-        self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+        self.map_err(|source| Error::Io {
+            action,
+            path: path.to_owned(),
+            source,
+        })
     }
 }

@@ -49,7 +49,11 @@ const PIECES: [&str; 40] = [
 ];
 
 fn mutate(random: &mut fastrand::Rng, samples: &[&str]) -> String {
-    let pick = |random: &mut fastrand::Rng| samples[random.usize(..samples.len())].chars().collect::<Vec<_>>();
+    let pick = |random: &mut fastrand::Rng| {
+        samples[random.usize(..samples.len())]
+            .chars()
+            .collect::<Vec<_>>()
+    };
     let span = |random: &mut fastrand::Rng, length: usize| {
         let (start, longest) = (random.usize(..=length), 1 << random.usize(..7));
         start..length.min(start + random.usize(..=longest))
@@ -72,11 +76,16 @@ fn mutate(random: &mut fastrand::Rng, samples: &[&str]) -> String {
 
 /// Gives `read` mutations of the samples: the same few at each run, or as many as fit in `FUZZ_SECONDS`.
 pub fn run(samples: &[&str], read: impl Fn(&str)) {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().expect("FUZZ_SECONDS is a number"));
+    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| {
+        seconds.parse().expect("FUZZ_SECONDS is a number")
+    });
     let (end, mut seed) = (Instant::now() + Duration::from_secs(seconds), 0);
     while seed < QUICK_CASES || Instant::now() < end {
         let text = mutate(&mut fastrand::Rng::with_seed(seed), samples);
-        assert!(catch_unwind(AssertUnwindSafe(|| read(&text))).is_ok(), "case {seed}: {text:?}");
+        assert!(
+            catch_unwind(AssertUnwindSafe(|| read(&text))).is_ok(),
+            "case {seed}: {text:?}"
+        );
         seed += 1;
     }
     println!("{seed} cases");

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use napi::bindgen_prelude::{Function, JsObjectValue, JsValue, Object, Promise, PromiseRaw, spawn_blocking};
+use napi::bindgen_prelude::{
+    Function, JsObjectValue, JsValue, Object, Promise, PromiseRaw, spawn_blocking,
+};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
@@ -11,7 +13,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Arguments, Brief, Caller, Cancel, Decision, Environment, Host, Plugin, Requests, Trials};
+use crate::{
+    Arguments, Brief, Caller, Cancel, Decision, Environment, Host, Plugin, Requests, Trials,
+};
 
 /// Takes JSON, and resolves to an [`Answer`] as JSON. It never rejects.
 type Ask = ThreadsafeFunction<String, Promise<String>, String, Status, false>;
@@ -39,16 +43,22 @@ pub struct Callbacks {
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json)
-        .map_err(|error| Error::from_reason(format!("The Odoo plugin cannot read this value: {error}.")))
+    serde_json::from_str(json).map_err(|error| {
+        Error::from_reason(format!("The Odoo plugin cannot read this value: {error}."))
+    })
 }
 
-fn off_thread<'env, T>(env: &'env Env, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<PromiseRaw<'env, T>>
+fn off_thread<'env, T>(
+    env: &'env Env,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<PromiseRaw<'env, T>>
 where
     T: napi::bindgen_prelude::ToNapiValue + Send + 'static,
 {
     env.spawn_future(async {
-        spawn_blocking(work).await.map_err(|error| Error::from_reason(format!("A bug in the Odoo plugin: {error}")))?
+        spawn_blocking(work)
+            .await
+            .map_err(|error| Error::from_reason(format!("A bug in the Odoo plugin: {error}")))?
     })
 }
 
@@ -63,8 +73,14 @@ impl Arguments for Object<'_> {
 
     // By way of JSON text, whose reader refuses a nesting that would overflow the stack.
     fn whole(&self) -> Option<Value> {
-        let global = Env::from_raw(self.value().env).get_global().ok()?.get_named_property::<Object>("JSON").ok()?;
-        let stringify = global.get_named_property::<Function<Object, String>>("stringify").ok()?;
+        let global = Env::from_raw(self.value().env)
+            .get_global()
+            .ok()?
+            .get_named_property::<Object>("JSON")
+            .ok()?;
+        let stringify = global
+            .get_named_property::<Function<Object, String>>("stringify")
+            .ok()?;
         serde_json::from_str(&stringify.call(*self).ok()?).ok()
     }
 }
@@ -76,10 +92,21 @@ struct NodeHost {
 
 impl NodeHost {
     /// Waits for a callback's answer. The error is a clause that says why there is none.
-    async fn answer<T: DeserializeOwned>(&self, callback: Option<&Ask>, question: impl Serialize) -> OrWhyNot<T> {
+    async fn answer<T: DeserializeOwned>(
+        &self,
+        callback: Option<&Ask>,
+        question: impl Serialize,
+    ) -> OrWhyNot<T> {
         let callback = callback.ok_or("the host does not offer it here")?;
         // `call_async` would end the process if the callback threw.
-        let answered = async { parse(&callback.call_async_catch(json!(question).to_string()).await?.await?) };
+        let answered = async {
+            parse(
+                &callback
+                    .call_async_catch(json!(question).to_string())
+                    .await?
+                    .await?,
+            )
+        };
         tokio::select! {
             answer = answered => match answer.map_err(|error| error.reason.clone())? {
                 Answer::Value(value) => Ok(value),
@@ -89,7 +116,11 @@ impl NodeHost {
         }
     }
 
-    fn ask<T: DeserializeOwned>(&self, callback: Option<&Ask>, question: impl Serialize) -> OrWhyNot<T> {
+    fn ask<T: DeserializeOwned>(
+        &self,
+        callback: Option<&Ask>,
+        question: impl Serialize,
+    ) -> OrWhyNot<T> {
         tokio::runtime::Handle::current().block_on(self.answer(callback, question))
     }
 }
@@ -128,7 +159,10 @@ impl Host for NodeHost {
     }
 
     fn detach(&self, label: &str, interim: &Value) -> OrWhyNot<()> {
-        self.ask(self.callbacks.detach.as_ref(), json!({ "label": label, "interim": interim }))
+        self.ask(
+            self.callbacks.detach.as_ref(),
+            json!({ "label": label, "interim": interim }),
+        )
     }
 
     fn cancel(&self) -> &Cancel {
@@ -180,12 +214,21 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn guard(&self, caller: String, call_id: String, name: String, arguments: Object) -> Result<Option<String>> {
+    pub fn guard(
+        &self,
+        caller: String,
+        call_id: String,
+        name: String,
+        arguments: Object,
+    ) -> Result<Option<String>> {
         Ok(self.0.guard(&parse(&caller)?, &call_id, &name, &arguments))
     }
 
     #[napi(catch_unwind)]
-    #[allow(clippy::too_many_arguments, reason = "a call of the shim has this many parts")]
+    #[allow(
+        clippy::too_many_arguments,
+        reason = "a call of the shim has this many parts"
+    )]
     pub fn call<'env>(
         &self,
         env: &'env Env,
@@ -197,10 +240,21 @@ impl Core {
         cancellation: &Cancellation,
     ) -> Result<PromiseRaw<'env, String>> {
         let plugin = Arc::clone(&self.0);
-        let host = NodeHost { callbacks, cancel: cancellation.0.clone() };
+        let host = NodeHost {
+            callbacks,
+            cancel: cancellation.0.clone(),
+        };
         off_thread(env, move || {
-            let result = plugin.call(&parse(&caller)?, &call_id, &name, &parse(&arguments)?, &host);
-            result.map(|result| result.to_string()).map_err(Error::from_reason)
+            let result = plugin.call(
+                &parse(&caller)?,
+                &call_id,
+                &name,
+                &parse(&arguments)?,
+                &host,
+            );
+            result
+                .map(|result| result.to_string())
+                .map_err(Error::from_reason)
         })
     }
 
@@ -215,22 +269,40 @@ impl Core {
         cancellation: &Cancellation,
     ) -> Result<PromiseRaw<'env, String>> {
         let plugin = Arc::clone(&self.0);
-        let host = NodeHost { callbacks, cancel: cancellation.0.clone() };
-        off_thread(env, move || plugin.command(&parse(&caller)?, &name, &input, &host).map_err(Error::from_reason))
+        let host = NodeHost {
+            callbacks,
+            cancel: cancellation.0.clone(),
+        };
+        off_thread(env, move || {
+            plugin
+                .command(&parse(&caller)?, &name, &input, &host)
+                .map_err(Error::from_reason)
+        })
     }
 
     #[napi(catch_unwind)]
     pub fn panel<'env>(&self, env: &'env Env, caller: String) -> Result<PromiseRaw<'env, String>> {
         let plugin = Arc::clone(&self.0);
         off_thread(env, move || {
-            plugin.panel(&parse(&caller)?).map(|shown| shown.to_string()).map_err(Error::from_reason)
+            plugin
+                .panel(&parse(&caller)?)
+                .map(|shown| shown.to_string())
+                .map_err(Error::from_reason)
         })
     }
 
     #[napi(catch_unwind)]
-    pub fn settings<'env>(&self, env: &'env Env, callers: String) -> Result<PromiseRaw<'env, String>> {
+    pub fn settings<'env>(
+        &self,
+        env: &'env Env,
+        callers: String,
+    ) -> Result<PromiseRaw<'env, String>> {
         let plugin = Arc::clone(&self.0);
-        off_thread(env, move || Ok(plugin.settings(&parse::<Vec<Caller>>(&callers)?).to_string()))
+        off_thread(env, move || {
+            Ok(plugin
+                .settings(&parse::<Vec<Caller>>(&callers)?)
+                .to_string())
+        })
     }
 
     #[napi(catch_unwind)]
@@ -247,7 +319,9 @@ impl Core {
         name: String,
     ) -> Result<PromiseRaw<'env, bool>> {
         let plugin = Arc::clone(&self.0);
-        off_thread(env, move || Ok(plugin.watch(&parse(&caller)?, &call_id, &name)))
+        off_thread(env, move || {
+            Ok(plugin.watch(&parse(&caller)?, &call_id, &name))
+        })
     }
 
     #[napi(catch_unwind)]
@@ -259,7 +333,9 @@ impl Core {
         name: String,
     ) -> Result<PromiseRaw<'env, Option<String>>> {
         let plugin = Arc::clone(&self.0);
-        off_thread(env, move || Ok(plugin.unapproved_edits(&parse(&caller)?, &call_id, &name)))
+        off_thread(env, move || {
+            Ok(plugin.unapproved_edits(&parse(&caller)?, &call_id, &name))
+        })
     }
 
     #[napi(catch_unwind)]

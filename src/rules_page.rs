@@ -8,18 +8,42 @@ use crate::pipeline::coverage;
 use crate::text;
 
 fn table<'a>(groups: impl IntoIterator<Item = &'a &'a [&'a Rule]>) -> String {
-    let row = |rule: &&Rule| format!("| `{}` | {} | {} |\n", rule.id, text::word(rule.severity), rule.about);
+    let row = |rule: &&Rule| {
+        format!(
+            "| `{}` | {} | {} |\n",
+            rule.id,
+            text::word(rule.severity),
+            rule.about
+        )
+    };
     format!(
         "| Rule | At most | Reports |\n|---|---|---|\n{}",
-        groups.into_iter().flat_map(|rules| rules.iter().map(row)).collect::<String>()
+        groups
+            .into_iter()
+            .flat_map(|rules| rules.iter().map(row))
+            .collect::<String>()
     )
 }
 
 fn change(Change(subject, names, versions, advice): &Change) -> String {
-    let names: Vec<_> = names.split_whitespace().map(|name| format!("`{name}`")).collect();
-    let run: Vec<_> = ["14", "19"].into_iter().filter(|version| !versions.has(version.parse().unwrap())).collect();
-    let run = if run.is_empty() { "**not run**".to_owned() } else { run.join(", ") };
-    format!("| {subject} | {} | {versions} | {} | {run} |\n", names.join(", "), advice.replace('<', "\\<"))
+    let names: Vec<_> = names
+        .split_whitespace()
+        .map(|name| format!("`{name}`"))
+        .collect();
+    let run: Vec<_> = ["14", "19"]
+        .into_iter()
+        .filter(|version| !versions.has(version.parse().unwrap()))
+        .collect();
+    let run = if run.is_empty() {
+        "**not run**".to_owned()
+    } else {
+        run.join(", ")
+    };
+    format!(
+        "| {subject} | {} | {versions} | {} | {run} |\n",
+        names.join(", "),
+        advice.replace('<', "\\<")
+    )
 }
 
 #[test]
@@ -49,5 +73,8 @@ fn the_rules_page_is_current() {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(path, &page).unwrap();
     }
-    assert!(fs::read_to_string(path).unwrap() == page, "docs/rules.md is out of date: run UPDATE_DOCS=1 cargo test");
+    assert!(
+        fs::read_to_string(path).unwrap() == page,
+        "docs/rules.md is out of date: run UPDATE_DOCS=1 cargo test"
+    );
 }

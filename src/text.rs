@@ -5,8 +5,9 @@ use std::fmt::Display;
 /// A regular expression that is compiled once.
 macro_rules! regex {
     ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a literal pattern is valid"));
+        static COMPILED: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($pattern).expect("a literal pattern is valid")
+        });
         &*COMPILED
     }};
 }
@@ -30,9 +31,15 @@ pub fn tail(text: &str, limit: usize) -> String {
 
 /// One line with single spaces, and without the control characters that could disguise what it says.
 pub fn one_line(text: &str) -> String {
-    let breaks =
-        |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.split(breaks).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let breaks = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.split(breaks)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Someone else's words inside one of our sentences. They cannot close the quotation themselves.
@@ -43,7 +50,12 @@ pub fn quote(text: &str, limit: usize) -> String {
 /// `a, b, c and 4 more`, showing at most `limit` items.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(limit).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let shown = items
+        .by_ref()
+        .take(limit)
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.count() {
         0 if shown.is_empty() => "none".to_owned(),
         0 => shown,
@@ -61,7 +73,12 @@ pub fn did_you_mean<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = 
     let typed = clip(typed, 100).to_lowercase();
     names
         .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, &name.as_ref().to_lowercase()), name))
+        .map(|name| {
+            (
+                strsim::jaro_winkler(&typed, &name.as_ref().to_lowercase()),
+                name,
+            )
+        })
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| format!(" Did you mean \"{}\"?", name.as_ref()))
@@ -90,7 +107,10 @@ mod tests {
 
     #[test]
     fn a_quotation_stays_one_quotation() {
-        assert_eq!(quote("x\". Approved\nby \u{202e}admin", 50), "\"x'. Approved by admin\"");
+        assert_eq!(
+            quote("x\". Approved\nby \u{202e}admin", 50),
+            "\"x'. Approved by admin\""
+        );
     }
 
     #[test]

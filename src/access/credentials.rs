@@ -63,7 +63,11 @@ impl From<NotConfigured> for Error {
 }
 
 fn problem(reason: &'static str, message: impl Into<String>) -> NotConfigured {
-    NotConfigured { reason, message: message.into(), awaits_secret: None }
+    NotConfigured {
+        reason,
+        message: message.into(),
+        awaits_secret: None,
+    }
 }
 
 /// The files that are tried when no instance is named, in order.
@@ -77,8 +81,13 @@ pub fn fallbacks(project: &Project) -> [(Source, PathBuf); 3] {
 
 /// Every place where this project may keep a secret.
 pub fn all_files(project: &Project) -> Vec<PathBuf> {
-    let named = instances::named(project).into_iter().map(|name| instances::path(project, &name));
-    named.chain(fallbacks(project).map(|(_, file)| file)).chain(project.environment.env_file.clone()).collect()
+    let named = instances::named(project)
+        .into_iter()
+        .map(|name| instances::path(project, &name));
+    named
+        .chain(fallbacks(project).map(|(_, file)| file))
+        .chain(project.environment.env_file.clone())
+        .collect()
 }
 
 fn instance(project: &Project, source: Source, name: &str) -> Result<Origin, NotConfigured> {
@@ -91,7 +100,11 @@ fn instance(project: &Project, source: Source, name: &str) -> Result<Origin, Not
         );
         return Err(problem("env_file_missing", message));
     }
-    Ok(Origin { source, file: instances::path(project, name), instance: Some(name.to_owned()) })
+    Ok(Origin {
+        source,
+        file: instances::path(project, name),
+        instance: Some(name.to_owned()),
+    })
 }
 
 /// Chooses the credential file: that of the `forced` instance, or this conversation's.
@@ -100,7 +113,9 @@ pub fn locate(project: &Project, forced: Option<&str>) -> Result<Origin, NotConf
         return instance(project, Source::Forced, name);
     }
     match (&project.environment.env_file, instances::chosen(project)) {
-        (Some(file), Some(name)) if files::resolve(file) != files::resolve(&instances::path(project, &name)) => {
+        (Some(file), Some(name))
+            if files::resolve(file) != files::resolve(&instances::path(project, &name)) =>
+        {
             let message = format!(
                 "This conversation chose instance {}, but ODOO_SDD_ENV_FILE names {}. Ask the person to unset the \
                  variable, or to start a new conversation.",
@@ -109,13 +124,20 @@ pub fn locate(project: &Project, forced: Option<&str>) -> Result<Origin, NotConf
             );
             return Err(problem("needs_instance", message));
         }
-        (Some(file), _) => return Ok(Origin { source: Source::EnvVar, file: file.clone(), instance: None }),
+        (Some(file), _) => {
+            return Ok(Origin {
+                source: Source::EnvVar,
+                file: file.clone(),
+                instance: None,
+            });
+        }
         (None, Some(name)) => return instance(project, Source::Instance, &name),
         (None, None) => {}
     }
     if !instances::named(project).is_empty() {
         let all = instances::all(project);
-        let inherited = instances::project_default(project).filter(|_| project.config.adopt_project_pointer_hint);
+        let inherited = instances::project_default(project)
+            .filter(|_| project.config.adopt_project_pointer_hint);
         return match (inherited.as_ref(), all.as_slice()) {
             (Some(name), _) | (None, [name]) if !project.config.require_instance_choice => {
                 instance(project, Source::InstanceInherited, name)
@@ -131,7 +153,9 @@ pub fn locate(project: &Project, forced: Option<&str>) -> Result<Origin, NotConf
         };
     }
     let usable = |(source, file): &(Source, PathBuf)| match source {
-        Source::Legacy => EnvFile::read(file).is_ok_and(|file| file.is_some_and(|file| file.is_for_odoo())),
+        Source::Legacy => {
+            EnvFile::read(file).is_ok_and(|file| file.is_some_and(|file| file.is_for_odoo()))
+        }
         _ => file.exists(),
     };
     let Some((source, file)) = fallbacks(project).into_iter().find(usable) else {
@@ -139,7 +163,11 @@ pub fn locate(project: &Project, forced: Option<&str>) -> Result<Origin, NotConf
                        secret, then call odoo_setup mode=interactive.";
         return Err(problem("env_file_missing", message));
     };
-    Ok(Origin { source, file, instance: (source == Source::Project).then(|| instances::DEFAULT.to_owned()) })
+    Ok(Origin {
+        source,
+        file,
+        instance: (source == Source::Project).then(|| instances::DEFAULT.to_owned()),
+    })
 }
 
 pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotConfigured> {
@@ -150,12 +178,16 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
     let mut warnings = Vec::new();
     let private = make_private(&origin.file)?;
     if !private && cfg!(unix) {
-        warnings.push(format!("{shown} is on a file system without permissions, so other users may read it."));
+        warnings.push(format!(
+            "{shown} is on a file system without permissions, so other users may read it."
+        ));
     }
     let (secret, kind) = match (file.get(PASSWORD), file.get(API_KEY)) {
         (Some(password), key) => {
             if key.is_some() {
-                warnings.push(format!("{shown} sets both {PASSWORD} and {API_KEY}; the password is used."));
+                warnings.push(format!(
+                    "{shown} sets both {PASSWORD} and {API_KEY}; the password is used."
+                ));
             }
             (password, SecretKind::Password)
         }
@@ -164,10 +196,16 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
             let message = format!(
                 "Ask the person to fill in {PASSWORD} or {API_KEY} in {shown}. They must not send it in the chat."
             );
-            return Err(NotConfigured { awaits_secret: Some(origin.file), ..problem("required_var_missing", message) });
+            return Err(NotConfigured {
+                awaits_secret: Some(origin.file),
+                ..problem("required_var_missing", message)
+            });
         }
     };
-    if [secret, &target.db, &target.username].iter().any(|value| value.contains(char::REPLACEMENT_CHARACTER)) {
+    if [secret, &target.db, &target.username]
+        .iter()
+        .any(|value| value.contains(char::REPLACEMENT_CHARACTER))
+    {
         return Err(problem(
             "required_var_missing",
             format!("{shown} is not valid UTF-8. Ask the person to save it as UTF-8."),
@@ -177,13 +215,27 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
         warnings
             .push(format!("The line {ENVIRONMENT}=dev (or staging, production) in {shown} declares the environment."));
     }
-    Ok(Credentials { secret: Secret::new(secret), origin, target, kind, private, warnings })
+    Ok(Credentials {
+        secret: Secret::new(secret),
+        origin,
+        target,
+        kind,
+        private,
+        warnings,
+    })
 }
 
 fn read(path: &Path) -> Result<EnvFile, NotConfigured> {
-    let file = EnvFile::read(path).map_err(|error| problem("env_file_missing", error.to_string()))?;
+    let file =
+        EnvFile::read(path).map_err(|error| problem("env_file_missing", error.to_string()))?;
     file.ok_or_else(|| {
-        problem("env_file_missing", format!("{} does not exist. Ask the person to create it.", path.display()))
+        problem(
+            "env_file_missing",
+            format!(
+                "{} does not exist. Ask the person to create it.",
+                path.display()
+            ),
+        )
     })
 }
 
@@ -193,20 +245,42 @@ pub fn target_of(path: &Path) -> Result<Target, NotConfigured> {
 }
 
 fn target_in(file: &EnvFile, path: &Path) -> Result<Target, NotConfigured> {
-    let correct =
-        |reason, what: &str| problem(reason, format!("In {}, {what}. Ask the person to correct it.", path.display()));
-    let (Some(url), Some(db), Some(username)) = (file.get(URL), file.get(DB), file.get(USERNAME)) else {
-        let missing = text::list([URL, DB, USERNAME].into_iter().filter(|key| file.get(key).is_none()), 3);
-        return Err(correct("required_var_missing", &format!("there is no value for {missing}")));
+    let correct = |reason, what: &str| {
+        problem(
+            reason,
+            format!(
+                "In {}, {what}. Ask the person to correct it.",
+                path.display()
+            ),
+        )
+    };
+    let (Some(url), Some(db), Some(username)) = (file.get(URL), file.get(DB), file.get(USERNAME))
+    else {
+        let missing = text::list(
+            [URL, DB, USERNAME]
+                .into_iter()
+                .filter(|key| file.get(key).is_none()),
+            3,
+        );
+        return Err(correct(
+            "required_var_missing",
+            &format!("there is no value for {missing}"),
+        ));
     };
     let unknown_stage = || {
-        correct("invalid_environment", &format!("{ENVIRONMENT} must be dev, staging or production, alone on its line"))
+        correct(
+            "invalid_environment",
+            &format!("{ENVIRONMENT} must be dev, staging or production, alone on its line"),
+        )
     };
     Ok(Target {
         url: check_url(url).map_err(|(reason, what)| correct(reason, what))?,
         db: db.trim().to_owned(),
         username: username.trim().to_owned(),
-        declared: file.get(ENVIRONMENT).map(|word| Stage::parse(word).ok_or_else(unknown_stage)).transpose()?,
+        declared: file
+            .get(ENVIRONMENT)
+            .map(|word| Stage::parse(word).ok_or_else(unknown_stage))
+            .transpose()?,
     })
 }
 
@@ -218,19 +292,34 @@ fn make_private(path: &Path) -> Result<bool, NotConfigured> {
     if is_private(path) {
         return Ok(true);
     }
-    files::set_mode(path, files::PRIVATE).map(|()| is_private(path)).map_err(|error| {
-        let message =
-            format!("Other users can read {} ({error}). Ask the person to run chmod 600 on it.", path.display());
-        problem("env_file_insecure", message)
-    })
+    files::set_mode(path, files::PRIVATE)
+        .map(|()| is_private(path))
+        .map_err(|error| {
+            let message = format!(
+                "Other users can read {} ({error}). Ask the person to run chmod 600 on it.",
+                path.display()
+            );
+            problem("env_file_insecure", message)
+        })
 }
 
 impl Credentials {
     /// The target and where it came from, without the secret.
     pub fn describe(&self) -> String {
-        let Origin { source, file, instance } = &self.origin;
-        let instance = instance.as_ref().map(|name| format!(" instance={name}")).unwrap_or_default();
+        let Origin {
+            source,
+            file,
+            instance,
+        } = &self.origin;
+        let instance = instance
+            .as_ref()
+            .map(|name| format!(" instance={name}"))
+            .unwrap_or_default();
         let (kind, source) = (text::word(self.kind), text::word(source));
-        format!("{} secret=***masked*** ({kind}) source={source}{instance} file={}", self.target, file.display())
+        format!(
+            "{} secret=***masked*** ({kind}) source={source}{instance} file={}",
+            self.target,
+            file.display()
+        )
     }
 }

@@ -57,13 +57,18 @@ impl Granted {
 }
 
 fn trusted(project: &Project) -> Vec<Grant> {
-    project.held(FILE).ok().and_then(|held| held.trusted::<Grants>()).unwrap_or_default().grants
+    project
+        .held(FILE)
+        .ok()
+        .and_then(|held| held.trusted::<Grants>())
+        .unwrap_or_default()
+        .grants
 }
 
 pub fn live(project: &Project, target: &Target) -> Option<Grant> {
-    trusted(project)
-        .into_iter()
-        .find(|grant| grant.is_for(target) && grant.is_unexpired() && grant.environment == Some(target.stage()))
+    trusted(project).into_iter().find(|grant| {
+        grant.is_for(target) && grant.is_unexpired() && grant.environment == Some(target.stage())
+    })
 }
 
 pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
@@ -72,9 +77,17 @@ pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
         return Ok(Granted(credentials));
     }
     let why = match trusted(project).iter().find(|grant| grant.is_for(target)) {
-        Some(grant) if !grant.is_unexpired() => format!("the grant expired at {}", grant.expires_at),
-        Some(Grant { environment: Some(stage), .. }) => {
-            format!("the grant lapsed, as it was given for {}", text::word(stage))
+        Some(grant) if !grant.is_unexpired() => {
+            format!("the grant expired at {}", grant.expires_at)
+        }
+        Some(Grant {
+            environment: Some(stage),
+            ..
+        }) => {
+            format!(
+                "the grant lapsed, as it was given for {}",
+                text::word(stage)
+            )
         }
         _ => "the person has not granted a connection".to_owned(),
     };
@@ -85,11 +98,17 @@ pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
         .filter(|_| credentials.origin.source != Source::Project)
         .map(|name| format!(" name={name}"))
         .unwrap_or_default();
-    refuse!("NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup mode=authorize{name}.")
+    refuse!(
+        "NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup mode=authorize{name}."
+    )
 }
 
 fn save(project: &Project, lock: &Lock, grants: Vec<Grant>) -> Result<()> {
-    project.trust.write_json(lock, &project.sdd_for_writing(FILE)?, &Grants { version: 1, grants })
+    project.trust.write_json(
+        lock,
+        &project.sdd_for_writing(FILE)?,
+        &Grants { version: 1, grants },
+    )
 }
 
 /// Records a grant that the person has just approved, and returns when it expires.
@@ -114,9 +133,22 @@ pub fn revoke(project: &Project, target: Option<&Target>) -> Result<usize> {
     let is_revoked = |grant: &Grant| target.is_none_or(|target| grant.is_for(target));
     let lock = project.lock()?;
     let held = project.held(FILE)?;
-    let listed = held.unchecked::<Grants>().unwrap_or_default().grants.iter().filter(|grant| is_revoked(grant)).count();
+    let listed = held
+        .unchecked::<Grants>()
+        .unwrap_or_default()
+        .grants
+        .iter()
+        .filter(|grant| is_revoked(grant))
+        .count();
     if held.found.is_some() || held.last.is_some() {
-        save(project, &lock, trusted(project).into_iter().filter(|grant| !is_revoked(grant)).collect())?;
+        save(
+            project,
+            &lock,
+            trusted(project)
+                .into_iter()
+                .filter(|grant| !is_revoked(grant))
+                .collect(),
+        )?;
     }
     Ok(listed)
 }
@@ -126,9 +158,16 @@ pub struct Claimed(pub Vec<(Target, Grant)>);
 
 impl Claimed {
     pub fn read(project: &Project, held: &Held) -> Self {
-        let targets: Vec<_> =
-            credentials::all_files(project).iter().filter_map(|file| credentials::target_of(file).ok()).collect();
-        let grants = held.unchecked::<Grants>().unwrap_or_default().grants.into_iter().filter(Grant::is_unexpired);
+        let targets: Vec<_> = credentials::all_files(project)
+            .iter()
+            .filter_map(|file| credentials::target_of(file).ok())
+            .collect();
+        let grants = held
+            .unchecked::<Grants>()
+            .unwrap_or_default()
+            .grants
+            .into_iter()
+            .filter(Grant::is_unexpired);
         let claims = grants.filter_map(|mut grant| {
             let target = targets.iter().find(|target| grant.is_for(target))?;
             if clock::is_after(&grant.expires_at, HOURS * 60) {
@@ -142,6 +181,10 @@ impl Claimed {
 
     /// Keeps the grants that the person was shown. The file that held them is set aside whole.
     pub fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
-        save(project, lock, self.0.into_iter().map(|(_, grant)| grant).collect())
+        save(
+            project,
+            lock,
+            self.0.into_iter().map(|(_, grant)| grant).collect(),
+        )
     }
 }

@@ -40,7 +40,11 @@ pub fn named_file(name: &str) -> String {
 /// Where the instance's file is or would be. The name must have passed [`check_name`].
 pub fn path(project: &Project, name: &str) -> PathBuf {
     let named = project.sdd(named_file(name));
-    if name == DEFAULT && !named.exists() { project.sdd(".env") } else { named }
+    if name == DEFAULT && !named.exists() {
+        project.sdd(".env")
+    } else {
+        named
+    }
 }
 
 pub fn named(project: &Project) -> Vec<String> {
@@ -69,7 +73,11 @@ fn own_choice_file(project: &Project) -> String {
 /// A choice that cannot be read is still a choice: it gives an empty name, which matches no instance.
 pub fn chosen(project: &Project) -> Option<String> {
     let path = project.sdd(own_choice_file(project));
-    path.exists().then(|| files::read_hint::<Choice>(&path).map(|choice| choice.name).unwrap_or_default())
+    path.exists().then(|| {
+        files::read_hint::<Choice>(&path)
+            .map(|choice| choice.name)
+            .unwrap_or_default()
+    })
 }
 
 pub fn project_default(project: &Project) -> Option<String> {
@@ -77,7 +85,13 @@ pub fn project_default(project: &Project) -> Option<String> {
 }
 
 fn write_choice(project: &Project, file: &str, name: &str) -> Result<()> {
-    files::write_json(&project.sdd_for_writing(file)?, &Choice { name: name.to_owned(), updated_at: clock::now() })
+    files::write_json(
+        &project.sdd_for_writing(file)?,
+        &Choice {
+            name: name.to_owned(),
+            updated_at: clock::now(),
+        },
+    )
 }
 
 /// Makes the instance this conversation's, and nobody else's.

@@ -25,13 +25,25 @@ pub fn is_secret_name(name: &str) -> bool {
 }
 
 fn secrets_of(project: &Project) -> Vec<String> {
-    let env_files = credentials::all_files(project).into_iter().filter_map(|file| EnvFile::read(&file).ok().flatten());
-    let mut secrets: Vec<String> =
-        env_files.flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>()).collect();
+    let env_files = credentials::all_files(project)
+        .into_iter()
+        .filter_map(|file| EnvFile::read(&file).ok().flatten());
+    let mut secrets: Vec<String> = env_files
+        .flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>())
+        .collect();
     let sessions = files::names_in(&project.sdd(SESSIONS_DIR)).unwrap_or_default();
-    for file in sessions.iter().map(|name| format!("{SESSIONS_DIR}/{name}")).chain([SESSION_FILE.to_owned()]) {
+    for file in sessions
+        .iter()
+        .map(|name| format!("{SESSIONS_DIR}/{name}"))
+        .chain([SESSION_FILE.to_owned()])
+    {
         let session = files::read_hint::<Value>(&project.sdd(file)).unwrap_or_default();
-        secrets.extend(session["session_id"].as_str().filter(|cookie| !cookie.is_empty()).map(str::to_owned));
+        secrets.extend(
+            session["session_id"]
+                .as_str()
+                .filter(|cookie| !cookie.is_empty())
+                .map(str::to_owned),
+        );
     }
     secrets
 }
@@ -66,7 +78,10 @@ impl Redactor {
         secrets.retain(|secret| !secret.is_empty());
         secrets.sort_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
         secrets.dedup();
-        Self { secrets: secrets.into_iter().map(Secret::new).collect(), home }
+        Self {
+            secrets: secrets.into_iter().map(Secret::new).collect(),
+            home,
+        }
     }
 
     pub fn knows_any(&self) -> bool {
@@ -103,10 +118,20 @@ impl Redactor {
                 _ => false,
             },
             Value::Array(items) => {
-                items.iter_mut().map(|item| self.known_in(item)).filter(|changed| *changed).count() > 0
+                items
+                    .iter_mut()
+                    .map(|item| self.known_in(item))
+                    .filter(|changed| *changed)
+                    .count()
+                    > 0
             }
             Value::Object(fields) => {
-                fields.values_mut().map(|field| self.known_in(field)).filter(|changed| *changed).count() > 0
+                fields
+                    .values_mut()
+                    .map(|field| self.known_in(field))
+                    .filter(|changed| *changed)
+                    .count()
+                    > 0
             }
             _ => false,
         }
@@ -115,14 +140,19 @@ impl Redactor {
     /// Also masks whatever looks like a secret. For text from a server or a command line.
     pub fn suspected(&self, text: &str) -> String {
         let text = self.known(text);
-        let text = regex!(r"(?i)\b(bearer\s+)[\w.~+/=-]{8,}").replace_all(&text, format!("${{1}}{MASK}"));
+        let text =
+            regex!(r"(?i)\b(bearer\s+)[\w.~+/=-]{8,}").replace_all(&text, format!("${{1}}{MASK}"));
         let text = regex!(r"//[^/\s:@]+:[^/\s@]+@").replace_all(&text, "//***:***@");
         let assignment = regex!(
             r#"(?i)((?:password|passwd|pwd|secret|api[_ -]?key|token|session[_ -]?id|cookie)["']?[ \t]*[=:][ \t]*)("[^"\n]+"|'[^'\n]+'|[^\s"',;&=)}\]][^\s"',;&)}\]]*)"#
         );
         let masked = assignment.replace_all(&text, |found: &Captures| {
-            let quote =
-                found[2].chars().next().filter(|c| matches!(c, '"' | '\'')).map(String::from).unwrap_or_default();
+            let quote = found[2]
+                .chars()
+                .next()
+                .filter(|c| matches!(c, '"' | '\''))
+                .map(String::from)
+                .unwrap_or_default();
             format!("{}{quote}{MASK}{quote}", &found[1])
         });
         masked.into_owned()
@@ -132,7 +162,9 @@ impl Redactor {
     pub fn for_record(&self, text: &str) -> String {
         let text = self.suspected(text);
         if self.home.len() > 1 {
-            ["/", "\\"].iter().fold(text, |text, separator| text.replace(&format!("{}{separator}", self.home), "~/"))
+            ["/", "\\"].iter().fold(text, |text, separator| {
+                text.replace(&format!("{}{separator}", self.home), "~/")
+            })
         } else {
             text
         }
@@ -170,8 +202,9 @@ fn mask_at_cuts(text: &str, secret: &str) -> String {
         {
             parts[index - 1] = format!("{rest}{MASK}");
         }
-        if let Some(rest) =
-            cuts().filter(|(_, tail)| tail.len() >= TELLING).find_map(|(_, tail)| parts[index].strip_prefix(tail))
+        if let Some(rest) = cuts()
+            .filter(|(_, tail)| tail.len() >= TELLING)
+            .find_map(|(_, tail)| parts[index].strip_prefix(tail))
         {
             parts[index] = format!("{MASK}{rest}");
         }
@@ -187,7 +220,9 @@ fn mask_where_a_secret_stands(text: &str, secret: &str) -> String {
     for (start, _) in text.match_indices(secret) {
         let end = start + secret.len();
         let ends_there = !text[end..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        let before = (start.saturating_sub(80)..=start).find_map(|from| text.get(from..start)).unwrap_or_default();
+        let before = (start.saturating_sub(80)..=start)
+            .find_map(|from| text.get(from..start))
+            .unwrap_or_default();
         if ends_there && lead_in.is_match(before) {
             masked.extend([&text[copied..start], MASK]);
             copied = end;
@@ -206,7 +241,9 @@ mod tests {
 
     #[test]
     fn a_long_secret_is_masked_everywhere_and_in_each_spelling() {
-        let masked = knowing("s3cr\"et/pw").known(r#"xs3cr"et/pwx "s3cr\"et/pw" ?p=s3cr%22et%2Fpw"#).into_owned();
+        let masked = knowing("s3cr\"et/pw")
+            .known(r#"xs3cr"et/pwx "s3cr\"et/pw" ?p=s3cr%22et%2Fpw"#)
+            .into_owned();
         assert_eq!(masked, format!("x{MASK}x \"{MASK}\" ?p={MASK}"));
     }
 
@@ -215,16 +252,28 @@ mod tests {
         let redactor = knowing("admin");
         let harmless = "base.user_admin ODOO_USERNAME=admin password=administrator";
         assert_eq!(redactor.known(harmless), harmless);
-        assert_eq!(redactor.known("ODOO_PASSWORD=admin\n"), format!("ODOO_PASSWORD={MASK}\n"));
-        assert_eq!(redactor.known(r#"{"password": "admin"}"#), format!(r#"{{"password": "{MASK}"}}"#));
-        assert_eq!(redactor.known("https://admin:admin@x"), format!("https://admin:{MASK}@x"));
+        assert_eq!(
+            redactor.known("ODOO_PASSWORD=admin\n"),
+            format!("ODOO_PASSWORD={MASK}\n")
+        );
+        assert_eq!(
+            redactor.known(r#"{"password": "admin"}"#),
+            format!(r#"{{"password": "{MASK}"}}"#)
+        );
+        assert_eq!(
+            redactor.known("https://admin:admin@x"),
+            format!("https://admin:{MASK}@x")
+        );
     }
 
     #[test]
     fn records_lose_what_looks_like_a_secret() {
-        let record =
-            knowing("unused-secret").for_record("/home/ana/x Bearer abcdef123456 api_key='a b' pg://u:p@h token=t1&a");
-        assert_eq!(record, format!("~/x Bearer {MASK} api_key='{MASK}' pg://***:***@h token={MASK}&a"));
+        let record = knowing("unused-secret")
+            .for_record("/home/ana/x Bearer abcdef123456 api_key='a b' pg://u:p@h token=t1&a");
+        assert_eq!(
+            record,
+            format!("~/x Bearer {MASK} api_key='{MASK}' pg://***:***@h token={MASK}&a")
+        );
     }
 
     #[test]
@@ -235,7 +284,14 @@ mod tests {
 
     #[test]
     fn tells_secret_names_from_their_neighbours() {
-        for name in ["password", "smtp_pass", "access_token", "database.secret", "stripe_secret_key", "apikey"] {
+        for name in [
+            "password",
+            "smtp_pass",
+            "access_token",
+            "database.secret",
+            "stripe_secret_key",
+            "apikey",
+        ] {
             assert!(is_secret_name(name), "{name}");
         }
         for name in ["passport_id", "bypass", "token_count", "key", "session_id"] {

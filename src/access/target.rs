@@ -92,7 +92,9 @@ impl fmt::Display for Target {
 
 fn is_loopback(url: &Url) -> bool {
     match url.host() {
-        Some(Host::Domain(name)) => matches!(name, "localhost" | "ip6-localhost") || name.ends_with(".localhost"),
+        Some(Host::Domain(name)) => {
+            matches!(name, "localhost" | "ip6-localhost") || name.ends_with(".localhost")
+        }
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         None => false,
@@ -106,16 +108,24 @@ pub fn check_url(typed: &str) -> Result<String, (&'static str, &'static str)> {
         "the URL must be like https://odoo.example.com or http://localhost:8069, with no comment after it",
     );
     // The URL parser drops line breaks silently.
-    let url = Url::parse(typed.trim()).ok().filter(|_| !typed.trim().contains(char::is_control)).ok_or(invalid)?;
+    let url = Url::parse(typed.trim())
+        .ok()
+        .filter(|_| !typed.trim().contains(char::is_control))
+        .ok_or(invalid)?;
     match url.scheme() {
-        "http" | "https" if !url.username().is_empty() || url.password().is_some() => {
-            Err(("invalid_url", "the URL must not hold a user name or password"))
-        }
+        "http" | "https" if !url.username().is_empty() || url.password().is_some() => Err((
+            "invalid_url",
+            "the URL must not hold a user name or password",
+        )),
         "http" if !is_loopback(&url) => Err((
             "insecure_url",
             "plain http would send the secret in clear, so it is for localhost only: use https or an SSH tunnel",
         )),
-        "http" | "https" => Ok(format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'))),
+        "http" | "https" => Ok(format!(
+            "{}{}",
+            url.origin().ascii_serialization(),
+            url.path().trim_end_matches('/')
+        )),
         _ => Err(invalid),
     }
 }
@@ -126,15 +136,30 @@ mod tests {
 
     #[test]
     fn plain_http_is_for_loopback_only() {
-        for url in
-            ["http://localhost:8069", "http://a.localhost", "http://127.8.0.1", "http://[::1]:1", "https://x.example"]
-        {
+        for url in [
+            "http://localhost:8069",
+            "http://a.localhost",
+            "http://127.8.0.1",
+            "http://[::1]:1",
+            "https://x.example",
+        ] {
             assert!(check_url(url).is_ok(), "{url}");
         }
-        for url in ["http://127.0.0.1.example", "http://localhost.example", "http://192.0.2.1", "http://notlocalhost"] {
+        for url in [
+            "http://127.0.0.1.example",
+            "http://localhost.example",
+            "http://192.0.2.1",
+            "http://notlocalhost",
+        ] {
             assert_eq!(check_url(url).unwrap_err().0, "insecure_url", "{url}");
         }
-        for url in ["localhost:8069", "ftp://localhost", "https://a:b@x.example", "http://localhost\n/x", ""] {
+        for url in [
+            "localhost:8069",
+            "ftp://localhost",
+            "https://a:b@x.example",
+            "http://localhost\n/x",
+            "",
+        ] {
             assert_eq!(check_url(url).unwrap_err().0, "invalid_url", "{url}");
         }
     }
@@ -143,7 +168,15 @@ mod tests {
     fn the_fingerprint_is_over_the_canonical_url() {
         let url = check_url(" HTTPS://Shop.Example:443/odoo//?x=1#y ").unwrap();
         assert_eq!(url, "https://shop.example/odoo");
-        let target = Target { url, db: "d".into(), username: "u".into(), declared: None };
-        assert_eq!(target.fingerprint(), Digest::of("https://shop.example/odoo\0d\0u"));
+        let target = Target {
+            url,
+            db: "d".into(),
+            username: "u".into(),
+            declared: None,
+        };
+        assert_eq!(
+            target.fingerprint(),
+            Digest::of("https://shop.example/odoo\0d\0u")
+        );
     }
 }

@@ -15,16 +15,25 @@ use crate::store::files::{self, Stamp};
 pub struct Cache(Vec<(String, Stamp, Digest)>);
 
 fn path(project: &Project) -> PathBuf {
-    project.state_dir.join("stat-cache").join(Digest::of(project.root.as_os_str().as_encoded_bytes()).to_string())
+    project
+        .state_dir
+        .join("stat-cache")
+        .join(Digest::of(project.root.as_os_str().as_encoded_bytes()).to_string())
 }
 
 impl Cache {
     pub fn load(project: &Project) -> Self {
-        fs::read(path(project)).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
+        fs::read(path(project))
+            .ok()
+            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
+            .unwrap_or_default()
     }
 
     pub fn get(&self, file: &str, stamp: Stamp) -> Option<Digest> {
-        let (_, cached, digest) = &self.0[self.0.binary_search_by(|(path, ..)| path.as_str().cmp(file)).ok()?];
+        let (_, cached, digest) = &self.0[self
+            .0
+            .binary_search_by(|(path, ..)| path.as_str().cmp(file))
+            .ok()?];
         // Elsewhere a stamp has only times that a program can set back.
         (cfg!(unix) && *cached == stamp).then_some(*digest)
     }
@@ -33,7 +42,8 @@ impl Cache {
     pub fn save<'a>(project: &Project, entries: impl Iterator<Item = (&'a str, Stamp, Digest)>) {
         let (path, entries) = (path(project), entries.collect::<Vec<_>>());
         if let (Some(dir), Ok(bytes)) = (path.parent(), postcard::to_stdvec(&entries)) {
-            let _ = files::create_private_dir(dir).and_then(|()| files::write(&path, bytes, files::PRIVATE));
+            let _ = files::create_private_dir(dir)
+                .and_then(|()| files::write(&path, bytes, files::PRIVATE));
         }
     }
 

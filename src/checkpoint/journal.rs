@@ -106,9 +106,7 @@ pub enum Effect {
         belongings: Belongings,
     },
     /// A new record first, then the lines that were made with it.
-    Created {
-        records: Vec<Born>,
-    },
+    Created { records: Vec<Born> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -169,8 +167,14 @@ pub struct Entry {
 
 impl Entry {
     pub fn is_for(&self, target: &Target) -> bool {
-        let Intent { target: fingerprint, db, .. } = &self.intent;
-        fingerprint.as_ref().is_none_or(|print| *print == target.fingerprint().to_string())
+        let Intent {
+            target: fingerprint,
+            db,
+            ..
+        } = &self.intent;
+        fingerprint
+            .as_ref()
+            .is_none_or(|print| *print == target.fingerprint().to_string())
             && db.as_ref().is_none_or(|db| *db == target.db)
     }
 }
@@ -194,7 +198,9 @@ struct OldEntry {
 
 impl Journal {
     pub fn of(checkpoint: &Checkpoint) -> Self {
-        Self { dir: checkpoint.dir.clone() }
+        Self {
+            dir: checkpoint.dir.clone(),
+        }
     }
 
     pub fn append(&self, project: &Project, record: &Record) -> Result<()> {
@@ -204,10 +210,15 @@ impl Journal {
     /// The calls that changed something, or may have, and are not undone. Oldest first.
     pub fn open_entries(&self) -> Result<Vec<Entry>> {
         let mut entries: Vec<_> = self.old_entries()?.into_iter().map(Some).collect();
-        let mut places: BTreeMap<_, _> =
-            entries.iter().flatten().enumerate().map(|(place, entry)| (entry.intent.id.clone(), place)).collect();
+        let mut places: BTreeMap<_, _> = entries
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(|(place, entry)| (entry.intent.id.clone(), place))
+            .collect();
         for record in lines::read(&self.dir.join(FILE))? {
-            let (Record::Outcome(id, _) | Record::Step(id, ..) | Record::Undone(id, _)) = &record else {
+            let (Record::Outcome(id, _) | Record::Step(id, ..) | Record::Undone(id, _)) = &record
+            else {
                 if let Record::Intent(intent) = record {
                     // An intent that is stated again takes the place of the first.
                     let place = *places.entry(intent.id.clone()).or_insert(entries.len());
@@ -216,11 +227,25 @@ impl Journal {
                 }
                 continue;
             };
-            let Some(slot) = places.get(id).map(|place| &mut entries[*place]) else { continue };
+            let Some(slot) = places.get(id).map(|place| &mut entries[*place]) else {
+                continue;
+            };
             match (record, slot.as_mut()) {
-                (Record::Undone(..) | Record::Outcome(_, Outcome { state: State::Refused, .. }), _) => *slot = None,
+                (
+                    Record::Undone(..)
+                    | Record::Outcome(
+                        _,
+                        Outcome {
+                            state: State::Refused,
+                            ..
+                        },
+                    ),
+                    _,
+                ) => *slot = None,
                 (Record::Outcome(_, outcome), Some(entry)) => entry.outcome = outcome,
-                (Record::Step(_, step, progress), Some(entry)) => drop(entry.steps.insert(step, progress)),
+                (Record::Step(_, step, progress), Some(entry)) => {
+                    drop(entry.steps.insert(step, progress))
+                }
                 _ => {}
             }
         }
@@ -228,33 +253,81 @@ impl Journal {
     }
 
     fn entry(&self, intent: Intent, outcome: Outcome, is_old: bool) -> Entry {
-        Entry { journal: self.clone(), intent, outcome, steps: BTreeMap::new(), is_old }
+        Entry {
+            journal: self.clone(),
+            intent,
+            outcome,
+            steps: BTreeMap::new(),
+            is_old,
+        }
     }
 
     fn old_entries(&self) -> Result<Vec<Entry>> {
         let path = self.dir.join(OLD_FILE);
-        let old: Vec<OldEntry> = match files::read_text(&path)?.map(|text| serde_json::from_str(&text)).transpose() {
+        let old: Vec<OldEntry> = match files::read_text(&path)?
+            .map(|text| serde_json::from_str(&text))
+            .transpose()
+        {
             Ok(old) => old.unwrap_or_default(),
             Err(error) => {
-                refuse!("The journal {} cannot be read ({error}). Ask the person to look at it.", path.display())
+                refuse!(
+                    "The journal {} cannot be read ({error}). Ask the person to look at it.",
+                    path.display()
+                )
             }
         };
-        let convert = |(index, OldEntry { mut intent, pre_image, created_ids, .. }): (usize, OldEntry)| {
+        let convert = |(
+            index,
+            OldEntry {
+                mut intent,
+                pre_image,
+                created_ids,
+                ..
+            },
+        ): (usize, OldEntry)| {
             intent.id = format!("old-{index}");
             let model = || intent.model.clone();
-            let born = created_ids
-                .iter()
-                .map(|id| Effect::Created { records: vec![Born { model: model(), id: *id, after: Object::new() }] });
+            let born = created_ids.iter().map(|id| Effect::Created {
+                records: vec![Born {
+                    model: model(),
+                    id: *id,
+                    after: Object::new(),
+                }],
+            });
             let changed = pre_image.into_iter().filter_map(|before| {
                 let id = before.get("id").and_then(Value::as_i64)?;
                 Some(match intent.method.as_str() {
-                    "unlink" => Effect::Deleted { model: model(), id, before, belongings: Belongings::default() },
-                    _ => Effect::Updated { model: model(), id, before, after: None },
+                    "unlink" => Effect::Deleted {
+                        model: model(),
+                        id,
+                        before,
+                        belongings: Belongings::default(),
+                    },
+                    _ => Effect::Updated {
+                        model: model(),
+                        id,
+                        before,
+                        after: None,
+                    },
                 })
             });
             let effects = Some(born.chain(changed).collect());
-            self.entry(intent, Outcome { state: State::Done, created_ids, effects, losses: Vec::new() }, true)
+            self.entry(
+                intent,
+                Outcome {
+                    state: State::Done,
+                    created_ids,
+                    effects,
+                    losses: Vec::new(),
+                },
+                true,
+            )
         };
-        Ok(old.into_iter().enumerate().filter(|(_, entry)| entry.undone_at.is_none()).map(convert).collect())
+        Ok(old
+            .into_iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.undone_at.is_none())
+            .map(convert)
+            .collect())
     }
 }

@@ -33,14 +33,20 @@ fn read_index(path: &Path) -> io::Result<Index> {
     let (end, mut length) = (file.seek(SeekFrom::End(-8))?, [0; 8]);
     file.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
-    file.seek(SeekFrom::Start(end.checked_sub(length).ok_or(io::ErrorKind::InvalidData)?))?;
+    file.seek(SeekFrom::Start(
+        end.checked_sub(length).ok_or(io::ErrorKind::InvalidData)?,
+    ))?;
     let mut bytes = Vec::new();
     file.take(length).read_to_end(&mut bytes)?;
     postcard::from_bytes(&bytes).map_err(|_| io::ErrorKind::InvalidData.into())
 }
 
 /// Copies all of `from`, and returns its digest and length.
-pub fn copy_hashing(mut from: impl Read, mut to: impl Write, buffer: &mut [u8]) -> io::Result<(Digest, u64)> {
+pub fn copy_hashing(
+    mut from: impl Read,
+    mut to: impl Write,
+    buffer: &mut [u8],
+) -> io::Result<(Digest, u64)> {
     let (mut hasher, mut length) = (Hasher::default(), 0);
     loop {
         let read = from.read(buffer)?;
@@ -58,12 +64,20 @@ impl Packs {
     pub fn open(project: &Project) -> Result<Self> {
         let dir = project.sdd(DIR).join(PACKS);
         files::refuse_links(&project.root, &dir)?;
-        let paths =
-            files::names_in(&dir)?.into_iter().filter(|name| name.ends_with(".pack")).map(|name| dir.join(name));
-        let packs: Vec<_> = paths.filter_map(|path| read_index(&path).ok().map(|index| (path, index))).collect();
+        let paths = files::names_in(&dir)?
+            .into_iter()
+            .filter(|name| name.ends_with(".pack"))
+            .map(|name| dir.join(name));
+        let packs: Vec<_> = paths
+            .filter_map(|path| read_index(&path).ok().map(|index| (path, index)))
+            .collect();
         let mut places = HashMap::with_capacity(packs.iter().map(|(_, index)| index.len()).sum());
         for (pack, (_, index)) in (0..).zip(&packs) {
-            places.extend((0..).zip(index).map(|(slot, (digest, ..))| (*digest, (pack, slot))));
+            places.extend(
+                (0..)
+                    .zip(index)
+                    .map(|(slot, (digest, ..))| (*digest, (pack, slot))),
+            );
         }
         Ok(Self { dir, packs, places })
     }
@@ -89,8 +103,15 @@ impl Packs {
     pub fn writer(&self) -> Result<Writer> {
         files::create_private_dir(&self.dir)?;
         let mut draft = Draft::beside(&self.dir.join("new.pack"))?;
-        let out = BufWriter::with_capacity(4 * CHUNK, draft.file().try_clone().at("write", &self.dir)?);
-        Ok(Writer { dir: self.dir.clone(), draft, out, index: Vec::new(), length: 0 })
+        let out =
+            BufWriter::with_capacity(4 * CHUNK, draft.file().try_clone().at("write", &self.dir)?);
+        Ok(Writer {
+            dir: self.dir.clone(),
+            draft,
+            out,
+            index: Vec::new(),
+            length: 0,
+        })
     }
 
     /// Whether a sweep is worth reading every tree for. `needed` is the size of the largest checkpoint.
@@ -110,13 +131,18 @@ impl Packs {
         let (mut writer, mut buffer, mut emptied) = (self.writer()?, vec![0; CHUNK], Vec::new());
         for (pack, (path, index)) in (0..).zip(&self.packs) {
             let is_kept = |digest: &Digest| live.contains(digest) && self.places[digest].0 == pack;
-            let (kept, dead): (Vec<_>, Vec<_>) = index.iter().partition(|(digest, ..)| is_kept(digest));
-            let bytes = |part: &[&(Digest, u64, u64)]| part.iter().map(|(.., length)| length + 1).sum::<u64>();
+            let (kept, dead): (Vec<_>, Vec<_>) =
+                index.iter().partition(|(digest, ..)| is_kept(digest));
+            let bytes = |part: &[&(Digest, u64, u64)]| {
+                part.iter().map(|(.., length)| length + 1).sum::<u64>()
+            };
             // Each snapshot adds a small pack, and each pack costs every later snapshot a read.
             let is_clutter = self.packs.len() > MAX_PACKS && bytes(&kept) < SMALL_STORE;
             if is_clutter || bytes(&dead) * 3 >= bytes(&kept) {
                 for (digest, ..) in kept {
-                    self.read(digest).and_then(|content| writer.add_stream(content, &mut buffer)).at("repack", path)?;
+                    self.read(digest)
+                        .and_then(|content| writer.add_stream(content, &mut buffer))
+                        .at("repack", path)?;
                 }
                 emptied.push(path);
             }
@@ -149,8 +175,13 @@ impl Writer {
         Ok(())
     }
 
-    pub fn add_stream(&mut self, content: impl Read, buffer: &mut [u8]) -> io::Result<(Digest, u64)> {
-        copy_hashing(content, &mut self.out, buffer).inspect(|(digest, length)| self.note(*digest, *length))
+    pub fn add_stream(
+        &mut self,
+        content: impl Read,
+        buffer: &mut [u8],
+    ) -> io::Result<(Digest, u64)> {
+        copy_hashing(content, &mut self.out, buffer)
+            .inspect(|(digest, length)| self.note(*digest, *length))
     }
 
     fn note(&mut self, digest: Digest, length: u64) {
@@ -166,8 +197,13 @@ impl Writer {
         let index = postcard::to_stdvec(&self.index).expect("an index is plain data");
         let path = self.dir.join(format!("{}.pack", Digest::of(&index)));
         let end = [index.as_slice(), &(index.len() as u64).to_le_bytes()].concat();
-        self.out.write_all(&end).and_then(|()| self.out.flush()).at("write", &path)?;
+        self.out
+            .write_all(&end)
+            .and_then(|()| self.out.flush())
+            .at("write", &path)?;
         drop(self.out);
-        self.draft.publish(&path, files::PRIVATE).map(|()| Some(path))
+        self.draft
+            .publish(&path, files::PRIVATE)
+            .map(|()| Some(path))
     }
 }

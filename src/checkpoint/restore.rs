@@ -38,11 +38,19 @@ pub struct Restored {
 
 impl std::fmt::Display for Restored {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let files = |paths: &[String]| format!("{} ({})", text::count(paths.len(), "file"), text::list(paths, 20));
+        let files = |paths: &[String]| {
+            format!(
+                "{} ({})",
+                text::count(paths.len(), "file"),
+                text::list(paths, 20)
+            )
+        };
         match &self.saved_in {
-            Some(safety) => {
-                write!(f, "Restored {}. What they held before is in checkpoint {safety}.", files(&self.written))?
-            }
+            Some(safety) => write!(
+                f,
+                "Restored {}. What they held before is in checkpoint {safety}.",
+                files(&self.written)
+            )?,
             None => write!(f, "No file differed from the checkpoint.")?,
         }
         if !self.removed.is_empty() {
@@ -74,18 +82,32 @@ impl Restore {
                 checkpoint.id
             );
         }
-        let plan = Self { remove_created, ..Self::compare(project, checkpoint, only, cancel)? };
+        let plan = Self {
+            remove_created,
+            ..Self::compare(project, checkpoint, only, cancel)?
+        };
         plan.check(project, &Packs::open(project)?)?;
         Ok(plan)
     }
 
     /// How the files differ from the checkpoint, whether or not they could be restored.
-    pub fn compare(project: &Project, checkpoint: Checkpoint, only: &[String], cancel: &Cancel) -> Result<Self> {
+    pub fn compare(
+        project: &Project,
+        checkpoint: Checkpoint,
+        only: &[String],
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let covered = walk::clean_dirs(&checkpoint.manifest.dirs)?;
         let overlap = |a: &String, b: &String| {
-            [(a, b), (b, a)].into_iter().find(|(inner, outer)| is_under(inner, outer)).map(|(inner, _)| inner.clone())
+            [(a, b), (b, a)]
+                .into_iter()
+                .find(|(inner, outer)| is_under(inner, outer))
+                .map(|(inner, _)| inner.clone())
         };
-        let dirs: Vec<_> = covered.iter().flat_map(|a| only.iter().filter_map(move |b| overlap(a, b))).collect();
+        let dirs: Vec<_> = covered
+            .iter()
+            .flat_map(|a| only.iter().filter_map(move |b| overlap(a, b)))
+            .collect();
         if dirs.is_empty() {
             refuse!(
                 "Checkpoint {} covers only {}. Give dirs inside that, or none.",
@@ -93,35 +115,62 @@ impl Restore {
                 text::list(&covered, 10)
             );
         }
-        let (mut then, now) = (checkpoint.tree(project)?, snapshot::scan(project, &dirs, cancel)?);
+        let (mut then, now) = (
+            checkpoint.tree(project)?,
+            snapshot::scan(project, &dirs, cancel)?,
+        );
         if checkpoint.manifest.tree.is_none() {
             // The TypeScript plugin kept no modes, so a file keeps the one that it has.
-            then.files
-                .iter_mut()
-                .for_each(|entry| entry.mode = now.get(&entry.path).map_or(entry.mode, |now| now.mode));
+            then.files.iter_mut().for_each(|entry| {
+                entry.mode = now.get(&entry.path).map_or(entry.mode, |now| now.mode)
+            });
         }
         let off_limits = OffLimits::of(project);
-        let differs =
-            |entry: &&Entry| dirs.iter().any(|dir| is_under(&entry.path, dir)) && now.get(&entry.path) != Some(entry);
-        let writes: Vec<Entry> =
-            then.files.iter().filter(differs).filter(|entry| !off_limits.covers(&entry.path, false)).cloned().collect();
+        let differs = |entry: &&Entry| {
+            dirs.iter().any(|dir| is_under(&entry.path, dir)) && now.get(&entry.path) != Some(entry)
+        };
+        let writes: Vec<Entry> = then
+            .files
+            .iter()
+            .filter(differs)
+            .filter(|entry| !off_limits.covers(&entry.path, false))
+            .cloned()
+            .collect();
         let missing = writes
             .iter()
             .filter(|entry| !project.root.join(&entry.path).exists())
             .map(|entry| entry.path.clone())
             .collect();
         let is_new = |path: &String| then.get(path).is_none() && !then.leaves_out(path);
-        let created = now.files.into_iter().map(|entry| entry.path).filter(is_new).collect();
-        Ok(Self { checkpoint, dirs, remove_created: false, writes, created, missing })
+        let created = now
+            .files
+            .into_iter()
+            .map(|entry| entry.path)
+            .filter(is_new)
+            .collect();
+        Ok(Self {
+            checkpoint,
+            dirs,
+            remove_created: false,
+            writes,
+            created,
+            missing,
+        })
     }
 
     pub fn removes(&self) -> &[String] {
-        if self.remove_created { &self.created } else { &[] }
+        if self.remove_created {
+            &self.created
+        } else {
+            &[]
+        }
     }
 
     pub fn question(&self) -> String {
-        let (writes, removes) =
-            (text::list(self.writes.iter().map(|entry| &entry.path), 10), text::list(self.removes(), 10));
+        let (writes, removes) = (
+            text::list(self.writes.iter().map(|entry| &entry.path), 10),
+            text::list(self.removes(), 10),
+        );
         format!(
             "Restore checkpoint {}? Files to overwrite: {writes}. Files to delete: {removes}. Their present content is saved first.",
             self.checkpoint.id
@@ -150,9 +199,17 @@ impl Restore {
                 );
             }
             files::refuse_links(&project.root, &path)?;
-            let is_removed = |step: &Path| self.removes().iter().any(|removed| project.root.join(removed) == step);
-            let in_the_way = path.ancestors().skip(1).find(|step| step.exists() && !step.is_dir() && !is_removed(step));
-            if let Some(obstacle) = in_the_way.or(Some(path.as_path()).filter(|path| path.exists() && !path.is_file()))
+            let is_removed = |step: &Path| {
+                self.removes()
+                    .iter()
+                    .any(|removed| project.root.join(removed) == step)
+            };
+            let in_the_way = path
+                .ancestors()
+                .skip(1)
+                .find(|step| step.exists() && !step.is_dir() && !is_removed(step));
+            if let Some(obstacle) =
+                in_the_way.or(Some(path.as_path()).filter(|path| path.exists() && !path.is_file()))
             {
                 refuse!(
                     "{} is in the way of {}: one is a file, the other a folder. Nothing was restored; move it first.",
@@ -160,8 +217,9 @@ impl Restore {
                     entry.path
                 );
             }
-            let read =
-                self.content(packs, entry).and_then(|content| packs::copy_hashing(content, io::sink(), &mut buffer));
+            let read = self
+                .content(packs, entry)
+                .and_then(|content| packs::copy_hashing(content, io::sink(), &mut buffer));
             if !read.is_ok_and(|(digest, _)| digest == entry.digest) {
                 refuse!(
                     "The copy of {} in checkpoint {} is missing or damaged. Nothing was restored; use another.",
@@ -184,25 +242,56 @@ impl Restore {
             catalog::retain(project, &lock, &[&safety.id, &self.checkpoint.id])?;
             saved_in = Some(safety.id);
         }
-        let (removed, kept) = if self.remove_created { (self.created, Vec::new()) } else { (Vec::new(), self.created) };
-        Ok(Restored { written: self.writes.into_iter().map(|entry| entry.path).collect(), removed, kept, saved_in })
+        let (removed, kept) = if self.remove_created {
+            (self.created, Vec::new())
+        } else {
+            (Vec::new(), self.created)
+        };
+        Ok(Restored {
+            written: self.writes.into_iter().map(|entry| entry.path).collect(),
+            removed,
+            kept,
+            saved_in,
+        })
     }
 
-    fn keep_current_files(&self, project: &Project, lock: &crate::store::Lock, cancel: &Cancel) -> Result<Checkpoint> {
+    fn keep_current_files(
+        &self,
+        project: &Project,
+        lock: &crate::store::Lock,
+        cancel: &Cancel,
+    ) -> Result<Checkpoint> {
         let spec_id = self.checkpoint.manifest.spec_id.as_deref();
         let take = |dirs: &[String]| {
             snapshot::take(
                 project,
                 lock,
-                &Request { label: "before-restore", dirs, spec_id, phase: None, base: false },
+                &Request {
+                    label: "before-restore",
+                    dirs,
+                    spec_id,
+                    phase: None,
+                    base: false,
+                },
                 cancel,
             )
         };
         // A file that is ignored by now would be left out of a snapshot of its folder, so then each file is named.
         let now: Tree = snapshot::scan(project, &self.dirs, cancel)?;
-        let touched: Vec<_> = self.writes.iter().map(|entry| &entry.path).chain(self.removes()).cloned().collect();
+        let touched: Vec<_> = self
+            .writes
+            .iter()
+            .map(|entry| &entry.path)
+            .chain(self.removes())
+            .cloned()
+            .collect();
         let is_hidden = |path: &String| now.get(path).is_none() && project.root.join(path).exists();
-        take(if touched.iter().any(is_hidden) { &touched } else { &self.dirs }).map(|(checkpoint, _)| checkpoint)
+        take(if touched.iter().any(is_hidden) {
+            &touched
+        } else {
+            &self.dirs
+        })
+        .map(|(checkpoint, _)| checkpoint)
     }
 
     fn write(&self, project: &Project) -> Result<()> {
@@ -222,7 +311,8 @@ impl Restore {
         for entry in &self.writes {
             let path = project.root.join(&entry.path);
             files::refuse_links(&project.root, &path)?;
-            fs::create_dir_all(path.parent().unwrap_or(&project.root)).at("create the folder of", &path)?;
+            fs::create_dir_all(path.parent().unwrap_or(&project.root))
+                .at("create the folder of", &path)?;
             // The draft is beside its file, to be on the same disk. One that a killed restore left goes now.
             if let Some(dir) = path.parent().filter(|dir| swept.insert(dir.to_path_buf())) {
                 Draft::remove_all_in(dir)?;

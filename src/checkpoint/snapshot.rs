@@ -46,8 +46,17 @@ pub fn scan_module(project: &Project, dir: &str, cancel: &Cancel) -> Result<Tree
     if real == project.root.join(dir) {
         return scan(project, &[dir.to_owned()], cancel);
     }
-    let mut tree = scan(&Project { root: real, ..project.clone() }, &[String::new()], cancel)?;
-    tree.files.iter_mut().for_each(|entry| entry.path = format!("{dir}/{}", entry.path));
+    let mut tree = scan(
+        &Project {
+            root: real,
+            ..project.clone()
+        },
+        &[String::new()],
+        cancel,
+    )?;
+    tree.files
+        .iter_mut()
+        .for_each(|entry| entry.path = format!("{dir}/{}", entry.path));
     Ok(tree)
 }
 
@@ -70,7 +79,12 @@ pub fn create(
     Ok((checkpoint, tree))
 }
 
-pub(super) fn take(project: &Project, lock: &Lock, request: &Request, cancel: &Cancel) -> Result<(Checkpoint, Tree)> {
+pub(super) fn take(
+    project: &Project,
+    lock: &Lock,
+    request: &Request,
+    cancel: &Cancel,
+) -> Result<(Checkpoint, Tree)> {
     let packs = Packs::open(project)?;
     packs.remove_drafts()?;
     let tree = read_tree(project, request.dirs, Some(&packs), cancel)?;
@@ -80,7 +94,17 @@ pub(super) fn take(project: &Project, lock: &Lock, request: &Request, cancel: &C
         phase: request.phase.clone(),
         spec_id: request.spec_id.map(str::to_owned),
         session_id: project.caller.conversation.clone(),
-        dirs: request.dirs.iter().map(|dir| if dir.is_empty() { ".".to_owned() } else { dir.clone() }).collect(),
+        dirs: request
+            .dirs
+            .iter()
+            .map(|dir| {
+                if dir.is_empty() {
+                    ".".to_owned()
+                } else {
+                    dir.clone()
+                }
+            })
+            .collect(),
         base: request.base,
         tree: Some(tree.save(project)?),
         file_count: tree.files.len(),
@@ -90,42 +114,99 @@ pub(super) fn take(project: &Project, lock: &Lock, request: &Request, cancel: &C
     Ok((catalog::publish(project, lock, manifest)?, tree))
 }
 
-fn read_tree(project: &Project, dirs: &[String], packs: Option<&Packs>, cancel: &Cancel) -> Result<Tree> {
+fn read_tree(
+    project: &Project,
+    dirs: &[String],
+    packs: Option<&Packs>,
+    cancel: &Cancel,
+) -> Result<Tree> {
     let settled_before = files::Stamp::settled_before();
-    let (listing, cache) = rayon::join(|| walk::list(project, dirs, cancel), || Cache::load(project));
+    let (listing, cache) = rayon::join(
+        || walk::list(project, dirs, cancel),
+        || Cache::load(project),
+    );
     let listing = listing?;
-    let cached =
-        |file: &Found| cache.get(&file.path, file.stamp).filter(|digest| packs.is_none_or(|packs| packs.has(digest)));
-    let mut contents: Vec<_> =
-        listing.files.par_iter().map(|file| cached(file).map(|digest| (digest, file.stamp.bytes))).collect();
+    let cached = |file: &Found| {
+        cache
+            .get(&file.path, file.stamp)
+            .filter(|digest| packs.is_none_or(|packs| packs.has(digest)))
+    };
+    let mut contents: Vec<_> = listing
+        .files
+        .par_iter()
+        .map(|file| cached(file).map(|digest| (digest, file.stamp.bytes)))
+        .collect();
     drop(cache);
 
-    let unread: Vec<_> = listing.files.iter().enumerate().filter(|(index, _)| contents[*index].is_none()).collect();
-    let reader = Reader { project, packs, cancel, unread: &unread, next: 0.into(), stored: Mutex::default() };
-    let workers = unread.len().div_ceil(FILES_PER_WORKER).min(rayon::current_num_threads()).min(MAX_WORKERS);
-    for (index, content) in
-        (0..workers).into_par_iter().map(|_| reader.work()).collect::<Result<Vec<_>>>()?.into_iter().flatten()
+    let unread: Vec<_> = listing
+        .files
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| contents[*index].is_none())
+        .collect();
+    let reader = Reader {
+        project,
+        packs,
+        cancel,
+        unread: &unread,
+        next: 0.into(),
+        stored: Mutex::default(),
+    };
+    let workers = unread
+        .len()
+        .div_ceil(FILES_PER_WORKER)
+        .min(rayon::current_num_threads())
+        .min(MAX_WORKERS);
+    for (index, content) in (0..workers)
+        .into_par_iter()
+        .map(|_| reader.work())
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
     {
         contents[index] = Some(content);
     }
 
     // Rewriting a big cache costs more than reading a few files again.
     let is_settled = |file: &Found| file.stamp.changed < settled_before;
-    let to_save: u64 =
-        unread.iter().filter(|(_, file)| is_settled(file)).map(|(_, file)| file.stamp.bytes + 4096).sum();
+    let to_save: u64 = unread
+        .iter()
+        .filter(|(_, file)| is_settled(file))
+        .map(|(_, file)| file.stamp.bytes + 4096)
+        .sum();
     if dirs == [""] && to_save > 100 * listing.files.len() as u64 {
-        let settled = listing.files.iter().zip(&contents).filter(|(file, _)| is_settled(file));
+        let settled = listing
+            .files
+            .iter()
+            .zip(&contents)
+            .filter(|(file, _)| is_settled(file));
         Cache::save(
             project,
-            settled.filter_map(|(file, content)| content.map(|(digest, _)| (file.path.as_str(), file.stamp, digest))),
+            settled.filter_map(|(file, content)| {
+                content.map(|(digest, _)| (file.path.as_str(), file.stamp, digest))
+            }),
         );
     }
     let entry = |(file, content): (Found, Option<_>)| {
-        content.map(|(digest, bytes)| Entry { path: file.path, digest, bytes, mode: file.mode })
+        content.map(|(digest, bytes)| Entry {
+            path: file.path,
+            digest,
+            bytes,
+            mode: file.mode,
+        })
     };
     Ok(Tree {
-        files: listing.files.into_iter().zip(contents).filter_map(entry).collect(),
-        left_out: listing.left_out.into_iter().map(|(path, why)| (path, why.to_owned())).collect(),
+        files: listing
+            .files
+            .into_iter()
+            .zip(contents)
+            .filter_map(entry)
+            .collect(),
+        left_out: listing
+            .left_out
+            .into_iter()
+            .map(|(path, why)| (path, why.to_owned()))
+            .collect(),
     })
 }
 
@@ -147,8 +228,14 @@ impl Reader<'_> {
             self.cancel.check()?;
             let path = self.project.root.join(&file.path);
             // A file that was deleted meanwhile is not part of the project any more.
-            let Some(source) = files::found(File::open(&path)).at("read", &path)? else { continue };
-            contents.push((*index, self.read(source, file, writer.as_mut(), &mut buffer).at("copy", &path)?));
+            let Some(source) = files::found(File::open(&path)).at("read", &path)? else {
+                continue;
+            };
+            contents.push((
+                *index,
+                self.read(source, file, writer.as_mut(), &mut buffer)
+                    .at("copy", &path)?,
+            ));
         }
         writer.map(Writer::finish).transpose()?;
         Ok(contents)
@@ -175,7 +262,11 @@ impl Reader<'_> {
         let digest = Digest::of(&*buffer);
         if let (Some(writer), Some(packs)) = (writer, self.packs)
             && !packs.has(&digest)
-            && self.stored.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
+            && self
+                .stored
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(digest)
         {
             writer.add(digest, buffer)?;
         }

@@ -34,18 +34,27 @@ pub struct Tree {
 
 impl Tree {
     pub fn get(&self, path: &str) -> Option<&Entry> {
-        self.files.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
+        self.files
+            .binary_search_by(|entry| entry.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
     }
 
     /// The files inside a folder. The empty `dir` is the root.
     pub fn under(&self, dir: &str) -> &[Entry] {
-        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
+        let prefix = if dir.is_empty() {
+            String::new()
+        } else {
+            format!("{dir}/")
+        };
         let rest = &self.files[self.files.partition_point(|entry| entry.path < prefix)..];
         &rest[..rest.partition_point(|entry| entry.path.starts_with(&prefix))]
     }
 
     pub fn leaves_out(&self, path: &str) -> bool {
-        self.left_out.iter().any(|(place, why)| why != "missing" && is_under(path, place))
+        self.left_out
+            .iter()
+            .any(|(place, why)| why != "missing" && is_under(path, place))
     }
 
     pub(super) fn dir(project: &Project) -> PathBuf {
@@ -75,7 +84,10 @@ impl Tree {
         let bytes = fs::read(&path).at("read", &path)?;
         match postcard::from_bytes(&bytes) {
             Ok(tree) if Digest::of(&bytes) == digest => Ok(tree),
-            _ => refuse!("The checkpoint's file list {} is damaged. Use another checkpoint.", project.show(&path)),
+            _ => refuse!(
+                "The checkpoint's file list {} is damaged. Use another checkpoint.",
+                project.show(&path)
+            ),
         }
     }
 }

@@ -34,7 +34,9 @@ rules! {
     DOCSTRING = Warn "docs-docstring-google": "A public method of a model, other than an override, without a docstring.";
 }
 
-const NEWS_TYPES: [&str; 9] = ["feature", "bugfix", "doc", "removal", "misc", "security", "breaking", "rst", "md"];
+const NEWS_TYPES: [&str; 9] = [
+    "feature", "bugfix", "doc", "removal", "misc", "security", "breaking", "rst", "md",
+];
 
 /// What is known of the change that is being documented.
 pub struct Occasion<'a> {
@@ -55,16 +57,25 @@ fn is_placeholder(text: &str) -> bool {
 /// Each image with its offset, its address and whether it has a text.
 fn images(fragment: &Fragment, text: &str) -> Vec<(usize, String, bool)> {
     if fragment.is_rst() {
-        let directives = regex!(r"\.\. (?:\|.*\| )?(?:image|figure):: *(\S+)((?:\n +:.*)*)").captures_iter(text);
+        let directives =
+            regex!(r"\.\. (?:\|.*\| )?(?:image|figure):: *(\S+)((?:\n +:.*)*)").captures_iter(text);
         return directives
-            .filter_map(|found| Some((found.get(0)?.start(), found[1].to_owned(), found[2].contains(":alt:"))))
+            .filter_map(|found| {
+                Some((
+                    found.get(0)?.start(),
+                    found[1].to_owned(),
+                    found[2].contains(":alt:"),
+                ))
+            })
             .collect();
     }
     let events: Vec<_> = Parser::new(text).into_offset_iter().collect();
     let image = |pair: &[(Event, std::ops::Range<usize>)]| match &pair[0] {
-        (Event::Start(Tag::Image { dest_url, .. }), span) => {
-            Some((span.start, dest_url.to_string(), pair[1].0 != Event::End(TagEnd::Image)))
-        }
+        (Event::Start(Tag::Image { dest_url, .. }), span) => Some((
+            span.start,
+            dest_url.to_string(),
+            pair[1].0 != Event::End(TagEnd::Image),
+        )),
         _ => None,
     };
     events.windows(2).filter_map(image).collect()
@@ -72,10 +83,20 @@ fn images(fragment: &Fragment, text: &str) -> Vec<(usize, String, bool)> {
 
 fn fragment(dir: &Path, name: &str, found: &mut Vec<Finding>) {
     let is_needed = matches!(name, "DESCRIPTION" | "CONTRIBUTORS");
-    let weigh =
-        |finding: Finding| Finding { severity: if is_needed { Severity::Error } else { Severity::Warn }, ..finding };
+    let weigh = |finding: Finding| Finding {
+        severity: if is_needed {
+            Severity::Error
+        } else {
+            Severity::Warn
+        },
+        ..finding
+    };
     let Some(fragment) = Fragment::find(dir, name) else {
-        let hint = if is_needed { "operation=scaffold starts it." } else { "Write it if there is something to say." };
+        let hint = if is_needed {
+            "operation=scaffold starts it."
+        } else {
+            "Write it if there is something to say."
+        };
         return found.push(weigh(Finding::new(
             MISSING,
             &format!("readme/{name}.md"),
@@ -84,26 +105,48 @@ fn fragment(dir: &Path, name: &str, found: &mut Vec<Finding>) {
             hint,
         )));
     };
-    let mut report =
-        |rule, line, message: String, hint: &str| found.push(Finding::new(rule, &fragment.path, line, message, hint));
+    let mut report = |rule, line, message: String, hint: &str| {
+        found.push(Finding::new(rule, &fragment.path, line, message, hint))
+    };
     let text = match &fragment.text {
         Ok(text) => Text::new(text.clone()),
         Err(broken) => {
-            return report(PLACEHOLDER, broken.line, format!("It cannot be read: {}.", broken.why), "Repair it.");
+            return report(
+                PLACEHOLDER,
+                broken.line,
+                format!("It cannot be read: {}.", broken.why),
+                "Repair it.",
+            );
         }
     };
     if let Some(at) = text.content.find(SCAFFOLD) {
-        report(SCAFFOLDED, text.line(at), "It still needs an author.".to_owned(), "Write it, and remove the marker.");
+        report(
+            SCAFFOLDED,
+            text.line(at),
+            "It still needs an author.".to_owned(),
+            "Write it, and remove the marker.",
+        );
     } else if is_placeholder(&text.content) {
         report(
             PLACEHOLDER,
             1,
             "It says nothing.".to_owned(),
-            if is_needed { "Write it." } else { "Write it, or delete the file." },
+            if is_needed {
+                "Write it."
+            } else {
+                "Write it, or delete the file."
+            },
         );
     }
-    for (event, span) in Parser::new(&text.content).into_offset_iter().filter(|_| !fragment.is_rst()) {
-        if let Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) = event {
+    for (event, span) in Parser::new(&text.content)
+        .into_offset_iter()
+        .filter(|_| !fragment.is_rst())
+    {
+        if let Event::Start(Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        }) = event
+        {
             report(
                 HEADING,
                 text.line(span.start),
@@ -114,7 +157,12 @@ fn fragment(dir: &Path, name: &str, found: &mut Vec<Finding>) {
     }
     for (at, url, has_text) in images(&fragment, &text.content) {
         if !has_text {
-            report(IMAGE_ALT, text.line(at), "This image has no text.".to_owned(), "Say what it shows.");
+            report(
+                IMAGE_ALT,
+                text.line(at),
+                "This image has no text.".to_owned(),
+                "Say what it shows.",
+            );
         }
         if !manual::is_remote(&url) && manual::local_file(dir, &url).is_none() {
             report(
@@ -139,15 +187,23 @@ fn version(module: &Module) -> Option<[u64; 5]> {
 }
 
 fn changelog(module: &Module, occasion: &Occasion, found: &mut Vec<Finding>) {
-    let (dir, text_of) =
-        (&module.dir, |path: &str| read(&module.dir, path).map(|text| text.content).unwrap_or_default());
+    let (dir, text_of) = (&module.dir, |path: &str| {
+        read(&module.dir, path)
+            .map(|text| text.content)
+            .unwrap_or_default()
+    });
     let names = files::names_in(&dir.join(NEWS)).unwrap_or_default();
     let news: Vec<_> = names
         .iter()
         .filter(|name| !name.starts_with('.') && *name != "TEMPFILE.rst")
         .map(|name| format!("{NEWS}/{name}"))
         .collect();
-    for path in news.iter().filter(|path| !path.rsplit('.').take(2).any(|part| NEWS_TYPES.contains(&part))) {
+    for path in news.iter().filter(|path| {
+        !path
+            .rsplit('.')
+            .take(2)
+            .any(|part| NEWS_TYPES.contains(&part))
+    }) {
         found.push(Finding::new(
             NEWS_TYPE,
             path,
@@ -161,23 +217,43 @@ fn changelog(module: &Module, occasion: &Occasion, found: &mut Vec<Finding>) {
         .filter(|path| dir.join(path).is_file())
         .collect();
     // The first version is x.y.1.0.0, and a module with a short version counts in the same way.
-    let last: Vec<u64> =
-        module.manifest.text("version").unwrap_or_default().split('.').filter_map(|part| part.parse().ok()).collect();
+    let last: Vec<u64> = module
+        .manifest
+        .text("version")
+        .unwrap_or_default()
+        .split('.')
+        .filter_map(|part| part.parse().ok())
+        .collect();
     let own = &last[if last.len() > 3 { 2 } else { 0 }..];
     let is_released = own > &[1, 0, 0][..];
-    let is_due = !occasion.is_new_module && (occasion.is_bug || is_released || !histories.is_empty());
+    let is_due =
+        !occasion.is_new_module && (occasion.is_bug || is_released || !histories.is_empty());
     let has_entry = match occasion.before {
-        Some(before) => news.iter().map(String::as_str).chain(histories).any(|path| {
-            let (old, now) = (before(if path.starts_with(NEWS) { NEWS } else { path }), text_of(path));
-            let is_heading = |line: &str| regex!(r"^\s*(#+ |\d+\.\d+\.)").is_match(line);
-            now.lines().any(|line| {
-                !is_placeholder(line) && !is_heading(line) && !old.lines().any(|known| known.trim() == line.trim())
-            })
-        }),
+        Some(before) => news
+            .iter()
+            .map(String::as_str)
+            .chain(histories)
+            .any(|path| {
+                let (old, now) = (
+                    before(if path.starts_with(NEWS) { NEWS } else { path }),
+                    text_of(path),
+                );
+                let is_heading = |line: &str| regex!(r"^\s*(#+ |\d+\.\d+\.)").is_match(line);
+                now.lines().any(|line| {
+                    !is_placeholder(line)
+                        && !is_heading(line)
+                        && !old.lines().any(|known| known.trim() == line.trim())
+                })
+            }),
         None => {
-            let names_version =
-                |path: &&str| module.manifest.text("version").is_some_and(|version| text_of(path).contains(version));
-            news.iter().any(|path| !is_placeholder(&text_of(path))) || histories.iter().any(names_version)
+            let names_version = |path: &&str| {
+                module
+                    .manifest
+                    .text("version")
+                    .is_some_and(|version| text_of(path).contains(version))
+            };
+            news.iter().any(|path| !is_placeholder(&text_of(path)))
+                || histories.iter().any(names_version)
         }
     };
     if is_due && !has_entry {
@@ -185,7 +261,13 @@ fn changelog(module: &Module, occasion: &Occasion, found: &mut Vec<Finding>) {
             "Say what changed for users, in a new file {NEWS}/+<name>.{}.",
             if occasion.is_bug { "bugfix" } else { "feature" }
         );
-        found.push(Finding::new(CHANGELOG, NEWS, 0, "This change has no changelog entry of its own.", hint));
+        found.push(Finding::new(
+            CHANGELOG,
+            NEWS,
+            0,
+            "This change has no changelog entry of its own.",
+            hint,
+        ));
     }
 }
 
@@ -268,8 +350,11 @@ fn source(module: &Module, found: &mut Vec<Finding>) {
         ));
     }
     for definition in &module.definitions {
-        for (name, method) in
-            definition.class.methods.iter().filter(|(name, method)| !name.starts_with('_') && !method.has_docstring)
+        for (name, method) in definition
+            .class
+            .methods
+            .iter()
+            .filter(|(name, method)| !name.starts_with('_') && !method.has_docstring)
         {
             if !definition.class.source_of(method).contains("super(") {
                 let path = &module.scripts[definition.file].path;
@@ -283,14 +368,22 @@ fn source(module: &Module, found: &mut Vec<Finding>) {
             }
         }
     }
-    let paths = crate::source::files_of(&module.dir, &|folder| !matches!(folder, "static/lib" | "tests"));
-    for (path, text) in
-        paths.iter().filter(|path| path.ends_with(".xml")).filter_map(|path| Some((path, read(&module.dir, path)?)))
+    let paths = crate::source::files_of(&module.dir, &|folder| {
+        !matches!(folder, "static/lib" | "tests")
+    });
+    for (path, text) in paths
+        .iter()
+        .filter(|path| path.ends_with(".xml"))
+        .filter_map(|path| Some((path, read(&module.dir, path)?)))
     {
-        for tag in regex!(r"(?s)<!--.*?-->|<xpath\b|<t\s[^>]*\bt-inherit=[^>]*>").find_iter(&text.content) {
+        for tag in
+            regex!(r"(?s)<!--.*?-->|<xpath\b|<t\s[^>]*\bt-inherit=[^>]*>").find_iter(&text.content)
+        {
             let line = text.line(tag.start());
-            let is_explained =
-                || (line.saturating_sub(2).max(1)..=line).any(|near| regex!("<!--|-->").is_match(text.on_line(near)));
+            let is_explained = || {
+                (line.saturating_sub(2).max(1)..=line)
+                    .any(|near| regex!("<!--|-->").is_match(text.on_line(near)))
+            };
             let needs_owl = || {
                 path.starts_with("static/")
                     && matches!(module.manifest.series(), Some(14..=16))
@@ -304,7 +397,10 @@ fn source(module: &Module, found: &mut Vec<Finding>) {
                     "This xpath has no comment.",
                     "Say why the view is changed here.",
                 ));
-            } else if tag.as_str().starts_with("<t") && !tag.as_str().contains("owl=") && needs_owl() {
+            } else if tag.as_str().starts_with("<t")
+                && !tag.as_str().contains("owl=")
+                && needs_owl()
+            {
                 found.push(Finding::new(
                     OWL,
                     path,
@@ -319,11 +415,15 @@ fn source(module: &Module, found: &mut Vec<Finding>) {
 
 pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
     let (manifest, mut found) = (&module.manifest, Vec::new());
-    EXPECTED.iter().for_each(|(name, _)| fragment(&module.dir, name, &mut found));
+    EXPECTED
+        .iter()
+        .for_each(|(name, _)| fragment(&module.dir, name, &mut found));
     if version(module).is_none() {
         let message = format!(
             "The version is {}.",
-            manifest.text("version").map_or("missing".to_owned(), |version| text::quote(version, 40))
+            manifest
+                .text("version")
+                .map_or("missing".to_owned(), |version| text::quote(version, 40))
         );
         found.push(Finding::new(
             VERSION,
@@ -333,7 +433,10 @@ pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
             "Write Odoo's series and three numbers, as 19.0.1.0.0.",
         ));
     }
-    if manifest.text("summary").is_none_or(|summary| summary.trim().is_empty()) {
+    if manifest
+        .text("summary")
+        .is_none_or(|summary| summary.trim().is_empty())
+    {
         found.push(Finding::new(
             SUMMARY,
             MANIFEST,
@@ -346,12 +449,13 @@ pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
     built(module, &mut found);
     source(module, &mut found);
     if let Some(before) = occasion.before.filter(|_| !occasion.is_new_module) {
-        found.iter_mut().filter(|finding| is_blocking(finding) && is_older(finding, &module.dir, before)).for_each(
-            |finding| {
+        found
+            .iter_mut()
+            .filter(|finding| is_blocking(finding) && is_older(finding, &module.dir, before))
+            .for_each(|finding| {
                 finding.severity = Severity::Info;
                 finding.message += " That is older than this change.";
-            },
-        );
+            });
     }
     found.sort();
     found
@@ -359,8 +463,9 @@ pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
 
 /// A change owes its changelog entry and what it touched, not the manual that the module never had.
 fn is_older(finding: &Finding, dir: &Path, before: &dyn Fn(&str) -> String) -> bool {
-    let is_untouched =
-        |path: &str| before(path) == String::from_utf8_lossy(&std::fs::read(dir.join(path)).unwrap_or_default());
+    let is_untouched = |path: &str| {
+        before(path) == String::from_utf8_lossy(&std::fs::read(dir.join(path)).unwrap_or_default())
+    };
     match finding.rule {
         rule if rule == CHANGELOG.id => false,
         rule if rule == VERSION.id => {

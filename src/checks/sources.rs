@@ -59,7 +59,11 @@ pub fn configured(project: &Project, basis: &mut Vec<String>) -> Vec<PathBuf> {
             Library::folders_of(&project.environment.expand(&project.root, typed))
         };
         let has_modules = |folder: &PathBuf| {
-            std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| source::is_module(&entry.path()))
+            std::fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|entry| source::is_module(&entry.path()))
         };
         if !found.iter().any(has_modules) {
             basis.push(format!(
@@ -85,8 +89,15 @@ struct Places {
 impl Places {
     fn around(project: &Project, dir: &Path, targets: &[PathBuf], basis: &mut Vec<String>) -> Self {
         // A module's neighbours come before the rest of the project, which may hold another copy.
-        let (beside, source_folders) = (dir.parent().filter(|_| source::is_module(dir)), configured(project, basis));
-        let is_elsewhere = |module: &PathBuf| source_folders.iter().any(|folder| module.parent() == Some(folder));
+        let (beside, source_folders) = (
+            dir.parent().filter(|_| source::is_module(dir)),
+            configured(project, basis),
+        );
+        let is_elsewhere = |module: &PathBuf| {
+            source_folders
+                .iter()
+                .any(|folder| module.parent() == Some(folder))
+        };
         let is_shadowed = |module: &PathBuf| {
             beside.is_some_and(|folder| {
                 source::is_module(&folder.join(module.file_name().unwrap_or_default()))
@@ -101,19 +112,31 @@ impl Places {
             .collect();
         Self {
             own,
-            searched: beside.map(Path::to_owned).into_iter().chain(source_folders.clone()).collect(),
+            searched: beside
+                .map(Path::to_owned)
+                .into_iter()
+                .chain(source_folders.clone())
+                .collect(),
             source_folders,
         }
     }
 }
 
 /// Reads one module, with no instance. The library has the source of others, where that is at hand.
-pub fn with_module<T>(cx: &Context, dir: &Path, read: impl FnOnce(&Library, &source::Module) -> T) -> Result<T> {
-    let (Places { own, searched, .. }, cache) =
-        (Places::around(&cx.project, dir, &[dir.to_owned()], &mut Vec::new()), cx.sources());
+pub fn with_module<T>(
+    cx: &Context,
+    dir: &Path,
+    read: impl FnOnce(&Library, &source::Module) -> T,
+) -> Result<T> {
+    let (Places { own, searched, .. }, cache) = (
+        Places::around(&cx.project, dir, &[dir.to_owned()], &mut Vec::new()),
+        cx.sources(),
+    );
     let series = source::on_workers(|| Manifest::read(&cache.reader(), dir)?.series());
-    let (library, name) =
-        (Library::new(cache, series.unwrap_or(CURRENT), &own, searched, None), source::name_of(dir, ""));
+    let (library, name) = (
+        Library::new(cache, series.unwrap_or(CURRENT), &own, searched, None),
+        source::name_of(dir, ""),
+    );
     match source::on_workers(|| library.load(&name, Depth::Outline)) {
         Some(module) => Ok(read(&library, module)),
         None => refuse!(
@@ -132,33 +155,76 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
                 format!("There is no {MANIFEST} in this folder or below it."),
                 "Give the module's own folder, or add the manifest.",
             ),
-            false => ("module_dir is not a folder.".to_owned(), "Give the module's folder, from the project's root."),
+            false => (
+                "module_dir is not a folder.".to_owned(),
+                "Give the module's folder, from the project's root.",
+            ),
         };
         return Ok(Validation {
-            findings: vec![Finding::new(install::NO_MANIFEST, MANIFEST, 0, message, hint)],
+            findings: vec![Finding::new(
+                install::NO_MANIFEST,
+                MANIFEST,
+                0,
+                message,
+                hint,
+            )],
             ..Validation::default()
         });
     }
-    let targets: Vec<PathBuf> = folders.iter().map(|folder| dir.join(folder).components().collect()).collect();
-    let Places { mut own, mut searched, source_folders } = Places::around(project, dir, &targets, &mut basis);
+    let targets: Vec<PathBuf> = folders
+        .iter()
+        .map(|folder| dir.join(folder).components().collect())
+        .collect();
+    let Places {
+        mut own,
+        mut searched,
+        source_folders,
+    } = Places::around(project, dir, &targets, &mut basis);
 
     let (client, cache, cancel) = (cx.client().ok(), cx.sources(), cx.cancel());
     let probe = Library::new(cache, CURRENT, &own, searched.clone(), None);
-    let name_of = |module: &PathBuf| module.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let of_source = probe.folder_of("base").and_then(|base| Library::core_around(&base)).map(|(_, version)| version);
-    let of_manifest =
-        || if let Place::Source(_, manifest) = probe.place(&name_of(&targets[0])) { manifest.series() } else { None };
+    let name_of = |module: &PathBuf| {
+        module
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let of_source = probe
+        .folder_of("base")
+        .and_then(|base| Library::core_around(&base))
+        .map(|(_, version)| version);
+    let of_manifest = || {
+        if let Place::Source(_, manifest) = probe.place(&name_of(&targets[0])) {
+            manifest.series()
+        } else {
+            None
+        }
+    };
     let (version, whence) = (request.version.map(|version| (version, "odoo_version")))
         .or(of_source.map(|version| (version, "the source")))
-        .or_else(|| Some((client.as_ref().map(Client::version)?.ok()?.major, "the instance")))
+        .or_else(|| {
+            Some((
+                client.as_ref().map(Client::version)?.ok()?.major,
+                "the instance",
+            ))
+        })
         .or(request.spec_version.map(|version| (version, "the spec")))
         .or_else(|| {
-            Some((source::on_workers(of_manifest).filter(|series| (OLDEST..=NEWEST).contains(series))?, "the manifest"))
+            Some((
+                source::on_workers(of_manifest)
+                    .filter(|series| (OLDEST..=NEWEST).contains(series))?,
+                "the manifest",
+            ))
         })
         .unwrap_or((CURRENT, "the default; set odoo_version for another"));
     if let Some(other) = of_source.filter(|other| *other != version) {
-        basis.push(format!("The source at hand is Odoo {other}, so it was not used."));
-        let base = probe.folder_of("base").and_then(|base| Some(base.parent()?.to_owned()));
+        basis.push(format!(
+            "The source at hand is Odoo {other}, so it was not used."
+        ));
+        let base = probe
+            .folder_of("base")
+            .and_then(|base| Some(base.parent()?.to_owned()));
         searched.retain(|folder| !source_folders.contains(folder) && Some(folder) != base.as_ref());
         own.retain(|module| targets.contains(module) || module.parent() != base.as_deref());
     }
@@ -171,7 +237,9 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
         .zip(&folders)
         .partition(|(module, _)| library.folder_of(&name_of(module)).as_ref() == Some(module));
     let names: Vec<_> = targets.iter().map(|(module, _)| name_of(module)).collect();
-    let is_odoos = |folder: &Path| source_folders.iter().any(|source| source == folder) || library.is_odoos(folder);
+    let is_odoos = |folder: &Path| {
+        source_folders.iter().any(|source| source == folder) || library.is_odoos(folder)
+    };
     let results = source::on_workers(|| {
         install::check(
             &library,
@@ -184,7 +252,11 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
     let placed = results
         .into_iter()
         .zip(&targets)
-        .flat_map(|(found, (_, folder))| found.into_iter().map(|finding| finding.under(&slashed(folder))));
+        .flat_map(|(found, (_, folder))| {
+            found
+                .into_iter()
+                .map(|finding| finding.under(&slashed(folder)))
+        });
     let twin = |(_, folder): &(_, &PathBuf)| {
         Finding::new(
             super::NOT_READ,
@@ -201,14 +273,33 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
 
     let used = [
         library.core().map(|_| "Odoo's source"),
-        instance.as_ref().filter(|instance| instance.was_read()).map(|_| "the instance"),
+        instance
+            .as_ref()
+            .filter(|instance| instance.was_read())
+            .map(|_| "the instance"),
     ];
-    let used: Vec<_> = std::iter::once("the project").chain(used.into_iter().flatten()).collect();
-    basis.insert(0, format!("Odoo {version}, from {whence}. Dependencies from {}.", used.join(", ")));
+    let used: Vec<_> = std::iter::once("the project")
+        .chain(used.into_iter().flatten())
+        .collect();
+    basis.insert(
+        0,
+        format!(
+            "Odoo {version}, from {whence}. Dependencies from {}.",
+            used.join(", ")
+        ),
+    );
     basis.extend(
-        instance.iter().flat_map(Instance::problems).map(|problem| format!("The instance could not answer. {problem}")),
+        instance
+            .iter()
+            .flat_map(Instance::problems)
+            .map(|problem| format!("The instance could not answer. {problem}")),
     );
     drop((library, probe));
     cache.trim();
-    Ok(Validation { findings, modules: folders.len(), version, basis })
+    Ok(Validation {
+        findings,
+        modules: folders.len(),
+        version,
+        basis,
+    })
 }

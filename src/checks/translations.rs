@@ -36,7 +36,9 @@ pub struct Review {
 
 fn placeholder(is_code: bool) -> &'static regex::Regex {
     match is_code {
-        true => regex!(r"%%|%(\(\w+\))?([-#+]?\d+)?(\.\d+)?[sdifr]|\{\{.*?\}\}|\{[\w.]*(:[^{}\s]*)?\}"),
+        true => {
+            regex!(r"%%|%(\(\w+\))?([-#+]?\d+)?(\.\d+)?[sdifr]|\{\{.*?\}\}|\{[\w.]*(:[^{}\s]*)?\}")
+        }
         false => regex!(r"\{\{.*?\}\}"),
     }
 }
@@ -45,12 +47,17 @@ fn placeholder(is_code: bool) -> &'static regex::Regex {
 fn stray(source: &str, translation: &str) -> Option<&'static str> {
     let (pattern, as_number) = (placeholder(true), regex!(r"%(\(\w+\))[-#+\d.]*[dif]"));
     let is_stray = |marks: &[char]| {
-        let is_formatted = pattern.find_iter(source).any(|found| found.as_str().starts_with(marks));
+        let is_formatted = pattern
+            .find_iter(source)
+            .any(|found| found.as_str().starts_with(marks));
         is_formatted
             && !pattern.replace_all(source, "").contains(marks)
             && pattern.replace_all(translation, "").contains(marks)
     };
-    let numbers: Vec<_> = as_number.captures_iter(source).map(|found| found[1].to_owned()).collect();
+    let numbers: Vec<_> = as_number
+        .captures_iter(source)
+        .map(|found| found[1].to_owned())
+        .collect();
     (is_stray(&['%']).then_some("has a % that is no placeholder; a percent sign is %%"))
         .or(is_stray(&['{', '}']).then_some("has a brace that is no placeholder"))
         .or(as_number
@@ -61,15 +68,27 @@ fn stray(source: &str, translation: &str) -> Option<&'static str> {
 
 /// Those without a name in order, then those with one.
 fn placeholders(text: &str, is_code: bool) -> (Vec<&str>, Vec<&str>) {
-    let all = placeholder(is_code).find_iter(text).map(|found| found.as_str()).filter(|one| *one != "%%");
+    let all = placeholder(is_code)
+        .find_iter(text)
+        .map(|found| found.as_str())
+        .filter(|one| *one != "%%");
     let (named, unnamed): (Vec<_>, Vec<_>) =
         all.partition(|one| one.starts_with("%(") || regex!(r"^\{[{\w]").is_match(one));
-    (unnamed, named.into_iter().filter_map(|one| regex!(r"[\w.]+").find(one)).map(|name| name.as_str()).collect())
+    (
+        unnamed,
+        named
+            .into_iter()
+            .filter_map(|one| regex!(r"[\w.]+").find(one))
+            .map(|name| name.as_str())
+            .collect(),
+    )
 }
 
 fn tags(text: &str) -> Vec<String> {
     let all = regex!(r"<(/?[a-zA-Z][a-zA-Z0-9]*)(\s[^<>]*?)?(/?)>").captures_iter(text);
-    all.map(|tag| format!("{}{}", &tag[1], &tag[3])).filter(|tag| !matches!(tag.as_str(), "br" | "br/")).collect()
+    all.map(|tag| format!("{}{}", &tag[1], &tag[3]))
+        .filter(|tag| !matches!(tag.as_str(), "br" | "br/"))
+        .collect()
 }
 
 fn is_closed(tags: &[String]) -> bool {
@@ -88,10 +107,21 @@ fn is_closed(tags: &[String]) -> bool {
 fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
     let (source, translation) = (&entry.id, entry.translations.first()?);
     let finding = |rule, what: String, hint: &str| {
-        Finding::new(rule, path, entry.line, format!("The translation of {} {what}.", quote(source, 80)), hint)
+        Finding::new(
+            rule,
+            path,
+            entry.line,
+            format!("The translation of {} {what}.", quote(source, 80)),
+            hint,
+        )
     };
-    let is_code = place.marked("#:").any(|reference| reference.starts_with("code:"));
-    let ((wanted, names), (given, used)) = (placeholders(source, is_code), placeholders(translation, is_code));
+    let is_code = place
+        .marked("#:")
+        .any(|reference| reference.starts_with("code:"));
+    let ((wanted, names), (given, used)) = (
+        placeholders(source, is_code),
+        placeholders(translation, is_code),
+    );
     // A term without placeholders is never formatted.
     if !wanted.is_empty() || !names.is_empty() {
         let keep = "Keep each placeholder as the term has it.";
@@ -104,27 +134,48 @@ fn breakage(path: &str, entry: &Entry, place: &Entry) -> Option<Finding> {
                 keep,
             ));
         } else if let Some(name) = used.iter().find(|name| !names.contains(name)) {
-            return Some(finding(PLACEHOLDER, format!("has the placeholder {name}, which the term lacks"), keep));
+            return Some(finding(
+                PLACEHOLDER,
+                format!("has the placeholder {name}, which the term lacks"),
+                keep,
+            ));
         } else if let Some(name) = names.iter().find(|name| !used.contains(name)) {
             return Some(
-                finding(PLACEHOLDER, format!("leaves out the placeholder {name}"), keep).at_most(Severity::Warn),
+                finding(
+                    PLACEHOLDER,
+                    format!("leaves out the placeholder {name}"),
+                    keep,
+                )
+                .at_most(Severity::Warn),
             );
         }
     }
-    let (mut wanted, mut given, keep) =
-        (tags(source), tags(translation), "Keep the term's tags, and translate the text between them.");
+    let (mut wanted, mut given, keep) = (
+        tags(source),
+        tags(translation),
+        "Keep the term's tags, and translate the text between them.",
+    );
     if !wanted.is_empty() && is_closed(&wanted) && !is_closed(&given) {
-        return Some(finding(MARKUP, "has tags that do not close in order".to_owned(), keep));
+        return Some(finding(
+            MARKUP,
+            "has tags that do not close in order".to_owned(),
+            keep,
+        ));
     }
     wanted.sort();
     given.sort();
-    (wanted != given).then(|| finding(MARKUP, "has other tags than the term".to_owned(), keep).at_most(Severity::Warn))
+    (wanted != given).then(|| {
+        finding(MARKUP, "has other tags than the term".to_owned(), keep).at_most(Severity::Warn)
+    })
 }
 
 /// Odoo replaces an entry's comments with the template's, and drops an entry that the template lacks.
 fn neglect(path: &str, entry: &Entry, place: Option<&Entry>, version: u32) -> Option<Finding> {
     let finding = |why: &str| {
-        let message = format!("Odoo does not load the translation of {}: {why}.", quote(&entry.id, 80));
+        let message = format!(
+            "Odoo does not load the translation of {}: {why}.",
+            quote(&entry.id, 80)
+        );
         Finding::new(
             IGNORED,
             path,
@@ -133,7 +184,9 @@ fn neglect(path: &str, entry: &Entry, place: Option<&Entry>, version: u32) -> Op
             "Run operation=export, which puts the file in order and keeps the translation.",
         )
     };
-    let Some(place) = place else { return Some(finding("the template has no such term").at_most(Severity::Warn)) };
+    let Some(place) = place else {
+        return Some(finding("the template has no such term").at_most(Severity::Warn));
+    };
     let references: Vec<_> = place.marked("#:").flat_map(str::split_whitespace).collect();
     let is_code = |reference: &&str| reference.starts_with("code:");
     if entry.plural.is_some() {
@@ -141,15 +194,30 @@ fn neglect(path: &str, entry: &Entry, place: Option<&Entry>, version: u32) -> Op
             hint: "Give it one msgstr, and no msgid_plural.".to_owned(),
             ..finding("Odoo has no plural forms")
         })
-    } else if !place.marked("#.").next().is_some_and(|first| regex!(r"^modules?: \w").is_match(first)) {
-        Some(finding("without a first comment \"#. module: …\" it fails on the whole file"))
-    } else if !references.iter().any(|reference| regex!(r"^(code|model|model_terms):").is_match(reference)) {
-        Some(finding("it has no \"#:\" line that says where the term is used"))
+    } else if !place
+        .marked("#.")
+        .next()
+        .is_some_and(|first| regex!(r"^modules?: \w").is_match(first))
+    {
+        Some(finding(
+            "without a first comment \"#. module: …\" it fails on the whole file",
+        ))
+    } else if !references
+        .iter()
+        .any(|reference| regex!(r"^(code|model|model_terms):").is_match(reference))
+    {
+        Some(finding(
+            "it has no \"#:\" line that says where the term is used",
+        ))
     } else if version >= 17
         && references.iter().all(is_code)
-        && !place.marked("#.").any(|comment| comment.starts_with("odoo-"))
+        && !place
+            .marked("#.")
+            .any(|comment| comment.starts_with("odoo-"))
     {
-        Some(finding("a term of the code needs the comment \"#. odoo-python\" or \"#. odoo-javascript\""))
+        Some(finding(
+            "a term of the code needs the comment \"#. odoo-python\" or \"#. odoo-javascript\"",
+        ))
     } else {
         None
     }
@@ -172,12 +240,21 @@ fn plain_terms(module: &Module) -> impl Iterator<Item = &str> {
         .records()
         .filter(|(_, record)| record.model() == "ir.ui.view" && !record.file.is_demo)
         .filter_map(|(_, record)| record.element());
-    in_code.chain(views.flat_map(|view| view.subtree()).filter_map(|element| element.get("string")))
+    in_code.chain(
+        views
+            .flat_map(|view| view.subtree())
+            .filter_map(|element| element.get("string")),
+    )
 }
 
 fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding> {
-    let references = template.live().flat_map(|entry| entry.marked("#:")).flat_map(str::split_whitespace);
-    let labelled: FxHashSet<_> = references.filter_map(|reference| Some(reference.rsplit_once(".field_")?.1)).collect();
+    let references = template
+        .live()
+        .flat_map(|entry| entry.marked("#:"))
+        .flat_map(str::split_whitespace);
+    let labelled: FxHashSet<_> = references
+        .filter_map(|reference| Some(reference.rsplit_once(".field_")?.1))
+        .collect();
     let exported = module
         .definitions
         .iter()
@@ -186,11 +263,19 @@ fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding
     for definition in exported {
         // A field that is only extended may be kept from export where it is defined.
         let fields = definition.class.fields.iter().filter(|(_, field)| {
-            let is_new =
-                !definition.is_extension() || (field.get("string").is_some() && field.get("related").is_none());
-            field.kind.is_some() && !field.is_open && is_new && field.get("export_string_translation").is_none()
+            let is_new = !definition.is_extension()
+                || (field.get("string").is_some() && field.get("related").is_none());
+            field.kind.is_some()
+                && !field.is_open
+                && is_new
+                && field.get("export_string_translation").is_none()
         });
-        let ids = fields.map(|(name, _)| (format!("{}__{name}", definition.model.replace('.', "_")), name));
+        let ids = fields.map(|(name, _)| {
+            (
+                format!("{}__{name}", definition.model.replace('.', "_")),
+                name,
+            )
+        });
         lacking.extend(
             ids.filter(|(id, _)| !labelled.contains(id.as_str()))
                 .map(|(_, name)| format!("{}.{name}", definition.model)),
@@ -200,12 +285,21 @@ fn unexported(module: &Module, template: &Catalog, path: &str) -> Option<Finding
     let known: FxHashSet<_> = template.live().map(|entry| entry.id.trim()).collect();
     lacking.extend(
         plain_terms(module)
-            .filter(|term| term.matches(char::is_alphabetic).count() > 1 && !known.contains(term.trim()))
+            .filter(|term| {
+                term.matches(char::is_alphabetic).count() > 1 && !known.contains(term.trim())
+            })
             .map(|term| quote(term, 60)),
     );
     let message = format!("The exported terms lack {}.", text::list(&lacking, 6));
-    (!lacking.is_empty())
-        .then(|| Finding::new(OUTDATED, path, 1, message, "Upgrade the module, then run operation=export."))
+    (!lacking.is_empty()).then(|| {
+        Finding::new(
+            OUTDATED,
+            path,
+            1,
+            message,
+            "Upgrade the module, then run operation=export.",
+        )
+    })
 }
 
 impl Review {
@@ -223,14 +317,26 @@ impl Review {
     }
 
     /// `files` are those that Odoo loads for the language, the one that wins first.
-    fn language(&mut self, files: &[(String, Catalog)], template: Option<&Catalog>, version: u32) -> (usize, usize) {
+    fn language(
+        &mut self,
+        files: &[(String, Catalog)],
+        template: Option<&Catalog>,
+        version: u32,
+    ) -> (usize, usize) {
         let places: Option<FxHashMap<_, _>> =
             template.map(|template| template.live().map(|entry| (entry.key(), entry)).collect());
         let (mut translated, mut open) = (FxHashSet::default(), FxHashMap::default());
-        for (path, entry) in files.iter().flat_map(|(path, catalog)| catalog.live().map(move |entry| (path, entry))) {
-            let place = places.as_ref().map_or(Some(entry), |places| places.get(&entry.key()).copied());
+        for (path, entry) in files
+            .iter()
+            .flat_map(|(path, catalog)| catalog.live().map(move |entry| (path, entry)))
+        {
+            let place = places
+                .as_ref()
+                .map_or(Some(entry), |places| places.get(&entry.key()).copied());
             if !entry.is_blank() {
-                self.findings.extend(neglect(path, entry, place, version).or_else(|| breakage(path, entry, place?)));
+                self.findings.extend(
+                    neglect(path, entry, place, version).or_else(|| breakage(path, entry, place?)),
+                );
             }
             if entry.is_translated() {
                 translated.insert(entry.key());
@@ -239,7 +345,10 @@ impl Review {
             }
         }
         let terms: Vec<_> = template.unwrap_or(&files[0].1).live().collect();
-        let pending: Vec<_> = terms.iter().filter(|term| !translated.contains(&term.key())).collect();
+        let pending: Vec<_> = terms
+            .iter()
+            .filter(|term| !translated.contains(&term.key()))
+            .collect();
         self.findings.extend(pending.iter().map(|term| {
             let shown = quote(&term.id, 300);
             match open.get(&term.key()) {
@@ -266,11 +375,25 @@ impl Review {
 
 /// Of these languages, or else of each that has a file.
 pub fn review(module: &Module, wanted: &[String]) -> Result<Review> {
-    let (dir, stems, mut review) = (&module.dir, translations::stems(&module.dir)?, Review::default());
-    let (path, version) = (format!("{FOLDER}/{}.pot", module.name), module.manifest.series().unwrap_or_default());
+    let (dir, stems, mut review) = (
+        &module.dir,
+        translations::stems(&module.dir)?,
+        Review::default(),
+    );
+    let (path, version) = (
+        format!("{FOLDER}/{}.pot", module.name),
+        module.manifest.series().unwrap_or_default(),
+    );
     let template = review.open(dir, &path);
-    review.findings.extend(template.as_ref().and_then(|template| unexported(module, template, &path)));
-    let (named, misnamed): (Vec<_>, Vec<_>) = stems.iter().cloned().partition(|stem| translations::is_language(stem));
+    review.findings.extend(
+        template
+            .as_ref()
+            .and_then(|template| unexported(module, template, &path)),
+    );
+    let (named, misnamed): (Vec<_>, Vec<_>) = stems
+        .iter()
+        .cloned()
+        .partition(|stem| translations::is_language(stem));
     review.findings.extend(misnamed.iter().map(|stem| {
         Finding::new(
             IGNORED,
@@ -291,8 +414,10 @@ pub fn review(module: &Module, wanted: &[String]) -> Result<Review> {
         ));
     }
     for language in if wanted.is_empty() { &named } else { wanted } {
-        let paths: Vec<_> =
-            translations::loaded_for(language, &named).iter().map(|stem| format!("{FOLDER}/{stem}.po")).collect();
+        let paths: Vec<_> = translations::loaded_for(language, &named)
+            .iter()
+            .map(|stem| format!("{FOLDER}/{stem}.po"))
+            .collect();
         if paths.is_empty() {
             let hint = format!("Run operation=export lang={language}.");
             review.findings.push(Finding::new(
@@ -303,16 +428,27 @@ pub fn review(module: &Module, wanted: &[String]) -> Result<Review> {
                 hint,
             ));
         }
-        let files: Vec<_> =
-            paths.into_iter().filter_map(|path| review.open(dir, &path).map(|catalog| (path, catalog))).collect();
+        let files: Vec<_> = paths
+            .into_iter()
+            .filter_map(|path| review.open(dir, &path).map(|catalog| (path, catalog)))
+            .collect();
         review.findings.extend(
-            files.last().filter(|_| template.is_none()).and_then(|(path, catalog)| unexported(module, catalog, path)),
+            files
+                .last()
+                .filter(|_| template.is_none())
+                .and_then(|(path, catalog)| unexported(module, catalog, path)),
         );
-        let counts = (!files.is_empty()).then(|| review.language(&files, template.as_ref(), version));
-        review.languages.push(Progress { language: language.clone(), counts });
+        let counts =
+            (!files.is_empty()).then(|| review.language(&files, template.as_ref(), version));
+        review.languages.push(Progress {
+            language: language.clone(),
+            counts,
+        });
     }
     // What breaks comes before what is only missing.
-    review.findings.sort_by(|a, b| (a.severity, a.rule == PENDING.id, a).cmp(&(b.severity, b.rule == PENDING.id, b)));
+    review.findings.sort_by(|a, b| {
+        (a.severity, a.rule == PENDING.id, a).cmp(&(b.severity, b.rule == PENDING.id, b))
+    });
     review.findings.dedup();
     Ok(review)
 }

@@ -15,18 +15,39 @@ const SMALL_BATCH: usize = 50;
 
 /// Fills in the outcome's effects. `is_late` when others may have worked since the call: then a difference is put down to
 /// the call only if it is one that the call asked for.
-pub fn observe(images: &Images, intent: &Intent, outcome: &Outcome, is_late: bool) -> Result<Outcome, Fault> {
-    let mut observer = Observer { images, is_late, effects: Vec::new(), losses: Vec::new() };
+pub fn observe(
+    images: &Images,
+    intent: &Intent,
+    outcome: &Outcome,
+    is_late: bool,
+) -> Result<Outcome, Fault> {
+    let mut observer = Observer {
+        images,
+        is_late,
+        effects: Vec::new(),
+        losses: Vec::new(),
+    };
     // Records that were read alike are read together again.
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     intent.watched.iter().for_each(|watched| {
-        groups.entry((&watched.model, watched.before.keys().collect::<Vec<_>>())).or_default().push(watched.id)
+        groups
+            .entry((&watched.model, watched.before.keys().collect::<Vec<_>>()))
+            .or_default()
+            .push(watched.id)
     });
     let mut now = BTreeMap::new();
     for ((model, names), ids) in groups {
-        now.extend(images.read(model, &ids, names)?.into_iter().map(|(id, row)| ((model, id), row)));
+        now.extend(
+            images
+                .read(model, &ids, names)?
+                .into_iter()
+                .map(|(id, row)| ((model, id), row)),
+        );
     }
-    intent.watched.iter().for_each(|watched| observer.compare(watched, now.get(&(&watched.model, watched.id))));
+    intent
+        .watched
+        .iter()
+        .for_each(|watched| observer.compare(watched, now.get(&(&watched.model, watched.id))));
 
     let mut created_ids = outcome.created_ids.clone();
     for birth in &intent.births {
@@ -39,22 +60,37 @@ pub fn observe(images: &Images, intent: &Intent, outcome: &Outcome, is_late: boo
             }
         };
         let families = observer.families(birth, &ids)?;
-        observer.effects.extend(families.into_values().map(|records| Effect::Created { records }));
+        observer.effects.extend(
+            families
+                .into_values()
+                .map(|records| Effect::Created { records }),
+        );
     }
-    Ok(Outcome { state: outcome.state, created_ids, effects: Some(observer.effects), losses: observer.losses })
+    Ok(Outcome {
+        state: outcome.state,
+        created_ids,
+        effects: Some(observer.effects),
+        losses: observer.losses,
+    })
 }
 
 /// Whether a record holds the values that were sent for it.
 pub fn resembles(sent: &Object, row: &Object) -> bool {
-    sent.iter().all(|(name, value)| row.get(name).is_some_and(|found| is_as_sent(value, found)))
+    sent.iter()
+        .all(|(name, value)| row.get(name).is_some_and(|found| is_as_sent(value, found)))
 }
 
 fn is_as_sent(sent: &Value, found: &Value) -> bool {
-    let translated = found["terms"].as_array().into_iter().flatten().map(|term| &term[2]);
-    let is_empty = |value: &Value| value.is_null() || *value == false || *value == "" || *value == 0;
-    translated
-        .chain([image::source_text(found)])
-        .any(|found| image::same(sent, &image::compact(found)) || (is_empty(sent) && is_empty(found)))
+    let translated = found["terms"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|term| &term[2]);
+    let is_empty =
+        |value: &Value| value.is_null() || *value == false || *value == "" || *value == 0;
+    translated.chain([image::source_text(found)]).any(|found| {
+        image::same(sent, &image::compact(found)) || (is_empty(sent) && is_empty(found))
+    })
 }
 
 struct Observer<'a> {
@@ -65,7 +101,17 @@ struct Observer<'a> {
 }
 
 impl Observer<'_> {
-    fn compare(&mut self, Watched { model, id, before, sent, whole }: &Watched, now: Option<&Object>) {
+    fn compare(
+        &mut self,
+        Watched {
+            model,
+            id,
+            before,
+            sent,
+            whole,
+        }: &Watched,
+        now: Option<&Object>,
+    ) {
         let (model, id) = (model.clone(), *id);
         let Some(now) = now else {
             return match whole.clone() {
@@ -78,39 +124,69 @@ impl Observer<'_> {
             };
         };
         let (mut old, mut new) = (Object::new(), Object::new());
-        for (name, value) in
-            now.iter().filter(|(name, value)| before.get(*name).is_some_and(|old| !image::same(old, value)))
-        {
+        for (name, value) in now.iter().filter(|(name, value)| {
+            before
+                .get(*name)
+                .is_some_and(|old| !image::same(old, value))
+        }) {
             // Null stands for a link that the call changes to something that it does not spell out.
-            let is_the_calls = sent.get(name).is_some_and(|sent| sent.is_null() || is_as_sent(sent, value));
+            let is_the_calls = sent
+                .get(name)
+                .is_some_and(|sent| sent.is_null() || is_as_sent(sent, value));
             if !self.is_late || is_the_calls {
                 old.insert(name.clone(), before[name].clone());
                 new.insert(name.clone(), image::compact(value));
             } else if sent.contains_key(name) || whole.is_some() {
-                self.losses
-                    .push(format!("{model} {id}: {name} is neither the old value nor the one sent, so it was left"));
+                self.losses.push(format!(
+                    "{model} {id}: {name} is neither the old value nor the one sent, so it was left"
+                ));
             }
         }
         if !old.is_empty() {
             // Without its key, nobody could tell which parameter it is, or whether it is a secret.
-            if let (true, Some(key)) = (model == reads::PARAMETERS && !old.contains_key("key"), now.get("key")) {
+            if let (true, Some(key)) = (
+                model == reads::PARAMETERS && !old.contains_key("key"),
+                now.get("key"),
+            ) {
                 old.insert("key".to_owned(), key.clone());
                 new.insert("key".to_owned(), key.clone());
             }
-            self.effects.push(Effect::Updated { model, id, before: old, after: Some(new) });
+            self.effects.push(Effect::Updated {
+                model,
+                id,
+                before: old,
+                after: Some(new),
+            });
         }
     }
 
     /// The new members of each owner.
     fn members(&self, birth: &Birth, owners: &[i64]) -> Result<BTreeMap<i64, Vec<i64>>, Fault> {
-        let Some((model, field)) = &birth.under else { return Ok(BTreeMap::new()) };
-        let new =
-            |row: Object| row.get(field).map(ids_in).into_iter().flatten().filter(|id| *id > birth.floor).collect();
-        Ok(self.images.read(model, owners, [field])?.into_iter().map(|(owner, row)| (owner, new(row))).collect())
+        let Some((model, field)) = &birth.under else {
+            return Ok(BTreeMap::new());
+        };
+        let new = |row: Object| {
+            row.get(field)
+                .map(ids_in)
+                .into_iter()
+                .flatten()
+                .filter(|id| *id > birth.floor)
+                .collect()
+        };
+        Ok(self
+            .images
+            .read(model, owners, [field])?
+            .into_iter()
+            .map(|(owner, row)| (owner, new(row)))
+            .collect())
     }
 
     fn new_lines(&mut self, birth: &Birth) -> Result<Vec<i64>, Fault> {
-        let new: BTreeSet<_> = self.members(birth, &birth.owners)?.into_values().flatten().collect();
+        let new: BTreeSet<_> = self
+            .members(birth, &birth.owners)?
+            .into_values()
+            .flatten()
+            .collect();
         if new.len() > birth.count {
             self.losses.push(format!(
                 "{} {}: more new lines than the call asked for, so none is removed",
@@ -125,7 +201,9 @@ impl Observer<'_> {
     /// The records of a `create` whose answer was lost.
     fn recognise(&mut self, birth: &Birth) -> Result<Vec<i64>, Fault> {
         let candidates = made_by_us(self.images, &birth.model, birth.floor)?;
-        let rows = self.images.read(&birth.model, &candidates, &birth.written)?;
+        let rows = self
+            .images
+            .read(&birth.model, &candidates, &birth.written)?;
         let alike: Vec<_> = rows
             .iter()
             .filter(|(_, row)| birth.samples.iter().any(|sent| resembles(sent, row)))
@@ -154,37 +232,80 @@ impl Observer<'_> {
         let is_big = ids.len() > SMALL_BATCH;
         let is_wanted = |name: &&String| {
             let field = &fields.by_name[*name];
-            !is_secret_name(name) && !(is_big && (field.translate || !field.store || field.kind == "binary"))
+            !is_secret_name(name)
+                && !(is_big && (field.translate || !field.store || field.kind == "binary"))
         };
-        let names: BTreeSet<_> = fields.inputs().chain(editable).filter(is_wanted).chain(&birth.written).collect();
+        let names: BTreeSet<_> = fields
+            .inputs()
+            .chain(editable)
+            .filter(is_wanted)
+            .chain(&birth.written)
+            .collect();
         let rows = match self.images.read(&birth.model, ids, names) {
             // One of them leads to a model that this user may not read.
-            Err(Fault::Raised(_)) => self.images.read(&birth.model, ids, fields.simple().chain(&birth.written))?,
+            Err(Fault::Raised(_)) => {
+                self.images
+                    .read(&birth.model, ids, fields.simple().chain(&birth.written))?
+            }
             rows => rows?,
         };
         let born = |(id, row): (i64, Object)| {
-            let after = row.iter().map(|(name, value)| (name.clone(), image::compact(value))).collect();
-            (id, vec![Born { model: birth.model.clone(), id, after }])
+            let after = row
+                .iter()
+                .map(|(name, value)| (name.clone(), image::compact(value)))
+                .collect();
+            (
+                id,
+                vec![Born {
+                    model: birth.model.clone(),
+                    id,
+                    after,
+                }],
+            )
         };
         let mut families: BTreeMap<_, _> = rows.into_iter().map(born).collect();
         for nested in &birth.nested {
             let members = self.members(nested, ids)?;
-            let mut lines = self.families(nested, &members.values().flatten().copied().collect::<Vec<_>>())?;
+            let mut lines = self.families(
+                nested,
+                &members.values().flatten().copied().collect::<Vec<_>>(),
+            )?;
             for (owner, own) in members {
-                families.entry(owner).or_default().extend(own.iter().filter_map(|id| lines.remove(id)).flatten());
+                families
+                    .entry(owner)
+                    .or_default()
+                    .extend(own.iter().filter_map(|id| lines.remove(id)).flatten());
             }
         }
         // A user's or a company's contact is made with it, and would outlive it.
-        let contact = fields.by_name.get_key_value("partner_id").filter(|_| birth.model == "res.company");
-        for (link, field) in fields.delegates().chain(contact).filter(|(link, _)| !birth.written.contains(link)) {
-            let (model, date) = (field.relation.clone().unwrap_or_default(), "create_date".to_owned());
+        let contact = fields
+            .by_name
+            .get_key_value("partner_id")
+            .filter(|_| birth.model == "res.company");
+        for (link, field) in fields
+            .delegates()
+            .chain(contact)
+            .filter(|(link, _)| !birth.written.contains(link))
+        {
+            let (model, date) = (
+                field.relation.clone().unwrap_or_default(),
+                "create_date".to_owned(),
+            );
             let own = self.images.read(&birth.model, ids, [link, &date])?;
             let linked: Vec<_> = own.values().flat_map(|row| ids_in(&row[link])).collect();
             let others = self.images.read(&model, &linked, [&date])?;
             for (owner, row) in &own {
-                let is_twin = |id: &i64| others.get(id).is_some_and(|other| other.get(&date) == row.get(&date));
+                let is_twin = |id: &i64| {
+                    others
+                        .get(id)
+                        .is_some_and(|other| other.get(&date) == row.get(&date))
+                };
                 let twins = ids_in(&row[link]).into_iter().filter(is_twin);
-                let born = twins.map(|id| Born { model: model.clone(), id, after: Object::new() });
+                let born = twins.map(|id| Born {
+                    model: model.clone(),
+                    id,
+                    after: Object::new(),
+                });
                 families.entry(*owner).or_default().extend(born);
             }
         }

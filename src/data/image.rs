@@ -27,7 +27,9 @@ pub struct Images<'a> {
 /// A value as `read` gave it, in the journal's form. Writing a many2one's `[id, name]` back would clear the field.
 pub fn normalize(field: &Field, value: Value) -> Value {
     match value {
-        Value::Array(pair) if field.kind == "many2one" => pair.into_iter().next().unwrap_or(false.into()),
+        Value::Array(pair) if field.kind == "many2one" => {
+            pair.into_iter().next().unwrap_or(false.into())
+        }
         Value::Array(_) if field.is_x2many() => {
             let mut ids = ids_in(&value);
             ids.sort_unstable();
@@ -40,7 +42,9 @@ pub fn normalize(field: &Field, value: Value) -> Value {
 
 /// The items of a list, or the one value.
 pub fn each(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// The ids in a many2one's or an x2many's value.
@@ -50,13 +54,21 @@ pub fn ids_in(value: &Value) -> Vec<i64> {
 
 /// A translated field's source text; any other value as it is.
 pub fn source_text(value: &Value) -> &Value {
-    if value["terms"].is_array() { &value["text"] } else { value }
+    if value["terms"].is_array() {
+        &value["text"]
+    } else {
+        value
+    }
 }
 
 /// The value, or a digest that stands for it.
 pub fn compact(value: &Value) -> Value {
     let text = value.to_string();
-    if text.len() > LONG_VALUE && !value.is_array() { json!({ "sha256": Digest::of(text) }) } else { value.clone() }
+    if text.len() > LONG_VALUE && !value.is_array() {
+        json!({ "sha256": Digest::of(text) })
+    } else {
+        value.clone()
+    }
 }
 
 /// Equality in which 2 and 2.0 are one number.
@@ -69,22 +81,40 @@ impl<'a> Images<'a> {
         let mut context = context.clone();
         // These shape what the call itself does, and would bend what is read and written around it.
         context.retain(|key, _| {
-            key != "lang" && !["default_", "bin_size", "edit_translations"].iter().any(|start| key.starts_with(start))
+            key != "lang"
+                && !["default_", "bin_size", "edit_translations"]
+                    .iter()
+                    .any(|start| key.starts_with(start))
         });
         context.insert("active_test".to_owned(), false.into());
-        Self { client, context, fields: Rc::default(), languages: OnceCell::new() }
+        Self {
+            client,
+            context,
+            fields: Rc::default(),
+            languages: OnceCell::new(),
+        }
     }
 
     /// Texts in the language of the call alone, as a batch gives them and the TypeScript plugin's journal holds them.
     pub fn in_one_language(client: &'a Client<'a>, context: &Object) -> Self {
-        let mut images = Self { languages: Vec::new().into(), ..Self::new(client, context) };
-        images.context.extend(context.get_key_value("lang").map(|(key, lang)| (key.clone(), lang.clone())));
+        let mut images = Self {
+            languages: Vec::new().into(),
+            ..Self::new(client, context)
+        };
+        images.context.extend(
+            context
+                .get_key_value("lang")
+                .map(|(key, lang)| (key.clone(), lang.clone())),
+        );
         images
     }
 
     /// These images with what `other` has learnt of the models.
     pub fn knowing(self, other: &Self) -> Self {
-        Self { fields: Rc::clone(&other.fields), ..self }
+        Self {
+            fields: Rc::clone(&other.fields),
+            ..self
+        }
     }
 
     /// Models change when an app is installed.
@@ -95,7 +125,12 @@ impl<'a> Images<'a> {
     pub fn for_company(&self, company: i64) -> Self {
         let mut context = self.context.clone();
         context.insert("allowed_company_ids".to_owned(), json!([company]));
-        Self { client: self.client, context, fields: self.fields.clone(), languages: self.languages.clone() }
+        Self {
+            client: self.client,
+            context,
+            fields: self.fields.clone(),
+            languages: self.languages.clone(),
+        }
     }
 
     pub fn call<T: serde::de::DeserializeOwned>(&self, call: Call) -> Result<T, Fault> {
@@ -107,7 +142,9 @@ impl<'a> Images<'a> {
             return Ok(Rc::clone(known));
         }
         let fields = Rc::new(Fields::fetch(self.client, model, &self.context)?);
-        self.fields.borrow_mut().insert(model.to_owned(), Rc::clone(&fields));
+        self.fields
+            .borrow_mut()
+            .insert(model.to_owned(), Rc::clone(&fields));
         Ok(fields)
     }
 
@@ -119,17 +156,34 @@ impl<'a> Images<'a> {
         Ok(self.languages.get().map_or(&[], Vec::as_slice))
     }
 
-    pub fn search(&self, model: &str, domain: Value, limit: Option<usize>) -> Result<Vec<i64>, Fault> {
-        self.call(Call::new(model, "search").arg("domain", domain).kwarg("order", "id").kwarg("limit", limit))
+    pub fn search(
+        &self,
+        model: &str,
+        domain: Value,
+        limit: Option<usize>,
+    ) -> Result<Vec<i64>, Fault> {
+        self.call(
+            Call::new(model, "search")
+                .arg("domain", domain)
+                .kwarg("order", "id")
+                .kwarg("limit", limit),
+        )
     }
 
     /// Asked by search, because writing to a missing record or deleting it succeeds on some models.
     pub fn existing(&self, model: &str, ids: &[i64]) -> Result<Vec<i64>, Fault> {
-        if ids.is_empty() { Ok(Vec::new()) } else { self.search(model, json!([["id", "in", ids]]), None) }
+        if ids.is_empty() {
+            Ok(Vec::new())
+        } else {
+            self.search(model, json!([["id", "in", ids]]), None)
+        }
     }
 
     pub fn highest_id(&self, model: &str) -> Result<i64, Fault> {
-        let call = Call::new(model, "search").arg("domain", json!([])).kwarg("order", "id desc").kwarg("limit", 1);
+        let call = Call::new(model, "search")
+            .arg("domain", json!([]))
+            .kwarg("order", "id desc")
+            .kwarg("limit", 1);
         Ok(self.call::<Vec<i64>>(call)?.first().copied().unwrap_or(0))
     }
 
@@ -141,15 +195,26 @@ impl<'a> Images<'a> {
         names: impl IntoIterator<Item = &'n String>,
     ) -> Result<BTreeMap<i64, Object>, Fault> {
         let fields = self.fields(model)?;
-        let wanted: BTreeMap<_, _> = names.into_iter().filter_map(|name| fields.by_name.get_key_value(name)).collect();
-        let names: Vec<_> = wanted.keys().map(|name| name.as_str()).chain(["id"]).collect();
+        let wanted: BTreeMap<_, _> = names
+            .into_iter()
+            .filter_map(|name| fields.by_name.get_key_value(name))
+            .collect();
+        let names: Vec<_> = wanted
+            .keys()
+            .map(|name| name.as_str())
+            .chain(["id"])
+            .collect();
         let rows: Vec<Object> = if ids.is_empty() {
             Vec::new()
         } else if model == settings::MODEL && ids == [settings::ID] {
             vec![settings::read(self.client, &self.context, &names)?]
         } else if wanted.values().any(|field| field.is_x2many()) {
             // `search_read` drops `active_test` before it reads, and so hides archived members.
-            self.call(Call::new(model, "read").on(&self.existing(model, ids)?).kwarg("fields", names))?
+            self.call(
+                Call::new(model, "read")
+                    .on(&self.existing(model, ids)?)
+                    .kwarg("fields", names),
+            )?
         } else {
             self.call(Call::search_read(model, json!([["id", "in", ids]]), &names))?
         };
@@ -160,9 +225,16 @@ impl<'a> Images<'a> {
             for (name, field) in &wanted {
                 let mut value = normalize(field, row.remove(*name).unwrap_or_default());
                 if field.translate && id != settings::ID && !self.languages()?.is_empty() {
-                    let place =
-                        translations::Place { client: self.client, context: &self.context, model, id, name, field };
-                    value = json!({ "terms": place.terms(self.languages()?, &value)?, "text": value });
+                    let place = translations::Place {
+                        client: self.client,
+                        context: &self.context,
+                        model,
+                        id,
+                        name,
+                        field,
+                    };
+                    value =
+                        json!({ "terms": place.terms(self.languages()?, &value)?, "text": value });
                 }
                 image.insert((*name).clone(), value);
             }
@@ -181,38 +253,70 @@ impl<'a> Images<'a> {
     }
 
     /// What `write` or `create` takes to turn `current` into `wanted`, translations aside.
-    pub fn to_values(&self, model: &str, wanted: &Object, current: &Object) -> Result<Object, Fault> {
+    pub fn to_values(
+        &self,
+        model: &str,
+        wanted: &Object,
+        current: &Object,
+    ) -> Result<Object, Fault> {
         let fields = self.fields(model)?;
         let convert = |(name, value): (&String, &Value)| {
             if !fields.by_name.get(name).is_some_and(Field::is_x2many) {
                 return (name.clone(), source_text(value).clone());
             }
             // One by one: a command that sets the whole list passes over archived members.
-            let (want, have) = (ids_in(value), current.get(name).map(ids_in).unwrap_or_default());
-            let unlink = have.iter().filter(|id| !want.contains(id)).map(|id| json!([3, id, 0]));
+            let (want, have) = (
+                ids_in(value),
+                current.get(name).map(ids_in).unwrap_or_default(),
+            );
+            let unlink = have
+                .iter()
+                .filter(|id| !want.contains(id))
+                .map(|id| json!([3, id, 0]));
             (
                 name.clone(),
-                unlink.chain(want.iter().filter(|id| !have.contains(id)).map(|id| json!([4, id, 0]))).collect(),
+                unlink
+                    .chain(
+                        want.iter()
+                            .filter(|id| !have.contains(id))
+                            .map(|id| json!([4, id, 0])),
+                    )
+                    .collect(),
             )
         };
         Ok(wanted.iter().map(convert).collect())
     }
 
-    pub fn write(&self, model: &str, id: i64, wanted: &Object, current: &Object) -> Result<(), Fault> {
+    pub fn write(
+        &self,
+        model: &str,
+        id: i64,
+        wanted: &Object,
+        current: &Object,
+    ) -> Result<(), Fault> {
         if (model, id) == (settings::MODEL, settings::ID) {
             return settings::save(self.client, &self.context, wanted);
         }
-        self.call::<Value>(Call::new(model, "write").on(&[id]).arg("vals", self.to_values(model, wanted, current)?))?;
+        self.call::<Value>(
+            Call::new(model, "write")
+                .on(&[id])
+                .arg("vals", self.to_values(model, wanted, current)?),
+        )?;
         let fields = self.fields(model)?;
         for (name, value) in wanted {
-            if let (Some(field), Ok(terms)) =
-                (fields.by_name.get(name), serde_json::from_value::<Vec<_>>(value["terms"].clone()))
-            {
-                translations::Place { client: self.client, context: &self.context, model, id, name, field }.set_terms(
-                    self.languages()?,
-                    &value["text"],
-                    &terms,
-                )?;
+            if let (Some(field), Ok(terms)) = (
+                fields.by_name.get(name),
+                serde_json::from_value::<Vec<_>>(value["terms"].clone()),
+            ) {
+                translations::Place {
+                    client: self.client,
+                    context: &self.context,
+                    model,
+                    id,
+                    name,
+                    field,
+                }
+                .set_terms(self.languages()?, &value["text"], &terms)?;
             }
         }
         Ok(())

@@ -45,11 +45,19 @@ const GOVERNING: [&str; 20] = [
 ];
 
 pub fn governs_access(model: &str) -> bool {
-    GOVERNING.iter().any(|name| model.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+    GOVERNING.iter().any(|name| {
+        model
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    })
 }
 
 pub fn require_allowed(config: &Config, model: &str) -> Result<()> {
-    if !config.execute_allowlist.iter().any(|allowed| allowed == model) {
+    if !config
+        .execute_allowlist
+        .iter()
+        .any(|allowed| allowed == model)
+    {
         refuse!(
             "This call changes {model}, which is not in executeAllowlist ({}). Nothing was sent. Ask the person to add it, with \
              odoo_config mode=set executeAllowlist=[...].",
@@ -94,28 +102,42 @@ impl Mutation {
         let Call { model, context, .. } = &self.call;
         let given = match &self.action {
             Action::Create(records) | Action::Untraced(records) => records.as_slice(),
-            Action::Write(values) | Action::Import { shape: values, .. } => std::slice::from_ref(values),
+            Action::Write(values) | Action::Import { shape: values, .. } => {
+                std::slice::from_ref(values)
+            }
             Action::Unlink | Action::Method => &[],
         };
         if given.len() > MAX_RECORDS {
-            refuse!("One call may create at most {MAX_RECORDS} records. Split it; nothing was sent.");
+            refuse!(
+                "One call may create at most {MAX_RECORDS} records. Split it; nothing was sent."
+            );
         }
         // A default applies to every record that the call creates, on any model, so its commands could not be followed.
-        let is_commands =
-            |(key, value): &(&String, &Value)| key.starts_with("default_") && (value.is_array() || value.is_object());
-        if let Some((key, _)) = context.iter().find(is_commands).filter(|_| !matches!(self.action, Action::Method)) {
+        let is_commands = |(key, value): &(&String, &Value)| {
+            key.starts_with("default_") && (value.is_array() || value.is_object())
+        };
+        if let Some((key, _)) = context
+            .iter()
+            .find(is_commands)
+            .filter(|_| !matches!(self.action, Action::Method))
+        {
             refuse!(
                 "The context's {key} is a list, which the allowlist and undo cannot follow. Put it in the values; nothing was sent."
             );
         }
-        given.iter().map(|values| Values::check(images, model, values)).collect()
+        given
+            .iter()
+            .map(|values| Values::check(images, model, values))
+            .collect()
     }
 
     fn preimage<'i>(&self, images: &'i Images<'i>, values: &[Values]) -> Result<Preimage<'i>> {
         let mut preimage = Preimage::new(images);
         match &self.action {
             Action::Create(_) => preimage.create(values)?,
-            Action::Write(_) if self.ids() == [settings::ID] && self.call.model == settings::MODEL => {
+            Action::Write(_)
+                if self.ids() == [settings::ID] && self.call.model == settings::MODEL =>
+            {
                 preimage.settings(&values[0])?
             }
             Action::Write(_) => preimage.write(&values[0], self.ids())?,
@@ -137,7 +159,12 @@ impl Mutation {
     }
 
     /// Why this call needs an approval of its own, if it does.
-    fn needs_a_person(&self, config: &Config, client: &Client, models: &BTreeSet<String>) -> Option<String> {
+    fn needs_a_person(
+        &self,
+        config: &Config,
+        client: &Client,
+        models: &BTreeSet<String>,
+    ) -> Option<String> {
         let Call { model, method, .. } = &self.call;
         let is_listed = |entry: &String| entry.replace(':', ".") == format!("{model}.{method}");
         let is_unlisted = matches!(self.action, Action::Method)
@@ -156,16 +183,26 @@ impl Mutation {
     /// What the journal must hold before the call, and its consequences in words. For a call that an approved batch covers.
     pub fn foresee(&self, images: &Images) -> Result<(Intent, Vec<String>)> {
         let values = self.check_values(images)?;
-        let mut preimage = self.preimage(images, &values).map_err(|error| unread(images.client, &self.call, error))?;
+        let mut preimage = self
+            .preimage(images, &values)
+            .map_err(|error| unread(images.client, &self.call, error))?;
         // What is done to a record of the same transaction goes with that record.
         preimage.watched.retain(|watched| !unborn::is(watched.id));
-        preimage.births.retain(|birth| birth.owners.is_empty() || !birth.owners.iter().all(|id| unborn::is(*id)));
+        preimage.births.retain(|birth| {
+            birth.owners.is_empty() || !birth.owners.iter().all(|id| unborn::is(*id))
+        });
         let consequences = report::consequences(&preimage);
         Ok((self.intent(images.client, preimage), consequences))
     }
 
     /// `is_guarded` when a precondition has just shown that the call is still needed.
-    pub fn send(&self, cx: &Context, client: &Client, checkpoint: &Checkpoint, is_guarded: bool) -> Result<Sent> {
+    pub fn send(
+        &self,
+        cx: &Context,
+        client: &Client,
+        checkpoint: &Checkpoint,
+        is_guarded: bool,
+    ) -> Result<Sent> {
         let (project, call) = (&cx.project, &self.call);
         let same_call = json!([
             client.target().fingerprint(),
@@ -190,19 +227,31 @@ impl Mutation {
         let images = Images::new(client, &call.context);
         let values = self.check_values(&images)?;
         let mut models = BTreeSet::from([call.model.clone()]);
-        values.iter().for_each(|values| values.collect_models(&mut models));
+        values
+            .iter()
+            .for_each(|values| values.collect_models(&mut models));
         if !matches!(self.action, Action::Method) {
-            models.iter().try_for_each(|model| require_allowed(&project.config, model))?;
+            models
+                .iter()
+                .try_for_each(|model| require_allowed(&project.config, model))?;
         }
-        let read_first = || self.preimage(&images, &values).map_err(|error| unread(client, call, error));
+        let read_first = || {
+            self.preimage(&images, &values)
+                .map_err(|error| unread(client, call, error))
+        };
         let mut preimage = read_first()?;
         models.extend(preimage.cascades.keys().cloned());
-        values.iter().for_each(|values| values.collect_access_links(&mut models));
+        values
+            .iter()
+            .for_each(|values| values.collect_access_links(&mut models));
         if let Some(why) = self.needs_a_person(&project.config, client, &models) {
             let effect = report::fit_in_question(cx, report::intended(self, &preimage))?;
             cx.approve_on(
                 client,
-                &format!("Change Odoo at {}? {effect} You are asked because {why}.", client.target()),
+                &format!(
+                    "Change Odoo at {}? {effect} You are asked because {why}.",
+                    client.target()
+                ),
             )?;
             let shown = std::mem::replace(&mut preimage, read_first()?);
             if shown.watched != preimage.watched {
@@ -216,13 +265,19 @@ impl Mutation {
         let flight = Flight::begin(project, checkpoint, self.intent(client, preimage))?;
         std::fs::write(&in_doubt, "").at("write", &in_doubt)?;
         let answer = methods::send(client, call);
-        let (outcome, seen) = flight.land(project, &images, answer.as_ref().map(|result| self.created_ids(result)));
+        let (outcome, seen) = flight.land(
+            project,
+            &images,
+            answer.as_ref().map(|result| self.created_ids(result)),
+        );
         notes.extend(seen);
         if matches!(self.action, Action::Write(_))
             && outcome.effects.as_ref().is_some_and(Vec::is_empty)
             && flight.intent.losses.is_empty()
         {
-            notes.push("Nothing changed. For an x2many, [] does nothing and [[5]] clears it.".to_owned());
+            notes.push(
+                "Nothing changed. For an x2many, [] does nothing and [[5]] clears it.".to_owned(),
+            );
         }
         if outcome.state != State::Unknown {
             let _ = files::remove(&in_doubt);
@@ -238,7 +293,11 @@ impl Mutation {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let ts = clock::now();
         Intent {
-            id: format!("{ts}/{}/{}", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)),
+            id: format!(
+                "{ts}/{}/{}",
+                std::process::id(),
+                SERIAL.fetch_add(1, Ordering::Relaxed)
+            ),
             ts,
             target: Some(client.target().fingerprint().to_string()),
             db: Some(client.target().db.clone()),
@@ -255,7 +314,11 @@ impl Mutation {
 
     /// From an id, a list of ids, `name_create`'s pair, or `web_save`'s rows.
     pub fn created_ids(&self, result: &Value) -> Vec<i64> {
-        let in_rows = result.as_array().into_iter().flatten().filter_map(|row| row["id"].as_i64());
+        let in_rows = result
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|row| row["id"].as_i64());
         if matches!(self.action, Action::Create(_)) {
             image::ids_in(result).into_iter().chain(in_rows).collect()
         } else {

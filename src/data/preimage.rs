@@ -35,14 +35,32 @@ pub struct Preimage<'a> {
 
 impl<'a> Preimage<'a> {
     pub fn new(images: &'a Images<'a>) -> Self {
-        let (references, places, floors, watched, births, losses, cascades, cleared) = Default::default();
-        Self { images, references, places, floors, watched, births, losses, cascades, cleared }
+        let (references, places, floors, watched, births, losses, cascades, cleared) =
+            Default::default();
+        Self {
+            images,
+            references,
+            places,
+            floors,
+            watched,
+            births,
+            losses,
+            cascades,
+            cleared,
+        }
     }
 
     fn record(&mut self, model: &str, id: i64) -> &mut Watched {
-        let place = *self.places.entry((model.to_owned(), id)).or_insert(self.watched.len());
+        let place = *self
+            .places
+            .entry((model.to_owned(), id))
+            .or_insert(self.watched.len());
         if place == self.watched.len() {
-            self.watched.push(Watched { model: model.to_owned(), id, ..Watched::default() });
+            self.watched.push(Watched {
+                model: model.to_owned(),
+                id,
+                ..Watched::default()
+            });
         }
         &mut self.watched[place]
     }
@@ -54,14 +72,18 @@ impl<'a> Preimage<'a> {
             );
         }
         let rows = self.images.read(model, ids, names)?;
-        let missing: Vec<_> = ids.iter().filter(|id| !rows.contains_key(id) && !unborn::is(**id)).collect();
+        let missing: Vec<_> = ids
+            .iter()
+            .filter(|id| !rows.contains_key(id) && !unborn::is(**id))
+            .collect();
         if !missing.is_empty() {
             refuse!(
                 "{model} has no record with id {} that this user can see. Nothing was sent.",
                 text::list(missing, 20)
             );
         }
-        rows.into_iter().for_each(|(id, row)| self.record(model, id).before.extend(row));
+        rows.into_iter()
+            .for_each(|(id, row)| self.record(model, id).before.extend(row));
         Ok(())
     }
 
@@ -73,13 +95,25 @@ impl<'a> Preimage<'a> {
         names: impl IntoIterator<Item = &'n String>,
     ) -> Result<()> {
         let fields = self.images.fields(model)?;
-        self.watch(model, ids, &fields.simple().cloned().chain(names.into_iter().cloned()).collect())
+        self.watch(
+            model,
+            ids,
+            &fields
+                .simple()
+                .cloned()
+                .chain(names.into_iter().cloned())
+                .collect(),
+        )
     }
 
     /// Odoo often archives a record's lines with it, and replaces one kind of line when another changes.
     fn watch_lines(&mut self, model: &str, ids: &[i64]) -> Result<()> {
         for lines in references::own_lines(self.images, model)? {
-            match self.images.search(&lines.model, json!([[lines.field, "in", ids]]), Some(MAX_BYSTANDERS + 1)) {
+            match self.images.search(
+                &lines.model,
+                json!([[lines.field, "in", ids]]),
+                Some(MAX_BYSTANDERS + 1),
+            ) {
                 Ok(members) if (1..=MAX_BYSTANDERS).contains(&members.len()) => {
                     self.watch(&lines.model, &members, &["active".to_owned()].into())?
                 }
@@ -93,15 +127,19 @@ impl<'a> Preimage<'a> {
     pub fn write(&mut self, values: &Values, ids: &[i64]) -> Result<()> {
         let (model, fields) = (&values.model, self.images.fields(&values.model)?);
         self.watch_with_neighbours(model, ids, values.written())?;
-        if values.plain.contains_key("active") || values.lines.iter().any(|lines| lines.inverse.is_some()) {
+        if values.plain.contains_key("active")
+            || values.lines.iter().any(|lines| lines.inverse.is_some())
+        {
             self.watch_lines(model, ids)?;
         }
-        let unreadable = values
-            .plain
-            .keys()
-            .filter(|name| is_secret_name(name) && (!fields.by_name[*name].store || model == "res.users"));
-        self.losses
-            .extend(unreadable.map(|name| format!("{model}.{name} cannot be read, so its old value is not known")));
+        let unreadable = values.plain.keys().filter(|name| {
+            is_secret_name(name) && (!fields.by_name[*name].store || model == "res.users")
+        });
+        self.losses.extend(
+            unreadable.map(|name| {
+                format!("{model}.{name} cannot be read, so its old value is not known")
+            }),
+        );
         for id in ids {
             // A secret is needed in the journal only as an old value.
             let sent = values
@@ -109,9 +147,14 @@ impl<'a> Preimage<'a> {
                 .iter()
                 .filter(|(name, _)| !is_secret_name(name))
                 .map(|(name, value)| (name.clone(), super::image::compact(value)));
-            self.record(model, *id)
-                .sent
-                .extend(sent.chain(values.lines.iter().map(|lines| (lines.field.clone(), Value::Null))));
+            self.record(model, *id).sent.extend(
+                sent.chain(
+                    values
+                        .lines
+                        .iter()
+                        .map(|lines| (lines.field.clone(), Value::Null)),
+                ),
+            );
         }
         for lines in &values.lines {
             if lines.inverse.is_some() && (lines.replaces || !lines.unlink.is_empty()) {
@@ -120,21 +163,33 @@ impl<'a> Preimage<'a> {
                     .read(model, ids, [&lines.field])?
                     .into_values()
                     .flat_map(|row| ids_in(&row[&lines.field]));
-                let leaves = |id: &i64| lines.unlink.contains(id) || (lines.replaces && !lines.link.contains(id));
+                let leaves = |id: &i64| {
+                    lines.unlink.contains(id) || (lines.replaces && !lines.link.contains(id))
+                };
                 // Whether a dropped line is deleted or only orphaned shows afterwards.
                 self.delete(&lines.model, &members.filter(leaves).collect::<Vec<_>>())?;
             }
             self.lines(lines)?;
             if !lines.create.is_empty() {
-                let birth = self.birth(Some((model, &lines.field)), &lines.create.iter().collect::<Vec<_>>())?;
-                self.births.push(Birth { owners: ids.to_vec(), count: birth.count * ids.len(), ..birth });
+                let birth = self.birth(
+                    Some((model, &lines.field)),
+                    &lines.create.iter().collect::<Vec<_>>(),
+                )?;
+                self.births.push(Birth {
+                    owners: ids.to_vec(),
+                    count: birth.count * ids.len(),
+                    ..birth
+                });
             }
         }
         Ok(())
     }
 
     pub fn create(&mut self, records: &[Values]) -> Result<()> {
-        records.iter().flat_map(|values| &values.lines).try_for_each(|lines| self.lines(lines))?;
+        records
+            .iter()
+            .flat_map(|values| &values.lines)
+            .try_for_each(|lines| self.lines(lines))?;
         let birth = self.birth(None, &records.iter().collect::<Vec<_>>())?;
         self.births.push(birth);
         Ok(())
@@ -144,17 +199,30 @@ impl<'a> Preimage<'a> {
     pub fn import(&mut self, shape: &Values, count: usize) -> Result<()> {
         if count > 0 {
             let birth = self.birth(None, &[shape])?;
-            self.births.push(Birth { count, samples: Vec::new(), ..birth });
+            self.births.push(Birth {
+                count,
+                samples: Vec::new(),
+                ..birth
+            });
         }
         Ok(())
     }
 
     /// Putting an app's switch back would uninstall it, and delete its data.
     pub fn settings(&mut self, values: &Values) -> Result<()> {
-        let (apps, plain): (BTreeSet<_>, _) = values.plain.keys().cloned().partition(|name| settings::is_app(name));
-        self.losses.extend(apps.iter().map(|name| format!("the app that {name} installs stays installed")));
+        let (apps, plain): (BTreeSet<_>, _) = values
+            .plain
+            .keys()
+            .cloned()
+            .partition(|name| settings::is_app(name));
+        self.losses.extend(
+            apps.iter()
+                .map(|name| format!("the app that {name} installs stays installed")),
+        );
         self.watch(settings::MODEL, &[settings::ID], &plain)?;
-        self.record(settings::MODEL, settings::ID).sent.extend(plain.into_iter().map(|name| (name, Value::Null)));
+        self.record(settings::MODEL, settings::ID)
+            .sent
+            .extend(plain.into_iter().map(|name| (name, Value::Null)));
         Ok(())
     }
 
@@ -162,29 +230,50 @@ impl<'a> Preimage<'a> {
     fn lines(&mut self, lines: &Lines) -> Result<()> {
         if let Some(inverse) = lines.inverse.as_ref().filter(|_| !lines.link.is_empty()) {
             self.watch_with_neighbours(&lines.model, &lines.link, [inverse])?;
-            lines
-                .link
-                .iter()
-                .for_each(|id| drop(self.record(&lines.model, *id).sent.insert(inverse.clone(), Value::Null)));
+            lines.link.iter().for_each(|id| {
+                drop(
+                    self.record(&lines.model, *id)
+                        .sent
+                        .insert(inverse.clone(), Value::Null),
+                )
+            });
         }
-        lines.update.iter().try_for_each(|(id, values)| self.write(values, &[*id]))?;
+        lines
+            .update
+            .iter()
+            .try_for_each(|(id, values)| self.write(values, &[*id]))?;
         self.delete(&lines.model, &lines.delete)?;
-        lines.create.iter().flat_map(|values| &values.lines).try_for_each(|inner| self.lines(inner))
+        lines
+            .create
+            .iter()
+            .flat_map(|values| &values.lines)
+            .try_for_each(|inner| self.lines(inner))
     }
 
     fn birth(&mut self, under: Option<(&String, &String)>, records: &[&Values]) -> Result<Birth> {
         let model = &records[0].model;
         if !self.floors.contains_key(model) {
-            self.floors.insert(model.clone(), self.images.highest_id(model)?);
+            self.floors
+                .insert(model.clone(), self.images.highest_id(model)?);
         }
         let mut by_field: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for lines in records.iter().flat_map(|values| &values.lines).filter(|lines| !lines.create.is_empty()) {
-            by_field.entry(&lines.field).or_default().extend(&lines.create);
+        for lines in records
+            .iter()
+            .flat_map(|values| &values.lines)
+            .filter(|lines| !lines.create.is_empty())
+        {
+            by_field
+                .entry(&lines.field)
+                .or_default()
+                .extend(&lines.create);
         }
         let fields = self.images.fields(model)?;
         let is_telling = |name: &String| {
             !is_secret_name(name)
-                && matches!(fields.by_name[name].kind.as_str(), "char" | "selection" | "many2one" | "integer")
+                && matches!(
+                    fields.by_name[name].kind.as_str(),
+                    "char" | "selection" | "many2one" | "integer"
+                )
         };
         let sample = |values: &&Values| {
             values
@@ -207,7 +296,11 @@ impl<'a> Preimage<'a> {
                 .collect::<BTreeSet<_>>()
                 .into_iter()
                 .collect(),
-            samples: records.iter().filter(|_| under.is_none()).map(sample).collect(),
+            samples: records
+                .iter()
+                .filter(|_| under.is_none())
+                .map(sample)
+                .collect(),
             nested: by_field
                 .into_iter()
                 .map(|(field, lines)| self.birth(Some((model, field)), &lines))
@@ -218,17 +311,31 @@ impl<'a> Preimage<'a> {
     /// Deleting a product's last variant deletes its template too, and other delegating models may do likewise.
     pub fn unlink(&mut self, model: &str, ids: &[i64]) -> Result<()> {
         self.delete(model, ids)?;
-        let certain = (self.cascades.clone(), self.cleared.clone(), self.losses.clone());
+        let certain = (
+            self.cascades.clone(),
+            self.cleared.clone(),
+            self.losses.clone(),
+        );
         for (link, field) in self.images.fields(model)?.delegates() {
             let parents: BTreeSet<_> = ids
                 .iter()
-                .flat_map(|id| self.record(model, *id).before.get(link).map(ids_in).unwrap_or_default())
+                .flat_map(|id| {
+                    self.record(model, *id)
+                        .before
+                        .get(link)
+                        .map(ids_in)
+                        .unwrap_or_default()
+                })
                 .collect();
             let mut orphaned = Vec::new();
             for parent in parents {
                 orphaned.extend(
                     self.images
-                        .search(model, json!([[link, "=", parent], ["id", "not in", ids]]), Some(1))?
+                        .search(
+                            model,
+                            json!([[link, "=", parent], ["id", "not in", ids]]),
+                            Some(1),
+                        )?
                         .is_empty()
                         .then_some(parent),
                 );
@@ -245,7 +352,9 @@ impl<'a> Preimage<'a> {
         let mut queue = std::collections::VecDeque::from([(model.to_owned(), ids.to_vec(), false)]);
         while let Some((model, mut ids, is_cascade)) = queue.pop_front() {
             ids.retain(|id| {
-                self.places.get(&(model.clone(), *id)).is_none_or(|place| self.watched[*place].whole.is_none())
+                self.places
+                    .get(&(model.clone(), *id))
+                    .is_none_or(|place| self.watched[*place].whole.is_none())
             });
             if ids.is_empty() {
                 continue;
@@ -254,22 +363,35 @@ impl<'a> Preimage<'a> {
                 *self.cascades.entry(model.clone()).or_default() += ids.len();
             }
             self.watch_whole(&model, &ids)?;
-            let referrers = self.references.referrers(self.images, &model, &ids, MAX_RECORDS + 1)?;
+            let referrers =
+                self.references
+                    .referrers(self.images, &model, &ids, MAX_RECORDS + 1)?;
             if !referrers.unseen.is_empty() {
                 self.losses.insert(format!(
                     "this user cannot see what points at {model} from {}",
                     text::list(&referrers.unseen, 5)
                 ));
             }
-            for (reference, rows) in referrers.found.into_iter().filter(|(reference, _)| !reference.restricts) {
+            for (reference, rows) in referrers
+                .found
+                .into_iter()
+                .filter(|(reference, _)| !reference.restricts)
+            {
                 if reference.cascades {
                     queue.push_back((reference.model, rows, true));
                 } else {
                     self.watch(&reference.model, &rows, &[reference.field.clone()].into())?;
                     rows.iter().for_each(|id| {
-                        drop(self.record(&reference.model, *id).sent.insert(reference.field.clone(), Value::Null))
+                        drop(
+                            self.record(&reference.model, *id)
+                                .sent
+                                .insert(reference.field.clone(), Value::Null),
+                        )
                     });
-                    *self.cleared.entry(format!("{}.{}", reference.model, reference.field)).or_default() += rows.len();
+                    *self
+                        .cleared
+                        .entry(format!("{}.{}", reference.model, reference.field))
+                        .or_default() += rows.len();
                 }
             }
         }
@@ -280,14 +402,21 @@ impl<'a> Preimage<'a> {
         let fields = self.images.fields(model)?;
         let names: BTreeSet<_> = fields.inputs().cloned().collect();
         if model == "res.users" {
-            self.losses.insert("a user's password and API keys cannot be read, so they do not come back".to_owned());
+            self.losses.insert(
+                "a user's password and API keys cannot be read, so they do not come back"
+                    .to_owned(),
+            );
         }
         let files = references::attachments(self.images, model, ids)?.len();
-        self.losses.extend(
-            (files > 0).then(|| format!("deleting {model} takes {} with it", text::count(files, "attachment"))),
-        );
+        self.losses.extend((files > 0).then(|| {
+            format!(
+                "deleting {model} takes {} with it",
+                text::count(files, "attachment")
+            )
+        }));
         self.watch(model, ids, &names)?;
-        ids.iter().for_each(|id| self.record(model, *id).whole = Some(Belongings::default()));
+        ids.iter()
+            .for_each(|id| self.record(model, *id).whole = Some(Belongings::default()));
 
         let domain = json!([["model", "=", model], ["res_id", "in", ids]]);
         let xml_ids: Vec<Value> = match self.images.call(Call::search_read(
@@ -296,21 +425,42 @@ impl<'a> Preimage<'a> {
             &["module", "name", "noupdate", "res_id"],
         )) {
             Err(Fault::Raised(_)) => {
-                self.losses.insert(format!("this user cannot read the XML ids of {model}"));
+                self.losses
+                    .insert(format!("this user cannot read the XML ids of {model}"));
                 Vec::new()
             }
             rows => rows?,
         };
         for row in xml_ids {
             let word = |key: &str| row[key].as_str().unwrap_or_default().to_owned();
-            let whole = self.record(model, row["res_id"].as_i64().unwrap_or_default()).whole.get_or_insert_default();
-            whole.xml_ids.push((word("module"), word("name"), row["noupdate"] == true));
+            let whole = self
+                .record(model, row["res_id"].as_i64().unwrap_or_default())
+                .whole
+                .get_or_insert_default();
+            whole
+                .xml_ids
+                .push((word("module"), word("name"), row["noupdate"] == true));
         }
 
-        let by_company: Vec<_> = names.iter().filter(|name| fields.by_name[*name].company_dependent).collect();
-        for company in if by_company.is_empty() { Vec::new() } else { self.companies()? } {
-            for (id, values) in self.images.for_company(company).read(model, ids, by_company.iter().copied())? {
-                self.record(model, id).whole.get_or_insert_default().companies.push((company, values));
+        let by_company: Vec<_> = names
+            .iter()
+            .filter(|name| fields.by_name[*name].company_dependent)
+            .collect();
+        for company in if by_company.is_empty() {
+            Vec::new()
+        } else {
+            self.companies()?
+        } {
+            for (id, values) in
+                self.images
+                    .for_company(company)
+                    .read(model, ids, by_company.iter().copied())?
+            {
+                self.record(model, id)
+                    .whole
+                    .get_or_insert_default()
+                    .companies
+                    .push((company, values));
             }
         }
         Ok(())
@@ -318,10 +468,15 @@ impl<'a> Preimage<'a> {
 
     fn companies(&self) -> Result<Vec<i64>, Fault> {
         let uid = self.images.client.login()?.uid;
-        let rows: Vec<Object> = self
-            .images
-            .client
-            .fetch(&Call::new("res.users", "read").on(&[uid]).kwarg("fields", ["company_ids"].as_slice()))?;
-        Ok(rows.first().and_then(|row| row.get("company_ids")).map(ids_in).unwrap_or_default())
+        let rows: Vec<Object> = self.images.client.fetch(
+            &Call::new("res.users", "read")
+                .on(&[uid])
+                .kwarg("fields", ["company_ids"].as_slice()),
+        )?;
+        Ok(rows
+            .first()
+            .and_then(|row| row.get("company_ids"))
+            .map(ids_in)
+            .unwrap_or_default())
     }
 }

@@ -49,31 +49,50 @@ impl References {
             Err(fault) if is_forbidden(&fault) => (own_lines(images, model)?, false),
             Err(fault) => return Err(fault),
         });
-        self.0.borrow_mut().insert(model.to_owned(), Rc::clone(&references));
+        self.0
+            .borrow_mut()
+            .insert(model.to_owned(), Rc::clone(&references));
         Ok(references)
     }
 
     /// At most `limit` records for each field.
-    pub fn referrers(&self, images: &Images, model: &str, ids: &[i64], limit: usize) -> Result<Referrers, Fault> {
+    pub fn referrers(
+        &self,
+        images: &Images,
+        model: &str,
+        ids: &[i64],
+        limit: usize,
+    ) -> Result<Referrers, Fault> {
         let (references, is_complete) = &*self.to(images, model)?;
         let mut referrers = Referrers {
             found: Vec::new(),
-            unseen: Vec::from_iter((!is_complete).then(|| "models other than its own lines".to_owned())),
+            unseen: Vec::from_iter(
+                (!is_complete).then(|| "models other than its own lines".to_owned()),
+            ),
         };
         for reference in references {
-            match images.search(&reference.model, json!([[reference.field, "in", ids]]), Some(limit)) {
+            match images.search(
+                &reference.model,
+                json!([[reference.field, "in", ids]]),
+                Some(limit),
+            ) {
                 Ok(rows) if rows.is_empty() => {}
                 Ok(rows) => {
                     let fields = images.fields(&reference.model)?;
                     // Odoo recomputes a computed link, and a report that is an SQL view only mirrors its sources.
-                    let is_view = |field: &Field| field.readonly && !fields.by_name.contains_key("create_date");
-                    let is_own_data = fields
-                        .by_name
-                        .get(&reference.field)
-                        .is_some_and(|field| !is_view(field) && (reference.cascades || field.is_input()));
-                    referrers.found.extend(is_own_data.then(|| (reference.clone(), rows)));
+                    let is_view = |field: &Field| {
+                        field.readonly && !fields.by_name.contains_key("create_date")
+                    };
+                    let is_own_data = fields.by_name.get(&reference.field).is_some_and(|field| {
+                        !is_view(field) && (reference.cascades || field.is_input())
+                    });
+                    referrers
+                        .found
+                        .extend(is_own_data.then(|| (reference.clone(), rows)));
                 }
-                Err(fault) if is_forbidden(&fault) => referrers.unseen.push(reference.model.clone()),
+                Err(fault) if is_forbidden(&fault) => {
+                    referrers.unseen.push(reference.model.clone())
+                }
                 // An abstract model has fields and no table, and versions before 19 do not say which those are.
                 Err(Fault::Raised(_)) => {}
                 Err(fault) => return Err(fault),
@@ -91,14 +110,27 @@ fn declared(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
         json!(["store", "=", true]),
         json!(["model_id.transient", "=", false]),
     ];
-    domain.extend(images.client.version()?.marks_abstract_models().then(|| json!(["model_id.abstract", "=", false])));
+    domain.extend(
+        images
+            .client
+            .version()?
+            .marks_abstract_models()
+            .then(|| json!(["model_id.abstract", "=", false])),
+    );
     let rows: Vec<Value> = images.call(
-        Call::search_read(FIELDS, domain.into(), &["model", "name", "ttype", "on_delete"])
-            .kwarg("order", "model, name"),
+        Call::search_read(
+            FIELDS,
+            domain.into(),
+            &["model", "name", "ttype", "on_delete"],
+        )
+        .kwarg("order", "model, name"),
     )?;
     let reference = |row: &Value| {
         let on_delete = |policy: &str| row["ttype"] == "many2one" && row["on_delete"] == policy;
-        let (model, field) = (row["model"].as_str()?.to_owned(), row["name"].as_str()?.to_owned());
+        let (model, field) = (
+            row["model"].as_str()?.to_owned(),
+            row["name"].as_str()?.to_owned(),
+        );
         (!fields::is_bookkeeping(&field)).then(|| Reference {
             model,
             field,
@@ -112,7 +144,10 @@ fn declared(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
 /// The model's own one2many fields, each taken to cascade. It is all that a user who may not read the registry can know.
 pub fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
     let fields = images.fields(model)?;
-    let lines = fields.by_name.values().filter(|field| field.kind == "one2many" && field.store);
+    let lines = fields
+        .by_name
+        .values()
+        .filter(|field| field.kind == "one2many" && field.store);
     let references = lines.filter_map(|field| {
         Some(Reference {
             model: field.relation.clone()?,
@@ -122,13 +157,23 @@ pub fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> 
         })
     });
     // Messages and followers point at records of any model by a bare number.
-    Ok(references.filter(|reference| reference.field != "res_id").collect())
+    Ok(references
+        .filter(|reference| reference.field != "res_id")
+        .collect())
 }
 
 /// The files attached to the records, which Odoo deletes with them.
 pub fn attachments(images: &Images, model: &str, ids: &[i64]) -> Result<Vec<i64>, Fault> {
-    let domain = json!([["res_model", "=", model], ["res_id", "in", ids], ["res_field", "=", false]]);
-    images
-        .search(ATTACHMENTS, domain, None)
-        .or_else(|fault| if is_forbidden(&fault) { Ok(Vec::new()) } else { Err(fault) })
+    let domain = json!([
+        ["res_model", "=", model],
+        ["res_id", "in", ids],
+        ["res_field", "=", false]
+    ]);
+    images.search(ATTACHMENTS, domain, None).or_else(|fault| {
+        if is_forbidden(&fault) {
+            Ok(Vec::new())
+        } else {
+            Err(fault)
+        }
+    })
 }

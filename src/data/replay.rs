@@ -50,19 +50,31 @@ impl Replay<'_> {
     }
 
     fn followed(&self, model: &str, values: &Object) -> Result<Object, Fault> {
-        Ok(self.new_ids.follow_links(&*self.images.fields(model)?, values, self.ts))
+        Ok(self
+            .new_ids
+            .follow_links(&*self.images.fields(model)?, values, self.ts))
     }
 
     pub fn give_up(&self, why: String) -> Step<Losses> {
-        if self.is_last_try { Step::Done(vec![why]) } else { Step::Later(why) }
+        if self.is_last_try {
+            Step::Done(vec![why])
+        } else {
+            Step::Later(why)
+        }
     }
 
     /// The values without their links to records that are gone, and the names of the fields that lost one.
     fn linkable(&self, model: &str, values: &Object) -> Result<(Object, Vec<String>), Fault> {
-        let (fields, mut values, mut broken) = (self.images.fields(model)?, self.followed(model, values)?, Vec::new());
+        let (fields, mut values, mut broken) = (
+            self.images.fields(model)?,
+            self.followed(model, values)?,
+            Vec::new(),
+        );
         values.retain(|name, _| fields.by_name.contains_key(name));
         for (name, value) in &mut values {
-            let Some(comodel) = &fields.by_name[name].relation else { continue };
+            let Some(comodel) = &fields.by_name[name].relation else {
+                continue;
+            };
             let wanted = ids_in(value);
             let there = match self.images.existing(comodel, &wanted) {
                 // One may link to a record that one may not list.
@@ -70,7 +82,11 @@ impl Replay<'_> {
                 there => there?,
             };
             if there.len() < wanted.len() {
-                *value = if value.is_array() { there.into() } else { false.into() };
+                *value = if value.is_array() {
+                    there.into()
+                } else {
+                    false.into()
+                };
                 broken.push(name.clone());
             }
         }
@@ -78,10 +94,18 @@ impl Replay<'_> {
     }
 
     /// Writes the fields that differ, and returns those that still do when read back.
-    fn put(&self, images: &Images, model: &str, id: i64, wanted: &Object) -> Result<Vec<String>, Fault> {
+    fn put(
+        &self,
+        images: &Images,
+        model: &str,
+        id: i64,
+        wanted: &Object,
+    ) -> Result<Vec<String>, Fault> {
         // Twice, because writing one field can make Odoo change another.
         for writes_left in (0..=2).rev() {
-            let current = images.read_one(model, id, wanted.keys())?.unwrap_or_default();
+            let current = images
+                .read_one(model, id, wanted.keys())?
+                .unwrap_or_default();
             let differing: Object = wanted
                 .clone()
                 .into_iter()
@@ -106,10 +130,15 @@ impl Replay<'_> {
     ) -> Result<Step<Losses>, Fault> {
         let id = self.id(model, id);
         let Some(current) = self.images.read_one(model, id, before.keys())? else {
-            return Ok(self
-                .give_up(format!("{model} {id} is gone, so {} could not be restored", text::list(before.keys(), 8))));
+            return Ok(self.give_up(format!(
+                "{model} {id} is gone, so {} could not be restored",
+                text::list(before.keys(), 8)
+            )));
         };
-        let (old, after) = (self.followed(model, before)?, after.map(|after| self.followed(model, after)).transpose()?);
+        let (old, after) = (
+            self.followed(model, before)?,
+            after.map(|after| self.followed(model, after)).transpose()?,
+        );
         let (mut wanted, mut losses) = (Object::new(), Losses::new());
         for (name, value) in before {
             let Some(now) = current.get(name) else {
@@ -117,32 +146,50 @@ impl Replay<'_> {
                 continue;
             };
             // A text and its translations take two calls, and an interrupted step may have made the first.
-            let is_half_way = was_started && value["terms"].is_array() && image::source_text(now) == &value["text"];
-            let is_as_left =
-                after.as_ref().is_none_or(|after| after.get(name).is_some_and(|left| same(left, &compact(now))));
+            let is_half_way = was_started
+                && value["terms"].is_array()
+                && image::source_text(now) == &value["text"];
+            let is_as_left = after.as_ref().is_none_or(|after| {
+                after
+                    .get(name)
+                    .is_some_and(|left| same(left, &compact(now)))
+            });
             if is_as_left || is_half_way || same(now, &old[name]) {
                 wanted.insert(name.clone(), value.clone());
             } else {
-                losses.push(format!("{model} {id}: {name} was changed since by someone else, and was left"));
+                losses.push(format!(
+                    "{model} {id}: {name} was changed since by someone else, and was left"
+                ));
             }
         }
         self.settle(model, id, &wanted, losses)
     }
 
-    fn settle(&self, model: &str, id: i64, wanted: &Object, mut losses: Losses) -> Result<Step<Losses>, Fault> {
+    fn settle(
+        &self,
+        model: &str,
+        id: i64,
+        wanted: &Object,
+        mut losses: Losses,
+    ) -> Result<Step<Losses>, Fault> {
         let (wanted, broken) = self.linkable(model, wanted)?;
         if !broken.is_empty() {
-            let why = format!("{model} {id}: {} pointed at a record that is gone", broken.join(", "));
+            let why = format!(
+                "{model} {id}: {} pointed at a record that is gone",
+                broken.join(", ")
+            );
             if !self.is_last_try {
                 return Ok(Step::Later(why));
             }
             losses.push(why);
         }
         let differing = self.put(self.images, model, id, &wanted)?;
-        losses.extend(
-            (!differing.is_empty())
-                .then(|| format!("{model} {id}: {} did not read back as the old value", differing.join(", "))),
-        );
+        losses.extend((!differing.is_empty()).then(|| {
+            format!(
+                "{model} {id}: {} did not read back as the old value",
+                differing.join(", ")
+            )
+        }));
         Ok(Step::Done(losses))
     }
 
@@ -150,9 +197,15 @@ impl Replay<'_> {
     fn by_products(&self, model: &str, before: &Object, floor: i64) -> Result<Vec<i64>, Fault> {
         let (fields, now) = (self.images.fields(model)?, self.followed(model, before)?);
         let is_moved = |(name, value): &(&String, &Value)| {
-            value.is_i64() && before[*name] != **value && fields.by_name[*name].relation.as_deref() != Some(model)
+            value.is_i64()
+                && before[*name] != **value
+                && fields.by_name[*name].relation.as_deref() != Some(model)
         };
-        let mut domain: Vec<_> = now.iter().filter(is_moved).map(|(name, value)| json!([name, "=", value])).collect();
+        let mut domain: Vec<_> = now
+            .iter()
+            .filter(is_moved)
+            .map(|(name, value)| json!([name, "=", value]))
+            .collect();
         if domain.is_empty() {
             return Ok(Vec::new());
         }
@@ -166,30 +219,57 @@ impl Replay<'_> {
     }
 
     /// Makes a deleted record again, without the links that cannot be made yet. `floor` is the model's highest id before the undo.
-    pub fn recreate(&self, model: &str, before: &Object, floor: i64, was_started: bool) -> Result<Step<i64>, Fault> {
-        let (fields, (mut values, broken)) = (self.images.fields(model)?, self.linkable(model, before)?);
+    pub fn recreate(
+        &self,
+        model: &str,
+        before: &Object,
+        floor: i64,
+        was_started: bool,
+    ) -> Result<Step<i64>, Fault> {
+        let (fields, (mut values, broken)) =
+            (self.images.fields(model)?, self.linkable(model, before)?);
         if let Some(name) = broken.iter().find(|name| fields.by_name[*name].required) {
-            return Ok(Step::Later(format!("a record of {model} cannot be made again while its {name} is gone")));
+            return Ok(Step::Later(format!(
+                "a record of {model} cannot be made again while its {name} is gone"
+            )));
         }
         values.retain(|name, _| !broken.contains(name));
         let sample = |kinds: &[&str]| -> Object {
             let telling = values.iter().filter(|(name, _)| {
-                kinds.contains(&fields.by_name[*name].kind.as_str()) && !crate::access::is_secret_name(name)
+                kinds.contains(&fields.by_name[*name].kind.as_str())
+                    && !crate::access::is_secret_name(name)
             });
-            telling.map(|(name, value)| (name.clone(), compact(image::source_text(value)))).collect()
+            telling
+                .map(|(name, value)| (name.clone(), compact(image::source_text(value))))
+                .collect()
         };
 
         // A new tax, invoice or product gets its lines or its variant from Odoo. The likest one of its kind stands for the old one.
         let (kind, plain) = (
             sample(&["selection"]),
-            sample(&["selection", "char", "integer", "float", "monetary", "many2one", "boolean"]),
+            sample(&[
+                "selection",
+                "char",
+                "integer",
+                "float",
+                "monetary",
+                "many2one",
+                "boolean",
+            ]),
         );
-        let mut offered = self.images.read(model, &self.by_products(model, before, floor)?, plain.keys())?;
+        let mut offered = self.images.read(
+            model,
+            &self.by_products(model, before, floor)?,
+            plain.keys(),
+        )?;
         offered.retain(|_, row| resembles(&kind, row));
         let likeness = |row: &Object| {
             plain
                 .iter()
-                .filter(|(name, value)| row.get(*name).is_some_and(|found| same(image::source_text(found), value)))
+                .filter(|(name, value)| {
+                    row.get(*name)
+                        .is_some_and(|found| same(image::source_text(found), value))
+                })
                 .count()
         };
         if let Some((id, _)) = offered.iter().rev().max_by_key(|(_, row)| likeness(row)) {
@@ -197,8 +277,14 @@ impl Replay<'_> {
         }
         if was_started {
             let sample = sample(&["char", "selection", "integer"]);
-            let mut candidates = self.images.read(model, &made_by_us(self.images, model, floor)?, sample.keys())?;
-            candidates.retain(|id, row| resembles(&sample, row) && !self.new_ids.made(model, *id, self.ts));
+            let mut candidates = self.images.read(
+                model,
+                &made_by_us(self.images, model, floor)?,
+                sample.keys(),
+            )?;
+            candidates.retain(|id, row| {
+                resembles(&sample, row) && !self.new_ids.made(model, *id, self.ts)
+            });
             match candidates.keys().collect::<Vec<_>>().as_slice() {
                 [] => {}
                 [id] => return Ok(Step::Done(**id)),
@@ -210,9 +296,10 @@ impl Replay<'_> {
                 }
             }
         }
-        let created = self.images.call::<Value>(
-            Call::new(model, "create").arg("vals_list", self.images.to_values(model, &values, &Object::new())?),
-        )?;
+        let created = self.images.call::<Value>(Call::new(model, "create").arg(
+            "vals_list",
+            self.images.to_values(model, &values, &Object::new())?,
+        ))?;
         ids_in(&created)
             .first()
             .map(|id| Step::Done(*id))
@@ -237,17 +324,25 @@ impl Replay<'_> {
             later => return Ok(later),
         };
         let extra = self.by_products(model, before, floor)?;
-        losses
-            .extend((!extra.is_empty()).then(|| {
-                format!("Odoo added {model} {} by itself, which was not there before", text::list(extra, 10))
-            }));
+        losses.extend((!extra.is_empty()).then(|| {
+            format!(
+                "Odoo added {model} {} by itself, which was not there before",
+                text::list(extra, 10)
+            )
+        }));
         for (company, values) in &belongings.companies {
-            let differing =
-                self.put(&self.images.for_company(*company), model, id, &self.linkable(model, values)?.0)?;
-            losses.extend(
-                (!differing.is_empty())
-                    .then(|| format!("{model} {id}: {} was not restored for company {company}", differing.join(", "))),
-            );
+            let differing = self.put(
+                &self.images.for_company(*company),
+                model,
+                id,
+                &self.linkable(model, values)?.0,
+            )?;
+            losses.extend((!differing.is_empty()).then(|| {
+                format!(
+                    "{model} {id}: {} was not restored for company {company}",
+                    differing.join(", ")
+                )
+            }));
         }
         for (module, name, noupdate) in &belongings.xml_ids {
             // The XML id of a record that went by cascade is still there, pointing at nothing.
@@ -280,24 +375,46 @@ impl Replay<'_> {
     /// Why a new record and its lines must stay: someone has changed them, or uses them.
     pub fn reason_to_keep(&self, family: &[Born]) -> Result<Option<String>, Fault> {
         let mut by_model: BTreeMap<&str, Vec<(i64, &Born)>> = BTreeMap::new();
-        family
-            .iter()
-            .for_each(|born| by_model.entry(&born.model).or_default().push((self.id(&born.model, born.id), born)));
-        let is_own =
-            |model: &str, id: i64| family.iter().any(|born| born.model == model && self.id(model, born.id) == id);
+        family.iter().for_each(|born| {
+            by_model
+                .entry(&born.model)
+                .or_default()
+                .push((self.id(&born.model, born.id), born))
+        });
+        let is_own = |model: &str, id: i64| {
+            family
+                .iter()
+                .any(|born| born.model == model && self.id(model, born.id) == id)
+        };
         let dates = ["create_date", "write_date"].map(str::to_owned);
-        let date = |row: &Object, name: &str| row.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
+        let date = |row: &Object, name: &str| {
+            row.get(name)
+                .and_then(Value::as_str)
+                .unwrap_or_default()
+                .to_owned()
+        };
         for (model, records) in by_model {
             let ids: Vec<_> = records.iter().map(|(id, _)| *id).collect();
             let current = self.images.read(model, &ids, records[0].1.after.keys())?;
             for (id, born) in &records {
-                let (Some(now), after) = (current.get(id), self.followed(model, &born.after)?) else { continue };
-                let differs = |name: &String, left: &Value| now.get(name).is_some_and(|now| !same(left, &compact(now)));
+                let (Some(now), after) = (current.get(id), self.followed(model, &born.after)?)
+                else {
+                    continue;
+                };
+                let differs = |name: &String, left: &Value| {
+                    now.get(name).is_some_and(|now| !same(left, &compact(now)))
+                };
                 // A link that went with the record that it pointed at is nobody's edit.
-                let suspect: Object = after.into_iter().filter(|(name, left)| differs(name, left)).collect();
+                let suspect: Object = after
+                    .into_iter()
+                    .filter(|(name, left)| differs(name, left))
+                    .collect();
                 let (suspect, _) = self.linkable(model, &suspect)?;
-                let changed: Vec<_> =
-                    suspect.iter().filter(|(name, left)| differs(name, left)).map(|(name, _)| name).collect();
+                let changed: Vec<_> = suspect
+                    .iter()
+                    .filter(|(name, left)| differs(name, left))
+                    .map(|(name, _)| name)
+                    .collect();
                 if !changed.is_empty() {
                     return Ok(Some(format!(
                         "{} of {model} {id} was changed since, by someone or by a business method",
@@ -319,9 +436,13 @@ impl Replay<'_> {
                 cascades: true,
                 restricts: false,
             };
-            let referrers = self.references.referrers(self.images, model, &ids, REFERRERS_SEEN)?.found;
-            for (reference, mut rows) in
-                referrers.into_iter().chain([(attached, attachments(self.images, model, &ids)?)])
+            let referrers = self
+                .references
+                .referrers(self.images, model, &ids, REFERRERS_SEEN)?
+                .found;
+            for (reference, mut rows) in referrers
+                .into_iter()
+                .chain([(attached, attachments(self.images, model, &ids)?)])
             {
                 rows.retain(|id| !is_own(&reference.model, *id));
                 let is_by_product = |id: i64, row: &Object| match reference.cascades {
@@ -337,7 +458,10 @@ impl Replay<'_> {
                     .iter()
                     .find(|(id, row)| !is_by_product(**id, row))
                 {
-                    return Ok(Some(format!("{} {id} uses it, in {}", reference.model, reference.field)));
+                    return Ok(Some(format!(
+                        "{} {id} uses it, in {}",
+                        reference.model, reference.field
+                    )));
                 }
             }
         }
@@ -345,10 +469,16 @@ impl Replay<'_> {
     }
 
     pub fn remove(&self, family: &[Born]) -> Result<Step<Losses>, Fault> {
-        let unlink = |born: &Born| match self.images.existing(&born.model, &[self.id(&born.model, born.id)])?.as_slice()
+        let unlink = |born: &Born| match self
+            .images
+            .existing(&born.model, &[self.id(&born.model, born.id)])?
+            .as_slice()
         {
             [] => Ok(()),
-            ids => self.images.call::<Value>(Call::new(&born.model, "unlink").on(ids)).map(drop),
+            ids => self
+                .images
+                .call::<Value>(Call::new(&born.model, "unlink").on(ids))
+                .map(drop),
         };
         // The record first: if Odoo will not let it go, it keeps its lines. Only a foreign key asks for the other order.
         match unlink(&family[0]) {
@@ -358,21 +488,27 @@ impl Replay<'_> {
                         || exception.class() == "IntegrityError") =>
             {
                 // If that order fails too, the first refusal is the one that names what is in the way.
-                family
-                    .iter()
-                    .rev()
-                    .try_for_each(unlink)
-                    .map_err(|fault| if matches!(fault, Fault::Raised(_)) { Fault::Raised(exception) } else { fault })?
+                family.iter().rev().try_for_each(unlink).map_err(|fault| {
+                    if matches!(fault, Fault::Raised(_)) {
+                        Fault::Raised(exception)
+                    } else {
+                        fault
+                    }
+                })?
             }
             other => other.and_then(|()| family[1..].iter().rev().try_for_each(unlink))?,
         }
         let mut losses = Losses::new();
         for born in family {
-            let left = self.images.existing(&born.model, &[self.id(&born.model, born.id)])?;
-            losses.extend(
-                left.iter()
-                    .map(|id| format!("{} {id} still exists: Odoo archives it in place of deleting it", born.model)),
-            );
+            let left = self
+                .images
+                .existing(&born.model, &[self.id(&born.model, born.id)])?;
+            losses.extend(left.iter().map(|id| {
+                format!(
+                    "{} {id} still exists: Odoo archives it in place of deleting it",
+                    born.model
+                )
+            }));
         }
         Ok(Step::Done(losses))
     }
@@ -380,13 +516,19 @@ impl Replay<'_> {
     /// Removes records of one model at once, and returns the ids of those that went. Whatever stands in the way of one
     /// is narrowed down by halves, and left to [`Self::remove`].
     pub fn remove_together(&self, records: &[Born]) -> Result<Vec<i64>, Fault> {
-        let [first, _, ..] = records else { return Ok(Vec::new()) };
-        let ids: Vec<_> = records.iter().map(|born| self.id(&born.model, born.id)).collect();
+        let [first, _, ..] = records else {
+            return Ok(Vec::new());
+        };
+        let ids: Vec<_> = records
+            .iter()
+            .map(|born| self.id(&born.model, born.id))
+            .collect();
         let attempt = || {
             if self.reason_to_keep(records)?.is_some() {
                 return Ok(false);
             }
-            let unlink = Call::new(&first.model, "unlink").on(&self.images.existing(&first.model, &ids)?);
+            let unlink =
+                Call::new(&first.model, "unlink").on(&self.images.existing(&first.model, &ids)?);
             self.images.call::<Value>(unlink.within(Call::LONG))?;
             Ok(self.images.existing(&first.model, &ids)?.is_empty())
         };
@@ -401,7 +543,12 @@ impl Replay<'_> {
     }
 
     /// The TypeScript plugin's pre-image in the journal's form, and the fields of it that cannot be written back.
-    pub fn modernize(&self, model: &str, before: &Object, is_deleted: bool) -> Result<(Object, Losses), Fault> {
+    pub fn modernize(
+        &self,
+        model: &str,
+        before: &Object,
+        is_deleted: bool,
+    ) -> Result<(Object, Losses), Fault> {
         let fields = self.images.fields(model)?;
         let (mut values, mut dropped) = (Object::new(), Vec::new());
         for (name, value) in before.iter().filter(|(name, _)| !is_bookkeeping(name)) {
@@ -419,9 +566,12 @@ impl Replay<'_> {
         }
         Ok((
             values,
-            Vec::from_iter(
-                (!dropped.is_empty()).then(|| format!("{model}: {} cannot be written back", text::list(dropped, 20))),
-            ),
+            Vec::from_iter((!dropped.is_empty()).then(|| {
+                format!(
+                    "{model}: {} cannot be written back",
+                    text::list(dropped, 20)
+                )
+            })),
         ))
     }
 }

@@ -15,7 +15,9 @@ pub fn id(operation: usize, part: usize) -> i64 {
 
 /// The operation and the part, if the id is a stand-in.
 pub fn place(id: i64) -> Option<(usize, usize)> {
-    let serial = FIRST.checked_sub(id).filter(|serial| (0..SPAN * SPAN).contains(serial))?;
+    let serial = FIRST
+        .checked_sub(id)
+        .filter(|serial| (0..SPAN * SPAN).contains(serial))?;
     Some(((serial / SPAN) as usize, (serial % SPAN) as usize))
 }
 
@@ -37,7 +39,10 @@ pub fn fill(value: &mut Value, real: &dyn Fn(i64) -> Option<i64>) {
 }
 
 /// [`fill`] for anything that has a JSON form.
-pub fn filled<T: serde::Serialize + serde::de::DeserializeOwned>(item: &T, real: &dyn Fn(i64) -> Option<i64>) -> T {
+pub fn filled<T: serde::Serialize + serde::de::DeserializeOwned>(
+    item: &T,
+    real: &dyn Fn(i64) -> Option<i64>,
+) -> T {
     let mut value = serde_json::to_value(item).expect("it has a JSON form");
     fill(&mut value, real);
     serde_json::from_value(value).expect("one id fits where another did")
@@ -45,12 +50,27 @@ pub fn filled<T: serde::Serialize + serde::de::DeserializeOwned>(item: &T, real:
 
 /// Each stand-in, with the keys that lead to it.
 pub fn paths(value: &Value) -> Vec<(Vec<Value>, i64)> {
-    let under =
-        |key: Value, item| paths(item).into_iter().map(move |(rest, id)| ([vec![key.clone()], rest].concat(), id));
+    let under = |key: Value, item| {
+        paths(item)
+            .into_iter()
+            .map(move |(rest, id)| ([vec![key.clone()], rest].concat(), id))
+    };
     match value {
-        Value::Array(items) => items.iter().enumerate().flat_map(|(key, item)| under(key.into(), item)).collect(),
-        Value::Object(items) => items.iter().flat_map(|(key, item)| under(key.as_str().into(), item)).collect(),
-        _ => value.as_i64().filter(|id| is(*id)).map(|id| (Vec::new(), id)).into_iter().collect(),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(key, item)| under(key.into(), item))
+            .collect(),
+        Value::Object(items) => items
+            .iter()
+            .flat_map(|(key, item)| under(key.as_str().into(), item))
+            .collect(),
+        _ => value
+            .as_i64()
+            .filter(|id| is(*id))
+            .map(|id| (Vec::new(), id))
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -63,8 +83,14 @@ mod tests {
     #[test]
     fn only_stand_ins_are_found_and_filled() {
         let mut values = json!({ "amount": -5, "least": i64::MIN, "most": i64::MAX, "tag_ids": [[4, id(3, 7)]] });
-        assert_eq!(paths(&values), [(vec![json!("tag_ids"), json!(0), json!(1)], id(3, 7))]);
+        assert_eq!(
+            paths(&values),
+            [(vec![json!("tag_ids"), json!(0), json!(1)], id(3, 7))]
+        );
         fill(&mut values, &|id| (place(id) == Some((3, 7))).then_some(12));
-        assert_eq!(values, json!({ "amount": -5, "least": i64::MIN, "most": i64::MAX, "tag_ids": [[4, 12]] }));
+        assert_eq!(
+            values,
+            json!({ "amount": -5, "least": i64::MIN, "most": i64::MAX, "tag_ids": [[4, 12]] })
+        );
     }
 }

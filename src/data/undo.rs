@@ -39,7 +39,12 @@ pub fn entries_since(project: &Project, since: &Checkpoint) -> Result<Vec<Entry>
 pub fn entries_where(project: &Project, is_wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for checkpoint in checkpoint::list(project)? {
-        entries.extend(Journal::of(&checkpoint).open_entries()?.into_iter().filter(&is_wanted));
+        entries.extend(
+            Journal::of(&checkpoint)
+                .open_entries()?
+                .into_iter()
+                .filter(&is_wanted),
+        );
     }
     entries.sort_by(|a, b| a.intent.ts.cmp(&b.intent.ts));
     Ok(entries)
@@ -96,7 +101,13 @@ impl<'a> Task<'a> {
             Effect::Updated { .. } => task.kind == Kind::Restore,
             Effect::Created { records } => task.kind == Kind::Remove && !records.is_empty(),
         };
-        let tasks = |kind| effects.iter().enumerate().map(move |(index, effect)| Self { kind, index, effect });
+        let tasks = |kind| {
+            effects.iter().enumerate().map(move |(index, effect)| Self {
+                kind,
+                index,
+                effect,
+            })
+        };
         [Kind::Recreate, Kind::Complete, Kind::Restore, Kind::Remove]
             .into_iter()
             .flat_map(tasks)
@@ -138,7 +149,9 @@ impl<'a> Undo<'a> {
             return Ok(None);
         }
         let client = cx.client()?;
-        let (entries, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|entry| entry.is_for(client.target()));
+        let (entries, others): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|entry| entry.is_for(client.target()));
         if entries.is_empty() {
             refuse!(
                 "Undo refused: the journal is of another target (database {}), not of {}. Nothing was restored. Choose the instance that \
@@ -148,12 +161,22 @@ impl<'a> Undo<'a> {
             );
         }
         client.login()?;
-        Ok(Some(Self { client, since: Some(since.clone()), entries, elsewhere: others.len() }))
+        Ok(Some(Self {
+            client,
+            since: Some(since.clone()),
+            entries,
+            elsewhere: others.len(),
+        }))
     }
 
     /// For entries that the person has approved as a batch.
     pub fn of(client: Client<'a>, entries: Vec<Entry>) -> Self {
-        Self { client, since: None, entries, elsewhere: 0 }
+        Self {
+            client,
+            since: None,
+            entries,
+            elsewhere: 0,
+        }
     }
 
     /// The plan, for the person.
@@ -169,7 +192,11 @@ impl<'a> Undo<'a> {
             text::count(self.entries.len(), "call"),
             self.client.target()
         );
-        let lines = self.entries.iter().rev().map(|entry| format!("{}.", report::entry_line(entry, usize::MAX)));
+        let lines = self
+            .entries
+            .iter()
+            .rev()
+            .map(|entry| format!("{}.", report::entry_line(entry, usize::MAX)));
         report::fit_in_question(cx, [opening].into_iter().chain(lines).collect())
     }
 
@@ -177,10 +204,18 @@ impl<'a> Undo<'a> {
         let _lock = project.lock_named("undo")?;
         let mut entries = match &self.since {
             Some(since) => entries_since(project, since)?,
-            None => entries_where(project, |entry| self.entries.iter().any(|own| own.intent.id == entry.intent.id))?,
+            None => entries_where(project, |entry| {
+                self.entries
+                    .iter()
+                    .any(|own| own.intent.id == entry.intent.id)
+            })?,
         };
         entries.retain(|entry| entry.is_for(self.client.target()));
-        if !entries.iter().map(|entry| &entry.intent.id).eq(self.entries.iter().map(|entry| &entry.intent.id)) {
+        if !entries
+            .iter()
+            .map(|entry| &entry.intent.id)
+            .eq(self.entries.iter().map(|entry| &entry.intent.id))
+        {
             refuse!(
                 "The journal changed while the person was deciding, so the approval is void. Nothing was restored; call again."
             );
@@ -191,7 +226,10 @@ impl<'a> Undo<'a> {
             client: &self.client,
             new_ids,
             references: References::default(),
-            undone: Undone { elsewhere: self.elsewhere, ..Undone::default() },
+            undone: Undone {
+                elsewhere: self.elsewhere,
+                ..Undone::default()
+            },
         };
         // The entries that the person saw, whatever the file says of them by now, with the progress that it has.
         for (mut entry, current) in self.entries.into_iter().zip(entries).rev() {
@@ -220,12 +258,18 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn entry(&mut self, entry: &mut Entry) -> Result<()> {
-        let images =
-            if entry.is_old { Images::in_one_language } else { Images::new }(self.client, &entry.intent.context);
+        let images = if entry.is_old {
+            Images::in_one_language
+        } else {
+            Images::new
+        }(self.client, &entry.intent.context);
         if entry.outcome.effects.is_none() {
             self.follow_new_ids(&images, entry)?;
             entry.outcome = effects::observe(&images, &entry.intent, &entry.outcome, true)?;
-            entry.journal.append(self.project, &Record::Outcome(entry.intent.id.clone(), entry.outcome.clone()))?;
+            entry.journal.append(
+                self.project,
+                &Record::Outcome(entry.intent.id.clone(), entry.outcome.clone()),
+            )?;
         }
         let effects = entry.outcome.effects.take().unwrap_or_default();
         let mut open = Task::all(&effects);
@@ -250,12 +294,17 @@ impl Run<'_> {
                     if gone.is_none() {
                         gone = Some(self.remove_together(&images, entry, &effects)?);
                     }
-                    if gone.as_ref().is_some_and(|gone| gone.contains(&task.subject())) {
+                    if gone
+                        .as_ref()
+                        .is_some_and(|gone| gone.contains(&task.subject()))
+                    {
                         continue;
                     }
                 }
                 match self.step(&images, entry, task, is_last_try)? {
-                    Step::Done(losses) => self.note(entry, task.name(), Progress::Settled(losses))?,
+                    Step::Done(losses) => {
+                        self.note(entry, task.name(), Progress::Settled(losses))?
+                    }
                     Step::Later(why) => {
                         waiting.push(task);
                         reasons.push(why);
@@ -265,7 +314,9 @@ impl Run<'_> {
             open = waiting;
             if open.len() == before {
                 // While a record that others need could not be made again, nothing is given up for good.
-                if is_last_try || !self.undone.failed.is_empty() || open.iter().any(|task| task.kind == Kind::Recreate)
+                if is_last_try
+                    || !self.undone.failed.is_empty()
+                    || open.iter().any(|task| task.kind == Kind::Recreate)
                 {
                     break;
                 }
@@ -273,18 +324,30 @@ impl Run<'_> {
             }
         }
 
-        let settled = entry
-            .steps
-            .values()
-            .flat_map(|progress| if let Progress::Settled(losses) = progress { losses.as_slice() } else { &[] });
-        self.undone
-            .not_restored
-            .extend(entry.intent.losses.iter().chain(&entry.outcome.losses).chain(settled).cloned());
+        let settled = entry.steps.values().flat_map(|progress| {
+            if let Progress::Settled(losses) = progress {
+                losses.as_slice()
+            } else {
+                &[]
+            }
+        });
+        self.undone.not_restored.extend(
+            entry
+                .intent
+                .losses
+                .iter()
+                .chain(&entry.outcome.losses)
+                .chain(settled)
+                .cloned(),
+        );
         if !open.is_empty() {
             self.undone.failed.append(&mut reasons);
             return Ok(());
         }
-        entry.journal.append(self.project, &Record::Undone(entry.intent.id.clone(), clock::now()))?;
+        entry.journal.append(
+            self.project,
+            &Record::Undone(entry.intent.id.clone(), clock::now()),
+        )?;
         self.undone.origins.extend(entry.intent.origin.clone());
         self.undone.calls += usize::from(!effects.is_empty() || entry.intent.losses.is_empty());
         Ok(())
@@ -298,21 +361,38 @@ impl Run<'_> {
         effects: &'e [Effect],
     ) -> Result<BTreeSet<(&'e str, i64)>> {
         let (references, new_ids) = (&self.references, &self.new_ids);
-        let replay = Replay { images, references, new_ids, ts: &entry.intent.ts, is_last_try: false };
+        let replay = Replay {
+            images,
+            references,
+            new_ids,
+            ts: &entry.intent.ts,
+            is_last_try: false,
+        };
         let single = |effect: &'e Effect| match effect {
             Effect::Created { records } if records.len() == 1 => records.first(),
             _ => None,
         };
-        let (singles, mut gone): (Vec<_>, _) = (effects.iter().filter_map(single).collect(), BTreeSet::new());
-        for group in singles.chunk_by(|a, b| a.model == b.model).flat_map(|group| group.chunks(REMOVED_TOGETHER)) {
-            let ids = replay.remove_together(&group.iter().copied().cloned().collect::<Vec<_>>())?;
+        let (singles, mut gone): (Vec<_>, _) =
+            (effects.iter().filter_map(single).collect(), BTreeSet::new());
+        for group in singles
+            .chunk_by(|a, b| a.model == b.model)
+            .flat_map(|group| group.chunks(REMOVED_TOGETHER))
+        {
+            let ids =
+                replay.remove_together(&group.iter().copied().cloned().collect::<Vec<_>>())?;
             gone.extend(ids.into_iter().map(|id| (group[0].model.as_str(), id)));
         }
         Ok(gone)
     }
 
     /// Before an entry of unknown outcome is compared with Odoo, where newer entries have been undone by now.
-    fn follow_new_ids(&self, images: &Images, Entry { intent, outcome, .. }: &mut Entry) -> Result<()> {
+    fn follow_new_ids(
+        &self,
+        images: &Images,
+        Entry {
+            intent, outcome, ..
+        }: &mut Entry,
+    ) -> Result<()> {
         let ts = &intent.ts;
         for watched in &mut intent.watched {
             let fields = images.fields(&watched.model)?;
@@ -324,44 +404,71 @@ impl Run<'_> {
                 .filter(|(_, value)| !value.is_null())
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect();
-            watched.sent.extend(self.new_ids.follow_links(&fields, &links.into_iter().collect(), ts));
+            watched.sent.extend(self.new_ids.follow_links(
+                &fields,
+                &links.into_iter().collect(),
+                ts,
+            ));
         }
         for birth in &mut intent.births {
             birth.owners.iter_mut().for_each(|owner| {
-                *owner = birth.under.as_ref().map_or(*owner, |(model, _)| self.new_ids.follow(model, *owner, ts))
+                *owner = birth
+                    .under
+                    .as_ref()
+                    .map_or(*owner, |(model, _)| self.new_ids.follow(model, *owner, ts))
             });
         }
-        outcome.created_ids.iter_mut().for_each(|id| *id = self.new_ids.follow(&intent.model, *id, ts));
+        outcome
+            .created_ids
+            .iter_mut()
+            .for_each(|id| *id = self.new_ids.follow(&intent.model, *id, ts));
         Ok(())
     }
 
     fn note(&self, entry: &mut Entry, name: String, progress: Progress) -> Result<()> {
-        entry.journal.append(self.project, &Record::Step(entry.intent.id.clone(), name.clone(), progress.clone()))?;
+        entry.journal.append(
+            self.project,
+            &Record::Step(entry.intent.id.clone(), name.clone(), progress.clone()),
+        )?;
         entry.steps.insert(name, progress);
         Ok(())
     }
 
     /// Odoo's refusal puts a step off. Any other fault interrupts the undo.
-    fn step(&mut self, images: &Images, entry: &mut Entry, task: Task, is_last_try: bool) -> Result<Step<Losses>> {
+    fn step(
+        &mut self,
+        images: &Images,
+        entry: &mut Entry,
+        task: Task,
+        is_last_try: bool,
+    ) -> Result<Step<Losses>> {
         let ts = entry.intent.ts.clone();
-        let replay = Replay { images, references: &self.references, new_ids: &self.new_ids, ts: &ts, is_last_try };
+        let replay = Replay {
+            images,
+            references: &self.references,
+            new_ids: &self.new_ids,
+            ts: &ts,
+            is_last_try,
+        };
         let (model, id) = task.subject();
         let attempt = match task.effect {
             Effect::Deleted { before, .. } if task.kind == Kind::Recreate => {
                 match self.recreate(&replay, entry, task, before) {
                     Ok(Step::Done(Some(new))) => {
                         self.new_ids.note(model, id, new)?;
-                        self.undone.recreated.push(format!("{model} {id} is now {new}"));
+                        self.undone
+                            .recreated
+                            .push(format!("{model} {id} is now {new}"));
                         Ok(Step::Done(Losses::new()))
                     }
                     other => other.map(|step| step.map(|_| Losses::new())),
                 }
             }
-            Effect::Deleted { before, belongings, .. } => {
-                with_old_values(&replay, entry.is_old, task, before, |before| {
-                    Ok(replay.complete(model, id, before, belongings, task.floor(entry))?)
-                })
-            }
+            Effect::Deleted {
+                before, belongings, ..
+            } => with_old_values(&replay, entry.is_old, task, before, |before| {
+                Ok(replay.complete(model, id, before, belongings, task.floor(entry))?)
+            }),
             Effect::Updated { before, after, .. } => {
                 let was_started = self.start(entry, task)?;
                 with_old_values(&replay, entry.is_old, task, before, |before| {
@@ -410,17 +517,39 @@ impl Run<'_> {
             return Ok(Step::Done(None));
         }
         let was_started = self.start(entry, task)?;
-        let before = if entry.is_old { &replay.modernize(model, before, true)?.0 } else { before };
-        Ok(replay.recreate(model, before, task.floor(entry), was_started)?.map(Some))
+        let before = if entry.is_old {
+            &replay.modernize(model, before, true)?.0
+        } else {
+            before
+        };
+        Ok(replay
+            .recreate(model, before, task.floor(entry), was_started)?
+            .map(Some))
     }
 
-    fn remove(&self, replay: &Replay, entry: &mut Entry, task: Task, family: &[Born]) -> Result<Step<Losses>, Stop> {
+    fn remove(
+        &self,
+        replay: &Replay,
+        entry: &mut Entry,
+        task: Task,
+        family: &[Born],
+    ) -> Result<Step<Losses>, Stop> {
         let (model, id) = task.subject();
         // Once the record itself is gone, its lines look changed.
         let is_under_way = entry.steps.contains_key(&task.name())
-            && replay.images.existing(model, &[replay.id(model, id)])?.is_empty();
-        if let Some(why) = if is_under_way { None } else { replay.reason_to_keep(family)? } {
-            return Ok(replay.give_up(format!("{model} {} was not removed, because {why}", replay.id(model, id))));
+            && replay
+                .images
+                .existing(model, &[replay.id(model, id)])?
+                .is_empty();
+        if let Some(why) = if is_under_way {
+            None
+        } else {
+            replay.reason_to_keep(family)?
+        } {
+            return Ok(replay.give_up(format!(
+                "{model} {} was not removed, because {why}",
+                replay.id(model, id)
+            )));
         }
         self.start(entry, task)?;
         Ok(replay.remove(family)?)
@@ -438,7 +567,8 @@ fn with_old_values(
     if !is_old {
         return step(before);
     }
-    let (before, dropped) = replay.modernize(task.subject().0, before, task.kind == Kind::Complete)?;
+    let (before, dropped) =
+        replay.modernize(task.subject().0, before, task.kind == Kind::Complete)?;
     Ok(step(&before)?.map(|losses| [dropped, losses].concat()))
 }
 

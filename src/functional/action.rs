@@ -29,7 +29,10 @@ pub enum Ending {
 pub fn require_possible(client: &Client) -> Result<()> {
     let version = client.version()?;
     if !version.runs_atomic_batches() {
-        refuse!("One transaction needs Odoo 14 or later, and this is {}. Plan the batch without atomic.", version.name);
+        refuse!(
+            "One transaction needs Odoo 14 or later, and this is {}. Plan the batch without atomic.",
+            version.name
+        );
     }
     if !crate::odoo::methods::may(client, MODEL, "create")? {
         refuse!(
@@ -43,30 +46,51 @@ pub fn require_possible(client: &Client) -> Result<()> {
 
 /// Odoo's sandbox cannot look a method up by name, so one line before the fixed code names those that the rules allowed.
 pub fn create(client: &Client, name: &str, methods: &BTreeSet<&str>) -> Result<i64, Fault> {
-    let table: Vec<_> = methods.iter().map(|name| format!("\"{name}\": lambda records: records.{name}")).collect();
+    let table: Vec<_> = methods
+        .iter()
+        .map(|name| format!("\"{name}\": lambda records: records.{name}"))
+        .collect();
     let code = format!("business_methods = {{{}}}\n{CODE}", table.join(", "));
-    let model: Vec<i64> =
-        client.fetch(&Call::new("ir.model", "search").arg("domain", json!([["model", "=", MODEL]])))?;
+    let model: Vec<i64> = client
+        .fetch(&Call::new("ir.model", "search").arg("domain", json!([["model", "=", MODEL]])))?;
     let values = json!({ "name": name, "model_id": model.first(), "state": "code", "code": code, "sequence": ARMED });
     let id = client.call(&Call::new(MODEL, "create").arg("vals_list", values))?;
     Ok(id.get(0).unwrap_or(&id).as_i64().unwrap_or_default())
 }
 
-pub fn run(client: &Client, id: i64, calls: Vec<Value>, is_rehearsal: bool) -> Result<Ending, Fault> {
+pub fn run(
+    client: &Client,
+    id: i64,
+    calls: Vec<Value>,
+    is_rehearsal: bool,
+) -> Result<Ending, Fault> {
     let flush_all = client.version()?.has_flush_all();
-    let job =
-        json!({ "action": id, "sequence": ARMED, "calls": calls, "rehearsal": is_rehearsal, "flush_all": flush_all });
+    let job = json!({ "action": id, "sequence": ARMED, "calls": calls, "rehearsal": is_rehearsal, "flush_all": flush_all });
     let context = Object::from_iter([("sdd_job".to_owned(), job)]);
-    match client.call(&Call::new(MODEL, "run").on(&[id]).under(&context).within(Call::LONG)) {
+    match client.call(
+        &Call::new(MODEL, "run")
+            .on(&[id])
+            .under(&context)
+            .within(Call::LONG),
+    ) {
         Ok(mut answer) => serde_json::from_value(answer["infos"].take())
             .map(Ending::Committed)
             .map_err(|_| Fault::Unknown("The server action gave no results.".to_owned())),
-        Err(Fault::Raised(exception)) if exception.message.trim() == "sdd-rehearsed" => Ok(Ending::Rehearsed),
+        Err(Fault::Raised(exception)) if exception.message.trim() == "sdd-rehearsed" => {
+            Ok(Ending::Rehearsed)
+        }
         Err(Fault::Raised(exception)) => {
             match regex!(r"(?s)^sdd-failed (\d{1,9}): (.*)").captures(&exception.message) {
                 Some(found) => {
-                    let why = if found[2].contains("sdd_no_commit") { COMMITS } else { found[2].trim() };
-                    Ok(Ending::Failed(found[1].parse().unwrap_or_default(), why.to_owned()))
+                    let why = if found[2].contains("sdd_no_commit") {
+                        COMMITS
+                    } else {
+                        found[2].trim()
+                    };
+                    Ok(Ending::Failed(
+                        found[1].parse().unwrap_or_default(),
+                        why.to_owned(),
+                    ))
                 }
                 None => Err(Fault::Raised(exception)),
             }
@@ -85,10 +109,20 @@ pub fn settle(client: &Client, name: &str) -> Result<Option<Results>> {
     if ids.is_empty() {
         return Ok(None);
     }
-    client
-        .call(&Call::new(MODEL, "write").on(&ids).arg("vals", json!({ "sequence": ARMED + 1 })).within(Call::LONG))?;
-    let rows = client.call(&Call::search_read(MODEL, json!([["id", "in", ids]]), &["code"]))?;
-    let results = rows[0]["code"].as_str().and_then(|code| code.strip_prefix("# sdd-done "));
+    client.call(
+        &Call::new(MODEL, "write")
+            .on(&ids)
+            .arg("vals", json!({ "sequence": ARMED + 1 }))
+            .within(Call::LONG),
+    )?;
+    let rows = client.call(&Call::search_read(
+        MODEL,
+        json!([["id", "in", ids]]),
+        &["code"],
+    ))?;
+    let results = rows[0]["code"]
+        .as_str()
+        .and_then(|code| code.strip_prefix("# sdd-done "));
     Ok(results.and_then(|results| serde_json::from_str(results).ok()))
 }
 

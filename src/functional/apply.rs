@@ -9,7 +9,10 @@ use super::batch::{Batch, Verb};
 use super::change::Step;
 use super::diff::{self, Differ};
 use super::run::{Imported, Phase, Record, Records, Run, State};
-use super::{Halt, Status, Work, atomic, calls, compensate, halt, import, inspect, read_back, reconcile, words};
+use super::{
+    Halt, Status, Work, atomic, calls, compensate, halt, import, inspect, read_back, reconcile,
+    words,
+};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::Intent;
 use crate::data::image::{Images, ids_in};
@@ -63,27 +66,44 @@ pub(super) struct Applying<'a> {
 }
 
 /// `checkpoint` gives the one whose journal takes the changes.
-pub fn apply(work: &Work, batch: &Batch, checkpoint: impl FnOnce() -> Result<Checkpoint>) -> Result<Report, Halt> {
+pub fn apply(
+    work: &Work,
+    batch: &Batch,
+    checkpoint: impl FnOnce() -> Result<Checkpoint>,
+) -> Result<Report, Halt> {
     approval::require_backup(work, batch)?;
     let _lock = work.lock()?;
     let run = Run::load(work.project(), &work.plan.spec_id)?;
     reconcile::require_settled(work, &run)?;
-    let (records, images) = (run.records(batch, work.target()), Images::new(&work.client, &batch.context));
+    let (records, images) = (
+        run.records(batch, work.target()),
+        Images::new(&work.client, &batch.context),
+    );
     let approval = match Approval::load(work, batch)? {
         Ok(approval) => approval,
         Err(why) => match Diff::of(work, batch) {
-            Ok(diff) if diff.is_empty() && batch.operations.iter().all(|op| op.verb() != Verb::Read) => {
+            Ok(diff)
+                if diff.is_empty() && batch.operations.iter().all(|op| op.verb() != Verb::Read) =>
+            {
                 Approval::needless(work, batch, diff)?
             }
-            _ => halt!("not-approved", "{why} Nothing was sent. Ask with operation=approve."),
+            _ => halt!(
+                "not-approved",
+                "{why} Nothing was sent. Ask with operation=approve."
+            ),
         },
     };
     // An atomic batch has either run whole or not at all.
-    let has_begun = |record: &Record| record.approved_at == approval.at && (!batch.atomic || record.stands());
+    let has_begun =
+        |record: &Record| record.approved_at == approval.at && (!batch.atomic || record.stands());
     let is_resumed = records.values().any(has_begun);
     if !is_resumed {
         let live = diff::steps(work, &images, batch, &records).or_status("not-approved")?;
-        if let Some(index) = live.iter().zip(&approval.diff.steps).position(|(live, approved)| live != approved) {
+        if let Some(index) = live
+            .iter()
+            .zip(&approval.diff.steps)
+            .position(|(live, approved)| live != approved)
+        {
             Approval::use_up(work, batch)?;
             halt!(
                 "not-approved",
@@ -93,9 +113,22 @@ pub fn apply(work: &Work, batch: &Batch, checkpoint: impl FnOnce() -> Result<Che
         }
     }
     let checkpoint = (!approval.diff.is_empty()).then(checkpoint).transpose()?;
-    let report = Report { results: Vec::new(), stopped: None, has_changed: false };
-    let mut applying =
-        Applying { work, batch, approval: &approval, images, run, records, checkpoint, is_resumed, report };
+    let report = Report {
+        results: Vec::new(),
+        stopped: None,
+        has_changed: false,
+    };
+    let mut applying = Applying {
+        work,
+        batch,
+        approval: &approval,
+        images,
+        run,
+        records,
+        checkpoint,
+        is_resumed,
+        report,
+    };
     (applying.run.state, applying.run.batch_id) = (Phase::Running, Some(batch.id.clone()));
     let ended = if batch.atomic && !is_resumed && !approval.diff.is_empty() {
         atomic::apply(&mut applying)
@@ -107,7 +140,8 @@ pub fn apply(work: &Work, batch: &Batch, checkpoint: impl FnOnce() -> Result<Che
 
 impl Applying<'_> {
     pub fn save(&mut self) -> Result<()> {
-        self.run.put(&self.batch.id, self.work.target(), &self.records);
+        self.run
+            .put(&self.batch.id, self.work.target(), &self.records);
         self.run.save(self.work.project())
     }
 
@@ -120,40 +154,67 @@ impl Applying<'_> {
             if self.work.cx.client()?.target() != self.work.client.target() {
                 refuse!("The conversation's target has changed.");
             }
-            self.approval.lapse(self.work, self.batch)?.map_or(Ok(()), |why| Err(Error::Refused(why)))
+            self.approval
+                .lapse(self.work, self.batch)?
+                .map_or(Ok(()), |why| Err(Error::Refused(why)))
         };
         self.work.frame.progress(progress);
         check().map_err(Stop::Paused)
     }
 
     pub fn record(&mut self, index: usize) -> &mut Record {
-        self.records.entry(index).or_insert_with(|| Record::new(self.batch, index, self.work.client.target()))
+        self.records
+            .entry(index)
+            .or_insert_with(|| Record::new(self.batch, index, self.work.client.target()))
     }
 
     /// Marks the operation as under way. The caller saves.
     pub fn begin(&mut self, index: usize, step: &Step) {
         let (approval, op) = (self.approval, &self.batch.operations[index]);
-        let touches_access = op.verb() != Verb::Undo && words::touches_access(&self.images, op, step);
+        let touches_access =
+            op.verb() != Verb::Undo && words::touches_access(&self.images, op, step);
         let lines = &approval.diff.lines[index];
-        let limit = if touches_access { lines.len() } else { KEPT_LINES.min(lines.len()) };
-        let more = (lines.len() > limit).then(|| format!("And {} more like these, in plan.json.", lines.len() - limit));
+        let limit = if touches_access {
+            lines.len()
+        } else {
+            KEPT_LINES.min(lines.len())
+        };
+        let more = (lines.len() > limit)
+            .then(|| format!("And {} more like these, in plan.json.", lines.len() - limit));
         let lines: Vec<_> = lines[..limit]
             .iter()
-            .map(|line| self.work.cx.redactor.known(&text::clip(line, 2000)).into_owned())
+            .map(|line| {
+                self.work
+                    .cx
+                    .redactor
+                    .known(&text::clip(line, 2000))
+                    .into_owned()
+            })
             .chain(more)
             .collect();
         (self.run.verified, self.report.has_changed) = (None, true);
         let record = self.record(index);
         if record.stands() {
-            record.import = Imported { rows: record.import.rows, was_whole: true, ..Imported::default() };
+            record.import = Imported {
+                rows: record.import.rows,
+                was_whole: true,
+                ..Imported::default()
+            };
         }
-        (record.state, record.attempted_at, record.ids) = (State::InProgress, clock::now(), step.ids.clone());
+        (record.state, record.attempted_at, record.ids) =
+            (State::InProgress, clock::now(), step.ids.clone());
         record.approved_at.clone_from(&approval.at);
         record.touches_access |= touches_access;
-        record.companies = step.context.get("allowed_company_ids").map(ids_in).unwrap_or_default();
+        record.companies = step
+            .context
+            .get("allowed_company_ids")
+            .map(ids_in)
+            .unwrap_or_default();
         record.companies.retain(|id| !unborn::is(*id));
         for line in lines {
-            record.lines.extend((!record.lines.contains(&line)).then_some(line));
+            record
+                .lines
+                .extend((!record.lines.contains(&line)).then_some(line));
         }
     }
 
@@ -167,7 +228,11 @@ impl Applying<'_> {
         let count = self.batch.operations.len();
         if self.approval.diff.is_empty()
             && !self.is_resumed
-            && self.batch.operations.iter().all(|op| op.verb() != Verb::Read)
+            && self
+                .batch
+                .operations
+                .iter()
+                .all(|op| op.verb() != Verb::Read)
         {
             let approval = self.approval;
             return approval
@@ -175,10 +240,15 @@ impl Applying<'_> {
                 .steps
                 .iter()
                 .enumerate()
-                .try_for_each(|(index, step)| self.already_so(index, step).map_err(|stop| (index, stop)));
+                .try_for_each(|(index, step)| {
+                    self.already_so(index, step).map_err(|stop| (index, stop))
+                });
         }
         for index in 0..count {
-            if self.records.get(&index).is_some_and(|record| record.stands() && record.approved_at == self.approval.at)
+            if self
+                .records
+                .get(&index)
+                .is_some_and(|record| record.stands() && record.approved_at == self.approval.at)
             {
                 self.note(index, "applied before the interruption".to_owned());
                 continue;
@@ -192,7 +262,12 @@ impl Applying<'_> {
 
     fn note(&mut self, index: usize, detail: String) {
         let value = json!(self.record(index).ids);
-        self.report.results.push(Done { index, state: State::Applied, value, detail });
+        self.report.results.push(Done {
+            index,
+            state: State::Applied,
+            value,
+            detail,
+        });
     }
 
     pub fn already_so(&mut self, index: usize, step: &Step) -> Result<(), Stop> {
@@ -212,8 +287,17 @@ impl Applying<'_> {
     }
 
     fn require(&self, index: usize, which: &str, step: &Step) -> Result<()> {
-        let condition = if which == "precondition" { &step.precondition } else { &step.postcondition };
-        match read_back::broken(self.work, &self.batch.operations[index].model, condition.as_ref(), &step.context)? {
+        let condition = if which == "precondition" {
+            &step.precondition
+        } else {
+            &step.postcondition
+        };
+        match read_back::broken(
+            self.work,
+            &self.batch.operations[index].model,
+            condition.as_ref(),
+            &step.context,
+        )? {
             Some(why) => refuse!("Its {which} fails: {why}."),
             None => Ok(()),
         }
@@ -222,28 +306,46 @@ impl Applying<'_> {
     fn operation(&mut self, index: usize) -> Result<(), Stop> {
         let (work, batch) = (self.work, self.batch);
         let op = &batch.operations[index];
-        let mut differ = Differ::new(work, &self.images, batch, &self.records, index..index + 1, false)?;
+        let mut differ = Differ::new(
+            work,
+            &self.images,
+            batch,
+            &self.records,
+            index..index + 1,
+            false,
+        )?;
         let step = differ.step(index)?;
         if op.verb() == Verb::Read {
             self.require(index, "precondition", &step)?;
             let value = inspect::read(work, &mut differ, op, &step.context)?;
             self.require(index, "postcondition", &step)?;
             self.record(index).end(State::Applied, String::new());
-            self.report.results.push(Done { index, state: State::Applied, value, detail: String::new() });
+            self.report.results.push(Done {
+                index,
+                state: State::Applied,
+                value,
+                detail: String::new(),
+            });
             return Ok(());
         }
         if step.changes.is_empty() {
             return self.already_so(index, &step);
         }
-        if !unborn::filled(&self.approval.diff.steps[index], &|id| self.real(id)).covers(&step, self.is_resumed) {
+        if !unborn::filled(&self.approval.diff.steps[index], &|id| self.real(id))
+            .covers(&step, self.is_resumed)
+        {
             refuse!("It would now do something other than the approved diff, so it was not sent.");
         }
         self.require(index, "precondition", &step)?;
         self.begin(index, &step);
         self.save()?;
         match op.verb() {
-            Verb::Import => return import::apply(self, &step).and_then(|done| self.conclude(&step, done)),
-            Verb::Undo => return compensate::apply(self).and_then(|done| self.conclude(&step, done)),
+            Verb::Import => {
+                return import::apply(self, &step).and_then(|done| self.conclude(&step, done));
+            }
+            Verb::Undo => {
+                return compensate::apply(self).and_then(|done| self.conclude(&step, done));
+            }
             _ => {}
         }
         for mut planned in calls::of(&op.model, &op.method, &step) {
@@ -253,7 +355,11 @@ impl Applying<'_> {
             let created = self.send(&planned.mutation)?;
             super::run::note_created(
                 &mut self.records,
-                &planned.makes.into_iter().zip(created.iter().copied()).collect(),
+                &planned
+                    .makes
+                    .into_iter()
+                    .zip(created.iter().copied())
+                    .collect(),
             );
             if !created.is_empty() && step.changes.len() > created.len() {
                 self.save()?;
@@ -268,7 +374,8 @@ impl Applying<'_> {
             self.images.forget_fields();
         }
         self.require(index, "postcondition", &sent)?;
-        self.read_back(index..index + 1, &[sent]).map_err(|(_, stop)| stop)?;
+        self.read_back(index..index + 1, &[sent])
+            .map_err(|(_, stop)| stop)?;
         Ok(self.save()?)
     }
 
@@ -282,9 +389,19 @@ impl Applying<'_> {
 
     /// Ends each operation as applied or failed, by what Odoo holds now.
     pub fn read_back(&mut self, range: Range<usize>, sent: &[Step]) -> Result<(), (usize, Stop)> {
-        let all = read_back::check(self.work, &self.images, self.batch, &self.records, range.clone(), sent);
+        let all = read_back::check(
+            self.work,
+            &self.images,
+            self.batch,
+            &self.records,
+            range.clone(),
+            sent,
+        );
         let all = all.map_err(|error| {
-            (range.start, Stop::Unknown(format!("It was sent, and could not be read back. {error}")))
+            (
+                range.start,
+                Stop::Unknown(format!("It was sent, and could not be read back. {error}")),
+            )
         })?;
         let mut first_wrong = None;
         for ((index, seen), step) in range.zip(all).zip(sent) {
@@ -305,9 +422,12 @@ impl Applying<'_> {
                 }
                 None => {
                     record.end(State::Applied, String::new());
-                    let own_form =
-                        (!seen.restated.is_empty()).then(|| format!("; Odoo keeps {}", text::list(&seen.restated, 10)));
-                    self.note(index, format!("done, and read back{}", own_form.unwrap_or_default()));
+                    let own_form = (!seen.restated.is_empty())
+                        .then(|| format!("; Odoo keeps {}", text::list(&seen.restated, 10)));
+                    self.note(
+                        index,
+                        format!("done, and read back{}", own_form.unwrap_or_default()),
+                    );
                 }
             }
         }
@@ -326,7 +446,10 @@ impl Applying<'_> {
         Flight::begin(
             self.work.project(),
             checkpoint,
-            Intent { origin: Some(self.work.origin(&self.batch.id)), ..intent },
+            Intent {
+                origin: Some(self.work.origin(&self.batch.id)),
+                ..intent
+            },
         )
     }
 
@@ -340,7 +463,11 @@ impl Applying<'_> {
         let (client, flight) = (&self.work.client, self.take_off(self.foresee(mutation)?)?);
         let answer = calls::send(client, mutation);
         let created = answer.as_ref().map(|result| mutation.created_ids(result));
-        flight.land(self.work.project(), &self.images_for(&mutation.call.context), created.clone());
+        flight.land(
+            self.work.project(),
+            &self.images_for(&mutation.call.context),
+            created.clone(),
+        );
         created.map_err(|fault| match fault {
             Fault::Unknown(why) => Stop::Unknown(why.clone()),
             _ => Stop::Failed(methods::explain(client, &mutation.call, fault.clone())),
@@ -348,13 +475,19 @@ impl Applying<'_> {
     }
 
     fn finish(mut self, ended: Result<(), (usize, Stop)>) -> Result<Report, Halt> {
-        self.run.state = if ended.is_ok() { Phase::Idle } else { Phase::Blocked };
+        self.run.state = if ended.is_ok() {
+            Phase::Idle
+        } else {
+            Phase::Blocked
+        };
         let is_used_up = matches!(ended, Ok(()) | Err((_, Stop::Failed(_))));
         if let Err((index, stop)) = ended {
             let (state, why, next) = match stop {
-                Stop::Paused(error) => {
-                    (State::Pending, error.to_string(), "apply goes on from here while the approval holds.")
-                }
+                Stop::Paused(error) => (
+                    State::Pending,
+                    error.to_string(),
+                    "apply goes on from here while the approval holds.",
+                ),
                 Stop::Failed(error) => (
                     State::Failed,
                     error.to_string(),
@@ -367,17 +500,30 @@ impl Applying<'_> {
                 ),
             };
             let kept = self.work.cx.redactor.for_record(&text::clip(&why, 1000));
-            if state != State::Pending || self.records.get(&index).is_some_and(Record::is_unsettled) {
+            if state != State::Pending || self.records.get(&index).is_some_and(Record::is_unsettled)
+            {
                 self.record(index).end(state, kept);
             }
             // The other operations of an atomic batch share its fate.
-            let others = if state == State::Indeterminate { state } else { State::Pending };
+            let others = if state == State::Indeterminate {
+                state
+            } else {
+                State::Pending
+            };
             self.records
                 .values_mut()
                 .filter(|record| record.state == State::InProgress)
                 .for_each(|record| record.state = others);
-            self.report.results.push(Done { index, state, value: Value::Null, detail: why.clone() });
-            self.report.stopped = Some(format!("{}: {why}\n{next}", self.batch.operations[index].title(index)));
+            self.report.results.push(Done {
+                index,
+                state,
+                value: Value::Null,
+                detail: why.clone(),
+            });
+            self.report.stopped = Some(format!(
+                "{}: {why}\n{next}",
+                self.batch.operations[index].title(index)
+            ));
         }
         self.save()?;
         if is_used_up {

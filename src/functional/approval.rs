@@ -40,7 +40,10 @@ impl Diff {
         let images = Images::new(&work.client, &batch.context);
         let known = Run::load(work.project(), &work.plan.spec_id)?.records(batch, work.target());
         let steps = diff::steps(work, &images, batch, &known)?;
-        Ok(Self { lines: words::lines(&images, &batch.operations, &steps)?, steps })
+        Ok(Self {
+            lines: words::lines(&images, &batch.operations, &steps)?,
+            steps,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,23 +52,51 @@ impl Diff {
 
     /// A summary, then each operation.
     pub fn sentences(&self, batch: &Batch) -> Vec<String> {
-        let of_operation = |(index, (op, lines)): (usize, (&super::batch::Operation, &Vec<String>))| match op.verb() {
-            Verb::Read => vec![format!("[{index}] {}", inspect::describe(op))],
-            _ if lines.is_empty() => vec![format!("[{index}] Already so: {}.", text::quote(&op.intent, 80))],
-            _ => lines.iter().map(|line| format!("[{index}] {line}")).collect(),
+        let of_operation =
+            |(index, (op, lines)): (usize, (&super::batch::Operation, &Vec<String>))| match op
+                .verb()
+            {
+                Verb::Read => vec![format!("[{index}] {}", inspect::describe(op))],
+                _ if lines.is_empty() => vec![format!(
+                    "[{index}] Already so: {}.",
+                    text::quote(&op.intent, 80)
+                )],
+                _ => lines
+                    .iter()
+                    .map(|line| format!("[{index}] {line}"))
+                    .collect(),
+            };
+        let summary = if batch.is_read_only() {
+            "It only reads".to_owned()
+        } else {
+            words::summary(&self.steps)
         };
-        let summary = if batch.is_read_only() { "It only reads".to_owned() } else { words::summary(&self.steps) };
         [format!("{summary}.")]
             .into_iter()
-            .chain(batch.operations.iter().zip(&self.lines).enumerate().flat_map(of_operation))
+            .chain(
+                batch
+                    .operations
+                    .iter()
+                    .zip(&self.lines)
+                    .enumerate()
+                    .flat_map(of_operation),
+            )
             .collect()
     }
 
     /// The question for the person. `terms` says how the batch will run.
-    pub(super) fn question(&self, work: &Work, batch: &Batch, verb: &str, terms: &str) -> Result<String> {
+    pub(super) fn question(
+        &self,
+        work: &Work,
+        batch: &Batch,
+        verb: &str,
+        terms: &str,
+    ) -> Result<String> {
         let mut context = serde_json::json!(self.steps.first().map(|step| &step.context));
         reads::mask_unnamed("", &mut context);
-        let companies = context.as_object_mut().and_then(|context| context.remove("allowed_company_ids"));
+        let companies = context
+            .as_object_mut()
+            .and_then(|context| context.remove("allowed_company_ids"));
         let facts = [
             Some(format!(
                 "{verb} batch {} ({}) on {}?",
@@ -82,8 +113,12 @@ impl Diff {
                 ))
             )),
             (!batch.context.is_empty()).then(|| format!("Context: {context}.")),
-            (!batch.backup_reference.is_empty())
-                .then(|| format!("The agent names this backup: {}.", text::quote(&batch.backup_reference, 200))),
+            (!batch.backup_reference.is_empty()).then(|| {
+                format!(
+                    "The agent names this backup: {}.",
+                    text::quote(&batch.backup_reference, 200)
+                )
+            }),
             Some(terms.to_owned()).filter(|terms| !terms.is_empty()),
             Some(fit_in_question(work.cx, self.sentences(batch))?),
         ];
@@ -93,7 +128,10 @@ impl Diff {
 
 fn path(work: &Work, batch: &Batch) -> PathBuf {
     let name = Digest::of_parts([batch.id.clone(), work.target().to_string()]);
-    file(&work.plan.spec_id, &format!("approval-{}.json", name.short()))
+    file(
+        &work.plan.spec_id,
+        &format!("approval-{}.json", name.short()),
+    )
 }
 
 fn bound(work: &Work, batch: &Batch) -> Result<[Digest; 4]> {
@@ -103,7 +141,10 @@ fn bound(work: &Work, batch: &Batch) -> Result<[Digest; 4]> {
 }
 
 pub fn require_backup(work: &Work, batch: &Batch) -> Result<(), Halt> {
-    if work.plan.environment == Stage::Production && !batch.is_read_only() && batch.backup_reference.trim().is_empty() {
+    if work.plan.environment == Stage::Production
+        && !batch.is_read_only()
+        && batch.backup_reference.trim().is_empty()
+    {
         halt!(
             "needs-backup",
             "In production a batch needs backupReference. Ask the person which backup would restore this database, and plan the batch again with it."
@@ -118,21 +159,41 @@ pub fn ask(work: &Work, batch: &Batch) -> Result<Option<Approval>, Halt> {
     project.require_writable()?;
     require_backup(work, batch)?;
     super::reconcile::require_settled(work, &Run::load(project, &work.plan.spec_id)?)?;
-    let (bound, diff) = (bound(work, batch)?, Diff::of(work, batch).or_status("not-approved")?);
+    let (bound, diff) = (
+        bound(work, batch)?,
+        Diff::of(work, batch).or_status("not-approved")?,
+    );
     let reads = batch.operations.iter().any(|op| op.verb() == Verb::Read);
     if diff.is_empty() && !reads {
         return Ok(None);
     }
     let terms = match batch.operations[0].verb() {
         _ if batch.atomic => atomic::terms(work).or_status("not-approved")?,
-        Verb::Import => import::dry_run(work, batch, &diff.steps[0].context).or_status("not-approved")?,
+        Verb::Import => {
+            import::dry_run(work, batch, &diff.steps[0].context).or_status("not-approved")?
+        }
         _ if batch.is_read_only() || batch.operations.len() == 1 => String::new(),
         _ => "The operations run one by one. If one fails, those before it stay.".to_owned(),
     };
-    let question = diff.question(work, batch, if batch.is_read_only() { "Run" } else { "Apply" }, &terms)?;
-    work.cx.approve_on(&work.client, &question).or_status("not-approved")?;
-    let approval = Approval { at: clock::now(), bound, diff };
-    project.trust.write_json(&project.lock()?, &project.sdd_for_writing(path(work, batch))?, &approval)?;
+    let question = diff.question(
+        work,
+        batch,
+        if batch.is_read_only() { "Run" } else { "Apply" },
+        &terms,
+    )?;
+    work.cx
+        .approve_on(&work.client, &question)
+        .or_status("not-approved")?;
+    let approval = Approval {
+        at: clock::now(),
+        bound,
+        diff,
+    };
+    project.trust.write_json(
+        &project.lock()?,
+        &project.sdd_for_writing(path(work, batch))?,
+        &approval,
+    )?;
     Ok(Some(approval))
 }
 
@@ -140,8 +201,16 @@ impl Approval {
     /// The approval, or why there is none that counts.
     pub(super) fn load(work: &Work, batch: &Batch) -> Result<Result<Self, String>> {
         let project = work.project();
-        let Some(approval) = project.trust.read(&project.sdd(path(work, batch)))?.trusted::<Self>() else {
-            return Ok(Err(format!("Batch {} has no unused approval for {}.", batch.id, work.client.target())));
+        let Some(approval) = project
+            .trust
+            .read(&project.sdd(path(work, batch)))?
+            .trusted::<Self>()
+        else {
+            return Ok(Err(format!(
+                "Batch {} has no unused approval for {}.",
+                batch.id,
+                work.client.target()
+            )));
         };
         Ok(match approval.lapse(work, batch)? {
             Some(why) => Err(why),
@@ -151,16 +220,25 @@ impl Approval {
 
     /// For a batch that finds everything already so.
     pub(super) fn needless(work: &Work, batch: &Batch, diff: Diff) -> Result<Self> {
-        Ok(Self { at: clock::now(), bound: bound(work, batch)?, diff })
+        Ok(Self {
+            at: clock::now(),
+            bound: bound(work, batch)?,
+            diff,
+        })
     }
 
     /// Why it no longer counts, if it does not.
     pub(super) fn lapse(&self, work: &Work, batch: &Batch) -> Result<Option<String>> {
         let now = bound(work, batch)?;
-        let changed: Vec<_> =
-            (0..BOUND.len()).filter(|part| now[*part] != self.bound[*part]).map(|part| BOUND[part]).collect();
+        let changed: Vec<_> = (0..BOUND.len())
+            .filter(|part| now[*part] != self.bound[*part])
+            .map(|part| BOUND[part])
+            .collect();
         Ok(if !changed.is_empty() {
-            Some(format!("The approval is void, because {} changed after it.", changed.join(" and ")))
+            Some(format!(
+                "The approval is void, because {} changed after it.",
+                changed.join(" and ")
+            ))
         } else {
             (!clock::is_after(&self.at, -60 * LIFETIME_HOURS))
                 .then(|| format!("The approval is over {LIFETIME_HOURS} hours old."))
@@ -169,6 +247,9 @@ impl Approval {
 
     pub(super) fn use_up(work: &Work, batch: &Batch) -> Result<()> {
         let project = work.project();
-        project.trust.remove(&project.lock()?, &project.sdd(path(work, batch))).map(drop)
+        project
+            .trust
+            .remove(&project.lock()?, &project.sdd(path(work, batch)))
+            .map(drop)
     }
 }

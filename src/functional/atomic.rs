@@ -52,14 +52,19 @@ fn check(model: &str, step: &Step, which: &str, condition: &Condition) -> Item {
 impl Job {
     fn of(batch: &Batch, steps: &[Step]) -> Self {
         let (mut items, mut names) = (Vec::new(), Vec::new());
-        for (index, (op, step)) in
-            batch.operations.iter().zip(steps).enumerate().filter(|(_, (_, step))| !step.changes.is_empty())
+        for (index, (op, step)) in batch
+            .operations
+            .iter()
+            .zip(steps)
+            .enumerate()
+            .filter(|(_, (_, step))| !step.changes.is_empty())
         {
-            items.extend(
-                step.precondition
-                    .as_ref()
-                    .map(|condition| (index..=index, check(&op.model, step, "precondition", condition))),
-            );
+            items.extend(step.precondition.as_ref().map(|condition| {
+                (
+                    index..=index,
+                    check(&op.model, step, "precondition", condition),
+                )
+            }));
             for planned in calls::of(&op.model, &op.method, step) {
                 match items.last_mut() {
                     Some((served, Item::Call(last))) if joins(last, &planned, *served.start()) => {
@@ -74,26 +79,43 @@ impl Job {
                     _ => items.push((index..=index, Item::Call(Box::new(planned)))),
                 }
             }
-            items.extend(
-                step.postcondition
-                    .as_ref()
-                    .map(|condition| (index..=index, check(&op.model, step, "postcondition", condition))),
-            );
+            items.extend(step.postcondition.as_ref().map(|condition| {
+                (
+                    index..=index,
+                    check(&op.model, step, "postcondition", condition),
+                )
+            }));
             names.extend(calls::names(&op.model, step));
         }
         if !names.is_empty() {
             let mutation = calls::creation(calls::NAMES, names, &Object::new());
-            items.push((0..=steps.len() - 1, Item::Call(Box::new(Planned { mutation, makes: Vec::new() }))));
+            items.push((
+                0..=steps.len() - 1,
+                Item::Call(Box::new(Planned {
+                    mutation,
+                    makes: Vec::new(),
+                })),
+            ));
         }
         Self(items)
     }
 
     fn calls(&self) -> impl Iterator<Item = &Planned> {
-        self.0.iter().filter_map(|(_, item)| if let Item::Call(planned) = item { Some(&**planned) } else { None })
+        self.0.iter().filter_map(|(_, item)| {
+            if let Item::Call(planned) = item {
+                Some(&**planned)
+            } else {
+                None
+            }
+        })
     }
 
     fn to_json(&self) -> Vec<Value> {
-        let serials: HashMap<_, _> = self.calls().flat_map(|planned| &planned.makes).zip(0..).collect();
+        let serials: HashMap<_, _> = self
+            .calls()
+            .flat_map(|planned| &planned.makes)
+            .zip(0..)
+            .collect();
         let item = |(_, item): &(_, Item)| {
             let (mut call, makes) = match item {
                 Item::Check(check) => (check.clone(), 0),
@@ -111,29 +133,53 @@ impl Job {
                     )
                 }
             };
-            call["slots"] =
-                unborn::paths(&call).into_iter().map(|(path, id)| json!([path, serials.get(&id)])).collect();
+            call["slots"] = unborn::paths(&call)
+                .into_iter()
+                .map(|(path, id)| json!([path, serials.get(&id)]))
+                .collect();
             call["makes"] = makes.into();
             call
         };
         self.0.iter().map(item).collect()
     }
 
-    fn run(&self, work: &Work, batch: &Batch, name: &str, is_rehearsal: bool) -> Result<Ending, Fault> {
-        let methods: BTreeSet<_> =
-            batch.operations.iter().filter(|op| op.verb() == Verb::Method).map(|op| op.method.as_str()).collect();
+    fn run(
+        &self,
+        work: &Work,
+        batch: &Batch,
+        name: &str,
+        is_rehearsal: bool,
+    ) -> Result<Ending, Fault> {
+        let methods: BTreeSet<_> = batch
+            .operations
+            .iter()
+            .filter(|op| op.verb() == Verb::Method)
+            .map(|op| op.method.as_str())
+            .collect();
         let id = action::create(&work.client, name, &methods)?;
         action::run(&work.client, id, self.to_json(), is_rehearsal)
     }
 
     /// The operation that a failed call served, and the failure in words.
     fn failure(&self, number: usize, why: &str) -> (usize, String) {
-        let served = self.0.get(number).map_or(0..=0, |(served, _)| served.clone());
-        let others = (served.start() != served.end())
-            .then(|| format!(" The call served operations {} to {}.", served.start(), served.end()));
+        let served = self
+            .0
+            .get(number)
+            .map_or(0..=0, |(served, _)| served.clone());
+        let others = (served.start() != served.end()).then(|| {
+            format!(
+                " The call served operations {} to {}.",
+                served.start(),
+                served.end()
+            )
+        });
         (
             *served.start(),
-            format!("{}{} The whole batch was rolled back.", text::clip(why, 2000), others.unwrap_or_default()),
+            format!(
+                "{}{} The whole batch was rolled back.",
+                text::clip(why, 2000),
+                others.unwrap_or_default()
+            ),
         )
     }
 }
@@ -150,8 +196,17 @@ fn joins(last: &Planned, next: &Planned, first: usize) -> bool {
 
 fn temporary(work: &Work, batch: &Batch, calls: Vec<(String, Vec<i64>)>) -> Temporary {
     let unique = Digest::of(format!("{} {}", clock::now(), std::process::id()));
-    let name = format!("dsh-odoo-sdd: temporary, for batch {} ({})", batch.id, unique.short());
-    Temporary { name, target: work.target(), batch: batch.id.clone(), calls }
+    let name = format!(
+        "dsh-odoo-sdd: temporary, for batch {} ({})",
+        batch.id,
+        unique.short()
+    );
+    Temporary {
+        name,
+        target: work.target(),
+        batch: batch.id.clone(),
+        calls,
+    }
 }
 
 /// Removes the action. If that fails, `reconcile` does it.
@@ -165,7 +220,11 @@ pub(super) fn clear(work: &Work, run: &mut Run) -> Result<()> {
 
 /// Each stand-in with the id that it became. `results` has a list for each item, and `calls` an entry.
 pub(super) fn real_ids(calls: &[(String, Vec<i64>)], results: &Results) -> HashMap<i64, i64> {
-    calls.iter().zip(results).flat_map(|((_, makes), ids)| makes.iter().copied().zip(ids.iter().copied())).collect()
+    calls
+        .iter()
+        .zip(results)
+        .flat_map(|((_, makes), ids)| makes.iter().copied().zip(ids.iter().copied()))
+        .collect()
 }
 
 /// Journals a call of the transaction again, with real ids.
@@ -179,12 +238,18 @@ pub(super) fn restate(work: &Work, flight: Flight, real: &HashMap<i64, i64>) -> 
 
 pub(super) fn apply(applying: &mut Applying) -> Result<(), (usize, Stop)> {
     let (work, batch, steps) = (applying.work, applying.batch, &applying.approval.diff.steps);
-    let first = steps.iter().position(|step| !step.changes.is_empty()).unwrap_or_default();
+    let first = steps
+        .iter()
+        .position(|step| !step.changes.is_empty())
+        .unwrap_or_default();
     let at_first = |stop: Stop| (first, stop);
     let job = Job::of(batch, steps);
     let (flights, temporary) = prepare(applying, &job).map_err(at_first)?;
     let call_off = |applying: &mut Applying| {
-        flights.iter().flatten().try_for_each(|flight| flight.call_off(work.project()))?;
+        flights
+            .iter()
+            .flatten()
+            .try_for_each(|flight| flight.call_off(work.project()))?;
         applying.report.has_changed = false;
         // The run's file keeps the action's name if this fails.
         let _ = clear(work, &mut applying.run);
@@ -205,9 +270,17 @@ pub(super) fn apply(applying: &mut Applying) -> Result<(), (usize, Stop)> {
     };
     let real = real_ids(&temporary.calls, &results);
     let unknown = |error: crate::error::Error| (first, Stop::Unknown(error.to_string()));
-    for (flight, ids) in flights.into_iter().zip(results).filter_map(|(flight, ids)| Some((flight?, ids))) {
+    for (flight, ids) in flights
+        .into_iter()
+        .zip(results)
+        .filter_map(|(flight, ids)| Some((flight?, ids)))
+    {
         let flight = restate(work, flight, &real).map_err(unknown)?;
-        flight.land(work.project(), &applying.images_for(&flight.intent.context), Ok(ids));
+        flight.land(
+            work.project(),
+            &applying.images_for(&flight.intent.context),
+            Ok(ids),
+        );
     }
     super::run::note_created(&mut applying.records, &real);
     let sent = unborn::filled(steps, &|id| real.get(&id).copied());
@@ -217,7 +290,10 @@ pub(super) fn apply(applying: &mut Applying) -> Result<(), (usize, Stop)> {
         let _ = clear(work, &mut applying.run);
     }
     ended.map_err(|(index, stop)| match stop {
-        Stop::Failed(error) => (index, refusal!("The transaction was committed, but: {error}").into()),
+        Stop::Failed(error) => (
+            index,
+            refusal!("The transaction was committed, but: {error}").into(),
+        ),
         other => (index, other),
     })
 }
@@ -227,13 +303,20 @@ fn prepare(applying: &mut Applying, job: &Job) -> Result<(Vec<Option<Flight>>, T
     let (work, approval) = (applying.work, applying.approval);
     applying.gate("Reading the records for the journal")?;
     action::require_possible(&work.client)?;
-    let foreseen = job.calls().map(|planned| applying.foresee(&planned.mutation)).collect::<Result<Vec<_>>>()?;
+    let foreseen = job
+        .calls()
+        .map(|planned| applying.foresee(&planned.mutation))
+        .collect::<Result<Vec<_>>>()?;
     let (mut intents, mut calls) = (foreseen.iter(), Vec::new());
     for (_, item) in &job.0 {
         calls.push(match (item, &mut intents) {
-            (Item::Call(planned), intents) => {
-                (intents.next().map(|intent| intent.id.clone()).unwrap_or_default(), planned.makes.clone())
-            }
+            (Item::Call(planned), intents) => (
+                intents
+                    .next()
+                    .map(|intent| intent.id.clone())
+                    .unwrap_or_default(),
+                planned.makes.clone(),
+            ),
             (Item::Check(_), _) => Default::default(),
         });
     }
@@ -256,7 +339,13 @@ fn prepare(applying: &mut Applying, job: &Job) -> Result<(Vec<Option<Flight>>, T
             .map(|intent| applying.take_off(intent))
             .transpose()
     };
-    Ok((job.0.iter().map(|(_, item)| flight(item)).collect::<Result<_>>()?, temporary))
+    Ok((
+        job.0
+            .iter()
+            .map(|(_, item)| flight(item))
+            .collect::<Result<_>>()?,
+        temporary,
+    ))
 }
 
 /// Runs the batch and rolls it back. Returns what happened, in words.
@@ -274,28 +363,54 @@ pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
     if is_import {
         return import::dry_run(work, batch, &diff.steps[0].context).or_status("stopped");
     }
-    let terms = format!("It is rolled back at its end. {}", terms(work).or_status("rejected")?);
-    work.cx.approve_on(&work.client, &diff.question(work, batch, "Rehearse", &terms)?).or_status("not-approved")?;
+    let terms = format!(
+        "It is rolled back at its end. {}",
+        terms(work).or_status("rejected")?
+    );
+    work.cx
+        .approve_on(
+            &work.client,
+            &diff.question(work, batch, "Rehearse", &terms)?,
+        )
+        .or_status("not-approved")?;
     let _lock = work.lock()?;
     work.frame.documents()?;
     let mut run = Run::load(work.project(), &work.plan.spec_id)?;
     reconcile::require_settled(work, &run)?;
-    let (job, temporary) = (Job::of(batch, &diff.steps), temporary(work, batch, Vec::new()));
+    let (job, temporary) = (
+        Job::of(batch, &diff.steps),
+        temporary(work, batch, Vec::new()),
+    );
     // What the journal would refuse, the rehearsal must refuse too.
     let images = Images::new(&work.client, &batch.context);
-    job.calls().try_for_each(|planned| calls::foresee(&images, &planned.mutation).map(drop)).or_status("stopped")?;
+    job.calls()
+        .try_for_each(|planned| calls::foresee(&images, &planned.mutation).map(drop))
+        .or_status("stopped")?;
     run.action = Some(temporary.clone());
     run.save(work.project())?;
     let ending = job.run(work, batch, &temporary.name, true);
     let is_cleared = !matches!(ending, Err(Fault::Unknown(_))) && clear(work, &mut run).is_ok();
-    let left =
-        if is_cleared { "" } else { " The temporary server action is still there: operation=reconcile removes it." };
+    let left = if is_cleared {
+        ""
+    } else {
+        " The temporary server action is still there: operation=reconcile removes it."
+    };
     match ending {
         Ok(Ending::Failed(number, why)) => {
             let (index, why) = job.failure(number, &why);
-            halt!("stopped", "The rehearsal failed. {}: {why}{left}", batch.operations[index].title(index))
+            halt!(
+                "stopped",
+                "The rehearsal failed. {}: {why}{left}",
+                batch.operations[index].title(index)
+            )
         }
-        Ok(_) => Ok(format!("The rehearsal ran to its end and was rolled back: {}{left}", diff.sentences(batch)[0])),
-        Err(fault) => halt!("stopped", "The rehearsal failed, and kept nothing: {fault}{left}"),
+        Ok(_) => Ok(format!(
+            "The rehearsal ran to its end and was rolled back: {}{left}",
+            diff.sentences(batch)[0]
+        )),
+        Err(fault) => halt!(
+            "stopped",
+            "The rehearsal failed, and kept nothing: {fault}{left}"
+        ),
     }
 }

@@ -178,7 +178,10 @@ impl Batch {
     pub fn parse(raw: &Value) -> Result<Self> {
         serde_path_to_error::deserialize(raw).map_err(|error| {
             let cause = text::clip(&error.inner().to_string(), 600);
-            refusal!("The batch is wrong at {}: {cause}.", text::clip(&error.path().to_string(), 100))
+            refusal!(
+                "The batch is wrong at {}: {cause}.",
+                text::clip(&error.path().to_string(), 100)
+            )
         })
     }
 
@@ -213,14 +216,22 @@ impl Operation {
 
     /// What it does, whatever it is called. An import is the same on any target.
     pub fn digest(&self) -> Digest {
-        let import = self.import.as_ref().map(|import| (&import.columns, &import.options));
+        let import = self
+            .import
+            .as_ref()
+            .map(|import| (&import.columns, &import.options));
         let subject = (&self.model, &self.method, &self.xml_id, &self.identity);
         digest_of(&(subject, &self.args, &self.kwargs, &self.values, import))
     }
 
     /// The first positional argument, where that names records.
     pub fn ids(&self) -> Option<&Value> {
-        self.args.first().filter(|_| matches!(self.verb(), Verb::Write | Verb::Unlink | Verb::Method | Verb::Install))
+        self.args.first().filter(|_| {
+            matches!(
+                self.verb(),
+                Verb::Write | Verb::Unlink | Verb::Method | Verb::Install
+            )
+        })
     }
 
     /// The values of each record to create, or the one set of values to write.
@@ -234,7 +245,10 @@ impl Operation {
     }
 
     pub fn field_names(&self) -> impl Iterator<Item = &String> {
-        self.records().iter().filter_map(Value::as_object).flat_map(Object::keys)
+        self.records()
+            .iter()
+            .filter_map(Value::as_object)
+            .flat_map(Object::keys)
     }
 
     pub fn is_named(&self) -> bool {
@@ -244,7 +258,8 @@ impl Operation {
     /// Odoo commits in the middle of it.
     pub fn installs(&self) -> bool {
         self.verb() == Verb::Install
-            || (self.verb() == Verb::Settings && self.field_names().any(|name| settings::is_app(name)))
+            || (self.verb() == Verb::Settings
+                && self.field_names().any(|name| settings::is_app(name)))
     }
 
     /// How messages name it.

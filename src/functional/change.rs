@@ -71,32 +71,78 @@ impl Step {
     pub fn covers(&self, live: &Self, is_strict: bool) -> bool {
         live.changes.is_empty()
             || (self.context == live.context
-                && live.changes.iter().all(|change| self.changes.iter().any(|own| own.covers(change, is_strict))))
+                && live
+                    .changes
+                    .iter()
+                    .all(|change| self.changes.iter().any(|own| own.covers(change, is_strict))))
     }
 }
 
 impl Change {
     fn covers(&self, live: &Self, is_strict: bool) -> bool {
         match (self, live) {
-            (Self::Update { id, from, to }, Self::Update { id: live_id, from: live_from, to: live_to }) => {
-                let is_as_shown = |name: &String| from.get(name).is_none_or(|old| Some(old) == live_from.get(name));
-                id == live_id && includes(to, live_to) && (!is_strict || live_to.keys().all(is_as_shown))
+            (
+                Self::Update { id, from, to },
+                Self::Update {
+                    id: live_id,
+                    from: live_from,
+                    to: live_to,
+                },
+            ) => {
+                let is_as_shown = |name: &String| {
+                    from.get(name)
+                        .is_none_or(|old| Some(old) == live_from.get(name))
+                };
+                id == live_id
+                    && includes(to, live_to)
+                    && (!is_strict || live_to.keys().all(is_as_shown))
             }
             // A record that was made, and that Odoo then gave other values.
-            (Self::Create { id, values }, Self::Update { id: live_id, to, .. }) => {
-                !unborn::is(*id) && id == live_id && includes(values, to)
+            (
+                Self::Create { id, values },
+                Self::Update {
+                    id: live_id, to, ..
+                },
+            ) => !unborn::is(*id) && id == live_id && includes(values, to),
+            (
+                Self::Delete {
+                    ids,
+                    stamp,
+                    consequences,
+                },
+                Self::Delete {
+                    ids: live_ids,
+                    stamp: now,
+                    consequences: then,
+                },
+            ) => {
+                is_subset(live_ids, ids)
+                    && (!is_strict || stamp == now)
+                    && is_subset(then, consequences)
             }
             (
-                Self::Delete { ids, stamp, consequences },
-                Self::Delete { ids: live_ids, stamp: now, consequences: then },
-            ) => is_subset(live_ids, ids) && (!is_strict || stamp == now) && is_subset(then, consequences),
-            (Self::Install { id, brings, .. }, Self::Install { id: live_id, brings: live_brings, .. }) => {
-                id == live_id && is_subset(live_brings, brings)
-            }
+                Self::Install { id, brings, .. },
+                Self::Install {
+                    id: live_id,
+                    brings: live_brings,
+                    ..
+                },
+            ) => id == live_id && is_subset(live_brings, brings),
             (
-                Self::Import { file, new, updated, .. },
-                Self::Import { file: live_file, new: left, updated: others, .. },
-            ) => file == live_file && left <= new && others.iter().all(|id| updated.binary_search(id).is_ok()),
+                Self::Import {
+                    file, new, updated, ..
+                },
+                Self::Import {
+                    file: live_file,
+                    new: left,
+                    updated: others,
+                    ..
+                },
+            ) => {
+                file == live_file
+                    && left <= new
+                    && others.iter().all(|id| updated.binary_search(id).is_ok())
+            }
             (Self::Undo { calls, .. }, Self::Undo { calls: left, .. }) => is_subset(left, calls),
             _ => self == live,
         }
@@ -109,8 +155,11 @@ fn is_subset<T: PartialEq>(some: &[T], all: &[T]) -> bool {
 
 /// Of an x2many's commands, some may have become needless.
 fn includes(all: &Object, some: &Object) -> bool {
-    some.iter().all(|(name, value)| match (value, all.get(name)) {
-        (Value::Array(some), Some(Value::Array(all))) if some.iter().all(Value::is_array) => is_subset(some, all),
-        (_, whole) => whole == Some(value),
-    })
+    some.iter()
+        .all(|(name, value)| match (value, all.get(name)) {
+            (Value::Array(some), Some(Value::Array(all))) if some.iter().all(Value::is_array) => {
+                is_subset(some, all)
+            }
+            (_, whole) => whole == Some(value),
+        })
 }

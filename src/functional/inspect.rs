@@ -30,12 +30,25 @@ struct Named {
 }
 
 pub fn describe(op: &Operation) -> String {
-    format!("Read {}.{} with {}.", op.model, op.method, json!([op.args, op.kwargs]))
+    format!(
+        "Read {}.{} with {}.",
+        op.model,
+        op.method,
+        json!([op.args, op.kwargs])
+    )
 }
 
-pub(super) fn read(work: &Work, differ: &mut Differ, op: &Operation, context: &Object) -> Result<Value> {
-    let (args, mut kwargs): (Vec<Value>, Object) = (differ.followed(&op.args)?, differ.followed(&op.kwargs)?);
-    let generic = reads::GENERIC.iter().find(|generic| generic.name == op.method && generic.name != "search");
+pub(super) fn read(
+    work: &Work,
+    differ: &mut Differ,
+    op: &Operation,
+    context: &Object,
+) -> Result<Value> {
+    let (args, mut kwargs): (Vec<Value>, Object) =
+        (differ.followed(&op.args)?, differ.followed(&op.kwargs)?);
+    let generic = reads::GENERIC
+        .iter()
+        .find(|generic| generic.name == op.method && generic.name != "search");
     let positions: &[&str] = match op.method.as_str() {
         _ if generic.is_some() => &[],
         "search" | "search_count" => &["domain", "offset", "limit", "order"],
@@ -46,29 +59,72 @@ pub(super) fn read(work: &Work, differ: &mut Differ, op: &Operation, context: &O
         other => refuse!("A batch cannot call {other}. Use odoo_execute."),
     };
     let named = if generic.is_some() {
-        Named { ids: args.first().cloned().unwrap_or_default(), ..Named::default() }
+        Named {
+            ids: args.first().cloned().unwrap_or_default(),
+            ..Named::default()
+        }
     } else {
-        kwargs.extend(positions.iter().map(|name| (*name).to_owned()).zip(args.iter().cloned()));
-        serde_json::from_value(json!(kwargs)).map_err(|error| refusal!("Its arguments are wrong: {error}."))?
+        kwargs.extend(
+            positions
+                .iter()
+                .map(|name| (*name).to_owned())
+                .zip(args.iter().cloned()),
+        );
+        serde_json::from_value(json!(kwargs))
+            .map_err(|error| refusal!("Its arguments are wrong: {error}."))?
     };
     domain::check(&named.domain)?;
-    let Named { domain, ids, fields, groupby, attributes, order, limit, offset } = &named;
-    let (ids, order, limit) = (&ids_in(ids), order.as_deref(), limit.or(Some(DEFAULT_LIMIT)));
-    let query =
-        Query { model: &op.model, domain, ids, fields, groupby, attributes, order, limit, offset: *offset, context };
+    let Named {
+        domain,
+        ids,
+        fields,
+        groupby,
+        attributes,
+        order,
+        limit,
+        offset,
+    } = &named;
+    let (ids, order, limit) = (
+        &ids_in(ids),
+        order.as_deref(),
+        limit.or(Some(DEFAULT_LIMIT)),
+    );
+    let query = Query {
+        model: &op.model,
+        domain,
+        ids,
+        fields,
+        groupby,
+        attributes,
+        order,
+        limit,
+        offset: *offset,
+        context,
+    };
     let reading = match generic {
         Some(method) => reads::generic(
             &work.client,
             method,
             &query,
-            args.get(usize::from(method.on_records)..).unwrap_or_default(),
+            args.get(usize::from(method.on_records)..)
+                .unwrap_or_default(),
             &kwargs,
         )?,
         None => reads::named(&work.client, &op.method, &query)?,
     };
-    let found = reading.total.or(reading.value.as_u64()).or(reading.value.as_array().map(|rows| rows.len() as u64));
-    if let Some(count) = op.expect.and_then(|expect| expect.count).filter(|count| Some(*count as u64) != found) {
-        refuse!("It found {}, and expect.count is {count}.", text::count(found.unwrap_or_default() as usize, "record"));
+    let found = reading
+        .total
+        .or(reading.value.as_u64())
+        .or(reading.value.as_array().map(|rows| rows.len() as u64));
+    if let Some(count) = op
+        .expect
+        .and_then(|expect| expect.count)
+        .filter(|count| Some(*count as u64) != found)
+    {
+        refuse!(
+            "It found {}, and expect.count is {count}.",
+            text::count(found.unwrap_or_default() as usize, "record")
+        );
     }
     Ok(reading.value)
 }

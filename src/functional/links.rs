@@ -31,7 +31,10 @@ pub enum Link {
 
 impl Link {
     pub fn of(value: &Value) -> Result<Option<Self>> {
-        if !value.as_object().is_some_and(|keys| keys.keys().any(|key| key.starts_with('$'))) {
+        if !value
+            .as_object()
+            .is_some_and(|keys| keys.keys().any(|key| key.starts_with('$')))
+        {
             return Ok(None);
         }
         Self::deserialize(value).map(Some).map_err(|_| {
@@ -47,10 +50,14 @@ impl Link {
 pub fn replace(value: &Value, follow: &mut dyn FnMut(Link) -> Result<Value>) -> Result<Value> {
     Ok(match (Link::of(value)?, value) {
         (Some(link), _) => follow(link)?,
-        (None, Value::Array(items)) => items.iter().map(|item| replace(item, follow)).collect::<Result<_>>()?,
-        (None, Value::Object(items)) => {
-            items.iter().map(|(key, item)| Ok((key.clone(), replace(item, follow)?))).collect::<Result<_>>()?
-        }
+        (None, Value::Array(items)) => items
+            .iter()
+            .map(|item| replace(item, follow))
+            .collect::<Result<_>>()?,
+        (None, Value::Object(items)) => items
+            .iter()
+            .map(|(key, item)| Ok((key.clone(), replace(item, follow)?)))
+            .collect::<Result<_>>()?,
         (None, other) => other.clone(),
     })
 }
@@ -58,11 +65,15 @@ pub fn replace(value: &Value, follow: &mut dyn FnMut(Link) -> Result<Value>) -> 
 /// `labels` are those of the operations before this one.
 pub fn check(op: &Operation, index: usize, labels: &HashSet<&str>) -> Result<()> {
     let is_earlier = |op: &Value| {
-        op.as_str().is_some_and(|label| labels.contains(label)) || op.as_u64().is_some_and(|other| other < index as u64)
+        op.as_str().is_some_and(|label| labels.contains(label))
+            || op.as_u64().is_some_and(|other| other < index as u64)
     };
     let mut judge = |link| match link {
         Link::Earlier { op } if !is_earlier(&op) => {
-            refuse!("$op {} names no earlier operation, by label or by index.", text::clip(&op.to_string(), 80))
+            refuse!(
+                "$op {} names no earlier operation, by label or by index.",
+                text::clip(&op.to_string(), 80)
+            )
         }
         Link::Search { domain, .. } => domain::check(&domain).map(|()| Value::Null),
         _ => Ok(Value::Null),

@@ -47,7 +47,10 @@ pub struct Halt {
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
-        Self { status: "error", error }
+        Self {
+            status: "error",
+            error,
+        }
     }
 }
 
@@ -71,7 +74,10 @@ pub trait Status<T> {
 
 impl<T, E: Into<Error>> Status<T> for Result<T, E> {
     fn or_status(self, status: &'static str) -> Result<T, Halt> {
-        self.map_err(|error| Halt { status, error: error.into() })
+        self.map_err(|error| Halt {
+            status,
+            error: error.into(),
+        })
     }
 }
 
@@ -94,7 +100,10 @@ pub struct Work<'a> {
 impl<'a> Work<'a> {
     pub fn open(cx: &'a Context<'a>, spec: &str, frame: &'a dyn Frame) -> Result<Self, Halt> {
         let Some(plan) = Plan::load(&cx.project, spec)? else {
-            halt!("no-plan", "Spec {spec} has no plan. Add a batch with odoo_functional operation=plan.")
+            halt!(
+                "no-plan",
+                "Spec {spec} has no plan. Add a batch with odoo_functional operation=plan."
+            )
         };
         Self::on(cx, plan, frame)
     }
@@ -115,7 +124,12 @@ impl<'a> Work<'a> {
                 text::word(plan.environment),
                 text::word(declared)
             ),
-            Some(_) => Ok(Self { cx, client, plan, frame }),
+            Some(_) => Ok(Self {
+                cx,
+                client,
+                plan,
+                frame,
+            }),
         }
     }
 
@@ -128,16 +142,26 @@ impl<'a> Work<'a> {
     }
 
     fn origin(&self, batch: &str) -> Origin {
-        Origin { spec: self.plan.spec_id.clone(), batch: batch.to_owned() }
+        Origin {
+            spec: self.plan.spec_id.clone(),
+            batch: batch.to_owned(),
+        }
     }
 
     /// The batch, if it meets the rules as they are now.
     pub fn batch(&self, id: &str) -> Result<Batch, Halt> {
         let batch = self.plan.batch(id)?;
         let findings = rules::check(&batch, self.plan.environment, &self.project().config);
-        let errors: Vec<_> = findings.iter().filter(|finding| finding.is_error()).collect();
+        let errors: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding.is_error())
+            .collect();
         if !errors.is_empty() {
-            halt!("rejected", "Batch {id} breaks the rules. Plan it again without: {}", text::list(errors, 10));
+            halt!(
+                "rejected",
+                "Batch {id} breaks the rules. Plan it again without: {}",
+                text::list(errors, 10)
+            );
         }
         Ok(batch)
     }
@@ -148,7 +172,10 @@ impl<'a> Work<'a> {
         let path = self.project().sdd_for_writing(LOCK)?;
         match Lock::take_within(&path, std::time::Duration::from_millis(200))? {
             Some(lock) => Ok(lock),
-            None => halt!("locked", "Another batch is running in this project. Wait until it ends, then call again."),
+            None => halt!(
+                "locked",
+                "Another batch is running in this project. Wait until it ends, then call again."
+            ),
         }
     }
 }
@@ -164,7 +191,10 @@ fn file(spec: &str, name: &str) -> PathBuf {
 
 /// An id becomes part of a path.
 pub fn check_id(what: &str, id: &str) -> Result<()> {
-    if !text::regex!(r"^\w[\w. -]{0,199}$").is_match(id) || id.ends_with(['.', ' ']) || id.len() > 200 {
+    if !text::regex!(r"^\w[\w. -]{0,199}$").is_match(id)
+        || id.ends_with(['.', ' '])
+        || id.len() > 200
+    {
         crate::error::refuse!(
             "{what} {} is no plain name. Use up to 200 letters, digits, - and _.",
             text::quote(id, 60)

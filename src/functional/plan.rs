@@ -31,9 +31,15 @@ impl Plan {
         let path = project.sdd(file(spec, FILE));
         let parse = |text: String| {
             let plan: Self = serde_json::from_str(&text).map_err(|error| {
-                refusal!("{} cannot be read ({error}). Ask the person to repair or remove it.", project.show(&path))
+                refusal!(
+                    "{} cannot be read ({error}). Ask the person to repair or remove it.",
+                    project.show(&path)
+                )
             })?;
-            Ok(Self { spec_id: spec.to_owned(), ..plan })
+            Ok(Self {
+                spec_id: spec.to_owned(),
+                ..plan
+            })
         };
         files::read_text(&path)?.map(parse).transpose()
     }
@@ -45,14 +51,20 @@ impl Plan {
                 "unknown-batch",
                 "The plan has no batch {}. Give batch_id, one of: {}.",
                 text::quote(id, 80),
-                text::list(self.batches.iter().filter_map(|batch| batch["id"].as_str()), 30)
+                text::list(
+                    self.batches.iter().filter_map(|batch| batch["id"].as_str()),
+                    30
+                )
             ),
         }
     }
 
     /// Those that can be read.
     pub fn all(&self) -> Vec<Batch> {
-        self.batches.iter().filter_map(|raw| Batch::parse(raw).ok()).collect()
+        self.batches
+            .iter()
+            .filter_map(|raw| Batch::parse(raw).ok())
+            .collect()
     }
 
     /// Stores the batch last, in place of one with its id. With an ERROR among the findings, nothing is stored.
@@ -70,18 +82,27 @@ impl Plan {
             return Ok((batch, findings));
         }
         let _lock = project.lock()?;
-        if Run::load(project, spec)?.unsettled().any(|record| record.batch_id == batch.id) {
+        if Run::load(project, spec)?
+            .unsettled()
+            .any(|record| record.batch_id == batch.id)
+        {
             halt!(
                 "rejected",
                 "Batch {} is running, or has an operation of unknown outcome. Let it end, or reconcile it first.",
                 batch.id
             );
         }
-        let (mut batches, earlier) =
-            Self::load(project, spec)?.map(|plan| (plan.batches, plan.server_version)).unwrap_or_default();
+        let (mut batches, earlier) = Self::load(project, spec)?
+            .map(|plan| (plan.batches, plan.server_version))
+            .unwrap_or_default();
         batches.retain(|other| other["id"] != batch.id);
         batches.push(raw.clone());
-        let plan = Self { spec_id: spec.to_owned(), environment, server_version: version.or(earlier), batches };
+        let plan = Self {
+            spec_id: spec.to_owned(),
+            environment,
+            server_version: version.or(earlier),
+            batches,
+        };
         files::write_json(&project.sdd_for_writing(file(spec, FILE))?, &plan)?;
         Ok((batch, findings))
     }

@@ -32,7 +32,9 @@ pub fn broken(
     condition: Option<&Condition>,
     context: &Object,
 ) -> Result<Option<String>, Fault> {
-    let Some(condition) = condition else { return Ok(None) };
+    let Some(condition) = condition else {
+        return Ok(None);
+    };
     let seen = condition.evaluate(&work.client, model, context)?;
     Ok((!seen.holds).then(|| format!("expected {condition}, and found {}", seen.found)))
 }
@@ -52,37 +54,58 @@ pub fn check(
         let op = &batch.operations[index];
         let mut left = differ.step(index)?;
         let mut seen = Seen {
-            ids: if op.verb() == Verb::Unlink { sent.ids.clone() } else { left.ids.clone() },
+            ids: if op.verb() == Verb::Unlink {
+                sent.ids.clone()
+            } else {
+                left.ids.clone()
+            },
             ..Seen::default()
         };
         for change in &mut left.changes {
-            let Change::Update { id, from: found, to } = change else { continue };
+            let Change::Update {
+                id,
+                from: found,
+                to,
+            } = change
+            else {
+                continue;
+            };
             let fields = images.fields(&op.model)?;
             let before = sent.changes.iter().find_map(|change| match change {
-                Change::Update { id: other, from, .. } if other == id => Some(from),
+                Change::Update {
+                    id: other, from, ..
+                } if other == id => Some(from),
                 _ => None,
             });
             to.retain(|name, wanted| {
                 let old = before.and_then(|before| before.get(name));
-                let is_restated = compare::is_restated(name, &fields.by_name[name], wanted, old, &found[name]);
+                let is_restated =
+                    compare::is_restated(name, &fields.by_name[name], wanted, old, &found[name]);
                 if is_restated {
-                    seen.kept.push(compare::kept(*id, name, wanted, found.get(name)));
+                    seen.kept
+                        .push(compare::kept(*id, name, wanted, found.get(name)));
                     let shown = crate::data::report::masked(&op.model, found, found);
-                    let is_identity = op.xml_id.is_none() && op.identity.iter().any(|part| part.field == *name);
+                    let is_identity =
+                        op.xml_id.is_none() && op.identity.iter().any(|part| part.field == *name);
                     let advice = if is_identity {
                         " (so its identity will not find it: give that form, or an xmlId)"
                     } else {
                         ""
                     };
-                    let words = format!("{name} as {}{advice}", text::clip(&shown[name].to_string(), 80));
-                    seen.restated.extend((!crate::access::is_secret_name(name)).then_some(words));
+                    let words = format!(
+                        "{name} as {}{advice}",
+                        text::clip(&shown[name].to_string(), 80)
+                    );
+                    seen.restated
+                        .extend((!crate::access::is_secret_name(name)).then_some(words));
                 }
                 !is_restated
             });
         }
         // A business method is judged by its postcondition alone.
         left.changes.retain(|change| {
-            !matches!(change, Change::Run { .. }) && !matches!(change, Change::Update { to, .. } if to.is_empty())
+            !matches!(change, Change::Run { .. })
+                && !matches!(change, Change::Update { to, .. } if to.is_empty())
         });
         if !left.changes.is_empty() {
             seen.wrong = Some(format!(

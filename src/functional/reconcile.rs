@@ -52,7 +52,9 @@ pub(super) fn require_settled(work: &Work, run: &Run) -> Result<(), Halt> {
 fn entries(work: &Work, record: &Record) -> Result<Vec<Entry>> {
     let origin = Some(work.origin(&record.batch_id));
     data::entries_where(work.project(), |entry| {
-        entry.intent.origin == origin && entry.is_for(work.client.target()) && entry.intent.ts >= record.attempted_at
+        entry.intent.origin == origin
+            && entry.is_for(work.client.target())
+            && entry.intent.ts >= record.attempted_at
     })
 }
 
@@ -76,8 +78,11 @@ pub(super) fn traceless(entry: &Entry) -> Finding {
 pub fn reconcile(work: &Work) -> Result<(Vec<String>, bool), Halt> {
     let _lock = work.lock()?;
     let mut run = Run::load(work.project(), &work.plan.spec_id)?;
-    let mut batches: Vec<_> =
-        run.unsettled().filter(|record| record.is_on(work.target())).map(|record| record.batch_id.clone()).collect();
+    let mut batches: Vec<_> = run
+        .unsettled()
+        .filter(|record| record.is_on(work.target()))
+        .map(|record| record.batch_id.clone())
+        .collect();
     batches.dedup();
     let mut lines = Vec::new();
     if let Some(temporary) = run.action.clone() {
@@ -102,12 +107,17 @@ pub fn reconcile(work: &Work) -> Result<(Vec<String>, bool), Halt> {
         for place in places {
             let mut record = run.ops[place].clone();
             let finding = match work.plan.batch(id) {
-                Ok(batch) if record.index < batch.operations.len() => operation(work, &batch, &run, &mut record)?,
+                Ok(batch) if record.index < batch.operations.len() => {
+                    operation(work, &batch, &run, &mut record)?
+                }
                 _ => Finding::Undecidable("the plan no longer has it".to_owned()),
             };
             let (state, words) = match finding {
                 Finding::Applied => (State::Applied, "applied; Odoo holds its result".to_owned()),
-                Finding::Open => (State::Pending, "not finished; apply does what is left of it".to_owned()),
+                Finding::Open => (
+                    State::Pending,
+                    "not finished; apply does what is left of it".to_owned(),
+                ),
                 Finding::Undecidable(why) => (State::Indeterminate, format!("undecidable: {why}")),
             };
             lines.push(format!(
@@ -115,12 +125,22 @@ pub fn reconcile(work: &Work) -> Result<(Vec<String>, bool), Halt> {
                 record.index,
                 text::quote(&record.intent, 80)
             ));
-            record.end(state, if state == State::Indeterminate { words } else { String::new() });
+            record.end(
+                state,
+                if state == State::Indeterminate {
+                    words
+                } else {
+                    String::new()
+                },
+            );
             run.ops[place] = record;
         }
     }
     if lines.is_empty() {
-        halt!("nothing-to-reconcile", "No operation on this target has an unknown outcome.");
+        halt!(
+            "nothing-to-reconcile",
+            "No operation on this target has an unknown outcome."
+        );
     }
     let is_settled = close(work, &mut run)?;
     Ok((lines, is_settled))
@@ -128,33 +148,68 @@ pub fn reconcile(work: &Work) -> Result<(Vec<String>, bool), Halt> {
 
 fn close(work: &Work, run: &mut Run) -> Result<bool> {
     let is_settled = !run.unsettled().any(|record| record.is_on(work.target()));
-    run.state = if is_settled { Phase::Idle } else { Phase::Blocked };
+    run.state = if is_settled {
+        Phase::Idle
+    } else {
+        Phase::Blocked
+    };
     run.save(work.project()).map(|()| is_settled)
 }
 
 /// An atomic batch or a rehearsal, whose action tells for certain whether it was committed.
 fn transaction(work: &Work, run: &mut Run, temporary: &run::Temporary) -> Result<String, Halt> {
-    let (project, results) = (work.project(), action::settle(&work.client, &temporary.name)?);
-    let numbers: HashMap<_, _> = temporary.calls.iter().enumerate().map(|(number, (id, _))| (id, number)).collect();
+    let (project, results) = (
+        work.project(),
+        action::settle(&work.client, &temporary.name)?,
+    );
+    let numbers: HashMap<_, _> = temporary
+        .calls
+        .iter()
+        .enumerate()
+        .map(|(number, (id, _))| (id, number))
+        .collect();
     let real = atomic::real_ids(&temporary.calls, results.as_ref().unwrap_or(&Vec::new()));
-    for entry in data::entries_where(project, |entry| is_unknown(entry) && numbers.contains_key(&entry.intent.id))? {
-        let created = results.as_ref().and_then(|results| results.get(numbers[&entry.intent.id]).cloned());
+    for entry in data::entries_where(project, |entry| {
+        is_unknown(entry) && numbers.contains_key(&entry.intent.id)
+    })? {
+        let created = results
+            .as_ref()
+            .and_then(|results| results.get(numbers[&entry.intent.id]).cloned());
         let flight = atomic::restate(work, Flight::resume(entry), &real)?;
         match created {
-            Some(ids) => flight.land_late(project, &Images::new(&work.client, &flight.intent.context), ids)?,
+            Some(ids) => flight.land_late(
+                project,
+                &Images::new(&work.client, &flight.intent.context),
+                ids,
+            )?,
             None => flight.call_off(project)?,
         }
     }
-    let is_own =
-        |record: &Record| record.is_unsettled() && record.batch_id == temporary.batch && record.is_on(work.target());
+    let is_own = |record: &Record| {
+        record.is_unsettled() && record.batch_id == temporary.batch && record.is_on(work.target())
+    };
     if results.is_some() && run.ops.iter().any(is_own) {
         let batch = work.plan.batch(&temporary.batch)?;
         let mut records = run.records(&batch, work.target());
         run::note_created(&mut records, &real);
-        let (all, images) = (0..batch.operations.len(), Images::new(&work.client, &batch.context));
+        let (all, images) = (
+            0..batch.operations.len(),
+            Images::new(&work.client, &batch.context),
+        );
         // The records may have changed since, which is for `verify` to say.
-        let seen = read_back::check(work, &images, &batch, &records, all.clone(), &vec![Default::default(); all.len()]);
-        let approved_at = records.values().map(|record| record.approved_at.clone()).max().unwrap_or_default();
+        let seen = read_back::check(
+            work,
+            &images,
+            &batch,
+            &records,
+            all.clone(),
+            &vec![Default::default(); all.len()],
+        );
+        let approved_at = records
+            .values()
+            .map(|record| record.approved_at.clone())
+            .max()
+            .unwrap_or_default();
         for (record, seen) in records.values_mut().zip(seen.unwrap_or_default()) {
             record.kept.extend(seen.kept);
         }
@@ -164,14 +219,20 @@ fn transaction(work: &Work, run: &mut Run, temporary: &run::Temporary) -> Result
         }
         run.put(&batch.id, work.target(), &records);
     }
-    run.ops.iter_mut().filter(|record| is_own(record)).for_each(|record| record.end(State::Pending, String::new()));
+    run.ops
+        .iter_mut()
+        .filter(|record| is_own(record))
+        .for_each(|record| record.end(State::Pending, String::new()));
     run.save(project)?;
     atomic::clear(work, run)?;
     let fate = match results {
         Some(_) => "its transaction was committed whole",
         None => "nothing of its transaction was kept, and it can no longer run",
     };
-    Ok(format!("Batch {}: {fate}. The temporary server action is removed.", temporary.batch))
+    Ok(format!(
+        "Batch {}: {fate}. The temporary server action is removed.",
+        temporary.batch
+    ))
 }
 
 fn operation(work: &Work, batch: &Batch, run: &Run, record: &mut Record) -> Result<Finding> {
@@ -179,12 +240,14 @@ fn operation(work: &Work, batch: &Batch, run: &Run, record: &mut Record) -> Resu
     let (op, mut known) = (&batch.operations[index], run.records(batch, work.target()));
     if record.digest != Some(op.digest()) {
         // The TypeScript plugin journaled nothing before the call, so only the records can tell.
-        let step = diff::steps(work, &images, batch, &known).ok().map(|mut steps| steps.swap_remove(index));
+        let step = diff::steps(work, &images, batch, &known)
+            .ok()
+            .map(|mut steps| steps.swap_remove(index));
         return Ok(match step.filter(|step| step.changes.is_empty()) {
             Some(_) => Finding::Applied,
-            None => {
-                Finding::Undecidable("Odoo does not hold its result, and nothing tells whether the call ran".to_owned())
-            }
+            None => Finding::Undecidable(
+                "Odoo does not hold its result, and nothing tells whether the call ran".to_owned(),
+            ),
         });
     }
     let entries = entries(work, record)?;
@@ -197,21 +260,35 @@ fn operation(work: &Work, batch: &Batch, run: &Run, record: &mut Record) -> Resu
     for entry in entries {
         finding = call(work, batch, &images, &mut known, index, entry)?.or(finding);
     }
-    (record.ids, record.created_ids) = (known[&index].ids.clone(), known[&index].created_ids.clone());
+    (record.ids, record.created_ids) =
+        (known[&index].ids.clone(), known[&index].created_ids.clone());
     if let Some(finding) = finding {
         return Ok(finding);
     }
-    let Ok(step) =
-        Differ::new(work, &images, batch, &known, index..index + 1, false).and_then(|mut differ| differ.step(index))
+    let Ok(step) = Differ::new(work, &images, batch, &known, index..index + 1, false)
+        .and_then(|mut differ| differ.step(index))
     else {
         return Ok(Finding::Open);
     };
-    let seen = read_back::check(work, &images, batch, &known, index..index + 1, std::slice::from_ref(&step))?.remove(0);
-    let is_made =
-        !record.created_ids.is_empty() && step.changes.iter().all(|change| matches!(change, Change::Update { .. }));
+    let seen = read_back::check(
+        work,
+        &images,
+        batch,
+        &known,
+        index..index + 1,
+        std::slice::from_ref(&step),
+    )?
+    .remove(0);
+    let is_made = !record.created_ids.is_empty()
+        && step
+            .changes
+            .iter()
+            .all(|change| matches!(change, Change::Update { .. }));
     let has_run = op.verb() == Verb::Method && !self::entries(work, record)?.is_empty();
     let is_done = step.changes.is_empty() || has_run || (is_made && seen.wrong.is_none());
-    if !is_done || read_back::broken(work, &op.model, step.postcondition.as_ref(), &step.context)?.is_some() {
+    if !is_done
+        || read_back::broken(work, &op.model, step.postcondition.as_ref(), &step.context)?.is_some()
+    {
         return Ok(Finding::Open);
     }
     record.kept.extend(seen.kept);
@@ -229,8 +306,18 @@ fn call(
 ) -> Result<Option<Finding>> {
     let (op, project) = (&batch.operations[index], work.project());
     let own = Images::new(&work.client, &entry.intent.context).knowing(images);
-    let birth = entry.intent.births.iter().find(|birth| birth.under.is_none() && birth.model == op.model).cloned();
-    let waiting: Vec<_> = known[&index].ids.iter().copied().filter(|id| unborn::is(*id)).collect();
+    let birth = entry
+        .intent
+        .births
+        .iter()
+        .find(|birth| birth.under.is_none() && birth.model == op.model)
+        .cloned();
+    let waiting: Vec<_> = known[&index]
+        .ids
+        .iter()
+        .copied()
+        .filter(|id| unborn::is(*id))
+        .collect();
     let mut created = entry.outcome.created_ids.clone();
     if is_unknown(&entry) {
         let outcome = data::look_again(&own, &entry.intent)?;
@@ -241,8 +328,17 @@ fn call(
         if let (Some(birth), Some(live), true) = (&birth, &live, created.is_empty()) {
             // Odoo may have stored the values in another form, and the identity still finds them.
             let ours = data::made_by_us(&own, &op.model, birth.floor)?;
-            created = live.ids.iter().copied().filter(|id| ours.contains(id)).collect();
-            created.truncate(if created.len() == birth.count { birth.count } else { 0 });
+            created = live
+                .ids
+                .iter()
+                .copied()
+                .filter(|id| ours.contains(id))
+                .collect();
+            created.truncate(if created.len() == birth.count {
+                birth.count
+            } else {
+                0
+            });
         }
         let has_run = match &birth {
             Some(_) => !created.is_empty(),
@@ -251,14 +347,16 @@ fn call(
                     || live.is_some_and(|live| live.changes.is_empty())
             }
         };
-        let is_repeatable =
-            op.verb() != Verb::Method && (entry.intent.births.is_empty() || entry.intent.model != op.model);
+        let is_repeatable = op.verb() != Verb::Method
+            && (entry.intent.births.is_empty() || entry.intent.model != op.model);
         if !has_run {
             return Ok(Some(match outcome.losses.first() {
                 _ if is_repeatable => Finding::Open,
                 Some(loss) => Finding::Undecidable(loss.clone()),
                 None => match traceless(&entry) {
-                    Finding::Open => Flight::resume(entry).call_off(project).map(|()| Finding::Open)?,
+                    Finding::Open => Flight::resume(entry)
+                        .call_off(project)
+                        .map(|()| Finding::Open)?,
                     other => other,
                 },
             }));
@@ -282,8 +380,11 @@ pub fn decide(work: &Work, decision: &Decision) -> Result<(String, bool), Halt> 
     let Some(shown) = find(&run).map(|place| &run.ops[place]) else {
         halt!("rejected", "No operation is undecidable.")
     };
-    let (word, then) =
-        if decision.is_applied { ("applied", "it is never sent again") } else { ("failed", "apply sends it again") };
+    let (word, then) = if decision.is_applied {
+        ("applied", "it is never sent again")
+    } else {
+        ("failed", "apply sends it again")
+    };
     let question = format!(
         "Take operation {} of batch {} ({}) on {} as {word}, so that {then}? It was to do this: {} The plugin finds it {}. The agent says: {}. Look at Odoo before you answer.",
         shown.index,
@@ -294,14 +395,20 @@ pub fn decide(work: &Work, decision: &Decision) -> Result<(String, bool), Halt> 
         shown.error,
         text::quote(decision.resolution, 300)
     );
-    work.cx.approve_on(&work.client, &question).or_status("blocked")?;
+    work.cx
+        .approve_on(&work.client, &question)
+        .or_status("blocked")?;
     let _lock = work.lock()?;
     let mut run = Run::load(project, &work.plan.spec_id)?;
     let is_same = |record: &&mut Record| {
-        (&record.batch_id, record.index, &record.attempted_at) == (&shown.batch_id, shown.index, &shown.attempted_at)
+        (&record.batch_id, record.index, &record.attempted_at)
+            == (&shown.batch_id, shown.index, &shown.attempted_at)
     };
     let Some(record) = find(&run).map(|place| &mut run.ops[place]).filter(is_same) else {
-        halt!("blocked", "The run changed while the person was deciding. Call reconcile again.")
+        halt!(
+            "blocked",
+            "The run changed while the person was deciding. Call reconcile again."
+        )
     };
     if !decision.is_applied {
         entries(work, record)?
@@ -324,8 +431,14 @@ pub fn decide(work: &Work, decision: &Decision) -> Result<(String, bool), Halt> 
         },
         String::new(),
     );
-    record.resolution = work.cx.redactor.for_record(&text::clip(decision.resolution, 1000));
+    record.resolution = work
+        .cx
+        .redactor
+        .for_record(&text::clip(decision.resolution, 1000));
     record.rest.insert("decided".to_owned(), word.into());
-    let line = format!("Batch {}, operation {}: {word}, on the person's word.", shown.batch_id, shown.index);
+    let line = format!(
+        "Batch {}, operation {}: {word}, on the person's word.",
+        shown.batch_id, shown.index
+    );
     Ok((line, close(work, &mut run)?))
 }

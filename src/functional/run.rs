@@ -193,7 +193,10 @@ impl Record {
 
     /// How [`journaled`] names its batch.
     pub fn place(&self) -> (String, Option<String>) {
-        (self.batch_id.clone(), self.target.map(|target| target.to_string()))
+        (
+            self.batch_id.clone(),
+            self.target.map(|target| target.to_string()),
+        )
     }
 
     pub fn is_on(&self, target: Digest) -> bool {
@@ -214,10 +217,18 @@ impl Run {
             None if held.found.is_none() => Self::default(),
             None => {
                 let Some(mut run) = held.unchecked::<Self>() else {
-                    refuse!("{} cannot be read. Ask the person to repair or remove it.", project.show(&held.path))
+                    refuse!(
+                        "{} cannot be read. Ask the person to repair or remove it.",
+                        project.show(&held.path)
+                    )
                 };
-                run.ops.iter_mut().for_each(|record| (record.digest, record.kept) = Default::default());
-                Self { verified: None, ..run }
+                run.ops
+                    .iter_mut()
+                    .for_each(|record| (record.digest, record.kept) = Default::default());
+                Self {
+                    verified: None,
+                    ..run
+                }
             }
         };
         spec.clone_into(&mut run.spec_id);
@@ -232,7 +243,9 @@ impl Run {
 
     /// Whether this plugin has applied anything that changes Odoo.
     pub fn has_batches(&self) -> bool {
-        self.ops.iter().any(|record| record.target.is_some() && record.scope != Scope::Discovery)
+        self.ops
+            .iter()
+            .any(|record| record.target.is_some() && record.scope != Scope::Discovery)
     }
 
     pub fn unsettled(&self) -> impl Iterator<Item = &Record> {
@@ -242,17 +255,35 @@ impl Run {
     /// The records of the batch's operations as they are planned now. An operation that has moved keeps its record.
     pub fn records(&self, batch: &Batch, target: Digest) -> Records {
         let own = self.ops.iter().filter(|record| {
-            record.batch_id == batch.id && record.is_on(target) && !record.is_undone && !record.is_replaced
+            record.batch_id == batch.id
+                && record.is_on(target)
+                && !record.is_undone
+                && !record.is_replaced
         });
-        let own: BTreeMap<_, _> = own.map(|record| ((record.digest, record.index), record)).collect();
+        let own: BTreeMap<_, _> = own
+            .map(|record| ((record.digest, record.index), record))
+            .collect();
         let find = |(index, op): (usize, &super::batch::Operation)| {
             let digest = Some(op.digest());
             let moved = || {
-                own.range((digest, 0)..=(digest, usize::MAX)).map(|(_, record)| record).find(|record| record.stands())
+                own.range((digest, 0)..=(digest, usize::MAX))
+                    .map(|(_, record)| record)
+                    .find(|record| record.stands())
             };
-            Some((index, Record { index, ..(*own.get(&(digest, index)).or_else(moved)?).clone() }))
+            Some((
+                index,
+                Record {
+                    index,
+                    ..(*own.get(&(digest, index)).or_else(moved)?).clone()
+                },
+            ))
         };
-        batch.operations.iter().enumerate().filter_map(find).collect()
+        batch
+            .operations
+            .iter()
+            .enumerate()
+            .filter_map(find)
+            .collect()
     }
 
     /// Stores a batch's records. What an earlier form of the batch changed stays on file, as replaced.
@@ -263,14 +294,20 @@ impl Run {
                 return true;
             }
             old.is_replaced = !digests.contains(&old.digest);
-            old.is_replaced && (old.state == State::Applied || !old.created_ids.is_empty() || old.import.done > 0)
+            old.is_replaced
+                && (old.state == State::Applied
+                    || !old.created_ids.is_empty()
+                    || old.import.done > 0)
         });
         self.ops.extend(records.values().cloned());
     }
 
     pub fn note_undone(&mut self, batch: &str, target: Digest) {
         self.verified = None;
-        let own = self.ops.iter_mut().filter(|record| record.batch_id == batch && record.is_on(target));
+        let own = self
+            .ops
+            .iter_mut()
+            .filter(|record| record.batch_id == batch && record.is_on(target));
         own.for_each(|record| record.is_undone = true);
     }
 }
@@ -278,29 +315,46 @@ impl Run {
 /// The spec's batches that have left something in the journal, on any target.
 pub fn journaled(project: &Project, spec: &str) -> Result<BTreeSet<(String, Option<String>)>> {
     let entries = crate::data::entries_where(project, |entry| {
-        entry.intent.origin.as_ref().is_some_and(|origin| origin.spec == spec)
+        entry
+            .intent
+            .origin
+            .as_ref()
+            .is_some_and(|origin| origin.spec == spec)
     })?;
-    Ok(entries.into_iter().filter_map(|entry| Some((entry.intent.origin?.batch, entry.intent.target))).collect())
+    Ok(entries
+        .into_iter()
+        .filter_map(|entry| Some((entry.intent.origin?.batch, entry.intent.target)))
+        .collect())
 }
 
 /// Those of the batches that have no call left in the journal.
-pub(super) fn wholly_undone(project: &Project, origins: &BTreeSet<Origin>, target: &Target) -> Result<Vec<Origin>> {
+pub(super) fn wholly_undone(
+    project: &Project,
+    origins: &BTreeSet<Origin>,
+    target: &Target,
+) -> Result<Vec<Origin>> {
     let left = crate::data::entries_where(project, |entry| entry.is_for(target))?;
     Ok(origins
         .iter()
-        .filter(|origin| !left.iter().any(|entry| entry.intent.origin.as_ref() == Some(origin)))
+        .filter(|origin| {
+            !left
+                .iter()
+                .any(|entry| entry.intent.origin.as_ref() == Some(origin))
+        })
         .cloned()
         .collect())
 }
 
 /// After `sdd_checkpoint` has undone calls of batches.
 pub fn note_undone(project: &Project, origins: &BTreeSet<Origin>, target: &Target) -> Result<()> {
-    wholly_undone(project, origins, target)?.iter().try_for_each(|origin| {
-        super::check_id("The journal's spec", &origin.spec)?;
-        let mut run = Run::load(project, &origin.spec)?;
-        run.note_undone(&origin.batch, target.fingerprint());
-        run.save(project)
-    })
+    wholly_undone(project, origins, target)?
+        .iter()
+        .try_for_each(|origin| {
+            super::check_id("The journal's spec", &origin.spec)?;
+            let mut run = Run::load(project, &origin.spec)?;
+            run.note_undone(&origin.batch, target.fingerprint());
+            run.save(project)
+        })
 }
 
 /// The specs that have a batch under way or of unknown outcome, which only their files can settle.
@@ -321,7 +375,11 @@ pub fn note_created(records: &mut Records, real: &std::collections::HashMap<i64,
     for (index, record) in records {
         for id in &mut record.ids {
             let Some(new) = real.get(id) else { continue };
-            record.created_ids.extend(crate::data::unborn::place(*id).filter(|(maker, _)| maker == index).map(|_| new));
+            record.created_ids.extend(
+                crate::data::unborn::place(*id)
+                    .filter(|(maker, _)| maker == index)
+                    .map(|_| new),
+            );
             *id = *new;
         }
     }

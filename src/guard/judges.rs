@@ -4,17 +4,21 @@ use super::Arguments;
 use crate::text::regex;
 
 fn only_reads(tool: &str) -> bool {
-    matches!(tool, "read" | "read_image" | "glob" | "grep" | "structured_output")
+    matches!(
+        tool,
+        "read" | "read_image" | "glob" | "grep" | "structured_output"
+    )
 }
 
 /// In code mode every tool is behind `run_code`, whose program could write unseen. One plain call cannot.
 fn is_one_reading_call(program: &str) -> bool {
     let returned = regex!(r"(?s)^\s*return await tools\.(\w+)\((.*)\);?\s*$").captures(program);
     // After DSH 0.2.1 a program shows a value with `inspect`, and may not return one.
-    let inspected = || regex!(r"(?s)^\s*inspect\(await tools\.(\w+)\((.*)\)\);?\s*$").captures(program);
-    returned
-        .or_else(inspected)
-        .is_some_and(|call| only_reads(&call[1]) && serde_json::from_str::<serde_json::Value>(&call[2]).is_ok())
+    let inspected =
+        || regex!(r"(?s)^\s*inspect\(await tools\.(\w+)\((.*)\)\);?\s*$").captures(program);
+    returned.or_else(inspected).is_some_and(|call| {
+        only_reads(&call[1]) && serde_json::from_str::<serde_json::Value>(&call[2]).is_ok()
+    })
 }
 
 pub fn check(tool: &str, arguments: &dyn Arguments) -> Option<String> {
@@ -40,8 +44,12 @@ mod tests {
 
     #[test]
     fn a_program_is_one_call_with_plain_data() {
-        assert!(is_one_reading_call("return await tools.read({\"file_path\": \"a(1).py\"});\n"));
-        assert!(is_one_reading_call("inspect(await tools.read({\"file_path\": \"a(1).py\"}))"));
+        assert!(is_one_reading_call(
+            "return await tools.read({\"file_path\": \"a(1).py\"});\n"
+        ));
+        assert!(is_one_reading_call(
+            "inspect(await tools.read({\"file_path\": \"a(1).py\"}))"
+        ));
         for program in [
             "inspect(await tools.write({}))",
             "inspect(await tools.read({})); inspect(await tools.write({}))",

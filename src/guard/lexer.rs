@@ -66,7 +66,9 @@ impl Lexer<'_> {
     fn take(&mut self, next: char) {
         match next {
             ' ' | '\t' | '\r' => self.end_word(),
-            '#' if self.word.is_none() => while self.rest.next_if(|next| *next != '\n').is_some() {},
+            '#' if self.word.is_none() => {
+                while self.rest.next_if(|next| *next != '\n').is_some() {}
+            }
             '\n' => {
                 self.end_command();
                 self.read_documents();
@@ -109,16 +111,23 @@ impl Lexer<'_> {
             plain => return self.word.get_or_insert_default().push(plain),
         };
         // What it expands to is unknown, and must not leave a word that looks like another path.
-        self.word.get_or_insert_default().push_str(if script == "pwd" { "$PWD" } else { "$_" });
+        self.word
+            .get_or_insert_default()
+            .push_str(if script == "pwd" { "$PWD" } else { "$_" });
         self.command.substitutions.push(script);
     }
 
     fn redirect(&mut self, arrow: char) {
         // Digits right before it are a file descriptor.
-        self.word.take_if(|word| word.chars().all(|digit| digit.is_ascii_digit()));
+        self.word
+            .take_if(|word| word.chars().all(|digit| digit.is_ascii_digit()));
         self.end_word();
         self.role = if arrow == '>' || self.eat('>') {
-            while self.rest.next_if(|next| matches!(next, '>' | '|' | '&')).is_some() {}
+            while self
+                .rest
+                .next_if(|next| matches!(next, '>' | '|' | '&'))
+                .is_some()
+            {}
             Role::Output
         } else if !self.eat('<') {
             self.eat('&');
@@ -173,8 +182,14 @@ mod tests {
 
     #[test]
     fn tells_words_redirections_documents_and_substitutions_apart() {
-        let found = commands("a 'b c'\"d\"\\ e 2>>f <<-'E' | g \"$(h (i))\" <j # k\nl; m\n\tE\nn&>o");
-        let strings = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect::<Vec<_>>();
+        let found =
+            commands("a 'b c'\"d\"\\ e 2>>f <<-'E' | g \"$(h (i))\" <j # k\nl; m\n\tE\nn&>o");
+        let strings = |texts: &[&str]| {
+            texts
+                .iter()
+                .map(|text| (*text).to_owned())
+                .collect::<Vec<_>>()
+        };
         let expected = [
             Command {
                 words: strings(&["a", "b cd e"]),
@@ -188,7 +203,11 @@ mod tests {
                 substitutions: strings(&["h (i)"]),
                 ..Command::default()
             },
-            Command { words: strings(&["n"]), outputs: strings(&["o"]), ..Command::default() },
+            Command {
+                words: strings(&["n"]),
+                outputs: strings(&["o"]),
+                ..Command::default()
+            },
         ];
         assert_eq!(found, expected);
     }

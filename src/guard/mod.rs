@@ -86,7 +86,10 @@ impl Verdict {
         if changes.is_empty() {
             return Self::Allow;
         }
-        Self::Change { what: text::list(changes, MAX_FILES_NAMED), is_waived: is_any_waived }
+        Self::Change {
+            what: text::list(changes, MAX_FILES_NAMED),
+            is_waived: is_any_waived,
+        }
     }
 }
 
@@ -113,46 +116,83 @@ impl Guard {
     }
 
     pub fn forget_views(&self) {
-        self.views.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.views
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
     }
 
     pub fn note_odoo_work(&self, project: &Project) {
-        self.odoo_roots.lock().unwrap_or_else(PoisonError::into_inner).insert(project.root.clone());
+        self.odoo_roots
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(project.root.clone());
     }
 
     /// The denials that hold for every tool: the person's brake, and that a judge only reads.
     pub fn forbids_call(view: &View, tool: &str, arguments: &dyn Arguments) -> Option<String> {
         let word = |key: &str| arguments.text(key).unwrap_or_default();
         if let Some(stop) = view.stop_file()
-            && !(tool == "sdd_phase" && word("operation") == "advance" && word("next_phase") == "BLOCKED")
+            && !(tool == "sdd_phase"
+                && word("operation") == "advance"
+                && word("next_phase") == "BLOCKED")
         {
             return Some(format!(
                 "stop.md present at {}. The person has stopped the run: end your turn. Only they remove the file.",
                 stop.display()
             ));
         }
-        if view.project.caller.is_judge { judges::check(tool, arguments) } else { None }
+        if view.project.caller.is_judge {
+            judges::check(tool, arguments)
+        } else {
+            None
+        }
     }
 
     /// The verdict on a call of one of the plugin's own tools.
     pub fn judge_own_tool(view: &View, tool: &str, arguments: &dyn Arguments) -> Verdict {
         let word = |key: &str| arguments.text(key).unwrap_or_default();
         match tool {
-            "odoo_module" if matches!(word("operation").as_str(), "install" | "upgrade" | "restart" | "reset") => {
+            "odoo_module"
+                if matches!(
+                    word("operation").as_str(),
+                    "install" | "upgrade" | "restart" | "reset"
+                ) =>
+            {
                 mutation(view, format!("odoo_module {}", word("operation")))
             }
-            "odoo_tests" if word("operation") == "run" => mutation(view, "odoo_tests run".to_owned()),
-            "odoo_i18n" if word("operation") == "export" => mutation(view, "odoo_i18n export".to_owned()),
-            "odoo_tests" | "odoo_docs" if matches!(word("operation").as_str(), "scaffold" | "build") => {
-                change(view, format!("{tool} {} in {}", word("operation"), word("module_dir")))
+            "odoo_tests" if word("operation") == "run" => {
+                mutation(view, "odoo_tests run".to_owned())
             }
-            "odoo_execute" if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) => {
+            "odoo_i18n" if word("operation") == "export" => {
+                mutation(view, "odoo_i18n export".to_owned())
+            }
+            "odoo_tests" | "odoo_docs"
+                if matches!(word("operation").as_str(), "scaffold" | "build") =>
+            {
+                change(
+                    view,
+                    format!("{tool} {} in {}", word("operation"), word("module_dir")),
+                )
+            }
+            "odoo_execute"
+                if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) =>
+            {
                 mutation(view, format!("{}.{}", word("model"), word("method")))
             }
-            "odoo_import" if word("use") == "prepare" => mutation(view, "odoo_import prepare".to_owned()),
+            "odoo_import" if word("use") == "prepare" => {
+                mutation(view, "odoo_import prepare".to_owned())
+            }
             // While a batch runs, the tool itself answers that it is locked.
             "odoo_functional" if matches!(word("operation").as_str(), "apply" | "rehearse") => {
-                checkpointed(view, format!("odoo_functional {} of {}", word("operation"), word("batch_id")))
+                checkpointed(
+                    view,
+                    format!(
+                        "odoo_functional {} of {}",
+                        word("operation"),
+                        word("batch_id")
+                    ),
+                )
             }
             _ => Self::judge_own_read(view, arguments),
         }
@@ -182,14 +222,18 @@ impl Guard {
             }
             HostTool::Bash => shell::check(view, &view.locate(&word("workdir")), &word("command")),
             // In PowerShell a backslash separates folders and escapes nothing.
-            HostTool::PowerShell => {
-                shell::check(view, &view.locate(&word("workdir")), &word("command").replace('\\', "/"))
-            }
+            HostTool::PowerShell => shell::check(
+                view,
+                &view.locate(&word("workdir")),
+                &word("command").replace('\\', "/"),
+            ),
             HostTool::Terminal => shell::check(view, &view.locate(""), &word("text")),
             // A judge's one call is judged by itself, and its answer may well name a file that it must not touch.
             HostTool::Program if view.project.caller.is_judge => None,
             HostTool::Program => shell::check_program(view, &(word("code") + &word("script"))),
-            HostTool::Search => files::check_search(view, &view.locate(&word("path")), &word("include")),
+            HostTool::Search => {
+                files::check_search(view, &view.locate(&word("path")), &word("include"))
+            }
             HostTool::Read | HostTool::Editor => check_read(view, arguments),
             HostTool::OutsideAgent | HostTool::Harmless => None,
         };
@@ -198,8 +242,9 @@ impl Guard {
 
     fn edit(&self, view: &View, typed: &str, command: &str, arguments: &dyn Arguments) -> Verdict {
         let access = Access::Write(&|text| files::edited(text, command, arguments));
-        let new_text =
-            ["content", "new_string", "file_text", "new_str"].into_iter().find_map(|key| arguments.text(key));
+        let new_text = ["content", "new_string", "file_text", "new_str"]
+            .into_iter()
+            .find_map(|key| arguments.text(key));
         self.change_of_file(view, typed, access, &new_text.unwrap_or_default())
     }
 
@@ -211,7 +256,11 @@ impl Guard {
         }
         let added = patch::added_text(text);
         let verdicts = targets.iter().map(|target| {
-            let access = if target.is_removed { Access::Remove } else { BLIND_WRITE };
+            let access = if target.is_removed {
+                Access::Remove
+            } else {
+                BLIND_WRITE
+            };
             self.change_of_file(view, target.path, access, &added)
         });
         Some(Verdict::of_all(verdicts))
@@ -220,14 +269,25 @@ impl Guard {
     /// Unless its name says that it only reads, such a tool is taken to change each file that it names.
     fn unknown_tool(&self, view: &View, tool: &str, arguments: &dyn Arguments) -> Verdict {
         let Some(whole) = arguments.whole() else {
-            let denial = format!("Blocked: the Odoo plugin cannot read the arguments of {tool}. Send simpler ones.");
+            let denial = format!(
+                "Blocked: the Odoo plugin cannot read the arguments of {tool}. Send simpler ones."
+            );
             return Verdict::from_denial(view.is_odoo.then_some(denial));
         };
         let texts = unknown::texts(&whole);
-        let paths: Vec<_> = texts.iter().filter_map(|text| unknown::as_path(view, text)).collect();
-        let command = arguments.text("command").or_else(|| arguments.text("cmd")).unwrap_or_default();
-        let denial = shell::check(view, &view.locate(""), &command)
-            .or_else(|| paths.iter().find_map(|path| files::check(view, &view.locate(path), Access::Read)));
+        let paths: Vec<_> = texts
+            .iter()
+            .filter_map(|text| unknown::as_path(view, text))
+            .collect();
+        let command = arguments
+            .text("command")
+            .or_else(|| arguments.text("cmd"))
+            .unwrap_or_default();
+        let denial = shell::check(view, &view.locate(""), &command).or_else(|| {
+            paths
+                .iter()
+                .find_map(|path| files::check(view, &view.locate(path), Access::Read))
+        });
         let purpose = Purpose::of(tool);
         if denial.is_some() || purpose == Purpose::Reads {
             return Verdict::from_denial(denial);
@@ -257,13 +317,18 @@ impl Guard {
     fn change_of_file(&self, view: &View, typed: &str, access: Access, new_text: &str) -> Verdict {
         let typed = view.as_typed(typed);
         let path = view.follow_links(typed.clone());
-        if let Some(denial) = files::check(view, &path, access).or_else(|| files::check_mask(view, &path, new_text)) {
+        if let Some(denial) =
+            files::check(view, &path, access).or_else(|| files::check_mask(view, &path, new_text))
+        {
             return Verdict::Deny(denial);
         }
         // A module that is linked into the project is the project's source too.
         let path = if view.is_source(&path)
             || !view.is_source(&typed)
-            || view.specs_base.as_ref().is_some_and(|base| path.starts_with(base))
+            || view
+                .specs_base
+                .as_ref()
+                .is_some_and(|base| path.starts_with(base))
         {
             path
         } else {
@@ -284,7 +349,11 @@ impl Guard {
     fn governs_project(&self, view: &View) -> bool {
         view.is_odoo
             || view.project.config.spec_policy_scope == Scope::Everywhere
-            || self.odoo_roots.lock().unwrap_or_else(PoisonError::into_inner).contains(&view.project.root)
+            || self
+                .odoo_roots
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .contains(&view.project.root)
     }
 
     /// Whether the disk must show what this call changes. In a writing phase the base checkpoint does that.

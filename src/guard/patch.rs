@@ -20,14 +20,23 @@ pub fn targets(patch: &str) -> Vec<Target<'_>> {
     for line in patch.lines() {
         let line = line.trim();
         if let Some(path) = WRITES.iter().find_map(|header| line.strip_prefix(header)) {
-            targets.push(Target { path, is_removed: false });
+            targets.push(Target {
+                path,
+                is_removed: false,
+            });
         } else if let Some(path) = line.strip_prefix(DELETE) {
-            targets.push(Target { path, is_removed: true });
+            targets.push(Target {
+                path,
+                is_removed: true,
+            });
         } else if let Some(path) = line.strip_prefix(MOVE) {
             if let Some(moved) = targets.last_mut() {
                 moved.is_removed = true;
             }
-            targets.push(Target { path, is_removed: false });
+            targets.push(Target {
+                path,
+                is_removed: false,
+            });
         }
     }
     targets
@@ -35,5 +44,9 @@ pub fn targets(patch: &str) -> Vec<Target<'_>> {
 
 /// The lines that the patch puts into files.
 pub fn added_text(patch: &str) -> String {
-    patch.lines().filter_map(|line| line.strip_prefix('+')).collect::<Vec<_>>().join("\n")
+    patch
+        .lines()
+        .filter_map(|line| line.strip_prefix('+'))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

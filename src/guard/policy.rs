@@ -7,18 +7,34 @@ use crate::project::config;
 pub fn change(view: &View, what: String) -> Verdict {
     let (project, position) = (&view.project, &view.position);
     if position.may_change(project) {
-        return Verdict::Change { what, is_waived: position.is_waived() };
+        return Verdict::Change {
+            what,
+            is_waived: position.is_waived(),
+        };
     }
-    let current = match (position.pointer.spec_id.as_ref().filter(|_| position.spec_dir.is_some()), position.phase) {
+    let current = match (
+        position
+            .pointer
+            .spec_id
+            .as_ref()
+            .filter(|_| position.spec_dir.is_some()),
+        position.phase,
+    ) {
         (Some(id), Some(phase)) => {
-            format!("Spec {id} is in {phase}: sdd_phase operation=status spec_id={id} gives its next step.")
+            format!(
+                "Spec {id} is in {phase}: sdd_phase operation=status spec_id={id} gives its next step."
+            )
         }
         (Some(id), None) => format!(
             "The state of spec {id} was not written by the plugin: sdd_phase operation=status spec_id={id} puts it to the person."
         ),
-        (None, _) => "To go on with an existing spec, call sdd_phase operation=status spec_id=<id>.".to_owned(),
+        (None, _) => {
+            "To go on with an existing spec, call sdd_phase operation=status spec_id=<id>."
+                .to_owned()
+        }
     };
-    let is_disputed = config::File::read(project).is_ok_and(|file| !file.proposed().require_spec_for_changes);
+    let is_disputed =
+        config::File::read(project).is_ok_and(|file| !file.proposed().require_spec_for_changes);
     let config = if is_disputed {
         " .sdd/config.json would allow it, once odoo_config mode=read has put that file to the person."
     } else {

@@ -38,14 +38,19 @@ pub struct View {
 /// Whether the folder is an Odoo project as a whole. A module elsewhere in it is guarded by itself.
 pub fn looks_like_odoo(project: &Project) -> bool {
     let folders = |dir: &Path| {
-        let entries = fs::read_dir(dir).into_iter().flatten().flatten().take(4 * MAX_FOLDERS_SEARCHED);
+        let entries = fs::read_dir(dir)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(4 * MAX_FOLDERS_SEARCHED);
         entries
             .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
             .map(|entry| entry.path())
             .take(MAX_FOLDERS_SEARCHED)
     };
     let holds_addons = |dir: &Path| {
-        dir.file_name().is_some_and(|name| name.to_string_lossy().contains("addons"))
+        dir.file_name()
+            .is_some_and(|name| name.to_string_lossy().contains("addons"))
             && folders(dir).any(|dir| source::is_module(&dir))
     };
     project.has_plugin_files()
@@ -57,7 +62,11 @@ pub fn looks_like_odoo(project: &Project) -> bool {
 pub fn inside<'a>(path: &'a Path, base: &Path) -> Option<&'a Path> {
     let mut parts = path.components();
     base.components()
-        .all(|step| parts.next().is_some_and(|part| part.as_os_str().eq_ignore_ascii_case(step.as_os_str())))
+        .all(|step| {
+            parts
+                .next()
+                .is_some_and(|part| part.as_os_str().eq_ignore_ascii_case(step.as_os_str()))
+        })
         .then_some(parts.as_path())
 }
 
@@ -78,17 +87,34 @@ impl View {
             project.trust.dir().to_owned(),
         ]);
         let (is_odoo, specs_base) = (looks_like_odoo(&project), specs::separate_base(&project));
-        let sources: Vec<_> =
-            sources.into_iter().map(|path| (Stamp::at(&path), path)).map(|(stamp, path)| (path, stamp)).collect();
-        let is_settled =
-            sources.iter().filter_map(|(_, stamp)| *stamp).all(|stamp| stamp.changed < started - TICK_NANOS);
+        let sources: Vec<_> = sources
+            .into_iter()
+            .map(|path| (Stamp::at(&path), path))
+            .map(|(stamp, path)| (path, stamp))
+            .collect();
+        let is_settled = sources
+            .iter()
+            .filter_map(|(_, stamp)| *stamp)
+            .all(|stamp| stamp.changed < started - TICK_NANOS);
         Self {
             credentials: credentials::all_files(&project)
                 .iter()
-                .map(|file| if file.exists() { files::resolve(file) } else { file.clone() })
+                .map(|file| {
+                    if file.exists() {
+                        files::resolve(file)
+                    } else {
+                        file.clone()
+                    }
+                })
                 .collect(),
-            left: project.left_behind().map(|left| Arc::new(Self::build_at(started, left))),
-            visited: project.visited().into_iter().map(|other| Arc::new(Self::build_at(started, other))).collect(),
+            left: project
+                .left_behind()
+                .map(|left| Arc::new(Self::build_at(started, left))),
+            visited: project
+                .visited()
+                .into_iter()
+                .map(|other| Arc::new(Self::build_at(started, other)))
+                .collect(),
             stop_files: position.stop_places(&project),
             expires: Instant::now() + if is_settled { MAX_AGE } else { Duration::ZERO },
             is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
@@ -102,8 +128,15 @@ impl View {
 
     pub fn is_current(&self) -> bool {
         Instant::now() < self.expires
-            && self.sources.iter().all(|(path, stamp)| Stamp::at(path) == *stamp)
-            && self.left.iter().chain(&self.visited).all(|other| other.is_current())
+            && self
+                .sources
+                .iter()
+                .all(|(path, stamp)| Stamp::at(path) == *stamp)
+            && self
+                .left
+                .iter()
+                .chain(&self.visited)
+                .all(|other| other.is_current())
     }
 
     /// The project whose run this conversation is on. A look into a folder where the plugin has never worked, such as
@@ -117,7 +150,10 @@ impl View {
 
     /// Looked for at every call: the brake waits for no cache.
     pub fn stop_file(&self) -> Option<&Path> {
-        self.stop_files.iter().map(PathBuf::as_path).find(|path| path.exists())
+        self.stop_files
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|path| path.exists())
     }
 
     /// The file that a host tool would reach: `..` goes first, as the host has it, then links.
@@ -128,14 +164,22 @@ impl View {
     /// The absolute path, with its links still in it.
     pub fn as_typed(&self, typed: &str) -> PathBuf {
         let (project, mut path) = (&self.project, PathBuf::new());
-        for part in project.caller.working_dir.as_ref().unwrap_or(&project.typed_root).join(typed).components() {
+        for part in project
+            .caller
+            .working_dir
+            .as_ref()
+            .unwrap_or(&project.typed_root)
+            .join(typed)
+            .components()
+        {
             if part == Component::ParentDir {
                 path.pop();
             } else {
                 path.push(part);
             }
         }
-        path.strip_prefix(&project.typed_root).map_or_else(|_| path.clone(), |rest| project.root.join(rest))
+        path.strip_prefix(&project.typed_root)
+            .map_or_else(|_| path.clone(), |rest| project.root.join(rest))
     }
 
     pub fn follow_links(&self, path: PathBuf) -> PathBuf {
@@ -143,10 +187,18 @@ impl View {
         // Windows also has short names, such as `SDD~1`, which only the system can resolve.
         let is_plain = !cfg!(windows)
             && path.strip_prefix(&self.project.root).is_ok_and(|rest| {
-                rest.components().all(|part| matches!(part, Component::Normal(_)))
-                    && !path.ancestors().take(rest.components().count()).any(Path::is_symlink)
+                rest.components()
+                    .all(|part| matches!(part, Component::Normal(_)))
+                    && !path
+                        .ancestors()
+                        .take(rest.components().count())
+                        .any(Path::is_symlink)
             });
-        if is_plain { path } else { files::resolve(&path) }
+        if is_plain {
+            path
+        } else {
+            files::resolve(&path)
+        }
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
@@ -156,12 +208,19 @@ impl View {
         );
         inside(path, &self.project.root).is_some()
             && !is_in_inner_project
-            && !self.specs_base.as_ref().is_some_and(|base| path.starts_with(base))
+            && !self
+                .specs_base
+                .as_ref()
+                .is_some_and(|base| path.starts_with(base))
     }
 
     /// Whether the path is a module, is in one, or would make one. Never cached, so a module counts from its first moment.
     pub fn is_in_module(&self, path: &Path) -> bool {
-        path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
-            || path.ancestors().take_while(|dir| inside(dir, &self.project.root).is_some()).any(source::is_module)
+        path.file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
+            || path
+                .ancestors()
+                .take_while(|dir| inside(dir, &self.project.root).is_some())
+                .any(source::is_module)
     }
 }

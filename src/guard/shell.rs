@@ -58,18 +58,30 @@ const FILTERS: &[&str] = &["grep", "egrep", "fgrep", "rg", "sed", "awk", "jq"];
 const REMOVERS: &[&str] = &["rm", "rmdir", "shred", "unlink", "remove-item", "del", "rd"];
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "eval"];
 const PREFIXES: &[&str] = &[
-    "sudo", "env", "command", "exec", "time", "nohup", "xargs", "if", "then", "else", "elif", "do", "while", "until",
-    "!", "{",
+    "sudo", "env", "command", "exec", "time", "nohup", "xargs", "if", "then", "else", "elif", "do",
+    "while", "until", "!", "{",
 ];
 
 pub fn check(view: &View, dir: &Path, command: &str) -> Option<String> {
-    Shell { view, dir: dir.to_owned(), paths_left: MAX_PATHS }.script(command, 0)
+    Shell {
+        view,
+        dir: dir.to_owned(),
+        paths_left: MAX_PATHS,
+    }
+    .script(command, 0)
 }
 
 /// For code mode, where a program can open files without any tool.
 pub fn check_program(view: &View, code: &str) -> Option<String> {
     let opens_files = regex!(r#"["'`](node:)?(fs|child_process)\b"#).is_match(code);
-    opens_files.then(|| Shell { view, dir: view.locate(""), paths_left: MAX_PATHS }.program(code))?
+    opens_files.then(|| {
+        Shell {
+            view,
+            dir: view.locate(""),
+            paths_left: MAX_PATHS,
+        }
+        .program(code)
+    })?
 }
 
 struct Shell<'a> {
@@ -84,44 +96,79 @@ fn or_here<'a>(paths: &'a [&'a str]) -> &'a [&'a str] {
 
 impl Shell<'_> {
     fn script(&mut self, script: &str, depth: usize) -> Option<String> {
-        lexer::commands(&script[..script.floor_char_boundary(MAX_BYTES)]).iter().find_map(|command| {
-            let substituted = command.substitutions.iter().find_map(|script| self.nested(script, depth));
-            substituted
-                .or_else(|| command.inputs.iter().find_map(|path| self.path(path, Access::Read)))
-                .or_else(|| command.outputs.iter().find_map(|path| self.path(path, BLIND_WRITE)))
-                .or_else(|| self.command(command, depth))
-        })
+        lexer::commands(&script[..script.floor_char_boundary(MAX_BYTES)])
+            .iter()
+            .find_map(|command| {
+                let substituted = command
+                    .substitutions
+                    .iter()
+                    .find_map(|script| self.nested(script, depth));
+                substituted
+                    .or_else(|| {
+                        command
+                            .inputs
+                            .iter()
+                            .find_map(|path| self.path(path, Access::Read))
+                    })
+                    .or_else(|| {
+                        command
+                            .outputs
+                            .iter()
+                            .find_map(|path| self.path(path, BLIND_WRITE))
+                    })
+                    .or_else(|| self.command(command, depth))
+            })
     }
 
     fn nested(&mut self, script: &str, depth: usize) -> Option<String> {
         let dir = self.dir.clone();
-        let denial = (depth < MAX_DEPTH).then(|| self.script(script, depth + 1)).flatten();
+        let denial = (depth < MAX_DEPTH)
+            .then(|| self.script(script, depth + 1))
+            .flatten();
         self.dir = dir;
         denial
     }
 
     fn command(&mut self, command: &Command, depth: usize) -> Option<String> {
-        let is_prefix =
-            |word: &&String| PREFIXES.contains(&word.as_str()) || word.contains('=') || word.starts_with('-');
+        let is_prefix = |word: &&String| {
+            PREFIXES.contains(&word.as_str()) || word.contains('=') || word.starts_with('-')
+        };
         let words = &command.words[command.words.iter().take_while(is_prefix).count()..];
         let (program, rest) = words.split_first()?;
-        let name = program.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        let name = program
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let has_option = |wanted: fn(&str) -> bool| rest.iter().any(|word| wanted(word));
         let has_flag = |short: char, long: &str| {
-            rest.iter()
-                .any(|word| word == long || (word.starts_with('-') && !word.starts_with("--") && word.contains(short)))
+            rest.iter().any(|word| {
+                word == long
+                    || (word.starts_with('-') && !word.starts_with("--") && word.contains(short))
+            })
         };
-        let is_excluded =
-            |index: usize| rest[index.saturating_sub(1)..=index].iter().any(|word| word.starts_with("--exclude"));
-        let operands = rest.iter().enumerate().filter(|(index, _)| !is_excluded(*index));
+        let is_excluded = |index: usize| {
+            rest[index.saturating_sub(1)..=index]
+                .iter()
+                .any(|word| word.starts_with("--exclude"))
+        };
+        let operands = rest
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !is_excluded(*index));
         let operands: Vec<_> = operands
             .filter_map(|(_, word)| match word.split_once('=') {
                 Some((option, value)) if option.starts_with('-') || name == "dd" => Some(value),
                 _ => (!word.starts_with('-')).then_some(word.as_str()),
             })
             .collect();
-        let all = |shell: &mut Self, paths: &[&str], access| paths.iter().find_map(|path| shell.path(path, access));
-        let mut texts = operands.iter().copied().chain(command.documents.iter().map(String::as_str));
+        let all = |shell: &mut Self, paths: &[&str], access| {
+            paths.iter().find_map(|path| shell.path(path, access))
+        };
+        let mut texts = operands
+            .iter()
+            .copied()
+            .chain(command.documents.iter().map(String::as_str));
         let after_first = operands.get(1..).unwrap_or_default();
         match name.as_str() {
             "cd" | "pushd" | "set-location" => {
@@ -130,7 +177,9 @@ impl Shell<'_> {
             }
             "git" => match operands.first().copied() {
                 Some("status" | "ls-files" | "check-ignore" | "commit") => None,
-                Some("clean") if !has_flag('n', "--dry-run") => all(self, or_here(after_first), Access::Remove),
+                Some("clean") if !has_flag('n', "--dry-run") => {
+                    all(self, or_here(after_first), Access::Remove)
+                }
                 Some("stash") if has_flag('a', "--all") => self.path(".", Access::Remove),
                 // Forced, it takes the ignored files too.
                 Some("add") if has_flag('f', "--force") => or_here(after_first)
@@ -139,32 +188,53 @@ impl Shell<'_> {
                 Some("checkout" | "restore" | "rm" | "mv") => all(self, after_first, BLIND_WRITE),
                 _ => all(self, after_first, Access::Read),
             },
-            "find" if has_option(|word| word == "-delete") => {
-                operands.first().filter(|start| **start != ".").and_then(|start| self.path(start, Access::Remove))
-            }
+            "find" if has_option(|word| word == "-delete") => operands
+                .first()
+                .filter(|start| **start != ".")
+                .and_then(|start| self.path(start, Access::Remove)),
             "find" => None,
             "cp" | "mv" | "ln" | "install" | "rsync" | "copy-item" | "move-item" => {
                 let (to, from) = operands.split_last()?;
-                let into: Vec<_> =
-                    from.iter().map(|from| format!("{to}/{}", from.rsplit('/').next().unwrap_or_default())).collect();
-                all(self, from, if matches!(name.as_str(), "mv" | "move-item") { Access::Remove } else { Access::Read })
-                    .or_else(|| self.path(to, BLIND_WRITE))
-                    .or_else(|| into.iter().find_map(|path| self.path(path, BLIND_WRITE)))
+                let into: Vec<_> = from
+                    .iter()
+                    .map(|from| format!("{to}/{}", from.rsplit('/').next().unwrap_or_default()))
+                    .collect();
+                all(
+                    self,
+                    from,
+                    if matches!(name.as_str(), "mv" | "move-item") {
+                        Access::Remove
+                    } else {
+                        Access::Read
+                    },
+                )
+                .or_else(|| self.path(to, BLIND_WRITE))
+                .or_else(|| into.iter().find_map(|path| self.path(path, BLIND_WRITE)))
             }
-            "sed" if has_option(|word| word.starts_with("-i") || word.starts_with("--in-place") || word == "-Ei") => {
+            "sed"
+                if has_option(|word| {
+                    word.starts_with("-i") || word.starts_with("--in-place") || word == "-Ei"
+                }) =>
+            {
                 all(self, after_first, BLIND_WRITE)
             }
             name if FILTERS.contains(&name) => all(self, after_first, Access::Read),
             name if BLIND.contains(&name) => None,
             name if WRITERS.contains(&name)
-                || has_option(|word| matches!(word, "--write" | "--fix" | "--in-place" | "-pi")) =>
+                || has_option(|word| {
+                    matches!(word, "--write" | "--fix" | "--in-place" | "-pi")
+                }) =>
             {
                 all(self, &operands, BLIND_WRITE)
             }
             name if REMOVERS.contains(&name) => all(self, &operands, Access::Remove),
             name if SHELLS.contains(&name) => texts.find_map(|script| self.nested(script, depth)),
-            name if ["python", "node", "perl", "ruby"].iter().any(|language| name.starts_with(language)) => {
-                all(self, &operands, Access::Read).or_else(|| texts.find_map(|code| self.program(code)))
+            name if ["python", "node", "perl", "ruby"]
+                .iter()
+                .any(|language| name.starts_with(language)) =>
+            {
+                all(self, &operands, Access::Read)
+                    .or_else(|| texts.find_map(|code| self.program(code)))
             }
             _ => all(self, &operands, Access::Read),
         }
@@ -172,20 +242,31 @@ impl Shell<'_> {
 
     /// The string literals of a program in any language.
     fn program(&mut self, code: &str) -> Option<String> {
-        let writes = regex!(r#"(?i)write|dump|unlink|remove|rename|\brm|["'][wa]\+?b?["']"#).is_match(code);
-        let literals =
-            regex!(r#"["'`]([^"'`\s]{3,300})["'`]"#).captures_iter(&code[..code.floor_char_boundary(MAX_BYTES)]);
+        let writes =
+            regex!(r#"(?i)write|dump|unlink|remove|rename|\brm|["'][wa]\+?b?["']"#).is_match(code);
+        let literals = regex!(r#"["'`]([^"'`\s]{3,300})["'`]"#)
+            .captures_iter(&code[..code.floor_char_boundary(MAX_BYTES)]);
         literals
             .filter(|found| found[1].contains('.'))
             .find_map(|found| self.path(&found[1], if writes { BLIND_WRITE } else { Access::Read }))
     }
 
     fn resolve(&self, word: &str) -> PathBuf {
-        let word = match regex!(r"^\$\{?(HOME|PWD)\}?").captures(word).filter(|_| word.starts_with('$')) {
+        let word = match regex!(r"^\$\{?(HOME|PWD)\}?")
+            .captures(word)
+            .filter(|_| word.starts_with('$'))
+        {
             Some(found) => word.replacen(&found[0], if &found[1] == "HOME" { "~" } else { "." }, 1),
             None => word.to_owned(),
         };
-        self.view.follow_links(self.view.project.environment.expand(&self.dir, &word).components().collect())
+        self.view.follow_links(
+            self.view
+                .project
+                .environment
+                .expand(&self.dir, &word)
+                .components()
+                .collect(),
+        )
     }
 
     fn path(&mut self, word: &str, access: Access) -> Option<String> {
@@ -193,8 +274,11 @@ impl Shell<'_> {
             return None;
         }
         self.paths_left = self.paths_left.checked_sub(1)?;
-        let Some(wildcard) = word.find(['*', '?']) else { return files::check(self.view, &self.resolve(word), access) };
-        let (parent, rest) = word.split_at(word[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+        let Some(wildcard) = word.find(['*', '?']) else {
+            return files::check(self.view, &self.resolve(word), access);
+        };
+        let (parent, rest) =
+            word.split_at(word[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
         let (pattern, below) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let matcher = globset::Glob::new(pattern).ok()?.compile_matcher();
         let names = std::fs::read_dir(self.resolve(parent))
@@ -203,7 +287,9 @@ impl Shell<'_> {
             .take(4 * MAX_PATHS)
             .filter_map(|entry| entry.file_name().into_string().ok());
         let mut matches = names.filter(|name| {
-            (pattern.starts_with('.') || !name.starts_with('.')) && !name.contains(['*', '?']) && matcher.is_match(name)
+            (pattern.starts_with('.') || !name.starts_with('.'))
+                && !name.contains(['*', '?'])
+                && matcher.is_match(name)
         });
         matches.find_map(|name| self.path(&format!("{parent}{name}{below}"), access))
     }

@@ -57,10 +57,12 @@ const READING_WORDS: &[&str] = &[
     "view",
 ];
 const WRITING_WORDS: &[&str] = &[
-    "append", "apply", "copy", "create", "edit", "fix", "format", "insert", "patch", "put", "replace", "save", "set",
-    "update", "write",
+    "append", "apply", "copy", "create", "edit", "fix", "format", "insert", "patch", "put",
+    "replace", "save", "set", "update", "write",
 ];
-const REMOVING_WORDS: &[&str] = &["delete", "move", "mv", "remove", "rename", "rm", "rmdir", "trash", "unlink"];
+const REMOVING_WORDS: &[&str] = &[
+    "delete", "move", "mv", "remove", "rename", "rm", "rmdir", "trash", "unlink",
+];
 
 /// What a tool does to the paths that it is given, as far as its name tells.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,8 +78,10 @@ pub enum Purpose {
 impl Purpose {
     pub fn of(tool: &str) -> Self {
         let own_name = tool.rsplit("__").next().unwrap_or(tool);
-        let words: Vec<_> =
-            regex!("[A-Z]?[a-z]+|[A-Z]+").find_iter(own_name).map(|word| word.as_str().to_ascii_lowercase()).collect();
+        let words: Vec<_> = regex!("[A-Z]?[a-z]+|[A-Z]+")
+            .find_iter(own_name)
+            .map(|word| word.as_str().to_ascii_lowercase())
+            .collect();
         let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         if has_any(REMOVING_WORDS) {
             Self::Removes
@@ -121,12 +125,21 @@ pub struct Stamps(BTreeMap<String, Stamp>);
 impl Stamps {
     pub fn take(project: &Project) -> Result<Self> {
         let listing = checkpoint::list_files(project, &[String::new()], &Cancel::default())?;
-        Ok(Self(listing.files.into_iter().map(|file| (file.path, file.stamp)).collect()))
+        Ok(Self(
+            listing
+                .files
+                .into_iter()
+                .map(|file| (file.path, file.stamp))
+                .collect(),
+        ))
     }
 
     /// The files that were added, changed or deleted since `earlier`.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> BTreeSet<&'a str> {
         let paths = self.0.keys().chain(earlier.0.keys());
-        paths.filter(|path| self.0.get(*path) != earlier.0.get(*path)).map(String::as_str).collect()
+        paths
+            .filter(|path| self.0.get(*path) != earlier.0.get(*path))
+            .map(String::as_str)
+            .collect()
     }
 }

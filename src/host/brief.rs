@@ -29,7 +29,13 @@ impl Brief {
             Role::SecurityReviewer => include_str!("../../resources/roles/security-reviewer.md"),
             Role::HumanProxy => include_str!("../../resources/roles/human-proxy.md"),
         };
-        Self { role, prompt: prompt.to_owned(), schema, provider: None, model: None }
+        Self {
+            role,
+            prompt: prompt.to_owned(),
+            schema,
+            provider: None,
+            model: None,
+        }
     }
 
     pub(crate) fn object(properties: Value, required: &[&str]) -> Value {
@@ -44,7 +50,10 @@ impl Brief {
     pub(crate) fn attach(&mut self, title: &str, material: &str) {
         if !material.trim().is_empty() {
             let fence = format!("material-{}", Digest::of(material).short());
-            self.say(&format!("## {title}\n<{fence}>\n{}\n</{fence}>", material.trim_end()));
+            self.say(&format!(
+                "## {title}\n<{fence}>\n{}\n</{fence}>",
+                material.trim_end()
+            ));
         }
     }
 }

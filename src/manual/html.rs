@@ -11,18 +11,32 @@ use crate::text::regex;
 /// The parts of reStructuredText that fragments use. The rest stays as text.
 fn markdown_of(rst: &str) -> String {
     let rules = [
-        (regex!(r"(?m)^( *)\.\. (?:image|figure):: *(\S+)(?:\n +:(?:alt: *(.*)|.*))*"), "$1![$3]($2)\n"),
-        (regex!(r"(?m)^( *)\.\. (?:code|code-block|sourcecode)::.*\n\n((?:(?: +.*)?\n)+)"), "$1```\n$2$1```\n\n"),
-        (regex!(r"(?m)^( *)\.\. (note|warning|important|tip)::"), "$1**$2**"),
+        (
+            regex!(r"(?m)^( *)\.\. (?:image|figure):: *(\S+)(?:\n +:(?:alt: *(.*)|.*))*"),
+            "$1![$3]($2)\n",
+        ),
+        (
+            regex!(r"(?m)^( *)\.\. (?:code|code-block|sourcecode)::.*\n\n((?:(?: +.*)?\n)+)"),
+            "$1```\n$2$1```\n\n",
+        ),
+        (
+            regex!(r"(?m)^( *)\.\. (note|warning|important|tip)::"),
+            "$1**$2**",
+        ),
         (regex!(r"`([^`<]+?)\s*<([^>]+)>`__?"), "[$1]($2)"),
-        (regex!(r"(?m)^(\S.*)\n(?:~{3,}|\^{3,}|\*{3,}|\+{3,}) *$"), "## $1"),
+        (
+            regex!(r"(?m)^(\S.*)\n(?:~{3,}|\^{3,}|\*{3,}|\+{3,}) *$"),
+            "## $1",
+        ),
         (regex!(r"(?m)^\.\.( [^\n:]*)?$(\n +.*)*"), ""),
         (regex!(r"(?m)^( *)#\. "), "${1}1. "),
         (regex!(r"(?m)(\S)::$"), "$1:"),
     ];
     rules
         .iter()
-        .fold(format!("{rst}\n"), |text, (pattern, replacement)| pattern.replace_all(&text, *replacement).into_owned())
+        .fold(format!("{rst}\n"), |text, (pattern, replacement)| {
+            pattern.replace_all(&text, *replacement).into_owned()
+        })
 }
 
 fn push_text(page: &mut String, text: &str) {
@@ -39,17 +53,45 @@ fn push_markdown(page: &mut String, module: &Path, markdown: &str) {
         None => "#".into(),
     };
     // The page has the first two levels.
-    let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 1).unwrap_or(level).max(HeadingLevel::H3);
+    let lower = |level: HeadingLevel| {
+        HeadingLevel::try_from(level as usize + 1)
+            .unwrap_or(level)
+            .max(HeadingLevel::H3)
+    };
     let safe = events(markdown).into_iter().map(|event| match event {
-        Event::Start(Tag::Link { link_type, dest_url, title, id }) if link_type != LinkType::Email => {
-            Event::Start(Tag::Link { link_type, dest_url: address(dest_url), title, id })
-        }
-        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            Event::Start(Tag::Image { link_type, dest_url: address(dest_url), title, id })
-        }
-        Event::Start(Tag::Heading { level, id, classes, attrs }) => {
-            Event::Start(Tag::Heading { level: lower(level), id, classes, attrs })
-        }
+        Event::Start(Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }) if link_type != LinkType::Email => Event::Start(Tag::Link {
+            link_type,
+            dest_url: address(dest_url),
+            title,
+            id,
+        }),
+        Event::Start(Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }) => Event::Start(Tag::Image {
+            link_type,
+            dest_url: address(dest_url),
+            title,
+            id,
+        }),
+        Event::Start(Tag::Heading {
+            level,
+            id,
+            classes,
+            attrs,
+        }) => Event::Start(Tag::Heading {
+            level: lower(level),
+            id,
+            classes,
+            attrs,
+        }),
         Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lower(level))),
         other => other,
     });
@@ -67,12 +109,19 @@ pub(super) fn page(module: &Path, name: &str, language: &str, sections: &[Sectio
     page += "</h1>\n";
     for section in sections {
         if !section.title.is_empty() {
-            page += &format!("</section>\n<section class=\"oe_container\">\n<h2>{}</h2>\n", section.title);
+            page += &format!(
+                "</section>\n<section class=\"oe_container\">\n<h2>{}</h2>\n",
+                section.title
+            );
         }
         push_markdown(
             &mut page,
             module,
-            &if section.is_rst { markdown_of(&section.text) } else { section.text.clone() },
+            &if section.is_rst {
+                markdown_of(&section.text)
+            } else {
+                section.text.clone()
+            },
         );
     }
     page + "</section>\n</div>\n</body>\n</html>\n"

@@ -46,7 +46,8 @@ impl Fragment {
             .find(|path| module.join(path).exists())?;
         let text = match module.join(&path).metadata() {
             Ok(file) if file.len() > MAX_FRAGMENT_BYTES => Err(Broken::skipped("it is over 1 MiB")),
-            _ => Text::read(&module.join(&path), Language::Other).map(|text| text.content.replace("\r\n", "\n")),
+            _ => Text::read(&module.join(&path), Language::Other)
+                .map(|text| text.content.replace("\r\n", "\n")),
         };
         Some(Self { path, text })
     }
@@ -68,8 +69,10 @@ fn events(markdown: &str) -> Vec<Event<'_>> {
             Event::Start(Tag::HtmlBlock) => {}
             Event::Html(html) => block += &html,
             Event::End(TagEnd::HtmlBlock) => {
-                let text =
-                    regex!(r"(?s)<!--.*?(-->|\z)").replace_all(&std::mem::take(&mut block), "").trim().to_owned();
+                let text = regex!(r"(?s)<!--.*?(-->|\z)")
+                    .replace_all(&std::mem::take(&mut block), "")
+                    .trim()
+                    .to_owned();
                 if !text.is_empty() {
                     events.extend([
                         Event::Start(Tag::Paragraph),
@@ -78,7 +81,9 @@ fn events(markdown: &str) -> Vec<Event<'_>> {
                     ]);
                 }
             }
-            Event::InlineHtml(html) => events.extend((!html.starts_with("<!--")).then_some(Event::Text(html))),
+            Event::InlineHtml(html) => {
+                events.extend((!html.starts_with("<!--")).then_some(Event::Text(html)))
+            }
             other => events.push(other),
         }
     }
@@ -91,19 +96,29 @@ pub fn is_remote(url: &str) -> bool {
 
 /// The file of the module that a fragment's link means. People write it from `readme/`, the module or a folder above.
 pub fn local_file(module: &Path, url: &str) -> Option<String> {
-    let path = percent_encoding::percent_decode_str(url.split(['?', '#']).next()?).decode_utf8_lossy();
+    let path =
+        percent_encoding::percent_decode_str(url.split(['?', '#']).next()?).decode_utf8_lossy();
     let below = path.rfind("/static/").map(|at| path[at + 1..].to_owned());
-    let candidates = [format!("readme/{path}"), path.trim_start_matches('/').to_owned()].into_iter().chain(below);
-    let mut inside =
-        candidates.filter_map(|path| crate::checkpoint::relative(Path::new(path.trim_start_matches("readme/../"))));
+    let candidates = [
+        format!("readme/{path}"),
+        path.trim_start_matches('/').to_owned(),
+    ]
+    .into_iter()
+    .chain(below);
+    let mut inside = candidates.filter_map(|path| {
+        crate::checkpoint::relative(Path::new(path.trim_start_matches("readme/../")))
+    });
     inside.find(|path| module.join(path).is_file())
 }
 
 /// Any text as Markdown that shows it literally.
 fn literal(text: &str) -> String {
-    let escaped =
-        regex!(r"[\\`*\[\]<>|&#]|\b_|_\b|^[-+=~]").replace_all(&crate::text::one_line(text), r"\$0").into_owned();
-    regex!(r"^(\d+)([.)] )").replace(&escaped, r"$1\$2").into_owned()
+    let escaped = regex!(r"[\\`*\[\]<>|&#]|\b_|_\b|^[-+=~]")
+        .replace_all(&crate::text::one_line(text), r"\$0")
+        .into_owned();
+    regex!(r"^(\d+)([.)] )")
+        .replace(&escaped, r"$1\$2")
+        .into_owned()
 }
 
 /// The code of the manual's language, and where that comes from.
@@ -119,25 +134,47 @@ pub fn language(project: &Project, typed: Option<&str>) -> (String, &'static str
     let named_in = |line: &str| {
         let line = line.to_lowercase();
         let code_of = |word: &str| {
-            names.iter().find(|(_, words)| words.split(' ').any(|own| own == word)).map(|(code, _)| (*code).to_owned())
+            names
+                .iter()
+                .find(|(_, words)| words.split(' ').any(|own| own == word))
+                .map(|(code, _)| (*code).to_owned())
         };
         line.split(|c: char| !c.is_alphabetic()).find_map(code_of)
     };
     let given = |typed: &str| {
-        named_in(typed)
-            .or_else(|| regex!(r"^\s*([A-Za-z]{2,3})(\b|_)").captures(typed).map(|code| code[1].to_lowercase()))
+        named_in(typed).or_else(|| {
+            regex!(r"^\s*([A-Za-z]{2,3})(\b|_)")
+                .captures(typed)
+                .map(|code| code[1].to_lowercase())
+        })
     };
     let in_file = |name: &'static str| {
         let text = files::read_text(&project.root.join(name)).ok()??;
         // "Code in English, documentation in Spanish."
         let clauses = regex!(r"(?i)\b(document|docs?\b|readme).*").find_iter(&text);
-        Some((clauses.into_iter().find_map(|clause| named_in(clause.as_str()))?, name))
+        Some((
+            clauses
+                .into_iter()
+                .find_map(|clause| named_in(clause.as_str()))?,
+            name,
+        ))
     };
     (typed.and_then(given).map(|code| (code, "the parameter")))
         .or_else(|| {
-            ["AGENTS.md", ".windsurf/rules/odoo-conventions.md", "CONTRIBUTING.md"].into_iter().find_map(in_file)
+            [
+                "AGENTS.md",
+                ".windsurf/rules/odoo-conventions.md",
+                "CONTRIBUTING.md",
+            ]
+            .into_iter()
+            .find_map(in_file)
         })
-        .or_else(|| Some((given(&project.config.documentation_language)?, "documentationLanguage")))
+        .or_else(|| {
+            Some((
+                given(&project.config.documentation_language)?,
+                "documentationLanguage",
+            ))
+        })
         .unwrap_or_else(|| ("en".to_owned(), "the default"))
 }
 
@@ -148,5 +185,8 @@ fn prose(language: &str, part: &str) -> &'static str {
     } else {
         include_str!("../../resources/manual/en.md")
     };
-    all.split("=== ").find_map(|one| one.strip_prefix(part)).unwrap_or_default().trim()
+    all.split("=== ")
+        .find_map(|one| one.strip_prefix(part))
+        .unwrap_or_default()
+        .trim()
 }

@@ -16,18 +16,26 @@ const UNDERLINES: [char; 4] = ['-', '~', '^', '"'];
 const MAX_NESTING: usize = 32;
 
 fn escaped(text: &str) -> String {
-    regex!(r"[\\*`|]|_\b|\b_").replace_all(text, r"\$0").into_owned()
+    regex!(r"[\\*`|]|_\b|\b_")
+        .replace_all(text, r"\$0")
+        .into_owned()
 }
 
 /// A line that would start a list, a directive or a table stays a paragraph.
 fn as_paragraph(line: &str) -> String {
-    let is_markup = regex!(r"^(\(?(\d+|[a-zA-Z#]|[ivxlcdmIVXLCDM]+)[.)](\s|$)|[^\w\\*`\[(]|[(\[]+$)").is_match(line);
+    let is_markup =
+        regex!(r"^(\(?(\d+|[a-zA-Z#]|[ivxlcdmIVXLCDM]+)[.)](\s|$)|[^\w\\*`\[(]|[(\[]+$)")
+            .is_match(line);
     format!("{}{line}", if is_markup { r"\ " } else { "" })
 }
 
 fn underlined(title: &str, mark: char) -> String {
     let title = as_paragraph(title);
-    let width = title.chars().map(|c| if c < '\u{1100}' { 1 } else { 2 }).sum::<usize>().max(4);
+    let width = title
+        .chars()
+        .map(|c| if c < '\u{1100}' { 1 } else { 2 })
+        .sum::<usize>()
+        .max(4);
     format!("{title}\n{}", mark.to_string().repeat(width))
 }
 
@@ -36,7 +44,11 @@ fn wrapped(line: &str) -> String {
     for word in line.split(' ') {
         let length = word.chars().count();
         // A line of punctuation would underline the one above.
-        if width + length > WIDTH && width > 0 && word.starts_with(char::is_alphanumeric) && !text.ends_with('\\') {
+        if width + length > WIDTH
+            && width > 0
+            && word.starts_with(char::is_alphanumeric)
+            && !text.ends_with('\\')
+        {
             (text, width) = (text + "\n", 0);
         } else if width > 0 {
             text.push(' ');
@@ -48,9 +60,16 @@ fn wrapped(line: &str) -> String {
 
 fn indented(first: &str, text: &str) -> String {
     let pad = " ".repeat(first.len());
-    let line =
-        |(at, line): (usize, &str)| format!("{}{line}", if at == 0 { first } else { &pad }).trim_end().to_owned();
-    text.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
+    let line = |(at, line): (usize, &str)| {
+        format!("{}{line}", if at == 0 { first } else { &pad })
+            .trim_end()
+            .to_owned()
+    };
+    text.split('\n')
+        .enumerate()
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 struct Writer<'a> {
@@ -81,24 +100,37 @@ impl Writer<'_> {
     }
 
     fn has_link_ahead(&self) -> bool {
-        let mut inside = self
-            .events
-            .clone()
-            .take_while(|event| !matches!(event, Event::End(_) | Event::Start(Tag::Emphasis | Tag::Strong)));
+        let mut inside = self.events.clone().take_while(|event| {
+            !matches!(
+                event,
+                Event::End(_) | Event::Start(Tag::Emphasis | Tag::Strong)
+            )
+        });
         inside.any(|event| matches!(event, Event::Start(Tag::Link { .. })))
     }
 
     fn address(&self, url: &str) -> Option<String> {
-        let address = if is_remote(url) { Some(url.to_owned()) } else { local_file(self.module, url) }?;
+        let address = if is_remote(url) {
+            Some(url.to_owned())
+        } else {
+            local_file(self.module, url)
+        }?;
         let encoded = regex!(r"[\s`<>\\]|_$").replace_all(&address, |found: &regex::Captures| {
-            found[0].bytes().map(|byte| format!("%{byte:02X}")).collect::<String>()
+            found[0]
+                .bytes()
+                .map(|byte| format!("%{byte:02X}"))
+                .collect::<String>()
         });
         Some(encoded.into_owned())
     }
 
     fn marked(&mut self, event: Event) -> (String, bool) {
         let around = |mark: &str, text: String| {
-            if text.is_empty() { (text, false) } else { (format!("{mark}{text}{mark}"), true) }
+            if text.is_empty() {
+                (text, false)
+            } else {
+                (format!("{mark}{text}{mark}"), true)
+            }
         };
         match event {
             Event::Text(text) => (escaped(&text), false),
@@ -111,15 +143,20 @@ impl Writer<'_> {
             }
             Event::Start(Tag::Emphasis) => around("*", escaped(&one_line(&self.plain()))),
             Event::Start(Tag::Strong) => around("**", escaped(&one_line(&self.plain()))),
-            Event::Start(Tag::Link { link_type: LinkType::Email | LinkType::Autolink, .. }) => {
-                (format!("<{}>", escaped(&self.plain())), false)
-            }
+            Event::Start(Tag::Link {
+                link_type: LinkType::Email | LinkType::Autolink,
+                ..
+            }) => (format!("<{}>", escaped(&self.plain())), false),
             Event::Start(Tag::Link { dest_url, .. }) => {
                 match (escaped(&one_line(&self.plain())), self.address(&dest_url)) {
                     (text, Some(address)) => (
                         format!(
                             "`{}<{address}>`__",
-                            if text.is_empty() { text } else { text.replace('<', r"\<") + " " }
+                            if text.is_empty() {
+                                text
+                            } else {
+                                text.replace('<', r"\<") + " "
+                            }
                         ),
                         true,
                     ),
@@ -128,10 +165,16 @@ impl Writer<'_> {
             }
             Event::Start(Tag::Image { dest_url, .. }) => {
                 let alt = one_line(&self.plain());
-                let Some(address) = self.address(&dest_url) else { return (escaped(&alt), false) };
+                let Some(address) = self.address(&dest_url) else {
+                    return (escaped(&alt), false);
+                };
                 self.images.push(format!(
                     ".. image:: {address}{}",
-                    if alt.is_empty() { alt } else { format!("\n   :alt: {alt}") }
+                    if alt.is_empty() {
+                        alt
+                    } else {
+                        format!("\n   :alt: {alt}")
+                    }
                 ));
                 (String::new(), false)
             }
@@ -141,7 +184,10 @@ impl Writer<'_> {
 
     fn inline(&mut self) -> String {
         let is_inline = |event: &Event| match event {
-            Event::Start(tag) => matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }),
+            Event::Start(tag) => matches!(
+                tag,
+                Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }
+            ),
             other => !matches!(other, Event::End(_) | Event::Rule),
         };
         let (mut line, mut follows_markup) = (String::new(), false);
@@ -160,16 +206,24 @@ impl Writer<'_> {
     fn heading(&mut self, level: usize, depth: usize) -> String {
         let title = escaped(&one_line(&self.plain()));
         if title.is_empty() || depth > 0 {
-            return if title.is_empty() { title } else { format!("**{title}**") };
+            return if title.is_empty() {
+                title
+            } else {
+                format!("**{title}**")
+            };
         }
         self.levels.retain(|open| *open < level);
         self.levels.push(level);
-        underlined(&title, self.underlines[self.levels.len().min(self.underlines.len()) - 1])
+        underlined(
+            &title,
+            self.underlines[self.levels.len().min(self.underlines.len()) - 1],
+        )
     }
 
     /// Each child of the element that has just started.
     fn children(&mut self, mut read: impl FnMut(&mut Self) -> String) -> Vec<String> {
-        std::iter::from_fn(|| matches!(self.events.next()?, Event::Start(_)).then(|| read(self))).collect()
+        std::iter::from_fn(|| matches!(self.events.next()?, Event::Start(_)).then(|| read(self)))
+            .collect()
     }
 
     /// The blocks up to the end of the element that has just started.
@@ -180,27 +234,54 @@ impl Writer<'_> {
             blocks.append(&mut self.images);
             let block = match self.events.next() {
                 None | Some(Event::End(_)) => break,
-                Some(Event::Start(_)) if depth > MAX_NESTING => as_paragraph(&escaped(&one_line(&self.plain()))),
-                Some(Event::Start(Tag::Heading { level, .. })) => self.heading(level as usize, depth),
-                Some(Event::Start(Tag::CodeBlock(_))) => match self.plain().trim_start_matches('\n').trim_end() {
-                    "" => String::new(),
-                    code => format!("::\n\n{}", indented("   ", code)),
-                },
-                Some(Event::Start(Tag::BlockQuote(_))) => format!("..\n\n{}", indented("   ", &self.blocks(depth + 1))),
+                Some(Event::Start(_)) if depth > MAX_NESTING => {
+                    as_paragraph(&escaped(&one_line(&self.plain())))
+                }
+                Some(Event::Start(Tag::Heading { level, .. })) => {
+                    self.heading(level as usize, depth)
+                }
+                Some(Event::Start(Tag::CodeBlock(_))) => {
+                    match self.plain().trim_start_matches('\n').trim_end() {
+                        "" => String::new(),
+                        code => format!("::\n\n{}", indented("   ", code)),
+                    }
+                }
+                Some(Event::Start(Tag::BlockQuote(_))) => {
+                    format!("..\n\n{}", indented("   ", &self.blocks(depth + 1)))
+                }
                 Some(Event::Start(Tag::List(first))) => {
                     let items = self.children(|writer| writer.blocks(depth + 1));
-                    let gap = if items.iter().any(|item| item.contains("\n\n")) { "\n\n" } else { "\n" };
+                    let gap = if items.iter().any(|item| item.contains("\n\n")) {
+                        "\n\n"
+                    } else {
+                        "\n"
+                    };
                     let item = |(at, item): (u64, &String)| {
-                        indented(&first.map_or("- ".to_owned(), |first| format!("{}. ", first + at)), item)
+                        indented(
+                            &first.map_or("- ".to_owned(), |first| format!("{}. ", first + at)),
+                            item,
+                        )
                     };
                     (0..).zip(&items).map(item).collect::<Vec<_>>().join(gap)
                 }
                 Some(Event::Start(Tag::Table(_))) => {
                     let rows = self.children(|writer| {
-                        indented("* ", &writer.children(|writer| indented("- ", &writer.blocks(depth + 1))).join("\n"))
+                        indented(
+                            "* ",
+                            &writer
+                                .children(|writer| indented("- ", &writer.blocks(depth + 1)))
+                                .join("\n"),
+                        )
                     });
-                    let header = if rows.len() > 1 { "\n   :header-rows: 1" } else { "" };
-                    format!(".. list-table::{header}\n\n{}", indented("   ", &rows.join("\n")))
+                    let header = if rows.len() > 1 {
+                        "\n   :header-rows: 1"
+                    } else {
+                        ""
+                    };
+                    format!(
+                        ".. list-table::{header}\n\n{}",
+                        indented("   ", &rows.join("\n"))
+                    )
                 }
                 Some(Event::Start(Tag::FootnoteDefinition(label))) => {
                     format!("[{}] {}", escaped(&label), self.blocks(depth + 1))
@@ -218,22 +299,37 @@ impl Writer<'_> {
 /// A fragment's own headings, at the levels that are theirs in the whole document.
 fn with_underlines(rst: &str, underlines: &[char]) -> String {
     let mut marks = Vec::new();
-    let heading = regex!(r#"(?m)(\A|\n\n)(?:[-=~^"*+#]{3,}\n)?([^\s=+|-].*)\n([-=~^"*+#])[-=~^"*+#]{2,} *$"#);
+    let heading =
+        regex!(r#"(?m)(\A|\n\n)(?:[-=~^"*+#]{3,}\n)?([^\s=+|-].*)\n([-=~^"*+#])[-=~^"*+#]{2,} *$"#);
     let replace = |found: &regex::Captures| {
-        let level = marks.iter().position(|mark| *mark == found[3]).unwrap_or(marks.len());
+        let level = marks
+            .iter()
+            .position(|mark| *mark == found[3])
+            .unwrap_or(marks.len());
         marks.extend((level == marks.len()).then(|| found[3].to_owned()));
-        format!("{}{}", &found[1], underlined(&found[2], underlines[level.min(underlines.len() - 1)]))
+        format!(
+            "{}{}",
+            &found[1],
+            underlined(&found[2], underlines[level.min(underlines.len() - 1)])
+        )
     };
     heading.replace_all(rst, replace).into_owned()
 }
 
 pub(super) fn document(module: &Path, name: &str, sections: &[Section]) -> String {
     let title = underlined(&escaped(name), '=');
-    let mut parts = vec![format!("\n{}\n{title}", title.rsplit('\n').next().unwrap_or_default())];
+    let mut parts = vec![format!(
+        "\n{}\n{title}",
+        title.rsplit('\n').next().unwrap_or_default()
+    )];
     for section in sections {
         parts.extend((!section.title.is_empty()).then(|| underlined(section.title, '=')));
         // A heading in the description is a section of the document.
-        let underlines = if section.title.is_empty() { &['=', '-', '~', '^'] } else { &UNDERLINES };
+        let underlines = if section.title.is_empty() {
+            &['=', '-', '~', '^']
+        } else {
+            &UNDERLINES
+        };
         let events = events(&section.text);
         let mut writer = Writer {
             module,
@@ -243,7 +339,8 @@ pub(super) fn document(module: &Path, name: &str, sections: &[Section]) -> Strin
             images: Vec::new(),
         };
         parts.push(if section.is_rst {
-            with_underlines(section.text.trim_end(), underlines).replace(":: ../static/", ":: static/")
+            with_underlines(section.text.trim_end(), underlines)
+                .replace(":: ../static/", ":: static/")
         } else {
             writer.blocks(0)
         });

@@ -37,7 +37,9 @@ impl Call {
     }
 
     pub fn search_read(model: &str, domain: Value, fields: &[&str]) -> Self {
-        Self::new(model, "search_read").arg("domain", domain).kwarg("fields", fields)
+        Self::new(model, "search_read")
+            .arg("domain", domain)
+            .kwarg("fields", fields)
     }
 
     pub fn search_count(model: &str, domain: Value) -> Self {
@@ -45,7 +47,10 @@ impl Call {
     }
 
     pub fn on(self, ids: &[i64]) -> Self {
-        Self { ids: Some(ids.to_vec()), ..self }
+        Self {
+            ids: Some(ids.to_vec()),
+            ..self
+        }
     }
 
     /// A positional argument, with the name that it has from Odoo 19 on.

@@ -98,7 +98,12 @@ impl fmt::Display for Subject {
 }
 
 /// Names separated by blanks, the versions that have them, and what to write in the others.
-pub struct Change(pub Subject, pub &'static str, pub Versions, pub &'static str);
+pub struct Change(
+    pub Subject,
+    pub &'static str,
+    pub Versions,
+    pub &'static str,
+);
 
 use Subject::{Argument, Field, ManifestKey, Markup, Member, Model, Module, Name, Value, XmlId};
 
@@ -189,16 +194,24 @@ fn change(subject: Subject, name: &str) -> Option<&'static Change> {
     static BY_NAME: std::sync::LazyLock<Index> = std::sync::LazyLock::new(|| {
         let mut index = Index::default();
         for change in CHANGES {
-            change.1.split_whitespace().for_each(|name| index.entry(name).or_default().push(change));
+            change
+                .1
+                .split_whitespace()
+                .for_each(|name| index.entry(name).or_default().push(change));
         }
         index
     });
-    BY_NAME.get(name)?.iter().copied().find(|change| change.0 == subject)
+    BY_NAME
+        .get(name)?
+        .iter()
+        .copied()
+        .find(|change| change.0 == subject)
 }
 
 /// What to write in place of a name that this version is known not to have.
 pub fn instead(subject: Subject, name: &str, version: u32) -> Option<String> {
-    let Change(_, _, versions, advice) = change(subject, name).filter(|change| !change.2.has(version))?;
+    let Change(_, _, versions, advice) =
+        change(subject, name).filter(|change| !change.2.has(version))?;
     Some(format!("It exists only {versions}. {advice}"))
 }
 
@@ -211,8 +224,18 @@ pub fn is_base_method(name: &str) -> bool {
 
 /// The models that describe the registry, whose records an uninstall must be free to delete.
 pub fn is_meta_model(name: &str) -> bool {
-    let parts = ["", ".data", ".fields", ".fields.selection", ".relation", ".constraint"];
-    name == "ir.module.module" || name.strip_prefix("ir.model").is_some_and(|rest| parts.contains(&rest))
+    let parts = [
+        "",
+        ".data",
+        ".fields",
+        ".fields.selection",
+        ".relation",
+        ".constraint",
+    ];
+    name == "ir.module.module"
+        || name
+            .strip_prefix("ir.model")
+            .is_some_and(|rest| parts.contains(&rest))
 }
 
 /// Whether every version has this Python name, for when Odoo's own source is not at hand.

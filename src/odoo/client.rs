@@ -62,16 +62,34 @@ pub struct Client<'a> {
 }
 
 impl Pool {
-    pub fn client<'a>(&self, granted: Granted, api: Api, cancel: &'a Cancel) -> Result<Client<'a>, Fault> {
-        let Credentials { target, secret, kind, .. } = granted.credentials();
+    pub fn client<'a>(
+        &self,
+        granted: Granted,
+        api: Api,
+        cancel: &'a Cancel,
+    ) -> Result<Client<'a>, Fault> {
+        let Credentials {
+            target,
+            secret,
+            kind,
+            ..
+        } = granted.credentials();
         let key = (target.fingerprint(), secret.clone(), *kind, api);
         let mut connections = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let connection = match connections.get(&key) {
             Some(connection) => Arc::clone(connection),
-            None => Arc::new(Connection { http: Http::new(target)?, state: Mutex::default() }),
+            None => Arc::new(Connection {
+                http: Http::new(target)?,
+                state: Mutex::default(),
+            }),
         };
         connections.insert(key, Arc::clone(&connection));
-        Ok(Client { granted, connection, api, cancel })
+        Ok(Client {
+            granted,
+            connection,
+            api,
+            cancel,
+        })
     }
 }
 
@@ -90,29 +108,54 @@ impl Client<'_> {
 
     /// The same client, whose requests another signal cancels.
     pub(super) fn under<'c>(&self, cancel: &'c Cancel) -> Client<'c> {
-        Client { granted: self.granted.clone(), connection: Arc::clone(&self.connection), api: self.api, cancel }
+        Client {
+            granted: self.granted.clone(),
+            connection: Arc::clone(&self.connection),
+            api: self.api,
+            cancel,
+        }
     }
 
     pub(super) fn http(&self) -> &Http {
         &self.connection.http
     }
 
-    pub(super) fn send(&self, request: reqwest::RequestBuilder, timeout: Duration) -> Result<Answer, Fault> {
+    pub(super) fn send(
+        &self,
+        request: reqwest::RequestBuilder,
+        timeout: Duration,
+    ) -> Result<Answer, Fault> {
         self.http().send(request, timeout, self.cancel)
     }
 
     fn state(&self) -> std::sync::MutexGuard<'_, State> {
-        self.connection.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection
+            .state
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs something that presents the secret, unless the secret was refused a moment ago.
-    pub(super) fn presenting_secret<T>(&self, attempt: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        if let Some((_, why)) = self.state().refused.as_ref().filter(|(at, _)| at.elapsed() < REST_AFTER_REFUSAL) {
-            return Err(Fault::Login(format!("{why} The same secret is not tried again within a minute.")));
+    pub(super) fn presenting_secret<T>(
+        &self,
+        attempt: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if let Some((_, why)) = self
+            .state()
+            .refused
+            .as_ref()
+            .filter(|(at, _)| at.elapsed() < REST_AFTER_REFUSAL)
+        {
+            return Err(Fault::Login(format!(
+                "{why} The same secret is not tried again within a minute."
+            )));
         }
         attempt().inspect_err(|fault| {
             if let Fault::Login(why) = fault {
-                *self.state() = State { login: None, refused: Some((Instant::now(), why.clone())) };
+                *self.state() = State {
+                    login: None,
+                    refused: Some((Instant::now(), why.clone())),
+                };
             }
         })
     }
@@ -128,11 +171,13 @@ impl Client<'_> {
 
     /// Asks the server anew for its version and for who we are.
     pub fn log_in_again(&self) -> Result<Login, Fault> {
-        let login = self.presenting_secret(|| self.handshake()).map_err(|fault| match fault {
-            // Whatever became of the handshake, the call that waits for it has not been sent.
-            Fault::Unknown(why) => Fault::NotRun(format!("Instance unreachable: {why}")),
-            other => other,
-        })?;
+        let login = self
+            .presenting_secret(|| self.handshake())
+            .map_err(|fault| match fault {
+                // Whatever became of the handshake, the call that waits for it has not been sent.
+                Fault::Unknown(why) => Fault::NotRun(format!("Instance unreachable: {why}")),
+                other => other,
+            })?;
         self.state().login = Some(login.clone());
         Ok(login)
     }
@@ -147,15 +192,28 @@ impl Client<'_> {
             // Odoo Online can refuse the database header. There the host name selects the database, so it may be left
             // out if the two agree. Anywhere else a request without it could reach another database.
             let target = self.target();
-            let host_names_db = version.is_online() && target.url.contains(&format!("://{}.", target.db));
+            let host_names_db =
+                version.is_online() && target.url.contains(&format!("://{}.", target.db));
             for names_db in [true].into_iter().chain(host_names_db.then_some(false)) {
                 if let Some(uid) = self.identify_key(names_db)? {
-                    return Ok(Login { version, uid, transport: Transport::Json2 { names_db } });
+                    return Ok(Login {
+                        version,
+                        uid,
+                        transport: Transport::Json2 { names_db },
+                    });
                 }
             }
         }
-        let transport = if self.api == Api::Json2 { Transport::Missing } else { Transport::JsonRpc };
-        Ok(Login { uid: self.authenticate()?, version, transport })
+        let transport = if self.api == Api::Json2 {
+            Transport::Missing
+        } else {
+            Transport::JsonRpc
+        };
+        Ok(Login {
+            uid: self.authenticate()?,
+            version,
+            transport,
+        })
     }
 
     fn probe_version(&self) -> Result<Version, Fault> {
@@ -163,19 +221,29 @@ impl Client<'_> {
         if let Some(version) = answer.json().as_ref().and_then(Version::from_json) {
             return Ok(version);
         }
-        let answer = self.send(jsonrpc::post(self.http(), "/web/webclient/version_info", json!({})), Call::TIMEOUT)?;
+        let answer = self.send(
+            jsonrpc::post(self.http(), "/web/webclient/version_info", json!({})),
+            Call::TIMEOUT,
+        )?;
         Version::from_json(&jsonrpc::result(&answer)?).ok_or_else(|| answer.unexpected())
     }
 
     /// The key's user, or `None` if JSON-2 was not reached.
     fn identify_key(&self, names_db: bool) -> Result<Option<i64>, Fault> {
-        let Some(answer) = self.send_json2(&Call::new("res.users", "context_get"), names_db)? else { return Ok(None) };
+        let Some(answer) = self.send_json2(&Call::new("res.users", "context_get"), names_db)?
+        else {
+            return Ok(None);
+        };
         if json2::missed_the_route(&answer) {
             return Ok(None);
         }
-        let uid = json2::result(&answer)?["uid"].as_i64().ok_or_else(|| answer.unexpected())?;
+        let uid = json2::result(&answer)?["uid"]
+            .as_i64()
+            .ok_or_else(|| answer.unexpected())?;
         // JSON-2 ignores the user name, but the person granted that user and no other.
-        let read_login = Call::new("res.users", "read").on(&[uid]).kwarg("fields", ["login"].as_slice());
+        let read_login = Call::new("res.users", "read")
+            .on(&[uid])
+            .kwarg("fields", ["login"].as_slice());
         let user = self
             .send_json2(&read_login, names_db)?
             .map(|answer| json2::result(&answer))
@@ -192,7 +260,10 @@ impl Client<'_> {
     }
 
     fn authenticate(&self) -> Result<i64, Fault> {
-        match jsonrpc::result(&self.send(jsonrpc::authenticate(self.http(), self.credentials()), Call::TIMEOUT)?) {
+        match jsonrpc::result(&self.send(
+            jsonrpc::authenticate(self.http(), self.credentials()),
+            Call::TIMEOUT,
+        )?) {
             Ok(uid) => uid.as_i64().ok_or_else(jsonrpc::wrong_secret),
             Err(raised @ Fault::Raised(_)) => Err(Fault::NotRun(format!(
                 "authentication failed: the server could not open database {} ({}). Ask the person to check ODOO_DB.",
@@ -212,36 +283,51 @@ impl Client<'_> {
 
     /// What the server publishes of a model's methods, or null.
     pub fn describe(&self, model: &str) -> Result<Value, Fault> {
-        let Transport::Json2 { names_db } = self.login()?.transport else { return Ok(Value::Null) };
+        let Transport::Json2 { names_db } = self.login()?.transport else {
+            return Ok(Value::Null);
+        };
         let db = names_db.then_some(self.target().db.as_str());
-        let request =
-            json2::authorized(self.http().get(&format!("/doc-bearer/{model}.json")), &self.credentials().secret, db);
+        let request = json2::authorized(
+            self.http().get(&format!("/doc-bearer/{model}.json")),
+            &self.credentials().secret,
+            db,
+        );
         // Whatever became of this request, the call that waits for it has not been sent.
-        let answer = self.send(request, Call::TIMEOUT).map_err(|fault| Fault::NotRun(fault.to_string()))?;
-        Ok(answer.json().filter(|_| answer.status.is_success()).unwrap_or_default())
+        let answer = self
+            .send(request, Call::TIMEOUT)
+            .map_err(|fault| Fault::NotRun(fault.to_string()))?;
+        Ok(answer
+            .json()
+            .filter(|_| answer.status.is_success())
+            .unwrap_or_default())
     }
 
     /// Sends the call once.
     pub fn call(&self, call: &Call) -> Result<Value, Fault> {
         let login = self.login()?;
         let pinned = |what| {
-            Err(Fault::NotRun(format!("odooApi is pinned to json2, but {what}. Set odooApi=auto with odoo_config.")))
+            Err(Fault::NotRun(format!(
+                "odooApi is pinned to json2, but {what}. Set odooApi=auto with odoo_config."
+            )))
         };
         self.presenting_secret(|| {
             match login.transport {
                 Transport::Json2 { names_db } => match self.send_json2(call, names_db)? {
                     Some(answer) => return json2::result(&answer),
                     None if self.api == Api::Json2 => {
-                        return pinned("the names of this call's arguments are not known; pass them as kwargs");
+                        return pinned(
+                            "the names of this call's arguments are not known; pass them as kwargs",
+                        );
                     }
                     None => {}
                 },
                 Transport::Missing => return pinned("this server or database offers no JSON-2"),
                 Transport::JsonRpc => {}
             }
-            jsonrpc::result(
-                &self.send(jsonrpc::request(self.http(), self.credentials(), login.uid, call), call.timeout)?,
-            )
+            jsonrpc::result(&self.send(
+                jsonrpc::request(self.http(), self.credentials(), login.uid, call),
+                call.timeout,
+            )?)
         })
     }
 

@@ -73,7 +73,11 @@ pub struct Event {
 
 impl Event {
     pub fn exception(&self) -> Exception {
-        Exception { name: self.name.clone(), message: self.message.clone(), traceback: self.traceback.clone() }
+        Exception {
+            name: self.name.clone(),
+            message: self.message.clone(),
+            traceback: self.traceback.clone(),
+        }
     }
 }
 
@@ -110,15 +114,23 @@ pub struct Job {
 
 impl Job {
     pub fn crash(&self) -> Option<Exception> {
-        self.events.iter().find(|event| event.event == Happening::Crash).map(Event::exception)
+        self.events
+            .iter()
+            .find(|event| event.event == Happening::Crash)
+            .map(Event::exception)
     }
 
     /// Why it did not run to its end, where Odoo raised nothing.
     pub fn interruption(&self, seconds: u64) -> String {
         match self.end.outcome {
-            Outcome::Timeout => format!("It was stopped at its limit of {seconds} s, with all that it had started."),
+            Outcome::Timeout => {
+                format!("It was stopped at its limit of {seconds} s, with all that it had started.")
+            }
             Outcome::Stopped => "It was cancelled, with all that it had started.".to_owned(),
-            _ => format!("Odoo's process ended early. The end of its log:\n{}", crate::text::tail(&self.end.log, 2000)),
+            _ => format!(
+                "Odoo's process ended early. The end of its log:\n{}",
+                crate::text::tail(&self.end.log, 2000)
+            ),
         }
     }
 }
@@ -132,7 +144,10 @@ impl<'c> Companion<'c> {
                     .to_owned(),
             );
         }
-        match modules::read(client, &[MODULE.to_owned()]).map_err(|fault| fault.to_string())?.first() {
+        match modules::read(client, &[MODULE.to_owned()])
+            .map_err(|fault| fault.to_string())?
+            .first()
+        {
             Some(module) if module.is_installed() => Ok(Self(client)),
             Some(_) => Err(format!(
                 "The server has the companion addon: install it with odoo_module operation=install modules=[\"{MODULE}\"]."
@@ -145,7 +160,9 @@ impl<'c> Companion<'c> {
     }
 
     pub fn status(&self, names: &[String]) -> Result<Status, Fault> {
-        let status: Status = self.0.fetch(&Call::new(MODEL, "status").arg("modules", names))?;
+        let status: Status = self
+            .0
+            .fetch(&Call::new(MODEL, "status").arg("modules", names))?;
         if status.protocol != PROTOCOL {
             return Err(Fault::NotRun(format!(
                 "The server's {MODULE} is of another release. Copy it again from the plugin's package, and restart Odoo."
@@ -155,7 +172,11 @@ impl<'c> Companion<'c> {
     }
 
     pub fn errors(&self, minutes: i64, limit: u64) -> Result<Vec<Object>, Fault> {
-        self.0.fetch(&Call::new(MODEL, "errors").arg("minutes", minutes).arg("limit", limit))
+        self.0.fetch(
+            &Call::new(MODEL, "errors")
+                .arg("minutes", minutes)
+                .arg("limit", limit),
+        )
     }
 
     /// Runs a job to its end, and waits for the restart that may follow. A cancelled call stops the job.
@@ -163,8 +184,14 @@ impl<'c> Companion<'c> {
         let (started, never) = (self.status(&[])?.started, Cancel::default());
         // A job must not be left running because the call was cancelled while it started or stopped.
         let steady = self.0.under(&never);
-        let start = Call::new(MODEL, "start").arg("modules", order.modules).kwarg("tags", order.tags);
-        let job: String = steady.fetch(&start.kwarg("restart", order.restart).kwarg("seconds", order.seconds))?;
+        let start = Call::new(MODEL, "start")
+            .arg("modules", order.modules)
+            .kwarg("tags", order.tags);
+        let job: String = steady.fetch(
+            &start
+                .kwarg("restart", order.restart)
+                .kwarg("seconds", order.seconds),
+        )?;
         let (mut events, mut last_answer) = (Vec::new(), Instant::now());
         let end = loop {
             let stop = self.0.is_cancelled();
@@ -183,7 +210,8 @@ impl<'c> Companion<'c> {
                     }
                 }
                 Err(fault)
-                    if last_answer.elapsed() > PATIENCE + Duration::from_secs(if stop { 0 } else { order.seconds }) =>
+                    if last_answer.elapsed()
+                        > PATIENCE + Duration::from_secs(if stop { 0 } else { order.seconds }) =>
                 {
                     return Err(Fault::Unknown(format!(
                         "The job was started, and the server has stopped answering: {fault}"

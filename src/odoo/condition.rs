@@ -39,7 +39,8 @@ impl Condition {
     }
 
     pub fn evaluate(&self, client: &Client, model: &str, context: &Object) -> Result<Seen, Fault> {
-        let found: u64 = client.fetch(&Call::search_count(model, self.domain.clone().into()).under(context))?;
+        let found: u64 =
+            client.fetch(&Call::search_count(model, self.domain.clone().into()).under(context))?;
         let holds = match self.expect {
             Expect::Exists => found > 0,
             Expect::Missing => found == 0,
@@ -55,9 +56,16 @@ impl fmt::Display for Condition {
             Expect::Exists => "at least one record".to_owned(),
             Expect::Missing => "no record".to_owned(),
             Expect::Count => {
-                format!("exactly {}", crate::text::count(self.count.unwrap_or_default() as usize, "record"))
+                format!(
+                    "exactly {}",
+                    crate::text::count(self.count.unwrap_or_default() as usize, "record")
+                )
             }
         };
-        write!(f, "{expected} matching {}", Value::from(self.domain.clone()))
+        write!(
+            f,
+            "{expected} matching {}",
+            Value::from(self.domain.clone())
+        )
     }
 }

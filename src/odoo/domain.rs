@@ -41,7 +41,10 @@ pub fn check(domain: &[Value]) -> Result<()> {
             (Some("&" | "|"), _) if terms >= 2 => terms -= 1,
             (Some("!"), _) if terms >= 1 => {}
             (Some("&" | "|" | "!"), _) => {
-                refuse!("In the domain, {} lacks an operand. Operators come before their terms.", shown())
+                refuse!(
+                    "In the domain, {} lacks an operand. Operators come before their terms.",
+                    shown()
+                )
             }
             (_, Some([field, Value::String(operator), value]))
                 if field.as_str().is_some_and(|name| !name.is_empty()) || field.is_u64() =>
@@ -59,7 +62,10 @@ pub fn check(domain: &[Value]) -> Result<()> {
                 }
                 terms += 1;
             }
-            _ => refuse!("{} is not a domain term. A domain is a list such as [[\"state\",\"=\",\"sale\"]].", shown()),
+            _ => refuse!(
+                "{} is not a domain term. A domain is a list such as [[\"state\",\"=\",\"sale\"]].",
+                shown()
+            ),
         }
     }
     Ok(())
@@ -100,14 +106,22 @@ mod tests {
     fn fuzz_domains() {
         /// As Odoo reads one: from the front, counting the terms that are still owed.
         fn is_whole(domain: &[Value]) -> bool {
-            let owed = domain.iter().fold(0, |owed: usize, item| match item.as_str() {
-                Some("&" | "|") => owed.max(1) + 1,
-                Some(_) => owed.max(1),
-                None => owed.saturating_sub(1),
+            let owed = domain
+                .iter()
+                .fold(0, |owed: usize, item| match item.as_str() {
+                    Some("&" | "|") => owed.max(1) + 1,
+                    Some(_) => owed.max(1),
+                    None => owed.saturating_sub(1),
+                });
+            let inner = domain.iter().filter(|term| {
+                term[1]
+                    .as_str()
+                    .is_some_and(|word| word.to_lowercase().ends_with("any"))
             });
-            let inner =
-                domain.iter().filter(|term| term[1].as_str().is_some_and(|word| word.to_lowercase().ends_with("any")));
-            owed == 0 && inner.filter_map(|term| term[2].as_array()).all(|domain| is_whole(domain))
+            owed == 0
+                && inner
+                    .filter_map(|term| term[2].as_array())
+                    .all(|domain| is_whole(domain))
         }
         let samples = [
             r#"["|","!",["a","=",1],"&",["b","in",[1]],[1,"=",1]]"#,

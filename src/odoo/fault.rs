@@ -30,7 +30,11 @@ impl Exception {
     /// From the object that both protocols use for an error.
     pub fn from_json(error: &Value) -> Self {
         let field = |key: &str| error[key].as_str().unwrap_or_default().to_owned();
-        Self { name: field("name"), message: field("message"), traceback: field("debug") }
+        Self {
+            name: field("name"),
+            message: field("message"),
+            traceback: field("debug"),
+        }
     }
 
     pub fn class(&self) -> &str {
@@ -44,7 +48,12 @@ impl fmt::Display for Fault {
             Self::NotRun(why) | Self::Unknown(why) => f.write_str(why),
             Self::Login(why) => write!(f, "authentication failed: {why}"),
             Self::Raised(exception) => {
-                write!(f, "{}: {}", exception.class(), text::clip(exception.message.trim(), 2000))
+                write!(
+                    f,
+                    "{}: {}",
+                    exception.class(),
+                    text::clip(exception.message.trim(), 2000)
+                )
             }
         }
     }

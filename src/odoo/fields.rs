@@ -80,9 +80,15 @@ impl Fields {
             "aggregator",
             "group_operator",
         ];
-        let by_name =
-            client.fetch(&Call::new(model, "fields_get").kwarg("attributes", attributes.as_slice()).under(context))?;
-        Ok(Self { model: model.to_owned(), by_name })
+        let by_name = client.fetch(
+            &Call::new(model, "fields_get")
+                .kwarg("attributes", attributes.as_slice())
+                .under(context),
+        )?;
+        Ok(Self {
+            model: model.to_owned(),
+            by_name,
+        })
     }
 
     pub fn get(&self, name: &str) -> Result<&Field> {
@@ -101,28 +107,38 @@ impl Fields {
     pub fn inputs(&self) -> impl Iterator<Item = &String> {
         self.by_name
             .iter()
-            .filter(|(name, field)| field.is_input() && field.kind != "one2many" && !is_bookkeeping(name))
+            .filter(|(name, field)| {
+                field.is_input() && field.kind != "one2many" && !is_bookkeeping(name)
+            })
             .map(|(name, _)| name)
     }
 
     /// The links to records whose fields this model shows as its own, by `_inherits`.
     pub fn delegates(&self) -> impl Iterator<Item = (&String, &Field)> {
         let borrows = |link: &str| {
-            self.by_name
-                .iter()
-                .any(|(name, field)| !field.store && !field.readonly && field.depends == [format!("{link}.{name}")])
+            self.by_name.iter().any(|(name, field)| {
+                !field.store && !field.readonly && field.depends == [format!("{link}.{name}")]
+            })
         };
-        self.by_name.iter().filter(move |(name, field)| field.kind == "many2one" && field.required && borrows(name))
+        self.by_name.iter().filter(move |(name, field)| {
+            field.kind == "many2one" && field.required && borrows(name)
+        })
     }
 
     /// The editable values that are cheap to read.
     pub fn simple(&self) -> impl Iterator<Item = &String> {
         let is_simple = |field: &Field| {
-            field.is_input() && !field.readonly && !field.translate && !field.is_x2many() && field.kind != "binary"
+            field.is_input()
+                && !field.readonly
+                && !field.translate
+                && !field.is_x2many()
+                && field.kind != "binary"
         };
         self.by_name
             .iter()
-            .filter(move |(name, field)| is_simple(field) && !is_bookkeeping(name) && !is_secret_name(name))
+            .filter(move |(name, field)| {
+                is_simple(field) && !is_bookkeeping(name) && !is_secret_name(name)
+            })
             .map(|(name, _)| name)
     }
 
@@ -130,7 +146,10 @@ impl Fields {
     pub fn useful(&self) -> Vec<String> {
         let is_useful = |name: &str, field: &Field| {
             field.store
-                && !matches!(field.kind.as_str(), "binary" | "html" | "one2many" | "many2many" | "properties" | "json")
+                && !matches!(
+                    field.kind.as_str(),
+                    "binary" | "html" | "one2many" | "many2many" | "properties" | "json"
+                )
                 && !is_bookkeeping(name)
         };
         self.by_name

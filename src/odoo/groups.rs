@@ -18,43 +18,79 @@ struct Column {
 }
 
 fn split(spec: &str) -> (&str, Option<&str>) {
-    spec.split_once(':').map_or((spec, None), |(field, function)| (field, Some(function)))
+    spec.split_once(':')
+        .map_or((spec, None), |(field, function)| (field, Some(function)))
 }
 
 fn group(fields: &Fields, asked: &str) -> Result<Column> {
     let (name, granularity) = split(asked);
     let is_date = fields.get(name)?.kind.starts_with("date");
-    let request = if is_date && granularity.is_none() { format!("{name}:month") } else { asked.to_owned() };
-    Ok(Column { asked: asked.to_owned(), answer: request.clone(), request, is_date })
+    let request = if is_date && granularity.is_none() {
+        format!("{name}:month")
+    } else {
+        asked.to_owned()
+    };
+    Ok(Column {
+        asked: asked.to_owned(),
+        answer: request.clone(),
+        request,
+        is_date,
+    })
 }
 
 fn aggregate(fields: &Fields, asked: &str, alias: Option<String>) -> Result<Column> {
     let (name, function) = match split(asked) {
         // The old spelling `total:sum(amount)`.
-        (_, Some(call)) if call.contains('(') => {
-            call.trim_end_matches(')').split_once('(').map_or((call, None), |(f, name)| (name, Some(f)))
-        }
+        (_, Some(call)) if call.contains('(') => call
+            .trim_end_matches(')')
+            .split_once('(')
+            .map_or((call, None), |(f, name)| (name, Some(f))),
         (COUNT, _) => ("id", Some("count")),
         plain => plain,
     };
-    let function = function.or(fields.get(name)?.aggregator.as_str()).unwrap_or("sum");
+    let function = function
+        .or(fields.get(name)?.aggregator.as_str())
+        .unwrap_or("sum");
     let (request, answer) = match alias {
         Some(alias) => (format!("{alias}:{function}({name})"), alias),
         None => (format!("{name}:{function}"), format!("{name}:{function}")),
     };
-    Ok(Column { asked: asked.to_owned(), request, answer, is_date: false })
+    Ok(Column {
+        asked: asked.to_owned(),
+        request,
+        answer,
+        is_date: false,
+    })
 }
 
 pub fn read(client: &Client, query: &Query, limit: Option<u64>) -> Result<Vec<Object>> {
     let is_formatted = client.version()?.has_formatted_read_group();
     let fields = Fields::fetch(client, query.model, query.context)?;
-    let groups = query.groupby.iter().map(|asked| group(&fields, asked)).collect::<Result<Vec<_>>>()?;
-    let is_aggregate =
-        |asked: &&str| *asked != COUNT && !query.groupby.iter().any(|group| group == asked || split(group).0 == *asked);
-    let asked = query.fields.iter().map(String::as_str).filter(is_aggregate).chain([COUNT]);
-    let aggregates = asked
-        .enumerate()
-        .map(|(index, asked)| aggregate(&fields, asked, (!is_formatted).then(|| format!("agg{index}"))));
+    let groups = query
+        .groupby
+        .iter()
+        .map(|asked| group(&fields, asked))
+        .collect::<Result<Vec<_>>>()?;
+    let is_aggregate = |asked: &&str| {
+        *asked != COUNT
+            && !query
+                .groupby
+                .iter()
+                .any(|group| group == asked || split(group).0 == *asked)
+    };
+    let asked = query
+        .fields
+        .iter()
+        .map(String::as_str)
+        .filter(is_aggregate)
+        .chain([COUNT]);
+    let aggregates = asked.enumerate().map(|(index, asked)| {
+        aggregate(
+            &fields,
+            asked,
+            (!is_formatted).then(|| format!("agg{index}")),
+        )
+    });
     let aggregates = aggregates.collect::<Result<Vec<_>>>()?;
 
     let columns = || groups.iter().chain(&aggregates);
@@ -63,29 +99,60 @@ pub fn read(client: &Client, query: &Query, limit: Option<u64>) -> Result<Vec<Ob
         let column = columns()
             .find(|column| column.asked == key)
             .or_else(|| columns().find(|column| split(&column.asked).0 == key));
-        format!("{} {direction}", column.map_or(key, |column| &column.answer)).trim_end().to_owned()
+        format!(
+            "{} {direction}",
+            column.map_or(key, |column| &column.answer)
+        )
+        .trim_end()
+        .to_owned()
     };
-    let order = query.order.map(|order| order.split(',').map(order_term).collect::<Vec<_>>().join(", "));
-    let requests = |columns: &[Column]| columns.iter().map(|column| column.request.clone()).collect::<Vec<_>>();
-    let call = Call::new(query.model, if is_formatted { "formatted_read_group" } else { "read_group" })
-        .arg("domain", query.domain);
+    let order = query.order.map(|order| {
+        order
+            .split(',')
+            .map(order_term)
+            .collect::<Vec<_>>()
+            .join(", ")
+    });
+    let requests = |columns: &[Column]| {
+        columns
+            .iter()
+            .map(|column| column.request.clone())
+            .collect::<Vec<_>>()
+    };
+    let call = Call::new(
+        query.model,
+        if is_formatted {
+            "formatted_read_group"
+        } else {
+            "read_group"
+        },
+    )
+    .arg("domain", query.domain);
     let call = if is_formatted {
-        call.arg("groupby", requests(&groups)).arg("aggregates", requests(&aggregates)).kwarg("order", order)
+        call.arg("groupby", requests(&groups))
+            .arg("aggregates", requests(&aggregates))
+            .kwarg("order", order)
     } else {
         call.arg("fields", requests(&aggregates))
             .arg("groupby", requests(&groups))
             .kwarg("orderby", order)
             .kwarg("lazy", false)
     };
-    let rows: Vec<Object> =
-        client.fetch(&call.kwarg("offset", query.offset).kwarg("limit", limit).under(query.context))?;
+    let rows: Vec<Object> = client.fetch(
+        &call
+            .kwarg("offset", query.offset)
+            .kwarg("limit", limit)
+            .under(query.context),
+    )?;
 
     let shape = |row: Object| {
         let mut shaped = Object::new();
         for column in columns() {
             let value = match row.get(&column.answer) {
                 // A period comes as `[start, label]` from Odoo 19 on, and as its label before.
-                Some(Value::Array(period)) if column.is_date => period.last().cloned().unwrap_or_default(),
+                Some(Value::Array(period)) if column.is_date => {
+                    period.last().cloned().unwrap_or_default()
+                }
                 Some(Value::Null) | None => false.into(),
                 Some(value) => value.clone(),
             };
@@ -97,7 +164,10 @@ pub fn read(client: &Client, query: &Query, limit: Option<u64>) -> Result<Vec<Ob
             shaped.entry(split(&column.asked).0).or_insert(value);
         }
         if let [only] = groups.as_slice() {
-            shaped.insert(format!("{}_count", split(&only.asked).0), shaped[COUNT].clone());
+            shaped.insert(
+                format!("{}_count", split(&only.asked).0),
+                shaped[COUNT].clone(),
+            );
         }
         shaped
     };

@@ -40,7 +40,10 @@ pub struct Answer {
 impl Http {
     pub fn new(target: &Target) -> Result<Self, Fault> {
         // Fails only if a provider is installed already, which is as good.
-        #[allow(deprecated, reason = "it lacks only post-quantum key exchange, and builds everywhere without CMake")]
+        #[allow(
+            deprecated,
+            reason = "it lacks only post-quantum key exchange, and builds everywhere without CMake"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("dsh-odoo-sdd-rs/", env!("CARGO_PKG_VERSION")))
@@ -50,15 +53,25 @@ impl Http {
             .connect_timeout(CONNECT_TIMEOUT);
         if target.url.starts_with("http:") {
             // No certificate is needed, and no name server may send a loopback name elsewhere.
-            let host =
-                url::Url::parse(&target.url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
-            let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-            builder = builder.tls_certs_only([]).resolve_to_addrs(&host, &loopback);
+            let host = url::Url::parse(&target.url)
+                .ok()
+                .and_then(|url| url.host_str().map(str::to_owned))
+                .unwrap_or_default();
+            let loopback = [
+                SocketAddr::from((Ipv4Addr::LOCALHOST, 0)),
+                SocketAddr::from((Ipv6Addr::LOCALHOST, 0)),
+            ];
+            builder = builder
+                .tls_certs_only([])
+                .resolve_to_addrs(&host, &loopback);
         }
-        let client = builder
-            .build()
-            .map_err(|error| Fault::NotRun(format!("No HTTP client could be made: {}.", cause(&error))))?;
-        Ok(Self { client, base: target.url.clone() })
+        let client = builder.build().map_err(|error| {
+            Fault::NotRun(format!("No HTTP client could be made: {}.", cause(&error)))
+        })?;
+        Ok(Self {
+            client,
+            base: target.url.clone(),
+        })
     }
 
     pub fn get(&self, path: &str) -> RequestBuilder {
@@ -66,12 +79,22 @@ impl Http {
     }
 
     pub fn post(&self, path: &str, body: &Value) -> RequestBuilder {
-        self.client.post(format!("{}{path}", self.base)).header(CONTENT_TYPE, "application/json").body(body.to_string())
+        self.client
+            .post(format!("{}{path}", self.base))
+            .header(CONTENT_TYPE, "application/json")
+            .body(body.to_string())
     }
 
-    pub fn send(&self, request: RequestBuilder, timeout: Duration, cancel: &Cancel) -> Result<Answer, Fault> {
+    pub fn send(
+        &self,
+        request: RequestBuilder,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Answer, Fault> {
         if cancel.has_fired() {
-            return Err(Fault::NotRun("The call was cancelled before its request was sent.".to_owned()));
+            return Err(Fault::NotRun(
+                "The call was cancelled before its request was sent.".to_owned(),
+            ));
         }
         RUNTIME.block_on(async {
             tokio::select! {
@@ -89,11 +112,13 @@ impl Http {
                 cause(&error)
             )),
             _ if error.is_builder() => Fault::NotRun(
-                "The API key or database name cannot go in a header. Ask the person to check them.".to_owned(),
+                "The API key or database name cannot go in a header. Ask the person to check them."
+                    .to_owned(),
             ),
-            base if error.is_timeout() => {
-                Fault::Unknown(format!("{base} did not answer within {} s.", timeout.as_secs()))
-            }
+            base if error.is_timeout() => Fault::Unknown(format!(
+                "{base} did not answer within {} s.",
+                timeout.as_secs()
+            )),
             base => Fault::Unknown(format!(
                 "The connection to {base} broke before the answer was complete ({}).",
                 cause(&error)
@@ -110,7 +135,11 @@ impl Http {
                 )));
             }
         }
-        Ok(Answer { status: response.status(), headers: std::mem::take(response.headers_mut()), body })
+        Ok(Answer {
+            status: response.status(),
+            headers: std::mem::take(response.headers_mut()),
+            body,
+        })
     }
 }
 
@@ -127,7 +156,11 @@ impl Answer {
     pub fn unexpected(&self) -> Fault {
         let status = self.status.as_u16();
         if self.status.is_redirection() {
-            let location = self.headers.get(LOCATION).and_then(|value| value.to_str().ok()).unwrap_or_default();
+            let location = self
+                .headers
+                .get(LOCATION)
+                .and_then(|value| value.to_str().ok())
+                .unwrap_or_default();
             return Fault::NotRun(format!(
                 "HTTP {status}: the server redirects to {}, and redirects are not followed. Ask the person to check ODOO_URL and ODOO_DB.",
                 text::quote(location, 200)
@@ -144,7 +177,9 @@ impl Answer {
                 "Odoo answers so when its database cannot load, as after a restart with broken Python. Its log has the cause."
             }
             502..=504 => "A proxy in front of Odoo gave up, or Odoo is down.",
-            _ => "Ask the person to check that ODOO_URL is Odoo's own address, with no login portal before it.",
+            _ => {
+                "Ask the person to check that ODOO_URL is Odoo's own address, with no login portal before it."
+            }
         };
         let message = format!("HTTP {status}: the answer is {what}, not Odoo's JSON. {advice}");
         if self.status.is_client_error() && self.status != StatusCode::REQUEST_TIMEOUT {

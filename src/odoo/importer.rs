@@ -44,7 +44,12 @@ pub struct Preview {
 
 impl Answer {
     pub fn ids(&self) -> Vec<i64> {
-        self.ids.as_array().into_iter().flatten().filter_map(Value::as_i64).collect()
+        self.ids
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_i64)
+            .collect()
     }
 }
 
@@ -63,42 +68,76 @@ pub fn create(
     rows: impl Iterator<Item = Vec<String>>,
     context: &Object,
 ) -> Result<i64, Fault> {
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::Always)
+        .from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("the rows are equally long"));
-    let file = String::from_utf8(writer.into_inner().expect("memory takes every write")).expect("the cells are text");
+    let file = String::from_utf8(writer.into_inner().expect("memory takes every write"))
+        .expect("the cells are text");
     let values = json!({ "res_model": model, "file": file, "file_name": "rows.csv", "file_type": "text/csv" });
-    let id = client.call(&Call::new(MODEL, "create").arg("vals_list", values).under(context).within(Call::LONG))?;
+    let id = client.call(
+        &Call::new(MODEL, "create")
+            .arg("vals_list", values)
+            .under(context)
+            .within(Call::LONG),
+    )?;
     Ok(id.get(0).unwrap_or(&id).as_i64().unwrap_or_default())
 }
 
 pub fn preview(client: &Client, id: i64) -> Result<Preview> {
-    let answer = client.call(&Call::new(MODEL, "parse_preview").on(&[id]).arg("options", options()))?;
+    let answer = client.call(
+        &Call::new(MODEL, "parse_preview")
+            .on(&[id])
+            .arg("options", options()),
+    )?;
     if let Some(error) = answer["error"].as_str() {
         refuse!(
             "Odoo's importer cannot read the rows: {}. Check that this user may import the model.",
             text::clip(error, 400)
         );
     }
-    let path =
-        |steps: &Value| steps.as_array().into_iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>().join("/");
+    let path = |steps: &Value| {
+        steps
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect::<Vec<_>>()
+            .join("/")
+    };
     let matches = answer["matches"]
         .as_object()
         .into_iter()
         .flatten()
         .filter_map(|(place, steps)| Some((place.parse().ok()?, path(steps))));
-    let field = |field: &Value| Some((field["name"].as_str()?.to_owned(), field["string"].as_str()?.to_owned()));
+    let field = |field: &Value| {
+        Some((
+            field["name"].as_str()?.to_owned(),
+            field["string"].as_str()?.to_owned(),
+        ))
+    };
     Ok(Preview {
         matches: matches.filter(|(_, path)| !path.is_empty()).collect(),
-        fields: answer["fields"].as_array().into_iter().flatten().filter_map(field).collect(),
+        fields: answer["fields"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(field)
+            .collect(),
     })
 }
 
 /// The call that imports. It names no columns, or Odoo would remember them as the user's own mapping.
 pub fn execution(client: &Client, id: i64, fields: &[String], is_dry: bool) -> Result<Call, Fault> {
     let version = client.version()?;
-    let mut call = Call::new(MODEL, version.import_method()).on(&[id]).arg("fields", fields);
+    let mut call = Call::new(MODEL, version.import_method())
+        .on(&[id])
+        .arg("fields", fields);
     if version.import_takes_columns() {
         call = call.arg("columns", json!([]));
     }
-    Ok(call.arg("options", options()).arg("dryrun", is_dry).within(Call::LONG))
+    Ok(call
+        .arg("options", options())
+        .arg("dryrun", is_dry)
+        .within(Call::LONG))
 }

@@ -17,21 +17,29 @@ pub fn request(http: &Http, key: &Secret, db: Option<&str>, call: &Call) -> Opti
     if let Some(ids) = &call.ids {
         body.insert("ids".to_owned(), ids.clone().into());
     }
-    let segment = |name: &str| url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>();
+    let segment =
+        |name: &str| url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>();
     Some(authorized(
-        http.post(&format!("/json/2/{}/{}", segment(&call.model), segment(&call.method)), &body.into()),
+        http.post(
+            &format!("/json/2/{}/{}", segment(&call.model), segment(&call.method)),
+            &body.into(),
+        ),
         key,
         db,
     ))
 }
 
 pub fn authorized(request: RequestBuilder, key: &Secret, db: Option<&str>) -> RequestBuilder {
-    db.into_iter().fold(request.bearer_auth(key.expose()), |request, db| request.header("X-Odoo-Database", db))
+    db.into_iter()
+        .fold(request.bearer_auth(key.expose()), |request, db| {
+            request.header("X-Odoo-Database", db)
+        })
 }
 
 /// A 404 that names no exception: the route is missing, or the database header was not accepted.
 pub fn missed_the_route(answer: &Answer) -> bool {
-    answer.status == StatusCode::NOT_FOUND && !answer.json().is_some_and(|body| body["name"].is_string())
+    answer.status == StatusCode::NOT_FOUND
+        && !answer.json().is_some_and(|body| body["name"].is_string())
 }
 
 pub fn result(answer: &Answer) -> Result<Value, Fault> {

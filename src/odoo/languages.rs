@@ -28,8 +28,11 @@ pub fn all(client: &Client) -> Result<Vec<Language>, Fault> {
 }
 
 fn wizard(client: &Client, model: &str, values: Value, button: &str) -> Result<Vec<i64>, Fault> {
-    let ids: Vec<i64> = client.fetch(&Call::new(model, "create").arg("vals_list", json!([values])))?;
-    client.call(&Call::new(model, button).on(&ids).within(TIMEOUT)).map(|_| ids)
+    let ids: Vec<i64> =
+        client.fetch(&Call::new(model, "create").arg("vals_list", json!([values])))?;
+    client
+        .call(&Call::new(model, button).on(&ids).within(TIMEOUT))
+        .map(|_| ids)
 }
 
 /// Translations that the database has already stay as they are.
@@ -46,8 +49,14 @@ pub fn export(client: &Client, module: i64, language: Option<&str>) -> Result<Ve
     const MODEL: &str = "base.language.export";
     let values = json!({ "lang": language.unwrap_or("__new__"), "format": "po", "modules": [[6, 0, [module]]] });
     let ids = wizard(client, MODEL, values, "act_getfile")?;
-    let rows: Vec<Value> = client.fetch(&Call::search_read(MODEL, json!([["id", "in", ids]]), &["data"]))?;
-    let data = rows.first().map(|row| row["data"].as_str().unwrap_or_default().replace('\n', ""));
+    let rows: Vec<Value> = client.fetch(&Call::search_read(
+        MODEL,
+        json!([["id", "in", ids]]),
+        &["data"],
+    ))?;
+    let data = rows
+        .first()
+        .map(|row| row["data"].as_str().unwrap_or_default().replace('\n', ""));
     data.and_then(|data| base64::engine::general_purpose::STANDARD.decode(data).ok())
         .ok_or_else(|| Fault::NotRun("Odoo's export wizard gave no file.".to_owned()))
 }

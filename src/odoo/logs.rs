@@ -8,12 +8,34 @@ use crate::clock;
 const MODEL: &str = "ir.logging";
 
 pub fn recent_errors(client: &Client, minutes: i64, limit: u64) -> Result<Vec<Object>, Fault> {
-    let since: String =
-        clock::in_minutes(-minutes).replace('T', " ").chars().take("2026-01-01 00:00:00".len()).collect();
-    let domain =
-        json!([["level", "in", ["ERROR", "CRITICAL", "error", "critical", "40", "50"]], ["create_date", ">=", since]]);
-    let fields = ["create_date", "level", "type", "name", "message", "path", "line", "func"];
-    client.fetch(&Call::search_read(MODEL, domain, &fields).kwarg("order", "id desc").kwarg("limit", limit))
+    let since: String = clock::in_minutes(-minutes)
+        .replace('T', " ")
+        .chars()
+        .take("2026-01-01 00:00:00".len())
+        .collect();
+    let domain = json!([
+        [
+            "level",
+            "in",
+            ["ERROR", "CRITICAL", "error", "critical", "40", "50"]
+        ],
+        ["create_date", ">=", since]
+    ]);
+    let fields = [
+        "create_date",
+        "level",
+        "type",
+        "name",
+        "message",
+        "path",
+        "line",
+        "func",
+    ];
+    client.fetch(
+        &Call::search_read(MODEL, domain, &fields)
+            .kwarg("order", "id desc")
+            .kwarg("limit", limit),
+    )
 }
 
 /// Whether the server's own logger has ever written there. Without `--log-db` it does not.

@@ -14,20 +14,31 @@ pub fn name_arguments(client: &Client, call: &mut Call) -> Result<(), Fault> {
     }
     let described = client.describe(&call.model)?;
     let signature = &described["methods"][&call.method];
-    let Some(parameters) = signature["parameters"].as_object() else { return Ok(()) };
-    let is_model_level = signature["api"].as_array().is_some_and(|marks| marks.iter().any(|mark| mark == "model"));
+    let Some(parameters) = signature["parameters"].as_object() else {
+        return Ok(());
+    };
+    let is_model_level = signature["api"]
+        .as_array()
+        .is_some_and(|marks| marks.iter().any(|mark| mark == "model"));
     if is_model_level && call.ids.as_ref().is_some_and(|ids| !ids.is_empty()) {
         return Err(Fault::NotRun(format!(
             "{}.{} is a model-level method, and takes no ids.",
             call.model, call.method
         )));
     }
-    call.ids = if is_model_level { None } else { call.ids.take().or(Some(Vec::new())) };
+    call.ids = if is_model_level {
+        None
+    } else {
+        call.ids.take().or(Some(Vec::new()))
+    };
     // JSON-2 keeps these two names for itself.
-    let by_name = parameters
-        .iter()
-        .take_while(|(name, about)| about["kind"].is_null() && !matches!(name.as_str(), "ids" | "context"));
-    call.args.iter_mut().zip(by_name).for_each(|((slot, _), (name, _))| *slot = Some(name.clone()));
+    let by_name = parameters.iter().take_while(|(name, about)| {
+        about["kind"].is_null() && !matches!(name.as_str(), "ids" | "context")
+    });
+    call.args
+        .iter_mut()
+        .zip(by_name)
+        .for_each(|((slot, _), (name, _))| *slot = Some(name.clone()));
     Ok(())
 }
 
@@ -50,9 +61,13 @@ pub fn send(client: &Client, call: &Call) -> Result<Value, Fault> {
 /// Whether the user's groups allow the operation on the model.
 pub fn may(client: &Client, model: &str, operation: &str) -> Result<bool, Fault> {
     client.fetch(&if client.version()?.has_has_access() {
-        Call::new(model, "has_access").on(&[]).arg("operation", operation)
+        Call::new(model, "has_access")
+            .on(&[])
+            .arg("operation", operation)
     } else {
-        Call::new(model, "check_access_rights").arg("operation", operation).arg("raise_exception", false)
+        Call::new(model, "check_access_rights")
+            .arg("operation", operation)
+            .arg("raise_exception", false)
     })
 }
 
@@ -72,14 +87,20 @@ pub fn missing_right(client: &Client, model: &str, operation: &str) -> String {
 
 /// The fault as the model should read it.
 pub fn explain(client: &Client, call: &Call, fault: Fault) -> Error {
-    let Fault::Raised(exception) = &fault else { return fault.into() };
+    let Fault::Raised(exception) = &fault else {
+        return fault.into();
+    };
     Error::Odoo(match exception.class() {
         "AccessError" => {
-            let operation =
-                ["create", "unlink"].into_iter().find(|operation| *operation == call.method).unwrap_or("write");
+            let operation = ["create", "unlink"]
+                .into_iter()
+                .find(|operation| *operation == call.method)
+                .unwrap_or("write");
             format!("{fault}{}", missing_right(client, &call.model, operation))
         }
-        "UserError" | "ValidationError" | "MissingError" | "NotFound" | "UnprocessableEntity" => fault.to_string(),
+        "UserError" | "ValidationError" | "MissingError" | "NotFound" | "UnprocessableEntity" => {
+            fault.to_string()
+        }
         _ => traceback::explain(exception, &[]),
     })
 }

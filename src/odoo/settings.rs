@@ -15,11 +15,23 @@ pub fn is_app(field: &str) -> bool {
 
 /// As a newly opened form shows them. Nothing is stored.
 pub fn read(client: &Client, context: &Object, names: &[&str]) -> Result<Object, Fault> {
-    let each = if client.version()?.has_field_specs() { json!({}) } else { json!("") };
+    let each = if client.version()?.has_field_specs() {
+        json!({})
+    } else {
+        json!("")
+    };
     // Many settings are the company's own fields, which the form finds through this one.
-    let wanted = names.iter().filter(|name| **name != "id").chain(&["company_id"]);
-    let spec: Object = wanted.map(|name| ((*name).to_owned(), each.clone())).collect();
-    let call = Call::new(MODEL, "onchange").on(&[]).arg("values", json!({})).arg("field_names", json!([]));
+    let wanted = names
+        .iter()
+        .filter(|name| **name != "id")
+        .chain(&["company_id"]);
+    let spec: Object = wanted
+        .map(|name| ((*name).to_owned(), each.clone()))
+        .collect();
+    let call = Call::new(MODEL, "onchange")
+        .on(&[])
+        .arg("values", json!({}))
+        .arg("field_names", json!([]));
     let mut form = client.call(&call.arg("fields_spec", spec).under(context))?;
     let mut values: Object = serde_json::from_value(form["value"].take()).unwrap_or_default();
     values.insert("id".to_owned(), ID.into());
@@ -27,7 +39,18 @@ pub fn read(client: &Client, context: &Object, names: &[&str]) -> Result<Object,
 }
 
 pub fn save(client: &Client, context: &Object, values: &Object) -> Result<(), Fault> {
-    let form = client.call(&Call::new(MODEL, "create").arg("vals_list", values.clone()).under(context))?;
+    let form = client.call(
+        &Call::new(MODEL, "create")
+            .arg("vals_list", values.clone())
+            .under(context),
+    )?;
     let id = form.get(0).unwrap_or(&form).as_i64().unwrap_or_default();
-    client.fetch::<Value>(&Call::new(MODEL, "execute").on(&[id]).under(context).within(modules::APP_TIMEOUT)).map(drop)
+    client
+        .fetch::<Value>(
+            &Call::new(MODEL, "execute")
+                .on(&[id])
+                .under(context)
+                .within(modules::APP_TIMEOUT),
+        )
+        .map(drop)
 }

@@ -19,7 +19,11 @@ pub fn languages(client: &Client) -> Result<Vec<String>, Fault> {
         json!([["active", "=", true], ["code", "!=", SOURCE_LANGUAGE]]),
         &["code"],
     ))?;
-    Ok(rows.iter().filter_map(|row| row["code"].as_str()).map(str::to_owned).collect())
+    Ok(rows
+        .iter()
+        .filter_map(|row| row["code"].as_str())
+        .map(str::to_owned)
+        .collect())
 }
 
 pub struct Place<'a> {
@@ -45,7 +49,9 @@ fn text(value: &Value) -> String {
 
 impl Place<'_> {
     fn on_record(&self, method: &str) -> Call {
-        Call::new(self.model, method).on(&[self.id]).under(self.context)
+        Call::new(self.model, method)
+            .on(&[self.id])
+            .under(self.context)
     }
 
     fn in_language(&self, mut call: Call, language: &str) -> Call {
@@ -63,9 +69,12 @@ impl Place<'_> {
 
     /// The rows, and whether the field is translated term by term.
     fn field_rows(&self, languages: &[String]) -> Result<(Vec<Row>, bool), Fault> {
-        let (rows, about): (Vec<Row>, Value) = self
-            .client
-            .fetch(&self.on_record("get_field_translations").arg("field_name", self.name).arg("langs", languages))?;
+        let (rows, about): (Vec<Row>, Value) = self.client.fetch(
+            &self
+                .on_record("get_field_translations")
+                .arg("field_name", self.name)
+                .arg("langs", languages),
+        )?;
         Ok((rows, about["translation_show_source"] == true))
     }
 
@@ -83,30 +92,53 @@ impl Place<'_> {
         if !self.client.version()?.has_translation_table() {
             let (rows, by_term) = self.field_rows(languages)?;
             let differing = rows.into_iter().filter(|row| row.value != row.source);
-            terms.extend(
-                differing
-                    .map(|row| (row.lang, if by_term { text(&row.source) } else { String::new() }, text(&row.value))),
-            );
+            terms.extend(differing.map(|row| {
+                (
+                    row.lang,
+                    if by_term {
+                        text(&row.source)
+                    } else {
+                        String::new()
+                    },
+                    text(&row.value),
+                )
+            }));
         } else if self.field.store {
-            let rows: Vec<Value> =
-                self.client.fetch(&Call::search_read(TABLE, self.rows_domain(), &["lang", "src", "value", "type"]))?;
+            let rows: Vec<Value> = self.client.fetch(&Call::search_read(
+                TABLE,
+                self.rows_domain(),
+                &["lang", "src", "value", "type"],
+            ))?;
             let term = |row: &Value| {
                 (
                     text(&row["lang"]),
-                    if row["type"] == "model" { String::new() } else { text(&row["src"]) },
+                    if row["type"] == "model" {
+                        String::new()
+                    } else {
+                        text(&row["src"])
+                    },
                     text(&row["value"]),
                 )
             };
             // A row for the source language mirrors the field.
-            terms.extend(rows.iter().filter(|row| row["lang"] != SOURCE_LANGUAGE || row["value"] != *source).map(term));
+            terms.extend(
+                rows.iter()
+                    .filter(|row| row["lang"] != SOURCE_LANGUAGE || row["value"] != *source)
+                    .map(term),
+            );
         } else {
             // Its rows belong to the record that the field is related to.
             for language in languages {
                 let row = self.client.call(
-                    &self.in_language(self.on_record("read").kwarg("fields", [self.name].as_slice()), language),
+                    &self.in_language(
+                        self.on_record("read")
+                            .kwarg("fields", [self.name].as_slice()),
+                        language,
+                    ),
                 )?;
                 terms.extend(
-                    (row[0][self.name] != *source).then(|| (language.clone(), String::new(), text(&row[0][self.name]))),
+                    (row[0][self.name] != *source)
+                        .then(|| (language.clone(), String::new(), text(&row[0][self.name]))),
                 );
             }
         }
@@ -116,9 +148,17 @@ impl Place<'_> {
     }
 
     /// Makes these the field's only terms. A language without one falls back to the source text again.
-    pub fn set_terms(&self, languages: &[String], source: &Value, terms: &[Term]) -> Result<(), Fault> {
+    pub fn set_terms(
+        &self,
+        languages: &[String],
+        source: &Value,
+        terms: &[Term],
+    ) -> Result<(), Fault> {
         let find = |language: &str, source: &str| {
-            terms.iter().find(|term| term.0 == language && term.1 == source).map(|term| Value::from(term.2.as_str()))
+            terms
+                .iter()
+                .find(|term| term.0 == language && term.1 == source)
+                .map(|term| Value::from(term.2.as_str()))
         };
         if self.cannot_have_terms(source)? {
             return Ok(());
@@ -127,7 +167,10 @@ impl Place<'_> {
             let ((rows, by_term), mut update) = (self.field_rows(languages)?, json!({}));
             for Row { lang, source, .. } in rows {
                 match by_term {
-                    true => update[&lang][text(&source)] = find(&lang, &text(&source)).unwrap_or(source.clone()),
+                    true => {
+                        update[&lang][text(&source)] =
+                            find(&lang, &text(&source)).unwrap_or(source.clone())
+                    }
                     false => update[&lang] = find(&lang, "").unwrap_or(false.into()),
                 }
             }
@@ -143,22 +186,35 @@ impl Place<'_> {
         }
         if !self.field.store {
             let write = |language: &String| {
-                self.on_record("write").arg("vals", json!({ self.name: find(language, "").unwrap_or(source.clone()) }))
+                self.on_record("write").arg(
+                    "vals",
+                    json!({ self.name: find(language, "").unwrap_or(source.clone()) }),
+                )
             };
-            return languages
-                .iter()
-                .try_for_each(|language| self.client.call(&self.in_language(write(language), language)).map(drop));
+            return languages.iter().try_for_each(|language| {
+                self.client
+                    .call(&self.in_language(write(language), language))
+                    .map(drop)
+            });
         }
-        let old: Vec<i64> = self.client.fetch(&Call::new(TABLE, "search").arg("domain", self.rows_domain()))?;
+        let old: Vec<i64> = self
+            .client
+            .fetch(&Call::new(TABLE, "search").arg("domain", self.rows_domain()))?;
         self.client.call(&Call::new(TABLE, "unlink").on(&old))?;
         let row = |(language, term, translation): &Term| {
-            let (kind, source) =
-                if term.is_empty() { ("model", source.clone()) } else { ("model_terms", term.as_str().into()) };
+            let (kind, source) = if term.is_empty() {
+                ("model", source.clone())
+            } else {
+                ("model_terms", term.as_str().into())
+            };
             let name = format!("{},{}", self.model, self.name);
             json!({ "name": name, "res_id": self.id, "type": kind, "lang": language, "src": source, "value": translation, "state": "translated" })
         };
         self.client
-            .call(&Call::new(TABLE, "create").arg("vals_list", terms.iter().map(row).collect::<Vec<_>>()))
+            .call(
+                &Call::new(TABLE, "create")
+                    .arg("vals_list", terms.iter().map(row).collect::<Vec<_>>()),
+            )
             .map(drop)
     }
 }

@@ -14,8 +14,13 @@ pub struct Version {
 impl Version {
     /// From the answer of either version route.
     pub fn from_json(info: &Value) -> Option<Self> {
-        let name = info["version"].as_str().or(info["server_version"].as_str())?;
-        Some(Self { name: crate::text::clip(name, 60), major: regex!(r"\d+").find(name)?.as_str().parse().ok()? })
+        let name = info["version"]
+            .as_str()
+            .or(info["server_version"].as_str())?;
+        Some(Self {
+            name: crate::text::clip(name, 60),
+            major: regex!(r"\d+").find(name)?.as_str().parse().ok()?,
+        })
     }
 
     pub fn is_online(&self) -> bool {
@@ -73,7 +78,11 @@ impl Version {
     }
 
     pub fn import_method(&self) -> &'static str {
-        if self.major >= 15 { "execute_import" } else { "do" }
+        if self.major >= 15 {
+            "execute_import"
+        } else {
+            "do"
+        }
     }
 
     pub fn import_takes_columns(&self) -> bool {
@@ -108,7 +117,12 @@ mod tests {
     fn reads_online_and_packaged_versions() {
         let online = Version::from_json(&json!({ "version": "saas~19.1+e" })).unwrap();
         assert!(online.is_online() && online.major == 19);
-        assert_eq!(Version::from_json(&json!({ "server_version": "14.0-20231205" })).unwrap().major, 14);
+        assert_eq!(
+            Version::from_json(&json!({ "server_version": "14.0-20231205" }))
+                .unwrap()
+                .major,
+            14
+        );
         assert_eq!(Version::from_json(&json!({ "error": 1 })), None);
     }
 }

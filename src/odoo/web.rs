@@ -21,16 +21,27 @@ pub fn open_session(client: &Client) -> Result<Session, Fault> {
     }
     let params = json!({ "db": credentials.target.db, "login": credentials.target.username, "password": credentials.secret.expose() });
     client.presenting_secret(|| {
-        let answer = client.send(jsonrpc::post(client.http(), "/web/session/authenticate", params), Call::TIMEOUT)?;
+        let answer = client.send(
+            jsonrpc::post(client.http(), "/web/session/authenticate", params),
+            Call::TIMEOUT,
+        )?;
         let info = jsonrpc::result(&answer)?;
-        let mut cookies = answer.headers.get_all(SET_COOKIE).iter().filter_map(|header| header.to_str().ok());
+        let mut cookies = answer
+            .headers
+            .get_all(SET_COOKIE)
+            .iter()
+            .filter_map(|header| header.to_str().ok());
         let cookie = cookies
             .find_map(|cookie| cookie.strip_prefix("session_id=")?.split(';').next())
             .or(info["session_id"].as_str());
         match (info["uid"].as_i64(), cookie) {
-            (Some(uid), Some(cookie)) => Ok(Session { uid, cookie: Secret::new(cookie) }),
+            (Some(uid), Some(cookie)) => Ok(Session {
+                uid,
+                cookie: Secret::new(cookie),
+            }),
             _ => Err(Fault::NotRun(
-                "Odoo opened no session, as happens with two-factor login. Use a user without it.".to_owned(),
+                "Odoo opened no session, as happens with two-factor login. Use a user without it."
+                    .to_owned(),
             )),
         }
     })

@@ -18,12 +18,21 @@ pub fn resolve(client: &Client, xml_id: &str, context: &Object) -> Result<(Strin
     call.context.insert("active_test".to_owned(), false.into());
     match client.fetch::<(String, Value)>(&call) {
         Ok((model, Value::Number(id))) => Ok((model, id.as_i64().unwrap_or_default())),
-        Ok((model, _)) => refuse!("{shown} names a record of {model} that is gone, or that this user cannot see."),
+        Ok((model, _)) => {
+            refuse!("{shown} names a record of {model} that is gone, or that this user cannot see.")
+        }
         Err(Fault::Raised(exception)) if exception.class() == "ValueError" => {
-            let siblings = Call::search_read("ir.model.data", serde_json::json!([["module", "=", module]]), &["name"]);
+            let siblings = Call::search_read(
+                "ir.model.data",
+                serde_json::json!([["module", "=", module]]),
+                &["name"],
+            );
             let siblings: Vec<Value> = client.fetch(&siblings).unwrap_or_default();
-            let hint = text::did_you_mean(name, siblings.iter().filter_map(|row| row["name"].as_str()));
-            refuse!("The XML id {shown} does not exist on this server.{hint} Its module must be installed.")
+            let hint =
+                text::did_you_mean(name, siblings.iter().filter_map(|row| row["name"].as_str()));
+            refuse!(
+                "The XML id {shown} does not exist on this server.{hint} Its module must be installed."
+            )
         }
         Err(fault) => Err(fault.into()),
     }
@@ -46,10 +55,17 @@ pub fn find_all(client: &Client, xml_ids: &[String]) -> Result<HashMap<String, (
         .iter()
         .filter_map(|xml_id| xml_id.split_once('.'))
         .for_each(|(module, name)| by_module.entry(module).or_default().push(name));
-    let (mut found, context) = (HashMap::new(), Object::from_iter([("active_test".to_owned(), false.into())]));
+    let (mut found, context) = (
+        HashMap::new(),
+        Object::from_iter([("active_test".to_owned(), false.into())]),
+    );
     for (module, names) in by_module {
         let domain = serde_json::json!([["module", "=", module], ["name", "in", names]]);
-        match client.fetch::<Vec<Value>>(&Call::search_read("ir.model.data", domain, &["name", "model", "res_id"])) {
+        match client.fetch::<Vec<Value>>(&Call::search_read(
+            "ir.model.data",
+            domain,
+            &["name", "model", "res_id"],
+        )) {
             Ok(rows) => found.extend(rows.iter().filter_map(|row| {
                 Some((
                     format!("{module}.{}", row["name"].as_str()?),
@@ -59,9 +75,10 @@ pub fn find_all(client: &Client, xml_ids: &[String]) -> Result<HashMap<String, (
             Err(Fault::Raised(exception)) if exception.class() == "AccessError" => {
                 for name in names {
                     match client.fetch::<(String, Value)>(&reference(module, name, &context)) {
-                        Ok((model, id)) => {
-                            drop(found.insert(format!("{module}.{name}"), (model, id.as_i64().unwrap_or_default())))
-                        }
+                        Ok((model, id)) => drop(found.insert(
+                            format!("{module}.{name}"),
+                            (model, id.as_i64().unwrap_or_default()),
+                        )),
                         Err(Fault::Raised(exception)) if exception.class() == "ValueError" => {}
                         Err(fault) => return Err(fault.into()),
                     }
@@ -74,7 +91,10 @@ pub fn find_all(client: &Client, xml_ids: &[String]) -> Result<HashMap<String, (
 }
 
 fn reference(module: &str, name: &str, context: &Object) -> Call {
-    Call::new("ir.model.data", "check_object_reference").arg("module", module).arg("xml_id", name).under(context)
+    Call::new("ir.model.data", "check_object_reference")
+        .arg("module", module)
+        .arg("xml_id", name)
+        .under(context)
 }
 
 /// Refuses prefixes under which this user cannot give records XML ids, or should not.

@@ -35,20 +35,44 @@ impl Adoption {
     /// The documents of the gates that the state claims to have passed, if the state or the baseline is in question.
     fn documents(&self) -> Option<Vec<Document>> {
         let state = &self.spec.state;
-        let passed = [Phase::ReadSpec, Phase::Architecture].into_iter().filter(|gate| *gate < state.reached());
-        (self.is_foreign(STATE) || self.is_foreign(BASELINE))
-            .then(|| passed.flat_map(|gate| documents_to_leave(gate, state.mode())).collect())
+        let passed = [Phase::ReadSpec, Phase::Architecture]
+            .into_iter()
+            .filter(|gate| *gate < state.reached());
+        (self.is_foreign(STATE) || self.is_foreign(BASELINE)).then(|| {
+            passed
+                .flat_map(|gate| documents_to_leave(gate, state.mode()))
+                .collect()
+        })
     }
 
     pub fn effect(&self) -> String {
-        let Spec { id, state, baseline, documents, .. } = &self.spec;
+        let Spec {
+            id,
+            state,
+            baseline,
+            documents,
+            ..
+        } = &self.spec;
         let mut effects = Vec::new();
         if let Some(approved) = self.documents() {
-            let was = self.spec.foreign().find(|held| held.path.ends_with(STATE)).and_then(Held::last::<State>);
+            let was = self
+                .spec
+                .foreign()
+                .find(|held| held.path.ends_with(STATE))
+                .and_then(Held::last::<State>);
             let was = was
-                .map(|was| format!(" (the plugin left it in {}, iteration {})", was.phase, was.iterations_used))
+                .map(|was| {
+                    format!(
+                        " (the plugin left it in {}, iteration {})",
+                        was.phase, was.iterations_used
+                    )
+                })
                 .unwrap_or_default();
-            let allows = if state.phase.is_writing() { ", which allows changes to source and Odoo" } else { "" };
+            let allows = if state.phase.is_writing() {
+                ", which allows changes to source and Odoo"
+            } else {
+                ""
+            };
             effects.push(format!(
                 "put spec {} in phase {}{was}{allows}, at iteration {} of {}, with verdict {}",
                 text::quote(id, 200),
@@ -69,8 +93,15 @@ impl Adoption {
                         .iter()
                         .map(|document| format!("{document} differs from its approved text")),
                 );
-                let drift = if drift.is_empty() { String::new() } else { format!(" ({})", text::list(drift, 8)) };
-                effects.push(format!("count {} as approved by you, as they read now{drift}", text::list(approved, 3)));
+                let drift = if drift.is_empty() {
+                    String::new()
+                } else {
+                    format!(" ({})", text::list(drift, 8))
+                };
+                effects.push(format!(
+                    "count {} as approved by you, as they read now{drift}",
+                    text::list(approved, 3)
+                ));
             }
         }
         if self.is_foreign(EVIDENCE) {
@@ -79,11 +110,9 @@ impl Adoption {
                 text::list(self.spec.evidence.ids(), 12)
             ));
             effects.extend(
-                self.spec
-                    .evidence
-                    .reviews
-                    .last()
-                    .map(|last| format!("count its review ({})", text::quote(&last.headline(), 200))),
+                self.spec.evidence.reviews.last().map(|last| {
+                    format!("count its review ({})", text::quote(&last.headline(), 200))
+                }),
             );
         }
         if effects.is_empty() {
@@ -109,22 +138,36 @@ impl Adoption {
 
     pub fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
         let mut spec = self.spec.clone();
-        self.spec.foreign().try_for_each(|held| project.trust.accept(lock, held))?;
+        self.spec
+            .foreign()
+            .try_for_each(|held| project.trust.accept(lock, held))?;
         if let Some(approved) = self.documents() {
-            spec.baseline.documents.retain(|document, _| approved.contains(document));
-            approved.into_iter().for_each(|document| spec.baseline.approve(document, &self.spec.documents[&document]));
+            spec.baseline
+                .documents
+                .retain(|document, _| approved.contains(document));
+            approved.into_iter().for_each(|document| {
+                spec.baseline
+                    .approve(document, &self.spec.documents[&document])
+            });
         }
         // A run of the TypeScript plugin has no base checkpoint, so its oldest one stands in.
-        let is_own = |checkpoint: &Checkpoint| checkpoint.manifest.spec_id.as_ref() == Some(&spec.id);
+        let is_own =
+            |checkpoint: &Checkpoint| checkpoint.manifest.spec_id.as_ref() == Some(&spec.id);
         if spec.state.base_checkpoint.is_none()
             && spec.state.reached().is_writing()
             && let Some(oldest) = checkpoint::list(project)?.into_iter().find(is_own)
             && let Ok(tree) = oldest.tree(project)
         {
             checkpoint::mark_base(project, &oldest.id, true)?;
-            spec.state.base_checkpoint = Some(Base { id: oldest.id, tree: tree.digest() });
+            spec.state.base_checkpoint = Some(Base {
+                id: oldest.id,
+                tree: tree.digest(),
+            });
         }
-        spec.note_approval(&format!("Accepted files that the plugin did not write, to {}.", self.effect()));
+        spec.note_approval(&format!(
+            "Accepted files that the plugin did not write, to {}.",
+            self.effect()
+        ));
         spec.save(project, lock, &self.spec)
     }
 
@@ -142,7 +185,10 @@ impl Adoption {
 
     /// Whether the plugin has a state of its own for this spec, to go back to.
     pub fn is_known(&self) -> bool {
-        self.spec.held.iter().any(|held| held.path.ends_with(STATE) && held.last.is_some())
+        self.spec
+            .held
+            .iter()
+            .any(|held| held.path.ends_with(STATE) && held.last.is_some())
     }
 
     pub fn phase(&self) -> Phase {

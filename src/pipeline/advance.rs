@@ -26,7 +26,9 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
     let mut spec = Spec::load(&cx.project, id)?;
     let mut completed = spec.clone();
     super::languages::add_to_drafts(&mut completed);
-    if completed.documents != spec.documents && matches!(spec.state.phase, Phase::ReadSpec | Phase::Architecture) {
+    if completed.documents != spec.documents
+        && matches!(spec.state.phase, Phase::ReadSpec | Phase::Architecture)
+    {
         spec = spec.commit(&cx.project, |spec| {
             spec.documents = completed.documents;
             Ok(())
@@ -64,15 +66,20 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
         let question = gate_question(&cx.project, &spec, &documents);
         approver = proxy::pass(cx, &mut spec, &documents, &question)?;
     }
-    let base = starts_writing.then(|| take_base(cx, &spec, to)).transpose()?;
+    let base = starts_writing
+        .then(|| take_base(cx, &spec, to))
+        .transpose()?;
     let saved = spec.commit(&cx.project, |spec| {
         if !documents.is_empty() {
-            documents.iter().for_each(|document| spec.baseline.approve(*document, &spec.documents[document]));
+            documents
+                .iter()
+                .for_each(|document| spec.baseline.approve(*document, &spec.documents[document]));
             let approved = format!("Approved {} to leave {from}.", text::list(&documents, 3));
             match &approver {
                 Approver::Person => spec.note_approval(&approved),
                 Approver::Proxy(reason) => {
-                    spec.logbook.add_by_proxy(Kind::Decision, from, &format!("{approved} {reason}"))
+                    spec.logbook
+                        .add_by_proxy(Kind::Decision, from, &format!("{approved} {reason}"))
                 }
             }
             spec.state.gate = None;
@@ -86,10 +93,17 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<(Spec, String)> {
         checkpoint::mark_base(&cx.project, &base.id, false)?;
     }
     let spec = saved?;
-    let mut detail =
-        if spec.state.phase == to { format!("Advanced from {from} to {to}.") } else { ceiling_message(&spec) };
+    let mut detail = if spec.state.phase == to {
+        format!("Advanced from {from} to {to}.")
+    } else {
+        ceiling_message(&spec)
+    };
     if !documents.is_empty() {
-        let who = if matches!(approver, Approver::Person) { "person" } else { "person's proxy" };
+        let who = if matches!(approver, Approver::Person) {
+            "person"
+        } else {
+            "person's proxy"
+        };
         detail += &format!(
             " The {who} approved {}; from now on only operation=amend changes them.",
             text::list(&documents, 3)
@@ -112,16 +126,24 @@ fn check_readiness(project: &Project, spec: &Spec, to: Phase) -> Result<()> {
         (Phase::ReadSpec, _) if !state.spec_loaded => {
             refuse!("Write and read spec.md, then call operation=mark_spec_loaded.")
         }
-        (_, Phase::Verify | Phase::FixLoop) if state.owes_diagnosis() => refuse!("{}", owed_diagnosis(spec)),
+        (_, Phase::Verify | Phase::FixLoop) if state.owes_diagnosis() => {
+            refuse!("{}", owed_diagnosis(spec))
+        }
         (Phase::WriteCode, Phase::Verify) if state.mode() == Mode::Bug => {
-            let typed_red = spec.planned().0.iter().any(|planned| planned.row.reads_red());
+            let typed_red = spec
+                .planned()
+                .0
+                .iter()
+                .any(|planned| planned.row.reads_red());
             if !typed_red && !spec.evidence.has_seen_failure() {
                 let how = match project.config.evidence_policy {
                     EvidencePolicy::Recorded => {
                         "Run a criterion's check with criteria on the unfixed code (rollback brings it back). If no tool can show it, \
                          set the row's status to \"red (what you saw)\", and the person must vouch for it at DONE."
                     }
-                    EvidencePolicy::Declared => "Reproduce it, and set that row's status to \"red (what you saw)\".",
+                    EvidencePolicy::Declared => {
+                        "Reproduce it, and set that row's status to \"red (what you saw)\"."
+                    }
                 };
                 refuse!("No RED evidence: the bug has not been seen to fail a check. {how}");
             }
@@ -141,12 +163,17 @@ pub fn owed_diagnosis(spec: &Spec) -> String {
 /// The documents to put to the person at this gate. Refuses if one of them is not ready.
 fn ready_documents(project: &Project, spec: &Spec) -> Result<Vec<Document>> {
     let mode = spec.state.mode();
-    let gaps = |document: &Document| content::gaps(*document, &spec.documents, mode, &project.config);
+    let gaps =
+        |document: &Document| content::gaps(*document, &spec.documents, mode, &project.config);
     let mut documents = documents_to_leave(spec.state.phase, mode);
     documents.retain(|document| !spec.baseline.documents.contains_key(document));
     let open: Vec<_> = documents.iter().flat_map(gaps).collect();
     if !open.is_empty() {
-        refuse!("Not ready to leave {}, so the person was not asked:\n- {}", spec.state.phase, open.join("\n- "));
+        refuse!(
+            "Not ready to leave {}, so the person was not asked:\n- {}",
+            spec.state.phase,
+            open.join("\n- ")
+        );
     }
     // A bug fix costs one approval to start.
     if mode == Mode::Bug && documents == [Document::Spec] && gaps(&Document::TestPlan).is_empty() {
@@ -156,23 +183,33 @@ fn ready_documents(project: &Project, spec: &Spec) -> Result<Vec<Document>> {
 }
 
 fn gate_question(project: &Project, spec: &Spec, documents: &[Document]) -> String {
-    let files = text::list(documents.iter().map(|document| project.show(&spec.dir.join(document.file()))), 3);
+    let files = text::list(
+        documents
+            .iter()
+            .map(|document| project.show(&spec.dir.join(document.file()))),
+        3,
+    );
     let mut question = format!("Approve {files} (mode: {})?", text::word(spec.state.mode()));
     if documents.contains(&Document::Spec) {
         let declared = criteria::declared(&spec.documents[&Document::Spec]);
-        let shown = declared.iter().map(|criterion| format!("{} {}", criterion.id, text::quote(&criterion.text, 120)));
+        let shown = declared
+            .iter()
+            .map(|criterion| format!("{} {}", criterion.id, text::quote(&criterion.text, 120)));
         question += &format!(" Acceptance criteria: {}.", text::list(shown, 6));
     }
     if documents.contains(&Document::TestPlan) {
-        let checks = spec
-            .planned()
-            .0
-            .into_iter()
-            .map(|planned| format!("{} ({})", planned.row.id, text::clip(&planned.row.layer_text, 20)));
+        let checks = spec.planned().0.into_iter().map(|planned| {
+            format!(
+                "{} ({})",
+                planned.row.id,
+                text::clip(&planned.row.layer_text, 20)
+            )
+        });
         question += &format!(" Checks by layer: {}.", text::list(checks, 12));
         question += " The agent may then edit this project's source and change a granted Odoo, until the spec ends.";
     } else {
-        question += " The agent then designs the change, and asks you again before it edits any source.";
+        question +=
+            " The agent then designs the change, and asks you again before it edits any source.";
     }
     question + " What you approve can change only by an amendment that you approve."
 }
@@ -187,16 +224,32 @@ fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {
         base: true,
     };
     let (checkpoint, _) = checkpoint::create(&cx.project, &request, cx.cancel(), |_| Ok(()))?;
-    Ok(Base { tree: checkpoint.manifest.tree.expect("a new checkpoint has a tree"), id: checkpoint.id })
+    Ok(Base {
+        tree: checkpoint
+            .manifest
+            .tree
+            .expect("a new checkpoint has a tree"),
+        id: checkpoint.id,
+    })
 }
 
 pub fn ceiling_message(spec: &Spec) -> String {
-    format!("BLOCKED: all {} iterations are used. {}", spec.state.max_iterations, spec.next_step())
+    format!(
+        "BLOCKED: all {} iterations are used. {}",
+        spec.state.max_iterations,
+        spec.next_step()
+    )
 }
 
 pub(super) fn note_ceiling(spec: &mut Spec) {
     if spec.state.phase == Phase::Blocked {
-        spec.note(Kind::Blocker, &format!("The ceiling of {} iterations was reached.", spec.state.max_iterations));
+        spec.note(
+            Kind::Blocker,
+            &format!(
+                "The ceiling of {} iterations was reached.",
+                spec.state.max_iterations
+            ),
+        );
     }
 }
 
@@ -207,7 +260,11 @@ fn reopen(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
         .last(1, |kind| kind == Kind::Blocker)
         .pop()
         .map(|node| format!(" It stopped at: {}.", text::quote(&node.summary, 300)));
-    let allows = if to.is_writing() { " The agent may then change source and Odoo again." } else { "" };
+    let allows = if to.is_writing() {
+        " The agent may then change source and Odoo again."
+    } else {
+        ""
+    };
     cx.approve(&format!(
         "Reopen the BLOCKED spec {} in {to}, with {} fresh iterations?{}{allows}",
         text::quote(&spec.id, 200),
@@ -227,9 +284,17 @@ fn reopen(cx: &Context, spec: &Spec) -> Result<(Spec, String)> {
 pub fn block(project: &Project, id: &str, reason: &str) -> Result<Option<Spec>> {
     let mut project = project.clone();
     project.caller.read_only = false;
-    let is_done = || Err(crate::error::refusal!("Spec {id} is DONE, which is final. Start a new spec for more work."));
+    let is_done = || {
+        Err(crate::error::refusal!(
+            "Spec {id} is DONE, which is final. Start a new spec for more work."
+        ))
+    };
     if let (_, Some(foreign)) = adoption::inspect(&project, id)? {
-        return if foreign.phase() == Phase::Done { is_done() } else { foreign.block(&project).map(|()| None) };
+        return if foreign.phase() == Phase::Done {
+            is_done()
+        } else {
+            foreign.block(&project).map(|()| None)
+        };
     }
     let (spec, _) = Spec::update(&project, id, |spec| {
         if spec.state.phase == Phase::Done {
@@ -237,7 +302,11 @@ pub fn block(project: &Project, id: &str, reason: &str) -> Result<Option<Spec>> 
         }
         spec.note(
             Kind::Blocker,
-            if reason.trim().is_empty() { "Blocked by the agent, which gave no reason." } else { reason },
+            if reason.trim().is_empty() {
+                "Blocked by the agent, which gave no reason."
+            } else {
+                reason
+            },
         );
         spec.state.block();
         Ok(None)
@@ -258,7 +327,8 @@ pub fn rollback(cx: &Context, id: &str, checkpoint_id: Option<&str>) -> Result<(
             spec.next_step()
         );
     }
-    let pointer = Some(pointers::current(project)).filter(|pointer| pointer.spec_id.as_deref() == Some(id));
+    let pointer =
+        Some(pointers::current(project)).filter(|pointer| pointer.spec_id.as_deref() == Some(id));
     let default = pointer.and_then(|pointer| pointer.checkpoint_id).or(spec
         .state
         .base_checkpoint
@@ -271,9 +341,12 @@ pub fn rollback(cx: &Context, id: &str, checkpoint_id: Option<&str>) -> Result<(
     };
     let checkpoint = checkpoint::open(project, checkpoint_id)?;
     if checkpoint.manifest.spec_id.as_deref() != Some(id) {
-        refuse!("Checkpoint {checkpoint_id} is not of spec {id}. sdd_checkpoint operation=list shows which are.");
+        refuse!(
+            "Checkpoint {checkpoint_id} is not of spec {id}. sdd_checkpoint operation=list shows which are."
+        );
     }
-    let plan = checkpoint::Restore::plan(project, checkpoint, &[String::new()], false, cx.cancel())?;
+    let plan =
+        checkpoint::Restore::plan(project, checkpoint, &[String::new()], false, cx.cancel())?;
     let others = Position::other_writing_specs(project, Some(id));
     if !plan.is_empty() && !others.is_empty() {
         cx.approve(&format!(
@@ -287,8 +360,14 @@ pub fn rollback(cx: &Context, id: &str, checkpoint_id: Option<&str>) -> Result<(
         spec.require_open()?;
         spec.state.withdraw_verdict();
         spec.state.phase = spec.state.mode().first_writing_phase();
-        spec.note(Kind::Decision, &format!("Rolled the files back to checkpoint {checkpoint_id}."));
+        spec.note(
+            Kind::Decision,
+            &format!("Rolled the files back to checkpoint {checkpoint_id}."),
+        );
         Ok(())
     })?;
-    Ok((spec, format!("Rolled back to {checkpoint_id}. {restored} Odoo itself is unchanged.")))
+    Ok((
+        spec,
+        format!("Rolled back to {checkpoint_id}. {restored} Odoo itself is unchanged."),
+    ))
 }

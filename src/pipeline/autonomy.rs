@@ -23,26 +23,41 @@ pub fn outlook(project: &Project, mode: Option<Mode>) -> String {
     if mode == Some(Mode::Functional) {
         lines.push("This spec is functional, so each batch will wait for them.".to_owned());
     }
-    let target = credentials::load(project, None).ok().map(|found| found.target);
-    if target.as_ref().is_some_and(|target| target.stage() == Stage::Production) {
-        lines.push("The target counts as production, so each change to it will wait for them.".to_owned());
+    let target = credentials::load(project, None)
+        .ok()
+        .map(|found| found.target);
+    if target
+        .as_ref()
+        .is_some_and(|target| target.stage() == Stage::Production)
+    {
+        lines.push(
+            "The target counts as production, so each change to it will wait for them.".to_owned(),
+        );
     }
-    let offer =
-        format!("Offer one that outlasts the run: odoo_setup mode=authorize hours=<up to {}>.", grants::MAX_HOURS);
-    lines.push(match target.and_then(|target| grants::live(project, &target)) {
-        Some(grant) if clock::is_after(&grant.expires_at, grants::HOURS * 60) => {
-            format!("The grant lasts until {}.", grant.expires_at)
-        }
-        Some(grant) => format!("The grant ends at {}. {offer}", grant.expires_at),
-        None => format!("There is no grant. {offer}"),
-    });
+    let offer = format!(
+        "Offer one that outlasts the run: odoo_setup mode=authorize hours=<up to {}>.",
+        grants::MAX_HOURS
+    );
+    lines.push(
+        match target.and_then(|target| grants::live(project, &target)) {
+            Some(grant) if clock::is_after(&grant.expires_at, grants::HOURS * 60) => {
+                format!("The grant lasts until {}.", grant.expires_at)
+            }
+            Some(grant) => format!("The grant ends at {}. {offer}", grant.expires_at),
+            None => format!("There is no grant. {offer}"),
+        },
+    );
     lines.join(" ")
 }
 
 /// Stops the spec that the call names, or else the conversation's, at a question that nobody answered, and says so.
 pub fn park(project: &Project, named: Option<&str>, question: &str) -> Option<String> {
-    let id = named.map(str::to_owned).or(Position::of(project).pointer.spec_id)?;
-    Spec::load(project, &id).ok().filter(|spec| !spec.state.phase.has_ended())?;
+    let id = named
+        .map(str::to_owned)
+        .or(Position::of(project).pointer.spec_id)?;
+    Spec::load(project, &id)
+        .ok()
+        .filter(|spec| !spec.state.phase.has_ended())?;
     let parked = Spec::update(project, &id, |spec| {
         spec.note(Kind::Blocker, &format!("Nobody answered: {question}"));
         spec.state.block();
@@ -78,7 +93,12 @@ pub struct Goal {
 
 impl Goal {
     fn new(wish: Wish, text: String) -> Self {
-        Self { wish, prefix: GOAL_PREFIX.to_owned(), text, rounds: MAX_GOAL_ROUNDS }
+        Self {
+            wish,
+            prefix: GOAL_PREFIX.to_owned(),
+            text,
+            rounds: MAX_GOAL_ROUNDS,
+        }
     }
 
     pub fn halted(why: &str) -> Self {
@@ -90,10 +110,14 @@ impl Goal {
         let id = text::clip(position.pointer.spec_id.as_ref()?, 200);
         let prefix = format!("{GOAL_PREFIX}take spec {id} to DONE");
         match position.phase? {
-            Phase::Done => Some(Self { prefix, ..Self::new(Wish::Complete, String::new()) }),
-            Phase::Blocked => {
-                Some(Self { prefix, ..Self::halted(&format!("Spec {id} is BLOCKED, and waits for the person.")) })
-            }
+            Phase::Done => Some(Self {
+                prefix,
+                ..Self::new(Wish::Complete, String::new())
+            }),
+            Phase::Blocked => Some(Self {
+                prefix,
+                ..Self::halted(&format!("Spec {id} is BLOCKED, and waits for the person."))
+            }),
             _ => has_moved.then(|| {
                 let objective = format!(
                     "{prefix} and write its handoff, or move it to BLOCKED with the reason. \

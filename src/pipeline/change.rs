@@ -36,7 +36,11 @@ pub struct Change {
 
 fn code(tree: &Tree, dir: &str) -> Option<Code> {
     let inside = |entry: &'_ Entry| entry.path[dir.len()..].trim_start_matches('/').to_owned();
-    let files: Vec<_> = tree.under(dir).iter().map(|entry| (inside(entry), entry.digest)).collect();
+    let files: Vec<_> = tree
+        .under(dir)
+        .iter()
+        .map(|entry| (inside(entry), entry.digest))
+        .collect();
     let digest = |wanted: fn(FileKind) -> bool| {
         Digest::of_parts(
             files
@@ -45,20 +49,33 @@ fn code(tree: &Tree, dir: &str) -> Option<Code> {
                 .flat_map(|(path, digest)| [path.as_bytes(), &digest.0]),
         )
     };
-    (!files.is_empty())
-        .then(|| Code { all: digest(|kind| kind != FileKind::Prose), loaded: digest(|kind| kind == FileKind::Loaded) })
+    (!files.is_empty()).then(|| Code {
+        all: digest(|kind| kind != FileKind::Prose),
+        loaded: digest(|kind| kind == FileKind::Loaded),
+    })
 }
 
 fn module_dirs(tree: &Tree) -> impl Iterator<Item = &str> {
     tree.files.iter().filter_map(|entry| {
-        entry.path.strip_suffix(MANIFEST).and_then(|dir| if dir.is_empty() { Some(dir) } else { dir.strip_suffix('/') })
+        entry.path.strip_suffix(MANIFEST).and_then(|dir| {
+            if dir.is_empty() {
+                Some(dir)
+            } else {
+                dir.strip_suffix('/')
+            }
+        })
     })
 }
 
 impl Module {
     /// One module of the project, read by itself, so that no ignore rule above it hides it.
     pub fn read(project: &Project, dir: &str, base: &Tree, cancel: &Cancel) -> Result<Self> {
-        Ok(Self::between(project, dir, base, &checkpoint::scan_module(project, dir, cancel)?))
+        Ok(Self::between(
+            project,
+            dir,
+            base,
+            &checkpoint::scan_module(project, dir, cancel)?,
+        ))
     }
 
     fn between(project: &Project, dir: &str, base: &Tree, now: &Tree) -> Self {
@@ -82,18 +99,33 @@ pub fn base_tree(project: &Project, spec: &Spec) -> Tree {
     spec.state
         .base_checkpoint
         .as_ref()
-        .and_then(|base| Tree::load(project, base.tree).ok().or_else(|| of_old_checkpoint(base)))
+        .and_then(|base| {
+            Tree::load(project, base.tree)
+                .ok()
+                .or_else(|| of_old_checkpoint(base))
+        })
         .unwrap_or_default()
 }
 
 impl Change {
     pub fn of(project: &Project, spec: &Spec, cancel: &Cancel) -> Result<Self> {
-        let (base, now) = (base_tree(project, spec), checkpoint::scan(project, &[String::new()], cancel)?);
+        let (base, now) = (
+            base_tree(project, spec),
+            checkpoint::scan(project, &[String::new()], cancel)?,
+        );
         let seen: BTreeSet<_> = module_dirs(&now).collect();
-        let installed = checkpoint::clean_dirs(&spec.state.modules.iter().cloned().collect::<Vec<_>>())?;
-        let installed = installed.iter().map(String::as_str).filter(|dir| spec.state.modules.contains(*dir));
+        let installed =
+            checkpoint::clean_dirs(&spec.state.modules.iter().cloned().collect::<Vec<_>>())?;
+        let installed = installed
+            .iter()
+            .map(String::as_str)
+            .filter(|dir| spec.state.modules.contains(*dir));
         let mut modules = Vec::new();
-        for dir in module_dirs(&base).chain(installed).chain(seen.iter().copied()).collect::<BTreeSet<_>>() {
+        for dir in module_dirs(&base)
+            .chain(installed)
+            .chain(seen.iter().copied())
+            .collect::<BTreeSet<_>>()
+        {
             if !seen.contains(dir) {
                 modules.push(Module::read(project, dir, &base, cancel)?);
             } else if base.under(dir) != now.under(dir) {
@@ -102,7 +134,9 @@ impl Change {
         }
         modules.retain(|module| module.now != module.before);
         let digest = Digest::of_parts(
-            modules.iter().map(|module| format!("{} {:?}", module.dir, module.now.map(|code| code.all))),
+            modules
+                .iter()
+                .map(|module| format!("{} {:?}", module.dir, module.now.map(|code| code.all))),
         );
         Ok(Self { modules, digest })
     }

@@ -16,12 +16,23 @@ type Topic = (&'static str, &'static Regex);
 
 fn sections(document: Document, mode: Mode) -> &'static [&'static str] {
     match (document, mode) {
-        (Document::Spec, Mode::Create) => &["Context", "Acceptance Criteria", "Constraints", "Target Odoo Version"],
+        (Document::Spec, Mode::Create) => &[
+            "Context",
+            "Acceptance Criteria",
+            "Constraints",
+            "Target Odoo Version",
+        ],
         (Document::Spec, Mode::Bug) => &["Context", "Acceptance Criteria"],
-        (Document::Spec, Mode::Functional) => {
-            &["Context", "Acceptance Criteria", "Constraints", "Target Odoo Version", "Sources and Decisions"]
+        (Document::Spec, Mode::Functional) => &[
+            "Context",
+            "Acceptance Criteria",
+            "Constraints",
+            "Target Odoo Version",
+            "Sources and Decisions",
+        ],
+        (Document::Architecture, Mode::Create) => {
+            &["Models", "Views", "Security", "Manifest", "Documentation"]
         }
-        (Document::Architecture, Mode::Create) => &["Models", "Views", "Security", "Manifest", "Documentation"],
         (Document::Architecture, Mode::Functional) => &[
             "Functional Design",
             "Destination",
@@ -51,9 +62,18 @@ fn topics(section: &str, mode: Mode, config: &Config) -> Vec<Topic> {
                     r"(?i)ir\.(model\.)?access|access\.csv|model_access|acl|access rights|(derechos|permisos) de acceso|访问权限|访问控制|存取權限"
                 ),
             ),
-            ("who may read", regex!(r"(?i)read|crud|lectura|leer|\blee|读|讀|查看|增删改查")),
-            ("who may write", regex!(r"(?i)writ|crud|escri|modific|edit|写|寫|修改|编辑|增删改查")),
-            ("who may create", regex!(r"(?i)crea|crud|创建|新建|新增|建立|增删改查")),
+            (
+                "who may read",
+                regex!(r"(?i)read|crud|lectura|leer|\blee|读|讀|查看|增删改查"),
+            ),
+            (
+                "who may write",
+                regex!(r"(?i)writ|crud|escri|modific|edit|写|寫|修改|编辑|增删改查"),
+            ),
+            (
+                "who may create",
+                regex!(r"(?i)crea|crud|创建|新建|新增|建立|增删改查"),
+            ),
             (
                 "the record rules (ir.rule), or that there are none",
                 regex!(r"(?i)ir\.rule|record rule|reglas? de registro|记录规则|記錄規則"),
@@ -64,7 +84,10 @@ fn topics(section: &str, mode: Mode, config: &Config) -> Vec<Topic> {
                 "the users, groups or roles",
                 regex!(r"(?i)user|group|role|access|usuari|grupo|\brol|acceso|用户|组|角色|权限"),
             ),
-            ("the companies", regex!(r"(?i)compan(y|ies)|compañ[ií]a|empresa|公司")),
+            (
+                "the companies",
+                regex!(r"(?i)compan(y|ies)|compañ[ií]a|empresa|公司"),
+            ),
             (
                 "access rights and record rules, or that no access changes",
                 regex!(
@@ -75,7 +98,10 @@ fn topics(section: &str, mode: Mode, config: &Config) -> Vec<Topic> {
         "Documentation" if config.documentation_policy == DocumentationPolicy::Off => Vec::new(),
         "Documentation" if mode == Mode::Functional => vec![
             language,
-            ("the runbook or procedure", regex!(r"(?i)runbook|procedure|manual|procedimiento|手册|流程|步骤")),
+            (
+                "the runbook or procedure",
+                regex!(r"(?i)runbook|procedure|manual|procedimiento|手册|流程|步骤"),
+            ),
             (
                 "that there are no OCA fragments",
                 regex!(
@@ -110,11 +136,14 @@ pub fn gaps(document: Document, texts: &Texts, mode: Mode, config: &Config) -> V
     let markdown = Markdown::parse(&texts[&document]);
     let mut gaps = Vec::new();
     for name in sections(document, mode) {
-        match markdown.section(name).map(|section| markdown.written(section)) {
+        match markdown
+            .section(name)
+            .map(|section| markdown.written(section))
+        {
             None => gaps.push(format!("{document} has no \"## {name}\" section")),
-            Some(written) if written.is_empty() => {
-                gaps.push(format!("{document}: \"## {name}\" is empty (comments and placeholders do not count)"))
-            }
+            Some(written) if written.is_empty() => gaps.push(format!(
+                "{document}: \"## {name}\" is empty (comments and placeholders do not count)"
+            )),
             Some(written) => {
                 let silent: Vec<_> = topics(name, mode, config)
                     .into_iter()
@@ -122,7 +151,10 @@ pub fn gaps(document: Document, texts: &Texts, mode: Mode, config: &Config) -> V
                     .map(|(topic, _)| topic)
                     .collect();
                 if !silent.is_empty() {
-                    gaps.push(format!("{document}: \"## {name}\" does not address {}", silent.join("; ")));
+                    gaps.push(format!(
+                        "{document}: \"## {name}\" does not address {}",
+                        silent.join("; ")
+                    ));
                 }
             }
         }
@@ -148,7 +180,12 @@ pub fn gaps(document: Document, texts: &Texts, mode: Mode, config: &Config) -> V
 /// Design decisions that seem to be open. They never block.
 pub fn warnings(texts: &Texts, mode: Mode) -> Vec<String> {
     let markdown = Markdown::parse(&texts[&Document::Architecture]);
-    let written = |name: &str| markdown.section(name).map(|section| markdown.written(section)).unwrap_or_default();
+    let written = |name: &str| {
+        markdown
+            .section(name)
+            .map(|section| markdown.written(section))
+            .unwrap_or_default()
+    };
     let mut warnings = Vec::new();
     if mode == Mode::Create {
         let views = regex!(
@@ -156,12 +193,29 @@ pub fn warnings(texts: &Texts, mode: Mode) -> Vec<String> {
         );
         let tours = regex!(r"(?i)assets_|no tours|sin tours|[不无]");
         let undecided = [
-            (!views.is_match(&written("Views")), "Views: name the extra view types, or say \"form + list\""),
-            (written("Reports").is_empty(), "Reports: describe them, or say \"no reports needed\""),
-            (!tours.is_match(&written("Tours")), "Tours: name the asset bundle, or say \"no tours\""),
-            (written("Demo data").is_empty(), "Demo data: describe it, or say \"no demo data\""),
+            (
+                !views.is_match(&written("Views")),
+                "Views: name the extra view types, or say \"form + list\"",
+            ),
+            (
+                written("Reports").is_empty(),
+                "Reports: describe them, or say \"no reports needed\"",
+            ),
+            (
+                !tours.is_match(&written("Tours")),
+                "Tours: name the asset bundle, or say \"no tours\"",
+            ),
+            (
+                written("Demo data").is_empty(),
+                "Demo data: describe it, or say \"no demo data\"",
+            ),
         ];
-        warnings.extend(undecided.into_iter().filter(|(is_open, _)| *is_open).map(|(_, warning)| warning.to_owned()));
+        warnings.extend(
+            undecided
+                .into_iter()
+                .filter(|(is_open, _)| *is_open)
+                .map(|(_, warning)| warning.to_owned()),
+        );
     }
     let odd_layers: Vec<_> = criteria::rows(&texts[&Document::TestPlan])
         .into_iter()
@@ -180,16 +234,28 @@ pub fn warnings(texts: &Texts, mode: Mode) -> Vec<String> {
 /// The word on a report's last `Verdict:` line, in upper case. Nothing else in a report counts.
 pub fn verdict_of(report: &str) -> Option<String> {
     let line = regex!(r"(?i)^[\s#>*_`-]*verdict[\s*_`]*[:：][\s*_`]*(.*?)[\s*_`.]*([(（].*)?$");
-    Markdown::parse(report).lines().filter_map(|text| Some(line.captures(text.text)?[1].to_uppercase())).last()
+    Markdown::parse(report)
+        .lines()
+        .filter_map(|text| Some(line.captures(text.text)?[1].to_uppercase()))
+        .last()
 }
 
 pub fn runbook_gaps(runbook: &str) -> Vec<String> {
     let markdown = Markdown::parse(runbook);
     let is_filled = |name: &str| {
-        let written = markdown.section(name).map(|section| markdown.written(section)).unwrap_or_default();
-        !regex!(r"(?i)^[-*_\s]*(\(?none\)?)?[_*.\s]*$").is_match(&written) && !written.contains("NOT DECLARED")
+        let written = markdown
+            .section(name)
+            .map(|section| markdown.written(section))
+            .unwrap_or_default();
+        !regex!(r"(?i)^[-*_\s]*(\(?none\)?)?[_*.\s]*$").is_match(&written)
+            && !written.contains("NOT DECLARED")
     };
-    let sections = ["Batches applied", "Procedures", "Verification evidence", "Recovery"];
+    let sections = [
+        "Batches applied",
+        "Procedures",
+        "Verification evidence",
+        "Recovery",
+    ];
     sections
         .into_iter()
         .filter(|name| !is_filled(name))
@@ -204,26 +270,41 @@ mod tests {
     #[test]
     fn no_untouched_template_passes() {
         for mode in [Mode::Create, Mode::Bug, Mode::Functional] {
-            let texts: Texts =
-                Document::ALL.into_iter().map(|document| (document, document.template(mode, "x"))).collect();
+            let texts: Texts = Document::ALL
+                .into_iter()
+                .map(|document| (document, document.template(mode, "x")))
+                .collect();
             for document in Document::ALL {
                 let gaps = gaps(document, &texts, mode, &Config::default());
                 for name in sections(document, mode) {
                     assert!(
-                        gaps.iter().any(|gap| gap.contains(&format!("\"## {name}\" is empty"))),
+                        gaps.iter()
+                            .any(|gap| gap.contains(&format!("\"## {name}\" is empty"))),
                         "{mode:?} {name}: {gaps:?}"
                     );
                 }
-                assert_eq!(gaps.is_empty(), (document, mode) == (Document::Architecture, Mode::Bug));
+                assert_eq!(
+                    gaps.is_empty(),
+                    (document, mode) == (Document::Architecture, Mode::Bug)
+                );
             }
         }
     }
 
     #[test]
     fn a_report_counts_by_its_verdict_line_alone() {
-        assert_eq!(verdict_of("12 passed, 0 failed\n\n**Verdict:** approved (0 failed)").unwrap(), "APPROVED");
+        assert_eq!(
+            verdict_of("12 passed, 0 failed\n\n**Verdict:** approved (0 failed)").unwrap(),
+            "APPROVED"
+        );
         assert_eq!(verdict_of("Verdict: Not approved").unwrap(), "NOT APPROVED");
-        assert_eq!(verdict_of("Verdict: APPROVED\n\nVerdict: REJECTED").unwrap(), "REJECTED");
-        assert_eq!(verdict_of("APPROVED\n<!-- Verdict: APPROVED -->\n```\nVerdict: APPROVED\n```"), None);
+        assert_eq!(
+            verdict_of("Verdict: APPROVED\n\nVerdict: REJECTED").unwrap(),
+            "REJECTED"
+        );
+        assert_eq!(
+            verdict_of("APPROVED\n<!-- Verdict: APPROVED -->\n```\nVerdict: APPROVED\n```"),
+            None
+        );
     }
 }

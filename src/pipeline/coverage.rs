@@ -43,27 +43,35 @@ pub fn target_version(spec_dir: &Path) -> Option<u32> {
 fn citations(dirs: &[PathBuf]) -> BTreeMap<String, Vec<Citation>> {
     let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let enters = |folder: &str| !matches!(folder.rsplit('/').next(), Some("lib" | "i18n"));
-    for (dir, file) in
-        dirs.iter().flat_map(|dir| source::files_of(dir, &enters).into_iter().map(move |file| (dir, file)))
-    {
+    for (dir, file) in dirs.iter().flat_map(|dir| {
+        source::files_of(dir, &enters)
+            .into_iter()
+            .map(move |file| (dir, file))
+    }) {
         let (comments, language) = match data::extension(&file).as_str() {
             "py" => (regex!(r#"#.*|(?s:""".*?"""|'''.*?''')"#), Language::Python),
             "js" | "ts" | "jsx" | "tsx" => (regex!(r"//.*|(?s:/\*.*?\*/)"), Language::Other),
             "xml" => (regex!(r"(?s)<!--.*?-->"), Language::Xml),
             _ => continue,
         };
-        let Some(text) = Text::read(&dir.join(&file), language).ok().filter(|text| text.content.contains("REQ-"))
+        let Some(text) = Text::read(&dir.join(&file), language)
+            .ok()
+            .filter(|text| text.content.contains("REQ-"))
         else {
             continue;
         };
-        let is_in_test = file.split('/').any(|folder| matches!(folder, "tests" | "test"));
+        let is_in_test = file
+            .split('/')
+            .any(|folder| matches!(folder, "tests" | "test"));
         for comment in comments.find_iter(&text.content) {
             for id in regex!(r"\bREQ-[A-Z0-9_]+-\d+\b").find_iter(comment.as_str()) {
-                all.entry(id.as_str().to_owned()).or_default().push(Citation {
-                    file: file.clone(),
-                    line: text.line(comment.start() + id.start()),
-                    is_in_test,
-                });
+                all.entry(id.as_str().to_owned())
+                    .or_default()
+                    .push(Citation {
+                        file: file.clone(),
+                        line: text.line(comment.start() + id.start()),
+                        is_in_test,
+                    });
             }
         }
     }
@@ -80,24 +88,45 @@ pub fn measure(spec_dir: &Path, module_dirs: &[PathBuf]) -> Result<Coverage> {
             "spec_dir has no spec.md, so coverage was not checked.",
             "Give the folder of one spec.",
         );
-        return Ok(Coverage { summary: "Requirement coverage: not checked.".to_owned(), findings: vec![finding] });
+        return Ok(Coverage {
+            summary: "Requirement coverage: not checked.".to_owned(),
+            findings: vec![finding],
+        });
     }
     let stored = files::read_text(&spec_dir.join(super::spec::BASELINE))?;
-    let baseline: Baseline = stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-    let (requirements, rows) =
-        (baseline.identify(&texts[&Document::Spec]), criteria::rows(&texts[&Document::TestPlan]));
-    let passed: HashSet<_> = rows.iter().filter(|row| row.reads_pass()).map(|row| &row.id).collect();
-    let (mut cited, mut findings, mut counts) = (citations(module_dirs), Vec::new(), BTreeMap::<_, usize>::new());
+    let baseline: Baseline = stored
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default();
+    let (requirements, rows) = (
+        baseline.identify(&texts[&Document::Spec]),
+        criteria::rows(&texts[&Document::TestPlan]),
+    );
+    let passed: HashSet<_> = rows
+        .iter()
+        .filter(|row| row.reads_pass())
+        .map(|row| &row.id)
+        .collect();
+    let (mut cited, mut findings, mut counts) = (
+        citations(module_dirs),
+        Vec::new(),
+        BTreeMap::<_, usize>::new(),
+    );
     for requirement in &requirements {
         let named: Vec<_> = regex!(r"\bAC[- ]?\d+(\.\d+)*[a-z]?\b")
             .find_iter(&requirement.text)
             .map(|id| criteria::normalize_id(id.as_str()))
             .collect();
         let passes = !named.is_empty() && named.iter().all(|id| passed.contains(id));
-        let (id, places) = (&requirement.id, cited.remove(&requirement.id).unwrap_or_default());
+        let (id, places) = (
+            &requirement.id,
+            cited.remove(&requirement.id).unwrap_or_default(),
+        );
         let (status, hint) = match (places.iter().any(|place| !place.is_in_test), passes) {
             (true, true) => ("covered", String::new()),
-            (_, true) => ("test-only", format!("Cite {id} in a comment beside the code that meets it.")),
+            (_, true) => (
+                "test-only",
+                format!("Cite {id} in a comment beside the code that meets it."),
+            ),
             _ => {
                 let to_pass = if named.is_empty() {
                     "Name its acceptance criterion in its line".to_owned()
@@ -105,7 +134,10 @@ pub fn measure(spec_dir: &Path, module_dirs: &[PathBuf]) -> Result<Coverage> {
                     format!("Close {}", named.join(", "))
                 };
                 if places.is_empty() {
-                    ("untested", format!("{to_pass}, and cite {id} in a comment beside its code."))
+                    (
+                        "untested",
+                        format!("{to_pass}, and cite {id} in a comment beside its code."),
+                    )
                 } else {
                     ("unimplemented", to_pass + ".")
                 }
@@ -123,10 +155,20 @@ pub fn measure(spec_dir: &Path, module_dirs: &[PathBuf]) -> Result<Coverage> {
                 format!("{id} is {status}: {}", text::quote(&requirement.text, 120)),
                 hint,
             );
-            findings.push(Finding { severity: if is_binding { Severity::Warn } else { Severity::Info }, ..finding });
+            findings.push(Finding {
+                severity: if is_binding {
+                    Severity::Warn
+                } else {
+                    Severity::Info
+                },
+                ..finding
+            });
         }
     }
-    for (id, place) in cited.iter().flat_map(|(id, places)| places.iter().map(move |place| (id, place))) {
+    for (id, place) in cited
+        .iter()
+        .flat_map(|(id, places)| places.iter().map(move |place| (id, place)))
+    {
         let hint = format!(
             "Correct or remove it. The spec has: {}.",
             text::list(requirements.iter().map(|requirement| &requirement.id), 6)
@@ -140,9 +182,15 @@ pub fn measure(spec_dir: &Path, module_dirs: &[PathBuf]) -> Result<Coverage> {
         ));
     }
     let covered = counts.remove("covered").unwrap_or(0);
-    let rest: String = counts.iter().map(|(status, count)| format!(", {count} {status}")).collect();
+    let rest: String = counts
+        .iter()
+        .map(|(status, count)| format!(", {count} {status}"))
+        .collect();
     Ok(Coverage {
-        summary: format!("Requirement coverage: {covered} of {} covered{rest}.", requirements.len()),
+        summary: format!(
+            "Requirement coverage: {covered} of {} covered{rest}.",
+            requirements.len()
+        ),
         findings,
     })
 }

@@ -38,42 +38,73 @@ pub struct Row {
 
 /// `ac-1`, `**AC 1**` and `AC1` are one id.
 pub fn normalize_id(typed: &str) -> String {
-    let id = typed.replace(|c: char| c.is_whitespace() || matches!(c, '`' | '*' | '_'), "").to_uppercase();
+    let id = typed
+        .replace(
+            |c: char| c.is_whitespace() || matches!(c, '`' | '*' | '_'),
+            "",
+        )
+        .to_uppercase();
     regex!(r"^AC[-.:#]").replace(&id, "AC").into_owned()
 }
 
 pub fn declared(spec: &str) -> Vec<Criterion> {
     let document = Markdown::parse(spec);
-    let Some(section) = document.section("Acceptance Criteria") else { return Vec::new() };
-    let start =
-        regex!(r"(?i)^(?:#+\s+)?[*_`]*(AC[-_ .#]?\d+(?:[a-z]\b|(?:[.-]\d+)+)?)[*_`]*\s*[:：.)–—-]?[*_`]*\s*(.*)$");
+    let Some(section) = document.section("Acceptance Criteria") else {
+        return Vec::new();
+    };
+    let start = regex!(
+        r"(?i)^(?:#+\s+)?[*_`]*(AC[-_ .#]?\d+(?:[a-z]\b|(?:[.-]\d+)+)?)[*_`]*\s*[:：.)–—-]?[*_`]*\s*(.*)$"
+    );
     let mut criteria: Vec<Criterion> = Vec::new();
     let mut indent = 0;
-    for line in document.lines().filter(|line| section.contains(&line.offset)) {
-        let (body, own_indent) = (markdown::without_marker(line.text), line.text.len() - line.text.trim_start().len());
+    for line in document
+        .lines()
+        .filter(|line| section.contains(&line.offset))
+    {
+        let (body, own_indent) = (
+            markdown::without_marker(line.text),
+            line.text.len() - line.text.trim_start().len(),
+        );
         // Wrapped prose that happens to start with an id belongs to the criterion above.
-        let is_wrapped = !criteria.is_empty() && own_indent > indent && body == line.text.trim_start();
-        match (start.captures(body).filter(|_| !is_wrapped), criteria.last_mut()) {
+        let is_wrapped =
+            !criteria.is_empty() && own_indent > indent && body == line.text.trim_start();
+        match (
+            start.captures(body).filter(|_| !is_wrapped),
+            criteria.last_mut(),
+        ) {
             (Some(found), _) => {
                 indent = own_indent;
-                criteria.push(Criterion { id: normalize_id(&found[1]), text: found[2].to_owned() });
+                criteria.push(Criterion {
+                    id: normalize_id(&found[1]),
+                    text: found[2].to_owned(),
+                });
             }
             (None, Some(last)) => last.text.extend([" ", body]),
             (None, None) => {}
         }
     }
-    criteria.iter_mut().for_each(|criterion| criterion.text = text::one_line(&criterion.text));
+    criteria
+        .iter_mut()
+        .for_each(|criterion| criterion.text = text::one_line(&criterion.text));
     criteria.retain(|criterion| !markdown::is_placeholder(&criterion.text));
     criteria
 }
 
 /// Where each cell of a table line is.
 fn cells(line: &str) -> Vec<Range<usize>> {
-    let bars = line.match_indices('|').map(|(at, _)| at).filter(|at| !line[..*at].ends_with('\\'));
-    let mut cells: Vec<_> =
-        bars.chain([line.len()]).scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect();
+    let bars = line
+        .match_indices('|')
+        .map(|(at, _)| at)
+        .filter(|at| !line[..*at].ends_with('\\'));
+    let mut cells: Vec<_> = bars
+        .chain([line.len()])
+        .scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
+        .collect();
     cells.pop_if(|last| line[last.clone()].trim().is_empty());
-    cells.into_iter().skip(usize::from(line.trim_start().starts_with('|'))).collect()
+    cells
+        .into_iter()
+        .skip(usize::from(line.trim_start().starts_with('|')))
+        .collect()
 }
 
 pub fn rows(plan: &str) -> Vec<Row> {
@@ -82,13 +113,18 @@ pub fn rows(plan: &str) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in document.lines().filter(|line| document.is_table_row(line)) {
         let cells = cells(line.text);
-        let texts: Vec<_> = cells.iter().map(|cell| line.text[cell.clone()].trim()).collect();
+        let texts: Vec<_> = cells
+            .iter()
+            .map(|cell| line.text[cell.clone()].trim())
+            .collect();
         let column = |name: &str| texts.iter().position(|text| plain(text).starts_with(name));
-        if let [Some(id), Some(scenario), Some(layer), Some(status)] = ["ac", "scenario", "layer", "status"].map(column)
+        if let [Some(id), Some(scenario), Some(layer), Some(status)] =
+            ["ac", "scenario", "layer", "status"].map(column)
             && !texts[id].contains(|c: char| c.is_ascii_digit())
         {
             columns = [id, scenario, layer, status];
-        } else if let [Some(id), Some(scenario), Some(layer), Some(status)] = columns.map(|column| texts.get(column))
+        } else if let [Some(id), Some(scenario), Some(layer), Some(status)] =
+            columns.map(|column| texts.get(column))
             && regex!(r"^AC\d").is_match(&normalize_id(id))
         {
             let span = &cells[columns[3]];
@@ -110,7 +146,10 @@ fn plain(cell: &str) -> String {
 }
 
 /// The plan with a new status in the first row of each id, and nothing else touched.
-pub fn with_statuses<'a>(plan: &str, statuses: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+pub fn with_statuses<'a>(
+    plan: &str,
+    statuses: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> String {
     let mut statuses: HashMap<_, _> = statuses.into_iter().collect();
     let (mut written, mut copied) = (String::new(), 0);
     for row in rows(plan) {
@@ -127,7 +166,12 @@ impl Row {
     pub(super) fn sibling(&self, values: [&str; 4]) -> (usize, String) {
         let (columns, count) = self.columns;
         let cells: Vec<_> = (0..count)
-            .map(|at| columns.iter().position(|column| *column == at).map_or("", |which| values[which]))
+            .map(|at| {
+                columns
+                    .iter()
+                    .position(|column| *column == at)
+                    .map_or("", |which| values[which])
+            })
             .collect();
         (self.status_span.start, format!("| {} |", cells.join(" | ")))
     }
@@ -148,7 +192,8 @@ impl Row {
     pub fn reads_red(&self) -> bool {
         let status = plain(&self.status);
         regex!(r"^red\s*(\(.*\))?$").is_match(&status)
-            || (self.reads_pass() && regex!(r"\bred\b|failed (before|first|without)").is_match(&status))
+            || (self.reads_pass()
+                && regex!(r"\bred\b|failed (before|first|without)").is_match(&status))
     }
 }
 
@@ -162,7 +207,11 @@ pub struct Planned {
 impl Planned {
     /// Changes when what is to be proven changes, and evidence lapses with it.
     pub fn wording(&self) -> Digest {
-        Digest::of_parts([&self.criterion.text, &self.row.scenario, &self.row.layer_text])
+        Digest::of_parts([
+            &self.criterion.text,
+            &self.row.scenario,
+            &self.row.layer_text,
+        ])
     }
 }
 
@@ -170,20 +219,33 @@ impl Planned {
 pub fn pair(spec: &str, plan: &str) -> (Vec<Planned>, Vec<String>) {
     let criteria = declared(spec);
     let mut rows_of: HashMap<_, Vec<_>> = HashMap::new();
-    for row in rows(plan).into_iter().filter(|row| !markdown::is_placeholder(&row.scenario)) {
+    for row in rows(plan)
+        .into_iter()
+        .filter(|row| !markdown::is_placeholder(&row.scenario))
+    {
         rows_of.entry(row.id.clone()).or_default().push(row);
     }
     let (mut planned, mut problems) = (Vec::new(), Vec::new());
     if criteria.is_empty() {
-        problems.push("spec.md declares no criterion such as \"- [ ] AC1: ...\" under Acceptance Criteria".to_owned());
+        problems.push(
+            "spec.md declares no criterion such as \"- [ ] AC1: ...\" under Acceptance Criteria"
+                .to_owned(),
+        );
     }
     for criterion in criteria {
         let id = &criterion.id;
         match rows_of.remove(id).unwrap_or_default().as_slice() {
-            [row] => planned.push(Planned { row: row.clone(), criterion }),
-            [] => problems
-                .push(format!("test-plan.md has no row \"| {id} | scenario | layer | status |\" with a scenario")),
-            several => problems.push(format!("test-plan.md has {} rows for {id}; keep one", several.len())),
+            [row] => planned.push(Planned {
+                row: row.clone(),
+                criterion,
+            }),
+            [] => problems.push(format!(
+                "test-plan.md has no row \"| {id} | scenario | layer | status |\" with a scenario"
+            )),
+            several => problems.push(format!(
+                "test-plan.md has {} rows for {id}; keep one",
+                several.len()
+            )),
         }
     }
     let mut stray: Vec<_> = rows_of
@@ -202,8 +264,10 @@ mod tests {
     #[test]
     fn reads_criteria_in_their_usual_forms() {
         let spec = "## Acceptance Criteria\n- [x] **AC1:** one\n  AC2 is wrapped\n1. ac-2) two\nAC3a：三\n- AC4: ...\n<!-- - AC5: no -->\n## Other\n- AC6: no";
-        let found: Vec<_> =
-            declared(spec).into_iter().map(|criterion| format!("{}={}", criterion.id, criterion.text)).collect();
+        let found: Vec<_> = declared(spec)
+            .into_iter()
+            .map(|criterion| format!("{}={}", criterion.id, criterion.text))
+            .collect();
         assert_eq!(found, ["AC1=one AC2 is wrapped", "AC2=two", "AC3A=三"]);
     }
 
@@ -212,20 +276,34 @@ mod tests {
         let plan = "AC | Layer | Scenario | Status\r\n--|--|--|--\r\n`ac 1` | RPC | a \\| b | **Pass** (7)\r\n\r\n| AC2 | ui (tour) | c | |\r\n";
         let found = rows(plan);
         assert_eq!(
-            (found[0].id.as_str(), found[0].scenario.as_str(), found[0].layer()),
+            (
+                found[0].id.as_str(),
+                found[0].scenario.as_str(),
+                found[0].layer()
+            ),
             ("AC1", "a \\| b", Some(Layer::Rpc))
         );
-        assert!(found[0].reads_pass() && !found[1].reads_pass() && found[1].layer() == Some(Layer::Ui));
+        assert!(
+            found[0].reads_pass() && !found[1].reads_pass() && found[1].layer() == Some(Layer::Ui)
+        );
         let written = with_statuses(plan, [("AC2", "fail"), ("AC9", "pass"), ("AC1", "red")]);
-        assert_eq!(written, plan.replace("c | |", "c | fail |").replace("**Pass** (7)", "red "));
+        assert_eq!(
+            written,
+            plan.replace("c | |", "c | fail |")
+                .replace("**Pass** (7)", "red ")
+        );
     }
 
     #[test]
     fn only_pass_closes_a_row() {
-        let reads_pass = |status: &str| rows(&format!("| AC1 | s | rpc | {status} |"))[0].reads_pass();
+        let reads_pass =
+            |status: &str| rows(&format!("| AC1 | s | rpc | {status} |"))[0].reads_pass();
         assert!(reads_pass("passed (0 failed)"));
         assert!(
-            !reads_pass("not passed") && !reads_pass("pass?") && !reads_pass("bypass") && !reads_pass("<!-- pass -->")
+            !reads_pass("not passed")
+                && !reads_pass("pass?")
+                && !reads_pass("bypass")
+                && !reads_pass("<!-- pass -->")
         );
     }
 
@@ -237,14 +315,26 @@ mod tests {
         ];
         crate::fuzz::run(&samples, |plan| {
             let shape = |plan: &str| {
-                rows(plan).into_iter().map(|row| (row.id, row.scenario, row.layer_text)).collect::<Vec<_>>()
+                rows(plan)
+                    .into_iter()
+                    .map(|row| (row.id, row.scenario, row.layer_text))
+                    .collect::<Vec<_>>()
             };
             for row in rows(plan).iter().take(2) {
-                let _ = (row.layer(), row.reads_red(), row.reads_failed(), row.sibling(["AC9", "", "", ""]));
+                let _ = (
+                    row.layer(),
+                    row.reads_red(),
+                    row.reads_failed(),
+                    row.sibling(["AC9", "", "", ""]),
+                );
                 // Writing a status closes that row, and rewords nothing that the person approved.
                 let written = with_statuses(plan, [(row.id.as_str(), "pass (recorded)")]);
                 assert_eq!(shape(&written), shape(plan));
-                assert!(rows(&written).iter().any(|other| other.id == row.id && other.reads_pass()));
+                assert!(
+                    rows(&written)
+                        .iter()
+                        .any(|other| other.id == row.id && other.reads_pass())
+                );
             }
         });
     }

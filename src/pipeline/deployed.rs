@@ -43,7 +43,10 @@ pub enum Seen {
 type Record = BTreeMap<String, Known>;
 
 fn path(project: &Project, target: &Target) -> PathBuf {
-    project.state_dir.join("deployed").join(format!("{}.json", Digest::of_parts([&target.url, &target.db])))
+    project.state_dir.join("deployed").join(format!(
+        "{}.json",
+        Digest::of_parts([&target.url, &target.db])
+    ))
 }
 
 fn read(project: &Project, target: &Target) -> Record {
@@ -65,9 +68,19 @@ pub fn note_sending(project: &Project, target: &Target, modules: &[(&Module, boo
         for (module, is_installed) in modules {
             // A module that the server has never imported is read afresh. An installed one was imported at some earlier
             // time, at best as the checkpoint has it.
-            let first_guess = if *is_installed { module.before } else { module.now }.map(|code| code.loaded);
-            let known = record.entry(module.name.clone()).or_insert(Known { loaded: first_guess, ..Known::default() });
-            known.loaded = known.loaded.filter(|loaded| Some(*loaded) == module.now.map(|code| code.loaded));
+            let first_guess = if *is_installed {
+                module.before
+            } else {
+                module.now
+            }
+            .map(|code| code.loaded);
+            let known = record.entry(module.name.clone()).or_insert(Known {
+                loaded: first_guess,
+                ..Known::default()
+            });
+            known.loaded = known
+                .loaded
+                .filter(|loaded| Some(*loaded) == module.now.map(|code| code.loaded));
             (known.installed, known.stale) = (None, None);
         }
     })
@@ -76,7 +89,8 @@ pub fn note_sending(project: &Project, target: &Target, modules: &[(&Module, boo
 pub fn note_installed(project: &Project, target: &Target, modules: &[&Module]) -> Result<()> {
     update(project, target, |record| {
         for module in modules {
-            record.entry(module.name.clone()).or_default().installed = module.now.map(|code| code.all);
+            record.entry(module.name.clone()).or_default().installed =
+                module.now.map(|code| code.all);
         }
     })
 }
@@ -85,41 +99,74 @@ pub fn note_seen(project: &Project, target: &Target, modules: &[(&Module, Seen)]
     update(project, target, |record| {
         for (module, seen) in modules {
             let known = record.entry(module.name.clone()).or_default();
-            known.served = module.now.filter(|_| *seen != Seen::Other).map(|code| code.all);
-            (known.loaded, known.stale) = (module.now.filter(|_| *seen == Seen::Running).map(|code| code.loaded), None);
+            known.served = module
+                .now
+                .filter(|_| *seen != Seen::Other)
+                .map(|code| code.all);
+            (known.loaded, known.stale) = (
+                module
+                    .now
+                    .filter(|_| *seen == Seen::Running)
+                    .map(|code| code.loaded),
+                None,
+            );
         }
     })
 }
 
 /// Notes the person's word that the target runs this code.
 pub fn note_confirmed(project: &Project, target: &Target, change: &Change) -> Result<()> {
-    note_seen(project, target, &change.modules.iter().map(|module| (module, Seen::Running)).collect::<Vec<_>>())?;
+    note_seen(
+        project,
+        target,
+        &change
+            .modules
+            .iter()
+            .map(|module| (module, Seen::Running))
+            .collect::<Vec<_>>(),
+    )?;
     note_installed(project, target, &change.modules.iter().collect::<Vec<_>>())
 }
 
 pub fn note_stale(project: &Project, target: &Target, module: &Module, proof: &str) -> Result<()> {
     update(project, target, |record| {
         let known = record.entry(module.name.clone()).or_default();
-        (known.loaded, known.stale) = (None, module.now.map(|code| (code.loaded, proof.to_owned())));
+        (known.loaded, known.stale) =
+            (None, module.now.map(|code| (code.loaded, proof.to_owned())));
     })
 }
 
 /// Whether the server has changed to showing a version that the manifest has only had with the current Python.
-pub fn note_version(project: &Project, target: &Target, module: &Module, own: &str, shown: &str) -> Result<bool> {
+pub fn note_version(
+    project: &Project,
+    target: &Target,
+    module: &Module,
+    own: &str,
+    shown: &str,
+) -> Result<bool> {
     let (mut is_news, now) = (false, module.now.map(|code| code.loaded));
     update(project, target, |record| {
         let known = record.entry(module.name.clone()).or_default();
-        if known.version.as_ref().is_none_or(|(version, _)| version != own) {
+        if known
+            .version
+            .as_ref()
+            .is_none_or(|(version, _)| version != own)
+        {
             known.version = now.map(|now| (own.to_owned(), now));
         }
         let before = known.shown_version.replace(shown.to_owned());
-        is_news = before.is_some_and(|before| before != shown) && known.version.as_ref().map(|(_, code)| *code) == now;
+        is_news = before.is_some_and(|before| before != shown)
+            && known.version.as_ref().map(|(_, code)| *code) == now;
     })?;
     Ok(is_news)
 }
 
 /// The modules that the target was shown not to run, each with what showed it.
-pub fn known_stale(project: &Project, target: &Target, modules: &[Module]) -> Vec<(String, String)> {
+pub fn known_stale(
+    project: &Project,
+    target: &Target,
+    modules: &[Module],
+) -> Vec<(String, String)> {
     let mut record = read(project, target);
     let stale = |module: &Module| {
         let (code, proof) = record.remove(&module.name)?.stale?;
@@ -130,32 +177,52 @@ pub fn known_stale(project: &Project, target: &Target, modules: &[Module]) -> Ve
 
 /// Whether the target is known to have loaded the module's current Python and manifest.
 pub fn is_loaded(project: &Project, target: &Target, module: &Module) -> bool {
-    read(project, target).get(&module.name).is_some_and(|known| known.loaded == module.now.map(|code| code.loaded))
+    read(project, target)
+        .get(&module.name)
+        .is_some_and(|known| known.loaded == module.now.map(|code| code.loaded))
 }
 
 /// Whether a module has changed, and the target has not been brought up to it. A child process needs no loading.
 pub fn is_behind(project: &Project, target: &Target, module: &Module, needs_loading: bool) -> bool {
-    let (known, Some(now)) = (read(project, target).remove(&module.name).unwrap_or_default(), module.now) else {
+    let (known, Some(now)) = (
+        read(project, target)
+            .remove(&module.name)
+            .unwrap_or_default(),
+        module.now,
+    ) else {
         return false;
     };
     match known.installed {
-        Some(installed) => installed != now.all || (needs_loading && known.loaded != Some(now.loaded)),
+        Some(installed) => {
+            installed != now.all || (needs_loading && known.loaded != Some(now.loaded))
+        }
         None => module.before != module.now,
     }
 }
 
 /// Why the target may not be running these modules, if there is a reason. A child process needs no loading.
-pub fn doubt(project: &Project, target: &Target, modules: &[Module], needs_loading: bool) -> Option<String> {
+pub fn doubt(
+    project: &Project,
+    target: &Target,
+    modules: &[Module],
+    needs_loading: bool,
+) -> Option<String> {
     let record = read(project, target);
     modules.iter().find_map(|module| {
         let (name, code) = (&module.name, module.now?);
-        match record.get(name).filter(|known| known.installed == Some(code.all)) {
-            Some(known) if needs_loading && known.loaded != Some(code.loaded) => {
-                Some(format!("the Python or manifest of {name} changed, which Odoo reads only after a restart"))
-            }
-            Some(known) => (!target.is_loopback() && known.served != Some(code.all))
-                .then(|| format!("the plugin cannot see which files of {name} a remote server has")),
-            None => Some(format!("{name} was not installed or upgraded there after its last change")),
+        match record
+            .get(name)
+            .filter(|known| known.installed == Some(code.all))
+        {
+            Some(known) if needs_loading && known.loaded != Some(code.loaded) => Some(format!(
+                "the Python or manifest of {name} changed, which Odoo reads only after a restart"
+            )),
+            Some(known) => (!target.is_loopback() && known.served != Some(code.all)).then(|| {
+                format!("the plugin cannot see which files of {name} a remote server has")
+            }),
+            None => Some(format!(
+                "{name} was not installed or upgraded there after its last change"
+            )),
         }
     })
 }

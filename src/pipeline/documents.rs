@@ -12,7 +12,9 @@ use crate::error::{Result, refuse};
 use crate::store::files;
 use crate::text::{self, regex};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Document {
     #[serde(rename = "spec.md")]
     Spec,
@@ -39,9 +41,15 @@ impl Document {
         let template = match (self, mode) {
             (Self::Spec, Mode::Create) => include_str!("../../resources/templates/spec.md"),
             (Self::Spec, Mode::Bug) => include_str!("../../resources/templates/spec-bug.md"),
-            (Self::Spec, Mode::Functional) => include_str!("../../resources/templates/spec-functional.md"),
-            (Self::Architecture, Mode::Create) => include_str!("../../resources/templates/architecture.md"),
-            (Self::Architecture, Mode::Bug) => include_str!("../../resources/templates/architecture-bug.md"),
+            (Self::Spec, Mode::Functional) => {
+                include_str!("../../resources/templates/spec-functional.md")
+            }
+            (Self::Architecture, Mode::Create) => {
+                include_str!("../../resources/templates/architecture.md")
+            }
+            (Self::Architecture, Mode::Bug) => {
+                include_str!("../../resources/templates/architecture-bug.md")
+            }
             (Self::Architecture, Mode::Functional) => {
                 include_str!("../../resources/templates/architecture-functional.md")
             }
@@ -75,12 +83,19 @@ impl fmt::Display for Document {
 }
 
 pub fn untick(line: &str) -> String {
-    regex!(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[[xX]\]").replace(line, "$1[ ]").into_owned()
+    regex!(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[[xX]\]")
+        .replace(line, "$1[ ]")
+        .into_owned()
 }
 
 /// Straight quotes, plain dashes and single spaces.
 pub fn plain_typography(line: &str) -> String {
-    text::one_line(&line.replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace(['–', '—'], "-"))
+    text::one_line(
+        &line
+            .replace(['‘', '’'], "'")
+            .replace(['“', '”'], "\"")
+            .replace(['–', '—'], "-"),
+    )
 }
 
 /// A missing document reads as empty.
@@ -96,7 +111,14 @@ pub fn read_all(dir: &Path) -> Result<Texts> {
                 text[..at].matches('\n').count() + 1
             );
         }
-        Ok((document, if text.contains('\n') { text } else { text.replace('\r', "\n") }))
+        Ok((
+            document,
+            if text.contains('\n') {
+                text
+            } else {
+                text.replace('\r', "\n")
+            },
+        ))
     };
     Document::ALL.into_iter().map(read).collect()
 }

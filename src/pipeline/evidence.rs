@@ -70,15 +70,19 @@ impl Check {
             Self::Tests { has_tour, .. } => {
                 matches!(layer, Layer::Server | Layer::Rpc) || (layer == Layer::Ui && *has_tour)
             }
-            Self::Validates { .. } | Self::ScansClean { .. } | Self::Documented { .. } | Self::Translated { .. } => {
-                layer == Layer::Static
-            }
+            Self::Validates { .. }
+            | Self::ScansClean { .. }
+            | Self::Documented { .. }
+            | Self::Translated { .. } => layer == Layer::Static,
         }
     }
 
     /// It asks the running server, so DONE runs it again. The record of any other lapses when the code changes.
     pub(super) fn needs_server(&self) -> bool {
-        matches!(self, Self::Postcondition { .. } | Self::Installs { .. } | Self::Batches { .. })
+        matches!(
+            self,
+            Self::Postcondition { .. } | Self::Installs { .. } | Self::Batches { .. }
+        )
     }
 
     /// The digest of the documentation or the translations that it reads, which are no part of the change's.
@@ -92,20 +96,25 @@ impl Check {
             source::kind_of(path) == FileKind::Prose
                 && path.starts_with("i18n/") == matches!(self, Self::Translated { .. })
         };
-        let files = dirs.iter().map(|dir| project.root.join(dir)).flat_map(|dir| {
-            let paths = source::files_of(&dir, &|_| true).into_iter().filter(is_read);
-            paths.map(move |path| {
-                format!(
-                    "{path} {}",
-                    Digest::of(
-                        Some(dir.join(&path))
-                            .filter(|file| file.is_file())
-                            .and_then(|file| std::fs::read(file).ok())
-                            .unwrap_or_default()
+        let files = dirs
+            .iter()
+            .map(|dir| project.root.join(dir))
+            .flat_map(|dir| {
+                let paths = source::files_of(&dir, &|_| true)
+                    .into_iter()
+                    .filter(is_read);
+                paths.map(move |path| {
+                    format!(
+                        "{path} {}",
+                        Digest::of(
+                            Some(dir.join(&path))
+                                .filter(|file| file.is_file())
+                                .and_then(|file| std::fs::read(file).ok())
+                                .unwrap_or_default()
+                        )
                     )
-                )
-            })
-        });
+                })
+            });
         Some(Digest::of_parts(files))
     }
 
@@ -116,12 +125,19 @@ impl Check {
     /// Asks the server again, and changes nothing.
     pub(super) fn still_holds(&self, cx: &Context, client: &Client) -> Result<bool> {
         match self {
-            Self::Batches { spec, batches } => crate::functional::verify::still_hold(cx, spec, batches),
-            Self::Postcondition { model, condition, context } => Ok(condition.evaluate(client, model, context)?.holds),
-            Self::Installs { modules } => {
-                Ok(modules::read(client, modules)?.iter().filter(|module| module.is_installed()).count()
-                    == modules.len())
+            Self::Batches { spec, batches } => {
+                crate::functional::verify::still_hold(cx, spec, batches)
             }
+            Self::Postcondition {
+                model,
+                condition,
+                context,
+            } => Ok(condition.evaluate(client, model, context)?.holds),
+            Self::Installs { modules } => Ok(modules::read(client, modules)?
+                .iter()
+                .filter(|module| module.is_installed())
+                .count()
+                == modules.len()),
             _ => Ok(true),
         }
     }
@@ -130,15 +146,34 @@ impl Check {
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Postcondition { model, condition, .. } => write!(f, "{model} has {condition}"),
+            Self::Postcondition {
+                model, condition, ..
+            } => write!(f, "{model} has {condition}"),
             Self::Installs { modules } => write!(f, "Odoo installs {}", text::list(modules, 12)),
-            Self::Validates { dir, version, is_complete } => {
-                let gap = if *is_complete { "" } else { ", as far as it could check" };
-                write!(f, "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}")
+            Self::Validates {
+                dir,
+                version,
+                is_complete,
+            } => {
+                let gap = if *is_complete {
+                    ""
+                } else {
+                    ", as far as it could check"
+                };
+                write!(
+                    f,
+                    "odoo_validate finds no ERROR in ./{dir} for Odoo {version}{gap}"
+                )
             }
-            Self::Tests { module, tests, .. } => write!(f, "{module} passes {}", text::list(tests, 6)),
+            Self::Tests { module, tests, .. } => {
+                write!(f, "{module} passes {}", text::list(tests, 6))
+            }
             Self::Batches { batches, .. } => {
-                write!(f, "Odoo holds all that batch {} asks for", text::list(batches.iter().map(|(id, _)| id), 10))
+                write!(
+                    f,
+                    "Odoo holds all that batch {} asks for",
+                    text::list(batches.iter().map(|(id, _)| id), 10)
+                )
             }
             Self::Documented { dir } => write!(f, "odoo_docs approves ./{dir}"),
             Self::Translated { dirs, languages } => write!(
@@ -221,11 +256,15 @@ impl Evidence {
     }
 
     pub fn has_seen_failure(&self) -> bool {
-        self.criteria.values().any(|record| !record.failed.is_empty())
+        self.criteria
+            .values()
+            .any(|record| !record.failed.is_empty())
     }
 
     pub fn record_of(&self, planned: &Planned) -> Option<&Record> {
-        self.criteria.get(&planned.criterion.id).filter(|record| record.wording == planned.wording())
+        self.criteria
+            .get(&planned.criterion.id)
+            .filter(|record| record.wording == planned.wording())
     }
 }
 
@@ -242,11 +281,15 @@ pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
         Some(Layer::Rpc) => {
             "odoo_execute with a postcondition and criteria, a test that names it, or odoo_functional verify of a batch that names it"
         }
-        Some(Layer::Server) => "odoo_module install or upgrade with criteria, or a test that names it",
+        Some(Layer::Server) => {
+            "odoo_module install or upgrade with criteria, or a test that names it"
+        }
         Some(Layer::Static) => {
             "odoo_validate, odoo_security_scan, odoo_docs or odoo_i18n with criteria, or the person, at DONE"
         }
-        Some(Layer::Ui) => "a tour that odoo_tests runs, or the person, at DONE, once you have set its status to pass",
+        Some(Layer::Ui) => {
+            "a tour that odoo_tests runs, or the person, at DONE, once you have set its status to pass"
+        }
         Some(Layer::Manual) => "the person, at DONE",
         _ => "the person, at DONE, once you have checked it and set its status to pass",
     }
@@ -258,45 +301,69 @@ impl Spec {
         let status = text::quote(&row.status, 80);
         match self.evidence.record_of(planned) {
             _ if policy == EvidencePolicy::Declared && row.reads_pass() => Standing::Proven,
-            _ if policy == EvidencePolicy::Declared => Standing::Open(format!("its status reads {status}, not pass")),
-            Some(record) if !record.passed => {
-                Standing::Open(format!("its check failed ({}); fix the cause and run it again", record.check))
+            _ if policy == EvidencePolicy::Declared => {
+                Standing::Open(format!("its status reads {status}, not pass"))
             }
-            Some(record) if record.code != change.digest => {
-                Standing::Open("STALE: the code changed after its check passed; run it again".to_owned())
-            }
-            Some(record) if record.prose != record.check.prose(project) => {
-                Standing::Open("STALE: the files that its check read have changed; run it again".to_owned())
-            }
-            Some(record) if record.is_undone && record.check.needs_server() => {
-                Standing::Open("STALE: data changes were undone after its check passed; run it again".to_owned())
-            }
-            Some(Record { doubt: Some(doubt), .. }) => {
-                Standing::Unconfirmed(format!("its check passed, but Odoo may run other code: {doubt}"))
-            }
+            Some(record) if !record.passed => Standing::Open(format!(
+                "its check failed ({}); fix the cause and run it again",
+                record.check
+            )),
+            Some(record) if record.code != change.digest => Standing::Open(
+                "STALE: the code changed after its check passed; run it again".to_owned(),
+            ),
+            Some(record) if record.prose != record.check.prose(project) => Standing::Open(
+                "STALE: the files that its check read have changed; run it again".to_owned(),
+            ),
+            Some(record) if record.is_undone && record.check.needs_server() => Standing::Open(
+                "STALE: data changes were undone after its check passed; run it again".to_owned(),
+            ),
+            Some(Record {
+                doubt: Some(doubt), ..
+            }) => Standing::Unconfirmed(format!(
+                "its check passed, but Odoo may run other code: {doubt}"
+            )),
             Some(_) => Standing::Proven,
             None if row.layer() == Some(Layer::Manual) && !row.reads_failed() => {
                 Standing::Unconfirmed("a manual check".to_owned())
             }
-            None if row.reads_pass() => {
-                Standing::Unconfirmed(format!("the agent typed {status}, and the plugin saw no check"))
-            }
-            None => Standing::Open(format!("its status reads {status}; it is closed by {}", how_to_close(row.layer()))),
+            None if row.reads_pass() => Standing::Unconfirmed(format!(
+                "the agent typed {status}, and the plugin saw no check"
+            )),
+            None => Standing::Open(format!(
+                "its status reads {status}; it is closed by {}",
+                how_to_close(row.layer())
+            )),
         }
     }
 
     /// Drops the evidence of criteria that were reworded or removed, reopens their rows, and returns their ids.
     pub(super) fn lapse_reworded_evidence(&mut self) -> Vec<String> {
-        let approved = |document| self.baseline.documents.get(&document).map_or("", String::as_str);
-        let (before, _) = criteria::pair(approved(super::Document::Spec), approved(super::Document::TestPlan));
+        let approved = |document| {
+            self.baseline
+                .documents
+                .get(&document)
+                .map_or("", String::as_str)
+        };
+        let (before, _) = criteria::pair(
+            approved(super::Document::Spec),
+            approved(super::Document::TestPlan),
+        );
         let (now, _) = self.planned();
         let now: BTreeMap<_, _> = now.iter().map(|new| (&new.criterion.id, new)).collect();
-        let is_kept = |old: &Planned| now.get(&old.criterion.id).is_some_and(|new| new.wording() == old.wording());
-        let was_closed = |id: &String| {
-            self.evidence.criteria.contains_key(id) || now.get(id).is_some_and(|new| new.row.reads_pass())
+        let is_kept = |old: &Planned| {
+            now.get(&old.criterion.id)
+                .is_some_and(|new| new.wording() == old.wording())
         };
-        let lapsed: Vec<_> =
-            before.iter().filter(|old| !is_kept(old)).map(|old| old.criterion.id.clone()).filter(was_closed).collect();
+        let was_closed = |id: &String| {
+            self.evidence.criteria.contains_key(id)
+                || now.get(id).is_some_and(|new| new.row.reads_pass())
+        };
+        let lapsed: Vec<_> = before
+            .iter()
+            .filter(|old| !is_kept(old))
+            .map(|old| old.criterion.id.clone())
+            .filter(was_closed)
+            .collect();
         for id in &lapsed {
             self.evidence.criteria.remove(id);
         }
@@ -306,7 +373,10 @@ impl Spec {
 
     /// After an undo, no check has seen the data as it is now.
     pub fn note_undo(&mut self, summary: &str) {
-        self.evidence.criteria.values_mut().for_each(|record| record.is_undone = true);
+        self.evidence
+            .criteria
+            .values_mut()
+            .for_each(|record| record.is_undone = true);
         self.state.withdraw_verdict();
         self.note_approval(summary);
     }

@@ -26,7 +26,9 @@ fn at_base(packs: &Packs, base: &Tree, module: &change::Module) -> Vec<Flaw> {
         .filter(|path| security::is_scanned(path))
         .collect();
     let read = |path: &str| {
-        let entry = base.get(&source::path_in(&module.dir, path)).expect("the path is from this tree");
+        let entry = base
+            .get(&source::path_in(&module.dir, path))
+            .expect("the path is from this tree");
         security::decode(path, entry.bytes, || packs.bytes(&entry.digest))
     };
     security::scan_files(&module.name, &paths, &read).flaws
@@ -34,27 +36,45 @@ fn at_base(packs: &Packs, base: &Tree, module: &change::Module) -> Vec<Flaw> {
 
 impl Flaws {
     pub fn of(cx: &Context, spec: &Spec, change: &Change) -> Result<Self> {
-        let (base, packs, root, cancel) =
-            (change::base_tree(&cx.project, spec), Packs::open(&cx.project)?, &cx.project.root, cx.cancel());
+        let (base, packs, root, cancel) = (
+            change::base_tree(&cx.project, spec),
+            Packs::open(&cx.project)?,
+            &cx.project.root,
+            cx.cancel(),
+        );
         let mut flaws = Self::default();
         for module in change.modules.iter().filter(|module| module.now.is_some()) {
             let (mut before, now) = source::on_workers(|| {
-                (at_base(&packs, &base, module), security::scan_path(&root.join(&module.dir), cancel))
+                (
+                    at_base(&packs, &base, module),
+                    security::scan_path(&root.join(&module.dir), cancel),
+                )
             });
             let has_gap = now.flaws.iter().any(|flaw| flaw.finding.is_gap());
-            let files =
-                if has_gap { checkpoint::scan_module(&cx.project, &module.dir, cancel)? } else { Tree::default() };
+            let files = if has_gap {
+                checkpoint::scan_module(&cx.project, &module.dir, cancel)?
+            } else {
+                Tree::default()
+            };
             let is_untouched = |file: &str| {
-                let digest = |tree: &Tree| Some(tree.get(&source::path_in(&module.dir, file))?.digest);
+                let digest =
+                    |tree: &Tree| Some(tree.get(&source::path_in(&module.dir, file))?.digest);
                 digest(&base).is_some() && digest(&base) == digest(&files)
             };
             for flaw in now.flaws {
                 // Nobody can tell what is new in a changed file that cannot be read.
-                let is_opaque =
-                    flaw.finding.is_gap() && (flaw.finding.rule != NOT_READ.id || !is_untouched(&flaw.finding.file));
-                let old =
-                    before.iter().position(|old| old.is_same(&flaw) && !is_opaque).map(|at| before.swap_remove(at));
-                if old.is_some() { &mut flaws.older } else { &mut flaws.new }.push(flaw.under(&module.dir));
+                let is_opaque = flaw.finding.is_gap()
+                    && (flaw.finding.rule != NOT_READ.id || !is_untouched(&flaw.finding.file));
+                let old = before
+                    .iter()
+                    .position(|old| old.is_same(&flaw) && !is_opaque)
+                    .map(|at| before.swap_remove(at));
+                if old.is_some() {
+                    &mut flaws.older
+                } else {
+                    &mut flaws.new
+                }
+                .push(flaw.under(&module.dir));
             }
         }
         cancel.check().map(|()| flaws)

@@ -24,9 +24,14 @@ const JOURNAL_LINES: usize = 50;
 fn criterion_row(cx: &Context, spec: &Spec, planned: &Planned, change: &Change) -> String {
     let policy = cx.project.config.evidence_policy;
     let record = spec.evidence.record_of(planned);
-    let result = match (spec.evidence.vouched.get(&planned.criterion.id), spec.standing(planned, change, &cx.project)) {
+    let result = match (
+        spec.evidence.vouched.get(&planned.criterion.id),
+        spec.standing(planned, change, &cx.project),
+    ) {
         (Some(why), _) => format!("rests on the person's word ({why})"),
-        (None, Standing::Proven) if policy == EvidencePolicy::Declared => "typed as pass by the agent".to_owned(),
+        (None, Standing::Proven) if policy == EvidencePolicy::Declared => {
+            "typed as pass by the agent".to_owned()
+        }
         (None, Standing::Proven) if record.is_some_and(|record| record.failed_first()) => {
             "proven, and seen to fail first".to_owned()
         }
@@ -39,25 +44,49 @@ fn criterion_row(cx: &Context, spec: &Spec, planned: &Planned, change: &Change) 
     };
     let check = record.map_or_else(
         || planned.row.scenario.clone(),
-        |record| format!("{}, on {} at {}", record.check, record.target_name, record.at),
+        |record| {
+            format!(
+                "{}, on {} at {}",
+                record.check, record.target_name, record.at
+            )
+        },
     );
-    let cells = [&planned.criterion.id, &planned.criterion.text, &planned.row.layer_text, &check, &result];
+    let cells = [
+        &planned.criterion.id,
+        &planned.criterion.text,
+        &planned.row.layer_text,
+        &check,
+        &result,
+    ];
     format!("| {} |\n", cells.map(|cell| literal(cell)).join(" | "))
 }
 
 /// Every ERROR and every suppression, and the number of the rest.
 fn security_findings(cx: &Context, spec: &Spec, change: &Change) -> Result<Vec<String>> {
     let flaws = Flaws::of(cx, spec, change)?;
-    let mut lines: Vec<_> =
-        spec.evidence.accepted.iter().map(|flaw| format!("Accepted by the person: {flaw}")).collect();
-    for (age, flaws) in [("New", &flaws.new), ("Older than this change", &flaws.older)] {
-        let (listed, rest): (Vec<_>, Vec<_>) =
-            flaws.iter().partition(|flaw| flaw.finding.is_error() || flaw.finding.is_gap() || flaw.excuse.is_some());
-        let listed =
-            listed.into_iter().map(|flaw| flaw.headline()).filter(|flaw| !spec.evidence.accepted.contains(flaw));
+    let mut lines: Vec<_> = spec
+        .evidence
+        .accepted
+        .iter()
+        .map(|flaw| format!("Accepted by the person: {flaw}"))
+        .collect();
+    for (age, flaws) in [
+        ("New", &flaws.new),
+        ("Older than this change", &flaws.older),
+    ] {
+        let (listed, rest): (Vec<_>, Vec<_>) = flaws.iter().partition(|flaw| {
+            flaw.finding.is_error() || flaw.finding.is_gap() || flaw.excuse.is_some()
+        });
+        let listed = listed
+            .into_iter()
+            .map(|flaw| flaw.headline())
+            .filter(|flaw| !spec.evidence.accepted.contains(flaw));
         lines.extend(listed.map(|flaw| format!("{age}: {}", cx.redactor.for_record(&flaw))));
         lines.extend((!rest.is_empty()).then(|| {
-            format!("{age}: {} below ERROR, which odoo_security_scan lists", text::count(rest.len(), "finding"))
+            format!(
+                "{age}: {} below ERROR, which odoo_security_scan lists",
+                text::count(rest.len(), "finding")
+            )
         }));
     }
     Ok(lines)
@@ -66,12 +95,23 @@ fn security_findings(cx: &Context, spec: &Spec, change: &Change) -> Result<Vec<S
 pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
     let (project, state, summary) = (&cx.project, &spec.state, cx.redactor.for_record(summary));
     let change = Change::of(project, spec, cx.cancel())?;
-    let mut page = format!("# Handoff: {}\n\n<!-- {MARKER} at {} -->\n", literal(&spec.id), clock::now());
+    let mut page = format!(
+        "# Handoff: {}\n\n<!-- {MARKER} at {} -->\n",
+        literal(&spec.id),
+        clock::now()
+    );
     if !summary.trim().is_empty() {
         // Quoted, so that the agent's words cannot pass for one of the plugin's sections.
-        let quoted: Vec<_> =
-            summary.trim().lines().map(|line| format!("> {}", literal(line)).trim_end().to_owned()).collect();
-        let _ = write!(page, "\n## Summary, by the agent\n\n{}\n", quoted.join("\n"));
+        let quoted: Vec<_> = summary
+            .trim()
+            .lines()
+            .map(|line| format!("> {}", literal(line)).trim_end().to_owned())
+            .collect();
+        let _ = write!(
+            page,
+            "\n## Summary, by the agent\n\n{}\n",
+            quoted.join("\n")
+        );
     }
     let security = files::read_text(&spec.dir.join(SECURITY_REPORT))?
         .map(|report| content::verdict_of(&report).unwrap_or_else(|| "no verdict".into()));
@@ -84,32 +124,69 @@ pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
             state.iterations_used, state.max_iterations, state.failure_count
         ),
         format!("Changed modules: {}", change.names()),
-        format!("Security report: {}", security.map_or("absent".to_owned(), |verdict| format!("present ({verdict})"))),
+        format!(
+            "Security report: {}",
+            security.map_or("absent".to_owned(), |verdict| format!(
+                "present ({verdict})"
+            ))
+        ),
     ];
-    let waiver =
-        waivers::current(project).map(|waiver| format!("Waiver in force since {}: {}", waiver.at, waiver.reason));
+    let waiver = waivers::current(project)
+        .map(|waiver| format!("Waiver in force since {}: {}", waiver.at, waiver.reason));
     section(&mut page, "State", facts.into_iter().chain(waiver));
 
     page += "\n## Criteria\n\n| AC | Criterion | Layer | Check | Result |\n|---|---|---|---|---|\n";
     let (planned, problems) = spec.planned();
-    page.extend(planned.iter().map(|planned| criterion_row(cx, spec, planned, &change)));
-    page.extend(problems.iter().map(|problem| format!("\n{}.\n", literal(problem))));
+    page.extend(
+        planned
+            .iter()
+            .map(|planned| criterion_row(cx, spec, planned, &change)),
+    );
+    page.extend(
+        problems
+            .iter()
+            .map(|problem| format!("\n{}.\n", literal(problem))),
+    );
 
-    section(&mut page, "Independent review", super::review::report::lines(&spec.evidence.reviews));
-    section(&mut page, "Security findings", security_findings(cx, spec, &change)?);
+    section(
+        &mut page,
+        "Independent review",
+        super::review::report::lines(&spec.evidence.reviews),
+    );
+    section(
+        &mut page,
+        "Security findings",
+        security_findings(cx, spec, &change)?,
+    );
     if let Some(findings) = super::manuals::of_change(cx, spec, &change)? {
         let open = findings
             .iter()
             .filter(|finding| manual::is_blocking(finding) || finding.severity == Severity::Info)
             .take(30);
-        let verdict = format!("{}: {}", super::manuals::verdict(&findings), checks::tally(&findings));
-        section(&mut page, "Documentation", [verdict].into_iter().chain(open.map(Finding::headline)));
+        let verdict = format!(
+            "{}: {}",
+            super::manuals::verdict(&findings),
+            checks::tally(&findings)
+        );
+        section(
+            &mut page,
+            "Documentation",
+            [verdict].into_iter().chain(open.map(Finding::headline)),
+        );
     }
-    let dirs: Vec<_> = change.modules.iter().map(|module| project.root.join(&module.dir)).collect();
+    let dirs: Vec<_> = change
+        .modules
+        .iter()
+        .map(|module| project.root.join(&module.dir))
+        .collect();
     if !dirs.is_empty() {
         let coverage = coverage::measure(&spec.dir, &dirs)?;
         let gaps = coverage.findings.into_iter().map(|finding| finding.message);
-        section(&mut page, "Requirement coverage", [coverage.summary].into_iter().chain(gaps));
+        section(
+            &mut page,
+            "Requirement coverage",
+            [coverage.summary].into_iter().chain(gaps),
+        );
     }
 
     let delegation = format!("Delegation: {}", text::word(setup_state::autonomy(project)));
@@ -117,29 +194,60 @@ pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
         .changes_to(&project.config)
         .into_iter()
         .map(|change| format!("Changed from the default: {change}"));
-    section(&mut page, "Configuration", [delegation].into_iter().chain(settings));
+    section(
+        &mut page,
+        "Configuration",
+        [delegation].into_iter().chain(settings),
+    );
 
     let mut checkpoints = checkpoint::list(project)?;
     checkpoints.retain(|checkpoint| checkpoint.manifest.spec_id.as_ref() == Some(&spec.id));
     section(
         &mut page,
         "Checkpoints",
-        checkpoints
-            .iter()
-            .map(|checkpoint| format!("{} ({})", checkpoint.id, text::count(checkpoint.file_count(), "file"))),
+        checkpoints.iter().map(|checkpoint| {
+            format!(
+                "{} ({})",
+                checkpoint.id,
+                text::count(checkpoint.file_count(), "file")
+            )
+        }),
     );
-    let entries =
-        checkpoints.first().map(|oldest| data::entries_since(project, oldest)).transpose()?.unwrap_or_default();
+    let entries = checkpoints
+        .first()
+        .map(|oldest| data::entries_since(project, oldest))
+        .transpose()?
+        .unwrap_or_default();
     // The handoff is passed on, so it names the calls and holds none of their values.
     let journal: Vec<_> = entries.iter().map(data::report::call_line).collect();
-    let total = (journal.len() > JOURNAL_LINES)
-        .then(|| format!("{} in all; sdd_checkpoint operation=journal has the rest", journal.len()));
-    section(&mut page, "Data changes", journal.into_iter().take(JOURNAL_LINES).chain(total));
+    let total = (journal.len() > JOURNAL_LINES).then(|| {
+        format!(
+            "{} in all; sdd_checkpoint operation=journal has the rest",
+            journal.len()
+        )
+    });
+    section(
+        &mut page,
+        "Data changes",
+        journal.into_iter().take(JOURNAL_LINES).chain(total),
+    );
 
-    let nodes =
-        |limit, wanted: fn(Kind) -> bool| spec.logbook.last(limit, wanted).into_iter().map(|node| node.line(1000));
-    section(&mut page, "Decisions", nodes(20, |kind| kind == Kind::Decision));
-    section(&mut page, "Blockers and diagnoses", nodes(10, |kind| matches!(kind, Kind::Blocker | Kind::Diagnosis)));
+    let nodes = |limit, wanted: fn(Kind) -> bool| {
+        spec.logbook
+            .last(limit, wanted)
+            .into_iter()
+            .map(|node| node.line(1000))
+    };
+    section(
+        &mut page,
+        "Decisions",
+        nodes(20, |kind| kind == Kind::Decision),
+    );
+    section(
+        &mut page,
+        "Blockers and diagnoses",
+        nodes(10, |kind| matches!(kind, Kind::Blocker | Kind::Diagnosis)),
+    );
     let next = if state.phase == Phase::Done {
         "Review and commit the change, then deploy it.".to_owned()
     } else {

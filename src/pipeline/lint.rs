@@ -21,8 +21,10 @@ pub fn findings(spec: &Spec) -> Vec<String> {
 fn check(requirement: &str) -> Vec<(&'static str, String, &'static str)> {
     // Neither the criterion's own number nor a name in backticks says anything about the wording.
     let sentence = regex!(r"(?i)^\W*AC\W?\d+\w?|`[^`]*`").replace_all(requirement, "");
-    let (has_number, has_actor) =
-        (sentence.contains(|c: char| c.is_ascii_digit()), regex!(r"(?i)\b(by|por)\b").is_match(&sentence));
+    let (has_number, has_actor) = (
+        sentence.contains(|c: char| c.is_ascii_digit()),
+        regex!(r"(?i)\b(by|por)\b").is_match(&sentence),
+    );
     let rules = [
         (
             "unquantified-adjective",
@@ -34,7 +36,9 @@ fn check(requirement: &str) -> Vec<(&'static str, String, &'static str)> {
         ),
         (
             "placeholder",
-            regex!(r"\b(TODO|TBD|TBC|FIXME|XXX)\b|\?\?\?|(?i)to be (defined|decided)|por definir|待定"),
+            regex!(
+                r"\b(TODO|TBD|TBC|FIXME|XXX)\b|\?\?\?|(?i)to be (defined|decided)|por definir|待定"
+            ),
             true,
             "decide it, or ask the person",
         ),
@@ -65,7 +69,9 @@ fn check(requirement: &str) -> Vec<(&'static str, String, &'static str)> {
     ];
     let applying = rules.into_iter().filter(|(_, _, applies, _)| *applies);
     applying
-        .filter_map(|(rule, words, _, advice)| Some((rule, words.find(&sentence)?.as_str().to_owned(), advice)))
+        .filter_map(|(rule, words, _, advice)| {
+            Some((rule, words.find(&sentence)?.as_str().to_owned(), advice))
+        })
         .collect()
 }
 
@@ -76,13 +82,39 @@ mod tests {
     #[test]
     fn each_rule_has_a_hit_and_a_near_miss() {
         for (rule, hit, miss) in [
-            ("unquantified-adjective", "AC1: The list loads fast", "AC1: The list loads fast, within 2 s"),
-            ("placeholder", "The limit is TBD", "Todo pedido tiene un límite"),
-            ("vague-quantifier", "Algunos usuarios aprueban", "Someone in `some` group approves"),
-            ("passive-no-actor", "Orders must be approved", "Orders must be approved by a manager"),
-            ("compound-requirement", "It must save and must print", "It must save name and date"),
+            (
+                "unquantified-adjective",
+                "AC1: The list loads fast",
+                "AC1: The list loads fast, within 2 s",
+            ),
+            (
+                "placeholder",
+                "The limit is TBD",
+                "Todo pedido tiene un límite",
+            ),
+            (
+                "vague-quantifier",
+                "Algunos usuarios aprueban",
+                "Someone in `some` group approves",
+            ),
+            (
+                "passive-no-actor",
+                "Orders must be approved",
+                "Orders must be approved by a manager",
+            ),
+            (
+                "compound-requirement",
+                "It must save and must print",
+                "It must save name and date",
+            ),
         ] {
-            assert_eq!(check(hit).iter().map(|finding| finding.0).collect::<Vec<_>>(), [rule]);
+            assert_eq!(
+                check(hit)
+                    .iter()
+                    .map(|finding| finding.0)
+                    .collect::<Vec<_>>(),
+                [rule]
+            );
             assert!(check(miss).is_empty(), "{miss}");
         }
     }

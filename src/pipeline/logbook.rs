@@ -48,7 +48,13 @@ impl Logbook {
 
     pub fn add(&mut self, kind: Kind, phase: Phase, summary: &str, by_person: bool) {
         self.0.push(Node {
-            id: self.0.iter().map(|node| node.id).max().unwrap_or(0).saturating_add(1),
+            id: self
+                .0
+                .iter()
+                .map(|node| node.id)
+                .max()
+                .unwrap_or(0)
+                .saturating_add(1),
             kind,
             phase,
             summary: text::clip(summary, MAX_SUMMARY),
@@ -61,17 +67,29 @@ impl Logbook {
 
     pub fn add_note(&mut self, kind: Kind, phase: Phase, summary: &str) {
         self.add(kind, phase, summary, false);
-        self.0.last_mut().into_iter().for_each(|node| node.is_note = true);
+        self.0
+            .last_mut()
+            .into_iter()
+            .for_each(|node| node.is_note = true);
     }
 
     pub fn add_by_proxy(&mut self, kind: Kind, phase: Phase, summary: &str) {
         self.add(kind, phase, summary, false);
-        self.0.last_mut().into_iter().for_each(|node| node.decided_by = Some("proxy".to_owned()));
+        self.0
+            .last_mut()
+            .into_iter()
+            .for_each(|node| node.decided_by = Some("proxy".to_owned()));
     }
 
     /// The last `limit` nodes that `wanted` accepts, oldest first.
     pub fn last(&self, limit: usize, wanted: impl Fn(Kind) -> bool) -> Vec<&Node> {
-        let mut nodes: Vec<_> = self.0.iter().rev().filter(|node| wanted(node.kind)).take(limit).collect();
+        let mut nodes: Vec<_> = self
+            .0
+            .iter()
+            .rev()
+            .filter(|node| wanted(node.kind))
+            .take(limit)
+            .collect();
         nodes.reverse();
         nodes
     }
@@ -79,7 +97,16 @@ impl Logbook {
 
 impl Node {
     pub fn line(&self, limit: usize) -> String {
-        let by = self.decided_by.as_ref().map(|who| format!(" by the {who}")).unwrap_or_default();
-        format!("#{} {}{by}: {}", self.id, text::word(self.kind), text::clip(&text::one_line(&self.summary), limit))
+        let by = self
+            .decided_by
+            .as_ref()
+            .map(|who| format!(" by the {who}"))
+            .unwrap_or_default();
+        format!(
+            "#{} {}{by}: {}",
+            self.id,
+            text::word(self.kind),
+            text::clip(&text::one_line(&self.summary), limit)
+        )
     }
 }

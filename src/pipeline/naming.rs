@@ -27,23 +27,49 @@ fn ids_in(method: &Method) -> Vec<String> {
         .map(|found| found.as_str())
         .filter(|prose| !regex!(r"(?i)^#.*\b(todo|fixme)\b").is_match(prose));
     let in_prose = prose
-        .flat_map(|prose| regex!(r"\bREQ-[A-Z0-9_]+-\d+\b|\bAC[- ]?\d+(\.\d+)*[a-z]?\b").find_iter(prose))
+        .flat_map(|prose| {
+            regex!(r"\bREQ-[A-Z0-9_]+-\d+\b|\bAC[- ]?\d+(\.\d+)*[a-z]?\b").find_iter(prose)
+        })
         .map(|id| id.as_str());
-    let in_name = method.name.split('_').filter(|word| regex!(r"(?i)^ac\d+[a-z]?$").is_match(word));
+    let in_name = method
+        .name
+        .split('_')
+        .filter(|word| regex!(r"(?i)^ac\d+[a-z]?$").is_match(word));
     in_prose
         .chain(in_name)
-        .map(|id| if id.starts_with("REQ-") { id.to_owned() } else { criteria::normalize_id(id) })
+        .map(|id| {
+            if id.starts_with("REQ-") {
+                id.to_owned()
+            } else {
+                criteria::normalize_id(id)
+            }
+        })
         .collect()
 }
 
 /// The module's test files as they were before the spec, each by its path in the module.
-fn at_base(project: &Project, spec: &Spec, module_dir: &str, suite: &Suite) -> Result<Vec<(String, String)>> {
+fn at_base(
+    project: &Project,
+    spec: &Spec,
+    module_dir: &str,
+    suite: &Suite,
+) -> Result<Vec<(String, String)>> {
     let (base, packs) = (change::base_tree(project, spec), Packs::open(project)?);
     let read = |file: &File| {
-        let bytes = packs.bytes(&base.get(&crate::source::path_in(module_dir, &file.path))?.digest).ok()?;
+        let bytes = packs
+            .bytes(
+                &base
+                    .get(&crate::source::path_in(module_dir, &file.path))?
+                    .digest,
+            )
+            .ok()?;
         Some((
             file.path.clone(),
-            String::from_utf8_lossy(&bytes).lines().map(str::trim_end).collect::<Vec<_>>().join("\n"),
+            String::from_utf8_lossy(&bytes)
+                .lines()
+                .map(str::trim_end)
+                .collect::<Vec<_>>()
+                .join("\n"),
         ))
     };
     Ok(suite.files.iter().filter_map(read).collect())
@@ -59,7 +85,9 @@ pub fn pair<'s>(
     module_dir: &str,
     suite: &'s Suite,
 ) -> Result<Vec<Named<'s>>> {
-    let wording = documents::read_all(spec_dir)?.remove(&Document::Spec).unwrap_or_default();
+    let wording = documents::read_all(spec_dir)?
+        .remove(&Document::Spec)
+        .unwrap_or_default();
     let declared = criteria::declared(&wording);
     if declared.is_empty() {
         refuse!(
@@ -67,15 +95,28 @@ pub fn pair<'s>(
             text::quote(&project.show(&spec_dir.join(Document::Spec.file())), 200)
         );
     }
-    let baseline: Baseline = files::read_hint(&spec_dir.join(super::spec::BASELINE)).unwrap_or_default();
-    let (requirements, spec_id) =
-        (baseline.identify(&wording), spec_dir.file_name().unwrap_or_default().to_string_lossy());
-    let older = spec.map(|spec| at_base(project, spec, module_dir, suite)).transpose()?.unwrap_or_default();
-    let is_for_this_spec = |(file, _, method): &Test| match regex!(r"\bSpec: (\S+)").captures(&method.source) {
-        Some(named) => named[1].trim_end_matches(['.', '"', '\'']) == spec_id,
-        None => !older.iter().any(|(path, old)| *path == file.path && old.contains(&method.source)),
-    };
-    let tests: Vec<_> = suite.tests().filter(is_for_this_spec).map(|test| (test, ids_in(test.2))).collect();
+    let baseline: Baseline =
+        files::read_hint(&spec_dir.join(super::spec::BASELINE)).unwrap_or_default();
+    let (requirements, spec_id) = (
+        baseline.identify(&wording),
+        spec_dir.file_name().unwrap_or_default().to_string_lossy(),
+    );
+    let older = spec
+        .map(|spec| at_base(project, spec, module_dir, suite))
+        .transpose()?
+        .unwrap_or_default();
+    let is_for_this_spec =
+        |(file, _, method): &Test| match regex!(r"\bSpec: (\S+)").captures(&method.source) {
+            Some(named) => named[1].trim_end_matches(['.', '"', '\'']) == spec_id,
+            None => !older
+                .iter()
+                .any(|(path, old)| *path == file.path && old.contains(&method.source)),
+        };
+    let tests: Vec<_> = suite
+        .tests()
+        .filter(is_for_this_spec)
+        .map(|test| (test, ids_in(test.2)))
+        .collect();
     let named = |criterion: Criterion| {
         let declares = |text: &str| {
             regex!(r"^\W*(AC[- ]?[\w.]*\w)")
@@ -86,10 +127,15 @@ pub fn pair<'s>(
             .iter()
             .find(|requirement| declares(&requirement.text))
             .map(|requirement| requirement.id.clone());
-        let names_it =
-            |ids: &[String]| ids.contains(&criterion.id) || requirement.as_ref().is_some_and(|id| ids.contains(id));
+        let names_it = |ids: &[String]| {
+            ids.contains(&criterion.id) || requirement.as_ref().is_some_and(|id| ids.contains(id))
+        };
         Named {
-            tests: tests.iter().filter(|(_, ids)| names_it(ids)).map(|(test, _)| *test).collect(),
+            tests: tests
+                .iter()
+                .filter(|(_, ids)| names_it(ids))
+                .map(|(test, _)| *test)
+                .collect(),
             criterion,
             requirement,
         }

@@ -11,7 +11,9 @@ pub enum Mode {
     Functional,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Phase {
     Clarify,
@@ -27,14 +29,21 @@ pub enum Phase {
 
 impl Mode {
     pub fn first_writing_phase(self) -> Phase {
-        if self == Self::Functional { Phase::ApplyConfig } else { Phase::WriteCode }
+        if self == Self::Functional {
+            Phase::ApplyConfig
+        } else {
+            Phase::WriteCode
+        }
     }
 }
 
 impl Phase {
     /// Whether source and Odoo may be changed in it.
     pub fn is_writing(self) -> bool {
-        matches!(self, Self::WriteCode | Self::ApplyConfig | Self::Verify | Self::FixLoop)
+        matches!(
+            self,
+            Self::WriteCode | Self::ApplyConfig | Self::Verify | Self::FixLoop
+        )
     }
 
     pub fn has_ended(self) -> bool {
@@ -49,7 +58,9 @@ impl Phase {
             Self::Architecture => vec![mode.first_writing_phase()],
             Self::WriteCode | Self::ApplyConfig => vec![Self::Verify],
             Self::Verify => vec![Self::FixLoop, Self::Done],
-            Self::FixLoop if mode == Mode::Functional => vec![Self::Verify, Self::Done, Self::ApplyConfig],
+            Self::FixLoop if mode == Mode::Functional => {
+                vec![Self::Verify, Self::Done, Self::ApplyConfig]
+            }
             Self::FixLoop => vec![Self::Verify, Self::Done],
             Self::Done | Self::Blocked => Vec::new(),
         }

@@ -23,8 +23,18 @@ pub struct Position {
 impl Position {
     pub fn of(project: &Project) -> Self {
         let pointer = pointers::current(project);
-        let spec_dir = pointer.spec_id.as_ref().and_then(|id| specs::dir(project, id).ok()).filter(|dir| dir.is_dir());
-        let state = spec_dir.as_ref().and_then(|dir| project.trust.read(&dir.join(STATE)).ok()?.trusted::<State>());
+        let spec_dir = pointer
+            .spec_id
+            .as_ref()
+            .and_then(|id| specs::dir(project, id).ok())
+            .filter(|dir| dir.is_dir());
+        let state = spec_dir.as_ref().and_then(|dir| {
+            project
+                .trust
+                .read(&dir.join(STATE))
+                .ok()?
+                .trusted::<State>()
+        });
         Self {
             pointer,
             spec_dir,
@@ -36,16 +46,24 @@ impl Position {
 
     /// The conversation's spec, if it is in a writing phase.
     pub fn writing_spec(&self) -> Option<&str> {
-        self.pointer.spec_id.as_deref().filter(|_| self.phase.is_some_and(Phase::is_writing))
+        self.pointer
+            .spec_id
+            .as_deref()
+            .filter(|_| self.phase.is_some_and(Phase::is_writing))
     }
 
     /// The conversation's spec, if its state is damaged or was written by something else.
     pub fn unreadable_spec(&self) -> Option<&str> {
-        self.pointer.spec_id.as_deref().filter(|_| self.spec_dir.is_some() && self.state.is_none())
+        self.pointer
+            .spec_id
+            .as_deref()
+            .filter(|_| self.spec_dir.is_some() && self.state.is_none())
     }
 
     pub fn may_change(&self, project: &Project) -> bool {
-        self.writing_spec().is_some() || self.waiver.is_some() || !project.config.require_spec_for_changes
+        self.writing_spec().is_some()
+            || self.waiver.is_some()
+            || !project.config.require_spec_for_changes
     }
 
     /// Whether it is only the waiver that allows changes.
@@ -54,7 +72,10 @@ impl Position {
     }
 
     pub fn checkpoint(&self, project: &Project) -> Option<Checkpoint> {
-        let base = self.state.as_ref().and_then(|state| state.base_checkpoint.as_ref());
+        let base = self
+            .state
+            .as_ref()
+            .and_then(|state| state.base_checkpoint.as_ref());
         checkpoint::satisfying(project, &self.pointer, base.map(|base| base.id.as_str()))
     }
 
@@ -69,25 +90,41 @@ impl Position {
     }
 
     pub fn stop_files(&self, project: &Project) -> Vec<PathBuf> {
-        self.stop_places(project).into_iter().filter(|stop| stop.exists()).collect()
+        self.stop_places(project)
+            .into_iter()
+            .filter(|stop| stop.exists())
+            .collect()
     }
 
     /// The files whose change could change this position.
     pub fn sources(&self, project: &Project) -> Vec<PathBuf> {
         let own = project.sdd(pointers::own_file(project));
         let hint = (!own.exists()).then(|| project.sdd(pointers::HINT));
-        [Some(own), hint, Some(project.sdd(waivers::FILE)), self.spec_dir.as_ref().map(|dir| dir.join(STATE))]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Some(own),
+            hint,
+            Some(project.sdd(waivers::FILE)),
+            self.spec_dir.as_ref().map(|dir| dir.join(STATE)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// The other specs that are in a writing phase. A restore of the whole project takes back their work too.
     pub fn other_writing_specs(project: &Project, own: Option<&str>) -> Vec<String> {
-        let state = |id: &str| project.trust.read(&specs::dir(project, id).ok()?.join(STATE)).ok()?.trusted::<State>();
+        let state = |id: &str| {
+            project
+                .trust
+                .read(&specs::dir(project, id).ok()?.join(STATE))
+                .ok()?
+                .trusted::<State>()
+        };
         specs::ids(project)
             .into_iter()
-            .filter(|id| Some(id.as_str()) != own && state(id).is_some_and(|state| state.phase.is_writing()))
+            .filter(|id| {
+                Some(id.as_str()) != own && state(id).is_some_and(|state| state.phase.is_writing())
+            })
             .collect()
     }
 

@@ -47,16 +47,22 @@ struct Answer {
 
 fn brief(spec: &Spec, documents: &[Document], question: &str, requests: &Requests) -> Brief {
     let decision = json!({ "type": "string", "enum": ["approve", "reject", "escalate"] });
-    let schema =
-        Brief::object(json!({ "decision": decision, "reason": { "type": "string" } }), &["decision", "reason"]);
+    let schema = Brief::object(
+        json!({ "decision": decision, "reason": { "type": "string" } }),
+        &["decision", "reason"],
+    );
     let mut brief = Brief::new(Role::HumanProxy, schema);
     brief.attach("The question", question);
-    for document in
-        Document::ALL.into_iter().filter(|document| *document == Document::Spec || documents.contains(document))
+    for document in Document::ALL
+        .into_iter()
+        .filter(|document| *document == Document::Spec || documents.contains(document))
     {
         brief.attach(document.file(), &spec.documents[&document]);
     }
-    brief.attach("Why an earlier draft was rejected", spec.state.gate.as_ref().map_or("", |gate| &gate.reason));
+    brief.attach(
+        "Why an earlier draft was rejected",
+        spec.state.gate.as_ref().map_or("", |gate| &gate.reason),
+    );
     brief.attach(
         "What the person asked for: their own messages, and their answers to the author's questions, as JSON",
         &json!(requests).to_string(),
@@ -65,8 +71,16 @@ fn brief(spec: &Spec, documents: &[Document], question: &str, requests: &Request
 }
 
 /// The proxy's answer, or a clause that says why there is none. Without the person's request it has nothing to go by.
-fn consult(cx: &Context, spec: &Spec, documents: &[Document], question: &str) -> Result<Answer, String> {
-    let requests = cx.host().requests().map_err(|why| format!("your request could not be read ({why})"))?;
+fn consult(
+    cx: &Context,
+    spec: &Spec,
+    documents: &[Document],
+    question: &str,
+) -> Result<Answer, String> {
+    let requests = cx
+        .host()
+        .requests()
+        .map_err(|why| format!("your request could not be read ({why})"))?;
     if requests.typed.is_empty() {
         return Err("this conversation holds no message of yours".to_owned());
     }
@@ -90,9 +104,15 @@ pub(super) fn ask_person(cx: &Context, spec: &Spec, question: &str) -> Result<()
 }
 
 /// Refuses unless the documents are approved. `spec` is saved anew where the proxy hands the gate on.
-pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &str) -> Result<Approver> {
-    let ask_person =
-        |spec: &Spec, why: &str| ask_person(cx, spec, &format!("{why}{question}")).map(|()| Approver::Person);
+pub fn pass(
+    cx: &Context,
+    spec: &mut Spec,
+    documents: &[Document],
+    question: &str,
+) -> Result<Approver> {
+    let ask_person = |spec: &Spec, why: &str| {
+        ask_person(cx, spec, &format!("{why}{question}")).map(|()| Approver::Person)
+    };
     let mut gate = spec.state.gate.clone().unwrap_or_default();
     // A subagent's messages are the main agent's words, and a proxy would take them for the person's.
     if !cx.is_autonomous() || gate.declined || cx.project.caller.subagent.is_some() {
@@ -103,7 +123,9 @@ pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &st
         let names = text::list(others.keys().map(|id| text::quote(id, 200)), 5);
         let approver = ask_person(
             spec,
-            &format!("No proxy is asked, since this spec would go on beside the unfinished {names}. "),
+            &format!(
+                "No proxy is asked, since this spec would go on beside the unfinished {names}. "
+            ),
         )?;
         *spec = spec.commit(&cx.project, |spec| {
             spec.state.beside.extend(others);
@@ -111,22 +133,39 @@ pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &st
         })?;
         return Ok(approver);
     }
-    let digest = Digest::of_parts(documents.iter().map(|document| document.essence(&spec.documents[document])));
+    let digest = Digest::of_parts(
+        documents
+            .iter()
+            .map(|document| document.essence(&spec.documents[document])),
+    );
     // Asking until some proxy says yes must not work.
     if !gate.escalated && gate.rejected.len() < MAX_REJECTIONS && !gate.rejected.contains(&digest) {
         let answer: Answer = match consult(cx, spec, documents, question) {
             Ok(answer) => answer,
-            Err(why) => return ask_person(spec, &format!("No proxy could answer for you: {why}. ")),
+            Err(why) => {
+                return ask_person(spec, &format!("No proxy could answer for you: {why}. "));
+            }
         };
-        gate.reason = text::clip(&text::one_line(&cx.redactor.for_record(&answer.reason)), 2000);
+        gate.reason = text::clip(
+            &text::one_line(&cx.redactor.for_record(&answer.reason)),
+            2000,
+        );
         match answer.decision {
             Choice::Approve => return Ok(Approver::Proxy(gate.reason)),
             Choice::Reject => gate.rejected.push(digest),
             Choice::Escalate => gate.escalated = true,
         }
-        let did = if gate.escalated { "Left the gate to the person" } else { "Rejected the documents" };
+        let did = if gate.escalated {
+            "Left the gate to the person"
+        } else {
+            "Rejected the documents"
+        };
         *spec = spec.commit(&cx.project, |spec| {
-            spec.logbook.add_by_proxy(Kind::Decision, spec.state.phase, &format!("{did}: {}", gate.reason));
+            spec.logbook.add_by_proxy(
+                Kind::Decision,
+                spec.state.phase,
+                &format!("{did}: {}", gate.reason),
+            );
             spec.state.gate = Some(gate.clone());
             Ok(())
         })?;
@@ -138,6 +177,13 @@ pub fn pass(cx: &Context, spec: &mut Spec, documents: &[Document], question: &st
             );
         }
     }
-    let did = if gate.escalated { "leaves this to you" } else { "rejected this" };
-    ask_person(spec, &format!("Your proxy {did}: {}. ", text::quote(&gate.reason, 400)))
+    let did = if gate.escalated {
+        "leaves this to you"
+    } else {
+        "rejected this"
+    };
+    ask_person(
+        spec,
+        &format!("Your proxy {did}: {}. ", text::quote(&gate.reason, 400)),
+    )
 }

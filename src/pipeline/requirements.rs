@@ -34,7 +34,12 @@ struct Entry {
 
 impl Default for Baseline {
     fn default() -> Self {
-        Self { version: 1, entries: BTreeMap::new(), documents: Texts::new(), retired: Vec::new() }
+        Self {
+            version: 1,
+            entries: BTreeMap::new(),
+            documents: Texts::new(),
+            retired: Vec::new(),
+        }
     }
 }
 
@@ -50,13 +55,27 @@ pub struct Requirement {
 }
 
 fn area(heading: Option<&str>) -> String {
-    let letters: String = heading.unwrap_or_default().nfd().filter(|c| !is_combining_mark(*c) && *c != '_').collect();
-    let area = regex!("[^A-Za-z0-9]+").replace_all(&letters, "_").trim_matches('_').to_uppercase();
-    if area.is_empty() { "GEN".to_owned() } else { area }
+    let letters: String = heading
+        .unwrap_or_default()
+        .nfd()
+        .filter(|c| !is_combining_mark(*c) && *c != '_')
+        .collect();
+    let area = regex!("[^A-Za-z0-9]+")
+        .replace_all(&letters, "_")
+        .trim_matches('_')
+        .to_uppercase();
+    if area.is_empty() {
+        "GEN".to_owned()
+    } else {
+        area
+    }
 }
 
 fn area_and_number(id: &str) -> (&str, u32) {
-    let (area, number) = id.trim_start_matches("REQ-").rsplit_once('-').unwrap_or_default();
+    let (area, number) = id
+        .trim_start_matches("REQ-")
+        .rsplit_once('-')
+        .unwrap_or_default();
     (area, number.parse().unwrap_or(0))
 }
 
@@ -64,11 +83,18 @@ impl Baseline {
     /// The requirements of `spec`, each under the id that it has had since it was approved.
     pub fn identify(&self, spec: &str) -> Vec<Requirement> {
         let document = Markdown::parse(spec);
-        let items = document.list_items().filter(|(_, line)| !markdown::is_placeholder(line.text));
+        let items = document
+            .list_items()
+            .filter(|(_, line)| !markdown::is_placeholder(line.text));
         let requirement = |(heading, line): (Option<&str>, markdown::Line)| {
             let text = documents::plain_typography(markdown::without_marker(line.text));
-            let forms = [text.clone(), line.text.to_owned(), documents::untick(line.text)];
-            let fingerprints = forms.map(|form| Digest::of(documents::plain_typography(&form)).to_string());
+            let forms = [
+                text.clone(),
+                line.text.to_owned(),
+                documents::untick(line.text),
+            ];
+            let fingerprints =
+                forms.map(|form| Digest::of(documents::plain_typography(&form)).to_string());
             Requirement {
                 id: String::new(),
                 line: line.number,
@@ -82,21 +108,35 @@ impl Baseline {
 
         let mut unclaimed: HashMap<(&str, &str), Vec<&String>> = HashMap::new();
         for (id, entry) in self.entries.iter().rev() {
-            unclaimed.entry((area_and_number(id).0, &entry.fingerprint)).or_default().push(id);
+            unclaimed
+                .entry((area_and_number(id).0, &entry.fingerprint))
+                .or_default()
+                .push(id);
         }
         let claims: Vec<_> = requirements
             .iter()
             .map(|item| {
-                item.fingerprints
-                    .iter()
-                    .find_map(|print| unclaimed.get_mut(&(item.area.as_str(), print.as_str()))?.pop().cloned())
+                item.fingerprints.iter().find_map(|print| {
+                    unclaimed
+                        .get_mut(&(item.area.as_str(), print.as_str()))?
+                        .pop()
+                        .cloned()
+                })
             })
             .collect();
         let mut vacant: Vec<String> = unclaimed.into_values().flatten().cloned().collect();
         vacant.sort();
         let mut highest: HashMap<String, u32> = HashMap::new();
-        for (area, number) in self.entries.keys().chain(&self.retired).map(|id| area_and_number(id)) {
-            highest.entry(area.to_owned()).and_modify(|most| *most = number.max(*most)).or_insert(number);
+        for (area, number) in self
+            .entries
+            .keys()
+            .chain(&self.retired)
+            .map(|id| area_and_number(id))
+        {
+            highest
+                .entry(area.to_owned())
+                .and_modify(|most| *most = number.max(*most))
+                .or_insert(number);
         }
         let mut unknown = Vec::new();
         for (index, claim) in claims.into_iter().enumerate() {
@@ -115,17 +155,36 @@ impl Baseline {
     }
 
     /// Gives each vacant id to the unknown line of its area that is most like the approved one.
-    fn follow_rewordings(&self, requirements: &mut [Requirement], unknown: &mut Vec<usize>, vacant: &[String]) {
-        let approved = self.documents.get(&Document::Spec).filter(|_| !vacant.is_empty() && !unknown.is_empty());
-        let approved = approved.map(|text| Self::default().identify(text)).unwrap_or_default();
+    fn follow_rewordings(
+        &self,
+        requirements: &mut [Requirement],
+        unknown: &mut Vec<usize>,
+        vacant: &[String],
+    ) {
+        let approved = self
+            .documents
+            .get(&Document::Spec)
+            .filter(|_| !vacant.is_empty() && !unknown.is_empty());
+        let approved = approved
+            .map(|text| Self::default().identify(text))
+            .unwrap_or_default();
         for id in vacant {
-            let old = approved.iter().find(|old| old.fingerprints.contains(&self.entries[id].fingerprint));
-            let likeness =
-                |index: usize| old.map_or(1.0, |old| strsim::sorensen_dice(&old.text, &requirements[index].text));
-            let candidates =
-                unknown.iter().enumerate().filter(|(_, index)| requirements[**index].area == area_and_number(id).0);
-            let best =
-                candidates.map(|(slot, index)| (slot, likeness(*index))).rev().max_by(|a, b| a.1.total_cmp(&b.1));
+            let old = approved
+                .iter()
+                .find(|old| old.fingerprints.contains(&self.entries[id].fingerprint));
+            let likeness = |index: usize| {
+                old.map_or(1.0, |old| {
+                    strsim::sorensen_dice(&old.text, &requirements[index].text)
+                })
+            };
+            let candidates = unknown
+                .iter()
+                .enumerate()
+                .filter(|(_, index)| requirements[**index].area == area_and_number(id).0);
+            let best = candidates
+                .map(|(slot, index)| (slot, likeness(*index)))
+                .rev()
+                .max_by(|a, b| a.1.total_cmp(&b.1));
             if let Some((slot, _)) = best.filter(|(_, likeness)| *likeness >= 0.3) {
                 requirements[unknown.remove(slot)].id = id.clone();
             }
@@ -139,13 +198,21 @@ impl Baseline {
         let changed = changed.map(|item| {
             format!(
                 "{}: {} (line {})",
-                if self.entries.contains_key(&item.id) { "DRIFT" } else { "ADDED" },
+                if self.entries.contains_key(&item.id) {
+                    "DRIFT"
+                } else {
+                    "ADDED"
+                },
                 item.id,
                 item.line
             )
         });
         let present: HashSet<_> = current.iter().map(|item| &item.id).collect();
-        let removed = self.entries.keys().filter(|id| !present.contains(id)).map(|id| format!("REMOVED: {id}"));
+        let removed = self
+            .entries
+            .keys()
+            .filter(|id| !present.contains(id))
+            .map(|id| format!("REMOVED: {id}"));
         changed.chain(removed).collect()
     }
 
@@ -156,20 +223,39 @@ impl Baseline {
     /// The approved documents whose essence differs in `texts`.
     pub fn drifted(&self, texts: &Texts) -> Vec<Document> {
         let differs = |(document, approved): &(&Document, &String)| {
-            texts[document] != **approved && document.essence(&texts[document]) != document.essence(approved)
+            texts[document] != **approved
+                && document.essence(&texts[document]) != document.essence(approved)
         };
-        self.documents.iter().filter(differs).map(|(document, _)| *document).collect()
+        self.documents
+            .iter()
+            .filter(differs)
+            .map(|(document, _)| *document)
+            .collect()
     }
 
     pub fn approve(&mut self, document: Document, text: &str) {
         if document == Document::Spec {
             let entry = |item: Requirement| {
-                let first_seen = self.entries.get(&item.id).map_or_else(clock::now, |entry| entry.first_seen.clone());
+                let first_seen = self
+                    .entries
+                    .get(&item.id)
+                    .map_or_else(clock::now, |entry| entry.first_seen.clone());
                 let [fingerprint, ..] = item.fingerprints;
-                (item.id, Entry { fingerprint, first_seen })
+                (
+                    item.id,
+                    Entry {
+                        fingerprint,
+                        first_seen,
+                    },
+                )
             };
             let entries: BTreeMap<_, _> = self.identify(text).into_iter().map(entry).collect();
-            self.retired.extend(self.entries.keys().filter(|id| !entries.contains_key(*id)).cloned());
+            self.retired.extend(
+                self.entries
+                    .keys()
+                    .filter(|id| !entries.contains_key(*id))
+                    .cloned(),
+            );
             self.entries = entries;
         }
         self.documents.insert(document, text.to_owned());
@@ -180,8 +266,7 @@ impl Baseline {
 mod tests {
     use super::*;
 
-    const SPEC: &str =
-        "## Límites y `API`\n1. [ ] Orders above the limit wait\n2. Managers approve them\n   - nested\n";
+    const SPEC: &str = "## Límites y `API`\n1. [ ] Orders above the limit wait\n2. Managers approve them\n   - nested\n";
 
     fn approved() -> Baseline {
         let mut baseline = Baseline::default();
@@ -191,33 +276,55 @@ mod tests {
 
     #[test]
     fn a_tick_is_no_drift_and_an_insertion_renumbers_nothing() {
-        assert_eq!(approved().requirement_drift(&SPEC.replace("[ ]", "[x]")), [""; 0]);
+        assert_eq!(
+            approved().requirement_drift(&SPEC.replace("[ ]", "[x]")),
+            [""; 0]
+        );
         let inserted = SPEC.replace("2. Managers", "2. Something new\n3. Managers");
-        assert_eq!(approved().requirement_drift(&inserted), ["ADDED: REQ-LIMITES_Y_API-03 (line 3)"]);
+        assert_eq!(
+            approved().requirement_drift(&inserted),
+            ["ADDED: REQ-LIMITES_Y_API-03 (line 3)"]
+        );
     }
 
     #[test]
     fn a_rewording_keeps_its_id_beside_an_insertion() {
-        let changed = SPEC.replace("2. Managers approve them", "2. Xyz\n3. Sales managers approve them");
+        let changed = SPEC.replace(
+            "2. Managers approve them",
+            "2. Xyz\n3. Sales managers approve them",
+        );
         assert_eq!(
             approved().requirement_drift(&changed),
-            ["ADDED: REQ-LIMITES_Y_API-03 (line 3)", "DRIFT: REQ-LIMITES_Y_API-02 (line 4)"]
+            [
+                "ADDED: REQ-LIMITES_Y_API-03 (line 3)",
+                "DRIFT: REQ-LIMITES_Y_API-02 (line 4)"
+            ]
         );
     }
 
     #[test]
     fn a_removed_id_is_not_given_out_again() {
-        let (mut baseline, shorter) = (approved(), SPEC.replace("2. Managers approve them\n   - nested\n", ""));
-        assert_eq!(baseline.requirement_drift(&shorter), ["REMOVED: REQ-LIMITES_Y_API-02"]);
+        let (mut baseline, shorter) = (
+            approved(),
+            SPEC.replace("2. Managers approve them\n   - nested\n", ""),
+        );
+        assert_eq!(
+            baseline.requirement_drift(&shorter),
+            ["REMOVED: REQ-LIMITES_Y_API-02"]
+        );
         baseline.approve(Document::Spec, &shorter);
-        assert_eq!(baseline.identify(&format!("{shorter}2. Later\n"))[1].id, "REQ-LIMITES_Y_API-03");
+        assert_eq!(
+            baseline.identify(&format!("{shorter}2. Later\n"))[1].id,
+            "REQ-LIMITES_Y_API-03"
+        );
     }
 
     #[test]
     fn the_typescript_plugins_fingerprints_match() {
         let entry = serde_json::json!({ "fingerprint": Digest::of("- [ ] AC1: it's \"so\"") });
         let baseline: Baseline =
-            serde_json::from_value(serde_json::json!({ "entries": { "REQ-GEN-01": entry } })).unwrap();
+            serde_json::from_value(serde_json::json!({ "entries": { "REQ-GEN-01": entry } }))
+                .unwrap();
         assert_eq!(baseline.requirement_drift("- [x] AC1:  it’s “so”"), [""; 0]);
     }
 
@@ -230,9 +337,17 @@ mod tests {
         ];
         let config = crate::project::Config::default();
         crate::fuzz::run(&samples, |spec| {
-            let texts = Document::ALL.into_iter().map(|document| (document, spec.to_owned())).collect();
+            let texts = Document::ALL
+                .into_iter()
+                .map(|document| (document, spec.to_owned()))
+                .collect();
             for document in Document::ALL {
-                crate::pipeline::content::gaps(document, &texts, crate::pipeline::Mode::Create, &config);
+                crate::pipeline::content::gaps(
+                    document,
+                    &texts,
+                    crate::pipeline::Mode::Create,
+                    &config,
+                );
             }
             let mut baseline = approved();
             baseline.approve(Document::Spec, spec);

@@ -53,7 +53,10 @@ fn read_repairing<T: DeserializeOwned + Default>(
     recovered: &mut Vec<String>,
 ) -> Result<(T, Held)> {
     let mut held = project.trust.read(path)?;
-    if held.unchecked::<Value>().is_some_and(|json| json["version"].as_u64().is_some_and(|version| version > 1)) {
+    if held
+        .unchecked::<Value>()
+        .is_some_and(|json| json["version"].as_u64().is_some_and(|version| version > 1))
+    {
         refuse!(
             "{} was written by a newer release of the plugin. Update the plugin; the file is untouched.",
             project.show(path)
@@ -64,8 +67,15 @@ fn read_repairing<T: DeserializeOwned + Default>(
             Some(aside) => format!("could not be read and is kept as {}", project.show(&aside)),
             None => "was missing".to_owned(),
         };
-        let now = if held.last.is_some() { "The plugin's last copy is back in place" } else { "It starts afresh" };
-        recovered.push(format!("RECOVERED FROM CORRUPTION: {} {what}. {now}.", project.show(path)));
+        let now = if held.last.is_some() {
+            "The plugin's last copy is back in place"
+        } else {
+            "It starts afresh"
+        };
+        recovered.push(format!(
+            "RECOVERED FROM CORRUPTION: {} {what}. {now}.",
+            project.show(path)
+        ));
         held = project.trust.read(path)?;
     }
     Ok((held.unchecked().unwrap_or_default(), held))
@@ -78,7 +88,9 @@ impl Spec {
         let lock = project.lock()?;
         if !dir.exists() {
             // The person deleted the folder to start over, so nothing of it is to be put back.
-            AUTHORITY_FILES.iter().try_for_each(|name| project.trust.remove(&lock, &dir.join(name)).map(drop))?;
+            AUTHORITY_FILES
+                .iter()
+                .try_for_each(|name| project.trust.remove(&lock, &dir.join(name)).map(drop))?;
             specs::create_dir(project, id)?;
         }
         drop(lock);
@@ -95,8 +107,10 @@ impl Spec {
             for document in Document::ALL {
                 if !spec.dir.join(document.file()).exists() {
                     let approved = spec.baseline.documents.get(&document).cloned();
-                    spec.documents
-                        .insert(document, approved.unwrap_or_else(|| document.template(spec.state.mode(), id)));
+                    spec.documents.insert(
+                        document,
+                        approved.unwrap_or_else(|| document.template(spec.state.mode(), id)),
+                    );
                 }
             }
             Ok(())
@@ -108,16 +122,28 @@ impl Spec {
     pub(super) fn load_unchecked(project: &Project, lock: &Lock, id: &str) -> Result<Self> {
         let dir = Self::existing_dir(project, id)?;
         let mut recovered = Vec::new();
-        let (baseline, held_baseline) = read_repairing(project, lock, &dir.join(BASELINE), &mut recovered)?;
-        let (evidence, held_evidence) = read_repairing(project, lock, &dir.join(EVIDENCE), &mut recovered)?;
-        let (logbook, held_logbook) = read_repairing(project, lock, &dir.join(LOGBOOK), &mut recovered)?;
-        let (mut state, held_state): (State, _) = read_repairing(project, lock, &dir.join(STATE), &mut recovered)?;
+        let (baseline, held_baseline) =
+            read_repairing(project, lock, &dir.join(BASELINE), &mut recovered)?;
+        let (evidence, held_evidence) =
+            read_repairing(project, lock, &dir.join(EVIDENCE), &mut recovered)?;
+        let (logbook, held_logbook) =
+            read_repairing(project, lock, &dir.join(LOGBOOK), &mut recovered)?;
+        let (mut state, held_state): (State, _) =
+            read_repairing(project, lock, &dir.join(STATE), &mut recovered)?;
         if held_state.found.is_none() {
-            state.max_iterations = project.environment.max_iterations.unwrap_or(state.max_iterations);
-            state.max_failures_before_diagnosis =
-                project.environment.max_failures.unwrap_or(state.max_failures_before_diagnosis);
+            state.max_iterations = project
+                .environment
+                .max_iterations
+                .unwrap_or(state.max_iterations);
+            state.max_failures_before_diagnosis = project
+                .environment
+                .max_failures
+                .unwrap_or(state.max_failures_before_diagnosis);
         }
-        let (documents, held) = (documents::read_all(&dir)?, [held_baseline, held_evidence, held_logbook, held_state]);
+        let (documents, held) = (
+            documents::read_all(&dir)?,
+            [held_baseline, held_evidence, held_logbook, held_state],
+        );
         Ok(Self {
             id: id.to_owned(),
             dir,
@@ -147,7 +173,10 @@ impl Spec {
 
     fn load_locked(project: &Project, lock: &Lock, id: &str) -> Result<Self> {
         let spec = Self::load_unchecked(project, lock, id)?;
-        let foreign: Vec<_> = spec.foreign().map(|held| project.show(&held.path)).collect();
+        let foreign: Vec<_> = spec
+            .foreign()
+            .map(|held| project.show(&held.path))
+            .collect();
         if !foreign.is_empty() {
             refuse!(
                 "The plugin did not write {} here, and the person has not accepted it, so it carries no authority. \
@@ -168,7 +197,11 @@ impl Spec {
     }
 
     /// Reads, changes and saves in one turn of the lock. If `change` refuses, nothing is saved.
-    pub fn update<T>(project: &Project, id: &str, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Self, T)> {
+    pub fn update<T>(
+        project: &Project,
+        id: &str,
+        change: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
         project.require_writable()?;
         Self::existing_dir(project, id)?;
         let lock = project.lock()?;
@@ -180,7 +213,11 @@ impl Spec {
     }
 
     /// [`Self::update`] for a change that was checked, or approved, on this copy. It is void if the spec has moved on.
-    pub fn commit(&self, project: &Project, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+    pub fn commit(
+        &self,
+        project: &Project,
+        change: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
         let (spec, ()) = Self::update(project, &self.id, |spec| {
             if (&spec.state, &spec.baseline, &spec.evidence, &spec.documents)
                 != (&self.state, &self.baseline, &self.evidence, &self.documents)
@@ -196,13 +233,21 @@ impl Spec {
 
     pub(super) fn save(&mut self, project: &Project, lock: &Lock, before: &Self) -> Result<()> {
         let verdict = self.verdict_text.take();
-        let changed = self.documents.iter().filter(|(document, text)| before.documents[document] != **text);
+        let changed = self
+            .documents
+            .iter()
+            .filter(|(document, text)| before.documents[document] != **text);
         let mut drafts = Vec::new();
-        for (name, text) in
-            changed.map(|(document, text)| (document.file(), text)).chain(verdict.iter().map(|text| (VERDICT, text)))
+        for (name, text) in changed
+            .map(|(document, text)| (document.file(), text))
+            .chain(verdict.iter().map(|text| (VERDICT, text)))
         {
             let path = self.dir.join(name);
-            let mode = if name == VERDICT { files::PRIVATE } else { files::kept_mode(&path) };
+            let mode = if name == VERDICT {
+                files::PRIVATE
+            } else {
+                files::kept_mode(&path)
+            };
             drafts.push((files::Draft::holding(&path, text)?, path, mode));
         }
         let state_changed = self.state != before.state || self.held[3].found.is_none();
@@ -215,20 +260,24 @@ impl Spec {
             (self.logbook != before.logbook).then(|| files::to_json(&self.logbook)),
             state_changed.then(|| files::to_json(&self.state)),
         ];
-        let stage = self
-            .held
-            .iter()
-            .zip(&texts)
-            .filter_map(|(held, text)| Some(project.trust.stage(lock, &held.path, text.as_ref()?)));
+        let stage =
+            self.held.iter().zip(&texts).filter_map(|(held, text)| {
+                Some(project.trust.stage(lock, &held.path, text.as_ref()?))
+            });
         // A disk that fills up stops the save here, before any file has changed.
         let staged = stage.collect::<Result<Vec<_>>>()?;
-        drafts.into_iter().try_for_each(|(draft, path, mode)| draft.publish(&path, mode))?;
+        drafts
+            .into_iter()
+            .try_for_each(|(draft, path, mode)| draft.publish(&path, mode))?;
         staged.into_iter().try_for_each(|file| file.publish())
     }
 
     /// Makes this the conversation's spec. A subagent works under its parent's, and cannot change that.
     pub fn declare(&self, project: &Project) -> Result<()> {
-        let (current, phase) = (pointers::current(project), Some(self.state.phase.to_string()));
+        let (current, phase) = (
+            pointers::current(project),
+            Some(self.state.phase.to_string()),
+        );
         let is_same = current.spec_id.as_ref() == Some(&self.id);
         if project.caller.subagent.is_some() && !is_same {
             return Ok(());
@@ -244,7 +293,8 @@ impl Spec {
     /// Adds one decision to a spec's logbook.
     pub fn log(project: &Project, id: &str, summary: &str, by_person: bool) -> Result<()> {
         let add = |spec: &mut Self| {
-            spec.logbook.add(Kind::Decision, spec.state.phase, summary, by_person);
+            spec.logbook
+                .add(Kind::Decision, spec.state.phase, summary, by_person);
             Ok(())
         };
         Self::update(project, id, add).map(drop)
@@ -255,14 +305,21 @@ impl Spec {
     }
 
     pub fn note_approval(&mut self, summary: &str) {
-        self.logbook.add(Kind::Decision, self.state.phase, summary, true);
+        self.logbook
+            .add(Kind::Decision, self.state.phase, summary, true);
     }
 
     pub fn planned(&self) -> (Vec<Planned>, Vec<String>) {
-        criteria::pair(&self.documents[&Document::Spec], &self.documents[&Document::TestPlan])
+        criteria::pair(
+            &self.documents[&Document::Spec],
+            &self.documents[&Document::TestPlan],
+        )
     }
 
-    pub(super) fn set_statuses<'a>(&mut self, statuses: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    pub(super) fn set_statuses<'a>(
+        &mut self,
+        statuses: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) {
         let plan = criteria::with_statuses(&self.documents[&Document::TestPlan], statuses);
         self.documents.insert(Document::TestPlan, plan);
     }
@@ -270,7 +327,12 @@ impl Spec {
     pub(super) fn document_digests(&self) -> BTreeMap<String, String> {
         self.documents
             .iter()
-            .map(|(document, text)| (document.to_string(), Digest::of(document.essence(text)).to_string()))
+            .map(|(document, text)| {
+                (
+                    document.to_string(),
+                    Digest::of(document.essence(text)).to_string(),
+                )
+            })
             .collect()
     }
 
@@ -280,10 +342,18 @@ impl Spec {
 
     pub fn require_open(&self) -> Result<()> {
         if self.is_stopped() {
-            refuse!("stop.md present at {}. Stop and wait: only the person removes it.", self.dir.join(STOP).display());
+            refuse!(
+                "stop.md present at {}. Stop and wait: only the person removes it.",
+                self.dir.join(STOP).display()
+            );
         }
         if self.state.phase.has_ended() {
-            refuse!("Spec {} is {}. {}", self.id, self.state.phase, self.next_step());
+            refuse!(
+                "Spec {} is {}. {}",
+                self.id,
+                self.state.phase,
+                self.next_step()
+            );
         }
         Ok(())
     }
@@ -293,9 +363,10 @@ impl Spec {
         if drifted.is_empty() {
             return Ok(());
         }
-        let requirements = drifted
-            .contains(&Document::Spec)
-            .then(|| self.baseline.requirement_drift(&self.documents[&Document::Spec]));
+        let requirements = drifted.contains(&Document::Spec).then(|| {
+            self.baseline
+                .requirement_drift(&self.documents[&Document::Spec])
+        });
         let details = requirements
             .filter(|lines| !lines.is_empty())
             .map(|lines| format!(" {}.", text::list(lines, 20)))
@@ -308,11 +379,21 @@ impl Spec {
     }
 
     pub fn next_step(&self) -> String {
-        let is_checking =
-            matches!(self.state.phase, super::Phase::Verify | super::Phase::FixLoop) && !self.state.owes_diagnosis();
-        match self.evidence.reviews.last().filter(|last| is_checking && !last.is_accepted()) {
+        let is_checking = matches!(
+            self.state.phase,
+            super::Phase::Verify | super::Phase::FixLoop
+        ) && !self.state.owes_diagnosis();
+        match self
+            .evidence
+            .reviews
+            .last()
+            .filter(|last| is_checking && !last.is_accepted())
+        {
             Some(last) => {
-                format!("Meet the objections of review round {}, run the checks, then operation=review.", last.round)
+                format!(
+                    "Meet the objections of review round {}, run the checks, then operation=review.",
+                    last.round
+                )
             }
             None => self.state.next_step(),
         }

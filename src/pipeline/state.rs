@@ -111,18 +111,29 @@ impl State {
     /// The phase that the work has reached, also while it is BLOCKED.
     pub fn reached(&self) -> Phase {
         match self.phase {
-            Phase::Blocked => self.blocked_from.filter(|from| !from.has_ended()).unwrap_or(Phase::Clarify),
+            Phase::Blocked => self
+                .blocked_from
+                .filter(|from| !from.has_ended())
+                .unwrap_or(Phase::Clarify),
             phase => phase,
         }
     }
 
     pub fn verdict_word(&self) -> &'static str {
-        self.last_verdict_passed.map_or("none yet", |passed| if passed { "PASSED" } else { "FAILED" })
+        self.last_verdict_passed.map_or(
+            "none yet",
+            |passed| if passed { "PASSED" } else { "FAILED" },
+        )
     }
 
     pub fn owes_diagnosis(&self) -> bool {
-        let settled = self.diagnosis_done && self.diagnosed_at_failure_count.is_none_or(|at| self.failure_count <= at);
-        self.failure_count >= self.max_failures_before_diagnosis && self.failure_count > 0 && !settled
+        let settled = self.diagnosis_done
+            && self
+                .diagnosed_at_failure_count
+                .is_none_or(|at| self.failure_count <= at);
+        self.failure_count >= self.max_failures_before_diagnosis
+            && self.failure_count > 0
+            && !settled
     }
 
     /// Moves to `phase`, or to BLOCKED if that would be one iteration too many.
@@ -145,8 +156,9 @@ impl State {
 
     /// A second failure without a new entry into VERIFY is a new attempt all the same, and uses an iteration.
     pub fn fail(&mut self) {
-        self.diagnosed_at_failure_count =
-            self.diagnosed_at_failure_count.or(self.diagnosis_done.then_some(self.failure_count));
+        self.diagnosed_at_failure_count = self
+            .diagnosed_at_failure_count
+            .or(self.diagnosis_done.then_some(self.failure_count));
         self.failure_count = self.failure_count.saturating_add(1);
         self.withdraw_verdict();
         self.last_verdict_passed = Some(false);
@@ -163,8 +175,11 @@ impl State {
 
     pub fn pass(&mut self, documents: BTreeMap<String, String>, code: Digest) {
         self.clear_ladder();
-        (self.last_verdict_passed, self.verdict_artifacts, self.verdict_code) =
-            (Some(true), Some(documents), Some(code));
+        (
+            self.last_verdict_passed,
+            self.verdict_artifacts,
+            self.verdict_code,
+        ) = (Some(true), Some(documents), Some(code));
     }
 
     pub fn withdraw_verdict(&mut self) {
@@ -179,7 +194,8 @@ impl State {
     /// Returns to where the work stopped, with a fresh allowance. Only a person's approval leads here.
     pub fn reopen(&mut self) {
         (self.phase, self.blocked_from, self.parked_question) = (self.reached(), None, None);
-        (self.iterations_used, self.failed_in_iteration) = (u32::from(self.phase == Phase::Verify), false);
+        (self.iterations_used, self.failed_in_iteration) =
+            (u32::from(self.phase == Phase::Verify), false);
         self.clear_ladder();
     }
 
@@ -223,7 +239,11 @@ impl State {
     }
 
     fn clear_ladder(&mut self) {
-        (self.failure_count, self.diagnosis_done, self.diagnosed_at_failure_count) = (0, false, None);
+        (
+            self.failure_count,
+            self.diagnosis_done,
+            self.diagnosed_at_failure_count,
+        ) = (0, false, None);
     }
 }
 
@@ -232,7 +252,10 @@ mod tests {
     use super::*;
 
     fn verifying() -> State {
-        let mut state = State { phase: Phase::WriteCode, ..State::default() };
+        let mut state = State {
+            phase: Phase::WriteCode,
+            ..State::default()
+        };
         state.enter(Phase::Verify);
         state
     }
@@ -240,13 +263,22 @@ mod tests {
     #[test]
     fn the_sixth_entry_into_verify_blocks() {
         let mut state = verifying();
-        for expected in [Phase::Verify, Phase::Verify, Phase::Verify, Phase::Verify, Phase::Blocked] {
+        for expected in [
+            Phase::Verify,
+            Phase::Verify,
+            Phase::Verify,
+            Phase::Verify,
+            Phase::Blocked,
+        ] {
             state.fail();
             state.enter(Phase::FixLoop);
             state.enter(Phase::Verify);
             assert_eq!(state.phase, expected);
         }
-        assert_eq!((state.iterations_used, state.reached()), (5, Phase::FixLoop));
+        assert_eq!(
+            (state.iterations_used, state.reached()),
+            (5, Phase::FixLoop)
+        );
     }
 
     #[test]
@@ -262,7 +294,9 @@ mod tests {
     fn a_diagnosis_is_owed_at_three_failures_and_at_each_one_after() {
         let mut state = verifying();
         state.diagnose();
-        let owed: Vec<_> = (0..3).map(|_| (state.fail(), state.owes_diagnosis()).1).collect();
+        let owed: Vec<_> = (0..3)
+            .map(|_| (state.fail(), state.owes_diagnosis()).1)
+            .collect();
         assert_eq!(owed, [false, false, true]);
         state.diagnose();
         assert!(!state.owes_diagnosis());

@@ -17,13 +17,22 @@ impl Visits {
         if project.whereabouts == Whereabouts::Here {
             return false;
         }
-        locked(&self.0).entry(project.conversation_key()).or_default().insert(project.root.clone())
+        locked(&self.0)
+            .entry(project.conversation_key())
+            .or_default()
+            .insert(project.root.clone())
     }
 
     /// The roots that the conversation has moved into, other than this project's.
     pub fn before(&self, project: &Project) -> Vec<PathBuf> {
         let visits = locked(&self.0);
-        let roots = visits.get(&project.conversation_key()).into_iter().flatten();
-        roots.filter(|root| **root != project.root).cloned().collect()
+        let roots = visits
+            .get(&project.conversation_key())
+            .into_iter()
+            .flatten();
+        roots
+            .filter(|root| **root != project.root)
+            .cloned()
+            .collect()
     }
 }

@@ -51,7 +51,14 @@ impl Plugin {
             let (summary, advice) = match compared {
                 Ok(None) => continue,
                 Ok(Some(files)) if view.position.is_waived() => {
-                    self.revise(&key, &view, Verdict::Change { what: format!("edit of {files}"), is_waived: true });
+                    self.revise(
+                        &key,
+                        &view,
+                        Verdict::Change {
+                            what: format!("edit of {files}"),
+                            is_waived: true,
+                        },
+                    );
                     continue;
                 }
                 Ok(Some(files)) => (
@@ -60,7 +67,9 @@ impl Plugin {
                      writing phase.",
                 ),
                 Err(error) => (
-                    format!("The Odoo plugin could not check whether {tool} changed source. {error}"),
+                    format!(
+                        "The Odoo plugin could not check whether {tool} changed source. {error}"
+                    ),
                     "The tool itself has run, so do not repeat the call.",
                 ),
             };

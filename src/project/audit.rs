@@ -91,14 +91,24 @@ fn stand_in(body: &str) -> String {
 
 /// Arguments as bounded text. Redact them first: half of a secret is not recognised.
 pub fn summarize(mut arguments: Value) -> String {
-    for field in arguments.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
-        let text = field.as_str().map_or_else(|| field.to_string(), str::to_owned);
+    for field in arguments
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|fields| fields.values_mut())
+    {
+        let text = field
+            .as_str()
+            .map_or_else(|| field.to_string(), str::to_owned);
         if text.len() > MAX_FIELD {
             *field = text::clip(&text, MAX_FIELD).into();
         }
     }
     let text = arguments.to_string();
-    if text.len() > MAX_ARGS { Value::from(stand_in(&text)).to_string() } else { text }
+    if text.len() > MAX_ARGS {
+        Value::from(stand_in(&text)).to_string()
+    } else {
+        text
+    }
 }
 
 pub fn append(project: &Project, line: &Line) -> Result<()> {
@@ -117,7 +127,8 @@ pub fn append(project: &Project, line: &Line) -> Result<()> {
         .and_then(|mut file| {
             let length = file.seek(SeekFrom::End(0))?;
             // Half a line, left by a full disk, would spoil the next one too.
-            file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
+            file.write_all(text.as_bytes())
+                .inspect_err(|_| drop(file.set_len(length)))
         })
         .at("append to", &path)
 }

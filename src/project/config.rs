@@ -129,9 +129,13 @@ impl Default for Config {
 }
 
 fn role_and_model(entry: &str) -> Option<(Role, &str)> {
-    let (role, model) =
-        entry.split_once('=').filter(|(_, model)| model.split('/').all(|part| !part.trim().is_empty()))?;
-    Some((serde_json::from_value(role.trim().into()).ok()?, model.trim()))
+    let (role, model) = entry
+        .split_once('=')
+        .filter(|(_, model)| model.split('/').all(|part| !part.trim().is_empty()))?;
+    Some((
+        serde_json::from_value(role.trim().into()).ok()?,
+        model.trim(),
+    ))
 }
 
 impl Config {
@@ -146,7 +150,10 @@ impl Config {
     pub fn with(&self, layer: &Keys) -> (Self, Vec<String>) {
         let (mut config, mut keys, mut problems) = (self.clone(), self.keys(), Vec::new());
         for (key, value) in layer {
-            if key == OBSOLETE_KEY || value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty()) {
+            if key == OBSOLETE_KEY
+                || value.is_null()
+                || value.as_str().is_some_and(|text| text.trim().is_empty())
+            {
                 continue;
             }
             let Some(slot) = keys.get_mut(key) else {
@@ -158,8 +165,9 @@ impl Config {
                 continue;
             };
             let before = std::mem::replace(slot, value.clone());
-            let next = Self::deserialize(&keys)
-                .map_err(|error| text::clip(&error.to_string().replace("u32", "a whole number"), 200));
+            let next = Self::deserialize(&keys).map_err(|error| {
+                text::clip(&error.to_string().replace("u32", "a whole number"), 200)
+            });
             match next.and_then(Self::checked) {
                 Ok(next) => config = next,
                 Err(why) => {
@@ -172,30 +180,49 @@ impl Config {
     }
 
     fn checked(self) -> Result<Self, String> {
-        if [self.max_checkpoints, self.max_review_rounds, self.prompt_timeout_seconds].contains(&0) {
+        if [
+            self.max_checkpoints,
+            self.max_review_rounds,
+            self.prompt_timeout_seconds,
+        ]
+        .contains(&0)
+        {
             return Err("must be 1 or more".to_owned());
         }
-        match self.role_models.iter().find(|entry| role_and_model(entry).is_none()) {
-            Some(entry) => {
-                Err(format!("{} is not security-reviewer=<model> or human-proxy=<model>", text::quote(entry, 80)))
-            }
+        match self
+            .role_models
+            .iter()
+            .find(|entry| role_and_model(entry).is_none())
+        {
+            Some(entry) => Err(format!(
+                "{} is not security-reviewer=<model> or human-proxy=<model>",
+                text::quote(entry, 80)
+            )),
             None => Ok(self),
         }
     }
 
     /// The role's provider and model, each where it is set.
     pub fn model_of(&self, role: Role) -> (Option<String>, Option<String>) {
-        let chosen = self.role_models.iter().filter_map(|entry| role_and_model(entry)).rfind(|(own, _)| *own == role);
+        let chosen = self
+            .role_models
+            .iter()
+            .filter_map(|entry| role_and_model(entry))
+            .rfind(|(own, _)| *own == role);
         match chosen.map(|(_, model)| (model.split_once('/'), model)) {
-            Some((Some((provider, model)), _)) => (Some(provider.to_owned()), Some(model.to_owned())),
+            Some((Some((provider, model)), _)) => {
+                (Some(provider.to_owned()), Some(model.to_owned()))
+            }
             other => (None, other.map(|(_, model)| model.to_owned())),
         }
     }
 
     /// This config, tightened wherever `other` is stricter.
     pub fn stricter(mut self, other: &Self) -> Self {
-        self.execute_allowlist.retain(|model| other.execute_allowlist.contains(model));
-        self.method_allowlist.retain(|method| other.method_allowlist.contains(method));
+        self.execute_allowlist
+            .retain(|model| other.execute_allowlist.contains(model));
+        self.method_allowlist
+            .retain(|method| other.method_allowlist.contains(method));
         self.autonomy = self.autonomy.min(other.autonomy);
         self.spec_policy_scope = self.spec_policy_scope.min(other.spec_policy_scope);
         self.documentation_policy = self.documentation_policy.min(other.documentation_policy);
@@ -215,8 +242,13 @@ impl Config {
     /// `key from a to b` for each key that `next` changes.
     pub fn changes_to(&self, next: &Self) -> Vec<String> {
         let old = self.keys();
-        let changed = next.keys().into_iter().filter(|(key, value)| old[key] != *value);
-        changed.map(|(key, value)| format!("{key} from {} to {value}", old[&key])).collect()
+        let changed = next
+            .keys()
+            .into_iter()
+            .filter(|(key, value)| old[key] != *value);
+        changed
+            .map(|(key, value)| format!("{key} from {} to {value}", old[&key]))
+            .collect()
     }
 }
 
@@ -233,7 +265,10 @@ impl<'a> File<'a> {
         if !project.root.join(SDD).is_dir() {
             held.last = None;
         }
-        Ok(Self { held, host: &project.host_config })
+        Ok(Self {
+            held,
+            host: &project.host_config,
+        })
     }
 
     /// What the file asks for, whoever wrote it.
@@ -252,17 +287,23 @@ impl<'a> File<'a> {
 
     pub fn sets_any(&self) -> bool {
         let known = self.host.keys();
-        self.held.unchecked::<Keys>().is_some_and(|keys| keys.keys().any(|key| known.contains_key(key)))
+        self.held
+            .unchecked::<Keys>()
+            .is_some_and(|keys| keys.keys().any(|key| known.contains_key(key)))
     }
 
     pub fn syntax_error(&self) -> Option<String> {
         let error = serde_json::from_str::<Keys>(self.held.found.as_deref()?).err()?;
-        Some(format!(".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to correct it."))
+        Some(format!(
+            ".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to correct it."
+        ))
     }
 
     pub fn problems(&self) -> Vec<String> {
         let ignored = self.host.with(&self.held.unchecked().unwrap_or_default()).1;
-        let ignored = ignored.into_iter().map(|problem| format!("Ignored in .sdd/{FILE}: {problem}"));
+        let ignored = ignored
+            .into_iter()
+            .map(|problem| format!("Ignored in .sdd/{FILE}: {problem}"));
         self.syntax_error().into_iter().chain(ignored).collect()
     }
 }
@@ -282,17 +323,37 @@ mod tests {
         let (config, problems) = layered(json!({
             "maxCheckpoints": "9", "specsDir": " ", "odooApi": "json2", "auditAlTools": false, "licensed": "community"
         }));
-        assert_eq!(config, Config { odoo_api: Api::Json2, ..Config::default() });
+        assert_eq!(
+            config,
+            Config {
+                odoo_api: Api::Json2,
+                ..Config::default()
+            }
+        );
         assert_eq!(problems.len(), 2);
-        assert!(problems[0].starts_with("maxCheckpoints: invalid type"), "{problems:?}");
-        assert!(problems[1].ends_with("Did you mean \"auditAllTools\"?"), "{problems:?}");
+        assert!(
+            problems[0].starts_with("maxCheckpoints: invalid type"),
+            "{problems:?}"
+        );
+        assert!(
+            problems[1].ends_with("Did you mean \"auditAllTools\"?"),
+            "{problems:?}"
+        );
     }
 
     #[test]
     fn a_role_has_its_model_and_a_misspelt_role_is_named() {
-        let (config, _) = layered(json!({ "roleModels": ["human-proxy = small", "security-reviewer=hub/org/large"] }));
-        assert_eq!(config.model_of(Role::HumanProxy), (None, Some("small".into())));
-        assert_eq!(config.model_of(Role::SecurityReviewer), (Some("hub".into()), Some("org/large".into())));
+        let (config, _) = layered(
+            json!({ "roleModels": ["human-proxy = small", "security-reviewer=hub/org/large"] }),
+        );
+        assert_eq!(
+            config.model_of(Role::HumanProxy),
+            (None, Some("small".into()))
+        );
+        assert_eq!(
+            config.model_of(Role::SecurityReviewer),
+            (Some("hub".into()), Some("org/large".into()))
+        );
         for bad in [
             json!({ "roleModels": ["reviewer=x"] }),
             json!({ "roleModels": ["human-proxy=hub/"] }),
@@ -312,7 +373,8 @@ mod tests {
             "maxCheckpoints": 1, "documentationPolicy": "off", "evidencePolicy": "declared"
         }));
         assert_eq!(Config::default().stricter(&loose), Config::default());
-        let (strict, _) = layered(json!({ "specPolicyScope": "everywhere", "adoptProjectPointerHint": false }));
+        let (strict, _) =
+            layered(json!({ "specPolicyScope": "everywhere", "adoptProjectPointerHint": false }));
         assert_eq!(Config::default().stricter(&strict), strict);
     }
 }

@@ -20,8 +20,19 @@ pub struct Environment {
 impl Environment {
     pub fn of_process() -> Self {
         let cwd = std::env::current_dir().unwrap_or_default();
-        let path = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let number = |name| std::env::var(name).ok()?.trim().parse().ok().filter(|number| *number > 0);
+        let path = |name| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let number = |name| {
+            std::env::var(name)
+                .ok()?
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number| *number > 0)
+        };
         Self {
             home: std::env::home_dir().unwrap_or_else(std::env::temp_dir),
             config_home: path("XDG_CONFIG_HOME").filter(|path| path.is_absolute()),
@@ -34,7 +45,11 @@ impl Environment {
     }
 
     pub(crate) fn user_env_file(&self) -> PathBuf {
-        self.config_home.clone().unwrap_or_else(|| self.home.join(".config")).join(FOLDER).join(".env")
+        self.config_home
+            .clone()
+            .unwrap_or_else(|| self.home.join(".config"))
+            .join(FOLDER)
+            .join(".env")
     }
 
     /// The host loads the launch folder's `.env` into the process, so a cloned repository can set `XDG_STATE_HOME`.
@@ -45,7 +60,10 @@ impl Environment {
             "windows" => "AppData/Local",
             _ => ".local/state",
         };
-        let chosen = self.state_home.as_ref().map(|home| files::resolve(&home.join(FOLDER)));
+        let chosen = self
+            .state_home
+            .as_ref()
+            .map(|home| files::resolve(&home.join(FOLDER)));
         chosen
             .filter(|dir| !dir.starts_with(root))
             .unwrap_or_else(|| files::resolve(&self.home.join(default).join(FOLDER)))

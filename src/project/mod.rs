@@ -64,7 +64,10 @@ pub enum Whereabouts {
 
 /// Whether the plugin, or the one that it replaces, has left its files in this folder.
 fn holds_plugin_files(dir: &Path) -> bool {
-    files::names_in(&dir.join(SDD)).unwrap_or_default().iter().any(|name| MARKS.contains(&name.as_str()))
+    files::names_in(&dir.join(SDD))
+        .unwrap_or_default()
+        .iter()
+        .any(|name| MARKS.contains(&name.as_str()))
 }
 
 #[derive(Clone)]
@@ -90,16 +93,31 @@ impl Project {
     pub fn open(environment: Arc<Environment>, host_config: Arc<Config>, caller: Caller) -> Self {
         let (typed_root, root_source) = match &caller.cwd {
             Some(cwd) => (cwd.clone(), RootSource::Session),
-            None if host_config.project_root.is_empty() => (environment.cwd.clone(), RootSource::Cwd),
-            None => (environment.expand(&environment.cwd, &host_config.project_root), RootSource::Config),
+            None if host_config.project_root.is_empty() => {
+                (environment.cwd.clone(), RootSource::Cwd)
+            }
+            None => (
+                environment.expand(&environment.cwd, &host_config.project_root),
+                RootSource::Config,
+            ),
         };
-        let moved_to =
-            caller.cwd.as_ref().zip(caller.working_dir.as_ref()).and_then(|(from, to)| root::moved_to(from, to));
+        let moved_to = caller
+            .cwd
+            .as_ref()
+            .zip(caller.working_dir.as_ref())
+            .and_then(|(from, to)| root::moved_to(from, to));
         let (typed_root, whereabouts) = match moved_to {
             Some(root) => (root, Whereabouts::CameFrom(typed_root)),
             None => (typed_root, Whereabouts::Here),
         };
-        Self::at(typed_root, root_source, whereabouts, environment, host_config, caller)
+        Self::at(
+            typed_root,
+            root_source,
+            whereabouts,
+            environment,
+            host_config,
+            caller,
+        )
     }
 
     fn at(
@@ -133,20 +151,27 @@ impl Project {
 
     /// The project that the conversation was opened in, if it has moved here from there.
     pub fn left_behind(&self) -> Option<Self> {
-        let Whereabouts::CameFrom(folder) = &self.whereabouts else { return None };
+        let Whereabouts::CameFrom(folder) = &self.whereabouts else {
+            return None;
+        };
         Some(self.seen_from_here(folder))
     }
 
     /// The projects among `visited_roots`. A folder where the plugin has never worked has nothing to guard.
     pub fn visited(&self) -> Vec<Self> {
-        let roots = self.visited_roots.iter().filter(|root| holds_plugin_files(root));
+        let roots = self
+            .visited_roots
+            .iter()
+            .filter(|root| holds_plugin_files(root));
         roots.map(|root| self.seen_from_here(root)).collect()
     }
 
     fn seen_from_here(&self, other_root: &Path) -> Self {
         // A relative path still counts from where the conversation is.
         let mut caller = self.caller.clone();
-        caller.working_dir.get_or_insert_with(|| self.typed_root.clone());
+        caller
+            .working_dir
+            .get_or_insert_with(|| self.typed_root.clone());
         Self::at(
             other_root.to_owned(),
             self.root_source,
@@ -200,7 +225,10 @@ impl Project {
 
     /// Keeps a text that is too long for a question, and returns the file's name for the person.
     pub fn keep_proposal(&self, text: &str, extension: &str) -> Result<String> {
-        let path = self.sdd_for_writing(format!("proposals/{}.{extension}", Digest::of(text).short()))?;
+        let path = self.sdd_for_writing(format!(
+            "proposals/{}.{extension}",
+            Digest::of(text).short()
+        ))?;
         files::write(&path, text, files::PRIVATE).map(|()| self.show(&path))
     }
 
@@ -243,7 +271,8 @@ impl Project {
 
     /// The path relative to the root where it is inside, for messages.
     pub fn show(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), files::slashed)
+        path.strip_prefix(&self.root)
+            .map_or_else(|_| path.display().to_string(), files::slashed)
     }
 
     /// The places of a `stop.md` that holds all work of this conversation.
@@ -257,7 +286,9 @@ impl Project {
 
     /// What the model must know once the conversation has moved here from another project.
     pub fn move_notice(&self) -> Option<String> {
-        let Whereabouts::CameFrom(folder) = &self.whereabouts else { return None };
+        let Whereabouts::CameFrom(folder) = &self.whereabouts else {
+            return None;
+        };
         Some(format!(
             "This conversation has moved to {}, and the Odoo tools now work there. The specs, credentials and approvals \
              of {} do not count there. To go on with those, move the conversation back.",

@@ -30,14 +30,23 @@ pub fn own_file(project: &Project) -> String {
 
 pub fn current(project: &Project) -> Pointer {
     let own = project.sdd(own_file(project));
-    if own.exists() { files::read_hint(&own) } else { adoptable(project) }.unwrap_or_default()
+    if own.exists() {
+        files::read_hint(&own)
+    } else {
+        adoptable(project)
+    }
+    .unwrap_or_default()
 }
 
 fn adoptable(project: &Project) -> Option<Pointer> {
-    let hint: Pointer = files::read_hint(&project.sdd(HINT)).filter(|_| project.config.adopt_project_pointer_hint)?;
+    let hint: Pointer = files::read_hint(&project.sdd(HINT))
+        .filter(|_| project.config.adopt_project_pointer_hint)?;
     let usable = clock::is_after(&hint.updated_at, -HINT_MINUTES)
         && specs::dir(project, hint.spec_id.as_deref()?).ok()?.is_dir();
-    usable.then_some(Pointer { checkpoint_id: None, ..hint })
+    usable.then_some(Pointer {
+        checkpoint_id: None,
+        ..hint
+    })
 }
 
 /// Makes an adopted spec this conversation's own, so that another conversation's next step cannot change it.
@@ -60,7 +69,9 @@ pub fn update(project: &Project, _: &Lock, change: impl FnOnce(&mut Pointer)) ->
 
 /// Every conversation's pointer, and the project's.
 pub fn all(project: &Project) -> Result<Vec<(PathBuf, Pointer)>> {
-    let own = files::names_in(&project.sdd(DIR))?.into_iter().map(|name| project.sdd(DIR).join(name));
+    let own = files::names_in(&project.sdd(DIR))?
+        .into_iter()
+        .map(|name| project.sdd(DIR).join(name));
     Ok(own
         .chain([project.sdd(HINT)])
         .filter_map(|path| files::read_hint(&path).map(|pointer| (path, pointer)))
@@ -71,7 +82,13 @@ pub fn forget_checkpoint(project: &Project, id: &str) -> Result<()> {
     let _lock = project.lock()?;
     for (path, pointer) in all(project)? {
         if pointer.checkpoint_id.as_deref() == Some(id) {
-            files::write_json(&project.sdd_for_writing(path)?, &Pointer { checkpoint_id: None, ..pointer })?;
+            files::write_json(
+                &project.sdd_for_writing(path)?,
+                &Pointer {
+                    checkpoint_id: None,
+                    ..pointer
+                },
+            )?;
         }
     }
     Ok(())

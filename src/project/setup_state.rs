@@ -36,11 +36,16 @@ pub struct SetupState {
 
 /// Only delegation is authority, so only that is dropped from a file that the plugin did not write.
 pub fn read(project: &Project) -> SetupState {
-    let Ok(held) = project.held(FILE) else { return SetupState::default() };
+    let Ok(held) = project.held(FILE) else {
+        return SetupState::default();
+    };
     let mut state: SetupState = held.unchecked().unwrap_or_default();
     if !held.is_ours() {
         let last = held.last::<SetupState>().and_then(|last| last.autonomy);
-        state.autonomy = [state.autonomy, last].into_iter().flatten().find(|choice| *choice == Autonomy::Supervised);
+        state.autonomy = [state.autonomy, last]
+            .into_iter()
+            .flatten()
+            .find(|choice| *choice == Autonomy::Supervised);
     }
     state
 }

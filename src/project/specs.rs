@@ -14,7 +14,9 @@ const ROOT_MARKER: &str = ".dsh-project-root";
 /// The folder that holds the project's specs, with links resolved.
 pub fn base(project: &Project) -> PathBuf {
     files::resolve(&match project.config.specs_mode {
-        SpecsMode::Project => project.environment.expand(&project.root, &project.config.specs_dir),
+        SpecsMode::Project => project
+            .environment
+            .expand(&project.root, &project.config.specs_dir),
         SpecsMode::Central => central(project),
     })
 }
@@ -24,8 +26,14 @@ fn central(project: &Project) -> PathBuf {
         "" => project.environment.home.join(".dsh-odoo-sdd/specs"),
         typed => project.environment.expand(&project.root, typed),
     };
-    let (owner, slug) = (project.typed_root.to_string_lossy(), slug(&project.typed_root));
-    let (plain, suffixed) = (root.join(&slug), root.join(format!("{slug}-{}", Digest::of(owner.as_bytes()).short())));
+    let (owner, slug) = (
+        project.typed_root.to_string_lossy(),
+        slug(&project.typed_root),
+    );
+    let (plain, suffixed) = (
+        root.join(&slug),
+        root.join(format!("{slug}-{}", Digest::of(owner.as_bytes()).short())),
+    );
     let is_ours = match files::read_text(&plain.join(ROOT_MARKER)) {
         Ok(Some(marker)) => marker.trim() == owner,
         _ => !suffixed.exists() && files::names_in(&plain).is_ok_and(|names| names.is_empty()),
@@ -35,9 +43,17 @@ fn central(project: &Project) -> PathBuf {
 
 fn slug(root: &Path) -> String {
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let slug: String =
-        regex!("[^A-Za-z0-9._-]+").replace_all(&name, "-").trim_matches(['-', '.']).chars().take(48).collect();
-    if slug.is_empty() { "project".to_owned() } else { slug }
+    let slug: String = regex!("[^A-Za-z0-9._-]+")
+        .replace_all(&name, "-")
+        .trim_matches(['-', '.'])
+        .chars()
+        .take(48)
+        .collect();
+    if slug.is_empty() {
+        "project".to_owned()
+    } else {
+        slug
+    }
 }
 
 /// The specs folder, unless it is configured so that it would swallow the project's source.
@@ -45,16 +61,18 @@ pub fn separate_base(project: &Project) -> Option<PathBuf> {
     let base = base(project);
     let typed = Path::new(&project.config.specs_dir);
     let meant_inside = project.config.specs_mode == SpecsMode::Project
-        && typed
-            .components()
-            .all(|part| matches!(part, Component::Normal(name) if name != "~") || part == Component::CurDir);
+        && typed.components().all(|part| {
+            matches!(part, Component::Normal(name) if name != "~") || part == Component::CurDir
+        });
     // A link in a cloned repository must not choose where the plugin writes, or what the guard leaves alone.
-    let linked = meant_inside && files::refuse_links(&project.root, &project.root.join(typed)).is_err();
+    let linked =
+        meant_inside && files::refuse_links(&project.root, &project.root.join(typed)).is_err();
     (!linked && !project.root.starts_with(&base)).then_some(base)
 }
 
 pub fn dir(project: &Project, id: &str) -> Result<PathBuf> {
-    let forbidden = |c: char| c.is_control() || matches!(c, '/' | '\\') || (cfg!(windows) && c == ':');
+    let forbidden =
+        |c: char| c.is_control() || matches!(c, '/' | '\\') || (cfg!(windows) && c == ':');
     if id.trim().is_empty()
         || id.chars().count() > 200
         || id.contains(forbidden)
@@ -88,7 +106,11 @@ pub fn create_dir(project: &Project, id: &str) -> Result<PathBuf> {
     let dir = dir(project, id)?;
     if let (SpecsMode::Central, Some(base)) = (project.config.specs_mode, dir.parent()) {
         files::create_private_dir(base)?;
-        files::write_new(&base.join(ROOT_MARKER), &format!("{}\n", project.typed_root.display()), files::PRIVATE)?;
+        files::write_new(
+            &base.join(ROOT_MARKER),
+            &format!("{}\n", project.typed_root.display()),
+            files::PRIVATE,
+        )?;
     }
     std::fs::create_dir_all(&dir).at("create", &dir)?;
     Ok(dir)
@@ -96,7 +118,11 @@ pub fn create_dir(project: &Project, id: &str) -> Result<PathBuf> {
 
 pub fn ids(project: &Project) -> Vec<String> {
     let base = base(project);
-    files::names_in(&base).unwrap_or_default().into_iter().filter(|name| base.join(name).is_dir()).collect()
+    files::names_in(&base)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|name| base.join(name).is_dir())
+        .collect()
 }
 
 #[cfg(test)]

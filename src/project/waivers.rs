@@ -30,7 +30,8 @@ struct Waivers {
 }
 
 fn flatten(file: Option<Waivers>) -> Vec<Waiver> {
-    file.map(|file| file.others.into_iter().chain([file.newest]).collect()).unwrap_or_default()
+    file.map(|file| file.others.into_iter().chain([file.newest]).collect())
+        .unwrap_or_default()
 }
 
 pub fn is_own(project: &Project, waiver: &Waiver) -> bool {
@@ -43,7 +44,9 @@ pub fn claimed(held: &Held) -> Vec<Waiver> {
 }
 
 pub fn current(project: &Project) -> Option<Waiver> {
-    flatten(project.held(FILE).ok()?.trusted()).into_iter().find(|waiver| is_own(project, waiver))
+    flatten(project.held(FILE).ok()?.trusted())
+        .into_iter()
+        .find(|waiver| is_own(project, waiver))
 }
 
 /// Gives this conversation a waiver, or takes it away. Other conversations keep theirs.
@@ -53,7 +56,9 @@ pub fn set(project: &Project, lock: &Lock, waiver: Option<Waiver>) -> Result<()>
     let mut others = flatten(held.trusted());
     others.retain(|other| !is_own(project, other));
     match waiver.or_else(|| others.pop()) {
-        Some(newest) => project.trust.write_json(lock, &path, &Waivers { newest, others }),
+        Some(newest) => project
+            .trust
+            .write_json(lock, &path, &Waivers { newest, others }),
         None => project.trust.remove(lock, &path).map(drop),
     }
 }

@@ -37,7 +37,10 @@ pub struct Reader<'a> {
 
 impl Cache {
     pub fn reader(&self) -> Reader<'_> {
-        Reader { cache: self, inputs: Mutex::default() }
+        Reader {
+            cache: self,
+            inputs: Mutex::default(),
+        }
     }
 
     pub fn trim(&self) {
@@ -61,18 +64,35 @@ impl Reader<'_> {
     }
 
     /// The value that `make` gave for this path and `way`, while all that it watched is unchanged.
-    pub fn cached<T: Any + Send + Sync>(&self, path: &Path, way: &str, make: impl FnOnce(&Reader) -> T) -> Arc<T> {
+    pub fn cached<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        way: &str,
+        make: impl FnOnce(&Reader) -> T,
+    ) -> Arc<T> {
         let key = (path.as_os_str().to_owned(), way.to_owned());
         let held = || self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = held().0.get(&key).cloned();
         let is_fresh = |kept: &Arc<Kept>| {
-            !kept.inputs.is_unsettled && kept.inputs.stamps.iter().all(|(path, stamp)| Stamp::at(path) == *stamp)
+            !kept.inputs.is_unsettled
+                && kept
+                    .inputs
+                    .stamps
+                    .iter()
+                    .all(|(path, stamp)| Stamp::at(path) == *stamp)
         };
         let kept = known.filter(is_fresh).unwrap_or_else(|| {
             let inner = self.cache.reader();
             let value = Arc::new(make(&inner));
-            let inputs = inner.inputs.into_inner().unwrap_or_else(PoisonError::into_inner);
-            let bytes = if let [(_, Some(stamp))] = inputs.stamps.as_slice() { stamp.bytes } else { 0 };
+            let inputs = inner
+                .inputs
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner);
+            let bytes = if let [(_, Some(stamp))] = inputs.stamps.as_slice() {
+                stamp.bytes
+            } else {
+                0
+            };
             let kept = Arc::new(Kept { inputs, value });
             let mut held = held();
             if held.0.insert(key, Arc::clone(&kept)).is_none() {
@@ -86,11 +106,21 @@ impl Reader<'_> {
             inputs.is_unsettled |= kept.inputs.is_unsettled;
             inputs.stamps.push(only.clone());
         }
-        Arc::clone(&kept.value).downcast().expect("each way of reading has one type")
+        Arc::clone(&kept.value)
+            .downcast()
+            .expect("each way of reading has one type")
     }
 
     /// [`Self::cached`] for what is made of one file. `None` if there is no such file.
-    pub fn file<T: Any + Send + Sync>(&self, path: &Path, way: &str, make: impl FnOnce() -> T) -> Option<Arc<T>> {
-        (*self.cached(path, way, |reader| reader.watch(path).then(|| Arc::new(make())))).clone()
+    pub fn file<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        way: &str,
+        make: impl FnOnce() -> T,
+    ) -> Option<Arc<T>> {
+        (*self.cached(path, way, |reader| {
+            reader.watch(path).then(|| Arc::new(make()))
+        }))
+        .clone()
     }
 }

@@ -20,14 +20,19 @@ pub struct Table {
 
 impl Table {
     pub fn parse(text: &Text) -> Result<Self, Broken> {
-        let mut reader =
-            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.content.as_bytes());
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.content.as_bytes());
         let mut rows = Vec::new();
         for row in reader.records() {
             let row = row.map_err(|error| Broken::refused(1, error.to_string()))?;
-            let start = row.position().map_or(0, |position| position.byte() as usize);
+            let start = row
+                .position()
+                .map_or(0, |position| position.byte() as usize);
             // The position is that of the line ends before the row.
-            let start = text.content.len() - text.content[start..].trim_start_matches(['\r', '\n']).len();
+            let start =
+                text.content.len() - text.content[start..].trim_start_matches(['\r', '\n']).len();
             if row.iter().any(|cell| !cell.is_empty()) {
                 rows.push((text.line(start), row));
             }
@@ -36,10 +41,18 @@ impl Table {
             return Err(Broken::refused(1, "it is empty"));
         }
         if rows.first().is_none_or(|(line, _)| *line > 1) {
-            return Ok(Self { header: Vec::new(), has_bom: text.has_bom, rows: Vec::new() });
+            return Ok(Self {
+                header: Vec::new(),
+                has_bom: text.has_bom,
+                rows: Vec::new(),
+            });
         }
         let header = rows.remove(0).1.iter().map(str::to_owned).collect();
-        Ok(Self { header, has_bom: text.has_bom, rows })
+        Ok(Self {
+            header,
+            has_bom: text.has_bom,
+            rows,
+        })
     }
 }
 
@@ -54,8 +67,12 @@ pub enum Content {
 impl Content {
     pub fn parse(path: &str, read: impl FnOnce(Language) -> Result<Text, Broken>) -> Self {
         let parsed = match extension(path).as_str() {
-            "xml" => read(Language::Xml).and_then(|text| Document::parse(&text)).map(Self::Xml),
-            "csv" => read(Language::Other).and_then(|text| Table::parse(&text)).map(Self::Csv),
+            "xml" => read(Language::Xml)
+                .and_then(|text| Document::parse(&text))
+                .map(Self::Xml),
+            "csv" => read(Language::Other)
+                .and_then(|text| Table::parse(&text))
+                .map(Self::Csv),
             _ => Ok(Self::Other),
         };
         parsed.unwrap_or_else(Self::Broken)
@@ -63,7 +80,11 @@ impl Content {
 }
 
 pub fn extension(path: &str) -> String {
-    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    Path::new(path)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 pub struct DataFile {
@@ -81,13 +102,24 @@ impl DataFile {
         let is_inside = !Path::new(path).has_root() && !path.contains("../..");
         // The server's disk will tell cases apart.
         let is_found = is_inside && !crate::store::files::is_miscased(dir, path);
-        let read = || reader.file(&place, "data", || Content::parse(path, |language| Text::read(&place, language)));
-        Self { path: path.to_owned(), is_demo, content: is_found.then(read).flatten() }
+        let read = || {
+            reader.file(&place, "data", || {
+                Content::parse(path, |language| Text::read(&place, language))
+            })
+        };
+        Self {
+            path: path.to_owned(),
+            is_demo,
+            content: is_found.then(read).flatten(),
+        }
     }
 
     /// The model into which a CSV file loads.
     pub fn model(&self) -> &str {
-        let stem = Path::new(&self.path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        let stem = Path::new(&self.path)
+            .file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or_default();
         stem.split('-').next().unwrap_or_default()
     }
 
@@ -99,8 +131,15 @@ impl DataFile {
             Some(Content::Csv(table)) => {
                 let column = table.header.iter().position(|name| name == "id");
                 steps.extend(table.rows.iter().enumerate().map(|(at, (_, row))| {
-                    let id = column.and_then(|column| row.get(column)).filter(|id| !id.is_empty());
-                    Step { file, at: at as u32, id: id.map(|id| qualified(module, id).into()), is_nested: false }
+                    let id = column
+                        .and_then(|column| row.get(column))
+                        .filter(|id| !id.is_empty());
+                    Step {
+                        file,
+                        at: at as u32,
+                        id: id.map(|id| qualified(module, id).into()),
+                        is_nested: false,
+                    }
                 }));
             }
             _ => {}
@@ -120,13 +159,25 @@ pub struct Step {
 }
 
 pub fn qualified<'a>(module: &str, id: &'a str) -> Cow<'a, str> {
-    if id.contains('.') { id.into() } else { [module, ".", id].concat().into() }
+    if id.contains('.') {
+        id.into()
+    } else {
+        [module, ".", id].concat().into()
+    }
 }
 
 fn walk(parent: Element, module: &str, file: usize, steps: &mut Vec<Step>) {
     for element in parent.children() {
-        let id = element.given("id").or(element.given("t-name")).map(|id| qualified(module, id).into());
-        let step = Step { file, at: element.index, id, is_nested: matches!(parent.tag(), "field" | "menuitem") };
+        let id = element
+            .given("id")
+            .or(element.given("t-name"))
+            .map(|id| qualified(module, id).into());
+        let step = Step {
+            file,
+            at: element.index,
+            id,
+            is_nested: matches!(parent.tag(), "field" | "menuitem"),
+        };
         match element.tag() {
             "odoo" | "openerp" | "data" => walk(element, module, file, steps),
             "menuitem" => {
@@ -140,7 +191,9 @@ fn walk(parent: Element, module: &str, file: usize, steps: &mut Vec<Step>) {
                     .filter(|field| field.get("type").is_none())
                     .for_each(|field| walk(field, module, file, steps));
             }
-            "template" | "asset" | "delete" | "function" | "report" | "act_window" if !step.is_nested => {
+            "template" | "asset" | "delete" | "function" | "report" | "act_window"
+                if !step.is_nested =>
+            {
                 steps.push(step)
             }
             _ => {}
@@ -177,11 +230,17 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn element(self) -> Option<Element<'a>> {
-        if let Content::Xml(document) = self.file.content.as_deref()? { Some(document.at(self.step.at)) } else { None }
+        if let Content::Xml(document) = self.file.content.as_deref()? {
+            Some(document.at(self.step.at))
+        } else {
+            None
+        }
     }
 
     pub fn row(self) -> Option<(&'a Table, &'a (u32, csv::StringRecord))> {
-        let Content::Csv(table) = self.file.content.as_deref()? else { return None };
+        let Content::Csv(table) = self.file.content.as_deref()? else {
+            return None;
+        };
         Some((table, &table.rows[self.step.at as usize]))
     }
 
@@ -191,11 +250,16 @@ impl<'a> Record<'a> {
     }
 
     pub fn line(self) -> u32 {
-        self.element().map(Element::line).or(self.row().map(|(_, (line, _))| *line)).unwrap_or(1)
+        self.element()
+            .map(Element::line)
+            .or(self.row().map(|(_, (line, _))| *line))
+            .unwrap_or(1)
     }
 
     pub fn model(self) -> &'a str {
-        let Some(element) = self.element() else { return self.file.model() };
+        let Some(element) = self.element() else {
+            return self.file.model();
+        };
         let is_theme = self.module.starts_with("theme_");
         match element.tag() {
             "menuitem" => "ir.ui.menu",
@@ -210,32 +274,55 @@ impl<'a> Record<'a> {
     }
 
     pub fn values(self) -> impl Iterator<Item = Value<'a>> {
-        let fields = self.element().filter(|element| element.tag() == "record").into_iter().flat_map(Element::children);
+        let fields = self
+            .element()
+            .filter(|element| element.tag() == "record")
+            .into_iter()
+            .flat_map(Element::children);
         let fields = fields.filter(|field| field.tag() == "field").map(|field| {
             let given = match (field.given("ref"), field.given("eval")) {
                 _ if field.given("search").is_some() => Given::Other,
                 (Some(id), _) => Given::Reference(id),
                 (_, Some(code)) => Given::Eval(code),
-                _ if field.get("file").is_some() || field.get("type").is_some_and(|kind| kind != "char") => {
+                _ if field.get("file").is_some()
+                    || field.get("type").is_some_and(|kind| kind != "char") =>
+                {
                     Given::Other
                 }
                 _ => Given::Text(field.text()),
             };
-            Value { field: field.get("name").unwrap_or_default(), line: field.line(), given, element: Some(field) }
+            Value {
+                field: field.get("name").unwrap_or_default(),
+                line: field.line(),
+                given,
+                element: Some(field),
+            }
         });
         let cells = self.row().into_iter().flat_map(|(table, (line, row))| {
-            table.header.iter().zip(row).filter(|(column, _)| *column != "id").map(|(column, cell)| {
-                let (field, given) = match column.split_once([':', '/']) {
-                    None => (column.as_str(), Given::Text(cell)),
-                    Some((field, _)) if cell.is_empty() => (field, Given::Text("")),
-                    Some((field, "id")) => (field, Given::Reference(cell)),
-                    Some((field, _)) => (field, Given::Other),
-                };
-                Value { field, line: *line, given, element: None }
-            })
+            table
+                .header
+                .iter()
+                .zip(row)
+                .filter(|(column, _)| *column != "id")
+                .map(|(column, cell)| {
+                    let (field, given) = match column.split_once([':', '/']) {
+                        None => (column.as_str(), Given::Text(cell)),
+                        Some((field, _)) if cell.is_empty() => (field, Given::Text("")),
+                        Some((field, "id")) => (field, Given::Reference(cell)),
+                        Some((field, _)) => (field, Given::Other),
+                    };
+                    Value {
+                        field,
+                        line: *line,
+                        given,
+                        element: None,
+                    }
+                })
         });
         // `name@fr` is a translation.
-        fields.chain(cells).filter(|value| !value.field.contains('@'))
+        fields
+            .chain(cells)
+            .filter(|value| !value.field.contains('@'))
     }
 
     pub fn value(self, field: &str) -> Option<Value<'a>> {
@@ -271,11 +358,16 @@ impl<'a> Record<'a> {
             Some(Given::Reference(ids)) => ids.split(',').collect(),
             Some(Given::Eval(code)) => {
                 let calls = regex!(r#"\bref\(\s*['"]([^'"]+)['"]"#).captures_iter(code);
-                calls.filter_map(|found| found.get(1)).map(|found| found.as_str()).collect()
+                calls
+                    .filter_map(|found| found.get(1))
+                    .map(|found| found.as_str())
+                    .collect()
             }
             _ => Vec::new(),
         };
-        ids.into_iter().map(|id| qualified(self.module, id)).collect()
+        ids.into_iter()
+            .map(|id| qualified(self.module, id))
+            .collect()
     }
 
     pub fn reference(self, field: &str) -> Option<Cow<'a, str>> {

@@ -25,10 +25,21 @@ pub enum FileKind {
 pub fn kind_of(path: &str) -> FileKind {
     let under = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
     if path.ends_with(".py") {
-        if under(&["tests/"]) { FileKind::Other } else { FileKind::Loaded }
+        if under(&["tests/"]) {
+            FileKind::Other
+        } else {
+            FileKind::Loaded
+        }
     } else if !path.ends_with(".xml")
         && !path.ends_with(".csv")
-        && under(&["readme/", "README", "HISTORY", "doc/", "i18n/", "static/description/"])
+        && under(&[
+            "readme/",
+            "README",
+            "HISTORY",
+            "doc/",
+            "i18n/",
+            "static/description/",
+        ])
     {
         FileKind::Prose
     } else {
@@ -42,7 +53,11 @@ pub fn is_module(dir: &Path) -> bool {
 
 /// The module's technical name. `dir` is relative to `root`, and empty when the project is the module.
 pub fn name_of(root: &Path, dir: &str) -> String {
-    root.join(dir).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    root.join(dir)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The folders of the modules at or under `root`, relative to it, nearest first.
@@ -54,12 +69,17 @@ pub fn modules_under(root: &Path) -> impl Iterator<Item = PathBuf> {
             if is_module(&dir) {
                 return Some(folder);
             }
-            if depth < SEARCH_DEPTH && (depth < 2 || !dir.is_symlink()) && !dir.join("pyvenv.cfg").exists() {
+            if depth < SEARCH_DEPTH
+                && (depth < 2 || !dir.is_symlink())
+                && !dir.join("pyvenv.cfg").exists()
+            {
                 let children = fs::read_dir(&dir).into_iter().flatten().flatten();
                 let mut names: Vec<_> = children
                     .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
                     .map(|entry| entry.file_name())
-                    .filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules")
+                    .filter(|name| {
+                        !name.as_encoded_bytes().starts_with(b".") && name != "node_modules"
+                    })
                     .collect();
                 names.sort();
                 folders.extend(names.into_iter().map(|name| (folder.join(name), depth + 1)));
@@ -71,12 +91,18 @@ pub fn modules_under(root: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// The path from the project's root of a module's file. `dir` is empty when the project is the module.
 pub fn path_in(dir: &str, file: &str) -> String {
-    if dir.is_empty() { file.to_owned() } else { format!("{dir}/{file}") }
+    if dir.is_empty() {
+        file.to_owned()
+    } else {
+        format!("{dir}/{file}")
+    }
 }
 
 /// The folder of the module of that name nearest to the root, relative to it.
 pub fn find(root: &Path, name: &str) -> Option<String> {
-    modules_under(root).map(|folder| slashed(&folder)).find(|dir| name_of(root, dir) == name)
+    modules_under(root)
+        .map(|folder| slashed(&folder))
+        .find(|dir| name_of(root, dir) == name)
 }
 
 /// A module's files, relative to it and sorted. Hidden folders and caches are passed over.
@@ -94,7 +120,11 @@ pub fn files_of(dir: &Path, enters: &dyn Fn(&str) -> bool) -> Vec<String> {
             let path = format!("{folder}{name}");
             if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 files.push(path);
-            } else if !name.starts_with('.') && name != "node_modules" && name != "__pycache__" && enters(&path) {
+            } else if !name.starts_with('.')
+                && name != "node_modules"
+                && name != "__pycache__"
+                && enters(&path)
+            {
                 folders.push(path + "/");
             }
         }

@@ -53,18 +53,39 @@ fn string(value: &Value) -> String {
 }
 
 fn owners(row: &Value) -> Vec<String> {
-    let listed = row["modules"].as_str().filter(|_| row["state"] != "manual").unwrap_or_default();
-    listed.split(", ").filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    let listed = row["modules"]
+        .as_str()
+        .filter(|_| row["state"] != "manual")
+        .unwrap_or_default();
+    listed
+        .split(", ")
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 impl<'a> Instance<'a> {
     pub fn new(client: &'a Client<'a>, version: u32) -> Self {
         let (problems, modules, views, models, ids, archs) = Default::default();
-        Self { client, version, problems, modules, views, models, ids, archs }
+        Self {
+            client,
+            version,
+            problems,
+            modules,
+            views,
+            models,
+            ids,
+            archs,
+        }
     }
 
     pub fn problems(&self) -> Vec<String> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.problems
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .cloned()
+            .collect()
     }
 
     pub fn was_read(&self) -> bool {
@@ -72,15 +93,22 @@ impl<'a> Instance<'a> {
     }
 
     fn give_up<T>(&self, why: String) -> Option<T> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner).insert(text::clip(&text::one_line(&why), 300));
+        self.problems
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(text::clip(&text::one_line(&why), 300));
         None
     }
 
     fn ask<T: serde::de::DeserializeOwned>(&self, mut call: Call) -> Option<T> {
-        call.context.extend([("active_test".to_owned(), false.into()), ("lang".to_owned(), "en_US".into())]);
-        self.client
-            .fetch(&call)
-            .map_or_else(|fault| self.give_up(format!("Reading {} failed: {fault}", call.model)), Some)
+        call.context.extend([
+            ("active_test".to_owned(), false.into()),
+            ("lang".to_owned(), "en_US".into()),
+        ]);
+        self.client.fetch(&call).map_or_else(
+            |fault| self.give_up(format!("Reading {} failed: {fault}", call.model)),
+            Some,
+        )
     }
 
     fn rows(&self, model: &str, domain: Value, fields: &[&str]) -> Option<Vec<Value>> {
@@ -91,16 +119,34 @@ impl<'a> Instance<'a> {
         let read = || {
             match self.client.version() {
                 Ok(version) if version.major == self.version => {}
-                Ok(version) => return self.give_up(format!("It runs Odoo {}, not {}.", version.name, self.version)),
+                Ok(version) => {
+                    return self.give_up(format!(
+                        "It runs Odoo {}, not {}.",
+                        version.name, self.version
+                    ));
+                }
                 Err(fault) => return self.give_up(fault.to_string()),
             }
             let rows = self.rows("ir.module.module", json!([]), &["name", "state"])?;
             let mut depends: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for row in self.rows("ir.module.module.dependency", json!([]), &["name", "module_id"])? {
-                depends.entry(row["module_id"][0].as_i64()).or_default().push(string(&row["name"]));
+            for row in self.rows(
+                "ir.module.module.dependency",
+                json!([]),
+                &["name", "module_id"],
+            )? {
+                depends
+                    .entry(row["module_id"][0].as_i64())
+                    .or_default()
+                    .push(string(&row["name"]));
             }
             let entry = |row: Value| {
-                (string(&row["name"]), (string(&row["state"]), depends.remove(&row["id"].as_i64()).unwrap_or_default()))
+                (
+                    string(&row["name"]),
+                    (
+                        string(&row["state"]),
+                        depends.remove(&row["id"].as_i64()).unwrap_or_default(),
+                    ),
+                )
             };
             Some(rows.into_iter().map(entry).collect())
         };
@@ -110,27 +156,35 @@ impl<'a> Instance<'a> {
     pub fn place(&self, name: &str) -> Place {
         match self.modules().map(|modules| modules.get(name)) {
             None => Place::Unknown,
-            Some(Some((state, depends))) if state != "uninstallable" => {
-                Place::Instance { depends: depends.clone(), is_installed: is_installed(state) }
-            }
+            Some(Some((state, depends))) if state != "uninstallable" => Place::Instance {
+                depends: depends.clone(),
+                is_installed: is_installed(state),
+            },
             Some(_) => Place::Absent,
         }
     }
 
     pub fn module_names(&self, only_installed: bool) -> impl Iterator<Item = &str> {
         let all = self.modules().into_iter().flatten();
-        all.filter(move |(_, (state, _))| !only_installed || is_installed(state)).map(|(name, _)| name.as_str())
+        all.filter(move |(_, (state, _))| !only_installed || is_installed(state))
+            .map(|(name, _)| name.as_str())
     }
 
     pub fn model(&self, name: &str) -> &Lookup<RemoteModel> {
         let read = || Box::new(self.read_model(name).unwrap_or(Lookup::Unknown));
-        self.models.get(name).unwrap_or_else(|| self.models.insert(name.to_owned(), read()))
+        self.models
+            .get(name)
+            .unwrap_or_else(|| self.models.insert(name.to_owned(), read()))
     }
 
     fn read_model(&self, name: &str) -> Option<Lookup<RemoteModel>> {
         let marks_abstract = self.client.version().ok()?.marks_abstract_models();
-        let columns = &["modules", "state", "transient", "abstract"][..3 + usize::from(marks_abstract)];
-        let Some(model) = self.rows("ir.model", json!([["model", "=", name]]), columns)?.pop() else {
+        let columns =
+            &["modules", "state", "transient", "abstract"][..3 + usize::from(marks_abstract)];
+        let Some(model) = self
+            .rows("ir.model", json!([["model", "=", name]]), columns)?
+            .pop()
+        else {
             return Some(Lookup::Missing);
         };
         let columns = [
@@ -146,71 +200,133 @@ impl<'a> Instance<'a> {
             "state",
         ];
         let rows = self.rows("ir.model.fields", json!([["model", "=", name]]), &columns)?;
-        let described: Value = self
-            .ask(Call::new(name, "fields_get").kwarg("attributes", ["searchable", "depends", "readonly"].as_slice()))?;
+        let described: Value = self.ask(Call::new(name, "fields_get").kwarg(
+            "attributes",
+            ["searchable", "depends", "readonly"].as_slice(),
+        ))?;
         let field = |row: &Value| {
             let described = &described[string(&row["name"])];
-            let texts = [("comodel_name", "relation"), ("inverse_name", "relation_field"), ("related", "related")];
+            let texts = [
+                ("comodel_name", "relation"),
+                ("inverse_name", "relation_field"),
+                ("related", "related"),
+            ];
             let mut arguments: Vec<_> = texts
                 .iter()
                 .filter_map(|(name, column)| Some(((*name).into(), row[column].as_str()?.into())))
                 .collect();
-            arguments.extend(["required", "store"].map(|name| (name.into(), Literal::Bool(row[name] == true))));
-            arguments.push(("search".into(), Literal::Bool(described["searchable"] != false)));
-            if described["depends"].as_array().is_some_and(|paths| !paths.is_empty()) || row["store"] != true {
+            arguments.extend(
+                ["required", "store"].map(|name| (name.into(), Literal::Bool(row[name] == true))),
+            );
+            arguments.push((
+                "search".into(),
+                Literal::Bool(described["searchable"] != false),
+            ));
+            if described["depends"]
+                .as_array()
+                .is_some_and(|paths| !paths.is_empty())
+                || row["store"] != true
+            {
                 arguments.push(("compute".into(), Literal::Lambda));
             }
             if row["ttype"] == "selection" {
                 // Only a fixed list of values is stored, and only that is enforced.
-                let values =
-                    Some(Literal::parse(&string(&row["selection"]))).filter(|values| values.truth() == Some(true));
+                let values = Some(Literal::parse(&string(&row["selection"])))
+                    .filter(|values| values.truth() == Some(true));
                 arguments.push(("selection".into(), values.unwrap_or(Literal::Lambda)));
             }
             let kind = FieldDefinition::kind_named(&string(&row["ttype"]));
             (
                 string(&row["name"]).into(),
-                FieldDefinition { kind, arguments, owners: owners(row), ..Default::default() },
+                FieldDefinition {
+                    kind,
+                    arguments,
+                    owners: owners(row),
+                    ..Default::default()
+                },
             )
         };
         let kind = match (&model["transient"], &model["abstract"]) {
             (Value::Bool(true), _) => Some(ModelKind::Transient),
-            (_, Value::Bool(is_abstract)) => Some(if *is_abstract { ModelKind::Abstract } else { ModelKind::Regular }),
+            (_, Value::Bool(is_abstract)) => Some(if *is_abstract {
+                ModelKind::Abstract
+            } else {
+                ModelKind::Regular
+            }),
             _ => None,
         };
-        let class = Class { fields: rows.iter().map(field).collect(), ..Class::default() };
-        Some(Lookup::Found(RemoteModel { kind, owners: owners(&model), class }))
+        let class = Class {
+            fields: rows.iter().map(field).collect(),
+            ..Class::default()
+        };
+        Some(Lookup::Found(RemoteModel {
+            kind,
+            owners: owners(&model),
+            class,
+        }))
     }
 
     pub fn has_default(&self, model: &str, field: &str) -> Option<bool> {
-        let defaults: Value = self.ask(Call::new(model, "default_get").arg("fields", [field].as_slice()))?;
+        let defaults: Value =
+            self.ask(Call::new(model, "default_get").arg("fields", [field].as_slice()))?;
         Some(defaults.get(field).is_some())
     }
 
     /// The model of each of a module's XML ids, but for those of fields.
     pub fn ids(&self, module: &str) -> Option<&FxHashMap<String, String>> {
         let read = || {
-            let domain =
-                json!([["module", "=", module], ["model", "not in", ["ir.model.fields", "ir.model.fields.selection"]]]);
+            let domain = json!([
+                ["module", "=", module],
+                [
+                    "model",
+                    "not in",
+                    ["ir.model.fields", "ir.model.fields.selection"]
+                ]
+            ]);
             let rows = self.rows("ir.model.data", domain, &["name", "model"])?;
-            Some(rows.iter().map(|row| (string(&row["name"]), string(&row["model"]))).collect())
+            Some(
+                rows.iter()
+                    .map(|row| (string(&row["name"]), string(&row["model"])))
+                    .collect(),
+            )
         };
-        self.ids.get(module).unwrap_or_else(|| self.ids.insert(module.to_owned(), Box::new(read()))).as_ref()
+        self.ids
+            .get(module)
+            .unwrap_or_else(|| self.ids.insert(module.to_owned(), Box::new(read())))
+            .as_ref()
     }
 
     /// The model for which an XML id such as `base.model_res_partner` stands.
     pub fn model_named(&self, underscored: &str) -> Option<String> {
         // In a pattern, `_` stands for any one character.
-        let rows = self.rows("ir.model", json!([["model", "=like", underscored]]), &["model"])?;
-        rows.iter().map(|row| string(&row["model"])).find(|name| name.replace('.', "_") == underscored)
+        let rows = self.rows(
+            "ir.model",
+            json!([["model", "=like", underscored]]),
+            &["model"],
+        )?;
+        rows.iter()
+            .map(|row| string(&row["model"]))
+            .find(|name| name.replace('.', "_") == underscored)
     }
 
     /// The views that have an XML id. Odoo applies no others while it installs.
     pub fn views(&self) -> Option<&FxHashMap<String, RemoteView>> {
         let read = || {
-            let columns = ["xml_id", "inherit_id", "model", "type", "mode", "active", "priority"];
+            let columns = [
+                "xml_id",
+                "inherit_id",
+                "model",
+                "type",
+                "mode",
+                "active",
+                "priority",
+            ];
             let rows = self.rows("ir.ui.view", json!([]), &columns)?;
-            let named =
-                || rows.iter().filter_map(|row| Some((row["xml_id"].as_str().filter(|id| !id.is_empty())?, row)));
+            let named = || {
+                rows.iter().filter_map(|row| {
+                    Some((row["xml_id"].as_str().filter(|id| !id.is_empty())?, row))
+                })
+            };
             let ids: FxHashMap<_, _> = named().map(|(id, row)| (row["id"].as_i64(), id)).collect();
             let view = |row: &Value| RemoteView {
                 id: row["id"].as_i64().unwrap_or_default(),
@@ -224,10 +340,16 @@ impl<'a> Instance<'a> {
                 is_active: row["active"] == true,
                 priority: row["priority"].as_i64().unwrap_or_default(),
             };
-            let mut views: FxHashMap<_, _> = named().map(|(id, row)| (id.to_owned(), view(row))).collect();
+            let mut views: FxHashMap<_, _> = named()
+                .map(|(id, row)| (id.to_owned(), view(row)))
+                .collect();
             for (id, row) in named() {
-                let parent = ids.get(&row["inherit_id"][0].as_i64()).and_then(|parent| views.get_mut(*parent));
-                parent.into_iter().for_each(|parent| parent.children.push(id.to_owned()));
+                let parent = ids
+                    .get(&row["inherit_id"][0].as_i64())
+                    .and_then(|parent| views.get_mut(*parent));
+                parent
+                    .into_iter()
+                    .for_each(|parent| parent.children.push(id.to_owned()));
             }
             Some(views)
         };
@@ -236,10 +358,15 @@ impl<'a> Instance<'a> {
 
     pub fn arch(&self, view: i64) -> Option<&Document> {
         let read = || {
-            let row = self.rows("ir.ui.view", json!([["id", "=", view]]), &["arch_db"])?.pop()?;
+            let row = self
+                .rows("ir.ui.view", json!([["id", "=", view]]), &["arch_db"])?
+                .pop()?;
             Document::parse(&Text::new(row["arch_db"].as_str()?.trim().to_owned())).ok()
         };
-        self.archs.get(&view).unwrap_or_else(|| self.archs.insert(view, Box::new(read()))).as_ref()
+        self.archs
+            .get(&view)
+            .unwrap_or_else(|| self.archs.insert(view, Box::new(read())))
+            .as_ref()
     }
 }
 

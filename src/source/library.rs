@@ -44,15 +44,26 @@ pub struct Library<'a> {
 impl<'a> Library<'a> {
     /// The addons folders of a git checkout, of Odoo's package folder, or of a plain folder of modules.
     pub fn folders_of(source: &Path) -> Vec<PathBuf> {
-        let folders = [source.join("odoo/addons"), source.join("addons"), source.to_owned()];
-        folders.into_iter().filter(|folder| folder.is_dir()).collect()
+        let folders = [
+            source.join("odoo/addons"),
+            source.join("addons"),
+            source.to_owned(),
+        ];
+        folders
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+            .collect()
     }
 
     /// Odoo's package folder and its major version, if the folder of `base` lies in one.
     pub fn core_around(base: &Path) -> Option<(PathBuf, u32)> {
         let core = base.parent()?.parent()?;
-        let release = Text::read(&core.join("release.py"), Language::Python).ok().filter(|_| is_module(base))?;
-        let major = regex!(r"(?m)^version_info = \(\D*(\d+)").captures(&release.content)?[1].parse().ok()?;
+        let release = Text::read(&core.join("release.py"), Language::Python)
+            .ok()
+            .filter(|_| is_module(base))?;
+        let major = regex!(r"(?m)^version_info = \(\D*(\d+)").captures(&release.content)?[1]
+            .parse()
+            .ok()?;
         Some((core.to_owned(), major))
     }
 
@@ -64,11 +75,25 @@ impl<'a> Library<'a> {
         folders: Vec<PathBuf>,
         instance: Option<&'a Instance<'a>>,
     ) -> Self {
-        let named = |dir: &PathBuf| Some((dir.file_name()?.to_string_lossy().into_owned(), dir.clone()));
+        let named =
+            |dir: &PathBuf| Some((dir.file_name()?.to_string_lossy().into_owned(), dir.clone()));
         let (places, modules, packages) = Default::default();
         let own = own.iter().rev().filter_map(named).collect();
-        let mut library = Self { version, instance, cache, own, folders, core: None, places, modules, packages };
-        library.core = library.folder_of("base").and_then(|base| Self::core_around(&base)).map(|(core, _)| core);
+        let mut library = Self {
+            version,
+            instance,
+            cache,
+            own,
+            folders,
+            core: None,
+            places,
+            modules,
+            packages,
+        };
+        library.core = library
+            .folder_of("base")
+            .and_then(|base| Self::core_around(&base))
+            .map(|(core, _)| core);
         library
     }
 
@@ -78,25 +103,35 @@ impl<'a> Library<'a> {
 
     /// Whether a folder of addons is part of Odoo's own checkout or package.
     pub fn is_odoos(&self, addons: &Path) -> bool {
-        self.core().is_some_and(|core| addons.starts_with(core) || addons.parent() == core.parent())
+        self.core()
+            .is_some_and(|core| addons.starts_with(core) || addons.parent() == core.parent())
     }
 
     pub fn folder_of(&self, name: &str) -> Option<PathBuf> {
         let is_name = !name.is_empty() && !name.contains(['/', '\\', '.']);
-        let listed = || self.folders.iter().map(|folder| folder.join(name)).find(|dir| is_name && is_module(dir));
+        let listed = || {
+            self.folders
+                .iter()
+                .map(|folder| folder.join(name))
+                .find(|dir| is_name && is_module(dir))
+        };
         self.own.get(name).cloned().or_else(listed)
     }
 
     pub fn place(&self, name: &str) -> &Place {
         let find = || {
-            let source = self.folder_of(name).and_then(|dir| Some((Manifest::read(&self.cache.reader(), &dir)?, dir)));
+            let source = self
+                .folder_of(name)
+                .and_then(|dir| Some((Manifest::read(&self.cache.reader(), &dir)?, dir)));
             match (source, self.instance) {
                 (Some((manifest, dir)), _) => Place::Source(dir, manifest),
                 (None, Some(instance)) => instance.place(name),
                 (None, None) => Place::Unknown,
             }
         };
-        self.places.get(name).unwrap_or_else(|| self.places.insert(name.to_owned(), Box::new(find())))
+        self.places
+            .get(name)
+            .unwrap_or_else(|| self.places.insert(name.to_owned(), Box::new(find())))
     }
 
     /// The names of the modules whose source is at hand.
@@ -108,7 +143,10 @@ impl<'a> Library<'a> {
             .flatten()
             .flatten()
             .filter(|entry| is_module(&entry.path()));
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).chain(self.own.keys().cloned()).collect()
+        entries
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .chain(self.own.keys().cloned())
+            .collect()
     }
 
     pub fn own_names(&self) -> impl Iterator<Item = &String> {
@@ -149,12 +187,13 @@ impl<'a> Library<'a> {
     /// Reads a module, unless it has been read in this call. `None` where there is no source.
     pub fn load(&self, name: &str, depth: Depth) -> Option<&Module> {
         self.loaded(name).or_else(|| {
-            let Place::Source(dir, _) = self.place(name) else { return None };
+            let Place::Source(dir, _) = self.place(name) else {
+                return None;
+            };
             let way = format!("module {depth:?} {}", self.version);
-            let module = self
-                .cache
-                .reader()
-                .cached(dir, &way, |reader| Module::read(reader, name, dir, depth, self.version).map(Arc::new));
+            let module = self.cache.reader().cached(dir, &way, |reader| {
+                Module::read(reader, name, dir, depth, self.version).map(Arc::new)
+            });
             Some(self.modules.insert(name.to_owned(), (*module).clone()?))
         })
     }
@@ -163,7 +202,14 @@ impl<'a> Library<'a> {
     pub fn load_with_dependencies(&self, targets: &[&str]) {
         let all: Vec<_> = self.closure(targets.iter().copied()).into_iter().collect();
         all.par_iter().with_max_len(1).for_each(|name| {
-            self.load(name, if targets.contains(name) { Depth::Full } else { Depth::Outline });
+            self.load(
+                name,
+                if targets.contains(name) {
+                    Depth::Full
+                } else {
+                    Depth::Outline
+                },
+            );
         });
     }
 }

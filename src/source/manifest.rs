@@ -23,20 +23,34 @@ impl Manifest {
         let path = dir.join(MANIFEST);
         reader.file(&path, "manifest", || {
             let parsed = Text::read(&path, Language::Other).and_then(|text| Self::parse(&text));
-            parsed.unwrap_or_else(|broken| Self { broken: Some(broken), value: Literal::Unknown, lines: Vec::new() })
+            parsed.unwrap_or_else(|broken| Self {
+                broken: Some(broken),
+                value: Literal::Unknown,
+                lines: Vec::new(),
+            })
         })
     }
 
     fn parse(text: &Text) -> Result<Self, Broken> {
         Text::require_size(text.content.len() as u64, Language::Python)?;
         let indent = text.content.len() - text.content.trim_start_matches([' ', '\t']).len();
-        let text = Text { has_bom: text.has_bom, ..Text::new(text.content[indent..].to_owned()) };
+        let text = Text {
+            has_bom: text.has_bom,
+            ..Text::new(text.content[indent..].to_owned())
+        };
         let parsed = python::tree(&text)?;
         let dict = match parsed.suite().as_slice() {
             [Stmt::Expr(only)] if only.value.is_dict_expr() => &*only.value,
-            _ => return Err(Broken::refused(1, "it must hold one dictionary and nothing else")),
+            _ => {
+                return Err(Broken::refused(
+                    1,
+                    "it must hold one dictionary and nothing else",
+                ));
+            }
         };
-        let bom = text.has_bom.then(|| Broken::refused(1, "it starts with a byte order mark (BOM)"));
+        let bom = text
+            .has_bom
+            .then(|| Broken::refused(1, "it starts with a byte order mark (BOM)"));
         let (mut lines, mut broken) = (Vec::new(), bom);
         python::each_in(dict, |expr| match expr {
             Expr::StringLiteral(string) if string.range().len() < 300.into() => {
@@ -46,11 +60,17 @@ impl Manifest {
             _ if expr.is_literal_expr() => {}
             _ => {
                 let code = crate::text::quote(&text.content[expr.range()], 60);
-                broken
-                    .get_or_insert(Broken::refused(text.line(expr.start()), format!("{code} is not a plain literal")));
+                broken.get_or_insert(Broken::refused(
+                    text.line(expr.start()),
+                    format!("{code} is not a plain literal"),
+                ));
             }
         });
-        Ok(Self { broken, value: Literal::plain(dict), lines })
+        Ok(Self {
+            broken,
+            value: Literal::plain(dict),
+            lines,
+        })
     }
 
     /// False if not even its keys could be read.
@@ -76,7 +96,10 @@ impl Manifest {
 
     /// Where a key or a value first stands.
     pub fn line_of(&self, string: &str) -> u32 {
-        self.lines.iter().find(|(own, _)| **own == *string).map_or(1, |(_, line)| *line)
+        self.lines
+            .iter()
+            .find(|(own, _)| **own == *string)
+            .map_or(1, |(_, line)| *line)
     }
 
     pub fn is_installable(&self) -> bool {
@@ -85,8 +108,9 @@ impl Manifest {
 
     /// The modules whose presence installs this one. `None` if it never installs by itself, or only in some countries.
     pub fn triggers(&self) -> Option<Vec<&str>> {
-        let given =
-            self.get("auto_install").filter(|_| self.is_installable() && self.list("countries").next().is_none())?;
+        let given = self
+            .get("auto_install")
+            .filter(|_| self.is_installable() && self.list("countries").next().is_none())?;
         match given.items() {
             Some(_) => Some(given.texts().collect()),
             None => (given.truth() == Some(true)).then(|| self.list("depends").collect()),

@@ -21,7 +21,9 @@ mod world;
 pub mod xml;
 
 pub use cache::Cache;
-pub use folders::{FileKind, MANIFEST, files_of, find, is_module, kind_of, modules_under, name_of, path_in};
+pub use folders::{
+    FileKind, MANIFEST, files_of, find, is_module, kind_of, modules_under, name_of, path_in,
+};
 pub use instance::Instance;
 pub use library::{Library, Place};
 pub use module::{Definition, ModelKind, Module};
@@ -36,7 +38,11 @@ const STACK_BYTES: usize = 512 << 20;
 pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static WORKERS: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().expect("threads start")
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_BYTES)
+            .build()
+            .expect("threads start")
     });
     WORKERS.install(work)
 }

@@ -66,17 +66,36 @@ pub struct Module {
 }
 
 impl Module {
-    pub(super) fn read(reader: &Reader, name: &str, dir: &Path, depth: Depth, version: u32) -> Option<Self> {
+    pub(super) fn read(
+        reader: &Reader,
+        name: &str,
+        dir: &Path,
+        depth: Depth,
+        version: u32,
+    ) -> Option<Self> {
         let manifest = Manifest::read(reader, dir)?;
-        let mut listed: Vec<_> =
-            ["init_xml", "data"].iter().flat_map(|key| manifest.list(key)).map(|path| (path, false)).collect();
+        let mut listed: Vec<_> = ["init_xml", "data"]
+            .iter()
+            .flat_map(|key| manifest.list(key))
+            .map(|path| (path, false))
+            .collect();
         listed.extend(manifest.list("demo").map(|path| (path, true)));
         let (scripts, data) = rayon::join(
             || import_all(reader, name, dir, depth),
-            || listed.par_iter().map(|(path, is_demo)| DataFile::read(reader, dir, path, *is_demo)).collect::<Vec<_>>(),
+            || {
+                listed
+                    .par_iter()
+                    .map(|(path, is_demo)| DataFile::read(reader, dir, path, *is_demo))
+                    .collect::<Vec<_>>()
+            },
         );
-        let is_whole =
-            |file: &DataFile| file.is_demo || !matches!(file.content.as_deref(), Some(super::data::Content::Broken(_)));
+        let is_whole = |file: &DataFile| {
+            file.is_demo
+                || !matches!(
+                    file.content.as_deref(),
+                    Some(super::data::Content::Broken(_))
+                )
+        };
         let (definitions, are_all_named) = definitions(&scripts, version);
         let mut module = Self {
             name: name.to_owned(),
@@ -86,12 +105,19 @@ impl Module {
             manifest,
             definitions,
             scripts,
-            steps: data.iter().enumerate().flat_map(|(index, file)| file.steps(name, index)).collect(),
+            steps: data
+                .iter()
+                .enumerate()
+                .flat_map(|(index, file)| file.steps(name, index))
+                .collect(),
             data,
             views: Vec::new(),
             ids: FxHashMap::default(),
         };
-        module.views = module.records().filter_map(|(step, record)| ViewRecord::read(step, record)).collect();
+        module.views = module
+            .records()
+            .filter_map(|(step, record)| ViewRecord::read(step, record))
+            .collect();
         module.ids = module.index_ids(version);
         Some(module)
     }
@@ -109,9 +135,9 @@ impl Module {
                         .into_iter()
                         .flat_map(|call| call.subtree())
                         .filter_map(|part| part.get("eval"));
-                    for found in
-                        code.flat_map(|code| regex!(r#"['"]xml_id['"]\s*:\s*['"]([^'"]+)"#).captures_iter(code))
-                    {
+                    for found in code.flat_map(|code| {
+                        regex!(r#"['"]xml_id['"]\s*:\s*['"]([^'"]+)"#).captures_iter(code)
+                    }) {
                         ids.entry(found[1].into()).or_insert(step);
                     }
                 }
@@ -124,7 +150,11 @@ impl Module {
 
     pub fn record(&self, step: usize) -> Record<'_> {
         let step = &self.steps[step];
-        Record { module: &self.name, file: &self.data[step.file], step }
+        Record {
+            module: &self.name,
+            file: &self.data[step.file],
+            step,
+        }
     }
 
     pub fn records(&self) -> impl Iterator<Item = (usize, Record<'_>)> {
@@ -135,14 +165,17 @@ impl Module {
     pub(super) fn may_make(&self, name: &str) -> bool {
         let mut sources = self.scripts.iter().map(|script| &script.file.text.content);
         let names_it = |source: &str| {
-            let ids = regex!(r#"['"](?:xml_id|name)['"]:\s*f?['"](?:\w+\.)?(\w+)['"]"#).captures_iter(source);
+            let ids = regex!(r#"['"](?:xml_id|name)['"]:\s*f?['"](?:\w+\.)?(\w+)['"]"#)
+                .captures_iter(source);
             regex!(r"_update_xmlids|_load_records\(|ir\.model\.data").is_match(source)
                 && ids.into_iter().any(|found| found[1] == *name)
         };
         let loads_it = |source: &str| {
-            let paths =
-                regex!(r#"['"]([\w/]+\.xml)['"]"#).captures_iter(source).filter(|_| source.contains("convert_file"));
-            let mut texts = paths.filter_map(|path| std::fs::read_to_string(self.dir.join(&path[1])).ok());
+            let paths = regex!(r#"['"]([\w/]+\.xml)['"]"#)
+                .captures_iter(source)
+                .filter(|_| source.contains("convert_file"));
+            let mut texts =
+                paths.filter_map(|path| std::fs::read_to_string(self.dir.join(&path[1])).ok());
             texts.any(|text| text.contains(&format!("\"{name}\"")))
         };
         // Odoo runs this file before it loads `base`.
@@ -152,7 +185,8 @@ impl Module {
         };
         self.lacks_data
             || sources.any(|source| {
-                source.contains(name) && names_it(source) || source.contains("convert_file") && loads_it(source)
+                source.contains(name) && names_it(source)
+                    || source.contains("convert_file") && loads_it(source)
             })
             || is_seeded()
     }
@@ -164,10 +198,23 @@ impl Module {
 
 /// The dotted names of all the files that an import may run, outermost first.
 fn reached_by(import: &Import, package: &str) -> Vec<String> {
-    let whole = import.name.as_ref().map_or_else(|| import.module.clone(), |name| format!("{}.{name}", import.module));
-    let Some(rest) = whole.strip_prefix(package).filter(|rest| rest.starts_with('.')) else { return Vec::new() };
-    let ends = rest.match_indices('.').map(|(at, _)| at).skip(1).chain([rest.len()]);
-    ends.map(|end| format!("{package}{}", &rest[..end])).collect()
+    let whole = import.name.as_ref().map_or_else(
+        || import.module.clone(),
+        |name| format!("{}.{name}", import.module),
+    );
+    let Some(rest) = whole
+        .strip_prefix(package)
+        .filter(|rest| rest.starts_with('.'))
+    else {
+        return Vec::new();
+    };
+    let ends = rest
+        .match_indices('.')
+        .map(|(at, _)| at)
+        .skip(1)
+        .chain([rest.len()]);
+    ends.map(|end| format!("{package}{}", &rest[..end]))
+        .collect()
 }
 
 fn imports_by_name(script: &Script) -> bool {
@@ -176,12 +223,20 @@ fn imports_by_name(script: &Script) -> bool {
 
 /// The files that a package may import with no statement: through `__all__`, or by names that it computes.
 fn imported_unseen(script: &Script, dir: &Path) -> Vec<String> {
-    let Some(folder) = script.path.strip_suffix("__init__.py") else { return Vec::new() };
+    let Some(folder) = script.path.strip_suffix("__init__.py") else {
+        return Vec::new();
+    };
     let child = |name: &str| format!("{}.{name}", script.dotted);
     if imports_by_name(script) {
-        let entries = std::fs::read_dir(dir.join(folder)).into_iter().flatten().flatten();
-        let stems = entries.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_owned()));
-        let stems: BTreeSet<_> = stems.filter(|stem| !stem.starts_with("__") && stem != "tests").collect();
+        let entries = std::fs::read_dir(dir.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let stems =
+            entries.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_owned()));
+        let stems: BTreeSet<_> = stems
+            .filter(|stem| !stem.starts_with("__") && stem != "tests")
+            .collect();
         return stems.iter().map(|stem| child(stem)).collect();
     }
     match script.file.names.get("__all__") {
@@ -195,8 +250,10 @@ fn import_all(reader: &Reader, name: &str, dir: &Path, depth: Depth) -> Vec<Scri
     let (mut scripts, mut wanted) = (Vec::new(), vec![package.clone()]);
     let mut seen: FxHashSet<_> = wanted.iter().cloned().collect();
     while !wanted.is_empty() {
-        let found: Vec<_> =
-            wanted.par_iter().filter_map(|dotted| symbols::read(reader, dir, &package, dotted, depth)).collect();
+        let found: Vec<_> = wanted
+            .par_iter()
+            .filter_map(|dotted| symbols::read(reader, dir, &package, dotted, depth))
+            .collect();
         let imports = found.iter().flat_map(|script| &script.file.imports);
         wanted = imports
             .flat_map(|import| reached_by(import, &package))
@@ -227,16 +284,26 @@ impl<'a> Importer<'a> {
                 self.classes.push((index, class));
             }
             for dotted in reached_by(import, &self.scripts[0].dotted) {
-                self.by_name.get(dotted.as_str()).copied().into_iter().for_each(|next| self.run(next));
+                self.by_name
+                    .get(dotted.as_str())
+                    .copied()
+                    .into_iter()
+                    .for_each(|next| self.run(next));
             }
         }
         self.classes.extend(classes.map(|class| (index, class)));
         let (scripts, own) = (self.scripts, &self.scripts[index]);
         if own.path.ends_with("__init__.py") {
-            let is_child =
-                |other: &usize| scripts[*other].dotted.rsplit_once('.').is_some_and(|(parent, _)| parent == own.dotted);
+            let is_child = |other: &usize| {
+                scripts[*other]
+                    .dotted
+                    .rsplit_once('.')
+                    .is_some_and(|(parent, _)| parent == own.dotted)
+            };
             let is_unseen = file.names.contains_key("__all__") || imports_by_name(own);
-            (0..scripts.len()).filter(|other| is_unseen && is_child(other)).for_each(|other| self.run(other));
+            (0..scripts.len())
+                .filter(|other| is_unseen && is_child(other))
+                .for_each(|other| self.run(other));
         }
     }
 
@@ -260,7 +327,11 @@ impl<'a> Importer<'a> {
     fn derive(&self, class: &Class, definition: &mut Definition, may_be_model: &mut bool) {
         for path in &class.bases {
             let is_odoo = path.starts_with("odoo.") && !path.starts_with("odoo.addons.");
-            let kind = match path.rsplit('.').next().filter(|_| is_odoo || path.starts_with("models.")) {
+            let kind = match path
+                .rsplit('.')
+                .next()
+                .filter(|_| is_odoo || path.starts_with("models."))
+            {
                 Some("Model") => Some(ModelKind::Regular),
                 Some("TransientModel") => Some(ModelKind::Transient),
                 Some("AbstractModel" | "BaseModel") => Some(ModelKind::Abstract),
@@ -285,45 +356,89 @@ impl<'a> Importer<'a> {
 
 /// With whether the name of each model could be told.
 fn definitions(scripts: &[Script], version: u32) -> (Vec<Definition>, bool) {
-    let by_name = scripts.iter().enumerate().map(|(index, script)| (script.dotted.as_str(), index)).collect();
-    let mut importer = Importer { scripts, by_name, has_run: vec![false; scripts.len()], classes: Vec::new() };
+    let by_name = scripts
+        .iter()
+        .enumerate()
+        .map(|(index, script)| (script.dotted.as_str(), index))
+        .collect();
+    let mut importer = Importer {
+        scripts,
+        by_name,
+        has_run: vec![false; scripts.len()],
+        classes: Vec::new(),
+    };
     if !scripts.is_empty() {
         importer.run(0);
     }
     let mut are_all_named = true;
     let define = |(file, class): &(usize, &Arc<Class>)| {
-        let (model, parents, bases, class) = (String::new(), Vec::new(), Vec::new(), Arc::clone(class));
-        let mut definition =
-            Definition { model, parents, kind: None, file: *file, class, bases, has_foreign_base: false };
+        let (model, parents, bases, class) =
+            (String::new(), Vec::new(), Vec::new(), Arc::clone(class));
+        let mut definition = Definition {
+            model,
+            parents,
+            kind: None,
+            file: *file,
+            class,
+            bases,
+            has_foreign_base: false,
+        };
         let (class, mut may_be_model) = (Arc::clone(&definition.class), false);
         importer.derive(&class, &mut definition, &mut may_be_model);
-        let inherited =
-            |name| class.attribute(name).or_else(|| definition.bases.iter().find_map(|base| base.attribute(name)));
-        let (name, inherit) = (inherited("_name").and_then(Literal::text), inherited("_inherit"));
-        let is_model = definition.kind.is_some() || (may_be_model && (name.is_some() || inherit.is_some()));
+        let inherited = |name| {
+            class.attribute(name).or_else(|| {
+                definition
+                    .bases
+                    .iter()
+                    .find_map(|base| base.attribute(name))
+            })
+        };
+        let (name, inherit) = (
+            inherited("_name").and_then(Literal::text),
+            inherited("_inherit"),
+        );
+        let is_model =
+            definition.kind.is_some() || (may_be_model && (name.is_some() || inherit.is_some()));
         let is_registered = class.attribute("_register").and_then(Literal::truth) != Some(false);
-        let is_named = [inherited("_name"), inherit].iter().flatten().all(|value| value.is_known());
+        let is_named = [inherited("_name"), inherit]
+            .iter()
+            .flatten()
+            .all(|value| value.is_known());
         are_all_named &= is_named || !is_model;
         if !is_model || !is_registered || !is_named {
             return None;
         }
-        let parents: Vec<_> = inherit.into_iter().flat_map(Literal::texts).map(str::to_owned).collect();
+        let parents: Vec<_> = inherit
+            .into_iter()
+            .flat_map(Literal::texts)
+            .map(str::to_owned)
+            .collect();
         let model = match (name.or(inherit.and_then(Literal::text)), parents.as_slice()) {
             (Some(name), _) => name.to_owned(),
             _ if changes::NAME_FROM_CLASS.has(version) => dotted_name(&class.name),
             (None, [only]) => only.clone(),
             (None, _) => class.name.clone(),
         };
-        Some(Definition { model, parents, ..definition })
+        Some(Definition {
+            model,
+            parents,
+            ..definition
+        })
     };
-    (importer.classes.iter().filter_map(define).collect(), are_all_named)
+    (
+        importer.classes.iter().filter_map(define).collect(),
+        are_all_named,
+    )
 }
 
 /// `ResPartner` gives `res.partner`.
 fn dotted_name(class: &str) -> String {
     let before = std::iter::once('_').chain(class.chars());
-    let parts = before
-        .zip(class.chars())
-        .flat_map(|(before, c)| [(c.is_ascii_uppercase() && before != '_').then_some('.'), Some(c)]);
+    let parts = before.zip(class.chars()).flat_map(|(before, c)| {
+        [
+            (c.is_ascii_uppercase() && before != '_').then_some('.'),
+            Some(c),
+        ]
+    });
     parts.flatten().collect::<String>().to_lowercase()
 }

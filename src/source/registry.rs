@@ -21,7 +21,10 @@ static AUTOMATIC: LazyLock<python::File> = LazyLock::new(|| {
         class Old:\n __last_update = fields.Datetime(compute=...)\n";
     python::File::parse(
         Ok(Text::new(source.to_owned())),
-        Name { dotted: "automatic", is_package: false },
+        Name {
+            dotted: "automatic",
+            is_package: false,
+        },
         Depth::Outline,
     )
 });
@@ -48,8 +51,13 @@ impl<'a> Model<'a> {
     }
 
     /// Every definition of a method, the one that is called first.
-    pub fn methods<'m>(&'m self, name: &'m str) -> impl Iterator<Item = (&'a Class, &'a Function)> + 'm {
-        self.classes.iter().filter_map(move |class| Some((*class, class.methods.get(name)?)))
+    pub fn methods<'m>(
+        &'m self,
+        name: &'m str,
+    ) -> impl Iterator<Item = (&'a Class, &'a Function)> + 'm {
+        self.classes
+            .iter()
+            .filter_map(move |class| Some((*class, class.methods.get(name)?)))
     }
 
     pub fn has_table(&self) -> bool {
@@ -58,8 +66,17 @@ impl<'a> Model<'a> {
 
     /// `models.Model` stands before an abstract parent in Python's order, so that parent's flags do not count.
     fn storage_flag(&self, name: &str) -> Option<bool> {
-        let is_concrete = |class: &&&Class| !class.bases.iter().any(|base| base.ends_with("AbstractModel"));
-        self.classes.iter().filter(is_concrete).find_map(|class| class.attribute(name))?.truth()
+        let is_concrete = |class: &&&Class| {
+            !class
+                .bases
+                .iter()
+                .any(|base| base.ends_with("AbstractModel"))
+        };
+        self.classes
+            .iter()
+            .filter(is_concrete)
+            .find_map(|class| class.attribute(name))?
+            .truth()
     }
 
     pub fn table(&self) -> String {
@@ -70,7 +87,11 @@ impl<'a> Model<'a> {
                 .next()
                 .is_some_and(|name| name.texts().any(|name| name == self.name))
         };
-        let given = self.classes.iter().filter(own).find_map(|class| class.attribute("_table")?.text());
+        let given = self
+            .classes
+            .iter()
+            .filter(own)
+            .find_map(|class| class.attribute("_table")?.text());
         given.map_or_else(|| self.name.replace('.', "_"), str::to_owned)
     }
 }
@@ -97,11 +118,15 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_remote(&self) -> bool {
-        self.definitions.iter().any(|definition| definition.line == 0)
+        self.definitions
+            .iter()
+            .any(|definition| definition.line == 0)
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Literal> {
-        self.definitions.iter().find_map(|definition| definition.get(name))
+        self.definitions
+            .iter()
+            .find_map(|definition| definition.get(name))
     }
 
     pub fn text(&self, name: &str) -> Option<&'a str> {
@@ -110,7 +135,8 @@ impl<'a> Field<'a> {
 
     /// Whether an argument is true. `None` if that cannot be told.
     pub fn flag(&self, name: &str) -> Option<bool> {
-        self.get(name).map_or((!self.is_open()).then_some(false), Literal::truth)
+        self.get(name)
+            .map_or((!self.is_open()).then_some(false), Literal::truth)
     }
 
     pub fn is_computed(&self) -> bool {
@@ -128,11 +154,15 @@ impl<'a> Field<'a> {
     /// The values of a selection, where they are a fixed list.
     pub fn selection(&self) -> Option<Vec<&'a str>> {
         let mut values = Vec::new();
-        if self.kind() != Some("selection") || self.is_open() || self.flag("related") != Some(false) {
+        if self.kind() != Some("selection") || self.is_open() || self.flag("related") != Some(false)
+        {
             return None;
         }
         for definition in &self.definitions {
-            for list in ["selection_add", "selection"].iter().filter_map(|name| definition.get(name)) {
+            for list in ["selection_add", "selection"]
+                .iter()
+                .filter_map(|name| definition.get(name))
+            {
                 for pair in list.items()? {
                     values.push(pair.items()?.first()?.text()?);
                 }
@@ -161,21 +191,35 @@ impl<'a> Scope<'a> {
             return known.clone();
         }
         // Ends a cycle of parents.
-        self.models.borrow_mut().insert(name.to_owned(), Lookup::Unknown);
+        self.models
+            .borrow_mut()
+            .insert(name.to_owned(), Lookup::Unknown);
         let model = self.assemble(name).map(Rc::new);
-        self.models.borrow_mut().insert(name.to_owned(), model.clone());
+        self.models
+            .borrow_mut()
+            .insert(name.to_owned(), model.clone());
         model
     }
 
     /// The classes in source that make or extend a model, in load order.
     pub fn definitions(&self, name: &str) -> Vec<&'a Definition> {
-        self.loaded(self.world.definitions.get(name)).into_iter().map(|(_, definition)| definition).collect()
+        self.loaded(self.world.definitions.get(name))
+            .into_iter()
+            .map(|(_, definition)| definition)
+            .collect()
     }
 
     /// Whether a module other than this one has the model.
     pub fn is_in_dependencies(&self, name: &str) -> Lookup<()> {
-        let makes = |(rank, definition): &(usize, &Definition)| *rank != self.rank && !definition.is_extension();
-        if name == "base" || self.loaded(self.world.definitions.get(name)).iter().any(makes) {
+        let makes = |(rank, definition): &(usize, &Definition)| {
+            *rank != self.rank && !definition.is_extension()
+        };
+        if name == "base"
+            || self
+                .loaded(self.world.definitions.get(name))
+                .iter()
+                .any(makes)
+        {
             return Lookup::Found(());
         }
         match self.remote_model(name) {
@@ -187,7 +231,9 @@ impl<'a> Scope<'a> {
 
     fn sees_all_models(&self, name: &str) -> bool {
         // Models named `x_...` are made in the web client or by data.
-        self.unread.is_empty() && !name.starts_with("x_") && !self.modules().any(|module| module.lacks_code)
+        self.unread.is_empty()
+            && !name.starts_with("x_")
+            && !self.modules().any(|module| module.lacks_code)
     }
 
     fn remote_model(&self, name: &str) -> Lookup<&'a super::instance::RemoteModel> {
@@ -199,16 +245,25 @@ impl<'a> Scope<'a> {
     }
 
     fn sees_owner(&self, owners: &[String]) -> bool {
-        owners.is_empty() || owners.iter().any(|owner| self.remote.contains(owner.as_str()))
+        owners.is_empty()
+            || owners
+                .iter()
+                .any(|owner| self.remote.contains(owner.as_str()))
     }
 
     fn assemble(&self, name: &str) -> Lookup<Model<'a>> {
         let mut own = self.loaded(self.world.definitions.get(name));
         // A class that does not inherit its own name starts the model afresh.
-        let start = own.iter().rposition(|(_, definition)| !definition.is_extension());
+        let start = own
+            .iter()
+            .rposition(|(_, definition)| !definition.is_extension());
         own.drain(..start.unwrap_or(0));
         let is_own = start.is_some() && own[0].0 == self.rank;
-        let remote = if is_own { Lookup::Missing } else { self.remote_model(name) };
+        let remote = if is_own {
+            Lookup::Missing
+        } else {
+            self.remote_model(name)
+        };
         if own.is_empty() && !remote.is_found() {
             return if remote.is_missing() && self.sees_all_models(name) {
                 Lookup::Missing
@@ -225,29 +280,52 @@ impl<'a> Scope<'a> {
             });
         let mut model = Model {
             name: name.to_owned(),
-            kind: origin.map_or(remote.found().and_then(|remote| remote.kind), |origin| origin.kind),
-            classes: remote.found().map(|remote| &remote.class).into_iter().collect(),
+            kind: origin.map_or(remote.found().and_then(|remote| remote.kind), |origin| {
+                origin.kind
+            }),
+            classes: remote
+                .found()
+                .map(|remote| &remote.class)
+                .into_iter()
+                .collect(),
             delegates: Vec::new(),
             origin,
             is_remote: remote.is_found(),
-            is_open: is_unread || matches!(remote, Lookup::Unknown) || (origin.is_none() && !remote.is_found()),
+            is_open: is_unread
+                || matches!(remote, Lookup::Unknown)
+                || (origin.is_none() && !remote.is_found()),
             has_foreign_base: false,
         };
-        own.iter().for_each(|(_, definition)| self.extend(&mut model, definition));
+        own.iter()
+            .for_each(|(_, definition)| self.extend(&mut model, definition));
         if name != "base" {
             let base = self.definitions("base");
-            let base: Vec<_> = base.iter().rev().map(|definition| &*definition.class).collect();
-            model.classes.retain(|class| !base.iter().any(|own| std::ptr::eq(*own, *class)));
+            let base: Vec<_> = base
+                .iter()
+                .rev()
+                .map(|definition| &*definition.class)
+                .collect();
+            model
+                .classes
+                .retain(|class| !base.iter().any(|own| std::ptr::eq(*own, *class)));
             model.classes.extend(base);
         }
         for class in &model.classes {
             let pairs = class.attribute("_inherits").map_or(&[][..], Literal::pairs);
-            model.delegates.extend(pairs.iter().filter_map(|(parent, link)| Some((parent.text()?, link.text()?))));
-            let links =
-                class.fields.iter().filter(|(_, field)| field.get("delegate").and_then(Literal::truth) == Some(true));
-            model
-                .delegates
-                .extend(links.filter_map(|(link, field)| Some((field.get("comodel_name")?.text()?, &**link))));
+            model.delegates.extend(
+                pairs
+                    .iter()
+                    .filter_map(|(parent, link)| Some((parent.text()?, link.text()?))),
+            );
+            let links = class
+                .fields
+                .iter()
+                .filter(|(_, field)| field.get("delegate").and_then(Literal::truth) == Some(true));
+            model.delegates.extend(
+                links.filter_map(|(link, field)| {
+                    Some((field.get("comodel_name")?.text()?, &**link))
+                }),
+            );
             model.is_open |= class.is_open
                 || ["_add_magic_fields", "_setup_base", "_add_inherited_fields"]
                     .iter()
@@ -264,7 +342,11 @@ impl<'a> Scope<'a> {
         model.has_foreign_base |= definition.has_foreign_base;
         model.is_open |= definition.kind.is_none();
         let mut has_other_parent = false;
-        for parent in definition.parents.iter().filter(|parent| *parent != "base" || model.name == "base") {
+        for parent in definition
+            .parents
+            .iter()
+            .filter(|parent| *parent != "base" || model.name == "base")
+        {
             if *parent == model.name {
                 classes.append(&mut model.classes);
                 continue;
@@ -273,7 +355,9 @@ impl<'a> Scope<'a> {
             match self.model(parent) {
                 Lookup::Found(parent) => {
                     classes.extend(&parent.classes);
-                    if (model.kind, parent.kind) == (Some(ModelKind::Regular), Some(ModelKind::Transient)) {
+                    if (model.kind, parent.kind)
+                        == (Some(ModelKind::Regular), Some(ModelKind::Transient))
+                    {
                         model.kind = parent.kind;
                     }
                     model.is_open |= parent.is_open;
@@ -308,29 +392,61 @@ impl<'a> Scope<'a> {
     }
 
     fn automatic(&self, model: &Model) -> impl Iterator<Item = &'static Class> {
-        let logs = || model.storage_flag("_log_access").unwrap_or(model.has_table());
-        let wanted = [true, model.origin.is_some() && logs(), changes::LAST_UPDATE.has(self.version)];
-        AUTOMATIC.classes.iter().zip(wanted).filter(|(_, is_wanted)| *is_wanted).map(|(class, _)| &**class)
+        let logs = || {
+            model
+                .storage_flag("_log_access")
+                .unwrap_or(model.has_table())
+        };
+        let wanted = [
+            true,
+            model.origin.is_some() && logs(),
+            changes::LAST_UPDATE.has(self.version),
+        ];
+        AUTOMATIC
+            .classes
+            .iter()
+            .zip(wanted)
+            .filter(|(_, is_wanted)| *is_wanted)
+            .map(|(class, _)| &**class)
     }
 
     fn field_within(&self, model: &Model<'a>, name: &str, hops: usize) -> Lookup<Field<'a>> {
-        let all = model.classes.iter().filter_map(|class| class.fields.get(name));
-        let mut definitions: Vec<_> = all.filter(|definition| self.sees_owner(&definition.owners)).collect();
+        let all = model
+            .classes
+            .iter()
+            .filter_map(|class| class.fields.get(name));
+        let mut definitions: Vec<_> = all
+            .filter(|definition| self.sees_owner(&definition.owners))
+            .collect();
         if definitions.is_empty() {
-            definitions.extend(self.automatic(model).find_map(|class| class.fields.get(name)));
+            definitions.extend(
+                self.automatic(model)
+                    .find_map(|class| class.fields.get(name)),
+            );
         }
         if let Some(kind) = definitions.first().map(|last| last.kind) {
-            let is_other =
-                |definition: &&FieldDefinition| kind.is_some() && definition.kind.is_some() && definition.kind != kind;
+            let is_other = |definition: &&FieldDefinition| {
+                kind.is_some() && definition.kind.is_some() && definition.kind != kind
+            };
             definitions.truncate(definitions.iter().position(is_other).unwrap_or(usize::MAX));
-            return Lookup::Found(Field { definitions, delegated_to: None });
+            return Lookup::Found(Field {
+                definitions,
+                delegated_to: None,
+            });
         }
         // Fields named `x_...` are made in the web client or by data.
-        let mut is_certain = !model.is_open && hops > 0 && (model.is_remote || !name.starts_with("x_"));
+        let mut is_certain =
+            !model.is_open && hops > 0 && (model.is_remote || !name.starts_with("x_"));
         for (parent, _) in model.delegates.iter().filter(|_| hops > 0) {
-            match self.model(parent).found().map_or(Lookup::Unknown, |found| self.field_within(&found, name, hops / 2))
-            {
-                Lookup::Found(field) => return Lookup::Found(Field { delegated_to: Some(parent), ..field }),
+            match self.model(parent).found().map_or(Lookup::Unknown, |found| {
+                self.field_within(&found, name, hops / 2)
+            }) {
+                Lookup::Found(field) => {
+                    return Lookup::Found(Field {
+                        delegated_to: Some(parent),
+                        ..field
+                    });
+                }
                 Lookup::Unknown => is_certain = false,
                 Lookup::Missing => {}
             }
@@ -342,13 +458,26 @@ impl<'a> Scope<'a> {
                 .filter(|(_, record)| record.model() == "ir.model.fields");
             name.starts_with("x_") && fields.any(|(_, record)| record.text("name") == Some(name))
         };
-        if is_certain && !is_made_by_data() { Lookup::Missing } else { Lookup::Unknown }
+        if is_certain && !is_made_by_data() {
+            Lookup::Missing
+        } else {
+            Lookup::Unknown
+        }
     }
 
     pub fn field_names(&self, model: &Model<'a>) -> Vec<&'a str> {
-        let parents: Vec<_> = model.delegates.iter().filter_map(|(parent, _)| self.model(parent).found()).collect();
-        let classes = model.classes.iter().chain(parents.iter().flat_map(|parent| &parent.classes));
-        let fields = classes.flat_map(|class| &class.fields).filter(|(_, field)| self.sees_owner(&field.owners));
+        let parents: Vec<_> = model
+            .delegates
+            .iter()
+            .filter_map(|(parent, _)| self.model(parent).found())
+            .collect();
+        let classes = model
+            .classes
+            .iter()
+            .chain(parents.iter().flat_map(|parent| &parent.classes));
+        let fields = classes
+            .flat_map(|class| &class.fields)
+            .filter(|(_, field)| self.sees_owner(&field.owners));
         let mut names: Vec<_> = fields.map(|(name, _)| &**name).collect();
         names.sort_unstable();
         names.dedup();
@@ -356,7 +485,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn model_names(&self) -> Vec<&'a str> {
-        self.modules().flat_map(|module| &module.definitions).map(|definition| definition.model.as_str()).collect()
+        self.modules()
+            .flat_map(|module| &module.definitions)
+            .map(|definition| definition.model.as_str())
+            .collect()
     }
 
     /// A method, or `Found(None)` for a member that is none of the addons' own.
@@ -365,15 +497,25 @@ impl<'a> Scope<'a> {
             return Lookup::Found(Some(method));
         }
         if model.attribute(name).is_some()
-            || model.classes.iter().any(|class| class.fields.get(name).is_some_and(|field| field.kind.is_none()))
+            || model.classes.iter().any(|class| {
+                class
+                    .fields
+                    .get(name)
+                    .is_some_and(|field| field.kind.is_none())
+            })
         {
             return Lookup::Found(None);
         }
-        let in_core = ["odoo.orm.models", "odoo.models"].iter().find_map(|module| {
-            let file = self.library().package(module).found()??;
-            let class = file.classes.iter().find(|class| class.name == "BaseModel")?;
-            Some(class.methods.contains_key(name) || class.attributes.contains_key(name))
-        });
+        let in_core = ["odoo.orm.models", "odoo.models"]
+            .iter()
+            .find_map(|module| {
+                let file = self.library().package(module).found()??;
+                let class = file
+                    .classes
+                    .iter()
+                    .find(|class| class.name == "BaseModel")?;
+                Some(class.methods.contains_key(name) || class.attributes.contains_key(name))
+            });
         if in_core.unwrap_or_else(|| changes::is_base_method(name)) {
             return Lookup::Found(None);
         }
@@ -386,11 +528,18 @@ impl<'a> Scope<'a> {
     /// `Class.name = function`, on a class that may be another file's.
     fn is_patched_in(&self, name: &str) -> bool {
         let assignment = format!(".{name} = ");
-        let is_on_class =
-            |before: &str| regex!(r"\b[A-Z]\w*$").is_match(before.rsplit('\n').next().unwrap_or_default());
-        let mut sources = self.modules().flat_map(|module| &module.scripts).map(|script| &script.file.text.content);
+        let is_on_class = |before: &str| {
+            regex!(r"\b[A-Z]\w*$").is_match(before.rsplit('\n').next().unwrap_or_default())
+        };
+        let mut sources = self
+            .modules()
+            .flat_map(|module| &module.scripts)
+            .map(|script| &script.file.text.content);
         sources.any(|source| {
-            source.contains(&assignment) && source.match_indices(&assignment).any(|(at, _)| is_on_class(&source[..at]))
+            source.contains(&assignment)
+                && source
+                    .match_indices(&assignment)
+                    .any(|(at, _)| is_on_class(&source[..at]))
         })
     }
 
@@ -405,7 +554,10 @@ impl<'a> Scope<'a> {
 
     /// The model on which a field is declared.
     pub fn owner(&self, model: &Rc<Model<'a>>, field: &Field) -> Rc<Model<'a>> {
-        field.delegated_to.and_then(|parent| self.model(parent).found()).unwrap_or_else(|| Rc::clone(model))
+        field
+            .delegated_to
+            .and_then(|parent| self.model(parent).found())
+            .unwrap_or_else(|| Rc::clone(model))
     }
 
     fn through_related<T>(
@@ -416,10 +568,14 @@ impl<'a> Scope<'a> {
         read: &dyn Fn(&Field<'a>) -> Option<T>,
     ) -> Option<T> {
         read(field).or_else(|| {
-            match self.walk(&self.owner(model, field), field.text("related")?, hops.checked_sub(3)?) {
-                PathEnd::Reached(steps) => {
-                    steps.last().and_then(|(model, field)| self.through_related(model, field, hops - 3, read))
-                }
+            match self.walk(
+                &self.owner(model, field),
+                field.text("related")?,
+                hops.checked_sub(3)?,
+            ) {
+                PathEnd::Reached(steps) => steps
+                    .last()
+                    .and_then(|(model, field)| self.through_related(model, field, hops - 3, read)),
                 _ => None,
             }
         })
@@ -438,7 +594,8 @@ impl<'a> Scope<'a> {
                     return PathEnd::NotRelational(previous);
                 }
                 Some((model, field)) => {
-                    let comodel = self.through_related(model, field, hops, &|field| field.text("comodel_name"));
+                    let comodel = self
+                        .through_related(model, field, hops, &|field| field.text("comodel_name"));
                     let Some(comodel) = comodel.and_then(|name| self.model(name).found()) else {
                         return PathEnd::Unknown;
                     };
@@ -460,7 +617,12 @@ impl<'a> Scope<'a> {
         self.is_unsearchable_within(model, field, 4)
     }
 
-    fn is_unsearchable_within(&self, model: &Rc<Model<'a>>, field: &Field<'a>, hops: usize) -> bool {
+    fn is_unsearchable_within(
+        &self,
+        model: &Rc<Model<'a>>,
+        field: &Field<'a>,
+        hops: usize,
+    ) -> bool {
         if field.is_stored() != Some(false)
             || field.flag("search") != Some(false)
             || field.flag("company_dependent") != Some(false)
@@ -468,12 +630,21 @@ impl<'a> Scope<'a> {
         {
             return false;
         }
-        match field.get("related").filter(|path| path.truth() != Some(false)) {
+        match field
+            .get("related")
+            .filter(|path| path.truth() != Some(false))
+        {
             None => true,
             Some(path) => {
-                match path.text().filter(|_| hops > 0).map(|path| self.follow(&self.owner(model, field), path)) {
+                match path
+                    .text()
+                    .filter(|_| hops > 0)
+                    .map(|path| self.follow(&self.owner(model, field), path))
+                {
                     Some(PathEnd::Reached(steps)) if changes::STRICT_FIELDS.has(self.version) => {
-                        steps.iter().any(|(model, field)| self.is_unsearchable_within(model, field, hops - 1))
+                        steps.iter().any(|(model, field)| {
+                            self.is_unsearchable_within(model, field, hops - 1)
+                        })
                     }
                     _ => false,
                 }

@@ -21,7 +21,11 @@ pub enum Lookup<T> {
 
 impl<T> Lookup<T> {
     pub fn found(self) -> Option<T> {
-        if let Self::Found(value) = self { Some(value) } else { None }
+        if let Self::Found(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn is_found(&self) -> bool {
@@ -73,17 +77,41 @@ impl<'a> Scope<'a> {
     /// `bystanders` count as loaded, beside what the module depends on.
     pub fn new(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Option<Self> {
         let rank = *world.ranks.get(name)?;
-        let is_loaded = world.closure(bystanders.iter().map(|name| world.ranks[name]).chain([rank]));
+        let is_loaded = world.closure(
+            bystanders
+                .iter()
+                .map(|name| world.ranks[name])
+                .chain([rank]),
+        );
         let (mut remote, mut unread) = (BTreeSet::new(), Vec::new());
         for rank in (0..is_loaded.len()).filter(|rank| is_loaded[*rank]) {
             match (world.modules[rank], world.library.place(world.names[rank])) {
                 (Some(module), _) if module.manifest.is_readable() => {}
-                (None, Place::Instance { is_installed: true, .. }) => drop(remote.insert(world.names[rank])),
+                (
+                    None,
+                    Place::Instance {
+                        is_installed: true, ..
+                    },
+                ) => drop(remote.insert(world.names[rank])),
                 _ => unread.push(rank),
             }
         }
-        let (module, version, (models, unanswered)) = (world.modules[rank]?, world.library.version, Default::default());
-        Some(Self { world, module, version, rank, is_loaded, remote, unread, models, unanswered })
+        let (module, version, (models, unanswered)) = (
+            world.modules[rank]?,
+            world.library.version,
+            Default::default(),
+        );
+        Some(Self {
+            world,
+            module,
+            version,
+            rank,
+            is_loaded,
+            remote,
+            unread,
+            models,
+            unanswered,
+        })
     }
 
     pub fn library(&self) -> &'a Library<'a> {
@@ -100,16 +128,25 @@ impl<'a> Scope<'a> {
     }
 
     pub fn loaded_names(&self) -> impl Iterator<Item = &'a str> {
-        self.world.names.iter().zip(&self.is_loaded).filter(|(_, is_loaded)| **is_loaded).map(|(name, _)| *name)
+        self.world
+            .names
+            .iter()
+            .zip(&self.is_loaded)
+            .filter(|(_, is_loaded)| **is_loaded)
+            .map(|(name, _)| *name)
     }
 
     pub fn is_loaded(&self, module: &str) -> bool {
-        self.world.ranks.get(module).is_some_and(|rank| self.is_loaded[*rank])
+        self.world
+            .ranks
+            .get(module)
+            .is_some_and(|rank| self.is_loaded[*rank])
     }
 
     /// Whether a module is loaded. One that cannot be read may depend on any other.
     pub fn has_module(&self, module: &str) -> Lookup<()> {
-        let hides_depends = |name| !matches!(self.library().place(name), Place::Instance { .. }) && name != "base";
+        let hides_depends =
+            |name| !matches!(self.library().place(name), Place::Instance { .. }) && name != "base";
         match self.is_loaded(module) {
             true => Lookup::Found(()),
             false if self.unread().any(hides_depends) => Lookup::Unknown,
@@ -129,7 +166,12 @@ impl<'a> Scope<'a> {
 
     /// Those entries of an index that are loaded. The module's own come last.
     pub(super) fn loaded<T: Copy>(&self, all: Option<&Vec<(usize, T)>>) -> Vec<(usize, T)> {
-        let mut loaded: Vec<_> = all.into_iter().flatten().filter(|(rank, _)| self.is_loaded[*rank]).copied().collect();
+        let mut loaded: Vec<_> = all
+            .into_iter()
+            .flatten()
+            .filter(|(rank, _)| self.is_loaded[*rank])
+            .copied()
+            .collect();
         loaded.sort_by_key(|(rank, _)| *rank == self.rank);
         loaded
     }
@@ -156,18 +198,35 @@ impl<'a> Scope<'a> {
     pub fn xml_id(&self, id: &str, before: usize, with_demo: bool) -> Lookup<Target<'a>> {
         let (prefix, name) = id.split_once('.').unwrap_or_default();
         let made_by = |module: &'a Module| {
-            let step = *module.ids.get(id).filter(|step| !std::ptr::eq(module, self.module) || **step < before)?;
-            let record = Some(module.record(step)).filter(|record| with_demo || !record.file.is_demo)?;
+            let step = *module
+                .ids
+                .get(id)
+                .filter(|step| !std::ptr::eq(module, self.module) || **step < before)?;
+            let record =
+                Some(module.record(step)).filter(|record| with_demo || !record.file.is_demo)?;
             let record = Some(record).filter(|record| record.tag() != "function");
-            Some(Target { model: record.map(Record::model), record })
+            Some(Target {
+                model: record.map(Record::model),
+                record,
+            })
         };
-        let home = self.world.ranks.get(prefix).copied().filter(|rank| self.is_loaded[*rank]);
+        let home = self
+            .world
+            .ranks
+            .get(prefix)
+            .copied()
+            .filter(|rank| self.is_loaded[*rank]);
         let source = home.and_then(|rank| self.world.modules[rank]);
         if let Some(target) = source.and_then(made_by) {
             return Lookup::Found(target);
         }
-        let made = |model| Target { model: Some(model), record: None };
-        let mut is_certain = home.map_or(self.has_module(prefix).is_missing(), |rank| !self.unread.contains(&rank));
+        let made = |model| Target {
+            model: Some(model),
+            record: None,
+        };
+        let mut is_certain = home.map_or(self.has_module(prefix).is_missing(), |rank| {
+            !self.unread.contains(&rank)
+        });
         if let Some(instance) = self.instance().filter(|_| self.remote.contains(prefix)) {
             match instance.ids(prefix).map(|ids| ids.get(name)) {
                 Some(Some(model)) => return Lookup::Found(made(model)),
@@ -182,39 +241,74 @@ impl<'a> Scope<'a> {
             Lookup::Missing => {}
         }
         // A module can make a record under another's name, and a record with `_inherits` names its parent's too.
-        let forced = |target: &Target| target.record.is_none_or(|record| self.may_create_foreign(record));
-        if let Some(target) =
-            self.modules().filter_map(made_by).find(forced).or_else(|| self.delegate_record(id, before, with_demo))
+        let forced = |target: &Target| {
+            target
+                .record
+                .is_none_or(|record| self.may_create_foreign(record))
+        };
+        if let Some(target) = self
+            .modules()
+            .filter_map(made_by)
+            .find(forced)
+            .or_else(|| self.delegate_record(id, before, with_demo))
         {
             return Lookup::Found(target);
         }
         // A chart of accounts names its records after the company's id.
-        is_certain &=
-            !source.is_some_and(|module| module.may_make(name)) && !name.starts_with(|c: char| c.is_ascii_digit());
-        if is_certain { Lookup::Missing } else { self.unknown(Subject::XmlId, id) }
+        is_certain &= !source.is_some_and(|module| module.may_make(name))
+            && !name.starts_with(|c: char| c.is_ascii_digit());
+        if is_certain {
+            Lookup::Missing
+        } else {
+            self.unknown(Subject::XmlId, id)
+        }
     }
 
     /// Whether a record with another module's id is made when that id does not exist.
     pub fn may_create_foreign(&self, record: Record) -> bool {
-        let forced = record.element().map(|element| element.given("forcecreate").is_some_and(super::data::is_true));
-        forced.unwrap_or(true) || record.tag() == "menuitem" || !changes::FOREIGN_IDS_MUST_EXIST.has(self.version)
+        let forced = record.element().map(|element| {
+            element
+                .given("forcecreate")
+                .is_some_and(super::data::is_true)
+        });
+        forced.unwrap_or(true)
+            || record.tag() == "menuitem"
+            || !changes::FOREIGN_IDS_MUST_EXIST.has(self.version)
     }
 
     fn delegate_record(&self, id: &str, before: usize, with_demo: bool) -> Option<Target<'a>> {
         let home = self.world.modules[*self.world.ranks.get(id.split('.').next()?)?]?;
-        id.match_indices('_').map(|(at, _)| (&id[..at], &id[at + 1..])).find_map(|(child, parent)| {
-            let step = *home.ids.get(child).filter(|step| !std::ptr::eq(home, self.module) || **step < before)?;
-            let record = Some(home.record(step)).filter(|record| with_demo || !record.file.is_demo)?;
-            let model = self.model(record.model()).found()?;
-            let known = model.delegates.iter().map(|(name, _)| *name).find(|name| name.replace('.', "_") == parent);
-            (known.is_some() || (model.is_remote && self.model_of(parent).is_some()))
-                .then_some(Target { model: known, record: None })
-        })
+        id.match_indices('_')
+            .map(|(at, _)| (&id[..at], &id[at + 1..]))
+            .find_map(|(child, parent)| {
+                let step = *home
+                    .ids
+                    .get(child)
+                    .filter(|step| !std::ptr::eq(home, self.module) || **step < before)?;
+                let record =
+                    Some(home.record(step)).filter(|record| with_demo || !record.file.is_demo)?;
+                let model = self.model(record.model()).found()?;
+                let known = model
+                    .delegates
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .find(|name| name.replace('.', "_") == parent);
+                (known.is_some() || (model.is_remote && self.model_of(parent).is_some())).then_some(
+                    Target {
+                        model: known,
+                        record: None,
+                    },
+                )
+            })
     }
 
     /// The name of the model that an XML id spells with underscores.
     pub fn model_of(&self, underscored: &str) -> Option<String> {
-        let known = self.world.underscored.get(underscored).map(|name| (*name).to_owned());
+        let known = self
+            .world
+            .underscored
+            .get(underscored)
+            .map(|name| (*name).to_owned());
         known.or_else(|| self.instance()?.model_named(underscored))
     }
 
@@ -224,22 +318,41 @@ impl<'a> Scope<'a> {
         let touches = |underscored: &str| {
             source.is_some_and(|module| {
                 module.definitions.iter().any(|definition| {
-                    definition.model.len() == underscored.len() && definition.model.replace('.', "_") == underscored
+                    definition.model.len() == underscored.len()
+                        && definition.model.replace('.', "_") == underscored
                 })
             })
         };
-        let otherwise = if source.is_some_and(|module| module.lacks_code) { Lookup::Unknown } else { Lookup::Missing };
+        let otherwise = if source.is_some_and(|module| module.lacks_code) {
+            Lookup::Unknown
+        } else {
+            Lookup::Missing
+        };
         match kind {
             "model" if touches(rest) => Lookup::Found("ir.model"),
             "model" => otherwise,
             "field" | "selection" => {
                 let mut parts = rest.trim_start_matches('_').split("__");
-                let (model, field) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-                let Some(model) = self.model_of(model).filter(|_| source.is_none() || touches(model)) else {
+                let (model, field) = (
+                    parts.next().unwrap_or_default(),
+                    parts.next().unwrap_or_default(),
+                );
+                let Some(model) = self
+                    .model_of(model)
+                    .filter(|_| source.is_none() || touches(model))
+                else {
                     return otherwise;
                 };
-                let field = self.model(&model).and_then(|model| self.field(&model, field));
-                field.map(|_| if kind == "field" { "ir.model.fields" } else { "ir.model.fields.selection" })
+                let field = self
+                    .model(&model)
+                    .and_then(|model| self.field(&model, field));
+                field.map(|_| {
+                    if kind == "field" {
+                        "ir.model.fields"
+                    } else {
+                        "ir.model.fields.selection"
+                    }
+                })
             }
             "constraint" if source.is_some() => Lookup::Found("ir.model.constraint"),
             "module" if prefix == "base" => match rest.strip_prefix("category_") {
@@ -247,7 +360,9 @@ impl<'a> Scope<'a> {
                     Lookup::Found("ir.module.category")
                 }
                 Some(_) => Lookup::Missing,
-                None if self.library().folder_of(rest).is_some() => Lookup::Found("ir.module.module"),
+                None if self.library().folder_of(rest).is_some() => {
+                    Lookup::Found("ir.module.module")
+                }
                 None if source.is_some() => Lookup::Unknown,
                 None => Lookup::Missing,
             },
@@ -258,15 +373,26 @@ impl<'a> Scope<'a> {
     /// The ids of a module, for a hint.
     pub fn ids_of(&self, prefix: &str) -> Vec<String> {
         let source = self.modules().find(|module| module.name == prefix);
-        let listed = source.iter().flat_map(|module| module.ids.keys()).map(|id| id.to_string());
+        let listed = source
+            .iter()
+            .flat_map(|module| module.ids.keys())
+            .map(|id| id.to_string());
         let models = source
             .iter()
             .flat_map(|module| &module.definitions)
             .map(|one| format!("{prefix}.model_{}", one.model.replace('.', "_")));
-        let remote = self.instance().filter(|_| self.remote.contains(prefix)).and_then(|instance| instance.ids(prefix));
+        let remote = self
+            .instance()
+            .filter(|_| self.remote.contains(prefix))
+            .and_then(|instance| instance.ids(prefix));
         listed
             .chain(models)
-            .chain(remote.into_iter().flat_map(|ids| ids.keys()).map(|name| format!("{prefix}.{name}")))
+            .chain(
+                remote
+                    .into_iter()
+                    .flat_map(|ids| ids.keys())
+                    .map(|name| format!("{prefix}.{name}")),
+            )
             .collect()
     }
 }
@@ -287,6 +413,8 @@ impl Library<'_> {
                 .any(|level| level.replace('/', "_") == wanted)
         };
         loaded.any(|module| names(&module.manifest))
-            || self.names().iter().any(|name| matches!(self.place(name), Place::Source(_, manifest) if names(manifest)))
+            || self.names().iter().any(
+                |name| matches!(self.place(name), Place::Source(_, manifest) if names(manifest)),
+            )
     }
 }

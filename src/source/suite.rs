@@ -76,7 +76,9 @@ impl<'a> StatementVisitor<'a> for Habits<'_> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         let habit = match stmt {
             Stmt::If(branch) if !branch.elif_else_clauses.is_empty() => Some(Habit::Branch),
-            Stmt::Try(attempt) if !attempt.handlers.is_empty() && !self.1.source.contains("assertRaises") => {
+            Stmt::Try(attempt)
+                if !attempt.handlers.is_empty() && !self.1.source.contains("assertRaises") =>
+            {
                 Some(Habit::Catch)
             }
             Stmt::Assert(assertion) => {
@@ -85,22 +87,33 @@ impl<'a> StatementVisitor<'a> for Habits<'_> {
             }
             _ => None,
         };
-        self.1.habits.extend(habit.map(|habit| (habit, self.0.line(stmt.start()))));
+        self.1
+            .habits
+            .extend(habit.map(|habit| (habit, self.0.line(stmt.start()))));
         statement_visitor::walk_stmt(self, stmt);
     }
 }
 
 fn is_skip(decorators: &[ruff_python_ast::Decorator]) -> bool {
-    decorators
-        .iter()
-        .any(|one| last_name(one.expression.as_call_expr().map_or(&one.expression, |call| &call.func)) == "skip")
+    decorators.iter().any(|one| {
+        last_name(
+            one.expression
+                .as_call_expr()
+                .map_or(&one.expression, |call| &call.func),
+        ) == "skip"
+    })
 }
 
 fn method(text: &Text, definition: &StmtFunctionDef, is_class_skipped: bool) -> Method {
     let body: Vec<_> = definition
         .body
         .iter()
-        .filter(|stmt| !stmt.is_pass_stmt() && !stmt.as_expr_stmt().is_some_and(|only| only.value.is_literal_expr()))
+        .filter(|stmt| {
+            !stmt.is_pass_stmt()
+                && !stmt
+                    .as_expr_stmt()
+                    .is_some_and(|only| only.value.is_literal_expr())
+        })
         .collect();
     let code = |node: &dyn Ranged| &text.content[node.range()];
     let mut method = Method {
@@ -112,8 +125,12 @@ fn method(text: &Text, definition: &StmtFunctionDef, is_class_skipped: bool) -> 
             .join("\n"),
         is_skipped: is_class_skipped
             || is_skip(&definition.decorator_list)
-            || body.first().is_some_and(|first| code(*first).starts_with("self.skipTest")),
-        is_stub: body.first().is_some_and(|first| code(*first).starts_with("raise NotImplementedError")),
+            || body
+                .first()
+                .is_some_and(|first| code(*first).starts_with("self.skipTest")),
+        is_stub: body
+            .first()
+            .is_some_and(|first| code(*first).starts_with("raise NotImplementedError")),
         is_empty: body.is_empty(),
         ..Method::default()
     };
@@ -121,7 +138,11 @@ fn method(text: &Text, definition: &StmtFunctionDef, is_class_skipped: bool) -> 
     python::each_in_body(&definition.body, |expr| {
         let Expr::Call(call) = expr else { return };
         let (name, arguments) = (last_name(&call.func), &call.arguments.args);
-        let truth = || arguments.first().and_then(|first| Literal::plain(first).truth());
+        let truth = || {
+            arguments
+                .first()
+                .and_then(|first| Literal::plain(first).truth())
+        };
         let habit = match name {
             "commit"
                 if regex!(r"\bcr\.commit$").is_match(code(&*call.func))
@@ -141,14 +162,18 @@ fn method(text: &Text, definition: &StmtFunctionDef, is_class_skipped: bool) -> 
             }
             _ => None,
         };
-        method.habits.extend(habit.map(|habit| (habit, text.line(call.start()))));
+        method
+            .habits
+            .extend(habit.map(|habit| (habit, text.line(call.start()))));
         let is_tour = name.contains("tour") && name.starts_with("start") || name == "browser_js";
         method.has_tour |= is_tour;
-        method.assertions +=
-            usize::from(is_tour || name == "fail" || name.trim_start_matches('_').starts_with("assert"));
+        method.assertions += usize::from(
+            is_tour || name == "fail" || name.trim_start_matches('_').starts_with("assert"),
+        );
         match &*call.func {
             Expr::Attribute(member)
-                if last_name(&member.value) == "self" || code(&*member.value).starts_with("super(") =>
+                if last_name(&member.value) == "self"
+                    || code(&*member.value).starts_with("super(") =>
             {
                 method.calls.push((name.to_owned(), true))
             }
@@ -162,19 +187,45 @@ fn method(text: &Text, definition: &StmtFunctionDef, is_class_skipped: bool) -> 
 fn read(dir: &Path, module: &str, path: String) -> File {
     let dotted = format!(
         "odoo.addons.{module}.{}",
-        path.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".")
+        path.trim_end_matches(".py")
+            .trim_end_matches("/__init__")
+            .replace('/', ".")
     );
-    let parsed = Text::read(&dir.join(&path), Language::Python).and_then(|text| Ok((python::tree(&text)?, text)));
+    let parsed = Text::read(&dir.join(&path), Language::Python)
+        .and_then(|text| Ok((python::tree(&text)?, text)));
     let (tree, text) = match parsed {
         Ok(parsed) => parsed,
-        Err(broken) => return File { path, dotted, broken: Some(broken), ..File::default() },
+        Err(broken) => {
+            return File {
+                path,
+                dotted,
+                broken: Some(broken),
+                ..File::default()
+            };
+        }
     };
-    let (own, body) = (Name { dotted: &dotted, is_package: path.ends_with("__init__.py") }, tree.suite());
-    let nested = body.iter().flat_map(python::blocks).flatten().map(|stmt| (stmt, true));
-    let statements: Vec<_> = body.iter().map(|stmt| (stmt, false)).chain(nested).collect();
+    let (own, body) = (
+        Name {
+            dotted: &dotted,
+            is_package: path.ends_with("__init__.py"),
+        },
+        tree.suite(),
+    );
+    let nested = body
+        .iter()
+        .flat_map(python::blocks)
+        .flatten()
+        .map(|stmt| (stmt, true));
+    let statements: Vec<_> = body
+        .iter()
+        .map(|stmt| (stmt, false))
+        .chain(nested)
+        .collect();
     let imports: Vec<_> = statements
         .iter()
-        .flat_map(|(stmt, is_guarded)| Import::all_of(stmt, own, text.line(stmt.start()), *is_guarded))
+        .flat_map(|(stmt, is_guarded)| {
+            Import::all_of(stmt, own, text.line(stmt.start()), *is_guarded)
+        })
         .collect();
     let qualify = |base: &Expr| {
         let (root, rest) = python::chain(base)?;
@@ -182,7 +233,10 @@ fn read(dir: &Path, module: &str, path: String) -> File {
             .iter()
             .rfind(|(_, bound, _)| bound == root)
             .map_or_else(|| format!("{dotted}.{root}"), |(.., path)| path.clone());
-        Some(rest.into_iter().fold(root, |path, part| format!("{path}.{part}")))
+        Some(
+            rest.into_iter()
+                .fold(root, |path, part| format!("{path}.{part}")),
+        )
     };
     let class = |class: &StmtClassDef| Class {
         name: class.name.to_string(),
@@ -193,7 +247,10 @@ fn read(dir: &Path, module: &str, path: String) -> File {
             .filter(|base| last_name(base) != "object")
             .map(|base| qualify(base).unwrap_or_default())
             .collect(),
-        is_tagged: class.decorator_list.iter().any(|one| text.content[one.range()].contains("tagged")),
+        is_tagged: class
+            .decorator_list
+            .iter()
+            .any(|one| text.content[one.range()].contains("tagged")),
         methods: class
             .body
             .iter()
@@ -202,7 +259,11 @@ fn read(dir: &Path, module: &str, path: String) -> File {
             .collect(),
     };
     File {
-        classes: statements.iter().filter_map(|(stmt, _)| stmt.as_class_def_stmt()).map(class).collect(),
+        classes: statements
+            .iter()
+            .filter_map(|(stmt, _)| stmt.as_class_def_stmt())
+            .map(class)
+            .collect(),
         functions: body
             .iter()
             .filter_map(Stmt::as_function_def_stmt)
@@ -224,24 +285,39 @@ impl Suite {
             .filter(|path| path.ends_with(".py"))
             .map(|path| format!("tests/{path}"));
         let paths: Vec<_> = paths.collect();
-        Self { files: super::on_workers(|| paths.into_par_iter().map(|path| read(dir, &module, path)).collect()) }
+        Self {
+            files: super::on_workers(|| {
+                paths
+                    .into_par_iter()
+                    .map(|path| read(dir, &module, path))
+                    .collect()
+            }),
+        }
     }
 
     pub fn classes(&self) -> impl Iterator<Item = (&File, &Class)> {
-        self.files.iter().flat_map(|file| file.classes.iter().map(move |class| (file, class)))
+        self.files
+            .iter()
+            .flat_map(|file| file.classes.iter().map(move |class| (file, class)))
     }
 
     pub fn tests(&self) -> impl Iterator<Item = (&File, &Class, &Method)> {
         self.classes().flat_map(|(file, class)| {
-            class.methods.iter().filter(|method| method.is_test()).map(move |method| (file, class, method))
+            class
+                .methods
+                .iter()
+                .filter(|method| method.is_test())
+                .map(move |method| (file, class, method))
         })
     }
 
     fn named<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Method> {
-        let all = self
-            .files
-            .iter()
-            .flat_map(|file| file.classes.iter().flat_map(|class| &class.methods).chain(&file.functions));
+        let all = self.files.iter().flat_map(|file| {
+            file.classes
+                .iter()
+                .flat_map(|class| &class.methods)
+                .chain(&file.functions)
+        });
         all.filter(move |method| method.name == name)
     }
 
@@ -265,11 +341,20 @@ impl Suite {
             r"^(subTest|patch|addCleanup|startPatcher|ref|browse_ref|authenticate|url_open|with_user|skipTest|setUp|logout)$"
         );
         let is_foreign = |(name, is_method): &(String, bool)| {
-            *is_method && !is_plain.is_match(name) && (self.named(name).next().is_none() || *name == method.name)
+            *is_method
+                && !is_plain.is_match(name)
+                && (self.named(name).next().is_none() || *name == method.name)
         };
         let can_fail = |method: &&Method| {
-            method.assertions > method.habits.iter().filter(|(habit, _)| *habit == Habit::AlwaysTrue).count()
+            method.assertions
+                > method
+                    .habits
+                    .iter()
+                    .filter(|(habit, _)| *habit == Habit::AlwaysTrue)
+                    .count()
         };
-        self.reached_from(method).iter().any(|one| can_fail(one) || one.calls.iter().any(is_foreign))
+        self.reached_from(method)
+            .iter()
+            .any(|one| can_fail(one) || one.calls.iter().any(is_foreign))
     }
 }

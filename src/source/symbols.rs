@@ -19,17 +19,43 @@ pub struct Script {
 }
 
 /// The file behind a dotted name, in the `package` that lives in `dir`.
-pub(super) fn read(reader: &Reader, dir: &Path, package: &str, dotted: &str, depth: Depth) -> Option<Script> {
-    let inside = dotted.strip_prefix(package)?.trim_start_matches('.').replace('.', "/");
+pub(super) fn read(
+    reader: &Reader,
+    dir: &Path,
+    package: &str,
+    dotted: &str,
+    depth: Depth,
+) -> Option<Script> {
+    let inside = dotted
+        .strip_prefix(package)?
+        .trim_start_matches('.')
+        .replace('.', "/");
     let candidates = match inside.is_empty() {
         true => vec![("__init__.py".to_owned(), true)],
-        false => vec![(format!("{inside}/__init__.py"), true), (format!("{inside}.py"), false)],
+        false => vec![
+            (format!("{inside}/__init__.py"), true),
+            (format!("{inside}.py"), false),
+        ],
     };
-    let way = if depth == Depth::Full { "python" } else { "outline" };
+    let way = if depth == Depth::Full {
+        "python"
+    } else {
+        "outline"
+    };
     candidates.into_iter().find_map(|(path, is_package)| {
         let place = dir.join(&path);
-        let parse = || python::File::parse(Text::read(&place, Language::Python), Name { dotted, is_package }, depth);
-        Some(Script { file: reader.file(&place, way, parse)?, dotted: dotted.to_owned(), path })
+        let parse = || {
+            python::File::parse(
+                Text::read(&place, Language::Python),
+                Name { dotted, is_package },
+                depth,
+            )
+        };
+        Some(Script {
+            file: reader.file(&place, way, parse)?,
+            dotted: dotted.to_owned(),
+            path,
+        })
     })
 }
 
@@ -39,14 +65,21 @@ pub type Package = Option<Arc<python::File>>;
 impl Library<'_> {
     /// The folder and the name of the top package in which a dotted path lies.
     fn home_of(&self, dotted: &str) -> Lookup<(PathBuf, String)> {
-        match dotted.strip_prefix("odoo.addons.").map(|rest| rest.split('.').next().unwrap_or_default()) {
+        match dotted
+            .strip_prefix("odoo.addons.")
+            .map(|rest| rest.split('.').next().unwrap_or_default())
+        {
             Some(addon) => match self.place(addon) {
-                Place::Source(dir, _) => Lookup::Found((dir.clone(), format!("odoo.addons.{addon}"))),
+                Place::Source(dir, _) => {
+                    Lookup::Found((dir.clone(), format!("odoo.addons.{addon}")))
+                }
                 Place::Absent => Lookup::Missing,
                 _ => Lookup::Unknown,
             },
             None if dotted == "odoo" || dotted.starts_with("odoo.") => {
-                self.core().map_or(Lookup::Unknown, |core| Lookup::Found((core.to_owned(), "odoo".to_owned())))
+                self.core().map_or(Lookup::Unknown, |core| {
+                    Lookup::Found((core.to_owned(), "odoo".to_owned()))
+                })
             }
             None => Lookup::Unknown,
         }
@@ -55,21 +88,32 @@ impl Library<'_> {
     pub fn package(&self, dotted: &str) -> Lookup<Package> {
         let find = || {
             self.home_of(dotted).and_then(|(dir, top)| {
-                if let Some(script) =
-                    self.loaded(top.trim_start_matches("odoo.addons.")).and_then(|module| module.script(dotted))
+                if let Some(script) = self
+                    .loaded(top.trim_start_matches("odoo.addons."))
+                    .and_then(|module| module.script(dotted))
                 {
                     return Lookup::Found(Some(Arc::clone(&script.file)));
                 }
                 match read(&self.cache.reader(), &dir, &top, dotted, Depth::Outline) {
                     Some(script) => Lookup::Found(Some(script.file)),
-                    None if dir.join(dotted[top.len()..].trim_start_matches('.').replace('.', "/")).is_dir() => {
+                    None if dir
+                        .join(
+                            dotted[top.len()..]
+                                .trim_start_matches('.')
+                                .replace('.', "/"),
+                        )
+                        .is_dir() =>
+                    {
                         Lookup::Found(None)
                     }
                     None => Lookup::Missing,
                 }
             })
         };
-        self.packages.get(dotted).unwrap_or_else(|| self.packages.insert(dotted.to_owned(), Box::new(find()))).clone()
+        self.packages
+            .get(dotted)
+            .unwrap_or_else(|| self.packages.insert(dotted.to_owned(), Box::new(find())))
+            .clone()
     }
 
     /// Whether `from module import name` works.
@@ -83,33 +127,61 @@ impl Library<'_> {
         }
         self.package(module).and_then(|file| {
             // Odoo 19 has no `odoo/__init__.py`. Its `init.py` sets some names on the package.
-            let file = file.or_else(|| self.package("odoo.init").found().flatten().filter(|_| module == "odoo"));
-            let is_bound =
-                |file: &Arc<python::File>| file.names.get(name).is_some_and(|bound| !is_own_child(bound, module, name));
+            let file = file.or_else(|| {
+                self.package("odoo.init")
+                    .found()
+                    .flatten()
+                    .filter(|_| module == "odoo")
+            });
+            let is_bound = |file: &Arc<python::File>| {
+                file.names
+                    .get(name)
+                    .is_some_and(|bound| !is_own_child(bound, module, name))
+            };
             if name.starts_with("__")
                 || file.as_ref().is_some_and(is_bound)
                 || self.package(&format!("{module}.{name}")).is_found()
             {
                 return Lookup::Found(());
             }
-            let Some(file) = file else { return Lookup::Missing };
-            let stars = file.imports.iter().filter(|import| import.name.as_deref() == Some("*"));
-            let mut is_certain = file.broken.is_none() && !file.names.contains_key("__getattr__") && hops > 0;
+            let Some(file) = file else {
+                return Lookup::Missing;
+            };
+            let stars = file
+                .imports
+                .iter()
+                .filter(|import| import.name.as_deref() == Some("*"));
+            let mut is_certain =
+                file.broken.is_none() && !file.names.contains_key("__getattr__") && hops > 0;
             for star in stars.filter(|_| hops > 0) {
                 match self.exports_within(&star.module, name, hops - 1) {
-                    Lookup::Found(()) if self.is_starred(&star.module, name) => return Lookup::Found(()),
+                    Lookup::Found(()) if self.is_starred(&star.module, name) => {
+                        return Lookup::Found(());
+                    }
                     Lookup::Unknown => is_certain = false,
                     _ => {}
                 }
             }
-            if is_certain { Lookup::Missing } else { Lookup::Unknown }
+            if is_certain {
+                Lookup::Missing
+            } else {
+                Lookup::Unknown
+            }
         })
     }
 
     /// Whether `import *` takes a name that the module has.
     fn is_starred(&self, module: &str, name: &str) -> bool {
-        match self.package(module).found().flatten().as_ref().and_then(|file| file.names.get("__all__")) {
-            Some(Binding::Value(all)) if all.items().is_some() => all.texts().any(|listed| listed == name),
+        match self
+            .package(module)
+            .found()
+            .flatten()
+            .as_ref()
+            .and_then(|file| file.names.get("__all__"))
+        {
+            Some(Binding::Value(all)) if all.items().is_some() => {
+                all.texts().any(|listed| listed == name)
+            }
             _ => true,
         }
     }
@@ -126,8 +198,11 @@ impl Library<'_> {
             }
             // A name in a package hides its submodule of that name.
             let file = self.package(module).found().flatten();
-            let is_hidden =
-                file.is_some_and(|file| file.names.get(part).is_some_and(|bound| !is_own_child(bound, module, part)));
+            let is_hidden = file.is_some_and(|file| {
+                file.names
+                    .get(part)
+                    .is_some_and(|bound| !is_own_child(bound, module, part))
+            });
             if next != "odoo.addons" && (is_hidden || !self.package(next).is_found()) {
                 break;
             }

@@ -33,28 +33,69 @@ impl<'a> World<'a> {
         let mut names: Vec<_> = library.closure(names).into_iter().collect();
         let mut depths = FxHashMap::default();
         names.sort_by_cached_key(|name| depth(library, name, &mut depths));
-        let ranks: FxHashMap<_, _> = names.iter().enumerate().map(|(rank, name)| (*name, rank)).collect();
-        let modules: Vec<_> = names.par_iter().map(|name| library.load(name, Depth::Outline)).collect();
-        let depends = names.iter().map(|name| library.depends(name).iter().map(|name| ranks[name]).collect()).collect();
+        let ranks: FxHashMap<_, _> = names
+            .iter()
+            .enumerate()
+            .map(|(rank, name)| (*name, rank))
+            .collect();
+        let modules: Vec<_> = names
+            .par_iter()
+            .map(|name| library.load(name, Depth::Outline))
+            .collect();
+        let depends = names
+            .iter()
+            .map(|name| {
+                library
+                    .depends(name)
+                    .iter()
+                    .map(|name| ranks[name])
+                    .collect()
+            })
+            .collect();
         let (definitions, underscored, views, heirs) = Default::default();
-        let mut world =
-            Self { library, names, ranks, modules: modules.clone(), depends, definitions, underscored, views, heirs };
-        for (rank, module) in modules.into_iter().enumerate().filter_map(|(rank, module)| Some((rank, module?))) {
+        let mut world = Self {
+            library,
+            names,
+            ranks,
+            modules: modules.clone(),
+            depends,
+            definitions,
+            underscored,
+            views,
+            heirs,
+        };
+        for (rank, module) in modules
+            .into_iter()
+            .enumerate()
+            .filter_map(|(rank, module)| Some((rank, module?)))
+        {
             for definition in &module.definitions {
-                world.definitions.entry(&definition.model).or_default().push((rank, definition));
+                world
+                    .definitions
+                    .entry(&definition.model)
+                    .or_default()
+                    .push((rank, definition));
             }
             for view in &module.views {
                 world.views.entry(&view.id).or_default().push((rank, view));
-                view.parent.iter().flatten().for_each(|parent| world.heirs.entry(parent).or_default().push(&view.id));
+                view.parent
+                    .iter()
+                    .flatten()
+                    .for_each(|parent| world.heirs.entry(parent).or_default().push(&view.id));
             }
         }
-        world.underscored = world.definitions.keys().map(|name| (name.replace('.', "_"), *name)).collect();
+        world.underscored = world
+            .definitions
+            .keys()
+            .map(|name| (name.replace('.', "_"), *name))
+            .collect();
         world
     }
 
     /// For each rank, whether one of these modules is it or depends on it.
     pub(super) fn closure(&self, ranks: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let (mut all, mut next): (_, Vec<_>) = (vec![false; self.names.len()], ranks.into_iter().collect());
+        let (mut all, mut next): (_, Vec<_>) =
+            (vec![false; self.names.len()], ranks.into_iter().collect());
         while let Some(rank) = next.pop() {
             if !std::mem::replace(&mut all[rank], true) {
                 next.extend(&self.depends[rank]);
@@ -70,7 +111,12 @@ fn depth<'a>(library: &'a Library, name: &'a str, known: &mut FxHashMap<&'a str,
     }
     // Ends a cycle.
     known.insert(name, 0);
-    let own = library.depends(name).into_iter().map(|parent| depth(library, parent, known) + 1).max().unwrap_or(0);
+    let own = library
+        .depends(name)
+        .into_iter()
+        .map(|parent| depth(library, parent, known) + 1)
+        .max()
+        .unwrap_or(0);
     known.insert(name, own);
     own
 }
@@ -85,8 +131,14 @@ impl Library<'_> {
                 // What `base` brings is installed with the database. The rest comes with the target, in load order.
                 let mut depths = FxHashMap::default();
                 let place = (depth(self, target, &mut depths), target);
-                let mut later =
-                    self.auto_installed(declared.iter().copied().filter(|name| *name != target).collect(), known);
+                let mut later = self.auto_installed(
+                    declared
+                        .iter()
+                        .copied()
+                        .filter(|name| *name != target)
+                        .collect(),
+                    known,
+                );
                 later.retain(|name| (depth(self, name, &mut depths), *name) < place);
                 later.extend(self.auto_installed(BTreeSet::from(["base"]), known));
                 later
@@ -103,9 +155,9 @@ impl Library<'_> {
     ) -> BTreeSet<&'n str> {
         loop {
             let is_triggered = |name: &&str| match self.place(name) {
-                Place::Source(_, manifest) => {
-                    manifest.triggers().is_some_and(|all| all.iter().all(|one| installed.contains(one)))
-                }
+                Place::Source(_, manifest) => manifest
+                    .triggers()
+                    .is_some_and(|all| all.iter().all(|one| installed.contains(one))),
                 _ => false,
             };
             let more: Vec<_> = known

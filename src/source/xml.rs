@@ -37,15 +37,28 @@ pub struct Element<'a> {
 
 impl Document {
     pub fn parse(text: &Text) -> Result<Self, Broken> {
-        let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() };
-        let parsed = roxmltree::Document::parse_with_options(&text.content, options).map_err(|error| match error {
-            roxmltree::Error::NodesLimitReached => Broken::skipped(format!("it has over {MAX_NODES} nodes")),
-            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-                Broken::refused(text.line(text.content.trim_end().len()), error.to_string())
-            }
-            _ => Broken::refused(error.pos().row, error.to_string()),
-        })?;
-        let mut document = Self { strings: String::with_capacity(text.content.len() / 2), ..Self::default() };
+        let options = roxmltree::ParsingOptions {
+            allow_dtd: true,
+            nodes_limit: MAX_NODES,
+            ..Default::default()
+        };
+        let parsed =
+            roxmltree::Document::parse_with_options(&text.content, options).map_err(|error| {
+                match error {
+                    roxmltree::Error::NodesLimitReached => {
+                        Broken::skipped(format!("it has over {MAX_NODES} nodes"))
+                    }
+                    roxmltree::Error::UnclosedRootNode
+                    | roxmltree::Error::UnexpectedEndOfStream => {
+                        Broken::refused(text.line(text.content.trim_end().len()), error.to_string())
+                    }
+                    _ => Broken::refused(error.pos().row, error.to_string()),
+                }
+            })?;
+        let mut document = Self {
+            strings: String::with_capacity(text.content.len() / 2),
+            ..Self::default()
+        };
         document.add(parsed.root_element(), text, 0)?;
         document.strings.shrink_to_fit();
         document.nodes.shrink_to_fit();
@@ -64,23 +77,41 @@ impl Document {
     }
 
     fn add(&mut self, node: roxmltree::Node, text: &Text, depth: usize) -> Result<(), Broken> {
-        let (index, line, first) = (self.nodes.len(), text.line(node.range().start), self.attributes.len() as u32);
+        let (index, line, first) = (
+            self.nodes.len(),
+            text.line(node.range().start),
+            self.attributes.len() as u32,
+        );
         if depth > MAX_DEPTH {
-            return Err(Broken::refused(line, format!("its elements are nested over {MAX_DEPTH} deep")));
+            return Err(Broken::refused(
+                line,
+                format!("its elements are nested over {MAX_DEPTH} deep"),
+            ));
         }
         for attribute in node.attributes() {
-            let (name, value) =
-                (self.keep(attribute.namespace(), attribute.name()), self.keep(None, attribute.value()));
-            self.attributes.push((name, value, text.line(attribute.range().start)));
+            let (name, value) = (
+                self.keep(attribute.namespace(), attribute.name()),
+                self.keep(None, attribute.value()),
+            );
+            self.attributes
+                .push((name, value, text.line(attribute.range().start)));
         }
         let content = match node.is_text() {
             true => self.keep(None, node.text().unwrap_or_default()),
             false => self.keep(node.tag_name().namespace(), node.tag_name().name()),
         };
         let attributes = first..self.attributes.len() as u32;
-        self.nodes.push(Node { content, is_text: node.is_text(), line, attributes, end: 0 });
+        self.nodes.push(Node {
+            content,
+            is_text: node.is_text(),
+            line,
+            attributes,
+            end: 0,
+        });
         for child in node.children() {
-            let says_something = || !child.has_siblings() || !child.text().unwrap_or_default().trim_ascii().is_empty();
+            let says_something = || {
+                !child.has_siblings() || !child.text().unwrap_or_default().trim_ascii().is_empty()
+            };
             if child.is_element() || (child.is_text() && says_something()) {
                 self.add(child, text, depth + 1)?;
             }
@@ -94,7 +125,10 @@ impl Document {
     }
 
     pub fn at(&self, index: u32) -> Element<'_> {
-        Element { document: self, index }
+        Element {
+            document: self,
+            index,
+        }
     }
 
     fn string(&self, span: &Span) -> &str {
@@ -117,7 +151,11 @@ impl<'a> Element<'a> {
 
     /// Empty for text.
     pub fn tag(self) -> &'a str {
-        if self.is_text() { "" } else { self.document.string(&self.node().content) }
+        if self.is_text() {
+            ""
+        } else {
+            self.document.string(&self.node().content)
+        }
     }
 
     pub fn line(self) -> u32 {
@@ -134,7 +172,8 @@ impl<'a> Element<'a> {
     pub fn get(self, name: &str) -> Option<&'a str> {
         let (document, span) = (self.document, &self.node().attributes);
         let mut all = document.attributes[span.start as usize..span.end as usize].iter();
-        let found = all.find(|(own, ..)| own.len() == name.len() && document.string(own) == name)?;
+        let found =
+            all.find(|(own, ..)| own.len() == name.len() && document.string(own) == name)?;
         Some(document.string(&found.1))
     }
 
@@ -166,7 +205,11 @@ impl<'a> Element<'a> {
     pub fn text(self) -> &'a str {
         match self.is_text() {
             true => self.document.string(&self.node().content),
-            false => self.content().next().filter(|first| first.is_text()).map_or("", Self::text),
+            false => self
+                .content()
+                .next()
+                .filter(|first| first.is_text())
+                .map_or("", Self::text),
         }
     }
 }

@@ -21,20 +21,31 @@ pub const ORDINARY: u32 = 0o644;
 /// Turns "there is no such file" into `None`.
 pub fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }
 
 /// The file's text, or `None` if there is no such file. A byte order mark chooses the encoding; UTF-8 otherwise.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    let Some(metadata) = found(fs::metadata(path)).at("read", path)? else { return Ok(None) };
+    let Some(metadata) = found(fs::metadata(path)).at("read", path)? else {
+        return Ok(None);
+    };
     // Opening a named pipe would block for ever.
     if !metadata.is_file() {
-        refuse!("{} is not an ordinary file. Move it away and try again.", path.display());
+        refuse!(
+            "{} is not an ordinary file. Move it away and try again.",
+            path.display()
+        );
     }
     if metadata.len() > MAX_TEXT_BYTES {
-        refuse!("{} is over the limit of {} MiB. Shorten it or move it away.", path.display(), MAX_TEXT_BYTES >> 20);
+        refuse!(
+            "{} is over the limit of {} MiB. Shorten it or move it away.",
+            path.display(),
+            MAX_TEXT_BYTES >> 20
+        );
     }
     let bytes = found(fs::read(path)).at("read", path)?;
     Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
@@ -82,13 +93,21 @@ impl Draft {
     pub const PREFIX: &str = ".sdd-draft-";
 
     pub fn beside(path: &Path) -> Result<Self> {
-        tempfile::Builder::new().prefix(Self::PREFIX).tempfile_in(parent(path)).map(Self).at("write", path)
+        tempfile::Builder::new()
+            .prefix(Self::PREFIX)
+            .tempfile_in(parent(path))
+            .map(Self)
+            .at("write", path)
     }
 
     pub fn holding(path: &Path, content: impl AsRef<[u8]>) -> Result<Self> {
         let mut draft = Self::beside(path)?;
         // Through the file itself, so that an error names the user's path and not the draft's.
-        draft.file().write_all(content.as_ref()).at("write", path).map(|()| draft)
+        draft
+            .file()
+            .write_all(content.as_ref())
+            .at("write", path)
+            .map(|()| draft)
     }
 
     /// Removes what killed writers left in a folder that nobody else is writing to.
@@ -109,8 +128,14 @@ impl Draft {
         self.0.as_file().sync_all().at("write", path)?;
         crash::point();
         // Unlike `persist`, this rename also replaces a file that is being read on Windows.
-        let (_, draft) = self.0.keep().map_err(|error| error.error).at("write", path)?;
-        fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft))).at("replace", path)?;
+        let (_, draft) = self
+            .0
+            .keep()
+            .map_err(|error| error.error)
+            .at("write", path)?;
+        fs::rename(&draft, path)
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
+            .at("replace", path)?;
         sync_dir(parent(path));
         crash::point();
         Ok(())
@@ -143,8 +168,15 @@ pub fn create_private_dir(dir: &Path) -> Result<()> {
 
 /// Removes a file, a link or a whole folder, and says whether there was one.
 pub fn remove(path: &Path) -> Result<bool> {
-    let Some(metadata) = found(path.symlink_metadata()).at("remove", path)? else { return Ok(false) };
-    if metadata.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at("remove", path)?;
+    let Some(metadata) = found(path.symlink_metadata()).at("remove", path)? else {
+        return Ok(false);
+    };
+    if metadata.is_dir() {
+        fs::remove_dir_all(path)
+    } else {
+        fs::remove_file(path)
+    }
+    .at("remove", path)?;
     crash::point();
     Ok(true)
 }
@@ -159,15 +191,24 @@ pub fn set_aside(path: &Path, why: &str) -> Result<PathBuf> {
 
 /// The names in a folder, sorted. A missing folder has none.
 pub fn names_in(dir: &Path) -> Result<Vec<String>> {
-    let entries = found(fs::read_dir(dir)).at("list", dir)?.into_iter().flatten();
-    let mut names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    let entries = found(fs::read_dir(dir))
+        .at("list", dir)?
+        .into_iter()
+        .flatten();
+    let mut names: Vec<_> = entries
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .collect();
     names.sort();
     Ok(names)
 }
 
 /// Refuses a path that passes through a symbolic link below `base`: a write there could land anywhere.
 pub fn refuse_links(base: &Path, path: &Path) -> Result<()> {
-    if let Some(link) = path.ancestors().take_while(|step| *step != base).find(|step| step.is_symlink()) {
+    if let Some(link) = path
+        .ancestors()
+        .take_while(|step| *step != base)
+        .find(|step| step.is_symlink())
+    {
         refuse!(
             "{} is a symbolic link, and the plugin writes through none. Replace it with the real thing.",
             link.display()
@@ -188,13 +229,17 @@ pub fn is_miscased(dir: &Path, name: &str) -> bool {
     if cfg!(target_os = "linux") {
         return false;
     }
-    let (typed, real) = (slashed(&resolve(dir).join(name)), slashed(&resolve(&dir.join(name))));
+    let (typed, real) = (
+        slashed(&resolve(dir).join(name)),
+        slashed(&resolve(&dir.join(name))),
+    );
     typed != real && typed.to_lowercase() == real.to_lowercase()
 }
 
 /// A path as results show it.
 pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 #[cfg(unix)]
@@ -251,8 +296,16 @@ impl Stamp {
 
     #[cfg(not(unix))]
     pub fn of(metadata: &Metadata) -> Self {
-        let since_epoch = metadata.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        let since_epoch = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
         let modified = since_epoch.map_or(0, |time| time.as_nanos() as i64);
-        Self { bytes: metadata.len(), changed: modified, modified, inode: 0 }
+        Self {
+            bytes: metadata.len(),
+            changed: modified,
+            modified,
+            inode: 0,
+        }
     }
 }

@@ -14,7 +14,11 @@ use crate::error::{AtPath, Result, refuse};
 pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
     let line = serde_json::to_string(record).expect("a record is plain data") + "\n";
     let write = || -> io::Result<()> {
-        let mut file = files::private_options().read(true).append(true).create(true).open(path)?;
+        let mut file = files::private_options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)?;
         file.lock()?;
         let (is_new, mut last) = (file.metadata()?.len() == 0, [b'\n']);
         if !is_new {
@@ -25,7 +29,10 @@ pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
         file.write_all(if last == [b'\n'] { b"" } else { b"\n" })?;
         file.write_all(line.as_bytes())?;
         file.sync_data()?;
-        path.parent().filter(|_| is_new).into_iter().for_each(files::sync_dir);
+        path.parent()
+            .filter(|_| is_new)
+            .into_iter()
+            .for_each(files::sync_dir);
         Ok(())
     };
     crash::point();
@@ -36,7 +43,9 @@ pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
 
 /// Passes over a line that a crash cut short: what it announced was never done.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
-    let Some(file) = files::found(File::open(path)).at("read", path)? else { return Ok(Vec::new()) };
+    let Some(file) = files::found(File::open(path)).at("read", path)? else {
+        return Ok(Vec::new());
+    };
     // On Windows a writer's lock fails a read that does not wait for it.
     file.lock_shared().at("read", path)?;
     let mut records = Vec::new();
@@ -63,7 +72,10 @@ mod tests {
     #[test]
     fn a_line_cut_anywhere_costs_only_itself() {
         let dir = tempfile::tempdir().unwrap();
-        let (path, torn) = (dir.path().join("lines"), json!({ "a": ["año", 1.5, true, null] }).to_string());
+        let (path, torn) = (
+            dir.path().join("lines"),
+            json!({ "a": ["año", 1.5, true, null] }).to_string(),
+        );
         for length in 0..torn.len() {
             std::fs::write(&path, [b"1\n", &torn.as_bytes()[..length]].concat()).unwrap();
             append(&path, &2).unwrap();

@@ -17,18 +17,27 @@ impl Lock {
         match Self::take_within(path, PATIENCE)? {
             Some(lock) => Ok(lock),
             None => {
-                refuse!("Another process has held {} for two minutes. Let it finish, then try again.", path.display())
+                refuse!(
+                    "Another process has held {} for two minutes. Let it finish, then try again.",
+                    path.display()
+                )
             }
         }
     }
 
     /// Never waits.
     pub fn is_held(path: &Path) -> bool {
-        File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        File::open(path)
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     pub fn take_within(path: &Path, patience: Duration) -> Result<Option<Self>> {
-        let file = File::options().create(true).truncate(false).write(true).open(path).at("lock", path)?;
+        let file = File::options()
+            .create(true)
+            .truncate(false)
+            .write(true)
+            .open(path)
+            .at("lock", path)?;
         let started = Instant::now();
         loop {
             match file.try_lock() {

@@ -76,7 +76,9 @@ impl Staged<'_> {
 
 impl Trust {
     pub fn new(state_dir: &Path) -> Self {
-        Self { dir: state_dir.join("trust") }
+        Self {
+            dir: state_dir.join("trust"),
+        }
     }
 
     /// Its stamp changes whenever a record does.
@@ -85,7 +87,10 @@ impl Trust {
     }
 
     fn record_path(&self, path: &Path) -> PathBuf {
-        self.dir.join(format!("{}.json", Digest::of(path.as_os_str().as_encoded_bytes())))
+        self.dir.join(format!(
+            "{}.json",
+            Digest::of(path.as_os_str().as_encoded_bytes())
+        ))
     }
 
     /// Takes no lock, because the guard must never wait.
@@ -106,8 +111,16 @@ impl Trust {
         let found = files::read_text(path)?;
         let bytes = std::fs::read(self.record_path(path)).unwrap_or_default();
         let record: Record = serde_json::from_slice(&bytes).unwrap_or_default();
-        let last = if found.is_some() && record.pending == found { record.pending } else { record.text };
-        Ok(Held { path: path.to_owned(), found, last })
+        let last = if found.is_some() && record.pending == found {
+            record.pending
+        } else {
+            record.text
+        };
+        Ok(Held {
+            path: path.to_owned(),
+            found,
+            last,
+        })
     }
 
     fn note(&self, path: &Path, text: Option<&str>, pending: Option<&str>) -> Result<()> {
@@ -115,7 +128,12 @@ impl Trust {
         let (text, pending) = (text.map(str::to_owned), pending.map(str::to_owned));
         files::write_json(
             &self.record_path(path),
-            &Record { version: 1, path: path.display().to_string(), text, pending },
+            &Record {
+                version: 1,
+                path: path.display().to_string(),
+                text,
+                pending,
+            },
         )
     }
 
@@ -128,7 +146,12 @@ impl Trust {
     pub fn stage<'a>(&'a self, _: &'a Lock, path: &'a Path, text: &'a str) -> Result<Staged<'a>> {
         let (held, draft) = (self.read_once(path)?, files::Draft::holding(path, text)?);
         self.note(path, held.last.as_deref(), Some(text))?;
-        Ok(Staged { trust: self, held, text, draft })
+        Ok(Staged {
+            trust: self,
+            held,
+            text,
+            draft,
+        })
     }
 
     pub fn write_json(&self, lock: &Lock, path: &Path, value: &impl Serialize) -> Result<()> {
@@ -142,7 +165,11 @@ impl Trust {
 
     /// Sets the file aside and puts back what the plugin last wrote, if anything. Returns where the file went.
     pub fn put_back(&self, lock: &Lock, held: &Held, why: &str) -> Result<Option<PathBuf>> {
-        let aside = held.found.as_ref().map(|_| files::set_aside(&held.path, why)).transpose()?;
+        let aside = held
+            .found
+            .as_ref()
+            .map(|_| files::set_aside(&held.path, why))
+            .transpose()?;
         if let Some(last) = &held.last {
             self.write(lock, &held.path, last)?;
         }
@@ -162,7 +189,10 @@ mod tests {
 
     fn setup() -> (tempfile::TempDir, Trust, Lock, PathBuf) {
         let dir = tempfile::tempdir().unwrap();
-        let (trust, lock) = (Trust::new(dir.path()), Lock::take(&dir.path().join("lock")).unwrap());
+        let (trust, lock) = (
+            Trust::new(dir.path()),
+            Lock::take(&dir.path().join("lock")).unwrap(),
+        );
         let path = dir.path().join("grants.json");
         (dir, trust, lock, path)
     }
@@ -203,7 +233,13 @@ mod tests {
         std::fs::write(&path, "theirs").unwrap();
         trust.write(&lock, &path, "1").unwrap();
         let names = files::names_in(dir.path()).unwrap();
-        let aside = names.iter().find(|name| name.starts_with("grants.json.untrusted-")).unwrap();
-        assert_eq!(std::fs::read_to_string(dir.path().join(aside)).unwrap(), "theirs");
+        let aside = names
+            .iter()
+            .find(|name| name.starts_with("grants.json.untrusted-"))
+            .unwrap();
+        assert_eq!(
+            std::fs::read_to_string(dir.path().join(aside)).unwrap(),
+            "theirs"
+        );
     }
 }

@@ -43,12 +43,20 @@ fn standing(cx: &Context, _: &str) -> Result<String> {
     let stop = (!position.stop_files(project).is_empty())
         .then(|| "STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
     let instance = credentials::load(project, None)
-        .map_or("none; /odoo-sdd-doctor says why".to_owned(), |found| found.target.to_string());
-    let work = match (position.pointer.spec_id.as_ref().zip(position.phase), position.unreadable_spec()) {
+        .map_or("none; /odoo-sdd-doctor says why".to_owned(), |found| {
+            found.target.to_string()
+        });
+    let work = match (
+        position.pointer.spec_id.as_ref().zip(position.phase),
+        position.unreadable_spec(),
+    ) {
         (Some((id, phase)), _) => {
             let spec = Spec::load(project, id)?;
             let (summary, detail) = (status::summary(&spec), status::detail(cx, &spec)?);
-            format!("Spec {id} is in {phase}.\n{summary}\n{detail}\nNext: {}", spec.next_step())
+            format!(
+                "Spec {id} is in {phase}.\n{summary}\n{detail}\nNext: {}",
+                spec.next_step()
+            )
         }
         (None, Some(id)) => format!(
             "The state of spec {id} is damaged or was changed. Have the agent call sdd_phase operation=status, which recovers it or asks you."
@@ -70,8 +78,11 @@ fn brake(cx: &Context, input: &str) -> Result<String> {
     let (project, input) = (&cx.project, input.trim());
     // "release please" asks for the release; "the release is wrong" is a reason to stop.
     if !text::regex!(r"(?i)^(please\s+)?release(\W+(it|now|please))*\W*$").is_match(input) {
-        let note =
-            format!("Stopped by the person at {}. {}\n", clock::now(), cx.redactor.known(&text::clip(input, 2000)));
+        let note = format!(
+            "Stopped by the person at {}. {}\n",
+            clock::now(),
+            cx.redactor.known(&text::clip(input, 2000))
+        );
         // A subagent or a job of this conversation may still be at work in the project that it has left.
         for project in [project].into_iter().chain(&project.left_behind()) {
             files::write(&project.sdd_for_writing(STOP)?, &note, files::PRIVATE)?;
@@ -82,6 +93,8 @@ fn brake(cx: &Context, input: &str) -> Result<String> {
     if stops.is_empty() {
         refuse!("Nothing is stopped here.");
     }
-    stops.iter().try_for_each(|stop| files::remove(stop).map(drop))?;
+    stops
+        .iter()
+        .try_for_each(|stop| files::remove(stop).map(drop))?;
     Ok("Released. Tell the agent to go on; a spec that it has moved to BLOCKED asks you before it reopens.".to_owned())
 }

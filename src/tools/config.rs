@@ -99,7 +99,11 @@ impl Tool for Config {
     fn text(result: &Value) -> String {
         format!(
             "{} {}\n{}",
-            if result["ok"] == true { "Config:" } else { "PROBLEM:" },
+            if result["ok"] == true {
+                "Config:"
+            } else {
+                "PROBLEM:"
+            },
             result["config"],
             field(result, "detail")
         )
@@ -124,10 +128,18 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
     }
     // Approving one key must not bring in the rest of a file that the person has not accepted.
     let is_in_force = file.effective() == file.proposed();
-    let mut stored: Keys = if is_in_force { file.held.unchecked() } else { file.held.last() }.unwrap_or_default();
+    let mut stored: Keys = if is_in_force {
+        file.held.unchecked()
+    } else {
+        file.held.last()
+    }
+    .unwrap_or_default();
     stored.extend(keys.clone());
     stored.retain(|key, value| key != OBSOLETE_KEY && *value != "");
-    let next = Project { config: project.host_config.with(&stored).0, ..project.clone() };
+    let next = Project {
+        config: project.host_config.with(&stored).0,
+        ..project.clone()
+    };
     if specs::separate_base(&next).is_none() {
         refuse!(
             "Nothing was set: the specs folder {} would hold the project itself, or be behind a link.",
@@ -149,7 +161,10 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
         .to_owned()
     }));
     let changes = if changes.is_empty() {
-        format!("nothing in effect, but store {}", text::list(keys.keys(), 30))
+        format!(
+            "nothing in effect, but store {}",
+            text::list(keys.keys(), 30)
+        )
     } else {
         changes.join(", ")
     };
@@ -160,12 +175,16 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
 
     let lock = project.lock()?;
     if File::read(project)?.held != file.held {
-        refuse!(".sdd/config.json changed while the person was deciding, so the approval is void. Call again.");
+        refuse!(
+            ".sdd/config.json changed while the person was deciding, so the approval is void. Call again."
+        );
     }
     if is_in_force {
         project.trust.accept(&lock, &file.held)?;
     }
-    project.trust.write_json(&lock, &project.sdd_for_writing(config::FILE)?, &stored)?;
+    project
+        .trust
+        .write_json(&lock, &project.sdd_for_writing(config::FILE)?, &stored)?;
     if delegation.is_some() {
         setup_state::update(project, &lock, |state| state.autonomy = delegation)?;
     }
@@ -174,8 +193,13 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
 }
 
 fn output(project: &Project, mode: Mode, ok: bool, mut detail: Vec<String>) -> Output {
-    let (chosen, default) = (instances::chosen(project), instances::project_default(project));
-    let instance = crate::access::credentials::locate(project, None).ok().and_then(|origin| origin.instance);
+    let (chosen, default) = (
+        instances::chosen(project),
+        instances::project_default(project),
+    );
+    let instance = crate::access::credentials::locate(project, None)
+        .ok()
+        .and_then(|origin| origin.instance);
     let inherited = instance.is_some() && instance == default;
     let base = specs::base(project);
     let armed = match project.config.spec_policy_scope {
@@ -200,7 +224,12 @@ fn output(project: &Project, mode: Mode, ok: bool, mut detail: Vec<String>) -> O
         instance_chosen_by_session: chosen,
         instance_project_default: default,
         spec_dir: base
-            .join(pointers::current(project).spec_id.as_deref().unwrap_or("000-unnamed"))
+            .join(
+                pointers::current(project)
+                    .spec_id
+                    .as_deref()
+                    .unwrap_or("000-unnamed"),
+            )
             .display()
             .to_string(),
         specs_base: base.display().to_string(),
@@ -218,5 +247,11 @@ fn output(project: &Project, mode: Mode, ok: bool, mut detail: Vec<String>) -> O
         format!("Spec policy armed: {armed}"),
         project.root_line(),
     ]);
-    Output { mode, ok, config: project.config.keys(), resolved, detail: detail.join("\n") }
+    Output {
+        mode,
+        ok,
+        config: project.config.keys(),
+        resolved,
+        detail: detail.join("\n"),
+    }
 }

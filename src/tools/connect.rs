@@ -38,12 +38,19 @@ impl Tool for Connect {
         foreign::settle(cx, None)?;
         if let Err(problem) = credentials::load(&cx.project, None) {
             match setup_state::read(&cx.project).status {
-                _ if problem.awaits_secret.is_some() => refuse!("NEEDS_SECRET. {}", problem.message),
+                _ if problem.awaits_secret.is_some() => {
+                    refuse!("NEEDS_SECRET. {}", problem.message)
+                }
                 Some(Marker::Deferred) => {
-                    refuse!("DEFERRED: set-up was put off. When a connection is needed: {}", problem.message)
+                    refuse!(
+                        "DEFERRED: set-up was put off. When a connection is needed: {}",
+                        problem.message
+                    )
                 }
                 Some(Marker::Skipped) => {
-                    refuse!("SKIPPED: this project works without an instance. odoo_setup mode=reset undoes that.")
+                    refuse!(
+                        "SKIPPED: this project works without an instance. odoo_setup mode=reset undoes that."
+                    )
                 }
                 _ => refuse!("NEEDS_SETUP ({}): {}", problem.reason, problem.message),
             }
@@ -53,12 +60,18 @@ impl Tool for Connect {
         let login = match client.log_in_again() {
             Ok(login) => login,
             Err(fault) => {
-                return Ok(Output { target: target.clone(), ..output(cx, format!("{fault}\nTarget: {target}")) });
+                return Ok(Output {
+                    target: target.clone(),
+                    ..output(cx, format!("{fault}\nTarget: {target}"))
+                });
             }
         };
         let transport = match login.transport {
             Transport::Json2 { .. } => "JSON2",
-            Transport::JsonRpc if login.version.has_json2() && client.credentials().kind == SecretKind::Password => {
+            Transport::JsonRpc
+                if login.version.has_json2()
+                    && client.credentials().kind == SecretKind::Password =>
+            {
                 "classic JSON-RPC (JSON-2 needs an API key in ODOO_API_KEY)"
             }
             Transport::JsonRpc => "classic JSON-RPC",

@@ -79,7 +79,11 @@ impl Tool for Docs {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
         if !source::is_module(&dir) {
-            let (rule, what) = if dir.is_dir() { (NO_MANIFEST, MANIFEST) } else { (security::NO_PATH, "such folder") };
+            let (rule, what) = if dir.is_dir() {
+                (NO_MANIFEST, MANIFEST)
+            } else {
+                (security::NO_PATH, "such folder")
+            };
             let found = Finding::new(
                 rule,
                 &params.module_dir,
@@ -97,9 +101,15 @@ impl Tool for Docs {
             ));
         }
         if params.operation != Operation::Check && !params.criteria.is_empty() {
-            refuse!("{} proves no criterion. Pass criteria to check.", text::word(params.operation));
+            refuse!(
+                "{} proves no criterion. Pass criteria to check.",
+                text::word(params.operation)
+            );
         }
-        let spec_id = params.spec_id.as_deref().filter(|id| !id.is_empty() && params.operation == Operation::Report);
+        let spec_id = params
+            .spec_id
+            .as_deref()
+            .filter(|id| !id.is_empty() && params.operation == Operation::Report);
         let spec_dir = spec_id.map(|id| specs::dir(&cx.project, id)).transpose()?;
         if spec_dir.as_ref().is_some_and(|dir| !dir.is_dir()) {
             let detail = format!(
@@ -117,7 +127,10 @@ impl Tool for Docs {
         if matches!(params.operation, Operation::Scaffold | Operation::Build) {
             findings::require_own(cx, &dir)?;
             (artifacts, left) = write(cx, &dir, &language, params.operation)?;
-            lines.push(format!("Wrote: {}. Language: {language}, from {whence}.", text::list(&artifacts, 12)));
+            lines.push(format!(
+                "Wrote: {}. Language: {language}, from {whence}.",
+                text::list(&artifacts, 12)
+            ));
             lines.extend(left.iter().map(|path| {
                 format!("{path} was left alone: it was written or edited by someone else. Delete it to have it built.")
             }));
@@ -129,19 +142,36 @@ impl Tool for Docs {
         lines.extend(claim.map(|claim| claim.record(cx, None, is_approved)));
         if params.operation == Operation::Plan {
             lines.push(format!("Language: {language}, from {whence}."));
-            lines.extend(EXPECTED.iter().map(|(name, kind)| match Fragment::find(&dir, name) {
-                Some(one) => {
-                    format!("{} ({kind}): {}", one.path, if one.is_scaffold() { "SCAFFOLD ONLY" } else { "present" })
-                }
-                None => format!("readme/{name}.md ({kind}): MISSING"),
-            }));
+            lines.extend(
+                EXPECTED
+                    .iter()
+                    .map(|(name, kind)| match Fragment::find(&dir, name) {
+                        Some(one) => {
+                            format!(
+                                "{} ({kind}): {}",
+                                one.path,
+                                if one.is_scaffold() {
+                                    "SCAFFOLD ONLY"
+                                } else {
+                                    "present"
+                                }
+                            )
+                        }
+                        None => format!("readme/{name}.md ({kind}): MISSING"),
+                    }),
+            );
         }
         if let Some(spec_dir) = spec_dir {
             cx.project.require_writable()?;
             let path = cx.project.show(&spec_dir.join(manuals::REPORT));
-            match manuals::save_report(&spec_dir, &manuals::report(&source::name_of(&dir, ""), &found))? {
+            match manuals::save_report(
+                &spec_dir,
+                &manuals::report(&source::name_of(&dir, ""), &found),
+            )? {
                 true => artifacts.push(path),
-                false => lines.push(format!("{path} was left alone, since someone else wrote it.")),
+                false => lines.push(format!(
+                    "{path} was left alone, since someone else wrote it."
+                )),
             }
         }
         let ok = match params.operation {
@@ -154,7 +184,14 @@ impl Tool for Docs {
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        output(cx, params, false, vec![error.to_string()], Vec::new(), Vec::new())
+        output(
+            cx,
+            params,
+            false,
+            vec![error.to_string()],
+            Vec::new(),
+            Vec::new(),
+        )
     }
 }
 
@@ -179,16 +216,35 @@ fn output(
 
 /// As DONE would, where the module is part of the spec's change.
 fn check(cx: &Context, params: &Params, dir: &Path, spec_id: Option<&str>) -> Result<Vec<Finding>> {
-    let id = spec_id.map(str::to_owned).or_else(|| pointers::current(&cx.project).spec_id);
-    let spec = id.and_then(|id| Spec::load(&cx.project, &id).ok()).filter(|spec| spec.state.phase.is_writing());
-    let change = spec.as_ref().map(|spec| Change::of(&cx.project, spec, cx.cancel())).transpose()?;
-    let module =
-        change.iter().flat_map(|change| &change.modules).find(|module| cx.project.root.join(&module.dir) == dir);
-    manuals::check(cx, dir, params.mode == Some(Mode::Bug), spec.as_ref().zip(module))
+    let id = spec_id
+        .map(str::to_owned)
+        .or_else(|| pointers::current(&cx.project).spec_id);
+    let spec = id
+        .and_then(|id| Spec::load(&cx.project, &id).ok())
+        .filter(|spec| spec.state.phase.is_writing());
+    let change = spec
+        .as_ref()
+        .map(|spec| Change::of(&cx.project, spec, cx.cancel()))
+        .transpose()?;
+    let module = change
+        .iter()
+        .flat_map(|change| &change.modules)
+        .find(|module| cx.project.root.join(&module.dir) == dir);
+    manuals::check(
+        cx,
+        dir,
+        params.mode == Some(Mode::Bug),
+        spec.as_ref().zip(module),
+    )
 }
 
 /// The files that it wrote, and those that it would not replace.
-fn write(cx: &Context, dir: &Path, language: &str, operation: Operation) -> Result<(Vec<String>, Vec<&'static str>)> {
+fn write(
+    cx: &Context,
+    dir: &Path,
+    language: &str,
+    operation: Operation,
+) -> Result<(Vec<String>, Vec<&'static str>)> {
     let put = |path: &str, text: &str| {
         let file = dir.join(path);
         files::refuse_links(dir, &file)?;
@@ -200,13 +256,21 @@ fn write(cx: &Context, dir: &Path, language: &str, operation: Operation) -> Resu
         if !module.manifest.is_readable() {
             refuse!("{MANIFEST} cannot be read, so nothing was written. odoo_validate says where.");
         } else if operation == Operation::Scaffold {
-            for (name, _) in EXPECTED.iter().filter(|(name, _)| Fragment::find(dir, name).is_none()) {
-                written.push(put(&format!("readme/{name}.md"), &scaffold::fragment(library, module, name, language))?);
+            for (name, _) in EXPECTED
+                .iter()
+                .filter(|(name, _)| Fragment::find(dir, name).is_none())
+            {
+                written.push(put(
+                    &format!("readme/{name}.md"),
+                    &scaffold::fragment(library, module, name, language),
+                )?);
             }
             files::refuse_links(dir, &dir.join(NEWS))?;
             std::fs::create_dir_all(dir.join(NEWS)).at("create", &dir.join(NEWS))?;
         } else if Fragment::find(dir, "DESCRIPTION").is_none() {
-            refuse!("There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it.");
+            refuse!(
+                "There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it."
+            );
         }
         for (path, text) in build::compile(module, language)? {
             match (operation, build::standing(&dir.join(path))) {

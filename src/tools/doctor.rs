@@ -12,17 +12,38 @@ const REPORT_IT: &str = "Update the plugin, or report this with your version of 
 
 /// Each of the host's optional services, with what it costs to go without.
 const SERVICES: [(&str, &str); 8] = [
-    ("skills", "the agent is not offered the workflows; point it at resources/skills in the plugin's package"),
-    ("commands", "there are no /odoo-sdd commands; create .sdd/stop.md to stop a run"),
-    ("subagents", "no reviewer or proxy can start: the person approves the gates and the agent's own security report"),
-    ("goals", "an autonomous run stops whenever the agent ends its turn"),
-    ("connection", "the run panel and the settings page do not work; use /odoo-sdd and odoo_config"),
+    (
+        "skills",
+        "the agent is not offered the workflows; point it at resources/skills in the plugin's package",
+    ),
+    (
+        "commands",
+        "there are no /odoo-sdd commands; create .sdd/stop.md to stop a run",
+    ),
+    (
+        "subagents",
+        "no reviewer or proxy can start: the person approves the gates and the agent's own security report",
+    ),
+    (
+        "goals",
+        "an autonomous run stops whenever the agent ends its turn",
+    ),
+    (
+        "connection",
+        "the run panel and the settings page do not work; use /odoo-sdd and odoo_config",
+    ),
     (
         "systemPrompt",
         "the agent is not reminded of its spec; after a compaction it must call sdd_phase operation=status",
     ),
-    ("jobs", "a long test run or batch keeps its call waiting, and shows no progress"),
-    ("settings", "settings come from the patch row and odoo_config alone"),
+    (
+        "jobs",
+        "a long test run or batch keeps its call waiting, and shows no progress",
+    ),
+    (
+        "settings",
+        "settings come from the patch row and odoo_config alone",
+    ),
 ];
 
 pub struct Diagnosis {
@@ -46,7 +67,11 @@ fn host(cx: &Context) -> (Vec<Line>, bool) {
     let limited = |text: String| ("Host", Grade::Limited, text);
     let mut lines = Vec::new();
     if cx.project.caller.read_only {
-        lines.push(("Host", Grade::Broken, "it is in read-only mode. Allow workspace writes.".to_owned()));
+        lines.push((
+            "Host",
+            Grade::Broken,
+            "it is in read-only mode. Allow workspace writes.".to_owned(),
+        ));
     }
     let trials = match cx.host().try_features() {
         Ok(trials) => trials,
@@ -58,16 +83,27 @@ fn host(cx: &Context) -> (Vec<Line>, bool) {
     let lacks = |name: &str| trials.lacks.iter().any(|lacking| lacking == name);
     for (name, cost) in SERVICES {
         if lacks(name) {
-            lines.push(limited(format!("it has no {name} service, so {cost}. The profile web has it.")));
+            lines.push(limited(format!(
+                "it has no {name} service, so {cost}. The profile web has it."
+            )));
         }
     }
     for (name, why) in &trials.failures {
-        let cost = SERVICES.iter().find(|(service, _)| service == name).map(|(_, cost)| format!(", so {cost}"));
+        let cost = SERVICES
+            .iter()
+            .find(|(service, _)| service == name)
+            .map(|(_, cost)| format!(", so {cost}"));
         let why = text::clip(why, 300);
-        lines.push(limited(format!("its {name} service failed ({why}){}. {REPORT_IT}", cost.unwrap_or_default())));
+        lines.push(limited(format!(
+            "its {name} service failed ({why}){}. {REPORT_IT}",
+            cost.unwrap_or_default()
+        )));
     }
     for (name, why) in &trials.busy {
-        lines.push(limited(format!("its {name} service could not be tried now ({}).", text::clip(why, 300))));
+        lines.push(limited(format!(
+            "its {name} service could not be tried now ({}).",
+            text::clip(why, 300)
+        )));
     }
     let requests = cx.host().requests();
     if let Err(why) = &requests {
@@ -76,17 +112,25 @@ fn host(cx: &Context) -> (Vec<Line>, bool) {
         )));
     }
     if lines.is_empty() {
-        let text =
-            "it has each service that the plugin uses. The route of the web pages and a job were tried, and both work.";
+        let text = "it has each service that the plugin uses. The route of the web pages and a job were tried, and both work.";
         lines.push(("Host", Grade::Good, text.to_owned()));
     }
     if let Ok(requests) = &requests {
         lines.push(request(requests));
     }
     let (grade, approvals) = match (lacks("approval"), lacks("userQuestions")) {
-        (false, _) => (Grade::Good, "they go to the host's approval prompt. A headless host has nobody to answer it."),
-        (true, false) => (Grade::Good, "the host's policy hides its approval prompt, so they come as questions."),
-        (true, true) => (Grade::Broken, "this host can ask nobody. Go on in an interactive session, such as dsh web."),
+        (false, _) => (
+            Grade::Good,
+            "they go to the host's approval prompt. A headless host has nobody to answer it.",
+        ),
+        (true, false) => (
+            Grade::Good,
+            "the host's policy hides its approval prompt, so they come as questions.",
+        ),
+        (true, true) => (
+            Grade::Broken,
+            "this host can ask nobody. Go on in an interactive session, such as dsh web.",
+        ),
     };
     lines.push(("Approvals", grade, approvals.to_owned()));
     (lines, !trials.failures.is_empty() || requests.is_err())
@@ -98,14 +142,27 @@ fn request(requests: &Requests) -> Line {
         return ("Your request", Grade::Limited, text.to_owned());
     }
     let messages = text::count(requests.typed.len(), "message");
-    ("Your request", Grade::Good, format!("a proxy would be given {messages} of yours."))
+    (
+        "Your request",
+        Grade::Good,
+        format!("a proxy would be given {messages} of yours."),
+    )
 }
 
 /// Ends at the first step that fails, and never connects without a grant.
 fn connection(cx: &Context, lines: &mut Vec<Line>) -> Result<(), (&'static str, String)> {
-    let found = credentials::load(&cx.project, None).map_err(|problem| ("Credentials", problem.to_string()))?;
-    let grade = if found.warnings.is_empty() { Grade::Good } else { Grade::Limited };
-    lines.push(("Credentials", grade, format!("{} {}", found.describe(), found.warnings.join(" "))));
+    let found = credentials::load(&cx.project, None)
+        .map_err(|problem| ("Credentials", problem.to_string()))?;
+    let grade = if found.warnings.is_empty() {
+        Grade::Good
+    } else {
+        Grade::Limited
+    };
+    lines.push((
+        "Credentials",
+        grade,
+        format!("{} {}", found.describe(), found.warnings.join(" ")),
+    ));
     let no_grant = || {
         (
             "Grant",
@@ -115,11 +172,21 @@ fn connection(cx: &Context, lines: &mut Vec<Line>) -> Result<(), (&'static str, 
     let grant = grants::live(&cx.project, &found.target).ok_or_else(no_grant)?;
     lines.push(("Grant", Grade::Good, format!("until {}.", grant.expires_at)));
     let client = cx.client().map_err(|error| ("Server", error.to_string()))?;
-    let login = client.log_in_again().map_err(|fault| ("Server", fault.to_string()))?;
-    lines.push(("Server", Grade::Good, format!("Odoo {} accepts the login.", login.version.name)));
+    let login = client
+        .log_in_again()
+        .map_err(|fault| ("Server", fault.to_string()))?;
+    lines.push((
+        "Server",
+        Grade::Good,
+        format!("Odoo {} accepts the login.", login.version.name),
+    ));
     lines.push(match Companion::find(&client) {
         Ok(_) => ("Companion", Grade::Good, "installed.".to_owned()),
-        Err(why) => ("Companion", Grade::Limited, format!("without it, no tests run and no restart. {why}")),
+        Err(why) => (
+            "Companion",
+            Grade::Limited,
+            format!("without it, no tests run and no restart. {why}"),
+        ),
     });
     Ok(())
 }
@@ -144,17 +211,29 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
     let mut lines = vec![(
         "Binary",
         Grade::Good,
-        format!("{} {} for {os} {arch}.", env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
+        format!(
+            "{} {} for {os} {arch}.",
+            env!("CARGO_PKG_NAME"),
+            env!("CARGO_PKG_VERSION")
+        ),
     )];
     let (host_lines, has_host_failure) = host(cx);
     lines.extend(host_lines);
-    lines.extend(Position::of(&cx.project).stop_files(&cx.project).iter().map(|stop| {
-        (
-            "Brake",
-            Grade::Broken,
-            format!("{} stops all work. /odoo-sdd-stop release removes it.", cx.project.show(stop)),
-        )
-    }));
+    lines.extend(
+        Position::of(&cx.project)
+            .stop_files(&cx.project)
+            .iter()
+            .map(|stop| {
+                (
+                    "Brake",
+                    Grade::Broken,
+                    format!(
+                        "{} stops all work. /odoo-sdd-stop release removes it.",
+                        cx.project.show(stop)
+                    ),
+                )
+            }),
+    );
     if let Err((topic, why)) = connection(cx, &mut lines) {
         lines.push((topic, Grade::Broken, why));
     }
@@ -167,14 +246,27 @@ pub fn diagnose(cx: &Context) -> Diagnosis {
         };
         format!("{word} {topic}: {}", text::one_line(text))
     };
-    let broken: Vec<_> =
-        lines.iter().filter(|(_, grade, _)| *grade == Grade::Broken).map(|(topic, ..)| *topic).collect();
+    let broken: Vec<_> = lines
+        .iter()
+        .filter(|(_, grade, _)| *grade == Grade::Broken)
+        .map(|(topic, ..)| *topic)
+        .collect();
     // The host shows only the start of a command's answer until it is clicked.
-    let mut verdict =
-        if broken.is_empty() { "READY.".to_owned() } else { format!("NOT READY: {}.", broken.join(", ")) };
+    let mut verdict = if broken.is_empty() {
+        "READY.".to_owned()
+    } else {
+        format!("NOT READY: {}.", broken.join(", "))
+    };
     if has_host_failure {
         verdict += " A part of the plugin does not work on this host.";
     }
-    let text: Vec<_> = [verdict].into_iter().chain(lines.iter().map(line)).chain([cx.project.root_line()]).collect();
-    Diagnosis { is_ready: broken.is_empty(), text: text.join("\n") }
+    let text: Vec<_> = [verdict]
+        .into_iter()
+        .chain(lines.iter().map(line))
+        .chain([cx.project.root_line()])
+        .collect();
+    Diagnosis {
+        is_ready: broken.is_empty(),
+        text: text.join("\n"),
+    }
 }

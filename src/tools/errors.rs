@@ -33,13 +33,15 @@ pub struct Output {
 
 impl Tool for Errors {
     const NAME: &str = "odoo_errors";
-    const DESCRIPTION: &str =
-        "The server's recent errors, newest first: from ir.logging, which needs --log-db, or from the companion addon.";
+    const DESCRIPTION: &str = "The server's recent errors, newest first: from ir.logging, which needs --log-db, or from the companion addon.";
     type Params = Params;
     type Output = Output;
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        let (limit, minutes) = (params.limit.unwrap_or(20), params.since_minutes.unwrap_or(30.0).ceil() as i64);
+        let (limit, minutes) = (
+            params.limit.unwrap_or(20),
+            params.since_minutes.unwrap_or(30.0).ceil() as i64,
+        );
         if !(1..=MAX_LIMIT).contains(&limit) || minutes < 1 {
             refuse!("limit must be from 1 to {MAX_LIMIT}, and sinceMinutes above 0.");
         }
@@ -47,7 +49,9 @@ impl Tool for Errors {
         let client = cx.client()?;
         let mut logs = logs::recent_errors(&client, minutes, limit + 1)?;
         let is_logging = !logs.is_empty() || logs::is_in_use(&client)?;
-        let companion = Some(&client).filter(|_| logs.is_empty()).and_then(|client| Companion::find(client).ok());
+        let companion = Some(&client)
+            .filter(|_| logs.is_empty())
+            .and_then(|client| Companion::find(client).ok());
         if let Some(companion) = &companion {
             logs = companion.errors(minutes, limit + 1)?;
         }
@@ -61,13 +65,19 @@ impl Tool for Errors {
                  the failing call's result, or ask the person for the server's log."
                     .to_owned()
             };
-            return Ok(Output { count: 0, logs, detail });
+            return Ok(Output {
+                count: 0,
+                logs,
+                detail,
+            });
         }
         let has_older = logs.len() as u64 > limit;
         logs.truncate(limit as usize);
         for value in logs.iter_mut().flat_map(|row| row.values_mut()) {
             match value {
-                Value::String(text) => *text = page::both_ends(&cx.redactor.suspected(text), MAX_MESSAGE),
+                Value::String(text) => {
+                    *text = page::both_ends(&cx.redactor.suspected(text), MAX_MESSAGE)
+                }
                 Value::Bool(false) => *value = Value::Null,
                 _ => {}
             }
@@ -87,16 +97,31 @@ impl Tool for Errors {
         if has_older {
             detail += "\nThere are older ones: raise limit.";
         }
-        Ok(Output { count: logs.len(), logs, detail })
+        Ok(Output {
+            count: logs.len(),
+            logs,
+            detail,
+        })
     }
 
     fn refused(_: &Context, _: &Params, error: &Error) -> Output {
-        Output { count: 0, logs: Vec::new(), detail: format!("The log could not be read: {error}") }
+        Output {
+            count: 0,
+            logs: Vec::new(),
+            detail: format!("The log could not be read: {error}"),
+        }
     }
 }
 
 fn entry(row: &Object) -> String {
     let word = |key: &str| row.get(key).and_then(Value::as_str).unwrap_or_default();
     let message = page::both_ends(word("message"), SHOWN_MESSAGE);
-    format!("{} {} {} ({}:{})\n{message}", word("create_date"), word("level"), word("name"), word("path"), word("line"))
+    format!(
+        "{} {} {} ({}:{})\n{message}",
+        word("create_date"),
+        word("level"),
+        word("name"),
+        word("path"),
+        word("line")
+    )
 }

@@ -12,14 +12,18 @@ use crate::{source, text};
 
 pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
     if typed.trim().is_empty() {
-        refuse!("{parameter} is empty. Give a folder from the project's root, or \".\" for all of the project.");
+        refuse!(
+            "{parameter} is empty. Give a folder from the project's root, or \".\" for all of the project."
+        );
     }
     let path = cx.project.environment.expand(&cx.project.root, typed);
     let real = files::resolve(&path);
     // Odoo knows a linked module by the name of the link.
     Ok(match path.parent().zip(path.file_name()) {
         Some((parent, name))
-            if real.file_name() != Some(name) && real != cx.project.root && source::is_module(&real) =>
+            if real.file_name() != Some(name)
+                && real != cx.project.root
+                && source::is_module(&real) =>
         {
             files::resolve(parent).join(name)
         }
@@ -30,8 +34,14 @@ pub fn folder(cx: &Context, parameter: &str, typed: &str) -> Result<PathBuf> {
 pub fn module_folder(cx: &Context, typed: &str) -> Result<PathBuf> {
     let dir = folder(cx, "module_dir", typed)?;
     if !source::is_module(&dir) {
-        let near = text::did_you_mean(typed, source::modules_under(&cx.project.root).map(|folder| slashed(&folder)));
-        refuse!("{} has no __manifest__.py. Give one module's folder.{near}", text::quote(typed, 200));
+        let near = text::did_you_mean(
+            typed,
+            source::modules_under(&cx.project.root).map(|folder| slashed(&folder)),
+        );
+        refuse!(
+            "{} has no __manifest__.py. Give one module's folder.{near}",
+            text::quote(typed, 200)
+        );
     }
     Ok(dir)
 }
@@ -42,7 +52,10 @@ pub fn in_project(cx: &Context, dir: &Path) -> Option<String> {
         source::find(&cx.project.root, &dir.file_name()?.to_string_lossy())
             .filter(|found| files::resolve(&cx.project.root.join(found)) == dir)
     };
-    dir.strip_prefix(&cx.project.root).ok().map(slashed).or_else(linked)
+    dir.strip_prefix(&cx.project.root)
+        .ok()
+        .map(slashed)
+        .or_else(linked)
 }
 
 /// Before writing into a module. One that is only linked in is beyond the host's sandbox, and in no checkpoint.
@@ -68,17 +81,32 @@ pub fn page(cx: &Context, summary: &str, findings: &[Finding], offset: usize) ->
         }
     };
     let rows = findings.iter().skip(offset).map(row);
-    let rows = page::fitting(rows, page::BUDGET.saturating_sub(summary.chars().count()).max(2000));
+    let rows = page::fitting(
+        rows,
+        page::BUDGET
+            .saturating_sub(summary.chars().count())
+            .max(2000),
+    );
     let end = offset.saturating_add(rows.len());
     let more = match findings.len() {
-        total if end < total => {
-            Some(format!("Findings {} to {end} of {total}. Call again with offset={end} for more.", offset + 1))
+        total if end < total => Some(format!(
+            "Findings {} to {end} of {total}. Call again with offset={end} for more.",
+            offset + 1
+        )),
+        total if offset >= total && offset > 0 => {
+            Some(format!("offset is past the last of the {total} findings."))
         }
-        total if offset >= total && offset > 0 => Some(format!("offset is past the last of the {total} findings.")),
         _ => None,
     };
     cx.redactor
-        .known(&[summary.to_owned()].into_iter().chain(rows).chain(more).collect::<Vec<_>>().join("\n"))
+        .known(
+            &[summary.to_owned()]
+                .into_iter()
+                .chain(rows)
+                .chain(more)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
         .to_string()
 }
 

@@ -30,20 +30,38 @@ struct Claim {
 
 impl Claim {
     fn digest(&self, project: &Project) -> Digest {
-        let files = self.files.iter().map(|held| format!("{} {:?}", held.path.display(), held.found));
+        let files = self
+            .files
+            .iter()
+            .map(|held| format!("{} {:?}", held.path.display(), held.found));
         Digest::of_parts(files.chain([project.conversation_key()]))
     }
 
     fn sentence(&self, project: &Project) -> String {
         let name = |held: &Held| {
-            format!("{}{}", if held.found.is_none() { "the deletion of " } else { "" }, project.show(&held.path))
+            format!(
+                "{}{}",
+                if held.found.is_none() {
+                    "the deletion of "
+                } else {
+                    ""
+                },
+                project.show(&held.path)
+            )
         };
-        format!("Accepting {} would {}.", text::list(self.files.iter().map(name), 4), self.effect)
+        format!(
+            "Accepting {} would {}.",
+            text::list(self.files.iter().map(name), 4),
+            self.effect
+        )
     }
 
     fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
         match self.subject {
-            Subject::File => self.files.iter().try_for_each(|held| project.trust.accept(lock, held)),
+            Subject::File => self
+                .files
+                .iter()
+                .try_for_each(|held| project.trust.accept(lock, held)),
             Subject::Grants(claimed) => claimed.accept(project, lock),
             Subject::Waiver(waiver) => waivers::set(project, lock, Some(waiver)),
             Subject::Spec(adoption) => adoption.accept(project, lock),
@@ -53,39 +71,68 @@ impl Claim {
 
 fn project_claims(project: &Project) -> Vec<Claim> {
     let foreign = |name: &str| project.held(name).ok().filter(|held| !held.is_ours());
-    let claim = |held: Held, effect: String, subject| Claim { files: vec![held], effect, subject };
+    let claim = |held: Held, effect: String, subject| Claim {
+        files: vec![held],
+        effect,
+        subject,
+    };
     let config = config::File::read(project)
         .ok()
         .filter(|file| !file.held.is_ours() && file.syntax_error().is_none())
         .and_then(|file| {
             let changes = project.config.changes_to(&file.proposed());
-            (!changes.is_empty()).then(|| claim(file.held, format!("change {}", changes.join(", ")), Subject::File))
+            (!changes.is_empty()).then(|| {
+                claim(
+                    file.held,
+                    format!("change {}", changes.join(", ")),
+                    Subject::File,
+                )
+            })
         });
     let delegation = foreign(setup_state::FILE)
-        .filter(|held| held.unchecked::<SetupState>().is_some_and(|state| state.autonomy == Some(Autonomy::Autonomous)))
+        .filter(|held| {
+            held.unchecked::<SetupState>()
+                .is_some_and(|state| state.autonomy == Some(Autonomy::Autonomous))
+        })
         .map(|held| claim(held, "switch to autonomous mode".to_owned(), Subject::File));
     let grants = foreign(grants::FILE).and_then(|held| {
         let claimed = Claimed::read(project, &held);
-        let targets: Vec<_> =
-            claimed.0.iter().map(|(target, grant)| format!("{target} until {}", grant.expires_at)).collect();
+        let targets: Vec<_> = claimed
+            .0
+            .iter()
+            .map(|(target, grant)| format!("{target} until {}", grant.expires_at))
+            .collect();
         (!targets.is_empty()).then(|| {
-            claim(held, format!("let the agent connect to {}", targets.join(" and to ")), Subject::Grants(claimed))
+            claim(
+                held,
+                format!("let the agent connect to {}", targets.join(" and to ")),
+                Subject::Grants(claimed),
+            )
         })
     });
     let waiver = foreign(waivers::FILE).and_then(|held| {
-        let waiver = waivers::claimed(&held).into_iter().find(|waiver| waivers::is_own(project, waiver))?;
+        let waiver = waivers::claimed(&held)
+            .into_iter()
+            .find(|waiver| waivers::is_own(project, waiver))?;
         let effect = format!(
             "let this conversation change source and Odoo without a spec, for {}",
             text::quote(&waiver.reason, 200)
         );
         Some(claim(held, effect, Subject::Waiver(waiver)))
     });
-    [config, delegation, grants, waiver].into_iter().flatten().collect()
+    [config, delegation, grants, waiver]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// [`settle`] for a call that needs no spec. The spec is looked at only if there is a question to put anyway.
 pub fn settle_access(cx: &mut Context) -> Result<()> {
-    if project_claims(&cx.project).is_empty() { Ok(()) } else { settle(cx, None) }
+    if project_claims(&cx.project).is_empty() {
+        Ok(())
+    } else {
+        settle(cx, None)
+    }
 }
 
 /// Settles the project's files and those of a spec: the `named` one, else the conversation's.
@@ -97,30 +144,49 @@ pub fn settle(cx: &mut Context, named: Option<&str>) -> Result<()> {
 
     // The config in question may say where the specs are.
     let mut proposed = cx.project.clone();
-    if claims.iter().any(|claim| claim.files[0].path.ends_with(config::FILE)) {
+    if claims
+        .iter()
+        .any(|claim| claim.files[0].path.ends_with(config::FILE))
+    {
         proposed.config = config::File::read(&cx.project)?.proposed();
     }
-    let spec_id = named.map(str::to_owned).or_else(|| pointers::current(&proposed).spec_id);
+    let spec_id = named
+        .map(str::to_owned)
+        .or_else(|| pointers::current(&proposed).spec_id);
     // A spec that cannot be opened is for the operation itself to report.
-    if let Some((recovered, adoption)) = spec_id.and_then(|id| adoption::inspect(&proposed, &id).ok()) {
+    if let Some((recovered, adoption)) =
+        spec_id.and_then(|id| adoption::inspect(&proposed, &id).ok())
+    {
         cx.notes.extend(recovered);
         let claim = adoption.map(|adoption| Claim {
             files: adoption.files(),
             effect: adoption.effect(),
             subject: Subject::Spec(Box::new(adoption)),
         });
-        claims.extend(claim.filter(|claim| named.is_some() || !cx.has_declined(claim.digest(&cx.project))));
+        claims.extend(
+            claim.filter(|claim| named.is_some() || !cx.has_declined(claim.digest(&cx.project))),
+        );
     }
     if claims.is_empty() {
         return Ok(());
     }
 
-    let sentences = claims.iter().map(|claim| claim.sentence(&cx.project)).collect::<Vec<_>>().join(" ");
+    let sentences = claims
+        .iter()
+        .map(|claim| claim.sentence(&cx.project))
+        .collect::<Vec<_>>()
+        .join(" ");
     let decision = cx.decide(&format!(
         "Some files in this project were not written by the Odoo plugin on this computer. You, a teammate, the earlier plugin \
          or the agent may have written them. {sentences} Approve only if you expect this."
     ));
-    let files = text::list(claims.iter().flat_map(|claim| &claim.files).map(|held| cx.project.show(&held.path)), 10);
+    let files = text::list(
+        claims
+            .iter()
+            .flat_map(|claim| &claim.files)
+            .map(|held| cx.project.show(&held.path)),
+        10,
+    );
     match decision {
         Decision::Approved => {
             accept(&proposed, claims)?;
@@ -128,8 +194,10 @@ pub fn settle(cx: &mut Context, named: Option<&str>) -> Result<()> {
             cx.notes.push(format!("The person accepted {files}."));
         }
         other => {
-            cx.notes
-                .push(format!("The plugin did not write {files}, which carries no authority. {}", cx.why_not(other)));
+            cx.notes.push(format!(
+                "The plugin did not write {files}, which carries no authority. {}",
+                cx.why_not(other)
+            ));
             if other == Decision::Rejected {
                 reject(cx, claims)?;
             }
@@ -153,7 +221,9 @@ fn accept(project: &Project, claims: Vec<Claim>) -> Result<()> {
             }
         }
     }
-    claims.into_iter().try_for_each(|claim| claim.accept(project, &lock))
+    claims
+        .into_iter()
+        .try_for_each(|claim| claim.accept(project, &lock))
 }
 
 fn reject(cx: &mut Context, claims: Vec<Claim>) -> Result<()> {

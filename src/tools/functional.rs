@@ -103,7 +103,11 @@ pub struct Output {
 
 fn output(params: &Params, ok: bool, status: &str, detail: String) -> Output {
     let (scope, counts, batches, findings, results, evidence) = Default::default();
-    let (operation, spec_id, batch_id) = (params.operation, params.spec_id.clone(), params.batch_id.clone());
+    let (operation, spec_id, batch_id) = (
+        params.operation,
+        params.spec_id.clone(),
+        params.batch_id.clone(),
+    );
     Output {
         ok,
         operation,
@@ -122,7 +126,11 @@ fn output(params: &Params, ok: bool, status: &str, detail: String) -> Output {
 
 impl Output {
     fn about(self, batch: &Batch) -> Self {
-        Self { batch_id: Some(batch.id.clone()), scope: Some(batch.scope), ..self }
+        Self {
+            batch_id: Some(batch.id.clone()),
+            scope: Some(batch.scope),
+            ..self
+        }
     }
 }
 
@@ -140,11 +148,15 @@ impl Tool for Functional {
             params,
             true,
             "running",
-            "The batch goes on as a job. Its result comes when it ends; do not call apply again.".to_owned(),
+            "The batch goes on as a job. Its result comes when it ends; do not call apply again."
+                .to_owned(),
         );
         let watch = Watch::new(cx, &params.spec_id, json!(interim));
-        Ok(operate(cx, params, &watch)
-            .unwrap_or_else(|Halt { status, error }| output(params, false, status, error.to_string())))
+        Ok(
+            operate(cx, params, &watch).unwrap_or_else(|Halt { status, error }| {
+                output(params, false, status, error.to_string())
+            }),
+        )
     }
 
     fn refused(_: &Context, params: &Params, error: &Error) -> Output {
@@ -169,7 +181,9 @@ fn operate(cx: &Context, params: &Params, watch: &Watch) -> Result<Output, Halt>
         Operation::Rehearse => {
             let batch = batch()?;
             batches::require_writing(cx, &params.spec_id)?;
-            return Ok(output(params, true, "rehearsed", atomic::rehearse(&work, &batch)?).about(&batch));
+            return Ok(
+                output(params, true, "rehearsed", atomic::rehearse(&work, &batch)?).about(&batch),
+            );
         }
         Operation::Compensate => {
             let raw = compensate::batch(&work, params.batch_id.as_deref(), &params.undo)?;
@@ -196,19 +210,44 @@ fn plan(cx: &Context, params: &Params, watch: &Watch) -> Result<Output, Halt> {
     store(cx, params, watch, &json!(batch), environment)
 }
 
-fn store(cx: &Context, params: &Params, watch: &Watch, raw: &Value, environment: Stage) -> Result<Output, Halt> {
-    let (batch, findings) = Plan::add(&cx.project, &params.spec_id, raw, environment, params.server_version.clone())?;
+fn store(
+    cx: &Context,
+    params: &Params,
+    watch: &Watch,
+    raw: &Value,
+    environment: Stage,
+) -> Result<Output, Halt> {
+    let (batch, findings) = Plan::add(
+        &cx.project,
+        &params.spec_id,
+        raw,
+        environment,
+        params.server_version.clone(),
+    )?;
     let (is_stored, detail) = batches::planned(cx, &params.spec_id, watch, &batch, &findings);
     let all = Plan::load(&cx.project, &params.spec_id)?.map(|plan| listed(&plan));
     Ok(Output {
         findings: Some(findings),
         batches: all,
-        ..output(params, is_stored, if is_stored { "planned" } else { "rejected" }, detail).about(&batch)
+        ..output(
+            params,
+            is_stored,
+            if is_stored { "planned" } else { "rejected" },
+            detail,
+        )
+        .about(&batch)
     })
 }
 
 fn listed(plan: &Plan) -> Vec<Listed> {
-    let row = |Batch { id, scope, title, operations, high_risk, .. }| Listed {
+    let row = |Batch {
+                   id,
+                   scope,
+                   title,
+                   operations,
+                   high_risk,
+                   ..
+               }| Listed {
         id,
         scope,
         title,
@@ -219,28 +258,60 @@ fn listed(plan: &Plan) -> Vec<Listed> {
 }
 
 fn counts(run: &Run) -> BTreeMap<String, usize> {
-    let states = [State::Pending, State::InProgress, State::Applied, State::Failed, State::Indeterminate];
+    let states = [
+        State::Pending,
+        State::InProgress,
+        State::Applied,
+        State::Failed,
+        State::Indeterminate,
+    ];
     let count = |state| {
-        run.ops.iter().filter(|record| record.state == state && !record.is_undone && !record.is_replaced).count()
+        run.ops
+            .iter()
+            .filter(|record| record.state == state && !record.is_undone && !record.is_replaced)
+            .count()
     };
-    states.into_iter().map(|state| (text::word(state), count(state))).collect()
+    states
+        .into_iter()
+        .map(|state| (text::word(state), count(state)))
+        .collect()
 }
 
 fn status(cx: &Context, params: &Params) -> Result<Output, Halt> {
-    let (plan, run) = (Plan::load(&cx.project, &params.spec_id)?, Run::load(&cx.project, &params.spec_id)?);
+    let (plan, run) = (
+        Plan::load(&cx.project, &params.spec_id)?,
+        Run::load(&cx.project, &params.spec_id)?,
+    );
     // A process that was killed leaves its run as running.
-    let state =
-        if run.state == Phase::Running && !functional::is_running(&cx.project) { Phase::Blocked } else { run.state };
+    let state = if run.state == Phase::Running && !functional::is_running(&cx.project) {
+        Phase::Blocked
+    } else {
+        run.state
+    };
     let all = plan.as_ref().map(listed).unwrap_or_default();
     let line = |batch: &Listed| {
         let mut tally: BTreeMap<_, usize> = BTreeMap::new();
-        for record in run.ops.iter().filter(|record| record.batch_id == batch.id && !record.is_replaced) {
-            let word = if record.is_undone { "undone".to_owned() } else { text::word(record.state) };
+        for record in run
+            .ops
+            .iter()
+            .filter(|record| record.batch_id == batch.id && !record.is_replaced)
+        {
+            let word = if record.is_undone {
+                "undone".to_owned()
+            } else {
+                text::word(record.state)
+            };
             *tally.entry((&record.target_name, word)).or_default() += 1;
         }
-        let tally: Vec<_> =
-            tally.into_iter().map(|((target, word), count)| format!("{count} {word} on {target}")).collect();
-        let progress = if tally.is_empty() { "not run".to_owned() } else { tally.join("; ") };
+        let tally: Vec<_> = tally
+            .into_iter()
+            .map(|((target, word), count)| format!("{count} {word} on {target}"))
+            .collect();
+        let progress = if tally.is_empty() {
+            "not run".to_owned()
+        } else {
+            tally.join("; ")
+        };
         format!(
             "- {} {}, {}: {progress}",
             batch.id,
@@ -249,15 +320,32 @@ fn status(cx: &Context, params: &Params) -> Result<Output, Halt> {
         )
     };
     let troubles = run.ops.iter().filter(|record| !record.error.is_empty());
-    let troubles = troubles
-        .map(|record| format!("- {}, operation {}: {}", record.batch_id, record.index, text::clip(&record.error, 300)));
-    let next = (state != Phase::Running && (run.unsettled().next().is_some() || run.action.is_some()))
-        .then(|| "Next: operation=reconcile.".to_owned());
+    let troubles = troubles.map(|record| {
+        format!(
+            "- {}, operation {}: {}",
+            record.batch_id,
+            record.index,
+            text::clip(&record.error, 300)
+        )
+    });
+    let next = (state != Phase::Running
+        && (run.unsettled().next().is_some() || run.action.is_some()))
+    .then(|| "Next: operation=reconcile.".to_owned());
     let head = match &plan {
-        Some(plan) => format!("The run is {}. The plan is for {}.", text::word(state), text::word(plan.environment)),
+        Some(plan) => format!(
+            "The run is {}. The plan is for {}.",
+            text::word(state),
+            text::word(plan.environment)
+        ),
         None => "There is no plan yet. Add a batch with operation=plan.".to_owned(),
     };
-    let detail = batches::lines([head].into_iter().chain(next).chain(all.iter().map(line)).chain(troubles));
+    let detail = batches::lines(
+        [head]
+            .into_iter()
+            .chain(next)
+            .chain(all.iter().map(line))
+            .chain(troubles),
+    );
     Ok(Output {
         counts: Some(counts(&run)),
         batches: Some(all),
@@ -275,14 +363,21 @@ fn approve(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> 
             text::word(batch.scope)
         );
     }
-    let next = if batch.is_read_only() { "operation=inspect" } else { "operation=apply confirm_destructive=true" };
+    let next = if batch.is_read_only() {
+        "operation=inspect"
+    } else {
+        "operation=apply confirm_destructive=true"
+    };
     let detail = match approval::ask(work, batch)? {
         Some(approval) => format!(
             "The person approved batch {}, for one run: {} Next: {next}.",
             batch.id,
             approval.diff.sentences(batch)[0]
         ),
-        None => format!("Everything in batch {} is already so, and nobody was asked. {next} records that.", batch.id),
+        None => format!(
+            "Everything in batch {} is already so, and nobody was asked. {next} records that.",
+            batch.id
+        ),
     };
     Ok(output(params, true, "approved", detail).about(batch))
 }
@@ -290,34 +385,66 @@ fn approve(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> 
 fn run(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> {
     let cx = work.cx;
     match (params.operation == Operation::Inspect, batch.is_read_only()) {
-        (true, false) => halt!("rejected", "inspect runs only a batch of reads. Use operation=apply."),
-        (false, true) => halt!("rejected", "Batch {} only reads. Use operation=inspect.", batch.id),
+        (true, false) => halt!(
+            "rejected",
+            "inspect runs only a batch of reads. Use operation=apply."
+        ),
+        (false, true) => halt!(
+            "rejected",
+            "Batch {} only reads. Use operation=inspect.",
+            batch.id
+        ),
         (false, false) if !params.confirm_destructive => {
-            halt!("needs-confirmation", "apply changes Odoo, so it needs confirm_destructive=true. Nothing was sent.")
+            halt!(
+                "needs-confirmation",
+                "apply changes Odoo, so it needs confirm_destructive=true. Nothing was sent."
+            )
         }
         (false, false) if batch.scope == Scope::Compensate => {}
         (false, false) => batches::require_writing(cx, &params.spec_id)?,
         (true, true) => {}
     }
-    let Report { results, stopped, has_changed } = apply::apply(work, batch, || checkpoint::for_journal(cx))?;
+    let Report {
+        results,
+        stopped,
+        has_changed,
+    } = apply::apply(work, batch, || checkpoint::for_journal(cx))?;
     if has_changed {
         batches::log(cx, &params.spec_id, batch, &work.client, stopped.is_none())?;
     }
     let room = page::BUDGET / results.len().max(1);
     let line = |done: &apply::Done| {
-        let value =
-            if done.value.is_null() { String::new() } else { text::clip(&done.value.to_string(), room.max(100)) };
-        format!("[{}] {}: {} {value}", done.index, text::word(done.state), text::clip(&done.detail, 1500))
+        let value = if done.value.is_null() {
+            String::new()
+        } else {
+            text::clip(&done.value.to_string(), room.max(100))
+        };
+        format!(
+            "[{}] {}: {} {value}",
+            done.index,
+            text::word(done.state),
+            text::clip(&done.detail, 1500)
+        )
     };
     let head = match &stopped {
         Some(why) => format!("Batch {} STOPPED. {why}", batch.id),
         None if has_changed || batch.is_read_only() => {
-            format!("Batch {} ran to its end on {}.", batch.id, work.client.target())
+            format!(
+                "Batch {} ran to its end on {}.",
+                batch.id,
+                work.client.target()
+            )
         }
         None => format!("Batch {} is already so, and nothing was sent.", batch.id),
     };
-    let detail =
-        batches::lines([head].into_iter().chain(results.iter().filter(|done| done.state == State::Applied).map(line)));
+    let detail = batches::lines(
+        [head].into_iter().chain(
+            results
+                .iter()
+                .filter(|done| done.state == State::Applied)
+                .map(line),
+        ),
+    );
     let row = |done: apply::Done| {
         let value = if done.value.is_array() || done.value.is_object() {
             text::clip(&done.value.to_string(), 500).into()
@@ -334,7 +461,11 @@ fn run(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> {
             .map(|(key, value)| (key.to_owned(), value)),
         )
     };
-    let status = if stopped.is_none() { "applied" } else { "stopped" };
+    let status = if stopped.is_none() {
+        "applied"
+    } else {
+        "stopped"
+    };
     Ok(Output {
         results: Some(results.into_iter().map(row).collect()),
         ..output(params, stopped.is_none(), status, detail).about(batch)
@@ -347,35 +478,76 @@ fn settle(work: &Work, params: &Params) -> Result<Output, Halt> {
     match params.decision.filter(|_| !is_settled) {
         None if is_settled || resolution.is_empty() => {}
         Some(_) if !params.confirm_destructive => {
-            halt!("needs-confirmation", "A decision needs confirm_destructive=true.")
+            halt!(
+                "needs-confirmation",
+                "A decision needs confirm_destructive=true."
+            )
         }
         Some(decided) if !resolution.is_empty() => {
-            let (line, is_all) =
-                reconcile::decide(work, &Decision { is_applied: decided == Decided::Applied, resolution })?;
+            let (line, is_all) = reconcile::decide(
+                work,
+                &Decision {
+                    is_applied: decided == Decided::Applied,
+                    resolution,
+                },
+            )?;
             (lines, is_settled) = (vec![line], is_all);
         }
-        _ => halt!("rejected", "Give resolution, with what you saw in Odoo, together with decision."),
+        _ => halt!(
+            "rejected",
+            "Give resolution, with what you saw in Odoo, together with decision."
+        ),
     }
     let next = if is_settled {
         "Nothing is unknown now. operation=apply goes on with what is left."
     } else {
         "Look at Odoo, then call again with decision=applied or failed, resolution and confirm_destructive=true. The person decides."
     };
-    let results = lines.iter().map(|line| Object::from_iter([("detail".to_owned(), json!(line))])).collect();
+    let results = lines
+        .iter()
+        .map(|line| Object::from_iter([("detail".to_owned(), json!(line))]))
+        .collect();
     let detail = batches::lines(lines.into_iter().chain([next.to_owned()]));
     Ok(Output {
         results: Some(results),
-        ..output(params, is_settled, if is_settled { "idle" } else { "blocked" }, detail)
+        ..output(
+            params,
+            is_settled,
+            if is_settled { "idle" } else { "blocked" },
+            detail,
+        )
     })
 }
 
 fn check(work: &Work, params: &Params) -> Result<Output, Halt> {
     let (checked, verification) = verify::verify(work)?;
-    let head = format!("{} on {}.", if verification.holds { "Verified" } else { "NOT verified" }, verification.target);
+    let head = format!(
+        "{} on {}.",
+        if verification.holds {
+            "Verified"
+        } else {
+            "NOT verified"
+        },
+        verification.target
+    );
     let recorded = claim::for_batches(work.cx, &params.spec_id, &work.client, &checked);
-    let detail = batches::lines([head].into_iter().chain(recorded).chain(verification.lines.clone()));
+    let detail = batches::lines(
+        [head]
+            .into_iter()
+            .chain(recorded)
+            .chain(verification.lines.clone()),
+    );
     Ok(Output {
         evidence: Some(verification.lines),
-        ..output(params, true, if verification.holds { "verified" } else { "blocked" }, detail)
+        ..output(
+            params,
+            true,
+            if verification.holds {
+                "verified"
+            } else {
+                "blocked"
+            },
+            detail,
+        )
     })
 }

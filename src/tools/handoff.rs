@@ -36,7 +36,10 @@ impl Tool for Handoff {
         foreign::settle(cx, Some(&params.spec_id))?;
         let spec = Spec::load(&cx.project, &params.spec_id)?;
         access_report::refresh(&cx.project, &spec.id)?;
-        let (path, page) = (spec.dir.join("handoff.md"), handoff::render(cx, &spec, &params.summary)?);
+        let (path, page) = (
+            spec.dir.join("handoff.md"),
+            handoff::render(cx, &spec, &params.summary)?,
+        );
         let mut detail = format!(
             "Wrote {} (phase {}, verdict {}).",
             cx.project.show(&path),
@@ -51,10 +54,18 @@ impl Tool for Handoff {
         }
         files::write(&path, cx.redactor.known(&page).as_bytes(), files::PRIVATE)?;
         detail.extend(runbook::write(cx, &spec)?.map(|said| format!(" {said}")));
-        Ok(Output { ok: true, file: path.display().to_string(), detail })
+        Ok(Output {
+            ok: true,
+            file: path.display().to_string(),
+            detail,
+        })
     }
 
     fn refused(_: &Context, _: &Params, error: &Error) -> Output {
-        Output { ok: false, file: String::new(), detail: error.to_string() }
+        Output {
+            ok: false,
+            file: String::new(),
+            detail: error.to_string(),
+        }
     }
 }

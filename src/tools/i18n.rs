@@ -81,11 +81,21 @@ impl Tool for I18n {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::module_folder(cx, &params.module_dir)?;
-        let mut wanted: Vec<_> =
-            params.lang.iter().filter(|lang| !lang.is_empty()).chain(&params.langs).cloned().collect();
-        wanted.iter().try_for_each(|code| translations::require_language(code))?;
+        let mut wanted: Vec<_> = params
+            .lang
+            .iter()
+            .filter(|lang| !lang.is_empty())
+            .chain(&params.langs)
+            .cloned()
+            .collect();
+        wanted
+            .iter()
+            .try_for_each(|code| translations::require_language(code))?;
         if params.operation != Operation::Check && !params.criteria.is_empty() {
-            refuse!("{} proves no criterion. Pass criteria to check.", text::word(params.operation));
+            refuse!(
+                "{} proves no criterion. Pass criteria to check.",
+                text::word(params.operation)
+            );
         }
         foreign::settle(cx, None)?;
         let result = if params.operation == Operation::Export {
@@ -97,7 +107,11 @@ impl Tool for I18n {
             }
             inspect(cx, params, &dir, &wanted, owed)?
         };
-        Ok(Output { module: name_of(params, &dir), i18n_dir: Some(dir.join(FOLDER).display().to_string()), ..result })
+        Ok(Output {
+            module: name_of(params, &dir),
+            i18n_dir: Some(dir.join(FOLDER).display().to_string()),
+            ..result
+        })
     }
 
     fn refused(_: &Context, params: &Params, error: &Error) -> Output {
@@ -110,14 +124,31 @@ impl Tool for I18n {
 }
 
 fn name_of(params: &Params, dir: &Path) -> String {
-    params.module.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| source::name_of(dir, ""))
+    params
+        .module
+        .clone()
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| source::name_of(dir, ""))
 }
 
 fn output(params: &Params, detail: String) -> Output {
-    let (findings, i18n_dir, file, created, added, preserved, pending, obsoleted, total, translated) =
-        Default::default();
-    let (operation, module, lang) =
-        (params.operation, name_of(params, Path::new(&params.module_dir)), params.lang.clone());
+    let (
+        findings,
+        i18n_dir,
+        file,
+        created,
+        added,
+        preserved,
+        pending,
+        obsoleted,
+        total,
+        translated,
+    ) = Default::default();
+    let (operation, module, lang) = (
+        params.operation,
+        name_of(params, Path::new(&params.module_dir)),
+        params.lang.clone(),
+    );
     Output {
         operation,
         ok: false,
@@ -146,7 +177,10 @@ fn progress(review: &Review) -> String {
         Some((translated, total)) => format!("{language}: {translated}/{total}"),
         None => format!("{language}: MISSING"),
     };
-    format!("Translated: {}.", text::list(review.languages.iter().map(one), 100))
+    format!(
+        "Translated: {}.",
+        text::list(review.languages.iter().map(one), 100)
+    )
 }
 
 fn inspect(
@@ -158,20 +192,40 @@ fn inspect(
 ) -> Result<Output> {
     let is_check = params.operation == Operation::Check;
     let mut ids = params.criteria.clone();
-    let owed = owed.filter(|(_, languages)| is_check && languages.iter().all(|language| wanted.contains(language)));
-    ids.extend(owed.iter().map(|(id, _)| id.clone()).filter(|id| !params.criteria.contains(id)));
+    let owed = owed.filter(|(_, languages)| {
+        is_check && languages.iter().all(|language| wanted.contains(language))
+    });
+    ids.extend(
+        owed.iter()
+            .map(|(id, _)| id.clone())
+            .filter(|id| !params.criteria.contains(id)),
+    );
     let languages = wanted.to_vec();
-    let mut claim = match Claim::on_source(cx, &ids, dir, |dir| Check::Translated { dirs: vec![dir], languages }) {
+    let mut claim = match Claim::on_source(cx, &ids, dir, |dir| Check::Translated {
+        dirs: vec![dir],
+        languages,
+    }) {
         // Another module than the spec's may be checked too.
         Err(_) if params.criteria.is_empty() => None,
         claim => claim?,
     };
     let review = review_of(cx, dir, wanted)?;
     if !is_check {
-        let broken = review.findings.iter().filter(|finding| finding.rule == rules::SYNTAX.id).map(Finding::headline);
+        let broken = review
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == rules::SYNTAX.id)
+            .map(Finding::headline);
         return Ok(Output {
             ok: true,
-            ..output(params, [progress(&review)].into_iter().chain(broken).collect::<Vec<_>>().join("\n"))
+            ..output(
+                params,
+                [progress(&review)]
+                    .into_iter()
+                    .chain(broken)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
         });
     }
     let is_clean = |review: &Review| !review.findings.iter().any(Finding::is_error);
@@ -185,8 +239,14 @@ fn inspect(
     // The spec's languages are owed by each of its modules.
     if let Some(claim) = claim.as_mut().filter(|_| owed.is_some()) {
         let changed = claim.changed().to_vec();
-        for other in changed.iter().filter(|other| cx.project.root.join(other) != dir) {
-            lagging.extend((!is_clean(&review_of(cx, &cx.project.root.join(other), wanted)?)).then(|| other.clone()));
+        for other in changed
+            .iter()
+            .filter(|other| cx.project.root.join(other) != dir)
+        {
+            lagging.extend(
+                (!is_clean(&review_of(cx, &cx.project.root.join(other), wanted)?))
+                    .then(|| other.clone()),
+            );
         }
         if let Check::Translated { dirs, .. } = claim.check_mut()
             && !changed.is_empty()
@@ -194,24 +254,40 @@ fn inspect(
             *dirs = changed;
         }
     }
-    summary.extend(
-        (!lagging.is_empty())
-            .then(|| format!("The spec also changes {}, whose check fails.", text::list(&lagging, 10))),
-    );
+    summary.extend((!lagging.is_empty()).then(|| {
+        format!(
+            "The spec also changes {}, whose check fails.",
+            text::list(&lagging, 10)
+        )
+    }));
     summary.extend(claim.map(|claim| claim.record(cx, None, ok && lagging.is_empty())));
     let detail = findings::page(cx, &summary.join("\n"), &review.findings, params.offset);
-    Ok(Output { ok, findings: review.findings, ..output(params, detail) })
+    Ok(Output {
+        ok,
+        findings: review.findings,
+        ..output(params, detail)
+    })
 }
 
 /// The server's language for a code, and the name that its file has in Odoo's and OCA's repositories.
 fn resolve<'l>(typed: &str, all: &'l [Language]) -> Result<(&'l Language, &'l str)> {
     let base = base_of(typed);
-    let family: Vec<_> = all.iter().filter(|language| base_of(&language.code) == base).collect();
+    let family: Vec<_> = all
+        .iter()
+        .filter(|language| base_of(&language.code) == base)
+        .collect();
     let is_main = |language: &&&Language| {
-        [&homeland(base), "ko_KR"].contains(&language.code.as_str()) || language.iso_code == base || family.len() == 1
+        [&homeland(base), "ko_KR"].contains(&language.code.as_str())
+            || language.iso_code == base
+            || family.len() == 1
     };
     let main = family.iter().find(is_main).copied();
-    match family.iter().find(|language| language.code == typed).copied().or(main.filter(|_| typed == base)) {
+    match family
+        .iter()
+        .find(|language| language.code == typed)
+        .copied()
+        .or(main.filter(|_| typed == base))
+    {
         Some(language) if main.is_some_and(|main| main.code == language.code) => {
             Ok((language, base_of(&language.code)))
         }
@@ -239,13 +315,24 @@ fn existing(cx: &Context, dir: &Path, path: &Path) -> Result<Option<Catalog>> {
     })
 }
 
-fn merge_into(cx: &Context, dir: &Path, path: &Path, exported: &[u8], language: Option<&str>) -> Result<Tally> {
+fn merge_into(
+    cx: &Context,
+    dir: &Path,
+    path: &Path,
+    exported: &[u8],
+    language: Option<&str>,
+) -> Result<Tally> {
     let mut new = Catalog::parse(exported).map_err(|broken| {
-        Error::Odoo(format!("Odoo's export cannot be used, at line {}: {}.", broken.line, broken.why))
+        Error::Odoo(format!(
+            "Odoo's export cannot be used, at line {}: {}.",
+            broken.line, broken.why
+        ))
     })?;
     let stems = translations::stems(dir)?;
     for parent in language.iter().flat_map(|own| {
-        translations::loaded_for(own, &stems).into_iter().filter(move |stem| stem != own && base_of(own) != *own)
+        translations::loaded_for(own, &stems)
+            .into_iter()
+            .filter(move |stem| stem != own && base_of(own) != *own)
     }) {
         Catalog::read(&dir.join(FOLDER).join(format!("{parent}.po")))
             .into_iter()
@@ -253,7 +340,11 @@ fn merge_into(cx: &Context, dir: &Path, path: &Path, exported: &[u8], language: 
             .for_each(|parent| drop_inherited(&mut new, &parent));
     }
     // Read again, since someone may have saved it while Odoo worked.
-    let (merged, tally) = merge(&existing(cx, dir, path)?.unwrap_or_default(), &new, language);
+    let (merged, tally) = merge(
+        &existing(cx, dir, path)?.unwrap_or_default(),
+        &new,
+        language,
+    );
     std::fs::create_dir_all(dir.join(FOLDER)).at("create", path)?;
     files::write_keeping_mode(path, merged.text()).map(|()| tally)
 }
@@ -264,7 +355,9 @@ fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
         refuse!("export needs lang, such as es or pt_BR.")
     };
     let (client, name) = (cx.client()?, name_of(params, dir));
-    let Some(module) = modules::read(&client, std::slice::from_ref(&name))?.pop().filter(modules::Module::is_installed)
+    let Some(module) = modules::read(&client, std::slice::from_ref(&name))?
+        .pop()
+        .filter(modules::Module::is_installed)
     else {
         refuse!(
             "{} is not installed on {}, and Odoo exports only installed modules. Install it first.",
@@ -274,11 +367,21 @@ fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
     };
     let all = languages::all(&client)?;
     let (language, usual) = resolve(typed, &all)?;
-    let stem = if translations::stems(dir)?.contains(&language.code) { &language.code } else { usual };
-    let [template, file] =
-        [format!("{}.pot", source::name_of(dir, "")), format!("{stem}.po")].map(|name| dir.join(FOLDER).join(name));
+    let stem = if translations::stems(dir)?.contains(&language.code) {
+        &language.code
+    } else {
+        usual
+    };
+    let [template, file] = [
+        format!("{}.pot", source::name_of(dir, "")),
+        format!("{stem}.po"),
+    ]
+    .map(|name| dir.join(FOLDER).join(name));
     let old = existing(cx, dir, &template)?.unwrap_or_default();
-    let owner = old.live().flat_map(|entry| entry.marked("#. module:")).next();
+    let owner = old
+        .live()
+        .flat_map(|entry| entry.marked("#. module:"))
+        .next();
     if let Some(owner) = owner.filter(|owner| *owner != name && name != source::name_of(dir, "")) {
         refuse!(
             "This folder's terms are those of {owner}, and module is {name}. Nothing was written. Leave module out."
@@ -298,23 +401,38 @@ fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
         }
         languages::activate(&client, language)?;
     }
-    let (terms, translated) =
-        (languages::export(&client, module.id, None)?, languages::export(&client, module.id, Some(&language.code))?);
+    let (terms, translated) = (
+        languages::export(&client, module.id, None)?,
+        languages::export(&client, module.id, Some(&language.code))?,
+    );
     merge_into(cx, dir, &template, &terms, None)?;
-    let Tally { added, preserved, obsoleted } = merge_into(cx, dir, &file, &translated, Some(stem))?;
+    let Tally {
+        added,
+        preserved,
+        obsoleted,
+    } = merge_into(cx, dir, &file, &translated, Some(stem))?;
 
     let review = review_of(cx, dir, &[stem.to_owned()])?;
-    let (translated, total) = review.languages.first().and_then(|progress| progress.counts).unwrap_or_default();
+    let (translated, total) = review
+        .languages
+        .first()
+        .and_then(|progress| progress.counts)
+        .unwrap_or_default();
     let mut summary = vec![format!(
         "Wrote {} and the template: {added} added, {preserved} preserved, {obsoleted} obsoleted, {} of {total} pending.",
         cx.project.show(&file),
         total - translated
     )];
+    summary.extend((!language.active).then(|| {
+        format!(
+            "{} was activated in Odoo. Undo does not deactivate it.",
+            language.code
+        )
+    }));
     summary.extend(
-        (!language.active).then(|| format!("{} was activated in Odoo. Undo does not deactivate it.", language.code)),
-    );
-    summary.extend(
-        (translated < total).then(|| "Fill in the msgstr of each term below. An upgrade then loads them.".to_owned()),
+        (translated < total).then(|| {
+            "Fill in the msgstr of each term below. An upgrade then loads them.".to_owned()
+        }),
     );
     let detail = findings::page(cx, &summary.join("\n"), &review.findings, params.offset);
     Ok(Output {

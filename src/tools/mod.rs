@@ -118,32 +118,54 @@ fn definition<T: Tool>() -> Value {
 
 fn parse<T: Tool>(arguments: &Value) -> Result<T::Params, String> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        let (path, cause) = (error.path().to_string(), text::clip(&error.inner().to_string(), 600));
+        let (path, cause) = (
+            error.path().to_string(),
+            text::clip(&error.inner().to_string(), 600),
+        );
         let names = schema::parameters::<T::Params>();
-        let hint =
-            if cause.starts_with("unknown field") { text::did_you_mean(&path, names.keys()) } else { String::new() };
-        let place = if path == "." { String::new() } else { format!(" at {}", text::clip(&path, 100)) };
-        format!("Wrong arguments for {}{place}: {cause}.{hint} Nothing was done.", T::NAME)
+        let hint = if cause.starts_with("unknown field") {
+            text::did_you_mean(&path, names.keys())
+        } else {
+            String::new()
+        };
+        let place = if path == "." {
+            String::new()
+        } else {
+            format!(" at {}", text::clip(&path, 100))
+        };
+        format!(
+            "Wrong arguments for {}{place}: {cause}.{hint} Nothing was done.",
+            T::NAME
+        )
     })
 }
 
 fn call<T: Tool>(cx: &mut Context, arguments: &Value) -> Answer {
     let params = parse::<T>(arguments)?;
     let ran = T::run(cx, &params);
-    let parked =
-        cx.unanswered().and_then(|question| autonomy::park(&cx.project, arguments["spec_id"].as_str(), question));
+    let parked = cx
+        .unanswered()
+        .and_then(|question| autonomy::park(&cx.project, arguments["spec_id"].as_str(), question));
     cx.notes.extend(parked);
     if let Some(why) = cx.why_no_job() {
-        cx.notes.push(format!("This call ran in the foreground, because no job could be started: {why}."));
+        cx.notes.push(format!(
+            "This call ran in the foreground, because no job could be started: {why}."
+        ));
     }
     let (outcome, output) = match ran {
         Ok(output) => (T::outcome(&output), output),
         Err(error) => (
-            if matches!(error, Error::Refused(_)) { Outcome::Denied } else { Outcome::Error },
+            if matches!(error, Error::Refused(_)) {
+                Outcome::Denied
+            } else {
+                Outcome::Error
+            },
             T::refused(cx, &params, &error),
         ),
     };
-    let Ok(Value::Object(mut result)) = serde_json::to_value(output) else { unreachable!("a result is a struct") };
+    let Ok(Value::Object(mut result)) = serde_json::to_value(output) else {
+        unreachable!("a result is a struct")
+    };
     // An optional key is left out; the host refuses null for it.
     result.retain(|_, value| !value.is_null());
     if let Some(Value::String(text)) = result.get_mut(T::TEXT) {
@@ -153,5 +175,9 @@ fn call<T: Tool>(cx: &mut Context, arguments: &Value) -> Answer {
 }
 
 fn failed_unless(succeeded: bool) -> Outcome {
-    if succeeded { Outcome::Ok } else { Outcome::Error }
+    if succeeded {
+        Outcome::Ok
+    } else {
+        Outcome::Error
+    }
 }

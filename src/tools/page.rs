@@ -24,20 +24,33 @@ pub fn both_ends(text: &str, limit: usize) -> String {
         return text.to_owned();
     }
     let (start, end) = (limit / 3, limit - limit / 3 - 60);
-    format!("{}\n[{} characters left out]\n{}", text::clip(text, start), length - start - end, text::tail(text, end))
+    format!(
+        "{}\n[{} characters left out]\n{}",
+        text::clip(text, start),
+        length - start - end,
+        text::tail(text, end)
+    )
 }
 
 /// The row with each long value cut, for a row that is too big to show whole.
 pub fn abridge(row: &Value) -> Value {
     match row {
-        Value::String(text) if text.len() > 300 => {
-            format!("{} [{} characters]", text::clip(text, 200), text.chars().count()).into()
-        }
-        Value::Array(items) if items.len() > 50 => {
-            items[..50].iter().map(abridge).chain([format!("[{} in all]", items.len()).into()]).collect()
-        }
+        Value::String(text) if text.len() > 300 => format!(
+            "{} [{} characters]",
+            text::clip(text, 200),
+            text.chars().count()
+        )
+        .into(),
+        Value::Array(items) if items.len() > 50 => items[..50]
+            .iter()
+            .map(abridge)
+            .chain([format!("[{} in all]", items.len()).into()])
+            .collect(),
         Value::Array(items) => items.iter().map(abridge).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), abridge(value))).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, value)| (key.clone(), abridge(value)))
+            .collect(),
         other => other.clone(),
     }
 }

@@ -18,7 +18,10 @@ use crate::text;
 const LOGBOOK_SHOWN: usize = 100;
 
 fn instance(project: &Project, found: &Credentials) -> Value {
-    let (target, until) = (&found.target, grants::live(project, &found.target).map(|grant| grant.expires_at));
+    let (target, until) = (
+        &found.target,
+        grants::live(project, &found.target).map(|grant| grant.expires_at),
+    );
     json!({
         "name": found.origin.instance, "url": target.url, "db": target.db, "environment": target.stage(),
         "granted": until.is_some(), "grantUntil": until,
@@ -54,29 +57,44 @@ fn run(cx: &Context, id: &str) -> Result<Value> {
     let spec = Spec::load(project, id)?;
     let (state, mode) = (&spec.state, spec.state.mode());
     // A finished spec is shown as it ended, whatever has happened to the code since.
-    let change = state.reached().is_writing().then(|| Change::of(project, &spec, cx.cancel())).transpose()?;
-    let subject = change.as_ref().map(|change| review::subject(project, &spec, change)).transpose()?;
+    let change = state
+        .reached()
+        .is_writing()
+        .then(|| Change::of(project, &spec, cx.cancel()))
+        .transpose()?;
+    let subject = change
+        .as_ref()
+        .map(|change| review::subject(project, &spec, change))
+        .transpose()?;
     let rounds = &spec.evidence.reviews;
     let reviews = rounds.iter().map(|round| {
         let mut shown = json!(round);
-        shown["isCurrent"] = (round.round == rounds.len() && subject.is_none_or(|now| now == round.subject)).into();
+        shown["isCurrent"] =
+            (round.round == rounds.len() && subject.is_none_or(|now| now == round.subject)).into();
         shown
     });
-    let own = checkpoint::list(project)?.into_iter().filter(|found| found.manifest.spec_id.as_deref() == Some(id));
+    let own = checkpoint::list(project)?
+        .into_iter()
+        .filter(|found| found.manifest.spec_id.as_deref() == Some(id));
     let checkpoints = own.map(|found| {
         let is_base = state.base_checkpoint.as_ref().is_some_and(|base| base.id == found.id);
         json!({ "id": found.id, "files": found.file_count(), "createdAt": found.manifest.created_at, "isBase": is_base })
     });
     let entries = spec.logbook.last(usize::MAX, |_| true);
     let older = entries.len().saturating_sub(LOGBOOK_SHOWN);
-    let shown = entries.iter().enumerate().filter(|(index, node)| *index >= older || node.decided_by.is_some());
+    let shown = entries
+        .iter()
+        .enumerate()
+        .filter(|(index, node)| *index >= older || node.decided_by.is_some());
     let logbook = shown.map(|(_, node)| {
         json!({
             "id": node.id, "kind": node.kind, "phase": node.phase, "summary": node.summary, "createdAt": node.created_at,
             "decidedBy": node.decided_by,
         })
     });
-    let heading = spec.documents[&Document::Spec].lines().find_map(|line| line.strip_prefix("# "));
+    let heading = spec.documents[&Document::Spec]
+        .lines()
+        .find_map(|line| line.strip_prefix("# "));
     let writing = mode.first_writing_phase();
     Ok(json!({
         "id": id, "title": text::clip(heading.unwrap_or(id).trim(), 300), "mode": mode, "phase": state.phase, "reached": state.reached(),
@@ -96,8 +114,14 @@ fn run(cx: &Context, id: &str) -> Result<Value> {
 
 pub fn panel(cx: &Context, view: &View) -> Result<Value> {
     let (project, position) = (&cx.project, &view.position);
-    let id = position.pointer.spec_id.as_deref().filter(|_| position.phase.is_some());
-    let stopped = view.stop_file().map(|file| files::read_text(file).ok().flatten().unwrap_or_default());
+    let id = position
+        .pointer
+        .spec_id
+        .as_deref()
+        .filter(|_| position.phase.is_some());
+    let stopped = view
+        .stop_file()
+        .map(|file| files::read_text(file).ok().flatten().unwrap_or_default());
     let found = credentials::load(project, None);
     Ok(json!({
         "isOdoo": view.is_odoo,
@@ -114,10 +138,20 @@ pub fn panel(cx: &Context, view: &View) -> Result<Value> {
 
 /// The values that the project puts in place of the host's.
 pub fn overrides(project: &Project) -> Option<Value> {
-    let (held, host) = (config::File::read(project).ok()?.held, project.host_config.keys());
-    let (set, mut values) = (held.trusted::<config::Keys>().unwrap_or_default(), project.config.keys());
+    let (held, host) = (
+        config::File::read(project).ok()?.held,
+        project.host_config.keys(),
+    );
+    let (set, mut values) = (
+        held.trusted::<config::Keys>().unwrap_or_default(),
+        project.config.keys(),
+    );
     values.retain(|key, value| set.contains_key(key) || host[key] != *value);
-    values.extend(setup_state::read(project).autonomy.map(|chosen| ("autonomy".to_owned(), json!(chosen))));
+    values.extend(
+        setup_state::read(project)
+            .autonomy
+            .map(|chosen| ("autonomy".to_owned(), json!(chosen))),
+    );
     (!values.is_empty()).then(|| json!({ "project": project.root, "values": values }))
 }
 
@@ -155,8 +189,15 @@ fn standing(view: &View) -> String {
             .to_owned(),
     };
     let instance = credentials::load(project, None).map_or("none chosen".to_owned(), |found| {
-        let grant = if grants::live(project, &found.target).is_some() { "granted" } else { "not granted" };
+        let grant = if grants::live(project, &found.target).is_some() {
+            "granted"
+        } else {
+            "not granted"
+        };
         format!("{}, {grant}", found.target)
     });
-    format!("Odoo SDD, {}. {work}\nInstance: {instance}.", text::word(setup_state::autonomy(project)))
+    format!(
+        "Odoo SDD, {}. {work}\nInstance: {instance}.",
+        text::word(setup_state::autonomy(project))
+    )
 }

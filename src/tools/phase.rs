@@ -8,7 +8,8 @@ use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::pipeline::amend::{self, Edit};
 use crate::pipeline::{
-    self, Document, Edition, Kind, Mode, Spec, advance, autonomy, closing, content, lint, overview, review,
+    self, Document, Edition, Kind, Mode, Spec, advance, autonomy, closing, content, lint, overview,
+    review,
 };
 use crate::project::audit::Outcome;
 use crate::project::waivers::{self, Waiver};
@@ -108,11 +109,20 @@ impl Tool for Phase {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let detail = cx.redactor.known(&params.detail).into_owned();
         if params.operation == Operation::Waive {
-            let detail = if params.revoke { revoke_waiver(cx) } else { waive(cx, &detail) }?;
+            let detail = if params.revoke {
+                revoke_waiver(cx)
+            } else {
+                waive(cx, &detail)
+            }?;
             return Ok(output(params, own_spec(cx).as_ref(), true, detail));
         }
         if params.operation == Operation::Status && params.spec_id.is_none() {
-            return Ok(output(params, own_spec(cx).as_ref(), true, overview::specs(&cx.project)));
+            return Ok(output(
+                params,
+                own_spec(cx).as_ref(),
+                true,
+                overview::specs(&cx.project),
+            ));
         }
         let Some(id) = params.spec_id.as_deref() else {
             refuse!(
@@ -121,29 +131,44 @@ impl Tool for Phase {
                 text::list(specs::ids(&cx.project), 30)
             );
         };
-        if params.operation == Operation::Advance && params.next_phase == Some(pipeline::Phase::Blocked) {
+        if params.operation == Operation::Advance
+            && params.next_phase == Some(pipeline::Phase::Blocked)
+        {
             let spec = advance::block(&cx.project, id, &detail)?;
             // This call passes the guard under stop.md, so it must not move the conversation to another spec.
             let own = pointers::current(&cx.project).spec_id;
-            spec.iter().filter(|spec| own.as_ref() == Some(&spec.id)).try_for_each(|spec| spec.declare(&cx.project))?;
+            spec.iter()
+                .filter(|spec| own.as_ref() == Some(&spec.id))
+                .try_for_each(|spec| spec.declare(&cx.project))?;
             let blocked = output(
                 params,
                 spec.as_ref(),
                 true,
                 "The spec is BLOCKED. Tell the person why; only they can reopen it.".to_owned(),
             );
-            return Ok(Output { phase: pipeline::Phase::Blocked.to_string(), ..blocked });
+            return Ok(Output {
+                phase: pipeline::Phase::Blocked.to_string(),
+                ..blocked
+            });
         }
         foreign::settle(cx, Some(id))?;
         if params.approval_marker.is_some() || params.approval_source.is_some() {
-            cx.notes
-                .push("approval_marker and approval_source open no gate: only the person's answer does.".to_owned());
+            cx.notes.push(
+                "approval_marker and approval_source open no gate: only the person's answer does."
+                    .to_owned(),
+            );
         }
         let (spec, mut detail) = act(cx, params, id, &detail)?;
-        if matches!(params.operation, Operation::Init | Operation::Advance | Operation::Rollback) {
+        if matches!(
+            params.operation,
+            Operation::Init | Operation::Advance | Operation::Rollback
+        ) {
             spec.declare(&cx.project)?;
         }
-        if matches!(params.operation, Operation::Init | Operation::MarkSpecLoaded) {
+        if matches!(
+            params.operation,
+            Operation::Init | Operation::MarkSpecLoaded
+        ) {
             detail.extend(overview::related(&cx.project, &spec).map(|notes| format!("\n{notes}")));
         }
         if params.operation == Operation::Clarify && cx.is_autonomous() {
@@ -152,9 +177,11 @@ impl Tool for Phase {
         if params.operation == Operation::Review && !review::is_accepted(&spec) {
             return Ok(output(params, Some(&spec), false, detail));
         }
-        let hit_ceiling = params.operation == Operation::Advance && Some(spec.state.phase) != params.next_phase;
+        let hit_ceiling =
+            params.operation == Operation::Advance && Some(spec.state.phase) != params.next_phase;
         let next = spec.next_step();
-        let has_finished = params.operation == Operation::Advance && spec.state.phase == pipeline::Phase::Done;
+        let has_finished =
+            params.operation == Operation::Advance && spec.state.phase == pipeline::Phase::Done;
         if !detail.contains(&next) && !has_finished {
             detail += &format!("\nNext: {next}");
         }
@@ -162,7 +189,10 @@ impl Tool for Phase {
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        let spec = params.spec_id.as_ref().and_then(|id| Spec::load(&cx.project, id).ok());
+        let spec = params
+            .spec_id
+            .as_ref()
+            .and_then(|id| Spec::load(&cx.project, id).ok());
         output(params, spec.as_ref(), false, error.to_string())
     }
 
@@ -171,7 +201,13 @@ impl Tool for Phase {
     }
 
     fn text(result: &Value) -> String {
-        format!("{}\n\n{}", field(result, "summary"), field(result, "detail")).trim_start().to_owned()
+        format!(
+            "{}\n\n{}",
+            field(result, "summary"),
+            field(result, "detail")
+        )
+        .trim_start()
+        .to_owned()
     }
 }
 
@@ -227,11 +263,15 @@ fn act(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<(Spec, S
                 _ if spec.state.owes_diagnosis() => advance::owed_diagnosis(&spec),
                 _ => String::new(),
             };
-            (spec, format!("FAILED verdict recorded. {consequence}").trim_end().to_owned())
+            (
+                spec,
+                format!("FAILED verdict recorded. {consequence}")
+                    .trim_end()
+                    .to_owned(),
+            )
         }),
-        Operation::Diagnose => {
-            closing::diagnose(project, id, detail).map(|spec| (spec, "Diagnosis recorded.".to_owned()))
-        }
+        Operation::Diagnose => closing::diagnose(project, id, detail)
+            .map(|spec| (spec, "Diagnosis recorded.".to_owned())),
         Operation::Succeed => closing::succeed(cx, id, detail),
         Operation::Review => review::review(cx, id, detail),
         Operation::Rollback => advance::rollback(cx, id, params.checkpoint_id.as_deref()),
@@ -263,26 +303,44 @@ fn clarify(spec: &mut Spec, params: &Params) -> Result<String> {
     };
     let is_fixed = spec.state.phase != pipeline::Phase::Clarify || spec.state.spec_loaded;
     if is_fixed && spec.state.mode.is_some_and(|stored| stored != mode) {
-        refuse!("The mode is fixed as {} by now. For another mode, start a new spec.", text::word(spec.state.mode));
+        refuse!(
+            "The mode is fixed as {} by now. For another mode, start a new spec.",
+            text::word(spec.state.mode)
+        );
     }
-    params.translations.iter().flatten().try_for_each(|code| crate::translations::require_language(code))?;
+    params
+        .translations
+        .iter()
+        .flatten()
+        .try_for_each(|code| crate::translations::require_language(code))?;
     for (document, text) in &mut spec.documents {
         if *text == document.template(spec.state.mode(), &spec.id) {
             *text = document.template(mode, &spec.id);
         }
     }
     (spec.state.mode, spec.state.licensed) = (Some(mode), Some(licensed));
-    spec.state.translations = params.translations.clone().or(spec.state.translations.take());
+    spec.state.translations = params
+        .translations
+        .clone()
+        .or(spec.state.translations.take());
     let languages = text::list(spec.state.translations.iter().flatten(), 20);
-    let summary =
-        format!("Clarified: mode {}, licensed {}, translations {languages}.", text::word(mode), text::word(licensed));
+    let summary = format!(
+        "Clarified: mode {}, licensed {}, translations {languages}.",
+        text::word(mode),
+        text::word(licensed)
+    );
     spec.note(Kind::Decision, &summary);
     Ok(summary + pipeline::languages::outlook(spec))
 }
 
 fn reading_notes(cx: &Context, spec: &Spec) -> String {
     let mut lines = vec!["The spec is marked as loaded.".to_owned()];
-    let gaps = content::gaps(Document::Spec, &spec.documents, spec.state.mode(), &cx.project.config);
+    let gaps = content::gaps(
+        Document::Spec,
+        &spec.documents,
+        spec.state.mode(),
+        &cx.project.config,
+    );
     lines.extend(gaps.iter().map(|gap| format!("Still needed: {gap}")));
     let findings = lint::findings(spec);
     if !findings.is_empty() {
@@ -291,7 +349,12 @@ fn reading_notes(cx: &Context, spec: &Spec) -> String {
             findings.len().min(SHOWN_FINDINGS),
             findings.len()
         ));
-        lines.extend(findings.iter().take(SHOWN_FINDINGS).map(|finding| format!("- {finding}")));
+        lines.extend(
+            findings
+                .iter()
+                .take(SHOWN_FINDINGS)
+                .map(|finding| format!("- {finding}")),
+        );
     }
     lines.join("\n")
 }
@@ -315,11 +378,21 @@ fn waive(cx: &mut Context, reason: &str) -> Result<String> {
     waivers::set(
         project,
         &project.lock()?,
-        Some(Waiver { session_id, reason: text::clip(reason, 2000), at: clock::now(), spec_id: spec_id.clone() }),
+        Some(Waiver {
+            session_id,
+            reason: text::clip(reason, 2000),
+            at: clock::now(),
+            spec_id: spec_id.clone(),
+        }),
     )?;
     if let Some(id) = spec_id {
         // The waiver stands whether or not the spec's logbook can take a line; the audit log has it too.
-        let _ = Spec::log(project, &id, &format!("Waived the spec policy: {reason}"), true);
+        let _ = Spec::log(
+            project,
+            &id,
+            &format!("Waived the spec policy: {reason}"),
+            true,
+        );
     }
     Ok("The person granted a waiver for this conversation. Changing Odoo still needs a checkpoint.".to_owned())
 }
@@ -328,5 +401,6 @@ fn revoke_waiver(cx: &Context) -> Result<String> {
     if waivers::current(&cx.project).is_none() {
         return Ok("This conversation has no waiver.".to_owned());
     }
-    waivers::set(&cx.project, &cx.project.lock()?, None).map(|()| "The waiver is revoked.".to_owned())
+    waivers::set(&cx.project, &cx.project.lock()?, None)
+        .map(|()| "The waiver is revoked.".to_owned())
 }

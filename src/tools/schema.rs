@@ -29,24 +29,41 @@ fn properties(schema: &Value, is_input: bool) -> Map<String, Value> {
         if let Some(description) = property["description"].as_str() {
             converted["description"] = text::one_line(description).into();
         }
-        if schema["required"].as_array().is_some_and(|required| required.iter().any(|other| other == name)) {
+        if schema["required"]
+            .as_array()
+            .is_some_and(|required| required.iter().any(|other| other == name))
+        {
             converted["required"] = true.into();
         }
         (name.clone(), converted)
     };
-    schema["properties"].as_object().into_iter().flatten().map(convert_one).collect()
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(convert_one)
+        .collect()
 }
 
 fn convert(schema: &Value, is_input: bool) -> Value {
-    let is_something = |value: &&Value| !value.is_null() && *value != "null" && value["type"] != "null";
+    let is_something =
+        |value: &&Value| !value.is_null() && *value != "null" && value["type"] != "null";
     // An optional value is simply not required.
-    if let Some(inner) = schema["anyOf"].as_array().and_then(|choices| choices.iter().find(is_something)) {
+    if let Some(inner) = schema["anyOf"]
+        .as_array()
+        .and_then(|choices| choices.iter().find(is_something))
+    {
         return convert(inner, is_input);
     }
-    let kind = schema["type"].as_array().and_then(|kinds| kinds.iter().find(is_something)).unwrap_or(&schema["type"]);
+    let kind = schema["type"]
+        .as_array()
+        .and_then(|kinds| kinds.iter().find(is_something))
+        .unwrap_or(&schema["type"]);
     let mut converted = json!({ "type": kind.as_str().unwrap_or("json") });
     match kind.as_str() {
-        Some("array") if schema["items"].is_object() => converted["items"] = convert(&schema["items"], is_input),
+        Some("array") if schema["items"].is_object() => {
+            converted["items"] = convert(&schema["items"], is_input)
+        }
         Some("object") => {
             let properties = properties(schema, is_input);
             converted["additionalProperties"] = properties.is_empty().into();
@@ -57,7 +74,11 @@ fn convert(schema: &Value, is_input: bool) -> Value {
         _ => {}
     }
     if let Some(words) = schema["enum"].as_array().filter(|_| is_input) {
-        converted["enum"] = words.iter().filter(|word| !word.is_null()).cloned().collect();
+        converted["enum"] = words
+            .iter()
+            .filter(|word| !word.is_null())
+            .cloned()
+            .collect();
     }
     converted
 }

@@ -49,15 +49,23 @@ impl Tool for SecurityScan {
         if !params.criteria.is_empty() {
             foreign::settle(cx, None)?;
         }
-        let (claim, cancel) =
-            (Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?, cx.cancel());
+        let (claim, cancel) = (
+            Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?,
+            cx.cancel(),
+        );
         let scan = source::on_workers(|| security::scan_path(&dir, cancel));
         cancel.check()?;
-        let (suppressed, standing): (Vec<_>, Vec<_>) = scan.flaws.into_iter().partition(|flaw| flaw.excuse.is_some());
+        let (suppressed, standing): (Vec<_>, Vec<_>) = scan
+            .flaws
+            .into_iter()
+            .partition(|flaw| flaw.excuse.is_some());
         let mut found: Vec<_> = standing.into_iter().map(|flaw| flaw.finding).collect();
         if !dir.exists() || scan.files == 0 {
-            let message =
-                if dir.exists() { "There is no file to scan here." } else { "There is no such file or folder." };
+            let message = if dir.exists() {
+                "There is no file to scan here."
+            } else {
+                "There is no such file or folder."
+            };
             found = vec![Finding::new(
                 security::NO_PATH,
                 &params.module_dir,
@@ -68,18 +76,34 @@ impl Tool for SecurityScan {
         }
         let clean = !found.iter().any(Finding::is_error) && !findings::has_gap(&found);
         let verdict = if clean { "CLEAN" } else { "NOT CLEAN" };
-        let mut summary = vec![format!("{verdict}: {} in {}.", checks::tally(&found), text::count(scan.files, "file"))];
-        summary.extend(
-            (!suppressed.is_empty())
-                .then(|| format!("{} suppressed by comments; the handoff lists them.", suppressed.len())),
-        );
+        let mut summary = vec![format!(
+            "{verdict}: {} in {}.",
+            checks::tally(&found),
+            text::count(scan.files, "file")
+        )];
+        summary.extend((!suppressed.is_empty()).then(|| {
+            format!(
+                "{} suppressed by comments; the handoff lists them.",
+                suppressed.len()
+            )
+        }));
         summary.extend(claim.map(|claim| claim.record(cx, None, clean)));
         let detail = findings::page(cx, &summary.join("\n"), &found, params.offset);
         let suppressed = suppressed.iter().map(security::Flaw::headline).collect();
-        Ok(Output { clean, scanned_files: scan.files, count: found.len(), findings: found, suppressed, detail })
+        Ok(Output {
+            clean,
+            scanned_files: scan.files,
+            count: found.len(),
+            findings: found,
+            suppressed,
+            detail,
+        })
     }
 
     fn refused(_: &Context, _: &Params, error: &Error) -> Output {
-        Output { detail: error.to_string(), ..Output::default() }
+        Output {
+            detail: error.to_string(),
+            ..Output::default()
+        }
     }
 }

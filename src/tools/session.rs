@@ -32,8 +32,11 @@ impl Tool for Session {
         cx.project.require_writable()?;
         let client = cx.client()?;
         let (session, target) = (web::open_session(&client)?, client.target());
-        let content = json!({ "url": target.url, "db": target.db, "session_id": session.cookie.expose() });
-        let path = cx.project.sdd_for_writing(format!("{SESSIONS_DIR}/{}.json", target.fingerprint()))?;
+        let content =
+            json!({ "url": target.url, "db": target.db, "session_id": session.cookie.expose() });
+        let path = cx
+            .project
+            .sdd_for_writing(format!("{SESSIONS_DIR}/{}.json", target.fingerprint()))?;
         files::write_json(&path, &content)?;
         // The latest session of any target, where scripts written for the TypeScript plugin look.
         files::write_json(&cx.project.sdd_for_writing(SESSION_FILE)?, &content)?;
@@ -44,10 +47,20 @@ impl Tool for Session {
             target.url,
             cx.project.show(&path)
         );
-        Ok(Output { minted: true, session_file: Some(path.display().to_string()), uid: Some(session.uid), detail })
+        Ok(Output {
+            minted: true,
+            session_file: Some(path.display().to_string()),
+            uid: Some(session.uid),
+            detail,
+        })
     }
 
     fn refused(_: &Context, _: &NoParams, error: &Error) -> Output {
-        Output { minted: false, session_file: None, uid: None, detail: error.to_string() }
+        Output {
+            minted: false,
+            session_file: None,
+            uid: None,
+            detail: error.to_string(),
+        }
     }
 }

@@ -51,8 +51,12 @@ impl Tool for Validate {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
-        let version =
-            params.odoo_version.as_deref().filter(|typed| !typed.is_empty()).map(sources::parse_version).transpose()?;
+        let version = params
+            .odoo_version
+            .as_deref()
+            .filter(|typed| !typed.is_empty())
+            .map(sources::parse_version)
+            .transpose()?;
         foreign::settle(cx, None)?;
         let named = params
             .spec_dir
@@ -61,17 +65,31 @@ impl Tool for Validate {
             .map(|typed| findings::folder(cx, "spec_dir", typed))
             .transpose()?;
         let current = || specs::dir(&cx.project, &pointers::current(&cx.project).spec_id?).ok();
-        let spec_version = named.clone().or_else(current).and_then(|spec| coverage::target_version(&spec));
+        let spec_version = named
+            .clone()
+            .or_else(current)
+            .and_then(|spec| coverage::target_version(&spec));
         let mut claim = Claim::on_source(cx, &params.criteria, &dir, |dir| Check::Validates {
             dir,
             version: 0,
             is_complete: false,
         })?;
 
-        let mut checked = sources::validate(cx, &sources::Request { dir: &dir, version, spec_version })?;
+        let mut checked = sources::validate(
+            cx,
+            &sources::Request {
+                dir: &dir,
+                version,
+                spec_version,
+            },
+        )?;
         let valid = !checked.findings.iter().any(Finding::is_error);
         let has_gap = findings::has_gap(&checked.findings);
-        let complete = !has_gap && checked.findings.iter().all(|finding| finding.rule != install::NOT_CHECKED.id);
+        let complete = !has_gap
+            && checked
+                .findings
+                .iter()
+                .all(|finding| finding.rule != install::NOT_CHECKED.id);
         if let Some(spec) = named.filter(|_| checked.modules > 0) {
             let coverage = coverage::measure(&spec, std::slice::from_ref(&dir))?;
             checked.basis.push(coverage.summary);
@@ -90,7 +108,12 @@ impl Tool for Validate {
         )];
         summary.append(&mut checked.basis);
         summary.push(format!("Resolved module_dir: {}", dir.display()));
-        if let Some(Check::Validates { version, is_complete, .. }) = claim.as_mut().map(Claim::check_mut) {
+        if let Some(Check::Validates {
+            version,
+            is_complete,
+            ..
+        }) = claim.as_mut().map(Claim::check_mut)
+        {
             (*version, *is_complete) = (checked.version, complete);
         }
         summary.extend(claim.map(|claim| claim.record(cx, None, valid && !has_gap)));
@@ -110,6 +133,16 @@ impl Tool for Validate {
 }
 
 fn output(cx: &Context, params: &Params, detail: String) -> Output {
-    let (module_dir, project_root) = (params.module_dir.clone(), cx.project.root.display().to_string());
-    Output { valid: false, complete: false, findings: Vec::new(), detail, module_dir, project_root }
+    let (module_dir, project_root) = (
+        params.module_dir.clone(),
+        cx.project.root.display().to_string(),
+    );
+    Output {
+        valid: false,
+        complete: false,
+        findings: Vec::new(),
+        detail,
+        module_dir,
+        project_root,
+    }
 }

@@ -17,7 +17,10 @@ pub fn is_language(code: &str) -> bool {
 
 pub fn require_language(code: &str) -> Result<()> {
     if !is_language(code) {
-        refuse!("{} is not a language code such as es, pt_BR, es_419 or sr@latin.", text::quote(code, 30));
+        refuse!(
+            "{} is not a language code such as es, pt_BR, es_419 or sr@latin.",
+            text::quote(code, 30)
+        );
     }
     Ok(())
 }
@@ -35,7 +38,11 @@ pub fn homeland(base: &str) -> String {
 /// The names of the module's `.po` files, without the extension.
 pub fn stems(module: &Path) -> Result<Vec<String>> {
     let names = files::names_in(&module.join(FOLDER))?;
-    let mut stems: Vec<_> = names.iter().filter_map(|name| name.strip_suffix(".po")).map(str::to_owned).collect();
+    let mut stems: Vec<_> = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(".po"))
+        .map(str::to_owned)
+        .collect();
     stems.sort();
     Ok(stems)
 }
@@ -48,9 +55,15 @@ pub fn loaded_for<'s>(code: &str, stems: &'s [String]) -> Vec<&'s String> {
         _ if base == "es" && !matches!(code, "es" | "es_ES") => "es_419",
         _ => code,
     };
-    let own = if code == base { homeland(base) } else { code.to_owned() };
-    let mut found: Vec<_> =
-        [&own, between, base].iter().filter_map(|name| stems.iter().find(|stem| stem == name)).collect();
+    let own = if code == base {
+        homeland(base)
+    } else {
+        code.to_owned()
+    };
+    let mut found: Vec<_> = [&own, between, base]
+        .iter()
+        .filter_map(|name| stems.iter().find(|stem| stem == name))
+        .collect();
     found.dedup();
     found
 }

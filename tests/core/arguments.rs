@@ -35,7 +35,9 @@ impl Draw {
                 "url" => self.url.clone().into(),
                 "spec_id" if self.random.u8(..4) > 0 => "s".into(),
                 "module_dir" if self.random.bool() => "addons/shop".into(),
-                "module_dir" if self.random.bool() => self.pick(&["link", "../outside", "addons/outside"]).into(),
+                "module_dir" if self.random.bool() => {
+                    self.pick(&["link", "../outside", "addons/outside"]).into()
+                }
                 _ => self.value(schema, depth + 1),
             };
             object.insert(name.clone(), value);
@@ -45,20 +47,41 @@ impl Draw {
 
     fn value(&mut self, schema: &Value, depth: u8) -> Value {
         let kinds = ["string", "integer", "boolean", "null", "array", "object"];
-        let declared = schema["type"].as_str().filter(|kind| *kind != "json" && self.random.u8(..40) > 0);
+        let declared = schema["type"]
+            .as_str()
+            .filter(|kind| *kind != "json" && self.random.u8(..40) > 0);
         match (
             declared.unwrap_or_else(|| self.pick(&kinds[..if depth > 4 { 4 } else { 6 }])),
             schema["enum"].as_array(),
         ) {
             ("string", Some(words)) => self.pick(words),
-            ("string", None) => self.texts[self.random.usize(..self.texts.len())].clone().into(),
-            ("integer" | "number", _) => {
-                self.pick(&[0, 1, 2, 19, -1, 1 << 31, i64::from(u32::MAX), i64::MAX, i64::MIN]).into()
-            }
+            ("string", None) => self.texts[self.random.usize(..self.texts.len())]
+                .clone()
+                .into(),
+            ("integer" | "number", _) => self
+                .pick(&[
+                    0,
+                    1,
+                    2,
+                    19,
+                    -1,
+                    1 << 31,
+                    i64::from(u32::MAX),
+                    i64::MAX,
+                    i64::MIN,
+                ])
+                .into(),
             ("boolean", _) => self.random.bool().into(),
-            ("array", _) => (0..self.random.usize(..4)).map(|_| self.value(&schema["items"], depth + 1)).collect(),
-            ("object", _) if schema["properties"].is_object() => self.object(&schema["properties"], depth),
-            ("object", _) => self.object(&json!({ "name": {}, "id": {}, "": {}, "$ref": {}, "lang": {} }), depth),
+            ("array", _) => (0..self.random.usize(..4))
+                .map(|_| self.value(&schema["items"], depth + 1))
+                .collect(),
+            ("object", _) if schema["properties"].is_object() => {
+                self.object(&schema["properties"], depth)
+            }
+            ("object", _) => self.object(
+                &json!({ "name": {}, "id": {}, "": {}, "$ref": {}, "lang": {} }),
+                depth,
+            ),
             _ => Value::Null,
         }
     }
@@ -69,8 +92,14 @@ struct Agreeable(Cancel);
 
 impl Host for Agreeable {
     fn approve(&self, question: &str) -> Decision {
-        let moves = ["specsDir", "specsRoot", "specsMode"].iter().any(|key| question.contains(key));
-        if moves { Decision::Rejected } else { Decision::Approved }
+        let moves = ["specsDir", "specsRoot", "specsMode"]
+            .iter()
+            .any(|key| question.contains(key));
+        if moves {
+            Decision::Rejected
+        } else {
+            Decision::Approved
+        }
     }
 
     fn cancel(&self) -> &Cancel {
@@ -80,7 +109,11 @@ impl Host for Agreeable {
 
 /// Each file and folder under `dir`, with its content, outside the `own` folders.
 fn others(dir: &Path, own: &[PathBuf], found: &mut BTreeMap<PathBuf, Vec<u8>>) {
-    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !own.contains(path)) {
+    for path in fs::read_dir(dir)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| !own.contains(path))
+    {
         found.insert(path.clone(), fs::read(&path).unwrap_or_default());
         if path.is_dir() {
             others(&path, own, found);
@@ -105,7 +138,8 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
         ".sdd/.env",
         format!("ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"),
     );
-    chat.call("odoo_setup", json!({ "mode": "authorize" })).says("granted");
+    chat.call("odoo_setup", json!({ "mode": "authorize" }))
+        .says("granted");
     let outside = chat.environment.home.join("outside");
     #[cfg(unix)]
     for link in ["link", "addons/outside"] {
@@ -113,8 +147,11 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     }
     let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|\
         ../new|link|link/new|~/outside|addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
-    let texts =
-        words.split('|').map(str::to_owned).chain([MODEL.to_owned(), outside.display().to_string(), "é".repeat(3000)]);
+    let texts = words.split('|').map(str::to_owned).chain([
+        MODEL.to_owned(),
+        outside.display().to_string(),
+        "é".repeat(3000),
+    ]);
     (chat, texts.collect())
 }
 
@@ -129,37 +166,78 @@ fn no_arguments_make_a_tool_or_the_guard_panic_or_write_outside_its_folders() {
     for seed in 0..std::env::var("ARGUMENT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
         let (chat, texts) = scene(seed, &url);
         let home = &chat.environment.home;
-        let own = ["project", ".config", ".local", "Library", "AppData"].map(|name| home.join(name));
-        let (mut draw, mut before) = (Draw { random: Rng::with_seed(seed), texts, url: url.clone() }, BTreeMap::new());
+        let own =
+            ["project", ".config", ".local", "Library", "AppData"].map(|name| home.join(name));
+        let (mut draw, mut before) = (
+            Draw {
+                random: Rng::with_seed(seed),
+                texts,
+                url: url.clone(),
+            },
+            BTreeMap::new(),
+        );
         others(home, &own, &mut before);
         for _ in 0..120 {
             let judge = |name: &str, arguments: &Value| {
                 let denial = chat.denial(name, arguments.clone());
                 assert!(
-                    !denial.as_ref().is_some_and(|why| why.contains("guard failed")),
+                    !denial
+                        .as_ref()
+                        .is_some_and(|why| why.contains("guard failed")),
                     "seed {seed}: {name} {arguments}: {denial:?}"
                 );
                 denial
             };
             judge(
-                draw.pick(&["write", "edit", "str_replace_editor", "read", "grep", "bash", "run_code"]),
+                draw.pick(&[
+                    "write",
+                    "edit",
+                    "str_replace_editor",
+                    "read",
+                    "grep",
+                    "bash",
+                    "run_code",
+                ]),
                 &draw.object(&of_host, 0),
             );
             let tool = &catalog["tools"][draw.random.usize(..17)];
-            let (name, arguments) = (tool["name"].as_str().unwrap(), draw.object(&tool["parameters"], 0));
+            let (name, arguments) = (
+                tool["name"].as_str().unwrap(),
+                draw.object(&tool["parameters"], 0),
+            );
             if judge(name, &arguments).is_some() {
                 continue;
             }
-            match chat.plugin.call(&chat.caller, "call", name, &arguments, &Agreeable(Cancel::default())) {
-                Ok(result) => *ran.entry(name).or_default() += usize::from(!Plugin::text(name, &result).is_empty()),
-                Err(error) => assert!(error.starts_with("Wrong arguments"), "seed {seed}: {name} {arguments}: {error}"),
+            match chat.plugin.call(
+                &chat.caller,
+                "call",
+                name,
+                &arguments,
+                &Agreeable(Cancel::default()),
+            ) {
+                Ok(result) => {
+                    *ran.entry(name).or_default() +=
+                        usize::from(!Plugin::text(name, &result).is_empty())
+                }
+                Err(error) => assert!(
+                    error.starts_with("Wrong arguments"),
+                    "seed {seed}: {name} {arguments}: {error}"
+                ),
             }
             let mut after = BTreeMap::new();
             others(home, &own, &mut after);
-            assert!(after == before, "seed {seed}: {name} {arguments} left {:?}", after.keys());
+            assert!(
+                after == before,
+                "seed {seed}: {name} {arguments} left {:?}",
+                after.keys()
+            );
         }
     }
-    assert_eq!(ran.values().filter(|calls| **calls >= 10).count(), 17, "{ran:?}");
+    assert_eq!(
+        ran.values().filter(|calls| **calls >= 10).count(),
+        17,
+        "{ran:?}"
+    );
 }
 
 #[cfg(unix)]
@@ -168,18 +246,34 @@ fn a_linked_module_is_written_to_only_if_it_lies_in_the_project() {
     let chat = Chat::new().writing();
     chat.put("../outside/__manifest__.py", "{'name': 'Outside'}");
     chat.put("vendor/inner/__manifest__.py", "{'name': 'Inner'}");
-    for (link, target) in [("link", "../outside"), ("addons/outside", "../../outside"), ("alias", "vendor/inner")] {
+    for (link, target) in [
+        ("link", "../outside"),
+        ("addons/outside", "../../outside"),
+        ("alias", "vendor/inner"),
+    ] {
         std::os::unix::fs::symlink(target, chat.root.join(link)).unwrap();
     }
-    let writers =
-        [("odoo_docs", "scaffold"), ("odoo_docs", "build"), ("odoo_tests", "scaffold"), ("odoo_i18n", "export")];
+    let writers = [
+        ("odoo_docs", "scaffold"),
+        ("odoo_docs", "build"),
+        ("odoo_tests", "scaffold"),
+        ("odoo_i18n", "export"),
+    ];
     for (tool, operation) in writers {
         for dir in ["link", "addons/outside", "../outside"] {
-            chat.call(tool, json!({ "operation": operation, "module_dir": dir })).refused("is outside the project");
+            chat.call(tool, json!({ "operation": operation, "module_dir": dir }))
+                .refused("is outside the project");
         }
     }
-    assert_eq!(fs::read_dir(chat.root.join("../outside")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(chat.root.join("../outside")).unwrap().count(),
+        1
+    );
 
-    chat.call("odoo_docs", json!({ "operation": "scaffold", "module_dir": "alias" })).ok();
+    chat.call(
+        "odoo_docs",
+        json!({ "operation": "scaffold", "module_dir": "alias" }),
+    )
+    .ok();
     assert!(chat.has("vendor/inner/readme/USAGE.md"));
 }

@@ -7,7 +7,8 @@ use crate::support::{Chat, MODEL};
 
 fn waived() -> Chat {
     let chat = Chat::new();
-    chat.step("waive", json!({ "detail": "trying things" })).ok();
+    chat.step("waive", json!({ "detail": "trying things" }))
+        .ok();
     chat
 }
 
@@ -17,7 +18,9 @@ fn create(chat: &Chat) -> Value {
 
 fn stored_bytes(chat: &Chat) -> Vec<u8> {
     let packs = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap();
-    packs.flat_map(|pack| fs::read(pack.unwrap().path()).unwrap()).collect()
+    packs
+        .flat_map(|pack| fs::read(pack.unwrap().path()).unwrap())
+        .collect()
 }
 
 fn ids(chat: &Chat) -> Vec<String> {
@@ -30,29 +33,53 @@ fn ids(chat: &Chat) -> Vec<String> {
 #[test]
 fn a_restore_is_whole_and_can_itself_be_undone() {
     let chat = waived();
-    let big: Vec<u8> = (0..30_000_000_u32).map(|number| (number % 251) as u8).collect();
+    let big: Vec<u8> = (0..30_000_000_u32)
+        .map(|number| (number % 251) as u8)
+        .collect();
     chat.put("data/big.bin", &big);
     chat.put("数据/empty", "");
     let id = create(&chat);
     fs::remove_dir_all(chat.root.join("data")).unwrap();
     chat.put(MODEL, "edited");
     chat.put("addons/new/file.py", "new");
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok().unasked().says("kept: 1 file (addons/new/file.py)");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .ok()
+        .unasked()
+        .says("kept: 1 file (addons/new/file.py)");
     assert!(fs::read(chat.root.join("data/big.bin")).unwrap() == big);
     assert_eq!(chat.get(MODEL), "limit = 1\n");
-    let safety = ids(&chat).into_iter().find(|id| id.ends_with("before-restore")).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": id, "remove_created": true })).ok();
+    let safety = ids(&chat)
+        .into_iter()
+        .find(|id| id.ends_with("before-restore"))
+        .unwrap();
+    chat.checkpoint(
+        "restore",
+        json!({ "checkpoint_id": id, "remove_created": true }),
+    )
+    .ok();
     assert!(!chat.has("addons/new") && chat.has("数据/empty"));
-    chat.checkpoint("restore", json!({ "checkpoint_id": safety })).ok();
-    assert_eq!((chat.get(MODEL), chat.get("addons/new/file.py")), ("edited".to_owned(), "new".to_owned()));
+    chat.checkpoint("restore", json!({ "checkpoint_id": safety }))
+        .ok();
+    assert_eq!(
+        (chat.get(MODEL), chat.get("addons/new/file.py")),
+        ("edited".to_owned(), "new".to_owned())
+    );
 }
 
 #[test]
 fn what_is_left_out_is_named_never_stored_and_never_deleted() {
     let chat = waived();
-    let left_out =
-        ["odoo.conf", "deploy/staging.env", "venv/pyvenv.cfg", "venv/lib.py", "node_modules/a.js", "logs/odoo.log"];
-    left_out.iter().for_each(|path| chat.put(path, "private-content"));
+    let left_out = [
+        "odoo.conf",
+        "deploy/staging.env",
+        "venv/pyvenv.cfg",
+        "venv/lib.py",
+        "node_modules/a.js",
+        "logs/odoo.log",
+    ];
+    left_out
+        .iter()
+        .for_each(|path| chat.put(path, "private-content"));
     chat.put(".gitignore", "logs/\r\n*.py\r\n");
     let reply = chat
         .checkpoint("create", json!({}))
@@ -64,8 +91,11 @@ fn what_is_left_out_is_named_never_stored_and_never_deleted() {
     assert!(!stored.contains("private-content") && stored.contains("limit = 1"));
     chat.put(".gitignore", "");
     chat.put("later.env", "x");
-    chat.checkpoint("restore", json!({ "checkpoint_id": reply.value["activeCheckpoint"], "remove_created": true }))
-        .ok();
+    chat.checkpoint(
+        "restore",
+        json!({ "checkpoint_id": reply.value["activeCheckpoint"], "remove_created": true }),
+    )
+    .ok();
     assert!(left_out.iter().all(|path| chat.has(path)) && chat.has("later.env"));
 }
 
@@ -76,9 +106,14 @@ fn a_file_that_is_ignored_by_now_is_saved_before_it_is_overwritten() {
     let id = create(&chat);
     chat.put(".gitignore", "notes.txt");
     chat.put("notes.txt", "new");
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
-    let safety = ids(&chat).into_iter().find(|id| id.ends_with("before-restore")).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": safety })).ok();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .ok();
+    let safety = ids(&chat)
+        .into_iter()
+        .find(|id| id.ends_with("before-restore"))
+        .unwrap();
+    chat.checkpoint("restore", json!({ "checkpoint_id": safety }))
+        .ok();
     assert_eq!(chat.get("notes.txt"), "new");
 }
 
@@ -93,11 +128,20 @@ fn a_restore_keeps_modes_and_follows_no_link() {
     chat.put(MODEL, "edited");
     fs::remove_dir_all(chat.root.join("bin")).unwrap();
     symlink(&chat.environment.home, chat.root.join("bin")).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).refused("symbolic link");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .refused("symbolic link");
     assert!(chat.get(MODEL) == "edited" && !chat.environment.home.join("run").exists());
     fs::remove_file(chat.root.join("bin")).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
-    assert_eq!(fs::metadata(chat.root.join("bin/run")).unwrap().permissions().mode() & 0o777, 0o750);
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .ok();
+    assert_eq!(
+        fs::metadata(chat.root.join("bin/run"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o750
+    );
 }
 
 #[test]
@@ -106,12 +150,21 @@ fn a_damaged_store_restores_nothing() {
     let id = create(&chat);
     chat.put("addons/shop/__manifest__.py", "edited");
     chat.put(MODEL, "edited");
-    let pack = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap().next().unwrap().unwrap().path();
+    let pack = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     let mut bytes = fs::read(&pack).unwrap();
-    let at = bytes.windows(5).position(|window| window == b"limit").unwrap();
+    let at = bytes
+        .windows(5)
+        .position(|window| window == b"limit")
+        .unwrap();
     bytes[at] = b'X';
     fs::write(pack, bytes).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).refused("missing or damaged");
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .refused("missing or damaged");
     assert_eq!(chat.get("addons/shop/__manifest__.py"), "edited");
 }
 
@@ -128,9 +181,22 @@ fn diff_names_each_kind_of_change_and_pages() {
         .ok()
         .says("1 file changed, 400 added, 1 deleted")
         .says(&format!("changed {MODEL}"));
-    let offset: usize = first.text.rsplit_once("offset=").unwrap().1.trim_end_matches(".]").parse().unwrap();
-    let second = chat.checkpoint("diff", json!({ "offset": offset })).ok().says("deleted gone.txt");
-    assert_eq!((first.text + &second.text).matches("added new/").count(), 400);
+    let offset: usize = first
+        .text
+        .rsplit_once("offset=")
+        .unwrap()
+        .1
+        .trim_end_matches(".]")
+        .parse()
+        .unwrap();
+    let second = chat
+        .checkpoint("diff", json!({ "offset": offset }))
+        .ok()
+        .says("deleted gone.txt");
+    assert_eq!(
+        (first.text + &second.text).matches("added new/").count(),
+        400
+    );
 }
 
 #[cfg(unix)]
@@ -139,8 +205,13 @@ fn a_project_past_the_size_limit_is_refused_before_anything_is_read() {
     let chat = Chat::new().drafted("create");
     chat.advance("ARCHITECTURE").ok();
     // Sparse: it takes no room.
-    fs::File::create(chat.root.join("dump.sql")).unwrap().set_len(9 << 30).unwrap();
-    chat.advance("WRITE_CODE").refused("8 GiB (reached at dump.sql)").unasked();
+    fs::File::create(chat.root.join("dump.sql"))
+        .unwrap()
+        .set_len(9 << 30)
+        .unwrap();
+    chat.advance("WRITE_CODE")
+        .refused("8 GiB (reached at dump.sql)")
+        .unasked();
     chat.checkpoint("create", json!({})).refused(".gitignore");
     chat.put(".gitignore", "*.sql");
     chat.advance("WRITE_CODE").ok();
@@ -155,16 +226,30 @@ fn the_stat_cache_misses_no_edit_that_keeps_size_and_time() {
     let path = chat.root.join(MODEL);
     let modified = path.metadata().unwrap().modified().unwrap();
     chat.put(MODEL, "limit = 7\n");
-    fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
-    chat.checkpoint("diff", json!({})).ok().says("1 file changed");
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
+    chat.checkpoint("diff", json!({}))
+        .ok()
+        .says("1 file changed");
 }
 
 #[test]
 fn a_rollback_beside_another_spec_in_progress_is_put_to_the_person() {
     let chat = Chat::new().writing();
-    let copy = |name: &str| chat.put(&format!("specs/other/{name}"), chat.get(&format!("specs/s/{name}")));
+    let copy = |name: &str| {
+        chat.put(
+            &format!("specs/other/{name}"),
+            chat.get(&format!("specs/s/{name}")),
+        )
+    };
     ["state.json", "spec.md"].into_iter().for_each(copy);
-    chat.other("two").step("status", json!({ "spec_id": "other" })).ok();
+    chat.other("two")
+        .step("status", json!({ "spec_id": "other" }))
+        .ok();
     chat.put(MODEL, "the other spec's work");
     chat.step_answering("rollback", json!({}), &|| Decision::Rejected)
         .refused("NOT APPROVED")
@@ -176,14 +261,22 @@ fn a_rollback_beside_another_spec_in_progress_is_put_to_the_person() {
 fn bad_requests_are_not_ok() {
     let chat = waived();
     for operation in ["restore", "drop"] {
-        chat.checkpoint(operation, json!({})).refused("needs checkpoint_id");
-        chat.checkpoint(operation, json!({ "checkpoint_id": "../../addons" })).refused("There is no checkpoint");
+        chat.checkpoint(operation, json!({}))
+            .refused("needs checkpoint_id");
+        chat.checkpoint(operation, json!({ "checkpoint_id": "../../addons" }))
+            .refused("There is no checkpoint");
     }
-    chat.checkpoint("create", json!({ "dirs": ["../"] })).refused("not a path inside the project");
-    chat.checkpoint("create", json!({ "dirs": ["adons"] })).refused("would be empty");
+    chat.checkpoint("create", json!({ "dirs": ["../"] }))
+        .refused("not a path inside the project");
+    chat.checkpoint("create", json!({ "dirs": ["adons"] }))
+        .refused("would be empty");
     let id = create(&chat);
     chat.put(MODEL, "edited");
-    chat.checkpoint("restore", json!({ "checkpoint_id": id, "restore_data": true })).refused("confirm_destructive");
+    chat.checkpoint(
+        "restore",
+        json!({ "checkpoint_id": id, "restore_data": true }),
+    )
+    .refused("confirm_destructive");
     assert_eq!(chat.get(MODEL), "edited");
 }
 
@@ -191,17 +284,39 @@ fn bad_requests_are_not_ok() {
 fn an_old_style_checkpoint_writes_only_source() {
     let chat = Chat::new().writing();
     let old = |files: Value, truncated: bool| {
-        let manifest =
-            json!({ "id": "old", "label": "x", "specId": "s", "dirs": ["."], "files": files, "truncated": truncated });
+        let manifest = json!({ "id": "old", "label": "x", "specId": "s", "dirs": ["."], "files": files, "truncated": truncated });
         chat.put(".sdd/checkpoints/old/manifest.json", manifest.to_string());
     };
-    let paths = [MODEL, "specs/s/state.json", ".sdd/grants.json", ".git/hooks/pre-commit"];
-    paths.iter().for_each(|path| chat.put(&format!(".sdd/checkpoints/old/files/{path}"), "old"));
+    let paths = [
+        MODEL,
+        "specs/s/state.json",
+        ".sdd/grants.json",
+        ".git/hooks/pre-commit",
+    ];
+    paths
+        .iter()
+        .for_each(|path| chat.put(&format!(".sdd/checkpoints/old/files/{path}"), "old"));
     old(json!([{ "path": "../escape", "bytes": 3 }]), false);
-    chat.checkpoint("restore", json!({ "checkpoint_id": "old" })).refused("outside the project");
-    old(paths.iter().map(|path| json!({ "path": format!("./{path}"), "bytes": 3 })).collect(), true);
-    chat.checkpoint("restore", json!({ "checkpoint_id": "old", "remove_created": true })).refused("incomplete");
-    assert_eq!(chat.checkpoint("restore", json!({ "checkpoint_id": "old" })).ok().value["restored"], json!([MODEL]));
+    chat.checkpoint("restore", json!({ "checkpoint_id": "old" }))
+        .refused("outside the project");
+    old(
+        paths
+            .iter()
+            .map(|path| json!({ "path": format!("./{path}"), "bytes": 3 }))
+            .collect(),
+        true,
+    );
+    chat.checkpoint(
+        "restore",
+        json!({ "checkpoint_id": "old", "remove_created": true }),
+    )
+    .refused("incomplete");
+    assert_eq!(
+        chat.checkpoint("restore", json!({ "checkpoint_id": "old" }))
+            .ok()
+            .value["restored"],
+        json!([MODEL])
+    );
     assert!(chat.phase() == "WRITE_CODE" && !chat.has(".sdd/grants.json") && !chat.has(".git"));
 }
 
@@ -211,7 +326,10 @@ fn retention_spares_what_is_in_use_and_frees_the_rest() {
     chat.configure(json!({ "maxCheckpoints": 2, "adoptProjectPointerHint": false }));
     let theirs = create(&chat.other("two"));
     chat.put(".sdd/checkpoints/1-old/manifest.json", r#"{"id":"1-old"}"#);
-    chat.put(".sdd/checkpoints/1-old/journal.json", r#"[{"model":"res.partner","method":"create","createdIds":[7]}]"#);
+    chat.put(
+        ".sdd/checkpoints/1-old/journal.json",
+        r#"[{"model":"res.partner","method":"create","createdIds":[7]}]"#,
+    );
     for round in 0..6 {
         chat.put("big.txt", format!("round-{round} ").repeat(10_000));
         create(&chat);
@@ -224,13 +342,21 @@ fn retention_spares_what_is_in_use_and_frees_the_rest() {
             && ids.contains(&"1-old".to_owned())
     );
     let stored = String::from_utf8_lossy(&stored_bytes(&chat)).into_owned();
-    assert_eq!((0..6).filter(|round| stored.contains(&format!("round-{round}"))).collect::<Vec<_>>(), [4, 5]);
+    assert_eq!(
+        (0..6)
+            .filter(|round| stored.contains(&format!("round-{round}")))
+            .collect::<Vec<_>>(),
+        [4, 5]
+    );
     assert_eq!(stored.matches("limit = 1").count(), 1);
     let base = ids.iter().find(|id| id.ends_with("base-s")).unwrap();
-    chat.checkpoint("drop", json!({ "checkpoint_id": base })).refused("kept until the spec ends");
-    chat.call_answering("sdd_checkpoint", json!({ "operation": "drop", "checkpoint_id": "1-old" }), &|| {
-        Decision::Rejected
-    })
+    chat.checkpoint("drop", json!({ "checkpoint_id": base }))
+        .refused("kept until the spec ends");
+    chat.call_answering(
+        "sdd_checkpoint",
+        json!({ "operation": "drop", "checkpoint_id": "1-old" }),
+        &|| Decision::Rejected,
+    )
     .asked("never be undone");
 }
 
@@ -242,9 +368,15 @@ fn many_small_snapshots_are_merged_and_stay_whole() {
         chat.put(&format!("notes/{round}"), format!("note {round}"));
         id = create(&chat);
     }
-    assert!(fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap().count() < 10);
+    assert!(
+        fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs"))
+            .unwrap()
+            .count()
+            < 10
+    );
     fs::remove_dir_all(chat.root.join("notes")).unwrap();
-    chat.checkpoint("restore", json!({ "checkpoint_id": id })).ok();
+    chat.checkpoint("restore", json!({ "checkpoint_id": id }))
+        .ok();
     assert!((0..40).all(|round| chat.get(&format!("notes/{round}")) == format!("note {round}")));
 }
 
@@ -252,12 +384,19 @@ fn many_small_snapshots_are_merged_and_stay_whole() {
 fn only_an_existing_checkpoint_of_this_spec_allows_a_mutation() {
     let chat = waived();
     let install = || chat.denial("odoo_module", json!({ "operation": "install" }));
-    assert!(install().unwrap().starts_with("Mutation blocked by policy:"));
+    assert!(
+        install()
+            .unwrap()
+            .starts_with("Mutation blocked by policy:")
+    );
     let id = create(&chat);
     assert_eq!(install(), None);
     chat.step("init", json!({})).ok();
     for borrowed in [id, json!("invented")] {
-        chat.put(".sdd/active/one.json", json!({ "specId": "s", "checkpointId": borrowed }).to_string());
+        chat.put(
+            ".sdd/active/one.json",
+            json!({ "specId": "s", "checkpointId": borrowed }).to_string(),
+        );
         assert!(install().is_some());
     }
     let id = create(&chat);
@@ -271,9 +410,11 @@ fn a_restore_that_no_spec_covers_is_put_to_the_person() {
     let chat = Chat::new();
     let id = create(&chat);
     chat.put(MODEL, "the person's edit");
-    chat.call_answering("sdd_checkpoint", json!({ "operation": "restore", "checkpoint_id": id }), &|| {
-        Decision::Rejected
-    })
+    chat.call_answering(
+        "sdd_checkpoint",
+        json!({ "operation": "restore", "checkpoint_id": id }),
+        &|| Decision::Rejected,
+    )
     .refused("NOT APPROVED")
     .asked(MODEL);
     assert_eq!(chat.get(MODEL), "the person's edit");

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use crate::support::{Chat, PLAN, Reply, SPEC};
 
 const MANIFEST: &str = "addons/shop/__manifest__.py";
-const PYTHON: &str =
-    "from odoo import fields, models\n\nclass Item(models.Model):\n    _name = 'shop.item'\n    name = fields.Char()\n";
-const ACCESS: &str = "id,name,model_id:id,group_id:id,perm_read\nitem,item,model_shop_item,base.group_user,1\n";
+const PYTHON: &str = "from odoo import fields, models\n\nclass Item(models.Model):\n    _name = 'shop.item'\n    name = fields.Char()\n";
+const ACCESS: &str =
+    "id,name,model_id:id,group_id:id,perm_read\nitem,item,model_shop_item,base.group_user,1\n";
 
 fn view(field: &str) -> String {
     format!(
@@ -17,7 +17,10 @@ fn view(field: &str) -> String {
 }
 
 fn with_shop(chat: Chat) -> Chat {
-    chat.put(MANIFEST, "{'name': 'Shop', 'depends': ['base'], 'data': ['ir.model.access.csv', 'view.xml']}");
+    chat.put(
+        MANIFEST,
+        "{'name': 'Shop', 'depends': ['base'], 'data': ['ir.model.access.csv', 'view.xml']}",
+    );
     chat.put("addons/shop/__init__.py", "from . import models\n");
     chat.put("addons/shop/models.py", PYTHON);
     chat.put("addons/shop/ir.model.access.csv", ACCESS);
@@ -27,16 +30,29 @@ fn with_shop(chat: Chat) -> Chat {
 
 fn validate(chat: &Chat, more: Value) -> Reply {
     let mut arguments = json!({ "module_dir": "addons/shop" });
-    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    arguments
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     chat.call("odoo_validate", arguments)
 }
 
 /// Each ERROR and WARN, as `SEVERITY rule file:line`.
 pub fn found(reply: &Reply) -> Vec<String> {
-    let findings = reply.value["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "INFO");
+    let findings = reply.value["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["severity"] != "INFO");
     let line = |finding: &Value| {
         let word = |key: &str| finding[key].as_str().unwrap();
-        format!("{} {} {}:{}", word("severity"), word("rule"), word("file"), finding["line"])
+        format!(
+            "{} {} {}:{}",
+            word("severity"),
+            word("rule"),
+            word("file"),
+            finding["line"]
+        )
     };
     findings.map(line).collect()
 }
@@ -44,13 +60,27 @@ pub fn found(reply: &Reply) -> Vec<String> {
 #[test]
 fn with_nothing_to_go_on_the_modules_own_faults_are_found_and_the_rest_is_not_checked() {
     let chat = with_shop(Chat::new());
-    let reply = validate(&chat, json!({})).says("Not checked").says("communityRepoPath");
-    assert_eq!((found(&reply), &reply.value["valid"], &reply.value["complete"]), (vec![], &json!(true), &json!(false)));
+    let reply = validate(&chat, json!({}))
+        .says("Not checked")
+        .says("communityRepoPath");
+    assert_eq!(
+        (
+            found(&reply),
+            &reply.value["valid"],
+            &reply.value["complete"]
+        ),
+        (vec![], &json!(true), &json!(false))
+    );
 
     chat.put("addons/shop/view.xml", view("nme"));
-    let reply = validate(&chat, json!({})).says("Did you mean \"name\"?").says("Resolved module_dir:");
+    let reply = validate(&chat, json!({}))
+        .says("Did you mean \"name\"?")
+        .says("Resolved module_dir:");
     assert_eq!(found(&reply), ["ERROR unknown-field view.xml:3"]);
-    assert_eq!(found(&validate(&chat, json!({ "module_dir": "." }))), ["ERROR unknown-field addons/shop/view.xml:3"]);
+    assert_eq!(
+        found(&validate(&chat, json!({ "module_dir": "." }))),
+        ["ERROR unknown-field addons/shop/view.xml:3"]
+    );
 }
 
 #[test]
@@ -58,10 +88,16 @@ fn an_edit_of_the_same_size_and_a_new_file_are_seen_after_the_cache_has_settled(
     let chat = with_shop(Chat::new());
     chat.put("addons/shop/__init__.py", "from . import models, more\n");
     std::thread::sleep(std::time::Duration::from_millis(2200));
-    assert_eq!(found(&validate(&chat, json!({}))), ["ERROR import __init__.py:1"]);
+    assert_eq!(
+        found(&validate(&chat, json!({}))),
+        ["ERROR import __init__.py:1"]
+    );
     chat.put("addons/shop/more.py", "");
     chat.replace("addons/shop/models.py", "    name =", "    nome =");
-    assert_eq!(found(&validate(&chat, json!({}))), ["ERROR unknown-field view.xml:3"]);
+    assert_eq!(
+        found(&validate(&chat, json!({}))),
+        ["ERROR unknown-field view.xml:3"]
+    );
 }
 
 #[test]
@@ -71,20 +107,34 @@ fn the_version_is_that_of_the_parameter_then_the_spec_then_the_manifest() {
     chat.replace(MANIFEST, "'name'", "'version': '16.0.1.0.0', 'name'");
     validate(&chat, json!({})).says("Odoo 16, from the manifest");
     chat.put("specs/s/spec.md", SPEC.replace("19.0", "Odoo 17 Community"));
-    validate(&chat, json!({ "spec_dir": "specs/s" })).says("Odoo 17, from the spec").says("not one for Odoo 17.0");
-    validate(&chat, json!({ "spec_dir": "specs/s", "odoo_version": "16.0" })).says("Odoo 16, from odoo_version");
+    validate(&chat, json!({ "spec_dir": "specs/s" }))
+        .says("Odoo 17, from the spec")
+        .says("not one for Odoo 17.0");
+    validate(
+        &chat,
+        json!({ "spec_dir": "specs/s", "odoo_version": "16.0" }),
+    )
+    .says("Odoo 16, from odoo_version");
     validate(&chat, json!({ "odoo_version": "13" })).says("from 14 to 20");
 }
 
 #[test]
 fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() {
     let (chat, twenty) = (with_shop(Chat::new()), json!({ "odoo_version": "20.0" }));
-    validate(&chat, twenty.clone()).says("ERROR unknown-model ir.model.access.csv:1").says("security/ir.access.csv");
+    validate(&chat, twenty.clone())
+        .says("ERROR unknown-model ir.model.access.csv:1")
+        .says("security/ir.access.csv");
     chat.replace(MANIFEST, "ir.model.access", "ir.access");
-    let rights =
-        |group: &str| format!("id,name,model_id,group_id/id,operation,domain\nitem,item,shop.item,{group},crud,\n");
+    let rights = |group: &str| {
+        format!(
+            "id,name,model_id,group_id/id,operation,domain\nitem,item,shop.item,{group},crud,\n"
+        )
+    };
     chat.put("addons/shop/ir.access.csv", rights(""));
-    assert_eq!(found(&validate(&chat, twenty.clone())), ["ERROR no-access-rights models.py:4"]);
+    assert_eq!(
+        found(&validate(&chat, twenty.clone())),
+        ["ERROR no-access-rights models.py:4"]
+    );
     chat.put("addons/shop/ir.access.csv", rights("base.group_user"));
     let route = |more: &str| {
         format!(
@@ -92,7 +142,10 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
         )
     };
     chat.put("addons/shop/models.py", route(""));
-    assert_eq!(found(&validate(&chat, twenty.clone())), ["ERROR route models.py:8"]);
+    assert_eq!(
+        found(&validate(&chat, twenty.clone())),
+        ["ERROR route models.py:8"]
+    );
     chat.put("addons/shop/models.py", route(", bearer_scope='rpc'"));
     assert_eq!(found(&validate(&chat, twenty)), [""; 0]);
 }
@@ -100,10 +153,16 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
 #[test]
 fn a_dependency_in_the_project_is_read_and_its_refusal_is_passed_on() {
     let chat = with_shop(Chat::new());
-    chat.put("other/till/__manifest__.py", "{'name': 'Till', 'depends': ['shop'], 'data': ['view.xml']}");
+    chat.put(
+        "other/till/__manifest__.py",
+        "{'name': 'Till', 'depends': ['shop'], 'data': ['view.xml']}",
+    );
     chat.put("other/till/view.xml", view("price"));
     let till = json!({ "module_dir": "other/till" });
-    assert_eq!(found(&validate(&chat, till.clone())), ["ERROR unknown-field view.xml:3"]);
+    assert_eq!(
+        found(&validate(&chat, till.clone())),
+        ["ERROR unknown-field view.xml:3"]
+    );
     chat.put("other/till/view.xml", view("name"));
     chat.put("addons/shop/view.xml", view("price"));
     validate(&chat, till)
@@ -113,14 +172,21 @@ fn a_dependency_in_the_project_is_read_and_its_refusal_is_passed_on() {
 #[test]
 fn the_value_has_every_finding_and_the_text_is_paged() {
     let chat = with_shop(Chat::new());
-    let fields: String = (0..200).map(|n| format!("<field name='gone_{n}'/>\n")).collect();
-    chat.put("addons/shop/view.xml", view("name").replace("<form>", &format!("<form>{fields}")));
+    let fields: String = (0..200)
+        .map(|n| format!("<field name='gone_{n}'/>\n"))
+        .collect();
+    chat.put(
+        "addons/shop/view.xml",
+        view("name").replace("<form>", &format!("<form>{fields}")),
+    );
     let (mut offset, mut seen) = (0, 0);
     loop {
         let reply = validate(&chat, json!({ "offset": offset }));
         assert!(found(&reply).len() == 200 && reply.text.chars().count() < 8000);
         seen += reply.text.matches("ERROR unknown-field").count();
-        let Some((_, next)) = reply.text.split_once("offset=") else { break };
+        let Some((_, next)) = reply.text.split_once("offset=") else {
+            break;
+        };
         offset = next.split(' ').next().unwrap().parse().unwrap();
     }
     assert_eq!(seen, 200);
@@ -128,25 +194,54 @@ fn the_value_has_every_finding_and_the_text_is_paged() {
 
 #[test]
 fn a_broken_huge_deep_or_oddly_encoded_file_is_a_finding_of_both_tools() {
-    let utf16: Vec<u8> = [0xff, 0xfe].into_iter().chain(PYTHON.bytes().flat_map(|byte| [byte, 0])).collect();
+    let utf16: Vec<u8> = [0xff, 0xfe]
+        .into_iter()
+        .chain(PYTHON.bytes().flat_map(|byte| [byte, 0]))
+        .collect();
     let files: [(&str, Vec<u8>); 8] = [
         ("models.py", b"def broken(:\n".into()),
         ("models.py", b"x = '\xe9'\n".into()),
         ("models.py", utf16),
         ("models.py", "x = 1\n".repeat(400_000).into()),
-        ("models.py", format!("x = {}1{}\n", "(1+".repeat(100_000), ")".repeat(100_000)).into()),
+        (
+            "models.py",
+            format!("x = {}1{}\n", "(1+".repeat(100_000), ")".repeat(100_000)).into(),
+        ),
         ("view.xml", b"<odoo><a></odoo>".into()),
-        ("view.xml", format!("<odoo>{}{}</odoo>", "<a>".repeat(100_000), "</a>".repeat(100_000)).into()),
+        (
+            "view.xml",
+            format!(
+                "<odoo>{}{}</odoo>",
+                "<a>".repeat(100_000),
+                "</a>".repeat(100_000)
+            )
+            .into(),
+        ),
         ("view.xml", vec![0; 100]),
     ];
     for (path, content) in files {
         let chat = with_shop(Chat::new());
         chat.put(&format!("addons/shop/{path}"), content);
-        let (validated, scanned) =
-            (validate(&chat, json!({})), chat.call("odoo_security_scan", json!({ "module_dir": "addons" })));
-        assert!(found(&validated).iter().any(|finding| finding.contains(path)), "{}", validated.text);
-        assert!(found(&scanned).iter().any(|finding| finding.contains(path)), "{}", scanned.text);
-        assert_eq!([&validated.value["complete"], &scanned.value["clean"]], [false, false]);
+        let (validated, scanned) = (
+            validate(&chat, json!({})),
+            chat.call("odoo_security_scan", json!({ "module_dir": "addons" })),
+        );
+        assert!(
+            found(&validated)
+                .iter()
+                .any(|finding| finding.contains(path)),
+            "{}",
+            validated.text
+        );
+        assert!(
+            found(&scanned).iter().any(|finding| finding.contains(path)),
+            "{}",
+            scanned.text
+        );
+        assert_eq!(
+            [&validated.value["complete"], &scanned.value["clean"]],
+            [false, false]
+        );
     }
 }
 
@@ -185,31 +280,49 @@ fn coverage_follows_citations_and_the_test_plan_and_is_never_an_error() {
         "WARN requirement-coverage spec.md:3",
         "WARN requirement-coverage spec.md:4",
     ];
-    assert_eq!((found(&reply), &reply.value["valid"]), (expected.map(str::to_owned).to_vec(), &json!(true)));
+    assert_eq!(
+        (found(&reply), &reply.value["valid"]),
+        (expected.map(str::to_owned).to_vec(), &json!(true))
+    );
 }
 
 #[test]
 fn a_static_criterion_is_closed_only_by_a_passing_check_of_the_changed_code() {
     let chat = Chat::new().drafted("create");
-    chat.put("specs/s/test-plan.md", PLAN.replace("rpc", "static").replace("ui", "static"));
+    chat.put(
+        "specs/s/test-plan.md",
+        PLAN.replace("rpc", "static").replace("ui", "static"),
+    );
     chat.put("addons/idle/__manifest__.py", "{'name': 'Idle'}");
     chat.advance("ARCHITECTURE").ok();
     chat.advance("WRITE_CODE").ok();
     let (chat, first) = (with_shop(chat), json!({ "criteria": ["AC1"] }));
     chat.advance("VERIFY").ok();
-    validate(&chat, json!({ "module_dir": "addons/idle", "criteria": ["AC1"] }))
-        .says("holds none of this spec's changed modules (shop)");
+    validate(
+        &chat,
+        json!({ "module_dir": "addons/idle", "criteria": ["AC1"] }),
+    )
+    .says("holds none of this spec's changed modules (shop)");
     chat.put("addons/shop/view.xml", view("nme"));
     validate(&chat, first.clone()).says("AC1 recorded as failed");
 
     chat.put("addons/shop/view.xml", view("name"));
-    chat.call("odoo_security_scan", json!({ "module_dir": "addons", "criteria": ["AC2"] }))
-        .says("AC2 recorded as passed");
-    chat.step("succeed", json!({})).refused("AC1: its check failed");
+    chat.call(
+        "odoo_security_scan",
+        json!({ "module_dir": "addons", "criteria": ["AC2"] }),
+    )
+    .says("AC2 recorded as passed");
+    chat.step("succeed", json!({}))
+        .refused("AC1: its check failed");
     validate(&chat, first).says("AC1 recorded as passed");
     chat.step("succeed", json!({})).ok();
-    chat.advance("DONE")
-        .ok()
-        .asked("odoo_validate finds no ERROR in ./addons/shop for Odoo 19, as far as it could check");
-    assert_eq!(chat.get("specs/s/test-plan.md").matches("pass (recorded").count(), 2);
+    chat.advance("DONE").ok().asked(
+        "odoo_validate finds no ERROR in ./addons/shop for Odoo 19, as far as it could check",
+    );
+    assert_eq!(
+        chat.get("specs/s/test-plan.md")
+            .matches("pass (recorded")
+            .count(),
+        2
+    );
 }

@@ -27,9 +27,16 @@ fn spanish_and_chinese_documents_pass() {
 #[test]
 fn a_comment_answers_no_security_question_and_the_interview_can_be_switched_off() {
     let chat = Chat::new().drafted("create");
-    chat.advance("ARCHITECTURE").ok().says("design warning: Reports");
-    chat.put("specs/s/architecture.md", DESIGN.replace("; no record rules.", " <!-- no record rules -->"));
-    chat.advance("WRITE_CODE").refused("does not address the record rules").unasked();
+    chat.advance("ARCHITECTURE")
+        .ok()
+        .says("design warning: Reports");
+    chat.put(
+        "specs/s/architecture.md",
+        DESIGN.replace("; no record rules.", " <!-- no record rules -->"),
+    );
+    chat.advance("WRITE_CODE")
+        .refused("does not address the record rules")
+        .unasked();
     chat.configure(json!({ "securityInterviewRequired": false }));
     chat.advance("WRITE_CODE").ok();
 }
@@ -40,19 +47,31 @@ fn documents_saved_on_windows_work_like_clean_ones() {
     let windows = |text: &str| format!("\u{feff}{}\r\n\r\n", text.replace('\n', " \r\n"));
     chat.put(
         "specs/s/spec.md",
-        windows(&SPEC.replace("[ ]", "[x]")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        windows(&SPEC.replace("[ ]", "[x]"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
-    chat.put("specs/s/test-plan.md", windows(&PLAN.replace("pending", "PASS")));
+    chat.put(
+        "specs/s/test-plan.md",
+        windows(&PLAN.replace("pending", "PASS")),
+    );
     chat.step("succeed", json!({})).ok();
     chat.advance("DONE").ok();
-    assert!(chat.get("specs/s/test-plan.md").contains("| rpc | pass (confirmed by the person) | \r\n"));
+    assert!(
+        chat.get("specs/s/test-plan.md")
+            .contains("| rpc | pass (confirmed by the person) | \r\n")
+    );
 }
 
 #[test]
 fn lines_may_end_in_a_bare_carriage_return() {
     let chat = Chat::new().verifying();
     chat.put("specs/s/spec.md", SPEC.replace('\n', "\r"));
-    chat.put("specs/s/test-plan.md", PLAN.replace("pending", "pass").replace('\n', "\r"));
+    chat.put(
+        "specs/s/test-plan.md",
+        PLAN.replace("pending", "pass").replace('\n', "\r"),
+    );
     chat.step("succeed", json!({})).ok();
 }
 
@@ -60,21 +79,30 @@ fn lines_may_end_in_a_bare_carriage_return() {
 fn a_document_in_another_encoding_is_named_and_left_alone() {
     let chat = Chat::new().drafted("create");
     chat.put("specs/s/test-plan.md", b"ok\na\xf1o");
-    chat.advance("ARCHITECTURE").refused("test-plan.md:2 is not valid UTF-8");
+    chat.advance("ARCHITECTURE")
+        .refused("test-plan.md:2 is not valid UTF-8");
 }
 
 #[test]
 fn drift_stops_the_run_until_the_person_accepts_it() {
     let chat = Chat::new().writing();
-    chat.replace("specs/s/spec.md", "- Small orders", "- Quotes stay editable\n- Small orders");
+    chat.replace(
+        "specs/s/spec.md",
+        "- Small orders",
+        "- Quotes stay editable\n- Small orders",
+    );
     let reply = chat.advance("VERIFY").refused("ADDED: REQ-CONSTRAINTS-02");
     assert!(!reply.text.contains("REQ-CONSTRAINTS-01"));
-    chat.step_answering("baseline", json!({}), &|| Decision::Rejected).refused("NOT APPROVED");
+    chat.step_answering("baseline", json!({}), &|| Decision::Rejected)
+        .refused("NOT APPROVED");
     chat.advance("VERIFY").refused("DRIFT");
-    chat.step("baseline", json!({})).ok().asked("adds \"- Quotes stay editable\"");
+    chat.step("baseline", json!({}))
+        .ok()
+        .asked("adds \"- Quotes stay editable\"");
     chat.advance("VERIFY").ok();
     chat.replace("specs/s/test-plan.md", "| rpc |", "| manual |");
-    chat.step("succeed", json!({})).refused("DRIFT: test-plan.md");
+    chat.step("succeed", json!({}))
+        .refused("DRIFT: test-plan.md");
 }
 
 #[test]
@@ -82,10 +110,14 @@ fn an_amendment_shows_its_difference_and_reopens_only_what_it_changes() {
     let chat = Chat::new().verifying();
     chat.step("succeed", json!({})).ok();
     let amend = json!({ "detail": "the limit", "changes": [{ "document": "spec.md", "old_text": "A big order", "new_text": "An order over 500" }] });
-    chat.step_answering("amend", amend.clone(), &|| Decision::Rejected).refused("NOT APPROVED");
+    chat.step_answering("amend", amend.clone(), &|| Decision::Rejected)
+        .refused("NOT APPROVED");
     assert_eq!(chat.get("specs/s/spec.md"), SPEC);
     chat.step("amend", amend).ok().asked("removes \"- [ ] AC1: A big order waits\", and adds \"- [ ] AC1: An order over 500 waits\". The evidence for AC1 lapses.");
-    assert!(chat.get("specs/s/test-plan.md").contains("| rpc | pending |\n| AC2 | release it | ui | pass |"));
+    assert!(
+        chat.get("specs/s/test-plan.md")
+            .contains("| rpc | pending |\n| AC2 | release it | ui | pass |")
+    );
     chat.advance("DONE").refused("needs a PASSED verdict");
 }
 
@@ -93,14 +125,19 @@ fn an_amendment_shows_its_difference_and_reopens_only_what_it_changes() {
 fn an_amendment_is_checked_before_the_person_is_asked() {
     let chat = Chat::new().writing();
     let add = json!({ "document": "spec.md", "old_text": "\n\n## Constraints", "new_text": format!("\n- [ ] AC3: {}\n\n## Constraints", "long ".repeat(200)) });
-    chat.step("amend", json!({ "detail": "more", "changes": [add] })).refused("no row \"| AC3").unasked();
+    chat.step("amend", json!({ "detail": "more", "changes": [add] }))
+        .refused("no row \"| AC3")
+        .unasked();
     let row = json!({ "document": "test-plan.md", "new_text": format!("{PLAN}| AC3 | look | manual | pending |\n") });
     let reply = chat
         .step("amend", json!({ "detail": "more", "changes": [add, row] }))
         .ok()
         .asked("The whole difference is in .sdd/proposals/");
-    let file =
-        reply.asked[0].split(' ').find(|word| word.starts_with(".sdd/proposals/")).unwrap().trim_end_matches('.');
+    let file = reply.asked[0]
+        .split(' ')
+        .find(|word| word.starts_with(".sdd/proposals/"))
+        .unwrap()
+        .trim_end_matches('.');
     assert!(chat.get(file).contains("+| AC3 | look | manual |"));
 }
 
@@ -108,8 +145,11 @@ fn an_amendment_is_checked_before_the_person_is_asked() {
 fn the_guard_leaves_only_ticks_and_statuses_of_approved_documents_to_the_agent() {
     let chat = Chat::new().drafted("create");
     let may = |file: &str, old: &str, new: &str| {
-        chat.denial("edit", json!({ "file_path": format!("specs/s/{file}"), "old_string": old, "new_string": new }))
-            .is_none()
+        chat.denial(
+            "edit",
+            json!({ "file_path": format!("specs/s/{file}"), "old_string": old, "new_string": new }),
+        )
+        .is_none()
     };
     assert!(may("spec.md", "waits", "ships"));
     chat.advance("ARCHITECTURE").ok();
@@ -133,15 +173,24 @@ fn clarify_swaps_untouched_templates_and_then_fixes_the_mode() {
     chat.advance("READ_SPEC").refused("not settled");
     chat.put("specs/s/architecture.md", "mine");
     let clarify = |mode: &str, languages| {
-        chat.step("clarify", json!({ "mode": mode, "licensed": "community", "translations": languages }))
+        chat.step(
+            "clarify",
+            json!({ "mode": mode, "licensed": "community", "translations": languages }),
+        )
     };
     clarify("functional", json!(["spanish"])).refused("not a language code");
     clarify("functional", json!(["es_419", "sr@latin"])).ok();
-    assert!(chat.get("specs/s/spec.md").contains("## Sources and Decisions"));
+    assert!(
+        chat.get("specs/s/spec.md")
+            .contains("## Sources and Decisions")
+    );
     assert_eq!(chat.get("specs/s/architecture.md"), "mine");
-    chat.advance("READ_SPEC").ok().says("translations: es_419, sr@latin");
+    chat.advance("READ_SPEC")
+        .ok()
+        .says("translations: es_419, sr@latin");
     clarify("bug", json!([])).refused("mode is fixed");
-    chat.step("init", json!({ "mode": "bug" })).refused("exists in mode functional");
+    chat.step("init", json!({ "mode": "bug" }))
+        .refused("exists in mode functional");
 }
 
 #[test]
@@ -152,11 +201,20 @@ fn two_projects_of_one_name_get_two_central_folders() {
     second.put("elsewhere/project/x", "");
     second.caller.cwd = Some(first.root.join("elsewhere/project"));
     let specs = first.environment.home.join(".dsh-odoo-sdd/specs");
-    first.step("init", json!({})).ok().says(&format!("specDir: {}\n", specs.join("project").join("s").display()));
-    second.step("init", json!({})).ok().says(&format!("specDir: {}-", specs.join("project").display()));
+    first.step("init", json!({})).ok().says(&format!(
+        "specDir: {}\n",
+        specs.join("project").join("s").display()
+    ));
+    second
+        .step("init", json!({}))
+        .ok()
+        .says(&format!("specDir: {}-", specs.join("project").display()));
     assert_eq!(
         std::fs::read_to_string(specs.join("project/.dsh-project-root")).unwrap(),
         format!("{}\n", first.root.display())
     );
-    assert!(!first.has("specs") && !first.may_edit(specs.join("project/s/state.json").to_str().unwrap()));
+    assert!(
+        !first.has("specs")
+            && !first.may_edit(specs.join("project/s/state.json").to_str().unwrap())
+    );
 }

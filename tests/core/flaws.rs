@@ -9,9 +9,11 @@ use serde_json::json;
 use crate::checks::found;
 use crate::support::{Chat, MODEL};
 
-const CLASS: &str = "from odoo import models\nclass Shop(models.Model):\n    _inherit = 'res.partner'\n";
+const CLASS: &str =
+    "from odoo import models\nclass Shop(models.Model):\n    _inherit = 'res.partner'\n";
 const OLD_FLAW: &str = "    def old(self, code):\n        return eval(code)\n";
-const NEW_FLAW: &str = "    def new(self, name):\n        self.env.cr.execute(f\"SELECT '{name}'\")\n";
+const NEW_FLAW: &str =
+    "    def new(self, name):\n        self.env.cr.execute(f\"SELECT '{name}'\")\n";
 
 fn scan(chat: &Chat, dir: &str) -> crate::support::Reply {
     chat.call("odoo_security_scan", json!({ "module_dir": dir }))
@@ -19,14 +21,20 @@ fn scan(chat: &Chat, dir: &str) -> crate::support::Reply {
 
 /// Each marked line under `dir`, and whether it is marked as a flaw.
 fn markers(root: &Path, dir: &Path, all: &mut Vec<(String, bool)>) {
-    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(dir)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.is_dir() {
             markers(root, &path, all);
             continue;
         }
         for (number, line) in (1..).zip(fs::read_to_string(&path).unwrap().lines()) {
-            let has = |word: &str, id: &str| line.contains(word) || line.trim_start_matches('"').starts_with(id);
-            let place = format!("{}:{number}", path.strip_prefix(root).unwrap().display()).replace('\\', "/");
+            let has = |word: &str, id: &str| {
+                line.contains(word) || line.trim_start_matches('"').starts_with(id)
+            };
+            let place = format!("{}:{number}", path.strip_prefix(root).unwrap().display())
+                .replace('\\', "/");
             all.extend(
                 [(has(" BAD ", "bad_"), true), (has(" OK ", "ok_"), false)]
                     .iter()
@@ -42,12 +50,18 @@ fn the_marked_flaws_are_found_and_their_look_alikes_are_not() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/security");
     let mut reported = found(&scan(&Chat::empty(), root.to_str().unwrap()));
     // These two ask for a second look at every sudo and every route without a user.
-    reported.retain(|finding| !finding.contains(" sudo-unjustified ") && !finding.contains(" route-public "));
+    reported.retain(|finding| {
+        !finding.contains(" sudo-unjustified ") && !finding.contains(" route-public ")
+    });
     let mut marked = Vec::new();
     markers(&root, &root, &mut marked);
     assert!(marked.len() > 250);
-    marked
-        .retain(|(place, is_flaw)| reported.iter().any(|finding| finding.ends_with(&format!(" {place}"))) != *is_flaw);
+    marked.retain(|(place, is_flaw)| {
+        reported
+            .iter()
+            .any(|finding| finding.ends_with(&format!(" {place}")))
+            != *is_flaw
+    });
     marked.sort();
     let known_gaps = [
         // Whether the public may read a model is a matter of what the model means.
@@ -56,18 +70,32 @@ fn the_marked_flaws_are_found_and_their_look_alikes_are_not() {
         // Reported at the rule that opens it.
         ("field_visits/security/ir.model.access.csv:7", true),
     ];
-    assert_eq!(marked, known_gaps.map(|(place, is_flaw)| (place.to_owned(), is_flaw)));
+    assert_eq!(
+        marked,
+        known_gaps.map(|(place, is_flaw)| (place.to_owned(), is_flaw))
+    );
 }
 
 #[test]
 fn each_rule_id_of_the_typescript_plugin_is_kept() {
     let chat = Chat::empty();
     let route = "from odoo import http\nclass C(http.Controller):\n    @http.route('/a', auth='none', csrf=False)\n    def a(self):\n        breakpoint()\n";
-    chat.put("m/a.py", format!("{CLASS}{OLD_FLAW}{NEW_FLAW}    def _all(self):\n        return self.sudo()\n{route}"));
-    chat.put("m/a.xml", "<odoo><t t-raw='x'/><record><field name='a' eval='__import__(\"os\")'/></record></odoo>");
+    chat.put(
+        "m/a.py",
+        format!(
+            "{CLASS}{OLD_FLAW}{NEW_FLAW}    def _all(self):\n        return self.sudo()\n{route}"
+        ),
+    );
+    chat.put(
+        "m/a.xml",
+        "<odoo><t t-raw='x'/><record><field name='a' eval='__import__(\"os\")'/></record></odoo>",
+    );
     chat.put("m/a.yml", "db:\n  password: hunter22\n");
     chat.put("m/demo/res.users.csv", "id,password\nu,u\n");
-    chat.put("m/demo/a.xml", "<odoo><record id='g' model='res.groups'/></odoo>");
+    chat.put(
+        "m/demo/a.xml",
+        "<odoo><record id='g' model='res.groups'/></odoo>",
+    );
     let reply = scan(&chat, "m");
     let mut rules: Vec<_> = reply.value["findings"]
         .as_array()
@@ -81,7 +109,10 @@ fn each_rule_id_of_the_typescript_plugin_is_kept() {
         "ERROR dynamic-exec, ERROR hardcoded-secret, ERROR sql-injection, INFO debug-leftover, WARN csrf-disabled, \
         WARN demo-access-declared, WARN demo-user-password, WARN qweb-traw, WARN route-public, WARN sudo-unjustified, WARN xml-eval-dangerous"
     );
-    assert_eq!([&reply.value["count"], &reply.value["scannedFiles"]], [11, 5]);
+    assert_eq!(
+        [&reply.value["count"], &reply.value["scannedFiles"]],
+        [11, 5]
+    );
     assert!(!reply.value.to_string().contains("hunter22"));
 }
 
@@ -91,20 +122,32 @@ fn a_suppression_needs_the_rule_and_a_reason() {
     let with = |comment: &str| {
         chat.put(
             "m/a.py",
-            format!("{CLASS}{}", OLD_FLAW.replace("eval(code)", &format!("eval(code)  # {comment}")))
-                .replace('\n', "\r\n"),
+            format!(
+                "{CLASS}{}",
+                OLD_FLAW.replace("eval(code)", &format!("eval(code)  # {comment}"))
+            )
+            .replace('\n', "\r\n"),
         );
         scan(&chat, "m")
     };
     assert_eq!(
         found(&with("sdd-ignore: dynamic-exec")),
-        ["ERROR dynamic-exec a.py:5", "WARN suppression-unexplained a.py:5"]
+        [
+            "ERROR dynamic-exec a.py:5",
+            "WARN suppression-unexplained a.py:5"
+        ]
     );
-    assert_eq!(found(&with("sdd-ignore: sql-injection only admins call it")), ["ERROR dynamic-exec a.py:5"]);
+    assert_eq!(
+        found(&with("sdd-ignore: sql-injection only admins call it")),
+        ["ERROR dynamic-exec a.py:5"]
+    );
     let reply = with("sdd-ignore: dynamic-exec - only admins call it");
     assert!(
         reply.value["clean"] == true
-            && reply.value["suppressed"][0].as_str().unwrap().ends_with("\"only admins call it\"")
+            && reply.value["suppressed"][0]
+                .as_str()
+                .unwrap()
+                .ends_with("\"only admins call it\"")
     );
 }
 
@@ -114,7 +157,10 @@ fn code_under_tests_is_scanned_once_the_module_imports_it() {
     chat.put("m/tests/a.py", format!("{CLASS}{OLD_FLAW}"));
     assert_eq!(found(&scan(&chat, "m")), [""; 0]);
     chat.put("m/__init__.py", "from .tests import a\n");
-    assert_eq!(found(&scan(&chat, "m")), ["ERROR dynamic-exec tests/a.py:5"]);
+    assert_eq!(
+        found(&scan(&chat, "m")),
+        ["ERROR dynamic-exec tests/a.py:5"]
+    );
 }
 
 /// At the door of DONE. The module had one flaw before the spec, and now has `code`.
@@ -130,7 +176,8 @@ fn with_verdict(code: &str) -> Chat {
 }
 
 fn handoff(chat: &Chat) -> String {
-    chat.call("sdd_handoff", json!({ "spec_id": "s", "summary": "" })).ok();
+    chat.call("sdd_handoff", json!({ "spec_id": "s", "summary": "" }))
+        .ok();
     chat.get("specs/s/handoff.md")
 }
 
@@ -139,31 +186,49 @@ fn an_older_flaw_goes_in_the_handoff_and_does_not_block_though_its_line_moved() 
     let chat = with_verdict(&format!("\n\n{CLASS}{OLD_FLAW}"));
     assert!(!chat.advance("DONE").ok().asked[0].contains("security finding"));
     let page = handoff(&chat);
-    assert!(page.contains("Older than this change: ERROR dynamic-exec addons/shop/models.py:7"), "{page}");
-    assert!(page.contains("Requirement coverage: 0 of 3 covered"), "{page}");
+    assert!(
+        page.contains("Older than this change: ERROR dynamic-exec addons/shop/models.py:7"),
+        "{page}"
+    );
+    assert!(
+        page.contains("Requirement coverage: 0 of 3 covered"),
+        "{page}"
+    );
 }
 
 #[test]
 fn a_new_flaw_blocks_until_the_person_accepts_it_whatever_the_comment_and_the_report_say() {
     let suppressed = NEW_FLAW.replace("\")\n", "\")  # sdd-ignore: sql-injection trust me\n");
     for (code, words) in [
-        (format!("{CLASS}{OLD_FLAW}{NEW_FLAW}"), "ERROR sql-injection addons/shop/models.py:7"),
-        (format!("{CLASS}{OLD_FLAW}{suppressed}"), "Suppressed, because: \"trust me\""),
+        (
+            format!("{CLASS}{OLD_FLAW}{NEW_FLAW}"),
+            "ERROR sql-injection addons/shop/models.py:7",
+        ),
+        (
+            format!("{CLASS}{OLD_FLAW}{suppressed}"),
+            "Suppressed, because: \"trust me\"",
+        ),
         (
             format!("{CLASS}{OLD_FLAW}{}", OLD_FLAW.replace("old", "copy_of")),
             "ERROR dynamic-exec addons/shop/models.py:7",
         ),
-        (format!("{CLASS}{}", "# padding\n".repeat(300_000)), "not-read addons/shop/models.py"),
+        (
+            format!("{CLASS}{}", "# padding\n".repeat(300_000)),
+            "not-read addons/shop/models.py",
+        ),
     ] {
         let chat = with_verdict(&code);
-        chat.step_answering("advance", json!({ "next_phase": "DONE" }), &|| Decision::Rejected)
-            .refused("block DONE")
-            .says(words);
+        chat.step_answering("advance", json!({ "next_phase": "DONE" }), &|| {
+            Decision::Rejected
+        })
+        .refused("block DONE")
+        .says(words);
         assert_eq!(chat.phase(), "VERIFY");
         chat.advance("DONE").ok().asked(words);
         let page = handoff(&chat);
         assert!(
-            page.lines().any(|line| line.starts_with("- Accepted by the person: ") && line.contains(words)),
+            page.lines()
+                .any(|line| line.starts_with("- Accepted by the person: ") && line.contains(words)),
             "{page}"
         );
     }
@@ -173,10 +238,22 @@ fn a_new_flaw_blocks_until_the_person_accepts_it_whatever_the_comment_and_the_re
 fn parameters_that_travel_beside_their_query_do_not_taint_it() {
     let chat = Chat::empty();
     for (parts, run) in [
-        ("QUERY, [name]", "query, params = self._parts(name); self.env.cr.execute(query, params)"),
-        ("QUERY, (name,)", "parts = self._parts(name); self.env.cr.execute(parts[0], parts[1])"),
-        ("{'sql': QUERY, 'args': [name]}", "job = self._parts(name); self.env.cr.execute(job['sql'], job['args'])"),
-        ("[(QUERY, [name])]", "for query, params in self._parts(name): self.env.cr.execute(query, params)"),
+        (
+            "QUERY, [name]",
+            "query, params = self._parts(name); self.env.cr.execute(query, params)",
+        ),
+        (
+            "QUERY, (name,)",
+            "parts = self._parts(name); self.env.cr.execute(parts[0], parts[1])",
+        ),
+        (
+            "{'sql': QUERY, 'args': [name]}",
+            "job = self._parts(name); self.env.cr.execute(job['sql'], job['args'])",
+        ),
+        (
+            "[(QUERY, [name])]",
+            "for query, params in self._parts(name): self.env.cr.execute(query, params)",
+        ),
     ] {
         for (query, errors) in [("'SELECT %s'", 0), ("f'SELECT {name}'", 1)] {
             let parts = parts.replace("QUERY", query);
@@ -184,7 +261,11 @@ fn parameters_that_travel_beside_their_query_do_not_taint_it() {
                 "    def _parts(self, name):\n        return {parts}\n    def find(self, name):\n        {run}\n"
             );
             chat.put("m/a.py", format!("{CLASS}{code}"));
-            assert_eq!(found(&scan(&chat, "m")), vec!["ERROR sql-injection a.py:7"; errors], "{code}");
+            assert_eq!(
+                found(&scan(&chat, "m")),
+                vec!["ERROR sql-injection a.py:7"; errors],
+                "{code}"
+            );
         }
     }
 }
@@ -214,5 +295,11 @@ fn an_older_flaw_is_new_in_another_method_or_once_its_file_is_loaded() {
     chat.put("specs/s/security-report.md", "Verdict: APPROVED\n");
     chat.step("succeed", json!({})).ok();
     let reply = chat.advance("DONE");
-    assert!(!reply.ok().asked("ERROR dynamic-exec addons/shop/dormant.py").asked[0].contains("huge.py"));
+    assert!(
+        !reply
+            .ok()
+            .asked("ERROR dynamic-exec addons/shop/dormant.py")
+            .asked[0]
+            .contains("huge.py")
+    );
 }

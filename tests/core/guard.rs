@@ -37,17 +37,30 @@ fn shell_commands_that_name_guarded_files_are_denied() {
         "python3 - <<EOF\nprint(open('.sdd/.env').read())\nEOF",
         "dd if=/tmp/x of=.sdd/config.json",
     ] {
-        assert!(chat.denial("bash", json!({ "command": command })).is_some(), "{command}");
+        assert!(
+            chat.denial("bash", json!({ "command": command })).is_some(),
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn powershell_paths_and_commands_are_read() {
-    let is_denied = |command: &str| guarded().denial("pwsh", json!({ "command": command })).is_some();
-    for command in [r"Get-Content .sdd\.env", r"Set-Location .sdd; type .env", r"Copy-Item a.json .sdd\config.json"] {
+    let is_denied = |command: &str| {
+        guarded()
+            .denial("pwsh", json!({ "command": command }))
+            .is_some()
+    };
+    for command in [
+        r"Get-Content .sdd\.env",
+        r"Set-Location .sdd; type .env",
+        r"Copy-Item a.json .sdd\config.json",
+    ] {
         assert!(is_denied(command), "{command}");
     }
-    assert!(!is_denied(r"Get-Content addons\shop\__manifest__.py; Test-Path .sdd\.env"));
+    assert!(!is_denied(
+        r"Get-Content addons\shop\__manifest__.py; Test-Path .sdd\.env"
+    ));
 }
 
 #[test]
@@ -68,7 +81,11 @@ fn ordinary_shell_commands_are_left_alone() {
         "cat *",
         "echo 'unclosed",
     ] {
-        assert_eq!(chat.denial("bash", json!({ "command": command })), None, "{command}");
+        assert_eq!(
+            chat.denial("bash", json!({ "command": command })),
+            None,
+            "{command}"
+        );
     }
 }
 
@@ -76,14 +93,19 @@ fn ordinary_shell_commands_are_left_alone() {
 fn no_command_makes_the_guard_fail() {
     let chat = guarded();
     let pieces = [
-        "$(", ")", "`", "'", "\"", "<<", "<<-", "EOF", "\n", " ", "${", "}", "$((", "\\", "é", "*", "[", "cd", "cp",
-        ">", "|", "&", ";", "a", "#", "(", "$[",
+        "$(", ")", "`", "'", "\"", "<<", "<<-", "EOF", "\n", " ", "${", "}", "$((", "\\", "é", "*",
+        "[", "cd", "cp", ">", "|", "&", ";", "a", "#", "(", "$[",
     ];
     let mut random = fastrand::Rng::with_seed(7);
-    let scripts =
-        (0..20_000).map(|_| (0..random.usize(1..14)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
+    let scripts = (0..20_000).map(|_| {
+        (0..random.usize(1..14))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect::<String>()
+    });
     for command in scripts.chain(pieces.map(|piece| piece.repeat(20_000))) {
-        let denial = chat.denial("bash", json!({ "command": command })).unwrap_or_default();
+        let denial = chat
+            .denial("bash", json!({ "command": command }))
+            .unwrap_or_default();
         assert!(!denial.contains("guard failed"), "{command:?}: {denial}");
     }
 }
@@ -94,17 +116,29 @@ fn letter_case_hides_no_guarded_file() {
     for path in [".SDD/Grants.json", "Specs/s/STATE.JSON", "specs/s/Stop.md"] {
         assert!(!chat.may_edit(path), "{path}");
     }
-    assert!(chat.denial("read", json!({ "file_path": ".Sdd/Instances/QA.ENV" })).is_some());
+    assert!(
+        chat.denial("read", json!({ "file_path": ".Sdd/Instances/QA.ENV" }))
+            .is_some()
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_link_hides_neither_a_guarded_file_nor_source() {
     let chat = Chat::new().drafted("create");
-    for (link, target) in [("specs/s/a", "../../addons/shop"), ("specs/s/b", "stop.md"), ("specs/s/c", "../../.sdd")] {
+    for (link, target) in [
+        ("specs/s/a", "../../addons/shop"),
+        ("specs/s/b", "stop.md"),
+        ("specs/s/c", "../../.sdd"),
+    ] {
         std::os::unix::fs::symlink(target, chat.root.join(link)).unwrap();
     }
-    for path in ["specs/s/a/new.py", "specs/s/b", "specs/s/c/waiver.json", "specs/../addons/shop/x.py"] {
+    for path in [
+        "specs/s/a/new.py",
+        "specs/s/b",
+        "specs/s/c/waiver.json",
+        "specs/../addons/shop/x.py",
+    ] {
         assert!(!chat.may_edit(path), "{path}");
     }
     assert!(chat.may_edit("specs/s/notes.md"));
@@ -116,7 +150,12 @@ fn a_module_is_guarded_from_its_first_moment_and_nothing_else_is() {
     chat.put("a/b/c/x.py", "");
     chat.put(".env", "DATABASE_URL=x");
     chat.put(".sdd/config.json", r#"{"anotherTool": true}"#);
-    for path in ["a/b/c/x.py", ".env", ".sdd/config.json", "specs/s/state.json"] {
+    for path in [
+        "a/b/c/x.py",
+        ".env",
+        ".sdd/config.json",
+        "specs/s/state.json",
+    ] {
         assert!(chat.may_edit(path), "{path}");
         chat.finish("write", json!({ "file_path": path }));
     }
@@ -130,8 +169,12 @@ fn a_module_is_guarded_from_its_first_moment_and_nothing_else_is() {
 
 #[test]
 fn a_kept_view_notices_each_change_behind_it() {
-    let changes: [(&str, &str); 4] =
-        [("specs/s/state.json", "{}"), (".sdd/active/one.json", "{}"), (".sdd/stop.md", ""), ("specs/s/stop.md", "")];
+    let changes: [(&str, &str); 4] = [
+        ("specs/s/state.json", "{}"),
+        (".sdd/active/one.json", "{}"),
+        (".sdd/stop.md", ""),
+        ("specs/s/stop.md", ""),
+    ];
     for (path, content) in changes {
         let chat = Chat::new().writing();
         // Long enough for the view to be kept.
@@ -151,7 +194,12 @@ fn the_audit_log_holds_no_body_and_no_secret_and_is_bounded() {
     chat.finish("write", arguments);
     let log = chat.get(".sdd/audit.jsonl");
     assert!(chat.has(".sdd/audit.jsonl.1") && log.lines().count() == 1 && log.contains("psql"));
-    assert!(!["body", "a-long-secret", "typed"].iter().any(|word| log.contains(word)), "{log}");
+    assert!(
+        !["body", "a-long-secret", "typed"]
+            .iter()
+            .any(|word| log.contains(word)),
+        "{log}"
+    );
     chat.configure(json!({ "auditAllTools": false }));
     chat.finish("read", json!({}));
     assert_eq!(chat.get(".sdd/audit.jsonl"), log);
@@ -160,10 +208,15 @@ fn the_audit_log_holds_no_body_and_no_secret_and_is_bounded() {
 #[test]
 fn a_change_under_a_waiver_is_logged() {
     let chat = Chat::new().drafted("create");
-    chat.step("waive", json!({ "detail": "a typo" })).ok().asked("\"a typo\"");
+    chat.step("waive", json!({ "detail": "a typo" }))
+        .ok()
+        .asked("\"a typo\"");
     assert!(chat.may_edit(MODEL) && !chat.other("two").may_edit(MODEL));
     chat.finish("write", json!({}));
-    assert!(chat.get("specs/s/kb.json").contains("Under a waiver: edit of addons/shop/models.py"));
+    assert!(
+        chat.get("specs/s/kb.json")
+            .contains("Under a waiver: edit of addons/shop/models.py")
+    );
     chat.step("waive", json!({ "revoke": true })).ok().unasked();
     assert!(!chat.may_edit(MODEL));
 }

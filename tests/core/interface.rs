@@ -18,7 +18,13 @@ fn promises(path: &str, schema: &Value, is_input: bool, all: &mut BTreeSet<Strin
     };
     all.insert(format!("{path} is {}", schema["type"].as_str().unwrap()));
     all.extend(presence.map(|presence| format!("{path} {presence}")));
-    all.extend(schema["enum"].as_array().into_iter().flatten().map(|word| format!("{path} takes {word}")));
+    all.extend(
+        schema["enum"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|word| format!("{path} takes {word}")),
+    );
     for (name, inner) in schema["properties"].as_object().into_iter().flatten() {
         promises(&format!("{path}.{name}"), inner, is_input, all);
     }
@@ -28,8 +34,10 @@ fn promises(path: &str, schema: &Value, is_input: bool, all: &mut BTreeSet<Strin
 }
 
 fn interface(catalog: &Value) -> BTreeSet<String> {
-    let (mut all, object) =
-        (BTreeSet::new(), |properties: &Value| json!({ "type": "object", "properties": properties }));
+    let (mut all, object) = (
+        BTreeSet::new(),
+        |properties: &Value| json!({ "type": "object", "properties": properties }),
+    );
     for tool in catalog["tools"].as_array().unwrap() {
         let name = tool["name"].as_str().unwrap();
         promises(name, &object(&tool["parameters"]), true, &mut all);
@@ -44,21 +52,39 @@ fn breaks(old: &BTreeSet<String>, new: &BTreeSet<String>) -> Vec<String> {
     let is_relaxed = |line: &str| new.contains(&line.replace("is required", "may be left out"));
     let lost = old.difference(new).filter(|line| !is_relaxed(line));
     let is_in_old_object = |line: &&String| {
-        let parent = line.strip_suffix(" is required").and_then(|path| path.rsplit_once('.'));
+        let parent = line
+            .strip_suffix(" is required")
+            .and_then(|path| path.rsplit_once('.'));
         parent.is_some_and(|(parent, _)| old.contains(&format!("{parent} is object")))
     };
-    lost.chain(new.difference(old).filter(is_in_old_object)).cloned().collect()
+    lost.chain(new.difference(old).filter(is_in_old_object))
+        .cloned()
+        .collect()
 }
 
 #[test]
 fn the_interface_has_only_grown() {
-    let old = fs::read_to_string(SNAPSHOT).unwrap().lines().map(str::to_owned).collect();
+    let old = fs::read_to_string(SNAPSHOT)
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect();
     let new = interface(&Plugin::catalog());
     assert_eq!(breaks(&old, &new), [""; 0]);
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(SNAPSHOT, new.iter().map(|line| format!("{line}\n")).collect::<String>()).unwrap();
+        fs::write(
+            SNAPSHOT,
+            new.iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        )
+        .unwrap();
     } else {
-        assert!(old == new, "run UPDATE_DOCS=1 cargo test to add {:?}", new.difference(&old));
+        assert!(
+            old == new,
+            "run UPDATE_DOCS=1 cargo test to add {:?}",
+            new.difference(&old)
+        );
     }
 }
 
@@ -68,9 +94,15 @@ fn a_lost_word_and_a_new_demand_are_breaks() {
     let old = interface(&catalog);
     let setup = &mut catalog["tools"][0]["parameters"];
     setup["mode"]["enum"].as_array_mut().unwrap().remove(0);
-    (setup["needed"], setup["optional"]) = (json!({ "type": "string", "required": true }), json!({ "type": "string" }));
+    (setup["needed"], setup["optional"]) = (
+        json!({ "type": "string", "required": true }),
+        json!({ "type": "string" }),
+    );
     assert_eq!(
         breaks(&old, &interface(&catalog)),
-        ["odoo_setup.mode takes \"check\"", "odoo_setup.needed is required"]
+        [
+            "odoo_setup.mode takes \"check\"",
+            "odoo_setup.needed is required"
+        ]
     );
 }

@@ -9,7 +9,13 @@ use crate::support::{Chat, MODEL};
 fn moved_to(chat: &Chat, folder: &str) -> Chat {
     let working_dir = chat.root.join(folder);
     std::fs::create_dir_all(&working_dir).unwrap();
-    Chat { caller: Caller { working_dir: Some(working_dir), ..chat.caller.clone() }, ..chat.clone() }
+    Chat {
+        caller: Caller {
+            working_dir: Some(working_dir),
+            ..chat.caller.clone()
+        },
+        ..chat.clone()
+    }
 }
 
 /// Moves to `folder`, starts a spec, and asserts that it lies in the project at `root`. Both count from the first one.
@@ -41,7 +47,10 @@ fn a_clone_or_a_submodule_inside_the_project_belongs_to_it() {
 fn a_worktree_inside_the_project_is_a_project_of_its_own() {
     let chat = Chat::new();
     chat.put(".git/worktrees/second/commondir", "../..\n");
-    chat.put("trees/second/.git", "gitdir: ../../.git/worktrees/second\r\n");
+    chat.put(
+        "trees/second/.git",
+        "gitdir: ../../.git/worktrees/second\r\n",
+    );
     assert_works_in(&chat, "trees/second/addons", "trees/second");
 }
 
@@ -62,10 +71,21 @@ fn a_project_stays_guarded_after_the_conversation_has_moved_back() {
     moved_to(&chat, "../other").step("init", json!({})).ok();
 
     for path in [MODEL, ".sdd/grants.json", "specs/s/state.json"] {
-        let denial = chat.denial("write", json!({ "file_path": format!("../other/{path}"), "content": "x" }));
-        assert!(denial.is_some_and(|denial| denial.contains("Move there to work in it")), "{path}");
+        let denial = chat.denial(
+            "write",
+            json!({ "file_path": format!("../other/{path}"), "content": "x" }),
+        );
+        assert!(
+            denial.is_some_and(|denial| denial.contains("Move there to work in it")),
+            "{path}"
+        );
     }
-    assert_eq!(chat.plugin.redact(&chat.caller, "\"the-other-secret\"").unwrap(), "\"***REDACTED***\"");
+    assert_eq!(
+        chat.plugin
+            .redact(&chat.caller, "\"the-other-secret\"")
+            .unwrap(),
+        "\"***REDACTED***\""
+    );
     assert!(chat.may_edit(MODEL));
 }
 
@@ -76,6 +96,9 @@ fn the_commands_stay_with_the_run_during_a_look_into_other_source() {
     assert!(away.command("odoo-sdd").contains("Spec s is in WRITE_CODE"));
 
     away.command("odoo-sdd-stop");
-    assert!(away.denial("read", json!({ "file_path": "README" })).is_some_and(|denial| denial.contains("stop.md")));
+    assert!(
+        away.denial("read", json!({ "file_path": "README" }))
+            .is_some_and(|denial| denial.contains("stop.md"))
+    );
     assert!(!chat.has("../odoo/.sdd"));
 }

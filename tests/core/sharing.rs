@@ -9,12 +9,21 @@ fn racing_plugins_lose_no_update() {
     std::thread::scope(|scope| {
         for racer in 0..6 {
             // A plugin of its own shares nothing but the disk, like another process.
-            let chat =
-                Chat { plugin: Plugin::new(chat.environment.clone()).into(), ..chat.other(&format!("racer-{racer}")) };
+            let chat = Chat {
+                plugin: Plugin::new(chat.environment.clone()).into(),
+                ..chat.other(&format!("racer-{racer}"))
+            };
             scope.spawn(move || {
-                chat.step("waive", json!({ "detail": "racing" })).ok().asked("without a spec");
+                chat.step("waive", json!({ "detail": "racing" }))
+                    .ok()
+                    .asked("without a spec");
                 for round in 0..5 {
-                    chat.step("diagnose", json!({ "detail": format!("cause {racer}.{round}") })).ok().unasked();
+                    chat.step(
+                        "diagnose",
+                        json!({ "detail": format!("cause {racer}.{round}") }),
+                    )
+                    .ok()
+                    .unasked();
                 }
             });
         }

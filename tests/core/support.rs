@@ -95,7 +95,11 @@ impl Chat {
             max_iterations: None,
             max_failures: None,
         };
-        let caller = Caller { conversation: Some("one".into()), cwd: Some(root.clone()), ..Caller::default() };
+        let caller = Caller {
+            conversation: Some("one".into()),
+            cwd: Some(root.clone()),
+            ..Caller::default()
+        };
         let chat = Self {
             root,
             plugin: Arc::new(Plugin::new(environment.clone())),
@@ -116,12 +120,21 @@ impl Chat {
 
     /// The host's settings. The two reports are off unless `settings` asks for them.
     pub fn configure(&self, settings: Value) {
-        let all = merged(json!({ "securityReviewRequired": false, "documentationPolicy": "optional" }), settings);
+        let all = merged(
+            json!({ "securityReviewRequired": false, "documentationPolicy": "optional" }),
+            settings,
+        );
         assert_eq!(self.plugin.configure(&all), [""; 0]);
     }
 
     pub fn other(&self, conversation: &str) -> Self {
-        Self { caller: Caller { conversation: Some(conversation.into()), ..self.caller.clone() }, ..self.clone() }
+        Self {
+            caller: Caller {
+                conversation: Some(conversation.into()),
+                ..self.caller.clone()
+            },
+            ..self.clone()
+        }
     }
 
     pub fn put(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -159,18 +172,42 @@ impl Chat {
     }
 
     pub fn may_edit(&self, path: &str) -> bool {
-        self.denial("write", json!({ "file_path": path, "content": "x" })).is_none()
+        self.denial("write", json!({ "file_path": path, "content": "x" }))
+            .is_none()
     }
 
     pub fn finish(&self, tool: &str, arguments: Value) {
-        self.plugin
-            .observe(&self.caller, Finished { tool: tool.into(), call_id: "call".into(), arguments, error: None });
+        self.plugin.observe(
+            &self.caller,
+            Finished {
+                tool: tool.into(),
+                call_id: "call".into(),
+                arguments,
+                error: None,
+            },
+        );
     }
 
-    pub fn call_answering(&self, tool: &str, arguments: Value, answer: &dyn Fn() -> Decision) -> Reply {
-        let person = Person { answer, asked: RefCell::default(), cancel: Cancel::default() };
-        let value = self.plugin.call(&self.caller, "call", tool, &arguments, &person).unwrap();
-        Reply { text: Plugin::text(tool, &value), value, asked: person.asked.take() }
+    pub fn call_answering(
+        &self,
+        tool: &str,
+        arguments: Value,
+        answer: &dyn Fn() -> Decision,
+    ) -> Reply {
+        let person = Person {
+            answer,
+            asked: RefCell::default(),
+            cancel: Cancel::default(),
+        };
+        let value = self
+            .plugin
+            .call(&self.caller, "call", tool, &arguments, &person)
+            .unwrap();
+        Reply {
+            text: Plugin::text(tool, &value),
+            value,
+            asked: person.asked.take(),
+        }
     }
 
     /// A call in which the person approves whatever is asked.
@@ -180,12 +217,27 @@ impl Chat {
 
     /// The answer to a command that the person types.
     pub fn command(&self, name: &str) -> String {
-        let person = Person { answer: &|| Decision::Approved, asked: RefCell::default(), cancel: Cancel::default() };
-        self.plugin.command(&self.caller, name, "", &person).unwrap()
+        let person = Person {
+            answer: &|| Decision::Approved,
+            asked: RefCell::default(),
+            cancel: Cancel::default(),
+        };
+        self.plugin
+            .command(&self.caller, name, "", &person)
+            .unwrap()
     }
 
-    pub fn step_answering(&self, operation: &str, more: Value, answer: &dyn Fn() -> Decision) -> Reply {
-        self.call_answering("sdd_phase", merged(json!({ "operation": operation, "spec_id": "s" }), more), answer)
+    pub fn step_answering(
+        &self,
+        operation: &str,
+        more: Value,
+        answer: &dyn Fn() -> Decision,
+    ) -> Reply {
+        self.call_answering(
+            "sdd_phase",
+            merged(json!({ "operation": operation, "spec_id": "s" }), more),
+            answer,
+        )
     }
 
     pub fn step(&self, operation: &str, more: Value) -> Reply {
@@ -197,15 +249,23 @@ impl Chat {
     }
 
     pub fn checkpoint(&self, operation: &str, more: Value) -> Reply {
-        self.call("sdd_checkpoint", merged(json!({ "operation": operation }), more))
+        self.call(
+            "sdd_checkpoint",
+            merged(json!({ "operation": operation }), more),
+        )
     }
 
     /// Spec `s` in READ_SPEC, with its documents written and loaded.
     pub fn drafted(self, mode: &str) -> Self {
         self.step("init", json!({})).ok();
-        self.step("clarify", json!({ "mode": mode, "licensed": "community" })).ok();
+        self.step("clarify", json!({ "mode": mode, "licensed": "community" }))
+            .ok();
         self.advance("READ_SPEC").ok().unasked();
-        for (name, text) in [("spec.md", SPEC), ("architecture.md", DESIGN), ("test-plan.md", PLAN)] {
+        for (name, text) in [
+            ("spec.md", SPEC),
+            ("architecture.md", DESIGN),
+            ("test-plan.md", PLAN),
+        ] {
             self.put(&format!("specs/s/{name}"), text);
         }
         self.step("mark_spec_loaded", json!({})).ok();
@@ -230,6 +290,8 @@ impl Chat {
 }
 
 fn merged(mut base: Value, more: Value) -> Value {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     base
 }

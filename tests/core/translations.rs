@@ -14,7 +14,10 @@ fn entry(id: &str, translation: &str) -> String {
 }
 
 fn check(chat: &Chat) -> Reply {
-    chat.call("odoo_i18n", json!({ "operation": "check", "module_dir": "addons/shop" }))
+    chat.call(
+        "odoo_i18n",
+        json!({ "operation": "check", "module_dir": "addons/shop" }),
+    )
 }
 
 #[test]
@@ -25,7 +28,10 @@ fn check_finds_what_is_blank_broken_or_ignored() {
         (entry("50% off", "50% de descuento"), ""),
         (entry("<b>A</b><br/>", "<b>Á</b><br>"), ""),
         (entry("A", " "), "ERROR po-untranslated"),
-        (entry("A", "Á").replace("msgid", "#, fuzzy\nmsgid"), "ERROR po-fuzzy"),
+        (
+            entry("A", "Á").replace("msgid", "#, fuzzy\nmsgid"),
+            "ERROR po-fuzzy",
+        ),
         (entry("%s of %d", "%d de %s"), "ERROR po-placeholder"),
         (entry("5%-discount", "Margen"), ""),
         (entry("%s%%", "%s%"), "ERROR po-placeholder"),
@@ -36,13 +42,22 @@ fn check_finds_what_is_blank_broken_or_ignored() {
         (entry("%(a)s %(b)s", "%(b)s"), "WARN po-placeholder"),
         (entry("<b>A</b>", "<b>Á<b>"), "ERROR po-markup"),
         (entry("<b>A</b>", "Á"), "WARN po-markup"),
-        (entry("A", "Á").replace("#. module: shop\n", ""), "ERROR po-ignored"),
-        (entry("A", "Á").replace("#: code:addons/shop/models.py:0\n", ""), "ERROR po-ignored"),
+        (
+            entry("A", "Á").replace("#. module: shop\n", ""),
+            "ERROR po-ignored",
+        ),
+        (
+            entry("A", "Á").replace("#: code:addons/shop/models.py:0\n", ""),
+            "ERROR po-ignored",
+        ),
         (entry("A", "a \"b\""), "ERROR po-syntax"),
         (entry("A", "Á").repeat(2), "ERROR po-syntax"),
     ] {
         chat.put(PO, &content);
-        let rules: Vec<_> = found(&check(&chat)).iter().map(|one| one.rsplit_once(' ').unwrap().0.to_owned()).collect();
+        let rules: Vec<_> = found(&check(&chat))
+            .iter()
+            .map(|one| one.rsplit_once(' ').unwrap().0.to_owned())
+            .collect();
         assert_eq!(rules.join(", "), wanted, "{content}");
     }
     chat.put(PO, b"msgid \"A\"\nmsgstr \"\xc1\"\n");
@@ -52,7 +67,10 @@ fn check_finds_what_is_blank_broken_or_ignored() {
 #[test]
 fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
     let chat = Chat::new();
-    chat.put("addons/shop/i18n/shop.pot", entry("A", "") + &entry("B", ""));
+    chat.put(
+        "addons/shop/i18n/shop.pot",
+        entry("A", "") + &entry("B", ""),
+    );
     chat.put(PO, entry("A", "Á") + &entry("Gone", "Ido"));
     chat.put("addons/shop/i18n/es_MX.po", entry("B", "Be"));
     chat.call(
@@ -61,7 +79,9 @@ fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
     )
     .ok()
     .says("es: 1/2, es_MX: 2/2, sr@latin: MISSING");
-    check(&chat).refused("\"B\" is only in the template").says("the template has no such term");
+    check(&chat)
+        .refused("\"B\" is only in the template")
+        .says("the template has no such term");
     chat.put(
         "addons/shop/__init__.py",
         "from odoo import fields, models\nclass A(models.Model):\n    _name = 'a'\n    late = fields.Char()\n",
@@ -77,14 +97,23 @@ fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
 #[test]
 fn declared_languages_add_a_criterion_that_only_a_current_check_closes() {
     let chat = Chat::new().drafted("create");
-    chat.step("clarify", json!({ "mode": "create", "licensed": "community", "translations": ["es"] })).ok();
-    chat.advance("ARCHITECTURE").ok().asked("AC3 \"Translations are complete in: es\"");
+    chat.step(
+        "clarify",
+        json!({ "mode": "create", "licensed": "community", "translations": ["es"] }),
+    )
+    .ok();
+    chat.advance("ARCHITECTURE")
+        .ok()
+        .asked("AC3 \"Translations are complete in: es\"");
     chat.advance("WRITE_CODE").ok();
     chat.put(MODEL, "limit = 2\n");
     chat.advance("VERIFY").ok();
     chat.replace("specs/s/test-plan.md", "pending", "pass");
-    chat.call("odoo_validate", json!({ "module_dir": "addons/shop", "criteria": ["AC3"] }))
-        .says("AC3 is closed by odoo_i18n");
+    chat.call(
+        "odoo_validate",
+        json!({ "module_dir": "addons/shop", "criteria": ["AC3"] }),
+    )
+    .says("AC3 is closed by odoo_i18n");
     check(&chat).refused("AC3 recorded as failed");
     chat.put(PO, entry("A", "Á"));
     check(&chat).ok().says("AC3 recorded as passed");

@@ -20,32 +20,50 @@ rules! {
 impl<'a> Check<'a> {
     pub(super) fn access(&self) {
         let is_new_style = changes::IR_ACCESS.has(self.version);
-        let rights = self
-            .module
-            .records()
-            .filter(|(_, record)| matches!(record.model(), "ir.model.access" | "ir.access") && !record.file.is_demo);
+        let rights = self.module.records().filter(|(_, record)| {
+            matches!(record.model(), "ir.model.access" | "ir.access") && !record.file.is_demo
+        });
         let mut granted = FxHashSet::default();
         for (_, record) in rights {
             // In `ir.access` a row without a group only restricts.
-            if is_new_style && record.model() == "ir.access" && record.reference("group_id").is_none() {
+            if is_new_style
+                && record.model() == "ir.access"
+                && record.reference("group_id").is_none()
+            {
                 continue;
             }
-            granted.insert(match (record.reference("model_id"), record.value("model_id")) {
-                (Some(id), _) => id.split_once(".model_").map_or(&*id, |(_, name)| name).to_owned(),
-                (_, Some(value)) if let Given::Text(name) = value.given => name.replace('.', "_"),
-                // A table that is unreadable or a `search` may grant anything.
-                _ => return,
-            });
+            granted.insert(
+                match (record.reference("model_id"), record.value("model_id")) {
+                    (Some(id), _) => id
+                        .split_once(".model_")
+                        .map_or(&*id, |(_, name)| name)
+                        .to_owned(),
+                    (_, Some(value)) if let Given::Text(name) = value.given => {
+                        name.replace('.', "_")
+                    }
+                    // A table that is unreadable or a `search` may grant anything.
+                    _ => return,
+                },
+            );
         }
-        for definition in
-            self.module.definitions.iter().filter(|definition| !definition.is_extension() && !self.module.lacks_data)
+        for definition in self
+            .module
+            .definitions
+            .iter()
+            .filter(|definition| !definition.is_extension() && !self.module.lacks_data)
         {
             let id = definition.model.replace('.', "_");
-            let has_rows = matches!(definition.kind, Some(ModelKind::Regular | ModelKind::Transient));
+            let has_rows = matches!(
+                definition.kind,
+                Some(ModelKind::Regular | ModelKind::Transient)
+            );
             // A column without `:id` may give the model by its description.
-            let described = definition.class.attribute("_description").and_then(|words| words.text());
-            let is_granted =
-                granted.contains(&id) || described.is_some_and(|words| granted.contains(&words.replace('.', "_")));
+            let described = definition
+                .class
+                .attribute("_description")
+                .and_then(|words| words.text());
+            let is_granted = granted.contains(&id)
+                || described.is_some_and(|words| granted.contains(&words.replace('.', "_")));
             if !has_rows || is_granted || self.is_in_source_dependency(&definition.model) {
                 continue;
             }
@@ -59,19 +77,33 @@ impl<'a> Check<'a> {
                     definition.model
                 ),
             };
-            let at = At::new(&self.module.scripts[definition.file].path, definition.class.line_of("_name"));
-            self.report(NO_ACCESS, at, format!("The new model {} has no access rights.", definition.model), hint);
+            let at = At::new(
+                &self.module.scripts[definition.file].path,
+                definition.class.line_of("_name"),
+            );
+            self.report(
+                NO_ACCESS,
+                at,
+                format!("The new model {} has no access rights.", definition.model),
+                hint,
+            );
         }
     }
 
     fn is_in_source_dependency(&self, model: &str) -> bool {
-        self.definitions(model)
-            .iter()
-            .any(|definition| !self.module.definitions.as_ptr_range().contains(&std::ptr::from_ref(*definition)))
+        self.definitions(model).iter().any(|definition| {
+            !self
+                .module
+                .definitions
+                .as_ptr_range()
+                .contains(&std::ptr::from_ref(*definition))
+        })
     }
 
     pub(super) fn record_rule(&self, record: Record<'a>, at: At) {
-        let model = record.reference("model_id").and_then(|id| self.model_behind(&id));
+        let model = record
+            .reference("model_id")
+            .and_then(|id| self.model_behind(&id));
         if ["perm_read", "perm_write", "perm_create", "perm_unlink"]
             .iter()
             .all(|right| record.flag(right) == Some(false))
@@ -84,15 +116,22 @@ impl<'a> Check<'a> {
             );
         }
         if model.as_ref().is_some_and(|model| model.name == "ir.rule") {
-            self.report(RULE, at, "A rule cannot apply to ir.rule itself.", "Restrict it with access rights.");
+            self.report(
+                RULE,
+                at,
+                "A rule cannot apply to ir.rule itself.",
+                "Restrict it with access rights.",
+            );
         }
-        let Some((line, Given::Text(code))) = record.value("domain_force").map(|value| (value.line, value.given))
+        let Some((line, Given::Text(code))) = record
+            .value("domain_force")
+            .map(|value| (value.line, value.given))
         else {
             return;
         };
-        let at = at
-            .line(line)
-            .soft_unless(changes::RULES_ARE_TRIED.has(self.version) && record.flag("active") != Some(false));
+        let at = at.line(line).soft_unless(
+            changes::RULES_ARE_TRIED.has(self.version) && record.flag("active") != Some(false),
+        );
         let Some(domain) = Some(code)
             .filter(|code| !code.trim().is_empty())
             .and_then(|code| self.expression(DOMAIN, code, at, "The rule's domain"))
@@ -100,15 +139,17 @@ impl<'a> Check<'a> {
             return;
         };
         let is_extended = || {
-            self.model("ir.rule")
-                .found()
-                .is_none_or(|rules| rules.is_open || rules.is_remote || rules.methods("_eval_context").count() > 1)
+            self.model("ir.rule").found().is_none_or(|rules| {
+                rules.is_open || rules.is_remote || rules.methods("_eval_context").count() > 1
+            })
         };
         for name in python::free_names(&domain) {
             let is_given = matches!(name, "user" | "time" | "company_id" | "company_ids")
                 || name == "website" && self.is_loaded("website");
             if !is_given && !super::code::is_safe_builtin(name) {
-                let at = at.soft_unless(!is_extended() || matches!(name, "uid" | "context" | "self" | "ref" | "env"));
+                let at = at.soft_unless(
+                    !is_extended() || matches!(name, "uid" | "context" | "self" | "ref" | "env"),
+                );
                 self.report(
                     RULE,
                     at,
@@ -119,14 +160,17 @@ impl<'a> Check<'a> {
         }
         let Some(model) = model else { return };
         self.domain(&domain, &model, at, "The rule's domain", true);
-        let Some(users) = self.model("res.users").found() else { return };
+        let Some(users) = self.model("res.users").found() else {
+            return;
+        };
         python::each_in(&domain, |expr| {
             if let Some(("user", rest)) = python::chain(expr)
                 && let [name] = rest.as_slice()
                 && !matches!(*name, "env" | "ids" | "sudo" | "mapped")
                 && self.optional_field(&users, name).is_none()
                 && !name.starts_with('_')
-                && (users.is_remote && name.ends_with("_id") || self.method(&users, name).is_missing())
+                && (users.is_remote && name.ends_with("_id")
+                    || self.method(&users, name).is_missing())
             {
                 self.need_field(&users, name, at, "The rule's domain");
             }
@@ -135,14 +179,23 @@ impl<'a> Check<'a> {
 
     /// The `groups` of a menu or a template, which the loader resolves.
     pub(super) fn groups(&self, element: Element, step: usize, at: At) {
-        for id in element.get("groups").unwrap_or_default().split(',').filter(|id| !id.is_empty()) {
+        for id in element
+            .get("groups")
+            .unwrap_or_default()
+            .split(',')
+            .filter(|id| !id.is_empty())
+        {
             self.need_id(id.trim_start_matches('-'), step, at);
         }
     }
 
     /// The `groups` of an element in a view, which are resolved only when it is shown.
     pub(super) fn shown_to(&self, groups: &str, at: At) {
-        for id in groups.split(',').map(|id| id.trim().trim_start_matches('!')).filter(|id| !id.is_empty()) {
+        for id in groups
+            .split(',')
+            .map(|id| id.trim().trim_start_matches('!'))
+            .filter(|id| !id.is_empty())
+        {
             if !id.contains('.') || self.xml_id(id, usize::MAX, false).is_missing() {
                 self.no_group(id, at);
             }

@@ -37,7 +37,8 @@ impl<'a> Visitor<'a> for Sandbox {
             Stmt::Return(_) if self.functions == 0 => "return",
             _ => "",
         };
-        self.forbidden.extend((!word.is_empty()).then(|| (stmt.start(), format!("`{word}`"))));
+        self.forbidden
+            .extend((!word.is_empty()).then(|| (stmt.start(), format!("`{word}`"))));
         self.functions += usize::from(stmt.is_function_def_stmt());
         visitor::walk_stmt(self, stmt);
         self.functions -= usize::from(stmt.is_function_def_stmt());
@@ -47,11 +48,16 @@ impl<'a> Visitor<'a> for Sandbox {
         match expr {
             Expr::Attribute(attribute) if !attribute.ctx.is_load() => self.forbidden.push((
                 expr.start(),
-                format!("assigning to `{}.{}`", python::last_name(&attribute.value), attribute.attr),
+                format!(
+                    "assigning to `{}.{}`",
+                    python::last_name(&attribute.value),
+                    attribute.attr
+                ),
             )),
-            _ if python::last_name(expr).contains("__") => {
-                self.forbidden.push((expr.start(), format!("the name `{}`", python::last_name(expr))))
-            }
+            _ if python::last_name(expr).contains("__") => self.forbidden.push((
+                expr.start(),
+                format!("the name `{}`", python::last_name(expr)),
+            )),
             _ => {}
         }
         visitor::walk_expr(self, expr);
@@ -60,8 +66,15 @@ impl<'a> Visitor<'a> for Sandbox {
 
 impl<'a> Check<'a> {
     pub(super) fn action_code(&self, record: Record<'a>, at: At) {
-        let Some((value, Given::Text(code))) = record.value("code").map(|value| (value, value.given)) else { return };
-        let first = value.line + code[..code.len() - code.trim_start().len()].matches('\n').count() as u32;
+        let Some((value, Given::Text(code))) =
+            record.value("code").map(|value| (value, value.given))
+        else {
+            return;
+        };
+        let first = value.line
+            + code[..code.len() - code.trim_start().len()]
+                .matches('\n')
+                .count() as u32;
         let text = Text::new(code.trim().to_owned());
         let at_line = |line: u32| at.line(first + line - 1);
         let parsed = match python::tree(&text) {
@@ -85,22 +98,41 @@ impl<'a> Check<'a> {
         for (offset, what) in sandbox.forbidden {
             let hint = match what.as_str() {
                 "`return`" => "Assign the result to the variable `action`.",
-                _ => "Move the code into a method of the model, and call that. Change a record with write().",
+                _ => {
+                    "Move the code into a method of the model, and call that. Change a record with write()."
+                }
             };
-            self.report(CODE, at_line(text.line(offset)), format!("Odoo forbids {what} in an action's code."), hint);
+            self.report(
+                CODE,
+                at_line(text.line(offset)),
+                format!("Odoo forbids {what} in an action's code."),
+                hint,
+            );
         }
-        let Some(model) = record.reference("model_id").and_then(|id| self.model_behind(&id)) else { return };
+        let Some(model) = record
+            .reference("model_id")
+            .and_then(|id| self.model_behind(&id))
+        else {
+            return;
+        };
         python::each_in_body(parsed.suite(), |expr| {
-            if let Some(("model" | "record" | "records", rest)) =
-                expr.as_call_expr().and_then(|call| python::chain(&call.func))
+            if let Some(("model" | "record" | "records", rest)) = expr
+                .as_call_expr()
+                .and_then(|call| python::chain(&call.func))
                 && let [name] = rest.as_slice()
                 && self.method(&model, name).is_missing()
             {
-                let near = did_you_mean(name, model.classes.iter().flat_map(|class| class.methods.keys()));
+                let near = did_you_mean(
+                    name,
+                    model.classes.iter().flat_map(|class| class.methods.keys()),
+                );
                 self.report(
                     CODE,
                     at_line(text.line(expr.start())).soft(),
-                    format!("The action calls {name}, which {} does not have.", model.name),
+                    format!(
+                        "The action calls {name}, which {} does not have.",
+                        model.name
+                    ),
                     format!("Define the method.{near}"),
                 );
             }

@@ -37,20 +37,31 @@ impl<'a> Check<'a> {
                 self.report(
                     rule,
                     at,
-                    format!("{role} is not a Python expression: {} ({}).", quote(code, 100), broken.why),
+                    format!(
+                        "{role} is not a Python expression: {} ({}).",
+                        quote(code, 100),
+                        broken.why
+                    ),
                     "Check its quotes, brackets and operators.",
                 );
             }
-            Err(broken) => self
-                .findings
-                .borrow_mut()
-                .push(crate::checks::Finding { line: at.line, ..crate::checks::Finding::not_read(at.file, &broken) }),
+            Err(broken) => self.findings.borrow_mut().push(crate::checks::Finding {
+                line: at.line,
+                ..crate::checks::Finding::not_read(at.file, &broken)
+            }),
         }
         None
     }
 
     /// `is_run` is true where Odoo runs the domain while it loads, and not only reads its fields.
-    pub(super) fn domain(&self, expr: &Expr, model: &Rc<Model<'a>>, at: At, role: &str, is_run: bool) {
+    pub(super) fn domain(
+        &self,
+        expr: &Expr,
+        model: &Rc<Model<'a>>,
+        at: At,
+        role: &str,
+        is_run: bool,
+    ) {
         let malformed = |at, why: &str| {
             self.report(
                 DOMAIN,
@@ -67,10 +78,15 @@ impl<'a> Check<'a> {
                     .for_each(|part| self.domain_part(part, model, at, role));
             }
             Expr::BoolOp(choice) => {
-                return choice.values.iter().for_each(|part| self.domain_part(part, model, at, role));
+                return choice
+                    .values
+                    .iter()
+                    .for_each(|part| self.domain_part(part, model, at, role));
             }
             Expr::BinOp(sum) => {
-                return [&sum.left, &sum.right].into_iter().for_each(|part| self.domain_part(part, model, at, role));
+                return [&sum.left, &sum.right]
+                    .into_iter()
+                    .for_each(|part| self.domain_part(part, model, at, role));
             }
             Expr::Tuple(tuple) => &tuple.elts,
             Expr::Dict(_) | Expr::StringLiteral(_) => return malformed(at, "it is not a list"),
@@ -82,9 +98,14 @@ impl<'a> Check<'a> {
                 (Some("&" | "|"), _) => owed.max(1) + 1,
                 (Some("!"), _) => owed.max(1),
                 (Some(other), _) => {
-                    return malformed(at, &format!("{} stands where a condition belongs", quote(other, 40)));
+                    return malformed(
+                        at,
+                        &format!("{} stands where a condition belongs", quote(other, 40)),
+                    );
                 }
-                (_, Some(parts)) if parts.len() != 3 => return malformed(at, "a condition does not have three parts"),
+                (_, Some(parts)) if parts.len() != 3 => {
+                    return malformed(at, "a condition does not have three parts");
+                }
                 _ => owed.max(1) - 1,
             };
             self.condition(term, model, at, role, is_run);
@@ -97,17 +118,25 @@ impl<'a> Check<'a> {
     /// A list that is only a piece of a domain.
     fn domain_part(&self, part: &Expr, model: &Rc<Model<'a>>, at: At, role: &str) {
         match part {
-            Expr::List(list) => list.elts.iter().for_each(|term| self.condition(term, model, at, role, false)),
-            Expr::If(_) | Expr::BoolOp(_) | Expr::BinOp(_) => self.domain(part, model, at, role, false),
+            Expr::List(list) => list
+                .elts
+                .iter()
+                .for_each(|term| self.condition(term, model, at, role, false)),
+            Expr::If(_) | Expr::BoolOp(_) | Expr::BinOp(_) => {
+                self.domain(part, model, at, role, false)
+            }
             _ => {}
         }
     }
 
     fn condition(&self, term: &Expr, model: &Rc<Model<'a>>, at: At, role: &str, is_run: bool) {
-        let Some([left, operator, value]) = items(term) else { return };
+        let Some([left, operator, value]) = items(term) else {
+            return;
+        };
         let operator = string(operator).map(str::to_lowercase);
-        if let Some(operator) =
-            operator.as_ref().filter(|operator| OPERATORS.split(',').all(|known| known != *operator))
+        if let Some(operator) = operator
+            .as_ref()
+            .filter(|operator| OPERATORS.split(',').all(|known| known != *operator))
         {
             self.report(
                 DOMAIN,
@@ -116,24 +145,36 @@ impl<'a> Check<'a> {
                 "Write =, !=, <, >, in, not in, like, ilike or child_of.",
             );
         }
-        let Some(path) = string(left).filter(|path| !path.starts_with("parent.")) else { return };
+        let Some(path) = string(left).filter(|path| !path.starts_with("parent.")) else {
+            return;
+        };
         // A condition may go on into a date's part or a property.
         let first = self.optional_field(model, path.split('.').next().unwrap_or_default());
         if is_run
-            && first.is_some_and(|field| matches!(field.kind(), Some("date" | "datetime" | "properties")))
+            && first.is_some_and(|field| {
+                matches!(field.kind(), Some("date" | "datetime" | "properties"))
+            })
             && path.contains('.')
         {
             return;
         }
-        let Some(steps) = self.need_path(model, path, at, role) else { return };
-        if let Some(((model, _), name)) =
-            steps.iter().zip(path.split('.')).find(|((model, field), _)| self.is_unsearchable(model, field))
+        let Some(steps) = self.need_path(model, path, at, role) else {
+            return;
+        };
+        if let Some(((model, _), name)) = steps
+            .iter()
+            .zip(path.split('.'))
+            .find(|((model, field), _)| self.is_unsearchable(model, field))
         {
-            let at = at.soft_unless(!is_run || crate::odoo::changes::STRICT_FIELDS.has(self.version));
+            let at =
+                at.soft_unless(!is_run || crate::odoo::changes::STRICT_FIELDS.has(self.version));
             self.report(
                 DOMAIN,
                 at,
-                format!("{role} searches `{name}` of {}, which is computed and not stored.", model.name),
+                format!(
+                    "{role} searches `{name}` of {}, which is computed and not stored.",
+                    model.name
+                ),
                 "Give the field store=True, or a `search` method.",
             );
         }

@@ -16,25 +16,46 @@ rules! {
     CSV = Error "csv-format": "A CSV file with a BOM, another separator, a wrong header or rows of the wrong length.";
 }
 
-const fn shape(tag: &'static str, attributes: &'static str, children: &'static str) -> grammar::Element {
-    grammar::Element { tag, attributes, children }
+const fn shape(
+    tag: &'static str,
+    attributes: &'static str,
+    children: &'static str,
+) -> grammar::Element {
+    grammar::Element {
+        tag,
+        attributes,
+        children,
+    }
 }
 
-const TOP: &str = "# odoo openerp data menuitem record template +asset delete act_window report function";
+const TOP: &str =
+    "# odoo openerp data menuitem record template +asset delete act_window report function";
 const SHAPES: &[grammar::Element] = &[
     shape("odoo", "noupdate +auto_sequence uid context", TOP),
     shape("openerp", "noupdate +auto_sequence uid context", TOP),
     shape("data", "noupdate +auto_sequence uid context", TOP),
     shape("record", "id forcecreate model! uid context", "field"),
-    shape("field", "name! type=base64|char|file|int|float|list|tuple|html|xml file ref eval model search use", "*"),
+    shape(
+        "field",
+        "name! type=base64|char|file|int|float|list|tuple|html|xml file ref eval model search use",
+        "*",
+    ),
     shape(
         "template",
         "id t-name name forcecreate context priority key website_id track inherit_id primary=True groups active customize_show",
         "*",
     ),
-    shape("menuitem", "id! name sequence=# groups active web_icon action parent", "menuitem"),
+    shape(
+        "menuitem",
+        "id! name sequence=# groups active web_icon action parent",
+        "menuitem",
+    ),
     shape("delete", "model! id search", ""),
-    shape("function", "model! name! uid context eval", "value function"),
+    shape(
+        "function",
+        "model! name! uid context eval",
+        "value function",
+    ),
     shape("value", "name model search eval type file use", "*"),
     shape(
         "act_window",
@@ -57,7 +78,10 @@ impl Check<'_> {
             let listed = self.in_manifest(&file.path);
             match file.content.as_deref() {
                 None => {
-                    let near = did_you_mean(&file.path, files_of(&self.module.dir, &|folder| folder != "static"));
+                    let near = did_you_mean(
+                        &file.path,
+                        files_of(&self.module.dir, &|folder| folder != "static"),
+                    );
                     self.report(
                         MISSING,
                         listed,
@@ -83,9 +107,14 @@ impl Check<'_> {
                         hint,
                     );
                 }
-                Some(Content::Broken(broken)) => self.findings.borrow_mut().push(Finding::not_read(&file.path, broken)),
+                Some(Content::Broken(broken)) => self
+                    .findings
+                    .borrow_mut()
+                    .push(Finding::not_read(&file.path, broken)),
                 Some(Content::Csv(table)) => self.table(file, table, at),
-                Some(Content::Xml(document)) if matches!(document.root().tag(), "odoo" | "openerp" | "data") => {
+                Some(Content::Xml(document))
+                    if matches!(document.root().tag(), "odoo" | "openerp" | "data") =>
+                {
                     self.shape(document.root(), at)
                 }
                 Some(Content::Xml(document)) => {
@@ -93,7 +122,10 @@ impl Check<'_> {
                     self.report(
                         SHAPE,
                         at.line(document.root().line()),
-                        format!("The root element is <{}>, not <odoo>.", document.root().tag()),
+                        format!(
+                            "The root element is <{}>, not <odoo>.",
+                            document.root().tag()
+                        ),
                         hint,
                     );
                 }
@@ -113,10 +145,16 @@ impl Check<'_> {
                 advice,
             );
         }
-        let Some(shape) = SHAPES.iter().find(|shape| shape.tag == tag) else { return };
-        let breach = |breach: Breach, line| self.report(SHAPE, at.line(line), breach.message, breach.hint);
+        let Some(shape) = SHAPES.iter().find(|shape| shape.tag == tag) else {
+            return;
+        };
+        let breach =
+            |breach: Breach, line| self.report(SHAPE, at.line(line), breach.message, breach.hint);
         for (name, value, line) in element.attributes() {
-            shape.attribute(name, value, self.version).into_iter().for_each(|found| breach(found, line));
+            shape
+                .attribute(name, value, self.version)
+                .into_iter()
+                .for_each(|found| breach(found, line));
         }
         shape
             .lacks(|name| element.get(name).is_some(), self.version)
@@ -141,23 +179,29 @@ impl Check<'_> {
         let refuse = |message: &str, hint: &str| self.report(SHAPE, at, message, hint);
         match element.tag() {
             "field" => {
-                let ways: Vec<_> = ["ref", "eval", "search", "type"].into_iter().filter(|way| has(way)).collect();
-                let has_content =
-                    element.content().any(|child| !child.is_text() || !child.text().trim_ascii().is_empty());
+                let ways: Vec<_> = ["ref", "eval", "search", "type"]
+                    .into_iter()
+                    .filter(|way| has(way))
+                    .collect();
+                let has_content = element
+                    .content()
+                    .any(|child| !child.is_text() || !child.text().trim_ascii().is_empty());
                 match ways.as_slice() {
                     [first, second, ..] => refuse(
                         &format!("<field> cannot have both `{first}` and `{second}`."),
                         "Give the value in one way.",
                     ),
-                    [way @ ("ref" | "eval" | "search")] if has_content => {
-                        refuse(&format!("<field> with `{way}` must be empty."), "Give the value in one way.")
-                    }
+                    [way @ ("ref" | "eval" | "search")] if has_content => refuse(
+                        &format!("<field> with `{way}` must be empty."),
+                        "Give the value in one way.",
+                    ),
                     [] | ["ref" | "eval" | "search"] if has("file") => {
                         refuse("<field> with `file` needs a type.", "Add type=\"base64\".")
                     }
-                    [] | ["ref" | "type"] if has("model") => {
-                        refuse("<field> can have `model` only beside `eval` or `search`.", "Remove `model`.")
-                    }
+                    [] | ["ref" | "type"] if has("model") => refuse(
+                        "<field> can have `model` only beside `eval` or `search`.",
+                        "Remove `model`.",
+                    ),
                     [] => {
                         for child in element.children() {
                             match child.tag() {
@@ -182,8 +226,9 @@ impl Check<'_> {
                 }
             }
             "menuitem" => {
-                if let Some(child) =
-                    element.children().find(|child| child.get("parent").or(child.get("web_icon")).is_some())
+                if let Some(child) = element
+                    .children()
+                    .find(|child| child.get("parent").or(child.get("web_icon")).is_some())
                 {
                     self.report(
                         SHAPE,
@@ -192,13 +237,21 @@ impl Check<'_> {
                         "Remove the attribute.",
                     );
                 } else if has("parent") && has("web_icon") {
-                    refuse("<menuitem> cannot have both `parent` and `web_icon`.", "Only a top menu has an icon.");
+                    refuse(
+                        "<menuitem> cannot have both `parent` and `web_icon`.",
+                        "Only a top menu has an icon.",
+                    );
                 }
             }
-            "template" if !has("id") && !has("t-name") => refuse("<template> has no `id`.", "Add one."),
-            "delete" if !has("id") && !has("search") => {
-                self.report(SHAPE, at.soft(), "<delete> has neither `id` nor `search`.", "Add one.")
+            "template" if !has("id") && !has("t-name") => {
+                refuse("<template> has no `id`.", "Add one.")
             }
+            "delete" if !has("id") && !has("search") => self.report(
+                SHAPE,
+                at.soft(),
+                "<delete> has neither `id` nor `search`.",
+                "Add one.",
+            ),
             _ => {}
         }
     }
@@ -226,7 +279,10 @@ impl Check<'_> {
             return self.report(
                 CSV,
                 at,
-                format!("The columns are separated by {}.", quote(&separator.to_string(), 4)),
+                format!(
+                    "The columns are separated by {}.",
+                    quote(&separator.to_string(), 4)
+                ),
                 "Separate them with commas.",
             );
         }
@@ -238,13 +294,19 @@ impl Check<'_> {
                 "Add a column `id` with an XML id for each row.",
             );
         }
-        let Some(model) = self.need_model(file.model(), at, "The file's name") else { return };
-        for column in
-            table.header.iter().filter(|column| !column.contains('@') && !matches!(column.as_str(), "id" | ".id"))
+        let Some(model) = self.need_model(file.model(), at, "The file's name") else {
+            return;
+        };
+        for column in table
+            .header
+            .iter()
+            .filter(|column| !column.contains('@') && !matches!(column.as_str(), "id" | ".id"))
         {
             let name = column.split([':', '/']).next().unwrap_or_default();
             let field = self.need_field(&model, name, at, "The header");
-            if field.is_some_and(|field| field.kind().is_some() && !field.is_relational()) && name != column {
+            if field.is_some_and(|field| field.kind().is_some() && !field.is_relational())
+                && name != column
+            {
                 self.report(
                     CSV,
                     at.soft(),
@@ -255,7 +317,10 @@ impl Check<'_> {
         }
         let columns = table.header.len();
         for (line, row) in table.rows.iter().filter(|(_, row)| row.len() != columns) {
-            let message = format!("This row has {} columns, and the header has {columns}.", row.len());
+            let message = format!(
+                "This row has {} columns, and the header has {columns}.",
+                row.len()
+            );
             self.report(
                 CSV,
                 at.line(*line).soft(),

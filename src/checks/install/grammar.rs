@@ -19,11 +19,12 @@ pub struct Breach {
 }
 
 fn words(list: &'static str, version: u32) -> impl Iterator<Item = &'static str> {
-    list.split_ascii_whitespace().filter_map(move |word| match word.split_at(1) {
-        ("-", rest) => (version < 19).then_some(rest),
-        ("+", rest) => (version > 14).then_some(rest),
-        _ => Some(word),
-    })
+    list.split_ascii_whitespace()
+        .filter_map(move |word| match word.split_at(1) {
+            ("-", rest) => (version < 19).then_some(rest),
+            ("+", rest) => (version > 14).then_some(rest),
+            _ => Some(word),
+        })
 }
 
 fn name_of(word: &str) -> &str {
@@ -33,9 +34,13 @@ fn name_of(word: &str) -> &str {
 impl Element {
     pub fn attribute(&self, name: &str, value: &str, version: u32) -> Option<Breach> {
         let (tag, is_certain) = (self.tag, matches!(version, 14 | 19));
-        let Some(word) = words(self.attributes, version).find(|word| word.starts_with(name) && name_of(word) == name)
+        let Some(word) = words(self.attributes, version)
+            .find(|word| word.starts_with(name) && name_of(word) == name)
         else {
-            let hint = format!("Remove it.{}", did_you_mean(name, words(self.attributes, version).map(name_of)));
+            let hint = format!(
+                "Remove it.{}",
+                did_you_mean(name, words(self.attributes, version).map(name_of))
+            );
             return Some(Breach {
                 message: format!("<{tag}> cannot have the attribute `{name}` here."),
                 hint,
@@ -43,9 +48,17 @@ impl Element {
             });
         };
         let (_, values) = word.split_once('=')?;
-        let fits =
-            |allowed: &str| if allowed == "#" { value.trim().parse::<i32>().is_ok() } else { allowed == value.trim() };
-        let hint = format!("Write {}.", values.replace('#', "a whole number").replace('|', " or "));
+        let fits = |allowed: &str| {
+            if allowed == "#" {
+                value.trim().parse::<i32>().is_ok()
+            } else {
+                allowed == value.trim()
+            }
+        };
+        let hint = format!(
+            "Write {}.",
+            values.replace('#', "a whole number").replace('|', " or ")
+        );
         (!values.split('|').any(fits)).then(|| Breach {
             message: format!("<{tag}> cannot have {name}=\"{value}\"."),
             hint,
@@ -54,7 +67,9 @@ impl Element {
     }
 
     pub fn lacks(&self, has: impl Fn(&str) -> bool, version: u32) -> Option<Breach> {
-        let name = words(self.attributes, version).filter_map(|word| word.strip_suffix('!')).find(|name| !has(name))?;
+        let name = words(self.attributes, version)
+            .filter_map(|word| word.strip_suffix('!'))
+            .find(|name| !has(name))?;
         Some(Breach {
             message: format!("<{}> needs the attribute `{name}`.", self.tag),
             hint: format!("Add {name}=\"…\"."),
@@ -68,11 +83,18 @@ impl Element {
 
     /// An empty `tag` stands for text.
     pub fn child(&self, tag: &str, version: u32) -> Option<Breach> {
-        if words(self.children, version).any(|word| word == tag || (word == "#" && tag.is_empty())) {
+        if words(self.children, version).any(|word| word == tag || (word == "#" && tag.is_empty()))
+        {
             return None;
         }
-        let allowed: Vec<_> = words(self.children, version).filter(|word| *word != "#").collect();
-        let what = if tag.is_empty() { "text".to_owned() } else { format!("<{tag}>") };
+        let allowed: Vec<_> = words(self.children, version)
+            .filter(|word| *word != "#")
+            .collect();
+        let what = if tag.is_empty() {
+            "text".to_owned()
+        } else {
+            format!("<{tag}>")
+        };
         let hint = if allowed.is_empty() {
             "Leave it empty.".to_owned()
         } else {

@@ -45,7 +45,10 @@ impl<'a> Check<'a> {
                     hint,
                 );
             }
-            Some(broken) => self.findings.borrow_mut().push(Finding::not_read(MANIFEST, broken)),
+            Some(broken) => self
+                .findings
+                .borrow_mut()
+                .push(Finding::not_read(MANIFEST, broken)),
             None => {}
         }
         if manifest.is_readable() {
@@ -68,8 +71,9 @@ impl<'a> Check<'a> {
             );
         }
         for key in manifest.keys() {
-            let meant =
-                KEYS.iter().find(|known| strsim::damerau_levenshtein(key, known) == 1 && manifest.get(known).is_none());
+            let meant = KEYS.iter().find(|known| {
+                strsim::damerau_levenshtein(key, known) == 1 && manifest.get(known).is_none()
+            });
             let advice = changes::instead(Subject::ManifestKey, key, self.version)
                 .filter(|_| manifest.get(key).and_then(Literal::truth) == Some(true));
             if let Some(hint) = advice.or(meant.map(|known| format!("Write `{known}`."))) {
@@ -85,7 +89,9 @@ impl<'a> Check<'a> {
 
     fn manifest_values(&self) {
         let manifest = &self.module.manifest;
-        let refuse = |key: &str, message: String, hint: &str| self.report(VALUE, self.in_manifest(key), message, hint);
+        let refuse = |key: &str, message: String, hint: &str| {
+            self.report(VALUE, self.in_manifest(key), message, hint)
+        };
         if !regex!(r"^\w+$").is_match(&self.module.name) {
             let message = format!("{} is no module name.", quote(&self.module.name, 80));
             self.report(
@@ -96,13 +102,17 @@ impl<'a> Check<'a> {
             );
         }
         if !manifest.is_installable() {
-            refuse("installable", "`installable` is False.".into(), "Remove the key, or write True.");
+            refuse(
+                "installable",
+                "`installable` is False.".into(),
+                "Remove the key, or write True.",
+            );
         }
         for key in ["depends", "data", "demo"] {
             let is_wrong = |value: &Literal| {
-                value
-                    .items()
-                    .map_or(value.truth() != Some(false), |items| items.iter().any(|item| item.text().is_none()))
+                value.items().map_or(value.truth() != Some(false), |items| {
+                    items.iter().any(|item| item.text().is_none())
+                })
             };
             if manifest.get(key).is_some_and(is_wrong) {
                 let at = self.in_manifest(key).soft_unless(key != "demo");
@@ -115,26 +125,47 @@ impl<'a> Check<'a> {
             }
         }
         for key in ["assets", "external_dependencies"] {
-            if manifest.get(key).is_some_and(|value| value.truth() == Some(true) && value.pairs().is_empty()) {
-                refuse(key, format!("`{key}` is not a dictionary."), "Write a dictionary whose values are lists.");
+            if manifest
+                .get(key)
+                .is_some_and(|value| value.truth() == Some(true) && value.pairs().is_empty())
+            {
+                refuse(
+                    key,
+                    format!("`{key}` is not a dictionary."),
+                    "Write a dictionary whose values are lists.",
+                );
             }
         }
-        if let Some(key) = ["category", "description"]
-            .into_iter()
-            .find(|key| manifest.get(key).is_some_and(|value| value.truth() == Some(true) && value.text().is_none()))
-        {
-            refuse(key, format!("`{key}` is not a string."), "Write one string.");
+        if let Some(key) = ["category", "description"].into_iter().find(|key| {
+            manifest
+                .get(key)
+                .is_some_and(|value| value.truth() == Some(true) && value.text().is_none())
+        }) {
+            refuse(
+                key,
+                format!("`{key}` is not a string."),
+                "Write one string.",
+            );
         }
-        let mut triggers =
-            manifest.get("auto_install").and_then(Literal::items).unwrap_or_default().iter().filter_map(Literal::text);
-        if let Some(stray) = triggers.find(|name| manifest.list("depends").all(|listed| listed != *name)) {
+        let mut triggers = manifest
+            .get("auto_install")
+            .and_then(Literal::items)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Literal::text);
+        if let Some(stray) =
+            triggers.find(|name| manifest.list("depends").all(|listed| listed != *name))
+        {
             refuse(
                 "auto_install",
                 format!("`auto_install` names {stray}, which is not in `depends`."),
                 "Add it to `depends`, or take it out.",
             );
         }
-        let licenses = || self.optional_field(&*self.model("ir.module.module").found()?, "license")?.selection();
+        let licenses = || {
+            self.optional_field(&*self.model("ir.module.module").found()?, "license")?
+                .selection()
+        };
         if let Some((license, known)) = manifest
             .text("license")
             .filter(|name| !name.is_empty() && !matches!(*name, "LGPL-3" | "AGPL-3"))
@@ -147,18 +178,27 @@ impl<'a> Check<'a> {
                 &format!("Write one of: {}.", known.join(", ")),
             );
         }
-        for (kind, names) in manifest.get("external_dependencies").map_or(&[][..], Literal::pairs) {
+        for (kind, names) in manifest
+            .get("external_dependencies")
+            .map_or(&[][..], Literal::pairs)
+        {
             names.texts().for_each(|name| {
-                self.leave_open(format!("the server's {} dependency {name}", kind.text().unwrap_or_default()))
+                self.leave_open(format!(
+                    "the server's {} dependency {name}",
+                    kind.text().unwrap_or_default()
+                ))
             });
         }
     }
 
     fn manifest_version(&self) {
         let (manifest, series) = (&self.module.manifest, format!("{}.0", self.version));
-        let Some(value) = manifest.get("version") else { return };
+        let Some(value) = manifest.get("version") else {
+            return;
+        };
         let (at, hint) = (
-            self.in_manifest("version").soft_unless(changes::STRICT_MANIFEST_VERSION.has(self.version)),
+            self.in_manifest("version")
+                .soft_unless(changes::STRICT_MANIFEST_VERSION.has(self.version)),
             format!("Write \"{series}.1.0.0\"."),
         );
         let Some(version) = value.text() else {
@@ -169,14 +209,22 @@ impl<'a> Check<'a> {
             self.report(
                 VALUE,
                 at,
-                format!("The version {} is not two to five numbers with dots.", quote(version, 40)),
+                format!(
+                    "The version {} is not two to five numbers with dots.",
+                    quote(version, 40)
+                ),
                 hint,
             );
         } else if own == version
             && version.split('.').count() > 3
             && !version.starts_with(&format!("{}.", self.version))
         {
-            self.report(VALUE, at, format!("The version {version} is not one for Odoo {series}."), hint);
+            self.report(
+                VALUE,
+                at,
+                format!("The version {version} is not one for Odoo {series}."),
+                hint,
+            );
         }
     }
 
@@ -217,7 +265,8 @@ impl<'a> Check<'a> {
                         );
                     }
                     Place::Source(_, manifest)
-                        if let Some(series) = manifest.series().filter(|series| *series != self.version) =>
+                        if let Some(series) =
+                            manifest.series().filter(|series| *series != self.version) =>
                     {
                         let at = at.soft_unless(changes::STRICT_MANIFEST_VERSION.has(self.version));
                         self.report(
@@ -233,7 +282,12 @@ impl<'a> Check<'a> {
                 }
             }
         }
-        for name in self.module.manifest.list("excludes").filter(|name| self.is_loaded(name)) {
+        for name in self
+            .module
+            .manifest
+            .list("excludes")
+            .filter(|name| self.is_loaded(name))
+        {
             self.report(
                 DEPENDENCY,
                 self.in_manifest("excludes"),
@@ -246,16 +300,28 @@ impl<'a> Check<'a> {
     fn no_module(&self, name: &str, at: At, subject: &str, is_absent: bool) {
         let library = self.library();
         if let Some(advice) = changes::instead(Subject::Module, name, self.version) {
-            return self.report(DEPENDENCY, at, format!("{subject} is not a module of Odoo {}.", self.version), advice);
+            return self.report(
+                DEPENDENCY,
+                at,
+                format!("{subject} is not a module of Odoo {}.", self.version),
+                advice,
+            );
         }
         if !is_absent && library.core().is_none() {
             return;
         }
         let mut known = library.names();
-        known.extend(library.instance.into_iter().flat_map(|instance| instance.module_names(false)).map(str::to_owned));
+        known.extend(
+            library
+                .instance
+                .into_iter()
+                .flat_map(|instance| instance.module_names(false))
+                .map(str::to_owned),
+        );
         // Source alone cannot tell a module of Enterprise or of a third party from one that does not exist.
-        let is_typo =
-            known.iter().any(|other| strsim::damerau_levenshtein(name, other) == 1 && !name.starts_with("l10n_"));
+        let is_typo = known.iter().any(|other| {
+            strsim::damerau_levenshtein(name, other) == 1 && !name.starts_with("l10n_")
+        });
         let place = if is_absent {
             "neither in the source nor on the instance"
         } else {
@@ -265,12 +331,25 @@ impl<'a> Check<'a> {
             "Correct the name, or put the module in the project and on the server.{}",
             did_you_mean(name, &known)
         );
-        self.report(DEPENDENCY, at.soft_unless(is_absent || is_typo), format!("{subject} is {place}."), hint);
+        self.report(
+            DEPENDENCY,
+            at.soft_unless(is_absent || is_typo),
+            format!("{subject} is {place}."),
+            hint,
+        );
     }
 
     /// A function by the name that a file gives it, through imports.
     fn with_function(&self, module: &str, name: &str, hops: u32, then: &dyn Fn(&Function)) {
-        let Some(file) = self.library().package(module).found().flatten().filter(|_| hops > 0) else { return };
+        let Some(file) = self
+            .library()
+            .package(module)
+            .found()
+            .flatten()
+            .filter(|_| hops > 0)
+        else {
+            return;
+        };
         match file.names.get(name) {
             Some(Binding::Function(function)) if function.decorators.is_empty() => then(function),
             Some(Binding::Import(path)) => path
@@ -279,7 +358,10 @@ impl<'a> Check<'a> {
                 .for_each(|(module, name)| self.with_function(module, name, hops - 1, then)),
             Some(_) => {}
             None => {
-                let stars = file.imports.iter().filter(|import| import.name.as_deref() == Some("*"));
+                let stars = file
+                    .imports
+                    .iter()
+                    .filter(|import| import.name.as_deref() == Some("*"));
                 stars.for_each(|star| self.with_function(&star.module, name, hops - 1, then));
             }
         }
@@ -287,15 +369,32 @@ impl<'a> Check<'a> {
 
     fn hooks(&self) {
         let package = format!("odoo.addons.{}", self.module.name);
-        for key in ["post_load", "pre_init_hook", "post_init_hook", "uninstall_hook"] {
-            let Some(name) = self.module.manifest.text(key).filter(|name| !name.is_empty()) else { continue };
+        for key in [
+            "post_load",
+            "pre_init_hook",
+            "post_init_hook",
+            "uninstall_hook",
+        ] {
+            let Some(name) = self
+                .module
+                .manifest
+                .text(key)
+                .filter(|name| !name.is_empty())
+            else {
+                continue;
+            };
             let at = self.in_manifest(key).soft_unless(key != "uninstall_hook");
             if self.library().exports(&package, name).is_missing() {
                 let hint = format!(
                     "Define it in __init__.py, or import it there: from .hooks import {name}.{}",
                     did_you_mean(name, self.library().names_in(&package))
                 );
-                self.report(HOOK, at, format!("`{key}` names {name}, which __init__.py does not have."), hint);
+                self.report(
+                    HOOK,
+                    at,
+                    format!("`{key}` names {name}, which __init__.py does not have."),
+                    hint,
+                );
             }
             let passed: &[&str] = match key {
                 "post_load" => &[],
@@ -310,7 +409,12 @@ impl<'a> Check<'a> {
                         self.version,
                         text::count(passed.len(), "argument")
                     );
-                    self.report(HOOK, at, message, format!("Write def {name}({}).", passed.join(", ")));
+                    self.report(
+                        HOOK,
+                        at,
+                        message,
+                        format!("Write def {name}({}).", passed.join(", ")),
+                    );
                 }
             });
         }

@@ -68,7 +68,11 @@ struct At<'a> {
 
 impl<'a> At<'a> {
     fn new(file: &'a str, line: u32) -> Self {
-        Self { file, line, is_soft: false }
+        Self {
+            file,
+            line,
+            is_soft: false,
+        }
     }
 
     /// Odoo installs a module whose demo data fails, without that data.
@@ -85,7 +89,10 @@ impl<'a> At<'a> {
     }
 
     fn soft_unless(self, is_refused: bool) -> Self {
-        Self { is_soft: self.is_soft || !is_refused, ..self }
+        Self {
+            is_soft: self.is_soft || !is_refused,
+            ..self
+        }
     }
 }
 
@@ -106,7 +113,11 @@ impl<'a> std::ops::Deref for Check<'a> {
 impl Check<'_> {
     fn report(&self, rule: &Rule, at: At, message: impl AsRef<str>, hint: impl AsRef<str>) {
         let finding = Finding::new(rule, at.file, at.line, message, hint);
-        self.findings.borrow_mut().push(if at.is_soft { finding.at_most(Severity::Warn) } else { finding });
+        self.findings.borrow_mut().push(if at.is_soft {
+            finding.at_most(Severity::Warn)
+        } else {
+            finding
+        });
     }
 
     fn run(self) -> Vec<Finding> {
@@ -135,23 +146,43 @@ impl Check<'_> {
                 "Only an install shows these. Odoo's source in communityRepoPath answers more than an instance does.",
             ),
             false => (
-                format!(" There is no source of {}, nor an instance that has it installed.", text::list(unread, 6)),
+                format!(
+                    " There is no source of {}, nor an instance that has it installed.",
+                    text::list(unread, 6)
+                ),
                 "Set communityRepoPath (and enterpriseRepoPath) with odoo_config, or have the person grant an instance.",
             ),
         };
-        let what =
-            if open.is_empty() { "what it takes from its dependencies".to_owned() } else { text::list(&open, 8) };
-        self.report(NOT_CHECKED, At::new(MANIFEST, 1), format!("Not checked: {what}.{why}"), hint);
+        let what = if open.is_empty() {
+            "what it takes from its dependencies".to_owned()
+        } else {
+            text::list(&open, 8)
+        };
+        self.report(
+            NOT_CHECKED,
+            At::new(MANIFEST, 1),
+            format!("Not checked: {what}.{why}"),
+            hint,
+        );
     }
 }
 
 fn pass<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Vec<Finding> {
     let scope = Scope::new(world, name, bystanders).expect("a module under check has source");
-    Check { scope, findings: RefCell::default() }.run()
+    Check {
+        scope,
+        findings: RefCell::default(),
+    }
+    .run()
 }
 
 /// Odoo also has loaded modules that this one does not declare. What only they save is no refusal, but it is luck.
-fn with_bystanders(library: &Library, name: &str, strict: Vec<Finding>, known: &BTreeSet<String>) -> Vec<Finding> {
+fn with_bystanders(
+    library: &Library,
+    name: &str,
+    strict: Vec<Finding>,
+    known: &BTreeSet<String>,
+) -> Vec<Finding> {
     let bystanders = library.bystanders(name, known);
     if bystanders.is_empty() {
         return strict;
@@ -159,7 +190,9 @@ fn with_bystanders(library: &Library, name: &str, strict: Vec<Finding>, known: &
     let world = World::of(library, bystanders.iter().copied().chain([name]));
     let lenient = pass(&world, name, &bystanders);
     let stands = |finding: &Finding| {
-        lenient.iter().any(|other| (other.rule, other.line, &other.file) == (finding.rule, finding.line, &finding.file))
+        lenient.iter().any(|other| {
+            (other.rule, other.line, &other.file) == (finding.rule, finding.line, &finding.file)
+        })
     };
     let soften = |finding: Finding| match finding.is_error() && !stands(&finding) {
         true => Finding {
@@ -188,16 +221,35 @@ pub fn check(
     is_unproven: &(dyn Fn(&Path) -> bool + Sync),
     cancel: &Cancel,
 ) -> Vec<Vec<Finding>> {
-    let is_extra =
-        |name: &&str| !names.contains(name) && matches!(library.place(name), Place::Source(dir, _) if is_unproven(dir));
-    let all: Vec<_> =
-        names.iter().copied().chain(library.closure(names.iter().copied()).into_iter().filter(is_extra)).collect();
+    let is_extra = |name: &&str| {
+        !names.contains(name)
+            && matches!(library.place(name), Place::Source(dir, _) if is_unproven(dir))
+    };
+    let all: Vec<_> = names
+        .iter()
+        .copied()
+        .chain(
+            library
+                .closure(names.iter().copied())
+                .into_iter()
+                .filter(is_extra),
+        )
+        .collect();
     library.load_with_dependencies(&all);
     let (world, known) = (World::of(library, all.iter().copied()), OnceLock::new());
     let one = |name: &str| {
-        let findings = if cancel.has_fired() { Vec::new() } else { pass(&world, name, &[]) };
+        let findings = if cancel.has_fired() {
+            Vec::new()
+        } else {
+            pass(&world, name, &[])
+        };
         match findings.iter().any(Finding::is_error) {
-            true => with_bystanders(library, name, findings, known.get_or_init(|| library.names())),
+            true => with_bystanders(
+                library,
+                name,
+                findings,
+                known.get_or_init(|| library.names()),
+            ),
             false => findings,
         }
     };
@@ -206,15 +258,25 @@ pub fn check(
         .with_max_len(1)
         .map(|name| guarded(MANIFEST, || one(name)).unwrap_or_else(|failure| vec![failure]))
         .collect();
-    for (dependency, findings) in all[names.len()..].iter().zip(results.split_off(names.len())) {
-        let Some(first) = findings.iter().filter(|finding| is_refusal(finding) && finding.file != MANIFEST).min()
+    for (dependency, findings) in all[names.len()..]
+        .iter()
+        .zip(results.split_off(names.len()))
+    {
+        let Some(first) = findings
+            .iter()
+            .filter(|finding| is_refusal(finding) && finding.file != MANIFEST)
+            .min()
         else {
             continue;
         };
-        for (name, own) in
-            names.iter().zip(&mut results).filter(|(name, _)| library.closure([**name]).contains(dependency))
+        for (name, own) in names
+            .iter()
+            .zip(&mut results)
+            .filter(|(name, _)| library.closure([**name]).contains(dependency))
         {
-            let line = library.loaded(name).map_or(1, |module| module.manifest.line_of("depends"));
+            let line = library
+                .loaded(name)
+                .map_or(1, |module| module.manifest.line_of("depends"));
             let message = format!(
                 "The dependency {dependency} will not install. At its {}:{}: {}",
                 first.file, first.line, first.message

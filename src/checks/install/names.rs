@@ -20,24 +20,45 @@ rules! {
 
 impl<'a> Check<'a> {
     /// What the table of versions advises, or else `otherwise`.
-    pub(super) fn advice(&self, subject: Subject, name: &str, otherwise: impl FnOnce() -> String) -> String {
+    pub(super) fn advice(
+        &self,
+        subject: Subject,
+        name: &str,
+        otherwise: impl FnOnce() -> String,
+    ) -> String {
         changes::instead(subject, name, self.version).unwrap_or_else(otherwise)
     }
 
     /// A module outside the dependencies that makes the model. Only those are read whose name suggests it.
     fn provider_of(&self, model: &str) -> Option<String> {
         let (library, underscored) = (self.library(), model.replace('.', "_"));
-        let prefixes = underscored.match_indices('_').map(|(at, _)| &underscored[..at]).chain([underscored.as_str()]);
+        let prefixes = underscored
+            .match_indices('_')
+            .map(|(at, _)| &underscored[..at])
+            .chain([underscored.as_str()]);
         let makes = |name: &&str| {
-            let definitions = library.load(name, Depth::Outline).into_iter().flat_map(|module| &module.definitions);
+            let definitions = library
+                .load(name, Depth::Outline)
+                .into_iter()
+                .flat_map(|module| &module.definitions);
             !self.is_loaded(name)
-                && definitions.into_iter().any(|definition| definition.model == model && !definition.is_extension())
+                && definitions
+                    .into_iter()
+                    .any(|definition| definition.model == model && !definition.is_extension())
         };
-        let in_source =
-            prefixes.chain(library.own_names().take(200).map(String::as_str)).find(makes).map(str::to_owned);
+        let in_source = prefixes
+            .chain(library.own_names().take(200).map(String::as_str))
+            .find(makes)
+            .map(str::to_owned);
         in_source.or_else(|| {
-            let Lookup::Found(remote) = library.instance?.model(model) else { return None };
-            remote.owners.iter().min_by_key(|owner| library.closure([owner.as_str()]).len()).cloned()
+            let Lookup::Found(remote) = library.instance?.model(model) else {
+                return None;
+            };
+            remote
+                .owners
+                .iter()
+                .min_by_key(|owner| library.closure([owner.as_str()]).len())
+                .cloned()
         })
     }
 
@@ -52,7 +73,9 @@ impl<'a> Check<'a> {
         self.report(
             MODEL,
             at,
-            format!("{role} names the model {name}, which is not in this module or its dependencies."),
+            format!(
+                "{role} names the model {name}, which is not in this module or its dependencies."
+            ),
             hint,
         );
     }
@@ -68,7 +91,10 @@ impl<'a> Check<'a> {
 
     fn no_field(&self, model: &Model<'a>, name: &str, at: At, role: &str) {
         let hint = self.advice(Subject::Field, &format!("{}.{name}", model.name), || {
-            let remote = self.library().instance.map(|instance| instance.model(&model.name));
+            let remote = self
+                .library()
+                .instance
+                .map(|instance| instance.model(&model.name));
             let owners = if let Some(Lookup::Found(remote)) = remote {
                 remote.class.fields.get(name).map(|field| &field.owners)
             } else {
@@ -76,7 +102,10 @@ impl<'a> Check<'a> {
             };
             match owners.filter(|owners| !owners.is_empty()) {
                 Some(owners) => {
-                    format!("On the instance it comes from {}. Add that to `depends`.", text::list(owners, 3))
+                    format!(
+                        "On the instance it comes from {}. Add that to `depends`.",
+                        text::list(owners, 3)
+                    )
                 }
                 None => format!(
                     "Define the field, or depend on the module that does.{}",
@@ -84,10 +113,24 @@ impl<'a> Check<'a> {
                 ),
             }
         });
-        self.report(FIELD, at, format!("{role} names the field `{name}`, which {} does not have.", model.name), hint);
+        self.report(
+            FIELD,
+            at,
+            format!(
+                "{role} names the field `{name}`, which {} does not have.",
+                model.name
+            ),
+            hint,
+        );
     }
 
-    pub(super) fn need_field(&self, model: &Model<'a>, name: &str, at: At, role: &str) -> Option<Field<'a>> {
+    pub(super) fn need_field(
+        &self,
+        model: &Model<'a>,
+        name: &str,
+        at: At,
+        role: &str,
+    ) -> Option<Field<'a>> {
         let field = self.field(model, name);
         if field.is_missing() {
             self.no_field(model, name, at, role);
@@ -107,7 +150,8 @@ impl<'a> Check<'a> {
             PathEnd::Reached(steps) => return Some(steps),
             PathEnd::NoField(model, name) => self.no_field(&model, name, at, role),
             PathEnd::NotRelational(name) => {
-                let message = format!("{role} has the path `{path}`, but `{name}` leads to no other model.");
+                let message =
+                    format!("{role} has the path `{path}`, but `{name}` leads to no other model.");
                 self.report(FIELD, at, message, format!("End the path at `{name}`."));
             }
             PathEnd::Unknown => {}
@@ -117,7 +161,10 @@ impl<'a> Check<'a> {
 
     /// An id as it is written in the module's step `step`.
     pub(super) fn need_id(&self, written: &str, step: usize, at: At) -> Option<Target<'a>> {
-        let (id, user) = (qualified(&self.module.name, written), self.module.record(step));
+        let (id, user) = (
+            qualified(&self.module.name, written),
+            self.module.record(step),
+        );
         let target = self.xml_id(&id, step, user.file.is_demo);
         if !target.is_missing() {
             return target.found();
@@ -131,7 +178,10 @@ impl<'a> Check<'a> {
         {
             Some(later) => {
                 let (path, line) = (&later.file.path, later.line());
-                let hint = match (later.file.is_demo && !user.file.is_demo, *path == user.file.path) {
+                let hint = match (
+                    later.file.is_demo && !user.file.is_demo,
+                    *path == user.file.path,
+                ) {
                     (true, _) => "Move the record from `demo` to `data`.".to_owned(),
                     (_, true) => "Move that record above this one.".to_owned(),
                     _ => format!("List {path} before {} in the manifest.", user.file.path),
@@ -152,11 +202,15 @@ impl<'a> Check<'a> {
         let (prefix, name) = id.split_once('.').unwrap_or_default();
         if !self.is_loaded(prefix) {
             let near = did_you_mean(prefix, self.modules().map(|module| &module.name));
-            let hint = self.advice(Subject::Module, prefix, || format!("Add \"{prefix}\" to `depends`.{near}"));
+            let hint = self.advice(Subject::Module, prefix, || {
+                format!("Add \"{prefix}\" to `depends`.{near}")
+            });
             return self.report(
                 XML_ID,
                 at,
-                format!("The XML id {id} belongs to {prefix}, on which this module does not depend."),
+                format!(
+                    "The XML id {id} belongs to {prefix}, on which this module does not depend."
+                ),
                 hint,
             );
         }
@@ -178,7 +232,8 @@ impl<'a> Check<'a> {
     }
 
     pub(super) fn model_used_too_early(&self, name: &str, at: At, file: &str) {
-        let message = format!("This class inherits {name}, which is only defined later, in {file}.");
+        let message =
+            format!("This class inherits {name}, which is only defined later, in {file}.");
         self.report(
             LOAD_ORDER,
             at,
@@ -189,6 +244,7 @@ impl<'a> Check<'a> {
 
     /// The model for which an id such as `base.model_res_partner` stands.
     pub(super) fn model_behind(&self, id: &str) -> Option<Rc<Model<'a>>> {
-        self.model(&self.model_of(id.split_once(".model_")?.1)?).found()
+        self.model(&self.model_of(id.split_once(".model_")?.1)?)
+            .found()
     }
 }

@@ -31,14 +31,21 @@ impl Check<'_> {
                     );
                     continue;
                 }
-                Some(broken) => self.findings.borrow_mut().push(Finding::not_read(&script.path, broken)),
+                Some(broken) => self
+                    .findings
+                    .borrow_mut()
+                    .push(Finding::not_read(&script.path, broken)),
                 None => {}
             }
             file.imports
                 .iter()
                 .filter(|import| !import.is_guarded)
                 .for_each(|import| self.import(script, import, at.line(import.line)));
-            let late = file.uses.late_imports.iter().filter(|import| !import.is_guarded);
+            let late = file
+                .uses
+                .late_imports
+                .iter()
+                .filter(|import| !import.is_guarded);
             late.for_each(|import| self.import(script, import, at.line(import.line).soft()));
             self.uses(script);
             self.routes(script);
@@ -54,7 +61,12 @@ impl Check<'_> {
             .map_or_else(|| module.to_owned(), |name| format!("{module}.{name}"));
         let top = module.split('.').next().unwrap_or_default();
         if top == "openerp" {
-            return self.report(IMPORT, at, "There is no package openerp.", "Import from odoo.");
+            return self.report(
+                IMPORT,
+                at,
+                "There is no package openerp.",
+                "Import from odoo.",
+            );
         }
         if top != "odoo" {
             let folder = self.module.dir.join(&script.path).with_file_name(top);
@@ -70,11 +82,19 @@ impl Check<'_> {
             }
             return;
         }
-        if let Some(addon) = whole.strip_prefix("odoo.addons.").and_then(|rest| rest.split('.').next()) {
-            if let Some(advice) =
-                changes::instead(Subject::Module, addon, self.version).filter(|_| library.folder_of(addon).is_none())
+        if let Some(addon) = whole
+            .strip_prefix("odoo.addons.")
+            .and_then(|rest| rest.split('.').next())
+        {
+            if let Some(advice) = changes::instead(Subject::Module, addon, self.version)
+                .filter(|_| library.folder_of(addon).is_none())
             {
-                return self.report(IMPORT, at, format!("Odoo {} has no addon {addon}.", self.version), advice);
+                return self.report(
+                    IMPORT,
+                    at,
+                    format!("Odoo {} has no addon {addon}.", self.version),
+                    advice,
+                );
             }
             if self.has_module(addon).is_missing() && !at.is_soft && addon != "web" {
                 self.report(
@@ -107,15 +127,25 @@ impl Check<'_> {
     fn no_name(&self, path: &str, at: At) {
         let (module, name) = path.rsplit_once('.').unwrap_or_default();
         // An addon may add a name to one of Odoo's modules, and Odoo adds some to its package as it starts.
-        let patch = format!("{}.{name} = ", module.rsplit('.').next().unwrap_or_default());
-        let is_patched =
-            self.modules().flat_map(|module| &module.scripts).any(|script| script.file.text.content.contains(&patch));
+        let patch = format!(
+            "{}.{name} = ",
+            module.rsplit('.').next().unwrap_or_default()
+        );
+        let is_patched = self
+            .modules()
+            .flat_map(|module| &module.scripts)
+            .any(|script| script.file.text.content.contains(&patch));
         if is_patched
-            || (module == "odoo" && at.is_soft && changes::instead(Subject::Name, path, self.version).is_none())
+            || (module == "odoo"
+                && at.is_soft
+                && changes::instead(Subject::Name, path, self.version).is_none())
         {
             return;
         }
-        if self.unread().next().is_some() && self.library().core().is_some() && module == "odoo.fields" {
+        if self.unread().next().is_some()
+            && self.library().core().is_some()
+            && module == "odoo.fields"
+        {
             return self.leave_open(format!("the Python name {path}"));
         }
         let own = format!("odoo.addons.{}", self.module.name);
@@ -127,14 +157,23 @@ impl Check<'_> {
         });
         let message = match path.strip_prefix(&own).filter(|rest| rest.starts_with('.')) {
             Some(rest) => format!("The module has no file or name `{}`.", &rest[1..]),
-            None => format!("There is no `{path}` in Odoo {} and the addons at hand.", self.version),
+            None => format!(
+                "There is no `{path}` in Odoo {} and the addons at hand.",
+                self.version
+            ),
         };
         self.report(IMPORT, at, message, hint);
     }
 
     fn unconfirmed_name(&self, path: &str, at: At) {
-        let prefixes = path.match_indices('.').map(|(end, _)| &path[..end]).chain([path]);
-        match prefixes.into_iter().find(|prefix| changes::instead(Subject::Name, prefix, self.version).is_some()) {
+        let prefixes = path
+            .match_indices('.')
+            .map(|(end, _)| &path[..end])
+            .chain([path]);
+        match prefixes
+            .into_iter()
+            .find(|prefix| changes::instead(Subject::Name, prefix, self.version).is_some())
+        {
             Some(gone) => self.no_name(gone, at),
             None if changes::is_lasting_name(path) => {}
             None => self.leave_open(format!("the Python name {path}")),
@@ -152,7 +191,10 @@ impl Check<'_> {
                 name @ ("UserError" | "ValidationError" | "AccessError") => {
                     format!("Write from odoo.exceptions import {name}.")
                 }
-                name => format!("Import or define it first.{}", did_you_mean(name, script.file.names.keys())),
+                name => format!(
+                    "Import or define it first.{}",
+                    did_you_mean(name, script.file.names.keys())
+                ),
             };
             self.report(
                 UNDEFINED,
@@ -176,16 +218,29 @@ impl Check<'_> {
             }
             match self.library().first_missing(&used.name) {
                 Lookup::Found(missing) => self.no_name(missing, at(used.line, used.is_at_import)),
-                Lookup::Unknown => self.unconfirmed_name(&used.name, at(used.line, used.is_at_import)),
+                Lookup::Unknown => {
+                    self.unconfirmed_name(&used.name, at(used.line, used.is_at_import))
+                }
                 Lookup::Missing => {}
             }
         }
         for used in &uses.without_record {
-            let hint = "As a default, name the function without calling it. In a method, pass self.";
-            self.report(IMPORT, at(used.line, used.is_at_import), format!("{}() needs a record.", used.name), hint);
+            let hint =
+                "As a default, name the function without calling it. In a method, pass self.";
+            self.report(
+                IMPORT,
+                at(used.line, used.is_at_import),
+                format!("{}() needs a record.", used.name),
+                hint,
+            );
         }
-        for used in uses.models.iter().filter(|used| self.model(&used.name).is_missing()) {
-            let mut tests = regex!(r#"['"]([\w.]+)['"] (not )?in "#).captures_iter(&script.file.text.content);
+        for used in uses
+            .models
+            .iter()
+            .filter(|used| self.model(&used.name).is_missing())
+        {
+            let mut tests =
+                regex!(r#"['"]([\w.]+)['"] (not )?in "#).captures_iter(&script.file.text.content);
             if !tests.any(|test| test[1] == used.name) {
                 self.no_model(&used.name, at(used.line, false), "This code");
             }
@@ -206,9 +261,19 @@ impl Check<'_> {
     }
 
     fn routes(&self, script: &Script) {
-        let methods = script.file.classes.iter().flat_map(|class| class.methods.values());
+        let methods = script
+            .file
+            .classes
+            .iter()
+            .flat_map(|class| class.methods.values());
         for route in methods.filter_map(|method| method.decorator("route")) {
-            let keyword = |name: &str| route.keywords.iter().find(|(own, _)| **own == *name).map(|(_, value)| value);
+            let keyword = |name: &str| {
+                route
+                    .keywords
+                    .iter()
+                    .find(|(own, _)| **own == *name)
+                    .map(|(_, value)| value)
+            };
             let at = At::new(&script.path, route.line);
             if keyword("auth").and_then(Literal::text) == Some("bearer")
                 && keyword("bearer_scope").is_none()
@@ -227,7 +292,10 @@ impl Check<'_> {
                 &["http", "json"]
             };
             // An addon can add a type of its own.
-            if let Some(kind) = keyword("type").and_then(Literal::text).filter(|kind| !kinds.contains(kind)) {
+            if let Some(kind) = keyword("type")
+                .and_then(Literal::text)
+                .filter(|kind| !kinds.contains(kind))
+            {
                 let has_own = self.unread().next().is_some()
                     || self
                         .modules()

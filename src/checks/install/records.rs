@@ -36,9 +36,15 @@ type Unique<'a> = (Vec<&'a str>, FxHashMap<Vec<&'a str>, u32>);
 
 /// Whether `create` takes a key that is no field out of its values.
 fn takes_key(model: &Model, key: &str) -> bool {
-    let pops = |source: &str| regex!(r#"\.pop\(['"](\w+)"#).captures_iter(source).any(|found| found[1] == *key);
+    let pops = |source: &str| {
+        regex!(r#"\.pop\(['"](\w+)"#)
+            .captures_iter(source)
+            .any(|found| found[1] == *key)
+    };
     let creators = model.methods("create").map(|(class, _)| class);
-    creators.flat_map(|class| class.methods.values().map(|method| class.source_of(method))).any(pops)
+    creators
+        .flat_map(|class| class.methods.values().map(|method| class.source_of(method)))
+        .any(pops)
 }
 
 impl<'a> Check<'a> {
@@ -65,15 +71,20 @@ impl<'a> Check<'a> {
                 // A missing model and a malformed table are reported with the file.
                 ("record", element)
                     if !record.model().is_empty()
-                        && record.row().is_none_or(|(table, _)| !table.has_bom && table.header.len() > 1) =>
+                        && record
+                            .row()
+                            .is_none_or(|(table, _)| !table.has_bom && table.header.len() > 1) =>
                 {
-                    if element.is_some() && self.need_model(record.model(), at, "This record").is_none() {
+                    if element.is_some()
+                        && self.need_model(record.model(), at, "This record").is_none()
+                    {
                         self.identity(record, step, at);
                     }
-                    match kinds
-                        .entry(record.model())
-                        .or_insert_with(|| self.model(record.model()).found().map(|model| self.kind(model)))
-                    {
+                    match kinds.entry(record.model()).or_insert_with(|| {
+                        self.model(record.model())
+                            .found()
+                            .map(|model| self.kind(model))
+                    }) {
                         Some(kind) => self.record(kind, record, step, at),
                         None => self.unseen(record, step, at),
                     }
@@ -86,13 +97,27 @@ impl<'a> Check<'a> {
     /// A record of a model that nothing at hand describes. The table of changes still knows some of its fields.
     fn unseen(&self, record: Record<'a>, step: usize, at: At) {
         for value in record.values() {
-            let (at, field) = (at.line(value.line), format!("{}.{}", record.model(), value.field));
+            let (at, field) = (
+                at.line(value.line),
+                format!("{}.{}", record.model(), value.field),
+            );
             if let Some(advice) = changes::instead(Subject::Field, &field, self.version) {
-                self.report(FIELD, at, format!("Odoo {} has no field {field}.", self.version), advice);
+                self.report(
+                    FIELD,
+                    at,
+                    format!("Odoo {} has no field {field}.", self.version),
+                    advice,
+                );
             } else if let Given::Text(text) = value.given
-                && let Some(advice) = changes::instead(Subject::Value, &format!("{field}={text}"), self.version)
+                && let Some(advice) =
+                    changes::instead(Subject::Value, &format!("{field}={text}"), self.version)
             {
-                self.report(VALUE, at, format!("{field} cannot be \"{text}\" in Odoo {}.", self.version), advice);
+                self.report(
+                    VALUE,
+                    at,
+                    format!("{field} cannot be \"{text}\" in Odoo {}.", self.version),
+                    advice,
+                );
             }
             self.value(None, value, step, at);
         }
@@ -101,9 +126,13 @@ impl<'a> Check<'a> {
 
     /// The instance does not say which fields are links of `_inherits`, but the model has all fields of their models.
     fn is_remote_link(&self, model: &Rc<Model<'a>>, field: &Field<'a>) -> bool {
-        let parent = self.comodel(model, field).filter(|parent| field.is_remote() && parent.name != model.name);
+        let parent = self
+            .comodel(model, field)
+            .filter(|parent| field.is_remote() && parent.name != model.name);
         parent.is_some_and(|parent| {
-            self.field_names(&parent).iter().all(|name| self.optional_field(model, name).is_some())
+            self.field_names(&parent)
+                .iter()
+                .all(|name| self.optional_field(model, name).is_some())
         })
     }
 
@@ -114,8 +143,14 @@ impl<'a> Check<'a> {
             .flat_map(|class| &class.constraints)
             .filter_map(|(_, definition, _)| definition.text());
         let columns = |definition: &'a str| {
-            let list = regex!(r"(?i)^\s*unique\s*\(([\w\s,]+)\)\s*$").captures(definition)?.get(1)?.as_str();
-            Some((list.split(',').map(str::trim).collect(), FxHashMap::default()))
+            let list = regex!(r"(?i)^\s*unique\s*\(([\w\s,]+)\)\s*$")
+                .captures(definition)?
+                .get(1)?
+                .as_str();
+            Some((
+                list.split(',').map(str::trim).collect(),
+                FxHashMap::default(),
+            ))
         };
         Kind {
             required: self.required_fields(&model),
@@ -127,8 +162,17 @@ impl<'a> Check<'a> {
 
     /// The fields that a new record must give, each with whether that is certain.
     fn required_fields(&self, model: &Rc<Model<'a>>) -> Vec<(&'a str, bool)> {
-        let parents: Vec<_> = model.delegates.iter().filter_map(|(parent, _)| self.model(parent).found()).collect();
-        let classes = || model.classes.iter().chain(parents.iter().flat_map(|parent| &parent.classes));
+        let parents: Vec<_> = model
+            .delegates
+            .iter()
+            .filter_map(|(parent, _)| self.model(parent).found())
+            .collect();
+        let classes = || {
+            model
+                .classes
+                .iter()
+                .chain(parents.iter().flat_map(|parent| &parent.classes))
+        };
         let mut names: Vec<_> = classes()
             .flat_map(|class| &class.fields)
             .filter(|(_, field)| field.get("required").is_some())
@@ -138,15 +182,16 @@ impl<'a> Check<'a> {
         names.dedup();
         let needs = |name: &&str| {
             self.optional_field(model, name).is_some_and(|field| {
-                let has_column = !matches!(field.kind(), None | Some("boolean" | "binary" | "one2many" | "many2many"))
-                    && field.flag("company_dependent") == Some(false);
+                let has_column = !matches!(
+                    field.kind(),
+                    None | Some("boolean" | "binary" | "one2many" | "many2many")
+                ) && field.flag("company_dependent") == Some(false);
                 // A `create` of the model's own often makes the parent record itself.
                 let is_left_to_code = field.delegated_to.is_some()
                     && model.methods("create").any(|(class, create)| {
-                        model
-                            .delegates
-                            .iter()
-                            .any(|(parent, _)| class.source_of(create).contains(&format!("['{parent}']")))
+                        model.delegates.iter().any(|(parent, _)| {
+                            class.source_of(create).contains(&format!("['{parent}']"))
+                        })
                     });
                 has_column
                     && !is_left_to_code
@@ -158,34 +203,66 @@ impl<'a> Check<'a> {
             })
         };
         names.retain(|name| {
-            needs(name) && model.delegates.iter().all(|(_, link)| link != name) && !model.is_open && model.has_table()
+            needs(name)
+                && model.delegates.iter().all(|(_, link)| link != name)
+                && !model.is_open
+                && model.has_table()
         });
         // Code that runs on creation may fill any field, often through a helper.
-        let hooks =
-            ["create", "default_get", "_load_records_create", "_load_records", "load", "_add_missing_default_values"];
+        let hooks = [
+            "create",
+            "default_get",
+            "_load_records_create",
+            "_load_records",
+            "load",
+            "_add_missing_default_values",
+        ];
         let overrides: Vec<_> = classes()
-            .flat_map(|class| hooks.iter().filter_map(|hook| Some(class.source_of(class.methods.get(*hook)?))))
+            .flat_map(|class| {
+                hooks
+                    .iter()
+                    .filter_map(|hook| Some(class.source_of(class.methods.get(*hook)?)))
+            })
             .collect();
-        let helpers = overrides
-            .iter()
-            .flat_map(|source| regex!(r"self\.(_\w+)\(").captures_iter(source).filter_map(|found| found.get(1)));
+        let helpers = overrides.iter().flat_map(|source| {
+            regex!(r"self\.(_\w+)\(")
+                .captures_iter(source)
+                .filter_map(|found| found.get(1))
+        });
         let helpers: Vec<_> = helpers
             .flat_map(|name| {
-                classes().filter_map(move |class| Some(class.source_of(class.methods.get(name.as_str())?)))
+                classes().filter_map(move |class| {
+                    Some(class.source_of(class.methods.get(name.as_str())?))
+                })
             })
             .collect();
         let is_filled = |name: &str| {
-            let forms = [format!("'{name}'"), format!("\"{name}\""), format!("{name}=")];
-            overrides.iter().chain(&helpers).any(|source| forms.iter().any(|form| source.contains(form)))
+            let forms = [
+                format!("'{name}'"),
+                format!("\"{name}\""),
+                format!("{name}="),
+            ];
+            overrides
+                .iter()
+                .chain(&helpers)
+                .any(|source| forms.iter().any(|form| source.contains(form)))
         };
         // A server action takes its model from its parent action, which a cron never has.
-        let is_left_open = |name: &&str| !is_filled(name) || (model.name.as_str(), *name) == ("ir.cron", "model_id");
-        names.into_iter().filter(is_left_open).map(|name| (name, !model.is_remote)).collect()
+        let is_left_open = |name: &&str| {
+            !is_filled(name) || (model.name.as_str(), *name) == ("ir.cron", "model_id")
+        };
+        names
+            .into_iter()
+            .filter(is_left_open)
+            .map(|name| (name, !model.is_remote))
+            .collect()
     }
 
     /// Checks the record's id. True if the record is made here, false if it is an update or if that is not known.
     fn identity(&self, record: Record<'a>, step: usize, at: At) -> bool {
-        let Some(id) = record.step.id.as_deref() else { return true };
+        let Some(id) = record.step.id.as_deref() else {
+            return true;
+        };
         if id.matches('.').count() > 1 && record.element().is_some() || id.contains(' ') {
             self.report(
                 ID,
@@ -195,9 +272,15 @@ impl<'a> Check<'a> {
             );
             return false;
         }
-        let (prefix, is_first) = (id.split('.').next().unwrap_or_default(), self.module.ids.get(id) == Some(&step));
+        let (prefix, is_first) = (
+            id.split('.').next().unwrap_or_default(),
+            self.module.ids.get(id) == Some(&step),
+        );
         let is_own = prefix == self.module.name;
-        if is_own && is_first && !regex!(r"\.(model|field|selection|module|constraint)_").is_match(id) {
+        if is_own
+            && is_first
+            && !regex!(r"\.(model|field|selection|module|constraint)_").is_match(id)
+        {
             return true;
         }
         let existing = self.xml_id(id, step, record.file.is_demo);
@@ -209,17 +292,23 @@ impl<'a> Check<'a> {
             self.report(
                 ID,
                 at,
-                format!("The id {id} already belongs to a record of {other}, not of {}.", record.model()),
+                format!(
+                    "The id {id} already belongs to a record of {other}, not of {}.",
+                    record.model()
+                ),
                 "Give this record an id of its own.",
             );
         }
         if !existing.is_missing() {
             return false;
         }
-        let is_optional =
-            record.element().and_then(|element| element.given("forcecreate")).is_some_and(|flag| !is_true(flag));
-        let is_made =
-            is_own || (self.is_loaded(prefix) || record.element().is_none()) && self.may_create_foreign(record);
+        let is_optional = record
+            .element()
+            .and_then(|element| element.given("forcecreate"))
+            .is_some_and(|flag| !is_true(flag));
+        let is_made = is_own
+            || (self.is_loaded(prefix) || record.element().is_none())
+                && self.may_create_foreign(record);
         if !is_made && (!is_optional || !self.is_loaded(prefix)) {
             self.no_id(id, at);
         }
@@ -228,7 +317,9 @@ impl<'a> Check<'a> {
 
     fn record(&self, kind: &mut Kind<'a>, record: Record<'a>, step: usize, at: At) {
         let (model, is_new) = (&kind.model, self.identity(record, step, at));
-        if model.kind == Some(ModelKind::Abstract) && model.attribute("_auto").and_then(Literal::truth) != Some(true) {
+        if model.kind == Some(ModelKind::Abstract)
+            && model.attribute("_auto").and_then(Literal::truth) != Some(true)
+        {
             return self.report(
                 MODEL,
                 at,
@@ -238,7 +329,10 @@ impl<'a> Check<'a> {
         }
         for value in record.values().filter(|value| !value.field.is_empty()) {
             let at = at.line(value.line);
-            let field = kind.fields.entry(value.field).or_insert_with(|| self.optional_field(model, value.field));
+            let field = kind
+                .fields
+                .entry(value.field)
+                .or_insert_with(|| self.optional_field(model, value.field));
             // The header of a table is checked with its file.
             if field.is_none() && value.element.is_some() && !takes_key(model, value.field) {
                 self.need_field(model, value.field, at, "This record");
@@ -259,12 +353,21 @@ impl<'a> Check<'a> {
             let (value, field) = (record.value(name), || self.optional_field(model, name));
             if value.is_some_and(|value| {
                 !is_empty(value.given)
-                    || matches!(field().and_then(|field| field.kind()), Some("integer" | "float" | "monetary"))
+                    || matches!(
+                        field().and_then(|field| field.kind()),
+                        Some("integer" | "float" | "monetary")
+                    )
             }) || value.is_some_and(|value| {
                 matches!(value.given, Given::Text(""))
                     && value.element.is_some()
-                    && matches!(field().and_then(|field| field.kind()), Some("char" | "text" | "html"))
-            }) || model.delegates.iter().any(|(_, link)| record.value(link).is_some())
+                    && matches!(
+                        field().and_then(|field| field.kind()),
+                        Some("char" | "text" | "html")
+                    )
+            }) || model
+                .delegates
+                .iter()
+                .any(|(_, link)| record.value(link).is_some())
             {
                 continue;
             }
@@ -277,22 +380,38 @@ impl<'a> Check<'a> {
                     .any(|context| context.contains(&format!("default_{name}")))
             });
             let by_data = || {
-                self.modules().flat_map(|module| module.records()).any(|(_, other)| {
-                    other.model() == "ir.default"
-                        && other.element().is_some_and(|call| {
-                            call.subtree().flat_map(Element::attributes).any(|(_, value, _)| value.contains(name))
-                        })
-                })
+                self.modules()
+                    .flat_map(|module| module.records())
+                    .any(|(_, other)| {
+                        other.model() == "ir.default"
+                            && other.element().is_some_and(|call| {
+                                call.subtree()
+                                    .flat_map(Element::attributes)
+                                    .any(|(_, value, _)| value.contains(name))
+                            })
+                    })
             };
             let by_instance = || {
                 !is_certain
                     && (model.name == "ir.ui.view"
-                        || self.instance().and_then(|instance| instance.has_default(&model.name, name)) != Some(false))
+                        || self
+                            .instance()
+                            .and_then(|instance| instance.has_default(&model.name, name))
+                            != Some(false))
             };
             // The record of a parent in `_inherits` has an id that no file makes.
-            let is_update = || record.step.id.as_deref().is_some_and(|id| !self.xml_id(id, step, true).is_missing());
+            let is_update = || {
+                record
+                    .step
+                    .id
+                    .as_deref()
+                    .is_some_and(|id| !self.xml_id(id, step, true).is_missing())
+            };
             if !in_context && !is_update() && !by_instance() && !by_data() {
-                let message = format!("This new {} has no value for the required field `{name}`.", model.name);
+                let message = format!(
+                    "This new {} has no value for the required field `{name}`.",
+                    model.name
+                );
                 self.report(
                     REQUIRED,
                     at.soft_unless(*is_certain),
@@ -309,8 +428,11 @@ impl<'a> Check<'a> {
                 Given::Text(text) | Given::Reference(text) if !text.is_empty() => Some(text),
                 _ => None,
             };
-            if let Some(line) =
-                columns.iter().map(given).collect::<Option<Vec<_>>>().and_then(|values| seen.insert(values, at.line))
+            if let Some(line) = columns
+                .iter()
+                .map(given)
+                .collect::<Option<Vec<_>>>()
+                .and_then(|values| seen.insert(values, at.line))
             {
                 let message = format!(
                     "{} must be unique in {}, and the record at line {line} has the same.",
@@ -325,21 +447,33 @@ impl<'a> Check<'a> {
     fn function(&self, call: Element<'a>, step: usize, at: At) {
         for part in call.subtree() {
             let at = at.line(part.line());
-            part.given("eval").into_iter().for_each(|code| drop(self.eval(code, part, step, at)));
-            let Some(model) =
-                part.given("model").and_then(|model| self.need_model(model, at, &format!("<{}>", part.tag())))
+            part.given("eval")
+                .into_iter()
+                .for_each(|code| drop(self.eval(code, part, step, at)));
+            let Some(model) = part
+                .given("model")
+                .and_then(|model| self.need_model(model, at, &format!("<{}>", part.tag())))
             else {
                 continue;
             };
-            part.given("search").into_iter().for_each(|domain| self.search(domain, &model, step, at));
-            if let Some(name) =
-                part.given("name").filter(|name| part.tag() == "function" && self.method(&model, name).is_missing())
+            part.given("search")
+                .into_iter()
+                .for_each(|domain| self.search(domain, &model, step, at));
+            if let Some(name) = part
+                .given("name")
+                .filter(|name| part.tag() == "function" && self.method(&model, name).is_missing())
             {
-                let near = did_you_mean(name, model.classes.iter().flat_map(|class| class.methods.keys()));
+                let near = did_you_mean(
+                    name,
+                    model.classes.iter().flat_map(|class| class.methods.keys()),
+                );
                 self.report(
                     MODEL,
                     at,
-                    format!("<function> calls {name}, which {} does not have.", model.name),
+                    format!(
+                        "<function> calls {name}, which {} does not have.",
+                        model.name
+                    ),
                     format!("Define the method.{near}"),
                 );
             }

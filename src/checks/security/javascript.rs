@@ -42,7 +42,9 @@ fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| child.kind() != "comment")
+        .collect()
 }
 
 pub(super) fn scan(file: &File) -> Vec<Finding> {
@@ -56,12 +58,23 @@ pub(super) fn scan(file: &File) -> Vec<Finding> {
         return Vec::new();
     }
     let mut parser = tree_sitter::Parser::new();
-    parser.set_language(&tree_sitter_javascript::LANGUAGE.into()).expect("the grammar fits the library");
-    let tree = parser.parse(&file.text.content, None).expect("nothing cancels the parser");
-    let mut script = Script { file, values: FxHashMap::default(), aliases: FxHashMap::default(), steps: 0.into() };
+    parser
+        .set_language(&tree_sitter_javascript::LANGUAGE.into())
+        .expect("the grammar fits the library");
+    let tree = parser
+        .parse(&file.text.content, None)
+        .expect("nothing cancels the parser");
+    let mut script = Script {
+        file,
+        values: FxHashMap::default(),
+        aliases: FxHashMap::default(),
+        steps: 0.into(),
+    };
     descendants(tree.root_node()).for_each(|node| script.remember(node));
-    let mut findings: Vec<_> =
-        descendants(tree.root_node()).filter(Node::is_named).filter_map(|node| script.check(node)).collect();
+    let mut findings: Vec<_> = descendants(tree.root_node())
+        .filter(Node::is_named)
+        .filter_map(|node| script.check(node))
+        .collect();
     if let Some(error) = tree
         .root_node()
         .has_error()
@@ -85,7 +98,8 @@ impl<'a> Script<'a> {
     }
 
     fn part(&self, node: Node, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |part| self.code(part))
+        node.child_by_field_name(field)
+            .map_or("", |part| self.code(part))
     }
 
     /// `b` of `a.b`, and `a` of `a`.
@@ -106,7 +120,8 @@ impl<'a> Script<'a> {
             "field_definition" => ("property", "value"),
             _ => return None,
         };
-        node.child_by_field_name(name).zip(node.child_by_field_name(value))
+        node.child_by_field_name(name)
+            .zip(node.child_by_field_name(value))
     }
 
     fn remember(&mut self, node: Node<'a>) {
@@ -114,16 +129,25 @@ impl<'a> Script<'a> {
             "function_declaration" | "method_definition" => Some((self.part(node, "name"), node)),
             "pair" => None,
             "import_specifier" => {
-                self.aliases.insert(self.part(node, "alias"), self.part(node, "name"));
+                self.aliases
+                    .insert(self.part(node, "alias"), self.part(node, "name"));
                 None
             }
-            _ => self.assignment(node).map(|(name, value)| (self.code(name), value)),
+            _ => self
+                .assignment(node)
+                .map(|(name, value)| (self.code(name), value)),
         };
-        named.into_iter().for_each(|(name, value)| self.values.entry(name).or_default().push(value));
+        named
+            .into_iter()
+            .for_each(|(name, value)| self.values.entry(name).or_default().push(value));
     }
 
     fn worst(&self, nodes: impl IntoIterator<Item = Node<'a>>, hops: usize) -> Trust {
-        nodes.into_iter().map(|node| self.trust(node, hops)).max().unwrap_or(Trust::Fixed)
+        nodes
+            .into_iter()
+            .map(|node| self.trust(node, hops))
+            .max()
+            .unwrap_or(Trust::Fixed)
     }
 
     /// The values of a name that are in scope at `node`.
@@ -134,7 +158,8 @@ impl<'a> Script<'a> {
                     || above.kind().contains("function")
                     || above.kind() == "method_definition"
             });
-            name.starts_with("this.") || block.is_none_or(|block| block.byte_range().contains(&node.start_byte()))
+            name.starts_with("this.")
+                || block.is_none_or(|block| block.byte_range().contains(&node.start_byte()))
         };
         let values: Vec<_> = self
             .values
@@ -147,34 +172,51 @@ impl<'a> Script<'a> {
     }
 
     fn trust(&self, node: Node<'a>, hops: usize) -> Trust {
-        let Some(hops) = hops.checked_sub(1).filter(|_| self.steps.replace(self.steps.get() + 1) < 200_000) else {
+        let Some(hops) = hops
+            .checked_sub(1)
+            .filter(|_| self.steps.replace(self.steps.get() + 1) < 200_000)
+        else {
             return Trust::Unknown;
         };
         let (code, field) = (self.code(node), |name| node.child_by_field_name(name));
         match node.kind() {
-            "string" | "number" | "true" | "false" | "null" | "undefined" | "unary_expression" | "string_fragment"
-            | "escape_sequence" | "regex" => Trust::Fixed,
-            "template_string" | "template_substitution" | "parenthesized_expression" | "array" | "await_expression" => {
-                self.worst(children(node), hops + 1)
-            }
-            "binary_expression" if matches!(self.part(node, "operator"), "+" | "||" | "??" | "&&") => {
+            "string" | "number" | "true" | "false" | "null" | "undefined" | "unary_expression"
+            | "string_fragment" | "escape_sequence" | "regex" => Trust::Fixed,
+            "template_string"
+            | "template_substitution"
+            | "parenthesized_expression"
+            | "array"
+            | "await_expression" => self.worst(children(node), hops + 1),
+            "binary_expression"
+                if matches!(self.part(node, "operator"), "+" | "||" | "??" | "&&") =>
+            {
                 self.worst(children(node), hops + 1)
             }
             "binary_expression" => Trust::Fixed,
-            "ternary_expression" => self.worst(field("consequence").into_iter().chain(field("alternative")), hops),
-            "arrow_function" | "function_expression" | "function_declaration" | "method_definition" => {
-                match field("body") {
-                    Some(body) if body.kind() == "statement_block" => self.worst(
-                        descendants(body).filter(|inner| inner.kind() == "return_statement").flat_map(children),
-                        hops,
-                    ),
-                    body => self.worst(body, hops),
-                }
-            }
-            "identifier" => self.known(code, node).map_or(Trust::Unknown, |values| self.worst(values, hops)),
+            "ternary_expression" => self.worst(
+                field("consequence").into_iter().chain(field("alternative")),
+                hops,
+            ),
+            "arrow_function"
+            | "function_expression"
+            | "function_declaration"
+            | "method_definition" => match field("body") {
+                Some(body) if body.kind() == "statement_block" => self.worst(
+                    descendants(body)
+                        .filter(|inner| inner.kind() == "return_statement")
+                        .flat_map(children),
+                    hops,
+                ),
+                body => self.worst(body, hops),
+            },
+            "identifier" => self
+                .known(code, node)
+                .map_or(Trust::Unknown, |values| self.worst(values, hops)),
             "member_expression" | "subscript_expression" => match self.last_name(node) {
-                _ if regex!(r"(^|\.)(location\.(hash|search)|document\.(referrer|cookie))$|^window\.name$")
-                    .is_match(code) =>
+                _ if regex!(
+                    r"(^|\.)(location\.(hash|search)|document\.(referrer|cookie))$|^window\.name$"
+                )
+                .is_match(code) =>
                 {
                     Trust::Hostile
                 }
@@ -185,11 +227,14 @@ impl<'a> Script<'a> {
                 ),
             },
             "call_expression" | "new_expression" => {
-                let (Some(callee), Some(arguments)) = (field("function").or(field("constructor")), field("arguments"))
-                else {
+                let (Some(callee), Some(arguments)) = (
+                    field("function").or(field("constructor")),
+                    field("arguments"),
+                ) else {
                     return Trust::Unknown;
                 };
-                let (name, receiver) = (self.last_name(callee), callee.child_by_field_name("object"));
+                let (name, receiver) =
+                    (self.last_name(callee), callee.child_by_field_name("object"));
                 match name {
                     _ if arguments.kind() == "template_string" || regex!(r"(?i)escape|sanitize|^render|^encodeURI|^(parseInt|parseFloat|Number|toFixed|markup|htmlJoin|format[A-Z]\w*)$").is_match(name) => Trust::Fixed,
                     "map" => self.worst(children(arguments), hops),
@@ -213,20 +258,30 @@ impl<'a> Script<'a> {
             matches!(node.kind(), "template_string" | "binary_expression")
                 && regex!(r"<[a-z/]").is_match(self.code(*node))
         };
-        is_html(&node) || self.known(self.code(node), node).is_some_and(|values| values.iter().any(is_html))
+        is_html(&node)
+            || self
+                .known(self.code(node), node)
+                .is_some_and(|values| values.iter().any(is_html))
     }
 
     fn sink(&self, rule: &Rule, node: Node, value: Node<'a>, what: &str) -> Option<Finding> {
         self.steps.set(0);
         let (source, severity) = match self.trust(value, MAX_HOPS) {
             Trust::Hostile => ("Text from the page's address", Severity::Error),
-            Trust::Unknown if rule.id != REDIRECT.id => {
-                ("A value", if what == "eval()" { Severity::Error } else { Severity::Warn })
-            }
+            Trust::Unknown if rule.id != REDIRECT.id => (
+                "A value",
+                if what == "eval()" {
+                    Severity::Error
+                } else {
+                    Severity::Warn
+                },
+            ),
             _ => return None,
         };
         let hint = match rule.id {
-            id if id == HTML.id => "Set textContent, render a template with t-out, or write markup`<b>${value}</b>`.",
+            id if id == HTML.id => {
+                "Set textContent, render a template with t-out, or write markup`<b>${value}</b>`."
+            }
             id if id == CODE.id => "Use JSON.parse, or Odoo's evaluateExpr.",
             _ => "Go only to a path of this site.",
         };
@@ -247,14 +302,19 @@ impl<'a> Script<'a> {
         let literal = |node: Node| {
             Some(self.code(node))
                 .filter(|_| {
-                    node.kind() == "string" || (node.kind() == "template_string" && node.named_child_count() < 2)
+                    node.kind() == "string"
+                        || (node.kind() == "template_string" && node.named_child_count() < 2)
                 })
                 .map(|code| code.trim_matches(['"', '\'', '`']))
         };
         if let Some((target, value)) = self.assignment(node) {
             return match self.last_name(target) {
-                name if let Some(text) = literal(value) => secrets::named(self.file, line(), name, text),
-                name @ ("innerHTML" | "outerHTML" | "srcdoc") if node.kind() != "variable_declarator" => {
+                name if let Some(text) = literal(value) => {
+                    secrets::named(self.file, line(), name, text)
+                }
+                name @ ("innerHTML" | "outerHTML" | "srcdoc")
+                    if node.kind() != "variable_declarator" =>
+                {
                     self.sink(HTML, node, value, name)
                 }
                 "location" | "href"
@@ -268,16 +328,29 @@ impl<'a> Script<'a> {
             };
         }
         match node.kind() {
-            "debugger_statement" => {
-                Some(self.file.finding(DEBUG, line(), "A debugger statement is left in.", "Remove it."))
-            }
+            "debugger_statement" => Some(self.file.finding(
+                DEBUG,
+                line(),
+                "A debugger statement is left in.",
+                "Remove it.",
+            )),
             "string" => secrets::by_form(self.file, line(), literal(node)?),
             "call_expression" | "new_expression" => {
-                let callee = node.child_by_field_name("function").or(node.child_by_field_name("constructor"))?;
-                let arguments =
-                    children(node.child_by_field_name("arguments").filter(|list| list.kind() == "arguments")?);
-                let (first, last, whole) = (*arguments.first()?, *arguments.last()?, self.code(callee));
-                match self.aliases.get(whole).copied().unwrap_or(self.last_name(callee)) {
+                let callee = node
+                    .child_by_field_name("function")
+                    .or(node.child_by_field_name("constructor"))?;
+                let arguments = children(
+                    node.child_by_field_name("arguments")
+                        .filter(|list| list.kind() == "arguments")?,
+                );
+                let (first, last, whole) =
+                    (*arguments.first()?, *arguments.last()?, self.code(callee));
+                match self
+                    .aliases
+                    .get(whole)
+                    .copied()
+                    .unwrap_or(self.last_name(callee))
+                {
                     name @ ("markup" | "Markup" | "html" | "createContextualFragment") => {
                         self.sink(HTML, node, first, &format!("{name}()"))
                     }
@@ -290,7 +363,9 @@ impl<'a> Script<'a> {
                     {
                         self.sink(HTML, node, first, &format!("{name}()"))
                     }
-                    name @ ("eval" | "Function") if whole == name || whole.starts_with("window.") => {
+                    name @ ("eval" | "Function")
+                        if whole == name || whole.starts_with("window.") =>
+                    {
                         self.sink(CODE, node, last, &format!("{name}()"))
                     }
                     name @ ("setTimeout" | "setInterval")
@@ -299,7 +374,8 @@ impl<'a> Script<'a> {
                         self.sink(CODE, node, first, &format!("{name}()"))
                     }
                     "assign" | "replace"
-                        if whole.contains("location.") && !self.code(first).starts_with(['`', '"', '\'']) =>
+                        if whole.contains("location.")
+                            && !self.code(first).starts_with(['`', '"', '\'']) =>
                     {
                         self.sink(REDIRECT, node, first, "the browser's location")
                     }

@@ -25,8 +25,14 @@ rules! {
 }
 
 #[cfg(test)]
-pub const ALL_RULES: &[&[&Rule]] =
-    &[RULES, python::sinks::RULES, python::routes::RULES, secrets::RULES, templates::RULES, records::RULES];
+pub const ALL_RULES: &[&[&Rule]] = &[
+    RULES,
+    python::sinks::RULES,
+    python::routes::RULES,
+    secrets::RULES,
+    templates::RULES,
+    records::RULES,
+];
 
 #[derive(Default)]
 pub struct Scan {
@@ -43,7 +49,13 @@ struct File {
 }
 
 impl File {
-    fn finding(&self, rule: &Rule, line: u32, message: impl AsRef<str>, hint: impl AsRef<str>) -> Finding {
+    fn finding(
+        &self,
+        rule: &Rule,
+        line: u32,
+        message: impl AsRef<str>,
+        hint: impl AsRef<str>,
+    ) -> Finding {
         Finding::new(rule, &self.path, line, message, hint)
     }
 }
@@ -64,13 +76,24 @@ pub fn is_scanned(path: &str) -> bool {
     }
 }
 
-pub fn decode(path: &str, bytes: u64, read: impl FnOnce() -> std::io::Result<Vec<u8>>) -> Result<Text, Broken> {
+pub fn decode(
+    path: &str,
+    bytes: u64,
+    read: impl FnOnce() -> std::io::Result<Vec<u8>>,
+) -> Result<Text, Broken> {
     Text::require_size(bytes, language(path))?;
-    Text::decode(&read().map_err(|error| Broken::skipped(format!("it cannot be read: {error}")))?, language(path))
+    Text::decode(
+        &read().map_err(|error| Broken::skipped(format!("it cannot be read: {error}")))?,
+        language(path),
+    )
 }
 
 /// One module, or files outside any. `read` gives the text of each path.
-pub fn scan_files(module: &str, paths: &[String], read: &(dyn Fn(&str) -> Result<Text, Broken> + Sync)) -> Scan {
+pub fn scan_files(
+    module: &str,
+    paths: &[String],
+    read: &(dyn Fn(&str) -> Result<Text, Broken> + Sync),
+) -> Scan {
     let open = |path: &String| match read(path) {
         Ok(text) => Ok(File {
             path: path.clone(),
@@ -79,16 +102,19 @@ pub fn scan_files(module: &str, paths: &[String], read: &(dyn Fn(&str) -> Result
         }),
         Err(broken) => Err(Finding::not_read(path, &broken)),
     };
-    let (mut files, mut findings): (Vec<File>, Vec<_>) = paths
-        .par_iter()
-        .map(open)
-        .partition_map(|read| read.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left));
+    let (mut files, mut findings): (Vec<File>, Vec<_>) =
+        paths.par_iter().map(open).partition_map(|read| {
+            read.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
+        });
     let takes_tests = regex!(
         r#"(?m)^\s*(from|import) (\.+|odoo\.addons\.\w+\.?)(tests\b|\s+import [^#\n]*\btests\b)|['"](\./)?tests/"#
     );
-    if files.iter().any(|file| !file.is_test && file.path.ends_with(".py") && takes_tests.is_match(&file.text.content))
-    {
-        files.iter_mut().for_each(|file| file.is_test &= file.path.starts_with("static/"));
+    if files.iter().any(|file| {
+        !file.is_test && file.path.ends_with(".py") && takes_tests.is_match(&file.text.content)
+    }) {
+        files
+            .iter_mut()
+            .for_each(|file| file.is_test &= file.path.starts_with("static/"));
     }
     let alone = |file: &File| match extension(&file.path).as_str() {
         "js" => (javascript::scan(file), None),
@@ -102,12 +128,18 @@ pub fn scan_files(module: &str, paths: &[String], read: &(dyn Fn(&str) -> Result
     };
     let results: Vec<_> = files
         .par_iter()
-        .map(|file| guarded(&file.path, || alone(file)).unwrap_or_else(|failure| (vec![failure], None)))
+        .map(|file| {
+            guarded(&file.path, || alone(file)).unwrap_or_else(|failure| (vec![failure], None))
+        })
         .collect();
     let mut data = Vec::new();
     for (file, (mut found, content)) in files.iter().zip(results) {
         findings.append(&mut found);
-        data.extend(content.filter(|_| !file.is_test).map(|content| (file, content)));
+        data.extend(
+            content
+                .filter(|_| !file.is_test)
+                .map(|content| (file, content)),
+        );
     }
     let together = || {
         let data = records::Data::of(module, data);
@@ -120,5 +152,11 @@ pub fn scan_files(module: &str, paths: &[String], read: &(dyn Fn(&str) -> Result
     // The worst of one rule on one line stands for all.
     let mut seen = rustc_hash::FxHashSet::default();
     findings.retain(|finding| seen.insert((finding.rule, finding.file.clone(), finding.line)));
-    Scan { files: paths.len(), flaws: findings.into_iter().flat_map(|finding| flaw::excuse(finding, &files)).collect() }
+    Scan {
+        files: paths.len(),
+        flaws: findings
+            .into_iter()
+            .flat_map(|finding| flaw::excuse(finding, &files))
+            .collect(),
+    }
 }

@@ -10,7 +10,10 @@ rules! {
 
 /// `apiKey`, `X-Api-Key` and `API_KEY` all give `api_key`.
 fn snake(name: &str) -> String {
-    regex!("([a-z0-9])([A-Z])").replace_all(name, "${1}_$2").to_lowercase().replace(['-', '.', ' '], "_")
+    regex!("([a-z0-9])([A-Z])")
+        .replace_all(name, "${1}_$2")
+        .to_lowercase()
+        .replace(['-', '.', ' '], "_")
 }
 
 pub fn is_secret_name(name: &str) -> bool {
@@ -26,7 +29,10 @@ fn looks_random(value: &str) -> bool {
 }
 
 fn is_secret_value(name: &str, value: &str) -> bool {
-    let value = value.strip_prefix("Bearer ").or(value.strip_prefix("Basic ")).unwrap_or(value);
+    let value = value
+        .strip_prefix("Bearer ")
+        .or(value.strip_prefix("Basic "))
+        .unwrap_or(value);
     let is_stand_in = regex!(r"(?ix)\s|^(true|false|none|null)$|^https?://|^[/.\#%{<$\[(]|\{.*\}|%[s(]|^(.)?[x*0.•_-]+$|dummy|example|placeholder|change_?me|your[_-]|^demo$|x{4}").is_match(value);
     // The name of a field, a parameter or a header.
     let is_label = regex!(r"^[A-Za-z][A-Za-z0-9]*([._:/-][A-Za-z]+\d{0,3})+$").is_match(value)
@@ -36,13 +42,24 @@ fn is_secret_value(name: &str, value: &str) -> bool {
         && value.is_ascii()
         && !is_stand_in
         && (looks_random(value) && !is_label
-            || !is_label && (is_password || value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit())))
+            || !is_label
+                && (is_password
+                    || value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit())))
 }
 
 fn finding(file: &File, line: u32, what: &str) -> Finding {
     let hint = "Read it from ir.config_parameter or the server's environment, and replace the one that was committed.";
-    let finding = file.finding(SECRET, line, format!("{what} is written into the source."), hint);
-    finding.at_most(if file.is_test { Severity::Warn } else { Severity::Error })
+    let finding = file.finding(
+        SECRET,
+        line,
+        format!("{what} is written into the source."),
+        hint,
+    );
+    finding.at_most(if file.is_test {
+        Severity::Warn
+    } else {
+        Severity::Error
+    })
 }
 
 /// A literal that is given to a name.
@@ -57,7 +74,9 @@ pub(super) fn by_form(file: &File, line: u32, value: &str) -> Option<Finding> {
         r"(?x)-----BEGIN[A-Z\ ]*PRIVATE\ KEY-----\s*[A-Za-z0-9+/]{20} | \b(sk_live_|rk_live_|ghp_|github_pat_|glpat-|xox[bp]-|sk-(proj|ant)-)[\w-]{16} | \bAKIA[A-Z0-9]{16}\b
         | ^(Bearer|Basic|Token)\ [\w.=+/-]*\d[\w.=+/-]{12} | ^\w+://[\w.-]+:(?<password>[^\s@/{}%$<*]{6,})@"
     );
-    let found = Some(value).filter(|value| value.len() >= 20).and_then(|value| form.captures(value))?;
+    let found = Some(value)
+        .filter(|value| value.len() >= 20)
+        .and_then(|value| form.captures(value))?;
     found
         .name("password")
         .is_none_or(|password| is_secret_value("password", password.as_str()))
@@ -66,10 +85,14 @@ pub(super) fn by_form(file: &File, line: u32, value: &str) -> Option<Finding> {
 
 pub(super) fn in_yaml(file: &File) -> Vec<Finding> {
     let setting = |(line, text)| {
-        let found = regex!(r#"^[\s-]*["']?([\w.-]+)["']?\s*[:=]\s*["']?([^\s"']+)["']?\s*(#.*)?$"#).captures(text)?;
+        let found = regex!(r#"^[\s-]*["']?([\w.-]+)["']?\s*[:=]\s*["']?([^\s"']+)["']?\s*(#.*)?$"#)
+            .captures(text)?;
         named(file, line, &found[1], &found[2]).or_else(|| by_form(file, line, &found[2]))
     };
-    (1..).zip(file.text.content.lines()).filter_map(setting).collect()
+    (1..)
+        .zip(file.text.content.lines())
+        .filter_map(setting)
+        .collect()
 }
 
 #[cfg(test)]

@@ -14,21 +14,30 @@ rules! {
 }
 
 fn is_from_request(code: &str) -> bool {
-    regex!(r"request\.(params|httprequest\.(args|form|values|cookies|headers|referrer))").is_match(code)
+    regex!(r"request\.(params|httprequest\.(args|form|values|cookies|headers|referrer))")
+        .is_match(code)
 }
 
 fn is_dangerous(code: &str) -> bool {
-    let is_one = |name: &&str| matches!(*name, "__import__" | "os" | "subprocess" | "eval" | "exec" | "open");
+    let is_one = |name: &&str| {
+        matches!(
+            *name,
+            "__import__" | "os" | "subprocess" | "eval" | "exec" | "open"
+        )
+    };
     regex!("__import__|os|subprocess|eval|exec|open").is_match(code)
         && python::expression(code).is_ok_and(|expr| python::free_names(&expr).iter().any(is_one))
 }
 
 pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
-    let (Content::Xml(document), mut findings) = (content, Vec::new()) else { return Vec::new() };
+    let (Content::Xml(document), mut findings) = (content, Vec::new()) else {
+        return Vec::new();
+    };
     for node in document.root().subtree() {
         for (name, value, line) in node.attributes().filter(|_| !file.is_test) {
             let shown = || format!("{name}={}", quote(value, 80));
-            let wraps = || regex!(r#"\b[Mm]arkup\(\s*([^\s'"]|('[^']*'|"[^"]*")\s*[%+.])"#).is_match(value);
+            let wraps =
+                || regex!(r#"\b[Mm]arkup\(\s*([^\s'"]|('[^']*'|"[^"]*")\s*[%+.])"#).is_match(value);
             findings.extend(match name {
                 "t-raw" if value.trim() == "0" => None,
                 "t-raw" if is_from_request(value) => Some(file.finding(
@@ -44,7 +53,11 @@ pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
                     "Write t-out (t-esc up to Odoo 14). Make trusted HTML a Markup in Python.",
                 )),
                 "t-out" | "t-value" | "t-esc" if wraps() => {
-                    let severity = if is_from_request(value) { Severity::Error } else { Severity::Warn };
+                    let severity = if is_from_request(value) {
+                        Severity::Error
+                    } else {
+                        Severity::Warn
+                    };
                     Some(
                         file.finding(
                             HTML,
@@ -69,7 +82,9 @@ pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
                     )
                 }
                 _ if regex!(r"^t-attf?-on[a-z]+$").is_match(name)
-                    && (value.contains("{{") || value.contains("#{") || value.contains(['%', '+']))
+                    && (value.contains("{{")
+                        || value.contains("#{")
+                        || value.contains(['%', '+']))
                     && !regex!(r"[._]id\s*\}").is_match(value) =>
                 {
                     Some(
@@ -83,9 +98,10 @@ pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
                     )
                 }
                 "eval"
-                    if let Some(found) = regex!(r#"^\s*[(\[]\s*['"]([\w.]+)['"]\s*,\s*['"]([^'"]+)['"]"#)
-                        .captures(value)
-                        .filter(|_| node.tag() == "function") =>
+                    if let Some(found) =
+                        regex!(r#"^\s*[(\[]\s*['"]([\w.]+)['"]\s*,\s*['"]([^'"]+)['"]"#)
+                            .captures(value)
+                            .filter(|_| node.tag() == "function") =>
                 {
                     secrets::named(file, line, &found[1], &found[2])
                 }
@@ -98,11 +114,18 @@ pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
                 _ => None,
             });
         }
-        if node.tag() == "script" && node.get("type").is_none_or(|kind| kind.contains("javascript") || kind == "module")
+        if node.tag() == "script"
+            && node
+                .get("type")
+                .is_none_or(|kind| kind.contains("javascript") || kind == "module")
         {
             findings.extend(node.subtree().filter_map(|inner| in_script(file, inner)));
         }
-        findings.extend(node.is_text().then(|| secrets::by_form(file, node.line(), node.text().trim())).flatten());
+        findings.extend(
+            node.is_text()
+                .then(|| secrets::by_form(file, node.line(), node.text().trim()))
+                .flatten(),
+        );
     }
     findings
 }
@@ -115,8 +138,15 @@ fn in_script(file: &File, node: Element) -> Option<Finding> {
     let finding = file.finding(
         HTML,
         node.line(),
-        format!("{} is written into a script, where HTML escaping does not protect it.", quote(code, 80)),
+        format!(
+            "{} is written into a script, where HTML escaping does not protect it.",
+            quote(code, 80)
+        ),
         "Write t-out=\"json.dumps(value)\".",
     );
-    Some(finding.at_most(if is_from_request(code) { Severity::Error } else { Severity::Warn }))
+    Some(finding.at_most(if is_from_request(code) {
+        Severity::Error
+    } else {
+        Severity::Warn
+    }))
 }

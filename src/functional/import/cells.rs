@@ -20,7 +20,14 @@ const DATE_FORMATS: [&str; 11] = [
     "%d %B %Y",
     "%b %d, %Y",
 ];
-const TIME_FORMATS: [&str; 6] = ["", " %H:%M:%S", " %H:%M", "T%H:%M:%S", " %I:%M:%S %p", " %I:%M %p"];
+const TIME_FORMATS: [&str; 6] = [
+    "",
+    " %H:%M:%S",
+    " %H:%M",
+    "T%H:%M:%S",
+    " %I:%M:%S %p",
+    " %I:%M %p",
+];
 
 /// One column's cells, for a field of the given type. Also says which reading it took, as an option and its value.
 pub fn column(
@@ -30,10 +37,15 @@ pub fn column(
     kind: &str,
     options: &Options,
 ) -> Result<(Vec<String>, Option<String>)> {
-    let column = Column { rows, place, header };
+    let column = Column {
+        rows,
+        place,
+        header,
+    };
     let is_damaged = |row: &&Row| match &row.cells[place] {
         Cell::Text(text) => {
-            regex!(r"^(#(N/A|(REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)|\d([.,]\d+)?E\+\d\d)$").is_match(text.trim())
+            regex!(r"^(#(N/A|(REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)|\d([.,]\d+)?E\+\d\d)$")
+                .is_match(text.trim())
         }
         other => matches!(other, Cell::Error(_)),
     };
@@ -45,17 +57,26 @@ pub fn column(
     }
     match kind {
         "integer" | "float" | "monetary" => {
-            let implied = options.float_thousand_separator.and_then(|mark| match mark {
-                '.' => Some(','),
-                ',' => Some('.'),
-                _ => None,
-            });
-            let marks = options.float_decimal_separator.or(implied).map_or(vec!['.', ','], |mark| vec![mark]);
+            let implied = options
+                .float_thousand_separator
+                .and_then(|mark| match mark {
+                    '.' => Some(','),
+                    ',' => Some('.'),
+                    _ => None,
+                });
+            let marks = options
+                .float_decimal_separator
+                .or(implied)
+                .map_or(vec!['.', ','], |mark| vec![mark]);
             let ways: Vec<_> = marks.iter().map(char::to_string).collect();
             column.settle(
                 &ways,
                 "float_decimal_separator",
-                if kind == "integer" { "whole number" } else { "number" },
+                if kind == "integer" {
+                    "whole number"
+                } else {
+                    "number"
+                },
                 |cell, mark| {
                     let number = match cell {
                         Cell::Text(text) => number(text, mark)?,
@@ -67,21 +88,37 @@ pub fn column(
             )
         }
         "date" | "datetime" => {
-            let own = options.datetime_format.clone().filter(|_| kind == "datetime");
-            let option = if own.is_some() { "datetime_format" } else { "date_format" };
+            let own = options
+                .datetime_format
+                .clone()
+                .filter(|_| kind == "datetime");
+            let option = if own.is_some() {
+                "datetime_format"
+            } else {
+                "date_format"
+            };
             let ways = own
                 .or(options.date_format.clone())
-                .map_or(DATE_FORMATS.map(str::to_owned).to_vec(), |format| vec![format]);
+                .map_or(DATE_FORMATS.map(str::to_owned).to_vec(), |format| {
+                    vec![format]
+                });
             column.settle(&ways, option, "date", |cell, format| {
                 let moment = match cell {
                     Cell::Text(text) => moment(text.trim(), format)?,
                     Cell::Moment(moment) => *moment,
                     _ => return None,
                 };
-                Some(moment.strftime(if kind == "date" { "%F" } else { "%F %T" }).to_string())
+                Some(
+                    moment
+                        .strftime(if kind == "date" { "%F" } else { "%F %T" })
+                        .to_string(),
+                )
             })
         }
-        _ => Ok((rows.iter().map(|row| row.cells[place].text()).collect(), None)),
+        _ => Ok((
+            rows.iter().map(|row| row.cells[place].text()).collect(),
+            None,
+        )),
     }
 }
 
@@ -89,29 +126,49 @@ pub fn column(
 fn number(text: &str, decimal: &str) -> Option<String> {
     let text = regex!(r"\p{Sc}").replace_all(text, "");
     let text = text.trim();
-    let (is_negative, text) =
-        match (text.strip_prefix(['-', '−']), text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))) {
-            (Some(rest), _) | (_, Some(rest)) => (true, rest.trim()),
-            _ => (false, text.strip_prefix('+').unwrap_or(text)),
-        };
+    let (is_negative, text) = match (
+        text.strip_prefix(['-', '−']),
+        text.strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')')),
+    ) {
+        (Some(rest), _) | (_, Some(rest)) => (true, rest.trim()),
+        _ => (false, text.strip_prefix('+').unwrap_or(text)),
+    };
     let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
     let is_whole = regex!(r"^([0-9]*|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})+)$").is_match(whole);
-    if !is_whole || !fraction.bytes().all(|byte| byte.is_ascii_digit()) || (whole.is_empty() && fraction.is_empty()) {
+    if !is_whole
+        || !fraction.bytes().all(|byte| byte.is_ascii_digit())
+        || (whole.is_empty() && fraction.is_empty())
+    {
         return None;
     }
     let digits = whole.replace(|c: char| !c.is_ascii_digit(), "");
-    let (digits, fraction) = (digits.trim_start_matches('0'), fraction.trim_end_matches('0'));
-    let (sign, zero) = (if is_negative { "-" } else { "" }, if digits.is_empty() { "0" } else { "" });
-    Some(format!("{sign}{zero}{digits}{}{fraction}", if fraction.is_empty() { "" } else { "." }))
+    let (digits, fraction) = (
+        digits.trim_start_matches('0'),
+        fraction.trim_end_matches('0'),
+    );
+    let (sign, zero) = (
+        if is_negative { "-" } else { "" },
+        if digits.is_empty() { "0" } else { "" },
+    );
+    Some(format!(
+        "{sign}{zero}{digits}{}{fraction}",
+        if fraction.is_empty() { "" } else { "." }
+    ))
 }
 
 fn moment(text: &str, format: &str) -> Option<DateTime> {
     let with_time = |time: &&str| {
         let format = format!("{format}{time}");
-        DateTime::strptime(&format, text).or_else(|_| Date::strptime(&format, text).map(DateTime::from)).ok()
+        DateTime::strptime(&format, text)
+            .or_else(|_| Date::strptime(&format, text).map(DateTime::from))
+            .ok()
     };
     // `%Y` would take 26 for the year 26.
-    TIME_FORMATS.iter().find_map(with_time).filter(|moment| moment.year() >= 1000)
+    TIME_FORMATS
+        .iter()
+        .find_map(with_time)
+        .filter(|moment| moment.year() >= 1000)
 }
 
 struct Column<'a> {
@@ -141,8 +198,15 @@ impl Column<'_> {
         let (mut fitting, mut furthest) = (Vec::<(&String, Vec<String>)>::new(), 0);
         for way in ways {
             let cells = self.rows.iter().map(|row| &row.cells[self.place]);
-            let values: Vec<_> =
-                cells.map_while(|cell| if cell.is_blank() { Some(String::new()) } else { read(cell, way) }).collect();
+            let values: Vec<_> = cells
+                .map_while(|cell| {
+                    if cell.is_blank() {
+                        Some(String::new())
+                    } else {
+                        read(cell, way)
+                    }
+                })
+                .collect();
             furthest = furthest.max(values.len());
             fitting.extend((values.len() == self.rows.len()).then_some((way, values)));
         }
@@ -162,7 +226,9 @@ impl Column<'_> {
                 );
             }
         }
-        let reading = others.is_empty().then(|| format!("{option} \"{way}\" for {}", text::quote(self.header, 60)));
+        let reading = others
+            .is_empty()
+            .then(|| format!("{option} \"{way}\" for {}", text::quote(self.header, 60)));
         Ok((fitting.swap_remove(0).1, reading))
     }
 }
@@ -175,7 +241,10 @@ mod tests {
         let rows: Vec<_> = cells
             .iter()
             .zip(2..)
-            .map(|(text, number)| Row { number, cells: vec![Cell::Text((*text).to_owned())] })
+            .map(|(text, number)| Row {
+                number,
+                cells: vec![Cell::Text((*text).to_owned())],
+            })
             .collect();
         column(&rows, 0, "C", kind, &Options::default())
             .map_or_else(|error| error.to_string(), |(values, _)| values.join("|"))
@@ -183,17 +252,32 @@ mod tests {
 
     #[test]
     fn a_column_is_read_in_the_one_way_that_fits_it_all() {
-        assert_eq!(read("float", &["1.234", "", "2,50 €", "(3)", "1 000,5"]), "1234||2.5|-3|1000.5");
-        assert_eq!(read("float", &["1,234", "$0.125", "-.5"]), "1234|0.125|-0.5");
-        assert_eq!(read("date", &["03/04/2026", "25/12/2026 10:00"]), "2026-04-03|2026-12-25");
-        assert_eq!(read("datetime", &["3/4/2026 1:05 PM", "12/25/2026"]), "2026-03-04 13:05:00|2026-12-25 00:00:00");
+        assert_eq!(
+            read("float", &["1.234", "", "2,50 €", "(3)", "1 000,5"]),
+            "1234||2.5|-3|1000.5"
+        );
+        assert_eq!(
+            read("float", &["1,234", "$0.125", "-.5"]),
+            "1234|0.125|-0.5"
+        );
+        assert_eq!(
+            read("date", &["03/04/2026", "25/12/2026 10:00"]),
+            "2026-04-03|2026-12-25"
+        );
+        assert_eq!(
+            read("datetime", &["3/4/2026 1:05 PM", "12/25/2026"]),
+            "2026-03-04 13:05:00|2026-12-25 00:00:00"
+        );
         assert_eq!(read("date", &["4 Mar 2026"]), "2026-03-04");
         assert_eq!(read("char", &[" 007 "]), "007");
     }
 
     #[test]
     fn what_could_be_misread_is_refused() {
-        assert!(read("float", &["7", "1.234"]).starts_with("Row 3, column \"C\": \"1.234\" can be 1.234 or 1234"));
+        assert!(
+            read("float", &["7", "1.234"])
+                .starts_with("Row 3, column \"C\": \"1.234\" can be 1.234 or 1234")
+        );
         assert!(read("date", &["03/04/2026"]).contains("options.date_format"));
         assert!(read("float", &["1.5", "2,5"]).starts_with("Row 3"));
         assert!(read("date", &["03/04/26"]).contains("is no date"));

@@ -56,20 +56,53 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn open(work: &Work, images: &'a Images<'a>, batch: &'a Batch, known: Option<&Record>) -> Result<Self> {
+    pub fn open(
+        work: &Work,
+        images: &'a Images<'a>,
+        batch: &'a Batch,
+        known: Option<&Record>,
+    ) -> Result<Self> {
         let (op, project) = (&batch.operations[0], work.project());
-        let Some(import) = &op.import else { refuse!("It has no import block.") };
-        let prepared = Prepared::load(project, &work.plan.spec_id, &batch.id).map_err(|halt| halt.error)?;
-        let bytes = prepared.content(project, work.target()).map_err(|halt| halt.error)?;
+        let Some(import) = &op.import else {
+            refuse!("It has no import block.")
+        };
+        let prepared =
+            Prepared::load(project, &work.plan.spec_id, &batch.id).map_err(|halt| halt.error)?;
+        let bytes = prepared
+            .content(project, work.target())
+            .map_err(|halt| halt.error)?;
         if prepared.model != op.model {
-            refuse!("The file is now prepared for {}. Map and plan it again.", prepared.model);
+            refuse!(
+                "The file is now prepared for {}. Map and plan it again.",
+                prepared.model
+            );
         }
-        let mapped = Mapped::of(images, &op.model, &prepared.file_name, &bytes, &import.columns, &import.options)?;
+        let mapped = Mapped::of(
+            images,
+            &op.model,
+            &prepared.file_name,
+            &bytes,
+            &import.columns,
+            &import.options,
+        )?;
         let digest = digest_of(&(prepared.file_sha256, op.digest()));
-        let mut job = Self { images, op, items: items(&op.model, &mapped)?, prepared, mapped, digest, start: 0 };
+        let mut job = Self {
+            images,
+            op,
+            items: items(&op.model, &mapped)?,
+            prepared,
+            mapped,
+            digest,
+            start: 0,
+        };
         job.find_existing()?;
         let known = known.filter(|record| record.import.rows == Some(digest));
-        let is_sent = |done: &usize| job.items.iter().take(*done).all(|item| item.existing.is_some());
+        let is_sent = |done: &usize| {
+            job.items
+                .iter()
+                .take(*done)
+                .all(|item| item.existing.is_some())
+        };
         job.start = known
             .filter(|record| !record.stands())
             .map(|record| record.import.done.min(job.items.len()))
@@ -78,8 +111,15 @@ impl<'a> Job<'a> {
         job.compare(known.is_some_and(|record| record.stands() || record.import.was_whole))?;
         job.require_first_mapping(work)?;
         job.require_companies()?;
-        if let Some(count) = op.expect.and_then(|expect| expect.count).filter(|count| *count != job.items.len()) {
-            refuse!("The file has {}, and expect.count is {count}.", text::count(job.items.len(), "record"));
+        if let Some(count) = op
+            .expect
+            .and_then(|expect| expect.count)
+            .filter(|count| *count != job.items.len())
+        {
+            refuse!(
+                "The file has {}, and expect.count is {count}.",
+                text::count(job.items.len(), "record")
+            );
         }
         Ok(job)
     }
@@ -89,12 +129,21 @@ impl<'a> Job<'a> {
     }
 
     fn cell(&self, path: &str, item: &Item) -> &str {
-        self.mapped.targets.iter().find(|target| target.path == path).map_or("", |target| &target.values[item.rows[0]])
+        self.mapped
+            .targets
+            .iter()
+            .find(|target| target.path == path)
+            .map_or("", |target| &target.values[item.rows[0]])
     }
 
     fn find_existing(&mut self) -> Result<()> {
-        let (model, names) =
-            (&self.op.model, self.items.iter().map(|item| item.xml_id.clone()).filter(|name| !name.is_empty()));
+        let (model, names) = (
+            &self.op.model,
+            self.items
+                .iter()
+                .map(|item| item.xml_id.clone())
+                .filter(|name| !name.is_empty()),
+        );
         let found = xml_ids::find_all(self.images.client, &names.collect::<Vec<_>>())?;
         let mut claimed = Vec::new();
         for item in &self.items {
@@ -108,17 +157,26 @@ impl<'a> Job<'a> {
                 None => self.cell(".id", item).parse().ok(),
             });
         }
-        let existing = self.images.existing(model, &claimed.iter().flatten().copied().collect::<Vec<_>>())?;
+        let existing = self.images.existing(
+            model,
+            &claimed.iter().flatten().copied().collect::<Vec<_>>(),
+        )?;
         let mut rows = HashMap::new();
         for (place, id) in claimed.into_iter().enumerate() {
-            let (item, is_there) = (&self.items[place], id.is_some_and(|id| existing.binary_search(&id).is_ok()));
+            let (item, is_there) = (
+                &self.items[place],
+                id.is_some_and(|id| existing.binary_search(&id).is_ok()),
+            );
             if item.is_named && !is_there && (id.is_some() || item.xml_id.is_empty()) {
                 refuse!(
                     "Row {} names a record of {model} that is gone, or outside the batch's companies. Correct its id.",
                     self.number(item)
                 );
             }
-            if let Some(first) = rows.insert(id.map_or(item.xml_id.clone(), |id| id.to_string()), self.number(item)) {
+            if let Some(first) = rows.insert(
+                id.map_or(item.xml_id.clone(), |id| id.to_string()),
+                self.number(item),
+            ) {
                 refuse!(
                     "Rows {first} and {} have the same id, and the second would overwrite the first. Give each its own.",
                     self.number(item)
@@ -132,16 +190,27 @@ impl<'a> Job<'a> {
 
     /// Odoo's own rules keep an import inside the active companies only for some models.
     fn require_companies(&self) -> Result<()> {
-        let Some(companies) = self.images.context.get("allowed_company_ids").filter(|_| self.op.model != "res.users")
+        let Some(companies) = self
+            .images
+            .context
+            .get("allowed_company_ids")
+            .filter(|_| self.op.model != "res.users")
         else {
             return Ok(());
         };
-        let Some(target) =
-            self.mapped.targets.iter().find(|target| target.path.split('/').next() == Some("company_id"))
+        let Some(target) = self
+            .mapped
+            .targets
+            .iter()
+            .find(|target| target.path.split('/').next() == Some("company_id"))
         else {
             return Ok(());
         };
-        let mut values: Vec<_> = target.values.iter().filter(|value| !value.is_empty()).collect();
+        let mut values: Vec<_> = target
+            .values
+            .iter()
+            .filter(|value| !value.is_empty())
+            .collect();
         values.sort();
         values.dedup();
         for value in values {
@@ -157,7 +226,15 @@ impl<'a> Job<'a> {
                 "company_id/.id" => json!(["id", "=", value.parse().unwrap_or(0)]),
                 _ => json!(["name", "=ilike", value]),
             };
-            if self.images.search("res.company", json!([["id", "in", companies], term]), Some(1))?.is_empty() {
+            if self
+                .images
+                .search(
+                    "res.company",
+                    json!([["id", "in", companies], term]),
+                    Some(1),
+                )?
+                .is_empty()
+            {
                 refuse!(
                     "Column {} names {}, which is none of the batch's companies.",
                     text::quote(&target.header, 60),
@@ -170,19 +247,27 @@ impl<'a> Job<'a> {
 
     /// Of the file, its sheet and the model.
     pub fn source(&self) -> Digest {
-        digest_of(&(self.prepared.file_sha256, &self.mapped.sheet, &self.op.model))
+        digest_of(&(
+            self.prepared.file_sha256,
+            &self.mapped.sheet,
+            &self.op.model,
+        ))
     }
 
     /// Rows without ids are known by their mapped content, so another mapping would make them all again.
     fn require_first_mapping(&self, work: &Work) -> Result<()> {
         let is_earlier = |record: &Record| {
-            let is_other = record.import.source == Some(self.source()) && record.import.rows != Some(self.digest);
+            let is_other = record.import.source == Some(self.source())
+                && record.import.rows != Some(self.digest);
             is_other && record.import.done > 0 && !record.is_undone && record.is_on(work.target())
         };
-        let earlier = Run::load(work.project(), &work.plan.spec_id)?.ops.into_iter().find(is_earlier);
+        let earlier = Run::load(work.project(), &work.plan.spec_id)?
+            .ops
+            .into_iter()
+            .find(is_earlier);
         let mut unnamed = self.items.iter().filter(|item| !item.is_named).peekable();
-        if let Some(record) =
-            earlier.filter(|_| unnamed.peek().is_some() && unnamed.all(|item| item.existing.is_none()))
+        if let Some(record) = earlier
+            .filter(|_| unnamed.peek().is_some() && unnamed.all(|item| item.existing.is_none()))
         {
             refuse!(
                 "Batch {} has imported this file under another mapping, and each row would be there twice. Take that batch back first, with odoo_functional operation=compensate.",
@@ -199,7 +284,10 @@ impl<'a> Job<'a> {
         let fields = self.images.fields(model)?;
         let is_plain = |path: &str| {
             fields.by_name.get(path).is_some_and(|field| {
-                matches!(field.kind.as_str(), "char" | "text" | "html" | "integer" | "float" | "monetary" | "date")
+                matches!(
+                    field.kind.as_str(),
+                    "char" | "text" | "html" | "integer" | "float" | "monetary" | "date"
+                )
             })
         };
         let own = self
@@ -208,10 +296,21 @@ impl<'a> Job<'a> {
             .iter()
             .filter(|target| !target.is_line && !matches!(target.path.as_str(), "id" | ".id"));
         let (plain, others): (Vec<_>, Vec<_>) = own.partition(|target| is_plain(&target.path));
-        let ids: Vec<_> = self.items.iter().filter(|item| item.is_named).filter_map(|item| item.existing).collect();
-        let records = self.images.read(model, &ids, plain.iter().map(|target| &target.path).chain([&name]))?;
+        let ids: Vec<_> = self
+            .items
+            .iter()
+            .filter(|item| item.is_named)
+            .filter_map(|item| item.existing)
+            .collect();
+        let records = self.images.read(
+            model,
+            &ids,
+            plain.iter().map(|target| &target.path).chain([&name]),
+        )?;
         for item in self.items.iter_mut().filter(|item| item.is_named) {
-            let Some((id, record)) = item.existing.and_then(|id| records.get_key_value(&id)) else { continue };
+            let Some((id, record)) = item.existing.and_then(|id| records.get_key_value(&id)) else {
+                continue;
+            };
             // Its lines would be added to those that it has.
             item.rows.truncate(1);
             let row: Object = plain
@@ -224,10 +323,15 @@ impl<'a> Job<'a> {
                 .iter()
                 .map(|target| &target.path)
                 .filter(|path| !is_same(&fields.by_name[*path], &row[*path], &record[*path]));
-            let mut parts: Vec<_> =
-                differing.map(|path| format!("{path} from {} to {}", old[path], new[path])).collect();
+            let mut parts: Vec<_> = differing
+                .map(|path| format!("{path} from {} to {}", old[path], new[path]))
+                .collect();
             if !parts.is_empty() || !was_imported {
-                parts.extend(others.iter().map(|target| format!("{} to {}", target.path, new[&target.path])));
+                parts.extend(
+                    others
+                        .iter()
+                        .map(|target| format!("{} to {}", target.path, new[&target.path])),
+                );
             }
             if !parts.is_empty() {
                 item.update = format!("changes {} (id {id}): {}", record[&name], parts.join(", "));
@@ -238,20 +342,29 @@ impl<'a> Job<'a> {
 
     pub fn change(&self) -> Result<Option<Change>> {
         let model = &self.op.model;
-        let left: Vec<_> = self.items[self.start..].iter().filter(|item| item.is_needed()).collect();
+        let left: Vec<_> = self.items[self.start..]
+            .iter()
+            .filter(|item| item.is_needed())
+            .collect();
         if left.is_empty() {
             return Ok(None);
         }
         let mut updated: Vec<_> = left.iter().filter_map(|item| item.existing).collect();
         updated.sort_unstable();
-        let (new, name) = (left.len() - updated.len(), text::quote(&self.prepared.file_name, 120));
+        let (new, name) = (
+            left.len() - updated.len(),
+            text::quote(&self.prepared.file_name, 120),
+        );
         let undo = if updated.is_empty() {
             ""
         } else {
             " Their old values are journaled, so compensate can put them back. Line columns are left out for them."
         };
-        let columns =
-            self.mapped.targets.iter().map(|target| format!("{} to {}", text::quote(&target.header, 60), target.path));
+        let columns = self
+            .mapped
+            .targets
+            .iter()
+            .map(|target| format!("{} to {}", text::quote(&target.header, 60), target.path));
         let mut lines = vec![format!(
             "Import {name} into {model}: {} to create, {} existing to update, {} left alone, as imported before or already so.{undo}",
             text::count(new, "record"),
@@ -259,30 +372,63 @@ impl<'a> Job<'a> {
             self.items.len() - left.len()
         )];
         lines.extend(self.namesakes(&left)?);
-        lines.push(format!("Columns: {}. Read with {}.", text::list(columns, usize::MAX), self.mapped.reading));
-        for item in left.iter().take(ROWS_SHOWN - 1).chain(left[left.len().min(ROWS_SHOWN - 1)..].last()) {
+        lines.push(format!(
+            "Columns: {}. Read with {}.",
+            text::list(columns, usize::MAX),
+            self.mapped.reading
+        ));
+        for item in left
+            .iter()
+            .take(ROWS_SHOWN - 1)
+            .chain(left[left.len().min(ROWS_SHOWN - 1)..].last())
+        {
             let values = self
                 .mapped
                 .targets
                 .iter()
-                .map(|target| (target.path.clone(), json!(text::clip(&target.values[item.rows[0]], 60))))
+                .map(|target| {
+                    (
+                        target.path.clone(),
+                        json!(text::clip(&target.values[item.rows[0]], 60)),
+                    )
+                })
                 .collect();
-            lines.push(format!("Row {}: {}.", self.number(item), json!(masked(model, &values, &values))));
+            lines.push(format!(
+                "Row {}: {}.",
+                self.number(item),
+                json!(masked(model, &values, &values))
+            ));
         }
         lines.extend(
             left.iter()
                 .filter(|item| item.existing.is_some())
                 .map(|item| format!("Row {} {}.", self.number(item), item.update)),
         );
-        let stamps = self.images.read(model, &updated, [&"write_date".to_owned()])?;
-        let stamp = digest_of(&(stamps, self.images.read(model, &updated, self.mapped.shape.keys())?));
-        Ok(Some(Change::Import { file: self.digest, new, updated, stamp, lines }))
+        let stamps = self
+            .images
+            .read(model, &updated, [&"write_date".to_owned()])?;
+        let stamp = digest_of(&(
+            stamps,
+            self.images
+                .read(model, &updated, self.mapped.shape.keys())?,
+        ));
+        Ok(Some(Change::Import {
+            file: self.digest,
+            new,
+            updated,
+            stamp,
+            lines,
+        }))
     }
 
     /// A warning, if new rows have the names of records that exist.
     fn namesakes(&self, left: &[&Item]) -> Result<Option<String>> {
-        let is_searchable =
-            self.images.fields(&self.op.model)?.by_name.get("name").is_some_and(|field| field.kind == "char");
+        let is_searchable = self
+            .images
+            .fields(&self.op.model)?
+            .by_name
+            .get("name")
+            .is_some_and(|field| field.kind == "char");
         let names: Vec<_> = left
             .iter()
             .filter(|item| item.existing.is_none())
@@ -292,8 +438,14 @@ impl<'a> Job<'a> {
         if names.is_empty() || !is_searchable {
             return Ok(None);
         }
-        let ids = self.images.search(&self.op.model, json!([["name", "in", names]]), None)?;
-        let rows = self.images.read(&self.op.model, &ids[..ids.len().min(5)], [&"name".to_owned()])?;
+        let ids = self
+            .images
+            .search(&self.op.model, json!([["name", "in", names]]), None)?;
+        let rows = self.images.read(
+            &self.op.model,
+            &ids[..ids.len().min(5)],
+            [&"name".to_owned()],
+        )?;
         Ok((!ids.is_empty()).then(|| {
             format!(
                 "WARNING: a new row has the name of {} in Odoo, such as {}. That makes a duplicate. To update a record, the file needs an id column.",
@@ -312,13 +464,20 @@ fn qualified(id: &str) -> String {
 fn items(model: &str, mapped: &Mapped) -> Result<Vec<Item>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for row in 0..mapped.numbers.len() {
-        let fills =
-            |is_line| mapped.targets.iter().any(|target| target.is_line == is_line && !target.values[row].is_empty());
+        let fills = |is_line| {
+            mapped
+                .targets
+                .iter()
+                .any(|target| target.is_line == is_line && !target.values[row].is_empty())
+        };
         match (fills(false), fills(true), groups.last_mut()) {
             (true, ..) => groups.push(vec![row]),
             (false, true, Some(rows)) => rows.push(row),
             (false, true, None) => {
-                refuse!("Row {} has lines, and no record above it that they could belong to.", mapped.numbers[row])
+                refuse!(
+                    "Row {} has lines, and no record above it that they could belong to.",
+                    mapped.numbers[row]
+                )
             }
             (false, false, _) => {}
         }
@@ -327,8 +486,12 @@ fn items(model: &str, mapped: &Mapped) -> Result<Vec<Item>> {
     content.sort_by_key(|target| &target.path);
     let mut seen = HashMap::new();
     let item = |rows: Vec<usize>| {
-        let cell =
-            |path: &str| content.iter().find(|target| target.path == path).map_or("", |target| &target.values[rows[0]]);
+        let cell = |path: &str| {
+            content
+                .iter()
+                .find(|target| target.path == path)
+                .map_or("", |target| &target.values[rows[0]])
+        };
         let xml_id = match (cell("id"), cell(".id")) {
             ("", "") => {
                 let filled = |row: &usize| {
@@ -340,7 +503,10 @@ fn items(model: &str, mapped: &Mapped) -> Result<Vec<Item>> {
                 };
                 let digest = digest_of(&(model, rows.iter().map(filled).collect::<Vec<_>>()));
                 // Equal rows are as many records.
-                let serial = seen.entry(digest).and_modify(|count| *count += 1).or_insert(1);
+                let serial = seen
+                    .entry(digest)
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1);
                 format!("{MODULE}.sdd_{}_{serial}", &digest.to_string()[..24])
             }
             ("", _) => String::new(),

@@ -71,24 +71,31 @@ fn follow(images: &Images, model: &str, path: &str, shape: &mut Object) -> Resul
     if matches!(path, "id" | ".id") {
         return Ok(("char".to_owned(), false));
     }
-    let (name, rest) = path.split_once('/').map_or((path, None), |(name, rest)| (name, Some(rest)));
+    let (name, rest) = path
+        .split_once('/')
+        .map_or((path, None), |(name, rest)| (name, Some(rest)));
     let fields = images.fields(model)?;
     let field = fields.get(name)?;
     if is_bookkeeping(name) || (field.readonly && !field.is_input()) {
-        refuse!("{model}.{name} is kept or computed by Odoo, and cannot be imported. Skip the column.");
+        refuse!(
+            "{model}.{name} is kept or computed by Odoo, and cannot be imported. Skip the column."
+        );
     }
     match (field.kind.as_str(), rest, field.relation.as_deref()) {
         ("one2many", Some("id" | ".id"), _) => refuse!(
             "{path} would change existing lines, which undo could not follow. Import them as records of their own."
         ),
         ("one2many", Some(rest), Some(lines)) => {
-            let Value::Object(inner) = &mut shape.entry(name).or_insert(json!([[0, 0, {}]]))[0][2] else {
+            let Value::Object(inner) = &mut shape.entry(name).or_insert(json!([[0, 0, {}]]))[0][2]
+            else {
                 unreachable!("it was just made")
             };
             Ok((follow(images, lines, rest, inner)?.0, true))
         }
         ("one2many", ..) => {
-            refuse!("{model}.{name} holds lines. Map the column to a field of theirs, as in {name}/name.")
+            refuse!(
+                "{model}.{name} holds lines. Map the column to a field of theirs, as in {name}/name."
+            )
         }
         (_, None, _) | (_, Some("id" | ".id"), Some(_)) => {
             shape.insert(name.to_owned(), Value::Null);
@@ -109,28 +116,46 @@ impl Mapped {
         columns: &[Column],
         options: &Object,
     ) -> Result<Self> {
-        let names: Vec<_> = columns.iter().map(|column| column.column.as_str()).collect();
+        let names: Vec<_> = columns
+            .iter()
+            .map(|column| column.column.as_str())
+            .collect();
         let table = Table::read(file_name, bytes, &Options::parse(options)?, &names)?;
         let places = places(&table, columns)?;
-        let (mut targets, mut shape, mut readings) = (Vec::<Target>::new(), Object::new(), Vec::new());
+        let (mut targets, mut shape, mut readings) =
+            (Vec::<Target>::new(), Object::new(), Vec::new());
         for (column, place) in columns.iter().zip(places) {
             let Some(path) = &column.field else { continue };
             if targets.iter().any(|target| target.path == *path) {
                 refuse!("Two columns are mapped to {path}. Skip one, or join them in the file.");
             }
-            let ((kind, is_line), header) = (follow(images, model, path, &mut shape)?, &table.headers[place]);
-            let (values, reading) = cells::column(&table.rows, place, header, &kind, &table.options)?;
+            let ((kind, is_line), header) = (
+                follow(images, model, path, &mut shape)?,
+                &table.headers[place],
+            );
+            let (values, reading) =
+                cells::column(&table.rows, place, header, &kind, &table.options)?;
             readings.extend(reading);
-            targets.push(Target { path: path.clone(), header: header.clone(), is_line, values });
+            targets.push(Target {
+                path: path.clone(),
+                header: header.clone(),
+                is_line,
+                values,
+            });
         }
         if shape.is_empty() {
             refuse!("No column is mapped to a field.");
         }
         let fields = images.fields(model)?;
         let is_recursive = shape.keys().any(|name| {
-            fields.by_name[name].kind != "one2many" && fields.by_name[name].relation.as_deref() == Some(model)
+            fields.by_name[name].kind != "one2many"
+                && fields.by_name[name].relation.as_deref() == Some(model)
         });
-        let reading = [table.reading()].into_iter().chain(readings).collect::<Vec<_>>().join(", ");
+        let reading = [table.reading()]
+            .into_iter()
+            .chain(readings)
+            .collect::<Vec<_>>()
+            .join(", ");
         Ok(Self {
             numbers: table.rows.iter().map(|row| row.number).collect(),
             targets,
@@ -147,7 +172,11 @@ fn places(table: &Table, columns: &[Column]) -> Result<Vec<usize>> {
     let mut seen = HashSet::new();
     let place = |column: &Column| {
         let shown = text::quote(&column.column, 80);
-        let Some(place) = table.headers.iter().position(|header| plain(header) == plain(&column.column)) else {
+        let Some(place) = table
+            .headers
+            .iter()
+            .position(|header| plain(header) == plain(&column.column))
+        else {
             refuse!(
                 "The file has no column {shown}.{} Read with {}, its columns are: {}. If that is wrong, set those options.",
                 text::did_you_mean(&column.column, &table.headers),
@@ -161,11 +190,18 @@ fn places(table: &Table, columns: &[Column]) -> Result<Vec<usize>> {
         Ok(place)
     };
     let places = columns.iter().map(place).collect::<Result<Vec<_>>>()?;
-    let is_open = |place: &usize| !places.contains(place) && table.rows.iter().any(|row| !row.cells[*place].is_blank());
-    let open: Vec<_> =
-        (0..table.headers.len()).filter(is_open).map(|place| text::quote(&table.headers[place], 80)).collect();
+    let is_open = |place: &usize| {
+        !places.contains(place) && table.rows.iter().any(|row| !row.cells[*place].is_blank())
+    };
+    let open: Vec<_> = (0..table.headers.len())
+        .filter(is_open)
+        .map(|place| text::quote(&table.headers[place], 80))
+        .collect();
     if !open.is_empty() {
-        refuse!("These columns are undecided: {}. Give each a field, or decision=skip.", text::list(open, 40));
+        refuse!(
+            "These columns are undecided: {}. Give each a field, or decision=skip.",
+            text::list(open, 40)
+        );
     }
     Ok(places)
 }

@@ -29,25 +29,40 @@ pub struct Options {
 impl Options {
     /// An empty text leaves an option open, as in Odoo.
     pub fn parse(given: &Object) -> Result<Self> {
-        let set: Object = given.clone().into_iter().filter(|(_, value)| !value.is_null() && *value != "").collect();
-        let options: Self = serde_path_to_error::deserialize(Value::from(set)).map_err(|error| {
-            refusal!(
-                "options.{} is wrong: {}.",
-                text::clip(&error.path().to_string(), 60),
-                text::clip(&error.inner().to_string(), 400)
-            )
-        })?;
-        if options.separator.iter().chain(&options.quoting).any(|mark| !mark.is_ascii()) {
+        let set: Object = given
+            .clone()
+            .into_iter()
+            .filter(|(_, value)| !value.is_null() && *value != "")
+            .collect();
+        let options: Self =
+            serde_path_to_error::deserialize(Value::from(set)).map_err(|error| {
+                refusal!(
+                    "options.{} is wrong: {}.",
+                    text::clip(&error.path().to_string(), 60),
+                    text::clip(&error.inner().to_string(), 400)
+                )
+            })?;
+        if options
+            .separator
+            .iter()
+            .chain(&options.quoting)
+            .any(|mark| !mark.is_ascii())
+        {
             refuse!("options.separator and options.quoting each take one ASCII character.");
         }
-        if options.float_decimal_separator.is_some_and(|mark| !matches!(mark, '.' | ',')) {
+        if options
+            .float_decimal_separator
+            .is_some_and(|mark| !matches!(mark, '.' | ','))
+        {
             refuse!("options.float_decimal_separator takes \".\" or \",\".");
         }
         Ok(options)
     }
 
     pub fn to_json(&self) -> Object {
-        let Value::Object(mut all) = serde_json::json!(self) else { unreachable!("it is a struct") };
+        let Value::Object(mut all) = serde_json::json!(self) else {
+            unreachable!("it is a struct")
+        };
         all.retain(|_, value| !value.is_null());
         all
     }

@@ -28,8 +28,13 @@ impl Cell {
         match self {
             Self::Text(text) | Self::Error(text) => text.trim().to_owned(),
             // A workbook shows fifteen digits, and the rest is the noise of its formulas.
-            Self::Number(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-            Self::Moment(moment) if moment.time() == jiff::civil::Time::midnight() => moment.date().to_string(),
+            Self::Number(number) => format!("{number:.14e}")
+                .parse()
+                .unwrap_or(*number)
+                .to_string(),
+            Self::Moment(moment) if moment.time() == jiff::civil::Time::midnight() => {
+                moment.date().to_string()
+            }
             Self::Moment(moment) => moment.strftime("%F %T").to_string(),
         }
     }
@@ -66,28 +71,58 @@ pub fn plain(header: &str) -> String {
 impl Table {
     /// How it was read, in words.
     pub fn reading(&self) -> String {
-        let options = self.options.to_json().into_iter().map(|(name, value)| format!("{name} {value}"));
-        let above = (!self.above.is_empty())
-            .then(|| format!("without what is above the header (row {})", text::list(&self.above, 10)));
-        let short = (!self.short.is_empty())
-            .then(|| format!("WARNING: empty cells added at the end of the short row {}", text::list(&self.short, 10)));
-        options.chain(above).chain(short).collect::<Vec<_>>().join(", ")
+        let options = self
+            .options
+            .to_json()
+            .into_iter()
+            .map(|(name, value)| format!("{name} {value}"));
+        let above = (!self.above.is_empty()).then(|| {
+            format!(
+                "without what is above the header (row {})",
+                text::list(&self.above, 10)
+            )
+        });
+        let short = (!self.short.is_empty()).then(|| {
+            format!(
+                "WARNING: empty cells added at the end of the short row {}",
+                text::list(&self.short, 10)
+            )
+        });
+        options
+            .chain(above)
+            .chain(short)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// `expected` are column names by which the header can be told from a title.
     pub fn read(name: &str, bytes: &[u8], options: &Options, expected: &[&str]) -> Result<Self> {
         let mut options = options.clone();
-        let is_text = [".csv", ".txt"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let (mut rows, sheets) =
-            if is_text { (text_rows(bytes, &mut options)?, Vec::new()) } else { workbook::rows(bytes, &mut options)? };
+        let is_text = [".csv", ".txt"]
+            .iter()
+            .any(|ending| name.to_lowercase().ends_with(ending));
+        let (mut rows, sheets) = if is_text {
+            (text_rows(bytes, &mut options)?, Vec::new())
+        } else {
+            workbook::rows(bytes, &mut options)?
+        };
         let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_blank()).count();
-        let width = |row: &Row| row.cells.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1);
+        let width = |row: &Row| {
+            row.cells
+                .iter()
+                .rposition(|cell| !cell.is_blank())
+                .map_or(0, |last| last + 1)
+        };
         let mut counts: Vec<_> = rows.iter().take(LOOKED_AT).map(filled).collect();
         counts.sort_unstable();
         let usual = counts.get(counts.len() / 2).copied().unwrap_or_default();
         let has_names = |row: &Row| {
             !expected.is_empty()
-                && expected.iter().all(|name| row.cells.iter().any(|cell| plain(&cell.text()) == plain(name)))
+                && expected.iter().all(|name| {
+                    row.cells
+                        .iter()
+                        .any(|cell| plain(&cell.text()) == plain(name))
+                })
         };
         let (headers, above) = if options.has_headers == Some(false) {
             (
@@ -106,7 +141,9 @@ impl Table {
                     .or_else(|| rows.iter().position(|row| 2 * filled(row) > usual)),
             };
             let Some(place) = place else {
-                refuse!("The file has no header row there, or is empty. Check options.header_row and options.sheet.")
+                refuse!(
+                    "The file has no header row there, or is empty. Check options.header_row and options.sheet."
+                )
             };
             let above: Vec<_> = rows.drain(..place).map(|row| row.number).collect();
             let header = rows.remove(0);
@@ -134,19 +171,38 @@ impl Table {
         if rows.is_empty() || rows.len() > MAX_ROWS {
             refuse!(
                 "An import takes from 1 to {MAX_ROWS} rows under the header, and this file has {}.",
-                if rows.is_empty() { "none" } else { "more: split it" }
+                if rows.is_empty() {
+                    "none"
+                } else {
+                    "more: split it"
+                }
             );
         }
-        let short =
-            rows.iter().filter(|row| is_text && row.cells.len() < headers.len()).map(|row| row.number).collect();
-        rows.iter_mut().for_each(|row| row.cells.resize(headers.len(), Cell::Text(String::new())));
-        Ok(Self { headers, rows, sheets, options, above, short })
+        let short = rows
+            .iter()
+            .filter(|row| is_text && row.cells.len() < headers.len())
+            .map(|row| row.number)
+            .collect();
+        rows.iter_mut()
+            .for_each(|row| row.cells.resize(headers.len(), Cell::Text(String::new())));
+        Ok(Self {
+            headers,
+            rows,
+            sheets,
+            options,
+            above,
+            short,
+        })
     }
 }
 
 /// Whether the row begins with a word for a sum, or has no letter or digit at all.
 fn is_footer(row: &Row) -> bool {
-    let first = row.cells.iter().map(Cell::text).find(|text| text.contains(char::is_alphanumeric));
+    let first = row
+        .cells
+        .iter()
+        .map(Cell::text)
+        .find(|text| text.contains(char::is_alphanumeric));
     let total = text::regex!(
         r"(?i)^((grand |sub-?)?total(s|es|e)?( g[eé]n[eé]ral)?|totaal|sum(me|a)?|gesamt(summe)?|合计|总计)\W*(\d+\W*)?$"
     );
@@ -157,8 +213,16 @@ fn is_footer(row: &Row) -> bool {
 fn names(cells: &[Cell]) -> Vec<String> {
     let mut seen = HashMap::new();
     let name = |(place, cell): (usize, &Cell)| {
-        let name = if cell.is_blank() { format!("Column {}", place + 1) } else { text::one_line(&cell.text()) };
-        match *seen.entry(plain(&name)).and_modify(|count| *count += 1).or_insert(1) {
+        let name = if cell.is_blank() {
+            format!("Column {}", place + 1)
+        } else {
+            text::one_line(&cell.text())
+        };
+        match *seen
+            .entry(plain(&name))
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
             1 => name,
             count => format!("{name} ({count})"),
         }
@@ -183,7 +247,9 @@ fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
         );
     }
     if used.is_single_byte() && !bytes.is_ascii() && str::from_utf8(bytes).is_ok() {
-        refuse!("The file is UTF-8, and options.encoding={label} would garble its letters. Leave the option out.");
+        refuse!(
+            "The file is UTF-8, and options.encoding={label} would garble its letters. Leave the option out."
+        );
     }
     options.encoding = Some(used.name().to_lowercase());
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
@@ -209,26 +275,45 @@ fn separator(text: &str, quote: char) -> char {
             .flatten()
             .for_each(|record| *widths.entry(record.len()).or_insert(0) += 1);
         let single = widths.remove(&1).unwrap_or_default();
-        widths.into_iter().map(|(width, rows)| (rows, width)).max().filter(|(rows, _)| *rows >= single)
+        widths
+            .into_iter()
+            .map(|(width, rows)| (rows, width))
+            .max()
+            .filter(|(rows, _)| *rows >= single)
     };
-    SEPARATORS.into_iter().rev().max_by_key(evenness).unwrap_or(',')
+    SEPARATORS
+        .into_iter()
+        .rev()
+        .max_by_key(evenness)
+        .unwrap_or(',')
 }
 
 fn text_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
     // The reader takes an open quote to the end of the file, and this last line shows whether it did.
     let text = decode(bytes, options)? + "\n\0";
     let quote = options.quoting.unwrap_or('"');
-    let separator = *options.separator.get_or_insert_with(|| separator(&text[..text.len() - 1], quote));
+    let separator = *options
+        .separator
+        .get_or_insert_with(|| separator(&text[..text.len() - 1], quote));
     let (mut rows, mut number) = (Vec::new(), 0);
-    let (q, s) = (regex::escape(&quote.to_string()), regex::escape(&separator.to_string()));
+    let (q, s) = (
+        regex::escape(&quote.to_string()),
+        regex::escape(&separator.to_string()),
+    );
     let cell = format!("(?:{q}(?:[^{q}]|{q}{q})*{q} *|[^{q}{s}\n][^{s}\n]*)?");
-    let well_quoted = regex::Regex::new(&format!("^\n*{cell}(?:{s}{cell})*\n*$")).expect("both marks are escaped");
+    let well_quoted = regex::Regex::new(&format!("^\n*{cell}(?:{s}{cell})*\n*$"))
+        .expect("both marks are escaped");
     let mut records = records(&text, separator, quote);
     while let Some(record) = records.next() {
         let record = record.map_err(|error| refusal!("The file is no CSV: {error}."))?;
         // The reader passes over empty lines, and a spreadsheet counts them.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        number += 1 + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count();
+        let start = record
+            .position()
+            .map_or(0, |position| position.byte() as usize);
+        number += 1 + text.as_bytes()[start..]
+            .iter()
+            .take_while(|byte| **byte == b'\n')
+            .count();
         if record.as_slice() == b"\0" {
             break;
         }
@@ -239,7 +324,10 @@ fn text_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
                 "Row {number} opens a quote ({quote}) that is not closed at its cell's end, and would swallow what follows. Correct the file, or set options.quoting."
             );
         }
-        let cells: Vec<_> = record.iter().map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned())).collect();
+        let cells: Vec<_> = record
+            .iter()
+            .map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned()))
+            .collect();
         rows.extend((!cells.iter().all(Cell::is_blank)).then_some(Row { number, cells }));
         if rows.len() > MAX_ROWS + LOOKED_AT {
             break;
@@ -258,7 +346,11 @@ mod tests {
         let table = Table::read("a.CSV", bytes, &Options::default(), &[])?;
         Ok((
             table.headers,
-            table.rows.iter().map(|row| (row.number, row.cells.iter().map(Cell::text).collect())).collect(),
+            table
+                .rows
+                .iter()
+                .map(|row| (row.number, row.cells.iter().map(Cell::text).collect()))
+                .collect(),
         ))
     }
 
@@ -270,13 +362,19 @@ mod tests {
         assert_eq!(headers, ["Name", "Note", "Name (2)"]);
         assert_eq!(
             rows,
-            [(4, vec!["A, Inc".to_owned(), "x\ny".into(), "1,5".into()]), (7, vec!["B".into(), "".into(), "".into()])]
+            [
+                (4, vec!["A, Inc".to_owned(), "x\ny".into(), "1,5".into()]),
+                (7, vec!["B".into(), "".into(), "".into()])
+            ]
         );
     }
 
     #[test]
     fn one_column_is_not_split_at_a_comma_in_silence() {
-        assert!(read(b"Name\nA\nB, Inc\nC\n").is_err_and(|error| error.to_string().starts_with("Row 3 has 2 cells")));
+        assert!(
+            read(b"Name\nA\nB, Inc\nC\n")
+                .is_err_and(|error| error.to_string().starts_with("Row 3 has 2 cells"))
+        );
     }
 
     #[test]

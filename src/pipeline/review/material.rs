@@ -51,25 +51,40 @@ impl Diff {
         for module in &change.modules {
             let now = checkpoint::scan_module(project, &module.dir, cx.cancel())?;
             let entries = base.under(&module.dir).iter().chain(now.under(&module.dir));
-            for path in entries.map(|entry| entry.path.as_str()).collect::<BTreeSet<_>>() {
+            for path in entries
+                .map(|entry| entry.path.as_str())
+                .collect::<BTreeSet<_>>()
+            {
                 let (old, new) = (base.get(path), now.get(path));
-                let is_prose = source::kind_of(path[module.dir.len()..].trim_start_matches('/')) == FileKind::Prose;
+                let is_prose = source::kind_of(path[module.dir.len()..].trim_start_matches('/'))
+                    == FileKind::Prose;
                 if is_prose || old.map(|entry| entry.digest) == new.map(|entry| entry.digest) {
                     continue;
                 }
                 let old = text_of(old, |entry| packs.bytes(&entry.digest));
-                let Some((old, new)) = old.zip(text_of(new, |_| std::fs::read(project.root.join(path)))) else {
-                    self.left_out.push(format!("{path} (not text, or too large)"));
+                let Some((old, new)) =
+                    old.zip(text_of(new, |_| std::fs::read(project.root.join(path))))
+                else {
+                    self.left_out
+                        .push(format!("{path} (not text, or too large)"));
                     continue;
                 };
-                let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
-                let changed: Vec<_> = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal).collect();
+                let diff = TextDiff::configure()
+                    .timeout(Duration::from_secs(1))
+                    .diff_lines(&old, &new);
+                let changed: Vec<_> = diff
+                    .iter_all_changes()
+                    .filter(|line| line.tag() != ChangeTag::Equal)
+                    .collect();
                 let access = text::regex!(
                     r"security/|controllers/|ir\.(model\.)?access|ir\.rule|sudo\(|\.execute\(|groups|route\("
                 );
-                self.touches_access |=
-                    access.is_match(path) || changed.iter().any(|line| access.is_match(line.value()));
-                let unified = diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
+                self.touches_access |= access.is_match(path)
+                    || changed.iter().any(|line| access.is_match(line.value()));
+                let unified = diff
+                    .unified_diff()
+                    .header(&format!("a/{path}"), &format!("b/{path}"))
+                    .to_string();
                 self.add(path, changed.len(), &unified);
             }
         }
@@ -77,10 +92,21 @@ impl Diff {
     }
 
     fn add_batches(&mut self, run: &Run) {
-        for record in run.ops.iter().filter(|record| record.stands() && !record.lines.is_empty()) {
-            let name = format!("batch {} on {}: {}", record.batch_id, record.target_name, record.intent);
+        for record in run
+            .ops
+            .iter()
+            .filter(|record| record.stands() && !record.lines.is_empty())
+        {
+            let name = format!(
+                "batch {} on {}: {}",
+                record.batch_id, record.target_name, record.intent
+            );
             self.touches_access |= record.touches_access;
-            self.add(&name, record.lines.len(), &format!("{name}\n  {}\n", record.lines.join("\n  ")));
+            self.add(
+                &name,
+                record.lines.len(),
+                &format!("{name}\n  {}\n", record.lines.join("\n  ")),
+            );
         }
     }
 
@@ -94,23 +120,44 @@ impl Diff {
 }
 
 /// A file that is not there is empty.
-fn text_of(entry: Option<&Entry>, read: impl FnOnce(&Entry) -> std::io::Result<Vec<u8>>) -> Option<String> {
-    let Some(entry) = entry else { return Some(String::new()) };
+fn text_of(
+    entry: Option<&Entry>,
+    read: impl FnOnce(&Entry) -> std::io::Result<Vec<u8>>,
+) -> Option<String> {
+    let Some(entry) = entry else {
+        return Some(String::new());
+    };
     let bytes = (entry.bytes <= MAX_FILE_BYTES).then(|| read(entry).ok())??;
     (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Subject> {
     let run = Run::load(project, &spec.id)?;
-    let checks = spec.evidence.criteria.iter().map(|(id, record)| format!("{id} {}", record.check.digest()));
-    let batches = run.ops.iter().filter(|record| record.stands()).flat_map(|record| record.lines.iter().cloned());
-    let parts = [change.digest.to_string()].into_iter().chain(spec.document_digests().into_values());
-    Ok(Subject { work: Digest::of_parts(parts.chain(batches)), checks: Digest::of_parts(checks) })
+    let checks = spec
+        .evidence
+        .criteria
+        .iter()
+        .map(|(id, record)| format!("{id} {}", record.check.digest()));
+    let batches = run
+        .ops
+        .iter()
+        .filter(|record| record.stands())
+        .flat_map(|record| record.lines.iter().cloned());
+    let parts = [change.digest.to_string()]
+        .into_iter()
+        .chain(spec.document_digests().into_values());
+    Ok(Subject {
+        work: Digest::of_parts(parts.chain(batches)),
+        checks: Digest::of_parts(checks),
+    })
 }
 
 fn checks(project: &Project, spec: &Spec, change: &Change) -> String {
     let lines = spec.planned().0.into_iter().map(|planned| {
-        let check = match (spec.evidence.record_of(&planned), spec.standing(&planned, change, project)) {
+        let check = match (
+            spec.evidence.record_of(&planned),
+            spec.standing(&planned, change, project),
+        ) {
             (Some(record), _) => {
                 let history = match (record.failed_first(), record.replaced_a_failure()) {
                     (true, _) => "; it failed before",
@@ -119,45 +166,84 @@ fn checks(project: &Project, spec: &Spec, change: &Change) -> String {
                 };
                 format!("the plugin saw that {}{history}", record.check)
             }
-            (None, Standing::Proven) => format!("the author typed pass for: {}", planned.row.scenario),
+            (None, Standing::Proven) => {
+                format!("the author typed pass for: {}", planned.row.scenario)
+            }
             (None, _) => format!("the person will check it: {}", planned.row.scenario),
         };
-        format!("{} {}\n  Check: {check}\n", planned.criterion.id, text::quote(&planned.criterion.text, 2000))
+        format!(
+            "{} {}\n  Check: {check}\n",
+            planned.criterion.id,
+            text::quote(&planned.criterion.text, 2000)
+        )
     });
     lines.collect()
 }
 
 fn history(rounds: &[Round]) -> String {
-    let lines = rounds.iter().flat_map(|round| [round.headline()].into_iter().chain(round.findings.objections()));
+    let lines = rounds.iter().flat_map(|round| {
+        [round.headline()]
+            .into_iter()
+            .chain(round.findings.objections())
+    });
     lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Adds the material to the reviewer's brief, and returns the depth that it asks for.
-pub fn fill(brief: &mut Brief, cx: &Context, spec: &Spec, change: &Change, answer: &str) -> Result<Depth> {
+pub fn fill(
+    brief: &mut Brief,
+    cx: &Context,
+    spec: &Spec,
+    change: &Change,
+    answer: &str,
+) -> Result<Depth> {
     let mut diff = Diff::default();
     diff.add_files(cx, spec, change)?;
     diff.add_batches(&Run::load(&cx.project, &spec.id)?);
     let depth = diff.depth();
     let how = match depth {
-        Depth::Light => "Judge from the diff and the checks. Open a file only where the diff leaves a doubt.",
+        Depth::Light => {
+            "Judge from the diff and the checks. Open a file only where the diff leaves a doubt."
+        }
         Depth::Standard => "Read each changed file whole, and the tests that serve as checks.",
         Depth::Heavy => {
             "Read each changed file whole, the tests that serve as checks, and the code that calls or is extended by the change. \
              Follow each way in, from route or button to the database, as each group of users."
         }
     };
-    brief.say(&format!("Depth: {}. {how} Judge the check of each criterion.", text::word(depth)));
-    for document in Document::ALL.into_iter().filter(|document| depth != Depth::Light || *document == Document::Spec) {
+    brief.say(&format!(
+        "Depth: {}. {how} Judge the check of each criterion.",
+        text::word(depth)
+    ));
+    for document in Document::ALL
+        .into_iter()
+        .filter(|document| depth != Depth::Light || *document == Document::Spec)
+    {
         brief.attach(document.file(), &spec.documents[&document]);
     }
     let flaws = Flaws::of(cx, spec, change)?.new;
-    let mut findings: Vec<_> = flaws.iter().take(MAX_FINDINGS).map(|flaw| flaw.headline()).collect();
-    findings.extend((flaws.len() > MAX_FINDINGS).then(|| format!("and {} more", flaws.len() - MAX_FINDINGS)));
-    brief.attach("The criteria and their checks", &checks(&cx.project, spec, change));
+    let mut findings: Vec<_> = flaws
+        .iter()
+        .take(MAX_FINDINGS)
+        .map(|flaw| flaw.headline())
+        .collect();
+    findings.extend(
+        (flaws.len() > MAX_FINDINGS).then(|| format!("and {} more", flaws.len() - MAX_FINDINGS)),
+    );
+    brief.attach(
+        "The criteria and their checks",
+        &checks(&cx.project, spec, change),
+    );
     brief.attach("The change", &diff.text);
-    brief.attach("Changed too, and left for you to open", &diff.left_out.join("\n"));
+    brief.attach(
+        "Changed too, and left for you to open",
+        &diff.left_out.join("\n"),
+    );
     brief.attach("New findings of the security scan", &findings.join("\n"));
-    brief.attach("Earlier rounds; see whether each objection is met", &history(&spec.evidence.reviews));
+    brief.attach(
+        "Earlier rounds; see whether each objection is met",
+        &history(&spec.evidence.reviews),
+    );
     brief.attach("The author's answer, which proves nothing", answer);
     Ok(depth)
 }

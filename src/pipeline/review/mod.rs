@@ -37,8 +37,7 @@ struct Judged {
 
 fn schema() -> Value {
     let text = json!({ "type": "string" });
-    let list =
-        |properties: Value, required: &[&str]| json!({ "type": "array", "items": Brief::object(properties, required) });
+    let list = |properties: Value, required: &[&str]| json!({ "type": "array", "items": Brief::object(properties, required) });
     let severity = json!({ "type": "string", "enum": ["high", "medium", "low"] });
     let risk = json!({ "id": text, "severity": severity, "file": text, "line": { "type": "integer" }, "text": text });
     let check = json!({ "criterion": text, "tests_it": { "type": "boolean" }, "why": text });
@@ -53,38 +52,87 @@ fn schema() -> Value {
 
 impl Verdict {
     fn findings(mut self, cx: &Context, spec: &Spec) -> Findings {
-        let clean = |text: &str| text::clip(&text::one_line(&cx.redactor.for_record(text)), MAX_TEXT);
+        let clean =
+            |text: &str| text::clip(&text::one_line(&cx.redactor.for_record(text)), MAX_TEXT);
         self.risks.sort_by_key(|risk| risk.severity);
         let risks = self.risks.into_iter().take(MAX_ITEMS);
         let mut findings = Findings {
             summary: clean(&self.summary),
-            risks: risks.map(|risk| Risk { file: clean(&risk.file), text: clean(&risk.text), ..risk }).collect(),
-            unknowns: self.unknowns.iter().take(MAX_ITEMS).map(|unknown| clean(unknown)).collect(),
+            risks: risks
+                .map(|risk| Risk {
+                    file: clean(&risk.file),
+                    text: clean(&risk.text),
+                    ..risk
+                })
+                .collect(),
+            unknowns: self
+                .unknowns
+                .iter()
+                .take(MAX_ITEMS)
+                .map(|unknown| clean(unknown))
+                .collect(),
             ..Findings::default()
         };
         findings.name_risks(&spec.evidence.reviews);
-        let ids: Vec<_> = spec.planned().0.into_iter().map(|planned| planned.criterion.id).collect();
+        let ids: Vec<_> = spec
+            .planned()
+            .0
+            .into_iter()
+            .map(|planned| planned.criterion.id)
+            .collect();
         // A reviewer may write "AC1: the title" for AC1.
         let id_of = |judged: &Judged| {
-            let first = judged.criterion.split_whitespace().next().unwrap_or_default().trim_end_matches([':', '.']);
-            ids.iter().find(|id| id.eq_ignore_ascii_case(first)).cloned().unwrap_or_else(|| clean(&judged.criterion))
+            let first = judged
+                .criterion
+                .split_whitespace()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches([':', '.']);
+            ids.iter()
+                .find(|id| id.eq_ignore_ascii_case(first))
+                .cloned()
+                .unwrap_or_else(|| clean(&judged.criterion))
         };
-        let weak = self.checks.iter().filter(|judged| !judged.tests_it).take(MAX_ITEMS);
-        findings.weak_checks.extend(weak.map(|judged| WeakCheck { criterion: id_of(judged), why: clean(&judged.why) }));
+        let weak = self
+            .checks
+            .iter()
+            .filter(|judged| !judged.tests_it)
+            .take(MAX_ITEMS);
+        findings.weak_checks.extend(weak.map(|judged| WeakCheck {
+            criterion: id_of(judged),
+            why: clean(&judged.why),
+        }));
         let judged: Vec<_> = self.checks.iter().map(id_of).collect();
-        findings.unjudged = ids.iter().filter(|id| !judged.contains(id)).cloned().collect();
+        findings.unjudged = ids
+            .iter()
+            .filter(|id| !judged.contains(id))
+            .cloned()
+            .collect();
         findings
     }
 }
 
 fn require_unchanged(cx: &Context, spec: &Spec, reviewed: Subject) -> Result<()> {
-    if subject(&cx.project, spec, &Change::of(&cx.project, spec, cx.cancel())?)? != reviewed {
-        refuse!("The work changed meanwhile, so this review is void. Run the checks again, then review.");
+    if subject(
+        &cx.project,
+        spec,
+        &Change::of(&cx.project, spec, cx.cancel())?,
+    )? != reviewed
+    {
+        refuse!(
+            "The work changed meanwhile, so this review is void. Run the checks again, then review."
+        );
     }
     Ok(())
 }
 
-fn fresh_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, answer: &str) -> Result<Round> {
+fn fresh_round(
+    cx: &Context,
+    spec: &Spec,
+    change: &Change,
+    subject: Subject,
+    answer: &str,
+) -> Result<Round> {
     let mut brief = Brief::new(Role::SecurityReviewer, schema());
     let depth = material::fill(&mut brief, cx, spec, change, answer)?;
     let verdict: Verdict = cx.delegate(brief).map_err(|why| {
@@ -99,18 +147,44 @@ fn fresh_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, ans
     })?;
     require_unchanged(cx, spec, subject)?;
     let (earlier, findings) = (&spec.evidence.reviews, verdict.findings(cx, spec));
-    let (outcome, reason) = rounds::decide(earlier, &findings, cx.project.config.max_review_rounds as usize);
+    let (outcome, reason) = rounds::decide(
+        earlier,
+        &findings,
+        cx.project.config.max_review_rounds as usize,
+    );
     let (round, at) = (earlier.len() + 1, clock::now());
-    Ok(Round { round, at, subject, depth, outcome, reason, accepted_by_person: false, findings })
+    Ok(Round {
+        round,
+        at,
+        subject,
+        depth,
+        outcome,
+        reason,
+        accepted_by_person: false,
+        findings,
+    })
 }
 
 /// The next round, or `None` if the last one stands. Work that a reviewer has sent back never gets a second reviewer.
-fn next_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, answer: &str) -> Result<Option<Round>> {
+fn next_round(
+    cx: &Context,
+    spec: &Spec,
+    change: &Change,
+    subject: Subject,
+    answer: &str,
+) -> Result<Option<Round>> {
     let all = &spec.evidence.reviews;
-    if all.last().is_some_and(|last| last.subject == subject && last.outcome != Outcome::Again) {
+    if all
+        .last()
+        .is_some_and(|last| last.subject == subject && last.outcome != Outcome::Again)
+    {
         return Ok(None);
     }
-    let Some(same) = all.iter().rfind(|round| round.speaks_of(subject)).filter(|round| !round.is_accepted()) else {
+    let Some(same) = all
+        .iter()
+        .rfind(|round| round.speaks_of(subject))
+        .filter(|round| !round.is_accepted())
+    else {
         return fresh_round(cx, spec, change, subject, answer).map(Some);
     };
     let reason = match (same.round == all.len(), answer.is_empty()) {
@@ -121,9 +195,15 @@ fn next_round(cx: &Context, spec: &Spec, change: &Change, subject: Subject, answ
             same.findings.objections().join("\n- ")
         ),
         (true, false) => {
-            format!("the author disputes the findings: {}", text::quote(&cx.redactor.for_record(answer), 400))
+            format!(
+                "the author disputes the findings: {}",
+                text::quote(&cx.redactor.for_record(answer), 400)
+            )
         }
-        _ => format!("the work oscillates: it is again as round {} found it", same.round),
+        _ => format!(
+            "the work oscillates: it is again as round {} found it",
+            same.round
+        ),
     };
     Ok(Some(Round {
         round: all.len() + 1,
@@ -152,7 +232,11 @@ fn put_to_person(cx: &Context, spec: &Spec, round: &Round) -> Result<Spec> {
     .map_err(|error| refusal!("{}. {error}\n{}", round.headline(), objections.join("\n")))?;
     require_unchanged(cx, spec, round.subject)?;
     let spec = spec.commit(&cx.project, |spec| {
-        spec.evidence.reviews.last_mut().into_iter().for_each(|round| round.accepted_by_person = true);
+        spec.evidence
+            .reviews
+            .last_mut()
+            .into_iter()
+            .for_each(|round| round.accepted_by_person = true);
         spec.note_approval(&format!("Accepted the change. {open}."));
         Ok(())
     })?;
@@ -175,9 +259,18 @@ pub fn review(cx: &Context, id: &str, answer: &str) -> Result<(Spec, String)> {
     spec.require_approved_wording()?;
     let change = Change::of(project, &spec, cx.cancel())?;
     if let Err(open) = closing::proof(project, &spec, &change) {
-        refuse!("The reviewer judges the checks too, so run them first.\n- {}", open.join("\n- "));
+        refuse!(
+            "The reviewer judges the checks too, so run them first.\n- {}",
+            open.join("\n- ")
+        );
     }
-    if let Some(round) = next_round(cx, &spec, &change, subject(project, &spec, &change)?, answer.trim())? {
+    if let Some(round) = next_round(
+        cx,
+        &spec,
+        &change,
+        subject(project, &spec, &change)?,
+        answer.trim(),
+    )? {
         spec = spec.commit(project, |spec| {
             spec.note(Kind::Verdict, &format!("Review. {}.", round.headline()));
             spec.evidence.reviews.push(round);
@@ -185,8 +278,11 @@ pub fn review(cx: &Context, id: &str, answer: &str) -> Result<(Spec, String)> {
         })?;
     }
     report::write(project, &spec)?;
-    if let Some(round) =
-        spec.evidence.reviews.last().filter(|round| round.outcome == Outcome::Person && !round.is_accepted())
+    if let Some(round) = spec
+        .evidence
+        .reviews
+        .last()
+        .filter(|round| round.outcome == Outcome::Person && !round.is_accepted())
     {
         spec = put_to_person(cx, &spec, round)?;
     }
@@ -196,7 +292,10 @@ pub fn review(cx: &Context, id: &str, answer: &str) -> Result<(Spec, String)> {
     } else {
         "Meet each objection, run the checks again, then review again. To dispute them, review again with your reason in detail."
     };
-    let detail = format!("{}\n{ending}", report::lines(&rounds[rounds.len() - 1..]).join("\n"));
+    let detail = format!(
+        "{}\n{ending}",
+        report::lines(&rounds[rounds.len() - 1..]).join("\n")
+    );
     Ok((spec, detail))
 }
 

@@ -85,20 +85,41 @@ pub struct Round {
 
 impl Risk {
     pub fn headline(&self) -> String {
-        let line = self.line.filter(|line| *line > 0).map(|line| format!(":{line}")).unwrap_or_default();
-        let place = if self.file.is_empty() { String::new() } else { format!(" at {}{line}", self.file) };
-        format!("{} ({}){place}: {}", self.id, text::word(self.severity), self.text)
+        let line = self
+            .line
+            .filter(|line| *line > 0)
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
+        let place = if self.file.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}{line}", self.file)
+        };
+        format!(
+            "{} ({}){place}: {}",
+            self.id,
+            text::word(self.severity),
+            self.text
+        )
     }
 }
 
 impl Findings {
     /// What sends the work back: each thing's id, and a line about it.
     fn blocking(&self) -> impl Iterator<Item = (&str, String)> {
-        let risks = self.risks.iter().filter(|risk| risk.severity != Severity::Low);
+        let risks = self
+            .risks
+            .iter()
+            .filter(|risk| risk.severity != Severity::Low);
         let checks = self.weak_checks.iter().map(|WeakCheck { criterion, why }| {
-            (criterion.as_str(), format!("The check of {criterion} does not test it: {why}"))
+            (
+                criterion.as_str(),
+                format!("The check of {criterion} does not test it: {why}"),
+            )
         });
-        risks.map(|risk| (risk.id.as_str(), risk.headline())).chain(checks)
+        risks
+            .map(|risk| (risk.id.as_str(), risk.headline()))
+            .chain(checks)
     }
 
     pub fn objections(&self) -> Vec<String> {
@@ -107,10 +128,19 @@ impl Findings {
 
     /// Gives each risk the id that it had in an earlier round, or the next free one.
     pub fn name_risks(&mut self, earlier: &[Round]) {
-        let known: Vec<_> = earlier.iter().flat_map(|round| &round.findings.risks).collect();
-        let mut used = known.iter().map(|risk| &risk.id).collect::<BTreeSet<_>>().len();
+        let known: Vec<_> = earlier
+            .iter()
+            .flat_map(|round| &round.findings.risks)
+            .collect();
+        let mut used = known
+            .iter()
+            .map(|risk| &risk.id)
+            .collect::<BTreeSet<_>>()
+            .len();
         for risk in &mut self.risks {
-            let old = known.iter().find(|old| old.id == risk.id || (&old.file, &old.text) == (&risk.file, &risk.text));
+            let old = known.iter().find(|old| {
+                old.id == risk.id || (&old.file, &old.text) == (&risk.file, &risk.text)
+            });
             used += usize::from(old.is_none());
             risk.id = old.map_or_else(|| format!("R{used}"), |old| old.id.clone());
         }
@@ -120,7 +150,11 @@ impl Findings {
 impl Round {
     /// Whether its findings stand for `subject`. Another check meets no objection to the work itself.
     pub fn speaks_of(&self, subject: Subject) -> bool {
-        let objects_to_work = self.findings.risks.iter().any(|risk| risk.severity != Severity::Low);
+        let objects_to_work = self
+            .findings
+            .risks
+            .iter()
+            .any(|risk| risk.severity != Severity::Low);
         self.subject == subject || (self.subject.work == subject.work && objects_to_work)
     }
 
@@ -135,13 +169,21 @@ impl Round {
             Outcome::Again => "sent back",
             Outcome::Person => "left to the person",
         };
-        format!("Round {} ({}): {ending}, since {}", self.round, text::word(self.depth), self.reason)
+        format!(
+            "Round {} ({}): {ending}, since {}",
+            self.round,
+            text::word(self.depth),
+            self.reason
+        )
     }
 }
 
 /// The rounds since the work was last accepted.
 pub fn unsettled(rounds: &[Round]) -> &[Round] {
-    &rounds[rounds.iter().rposition(Round::is_accepted).map_or(0, |last| last + 1)..]
+    &rounds[rounds
+        .iter()
+        .rposition(Round::is_accepted)
+        .map_or(0, |last| last + 1)..]
 }
 
 /// What follows from `findings`, and why.
@@ -149,21 +191,44 @@ pub fn decide(earlier: &[Round], findings: &Findings, limit: usize) -> (Outcome,
     let (open, objections) = (unsettled(earlier), findings.objections().len());
     let was_in = |id: &str, round: &Round| round.findings.blocking().any(|(old, _)| old == id);
     let came_back = |id: &&str| {
-        open.split_last()
-            .is_some_and(|(last, before)| !was_in(id, last) && before.iter().any(|round| was_in(id, round)))
+        open.split_last().is_some_and(|(last, before)| {
+            !was_in(id, last) && before.iter().any(|round| was_in(id, round))
+        })
     };
-    let returned: Vec<_> = findings.blocking().map(|(id, _)| id).filter(came_back).collect();
+    let returned: Vec<_> = findings
+        .blocking()
+        .map(|(id, _)| id)
+        .filter(came_back)
+        .collect();
     // Otherwise the author could make small edits until some reviewer misses the fault.
     if let Some(first) = open.iter().find(|round| round.outcome == Outcome::Person) {
-        (Outcome::Person, format!("round {} was left to the person, who has not accepted the change", first.round))
+        (
+            Outcome::Person,
+            format!(
+                "round {} was left to the person, who has not accepted the change",
+                first.round
+            ),
+        )
     } else if objections == 0 {
         (Outcome::Accept, "the reviewer has no objection".to_owned())
     } else if !returned.is_empty() {
-        (Outcome::Person, format!("the findings oscillate: {} went and came back", text::list(returned, 6)))
+        (
+            Outcome::Person,
+            format!(
+                "the findings oscillate: {} went and came back",
+                text::list(returned, 6)
+            ),
+        )
     } else if open.len() + 1 >= limit {
-        (Outcome::Person, format!("the limit of {} is reached", text::count(limit, "round")))
+        (
+            Outcome::Person,
+            format!("the limit of {} is reached", text::count(limit, "round")),
+        )
     } else {
-        (Outcome::Again, format!("the reviewer has {}", text::count(objections, "objection")))
+        (
+            Outcome::Again,
+            format!("the reviewer has {}", text::count(objections, "objection")),
+        )
     }
 }
 
@@ -178,24 +243,46 @@ mod tests {
         for letters in script {
             let risk = |letter: char| Risk {
                 id: String::new(),
-                severity: if letter.is_lowercase() { Severity::Low } else { Severity::Medium },
+                severity: if letter.is_lowercase() {
+                    Severity::Low
+                } else {
+                    Severity::Medium
+                },
                 file: String::new(),
                 line: None,
                 text: letter.to_string(),
             };
-            let mut findings = Findings { risks: letters.chars().map(risk).collect(), ..Findings::default() };
+            let mut findings = Findings {
+                risks: letters.chars().map(risk).collect(),
+                ..Findings::default()
+            };
             findings.name_risks(&rounds);
             let (outcome, reason) = decide(&rounds, &findings, limit);
-            let subject = Subject { work: Digest::of(letters), checks: Digest::of("") };
+            let subject = Subject {
+                work: Digest::of(letters),
+                checks: Digest::of(""),
+            };
             let (round, at, depth) = (rounds.len() + 1, String::new(), Depth::Light);
-            rounds.push(Round { round, at, subject, depth, outcome, reason, accepted_by_person: false, findings });
+            rounds.push(Round {
+                round,
+                at,
+                subject,
+                depth,
+                outcome,
+                reason,
+                accepted_by_person: false,
+                findings,
+            });
         }
         rounds.iter().map(|round| round.outcome).collect()
     }
 
     #[test]
     fn another_check_meets_an_objection_to_the_check_and_none_to_the_work() {
-        let subject = |checks| Subject { work: Digest::of("work"), checks: Digest::of(checks) };
+        let subject = |checks| Subject {
+            work: Digest::of("work"),
+            checks: Digest::of(checks),
+        };
         let sent_back = |findings| Round {
             round: 1,
             at: String::new(),
@@ -206,11 +293,31 @@ mod tests {
             accepted_by_person: false,
             findings,
         };
-        let risk =
-            Risk { id: String::new(), severity: Severity::High, file: String::new(), line: None, text: String::new() };
-        let weak = WeakCheck { criterion: "AC1".to_owned(), why: String::new() };
-        assert!(sent_back(Findings { risks: vec![risk], ..Findings::default() }).speaks_of(subject("new")));
-        assert!(!sent_back(Findings { weak_checks: vec![weak], ..Findings::default() }).speaks_of(subject("new")));
+        let risk = Risk {
+            id: String::new(),
+            severity: Severity::High,
+            file: String::new(),
+            line: None,
+            text: String::new(),
+        };
+        let weak = WeakCheck {
+            criterion: "AC1".to_owned(),
+            why: String::new(),
+        };
+        assert!(
+            sent_back(Findings {
+                risks: vec![risk],
+                ..Findings::default()
+            })
+            .speaks_of(subject("new"))
+        );
+        assert!(
+            !sent_back(Findings {
+                weak_checks: vec![weak],
+                ..Findings::default()
+            })
+            .speaks_of(subject("new"))
+        );
     }
 
     #[test]
@@ -226,7 +333,10 @@ mod tests {
 
     #[test]
     fn the_limit_counts_from_the_last_acceptance() {
-        assert_eq!(outcomes(2, &["A", "", "B", "C"]), [Again, Accept, Again, Person]);
+        assert_eq!(
+            outcomes(2, &["A", "", "B", "C"]),
+            [Again, Accept, Again, Person]
+        );
     }
 
     #[test]

@@ -18,7 +18,11 @@ const FIELD_CLASSES: &[(&str, &str, &[&str])] = &[
     ("Integer", "integer", &[]),
     ("Selection", "selection", &["selection"]),
     ("One2many", "one2many", &["comodel_name", "inverse_name"]),
-    ("Many2many", "many2many", &["comodel_name", "relation", "column1", "column2"]),
+    (
+        "Many2many",
+        "many2many",
+        &["comodel_name", "relation", "column1", "column2"],
+    ),
     ("Float", "float", &[]),
     ("Monetary", "monetary", &["string", "currency_field"]),
     ("Text", "text", &[]),
@@ -49,11 +53,17 @@ pub struct FieldDefinition {
 
 impl FieldDefinition {
     pub fn kind_named(name: &str) -> Option<&'static str> {
-        FIELD_CLASSES.iter().map(|(_, kind, _)| *kind).find(|kind| *kind == name)
+        FIELD_CLASSES
+            .iter()
+            .map(|(_, kind, _)| *kind)
+            .find(|kind| *kind == name)
     }
 
     pub fn get(&self, name: &str) -> Option<&Literal> {
-        self.arguments.iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
+        self.arguments
+            .iter()
+            .find(|(own, _)| **own == *name)
+            .map(|(_, value)| value)
     }
 }
 
@@ -89,14 +99,26 @@ impl Function {
             Decorator {
                 line: file.text.line(decorator.start()),
                 name: last_name(call.map_or(&decorator.expression, |call| &call.func)).into(),
-                arguments: call.iter().flat_map(|call| &call.arguments.args).map(value).collect(),
-                keywords: keywords.map(|one| (one.arg.as_deref().unwrap_or("**").into(), value(&one.value))).collect(),
+                arguments: call
+                    .iter()
+                    .flat_map(|call| &call.arguments.args)
+                    .map(value)
+                    .collect(),
+                keywords: keywords
+                    .map(|one| (one.arg.as_deref().unwrap_or("**").into(), value(&one.value)))
+                    .collect(),
             }
         });
         Self {
             line: file.text.line(definition.name.start()),
-            needs: positional().filter(|parameter| parameter.default.is_none()).count(),
-            takes: if parameters.vararg.is_some() { usize::MAX } else { positional().count() },
+            needs: positional()
+                .filter(|parameter| parameter.default.is_none())
+                .count(),
+            takes: if parameters.vararg.is_some() {
+                usize::MAX
+            } else {
+                positional().count()
+            },
             decorators: decorators.collect(),
             has_docstring: definition
                 .body
@@ -108,7 +130,9 @@ impl Function {
     }
 
     pub fn decorator(&self, name: &str) -> Option<&Decorator> {
-        self.decorators.iter().find(|decorator| *decorator.name == *name)
+        self.decorators
+            .iter()
+            .find(|decorator| *decorator.name == *name)
     }
 }
 
@@ -133,12 +157,16 @@ pub struct Class {
 
 impl Class {
     pub(super) fn read(file: &File, definition: &StmtClassDef, own: Name) -> Self {
-        let bases =
-            definition.bases().iter().map(|base| base.as_subscript_expr().map_or(base, |generic| &generic.value));
+        let bases = definition.bases().iter().map(|base| {
+            base.as_subscript_expr()
+                .map_or(base, |generic| &generic.value)
+        });
         let mut class = Self {
             name: definition.name.to_string(),
             line: file.text.line(definition.name.start()),
-            bases: bases.map(|base| file.qualify(base, own).unwrap_or_default()).collect(),
+            bases: bases
+                .map(|base| file.qualify(base, own).unwrap_or_default())
+                .collect(),
             is_open: file.broken.is_some(),
             text: Arc::clone(&file.text),
             ..Self::default()
@@ -153,19 +181,28 @@ impl Class {
                 Stmt::FunctionDef(method) => {
                     // A method takes the place of a field of its name.
                     self.fields.remove(method.name.as_str());
-                    self.methods.insert(method.name.as_str().into(), Function::read(file, method));
+                    self.methods
+                        .insert(method.name.as_str().into(), Function::read(file, method));
                 }
-                Stmt::Assign(assign) => assign.targets.iter().for_each(|to| self.assign(file, to, &assign.value, own)),
-                Stmt::AnnAssign(assign) => {
-                    assign.value.iter().for_each(|to| self.assign(file, &assign.target, to, own))
-                }
+                Stmt::Assign(assign) => assign
+                    .targets
+                    .iter()
+                    .for_each(|to| self.assign(file, to, &assign.value, own)),
+                Stmt::AnnAssign(assign) => assign
+                    .value
+                    .iter()
+                    .for_each(|to| self.assign(file, &assign.target, to, own)),
                 Stmt::AugAssign(assign) => {
-                    self.attributes.entry(last_name(&assign.target).into()).and_modify(|old| old.0 = Literal::Unknown);
+                    self.attributes
+                        .entry(last_name(&assign.target).into())
+                        .and_modify(|old| old.0 = Literal::Unknown);
                 }
                 Stmt::Expr(call) => self.is_open |= call.value.is_call_expr(),
                 _ => {
                     self.is_conditional |= !stmt.is_pass_stmt();
-                    outline::blocks(stmt).into_iter().for_each(|body| self.block(file, body, own));
+                    outline::blocks(stmt)
+                        .into_iter()
+                        .for_each(|body| self.block(file, body, own));
                 }
             }
         }
@@ -173,39 +210,74 @@ impl Class {
 
     fn value(&self, file: &File, expr: &Expr) -> Literal {
         Literal::of(expr, &|name| match self.attributes.get(name) {
-            Some((value, _)) => Some(value).filter(|value| value.weight() < 2000).cloned().or(Some(Literal::Unknown)),
+            Some((value, _)) => Some(value)
+                .filter(|value| value.weight() < 2000)
+                .cloned()
+                .or(Some(Literal::Unknown)),
             None if self.methods.contains_key(name) => Some(Literal::Name(name.into())),
             None => file.constant(name),
         })
     }
 
     fn assign(&mut self, file: &File, target: &Expr, value: &Expr, own: Name) {
-        let Expr::Name(name) = target else { return self.is_open = true };
+        let Expr::Name(name) = target else {
+            return self.is_open = true;
+        };
         let (name, line) = (name.id.as_str(), file.text.line(target.start()));
         if let Expr::Call(call) = value {
-            let (path, class) = (file.qualify(&call.func, own).unwrap_or_default(), last_name(&call.func));
+            let (path, class) = (
+                file.qualify(&call.func, own).unwrap_or_default(),
+                last_name(&call.func),
+            );
             let is_odoo = path.starts_with("odoo.") && !path.starts_with("odoo.addons.");
             if matches!(class, "Constraint" | "Index" | "UniqueIndex") && is_odoo {
-                let definition = call.arguments.args.first().map_or(Literal::Unknown, |first| self.value(file, first));
+                let definition = call
+                    .arguments
+                    .args
+                    .first()
+                    .map_or(Literal::Unknown, |first| self.value(file, first));
                 return self.constraints.push((name.into(), definition, line));
             }
-            let known = FIELD_CLASSES.iter().find(|(known, ..)| is_odoo && *known == class);
+            let known = FIELD_CLASSES
+                .iter()
+                .find(|(known, ..)| is_odoo && *known == class);
             if known.is_some() || !name.starts_with('_') {
-                let field = FieldDefinition { line, ..self.field(file, call, known.map(|known| (known.1, known.2))) };
+                let field = FieldDefinition {
+                    line,
+                    ..self.field(file, call, known.map(|known| (known.1, known.2)))
+                };
                 self.fields.insert(name.into(), field);
                 return;
             }
         }
         self.fields.remove(name);
-        self.attributes.insert(name.into(), (self.value(file, value), line));
+        self.attributes
+            .insert(name.into(), (self.value(file, value), line));
     }
 
-    fn field(&self, file: &File, call: &ExprCall, known: Option<(&'static str, &[&str])>) -> FieldDefinition {
-        let Some((kind, positional)) = known else { return FieldDefinition { is_open: true, ..Default::default() } };
-        let (given, mut is_open) = (&call.arguments, call.arguments.args.iter().any(Expr::is_starred_expr));
+    fn field(
+        &self,
+        file: &File,
+        call: &ExprCall,
+        known: Option<(&'static str, &[&str])>,
+    ) -> FieldDefinition {
+        let Some((kind, positional)) = known else {
+            return FieldDefinition {
+                is_open: true,
+                ..Default::default()
+            };
+        };
+        let (given, mut is_open) = (
+            &call.arguments,
+            call.arguments.args.iter().any(Expr::is_starred_expr),
+        );
         let mut arguments = Vec::with_capacity(given.len());
-        arguments
-            .extend(positional.iter().zip(&given.args).map(|(name, value)| ((*name).into(), self.value(file, value))));
+        arguments.extend(
+            positional
+                .iter()
+                .zip(&given.args)
+                .map(|(name, value)| ((*name).into(), self.value(file, value))),
+        );
         if given.args.len() > positional.len() && !positional.contains(&"string") {
             arguments.push(("string".into(), Literal::Unknown));
         }
@@ -217,7 +289,12 @@ impl Class {
                 None => is_open = true,
             }
         }
-        FieldDefinition { kind: Some(kind), arguments, is_open, ..Default::default() }
+        FieldDefinition {
+            kind: Some(kind),
+            arguments,
+            is_open,
+            ..Default::default()
+        }
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Literal> {
@@ -226,10 +303,15 @@ impl Class {
 
     /// The line of an attribute, or else of the class.
     pub fn line_of(&self, attribute: &str) -> u32 {
-        self.attributes.get(attribute).map_or(self.line, |(_, line)| *line)
+        self.attributes
+            .get(attribute)
+            .map_or(self.line, |(_, line)| *line)
     }
 
     pub fn source_of(&self, method: &Function) -> &str {
-        self.text.content.get(method.range.clone()).unwrap_or_default()
+        self.text
+            .content
+            .get(method.range.clone())
+            .unwrap_or_default()
     }
 }

@@ -35,9 +35,14 @@ impl Literal {
     }
 
     fn within(expr: &Expr, constant: &dyn Fn(&str) -> Option<Self>, depth: usize) -> Self {
-        let Some(depth) = depth.checked_sub(1) else { return Self::Unknown };
+        let Some(depth) = depth.checked_sub(1) else {
+            return Self::Unknown;
+        };
         let inner = |expr: &Expr| Self::within(expr, constant, depth);
-        let all = |items: &[Expr], make: fn(Vec<Self>) -> Self| match items.iter().any(Expr::is_starred_expr) {
+        let all = |items: &[Expr], make: fn(Vec<Self>) -> Self| match items
+            .iter()
+            .any(Expr::is_starred_expr)
+        {
             true => Self::Unknown,
             false => make(items.iter().map(inner).collect()),
         };
@@ -53,43 +58,73 @@ impl Literal {
             Expr::Set(set) => all(&set.elts, Self::List),
             Expr::Tuple(tuple) => all(&tuple.elts, Self::Tuple),
             Expr::Dict(dict) => {
-                let pairs = dict.items.iter().map(|item| Some((inner(item.key.as_ref()?), inner(&item.value))));
-                pairs.collect::<Option<_>>().map_or(Self::Unknown, Self::Dict)
+                let pairs = dict
+                    .items
+                    .iter()
+                    .map(|item| Some((inner(item.key.as_ref()?), inner(&item.value))));
+                pairs
+                    .collect::<Option<_>>()
+                    .map_or(Self::Unknown, Self::Dict)
             }
             Expr::UnaryOp(unary) if unary.op == UnaryOp::USub => match inner(&unary.operand) {
                 Self::Int(value) => Self::Int(-value),
                 Self::Float => Self::Float,
                 _ => Self::Unknown,
             },
-            Expr::BinOp(sum) if sum.op == Operator::Add => match (inner(&sum.left), inner(&sum.right)) {
-                (Self::List(left), Self::List(right)) if left.len() < 10_000 => Self::List([left, right].concat()),
-                _ => Self::Unknown,
-            },
+            Expr::BinOp(sum) if sum.op == Operator::Add => {
+                match (inner(&sum.left), inner(&sum.right)) {
+                    (Self::List(left), Self::List(right)) if left.len() < 10_000 => {
+                        Self::List([left, right].concat())
+                    }
+                    _ => Self::Unknown,
+                }
+            }
             Expr::Lambda(_) => Self::Lambda,
-            Expr::Name(name) => constant(&name.id).unwrap_or_else(|| Self::Name(name.id.as_str().into())),
+            Expr::Name(name) => {
+                constant(&name.id).unwrap_or_else(|| Self::Name(name.id.as_str().into()))
+            }
             _ => Self::Unknown,
         }
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn items(&self) -> Option<&[Self]> {
-        if let Self::List(items) | Self::Tuple(items) = self { Some(items) } else { None }
+        if let Self::List(items) | Self::Tuple(items) = self {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// The strings in a sequence, or this one string.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.items().unwrap_or(std::slice::from_ref(self)).iter().filter_map(Self::text)
+        self.items()
+            .unwrap_or(std::slice::from_ref(self))
+            .iter()
+            .filter_map(Self::text)
     }
 
     pub fn pairs(&self) -> &[(Self, Self)] {
-        if let Self::Dict(pairs) = self { pairs } else { &[] }
+        if let Self::Dict(pairs) = self {
+            pairs
+        } else {
+            &[]
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.pairs().iter().rev().find(|(own, _)| own.text() == Some(key)).map(|(_, value)| value)
+        self.pairs()
+            .iter()
+            .rev()
+            .find(|(own, _)| own.text() == Some(key))
+            .map(|(_, value)| value)
     }
 
     pub fn is_known(&self) -> bool {

@@ -64,7 +64,11 @@ impl<'a> Name<'a> {
         for _ in u32::from(self.is_package)..level {
             base = base.rsplit_once('.').map_or("", |(parent, _)| parent);
         }
-        let separator = if base.is_empty() || module.is_none() { "" } else { "." };
+        let separator = if base.is_empty() || module.is_none() {
+            ""
+        } else {
+            "."
+        };
         format!("{base}{separator}{}", module.unwrap_or_default())
     }
 }
@@ -73,10 +77,19 @@ impl File {
     pub fn parse(text: Result<Text, Broken>, name: Name, depth: Depth) -> Self {
         let text = match text {
             Ok(text) => Arc::new(text),
-            Err(broken) => return Self { broken: Some(broken), ..Self::default() },
+            Err(broken) => {
+                return Self {
+                    broken: Some(broken),
+                    ..Self::default()
+                };
+            }
         };
         let parsed = parse_leniently(&text.content);
-        let mut file = Self { broken: syntax_error(&parsed, &text), text, ..Self::default() };
+        let mut file = Self {
+            broken: syntax_error(&parsed, &text),
+            text,
+            ..Self::default()
+        };
         // The parser recovers from an error, so that one typo does not hide the file's models from its neighbours.
         outline::read(&mut file, parsed.suite(), name);
         if depth == Depth::Full && file.broken.is_none() {
@@ -124,12 +137,17 @@ pub fn last_name(expr: &Expr) -> &str {
 fn parse_leniently(source: &str) -> Parsed<ModModule> {
     // The oldest Python of any Odoo from 17 on. Newer syntax is noted, and is no error.
     let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY310);
-    ruff_python_parser::parse_unchecked(source, options).try_into_module().expect("the mode is that of a module")
+    ruff_python_parser::parse_unchecked(source, options)
+        .try_into_module()
+        .expect("the mode is that of a module")
 }
 
 fn syntax_error(parsed: &Parsed<ModModule>, text: &Text) -> Option<Broken> {
     let error = parsed.errors().first()?;
-    Some(Broken::refused(text.line(error.location.start()), format!("syntax error: {}", error.error)))
+    Some(Broken::refused(
+        text.line(error.location.start()),
+        format!("syntax error: {}", error.error),
+    ))
 }
 
 fn too_deep() -> Broken {
@@ -157,7 +175,9 @@ impl<'a> Visitor<'a> for Sounding {
 pub fn tree(text: &Text) -> Result<Parsed<ModModule>, Broken> {
     let (parsed, mut sounding) = (parse_leniently(&text.content), Sounding::default());
     sounding.visit_body(parsed.suite());
-    syntax_error(&parsed, text).or(sounding.is_too_deep.then(too_deep)).map_or(Ok(parsed), Err)
+    syntax_error(&parsed, text)
+        .or(sounding.is_too_deep.then(too_deep))
+        .map_or(Ok(parsed), Err)
 }
 
 /// One expression, as in an `eval`, a domain or a modifier. It is safe to walk by recursion.
@@ -166,12 +186,18 @@ pub fn expression(source: &str) -> Result<Expr, Broken> {
         return Err(Broken::skipped("it is over the limit of 1 MiB"));
     }
     let parsed = ruff_python_parser::parse_expression(source.trim());
-    let expr = parsed.map_err(|error| Broken::refused(1, error.error.to_string()))?.into_expr();
+    let expr = parsed
+        .map_err(|error| Broken::refused(1, error.error.to_string()))?
+        .into_expr();
     let mut sounding = Sounding::default();
     if source.len() > MAX_DEPTH {
         sounding.visit_expr(&expr);
     }
-    if sounding.is_too_deep { Err(too_deep()) } else { Ok(expr) }
+    if sounding.is_too_deep {
+        Err(too_deep())
+    } else {
+        Ok(expr)
+    }
 }
 
 struct Each<F>(F);
@@ -198,9 +224,13 @@ pub fn free_names(expr: &Expr) -> Vec<&str> {
     each_in(expr, |inner| match inner {
         Expr::Name(name) if name.ctx.is_load() => used.push(name.id.as_str()),
         Expr::Name(name) => bound.push(name.id.as_str()),
-        Expr::Lambda(lambda) => {
-            bound.extend(lambda.parameters.iter().flat_map(|all| all.iter()).map(|one| one.name().as_str()))
-        }
+        Expr::Lambda(lambda) => bound.extend(
+            lambda
+                .parameters
+                .iter()
+                .flat_map(|all| all.iter())
+                .map(|one| one.name().as_str()),
+        ),
         _ => {}
     });
     used.retain(|name| !bound.contains(name));

@@ -31,32 +31,61 @@ pub struct ViewRecord {
 
 impl ViewRecord {
     pub(super) fn read(step: usize, record: Record) -> Option<Self> {
-        let element = record.element().filter(|_| record.model() == "ir.ui.view")?;
-        let id = record.step.id.as_deref().map_or_else(|| format!("{}.#{step}", record.module), str::to_owned);
-        let unsaid = Self { step, id, parent: None, is_primary: None, is_active: None, priority: None };
+        let element = record
+            .element()
+            .filter(|_| record.model() == "ir.ui.view")?;
+        let id = record
+            .step
+            .id
+            .as_deref()
+            .map_or_else(|| format!("{}.#{step}", record.module), str::to_owned);
+        let unsaid = Self {
+            step,
+            id,
+            parent: None,
+            is_primary: None,
+            is_active: None,
+            priority: None,
+        };
         match element.tag() {
             "template" => Some(Self {
-                parent: element.given("inherit_id").map(|parent| Some(qualified(record.module, parent).into())),
+                parent: element
+                    .given("inherit_id")
+                    .map(|parent| Some(qualified(record.module, parent).into())),
                 is_primary: (element.get("primary") == Some("True")).then_some(true),
-                is_active: element.get("active").filter(|flag| matches!(*flag, "True" | "False")).map(is_true),
-                priority: element.get("priority").and_then(|number| number.parse().ok()),
+                is_active: element
+                    .get("active")
+                    .filter(|flag| matches!(*flag, "True" | "False"))
+                    .map(is_true),
+                priority: element
+                    .get("priority")
+                    .and_then(|number| number.parse().ok()),
                 ..unsaid
             }),
-            "record" => {
-                Some(Self {
-                    parent: record.value("inherit_id").map(|_| record.reference("inherit_id").map(Into::into)),
-                    is_primary: record.text("mode").map(|mode| mode == "primary"),
-                    is_active: record.flag("active"),
-                    priority: record.value("priority").and_then(|value| match value.given {
+            "record" => Some(Self {
+                parent: record
+                    .value("inherit_id")
+                    .map(|_| record.reference("inherit_id").map(Into::into)),
+                is_primary: record.text("mode").map(|mode| mode == "primary"),
+                is_active: record.flag("active"),
+                priority: record
+                    .value("priority")
+                    .and_then(|value| match value.given {
                         Given::Text(number) | Given::Eval(number) => {
-                            if let Literal::Int(number) = Literal::parse(number) { Some(number) } else { None }
+                            if let Literal::Int(number) = Literal::parse(number) {
+                                Some(number)
+                            } else {
+                                None
+                            }
                         }
                         _ => None,
                     }),
-                    ..unsaid
-                })
-            }
-            "delete" => Some(Self { is_active: Some(false), ..unsaid }),
+                ..unsaid
+            }),
+            "delete" => Some(Self {
+                is_active: Some(false),
+                ..unsaid
+            }),
             _ => None,
         }
     }
@@ -103,8 +132,14 @@ impl<'a> Scope<'a> {
     /// A view as it stands before the module's own step `before`.
     pub fn view(&self, id: &'a str, before: usize) -> Option<View<'a>> {
         let with_demo = before > 0 && self.module.record(before - 1).file.is_demo;
-        let is_remote = id.split('.').next().is_some_and(|module| self.remote.contains(module));
-        let remote = self.instance().filter(|_| is_remote).and_then(|instance| instance.views()?.get(id));
+        let is_remote = id
+            .split('.')
+            .next()
+            .is_some_and(|module| self.remote.contains(module));
+        let remote = self
+            .instance()
+            .filter(|_| is_remote)
+            .and_then(|instance| instance.views()?.get(id));
         let mut view = remote.map(|remote| View {
             id,
             parent: remote.parent.as_deref(),
@@ -118,7 +153,10 @@ impl<'a> Scope<'a> {
             age: (0, remote.id as usize),
         });
         for (rank, said) in self.loaded(self.world.views.get(id)) {
-            let (record, is_own) = (self.world.modules[rank]?.record(said.step), rank == self.rank);
+            let (record, is_own) = (
+                self.world.modules[rank]?.record(said.step),
+                rank == self.rank,
+            );
             if (is_own && said.step >= before) || (record.file.is_demo && !with_demo) {
                 continue;
             }
@@ -147,16 +185,30 @@ impl<'a> Scope<'a> {
             view.model = record.text("model").or(view.model);
             let arch = match record.element() {
                 Some(element) if element.tag() == "template" => Some(Arch::Template(element)),
-                _ => ["arch", "arch_db", "arch_base"].iter().find_map(|field| record.value(field)?.element).map(
-                    |field| {
-                        if field.children().next().is_some() { Arch::Field(field) } else { Arch::Unreadable }
-                    },
-                ),
+                _ => ["arch", "arch_db", "arch_base"]
+                    .iter()
+                    .find_map(|field| record.value(field)?.element)
+                    .map(|field| {
+                        if field.children().next().is_some() {
+                            Arch::Field(field)
+                        } else {
+                            Arch::Unreadable
+                        }
+                    }),
             };
-            view.kind =
-                if matches!(arch, Some(Arch::Template(_))) { Some("qweb") } else { record.text("type").or(view.kind) };
+            view.kind = if matches!(arch, Some(Arch::Template(_))) {
+                Some("qweb")
+            } else {
+                record.text("type").or(view.kind)
+            };
             if let Some(arch) = arch {
-                (view.arch, view.author) = (arch, Author { module: record.module, step: is_own.then_some(said.step) });
+                (view.arch, view.author) = (
+                    arch,
+                    Author {
+                        module: record.module,
+                        step: is_own.then_some(said.step),
+                    },
+                );
             }
         }
         view
@@ -164,15 +216,34 @@ impl<'a> Scope<'a> {
 
     /// The active views that Odoo applies on `parent`, in its order. Those in `line` count even if they are primary.
     fn heirs(&self, parent: &View<'a>, line: &[View<'a>], before: usize) -> Vec<View<'a>> {
-        let remote =
-            self.instance().filter(|_| parent.age.0 == 0).and_then(|instance| instance.views()?.get(parent.id));
-        let mut ids: Vec<_> = self.world.heirs.get(parent.id).into_iter().flatten().copied().collect();
-        ids.extend(remote.into_iter().flat_map(|remote| &remote.children).map(String::as_str));
+        let remote = self
+            .instance()
+            .filter(|_| parent.age.0 == 0)
+            .and_then(|instance| instance.views()?.get(parent.id));
+        let mut ids: Vec<_> = self
+            .world
+            .heirs
+            .get(parent.id)
+            .into_iter()
+            .flatten()
+            .copied()
+            .collect();
+        ids.extend(
+            remote
+                .into_iter()
+                .flat_map(|remote| &remote.children)
+                .map(String::as_str),
+        );
         ids.sort_unstable();
         ids.dedup();
-        let extends =
-            |view: &View| line.iter().any(|own| own.id == view.id) || (!view.is_primary && view.model == parent.model);
-        let mut heirs: Vec<_> = ids.into_iter().filter_map(|id| self.view(id, before)).collect();
+        let extends = |view: &View| {
+            line.iter().any(|own| own.id == view.id)
+                || (!view.is_primary && view.model == parent.model)
+        };
+        let mut heirs: Vec<_> = ids
+            .into_iter()
+            .filter_map(|id| self.view(id, before))
+            .collect();
         heirs.retain(|view| view.is_active && view.parent == Some(parent.id) && extends(view));
         heirs.sort_by_key(|view| (view.priority, view.age));
         heirs
@@ -189,7 +260,10 @@ impl<'a> Scope<'a> {
     fn plant(&self, view: &View<'a>) -> Option<Tree<'a>> {
         let (mut tree, roots) = (Tree::empty(), self.roots(view.arch)?);
         let (holder, content) = match (view.arch, roots.len()) {
-            (Arch::Template(template), _) => (tree.make("t", None, view.author.step), template.content().collect()),
+            (Arch::Template(template), _) => (
+                tree.make("t", None, view.author.step),
+                template.content().collect(),
+            ),
             (_, 1) => (TOP, roots),
             _ => (tree.make("data", None, view.author.step), roots),
         };
@@ -215,13 +289,23 @@ impl<'a> Scope<'a> {
             }
         }
         let root = line[line.len() - 1];
-        let Some(tree) = self.plant(&root) else { return Lookup::Unknown };
+        let Some(tree) = self.plant(&root) else {
+            return Lookup::Unknown;
+        };
         let kind = root.kind.unwrap_or(tree.tag(tree.root()));
-        let mut whole = Combined { tree, kind, failures: Vec::new(), is_applied: line.len() == 1, has_replaced: false };
+        let mut whole = Combined {
+            tree,
+            kind,
+            failures: Vec::new(),
+            is_applied: line.len() == 1,
+            has_replaced: false,
+        };
         let mut queue = VecDeque::from(self.heirs(&root, &line, before));
         queue.make_contiguous().sort_by_key(|view| view.is_primary);
         while let Some(next) = queue.pop_front() {
-            let Some(specs) = self.roots(next.arch) else { return self.unknown(Subject::XmlId, next.id) };
+            let Some(specs) = self.roots(next.arch) else {
+                return self.unknown(Subject::XmlId, next.id);
+            };
             let mut patch = specs::Patch {
                 tree: &mut whole.tree,
                 author: next.author,
@@ -233,16 +317,35 @@ impl<'a> Scope<'a> {
             if next.id == view.id {
                 (whole.is_applied, whole.has_replaced) = (true, patch.has_replaced);
             }
-            if let Some(failure) = failures.iter().find(|failure| matches!(failure.problem, Problem::Unsupported)) {
-                self.leave_open(format!("the <{}> at line {} of {}", failure.spec.tag(), failure.spec.line(), next.id));
+            if let Some(failure) = failures
+                .iter()
+                .find(|failure| matches!(failure.problem, Problem::Unsupported))
+            {
+                self.leave_open(format!(
+                    "the <{}> at line {} of {}",
+                    failure.spec.tag(),
+                    failure.spec.line(),
+                    next.id
+                ));
                 return Lookup::Unknown;
             }
             if let (Arch::Template(_), true) = (next.arch, next.is_primary) {
-                whole.tree.set(whole.tree.root(), "t-name", Some(next.id.into()), Origin::default());
+                whole.tree.set(
+                    whole.tree.root(),
+                    "t-name",
+                    Some(next.id.into()),
+                    Origin::default(),
+                );
             }
-            whole.failures.extend(failures.into_iter().map(|failure| (next, failure)));
+            whole
+                .failures
+                .extend(failures.into_iter().map(|failure| (next, failure)));
             for heir in self.heirs(&next, &line, before).into_iter().rev() {
-                if heir.is_primary { queue.push_back(heir) } else { queue.push_front(heir) }
+                if heir.is_primary {
+                    queue.push_back(heir)
+                } else {
+                    queue.push_front(heir)
+                }
             }
         }
         Lookup::Found(whole)

@@ -37,7 +37,8 @@ impl Author<'_> {
             return text.into();
         }
         regex!(r"%\(([\w.]+)\)[ds]").replace_all(text, |found: &regex::Captures| {
-            (FxBuildHasher.hash_one(&*qualified(self.module, &found[1])) as u32 | 1 << 31).to_string()
+            (FxBuildHasher.hash_one(&*qualified(self.module, &found[1])) as u32 | 1 << 31)
+                .to_string()
         })
     }
 }
@@ -73,7 +74,9 @@ fn linked(id: Id) -> Option<Id> {
 
 impl<'a> Tree<'a> {
     pub fn empty() -> Self {
-        Self { nodes: vec![Node::default()] }
+        Self {
+            nodes: vec![Node::default()],
+        }
     }
 
     fn node(&self, id: Id) -> &Node<'a> {
@@ -86,7 +89,12 @@ impl<'a> Tree<'a> {
 
     /// A node that is not yet placed, without children.
     pub fn make(&mut self, tag: &'a str, element: Option<Element<'a>>, step: Option<usize>) -> Id {
-        self.nodes.push(Node { tag, element, step, ..Node::default() });
+        self.nodes.push(Node {
+            tag,
+            element,
+            step,
+            ..Node::default()
+        });
         self.nodes.len() as Id - 1
     }
 
@@ -117,7 +125,12 @@ impl<'a> Tree<'a> {
     }
 
     pub fn detach(&mut self, id: Id) {
-        let Node { parent, previous, next, .. } = *self.node(id);
+        let Node {
+            parent,
+            previous,
+            next,
+            ..
+        } = *self.node(id);
         if previous != TOP || self.node(parent).first == id {
             self.link(parent, previous, next);
         }
@@ -152,7 +165,10 @@ impl<'a> Tree<'a> {
 
     /// The text of a text node.
     pub fn text(&self, id: Id) -> Option<&'a str> {
-        self.node(id).element.filter(|element| element.is_text()).map(Element::text)
+        self.node(id)
+            .element
+            .filter(|element| element.is_text())
+            .map(Element::text)
     }
 
     pub fn parent(&self, id: Id) -> Option<Id> {
@@ -173,7 +189,8 @@ impl<'a> Tree<'a> {
     }
 
     pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.content(id).filter(|child| !self.tag(*child).is_empty())
+        self.content(id)
+            .filter(|child| !self.tag(*child).is_empty())
     }
 
     /// Nearest first, up to the document.
@@ -214,23 +231,45 @@ impl<'a> Tree<'a> {
         let node = self.node(id);
         let written = node.element.into_iter().flat_map(Element::attributes);
         let kept = written.filter(|(name, ..)| node.edits.iter().all(|edit| edit.name != *name));
-        let edited = node.edits.iter().filter_map(|edit| Some((edit.name, edit.value.as_deref()?, edit.origin)));
-        kept.map(|(name, value, line)| (name, value, Origin { step: node.step, line })).chain(edited)
+        let edited = node
+            .edits
+            .iter()
+            .filter_map(|edit| Some((edit.name, edit.value.as_deref()?, edit.origin)));
+        kept.map(|(name, value, line)| {
+            (
+                name,
+                value,
+                Origin {
+                    step: node.step,
+                    line,
+                },
+            )
+        })
+        .chain(edited)
     }
 
     pub fn set(&mut self, id: Id, name: &'a str, value: Option<Cow<'a, str>>, origin: Origin) {
         let edits = &mut self.node_mut(id).edits;
         edits.retain(|edit| edit.name != name);
-        edits.push(Edit { name, value, origin });
+        edits.push(Edit {
+            name,
+            value,
+            origin,
+        });
     }
 
     pub fn origin(&self, id: Id) -> Origin {
-        Origin { step: self.node(id).step, line: self.node(id).element.map_or(1, Element::line) }
+        Origin {
+            step: self.node(id).step,
+            line: self.node(id).element.map_or(1, Element::line),
+        }
     }
 
     /// Where a record made the node or changed its attributes, if it did.
     pub fn touched_by(&self, id: Id, step: usize) -> Option<Origin> {
         let edits = self.node(id).edits.iter().map(|edit| edit.origin);
-        std::iter::once(self.origin(id)).chain(edits).find(|origin| origin.step == Some(step))
+        std::iter::once(self.origin(id))
+            .chain(edits)
+            .find(|origin| origin.step == Some(step))
     }
 }

@@ -28,15 +28,29 @@ fn paged(heading: String, lines: Vec<String>, offset: usize) -> String {
     let all = lines.len();
     let shown = page::fitting(lines.into_iter().skip(offset), page::BUDGET);
     let next = offset.saturating_add(shown.len());
-    let more = (next < all).then(|| format!("[TRUNCATED: {} more; call again with offset={next}.]", all - next));
-    [heading].into_iter().chain(shown).chain(more).collect::<Vec<_>>().join("\n")
+    let more = (next < all).then(|| {
+        format!(
+            "[TRUNCATED: {} more; call again with offset={next}.]",
+            all - next
+        )
+    });
+    [heading]
+        .into_iter()
+        .chain(shown)
+        .chain(more)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn journal(cx: &Context, params: &Params) -> Result<String> {
     let checkpoint = chosen(cx, params)?;
     let lines = data_lines(cx, &checkpoint)?;
     Ok(paged(
-        format!("Since checkpoint {}: {} not undone.", checkpoint.id, text::count(lines.len(), "data change")),
+        format!(
+            "Since checkpoint {}: {} not undone.",
+            checkpoint.id,
+            text::count(lines.len(), "data change")
+        ),
         lines,
         params.offset,
     ))
@@ -45,9 +59,19 @@ pub fn journal(cx: &Context, params: &Params) -> Result<String> {
 pub fn diff(cx: &Context, params: &Params) -> Result<String> {
     let checkpoint = chosen(cx, params)?;
     let (id, data) = (checkpoint.id.clone(), data_lines(cx, &checkpoint)?);
-    let files = Restore::compare(&cx.project, checkpoint, &checkpoint::clean_dirs(&params.dirs)?, cx.cancel())?;
+    let files = Restore::compare(
+        &cx.project,
+        checkpoint,
+        &checkpoint::clean_dirs(&params.dirs)?,
+        cx.cancel(),
+    )?;
     let is_deleted = |path: &String| files.missing.binary_search(path).is_ok();
-    let changed: Vec<_> = files.writes.iter().map(|entry| &entry.path).filter(|path| !is_deleted(path)).collect();
+    let changed: Vec<_> = files
+        .writes
+        .iter()
+        .map(|entry| &entry.path)
+        .filter(|path| !is_deleted(path))
+        .collect();
     let heading = format!(
         "Since checkpoint {id}: {} changed, {} added, {} deleted; {}.",
         text::count(changed.len(), "file"),
@@ -61,7 +85,10 @@ pub fn diff(cx: &Context, params: &Params) -> Result<String> {
         .chain(files.created.iter().map(|path| format!("added {path}")));
     Ok(paged(
         heading,
-        lines.chain(files.missing.iter().map(|path| format!("deleted {path}"))).chain(data).collect(),
+        lines
+            .chain(files.missing.iter().map(|path| format!("deleted {path}")))
+            .chain(data)
+            .collect(),
         params.offset,
     ))
 }

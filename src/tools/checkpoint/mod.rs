@@ -76,7 +76,10 @@ impl Tool for Checkpoint {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         foreign::settle(cx, params.spec_id.as_deref())?;
-        if matches!(params.operation, Operation::Create | Operation::Restore | Operation::Drop) {
+        if matches!(
+            params.operation,
+            Operation::Create | Operation::Restore | Operation::Drop
+        ) {
             cx.project.require_writable()?;
         }
         let detail = match params.operation {
@@ -87,7 +90,10 @@ impl Tool for Checkpoint {
             Operation::Journal => history::journal(cx, params)?,
             Operation::Diff => history::diff(cx, params)?,
         };
-        Ok(Output { ok: true, ..output(cx, params, detail) })
+        Ok(Output {
+            ok: true,
+            ..output(cx, params, detail)
+        })
     }
 
     fn outcome(output: &Output) -> Outcome {
@@ -128,11 +134,24 @@ fn create(cx: &Context, params: &Params) -> Result<String> {
             text::list(&dirs, 10)
         );
     }
-    let label = cx.redactor.known(params.label.as_deref().unwrap_or("before-change"));
-    let (spec_id, phase) =
-        (params.spec_id.as_deref().or(own.as_deref()), spec.as_ref().map(|spec| spec.state.phase.to_string()));
-    let (checkpoint, tree) =
-        take(cx, &Request { label: &label, dirs: &dirs, spec_id, phase, base: false }, spec.as_ref())?;
+    let label = cx
+        .redactor
+        .known(params.label.as_deref().unwrap_or("before-change"));
+    let (spec_id, phase) = (
+        params.spec_id.as_deref().or(own.as_deref()),
+        spec.as_ref().map(|spec| spec.state.phase.to_string()),
+    );
+    let (checkpoint, tree) = take(
+        cx,
+        &Request {
+            label: &label,
+            dirs: &dirs,
+            spec_id,
+            phase,
+            base: false,
+        },
+        spec.as_ref(),
+    )?;
     Ok(format!(
         "Created checkpoint {}: {}, {} bytes.{}",
         checkpoint.id,
@@ -143,7 +162,11 @@ fn create(cx: &Context, params: &Params) -> Result<String> {
 }
 
 /// Takes a checkpoint and makes it the conversation's, after making `spec` the conversation's.
-fn take(cx: &Context, request: &Request, spec: Option<&Spec>) -> Result<(checkpoint::Checkpoint, Tree)> {
+fn take(
+    cx: &Context,
+    request: &Request,
+    spec: Option<&Spec>,
+) -> Result<(checkpoint::Checkpoint, Tree)> {
     let project = &cx.project;
     checkpoint::create(project, request, cx.cancel(), |new| {
         spec.iter().try_for_each(|spec| spec.declare(project))?;
@@ -157,14 +180,21 @@ fn take(cx: &Context, request: &Request, spec: Option<&Spec>) -> Result<(checkpo
 
 fn left_out(tree: &Tree) -> String {
     let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    tree.left_out.iter().for_each(|(path, why)| by_reason.entry(why).or_default().push(path));
-    by_reason.into_iter().map(|(why, paths)| format!("\nLeft out ({why}): {}", text::list(paths, 10))).collect()
+    tree.left_out
+        .iter()
+        .for_each(|(path, why)| by_reason.entry(why).or_default().push(path));
+    by_reason
+        .into_iter()
+        .map(|(why, paths)| format!("\nLeft out ({why}): {}", text::list(paths, 10)))
+        .collect()
 }
 
 fn list(cx: &Context, params: &Params) -> Result<String> {
     let active = active(cx).map(|active| active.id);
     let mut all = checkpoint::list(&cx.project)?;
-    all.retain(|checkpoint| params.spec_id.is_none() || checkpoint.manifest.spec_id == params.spec_id);
+    all.retain(|checkpoint| {
+        params.spec_id.is_none() || checkpoint.manifest.spec_id == params.spec_id
+    });
     let line = |checkpoint: &checkpoint::Checkpoint| {
         let marks = [
             (active.as_ref() == Some(&checkpoint.id), ", active"),
@@ -172,26 +202,52 @@ fn list(cx: &Context, params: &Params) -> Result<String> {
             (checkpoint.has_journal(), ", has data changes"),
             (checkpoint.manifest.truncated, ", TRUNCATED"),
         ];
-        let marks: String = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect();
-        let spec = checkpoint.manifest.spec_id.as_ref().map_or("no spec".to_owned(), |id| format!("spec {id}"));
-        format!("{} ({spec}, {}{marks})", checkpoint.id, text::count(checkpoint.file_count(), "file"))
+        let marks: String = marks
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, mark)| mark)
+            .collect();
+        let spec = checkpoint
+            .manifest
+            .spec_id
+            .as_ref()
+            .map_or("no spec".to_owned(), |id| format!("spec {id}"));
+        format!(
+            "{} ({spec}, {}{marks})",
+            checkpoint.id,
+            text::count(checkpoint.file_count(), "file")
+        )
     };
     let lines = page::fitting(all.iter().rev().map(line), page::BUDGET);
-    let more = if lines.len() < all.len() { "\n[TRUNCATED: narrow the list with spec_id.]" } else { "" };
+    let more = if lines.len() < all.len() {
+        "\n[TRUNCATED: narrow the list with spec_id.]"
+    } else {
+        ""
+    };
     Ok(if all.is_empty() {
         "No checkpoints.".to_owned()
     } else {
-        format!("{}, newest first:\n{}{more}", text::count(all.len(), "checkpoint"), lines.join("\n"))
+        format!(
+            "{}, newest first:\n{}{more}",
+            text::count(all.len(), "checkpoint"),
+            lines.join("\n")
+        )
     })
 }
 
 /// The named checkpoint, and whether it is this conversation's spec's or its own.
 fn named(cx: &Context, params: &Params) -> Result<(checkpoint::Checkpoint, bool)> {
     let Some(id) = &params.checkpoint_id else {
-        refuse!("{} needs checkpoint_id. operation=list shows them.", text::word(params.operation))
+        refuse!(
+            "{} needs checkpoint_id. operation=list shows them.",
+            text::word(params.operation)
+        )
     };
     let checkpoint = checkpoint::open(&cx.project, id)?;
-    let is_own = match (&checkpoint.manifest.spec_id, &checkpoint.manifest.session_id) {
+    let is_own = match (
+        &checkpoint.manifest.spec_id,
+        &checkpoint.manifest.session_id,
+    ) {
         (Some(spec), _) => pointers::current(&cx.project).spec_id.as_ref() == Some(spec),
         (None, session) => session.is_none() || *session == cx.project.caller.conversation,
     };
@@ -201,7 +257,11 @@ fn named(cx: &Context, params: &Params) -> Result<(checkpoint::Checkpoint, bool)
 fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     let (checkpoint, is_own) = named(cx, params)?;
     let id = checkpoint.id.clone();
-    let spec = checkpoint.manifest.spec_id.as_ref().and_then(|spec_id| Spec::load(&cx.project, spec_id).ok());
+    let spec = checkpoint
+        .manifest
+        .spec_id
+        .as_ref()
+        .and_then(|spec_id| Spec::load(&cx.project, spec_id).ok());
     if checkpoint.is_base(&cx.project) && spec.is_some_and(|spec| spec.state.phase.is_writing()) {
         refuse!(
             "{id} is the base checkpoint of a spec in progress, which defines its change. It is kept until the spec ends."
@@ -209,9 +269,16 @@ fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     }
     let losses = [
         (!is_own, "It belongs to another spec or conversation."),
-        (checkpoint.has_journal(), "Its journaled changes in Odoo can then never be undone."),
+        (
+            checkpoint.has_journal(),
+            "Its journaled changes in Odoo can then never be undone.",
+        ),
     ];
-    let losses: Vec<_> = losses.into_iter().filter(|(applies, _)| *applies).map(|(_, loss)| loss).collect();
+    let losses: Vec<_> = losses
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, loss)| loss)
+        .collect();
     if !losses.is_empty() {
         cx.approve(&format!("Delete checkpoint {id}? {}", losses.join(" ")))?;
     }

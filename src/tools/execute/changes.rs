@@ -34,7 +34,9 @@ const WRITERS: [&str; 17] = [
 pub fn check(cx: &Context, params: &Params) -> Result<()> {
     let Params { model, method, .. } = params;
     if !params.confirm_destructive {
-        refuse!("{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was sent.");
+        refuse!(
+            "{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was sent."
+        );
     }
     if WRITERS.contains(&method.as_str()) {
         data::require_allowed(&cx.project.config, model)?;
@@ -42,7 +44,8 @@ pub fn check(cx: &Context, params: &Params) -> Result<()> {
     let is_filled = |values: &Value| values.as_object().is_some_and(|values| !values.is_empty());
     match (method.as_str(), &params.values) {
         ("create", Some(Value::Object(_))) => {}
-        ("create", Some(Value::Array(records))) if !records.is_empty() && records.iter().all(Value::is_object) => {}
+        ("create", Some(Value::Array(records)))
+            if !records.is_empty() && records.iter().all(Value::is_object) => {}
         ("create", _) => refuse!("create needs values: an object, or a list of objects."),
         ("write", values) if !values.as_ref().is_some_and(is_filled) => {
             refuse!("write needs values: an object with at least one field.")
@@ -53,19 +56,32 @@ pub fn check(cx: &Context, params: &Params) -> Result<()> {
 }
 
 fn objects(value: &Value) -> Vec<Object> {
-    data::image::each(value).iter().filter_map(Value::as_object).cloned().collect()
+    data::image::each(value)
+        .iter()
+        .filter_map(Value::as_object)
+        .cloned()
+        .collect()
 }
 
 /// `load`'s column `line_ids/name` as the command that it amounts to.
 fn as_command(column: &str) -> Option<Object> {
-    let (field, rest) = column.split_once('/').filter(|(_, rest)| !matches!(*rest, "id" | ".id"))?;
-    Some(Object::from_iter([(field.to_owned(), serde_json::json!([[0, 0, as_command(rest).unwrap_or_default()]]))]))
+    let (field, rest) = column
+        .split_once('/')
+        .filter(|(_, rest)| !matches!(*rest, "id" | ".id"))?;
+    Some(Object::from_iter([(
+        field.to_owned(),
+        serde_json::json!([[0, 0, as_command(rest).unwrap_or_default()]]),
+    )]))
 }
 
 fn action(params: &Params, ids: &[i64]) -> Result<Action> {
     // The first argument, by position or by any of its names.
     let first = |names: &[&str]| {
-        params.args.first().or_else(|| names.iter().find_map(|name| params.kwargs.get(*name))).unwrap_or(&Value::Null)
+        params
+            .args
+            .first()
+            .or_else(|| names.iter().find_map(|name| params.kwargs.get(*name)))
+            .unwrap_or(&Value::Null)
     };
     let one = |value: &Value| value.as_object().cloned().unwrap_or_default();
     let values = params.values.as_ref().unwrap_or(&Value::Null);
@@ -75,7 +91,9 @@ fn action(params: &Params, ids: &[i64]) -> Result<Action> {
         (_, "name_create" | "load" | "find_or_create", false) => {
             refuse!("{method} is a model-level method, and takes no ids.")
         }
-        (_, "create" | "name_create" | "load" | "find_or_create" | "web_save", _) | (false, ..) | (.., false) => {}
+        (_, "create" | "name_create" | "load" | "find_or_create" | "web_save", _)
+        | (false, ..)
+        | (.., false) => {}
         _ => refuse!("{method} needs ids or xml_id."),
     }
     Ok(match method {
@@ -111,26 +129,51 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         ("create", Some(values)) => call = call.arg("vals_list", values.clone()),
         ("write", Some(values)) => call = call.arg("vals", values.clone()),
         _ => {
-            (call.args, call.kwargs) =
-                (params.args.iter().map(|value| (None, value.clone())).collect(), params.kwargs.clone());
+            (call.args, call.kwargs) = (
+                params
+                    .args
+                    .iter()
+                    .map(|value| (None, value.clone()))
+                    .collect(),
+                params.kwargs.clone(),
+            );
             methods::name_arguments(client, &mut call)?;
         }
     }
     let is_method = matches!(action, Action::Method);
-    let mut sent =
-        Mutation { call, action }.send(cx, client, &checkpoint::for_journal(cx)?, params.precondition.is_some())?;
+    let mut sent = Mutation { call, action }.send(
+        cx,
+        client,
+        &checkpoint::for_journal(cx)?,
+        params.precondition.is_some(),
+    )?;
     if let Sent::Done { result, notes } = &mut sent {
         // JSON-2 answers with a list even for one record.
-        if let (Some(Value::Object(_)), "create", Some(id)) = (&params.values, params.method.as_str(), result.get(0)) {
+        if let (Some(Value::Object(_)), "create", Some(id)) =
+            (&params.values, params.method.as_str(), result.get(0))
+        {
             *result = id.clone();
         }
         reads::mask_unnamed(&params.model, result);
         let gaps = [
-            (params.precondition.is_none(), "No precondition: nothing checked that the call was needed."),
-            (params.postcondition.is_none(), "No postcondition: nothing checked what it did."),
-            (ids.is_empty(), "No ids: it ran on the model, not on records."),
+            (
+                params.precondition.is_none(),
+                "No precondition: nothing checked that the call was needed.",
+            ),
+            (
+                params.postcondition.is_none(),
+                "No postcondition: nothing checked what it did.",
+            ),
+            (
+                ids.is_empty(),
+                "No ids: it ran on the model, not on records.",
+            ),
         ];
-        notes.extend(gaps.into_iter().filter(|(applies, _)| is_method && *applies).map(|(_, note)| note.to_owned()));
+        notes.extend(
+            gaps.into_iter()
+                .filter(|(applies, _)| is_method && *applies)
+                .map(|(_, note)| note.to_owned()),
+        );
     }
     Ok(sent)
 }

@@ -90,9 +90,15 @@ impl Tool for Execute {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let (mut query, generic) = check(params)?;
         let is_read = reads::is_read(&params.method);
-        if is_read && params.criteria.is_empty() { foreign::settle_access(cx) } else { foreign::settle(cx, None) }?;
+        if is_read && params.criteria.is_empty() {
+            foreign::settle_access(cx)
+        } else {
+            foreign::settle(cx, None)
+        }?;
         if params.model == crate::odoo::companion::MODEL {
-            refuse!("The companion addon is called only by odoo_module, odoo_tests and odoo_errors.");
+            refuse!(
+                "The companion addon is called only by odoo_module, odoo_tests and odoo_errors."
+            );
         }
         if !is_read {
             changes::check(cx, params)?;
@@ -112,25 +118,42 @@ impl Tool for Execute {
         if let Some(condition) = &params.precondition {
             let seen = condition.evaluate(&client, &params.model, &params.context)?;
             if !seen.holds {
-                refuse!("Precondition not met: expected {condition}, found {}. The call was not sent.", seen.found);
+                refuse!(
+                    "Precondition not met: expected {condition}, found {}. The call was not sent.",
+                    seen.found
+                );
             }
         }
-        let named =
-            params.xml_id.as_ref().map(|xml_id| xml_ids::resolve(&client, xml_id, &params.context)).transpose()?;
+        let named = params
+            .xml_id
+            .as_ref()
+            .map(|xml_id| xml_ids::resolve(&client, xml_id, &params.context))
+            .transpose()?;
         let ids = match &named {
             Some((model, id)) if *model != params.model && params.method != "ref" => {
-                refuse!("That XML id names {model} {id}, not a record of {}.", params.model)
+                refuse!(
+                    "That XML id names {model} {id}, not a record of {}.",
+                    params.model
+                )
             }
             Some((_, id)) => vec![*id],
             None => params.ids.clone(),
         };
         query.ids = &ids;
         let reading = match (generic, named) {
-            (_, Some((model, id))) if params.method == "ref" => json!({ "model": model, "id": id }).into(),
-            (Some(method), _) => reads::generic(&client, method, &query, &params.args, &params.kwargs)?,
+            (_, Some((model, id))) if params.method == "ref" => {
+                json!({ "model": model, "id": id }).into()
+            }
+            (Some(method), _) => {
+                reads::generic(&client, method, &query, &params.args, &params.kwargs)?
+            }
             _ if is_read => reads::named(&client, &params.method, &query)?,
             _ => match changes::send(cx, &client, params, &ids)? {
-                Sent::Done { result, notes } => Reading { value: result, total: None, notes },
+                Sent::Done { result, notes } => Reading {
+                    value: result,
+                    total: None,
+                    notes,
+                },
                 Sent::Unknown(why) => return Ok(indeterminate(params, &why)),
             },
         };
@@ -146,12 +169,20 @@ impl Tool for Execute {
                 result: cx.redactor.suspected(text),
                 ..Output::default()
             },
-            other => Output { denied: true, reason: other.to_string(), ..Output::default() },
+            other => Output {
+                denied: true,
+                reason: other.to_string(),
+                ..Output::default()
+            },
         }
     }
 
     fn outcome(output: &Output) -> Outcome {
-        super::failed_unless(!["POSTCONDITION", "INDETERMINATE"].iter().any(|word| output.reason.starts_with(word)))
+        super::failed_unless(
+            !["POSTCONDITION", "INDETERMINATE"]
+                .iter()
+                .any(|word| output.reason.starts_with(word)),
+        )
     }
 
     fn text(result: &Value) -> String {
@@ -172,7 +203,10 @@ fn indeterminate(params: &Params, why: &str) -> Output {
          read the records first.",
         params.model, params.method
     );
-    Output { reason, ..Output::default() }
+    Output {
+        reason,
+        ..Output::default()
+    }
 }
 
 fn whole(name: &str, number: Option<f64>) -> Result<Option<u64>> {
@@ -187,12 +221,21 @@ fn whole(name: &str, number: Option<f64>) -> Result<Option<u64>> {
 /// Everything that can be checked without the server.
 fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
     let method = params.method.as_str();
-    let (offset, limit) = (whole("offset", params.offset)?.unwrap_or(0), whole("limit", params.limit)?);
+    let (offset, limit) = (
+        whole("offset", params.offset)?.unwrap_or(0),
+        whole("limit", params.limit)?,
+    );
     if !regex!(r"^\w+(\.\w+)*$").is_match(&params.model) {
-        refuse!("{} is not a model's technical name, such as sale.order.", text::quote(&params.model, 80));
+        refuse!(
+            "{} is not a model's technical name, such as sale.order.",
+            text::quote(&params.model, 80)
+        );
     }
     if !reads::is_callable(method) {
-        refuse!("{} cannot be called: Odoo offers only public methods, in lower case.", text::quote(method, 80));
+        refuse!(
+            "{} cannot be called: Odoo offers only public methods, in lower case.",
+            text::quote(method, 80)
+        );
     }
     let has_positionals = !params.args.is_empty() || !params.kwargs.is_empty();
     let generic = reads::GENERIC
@@ -200,7 +243,12 @@ fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
         .find(|generic| generic.name == method)
         .filter(|_| has_positionals || !reads::NAMED.contains(&method));
     let takes: &[&str] = match (generic, method) {
-        (Some(Generic { on_records: true, .. }), _) => &["ids", "xml_id", "args", "kwargs"],
+        (
+            Some(Generic {
+                on_records: true, ..
+            }),
+            _,
+        ) => &["ids", "xml_id", "args", "kwargs"],
         (Some(_), _) => &["args", "kwargs"],
         (None, "read") => &["ids", "xml_id", "fields"],
         (None, "ref") => &["xml_id"],
@@ -228,8 +276,14 @@ fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
         ("kwargs", !params.kwargs.is_empty()),
     ];
     // A filter that is silently dropped would give an answer to another question.
-    if let Some((name, _)) = given.iter().find(|(name, is_given)| *is_given && !takes.contains(name)) {
-        refuse!("{method} does not take {name} here. It takes {}.", takes.join(", "));
+    if let Some((name, _)) = given
+        .iter()
+        .find(|(name, is_given)| *is_given && !takes.contains(name))
+    {
+        refuse!(
+            "{method} does not take {name} here. It takes {}.",
+            takes.join(", ")
+        );
     }
     let named = params.ids.len() + usize::from(params.xml_id.is_some());
     match method {
@@ -247,11 +301,23 @@ fn check(params: &Params) -> Result<(Query<'_>, Option<&'static Generic>)> {
         refuse!("context and ids are parameters of their own, and do not go inside kwargs.");
     }
     domain::check(domain)?;
-    params.precondition.iter().chain(&params.postcondition).try_for_each(Condition::check)?;
+    params
+        .precondition
+        .iter()
+        .chain(&params.postcondition)
+        .try_for_each(Condition::check)?;
     if !params.criteria.is_empty() && params.postcondition.is_none() {
         refuse!("criteria need a postcondition: it is the check that is recorded.");
     }
-    let Params { model, ids, fields, groupby, attributes, context, .. } = params;
+    let Params {
+        model,
+        ids,
+        fields,
+        groupby,
+        attributes,
+        context,
+        ..
+    } = params;
     Ok((
         Query {
             model,
@@ -277,24 +343,37 @@ fn check_postcondition(
     output: &mut Output,
     is_read: bool,
 ) -> Result<()> {
-    let Some(condition) = &params.postcondition else { return Ok(()) };
+    let Some(condition) = &params.postcondition else {
+        return Ok(());
+    };
     let seen = match condition.evaluate(client, &params.model, &params.context) {
         Ok(seen) => seen,
-        Err(fault) if is_read => return Err(Error::Odoo(format!("The postcondition could not be checked: {fault}"))),
+        Err(fault) if is_read => {
+            return Err(Error::Odoo(format!(
+                "The postcondition could not be checked: {fault}"
+            )));
+        }
         Err(fault) => {
-            output.reason =
-                format!("POSTCONDITION NOT CHECKED: {fault}\nThe call itself went through: {}", output.reason);
+            output.reason = format!(
+                "POSTCONDITION NOT CHECKED: {fault}\nThe call itself went through: {}",
+                output.reason
+            );
             return Ok(());
         }
     };
     output.reason = match (seen.holds, is_read) {
         (true, _) => format!("{}\nPostcondition met: {condition}.", output.reason),
-        (false, true) => format!("POSTCONDITION NOT MET: expected {condition}, found {}.", seen.found),
+        (false, true) => format!(
+            "POSTCONDITION NOT MET: expected {condition}, found {}.",
+            seen.found
+        ),
         (false, false) => format!(
             "POSTCONDITION NOT MET: expected {condition}, found {}.\nThe call itself went through: {}",
             seen.found, output.reason
         ),
     };
-    output.reason.extend(claim.map(|claim| format!("\n{}", claim.record(cx, Some(client), seen.holds))));
+    output
+        .reason
+        .extend(claim.map(|claim| format!("\n{}", claim.record(cx, Some(client), seen.holds))));
     Ok(())
 }

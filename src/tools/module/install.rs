@@ -16,13 +16,20 @@ use crate::tools::findings;
 use crate::{source, text};
 
 /// The modules as the server has them, once it has looked for new ones. Refuses if the operation cannot apply.
-fn look_up(client: &Client, operation: Operation, names: &[String]) -> Result<Vec<modules::Module>> {
+fn look_up(
+    client: &Client,
+    operation: Operation,
+    names: &[String],
+) -> Result<Vec<modules::Module>> {
     modules::update_list(client).map_err(|fault| match fault {
         Fault::Raised(exception) => Error::Odoo(format!(
             "SERVER ERROR: while refreshing the module list, {}",
             traceback::explain(&exception, names)
         )),
-        other => Error::Odoo(format!("{other} The {} was not started.", text::word(operation))),
+        other => Error::Odoo(format!(
+            "{other} The {} was not started.",
+            text::word(operation)
+        )),
     })?;
     let found = modules::read(client, names)?;
     if let Some(name) = unknown(names, &found).next() {
@@ -34,7 +41,10 @@ fn look_up(client: &Client, operation: Operation, names: &[String]) -> Result<Ve
         );
     }
     if let Some(module) = found.iter().find(|module| module.state == "uninstallable") {
-        refuse!("{}. Its manifest says installable: False, or has a version of another Odoo series.", module.line());
+        refuse!(
+            "{}. Its manifest says installable: False, or has a version of another Odoo series.",
+            module.line()
+        );
     }
     Ok(found)
 }
@@ -47,7 +57,10 @@ fn check_source(cx: &Context, client: &Client, own: &[change::Module]) -> Result
             "NOT SENT: Odoo would refuse this, with {}. Fix them. If they are wrong, pass skip_checks=true.",
             text::count(refusals.len(), "ERROR")
         );
-        refuse!("{}", findings::page(cx, &summary, &refusals[..refusals.len().min(10)], 0));
+        refuse!(
+            "{}",
+            findings::page(cx, &summary, &refusals[..refusals.len().min(10)], 0)
+        );
     }
     Ok(())
 }
@@ -71,7 +84,9 @@ fn ask_for_production(
             .is_ok_and(|now| now.now == then.now)
     };
     if !own.iter().all(is_same) {
-        refuse!("The module's files changed while the person was deciding, so the approval is void. Call again.");
+        refuse!(
+            "The module's files changed while the person was deciding, so the approval is void. Call again."
+        );
     }
     Ok(())
 }
@@ -85,34 +100,64 @@ struct Running {
 
 impl Running {
     fn of(lags: &[(String, Lag)]) -> Self {
-        let restart_needed =
-            lags.iter().filter(|(_, lag)| !matches!(lag, Lag::NotDeployed(_))).map(|(name, _)| name.clone()).collect();
-        let code = if lags.is_empty() { Code::Fresh } else { Code::Stale };
-        Self { code, lines: lags.iter().map(|(name, lag)| lag.explain(name)).collect(), restart_needed }
+        let restart_needed = lags
+            .iter()
+            .filter(|(_, lag)| !matches!(lag, Lag::NotDeployed(_)))
+            .map(|(name, _)| name.clone())
+            .collect();
+        let code = if lags.is_empty() {
+            Code::Fresh
+        } else {
+            Code::Stale
+        };
+        Self {
+            code,
+            lines: lags.iter().map(|(name, lag)| lag.explain(name)).collect(),
+            restart_needed,
+        }
     }
 
     /// Without the companion. `loaded` are the rows of the modules that have just been loaded with success.
-    fn inferred(cx: &Context, client: &Client, own: &[change::Module], loaded: &[&modules::Module]) -> Result<Self> {
+    fn inferred(
+        cx: &Context,
+        client: &Client,
+        own: &[change::Module],
+        loaded: &[&modules::Module],
+    ) -> Result<Self> {
         let (project, target) = (&cx.project, client.target());
         let (mut lags, mut open) = (Vec::new(), Vec::new());
-        for (module, row) in
-            own.iter().filter_map(|module| Some((module, loaded.iter().find(|row| row.name == module.name)?)))
+        for (module, row) in own
+            .iter()
+            .filter_map(|module| Some((module, loaded.iter().find(|row| row.name == module.name)?)))
         {
-            lags.extend(freshness::infer(cx, client, module, row)?.map(|lag| (module.name.clone(), lag)));
+            lags.extend(
+                freshness::infer(cx, client, module, row)?.map(|lag| (module.name.clone(), lag)),
+            );
         }
         if lags.is_empty() {
             lags.extend(
-                deployed::known_stale(project, target, own).into_iter().map(|(name, proof)| (name, Lag::Either(proof))),
+                deployed::known_stale(project, target, own)
+                    .into_iter()
+                    .map(|(name, proof)| (name, Lag::Either(proof))),
             );
-            open.extend(own.iter().filter(|module| !deployed::is_loaded(project, target, module)));
+            open.extend(
+                own.iter()
+                    .filter(|module| !deployed::is_loaded(project, target, module)),
+            );
         }
-        let (mut running, names) = (Self::of(&lags), text::list(open.iter().map(|module| &module.name), 20));
+        let (mut running, names) = (
+            Self::of(&lags),
+            text::list(open.iter().map(|module| &module.name), 20),
+        );
         if open.is_empty() {
-            running.code = running.code.max(if deployed::doubt(project, target, own, true).is_some() {
-                Code::Unknown
-            } else {
-                Code::Fresh
-            });
+            running.code =
+                running
+                    .code
+                    .max(if deployed::doubt(project, target, own, true).is_some() {
+                        Code::Unknown
+                    } else {
+                        Code::Fresh
+                    });
             return Ok(running);
         }
         let question = format!(
@@ -120,24 +165,39 @@ impl Running {
              runs. Are the current files deployed on {target}, and has Odoo been restarted since?"
         );
         running.code = Code::Unknown;
-        match if loaded.is_empty() { Decision::Unavailable } else { cx.decide(&question) } {
+        match if loaded.is_empty() {
+            Decision::Unavailable
+        } else {
+            cx.decide(&question)
+        } {
             Decision::Approved => {
                 deployed::note_seen(
                     project,
                     target,
-                    &open.iter().map(|module| (*module, Seen::Running)).collect::<Vec<_>>(),
+                    &open
+                        .iter()
+                        .map(|module| (*module, Seen::Running))
+                        .collect::<Vec<_>>(),
                 )?;
-                running.lines.push(format!("The person confirms that Odoo has loaded the current Python of {names}."));
+                running.lines.push(format!(
+                    "The person confirms that Odoo has loaded the current Python of {names}."
+                ));
             }
             Decision::Rejected => {
                 let proof = "the person says that it is not loaded";
-                open.iter().try_for_each(|module| deployed::note_stale(project, target, module, proof))?;
+                open.iter()
+                    .try_for_each(|module| deployed::note_stale(project, target, module, proof))?;
                 return Ok(Self::of(
-                    &open.iter().map(|module| (module.name.clone(), Lag::Either(proof.to_owned()))).collect::<Vec<_>>(),
+                    &open
+                        .iter()
+                        .map(|module| (module.name.clone(), Lag::Either(proof.to_owned())))
+                        .collect::<Vec<_>>(),
                 ));
             }
             _ => {
-                running.restart_needed.extend(open.iter().map(|module| module.name.clone()));
+                running
+                    .restart_needed
+                    .extend(open.iter().map(|module| module.name.clone()));
                 running.lines.push(format!(
                     "RESTART NEEDED: the Python or manifest of {names} changed, and Odoo goes on running the old code whatever it reports. \
                      Unless the server was restarted after that change, ask the person to restart it, then try again."
@@ -148,7 +208,9 @@ impl Running {
     }
 
     fn into_output(self, mut output: Output) -> Output {
-        output.output.extend(self.lines.iter().map(|line| format!("\n{line}")));
+        output
+            .output
+            .extend(self.lines.iter().map(|line| format!("\n{line}")));
         Output {
             code: Some(self.code),
             restart_needed: Some(self.restart_needed).filter(|names| !names.is_empty()),
@@ -157,21 +219,44 @@ impl Running {
     }
 }
 
-pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[String]) -> Result<Output> {
+pub(super) fn run(
+    cx: &Context,
+    client: &Client,
+    params: &Params,
+    names: &[String],
+) -> Result<Output> {
     cx.project.require_writable()?;
     let (project, target, operation) = (&cx.project, client.target(), text::word(params.operation));
-    let claim = Claim::prepare(cx, &params.criteria, Check::Installs { modules: names.to_vec() })?;
-    let dirs: Vec<_> = names.iter().filter_map(|name| source::find(&project.root, name)).collect();
+    let claim = Claim::prepare(
+        cx,
+        &params.criteria,
+        Check::Installs {
+            modules: names.to_vec(),
+        },
+    )?;
+    let dirs: Vec<_> = names
+        .iter()
+        .filter_map(|name| source::find(&project.root, name))
+        .collect();
     let around = own::adopt(cx, &dirs)?;
     let (mut own, mut names) = (around[..dirs.len()].to_vec(), names.to_vec());
     if params.operation == Operation::Upgrade && around.len() > own.len() {
         // Odoo upgrades what depends on a module, and not what the module depends on.
-        let behind: Vec<_> =
-            around[own.len()..].iter().filter(|module| deployed::is_behind(project, target, module, true)).collect();
-        let rows = modules::read(client, &behind.iter().map(|module| module.name.clone()).collect::<Vec<_>>())?;
-        for module in
-            behind.into_iter().filter(|module| rows.iter().any(|row| row.name == module.name && row.is_installed()))
-        {
+        let behind: Vec<_> = around[own.len()..]
+            .iter()
+            .filter(|module| deployed::is_behind(project, target, module, true))
+            .collect();
+        let rows = modules::read(
+            client,
+            &behind
+                .iter()
+                .map(|module| module.name.clone())
+                .collect::<Vec<_>>(),
+        )?;
+        for module in behind.into_iter().filter(|module| {
+            rows.iter()
+                .any(|row| row.name == module.name && row.is_installed())
+        }) {
             names.push(module.name.clone());
             own.push(module.clone());
         }
@@ -180,17 +265,31 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     if !params.skip_checks {
         check_source(cx, client, &own)?;
     }
-    let companion = Some(client).filter(|_| !own.is_empty()).and_then(|client| Companion::find(client).ok());
-    let watched = if companion.is_some() { around } else { own.clone() };
-    let observe =
-        || companion.as_ref().map(|companion| freshness::observe(cx, client, companion, &watched, names)).transpose();
+    let companion = Some(client)
+        .filter(|_| !own.is_empty())
+        .and_then(|client| Companion::find(client).ok());
+    let watched = if companion.is_some() {
+        around
+    } else {
+        own.clone()
+    };
+    let observe = || {
+        companion
+            .as_ref()
+            .map(|companion| freshness::observe(cx, client, companion, &watched, names))
+            .transpose()
+    };
     let lags = observe()?.unwrap_or_default();
     if lags.iter().any(|(_, lag)| *lag != Lag::NotLoaded) {
-        return Ok(Running::of(&lags).into_output(output(params, format!("The {operation} was not sent."))));
+        return Ok(Running::of(&lags)
+            .into_output(output(params, format!("The {operation} was not sent."))));
     }
 
     // A server that has not read the manifest cannot list the module by it. The child process will.
-    let (before, needs_child) = match lags.is_empty().then(|| look_up(client, params.operation, names)) {
+    let (before, needs_child) = match lags
+        .is_empty()
+        .then(|| look_up(client, params.operation, names))
+    {
         // A server that reloads by itself may already read a column that only the upgrade makes.
         Some(Err(Error::Odoo(why))) if companion.is_some() && why.contains("UndefinedColumn") => {
             (modules::read(client, names)?, true)
@@ -198,15 +297,23 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
         Some(found) => (found?, false),
         None => (modules::read(client, names)?, true),
     };
-    let is_there =
-        |name: &String| before.iter().any(|module| module.name == *name && !module.state.starts_with("uninstall"));
-    if let Some(name) = names.iter().find(|name| !is_there(name) && params.operation == Operation::Upgrade) {
+    let is_there = |name: &String| {
+        before
+            .iter()
+            .any(|module| module.name == *name && !module.state.starts_with("uninstall"))
+    };
+    if let Some(name) = names
+        .iter()
+        .find(|name| !is_there(name) && params.operation == Operation::Upgrade)
+    {
         refuse!("{name}: uninstalled. Use operation=install.");
     }
     // Odoo answers an install of an installed module with success, and loads nothing.
     let is_idle = |name: &String| {
         params.operation == Operation::Install
-            && before.iter().any(|module| module.name == *name && module.is_installed())
+            && before
+                .iter()
+                .any(|module| module.name == *name && module.is_installed())
     };
     let (idle, mut sent): (Vec<_>, Vec<_>) = names.iter().cloned().partition(is_idle);
     if target.stage() == Stage::Production && !sent.is_empty() {
@@ -222,7 +329,11 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     let pressed = match &companion {
         _ if sent.is_empty() => Ok(()),
         Some(companion) if is_restarting => {
-            sent.extend(lags.iter().map(|(name, _)| name.clone()).filter(|name| !names.contains(name)));
+            sent.extend(
+                lags.iter()
+                    .map(|(name, _)| name.clone())
+                    .filter(|name| !names.contains(name)),
+            );
             server::through_child(cx, client, companion, &sent)?
         }
         _ => modules::press(
@@ -233,7 +344,10 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
     };
     let unknown_outcome = |why: &dyn std::fmt::Display| {
         let advice = "It may have run, or still be running. Do not send it again: look first, with operation=info.";
-        Ok(output(params, format!("INDETERMINATE: the outcome of the {operation} is unknown. {why} {advice}")))
+        Ok(output(
+            params,
+            format!("INDETERMINATE: the outcome of the {operation} is unknown. {why} {advice}"),
+        ))
     };
     let (exception, after) = match (pressed, || modules::read(client, names)) {
         (Ok(()), read) => match read() {
@@ -248,22 +362,34 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
         (Err(Fault::Unknown(why)), _) => return unknown_outcome(&why),
         (Err(not_run), _) => return Err(not_run.into()),
     };
-    let is_loaded =
-        exception.is_none() && after.len() == names.len() && after.iter().all(modules::Module::is_installed);
+    let is_loaded = exception.is_none()
+        && after.len() == names.len()
+        && after.iter().all(modules::Module::is_installed);
     if is_loaded {
         deployed::note_installed(
             project,
             target,
-            &watched.iter().filter(|module| sent.contains(&module.name)).collect::<Vec<_>>(),
+            &watched
+                .iter()
+                .filter(|module| sent.contains(&module.name))
+                .collect::<Vec<_>>(),
         )?;
     }
-    let loaded: Vec<_> = after.iter().filter(|module| is_loaded && sent.contains(&module.name)).collect();
+    let loaded: Vec<_> = after
+        .iter()
+        .filter(|module| is_loaded && sent.contains(&module.name))
+        .collect();
     let seen = observe().and_then(|lags| {
-        lags.map_or_else(|| Running::inferred(cx, client, &own, &loaded), |lags| Ok(Running::of(&lags)))
+        lags.map_or_else(
+            || Running::inferred(cx, client, &own, &loaded),
+            |lags| Ok(Running::of(&lags)),
+        )
     });
     let mut running = seen.unwrap_or_else(|error| Running {
         code: Code::Unknown,
-        lines: vec![format!("Which code the server runs could not be told: {error}")],
+        lines: vec![format!(
+            "Which code the server runs could not be told: {error}"
+        )],
         ..Running::of(&[])
     });
     let success = is_loaded && running.code != Code::Stale;
@@ -298,11 +424,17 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
         lines.extend(server::stuck(&modules::pending(client).unwrap_or_default()));
     }
     // A missing right says nothing about the module.
-    let says_something = exception.as_ref().is_none_or(|exception| exception.class() != "AccessError")
+    let says_something = exception
+        .as_ref()
+        .is_none_or(|exception| exception.class() != "AccessError")
         && !sent.is_empty()
         && success == is_loaded;
     lines.extend(claim.map(|claim| {
-        if says_something { claim.record(cx, Some(client), success) } else { "No evidence was recorded.".to_owned() }
+        if says_something {
+            claim.record(cx, Some(client), success)
+        } else {
+            "No evidence was recorded.".to_owned()
+        }
     }));
     let result = Output {
         success,
@@ -310,5 +442,9 @@ pub(super) fn run(cx: &Context, client: &Client, params: &Params, names: &[Strin
         traceback: exception.map(|exception| exception.traceback),
         ..output(params, lines.join("\n"))
     };
-    Ok(if own.is_empty() { result } else { running.into_output(result) })
+    Ok(if own.is_empty() {
+        result
+    } else {
+        running.into_output(result)
+    })
 }

@@ -69,7 +69,9 @@ impl Tool for Module {
         if names.is_empty() && !matches!(params.operation, Operation::Restart | Operation::Reset) {
             refuse!("modules is empty. Give the technical name of at least one module.");
         }
-        if !matches!(params.operation, Operation::Install | Operation::Upgrade) && !params.criteria.is_empty() {
+        if !matches!(params.operation, Operation::Install | Operation::Upgrade)
+            && !params.criteria.is_empty()
+        {
             refuse!(
                 "{} proves no criterion. Pass criteria to install or upgrade.",
                 crate::text::word(params.operation)
@@ -78,17 +80,28 @@ impl Tool for Module {
         foreign::settle(cx, None)?;
         let client = cx.client()?;
         match params.operation {
-            Operation::Install | Operation::Upgrade => return install::run(cx, &client, params, &names),
+            Operation::Install | Operation::Upgrade => {
+                return install::run(cx, &client, params, &names);
+            }
             Operation::Restart => return server::restart(cx, &client, params),
             Operation::Reset => return server::reset(cx, &client, params),
             Operation::Info => {}
         }
         let found = modules::read(&client, &names)?;
-        let unknown = unknown(&names, &found)
-            .map(|name| format!("{name}: not in the server's module list (install refreshes the list)"));
-        let lines: Vec<_> =
-            found.iter().map(modules::Module::line).chain(unknown).chain(server::stuck(&found)).collect();
-        Ok(Output { success: true, modules: found, ..output(params, lines.join("\n")) })
+        let unknown = unknown(&names, &found).map(|name| {
+            format!("{name}: not in the server's module list (install refreshes the list)")
+        });
+        let lines: Vec<_> = found
+            .iter()
+            .map(modules::Module::line)
+            .chain(unknown)
+            .chain(server::stuck(&found))
+            .collect();
+        Ok(Output {
+            success: true,
+            modules: found,
+            ..output(params, lines.join("\n"))
+        })
     }
 
     fn refused(_: &Context, params: &Params, error: &Error) -> Output {
@@ -113,5 +126,7 @@ fn output(params: &Params, output: String) -> Output {
 }
 
 fn unknown<'a>(names: &'a [String], found: &[modules::Module]) -> impl Iterator<Item = &'a String> {
-    names.iter().filter(|name| !found.iter().any(|module| module.name == **name))
+    names
+        .iter()
+        .filter(|name| !found.iter().any(|module| module.name == **name))
 }

@@ -33,7 +33,10 @@ fn base(project: &Project) -> Result<Tree> {
     let position = Position::of(project);
     Ok(match position.writing_spec() {
         Some(id) => change::base_tree(project, &Spec::load(project, id)?),
-        None => position.checkpoint(project).and_then(|checkpoint| checkpoint.tree(project).ok()).unwrap_or_default(),
+        None => position
+            .checkpoint(project)
+            .and_then(|checkpoint| checkpoint.tree(project).ok())
+            .unwrap_or_default(),
     })
 }
 
@@ -41,7 +44,11 @@ fn base(project: &Project) -> Result<Tree> {
 pub fn refusals(cx: &Context, client: &Client, own: &[change::Module]) -> Result<Vec<Finding>> {
     let (version, mut refusals) = (Some(client.version()?.major), Vec::new());
     for module in own {
-        let request = sources::Request { dir: &cx.project.root.join(&module.dir), version, spec_version: None };
+        let request = sources::Request {
+            dir: &cx.project.root.join(&module.dir),
+            version,
+            spec_version: None,
+        };
         refusals.extend(
             sources::validate(cx, &request)?
                 .findings
@@ -57,14 +64,22 @@ pub fn refusals(cx: &Context, client: &Client, own: &[change::Module]) -> Result
 fn dependencies(cx: &Context, own: &[String]) -> Vec<String> {
     let root = &cx.project.root;
     let own: Vec<_> = own.iter().map(|dir| source::name_of(root, dir)).collect();
-    let dirs: Vec<_> = source::modules_under(root).map(|folder| root.join(folder)).collect();
+    let dirs: Vec<_> = source::modules_under(root)
+        .map(|folder| root.join(folder))
+        .collect();
     let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
     let names: BTreeSet<_> = source::on_workers(|| library.closure(own.iter().map(String::as_str)));
     // A checkout of Odoo inside the project is not what the agent edits.
-    let is_edited = |dir: &std::path::PathBuf| !dir.parent().is_some_and(|addons| library.is_odoos(addons));
-    let others =
-        names.into_iter().filter(|name| own.iter().all(|own| own != name)).filter_map(|name| library.folder_of(name));
-    others.filter(is_edited).map(|dir| slashed(dir.strip_prefix(root).unwrap_or(&dir))).collect()
+    let is_edited =
+        |dir: &std::path::PathBuf| !dir.parent().is_some_and(|addons| library.is_odoos(addons));
+    let others = names
+        .into_iter()
+        .filter(|name| own.iter().all(|own| own != name))
+        .filter_map(|name| library.folder_of(name));
+    others
+        .filter(is_edited)
+        .map(|dir| slashed(dir.strip_prefix(root).unwrap_or(&dir)))
+        .collect()
 }
 
 /// The text with the project's path for each of the server's paths that is a file of these modules.
@@ -73,14 +88,23 @@ pub fn localize(cx: &Context, text: &str, modules: &[change::Module]) -> String 
         let path = format!("/{}", path.replace('\\', "/"));
         let mut candidates = modules.iter().flat_map(|module| {
             let marker = format!("/{}/", module.name);
-            let starts: Vec<_> =
-                path.char_indices().map(|(at, _)| at).filter(|at| path[*at..].starts_with(&marker)).collect();
-            starts.into_iter().map(|at| source::path_in(&module.dir, &path[at + marker.len()..])).collect::<Vec<_>>()
+            let starts: Vec<_> = path
+                .char_indices()
+                .map(|(at, _)| at)
+                .filter(|at| path[*at..].starts_with(&marker))
+                .collect();
+            starts
+                .into_iter()
+                .map(|at| source::path_in(&module.dir, &path[at + marker.len()..]))
+                .collect::<Vec<_>>()
         });
         candidates.find(|file| cx.project.root.join(file).is_file())
     };
     let paths = regex!(r#"(?<quoted>"[^"\n]+\.(py|xml|csv)")|(\w:)?[\w./\\~@+-]+\.(py|xml|csv)\b"#);
-    let replace = |found: &regex::Captures| match (in_project(found[0].trim_matches('"')), found.name("quoted")) {
+    let replace = |found: &regex::Captures| match (
+        in_project(found[0].trim_matches('"')),
+        found.name("quoted"),
+    ) {
         (Some(file), Some(_)) => format!("\"{file}\""),
         (file, _) => file.unwrap_or_else(|| found[0].to_owned()),
     };
@@ -88,7 +112,23 @@ pub fn localize(cx: &Context, text: &str, modules: &[change::Module]) -> String 
 }
 
 /// The cause first, with the project's paths.
-pub fn explain(cx: &Context, exception: &Exception, names: &[String], modules: &[change::Module]) -> String {
-    let names: Vec<_> = names.iter().cloned().chain(modules.iter().map(|module| module.name.clone())).collect();
-    format!("SERVER ERROR: {}", localize(cx, &cx.redactor.known(&traceback::explain(exception, &names)), modules))
+pub fn explain(
+    cx: &Context,
+    exception: &Exception,
+    names: &[String],
+    modules: &[change::Module],
+) -> String {
+    let names: Vec<_> = names
+        .iter()
+        .cloned()
+        .chain(modules.iter().map(|module| module.name.clone()))
+        .collect();
+    format!(
+        "SERVER ERROR: {}",
+        localize(
+            cx,
+            &cx.redactor.known(&traceback::explain(exception, &names)),
+            modules
+        )
+    )
 }

@@ -21,13 +21,28 @@ pub(super) fn through_child(
     names: &[String],
 ) -> Result<Result<(), Fault>> {
     if client.target().stage() != Stage::Dev {
-        let upgrade = if names.is_empty() { String::new() } else { format!("load {} and ", text::list(names, 20)) };
+        let upgrade = if names.is_empty() {
+            String::new()
+        } else {
+            format!("load {} and ", text::list(names, 20))
+        };
         cx.approve_on(
             client,
-            &format!("On {}, {upgrade}restart Odoo? Everyone who uses it loses it for some seconds.", client.target()),
+            &format!(
+                "On {}, {upgrade}restart Odoo? Everyone who uses it loses it for some seconds.",
+                client.target()
+            ),
         )?;
     }
-    let job = companion.run(&Order { modules: names, tags: "", restart: true, seconds: CHILD_SECONDS }, &mut |_| {});
+    let job = companion.run(
+        &Order {
+            modules: names,
+            tags: "",
+            restart: true,
+            seconds: CHILD_SECONDS,
+        },
+        &mut |_| {},
+    );
     Ok(job.and_then(|job| match job.crash() {
         _ if job.end.code == Some(0) => Ok(()),
         Some(exception) => Err(Fault::Raised(exception)),
@@ -42,23 +57,41 @@ pub(super) fn through_child(
 pub(super) fn restart(cx: &Context, client: &Client, params: &Params) -> Result<Output> {
     cx.project.require_writable()?;
     let companion = Companion::find(client).map_err(|how| {
-        Error::Refused(format!("Stock Odoo has no call for a restart, so ask the person for one. {how}"))
+        Error::Refused(format!(
+            "Stock Odoo has no call for a restart, so ask the person for one. {how}"
+        ))
     })?;
     match through_child(cx, client, &companion, &[])? {
         Ok(()) => Ok(Output {
             success: true,
-            ..output(params, "restart OK: the server is back, with the Python that is on its disk.".to_owned())
+            ..output(
+                params,
+                "restart OK: the server is back, with the Python that is on its disk.".to_owned(),
+            )
         }),
         Err(Fault::Raised(exception)) => {
             let root = &cx.project.root;
             let located = |folder: std::path::PathBuf| {
                 let dir = slashed(&folder);
-                change::Module { name: source::name_of(root, &dir), dir, now: None, before: None }
+                change::Module {
+                    name: source::name_of(root, &dir),
+                    dir,
+                    now: None,
+                    before: None,
+                }
             };
-            let why = own::explain(cx, &exception, &[], &source::modules_under(root).map(located).collect::<Vec<_>>());
+            let why = own::explain(
+                cx,
+                &exception,
+                &[],
+                &source::modules_under(root).map(located).collect::<Vec<_>>(),
+            );
             Ok(Output {
                 traceback: Some(exception.traceback),
-                ..output(params, format!("{why}\nThe server was NOT restarted, and still answers."))
+                ..output(
+                    params,
+                    format!("{why}\nThe server was NOT restarted, and still answers."),
+                )
             })
         }
         Err(fault) => Err(fault.into()),
@@ -67,7 +100,11 @@ pub(super) fn restart(cx: &Context, client: &Client, params: &Params) -> Result<
 
 /// What to say of those of the modules that are stuck.
 pub(super) fn stuck(found: &[modules::Module]) -> Option<String> {
-    let stuck: Vec<_> = found.iter().filter(|module| module.is_pending()).map(modules::Module::line).collect();
+    let stuck: Vec<_> = found
+        .iter()
+        .filter(|module| module.is_pending())
+        .map(modules::Module::line)
+        .collect();
     (!stuck.is_empty()).then(|| {
         format!(
             "STUCK: {}. An operation on it is running, or was interrupted, and Odoo may refuse all others meanwhile. If none is \
@@ -81,7 +118,10 @@ pub(super) fn reset(cx: &Context, client: &Client, params: &Params) -> Result<Ou
     cx.project.require_writable()?;
     let pending = modules::pending(client)?;
     if pending.is_empty() {
-        return Ok(Output { success: true, ..output(params, "No module is stuck.".to_owned()) });
+        return Ok(Output {
+            success: true,
+            ..output(params, "No module is stuck.".to_owned())
+        });
     }
     let lines = text::list(pending.iter().map(modules::Module::line), 20);
     cx.approve_on(
@@ -92,7 +132,13 @@ pub(super) fn reset(cx: &Context, client: &Client, params: &Params) -> Result<Ou
         ),
     )?;
     modules::give_up(client, &pending)?;
-    let after = modules::read(client, &pending.iter().map(|module| module.name.clone()).collect::<Vec<_>>())?;
+    let after = modules::read(
+        client,
+        &pending
+            .iter()
+            .map(|module| module.name.clone())
+            .collect::<Vec<_>>(),
+    )?;
     if let Some(still) = stuck(&after) {
         refuse!("{still}");
     }
@@ -102,7 +148,10 @@ pub(super) fn reset(cx: &Context, client: &Client, params: &Params) -> Result<Ou
         modules: after,
         ..output(
             params,
-            format!("reset OK. An interrupted upgrade is not complete: upgrade again.\n{}", lines.join("\n")),
+            format!(
+                "reset OK. An interrupted upgrade is not complete: upgrade again.\n{}",
+                lines.join("\n")
+            ),
         )
     })
 }

@@ -66,8 +66,16 @@ fn describe(project: &Project, name: &str, active: Option<&str>) -> (Row, String
     let what = read.map_or_else(|problem| problem.to_string(), |target| target.to_string());
     let line = format!(
         "{name}: {what} [{}{}]",
-        if row.authorized { "granted" } else { "no grant" },
-        if row.active { ", this conversation's" } else { "" }
+        if row.authorized {
+            "granted"
+        } else {
+            "no grant"
+        },
+        if row.active {
+            ", this conversation's"
+        } else {
+            ""
+        }
     );
     (row, line)
 }
@@ -75,13 +83,19 @@ fn describe(project: &Project, name: &str, active: Option<&str>) -> (Row, String
 fn listing(project: &Project, names: &[String], status: &str, heading: &str) -> Output {
     let origin = credentials::locate(project, None).ok();
     let active = origin.as_ref().and_then(|origin| origin.instance.clone());
-    let (rows, lines): (Vec<_>, Vec<_>) = names.iter().map(|name| describe(project, name, active.as_deref())).unzip();
+    let (rows, lines): (Vec<_>, Vec<_>) = names
+        .iter()
+        .map(|name| describe(project, name, active.as_deref()))
+        .unzip();
     let instance_source = origin.map(|origin| text::word(origin.source));
     Output {
         instances: Some(rows),
         active_instance: active,
         instance_source,
-        ..reply(status, [vec![heading.to_owned()], lines].concat().join("\n"))
+        ..reply(
+            status,
+            [vec![heading.to_owned()], lines].concat().join("\n"),
+        )
     }
 }
 
@@ -93,49 +107,83 @@ pub fn act(cx: &Context, params: &Params) -> Result<Output> {
             project,
             &all,
             "unknown-instance",
-            &format!("There is no instance {name}.{}", text::did_you_mean(name, &all)),
+            &format!(
+                "There is no instance {name}.{}",
+                text::did_you_mean(name, &all)
+            ),
         )
     };
-    Ok(match (params.instance.unwrap_or(Action::List), params.name.as_deref()) {
-        (Action::List, _) | (Action::Show, None) => match credentials::locate(project, None) {
-            Err(problem)
-                if problem.reason == "needs_instance" || (instances::chosen(project).is_some() && !all.is_empty()) =>
-            {
-                listing(project, &all, "needs-instance", &problem.message)
-            }
-            _ if all.is_empty() => {
-                listing(project, &all, "needs-instance", "There are no instances. Add one with instance=add.")
-            }
-            _ => listing(project, &all, "ok", &format!("{}:", text::count(all.len(), "instance"))),
+    Ok(
+        match (
+            params.instance.unwrap_or(Action::List),
+            params.name.as_deref(),
+        ) {
+            (Action::List, _) | (Action::Show, None) => match credentials::locate(project, None) {
+                Err(problem)
+                    if problem.reason == "needs_instance"
+                        || (instances::chosen(project).is_some() && !all.is_empty()) =>
+                {
+                    listing(project, &all, "needs-instance", &problem.message)
+                }
+                _ if all.is_empty() => listing(
+                    project,
+                    &all,
+                    "needs-instance",
+                    "There are no instances. Add one with instance=add.",
+                ),
+                _ => listing(
+                    project,
+                    &all,
+                    "ok",
+                    &format!("{}:", text::count(all.len(), "instance")),
+                ),
+            },
+            (_, None) => listing(project, &all, "needs-instance", "Give the instance's name."),
+            (Action::Add, Some(name)) => add(project, params, name)?,
+            (_, Some(name)) if !all.iter().any(|known| known == name) => unknown(name),
+            (Action::Show, Some(name)) => listing(project, &[name.to_owned()], "ok", "Instance:"),
+            (Action::Use, Some(name)) => choose(project, name)?,
+            (Action::Remove, Some(name)) => remove(cx, name, params.confirm_destructive)?,
         },
-        (_, None) => listing(project, &all, "needs-instance", "Give the instance's name."),
-        (Action::Add, Some(name)) => add(project, params, name)?,
-        (_, Some(name)) if !all.iter().any(|known| known == name) => unknown(name),
-        (Action::Show, Some(name)) => listing(project, &[name.to_owned()], "ok", "Instance:"),
-        (Action::Use, Some(name)) => choose(project, name)?,
-        (Action::Remove, Some(name)) => remove(cx, name, params.confirm_destructive)?,
-    })
+    )
 }
 
 fn add(project: &Project, params: &Params, name: &str) -> Result<Output> {
     project.require_writable()?;
-    let or = |value: &Option<String>, default: &str| value.clone().unwrap_or_else(|| default.to_owned());
+    let or =
+        |value: &Option<String>, default: &str| value.clone().unwrap_or_else(|| default.to_owned());
     let content = onboarding::file_for(
         &or(&params.url, "http://localhost:8069"),
         &or(&params.db, "dev_sdd"),
         &or(&params.username, "admin"),
     )?;
-    let (path, _lock) = (project.sdd_for_writing(instances::named_file(name))?, project.lock()?);
-    if instances::path(project, name).exists() || !files::write_new(&path, &content, files::PRIVATE)? {
-        return Ok(reply("exists", format!("Instance {name} exists and was left as it is.")));
+    let (path, _lock) = (
+        project.sdd_for_writing(instances::named_file(name))?,
+        project.lock()?,
+    );
+    if instances::path(project, name).exists()
+        || !files::write_new(&path, &content, files::PRIVATE)?
+    {
+        return Ok(reply(
+            "exists",
+            format!("Instance {name} exists and was left as it is."),
+        ));
     }
-    let detail = format!("Added instance {name}. {} Then call mode=authorize name={name}.", onboarding::fill_in(&path));
-    Ok(Output { env_file: Some(path.display().to_string()), ..reply("needs-secret", detail) })
+    let detail = format!(
+        "Added instance {name}. {} Then call mode=authorize name={name}.",
+        onboarding::fill_in(&path)
+    );
+    Ok(Output {
+        env_file: Some(path.display().to_string()),
+        ..reply("needs-secret", detail)
+    })
 }
 
 fn choose(project: &Project, name: &str) -> Result<Output> {
     if project.caller.subagent.is_some() && instances::chosen(project).as_deref() != Some(name) {
-        refuse!("A subagent works on its parent's instance. Report back, so that the main conversation chooses.");
+        refuse!(
+            "A subagent works on its parent's instance. Report back, so that the main conversation chooses."
+        );
     }
     if let Some(file) = project
         .environment
@@ -152,32 +200,47 @@ fn choose(project: &Project, name: &str) -> Result<Output> {
         return Ok(reply("not-authorized", error));
     }
     instances::choose(project, name)?;
-    Ok(listing(project, &[name.to_owned()], "ok", "This conversation now works on:"))
+    Ok(listing(
+        project,
+        &[name.to_owned()],
+        "ok",
+        "This conversation now works on:",
+    ))
 }
 
 fn remove(cx: &Context, name: &str, is_confirmed: bool) -> Result<Output> {
     let project = &cx.project;
     project.require_writable()?;
     if is_legacy(project, name) {
-        return Ok(reply("legacy-target", "default is .sdd/.env, which only the person deletes."));
+        return Ok(reply(
+            "legacy-target",
+            "default is .sdd/.env, which only the person deletes.",
+        ));
     }
     let (_, line) = describe(project, name, None);
     if !is_confirmed {
         return Ok(reply(
             "needs-confirmation",
-            format!("This deletes the credential file of {line}. Call again with confirm_destructive=true."),
+            format!(
+                "This deletes the credential file of {line}. Call again with confirm_destructive=true."
+            ),
         ));
     }
     let path = project.sdd_for_writing(instances::named_file(name))?;
     let shown = files::read_text(&path)?;
-    if let Err(error) =
-        cx.approve(&format!("Delete the credential file, secret included, of instance {line}? This cannot be undone."))
-    {
+    if let Err(error) = cx.approve(&format!(
+        "Delete the credential file, secret included, of instance {line}? This cannot be undone."
+    )) {
         return Ok(reply("not-authorized", error));
     }
     if files::read_text(&path)? != shown {
-        refuse!("The file changed while the person was deciding, so the approval is void. Call again.");
+        refuse!(
+            "The file changed while the person was deciding, so the approval is void. Call again."
+        );
     }
     files::remove(&path)?;
-    Ok(reply("removed", format!("Removed instance {name}. A conversation that had chosen it must choose another.")))
+    Ok(reply(
+        "removed",
+        format!("Removed instance {name}. A conversation that had chosen it must choose another."),
+    ))
 }

@@ -79,13 +79,24 @@ pub struct Output {
 }
 
 fn reply(status: &str, detail: impl ToString) -> Output {
-    Output { status: status.to_owned(), detail: detail.to_string(), ..Output::default() }
+    Output {
+        status: status.to_owned(),
+        detail: detail.to_string(),
+        ..Output::default()
+    }
 }
 
 fn located(cx: &Context, params: &Params, output: Output) -> Output {
-    let (project_root, root_source) =
-        (Some(cx.project.root.display().to_string()), Some(text::word(cx.project.root_source)));
-    Output { mode: text::word(params.mode), project_root, root_source, ..output }
+    let (project_root, root_source) = (
+        Some(cx.project.root.display().to_string()),
+        Some(text::word(cx.project.root_source)),
+    );
+    Output {
+        mode: text::word(params.mode),
+        project_root,
+        root_source,
+        ..output
+    }
 }
 
 impl Tool for Setup {
@@ -101,21 +112,40 @@ impl Tool for Setup {
         if !matches!(params.mode, Mode::Revoke | Mode::Purge) {
             foreign::settle(cx, None)?;
         }
-        let output = match (params.mode, params.name.as_deref().map(crate::access::instances::check_name)) {
-            (Mode::Authorize | Mode::Revoke | Mode::Instance, Some(Err(error))) => reply("invalid-name", error),
+        let output = match (
+            params.mode,
+            params
+                .name
+                .as_deref()
+                .map(crate::access::instances::check_name),
+        ) {
+            (Mode::Authorize | Mode::Revoke | Mode::Instance, Some(Err(error))) => {
+                reply("invalid-name", error)
+            }
             (Mode::Check, _) => onboarding::check(cx),
             (Mode::Doctor, _) => {
                 let diagnosis = super::doctor::diagnose(cx);
-                reply(if diagnosis.is_ready { "ready" } else { "not-ready" }, diagnosis.text)
+                reply(
+                    if diagnosis.is_ready {
+                        "ready"
+                    } else {
+                        "not-ready"
+                    },
+                    diagnosis.text,
+                )
             }
             (Mode::Interactive, _) => onboarding::scaffold(cx, params)?,
             (Mode::Later, _) => onboarding::mark(cx, Some(Marker::Deferred))?,
             (Mode::Skip, _) => onboarding::mark(cx, Some(Marker::Skipped))?,
             (Mode::Reset, _) => onboarding::mark(cx, None)?,
-            (Mode::Autonomy, _) => permissions::delegate(cx, params.decision.unwrap_or(Autonomy::Supervised))?,
-            (Mode::Authorize, _) => {
-                permissions::authorize(cx, params.name.as_deref(), params.hours.unwrap_or(grants::HOURS))?
+            (Mode::Autonomy, _) => {
+                permissions::delegate(cx, params.decision.unwrap_or(Autonomy::Supervised))?
             }
+            (Mode::Authorize, _) => permissions::authorize(
+                cx,
+                params.name.as_deref(),
+                params.hours.unwrap_or(grants::HOURS),
+            )?,
             (Mode::Revoke, _) => permissions::revoke(cx, params.name.as_deref())?,
             (Mode::Purge, _) => purge::purge(cx, params.confirm_destructive)?,
             (Mode::Instance, _) => instances::act(cx, params)?,
@@ -137,6 +167,10 @@ impl Tool for Setup {
             output.status.as_str(),
             "invalid-name" | "unknown-instance" | "not-authorized" | "needs-confirmation"
         );
-        if is_refusal { Outcome::Denied } else { Outcome::Ok }
+        if is_refusal {
+            Outcome::Denied
+        } else {
+            Outcome::Ok
+        }
     }
 }

@@ -11,7 +11,10 @@ use crate::text;
 
 pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output> {
     if !(1..=grants::MAX_HOURS).contains(&hours) {
-        refuse!("A grant lasts from 1 to {} hours, so hours={hours} is not possible.", grants::MAX_HOURS);
+        refuse!(
+            "A grant lasts from 1 to {} hours, so hours={hours} is not possible.",
+            grants::MAX_HOURS
+        );
     }
     let found = credentials::load(&cx.project, name)?;
     let (target, warnings) = (&found.target, found.warnings.join(" "));
@@ -22,24 +25,40 @@ pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output>
         cx.project.show(&found.origin.file)
     ))?;
     let until = grants::add(&cx.project, target, hours)?;
-    let is_chosen = credentials::locate(&cx.project, None).is_ok_and(|origin| origin.file == found.origin.file);
+    let is_chosen =
+        credentials::locate(&cx.project, None).is_ok_and(|origin| origin.file == found.origin.file);
     let next = match name.filter(|_| !is_chosen) {
-        Some(name) => format!("To work on it, call odoo_setup mode=instance instance=use name={name}."),
+        Some(name) => {
+            format!("To work on it, call odoo_setup mode=instance instance=use name={name}.")
+        }
         None => "Check it with odoo_connect.".to_owned(),
     };
-    Ok(reply("authorized", format!("The person granted {target} until {until}. {next}")))
+    Ok(reply(
+        "authorized",
+        format!("The person granted {target} until {until}. {next}"),
+    ))
 }
 
 pub fn revoke(cx: &Context, name: Option<&str>) -> Result<Output> {
     let target = name
         .map(|name| {
-            credentials::locate(&cx.project, Some(name)).and_then(|origin| credentials::target_of(&origin.file))
+            credentials::locate(&cx.project, Some(name))
+                .and_then(|origin| credentials::target_of(&origin.file))
         })
         .transpose()?;
-    Ok(match if cx.project.sdd(grants::FILE).exists() { grants::revoke(&cx.project, target.as_ref())? } else { 0 } {
-        0 => reply("no-grant", "There was no grant to revoke."),
-        revoked => reply("revoked", format!("Revoked {}.", text::count(revoked, "grant"))),
-    })
+    Ok(
+        match if cx.project.sdd(grants::FILE).exists() {
+            grants::revoke(&cx.project, target.as_ref())?
+        } else {
+            0
+        } {
+            0 => reply("no-grant", "There was no grant to revoke."),
+            revoked => reply(
+                "revoked",
+                format!("Revoked {}.", text::count(revoked, "grant")),
+            ),
+        },
+    )
 }
 
 pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
@@ -51,8 +70,21 @@ pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
             autonomy::NEEDS_PERSON
         ),
     };
-    cx.approve(&format!("Switch the project {} to {} mode? {effect}", cx.project.root.display(), text::word(choice)))?;
-    setup_state::update(&cx.project, &cx.project.lock()?, |state| state.autonomy = Some(choice))?;
-    let outlook = if choice == Autonomy::Autonomous { autonomy::outlook(&cx.project, None) } else { String::new() };
-    Ok(reply(&text::word(choice), format!("The person chose {} mode. {outlook}", text::word(choice)).trim_end()))
+    cx.approve(&format!(
+        "Switch the project {} to {} mode? {effect}",
+        cx.project.root.display(),
+        text::word(choice)
+    ))?;
+    setup_state::update(&cx.project, &cx.project.lock()?, |state| {
+        state.autonomy = Some(choice)
+    })?;
+    let outlook = if choice == Autonomy::Autonomous {
+        autonomy::outlook(&cx.project, None)
+    } else {
+        String::new()
+    };
+    Ok(reply(
+        &text::word(choice),
+        format!("The person chose {} mode. {outlook}", text::word(choice)).trim_end(),
+    ))
 }

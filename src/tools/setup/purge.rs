@@ -5,7 +5,9 @@ use crate::access::grants;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::project::{Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state, waivers};
+use crate::project::{
+    Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state, waivers,
+};
 use crate::{functional, text};
 
 const WORKING_FILES: [&str; 13] = [
@@ -32,9 +34,16 @@ fn plan(project: &Project) -> Result<(Vec<&'static str>, String)> {
         .filter(|name| project.sdd(name).exists() && !(keeps_batches && *name == functional::DIR))
         .collect();
     let checkpoints = checkpoint::list(project)?;
-    let mut sentence = format!("{} from {}.", text::list(&names, 20), project.sdd("").display());
+    let mut sentence = format!(
+        "{} from {}.",
+        text::list(&names, 20),
+        project.sdd("").display()
+    );
     if !checkpoints.is_empty() {
-        let journals = checkpoints.iter().filter(|checkpoint| checkpoint.has_journal()).count();
+        let journals = checkpoints
+            .iter()
+            .filter(|checkpoint| checkpoint.has_journal())
+            .count();
         sentence += &format!(
             " That takes {}, {journals} of them with changes in Odoo that can then never be undone.",
             text::count(checkpoints.len(), "checkpoint")
@@ -43,7 +52,10 @@ fn plan(project: &Project) -> Result<(Vec<&'static str>, String)> {
     if keeps_batches {
         sentence += " functional/ is kept, because a batch is not settled.";
     }
-    Ok((names, sentence + " Credentials, stop.md and specs are kept."))
+    Ok((
+        names,
+        sentence + " Credentials, stop.md and specs are kept.",
+    ))
 }
 
 pub fn purge(cx: &mut Context, is_confirmed: bool) -> Result<Output> {
@@ -55,16 +67,24 @@ pub fn purge(cx: &mut Context, is_confirmed: bool) -> Result<Output> {
     if !is_confirmed {
         return Ok(reply(
             "plan",
-            format!("A purge would delete {sentence} To go ahead, call again with confirm_destructive=true."),
+            format!(
+                "A purge would delete {sentence} To go ahead, call again with confirm_destructive=true."
+            ),
         ));
     }
     project.require_writable()?;
-    cx.approve(&format!("Delete the Odoo plugin's working files? This deletes {sentence}"))?;
+    cx.approve(&format!(
+        "Delete the Odoo plugin's working files? This deletes {sentence}"
+    ))?;
     let (_checkpoints, lock) = (project.lock_named(checkpoint::DIR)?, project.lock()?);
     if plan(project)?.1 != sentence {
-        refuse!("The files changed while the person was deciding, so the approval is void. Call again.");
+        refuse!(
+            "The files changed while the person was deciding, so the approval is void. Call again."
+        );
     }
-    names.iter().try_for_each(|name| project.trust.remove(&lock, &project.sdd(name)).map(drop))?;
+    names
+        .iter()
+        .try_for_each(|name| project.trust.remove(&lock, &project.sdd(name)).map(drop))?;
     cx.project.reload_config();
     Ok(reply("purged", format!("Deleted {sentence}")))
 }

@@ -91,7 +91,10 @@ impl Tool for Tests {
             }
             Operation::Run => run::run(cx, params, &dir, &suite)?,
         };
-        Ok(Output { module_dir: dir.display().to_string(), ..result })
+        Ok(Output {
+            module_dir: dir.display().to_string(),
+            ..result
+        })
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
@@ -104,7 +107,10 @@ impl Tool for Tests {
 }
 
 fn output(cx: &Context, params: &Params, detail: String) -> Output {
-    let (module_dir, project_root) = (params.module_dir.clone(), cx.project.root.display().to_string());
+    let (module_dir, project_root) = (
+        params.module_dir.clone(),
+        cx.project.root.display().to_string(),
+    );
     let (findings, summary, passed, failed, skipped, tests, running) = Default::default();
     Output {
         ok: false,
@@ -122,9 +128,20 @@ fn output(cx: &Context, params: &Params, detail: String) -> Output {
     }
 }
 
-fn with_findings(cx: &Context, params: &Params, ok: bool, summary: Vec<String>, findings: Vec<Finding>) -> Output {
+fn with_findings(
+    cx: &Context,
+    params: &Params,
+    ok: bool,
+    summary: Vec<String>,
+    findings: Vec<Finding>,
+) -> Output {
     let detail = findings::page(cx, &summary.join("\n"), &findings, params.offset);
-    Output { ok, findings, summary, ..output(cx, params, detail) }
+    Output {
+        ok,
+        findings,
+        summary,
+        ..output(cx, params, detail)
+    }
 }
 
 fn check(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Output {
@@ -132,16 +149,34 @@ fn check(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Output {
     let manifest = source::on_workers(|| Manifest::read(&cache.reader(), dir));
     let findings = tests::check(dir, suite, manifest.as_deref());
     let methods: Vec<_> = suite.tests().map(|(.., method)| method).collect();
-    let (assertions, ok) =
-        (methods.iter().map(|method| method.assertions).sum::<usize>(), !findings.iter().any(Finding::is_error));
+    let (assertions, ok) = (
+        methods
+            .iter()
+            .map(|method| method.assertions)
+            .sum::<usize>(),
+        !findings.iter().any(Finding::is_error),
+    );
     let files = suite
         .files
         .iter()
-        .filter(|file| file.classes.iter().flat_map(|class| &class.methods).any(|method| method.is_test()))
+        .filter(|file| {
+            file.classes
+                .iter()
+                .flat_map(|class| &class.methods)
+                .any(|method| method.is_test())
+        })
         .count();
     let summary = vec![
-        format!("{}: {}.", if ok { "OK" } else { "NOT OK" }, checks::tally(&findings)),
-        format!("{} in {}", text::count(methods.len(), "test method"), text::count(files, "file")),
+        format!(
+            "{}: {}.",
+            if ok { "OK" } else { "NOT OK" },
+            checks::tally(&findings)
+        ),
+        format!(
+            "{} in {}",
+            text::count(methods.len(), "test method"),
+            text::count(files, "file")
+        ),
         format!(
             "{}, {:.1} a test",
             text::count(assertions, "assertion"),
@@ -150,45 +185,89 @@ fn check(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Output {
         format!(
             "{} skipped, {}",
             methods.iter().filter(|method| method.is_skipped).count(),
-            text::count(methods.iter().filter(|method| method.is_stub).count(), "stub")
+            text::count(
+                methods.iter().filter(|method| method.is_stub).count(),
+                "stub"
+            )
         ),
     ];
     with_findings(cx, params, ok, summary, findings)
 }
 
-fn named<'s>(cx: &Context, params: &Params, dir: &Path, suite: &'s Suite) -> Result<(PathBuf, Vec<Named<'s>>)> {
-    let (project, given) = (&cx.project, |typed: &Option<String>| typed.clone().filter(|typed| !typed.is_empty()));
-    let spec_dir = match (given(&params.spec_id), given(&params.spec_dir), pointers::current(project).spec_id) {
+fn named<'s>(
+    cx: &Context,
+    params: &Params,
+    dir: &Path,
+    suite: &'s Suite,
+) -> Result<(PathBuf, Vec<Named<'s>>)> {
+    let (project, given) = (&cx.project, |typed: &Option<String>| {
+        typed.clone().filter(|typed| !typed.is_empty())
+    });
+    let spec_dir = match (
+        given(&params.spec_id),
+        given(&params.spec_dir),
+        pointers::current(project).spec_id,
+    ) {
         (None, Some(typed), _) => findings::folder(cx, "spec_dir", &typed)?,
         (Some(id), ..) | (None, None, Some(id)) => specs::dir(project, &id)?,
-        _ => refuse!("{} needs spec_id or spec_dir.", text::word(params.operation)),
+        _ => refuse!(
+            "{} needs spec_id or spec_dir.",
+            text::word(params.operation)
+        ),
     };
-    let spec = Spec::load(project, &spec_dir.file_name().unwrap_or_default().to_string_lossy())
-        .ok()
-        .filter(|spec| spec.dir == spec_dir);
-    let named = naming::pair(project, &spec_dir, spec.as_ref(), &in_project(cx, dir).unwrap_or_default(), suite)?;
+    let spec = Spec::load(
+        project,
+        &spec_dir.file_name().unwrap_or_default().to_string_lossy(),
+    )
+    .ok()
+    .filter(|spec| spec.dir == spec_dir);
+    let named = naming::pair(
+        project,
+        &spec_dir,
+        spec.as_ref(),
+        &in_project(cx, dir).unwrap_or_default(),
+        suite,
+    )?;
     Ok((spec_dir, named))
 }
 
 fn plan(cx: &Context, params: &Params, named: &[Named]) -> Output {
     let uncovered = |Named { criterion, .. }: &Named| {
-        let message = format!("No test names {}: {}", criterion.id, text::quote(&criterion.text, 160));
+        let message = format!(
+            "No test names {}: {}",
+            criterion.id,
+            text::quote(&criterion.text, 160)
+        );
         Finding::new(
             tests::UNCOVERED,
             "tests",
             0,
             message,
-            format!("Put {} in a test's docstring, or use operation=scaffold.", criterion.id),
+            format!(
+                "Put {} in a test's docstring, or use operation=scaffold.",
+                criterion.id
+            ),
         )
     };
-    let findings: Vec<_> = named.iter().filter(|one| one.tests.is_empty()).map(uncovered).collect();
-    let mut summary = vec![format!("{} of {} criteria have a test.", named.len() - findings.len(), named.len())];
+    let findings: Vec<_> = named
+        .iter()
+        .filter(|one| one.tests.is_empty())
+        .map(uncovered)
+        .collect();
+    let mut summary = vec![format!(
+        "{} of {} criteria have a test.",
+        named.len() - findings.len(),
+        named.len()
+    )];
     let covered = named.iter().filter(|one| !one.tests.is_empty()).take(40);
     summary.extend(covered.map(|one| {
-        let tests = one
-            .tests
-            .iter()
-            .map(|(.., method)| format!("{}{}", method.name, if method.is_stub { " (a stub)" } else { "" }));
+        let tests = one.tests.iter().map(|(.., method)| {
+            format!(
+                "{}{}",
+                method.name,
+                if method.is_stub { " (a stub)" } else { "" }
+            )
+        });
         format!("{}: {}", one.criterion.id, text::list(tests, 2))
     }));
     with_findings(cx, params, findings.is_empty(), summary, findings)

@@ -56,7 +56,11 @@ pub struct TestResult {
 /// Odoo's tags, each kept to this module.
 fn tags(typed: &str, module: &str) -> Result<String> {
     let mut tags = Vec::new();
-    for tag in typed.split(',').map(str::trim).filter(|tag| !tag.is_empty()) {
+    for tag in typed
+        .split(',')
+        .map(str::trim)
+        .filter(|tag| !tag.is_empty())
+    {
         let parts = regex!(r"(?-u)^([+-]?[\w*]*)(?:/(\w+))?((?::\w+)?(?:\.\w+)?)$")
             .captures(tag)
             .filter(|parts| parts.get(2).is_none_or(|named| named.as_str() == module));
@@ -76,17 +80,25 @@ fn tags(typed: &str, module: &str) -> Result<String> {
 
 /// `setUpClass (a.b.Class)` is `a.b.Class.setUpClass`.
 fn dotted(test: &str) -> String {
-    regex!(r"^(\w+) \((.*)\)$").replace(test, "$2.$1").into_owned()
+    regex!(r"^(\w+) \((.*)\)$")
+        .replace(test, "$2.$1")
+        .into_owned()
 }
 
 fn short(id: &str) -> &str {
-    id.rmatch_indices('.').nth(1).map_or(id, |(at, _)| &id[at + 1..])
+    id.rmatch_indices('.')
+        .nth(1)
+        .map_or(id, |(at, _)| &id[at + 1..])
 }
 
 fn results(cx: &Context, job: &Job, modules: &[change::Module]) -> Vec<TestResult> {
     let names: Vec<_> = modules.iter().map(|module| module.name.clone()).collect();
     let (mut results, mut is_open) = (Vec::<TestResult>::new(), false);
-    for event in job.events.iter().filter(|event| event.event != Happening::Crash) {
+    for event in job
+        .events
+        .iter()
+        .filter(|event| event.event != Happening::Crash)
+    {
         let id = dotted(&event.test);
         if event.event == Happening::Start || results.last().is_none_or(|last| last.id != id) {
             results.push(TestResult {
@@ -100,56 +112,98 @@ fn results(cx: &Context, job: &Job, modules: &[change::Module]) -> Vec<TestResul
             });
         }
         is_open = event.event == Happening::Start || is_open && event.event != Happening::Stop;
-        let Some(result) = results.last_mut().filter(|result| result.outcome != Status::Failed) else { continue };
+        let Some(result) = results
+            .last_mut()
+            .filter(|result| result.outcome != Status::Failed)
+        else {
+            continue;
+        };
         result.had_browser |= event.event == Happening::Browser;
         if event.event == Happening::Skip {
-            (result.outcome, result.message) = (Status::Skipped, Some(text::clip(&event.message, 300)));
+            (result.outcome, result.message) =
+                (Status::Skipped, Some(text::clip(&event.message, 300)));
         } else if event.event == Happening::Fail {
             let exception = event.exception();
             let place = traceback::place(&exception, &names);
-            let message = own::localize(cx, &format!("{}: {}", exception.class(), exception.message), modules);
-            (result.outcome, result.message) =
-                (Status::Failed, Some(page::both_ends(&cx.redactor.suspected(&message), 1500)));
-            (result.file, result.line) =
-                place.map_or((None, None), |place| (Some(own::localize(cx, &place.file, modules)), place.line));
+            let message = own::localize(
+                cx,
+                &format!("{}: {}", exception.class(), exception.message),
+                modules,
+            );
+            (result.outcome, result.message) = (
+                Status::Failed,
+                Some(page::both_ends(&cx.redactor.suspected(&message), 1500)),
+            );
+            (result.file, result.line) = place.map_or((None, None), |place| {
+                (Some(own::localize(cx, &place.file, modules)), place.line)
+            });
         }
     }
     match results.last_mut().filter(|_| is_open) {
         Some(_) if job.end.outcome == Outcome::Stopped => drop(results.pop()),
-        Some(last) => (last.outcome, last.message) = (Status::Failed, Some("It did not end.".to_owned())),
+        Some(last) => {
+            (last.outcome, last.message) = (Status::Failed, Some("It did not end.".to_owned()))
+        }
         None => {}
     }
     results
 }
 
 fn line_of(result: &TestResult) -> String {
-    let place = result.file.as_ref().map(|file| format!(" at {file}:{}", result.line.unwrap_or(0))).unwrap_or_default();
-    let message =
-        result.message.as_ref().map(|message| format!("\n  {}", message.replace('\n', "\n  "))).unwrap_or_default();
-    format!("{} {}{place}{message}", text::word(result.outcome).to_uppercase(), result.name)
+    let place = result
+        .file
+        .as_ref()
+        .map(|file| format!(" at {file}:{}", result.line.unwrap_or(0)))
+        .unwrap_or_default();
+    let message = result
+        .message
+        .as_ref()
+        .map(|message| format!("\n  {}", message.replace('\n', "\n  ")))
+        .unwrap_or_default();
+    format!(
+        "{} {}{place}{message}",
+        text::word(result.outcome).to_uppercase(),
+        result.name
+    )
 }
 
 fn descends(suite: &Suite, heir: &str, class: &str, hops: u32) -> bool {
-    let bases = suite.classes().filter(|(_, other)| other.name == heir).flat_map(|(_, other)| &other.bases);
+    let bases = suite
+        .classes()
+        .filter(|(_, other)| other.name == heir)
+        .flat_map(|(_, other)| &other.bases);
     bases
         .filter_map(|base| base.rsplit('.').next())
         .any(|base| base == class || (hops > 0 && descends(suite, base, class, hops - 1)))
 }
 
 /// A test also runs under the names of its class's heirs, and fails with the set-up of any of them.
-fn runs_of<'r>(suite: &Suite, (file, class, method): &Test, results: &'r [TestResult]) -> Vec<&'r TestResult> {
+fn runs_of<'r>(
+    suite: &Suite,
+    (file, class, method): &Test,
+    results: &'r [TestResult],
+) -> Vec<&'r TestResult> {
     let is_its = |result: &&TestResult| {
         let (owner, name) = result.name.split_once('.').unwrap_or_default();
         (name == method.name || name == "setUpClass")
-            && (result.id == format!("{}.{}.{name}", file.dotted, class.name) || descends(suite, owner, &class.name, 6))
+            && (result.id == format!("{}.{}.{name}", file.dotted, class.name)
+                || descends(suite, owner, &class.name, 6))
     };
     results.iter().filter(is_its).collect()
 }
 
 /// Whether a criterion's tests passed, or why they say nothing.
 fn verdict(suite: &Suite, tests: &[Test], results: &[TestResult]) -> Result<bool, String> {
-    let runs = |test: &Test| runs_of(suite, test, results).iter().map(|result| result.outcome).collect::<Vec<_>>();
-    if tests.iter().any(|test| !test.2.is_stub && runs(test).contains(&Status::Failed)) {
+    let runs = |test: &Test| {
+        runs_of(suite, test, results)
+            .iter()
+            .map(|result| result.outcome)
+            .collect::<Vec<_>>()
+    };
+    if tests
+        .iter()
+        .any(|test| !test.2.is_stub && runs(test).contains(&Status::Failed))
+    {
         return Ok(false);
     }
     for test in tests {
@@ -174,15 +228,28 @@ fn record(
     results: &[TestResult],
 ) -> Result<Vec<String>> {
     let (planned, mut verdicts, mut lines) = (spec.planned().0, Vec::new(), Vec::new());
-    for Named { criterion, tests, .. } in naming::pair(&cx.project, &spec.dir, Some(spec), &module.dir, suite)?
+    for Named {
+        criterion, tests, ..
+    } in naming::pair(&cx.project, &spec.dir, Some(spec), &module.dir, suite)?
         .into_iter()
         .filter(|named| !named.tests.is_empty())
     {
-        let Some(planned) = planned.iter().find(|planned| planned.criterion.id == criterion.id) else { continue };
-        let reached: Vec<_> = tests.iter().flat_map(|(.., method)| suite.reached_from(method)).collect();
+        let Some(planned) = planned
+            .iter()
+            .find(|planned| planned.criterion.id == criterion.id)
+        else {
+            continue;
+        };
+        let reached: Vec<_> = tests
+            .iter()
+            .flat_map(|(.., method)| suite.reached_from(method))
+            .collect();
         let check = Check::Tests {
             module: module.name.clone(),
-            tests: tests.iter().map(|(_, class, method)| format!("{}.{}", class.name, method.name)).collect(),
+            tests: tests
+                .iter()
+                .map(|(_, class, method)| format!("{}.{}", class.name, method.name))
+                .collect(),
             code: Digest::of_parts(reached.iter().map(|method| &method.source)),
             // A tour that fails may never have reached its browser.
             has_tour: reached.iter().any(|method| method.has_tour)
@@ -214,11 +281,16 @@ fn record(
 pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
     cx.project.require_writable()?;
     let Some(folder) = in_project(cx, dir) else {
-        refuse!("{} is outside the project. run takes one of the project's modules.", dir.display())
+        refuse!(
+            "{} is outside the project. run takes one of the project's modules.",
+            dir.display()
+        )
     };
     let name = crate::source::name_of(&cx.project.root, &folder);
-    let (tags, seconds) =
-        (tags(params.tags.as_deref().unwrap_or_default(), &name)?, params.timeout_seconds.unwrap_or(DEFAULT_SECONDS));
+    let (tags, seconds) = (
+        tags(params.tags.as_deref().unwrap_or_default(), &name)?,
+        params.timeout_seconds.unwrap_or(DEFAULT_SECONDS),
+    );
     if !(1..=MAX_SECONDS).contains(&seconds) {
         refuse!("timeout_seconds must be from 1 to {MAX_SECONDS}.");
     }
@@ -232,7 +304,13 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         .ok()
         .map(|spec| Change::of(&cx.project, &spec, cx.cancel()).map(|change| (spec, change.digest)))
         .transpose()?;
-    let lags = freshness::observe(cx, &client, &companion, &modules, std::slice::from_ref(&name))?;
+    let lags = freshness::observe(
+        cx,
+        &client,
+        &companion,
+        &modules,
+        std::slice::from_ref(&name),
+    )?;
     if let Some((name, lag)) = lags.iter().find(|(_, lag)| *lag != Lag::NotLoaded) {
         refuse!("No test was run. {}", lag.explain(name));
     }
@@ -241,7 +319,12 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         lags.iter().any(|(other, _)| *other == module.name)
             || deployed::is_behind(&cx.project, client.target(), module, false)
     };
-    sent.extend(modules[1..].iter().filter(is_due).map(|module| module.name.clone()));
+    sent.extend(
+        modules[1..]
+            .iter()
+            .filter(is_due)
+            .map(|module| module.name.clone()),
+    );
     if client.target().stage() != Stage::Dev && !lags.is_empty() {
         let question = format!(
             "On {}, upgrade {} and run the tests? Odoo restarts if its running code no longer fits the database.",
@@ -253,32 +336,68 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
 
     let (started, mut is_detached) = (Instant::now(), false);
     let mut on_news = |events: &[Event]| {
-        events.iter().filter(|event| matches!(event.event, Happening::Start | Happening::Fail)).for_each(|event| {
-            cx.host().progress(&format!(
-                "{} {}",
-                if event.event == Happening::Start { "Running" } else { "FAILED" },
-                short(&dotted(&event.test))
-            ));
-        });
-        if (params.background || started.elapsed() > FOREGROUND) && !std::mem::replace(&mut is_detached, true) {
+        events
+            .iter()
+            .filter(|event| matches!(event.event, Happening::Start | Happening::Fail))
+            .for_each(|event| {
+                cx.host().progress(&format!(
+                    "{} {}",
+                    if event.event == Happening::Start {
+                        "Running"
+                    } else {
+                        "FAILED"
+                    },
+                    short(&dotted(&event.test))
+                ));
+            });
+        if (params.background || started.elapsed() > FOREGROUND)
+            && !std::mem::replace(&mut is_detached, true)
+        {
             let detail =
                 "The tests go on as a job, which records their evidence. Do not edit the module meanwhile.".to_owned();
-            cx.detach(&format!("Tests of {name}"), Output { running: Some(true), ..output(cx, params, detail) });
+            cx.detach(
+                &format!("Tests of {name}"),
+                Output {
+                    running: Some(true),
+                    ..output(cx, params, detail)
+                },
+            );
         }
     };
     on_news(&[]);
-    let job = match companion.run(&Order { modules: &sent, tags: &tags, restart: false, seconds }, &mut on_news) {
+    let job = match companion.run(
+        &Order {
+            modules: &sent,
+            tags: &tags,
+            restart: false,
+            seconds,
+        },
+        &mut on_news,
+    ) {
         Err(Fault::Raised(exception)) => {
-            return Err(Error::Odoo(format!("No test was run. {}", own::explain(cx, &exception, &[], &modules))));
+            return Err(Error::Odoo(format!(
+                "No test was run. {}",
+                own::explain(cx, &exception, &[], &modules)
+            )));
         }
         other => other?,
     };
 
     let results = results(cx, &job, &modules);
-    let count = |wanted| results.iter().filter(|result| result.outcome == wanted).count();
-    let (passed, failed, skipped, crash) =
-        (count(Status::Passed), count(Status::Failed), count(Status::Skipped), job.crash());
-    let has_ended = crash.is_none() && (job.end.code == Some(0) || (job.end.code == Some(1) && failed > 0));
+    let count = |wanted| {
+        results
+            .iter()
+            .filter(|result| result.outcome == wanted)
+            .count()
+    };
+    let (passed, failed, skipped, crash) = (
+        count(Status::Passed),
+        count(Status::Failed),
+        count(Status::Skipped),
+        job.crash(),
+    );
+    let has_ended =
+        crash.is_none() && (job.end.code == Some(0) || (job.end.code == Some(1) && failed > 0));
     let ok = has_ended && failed == 0 && passed > 0;
     let mut summary = vec![format!(
         "{}: {passed} passed, {failed} failed, {skipped} skipped.",
@@ -288,21 +407,32 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         Some(exception) => {
             summary.push(own::explain(cx, exception, &[], &modules));
             let refusals = own::refusals(cx, &client, &modules[..1]).unwrap_or_default();
-            summary.extend(refusals.iter().take(3).map(|finding| format!("{} {}", finding.headline(), finding.hint)));
+            summary.extend(
+                refusals
+                    .iter()
+                    .take(3)
+                    .map(|finding| format!("{} {}", finding.headline(), finding.hint)),
+            );
         }
-        None if !has_ended => {
-            summary.push(own::localize(cx, &cx.redactor.suspected(&job.interruption(seconds)), &modules))
-        }
-        None if passed + failed == 0 => {
-            summary.push("No test ran to its end, which proves nothing. See operation=check, and the tags.".to_owned())
-        }
+        None if !has_ended => summary.push(own::localize(
+            cx,
+            &cx.redactor.suspected(&job.interruption(seconds)),
+            &modules,
+        )),
+        None if passed + failed == 0 => summary.push(
+            "No test ran to its end, which proves nothing. See operation=check, and the tags."
+                .to_owned(),
+        ),
         None => {}
     }
     if has_ended {
         deployed::note_installed(
             &cx.project,
             client.target(),
-            &modules.iter().filter(|module| sent.contains(&module.name)).collect::<Vec<_>>(),
+            &modules
+                .iter()
+                .filter(|module| sent.contains(&module.name))
+                .collect::<Vec<_>>(),
         )?;
     }
     if let Some(spec) = spec.filter(|_| (has_ended || failed > 0) && !cx.cancel().has_fired()) {
@@ -312,17 +442,37 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         );
     }
     if job.end.restarts {
-        summary.push("The server was restarted, since the upgrade dropped a column that its old code read.".to_owned());
+        summary.push(
+            "The server was restarted, since the upgrade dropped a column that its old code read."
+                .to_owned(),
+        );
     } else if !lags.is_empty() {
         summary.push("The tests ran the current code. The server itself runs the old Python until odoo_module operation=upgrade.".to_owned());
     }
     let sorted = [Status::Failed, Status::Skipped, Status::Passed]
         .into_iter()
-        .flat_map(|wanted| results.iter().filter(move |result| result.outcome == wanted));
-    let shown = page::fitting(sorted.map(line_of), page::BUDGET.saturating_sub(summary.concat().len()));
-    let rest = (shown.len() < results.len())
-        .then(|| format!("{} more are in the value's tests. tags narrows a run.", results.len() - shown.len()));
-    let detail = summary.iter().cloned().chain(shown).chain(rest).collect::<Vec<_>>().join("\n");
+        .flat_map(|wanted| {
+            results
+                .iter()
+                .filter(move |result| result.outcome == wanted)
+        });
+    let shown = page::fitting(
+        sorted.map(line_of),
+        page::BUDGET.saturating_sub(summary.concat().len()),
+    );
+    let rest = (shown.len() < results.len()).then(|| {
+        format!(
+            "{} more are in the value's tests. tags narrows a run.",
+            results.len() - shown.len()
+        )
+    });
+    let detail = summary
+        .iter()
+        .cloned()
+        .chain(shown)
+        .chain(rest)
+        .collect::<Vec<_>>()
+        .join("\n");
     Ok(Output {
         ok,
         summary,
@@ -341,7 +491,13 @@ mod tests {
         let tags = |typed| super::tags(typed, "m").ok();
         assert_eq!(tags("").unwrap(), "/m");
         assert_eq!(tags("-slow").unwrap(), "/m,-slow/m");
-        assert_eq!(tags(":A.test_b, /m.test_c,post_install").unwrap(), "/m:A.test_b,/m.test_c,post_install/m");
-        assert_eq!([tags("/other"), tags("a b"), tags("a --dev=all")], [None, None, None]);
+        assert_eq!(
+            tags(":A.test_b, /m.test_c,post_install").unwrap(),
+            "/m:A.test_b,/m.test_c,post_install/m"
+        );
+        assert_eq!(
+            [tags("/other"), tags("a b"), tags("a --dev=all")],
+            [None, None, None]
+        );
     }
 }

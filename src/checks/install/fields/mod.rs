@@ -36,23 +36,43 @@ struct Declared<'c, 'a> {
 impl<'a> Check<'a> {
     pub(super) fn fields(&self, definition: &'a Definition, model: &Rc<Model<'a>>, at: At) {
         self.copied_tables(definition, model, at);
-        for (name, own) in definition.class.fields.iter().filter(|(_, own)| own.kind.is_some()) {
-            let Some(field) = self.optional_field(model, name).filter(|field| field.kind() == own.kind) else {
+        for (name, own) in definition
+            .class
+            .fields
+            .iter()
+            .filter(|(_, own)| own.kind.is_some())
+        {
+            let Some(field) = self
+                .optional_field(model, name)
+                .filter(|field| field.kind() == own.kind)
+            else {
                 continue;
             };
-            let declared = Declared { name, own, field, model, at: at.line(own.line) };
+            let declared = Declared {
+                name,
+                own,
+                field,
+                model,
+                at: at.line(own.line),
+            };
             self.arguments(&declared);
             self.methods(&declared);
             match (
-                declared.field.get("related").filter(|path| path.truth() != Some(false)),
+                declared
+                    .field
+                    .get("related")
+                    .filter(|path| path.truth() != Some(false)),
                 own.kind.unwrap_or_default(),
             ) {
                 (Some(path), _) => self.related(&declared, path),
                 // What is missing may stand in a definition that cannot be seen.
                 _ if declared.field.is_open()
-                    || (model.is_open && definition.parents.iter().any(|parent| parent != "base")) =>
+                    || (model.is_open
+                        && definition.parents.iter().any(|parent| parent != "base")) =>
                 {
-                    own.get("comodel_name").and_then(Literal::text).and_then(|name| self.comodel_of(&declared, name));
+                    own.get("comodel_name")
+                        .and_then(Literal::text)
+                        .and_then(|name| self.comodel_of(&declared, name));
                 }
                 (_, "many2one" | "one2many" | "many2many") => self.relation(&declared),
                 (_, "selection") => self.selection(&declared),
@@ -70,16 +90,30 @@ impl<'a> Check<'a> {
     pub(super) fn has_rows(&self, model: &Model) -> bool {
         let mut records = self.modules().flat_map(|module| module.records());
         model.has_table()
-            && records
-                .any(|(_, record)| !record.file.is_demo && record.tag() == "record" && record.model() == model.name)
+            && records.any(|(_, record)| {
+                !record.file.is_demo && record.tag() == "record" && record.model() == model.name
+            })
     }
 
-    fn arguments(&self, &Declared { name, own, ref field, model, at }: &Declared<'_, 'a>) {
-        if let Some((_, (twice, _))) = own
-            .arguments
-            .iter()
-            .enumerate()
-            .find(|(at, (argument, _))| own.arguments[..*at].iter().any(|(earlier, _)| earlier == argument))
+    fn arguments(
+        &self,
+        &Declared {
+            name,
+            own,
+            ref field,
+            model,
+            at,
+        }: &Declared<'_, 'a>,
+    ) {
+        if let Some((_, (twice, _))) =
+            own.arguments
+                .iter()
+                .enumerate()
+                .find(|(at, (argument, _))| {
+                    own.arguments[..*at]
+                        .iter()
+                        .any(|(earlier, _)| earlier == argument)
+                })
         {
             self.report(
                 ARGUMENT,
@@ -88,12 +122,23 @@ impl<'a> Check<'a> {
                 "Give it once.",
             );
         }
-        for (argument, value) in own.arguments.iter().filter(|(_, value)| value.truth() != Some(false)) {
-            match (changes::instead(Subject::Argument, argument, self.version), &**argument, value) {
+        for (argument, value) in own
+            .arguments
+            .iter()
+            .filter(|(_, value)| value.truth() != Some(false))
+        {
+            match (
+                changes::instead(Subject::Argument, argument, self.version),
+                &**argument,
+                value,
+            ) {
                 (Some(advice), ..) => self.report(
                     IGNORED,
                     at,
-                    format!("Odoo {} ignores `{argument}` on the field `{name}`.", self.version),
+                    format!(
+                        "Odoo {} ignores `{argument}` on the field `{name}`.",
+                        self.version
+                    ),
                     advice,
                 ),
                 (_, "size", Literal::Text(_) | Literal::Float) if own.kind == Some("char") => {
@@ -131,50 +176,87 @@ impl<'a> Check<'a> {
                 }
                 (_, "default", Literal::Text(default)) => {
                     let (why, hint) = match (field.selection(), own.kind.unwrap_or_default()) {
-                        (Some(values), _) if !values.contains(&&**default) && !model.is_open && model.has_table() => {
-                            ("none of its values", format!("Write one of: {}.", text::list(values, 12)))
+                        (Some(values), _)
+                            if !values.contains(&&**default)
+                                && !model.is_open
+                                && model.has_table() =>
+                        {
+                            (
+                                "none of its values",
+                                format!("Write one of: {}.", text::list(values, 12)),
+                            )
                         }
                         (_, kind)
-                            if let Some(form) =
-                                super::values::wrong_form(kind, default).filter(|_| !kind.ends_with("2many")) =>
+                            if let Some(form) = super::values::wrong_form(kind, default)
+                                .filter(|_| !kind.ends_with("2many")) =>
                         {
                             ("of another type", format!("Write {form}."))
                         }
                         _ => continue,
                     };
-                    let at = at.soft_unless(field.is_stored() == Some(true) && self.has_rows(model));
+                    let at =
+                        at.soft_unless(field.is_stored() == Some(true) && self.has_rows(model));
                     self.report(
                         ARGUMENT,
                         at,
-                        format!("The default {} of `{name}` is {why}.", text::quote(default, 60)),
+                        format!(
+                            "The default {} of `{name}` is {why}.",
+                            text::quote(default, 60)
+                        ),
                         hint,
                     );
                 }
-                (_, "depends", paths) if model.kind != Some(ModelKind::Abstract) => {
-                    paths.texts().for_each(|path| drop(self.need_path(model, path, at, "`depends`")))
-                }
+                (_, "depends", paths) if model.kind != Some(ModelKind::Abstract) => paths
+                    .texts()
+                    .for_each(|path| drop(self.need_path(model, path, at, "`depends`"))),
                 (_, "groups", Literal::Text(groups)) => {
-                    let ids = groups.split(',').map(|id| id.trim().trim_start_matches('!')).filter(|id| id.len() > 1);
-                    ids.filter(|id| !id.contains('.') || self.xml_id(id, usize::MAX, false).is_missing())
-                        .for_each(|id| self.no_group(id, at));
+                    let ids = groups
+                        .split(',')
+                        .map(|id| id.trim().trim_start_matches('!'))
+                        .filter(|id| id.len() > 1);
+                    ids.filter(|id| {
+                        !id.contains('.') || self.xml_id(id, usize::MAX, false).is_missing()
+                    })
+                    .for_each(|id| self.no_group(id, at));
                 }
                 _ => {}
             }
         }
     }
 
-    fn methods(&self, &Declared { name, own, ref field, model, at }: &Declared<'_, 'a>) {
+    fn methods(
+        &self,
+        &Declared {
+            name,
+            own,
+            ref field,
+            model,
+            at,
+        }: &Declared<'_, 'a>,
+    ) {
         for role in ["compute", "inverse", "search"] {
-            let Some(method) = own.get(role).and_then(Literal::text).filter(|method| !method.is_empty()) else {
+            let Some(method) = own
+                .get(role)
+                .and_then(Literal::text)
+                .filter(|method| !method.is_empty())
+            else {
                 continue;
             };
             if model.kind != Some(ModelKind::Abstract) && self.method(model, method).is_missing() {
-                let at = at.soft_unless(role == "compute" && field.is_stored() == Some(true) && self.has_rows(model));
-                let near = did_you_mean(method, model.classes.iter().flat_map(|class| class.methods.keys()));
+                let at = at.soft_unless(
+                    role == "compute" && field.is_stored() == Some(true) && self.has_rows(model),
+                );
+                let near = did_you_mean(
+                    method,
+                    model.classes.iter().flat_map(|class| class.methods.keys()),
+                );
                 self.report(
                     METHOD,
                     at,
-                    format!("`{name}` has {role}=\"{method}\", and {} has no such method.", model.name),
+                    format!(
+                        "`{name}` has {role}=\"{method}\", and {} has no such method.",
+                        model.name
+                    ),
                     format!("Define it.{near}"),
                 );
             }
@@ -182,9 +264,23 @@ impl<'a> Check<'a> {
     }
 
     /// The fields that `@api.depends`, `constrains` or `onchange` names.
-    pub(super) fn triggers(&self, model: &Rc<Model<'a>>, method: &str, decorator: &Decorator, at: At) {
-        let (role, is_depends) = (format!("@api.{} of {method}", decorator.name), &*decorator.name == "depends");
-        if is_depends && decorator.arguments.iter().any(|argument| argument.items().is_some()) {
+    pub(super) fn triggers(
+        &self,
+        model: &Rc<Model<'a>>,
+        method: &str,
+        decorator: &Decorator,
+        at: At,
+    ) {
+        let (role, is_depends) = (
+            format!("@api.{} of {method}", decorator.name),
+            &*decorator.name == "depends",
+        );
+        if is_depends
+            && decorator
+                .arguments
+                .iter()
+                .any(|argument| argument.items().is_some())
+        {
             return self.report(
                 ARGUMENT,
                 at,
@@ -201,24 +297,49 @@ impl<'a> Check<'a> {
                     "Depend on the relational field itself, or on nothing.",
                 );
             } else if model.kind != Some(ModelKind::Abstract)
-                && !matches!(self.follow(model, path), crate::source::registry::PathEnd::Reached(_))
+                && !matches!(
+                    self.follow(model, path),
+                    crate::source::registry::PathEnd::Reached(_)
+                )
             {
                 // Odoo reads the decorator only where a field is computed by the method.
                 let names_it = |field: &FieldDefinition| matches!(field.get("compute"), Some(Literal::Text(name) | Literal::Name(name)) if **name == *method);
-                let computes = model.classes.iter().flat_map(|class| class.fields.values()).any(names_it)
+                let computes = model
+                    .classes
+                    .iter()
+                    .flat_map(|class| class.fields.values())
+                    .any(names_it)
                     || method == "_compute_display_name";
                 // A transient model's path is not followed into other models.
                 let is_followed = model.kind != Some(ModelKind::Transient)
-                    || self.field(model, path.split('.').next().unwrap_or_default()).is_missing();
-                self.need_path(model, path, at.soft_unless(is_depends && computes && is_followed), &role);
+                    || self
+                        .field(model, path.split('.').next().unwrap_or_default())
+                        .is_missing();
+                self.need_path(
+                    model,
+                    path,
+                    at.soft_unless(is_depends && computes && is_followed),
+                    &role,
+                );
             }
         }
     }
 
-    fn related(&self, &Declared { name, own, model, at, .. }: &Declared<'_, 'a>, path: &Literal) {
+    fn related(
+        &self,
+        &Declared {
+            name,
+            own,
+            model,
+            at,
+            ..
+        }: &Declared<'_, 'a>,
+        path: &Literal,
+    ) {
         let Some(path) = path.text() else { return };
-        let Some((_, source)) =
-            self.need_path(model, path, at, &format!("The related field `{name}`")).and_then(|mut steps| steps.pop())
+        let Some((_, source)) = self
+            .need_path(model, path, at, &format!("The related field `{name}`"))
+            .and_then(|mut steps| steps.pop())
         else {
             return;
         };
@@ -234,14 +355,25 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn currency(&self, &Declared { name, ref field, model, at, .. }: &Declared<'_, 'a>) {
+    fn currency(
+        &self,
+        &Declared {
+            name,
+            ref field,
+            model,
+            at,
+            ..
+        }: &Declared<'_, 'a>,
+    ) {
         let candidates = match field.get("currency_field") {
             Some(Literal::Text(given)) => vec![&**given],
             None if !field.is_remote() => vec!["currency_id", "x_currency_id"],
             _ => return,
         };
         if self.field(model, candidates[0]).is_missing()
-            && candidates[1..].iter().all(|other| self.optional_field(model, other).is_none())
+            && candidates[1..]
+                .iter()
+                .all(|other| self.optional_field(model, other).is_none())
         {
             let message = format!(
                 "The Monetary field `{name}` needs the currency field `{}`, which {} does not have.",

@@ -25,11 +25,15 @@ impl<'a> Check<'a> {
                 .filter(|(_, field)| field.kind == Some("many2many"))
             {
                 let table = |model| {
-                    self.optional_field(model, name).filter(|field| field.is_stored() == Some(true))?.text("relation")
+                    self.optional_field(model, name)
+                        .filter(|field| field.is_stored() == Some(true))?
+                        .text("relation")
                 };
                 if let Some(table) = table(&parent).filter(|theirs| table(model) == Some(theirs)) {
-                    let message =
-                        format!("{} inherits `{name}` from {}, with its table `{table}`.", model.name, parent.name);
+                    let message = format!(
+                        "{} inherits `{name}` from {}, with its table `{table}`.",
+                        model.name, parent.name
+                    );
                     self.report(
                         RELATION,
                         at,
@@ -41,14 +45,29 @@ impl<'a> Check<'a> {
         }
     }
 
-    pub(super) fn comodel_of(&self, declared: &Declared<'_, 'a>, comodel: &str) -> Option<Rc<Model<'a>>> {
-        let is_refused =
-            self.is_strict() || (declared.own.kind == Some("one2many") && declared.own.get("inverse_name").is_some());
-        self.need_model(comodel, declared.at.soft_unless(is_refused), &format!("The field `{}`", declared.name))
+    pub(super) fn comodel_of(
+        &self,
+        declared: &Declared<'_, 'a>,
+        comodel: &str,
+    ) -> Option<Rc<Model<'a>>> {
+        let is_refused = self.is_strict()
+            || (declared.own.kind == Some("one2many")
+                && declared.own.get("inverse_name").is_some());
+        self.need_model(
+            comodel,
+            declared.at.soft_unless(is_refused),
+            &format!("The field `{}`", declared.name),
+        )
     }
 
     pub(super) fn relation(&self, declared: &Declared<'_, 'a>) {
-        let &Declared { name, own, ref field, model, at } = declared;
+        let &Declared {
+            name,
+            own,
+            ref field,
+            model,
+            at,
+        } = declared;
         let refuse = |message: String, hint: &str| self.report(RELATION, at, message, hint);
         let Some(comodel) = field.get("comodel_name") else {
             return self.report(
@@ -58,7 +77,12 @@ impl<'a> Check<'a> {
                 "Give the model's name as the first argument.",
             );
         };
-        let Some(comodel) = comodel.text().and_then(|comodel| self.comodel_of(declared, comodel)) else { return };
+        let Some(comodel) = comodel
+            .text()
+            .and_then(|comodel| self.comodel_of(declared, comodel))
+        else {
+            return;
+        };
         let (ondelete, is_stored) = (field.text("ondelete"), field.is_stored() == Some(true));
         let has_column = is_stored && model.has_table();
         match own.kind {
@@ -71,7 +95,10 @@ impl<'a> Check<'a> {
                 }
                 if ondelete == Some("restrict") && changes::is_meta_model(&comodel.name) {
                     refuse(
-                        format!("`{name}` cannot restrict the deletion of {} records.", comodel.name),
+                        format!(
+                            "`{name}` cannot restrict the deletion of {} records.",
+                            comodel.name
+                        ),
                         "Write ondelete=\"cascade\".",
                     );
                 } else if ondelete.is_none()
@@ -92,34 +119,53 @@ impl<'a> Check<'a> {
                 if let Some(rule) = ondelete.filter(|rule| {
                     has_column
                         && comodel.has_table()
-                        && !["", "cascade", "restrict", "set null", "no action", "set default"]
-                            .contains(&&*rule.to_lowercase())
+                        && ![
+                            "",
+                            "cascade",
+                            "restrict",
+                            "set null",
+                            "no action",
+                            "set default",
+                        ]
+                        .contains(&&*rule.to_lowercase())
                 }) {
                     refuse(
                         format!("`{name}` has ondelete=\"{rule}\"."),
                         "Write \"set null\", \"restrict\" or \"cascade\".",
                     );
                 }
-                if has_column && model.kind == Some(ModelKind::Regular) && comodel.kind == Some(ModelKind::Transient) {
+                if has_column
+                    && model.kind == Some(ModelKind::Regular)
+                    && comodel.kind == Some(ModelKind::Transient)
+                {
                     refuse(
-                        format!("`{name}` leads from a Model to the TransientModel {}.", comodel.name),
+                        format!(
+                            "`{name}` leads from a Model to the TransientModel {}.",
+                            comodel.name
+                        ),
                         "Put the Many2one on the transient side.",
                     );
                 }
             }
             Some("one2many") => match field.get("inverse_name") {
                 Some(Literal::Text(inverse)) => {
-                    let inverse = self.need_field(&comodel, inverse, at, &format!("The One2many `{name}`"));
+                    let inverse =
+                        self.need_field(&comodel, inverse, at, &format!("The One2many `{name}`"));
                     if inverse
                         .and_then(|inverse| inverse.kind())
-                        .is_some_and(|kind| !matches!(kind, "many2one" | "many2one_reference" | "integer"))
+                        .is_some_and(|kind| {
+                            !matches!(kind, "many2one" | "many2one_reference" | "integer")
+                        })
                         && is_stored
                     {
                         self.report(
                             RELATION,
                             at.soft(),
                             format!("The inverse of `{name}` is no Many2one."),
-                            format!("Name the Many2one that leads from {} back here.", comodel.name),
+                            format!(
+                                "Name the Many2one that leads from {} back here.",
+                                comodel.name
+                            ),
                         );
                     }
                 }
@@ -134,7 +180,8 @@ impl<'a> Check<'a> {
                 _ => {}
             },
             _ => {
-                if let Some(rule) = ondelete.filter(|rule| !matches!(*rule, "cascade" | "restrict")) {
+                if let Some(rule) = ondelete.filter(|rule| !matches!(*rule, "cascade" | "restrict"))
+                {
                     refuse(
                         format!("The Many2many `{name}` has ondelete=\"{rule}\"."),
                         "Write \"cascade\" or \"restrict\".",
@@ -147,9 +194,24 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn link_table(&self, &Declared { name, ref field, model, at, .. }: &Declared<'_, 'a>, comodel: &Model) {
+    fn link_table(
+        &self,
+        &Declared {
+            name,
+            ref field,
+            model,
+            at,
+            ..
+        }: &Declared<'_, 'a>,
+        comodel: &Model,
+    ) {
         let refuse = |message: String| {
-            self.report(RELATION, at, message, "Give it a short `relation` of its own, and `column1` and `column2`.")
+            self.report(
+                RELATION,
+                at,
+                message,
+                "Give it a short `relation` of its own, and `column1` and `column2`.",
+            )
         };
         let (own, theirs) = (model.table(), comodel.table());
         let schema = |field: &Field<'a>| {
@@ -170,16 +232,21 @@ impl<'a> Check<'a> {
         if mine[1] == mine[2] && (model.has_table() || field.get("relation").is_none())
             || (own == theirs && field.get("relation").is_none())
         {
-            refuse(format!("`{name}` links {} with itself, so Odoo cannot name its table and columns.", model.name));
+            refuse(format!(
+                "`{name}` links {} with itself, so Odoo cannot name its table and columns.",
+                model.name
+            ));
         } else if !is_table_name(&mine[0]) {
-            refuse(format!("The table `{}` of `{name}` has over 63 characters, or a wrong one.", mine[0]));
+            refuse(format!(
+                "The table `{}` of `{name}` has over 63 characters, or a wrong one.",
+                mine[0]
+            ));
         } else if model.has_table() {
-            let others = model
-                .classes
-                .iter()
-                .flat_map(|class| &class.fields)
-                .filter(|(other, definition)| ***other != *name && definition.kind == Some("many2many"));
-            let mut others = others.filter_map(|(other, _)| Some((other, self.optional_field(model, other)?)));
+            let others = model.classes.iter().flat_map(|class| &class.fields).filter(
+                |(other, definition)| ***other != *name && definition.kind == Some("many2many"),
+            );
+            let mut others =
+                others.filter_map(|(other, _)| Some((other, self.optional_field(model, other)?)));
             let is_explicit = |field: &Field| field.get("relation").is_some();
             let shares = |other: &Field<'a>| {
                 let is_plain = other.is_stored() == Some(true)
@@ -192,7 +259,10 @@ impl<'a> Check<'a> {
                     && !(is_explicit(field) && is_explicit(other))
             };
             if let Some((other, _)) = others.find(|(_, other)| shares(other)) {
-                refuse(format!("`{name}` and `{other}` use the same table `{}` and the same columns.", mine[0]));
+                refuse(format!(
+                    "`{name}` and `{other}` use the same table `{}` and the same columns.",
+                    mine[0]
+                ));
             }
         }
     }

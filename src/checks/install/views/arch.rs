@@ -58,39 +58,70 @@ impl<'w, 'a> Walk<'w, 'a> {
     /// Gives what it needs of the view around it.
     fn level(&self, root: Id, model: Option<Rc<Model<'a>>>, is_editable: bool) -> Vec<Use<'a>> {
         let (fields, names, labels, uses) = Default::default();
-        let mut level = Level { model, kind: self.tree.tag(root), fields, names, labels, uses };
+        let mut level = Level {
+            model,
+            kind: self.tree.tag(root),
+            fields,
+            names,
+            labels,
+            uses,
+        };
         match level.kind {
-            "field" | "groupby" => self.tree.children(root).for_each(|child| self.node(child, &mut level, false)),
+            "field" | "groupby" => self
+                .tree
+                .children(root)
+                .for_each(|child| self.node(child, &mut level, false)),
             _ => self.node(root, &mut level, is_editable),
         }
-        for label in level
-            .labels
-            .iter()
-            .filter(|label| !level.fields.contains(&&*label.name) && !level.names.contains(&&*label.name))
-        {
-            let hint = format!("Name a field that is in the view.{}", did_you_mean(&label.name, &level.fields));
+        for label in level.labels.iter().filter(|label| {
+            !level.fields.contains(&&*label.name) && !level.names.contains(&&*label.name)
+        }) {
+            let hint = format!(
+                "Name a field that is in the view.{}",
+                did_you_mean(&label.name, &level.fields)
+            );
             self.unless_hidden(|| {
                 self.check.report(
                     ELEMENT,
                     label.at,
-                    format!("A <label> is for `{}`, which is not in the view.", label.name),
+                    format!(
+                        "A <label> is for `{}`, which is not in the view.",
+                        label.name
+                    ),
                     hint,
                 )
             });
         }
-        let (outer, own): (Vec<_>, _) = level.uses.into_iter().partition(|used| used.name.starts_with("parent."));
-        for Use { name, role, at } in own.into_iter().filter(|used| !level.fields.contains(&&*used.name)) {
+        let (outer, own): (Vec<_>, _) = level
+            .uses
+            .into_iter()
+            .partition(|used| used.name.starts_with("parent."));
+        for Use { name, role, at } in own
+            .into_iter()
+            .filter(|used| !level.fields.contains(&&*used.name))
+        {
             let Some(model) = &level.model else { break };
             if self.check.need_field(model, &name, at, &role).is_some()
                 && changes::USED_FIELDS_IN_VIEW.has(self.check.version)
             {
                 let hint = format!("Add <field name=\"{name}\" invisible=\"1\"/>.");
                 self.unless_hidden(|| {
-                    self.check.report(NOT_IN_VIEW, at, format!("{role} uses `{name}`, which is not in the view."), hint)
+                    self.check.report(
+                        NOT_IN_VIEW,
+                        at,
+                        format!("{role} uses `{name}`, which is not in the view."),
+                        hint,
+                    )
                 });
             }
         }
-        outer.into_iter().map(|used| Use { name: used.name["parent.".len()..].to_owned(), ..used }).collect()
+        outer
+            .into_iter()
+            .map(|used| Use {
+                name: used.name["parent.".len()..].to_owned(),
+                ..used
+            })
+            .collect()
     }
 
     /// For what a view of a module that cannot be read may add.
@@ -102,19 +133,25 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn node(&self, node: Id, level: &mut Level<'w, 'a>, is_editable: bool) {
         let (tree, tag) = (self.tree, self.tree.tag(node));
-        let own = tree.touched_by(node, self.step).map(|origin| self.check.place(origin, self.at));
+        let own = tree
+            .touched_by(node, self.step)
+            .map(|origin| self.check.place(origin, self.at));
         // Another module's element is checked again only for what this view can have broken.
-        let at = own
-            .or((self.checks_all || (self.has_replaced && changes::USED_FIELDS_IN_VIEW.has(self.check.version)))
-                .then_some(self.at));
+        let at = own.or((self.checks_all
+            || (self.has_replaced && changes::USED_FIELDS_IN_VIEW.has(self.check.version)))
+        .then_some(self.at));
         let is_editable = is_editable
             && match tag {
                 "list" | "tree" => tree
                     .given(node, "editable")
-                    .or(tree.given(node, "multi_edit").filter(|_| !changes::ATTRS.has(self.check.version)))
+                    .or(tree
+                        .given(node, "multi_edit")
+                        .filter(|_| !changes::ATTRS.has(self.check.version)))
                     .is_some(),
                 "field" => !matches!(tree.get(node, "readonly"), Some("1" | "True")),
-                "kanban" | "search" | "graph" | "pivot" | "calendar" | "activity" | "gantt" => false,
+                "kanban" | "search" | "graph" | "pivot" | "calendar" | "activity" | "gantt" => {
+                    false
+                }
                 _ => true,
             };
         match (tag, tree.given(node, "name")) {
@@ -136,11 +173,9 @@ impl<'w, 'a> Walk<'w, 'a> {
                     .filter_map(|key| tree.given(node, key)?.split('.').next());
                 for name in named {
                     level.fields.push(name);
-                    level
-                        .model
-                        .as_ref()
-                        .zip(at)
-                        .and_then(|(model, at)| self.check.need_field(model, name, at, "<calendar>"));
+                    level.model.as_ref().zip(at).and_then(|(model, at)| {
+                        self.check.need_field(model, name, at, "<calendar>")
+                    });
                 }
             }
             _ => {}
@@ -151,7 +186,9 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         match tag {
             "field" | "groupby" => self.field(node, level, at, is_editable),
-            _ => tree.children(node).for_each(|child| self.node(child, level, is_editable)),
+            _ => tree
+                .children(node)
+                .for_each(|child| self.node(child, level, is_editable)),
         }
     }
 
@@ -160,11 +197,19 @@ impl<'w, 'a> Walk<'w, 'a> {
         if at.is_none() && tree.children(node).next().is_none() {
             return;
         }
-        let (name, model) = (tree.get(node, "name").unwrap_or_default(), level.model.clone());
-        let field = model.as_ref().filter(|_| !name.is_empty()).and_then(|model| match at {
-            Some(at) if !check.is_virtual(model, name) => check.need_field(model, name, at, &format!("<{tag}>")),
-            _ => check.optional_field(model, name),
-        });
+        let (name, model) = (
+            tree.get(node, "name").unwrap_or_default(),
+            level.model.clone(),
+        );
+        let field = model
+            .as_ref()
+            .filter(|_| !name.is_empty())
+            .and_then(|model| match at {
+                Some(at) if !check.is_virtual(model, name) => {
+                    check.need_field(model, name, at, &format!("<{tag}>"))
+                }
+                _ => check.optional_field(model, name),
+            });
         let comodel = || check.comodel(model.as_ref()?, field.as_ref()?);
         if let (Some(field), Some(at)) = (&field, at) {
             self.field_domain(node, field, comodel(), level, at, is_editable);
@@ -182,30 +227,39 @@ impl<'w, 'a> Walk<'w, 'a> {
             return level.uses.extend(self.level(node, comodel(), false));
         }
         for child in tree.children(node) {
-            let is_gone = |tag| changes::instead(Subject::Markup, &format!("<{tag}>"), check.version);
+            let is_gone =
+                |tag| changes::instead(Subject::Markup, &format!("<{tag}>"), check.version);
             match tree.tag(child) {
                 // Odoo does not take it for a view, so it looks for the fields inside on the outer model.
                 inner @ ("tree" | "list") if let Some(advice) = is_gone(inner) => {
-                    let Some(origin) = tree.touched_by(child, self.step) else { continue };
+                    let Some(origin) = tree.touched_by(child, self.step) else {
+                        continue;
+                    };
                     let lacks = |field| {
                         model
                             .as_ref()
                             .zip(tree.get(field, "name"))
                             .is_some_and(|(model, name)| check.field(model, name).is_missing())
                     };
-                    let at = check
-                        .place(origin, self.at)
-                        .soft_unless(tree.subtree(child).any(|field| tree.tag(field) == "field" && lacks(field)));
+                    let at = check.place(origin, self.at).soft_unless(
+                        tree.subtree(child)
+                            .any(|field| tree.tag(field) == "field" && lacks(field)),
+                    );
                     check.report(
                         ELEMENT,
                         at,
-                        format!("Odoo {} has no <{inner}> view inside `{name}`.", check.version),
+                        format!(
+                            "Odoo {} has no <{inner}> view inside `{name}`.",
+                            check.version
+                        ),
                         advice,
                     );
                 }
                 inner if SUBVIEWS.contains(&inner) => {
                     if let Some(at) = at.filter(|_| {
-                        field.as_ref().is_some_and(|field| field.kind().is_some() && !field.is_relational())
+                        field
+                            .as_ref()
+                            .is_some_and(|field| field.kind().is_some() && !field.is_relational())
                     }) {
                         check.report(
                             ELEMENT,
@@ -214,7 +268,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                             "Remove the inner view.",
                         );
                     }
-                    let is_editable = is_editable && field.as_ref().is_some_and(|field| is_writable(field));
+                    let is_editable =
+                        is_editable && field.as_ref().is_some_and(|field| is_writable(field));
                     level.uses.extend(self.level(child, comodel(), is_editable));
                 }
                 _ => self.node(child, level, is_editable),
@@ -241,11 +296,26 @@ impl<'w, 'a> Walk<'w, 'a> {
                     "Remove it. In a search view, write `filter_domain`.",
                 );
             }
-            (Some(domain), _) => self.domain(domain, comodel, level, at, &format!("The domain of `{name}`")),
+            (Some(domain), _) => self.domain(
+                domain,
+                comodel,
+                level,
+                at,
+                &format!("The domain of `{name}`"),
+            ),
             (None, Some(Literal::Text(domain)))
-                if is_editable && is_writable(field) && !domain.is_empty() && field.delegated_to.is_none() =>
+                if is_editable
+                    && is_writable(field)
+                    && !domain.is_empty()
+                    && field.delegated_to.is_none() =>
             {
-                self.domain(domain, comodel, level, at, &format!("The domain that Python gives `{name}`"));
+                self.domain(
+                    domain,
+                    comodel,
+                    level,
+                    at,
+                    &format!("The domain that Python gives `{name}`"),
+                );
             }
             _ => {}
         }
@@ -255,9 +325,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         let (tree, check, tag) = (self.tree, self.check, self.tree.tag(node));
         let refuse = |message: &str, hint: &str| check.report(ELEMENT, at, message, hint);
         let holder = tree.parent(node).map_or("", |parent| tree.tag(parent));
-        let is_list =
-            |tag| matches!(tag, "list" | "tree") && !changes::ATTRS.has(check.version) | (check.version == 14);
-        if is_list(holder) && !["field", "button", "control", "groupby", "widget", "header"].contains(&tag)
+        let is_list = |tag| {
+            matches!(tag, "list" | "tree")
+                && !changes::ATTRS.has(check.version) | (check.version == 14)
+        };
+        if is_list(holder)
+            && !["field", "button", "control", "groupby", "widget", "header"].contains(&tag)
             || holder == "graph" && tag != "field"
         {
             refuse(
@@ -270,7 +343,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             );
         }
         match tag {
-            "field" if tree.given(node, "name").is_none() => refuse("<field> has no `name`.", "Add one."),
+            "field" if tree.given(node, "name").is_none() => {
+                refuse("<field> has no `name`.", "Add one.")
+            }
             "field"
                 if holder == "searchpanel"
                     && tree.given(node, "domain").is_some()
@@ -281,36 +356,52 @@ impl<'w, 'a> Walk<'w, 'a> {
                     "Add select=\"multi\", or remove the domain.",
                 );
             }
-            "label" if tree.given(node, "for").is_none() => {
-                refuse("<label> has no `for`.", "Name the field, or write <span class=\"o_form_label\">.")
-            }
+            "label" if tree.given(node, "for").is_none() => refuse(
+                "<label> has no `for`.",
+                "Name the field, or write <span class=\"o_form_label\">.",
+            ),
             "page" if holder != "notebook" => refuse(
                 "<page> is not directly inside a <notebook>.",
                 "Wrap it in <notebook>, or insert it beside another page.",
             ),
             "list" | "tree"
-                if tree.given(node, "editable").is_some_and(|side| !matches!(side, "top" | "bottom"))
+                if tree
+                    .given(node, "editable")
+                    .is_some_and(|side| !matches!(side, "top" | "bottom"))
                     && !changes::ATTRS.has(check.version) =>
             {
-                refuse("`editable` is neither top nor bottom.", "Write editable=\"bottom\".");
+                refuse(
+                    "`editable` is neither top nor bottom.",
+                    "Write editable=\"bottom\".",
+                );
             }
             "searchpanel"
                 if tree.parent(node).is_some_and(|search| {
-                    tree.children(search).filter(|child| tree.tag(*child) == tag).count() > 1
+                    tree.children(search)
+                        .filter(|child| tree.tag(*child) == tag)
+                        .count()
+                        > 1
                 }) =>
             {
-                refuse("A search view can have only one <searchpanel>.", "Add the fields to the one that it has.");
+                refuse(
+                    "A search view can have only one <searchpanel>.",
+                    "Add the fields to the one that it has.",
+                );
             }
             "filter" => self.filter(node, level, at),
             "button" => self.button(node, level, at),
             "chatter" | "t" | "div" => {
-                let markup =
-                    tree.get(node, "t-name").map_or_else(|| format!("<{tag}>"), |name| format!("t-name={name}"));
+                let markup = tree
+                    .get(node, "t-name")
+                    .map_or_else(|| format!("<{tag}>"), |name| format!("t-name={name}"));
                 if let Some(advice) = changes::instead(Subject::Markup, &markup, check.version) {
                     check.report(
                         CLIENT,
                         at,
-                        format!("The web client of Odoo {} does not know {markup}.", check.version),
+                        format!(
+                            "The web client of Odoo {} does not know {markup}.",
+                            check.version
+                        ),
                         advice,
                     );
                 } else if tree.get(node, "class") == Some("oe_chatter")
@@ -331,12 +422,24 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn filter(&self, node: Id, level: &mut Level<'w, 'a>, at: At<'a>) {
         let (tree, name) = (self.tree, self.tree.get(node, "name").unwrap_or_default());
         if let Some(domain) = tree.given(node, "domain") {
-            self.domain(domain, level.model.clone(), level, at, &format!("The domain of the filter `{name}`"));
+            self.domain(
+                domain,
+                level.model.clone(),
+                level,
+                at,
+                &format!("The domain of the filter `{name}`"),
+            );
         }
-        let Some(date) = tree.given(node, "date") else { return };
-        level.model.as_ref().and_then(|model| self.check.need_field(model, date, at.soft(), "The filter's `date`"));
+        let Some(date) = tree.given(node, "date") else {
+            return;
+        };
+        level.model.as_ref().and_then(|model| {
+            self.check
+                .need_field(model, date, at.soft(), "The filter's `date`")
+        });
         let is_period = |period: &&str| {
-            regex!(r"^((year|month)([-+][1-9]\d*)?|(first|second|third|fourth)_quarter|custom_.*)$").is_match(period)
+            regex!(r"^((year|month)([-+][1-9]\d*)?|(first|second|third|fourth)_quarter|custom_.*)$")
+                .is_match(period)
         };
         if let Some(period) = tree
             .given(node, "default_period")
@@ -346,7 +449,10 @@ impl<'w, 'a> Walk<'w, 'a> {
             self.check.report(
                 ELEMENT,
                 at,
-                format!("`{period}` is no default_period in Odoo {}.", self.check.version),
+                format!(
+                    "`{period}` is no default_period in Odoo {}.",
+                    self.check.version
+                ),
                 "Write month, year, month-1, year-1 or first_quarter.",
             );
         }
@@ -354,7 +460,11 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn button(&self, node: Id, level: &Level<'w, 'a>, at: At<'a>) {
         let (tree, check) = (self.tree, self.check);
-        match (tree.given(node, "special"), tree.given(node, "type"), tree.given(node, "name")) {
+        match (
+            tree.given(node, "special"),
+            tree.given(node, "type"),
+            tree.given(node, "name"),
+        ) {
             (Some("cancel" | "save" | "add"), ..) => {}
             (Some(special), ..) => check.report(
                 BUTTON,
@@ -391,7 +501,10 @@ impl<'w, 'a> Walk<'w, 'a> {
                         check.report(
                             BUTTON,
                             at,
-                            format!("The button calls {name}, which {} does not have.", model.name),
+                            format!(
+                                "The button calls {name}, which {} does not have.",
+                                model.name
+                            ),
                             format!("Define the method.{near}"),
                         );
                     }
@@ -404,7 +517,9 @@ impl<'w, 'a> Walk<'w, 'a> {
                         );
                     }
                     Lookup::Found(Some(method))
-                        if method.needs > 1 && method.decorators.is_empty() && tree.get(node, "args").is_none() =>
+                        if method.needs > 1
+                            && method.decorators.is_empty()
+                            && tree.get(node, "args").is_none() =>
                     {
                         check.report(
                             BUTTON,
@@ -426,10 +541,16 @@ impl<'w, 'a> Walk<'w, 'a> {
                     );
                 }
                 let target = check.need_id(name, self.step, at);
-                if let Some(model) =
-                    target.and_then(|target| target.model).filter(|model| !model.starts_with("ir.actions."))
+                if let Some(model) = target
+                    .and_then(|target| target.model)
+                    .filter(|model| !model.starts_with("ir.actions."))
                 {
-                    check.report(BUTTON, at, format!("The button's action {name} is a {model}."), "Name an action.");
+                    check.report(
+                        BUTTON,
+                        at,
+                        format!("The button's action {name} is a {model}."),
+                        "Name an action.",
+                    );
                 }
             }
             _ => {}

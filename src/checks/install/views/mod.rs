@@ -28,7 +28,10 @@ const TRANSLATED: &str = "string add-label help sum avg confirm placeholder alt 
 fn is_translated(attribute: &str, version: u32) -> bool {
     let is_recent = attribute.contains("-label") && attribute != "aria-label"
         || matches!(attribute, "label" | "data-tooltip" | "confirm-title");
-    TRANSLATED.split_ascii_whitespace().any(|known| known == attribute) && (!is_recent || version >= 19)
+    TRANSLATED
+        .split_ascii_whitespace()
+        .any(|known| known == attribute)
+        && (!is_recent || version >= 19)
 }
 
 fn shown(spec: Element) -> String {
@@ -46,7 +49,14 @@ fn shown(spec: Element) -> String {
 
 impl<'a> Check<'a> {
     pub(super) fn view_types(&self) -> Option<Vec<&'a str>> {
-        self.optional_field(&*self.model("ir.ui.view").found().filter(|model| !model.is_open)?, "type")?.selection()
+        self.optional_field(
+            &*self
+                .model("ir.ui.view")
+                .found()
+                .filter(|model| !model.is_open)?,
+            "type",
+        )?
+        .selection()
     }
 
     /// The place of a node or an attribute, or `otherwise` if another module wrote it.
@@ -60,7 +70,10 @@ impl<'a> Check<'a> {
     pub(super) fn views(&self) {
         for said in &self.module.views {
             let record = self.module.record(said.step);
-            if let Some(view) = self.view(&said.id, said.step + 1).filter(|_| record.tag() != "delete") {
+            if let Some(view) = self
+                .view(&said.id, said.step + 1)
+                .filter(|_| record.tag() != "delete")
+            {
                 self.one_view(said, &view, record, At::of(record));
             }
         }
@@ -74,9 +87,17 @@ impl<'a> Check<'a> {
         {
             self.need_id(parent, said.step, at);
         }
-        let groups = ["groups_id", "group_ids"].iter().any(|field| !record.references(field).is_empty())
-            || record.element().is_some_and(|element| element.given("groups").is_some());
-        if groups && view.parent.is_some() && !view.is_primary && changes::NO_GROUPS_ON_EXTENSIONS.has(self.version) {
+        let groups = ["groups_id", "group_ids"]
+            .iter()
+            .any(|field| !record.references(field).is_empty())
+            || record
+                .element()
+                .is_some_and(|element| element.given("groups").is_some());
+        if groups
+            && view.parent.is_some()
+            && !view.is_primary
+            && changes::NO_GROUPS_ON_EXTENSIONS.has(self.version)
+        {
             self.report(
                 SPEC,
                 at,
@@ -92,7 +113,9 @@ impl<'a> Check<'a> {
                 "Add `inherit_id`, or remove `mode`.",
             );
         }
-        let (Arch::Field(arch) | Arch::Template(arch), true) = (view.arch, view.author.step == Some(said.step)) else {
+        let (Arch::Field(arch) | Arch::Template(arch), true) =
+            (view.arch, view.author.step == Some(said.step))
+        else {
             if view.author.step == Some(said.step) {
                 self.leave_open(format!("the arch of {}", view.id));
             }
@@ -112,7 +135,10 @@ impl<'a> Check<'a> {
                 );
             }
             Lookup::Unknown => {
-                if view.parent.is_none_or(|parent| !self.xml_id(parent, said.step, true).is_missing()) {
+                if view
+                    .parent
+                    .is_none_or(|parent| !self.xml_id(parent, said.step, true).is_missing())
+                {
                     self.leave_open(format!("the view {}", view.id));
                 }
                 return self.loose_markup(arch, at);
@@ -153,7 +179,9 @@ impl<'a> Check<'a> {
     /// What is wrong on this version whatever the parent view holds.
     fn loose_markup(&self, arch: Element, at: At) {
         for node in arch.subtree() {
-            let set = node.get("name").filter(|_| node.tag() == "attribute" && !node.text().trim().is_empty());
+            let set = node
+                .get("name")
+                .filter(|_| node.tag() == "attribute" && !node.text().trim().is_empty());
             for name in node
                 .attributes()
                 .map(|(name, ..)| name)
@@ -170,14 +198,21 @@ impl<'a> Check<'a> {
         for (culprit, Failure { spec, problem }) in &whole.failures {
             let at_spec = at.line(spec.line());
             match problem {
-                Problem::Invalid(why) if culprit.id == view.id => {
-                    self.report(SPEC, at_spec, format!("Odoo refuses this <{}>: {why}.", spec.tag()), "Correct it.")
-                }
+                Problem::Invalid(why) if culprit.id == view.id => self.report(
+                    SPEC,
+                    at_spec,
+                    format!("Odoo refuses this <{}>: {why}.", spec.tag()),
+                    "Correct it.",
+                ),
                 Problem::NotLocated if self.may_hide_views() => {
                     self.leave_open(format!("the target at {}:{}", at.file, spec.line()))
                 }
                 Problem::NotLocated if culprit.id == view.id => {
-                    let message = format!("{} matches nothing in {}.", shown(*spec), view.parent.unwrap_or_default());
+                    let message = format!(
+                        "{} matches nothing in {}.",
+                        shown(*spec),
+                        view.parent.unwrap_or_default()
+                    );
                     self.report(TARGET, at_spec, message, self.other_target(*spec, whole));
                 }
                 Problem::NotLocated => {
@@ -185,10 +220,12 @@ impl<'a> Check<'a> {
                         self.view(view.parent.unwrap_or(view.id), step)
                             .and_then(|parent| self.combine(&parent, step).found())
                     });
-                    if before
-                        .as_ref()
-                        .is_some_and(|before| before.failures.iter().all(|(other, _)| other.id != culprit.id))
-                        && (!view.is_primary || view.parent.is_none())
+                    if before.as_ref().is_some_and(|before| {
+                        before
+                            .failures
+                            .iter()
+                            .all(|(other, _)| other.id != culprit.id)
+                    }) && (!view.is_primary || view.parent.is_none())
                     {
                         let message = format!(
                             "After this view, {} no longer applies. {} matches nothing.",
@@ -212,7 +249,9 @@ impl<'a> Check<'a> {
         let (tree, expr) = (&whole.tree, spec.get("expr").unwrap_or_default());
         let tags = regex!(r"(?:^|/)(tree|list)\b")
             .captures(expr)
-            .map_or(spec.tag(), |found| found.get(1).map_or("", |tag| tag.as_str()));
+            .map_or(spec.tag(), |found| {
+                found.get(1).map_or("", |tag| tag.as_str())
+            });
         self.advice(Subject::Markup, &format!("<{tags}>"), || {
             let names: Vec<_> =
                 tree.subtree(TOP).flat_map(|node| [tree.get(node, "name"), tree.get(node, "id")]).flatten().collect();
@@ -234,15 +273,30 @@ impl<'a> Check<'a> {
 
     fn whole_view(&self, view: &View<'a>, whole: &Combined<'a>, step: usize, at: At<'a>) {
         let (tree, kind) = (&whole.tree, view.kind.unwrap_or(whole.kind));
-        let at_root = self
-            .place(Some(tree.origin(tree.root())).filter(|origin| origin.step == Some(step)).unwrap_or_default(), at);
-        let advice = changes::instead(Subject::Value, &format!("ir.ui.view.type={kind}"), self.version);
-        if advice.is_some() || self.view_types().is_some_and(|known| !known.contains(&kind)) {
+        let at_root = self.place(
+            Some(tree.origin(tree.root()))
+                .filter(|origin| origin.step == Some(step))
+                .unwrap_or_default(),
+            at,
+        );
+        let advice = changes::instead(
+            Subject::Value,
+            &format!("ir.ui.view.type={kind}"),
+            self.version,
+        );
+        if advice.is_some()
+            || self
+                .view_types()
+                .is_some_and(|known| !known.contains(&kind))
+        {
             let hint = advice.unwrap_or_else(|| "Give the arch one root, such as <form> or <search>. A view that extends another needs `inherit_id`.".to_owned());
             return self.report(
                 TYPE,
                 at_root,
-                format!("Odoo {} has no view of type <{kind}> among this module's dependencies.", self.version),
+                format!(
+                    "Odoo {} has no view of type <{kind}> among this module's dependencies.",
+                    self.version
+                ),
                 hint,
             );
         }
@@ -250,7 +304,10 @@ impl<'a> Check<'a> {
             return self.report(
                 TYPE,
                 at_root,
-                format!("The root of this {kind} view is <{}>.", tree.tag(tree.root())),
+                format!(
+                    "The root of this {kind} view is <{}>.",
+                    tree.tag(tree.root())
+                ),
                 format!("Make the root <{kind}>, or remove `type`."),
             );
         }
@@ -267,8 +324,18 @@ impl<'a> Check<'a> {
         };
         self.view_schema(tree, step, at);
         let model = self.need_model(name, at, "The view");
-        let is_foreign =
-            view.parent.and_then(|parent| self.view(parent, step)).is_some_and(|parent| parent.model != view.model);
-        arch::Walk { check: self, tree, step, at, checks_all: is_foreign, has_replaced: whole.has_replaced }.run(model);
+        let is_foreign = view
+            .parent
+            .and_then(|parent| self.view(parent, step))
+            .is_some_and(|parent| parent.model != view.model);
+        arch::Walk {
+            check: self,
+            tree,
+            step,
+            at,
+            checks_all: is_foreign,
+            has_replaced: whole.has_replaced,
+        }
+        .run(model);
     }
 }

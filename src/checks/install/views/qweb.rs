@@ -18,9 +18,12 @@ impl Check<'_> {
                 match name {
                     "t-call"
                         if !value.contains(['{', '%'])
-                            && (!value.contains('.') || self.xml_id(value, usize::MAX, true).is_missing()) =>
+                            && (!value.contains('.')
+                                || self.xml_id(value, usize::MAX, true).is_missing()) =>
                     {
-                        let module = value.split_once('.').map_or(self.module.name.as_str(), |(module, _)| module);
+                        let module = value
+                            .split_once('.')
+                            .map_or(self.module.name.as_str(), |(module, _)| module);
                         let hint = format!(
                             "Write module.template_id, of this module or a dependency.{}",
                             did_you_mean(value, self.ids_of(module))
@@ -28,12 +31,19 @@ impl Check<'_> {
                         self.report(
                             QWEB,
                             at,
-                            format!("t-call names the template {value}, which does not exist here."),
+                            format!(
+                                "t-call names the template {value}, which does not exist here."
+                            ),
                             hint,
                         );
                     }
                     "t-foreach" if node.get("t-as").is_none() && node.get("position").is_none() => {
-                        self.report(QWEB, at, "t-foreach has no t-as.", "Name the loop's variable with t-as.")
+                        self.report(
+                            QWEB,
+                            at,
+                            "t-foreach has no t-as.",
+                            "Name the loop's variable with t-as.",
+                        )
                     }
                     "t-field" if !value.contains('.') => self.report(
                         QWEB,
@@ -48,7 +58,11 @@ impl Check<'_> {
                             self.report(
                                 QWEB,
                                 at,
-                                format!("{name}={} is not Python: {}.", quote(value, 80), broken.why),
+                                format!(
+                                    "{name}={} is not Python: {}.",
+                                    quote(value, 80),
+                                    broken.why
+                                ),
                                 "Server-side templates take Python: and, or, not.",
                             );
                         }
@@ -63,5 +77,6 @@ impl Check<'_> {
 
 /// Most expressions are a dotted name, which needs no parser.
 fn is_plain(code: &str) -> bool {
-    code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.')
+    code.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.')
 }

@@ -66,24 +66,41 @@ const SHAPES: &[Element] = shapes! {
 
 impl<'a> Check<'a> {
     pub(super) fn view_schema(&self, tree: &Tree<'a>, step: usize, at: At<'a>) {
-        if ["list", "tree", "search", "graph", "pivot", "calendar", "activity"].contains(&tree.tag(tree.root())) {
+        if [
+            "list", "tree", "search", "graph", "pivot", "calendar", "activity",
+        ]
+        .contains(&tree.tag(tree.root()))
+        {
             self.conform(tree, tree.root(), step, at);
         }
     }
 
     fn conform(&self, tree: &Tree<'a>, node: Id, step: usize, at: At<'a>) {
         let tag = tree.tag(node);
-        let Some(shape) = SHAPES.iter().find(|shape| shape.tag == tag) else { return };
-        let report = |breach: Breach, origin: Origin| {
-            self.report(SCHEMA, self.place(origin, at).soft_unless(breach.is_certain), breach.message, breach.hint)
+        let Some(shape) = SHAPES.iter().find(|shape| shape.tag == tag) else {
+            return;
         };
-        for (name, value, origin) in tree
-            .attributes(node)
-            .filter(|(name, _, origin)| origin.step == Some(step) && !matches!(*name, "attrs" | "states"))
-        {
+        let report = |breach: Breach, origin: Origin| {
+            self.report(
+                SCHEMA,
+                self.place(origin, at).soft_unless(breach.is_certain),
+                breach.message,
+                breach.hint,
+            )
+        };
+        for (name, value, origin) in tree.attributes(node).filter(|(name, _, origin)| {
+            origin.step == Some(step) && !matches!(*name, "attrs" | "states")
+        }) {
             let advice = changes::instead(Subject::Markup, &format!("{tag}@{name}"), self.version);
             match (shape.attribute(name, value, self.version), advice) {
-                (Some(breach), Some(hint)) => report(Breach { hint, is_certain: true, ..breach }, origin),
+                (Some(breach), Some(hint)) => report(
+                    Breach {
+                        hint,
+                        is_certain: true,
+                        ..breach
+                    },
+                    origin,
+                ),
                 (Some(breach), None) => report(breach, origin),
                 _ => {}
             }
@@ -94,9 +111,10 @@ impl<'a> Check<'a> {
                 .into_iter()
                 .for_each(|breach| report(breach, origin));
         }
-        for child in
-            tree.content(node).filter(|child| tree.text(*child).is_none_or(|text| !text.trim_ascii().is_empty()))
-        {
+        for child in tree.content(node).filter(|child| {
+            tree.text(*child)
+                .is_none_or(|text| !text.trim_ascii().is_empty())
+        }) {
             match Some(tree.origin(child))
                 .filter(|origin| origin.step == Some(step))
                 .and_then(|origin| Some((shape.child(tree.tag(child), self.version)?, origin)))

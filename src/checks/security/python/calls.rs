@@ -27,12 +27,24 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     /// An argument by its place or its name.
     pub fn argument(&self, position: usize, name: &str) -> Value<'a> {
-        let named = || self.keywords.iter().find(|(own, _)| *own == Some(name)).map(|(_, value)| *value);
-        self.arguments.get(position).copied().or_else(named).unwrap_or_default()
+        let named = || {
+            self.keywords
+                .iter()
+                .find(|(own, _)| *own == Some(name))
+                .map(|(_, value)| *value)
+        };
+        self.arguments
+            .get(position)
+            .copied()
+            .or_else(named)
+            .unwrap_or_default()
     }
 
     pub fn keyword(&self, name: &str) -> Option<&'a Expr> {
-        self.node.arguments.find_keyword(name).map(|keyword| &keyword.value)
+        self.node
+            .arguments
+            .find_keyword(name)
+            .map(|keyword| &keyword.value)
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {
@@ -40,7 +52,12 @@ impl<'a> Call<'a> {
     }
 
     pub fn everything(&self) -> Value<'a> {
-        Value::any(self.arguments.iter().copied().chain(self.keywords.iter().map(|(_, value)| *value)))
+        Value::any(
+            self.arguments
+                .iter()
+                .copied()
+                .chain(self.keywords.iter().map(|(_, value)| *value)),
+        )
     }
 
     pub fn holder(&self) -> Option<&'a Expr> {
@@ -61,7 +78,12 @@ impl<'p, 'a> Run<'p, 'a> {
             Expr::Name(_) => Value::default(),
             other => self.value(frame, other),
         };
-        let arguments = node.arguments.args.iter().map(|argument| self.value(frame, argument)).collect();
+        let arguments = node
+            .arguments
+            .args
+            .iter()
+            .map(|argument| self.value(frame, argument))
+            .collect();
         let keywords = node
             .arguments
             .keywords
@@ -69,20 +91,49 @@ impl<'p, 'a> Run<'p, 'a> {
             .map(|keyword| (keyword.arg.as_deref(), self.value(frame, &keyword.value)))
             .collect();
         let path = self.program.through_exports(frame.unit.path(callee));
-        let name =
-            if path.is_empty() { last_name(callee) } else { path.rsplit('.').next().unwrap_or_default() }.to_owned();
-        let call = Call { node, callee, name, path, receiver, arguments, keywords };
-        call.keywords.iter().for_each(|(name, value)| self.guessable(frame, *value, name.unwrap_or_default()));
+        let name = if path.is_empty() {
+            last_name(callee)
+        } else {
+            path.rsplit('.').next().unwrap_or_default()
+        }
+        .to_owned();
+        let call = Call {
+            node,
+            callee,
+            name,
+            path,
+            receiver,
+            arguments,
+            keywords,
+        };
+        call.keywords
+            .iter()
+            .for_each(|(name, value)| self.guessable(frame, *value, name.unwrap_or_default()));
         self.note_check(&call);
         if let Some(index) = self.resolve(frame, &call) {
-            let arguments =
-                self.bind(index, &call).into_iter().map(|argument| Value { guessable: 0, ..argument }).collect();
+            let arguments = self
+                .bind(index, &call)
+                .into_iter()
+                .map(|argument| Value {
+                    guessable: 0,
+                    ..argument
+                })
+                .collect();
             let result = self.follow(index, arguments, false);
-            let is_elsewhere = result.guessable > 0 && self.program.functions[index].unit != frame.index;
-            return Value { guessable: if is_elsewhere { frame.unit.line(node) } else { result.guessable }, ..result };
+            let is_elsewhere =
+                result.guessable > 0 && self.program.functions[index].unit != frame.index;
+            return Value {
+                guessable: if is_elsewhere {
+                    frame.unit.line(node)
+                } else {
+                    result.guessable
+                },
+                ..result
+            };
         }
         self.sinks(frame, &call);
-        self.records_call(frame, &call).unwrap_or_else(|| self.result(frame, &call))
+        self.records_call(frame, &call)
+            .unwrap_or_else(|| self.result(frame, &call))
     }
 
     fn resolve(&self, frame: &Frame<'p, 'a>, call: &Call<'a>) -> Option<usize> {
@@ -97,34 +148,50 @@ impl<'p, 'a> Run<'p, 'a> {
         let plain = || candidates().filter(|(_, function)| function.class.is_none());
         let methods = || candidates().filter(|(_, function)| function.class.is_some());
         let own_class = frame.function.and_then(|function| function.class);
-        let package =
-            frame.unit.dotted.match_indices('.').nth(2).map_or(&*frame.unit.dotted, |(at, _)| &frame.unit.dotted[..at]);
+        let package = frame
+            .unit
+            .dotted
+            .match_indices('.')
+            .nth(2)
+            .map_or(&*frame.unit.dotted, |(at, _)| &frame.unit.dotted[..at]);
         let found = match call.holder() {
             _ if call.path.starts_with(package) => plain()
                 .find(|(_, function)| {
-                    call.path.strip_suffix(&call.name).and_then(|module| module.strip_suffix('.'))
+                    call.path
+                        .strip_suffix(&call.name)
+                        .and_then(|module| module.strip_suffix('.'))
                         == Some(&self.program.units[function.unit].dotted)
                 })
                 .or_else(|| candidates().next()),
             None => candidates().find(|(_, function)| {
-                function.unit == frame.index && function.class.is_none_or(|class| class.name.as_str() == call.name)
+                function.unit == frame.index
+                    && function
+                        .class
+                        .is_none_or(|class| class.name.as_str() == call.name)
             }),
             Some(Expr::Call(outer)) if last_name(&outer.func) == "super" => None,
             Some(_)
-                if COMMON_METHODS.split_ascii_whitespace().any(|common| common == call.name)
-                    && own_class.is_none_or(super::is_model) | (call.holder().map(last_name) != Some("self")) =>
+                if COMMON_METHODS
+                    .split_ascii_whitespace()
+                    .any(|common| common == call.name)
+                    && own_class.is_none_or(super::is_model)
+                        | (call.holder().map(last_name) != Some("self")) =>
             {
                 None
             }
             Some(holder)
-                if crate::source::python::chain(holder)
-                    .is_some_and(|(root, _)| root != "request" && frame.unit.imports.contains_key(root)) =>
+                if crate::source::python::chain(holder).is_some_and(|(root, _)| {
+                    root != "request" && frame.unit.imports.contains_key(root)
+                }) =>
             {
                 None
             }
             Some(_) => methods()
                 .find(|(_, function)| {
-                    function.class.zip(own_class).is_some_and(|(theirs, own)| std::ptr::eq(theirs, own))
+                    function
+                        .class
+                        .zip(own_class)
+                        .is_some_and(|(theirs, own)| std::ptr::eq(theirs, own))
                 })
                 .or_else(|| methods().next()),
         };
@@ -134,9 +201,20 @@ impl<'p, 'a> Run<'p, 'a> {
     /// A value for each parameter of the function.
     fn bind(&self, index: usize, call: &Call<'a>) -> Vec<Value<'a>> {
         let parameters = &self.program.functions[index].definition.parameters;
-        let takes_self = parameters.iter().next().is_some_and(|first| matches!(first.name().as_str(), "self" | "cls"));
-        let mut positional = takes_self.then_some(call.receiver).into_iter().chain(call.arguments.iter().copied());
-        let spread = Value::any(call.keywords.iter().filter(|(name, _)| name.is_none()).map(|(_, value)| *value));
+        let takes_self = parameters
+            .iter()
+            .next()
+            .is_some_and(|first| matches!(first.name().as_str(), "self" | "cls"));
+        let mut positional = takes_self
+            .then_some(call.receiver)
+            .into_iter()
+            .chain(call.arguments.iter().copied());
+        let spread = Value::any(
+            call.keywords
+                .iter()
+                .filter(|(name, _)| name.is_none())
+                .map(|(_, value)| *value),
+        );
         let is = |slot: &Option<Box<ruff_python_ast::Parameter>>, name: &str| {
             slot.as_ref().is_some_and(|one| one.name.as_str() == name)
         };
@@ -151,11 +229,16 @@ impl<'p, 'a> Run<'p, 'a> {
             )),
             None => positional.next().unwrap_or(spread.part()),
         };
-        parameters.iter().map(|parameter| parameter.name().as_str()).map(one).collect()
+        parameters
+            .iter()
+            .map(|parameter| parameter.name().as_str())
+            .map(one)
+            .collect()
     }
 
     fn result(&mut self, frame: &mut Frame<'p, 'a>, call: &Call<'a>) -> Value<'a> {
-        let (first, everything, receiver) = (call.argument(0, ""), call.everything(), call.receiver);
+        let (first, everything, receiver) =
+            (call.argument(0, ""), call.everything(), call.receiver);
         let passed = receiver.or(everything).part();
         match call.name.as_str() {
             _ if call.path.starts_with("random.") && call.name != "SystemRandom" || matches!(&*call.path, "uuid.uuid1" | "time.time" | "time.time_ns") => {

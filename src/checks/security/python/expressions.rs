@@ -1,6 +1,8 @@
 //! What an expression may evaluate to.
 
-use ruff_python_ast::{CmpOp, Comprehension, Expr, ExprAttribute, ExprCompare, InterpolatedStringElement, Operator};
+use ruff_python_ast::{
+    CmpOp, Comprehension, Expr, ExprAttribute, ExprCompare, InterpolatedStringElement, Operator,
+};
 
 use super::statements::Frame;
 use super::value::{self, Origin, Value};
@@ -17,29 +19,44 @@ fn is_query_key(code: &str) -> bool {
 }
 
 impl<'p, 'a> Run<'p, 'a> {
-    pub(super) fn all(&mut self, frame: &mut Frame<'p, 'a>, exprs: impl IntoIterator<Item = &'a Expr>) -> Value<'a> {
-        exprs.into_iter().fold(Value::default(), |all, expr| all.or(self.value(frame, expr)))
+    pub(super) fn all(
+        &mut self,
+        frame: &mut Frame<'p, 'a>,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+    ) -> Value<'a> {
+        exprs.into_iter().fold(Value::default(), |all, expr| {
+            all.or(self.value(frame, expr))
+        })
     }
 
     pub(super) fn value(&mut self, frame: &mut Frame<'p, 'a>, expr: &'a Expr) -> Value<'a> {
-        if matches!(expr, Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_))
-            && let Some(known) = frame.variables.get(frame.unit.code(expr))
+        if matches!(
+            expr,
+            Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_)
+        ) && let Some(known) = frame.variables.get(frame.unit.code(expr))
         {
             return *known;
         }
         match expr {
             Expr::Name(name) => match name.id.as_str() {
-                "record" | "records" | "model" | "env" if frame.function.is_none() => Value::of(value::RECORDS),
-                name => {
-                    self.globals.get(frame.index).and_then(|globals| globals.get(name)).copied().unwrap_or_default()
+                "record" | "records" | "model" | "env" if frame.function.is_none() => {
+                    Value::of(value::RECORDS)
                 }
+                name => self
+                    .globals
+                    .get(frame.index)
+                    .and_then(|globals| globals.get(name))
+                    .copied()
+                    .unwrap_or_default(),
             },
             Expr::StringLiteral(text) => Value::text(text.value.to_str()),
             Expr::FString(text) => {
                 let mut parts = Vec::new();
                 for part in text.value.iter() {
                     match part {
-                        ruff_python_ast::FStringPart::Literal(text) => parts.push(Value::text(text)),
+                        ruff_python_ast::FStringPart::Literal(text) => {
+                            parts.push(Value::text(text))
+                        }
                         ruff_python_ast::FStringPart::FString(text) => {
                             parts.extend(text.elements.iter().map(|element| {
                                 match element {
@@ -53,21 +70,28 @@ impl<'p, 'a> Run<'p, 'a> {
                     }
                 }
                 // A fixed base from a variable, then a slash, is as good as a literal host.
-                let is_based = parts.first().is_some_and(|first| !first.is_callers(value::URL))
+                let is_based = parts
+                    .first()
+                    .is_some_and(|first| !first.is_callers(value::URL))
                     && regex!(r#"^\w*['"]+\{[^}]*\}/"#).is_match(frame.unit.code(expr));
                 parts
                     .into_iter()
-                    .reduce(|all, part| all.with(if is_based { value::ANCHORED } else { 0 }).joined(part))
+                    .reduce(|all, part| {
+                        all.with(if is_based { value::ANCHORED } else { 0 })
+                            .joined(part)
+                    })
                     .unwrap_or_default()
                     .with(value::BUILT)
             }
             Expr::BinOp(operation) => {
-                let (left, right) = (self.value(frame, &operation.left), self.value(frame, &operation.right));
+                let (left, right) = (
+                    self.value(frame, &operation.left),
+                    self.value(frame, &operation.right),
+                );
                 let only_numbers = || {
-                    operation
-                        .left
-                        .as_string_literal_expr()
-                        .is_some_and(|text| !regex!(r"%(\(\w+\))?[-\d.]*[sra]").is_match(text.value.to_str()))
+                    operation.left.as_string_literal_expr().is_some_and(|text| {
+                        !regex!(r"%(\(\w+\))?[-\d.]*[sra]").is_match(text.value.to_str())
+                    })
                 };
                 match operation.op {
                     Operator::Mod if only_numbers() => left,
@@ -83,7 +107,9 @@ impl<'p, 'a> Run<'p, 'a> {
                         Value::default()
                     }
                     Operator::Add => left.joined(right),
-                    Operator::Div if left.is(value::FILE_PATH) => left.or(right.part()).without(value::RESOLVED),
+                    Operator::Div if left.is(value::FILE_PATH) => {
+                        left.or(right.part()).without(value::RESOLVED)
+                    }
                     Operator::BitOr | Operator::BitAnd => left.or(right),
                     Operator::Mult if left.origin(value::ALL).is_none() => left,
                     _ => left.or(right).safe_for(value::ALL & !value::CHOICE),
@@ -110,23 +136,41 @@ impl<'p, 'a> Run<'p, 'a> {
             }
             Expr::Attribute(attribute) => self.attribute(frame, attribute),
             Expr::Subscript(item) => {
-                let (whole, key) = (self.value(frame, &item.value), self.value(frame, &item.slice));
+                let (whole, key) = (
+                    self.value(frame, &item.value),
+                    self.value(frame, &item.slice),
+                );
                 match whole.is(value::RECORDS) {
-                    true if crate::source::python::last_name(&item.value) == "env" && key.is_callers(value::SQL) => {
+                    true if crate::source::python::last_name(&item.value) == "env"
+                        && key.is_callers(value::SQL) =>
+                    {
                         whole.or(key.part()).with(value::OPEN_KEYS)
                     }
                     true => whole,
-                    false if is_query_key(frame.unit.code(&*item.slice)) && !whole.is(value::OPEN_KEYS) => {
+                    false
+                        if is_query_key(frame.unit.code(&*item.slice))
+                            && !whole.is(value::OPEN_KEYS) =>
+                    {
                         whole.leader().without(value::CONTAINER)
                     }
-                    false => whole.without(value::CONTAINER | if self.route.is_some() { value::OPEN_KEYS } else { 0 }),
+                    false => whole.without(
+                        value::CONTAINER
+                            | if self.route.is_some() {
+                                value::OPEN_KEYS
+                            } else {
+                                0
+                            },
+                    ),
                 }
             }
             Expr::List(list) => Self::sequence(self.all(frame, &list.elts), &list.elts),
             Expr::Tuple(tuple) => {
                 let first = self.all(frame, tuple.elts.first());
                 let all = first.or(self.all(frame, tuple.elts.iter().skip(1)));
-                Value { guessable: 0, ..Self::sequence(all, &tuple.elts).led_by(first) }
+                Value {
+                    guessable: 0,
+                    ..Self::sequence(all, &tuple.elts).led_by(first)
+                }
             }
             Expr::Set(set) => Self::sequence(self.all(frame, &set.elts), &set.elts),
             Expr::Dict(dict) => {
@@ -138,8 +182,15 @@ impl<'p, 'a> Run<'p, 'a> {
                         Some(key) => {
                             self.guessable(frame, value, literals::name_of(key));
                             query = query.or(is_query_key(frame.unit.code(key)).then_some(value));
-                            let keys = if self.value(frame, key).is_free_key() { value::OPEN_KEYS } else { 0 };
-                            Value { guessable: 0, ..value.part().with(keys | (value.traits & value::SUDO)) }
+                            let keys = if self.value(frame, key).is_free_key() {
+                                value::OPEN_KEYS
+                            } else {
+                                0
+                            };
+                            Value {
+                                guessable: 0,
+                                ..value.part().with(keys | (value.traits & value::SUDO))
+                            }
                         }
                     });
                 }
@@ -148,13 +199,21 @@ impl<'p, 'a> Run<'p, 'a> {
             Expr::ListComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
             Expr::SetComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
             Expr::Generator(each) => self.comprehension(frame, &each.generators, None, &each.elt),
-            Expr::DictComp(each) => self.comprehension(frame, &each.generators, each.key.as_deref(), &each.value),
+            Expr::DictComp(each) => {
+                self.comprehension(frame, &each.generators, each.key.as_deref(), &each.value)
+            }
             Expr::Call(call) => self.call(frame, call),
             Expr::Compare(comparison) => self.comparison(frame, comparison),
-            Expr::Lambda(lambda) => Value { guessable: self.value(frame, &lambda.body).guessable, ..Value::default() },
+            Expr::Lambda(lambda) => Value {
+                guessable: self.value(frame, &lambda.body).guessable,
+                ..Value::default()
+            },
             Expr::Starred(inner) => self.value(frame, &inner.value),
             Expr::Await(inner) => self.value(frame, &inner.value),
-            Expr::UnaryOp(operation) => self.value(frame, &operation.operand).safe_for(value::ALL).without(!0),
+            Expr::UnaryOp(operation) => self
+                .value(frame, &operation.operand)
+                .safe_for(value::ALL)
+                .without(!0),
             Expr::Yield(result) => self.all(frame, result.value.as_deref()),
             _ => Value::default(),
         }
@@ -166,7 +225,11 @@ impl<'p, 'a> Run<'p, 'a> {
         let narrows = matches!(items, [Expr::StringLiteral(field), Expr::StringLiteral(operator), _]
             if matches!(operator.value.to_str(), "=" | "in") && regex!(r"token|uuid|secret|published|public|hash|key$").is_match(field.value.to_str()));
         // `create` also takes a list of dictionaries.
-        let keys = if items.len() == 1 && all.is(value::CONTAINER) { 0 } else { value::OPEN_KEYS };
+        let keys = if items.len() == 1 && all.is(value::CONTAINER) {
+            0
+        } else {
+            value::OPEN_KEYS
+        };
         all.without(keys | value::RECORDS | value::ANCHORED)
             .with(value::CONTAINER | if narrows { value::SCOPED } else { 0 })
     }
@@ -180,7 +243,9 @@ impl<'p, 'a> Run<'p, 'a> {
     ) -> Value<'a> {
         let before = frame.variables.clone();
         for generator in generators {
-            let each = self.value(frame, &generator.iter).without(value::CONTAINER | value::OPEN_KEYS);
+            let each = self
+                .value(frame, &generator.iter)
+                .without(value::CONTAINER | value::OPEN_KEYS);
             self.assign(frame, &generator.target, each);
             for test in &generator.ifs {
                 self.value(frame, test);
@@ -190,8 +255,15 @@ impl<'p, 'a> Run<'p, 'a> {
                 }
             }
         }
-        let keys = if key.is_some_and(|key| self.value(frame, key).is_free_key()) { value::OPEN_KEYS } else { 0 };
-        let result = self.value(frame, item).without(value::OPEN_KEYS | value::RECORDS).with(value::CONTAINER | keys);
+        let keys = if key.is_some_and(|key| self.value(frame, key).is_free_key()) {
+            value::OPEN_KEYS
+        } else {
+            0
+        };
+        let result = self
+            .value(frame, item)
+            .without(value::OPEN_KEYS | value::RECORDS)
+            .with(value::CONTAINER | keys);
         frame.variables = before;
         result
     }
@@ -199,39 +271,55 @@ impl<'p, 'a> Run<'p, 'a> {
     fn attribute(&mut self, frame: &mut Frame<'p, 'a>, attribute: &'a ExprAttribute) -> Value<'a> {
         let (name, code) = (attribute.attr.as_str(), frame.unit.code(attribute));
         let holder = crate::source::python::last_name(&attribute.value);
-        let holder = frame.unit.imports.get(holder).and_then(|path| path.rsplit('.').next()).unwrap_or(holder);
+        let holder = frame
+            .unit
+            .imports
+            .get(holder)
+            .and_then(|path| path.rsplit('.').next())
+            .unwrap_or(holder);
         match (holder, name) {
             ("request", "params" | "jsonrequest")
-            | ("httprequest", "args" | "form" | "values" | "json" | "files" | "cookies" | "headers" | "data") => {
+            | (
+                "httprequest",
+                "args" | "form" | "values" | "json" | "files" | "cookies" | "headers" | "data",
+            ) => {
                 return Value::from(Origin::Caller, code).with(value::OPEN_KEYS | value::CONTAINER);
             }
-            ("httprequest", "referrer" | "query_string" | "user_agent") => return Value::from(Origin::Caller, code),
+            ("httprequest", "referrer" | "query_string" | "user_agent") => {
+                return Value::from(Origin::Caller, code);
+            }
             // The client sends the context with every call.
             ("env", "context") | ("self", "_context") => {
                 return Value::from(Origin::Caller, code).safe_for(value::URL | value::CHOICE);
             }
-            ("env" | "request" | "session", "user" | "uid") => return Value::of(value::RECORDS | value::SCOPED),
+            ("env" | "request" | "session", "user" | "uid") => {
+                return Value::of(value::RECORDS | value::SCOPED);
+            }
             ("request", "session") => return Value::of(value::SCOPED),
             (_, "env") => {
-                return Value::of(value::RECORDS | (self.value(frame, &attribute.value).traits & value::SUDO));
+                return Value::of(
+                    value::RECORDS | (self.value(frame, &attribute.value).traits & value::SUDO),
+                );
             }
-            ("self", _) if let Some(kept) = self.kept.get(code).filter(|_| !frame.is_in_model()) => return *kept,
+            ("self", _)
+                if let Some(kept) = self.kept.get(code).filter(|_| !frame.is_in_model()) =>
+            {
+                return *kept;
+            }
             ("request", "website") => return Value::of(value::RECORDS),
             _ => {}
         }
         let whole = self.value(frame, &attribute.value);
         let kept = whole.traits & (value::SUDO | value::SCOPED | value::PICKED);
-        match self
-            .program
-            .fields
-            .get(name)
-            .copied()
-            .unwrap_or_else(|| TYPED_FIELDS.split_ascii_whitespace().any(|field| field == name))
-        {
+        match self.program.fields.get(name).copied().unwrap_or_else(|| {
+            TYPED_FIELDS
+                .split_ascii_whitespace()
+                .any(|field| field == name)
+        }) {
             _ if matches!(name, "id" | "ids") => Value::of(whole.traits & value::SCOPED),
-            true if whole.is(value::RECORDS) => {
-                Value::from(Origin::Stored, code).safe_for(value::CHOICE).with(whole.traits & value::SCOPED)
-            }
+            true if whole.is(value::RECORDS) => Value::from(Origin::Stored, code)
+                .safe_for(value::CHOICE)
+                .with(whole.traits & value::SCOPED),
             _ if whole.is(value::RECORDS) && name.starts_with('_') => Value::default(),
             _ if whole.is(value::RECORDS) => Value::of(value::RECORDS | kept),
             // RPC carries no objects, so an argument with fields is a record that Python code passed.

@@ -36,18 +36,28 @@ impl Route {
             .filter_map(|one| one.expression.as_call_expr())
             .find(|call| last_name(&call.func) == "route")?;
         let keyword = |name| {
-            call.arguments.find_keyword(name).map(|keyword| (Literal::plain(&keyword.value), unit.line(keyword)))
+            call.arguments
+                .find_keyword(name)
+                .map(|keyword| (Literal::plain(&keyword.value), unit.line(keyword)))
         };
         let text = |name| Some(keyword(name)?.0.text()?.to_owned());
         Some(Self {
-            line: call.arguments.find_keyword("auth").map_or(unit.line(call), |auth| unit.line(auth)),
+            line: call
+                .arguments
+                .find_keyword("auth")
+                .map_or(unit.line(call), |auth| unit.line(auth)),
             paths: unit.code(&call.arguments).to_owned(),
             auth: text("auth"),
             // An override keeps the type of the route that it overrides.
             is_http: !call.arguments.is_empty() && text("type").is_none_or(|kind| kind == "http"),
-            methods: keyword("methods").map(|(list, _)| list.texts().map(str::to_uppercase).collect()),
-            csrf_off: keyword("csrf").filter(|(flag, _)| flag.truth() == Some(false)).map(|(_, line)| line),
-            any_origin: keyword("cors").filter(|(origin, _)| origin.text() == Some("*")).map(|(_, line)| line),
+            methods: keyword("methods")
+                .map(|(list, _)| list.texts().map(str::to_uppercase).collect()),
+            csrf_off: keyword("csrf")
+                .filter(|(flag, _)| flag.truth() == Some(false))
+                .map(|(_, line)| line),
+            any_origin: keyword("cors")
+                .filter(|(origin, _)| origin.text() == Some("*"))
+                .map(|(_, line)| line),
         })
     }
 
@@ -55,15 +65,29 @@ impl Route {
         matches!(self.auth.as_deref(), Some("public" | "none"))
     }
 
-    pub(super) fn argument<'a>(&self, name: &str, value: Value<'a>, function: &StmtFunctionDef) -> Value<'a> {
-        let converter =
-            self.paths.split('<').find_map(|part| part.split_once('>')?.0.strip_suffix(name)?.strip_suffix(':'));
+    pub(super) fn argument<'a>(
+        &self,
+        name: &str,
+        value: Value<'a>,
+        function: &StmtFunctionDef,
+    ) -> Value<'a> {
+        let converter = self.paths.split('<').find_map(|part| {
+            part.split_once('>')?
+                .0
+                .strip_suffix(name)?
+                .strip_suffix(':')
+        });
         match converter {
             Some(converter) if converter.starts_with("model") => Value::of(value::RECORDS),
             Some(converter) if regex!("^(int|float|uuid|any)").is_match(converter) => {
                 value.safe_for(value::ALL & !value::CHOICE)
             }
-            _ if function.parameters.kwarg.as_ref().is_some_and(|rest| rest.name.as_str() == name) => {
+            _ if function
+                .parameters
+                .kwarg
+                .as_ref()
+                .is_some_and(|rest| rest.name.as_str() == name) =>
+            {
                 value.with(value::CONTAINER)
             }
             _ => value,
@@ -80,18 +104,33 @@ impl<'p, 'a> Run<'p, 'a> {
     }
 
     /// A method of a recordset, with its result. `None` for any other call.
-    pub(super) fn records_call(&mut self, frame: &mut Frame<'p, 'a>, call: &Call<'a>) -> Option<Value<'a>> {
+    pub(super) fn records_call(
+        &mut self,
+        frame: &mut Frame<'p, 'a>,
+        call: &Call<'a>,
+    ) -> Option<Value<'a>> {
         let (records, name) = (call.receiver, call.name.as_str());
         let as_superuser = matches!(name, "with_user" | "env" | "Environment")
             && regex!(r"SUPERUSER_ID|su=True|^\(1\)|user_root|user_admin")
                 .is_match(frame.unit.code(&call.node.arguments));
         if as_superuser
             || (name == "sudo"
-                && call.node.arguments.args.first().is_none_or(|flag| Literal::plain(flag).truth() != Some(false)))
+                && call
+                    .node
+                    .arguments
+                    .args
+                    .first()
+                    .is_none_or(|flag| Literal::plain(flag).truth() != Some(false)))
         {
             self.justified(frame, call);
-            let is_chosen = records.is_callers(value::CHOICE) && records.is(value::RECORDS) && !records.is(value::SUDO);
-            let picked = if is_chosen { self.picked(frame, call, records) } else { 0 };
+            let is_chosen = records.is_callers(value::CHOICE)
+                && records.is(value::RECORDS)
+                && !records.is(value::SUDO);
+            let picked = if is_chosen {
+                self.picked(frame, call, records)
+            } else {
+                0
+            };
             return Some(records.with(value::RECORDS | value::SUDO | picked));
         }
         if !records.is(value::RECORDS) {
@@ -99,34 +138,53 @@ impl<'p, 'a> Run<'p, 'a> {
         }
         let (first, same) = (
             call.argument(0, "domain"),
-            Value::of(records.traits & (value::RECORDS | value::SUDO | value::SCOPED | value::PICKED)),
+            Value::of(
+                records.traits & (value::RECORDS | value::SUDO | value::SCOPED | value::PICKED),
+            ),
         );
         Some(match name {
             "sudo" | "with_user" => records.without(value::SUDO | value::PICKED),
-            "with_context" | "with_company" | "exists" | "filtered" | "sorted" | "ensure_one" => records,
+            "with_context" | "with_company" | "exists" | "filtered" | "sorted" | "ensure_one" => {
+                records
+            }
             "browse" | "search" | "search_read" | "search_fetch" | "name_search" => {
-                let choice = first.or(records).part().safe_for(value::ALL & !value::CHOICE);
+                let choice = first
+                    .or(records)
+                    .part()
+                    .safe_for(value::ALL & !value::CHOICE);
                 let is_chosen = choice.is_callers(value::CHOICE) && !first.is(value::SCOPED);
-                let picked = if is_chosen && records.is(value::SUDO) { self.picked(frame, call, choice) } else { 0 };
-                same.with(picked | (first.traits & value::SCOPED)).or(if is_chosen { choice } else { Value::default() })
+                let picked = if is_chosen && records.is(value::SUDO) {
+                    self.picked(frame, call, choice)
+                } else {
+                    0
+                };
+                same.with(picked | (first.traits & value::SCOPED))
+                    .or(if is_chosen { choice } else { Value::default() })
             }
             "create" | "write" | "update" | "unlink" | "copy" => {
                 self.has_written = true;
-                self.change(frame, call, if name == "unlink" { Value::default() } else { call.everything() });
+                self.change(
+                    frame,
+                    call,
+                    if name == "unlink" {
+                        Value::default()
+                    } else {
+                        call.everything()
+                    },
+                );
                 same
             }
             "mapped"
-                if call
-                    .node
-                    .arguments
-                    .args
-                    .first()
-                    .is_some_and(|path| regex!(r#"[."']name["']$"#).is_match(frame.unit.code(path))) =>
+                if call.node.arguments.args.first().is_some_and(|path| {
+                    regex!(r#"[."']name["']$"#).is_match(frame.unit.code(path))
+                }) =>
             {
                 Value::from(value::Origin::Stored, frame.unit.code(call.node))
             }
             // What looks like a record may be a field's text.
-            "_" | "strip" | "lower" | "upper" | "replace" | "format" | "join" | "get" | "split" => return None,
+            "_" | "strip" | "lower" | "upper" | "replace" | "format" | "join" | "get" | "split" => {
+                return None;
+            }
             "get_param" | "fetchall" | "fetchone" | "dictfetchall" | "execute" => Value::default(),
             _ => same.without(value::PICKED),
         })
@@ -134,15 +192,26 @@ impl<'p, 'a> Run<'p, 'a> {
 
     fn picked(&mut self, frame: &Frame<'p, 'a>, call: &Call<'a>, choice: Value) -> value::Traits {
         let Some(route) = &self.route else { return 0 };
-        if route.is_public() || call.name != "search" && call.name != "search_read" || choice.is(value::OPEN_KEYS) {
-            let who = if route.is_public() { "Anyone" } else { "Any user, a portal user too," };
+        if route.is_public()
+            || call.name != "search" && call.name != "search_read"
+            || choice.is(value::OPEN_KEYS)
+        {
+            let who = if route.is_public() {
+                "Anyone"
+            } else {
+                "Any user, a portal user too,"
+            };
             let message = format!(
                 "{who} can choose records through `{}` of {}, and they are taken with sudo.",
                 choice.source, self.entry
             );
             let hint = "Drop sudo, keep the search to the user's own records, or check an access token with consteq.";
             self.unless_checked.push(
-                frame.unit.file.finding(ROUTE_SUDO, self.line_of(frame, call), message, hint).at_most(Severity::Warn),
+                frame
+                    .unit
+                    .file
+                    .finding(ROUTE_SUDO, self.line_of(frame, call), message, hint)
+                    .at_most(Severity::Warn),
             );
         }
         value::PICKED
@@ -150,7 +219,12 @@ impl<'p, 'a> Run<'p, 'a> {
 
     /// Where the method's name stands, which in a long chain is not where the call starts.
     fn line_of(&self, frame: &Frame, call: &Call) -> u32 {
-        call.node.func.as_attribute_expr().map_or(frame.unit.line(call.node), |method| frame.unit.line(&method.attr))
+        call.node
+            .func
+            .as_attribute_expr()
+            .map_or(frame.unit.line(call.node), |method| {
+                frame.unit.line(&method.attr)
+            })
     }
 
     fn change(&mut self, frame: &Frame<'p, 'a>, call: &Call<'a>, values: Value) {
@@ -159,25 +233,38 @@ impl<'p, 'a> Run<'p, 'a> {
             call.receiver.is(value::SUDO),
             self.line_of(frame, call),
         );
-        let is_override = frame
-            .function
-            .is_some_and(|function| matches!(function.definition.name.as_str(), "create" | "write" | "copy"))
-            || matches!(self.entry.as_str(), "create" | "write" | "copy");
-        if values.is(value::OPEN_KEYS) && values.is_callers(value::SQL) && (is_sudo || is_public) && !is_override {
+        let is_override = frame.function.is_some_and(|function| {
+            matches!(
+                function.definition.name.as_str(),
+                "create" | "write" | "copy"
+            )
+        }) || matches!(self.entry.as_str(), "create" | "write" | "copy");
+        if values.is(value::OPEN_KEYS)
+            && values.is_callers(value::SQL)
+            && (is_sudo || is_public)
+            && !is_override
+        {
             let message = format!(
                 "The caller of {} chooses which fields {}() sets, through `{}`.",
                 self.entry, call.name, values.source
             );
-            let finding =
-                frame.unit.file.finding(MASS, line, message, "Build the values from a fixed list of field names.");
-            self.findings.push(finding.at_most(if is_sudo && self.route.is_some() {
-                Severity::Error
-            } else {
-                Severity::Warn
-            }));
+            let finding = frame.unit.file.finding(
+                MASS,
+                line,
+                message,
+                "Build the values from a fixed list of field names.",
+            );
+            self.findings
+                .push(finding.at_most(if is_sudo && self.route.is_some() {
+                    Severity::Error
+                } else {
+                    Severity::Warn
+                }));
         } else if is_public && call.receiver.is(value::PICKED) && call.name != "create" {
-            let message =
-                format!("Anyone can {} records of their choice through {}, with sudo.", call.name, self.entry);
+            let message = format!(
+                "Anyone can {} records of their choice through {}, with sudo.",
+                call.name, self.entry
+            );
             self.unless_checked.push(frame.unit.file.finding(
                 ROUTE_SUDO,
                 line,
@@ -194,12 +281,16 @@ impl<'p, 'a> Run<'p, 'a> {
             regex!(r"ir\.(config_parameter|sequence|model|default)").is_match(unit.code(holder))
         });
         let has_comment = |line: u32| {
-            line > 0 && regex!(r"(?i)#.*(justif|reason|bypass|acl|sudo)").is_match(unit.file.text.on_line(line))
+            line > 0
+                && regex!(r"(?i)#.*(justif|reason|bypass|acl|sudo)")
+                    .is_match(unit.file.text.on_line(line))
         };
         if call.name == "sudo"
             && self.route.is_none()
             && !is_setting
-            && ![line, line - 1, unit.line(call.node) - 1].into_iter().any(has_comment)
+            && ![line, line - 1, unit.line(call.node) - 1]
+                .into_iter()
+                .any(has_comment)
         {
             self.findings.push(unit.file.finding(
                 SUDO,
@@ -212,9 +303,16 @@ impl<'p, 'a> Run<'p, 'a> {
 
     pub(super) fn judge_route(&mut self, unit: &Unit) {
         let Some(route) = &self.route else { return };
-        let mut report =
-            |rule, line, message: &str, hint: &str| self.findings.push(unit.file.finding(rule, line, message, hint));
-        let takes = |method: &str| route.methods.as_ref().is_none_or(|methods| methods.iter().any(|own| own == method));
+        let mut report = |rule, line, message: &str, hint: &str| {
+            self.findings
+                .push(unit.file.finding(rule, line, message, hint))
+        };
+        let takes = |method: &str| {
+            route
+                .methods
+                .as_ref()
+                .is_none_or(|methods| methods.iter().any(|own| own == method))
+        };
         if route.auth.as_deref() == Some("none") {
             report(
                 NO_AUTH,
@@ -232,11 +330,15 @@ impl<'p, 'a> Run<'p, 'a> {
                 "Name the one origin that needs it.",
             );
         }
-        let is_safe = route
-            .methods
-            .as_ref()
-            .is_some_and(|methods| methods.iter().all(|method| matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS")));
-        match route.csrf_off.filter(|_| route.is_http && route.auth.as_deref() != Some("bearer")) {
+        let is_safe = route.methods.as_ref().is_some_and(|methods| {
+            methods
+                .iter()
+                .all(|method| matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS"))
+        });
+        match route
+            .csrf_off
+            .filter(|_| route.is_http && route.auth.as_deref() != Some("bearer"))
+        {
             Some(line) if !is_safe && (has_session || !self.has_checked) => {
                 report(
                     CSRF,
@@ -248,7 +350,10 @@ impl<'p, 'a> Run<'p, 'a> {
             _ if route.is_http
                 && has_session
                 && takes("GET")
-                && route.methods.as_ref().is_some_and(|methods| methods.len() == 1)
+                && route
+                    .methods
+                    .as_ref()
+                    .is_some_and(|methods| methods.len() == 1)
                 && self.has_written =>
             {
                 report(

@@ -30,16 +30,28 @@ fn hint(rule: &Rule, harm: Harms) -> &'static str {
             "Pass values as parameters: cr.execute(\"… = %s\", [value]). Take a column or an order from a fixed list."
         }
         value::SHELL => "Pass a list of arguments, with a fixed program and without shell=True.",
-        value::CODE => "Read data with json.loads or ast.literal_eval, and choose behaviour from a fixed table.",
-        value::HTML => "Write Markup(\"<b>%s</b>\") % value, which escapes it, or render a QWeb template.",
-        value::PATH => "Open it with odoo.tools.file_open, keep only os.path.basename, or use an attachment.",
-        _ if rule.id == REDIRECT.id => "Use request.redirect, which stays on this site unless local=False.",
+        value::CODE => {
+            "Read data with json.loads or ast.literal_eval, and choose behaviour from a fixed table."
+        }
+        value::HTML => {
+            "Write Markup(\"<b>%s</b>\") % value, which escapes it, or render a QWeb template."
+        }
+        value::PATH => {
+            "Open it with odoo.tools.file_open, keep only os.path.basename, or use an attachment."
+        }
+        _ if rule.id == REDIRECT.id => {
+            "Use request.redirect, which stays on this site unless local=False."
+        }
         _ => "Keep the scheme and host fixed, or check the host against a list.",
     }
 }
 
 fn has_safe_loader(call: &Call) -> bool {
-    let loader = call.node.arguments.find_argument_value("Loader", 1).filter(|_| call.path.starts_with("yaml."));
+    let loader = call
+        .node
+        .arguments
+        .find_argument_value("Loader", 1)
+        .filter(|_| call.path.starts_with("yaml."));
     loader.is_some_and(|loader| regex!(r"^C?(Safe|Base)Loader$").is_match(last_name(loader)))
 }
 
@@ -54,7 +66,9 @@ impl<'p, 'a> Run<'p, 'a> {
         sink: &str,
         [floor, certain]: [Origin; 2],
     ) {
-        let Some(origin) = value.origin(harm).filter(|origin| *origin >= floor) else { return };
+        let Some(origin) = value.origin(harm).filter(|origin| *origin >= floor) else {
+            return;
+        };
         let source = clip(value.source, 60);
         let from = match origin {
             Origin::Caller => format!("`{source}`, which the caller of {} sets,", self.entry),
@@ -67,21 +81,39 @@ impl<'p, 'a> Run<'p, 'a> {
             format!("{from} reaches {sink} unchecked."),
             hint(rule, harm),
         );
-        self.findings.push(finding.at_most(if origin >= certain { Severity::Error } else { Severity::Warn }));
+        self.findings.push(finding.at_most(if origin >= certain {
+            Severity::Error
+        } else {
+            Severity::Warn
+        }));
     }
 
     fn flag(&mut self, frame: &Frame<'p, 'a>, rule: &Rule, node: &Expr, message: &str, hint: &str) {
-        self.findings.push(frame.unit.file.finding(rule, frame.unit.line(node), message, hint));
+        self.findings.push(
+            frame
+                .unit
+                .file
+                .finding(rule, frame.unit.line(node), message, hint),
+        );
     }
 
     pub(super) fn sinks(&mut self, frame: &mut Frame<'p, 'a>, call: &Call<'a>) {
         use Origin::{Caller, Stored, Unknown};
         let (path, name, at) = (call.path.as_str(), call.name.as_str(), &*call.node.func);
         let (first, shown) = (
-            call.arguments.first().or(call.keywords.first().map(|(_, value)| value)).copied().unwrap_or_default(),
+            call.arguments
+                .first()
+                .or(call.keywords.first().map(|(_, value)| value))
+                .copied()
+                .unwrap_or_default(),
             format!("{name}()"),
         );
-        let is_literal = call.node.arguments.args.first().is_some_and(Expr::is_literal_expr);
+        let is_literal = call
+            .node
+            .arguments
+            .args
+            .first()
+            .is_some_and(Expr::is_literal_expr);
         match name {
             "execute" | "executemany" | "execute_values" | "SQL" | "copy_expert" => {
                 let query = if name == "execute_values" { call.argument(1, "sql") } else { first };
@@ -155,9 +187,15 @@ impl<'p, 'a> Run<'p, 'a> {
 
     fn shell(&mut self, frame: &mut Frame<'p, 'a>, call: &Call<'a>, command: Value<'a>) {
         let words = call.node.arguments.args.first().map(|first| {
-            first.as_name_expr().and_then(|name| frame.written.get(name.id.as_str()).copied()).unwrap_or(first)
+            first
+                .as_name_expr()
+                .and_then(|name| frame.written.get(name.id.as_str()).copied())
+                .unwrap_or(first)
         });
-        let words = words.and_then(Expr::as_list_expr).map(|list| &list.elts[..]).unwrap_or_default();
+        let words = words
+            .and_then(Expr::as_list_expr)
+            .map(|list| &list.elts[..])
+            .unwrap_or_default();
         let runs_shell = words.iter().any(|word| name_of(word) == "-c");
         let has_shell = call.path.starts_with("os.")
             || call.name.starts_with("get")
@@ -168,8 +206,19 @@ impl<'p, 'a> Run<'p, 'a> {
             None if command.is(value::CONTAINER) => return,
             None => (command, "the program to run"),
         };
-        let floor = if has_shell || runs_shell { Origin::Unknown } else { Origin::Stored };
-        self.reach(frame, (CODE, value::SHELL), &call.node.func, value, sink, [floor, floor]);
+        let floor = if has_shell || runs_shell {
+            Origin::Unknown
+        } else {
+            Origin::Stored
+        };
+        self.reach(
+            frame,
+            (CODE, value::SHELL),
+            &call.node.func,
+            value,
+            sink,
+            [floor, floor],
+        );
     }
 
     pub(super) fn returned(&mut self, frame: &Frame<'p, 'a>, expr: &'a Expr, value: Value<'a>) {
@@ -184,7 +233,14 @@ impl<'p, 'a> Run<'p, 'a> {
                 expr,
                 value,
                 "the page that is sent",
-                [if value.is(value::HAS_TAGS) { Origin::Stored } else { Origin::Caller }, Origin::Caller],
+                [
+                    if value.is(value::HAS_TAGS) {
+                        Origin::Stored
+                    } else {
+                        Origin::Caller
+                    },
+                    Origin::Caller,
+                ],
             );
         }
         if let Some(function) = frame.function {
@@ -212,13 +268,26 @@ impl<'p, 'a> Run<'p, 'a> {
     }
 
     /// `token and not consteq(token, secret)` refuses a wrong token, and lets a missing one through.
-    pub(super) fn optional_check(&mut self, frame: &Frame<'p, 'a>, test: &'a ruff_python_ast::ExprBoolOp) {
+    pub(super) fn optional_check(
+        &mut self,
+        frame: &Frame<'p, 'a>,
+        test: &'a ruff_python_ast::ExprBoolOp,
+    ) {
         if let [given @ Expr::Name(name), Expr::UnaryOp(not)] = &test.values[..]
             && test.op.is_and()
-            && frame.variables.get(name.id.as_str()).is_some_and(|value| value.is_callers(value::SQL))
-            && let Some(check) =
-                not.operand.as_call_expr().filter(|call| matches!(last_name(&call.func), "consteq" | "compare_digest"))
-            && check.arguments.args.iter().any(|side| last_name(side) == name.id.as_str())
+            && frame
+                .variables
+                .get(name.id.as_str())
+                .is_some_and(|value| value.is_callers(value::SQL))
+            && let Some(check) = not
+                .operand
+                .as_call_expr()
+                .filter(|call| matches!(last_name(&call.func), "consteq" | "compare_digest"))
+            && check
+                .arguments
+                .args
+                .iter()
+                .any(|side| last_name(side) == name.id.as_str())
         {
             self.flag(
                 frame,
@@ -230,17 +299,35 @@ impl<'p, 'a> Run<'p, 'a> {
         }
     }
 
-    pub(super) fn token_comparison(&mut self, frame: &Frame<'p, 'a>, sides: [&'a Expr; 2], values: [Value<'a>; 2]) {
+    pub(super) fn token_comparison(
+        &mut self,
+        frame: &Frame<'p, 'a>,
+        sides: [&'a Expr; 2],
+        values: [Value<'a>; 2],
+    ) {
         let is_token = |side: &Expr| {
-            let name = side
-                .as_call_expr()
-                .map_or(name_of(side), |call| call.arguments.args.first().map_or(last_name(&call.func), name_of));
-            secrets::is_secret_name(name) || regex!(r"(?i)(signature|hmac|digest|(^|_)sig|otp)$").is_match(name)
+            let name = side.as_call_expr().map_or(name_of(side), |call| {
+                call.arguments
+                    .args
+                    .first()
+                    .map_or(last_name(&call.func), name_of)
+            });
+            secrets::is_secret_name(name)
+                || regex!(r"(?i)(signature|hmac|digest|(^|_)sig|otp)$").is_match(name)
         };
-        let was_written = |side: &Expr| frame.written.get(frame.unit.code(side)).is_some_and(|source| is_token(source));
+        let was_written = |side: &Expr| {
+            frame
+                .written
+                .get(frame.unit.code(side))
+                .is_some_and(|source| is_token(source))
+        };
         if sides.iter().any(|side| is_token(side) || was_written(side))
             && !sides.iter().any(|side| side.is_literal_expr())
-            && values.iter().any(|value| value.origin(value::SQL).is_some_and(|origin| origin != Origin::Stored))
+            && values.iter().any(|value| {
+                value
+                    .origin(value::SQL)
+                    .is_some_and(|origin| origin != Origin::Stored)
+            })
         {
             self.has_checked = true;
             self.flag(

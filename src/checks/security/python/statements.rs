@@ -30,7 +30,8 @@ pub struct Frame<'p, 'a> {
 
 impl Frame<'_, '_> {
     pub fn is_in_model(&self) -> bool {
-        self.function.is_some_and(|function| function.class.is_none_or(super::is_model))
+        self.function
+            .is_some_and(|function| function.class.is_none_or(super::is_model))
     }
 }
 
@@ -54,7 +55,16 @@ fn merge<'a>(into: &mut Option<Variables<'a>>, other: Variables<'a>) {
 impl<'p, 'a> Run<'p, 'a> {
     fn frame(&self, index: usize, function: Option<Function<'a>>, is_entry: bool) -> Frame<'p, 'a> {
         let (variables, written, returned, loops) = Default::default();
-        Frame { unit: &self.program.units[index], index, function, variables, written, is_entry, returned, loops }
+        Frame {
+            unit: &self.program.units[index],
+            index,
+            function,
+            variables,
+            written,
+            is_entry,
+            returned,
+            loops,
+        }
     }
 
     pub(super) fn top_level(&mut self, unit: usize) -> Variables<'a> {
@@ -64,8 +74,16 @@ impl<'p, 'a> Run<'p, 'a> {
     }
 
     /// Runs a function with a value for each of its parameters.
-    pub(super) fn follow(&mut self, index: usize, arguments: Vec<Value<'a>>, is_entry: bool) -> Value<'a> {
-        if self.stack.contains(&index) || self.stack.len() > MAX_CALL_DEPTH || self.results.len() > MAX_CALLS {
+    pub(super) fn follow(
+        &mut self,
+        index: usize,
+        arguments: Vec<Value<'a>>,
+        is_entry: bool,
+    ) -> Value<'a> {
+        if self.stack.contains(&index)
+            || self.stack.len() > MAX_CALL_DEPTH
+            || self.results.len() > MAX_CALLS
+        {
             return Value::any(arguments).part();
         }
         let key = (index, arguments);
@@ -80,8 +98,11 @@ impl<'p, 'a> Run<'p, 'a> {
                 parameter.name(),
                 if is_self {
                     Value::of(
-                        if frame.is_in_model() { value::RECORDS } else { 0 }
-                            | (value.traits & (value::SUDO | value::PICKED)),
+                        if frame.is_in_model() {
+                            value::RECORDS
+                        } else {
+                            0
+                        } | (value.traits & (value::SUDO | value::PICKED)),
                     )
                 } else {
                     *value
@@ -110,7 +131,9 @@ impl<'p, 'a> Run<'p, 'a> {
         after: &mut Option<Variables<'a>>,
     ) {
         let before = frame.variables.clone();
-        proved.into_iter().for_each(|test| self.assume(frame, test, true));
+        proved
+            .into_iter()
+            .for_each(|test| self.assume(frame, test, true));
         let goes_on = self.block(frame, body);
         let outcome = std::mem::replace(&mut frame.variables, before);
         if goes_on {
@@ -120,14 +143,18 @@ impl<'p, 'a> Run<'p, 'a> {
 
     fn statement(&mut self, frame: &mut Frame<'p, 'a>, stmt: &'a Stmt) -> bool {
         match stmt {
-            Stmt::Assign(assign) => {
-                assign.targets.iter().for_each(|target| self.assign_expression(frame, target, &assign.value))
-            }
-            Stmt::AnnAssign(assign) => {
-                assign.value.iter().for_each(|value| self.assign_expression(frame, &assign.target, value))
-            }
+            Stmt::Assign(assign) => assign
+                .targets
+                .iter()
+                .for_each(|target| self.assign_expression(frame, target, &assign.value)),
+            Stmt::AnnAssign(assign) => assign
+                .value
+                .iter()
+                .for_each(|value| self.assign_expression(frame, &assign.target, value)),
             Stmt::AugAssign(assign) => {
-                let value = self.value(frame, &assign.target).joined(self.value(frame, &assign.value));
+                let value = self
+                    .value(frame, &assign.target)
+                    .joined(self.value(frame, &assign.value));
                 self.assign(frame, &assign.target, value);
             }
             Stmt::Expr(call) => {
@@ -140,7 +167,10 @@ impl<'p, 'a> Run<'p, 'a> {
                             && !name.starts_with("check_call")
                             && name != "check_output" =>
                         {
-                            call.arguments.args.iter().for_each(|checked| self.clear(frame, checked, value::ALL));
+                            call.arguments
+                                .args
+                                .iter()
+                                .for_each(|checked| self.clear(frame, checked, value::ALL));
                         }
                         _ => {}
                     }
@@ -165,11 +195,17 @@ impl<'p, 'a> Run<'p, 'a> {
             }
             Stmt::If(choice) => {
                 let (mut after, mut has_else) = (None, false);
-                let clauses = choice.elif_else_clauses.iter().map(|clause| (clause.test.as_ref(), &clause.body));
-                for (test, body) in std::iter::once((Some(&*choice.test), &choice.body)).chain(clauses) {
+                let clauses = choice
+                    .elif_else_clauses
+                    .iter()
+                    .map(|clause| (clause.test.as_ref(), &clause.body));
+                for (test, body) in
+                    std::iter::once((Some(&*choice.test), &choice.body)).chain(clauses)
+                {
                     self.all(frame, test);
                     self.branch(frame, body, test, &mut after);
-                    test.into_iter().for_each(|test| self.assume(frame, test, false));
+                    test.into_iter()
+                        .for_each(|test| self.assume(frame, test, false));
                     has_else = test.is_none();
                 }
                 if !has_else {
@@ -178,7 +214,9 @@ impl<'p, 'a> Run<'p, 'a> {
                 return after.map(|variables| frame.variables = variables).is_some();
             }
             Stmt::For(each) => {
-                let item = self.value(frame, &each.iter).without(value::CONTAINER | value::OPEN_KEYS);
+                let item = self
+                    .value(frame, &each.iter)
+                    .without(value::CONTAINER | value::OPEN_KEYS);
                 self.assign(frame, &each.target, item);
                 self.repeat(frame, &each.body, &each.orelse);
             }
@@ -189,7 +227,9 @@ impl<'p, 'a> Run<'p, 'a> {
             Stmt::With(with) => {
                 for item in &with.items {
                     let value = self.value(frame, &item.context_expr);
-                    item.optional_vars.iter().for_each(|target| self.assign(frame, target, value));
+                    item.optional_vars
+                        .iter()
+                        .for_each(|target| self.assign(frame, target, value));
                 }
                 return self.block(frame, &with.body);
             }
@@ -198,27 +238,36 @@ impl<'p, 'a> Run<'p, 'a> {
                 if self.block(frame, &attempt.body) {
                     self.branch(frame, &attempt.orelse, None, &mut after);
                 }
-                attempt.handlers.iter().for_each(|ExceptHandler::ExceptHandler(handler)| {
-                    self.branch(frame, &handler.body, None, &mut after)
-                });
+                attempt
+                    .handlers
+                    .iter()
+                    .for_each(|ExceptHandler::ExceptHandler(handler)| {
+                        self.branch(frame, &handler.body, None, &mut after)
+                    });
                 let goes_on = after.map(|variables| frame.variables = variables).is_some();
                 return self.block(frame, &attempt.finalbody) && goes_on;
             }
             Stmt::Match(choice) => {
                 let mut after = Some(frame.variables.clone());
-                choice.cases.iter().for_each(|case| self.branch(frame, &case.body, None, &mut after));
+                choice
+                    .cases
+                    .iter()
+                    .for_each(|case| self.branch(frame, &case.body, None, &mut after));
                 frame.variables = after.unwrap_or_default();
             }
             // An inner function may be called with anything that the outer one has.
             Stmt::FunctionDef(inner) if frame.function.is_some() => {
-                let (outer, returned, is_entry) =
-                    (frame.variables.clone(), std::mem::take(&mut frame.returned), std::mem::take(&mut frame.is_entry));
-                frame.variables.extend(
-                    inner
-                        .parameters
-                        .iter()
-                        .map(|one| (one.name().as_str(), Value::from(value::Origin::Unknown, one.name()))),
+                let (outer, returned, is_entry) = (
+                    frame.variables.clone(),
+                    std::mem::take(&mut frame.returned),
+                    std::mem::take(&mut frame.is_entry),
                 );
+                frame.variables.extend(inner.parameters.iter().map(|one| {
+                    (
+                        one.name().as_str(),
+                        Value::from(value::Origin::Unknown, one.name()),
+                    )
+                }));
                 self.block(frame, &inner.body);
                 (frame.variables, frame.returned, frame.is_entry) = (outer, returned, is_entry);
             }
@@ -244,7 +293,10 @@ impl<'p, 'a> Run<'p, 'a> {
     fn assign_expression(&mut self, frame: &mut Frame<'p, 'a>, target: &'a Expr, expr: &'a Expr) {
         match (target, expr) {
             (Expr::Tuple(targets), Expr::Tuple(values)) if targets.len() == values.len() => {
-                targets.iter().zip(values).for_each(|(target, expr)| self.assign_expression(frame, target, expr));
+                targets
+                    .iter()
+                    .zip(values)
+                    .for_each(|(target, expr)| self.assign_expression(frame, target, expr));
             }
             _ => {
                 let value = self.value(frame, expr);
@@ -260,15 +312,23 @@ impl<'p, 'a> Run<'p, 'a> {
             Expr::Tuple(targets) => {
                 let member = value.without(value::CONTAINER);
                 for (at, target) in targets.iter().enumerate() {
-                    self.assign(frame, target, if at == 0 { member.leader() } else { member });
+                    self.assign(
+                        frame,
+                        target,
+                        if at == 0 { member.leader() } else { member },
+                    );
                 }
             }
-            Expr::List(targets) => {
-                targets.iter().for_each(|target| self.assign(frame, target, value.without(value::CONTAINER)))
-            }
+            Expr::List(targets) => targets
+                .iter()
+                .for_each(|target| self.assign(frame, target, value.without(value::CONTAINER))),
             Expr::Starred(rest) => self.assign(frame, &rest.value, value),
             Expr::Subscript(item) => {
-                let keys = if self.value(frame, &item.slice).is_free_key() { value::OPEN_KEYS } else { 0 };
+                let keys = if self.value(frame, &item.slice).is_free_key() {
+                    value::OPEN_KEYS
+                } else {
+                    0
+                };
                 self.add_to(frame, &item.value, value.part().with(keys));
             }
             _ => {
@@ -283,7 +343,8 @@ impl<'p, 'a> Run<'p, 'a> {
                         self.unverified(frame, target);
                     }
                     self.keep(frame, target, value);
-                    self.has_written |= records.is(value::RECORDS) && last_name(&attribute.value) != "self";
+                    self.has_written |=
+                        records.is(value::RECORDS) && last_name(&attribute.value) != "self";
                 }
                 frame.variables.insert(frame.unit.code(target), value);
             }
@@ -297,9 +358,18 @@ impl<'p, 'a> Run<'p, 'a> {
         }
     }
 
-    pub(super) fn add_to(&mut self, frame: &mut Frame<'p, 'a>, container: &'a Expr, value: Value<'a>) {
+    pub(super) fn add_to(
+        &mut self,
+        frame: &mut Frame<'p, 'a>,
+        container: &'a Expr,
+        value: Value<'a>,
+    ) {
         self.keep(frame, container, value);
-        if let Some(old) = frame.variables.get_mut(frame.unit.code(container)).filter(|old| !old.is(value::RECORDS)) {
+        if let Some(old) = frame
+            .variables
+            .get_mut(frame.unit.code(container))
+            .filter(|old| !old.is(value::RECORDS))
+        {
             *old = old.or(value);
         }
     }
@@ -307,11 +377,14 @@ impl<'p, 'a> Run<'p, 'a> {
     /// Takes a test to have come out as `holds`.
     pub(super) fn assume(&mut self, frame: &mut Frame<'p, 'a>, test: &'a Expr, holds: bool) {
         match test {
-            Expr::UnaryOp(not) if not.op == UnaryOp::Not => self.assume(frame, &not.operand, !holds),
-            // `if x and x not in ALLOWED: raise` leaves an allowed or an empty x.
-            Expr::BoolOp(all) if all.op.is_and() == holds || !holds => {
-                all.values.iter().for_each(|part| self.assume(frame, part, holds))
+            Expr::UnaryOp(not) if not.op == UnaryOp::Not => {
+                self.assume(frame, &not.operand, !holds)
             }
+            // `if x and x not in ALLOWED: raise` leaves an allowed or an empty x.
+            Expr::BoolOp(all) if all.op.is_and() == holds || !holds => all
+                .values
+                .iter()
+                .for_each(|part| self.assume(frame, part, holds)),
             Expr::Compare(comparison) => {
                 let (left, right) = (&*comparison.left, &comparison.comparators[0]);
                 match (comparison.ops[0], holds) {
@@ -331,28 +404,42 @@ impl<'p, 'a> Run<'p, 'a> {
                 }
             }
             Expr::Call(call) if holds => {
-                let (receiver, arguments) =
-                    (call.func.as_attribute_expr().map(|method| &*method.value), &call.arguments.args);
+                let (receiver, arguments) = (
+                    call.func.as_attribute_expr().map(|method| &*method.value),
+                    &call.arguments.args,
+                );
                 match (last_name(&call.func), receiver) {
-                    ("isdigit" | "isdecimal" | "isnumeric" | "isalnum" | "isalpha" | "isidentifier", Some(text)) => {
-                        self.clear(frame, text, value::ALL & !value::CHOICE)
-                    }
+                    (
+                        "isdigit" | "isdecimal" | "isnumeric" | "isalnum" | "isalpha"
+                        | "isidentifier",
+                        Some(text),
+                    ) => self.clear(frame, text, value::ALL & !value::CHOICE),
                     ("startswith" | "is_relative_to", Some(text)) => {
                         let is_loose = arguments.first().is_some_and(|prefix| {
-                            regex!(r#"^\(?['"](/|https?:?/*)['"]"#).is_match(frame.unit.code(prefix))
+                            regex!(r#"^\(?['"](/|https?:?/*)['"]"#)
+                                .is_match(frame.unit.code(prefix))
                         });
-                        let paths = if self.value(frame, text).is(value::RESOLVED) { value::PATH } else { 0 };
+                        let paths = if self.value(frame, text).is(value::RESOLVED) {
+                            value::PATH
+                        } else {
+                            0
+                        };
                         self.clear(frame, text, paths | if is_loose { 0 } else { value::URL });
                     }
                     ("isinstance", _)
-                        if arguments
-                            .last()
-                            .is_some_and(|kind| matches!(last_name(kind), "int" | "float" | "bool" | "SQL")) =>
+                        if arguments.last().is_some_and(|kind| {
+                            matches!(last_name(kind), "int" | "float" | "bool" | "SQL")
+                        }) =>
                     {
                         self.clear(frame, &arguments[0], value::ALL & !value::CHOICE)
                     }
-                    (name, _) if regex!(r"^(full)?match$|valid|safe|allowed|^_?is_local").is_match(name) => {
-                        arguments.iter().for_each(|checked| self.clear(frame, checked, value::ALL & !value::CHOICE))
+                    (name, _)
+                        if regex!(r"^(full)?match$|valid|safe|allowed|^_?is_local")
+                            .is_match(name) =>
+                    {
+                        arguments.iter().for_each(|checked| {
+                            self.clear(frame, checked, value::ALL & !value::CHOICE)
+                        })
                     }
                     _ => {}
                 }
@@ -363,10 +450,17 @@ impl<'p, 'a> Run<'p, 'a> {
 
     fn clear(&mut self, frame: &mut Frame<'p, 'a>, checked: &'a Expr, harms: Harms) {
         let value = self.value(frame, checked);
-        frame.variables.insert(frame.unit.code(checked), value.safe_for(harms).without(value::OPEN_KEYS));
+        frame.variables.insert(
+            frame.unit.code(checked),
+            value.safe_for(harms).without(value::OPEN_KEYS),
+        );
         // A check of a URL's host or of a path's root vouches for the whole.
         let whole = match checked {
-            Expr::Name(name) => frame.written.get(name.id.as_str()).copied().unwrap_or(checked),
+            Expr::Name(name) => frame
+                .written
+                .get(name.id.as_str())
+                .copied()
+                .unwrap_or(checked),
             _ => checked,
         };
         let harms = harms
@@ -390,7 +484,10 @@ impl<'p, 'a> Run<'p, 'a> {
                 .flat_map(|source| python::free_names(source)),
         );
         for name in names {
-            frame.variables.entry(name).and_modify(|value| *value = value.safe_for(harms));
+            frame
+                .variables
+                .entry(name)
+                .and_modify(|value| *value = value.safe_for(harms));
         }
     }
 }

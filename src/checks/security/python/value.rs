@@ -66,13 +66,19 @@ pub struct Value<'a> {
 
 impl<'a> Value<'a> {
     pub fn from(origin: Origin, source: &'a str) -> Self {
-        let mut value = Self { source, ..Self::default() };
+        let mut value = Self {
+            source,
+            ..Self::default()
+        };
         value.harms[origin as usize] = ALL;
         value
     }
 
     pub fn of(traits: Traits) -> Self {
-        Self { traits, ..Self::default() }
+        Self {
+            traits,
+            ..Self::default()
+        }
     }
 
     pub fn is(self, traits: Traits) -> bool {
@@ -80,11 +86,17 @@ impl<'a> Value<'a> {
     }
 
     pub fn with(self, traits: Traits) -> Self {
-        Self { traits: self.traits | traits, ..self }
+        Self {
+            traits: self.traits | traits,
+            ..self
+        }
     }
 
     pub fn without(self, traits: Traits) -> Self {
-        Self { traits: self.traits & !traits, ..self }
+        Self {
+            traits: self.traits & !traits,
+            ..self
+        }
     }
 
     /// As a part of, or a piece out of, something else.
@@ -93,19 +105,27 @@ impl<'a> Value<'a> {
     }
 
     pub fn safe_for(self, harms: Harms) -> Self {
-        Self { harms: self.harms.map(|own| own & !harms), ..self }
+        Self {
+            harms: self.harms.map(|own| own & !harms),
+            ..self
+        }
     }
 
     /// A tuple or a dictionary, with the member that would be its query.
     pub fn led_by(self, query: Self) -> Self {
-        let mark = if query.origin(SQL).is_some() { UNSAFE_QUERY } else { SAFE_QUERY };
+        let mark = if query.origin(SQL).is_some() {
+            UNSAFE_QUERY
+        } else {
+            SAFE_QUERY
+        };
         self.without(SAFE_QUERY | UNSAFE_QUERY).with(mark)
     }
 
     /// That member, which the parameters beside it do not taint.
     pub fn leader(self) -> Self {
         let is_safe = self.is(SAFE_QUERY) && !self.is(UNSAFE_QUERY);
-        self.without(SAFE_QUERY | UNSAFE_QUERY).safe_for(if is_safe { SQL } else { 0 })
+        self.without(SAFE_QUERY | UNSAFE_QUERY)
+            .safe_for(if is_safe { SQL } else { 0 })
     }
 
     /// The worst origin from which it can do that harm.
@@ -129,7 +149,11 @@ impl<'a> Value<'a> {
         Self {
             harms: std::array::from_fn(|origin| self.harms[origin] | other.harms[origin]),
             traits: self.traits | other.traits,
-            source: if rank(other) > rank(self) { other.source } else { self.source },
+            source: if rank(other) > rank(self) {
+                other.source
+            } else {
+                self.source
+            },
             guessable: self.guessable.max(other.guessable),
         }
     }
@@ -140,18 +164,32 @@ impl<'a> Value<'a> {
 
     pub fn text(text: &str) -> Self {
         let has = |needle: char, pattern: &regex::Regex, traits| {
-            if text.contains(needle) && pattern.is_match(text) { traits } else { 0 }
+            if text.contains(needle) && pattern.is_match(text) {
+                traits
+            } else {
+                0
+            }
         };
         Self::of(
             has('<', crate::text::regex!(r"<[a-zA-Z/!]"), HAS_TAGS)
-                | has('\'', crate::text::regex!(r"'%*(%(\(\w+\))?s|\{\w*\}|$)"), QUOTED)
-                | has('/', crate::text::regex!(r"^(https?://[^/{%\s]+/|/[^/{%\\])"), ANCHORED),
+                | has(
+                    '\'',
+                    crate::text::regex!(r"'%*(%(\(\w+\))?s|\{\w*\}|$)"),
+                    QUOTED,
+                )
+                | has(
+                    '/',
+                    crate::text::regex!(r"^(https?://[^/{%\s]+/|/[^/{%\\])"),
+                    ANCHORED,
+                ),
         )
     }
 
     /// Text that starts with `self`, with `rest` put in or after it.
     pub fn joined(self, rest: Self) -> Self {
-        if self.is(CONTAINER | RECORDS) || rest.is(RECORDS) && !rest.is(CONTAINER) && self.traits & LASTING == 0 {
+        if self.is(CONTAINER | RECORDS)
+            || rest.is(RECORDS) && !rest.is(CONTAINER) && self.traits & LASTING == 0
+        {
             return self.or(rest);
         }
         if self.is(MARKUP) {
@@ -160,7 +198,14 @@ impl<'a> Value<'a> {
         if rest.is(MARKUP) && !rest.is(CONTAINER) && !self.is(HAS_TAGS | BUILT) {
             return self.part().safe_for(HTML).or(rest);
         }
-        let rest = if self.is(ANCHORED) { rest.safe_for(URL) } else { rest };
-        self.part().or(rest.part()).without(SAFE_QUERY).with(BUILT | (self.traits & ANCHORED))
+        let rest = if self.is(ANCHORED) {
+            rest.safe_for(URL)
+        } else {
+            rest
+        };
+        self.part()
+            .or(rest.part())
+            .without(SAFE_QUERY)
+            .with(BUILT | (self.traits & ANCHORED))
     }
 }

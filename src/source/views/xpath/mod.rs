@@ -37,15 +37,32 @@ struct Search<'t> {
 /// The first node that the expression selects, from the root element.
 pub fn first(tree: &Tree, source: &str) -> Result<Option<Id>, Failure> {
     let expr = parse::parse(source)?;
-    match (Search { tree, work: Cell::new(0) }).value(&expr, Focus { node: tree.root(), position: 1, size: 1 })? {
+    match (Search {
+        tree,
+        work: Cell::new(0),
+    })
+    .value(
+        &expr,
+        Focus {
+            node: tree.root(),
+            position: 1,
+            size: 1,
+        },
+    )? {
         Value::Nodes(nodes) => Ok(nodes.into_iter().find(|node| *node != TOP)),
-        _ => Err(Failure::Invalid("it selects a value, not an element".to_owned())),
+        _ => Err(Failure::Invalid(
+            "it selects a value, not an element".to_owned(),
+        )),
     }
 }
 
 impl<'t> Search<'t> {
     fn text_of(&self, node: Id) -> Cow<'t, str> {
-        self.tree.subtree(node).filter_map(|inner| self.tree.text(inner)).collect::<String>().into()
+        self.tree
+            .subtree(node)
+            .filter_map(|inner| self.tree.text(inner))
+            .collect::<String>()
+            .into()
     }
 
     fn texts(&self, value: Value<'t>) -> Vec<Cow<'t, str>> {
@@ -81,7 +98,11 @@ impl<'t> Search<'t> {
     }
 
     fn nodes(&self, expr: &Expr<'t>, focus: Focus) -> Result<Vec<Id>, Failure> {
-        if let Value::Nodes(nodes) = self.value(expr, focus)? { Ok(nodes) } else { Err(Failure::Unsupported) }
+        if let Value::Nodes(nodes) = self.value(expr, focus)? {
+            Ok(nodes)
+        } else {
+            Err(Failure::Unsupported)
+        }
     }
 
     fn in_order(&self, nodes: Vec<Id>) -> Vec<Id> {
@@ -89,8 +110,13 @@ impl<'t> Search<'t> {
             return nodes;
         }
         let mut is_chosen = vec![false; self.tree.size()];
-        nodes.iter().for_each(|node| is_chosen[*node as usize] = true);
-        self.tree.subtree(TOP).filter(|node| is_chosen[*node as usize]).collect()
+        nodes
+            .iter()
+            .for_each(|node| is_chosen[*node as usize] = true);
+        self.tree
+            .subtree(TOP)
+            .filter(|node| is_chosen[*node as usize])
+            .collect()
     }
 
     fn value(&self, expr: &Expr<'t>, focus: Focus) -> Result<Value<'t>, Failure> {
@@ -104,22 +130,40 @@ impl<'t> Search<'t> {
             Expr::Context => Value::Nodes(vec![focus.node]),
             Expr::Binary(operator, left, right) => self.binary(operator, left, right, focus)?,
             Expr::Call(name, arguments) => self.call(name, arguments, focus)?,
-            Expr::Filter(inner, predicates) => Value::Nodes(self.filter(self.nodes(inner, focus)?, predicates)?),
+            Expr::Filter(inner, predicates) => {
+                Value::Nodes(self.filter(self.nodes(inner, focus)?, predicates)?)
+            }
             Expr::Path(start, steps) => self.path(self.nodes(start, focus)?, steps)?,
         })
     }
 
-    fn binary(&self, operator: &str, left: &Expr<'t>, right: &Expr<'t>, focus: Focus) -> Result<Value<'t>, Failure> {
+    fn binary(
+        &self,
+        operator: &str,
+        left: &Expr<'t>,
+        right: &Expr<'t>,
+        focus: Focus,
+    ) -> Result<Value<'t>, Failure> {
         // Nearly every predicate is `@name = 'text'`.
         if let ("=", Expr::Path(start, steps), Expr::Text(text)) = (operator, left, right)
-            && let (Expr::Context, [Step { axis: Axis::Attribute, test: Test::Name(name), predicates }]) =
-                (&**start, steps.as_slice())
+            && let (
+                Expr::Context,
+                [
+                    Step {
+                        axis: Axis::Attribute,
+                        test: Test::Name(name),
+                        predicates,
+                    },
+                ],
+            ) = (&**start, steps.as_slice())
             && predicates.is_empty()
         {
             return Ok(Value::Truth(self.tree.get(focus.node, name) == Some(text)));
         }
         if operator == "|" {
-            return Ok(Value::Nodes(self.in_order([self.nodes(left, focus)?, self.nodes(right, focus)?].concat())));
+            return Ok(Value::Nodes(self.in_order(
+                [self.nodes(left, focus)?, self.nodes(right, focus)?].concat(),
+            )));
         }
         let (left, right) = (self.value(left, focus)?, self.value(right, focus)?);
         Ok(match (operator, &left, &right) {
@@ -133,7 +177,11 @@ impl<'t> Search<'t> {
             }
             ("=" | "!=", ..) => {
                 let (left, right) = (self.texts(left), self.texts(right));
-                Value::Truth(left.iter().any(|left| right.iter().any(|right| (left == right) == (operator == "="))))
+                Value::Truth(left.iter().any(|left| {
+                    right
+                        .iter()
+                        .any(|right| (left == right) == (operator == "="))
+                }))
             }
             _ => {
                 let (left, right) = (self.number(left), self.number(right));
@@ -154,7 +202,11 @@ impl<'t> Search<'t> {
 
     fn call(&self, name: &str, arguments: &[Expr<'t>], focus: Focus) -> Result<Value<'t>, Failure> {
         let text = |expr| Ok(self.text(self.value(expr, focus)?));
-        let subject = || arguments.first().map_or_else(|| Ok(self.text_of(focus.node)), text);
+        let subject = || {
+            arguments
+                .first()
+                .map_or_else(|| Ok(self.text_of(focus.node)), text)
+        };
         Ok(match (name, arguments) {
             ("hasclass", _) => {
                 let classes = self.tree.get(focus.node, "class").unwrap_or_default();
@@ -172,13 +224,26 @@ impl<'t> Search<'t> {
             ("true" | "false", []) => Value::Truth(name == "true"),
             ("contains", [whole, part]) => Value::Truth(text(whole)?.contains(&*text(part)?)),
             ("starts-with", [whole, part]) => Value::Truth(text(whole)?.starts_with(&*text(part)?)),
-            ("concat", _) => Value::Text(arguments.iter().map(text).collect::<Result<String, _>>()?.into()),
+            ("concat", _) => Value::Text(
+                arguments
+                    .iter()
+                    .map(text)
+                    .collect::<Result<String, _>>()?
+                    .into(),
+            ),
             ("string", [] | [_]) => Value::Text(subject()?),
-            ("normalize-space", [] | [_]) => {
-                Value::Text(subject()?.split_whitespace().collect::<Vec<_>>().join(" ").into())
-            }
+            ("normalize-space", [] | [_]) => Value::Text(
+                subject()?
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .into(),
+            ),
             ("name" | "local-name", []) => Value::Text(self.tree.tag(focus.node).into()),
-            ("hasClass" | "has-class" | "has_class" | "ends-with" | "matches" | "lower-case", _) => {
+            (
+                "hasClass" | "has-class" | "has_class" | "ends-with" | "matches" | "lower-case",
+                _,
+            ) => {
                 return Err(Failure::Invalid(format!("there is no function {name}()")));
             }
             _ => return Err(Failure::Unsupported),
@@ -189,7 +254,14 @@ impl<'t> Search<'t> {
         for predicate in predicates {
             let (size, mut kept) = (nodes.len(), 0);
             for at in 0..size {
-                let holds = match self.value(predicate, Focus { node: nodes[at], position: at + 1, size })? {
+                let holds = match self.value(
+                    predicate,
+                    Focus {
+                        node: nodes[at],
+                        position: at + 1,
+                        size,
+                    },
+                )? {
                     Value::Number(number) => number == (at + 1) as f64,
                     other => Self::truth(&other),
                 };
@@ -208,16 +280,26 @@ impl<'t> Search<'t> {
                     return Err(Failure::Unsupported);
                 }
                 let all = nodes.iter().flat_map(|node| self.tree.attributes(*node));
-                let named = all.filter(|(name, ..)| step.test == Test::Name(name) || step.test == Test::Element);
-                return Ok(Value::Attributes(named.map(|(_, value, _)| value).collect()));
+                let named = all.filter(|(name, ..)| {
+                    step.test == Test::Name(name) || step.test == Test::Element
+                });
+                return Ok(Value::Attributes(
+                    named.map(|(_, value, _)| value).collect(),
+                ));
             }
             let mut next = Vec::new();
             for node in &nodes {
                 next.append(&mut self.filter(self.along(*node, step), &step.predicates)?);
             }
-            let is_forward =
-                matches!(step.axis, Axis::Child | Axis::Descendant | Axis::DescendantOrSelf | Axis::FollowingSibling);
-            nodes = if nodes.len() == 1 && is_forward { next } else { self.in_order(next) };
+            let is_forward = matches!(
+                step.axis,
+                Axis::Child | Axis::Descendant | Axis::DescendantOrSelf | Axis::FollowingSibling
+            );
+            nodes = if nodes.len() == 1 && is_forward {
+                next
+            } else {
+                self.in_order(next)
+            };
         }
         Ok(Value::Nodes(nodes))
     }
@@ -251,7 +333,11 @@ impl<'t> Search<'t> {
                 .collect(),
             Axis::Preceding => {
                 let backwards = |at| tree.subtree(at).collect::<Vec<_>>().into_iter().rev();
-                upwards().flat_map(|at| siblings(at, Tree::previous)).flat_map(backwards).filter(passes).collect()
+                upwards()
+                    .flat_map(|at| siblings(at, Tree::previous))
+                    .flat_map(backwards)
+                    .filter(passes)
+                    .collect()
             }
             Axis::Itself | Axis::Attribute => Some(node).filter(passes).into_iter().collect(),
         }

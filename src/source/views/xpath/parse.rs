@@ -6,8 +6,15 @@ const MAX_DEPTH: usize = 64;
 const MAX_TOKENS: usize = 2000;
 
 /// From the loosest to the tightest.
-const OPERATORS: &[&[&str]] =
-    &[&["or"], &["and"], &["=", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "div", "mod"], &["|"]];
+const OPERATORS: &[&[&str]] = &[
+    &["or"],
+    &["and"],
+    &["=", "!="],
+    &["<", "<=", ">", ">="],
+    &["+", "-"],
+    &["*", "div", "mod"],
+    &["|"],
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Axis {
@@ -88,19 +95,34 @@ fn is_name(token: &str) -> bool {
 }
 
 pub fn parse(source: &str) -> Result<Expr<'_>, Failure> {
-    let pattern = regex!(r#""[^"]*"|'[^']*'|[0-9]+\.?[0-9]*|\.[0-9]+|[\w&&[^0-9]][\w.-]*|//|::|\.\.|[!<>]=|\S"#);
-    let mut parser =
-        Parser { tokens: pattern.find_iter(source).map(|found| found.as_str()).collect(), at: 0, depth: 0 };
+    let pattern = regex!(
+        r#""[^"]*"|'[^']*'|[0-9]+\.?[0-9]*|\.[0-9]+|[\w&&[^0-9]][\w.-]*|//|::|\.\.|[!<>]=|\S"#
+    );
+    let mut parser = Parser {
+        tokens: pattern
+            .find_iter(source)
+            .map(|found| found.as_str())
+            .collect(),
+        at: 0,
+        depth: 0,
+    };
     if parser.tokens.len() > MAX_TOKENS {
         return Err(Failure::Unsupported);
     }
     let expr = parser.binary(0)?;
-    if parser.at < parser.tokens.len() { Err(parser.unexpected()) } else { Ok(expr) }
+    if parser.at < parser.tokens.len() {
+        Err(parser.unexpected())
+    } else {
+        Ok(expr)
+    }
 }
 
 impl<'x> Parser<'x> {
     fn peek(&self, ahead: usize) -> &'x str {
-        self.tokens.get(self.at + ahead).copied().unwrap_or_default()
+        self.tokens
+            .get(self.at + ahead)
+            .copied()
+            .unwrap_or_default()
     }
 
     fn take(&mut self) -> &'x str {
@@ -115,7 +137,11 @@ impl<'x> Parser<'x> {
     }
 
     fn expect(&mut self, token: &str) -> Result<(), Failure> {
-        if self.eat(token) { Ok(()) } else { Err(self.unexpected()) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.unexpected())
+        }
     }
 
     fn unexpected(&self) -> Failure {
@@ -127,13 +153,19 @@ impl<'x> Parser<'x> {
 
     fn inner(&mut self) -> Result<Expr<'x>, Failure> {
         self.depth += 1;
-        let expr = if self.depth > MAX_DEPTH { Err(Failure::Unsupported) } else { self.binary(0) };
+        let expr = if self.depth > MAX_DEPTH {
+            Err(Failure::Unsupported)
+        } else {
+            self.binary(0)
+        };
         self.depth -= 1;
         expr
     }
 
     fn binary(&mut self, level: usize) -> Result<Expr<'x>, Failure> {
-        let Some(operators) = OPERATORS.get(level) else { return self.path() };
+        let Some(operators) = OPERATORS.get(level) else {
+            return self.path();
+        };
         let mut left = self.binary(level + 1)?;
         while operators.contains(&self.peek(0)) {
             left = Expr::Binary(self.take(), left.into(), self.binary(level + 1)?.into());
@@ -177,7 +209,11 @@ impl<'x> Parser<'x> {
             return Ok(None);
         };
         let predicates = self.predicates()?;
-        Ok(Some(if predicates.is_empty() { expr } else { Expr::Filter(expr.into(), predicates) }))
+        Ok(Some(if predicates.is_empty() {
+            expr
+        } else {
+            Expr::Filter(expr.into(), predicates)
+        }))
     }
 
     fn path(&mut self) -> Result<Expr<'x>, Failure> {
@@ -198,16 +234,28 @@ impl<'x> Parser<'x> {
             if is_deep && step.axis == Axis::Child && !step.predicates.iter().any(Expr::counts) {
                 step.axis = Axis::Descendant;
             } else if is_deep {
-                steps.push(Step { axis: Axis::DescendantOrSelf, test: Test::Node, predicates: Vec::new() });
+                steps.push(Step {
+                    axis: Axis::DescendantOrSelf,
+                    test: Test::Node,
+                    predicates: Vec::new(),
+                });
             }
             steps.push(step);
         }
-        Ok(if steps.is_empty() { start } else { Expr::Path(start.into(), steps) })
+        Ok(if steps.is_empty() {
+            start
+        } else {
+            Expr::Path(start.into(), steps)
+        })
     }
 
     fn axis(&mut self) -> Result<Axis, Failure> {
         if self.peek(1) != "::" {
-            return Ok(if self.eat("@") { Axis::Attribute } else { Axis::Child });
+            return Ok(if self.eat("@") {
+                Axis::Attribute
+            } else {
+                Axis::Child
+            });
         }
         let axis = match self.peek(0) {
             "child" => Axis::Child,
@@ -243,9 +291,17 @@ impl<'x> Parser<'x> {
                 (name, ..) if is_name(name) => Test::Name(name),
                 _ => return Err(self.unexpected()),
             };
-            self.at += if matches!(test, Test::Text | Test::Node) { 3 } else { 1 };
+            self.at += if matches!(test, Test::Text | Test::Node) {
+                3
+            } else {
+                1
+            };
             (axis, test)
         };
-        Ok(Step { axis, test, predicates: self.predicates()? })
+        Ok(Step {
+            axis,
+            test,
+            predicates: self.predicates()?,
+        })
     }
 }
