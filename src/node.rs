@@ -62,26 +62,24 @@ where
     })
 }
 
-impl Arguments for Object<'_> {
+/// A call's arguments, left in JavaScript's memory.
+struct JsArguments<'env>(Object<'env>);
+
+impl Arguments for JsArguments<'_> {
     fn text(&self, key: &str) -> Option<String> {
-        self.get(key).ok().flatten()
+        self.0.get(key).ok().flatten()
     }
 
     fn is_true(&self, key: &str) -> bool {
-        self.get(key).ok().flatten() == Some(true)
+        self.0.get(key).ok().flatten() == Some(true)
     }
 
     // By way of JSON text, whose reader refuses a nesting that would overflow the stack.
     fn whole(&self) -> Option<Value> {
-        let global = Env::from_raw(self.value().env)
-            .get_global()
-            .ok()?
-            .get_named_property::<Object>("JSON")
-            .ok()?;
-        let stringify = global
-            .get_named_property::<Function<Object, String>>("stringify")
-            .ok()?;
-        serde_json::from_str(&stringify.call(*self).ok()?).ok()
+        let global = Env::from_raw(self.0.value().env).get_global().ok()?;
+        let json: Object = global.get_named_property("JSON").ok()?;
+        let stringify: Function<Object, String> = json.get_named_property("stringify").ok()?;
+        serde_json::from_str(&stringify.call(self.0).ok()?).ok()
     }
 }
 
@@ -221,6 +219,7 @@ impl Core {
         name: String,
         arguments: Object,
     ) -> Result<Option<String>> {
+        let arguments = JsArguments(arguments);
         Ok(self.0.guard(&parse(&caller)?, &call_id, &name, &arguments))
     }
 

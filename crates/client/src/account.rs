@@ -1,0 +1,13 @@
+use std::path::PathBuf;
+
+use crate::{Secret, SecretKind, Target};
+
+/// What it takes to log in: where, as whom, and with which secret.
+#[derive(Clone)]
+pub struct Account {
+    pub target: Target,
+    pub secret: Secret,
+    pub kind: SecretKind,
+    /// The file that holds the secret, for a message that asks the person to change it.
+    pub file: PathBuf,
+}

@@ -1,0 +1,127 @@
+//! The server's version, and the one table of what differs between versions.
+
+use sdd_base::text::regex;
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    /// As the server spells it: `19.0`, `saas~19.1+e`.
+    pub name: String,
+    pub major: u32,
+}
+
+impl Version {
+    /// From the answer of either version route.
+    pub fn from_json(info: &Value) -> Option<Self> {
+        let name = info["version"]
+            .as_str()
+            .or(info["server_version"].as_str())?;
+        Some(Self {
+            name: sdd_base::text::clip(name, 60),
+            major: regex!(r"\d+").find(name)?.as_str().parse().ok()?,
+        })
+    }
+
+    pub fn is_online(&self) -> bool {
+        self.name.starts_with("saas")
+    }
+
+    pub fn has_json2(&self) -> bool {
+        self.major >= 19
+    }
+
+    pub fn has_formatted_read_group(&self) -> bool {
+        self.major >= 19
+    }
+
+    pub fn has_translation_table(&self) -> bool {
+        self.major <= 15
+    }
+
+    pub fn has_has_access(&self) -> bool {
+        self.major >= 18
+    }
+
+    pub fn has_get_combined_arch(&self) -> bool {
+        self.major >= 15
+    }
+
+    /// The server reads a manifest once for each process. It is known of 19, and known not to hold of 14.
+    pub fn keeps_manifests(&self) -> bool {
+        self.major >= 19
+    }
+
+    /// `onchange` takes a specification for each field, where it took a flag.
+    pub fn has_field_specs(&self) -> bool {
+        self.major >= 17
+    }
+
+    /// A server action's code can raise `UserError`.
+    pub fn runs_atomic_batches(&self) -> bool {
+        self.major >= 14
+    }
+
+    pub fn has_flush_all(&self) -> bool {
+        self.major >= 16
+    }
+
+    /// The versions whose importer is called alike. Later ones are tried as the last.
+    pub fn importer_family(&self) -> Option<&'static str> {
+        match self.major {
+            ..10 => None,
+            10..=11 => Some("10-11"),
+            12..=14 => Some("12-14"),
+            15..=16 => Some("15-16"),
+            17.. => Some("17-19"),
+        }
+    }
+
+    pub fn import_method(&self) -> &'static str {
+        if self.major >= 15 {
+            "execute_import"
+        } else {
+            "do"
+        }
+    }
+
+    pub fn import_takes_columns(&self) -> bool {
+        self.major >= 12
+    }
+
+    pub fn has_reset_state(&self) -> bool {
+        self.major >= 19
+    }
+
+    pub fn marks_abstract_models(&self) -> bool {
+        self.major >= 19
+    }
+
+    /// What to call instead, if this version has no public method of that name.
+    pub fn replacement_for(&self, method: &str) -> Option<&'static str> {
+        match method {
+            "name_get" if self.major >= 18 => Some("read with fields=[\"display_name\"]"),
+            "exists" if self.major >= 19 => Some("search with domain [[\"id\",\"in\",ids]]"),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn reads_online_and_packaged_versions() {
+        let online = Version::from_json(&json!({ "version": "saas~19.1+e" })).unwrap();
+        assert!(online.is_online() && online.major == 19);
+        assert_eq!(
+            Version::from_json(&json!({ "server_version": "14.0-20231205" }))
+                .unwrap()
+                .major,
+            14
+        );
+        assert_eq!(Version::from_json(&json!({ "error": 1 })), None);
+    }
+}

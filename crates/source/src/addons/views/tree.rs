@@ -1,0 +1,275 @@
+//! A view's architecture while inheritance changes it. Each node remembers where it was written.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use sdd_base::text::regex;
+
+use crate::addons::data::qualified;
+use crate::addons::xml::Element;
+
+pub type Id = u32;
+
+/// The document, which holds the root element. As a link it means "none".
+pub const TOP: Id = 0;
+
+/// Where a node or an attribute was written.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The record in the module under check. `None` in any other module.
+    pub step: Option<usize>,
+    pub line: u32,
+}
+
+/// The record that gave a view its arch.
+#[derive(Clone, Copy, Default)]
+pub struct Author<'a> {
+    pub module: &'a str,
+    /// `None` outside the module under check.
+    pub step: Option<usize>,
+}
+
+impl Author<'_> {
+    /// The loader puts a record's number for each `%(xml_id)d`. Here it is a number that stands for the id.
+    pub fn numbered(self, text: &str) -> Cow<'_, str> {
+        if !text.contains("%(") {
+            return text.into();
+        }
+        regex!(r"%\(([\w.]+)\)[ds]").replace_all(text, |found: &regex::Captures| {
+            (FxBuildHasher.hash_one(&*qualified(self.module, &found[1])) as u32 | 1 << 31)
+                .to_string()
+        })
+    }
+}
+
+struct Edit<'a> {
+    name: &'a str,
+    /// `None` removes the attribute.
+    value: Option<Cow<'a, str>>,
+    origin: Origin,
+}
+
+#[derive(Default)]
+struct Node<'a> {
+    tag: &'a str,
+    /// Gives the attributes or the text.
+    element: Option<Element<'a>>,
+    step: Option<usize>,
+    edits: Vec<Edit<'a>>,
+    parent: Id,
+    first: Id,
+    last: Id,
+    previous: Id,
+    next: Id,
+}
+
+pub struct Tree<'a> {
+    nodes: Vec<Node<'a>>,
+}
+
+fn linked(id: Id) -> Option<Id> {
+    Some(id).filter(|id| *id != TOP)
+}
+
+impl<'a> Tree<'a> {
+    pub fn empty() -> Self {
+        Self {
+            nodes: vec![Node::default()],
+        }
+    }
+
+    fn node(&self, id: Id) -> &Node<'a> {
+        &self.nodes[id as usize]
+    }
+
+    fn node_mut(&mut self, id: Id) -> &mut Node<'a> {
+        &mut self.nodes[id as usize]
+    }
+
+    /// A node that is not yet placed, without children.
+    pub fn make(&mut self, tag: &'a str, element: Option<Element<'a>>, step: Option<usize>) -> Id {
+        self.nodes.push(Node {
+            tag,
+            element,
+            step,
+            ..Node::default()
+        });
+        self.nodes.len() as Id - 1
+    }
+
+    /// A copy of an element with all that is in it, not yet placed.
+    pub fn import(&mut self, element: Element<'a>, author: Author) -> Id {
+        let id = self.make(element.tag(), Some(element), author.step);
+        if let Some(Cow::Owned(name)) = matches!(element.tag(), "button" | "a")
+            .then(|| element.get("name"))
+            .flatten()
+            .map(|name| author.numbered(name))
+        {
+            self.set(id, "name", Some(name.into()), self.origin(id));
+        }
+        for child in element.content() {
+            let child = self.import(child, author);
+            self.insert(child, id, None);
+        }
+        id
+    }
+
+    /// Places a detached node in `parent`, before a child or last.
+    pub fn insert(&mut self, id: Id, parent: Id, before: Option<Id>) {
+        let previous = before.map_or(self.node(parent).last, |before| self.node(before).previous);
+        let node = self.node_mut(id);
+        (node.parent, node.previous, node.next) = (parent, previous, before.unwrap_or(TOP));
+        self.link(parent, previous, id);
+        self.link(parent, id, before.unwrap_or(TOP));
+    }
+
+    pub fn detach(&mut self, id: Id) {
+        let Node {
+            parent,
+            previous,
+            next,
+            ..
+        } = *self.node(id);
+        if previous != TOP || self.node(parent).first == id {
+            self.link(parent, previous, next);
+        }
+        let node = self.node_mut(id);
+        (node.parent, node.previous, node.next) = (TOP, TOP, TOP);
+    }
+
+    fn link(&mut self, parent: Id, left: Id, right: Id) {
+        match left {
+            TOP => self.node_mut(parent).first = right,
+            _ => self.node_mut(left).next = right,
+        }
+        match right {
+            TOP => self.node_mut(parent).last = left,
+            _ => self.node_mut(right).previous = left,
+        }
+    }
+
+    pub fn root(&self) -> Id {
+        self.node(TOP).first
+    }
+
+    /// How many nodes were ever made.
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Empty for text and for the document.
+    pub fn tag(&self, id: Id) -> &'a str {
+        self.node(id).tag
+    }
+
+    /// The text of a text node.
+    pub fn text(&self, id: Id) -> Option<&'a str> {
+        self.node(id)
+            .element
+            .filter(|element| element.is_text())
+            .map(Element::text)
+    }
+
+    pub fn parent(&self, id: Id) -> Option<Id> {
+        linked(id).map(|id| self.node(id).parent)
+    }
+
+    pub fn next(&self, id: Id) -> Option<Id> {
+        linked(self.node(id).next)
+    }
+
+    pub fn previous(&self, id: Id) -> Option<Id> {
+        linked(self.node(id).previous)
+    }
+
+    /// Child elements and text.
+    pub fn content(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(linked(self.node(id).first), |child| self.next(*child))
+    }
+
+    pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.content(id)
+            .filter(|child| !self.tag(*child).is_empty())
+    }
+
+    /// Nearest first, up to the document.
+    pub fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(self.parent(id), |above| self.parent(*above))
+    }
+
+    /// The node and all inside it, in document order.
+    pub fn subtree(&self, start: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(start), move |&(mut id)| {
+            if let Some(first) = linked(self.node(id).first) {
+                return Some(first);
+            }
+            while id != start {
+                match self.next(id) {
+                    Some(next) => return Some(next),
+                    None => id = self.node(id).parent,
+                }
+            }
+            None
+        })
+    }
+
+    pub fn get(&self, id: Id, name: &str) -> Option<&str> {
+        let node = self.node(id);
+        match node.edits.iter().find(|edit| edit.name == name) {
+            Some(edit) => edit.value.as_deref(),
+            None => node.element?.get(name),
+        }
+    }
+
+    /// The attribute, unless it is empty.
+    pub fn given(&self, id: Id, name: &str) -> Option<&str> {
+        self.get(id, name).filter(|value| !value.is_empty())
+    }
+
+    pub fn attributes(&self, id: Id) -> impl Iterator<Item = (&'a str, &str, Origin)> {
+        let node = self.node(id);
+        let written = node.element.into_iter().flat_map(Element::attributes);
+        let kept = written.filter(|(name, ..)| node.edits.iter().all(|edit| edit.name != *name));
+        let edited = node
+            .edits
+            .iter()
+            .filter_map(|edit| Some((edit.name, edit.value.as_deref()?, edit.origin)));
+        kept.map(|(name, value, line)| {
+            (
+                name,
+                value,
+                Origin {
+                    step: node.step,
+                    line,
+                },
+            )
+        })
+        .chain(edited)
+    }
+
+    pub fn set(&mut self, id: Id, name: &'a str, value: Option<Cow<'a, str>>, origin: Origin) {
+        let edits = &mut self.node_mut(id).edits;
+        edits.retain(|edit| edit.name != name);
+        edits.push(Edit {
+            name,
+            value,
+            origin,
+        });
+    }
+
+    pub fn origin(&self, id: Id) -> Origin {
+        Origin {
+            step: self.node(id).step,
+            line: self.node(id).element.map_or(1, Element::line),
+        }
+    }
+
+    /// Where a record made the node or changed its attributes, if it did.
+    pub fn touched_by(&self, id: Id, step: usize) -> Option<Origin> {
+        let edits = self.node(id).edits.iter().map(|edit| edit.origin);
+        std::iter::once(self.origin(id))
+            .chain(edits)
+            .find(|origin| origin.step == Some(step))
+    }
+}

@@ -1,0 +1,213 @@
+//! A person's leave to connect to one target, for a limited time.
+
+use odoo_client::{Account, Api, Client, Pool, Stage, Target};
+use sdd_base::{Cancel, clock, refuse, text};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::credentials::{
+    Credentials, Source, {self},
+};
+use crate::error::Result;
+use crate::project::Project;
+use crate::store::{Held, Lock};
+
+pub const FILE: &str = "grants.json";
+pub const HOURS: i64 = 12;
+pub const MAX_HOURS: i64 = 72;
+const CONNECTION: &str = "connection";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Grant {
+    kind: String,
+    fingerprint: String,
+    #[serde(default)]
+    created_at: String,
+    pub expires_at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    environment: Option<Stage>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+impl Grant {
+    fn is_for(&self, target: &Target) -> bool {
+        self.kind == CONNECTION && self.fingerprint == target.fingerprint().to_string()
+    }
+
+    fn is_unexpired(&self) -> bool {
+        clock::is_after(&self.expires_at, 0)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Grants {
+    version: u32,
+    grants: Vec<Grant>,
+}
+
+/// Credentials whose target has a live grant. Only [`require`] makes one, and no client exists without one.
+#[derive(Clone)]
+pub struct Granted(Credentials);
+
+/// The open connections. It is the workflow's only way to a [`Client`], and it takes a [`Granted`].
+#[derive(Default)]
+pub struct Connections(Pool);
+
+impl Connections {
+    pub fn client<'a>(
+        &self,
+        granted: &Granted,
+        api: Api,
+        cancel: &'a Cancel,
+    ) -> Result<Client<'a>> {
+        let credentials = granted.credentials();
+        let account = Account {
+            target: credentials.target.clone(),
+            secret: credentials.secret.clone(),
+            kind: credentials.kind,
+            file: credentials.origin.file.clone(),
+        };
+        Ok(self.0.client(account, api, cancel)?)
+    }
+}
+
+impl Granted {
+    pub fn credentials(&self) -> &Credentials {
+        &self.0
+    }
+}
+
+fn trusted(project: &Project) -> Vec<Grant> {
+    project
+        .held(FILE)
+        .ok()
+        .and_then(|held| held.trusted::<Grants>())
+        .unwrap_or_default()
+        .grants
+}
+
+pub fn live(project: &Project, target: &Target) -> Option<Grant> {
+    trusted(project).into_iter().find(|grant| {
+        grant.is_for(target) && grant.is_unexpired() && grant.environment == Some(target.stage())
+    })
+}
+
+pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
+    let target = &credentials.target;
+    if live(project, target).is_some() {
+        return Ok(Granted(credentials));
+    }
+    let why = match trusted(project).iter().find(|grant| grant.is_for(target)) {
+        Some(grant) if !grant.is_unexpired() => {
+            format!("the grant expired at {}", grant.expires_at)
+        }
+        Some(Grant {
+            environment: Some(stage),
+            ..
+        }) => {
+            format!(
+                "the grant lapsed, as it was given for {}",
+                text::word(stage)
+            )
+        }
+        _ => "the person has not granted a connection".to_owned(),
+    };
+    let name = credentials
+        .origin
+        .instance
+        .as_ref()
+        .filter(|_| credentials.origin.source != Source::Project)
+        .map(|name| format!(" name={name}"))
+        .unwrap_or_default();
+    refuse!(
+        "NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup mode=authorize{name}."
+    )
+}
+
+fn save(project: &Project, lock: &Lock, grants: Vec<Grant>) -> Result<()> {
+    project.trust.write_json(
+        lock,
+        &project.sdd_for_writing(FILE)?,
+        &Grants { version: 1, grants },
+    )
+}
+
+/// Records a grant that the person has just approved, and returns when it expires.
+pub fn add(project: &Project, target: &Target, hours: i64) -> Result<String> {
+    let lock = project.lock()?;
+    let mut grants = trusted(project);
+    grants.retain(|grant| grant.is_unexpired() && !grant.is_for(target));
+    let expires_at = clock::in_minutes(hours * 60);
+    grants.push(Grant {
+        kind: CONNECTION.to_owned(),
+        fingerprint: target.fingerprint().to_string(),
+        created_at: clock::now(),
+        expires_at: expires_at.clone(),
+        environment: Some(target.stage()),
+        rest: Map::new(),
+    });
+    save(project, &lock, grants).map(|()| expires_at)
+}
+
+/// Revokes the target's grants, or all, and returns how many the file listed.
+pub fn revoke(project: &Project, target: Option<&Target>) -> Result<usize> {
+    let is_revoked = |grant: &Grant| target.is_none_or(|target| grant.is_for(target));
+    let lock = project.lock()?;
+    let held = project.held(FILE)?;
+    let listed = held
+        .unchecked::<Grants>()
+        .unwrap_or_default()
+        .grants
+        .iter()
+        .filter(|grant| is_revoked(grant))
+        .count();
+    if held.found.is_some() || held.last.is_some() {
+        save(
+            project,
+            &lock,
+            trusted(project)
+                .into_iter()
+                .filter(|grant| !is_revoked(grant))
+                .collect(),
+        )?;
+    }
+    Ok(listed)
+}
+
+/// What a file that the plugin did not write would allow: its unexpired grants for targets that this project knows.
+pub struct Claimed(pub Vec<(Target, Grant)>);
+
+impl Claimed {
+    pub fn read(project: &Project, held: &Held) -> Self {
+        let targets: Vec<_> = credentials::all_files(project)
+            .iter()
+            .filter_map(|file| credentials::target_of(file).ok())
+            .collect();
+        let grants = held
+            .unchecked::<Grants>()
+            .unwrap_or_default()
+            .grants
+            .into_iter()
+            .filter(Grant::is_unexpired);
+        let claims = grants.filter_map(|mut grant| {
+            let target = targets.iter().find(|target| grant.is_for(target))?;
+            if clock::is_after(&grant.expires_at, HOURS * 60) {
+                grant.expires_at = clock::in_minutes(HOURS * 60);
+            }
+            grant.environment = Some(target.stage());
+            Some((target.clone(), grant))
+        });
+        Self(claims.collect())
+    }
+
+    /// Keeps the grants that the person was shown. The file that held them is set aside whole.
+    pub fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
+        save(
+            project,
+            lock,
+            self.0.into_iter().map(|(_, grant)| grant).collect(),
+        )
+    }
+}

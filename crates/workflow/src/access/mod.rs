@@ -1,0 +1,9 @@
+//! Which Odoo a conversation may reach, and with what secret.
+
+pub mod credentials;
+pub mod env_file;
+pub mod grants;
+pub mod instances;
+mod redact;
+
+pub use redact::Redactor;

@@ -1,0 +1,94 @@
+//! The list of a checkpoint's files, stored under its own digest.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sdd_base::digest::Digest;
+use sdd_base::{AtPath, refuse};
+use serde::{Deserialize, Serialize};
+
+use super::DIR;
+use super::walk::is_under;
+use crate::error::Result;
+use crate::project::Project;
+use crate::store::files;
+
+const TREES: &str = ".store/trees";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Relative to the root, with `/`.
+    pub path: String,
+    pub digest: Digest,
+    pub bytes: u64,
+    pub mode: u32,
+}
+
+/// Encoded with postcard, so the order of the fields is part of the format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tree {
+    /// Sorted by path.
+    pub files: Vec<Entry>,
+    /// Each path that was there but is not covered, with the reason.
+    pub left_out: Vec<(String, String)>,
+}
+
+impl Tree {
+    pub fn get(&self, path: &str) -> Option<&Entry> {
+        self.files
+            .binary_search_by(|entry| entry.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
+    }
+
+    /// The files inside a folder. The empty `dir` is the root.
+    pub fn under(&self, dir: &str) -> &[Entry] {
+        let prefix = if dir.is_empty() {
+            String::new()
+        } else {
+            format!("{dir}/")
+        };
+        let rest = &self.files[self.files.partition_point(|entry| entry.path < prefix)..];
+        &rest[..rest.partition_point(|entry| entry.path.starts_with(&prefix))]
+    }
+
+    pub fn leaves_out(&self, path: &str) -> bool {
+        self.left_out
+            .iter()
+            .any(|(place, why)| why != "missing" && is_under(path, place))
+    }
+
+    pub(super) fn dir(project: &Project) -> PathBuf {
+        project.sdd(DIR).join(TREES)
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("a tree is plain data")
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(self.encode())
+    }
+
+    pub(super) fn save(&self, project: &Project) -> Result<Digest> {
+        let bytes = self.encode();
+        let digest = Digest::of(&bytes);
+        let path = project.sdd_for_writing(format!("{DIR}/{TREES}/{digest}"))?;
+        if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            files::write(&path, bytes, files::PRIVATE)?;
+        }
+        Ok(digest)
+    }
+
+    pub fn load(project: &Project, digest: Digest) -> Result<Self> {
+        let path = Self::dir(project).join(digest.to_string());
+        let bytes = fs::read(&path).at("read", &path)?;
+        match postcard::from_bytes(&bytes) {
+            Ok(tree) if Digest::of(&bytes) == digest => Ok(tree),
+            _ => refuse!(
+                "The checkpoint's file list {} is damaged. Use another checkpoint.",
+                project.show(&path)
+            ),
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Everything that one tool call works with.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use odoo_client::Client;
+use sdd_base::digest::Digest;
+use sdd_base::{Cancel, refuse, text};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::access::credentials::{
+    Source, {self},
+};
+use crate::access::grants::{Connections, Granted};
+use crate::access::{Redactor, grants, instances};
+use crate::error::Result;
+use crate::host::{Brief, Decision, Host, Role};
+use crate::project::config::Autonomy;
+use crate::project::{Project, setup_state};
+
+const MAX_DIFF_SHOWN: usize = 100_000;
+
+/// A call that waits for someone's answer.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Waiting {
+    #[serde(skip)]
+    conversation: String,
+    who: &'static str,
+    call_id: String,
+    question: String,
+    diff: Option<String>,
+}
+
+/// What outlives a call.
+#[derive(Default)]
+pub struct Shared {
+    connections: Connections,
+    sources: odoo_source::addons::Cache,
+    /// Questions that the person has said no to, and that are not put again.
+    declined: Mutex<HashSet<Digest>>,
+    waiting: Mutex<Vec<Weak<Waiting>>>,
+}
+
+pub struct Context<'a> {
+    pub project: Project,
+    pub redactor: Redactor,
+    /// Said after the result's own text.
+    pub notes: Vec<String>,
+    pub call_id: &'a str,
+    /// Shown beside the next question.
+    diff: RefCell<Option<String>>,
+    unanswered: OnceCell<String>,
+    why_no_job: OnceCell<String>,
+    /// Whether an autonomous run has asked the person, and got no yes.
+    pub needs_person: Cell<bool>,
+    host: &'a dyn Host,
+    shared: &'a Shared,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(project: Project, host: &'a dyn Host, shared: &'a Shared) -> Self {
+        let (notes, call_id, diff, unanswered, why_no_job, needs_person) = Default::default();
+        Self {
+            redactor: Redactor::for_project(&project),
+            project,
+            notes,
+            call_id,
+            diff,
+            unanswered,
+            why_no_job,
+            needs_person,
+            host,
+            shared,
+        }
+    }
+
+    pub fn cancel(&self) -> &'a Cancel {
+        self.host.cancel()
+    }
+
+    pub fn host(&self) -> &'a dyn Host {
+        self.host
+    }
+
+    /// See [`Host::detach`].
+    pub fn detach(&self, label: &str, interim: impl Serialize) {
+        if let Ok(serde_json::Value::Object(mut result)) = serde_json::to_value(interim) {
+            result.retain(|_, value| !value.is_null());
+            if let Err(why) = self.host.detach(label, &result.into()) {
+                self.why_no_job.get_or_init(|| text::clip(&why, 300));
+            }
+        }
+    }
+
+    /// Why this call went on in the foreground, if it was to become a job.
+    pub fn why_no_job(&self) -> Option<&str> {
+        self.why_no_job.get().map(String::as_str)
+    }
+
+    pub fn sources(&self) -> &'a odoo_source::addons::Cache {
+        &self.shared.sources
+    }
+
+    /// A client for this conversation's target, if the person has granted it.
+    pub fn client(&self) -> Result<Client<'a>> {
+        self.client_for(&self.granted()?)
+    }
+
+    pub fn client_for(&self, granted: &Granted) -> Result<Client<'a>> {
+        let api = self.project.config.odoo_api;
+        self.shared.connections.client(granted, api, self.cancel())
+    }
+
+    /// The credentials of this conversation's target, if the person has granted it.
+    pub fn granted(&self) -> Result<Granted> {
+        let credentials = credentials::load(&self.project, None)?;
+        if let (Source::InstanceInherited, Some(name)) =
+            (credentials.origin.source, &credentials.origin.instance)
+        {
+            // From here on, another conversation's choice cannot move this one.
+            instances::pin(&self.project, name)?;
+        }
+        grants::require(&self.project, credentials)
+    }
+
+    pub fn is_autonomous(&self) -> bool {
+        setup_state::autonomy(&self.project) == Autonomy::Autonomous
+    }
+
+    /// Gives the web UI the lines behind the next question.
+    pub fn show_diff(&self, diff: &str) {
+        self.diff
+            .replace(Some(text::clip(&self.redactor.known(diff), MAX_DIFF_SHOWN)));
+    }
+
+    /// The panel shows the wait for as long as the returned value lives.
+    fn wait_for(&self, who: &'static str, question: &str) -> Arc<Waiting> {
+        let (conversation, call_id) = (self.project.conversation_key(), self.call_id.to_owned());
+        let waiting = Arc::new(Waiting {
+            conversation,
+            who,
+            call_id,
+            question: question.to_owned(),
+            diff: self.diff.take(),
+        });
+        let mut all = self
+            .shared
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&waiting));
+        waiting
+    }
+
+    /// What any call of this conversation waits for.
+    pub fn waiting(&self) -> Option<serde_json::Value> {
+        let all = self
+            .shared
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let own = all
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|one| one.conversation == self.project.conversation_key())?;
+        serde_json::to_value(&*own).ok()
+    }
+
+    /// The answer of a subagent that the plugin starts, or a clause that says why there is none.
+    pub fn delegate<T: DeserializeOwned>(&self, mut brief: Brief) -> Result<T, String> {
+        let project = &self.project;
+        if project
+            .caller
+            .working_dir
+            .as_ref()
+            .is_some_and(|dir| *dir != project.typed_root)
+        {
+            let root = project.root.display();
+            brief.prompt += &format!(
+                "\n\nThe paths above start from {root}. You are in another folder, so use absolute paths."
+            );
+        }
+        brief.prompt = self.redactor.known(&brief.prompt).into_owned();
+        (brief.provider, brief.model) = self.project.config.model_of(brief.role);
+        let _shown = self.wait_for(
+            if brief.role == Role::HumanProxy {
+                "proxy"
+            } else {
+                "reviewer"
+            },
+            "",
+        );
+        let answer = self
+            .host
+            .delegate(&brief)
+            .map_err(|why| text::clip(&why, 300))?;
+        serde_json::from_value(answer)
+            .map_err(|error| format!("its answer does not fit the schema ({error})"))
+    }
+
+    pub fn decide(&self, question: &str) -> Decision {
+        if self.cancel().has_fired() {
+            return Decision::Cancelled;
+        }
+        if self.project.caller.subagent.is_some() {
+            return Decision::Unavailable;
+        }
+        if self.unanswered().is_some() {
+            return Decision::Unanswered;
+        }
+        let question = text::one_line(&self.redactor.known(question));
+        let _shown = self.wait_for("person", &question);
+        if !self.is_autonomous() {
+            return self.host.approve(&question);
+        }
+        let patience = Duration::from_secs(self.project.config.prompt_timeout_seconds.into());
+        let decision = self.host.approve_within(&question, patience);
+        self.needs_person.set(decision != Decision::Approved);
+        if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
+            self.unanswered
+                .get_or_init(|| self.redactor.for_record(&question));
+        }
+        decision
+    }
+
+    /// The question that an autonomous run could not get past.
+    pub fn unanswered(&self) -> Option<&str> {
+        self.unanswered.get().map(String::as_str)
+    }
+
+    /// Asks the person, and refuses unless they approve. Check everything else first.
+    pub fn approve(&self, question: &str) -> Result<()> {
+        match self.decide(question) {
+            Decision::Approved => Ok(()),
+            other => refuse!("{}", self.why_not(other)),
+        }
+    }
+
+    /// [`Self::approve`] for a change to the client's target, whose grant must still be live afterwards.
+    pub fn approve_on(&self, client: &Client, question: &str) -> Result<()> {
+        self.approve(question)?;
+        if self.client()?.target() != client.target() {
+            refuse!(
+                "The conversation's target changed while the person was deciding, so the approval is void. Call again."
+            );
+        }
+        Ok(())
+    }
+
+    pub fn why_not(&self, decision: Decision) -> &'static str {
+        match decision {
+            Decision::Approved | Decision::Rejected => {
+                "NOT APPROVED: the person said no. Ask them what they want instead of repeating the call."
+            }
+            Decision::Cancelled => {
+                "NOT APPROVED: the request was cancelled before the person decided. Call again when they are ready."
+            }
+            Decision::Unanswered => {
+                "NOT APPROVED: nobody answered in time, and no proxy may answer this for the person."
+            }
+            Decision::Unavailable if self.project.caller.subagent.is_some() => {
+                "NOT APPROVED: nobody could be asked, because a subagent cannot reach the person. Report back, so that the main conversation asks."
+            }
+            Decision::Unavailable => {
+                "NOT APPROVED: nobody could be asked, because this host has nothing that answers approvals. No marker or file stands in \
+                 for the person: they must go on in an interactive session, such as dsh web."
+            }
+        }
+    }
+
+    pub fn has_declined(&self, question: Digest) -> bool {
+        self.shared
+            .declined
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(&question)
+    }
+
+    pub fn note_declined(&self, question: Digest) {
+        self.shared
+            .declined
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(question);
+    }
+}

@@ -1,0 +1,25 @@
+//! The workflow: everything that knows of a project, a conversation or a person.
+//! `docs/architecture.md` says how the modules stand on each other.
+
+mod access;
+mod checkpoint;
+mod context;
+mod data;
+mod error;
+mod functional;
+mod guard;
+mod host;
+mod pipeline;
+mod plugin;
+mod project;
+#[cfg(test)]
+mod rules_page;
+mod sources;
+mod store;
+mod tools;
+
+pub use guard::Arguments;
+pub use host::{Brief, Caller, Decision, Exchange, Host, Requests, Trials};
+pub use plugin::{Finished, Plugin};
+pub use project::Environment;
+pub use sdd_base::Cancel;

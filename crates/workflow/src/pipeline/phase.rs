@@ -1,0 +1,74 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Create,
+    Bug,
+    Functional,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Phase {
+    Clarify,
+    ReadSpec,
+    Architecture,
+    WriteCode,
+    ApplyConfig,
+    Verify,
+    FixLoop,
+    Done,
+    Blocked,
+}
+
+impl Mode {
+    pub fn first_writing_phase(self) -> Phase {
+        if self == Self::Functional {
+            Phase::ApplyConfig
+        } else {
+            Phase::WriteCode
+        }
+    }
+}
+
+impl Phase {
+    /// Whether source and Odoo may be changed in it.
+    pub fn is_writing(self) -> bool {
+        matches!(
+            self,
+            Self::WriteCode | Self::ApplyConfig | Self::Verify | Self::FixLoop
+        )
+    }
+
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Done | Self::Blocked)
+    }
+
+    /// Where a spec may go from here, besides BLOCKED.
+    pub fn next(self, mode: Mode) -> Vec<Self> {
+        match self {
+            Self::Clarify => vec![Self::ReadSpec],
+            Self::ReadSpec => vec![Self::Architecture],
+            Self::Architecture => vec![mode.first_writing_phase()],
+            Self::WriteCode | Self::ApplyConfig => vec![Self::Verify],
+            Self::Verify => vec![Self::FixLoop, Self::Done],
+            Self::FixLoop if mode == Mode::Functional => {
+                vec![Self::Verify, Self::Done, Self::ApplyConfig]
+            }
+            Self::FixLoop => vec![Self::Verify, Self::Done],
+            Self::Done | Self::Blocked => Vec::new(),
+        }
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&sdd_base::text::word(self))
+    }
+}

@@ -1,0 +1,51 @@
+//! Which project a conversation works in after it has moved to another folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sdd_base::disk;
+
+use super::holds_plugin_files;
+
+/// The root of the other project that `working_dir` is in, or `None` while it is in the one at `opened_in`.
+///
+/// A folder below the first one belongs to it, a submodule or a clone of other addons included. The exceptions are a
+/// git worktree, which is a second copy of the source, and a folder where the plugin has worked by itself. A folder
+/// above the first one is only a place to run commands from.
+pub fn moved_to(opened_in: &Path, working_dir: &Path) -> Option<PathBuf> {
+    if opened_in == working_dir {
+        return None;
+    }
+    let opened_in = disk::resolve(opened_in);
+    let working_dir = disk::resolve(working_dir);
+    if opened_in.starts_with(&working_dir) {
+        return None;
+    }
+    let mut own_folders = working_dir
+        .ancestors()
+        .take_while(|dir| !opened_in.starts_with(dir));
+    if working_dir.starts_with(&opened_in) {
+        return own_folders
+            .find(|dir| is_worktree(dir) || holds_plugin_files(dir))
+            .map(Path::to_owned);
+    }
+    let known_project = own_folders
+        .clone()
+        .find(|dir| is_worktree(dir) || holds_plugin_files(dir));
+    let checkout = || own_folders.find(|dir| dir.join(".git").exists());
+    Some(
+        known_project
+            .or_else(checkout)
+            .unwrap_or(&working_dir)
+            .to_owned(),
+    )
+}
+
+/// A submodule has a `.git` file too. Only a worktree's names a folder that holds `commondir`.
+fn is_worktree(dir: &Path) -> bool {
+    let Ok(link) = fs::read_to_string(dir.join(".git")) else {
+        return false;
+    };
+    link.strip_prefix("gitdir:")
+        .is_some_and(|git_dir| dir.join(git_dir.trim()).join("commondir").is_file())
+}

@@ -1,0 +1,245 @@
+//! The trust record: what the plugin last wrote to each file that carries authority.
+//!
+//! It lives outside every project and holds the text itself, so a damaged or forged file can also be put back.
+
+use std::path::{Path, PathBuf};
+
+use sdd_base::digest::Digest;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Lock, files};
+use crate::error::Result;
+
+#[derive(Clone, Debug)]
+pub struct Trust {
+    dir: PathBuf,
+}
+
+/// A file beside what the record knows of it. `None` stands for "no such file" on both sides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Held {
+    pub path: PathBuf,
+    pub found: Option<String>,
+    /// What the plugin last wrote, or the person last accepted.
+    pub last: Option<String>,
+}
+
+impl Held {
+    pub fn is_ours(&self) -> bool {
+        self.found == self.last
+    }
+
+    /// The content, if it carries authority.
+    pub fn trusted<T: DeserializeOwned>(&self) -> Option<T> {
+        self.unchecked().filter(|_| self.is_ours())
+    }
+
+    /// The content, whoever wrote it.
+    pub fn unchecked<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.found.as_deref()?).ok()
+    }
+
+    pub fn last<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.last.as_deref()?).ok()
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    path: String,
+    text: Option<String>,
+    /// Set while the file is being replaced. Either text counts meanwhile, so a crash locks nobody out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pending: Option<String>,
+}
+
+#[must_use]
+pub struct Staged<'a> {
+    trust: &'a Trust,
+    held: Held,
+    text: &'a str,
+    draft: files::Draft,
+}
+
+impl Staged<'_> {
+    pub fn publish(self) -> Result<()> {
+        let path = &self.held.path;
+        if self.held.found.is_some() && !self.held.is_ours() {
+            files::set_aside(path, "untrusted")?;
+        }
+        self.draft.publish(path, files::PRIVATE)?;
+        self.trust.note(path, Some(self.text), None)
+    }
+}
+
+impl Trust {
+    pub fn new(state_dir: &Path) -> Self {
+        Self {
+            dir: state_dir.join("trust"),
+        }
+    }
+
+    /// Its stamp changes whenever a record does.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    fn record_path(&self, path: &Path) -> PathBuf {
+        self.dir.join(format!(
+            "{}.json",
+            Digest::of(path.as_os_str().as_encoded_bytes())
+        ))
+    }
+
+    /// Takes no lock, because the guard must never wait.
+    pub fn read(&self, path: &Path) -> Result<Held> {
+        let mut held = self.read_once(path)?;
+        // A whole write can fit between reading the file and reading its record. A forgery stays the same.
+        while !held.is_ours() {
+            let again = self.read_once(path)?;
+            if again.last == held.last {
+                return Ok(again);
+            }
+            held = again;
+        }
+        Ok(held)
+    }
+
+    fn read_once(&self, path: &Path) -> Result<Held> {
+        let found = files::read_text(path)?;
+        let bytes = std::fs::read(self.record_path(path)).unwrap_or_default();
+        let record: Record = serde_json::from_slice(&bytes).unwrap_or_default();
+        let last = if found.is_some() && record.pending == found {
+            record.pending
+        } else {
+            record.text
+        };
+        Ok(Held {
+            path: path.to_owned(),
+            found,
+            last,
+        })
+    }
+
+    fn note(&self, path: &Path, text: Option<&str>, pending: Option<&str>) -> Result<()> {
+        files::create_private_dir(&self.dir)?;
+        let (text, pending) = (text.map(str::to_owned), pending.map(str::to_owned));
+        files::write_json(
+            &self.record_path(path),
+            &Record {
+                version: 1,
+                path: path.display().to_string(),
+                text,
+                pending,
+            },
+        )
+    }
+
+    /// Writes the file and records it. A file that the plugin did not write is set aside first.
+    pub fn write(&self, lock: &Lock, path: &Path, text: &str) -> Result<()> {
+        self.stage(lock, path, text)?.publish()
+    }
+
+    /// Takes the room that a write needs, and changes nothing yet. So several files can all be written, or none.
+    pub fn stage<'a>(&'a self, _: &'a Lock, path: &'a Path, text: &'a str) -> Result<Staged<'a>> {
+        let (held, draft) = (self.read_once(path)?, files::Draft::holding(path, text)?);
+        self.note(path, held.last.as_deref(), Some(text))?;
+        Ok(Staged {
+            trust: self,
+            held,
+            text,
+            draft,
+        })
+    }
+
+    pub fn write_json(&self, lock: &Lock, path: &Path, value: &impl Serialize) -> Result<()> {
+        self.write(lock, path, &files::to_json(value))
+    }
+
+    /// Gives authority to what the person was shown, and to nothing that the file has become since.
+    pub fn accept(&self, _: &Lock, shown: &Held) -> Result<()> {
+        self.note(&shown.path, shown.found.as_deref(), None)
+    }
+
+    /// Sets the file aside and puts back what the plugin last wrote, if anything. Returns where the file went.
+    pub fn put_back(&self, lock: &Lock, held: &Held, why: &str) -> Result<Option<PathBuf>> {
+        let aside = held
+            .found
+            .as_ref()
+            .map(|_| files::set_aside(&held.path, why))
+            .transpose()?;
+        if let Some(last) = &held.last {
+            self.write(lock, &held.path, last)?;
+        }
+        Ok(aside)
+    }
+
+    /// Deletes the file and its record, so that a copy of it is worth nothing. Says whether there was a file.
+    pub fn remove(&self, _: &Lock, path: &Path) -> Result<bool> {
+        files::remove(&self.record_path(path))?;
+        files::remove(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn setup() -> (tempfile::TempDir, Trust, Lock, PathBuf) {
+        let dir = tempfile::tempdir().unwrap();
+        let (trust, lock) = (
+            Trust::new(dir.path()),
+            Lock::take(&dir.path().join("lock")).unwrap(),
+        );
+        let path = dir.path().join("grants.json");
+        (dir, trust, lock, path)
+    }
+
+    #[test]
+    fn only_the_latest_text_counts() {
+        let (_dir, trust, lock, path) = setup();
+        trust.write(&lock, &path, "1").unwrap();
+        trust.write(&lock, &path, "2").unwrap();
+        assert_eq!(trust.read(&path).unwrap().trusted(), Some(2));
+        std::fs::write(&path, "1").unwrap();
+        assert_eq!(trust.read(&path).unwrap().trusted::<u32>(), None);
+    }
+
+    #[test]
+    fn a_crash_between_the_writes_locks_nobody_out() {
+        let (_dir, trust, lock, path) = setup();
+        trust.write(&lock, &path, "1").unwrap();
+        trust.note(&path, Some("1"), Some("2")).unwrap();
+        assert_eq!(trust.read(&path).unwrap().trusted(), Some(1));
+        std::fs::write(&path, "2").unwrap();
+        assert_eq!(trust.read(&path).unwrap().trusted(), Some(2));
+    }
+
+    #[test]
+    fn accepting_covers_only_what_was_shown() {
+        let (_dir, trust, lock, path) = setup();
+        std::fs::write(&path, "1").unwrap();
+        let shown = trust.read(&path).unwrap();
+        std::fs::write(&path, "9").unwrap();
+        trust.accept(&lock, &shown).unwrap();
+        assert!(!trust.read(&path).unwrap().is_ours());
+    }
+
+    #[test]
+    fn writing_over_a_foreign_file_keeps_it() {
+        let (dir, trust, lock, path) = setup();
+        std::fs::write(&path, "theirs").unwrap();
+        trust.write(&lock, &path, "1").unwrap();
+        let names = sdd_base::disk::names_in(dir.path()).unwrap();
+        let aside = names
+            .iter()
+            .find(|name| name.starts_with("grants.json.untrusted-"))
+            .unwrap();
+        assert_eq!(
+            std::fs::read_to_string(dir.path().join(aside)).unwrap(),
+            "theirs"
+        );
+    }
+}

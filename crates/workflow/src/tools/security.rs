@@ -1,0 +1,112 @@
+use odoo_source::addons;
+use odoo_source::checks::{
+    Finding, security, {self},
+};
+use schemars::JsonSchema;
+use sdd_base::text;
+use serde::{Deserialize, Serialize};
+
+use super::{Tool, findings, foreign};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::pipeline::claim::Claim;
+use crate::pipeline::evidence::Check;
+
+pub struct SecurityScan;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    /// A module, or a folder of modules.
+    module_dir: String,
+    /// Ids of static-layer criteria that a result without ERROR proves.
+    #[serde(default)]
+    criteria: Vec<String>,
+    /// How many findings the text skips.
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    /// No ERROR, and every file could be read.
+    clean: bool,
+    scanned_files: usize,
+    count: usize,
+    findings: Vec<Finding>,
+    /// Findings that a comment suppresses, each with its reason.
+    suppressed: Vec<String>,
+    detail: String,
+}
+
+impl Tool for SecurityScan {
+    const NAME: &str = "odoo_security_scan";
+    const DESCRIPTION: &str = "Find injection, unsafe sudo and routes, secrets and open access rights in a module's Python, XML, CSV and JavaScript. \
+        To suppress a finding, comment on its line: sdd-ignore: <rule> <reason>. At DONE a new ERROR, suppressed or not, needs the person's approval.";
+    type Params = Params;
+    type Output = Output;
+
+    fn run(cx: &mut Context, params: &Params) -> Result<Output> {
+        let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
+        if !params.criteria.is_empty() {
+            foreign::settle(cx, None)?;
+        }
+        let (claim, cancel) = (
+            Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?,
+            cx.cancel(),
+        );
+        let scan = addons::on_workers(|| security::scan_path(&dir, cancel));
+        cancel.check()?;
+        let (suppressed, standing): (Vec<_>, Vec<_>) = scan
+            .flaws
+            .into_iter()
+            .partition(|flaw| flaw.excuse.is_some());
+        let mut found: Vec<_> = standing.into_iter().map(|flaw| flaw.finding).collect();
+        if !dir.exists() || scan.files == 0 {
+            let message = if dir.exists() {
+                "There is no file to scan here."
+            } else {
+                "There is no such file or folder."
+            };
+            found = vec![Finding::new(
+                security::NO_PATH,
+                &params.module_dir,
+                0,
+                message,
+                "Give the module's folder, from the project's root.",
+            )];
+        }
+        let clean = !found.iter().any(Finding::is_error) && !findings::has_gap(&found);
+        let verdict = if clean { "CLEAN" } else { "NOT CLEAN" };
+        let mut summary = vec![format!(
+            "{verdict}: {} in {}.",
+            checks::tally(&found),
+            text::count(scan.files, "file")
+        )];
+        summary.extend((!suppressed.is_empty()).then(|| {
+            format!(
+                "{} suppressed by comments; the handoff lists them.",
+                suppressed.len()
+            )
+        }));
+        summary.extend(claim.map(|claim| claim.record(cx, None, clean)));
+        let detail = findings::page(cx, &summary.join("\n"), &found, params.offset);
+        let suppressed = suppressed.iter().map(security::Flaw::headline).collect();
+        Ok(Output {
+            clean,
+            scanned_files: scan.files,
+            count: found.len(),
+            findings: found,
+            suppressed,
+            detail,
+        })
+    }
+
+    fn refused(_: &Context, _: &Params, error: &Error) -> Output {
+        Output {
+            detail: error.to_string(),
+            ..Output::default()
+        }
+    }
+}
