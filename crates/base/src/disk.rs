@@ -1,7 +1,11 @@
 //! Looking at the disk. Nothing here writes.
 
-use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind};
+use std::fs::{
+    Metadata, {self},
+};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};

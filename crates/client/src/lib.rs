@@ -3,6 +3,7 @@
 mod account;
 mod call;
 mod client;
+mod command;
 pub mod companion;
 pub mod condition;
 pub mod domain;
@@ -31,6 +32,7 @@ pub mod xml_ids;
 pub use account::Account;
 pub use call::{Call, Object};
 pub use client::{Api, Client, Pool, Transport};
+pub use command::Command;
 pub use error::Error;
 pub use fault::{Exception, Failure, Fault};
 pub use secret::{MASK, Secret, SecretKind, is_secret_name};

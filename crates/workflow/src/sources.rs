@@ -4,10 +4,16 @@ use std::path::{Path, PathBuf};
 
 use odoo_client::{Call, Client};
 use odoo_facts::Version;
-use odoo_facts::changes::{self, CURRENT, NEWEST, OLDEST};
-use odoo_source::addons::{self, Library, LiveOdoo, MANIFEST, Module, NoAnswer};
+use odoo_facts::changes::{
+    CURRENT, NEWEST, OLDEST, {self},
+};
+use odoo_source::addons::{
+    Library, LiveOdoo, MANIFEST, Module, NoAnswer, {self},
+};
 use odoo_source::checks::surroundings::{Surroundings, holds_modules};
-use odoo_source::checks::validation::{self, VersionOrigin};
+use odoo_source::checks::validation::{
+    VersionOrigin, {self},
+};
 use odoo_source::checks::{Finding, install};
 use sdd_base::{refuse, text};
 use serde::de::DeserializeOwned;

@@ -8,7 +8,9 @@ use sdd_base::{Refusal, refuse};
 
 use crate::addons::manifest::Manifest;
 use crate::addons::python::Depth;
-use crate::addons::{self, Cache, Library, MANIFEST, Module};
+use crate::addons::{
+    Cache, Library, MANIFEST, Module, {self},
+};
 
 /// The source that is at hand beside the modules under check.
 pub struct Surroundings<'a> {

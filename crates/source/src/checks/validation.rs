@@ -8,7 +8,9 @@ use sdd_base::{Cancel, Refusal};
 
 use super::surroundings::{SearchPath, Surroundings};
 use super::{Finding, NOT_READ, install};
-use crate::addons::{self, Instance, Library, LiveOdoo, MANIFEST, Place};
+use crate::addons::{
+    Instance, Library, LiveOdoo, MANIFEST, Place, {self},
+};
 
 /// Which modules to check, and what is known of their version.
 pub struct Request<'a> {

@@ -1,5 +1,7 @@
 //! The verdict on every tool call of the host. It runs on the host's thread, so it takes no lock and asks nobody.
 
+mod arguments;
+mod effect;
 mod files;
 mod host_tools;
 mod judges;
@@ -14,10 +16,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use odoo_client::reads;
 use sdd_base::text;
-use serde_json::Value;
 
+pub use self::arguments::Arguments;
+pub use self::effect::Effect;
 use self::files::{Access, BLIND_WRITE};
 use self::host_tools::HostTool;
 use self::policy::{change, checkpointed, mutation};
@@ -30,28 +32,6 @@ use crate::project::config::Scope;
 
 const MAX_VIEWS: usize = 256;
 const MAX_FILES_NAMED: usize = 20;
-
-/// A call's arguments, not yet validated. The guard asks only for those it needs, so a big file body is not copied.
-pub trait Arguments {
-    fn text(&self, key: &str) -> Option<String>;
-    fn is_true(&self, key: &str) -> bool;
-    /// All of them, for a tool whose parameters are not known. `None` if they cannot be read.
-    fn whole(&self) -> Option<Value>;
-}
-
-impl Arguments for Value {
-    fn text(&self, key: &str) -> Option<String> {
-        self[key].as_str().map(str::to_owned)
-    }
-
-    fn is_true(&self, key: &str) -> bool {
-        self[key] == true
-    }
-
-    fn whole(&self) -> Option<Value> {
-        Some(self.clone())
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -130,12 +110,14 @@ impl Guard {
     }
 
     /// The denials that hold for every tool: the person's brake, and that a judge only reads.
-    pub fn forbids_call(view: &View, tool: &str, arguments: &dyn Arguments) -> Option<String> {
-        let word = |key: &str| arguments.text(key).unwrap_or_default();
+    pub fn forbids_call(
+        view: &View,
+        tool: &str,
+        arguments: &dyn Arguments,
+        effect: Option<&Effect>,
+    ) -> Option<String> {
         if let Some(stop) = view.stop_file()
-            && !(tool == "sdd_phase"
-                && word("operation") == "advance"
-                && word("next_phase") == "BLOCKED")
+            && effect != Some(&Effect::Stops)
         {
             return Some(format!(
                 "stop.md present at {}. The person has stopped the run: end your turn. Only they remove the file.",
@@ -150,51 +132,14 @@ impl Guard {
     }
 
     /// The verdict on a call of one of the plugin's own tools.
-    pub fn judge_own_tool(view: &View, tool: &str, arguments: &dyn Arguments) -> Verdict {
-        let word = |key: &str| arguments.text(key).unwrap_or_default();
-        match tool {
-            "odoo_module"
-                if matches!(
-                    word("operation").as_str(),
-                    "install" | "upgrade" | "restart" | "reset"
-                ) =>
-            {
-                mutation(view, format!("odoo_module {}", word("operation")))
+    pub fn judge_own_tool(view: &View, effect: &Effect, arguments: &dyn Arguments) -> Verdict {
+        match effect {
+            Effect::Source(what) => change(view, what.clone()),
+            Effect::Odoo(what) => mutation(view, what.clone()),
+            Effect::Batch(what) => checkpointed(view, what.clone()),
+            Effect::Nothing | Effect::Stops | Effect::TakesBack => {
+                Self::judge_own_read(view, arguments)
             }
-            "odoo_tests" if word("operation") == "run" => {
-                mutation(view, "odoo_tests run".to_owned())
-            }
-            "odoo_i18n" if word("operation") == "export" => {
-                mutation(view, "odoo_i18n export".to_owned())
-            }
-            "odoo_tests" | "odoo_docs"
-                if matches!(word("operation").as_str(), "scaffold" | "build") =>
-            {
-                change(
-                    view,
-                    format!("{tool} {} in {}", word("operation"), word("module_dir")),
-                )
-            }
-            "odoo_execute"
-                if reads::is_callable(&word("method")) && !reads::is_read(&word("method")) =>
-            {
-                mutation(view, format!("{}.{}", word("model"), word("method")))
-            }
-            "odoo_import" if word("use") == "prepare" => {
-                mutation(view, "odoo_import prepare".to_owned())
-            }
-            // While a batch runs, the tool itself answers that it is locked.
-            "odoo_functional" if matches!(word("operation").as_str(), "apply" | "rehearse") => {
-                checkpointed(
-                    view,
-                    format!(
-                        "odoo_functional {} of {}",
-                        word("operation"),
-                        word("batch_id")
-                    ),
-                )
-            }
-            _ => Self::judge_own_read(view, arguments),
         }
     }
 

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::access::Redactor;
 use crate::context::{Context, Shared};
-use crate::guard::{Arguments, Guard, Verdict, View};
+use crate::guard::{Arguments, Effect, Guard, Verdict, View};
 use crate::host::{Caller, Host, Unattended};
 use crate::pipeline::Spec;
 use crate::pipeline::autonomy::Goal;
@@ -207,12 +207,15 @@ impl Plugin {
         tool: &str,
         arguments: &dyn Arguments,
     ) -> (Verdict, Option<Arc<View>>) {
-        if let Some(reason) = Guard::forbids_call(view, tool, arguments) {
+        // A call that names no operation is refused later, for its arguments.
+        let effect =
+            tools::find(tool).map(|own| (own.effect)(arguments).unwrap_or(Effect::Nothing));
+        if let Some(reason) = Guard::forbids_call(view, tool, arguments, effect.as_ref()) {
             return (Verdict::Deny(reason), None);
         }
-        let is_own = tools::find(tool).is_some();
-        let here = if is_own {
-            Guard::judge_own_tool(view, tool, arguments)
+        let is_own = effect.is_some();
+        let here = if let Some(effect) = &effect {
+            Guard::judge_own_tool(view, effect, arguments)
         } else {
             self.guard.judge_host_tool(view, tool, arguments)
         };
@@ -350,7 +353,11 @@ impl Plugin {
             provoke(arguments, "__panic");
             // If it cannot be written now, the call's own writes will say why.
             let _ = pointers::pin(&cx.project);
-            (tool.call)(&mut cx, arguments)
+            let policy = |_: &Effect| match self.judge(&self.view(caller), name, arguments).0 {
+                Verdict::Deny(reason) => Some(reason),
+                _ => None,
+            };
+            (tool.call)(&mut cx, arguments, &policy).map(|answer| (answer.result, answer.outcome))
         };
         let answer = contained(run).unwrap_or_else(|panic| {
             Err(format!("{name} stopped on a bug in the plugin ({panic}). It may have done part of its work: check the state before you try again, and tell the person."))

@@ -5,15 +5,17 @@ use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, field, foreign};
+use super::foreign;
 use crate::access::instances;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard;
+use crate::guard::{Arguments, Effect};
 use crate::project::config::{
     Autonomy, File, Keys, OBSOLETE_KEY, Scope, SpecsMode, {self},
 };
 use crate::project::{Project, pointers, setup_state, specs};
+use crate::tools::tool::{Tool, field};
 
 pub struct Config;
 
@@ -83,6 +85,10 @@ impl Tool for Config {
     const DESCRIPTION: &str = "Read this project's Odoo SDD settings and resolved paths, or set keys in .sdd/config.json. The person approves each set.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         foreign::settle(cx, None)?;

@@ -3,14 +3,16 @@ use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, foreign};
+use super::foreign;
 use crate::access::credentials;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::project::audit::Outcome;
 use crate::project::setup_state::{
     Marker, {self},
 };
+use crate::tools::tool::{Tool, failed_unless};
 
 pub struct Connect;
 
@@ -35,6 +37,10 @@ impl Tool for Connect {
     const DESCRIPTION: &str = "Log in to this conversation's Odoo and report its version, user and transport. Needs a grant from odoo_setup mode=authorize.";
     type Params = NoParams;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
         foreign::settle(cx, None)?;

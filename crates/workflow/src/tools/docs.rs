@@ -15,9 +15,10 @@ use schemars::JsonSchema;
 use sdd_base::{AtPath, refuse, text};
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, foreign};
+use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::change::Change;
 use crate::pipeline::claim::Claim;
 use crate::pipeline::evidence::Check;
@@ -25,6 +26,7 @@ use crate::pipeline::{Spec, manuals};
 use crate::project::{pointers, specs};
 use crate::sources;
 use crate::store::files;
+use crate::tools::tool::Tool;
 
 pub struct Docs;
 
@@ -82,6 +84,17 @@ impl Tool for Docs {
         report gives a verdict. DONE runs the check itself.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Check | Operation::Plan | Operation::Report => Effect::Nothing,
+            operation @ (Operation::Scaffold | Operation::Build) => {
+                let module = arguments.text_or_empty("module_dir");
+                Effect::Source(format!("odoo_docs {} in {module}", text::word(operation)))
+            }
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;

@@ -5,9 +5,11 @@ use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, foreign, page};
+use super::{foreign, page};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
+use crate::tools::tool::Tool;
 
 const MAX_LIMIT: u64 = 200;
 const MAX_MESSAGE: usize = 4000;
@@ -36,6 +38,10 @@ impl Tool for Errors {
     const DESCRIPTION: &str = "The server's recent errors, newest first: from ir.logging, which needs --log-db, or from the companion addon.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let (limit, minutes) = (

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::batches::{
     Watch, {self},
 };
-use super::{Tool, checkpoint, page};
+use super::{checkpoint, page};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::functional::apply::{
@@ -25,8 +25,10 @@ use crate::functional::run::{Phase, Run, State};
 use crate::functional::{
     Halt, Work, approval, atomic, compensate, halt, verify, {self},
 };
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::{access_report, claim};
 use crate::project::audit::Outcome;
+use crate::tools::tool::Tool;
 
 pub struct Functional;
 
@@ -147,6 +149,27 @@ impl Tool for Functional {
         outcome; verify reads everything back and records the evidence; compensate plans the undo.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            operation @ (Operation::Apply | Operation::Rehearse) => {
+                let batch = arguments.text_or_empty("batch_id");
+                Effect::Batch(format!(
+                    "odoo_functional {} of {batch}",
+                    text::word(operation)
+                ))
+            }
+            // These send no change. `compensate` plans a batch, which `apply` then sends.
+            Operation::Plan
+            | Operation::Approve
+            | Operation::Inspect
+            | Operation::Status
+            | Operation::Reconcile
+            | Operation::Verify
+            | Operation::Compensate => Effect::Nothing,
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         functional::check_id("spec_id", &params.spec_id)?;

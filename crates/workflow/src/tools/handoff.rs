@@ -1,11 +1,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, foreign};
+use super::foreign;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::{Spec, access_report, handoff, runbook};
 use crate::store::files;
+use crate::tools::tool::Tool;
 
 pub struct Handoff;
 
@@ -30,6 +32,10 @@ impl Tool for Handoff {
     const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside its check, the decisions, checkpoints and next steps. For a spec with batches, also its runbook.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         cx.project.require_writable()?;

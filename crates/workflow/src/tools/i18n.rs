@@ -20,14 +20,16 @@ use schemars::JsonSchema;
 use sdd_base::{AtPath, refuse, text};
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, findings, foreign};
+use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::claim::Claim;
 use crate::pipeline::evidence::Check;
 use crate::pipeline::languages as declared;
 use crate::project::audit::Outcome;
 use crate::store::files;
+use crate::tools::tool::{Tool, failed_unless};
 
 pub struct I18n;
 
@@ -86,6 +88,15 @@ impl Tool for I18n {
         broken or ignored by Odoo, and closes the spec's criterion for its languages.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Status | Operation::Check => Effect::Nothing,
+            // It activates the language, unless that is active already.
+            Operation::Export => Effect::Odoo("odoo_i18n export".to_owned()),
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::module_folder(cx, &params.module_dir)?;

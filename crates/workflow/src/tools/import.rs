@@ -5,7 +5,6 @@ use sdd_base::{clock, text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Tool;
 use super::batches::{
     Watch, {self},
 };
@@ -24,7 +23,9 @@ use crate::functional::plan::Plan;
 use crate::functional::{
     Halt, Status, Work, halt, import, {self},
 };
+use crate::guard::{Arguments, Effect};
 use crate::project::audit::Outcome;
+use crate::tools::tool::Tool;
 
 const SAMPLES: usize = 5;
 const MAX_FIELDS: usize = 400;
@@ -135,6 +136,14 @@ impl Tool for Import {
         and plan it as a batch. odoo_functional then approves it, after a dry run, and applies it.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("use")? {
+            Use::Prepare => Effect::Odoo("odoo_import prepare".to_owned()),
+            Use::Preview | Use::Map | Use::Plan | Use::Status => Effect::Nothing,
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         functional::check_id("spec_id", &params.spec_id)?;

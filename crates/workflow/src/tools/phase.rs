@@ -3,9 +3,10 @@ use sdd_base::{clock, refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Tool, failed_unless, field, foreign, status};
+use super::{foreign, status};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::amend::{
     Edit, {self},
 };
@@ -18,6 +19,7 @@ use crate::project::waivers::{
     Waiver, {self},
 };
 use crate::project::{pointers, specs};
+use crate::tools::tool::{Tool, failed_unless, field};
 
 const SHOWN_FINDINGS: usize = 10;
 
@@ -108,6 +110,31 @@ impl Tool for Phase {
         review starts an independent reviewer. note keeps something for later specs. waive asks leave to work without a spec. Load the skill odoo-sdd-workflow first.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Advance
+                if arguments.choice("next_phase") == Some(pipeline::Phase::Blocked) =>
+            {
+                Effect::Stops
+            }
+            Operation::Rollback => Effect::TakesBack,
+            Operation::Init
+            | Operation::Clarify
+            | Operation::Status
+            | Operation::MarkSpecLoaded
+            | Operation::Advance
+            | Operation::Baseline
+            | Operation::Amend
+            | Operation::Fail
+            | Operation::Diagnose
+            | Operation::Succeed
+            | Operation::Waive
+            | Operation::Note
+            | Operation::Review => Effect::Nothing,
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let detail = cx.redactor.known(&params.detail).into_owned();

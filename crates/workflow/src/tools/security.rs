@@ -6,11 +6,13 @@ use schemars::JsonSchema;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, foreign};
+use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::claim::Claim;
 use crate::pipeline::evidence::Check;
+use crate::tools::tool::Tool;
 
 pub struct SecurityScan;
 
@@ -46,6 +48,10 @@ impl Tool for SecurityScan {
         To suppress a finding, comment on its line: sdd-ignore: <rule> <reason>. At DONE a new ERROR, suppressed or not, needs the person's approval.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;

@@ -4,11 +4,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::connect::NoParams;
-use super::{Tool, foreign};
+use super::foreign;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::project::{SESSION_FILE, SESSIONS_DIR};
 use crate::store::files;
+use crate::tools::tool::Tool;
 
 pub struct Session;
 
@@ -26,6 +28,10 @@ impl Tool for Session {
     const DESCRIPTION: &str = "Open an Odoo web session and save its cookie in a private file, for a browser script. Needs a password, not an API key.";
     type Params = NoParams;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
         foreign::settle_access(cx)?;

@@ -5,14 +5,16 @@ use schemars::JsonSchema;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, findings, foreign};
+use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::claim::Claim;
 use crate::pipeline::coverage;
 use crate::pipeline::evidence::Check;
 use crate::project::{pointers, specs};
 use crate::sources;
+use crate::tools::tool::Tool;
 
 pub struct Validate;
 
@@ -51,6 +53,10 @@ impl Tool for Validate {
         against Odoo's source or the granted instance. ERROR means that Odoo refuses it, or that a new model has no access rights. Run it before each install.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;

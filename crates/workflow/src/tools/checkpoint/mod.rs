@@ -7,15 +7,17 @@ use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, foreign, page};
+use super::{foreign, page};
 use crate::checkpoint::{
     Request, Tree, {self},
 };
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::{Position, Spec};
 use crate::project::audit::Outcome;
 use crate::project::pointers;
+use crate::tools::tool::Tool;
 
 pub struct Checkpoint;
 
@@ -76,6 +78,18 @@ impl Tool for Checkpoint {
     type Params = Params;
     type Output = Output;
 
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Restore => Effect::TakesBack,
+            Operation::Create
+            | Operation::List
+            | Operation::Drop
+            | Operation::Journal
+            | Operation::Diff => Effect::Nothing,
+        };
+        Some(effect)
+    }
+
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         foreign::settle(cx, params.spec_id.as_deref())?;
         if matches!(
@@ -99,7 +113,7 @@ impl Tool for Checkpoint {
     }
 
     fn outcome(output: &Output) -> Outcome {
-        super::failed_unless(output.ok)
+        crate::tools::tool::failed_unless(output.ok)
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {

@@ -15,13 +15,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::present::present;
-use super::{Tool, field, foreign};
+use super::foreign;
 use crate::context::Context;
 use crate::data::Sent;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::claim::Claim;
 use crate::pipeline::evidence::Check;
 use crate::project::audit::Outcome;
+use crate::tools::tool::{Tool, field};
 
 pub struct Execute;
 
@@ -91,6 +93,16 @@ impl Tool for Execute {
     const TEXT: &str = "reason";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let method = arguments.text("method")?;
+        // A method that cannot be called is refused by `run`, which says why.
+        if reads::is_read(&method) || !reads::is_callable(&method) {
+            return Some(Effect::Nothing);
+        }
+        let model = arguments.text_or_empty("model");
+        Some(Effect::Odoo(format!("{model}.{method}")))
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let (mut query, generic) = check(params)?;
@@ -183,7 +195,7 @@ impl Tool for Execute {
     }
 
     fn outcome(output: &Output) -> Outcome {
-        super::failed_unless(
+        crate::tools::tool::failed_unless(
             !["POSTCONDITION", "INDETERMINATE"]
                 .iter()
                 .any(|word| output.reason.starts_with(word)),

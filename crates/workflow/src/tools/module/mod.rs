@@ -7,11 +7,13 @@ use schemars::JsonSchema;
 use sdd_base::refuse;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, failed_unless, foreign};
+use super::foreign;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::freshness::Code;
 use crate::project::audit::Outcome;
+use crate::tools::tool::{Tool, failed_unless};
 
 pub struct Module;
 
@@ -62,6 +64,19 @@ impl Tool for Module {
     const TEXT: &str = "output";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Info => Effect::Nothing,
+            operation @ (Operation::Install
+            | Operation::Upgrade
+            | Operation::Restart
+            | Operation::Reset) => {
+                Effect::Odoo(format!("odoo_module {}", sdd_base::text::word(operation)))
+            }
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let mut names = params.modules.clone();

@@ -7,13 +7,15 @@ use schemars::JsonSchema;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
-use super::{Tool, foreign};
+use super::foreign;
 use crate::access::grants;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::project::audit::Outcome;
 use crate::project::config::Autonomy;
 use crate::project::setup_state::Marker;
+use crate::tools::tool::Tool;
 
 pub struct Setup;
 
@@ -106,6 +108,10 @@ impl Tool for Setup {
         named targets for this conversation. purge deletes the plugin's working files.";
     type Params = Params;
     type Output = Output;
+
+    fn effect(_: &dyn Arguments) -> Option<Effect> {
+        Some(Effect::Nothing)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         // Taking authority away waits for no question.

@@ -14,15 +14,17 @@ use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 
 use super::findings::in_project;
-use super::{Tool, failed_unless, findings, foreign};
+use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::guard::{Arguments, Effect};
 use crate::pipeline::Spec;
 use crate::pipeline::naming::{
     Named, {self},
 };
 use crate::project::audit::Outcome;
 use crate::project::{pointers, specs};
+use crate::tools::tool::{Tool, failed_unless};
 
 pub struct Tests;
 
@@ -80,6 +82,18 @@ impl Tool for Tests {
         records the outcome for each criterion that a test names (test_ac1_…, or AC1 in its docstring).";
     type Params = Params;
     type Output = Output;
+
+    fn effect(arguments: &dyn Arguments) -> Option<Effect> {
+        let effect = match arguments.choice("operation")? {
+            Operation::Check | Operation::Plan => Effect::Nothing,
+            Operation::Scaffold => {
+                let module = arguments.text_or_empty("module_dir");
+                Effect::Source(format!("odoo_tests scaffold in {module}"))
+            }
+            Operation::Run => Effect::Odoo("odoo_tests run".to_owned()),
+        };
+        Some(effect)
+    }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::module_folder(cx, &params.module_dir)?;
