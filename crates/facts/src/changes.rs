@@ -1,8 +1,17 @@
 //! What differs between Odoo's versions for the author of a module, from 14 to 20.
+//!
+//! A difference in behaviour is a constant of the type [`Versions`]. A name that only some versions
+//! have is a row of [`CHANGES`]. What differs for a client of the server is in [`crate::Version`].
 
 use std::fmt;
+use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+use sdd_base::regex;
+
+/// The first version that the checks know.
 pub const OLDEST: u32 = 14;
+/// The last version that the checks know.
 pub const NEWEST: u32 = 20;
 /// What is assumed when nothing names a version.
 pub const CURRENT: u32 = 19;
@@ -10,45 +19,59 @@ pub const CURRENT: u32 = 19;
 /// The major version in what people type for one: `19`, `19.0`, `v19`, `Odoo 19`, `saas~19.1+e`.
 /// `None` unless it is from [`OLDEST`] to [`NEWEST`].
 pub fn parse_major(typed: &str) -> Option<u32> {
-    let spelling =
-        sdd_base::regex!(r"(?i)^\s*(?:odoo\s*|v|saas[~-])?(\d\d)(?:\.\d+)*(?:[+-]\w+|e)?\s*$");
+    let spelling = regex!(r"(?i)^\s*(?:odoo\s*|v|saas[~-])?(\d\d)(?:\.\d+)*(?:[+-]\w+|e)?\s*$");
     let major = spelling.captures(typed)?[1].parse().ok()?;
     (OLDEST..=NEWEST).contains(&major).then_some(major)
 }
 
-/// The first and the last version of which something holds.
+/// The major versions of which something holds. Both ends are included, and one may be open.
 #[derive(Clone, Copy, Debug)]
-pub struct Versions(u32, u32);
+pub struct Versions {
+    first: u32,
+    last: u32,
+}
+
+const OPEN_START: u32 = 0;
+const OPEN_END: u32 = u32::MAX;
 
 impl Versions {
     pub const fn has(self, version: u32) -> bool {
-        self.0 <= version && version <= self.1
+        self.first <= version && version <= self.last
     }
 }
 
 impl fmt::Display for Versions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self(0, last) => write!(f, "up to Odoo {last}"),
-            Self(first, u32::MAX) => write!(f, "from Odoo {first} on"),
-            Self(first, last) if first == last => write!(f, "in Odoo {first}"),
-            Self(first, last) => write!(f, "in Odoo {first} to {last}"),
+        let Self { first, last } = *self;
+        if first == OPEN_START {
+            write!(f, "up to Odoo {last}")
+        } else if last == OPEN_END {
+            write!(f, "from Odoo {first} on")
+        } else if first == last {
+            write!(f, "in Odoo {first}")
+        } else {
+            write!(f, "in Odoo {first} to {last}")
         }
     }
 }
 
+pub const fn between(first: u32, last: u32) -> Versions {
+    Versions { first, last }
+}
+
 pub const fn since(first: u32) -> Versions {
-    Versions(first, u32::MAX)
+    between(first, OPEN_END)
 }
 
 pub const fn until(last: u32) -> Versions {
-    Versions(0, last)
+    between(OPEN_START, last)
 }
 
 /// A class without `_name` takes it from its own name.
 pub const NAME_FROM_CLASS: Versions = since(19);
 /// A record with another module's id is refused unless that id exists.
 pub const FOREIGN_IDS_MUST_EXIST: Versions = since(19);
+/// Every model has the field `__last_update`.
 pub const LAST_UPDATE: Versions = until(16);
 /// Mistakes in field definitions that older versions pass over are refused.
 pub const STRICT_FIELDS: Versions = since(19);
@@ -58,6 +81,7 @@ pub const ATTRS: Versions = until(16);
 pub const USED_FIELDS_IN_VIEW: Versions = until(17);
 /// An extension view may not carry groups.
 pub const NO_GROUPS_ON_EXTENSIONS: Versions = since(16);
+/// A route's type is spelled `jsonrpc`, where it was `json`.
 pub const JSONRPC_ROUTES: Versions = since(19);
 /// The domain of a record rule is tried when the rule is saved.
 pub const RULES_ARE_TRIED: Versions = since(16);
@@ -67,16 +91,20 @@ pub const ACTIVE_ID_IN_VIEWS: Versions = until(17);
 pub const SHORTCUT_TAGS: Versions = until(16);
 /// `create` is given a list even under `@api.model`.
 pub const CREATE_TAKES_LIST: Versions = since(19);
+/// The web client's views are OWL components.
 pub const OWL_VIEWS: Versions = since(16);
+/// The manifest's hooks take `env`, where they took a cursor.
 pub const HOOKS_TAKE_ENV: Versions = since(17);
 /// The manifest's version must start with the series, or leave it out.
 pub const STRICT_MANIFEST_VERSION: Versions = since(17);
+/// Assets are listed in the manifest, where they were added to a template.
 pub const ASSETS_IN_MANIFEST: Versions = since(15);
 /// `auth='bearer'` routes need `bearer_scope`.
 pub const BEARER_SCOPE: Versions = since(20);
 /// `ir.access` in place of `ir.model.access` and `ir.rule`.
 pub const IR_ACCESS: Versions = since(20);
 
+/// The kind of thing that a name in [`CHANGES`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Module,
@@ -108,128 +136,239 @@ impl fmt::Display for Subject {
     }
 }
 
-/// Names separated by blanks, the versions that have them, and what to write in the others.
-pub struct Change(
-    pub Subject,
-    pub &'static str,
-    pub Versions,
-    pub &'static str,
-);
+/// Names that only some versions of Odoo have. The checks give its advice when a module uses one of
+/// them in another version, and `docs/rules.md` lists every row.
+pub struct Change {
+    pub subject: Subject,
+    /// Separated by blanks.
+    pub names: &'static str,
+    /// The versions that have the names.
+    pub versions: Versions,
+    /// What to write in the other versions.
+    pub advice: &'static str,
+}
+
+const fn row(
+    subject: Subject,
+    names: &'static str,
+    versions: Versions,
+    advice: &'static str,
+) -> Change {
+    Change {
+        subject,
+        names,
+        versions,
+        advice,
+    }
+}
 
 use Subject::{Argument, Field, ManifestKey, Markup, Member, Model, Module, Name, Value, XmlId};
 
 #[rustfmt::skip]
 pub const CHANGES: &[Change] = &[
-    Change(Markup, "@attrs @states", ATTRS, "Write the condition as Python: invisible=\"state != 'draft'\"."),
-    Change(Markup, "<tree>", until(17), "Write <list>, in xpaths too."),
-    Change(Markup, "<list>", since(18), "Write <tree>, in xpaths too."),
-    Change(Markup, "<chatter>", since(18), "Write <div class=\"oe_chatter\"> with the message fields."),
-    Change(Markup, "<report> <act_window>", SHORTCUT_TAGS, "Write a <record> of ir.actions.report or ir.actions.act_window."),
-    Change(Markup, "<asset>", since(19), "List the file under `assets` in the manifest."),
-    Change(Markup, "group@expand group@string", until(18), "In a search view, write a plain <group>."),
-    Change(Markup, "t-name=kanban-box", until(18), "Name the template `card`."),
-    Change(Markup, "t-name=card", since(18), "Name the template `kanban-box`."),
-    Change(ManifestKey, "qweb", until(14), "List the templates in a bundle under `assets`."),
-    Change(ManifestKey, "assets", ASSETS_IN_MANIFEST, "Extend the bundle's template, such as web.assets_backend, in XML."),
-    Change(Member, "_sql_constraints", until(18), "Write `_name_unique = models.Constraint('unique(name)', 'Message')`."),
-    Change(Member, "name_get", until(16), "Override `_compute_display_name`."),
-    Change(Member, "_name_search", until(17), "Override `_search_display_name`, or set `_rec_names_search`."),
-    Change(Member, "fields_view_get _fields_view_get", until(15), "Override `get_view` or `_get_view`."),
-    Change(Member, "_constraints", until(13), "Write a method with @api.constrains."),
-    Change(Argument, "states", ATTRS, "Put the condition in the view: readonly=\"state != 'draft'\"."),
-    Change(Argument, "track_visibility", until(12), "Write tracking=True."),
-    Change(Argument, "digits_compute select oldname", until(12), "Write `digits` or `index`; rename a column in a migration script."),
-    Change(Argument, "group_operator", until(17), "Write `aggregator`."),
-    Change(Argument, "auto_join", until(18), "Write `bypass_search_access`."),
-    Change(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12), "Remove the decorator, and loop over `self`."),
-    Change(Name, "odoo.api.ondelete", since(15), "Override `unlink`."),
-    Change(Name, "odoo.fields.Json odoo.fields.Properties odoo.fields.PropertiesDefinition", since(16), "Keep JSON in a Text field."),
-    Change(Name, "odoo.api.returns", until(18), "Remove the decorator."),
-    Change(Name, "odoo.registry", until(18), "Write `from odoo.modules.registry import Registry`."),
-    Change(Name, "odoo.exceptions.Warning odoo.exceptions.except_orm", until(16), "Raise UserError."),
-    Change(Name, "odoo.modules.get_module_resource odoo.modules.module.get_module_resource odoo.modules.get_resource_path \
-        odoo.modules.module.get_resource_path", until(18), "Write `odoo.tools.file_path('module/path')`."),
-    Change(Name, "odoo.models.NewId", until(18), "Write `odoo.api.NewId`."),
-    Change(Name, "odoo.fields.first", until(18), "Write `records[:1]`."),
-    Change(Name, "odoo.fields.Command odoo.Command", since(15), "Write tuples such as (0, 0, values)."),
-    Change(Name, "odoo.fields.Domain", since(19), "Use `odoo.osv.expression`."),
-    Change(Name, "odoo.models.Constraint odoo.models.Index odoo.models.UniqueIndex", since(19), "Write `_sql_constraints`."),
-    Change(Name, "odoo.tools.SQL", since(17), "Pass parameters to `cr.execute`."),
-    Change(Model, "ir.model.access ir.rule", until(19), "Write security/ir.access.csv, with the columns id, name, model_id, group_id/id, operation and domain."),
-    Change(Model, "ir.access", IR_ACCESS, "Write security/ir.model.access.csv, and ir.rule records."),
-    Change(Model, "ai.topic", Versions(19, 19), "From 20 on it is ai.skill."),
-    Change(Model, "ir.translation", until(15), "Use `update_field_translations`, or a .po file."),
-    Change(Model, "ir.property", until(17), "Write the company-dependent field, or an ir.default."),
-    Change(Model, "ir.asset", ASSETS_IN_MANIFEST, "Extend the bundle's template in XML."),
-    Change(Model, "res.groups.privilege", since(19), "Give the group a category_id."),
-    Change(Model, "res.partner.title", until(18), "Define the model in your module, or depend on one that does."),
-    Change(Model, "uom.category", until(18), "Units form a tree through relative_uom_id."),
-    Change(Model, "procurement.group", until(18), "Use stock.reference, and stock.rule to run procurements."),
-    Change(Model, "product.packaging", until(18), "Packagings are units: use uom.uom."),
-    Change(Model, "stock.valuation.layer", until(18), "The value is on stock.move."),
-    Change(Model, "stock.quant.package", until(18), "Write stock.package."),
-    Change(Model, "stock.production.lot", until(15), "Write stock.lot."),
-    Change(Model, "hr.contract", until(18), "Write hr.version."),
-    Change(Model, "mail.channel", until(16), "Write discuss.channel."),
-    Change(Field, "res.users.groups_id ir.ui.view.groups_id ir.ui.menu.groups_id ir.actions.act_window.groups_id \
-        ir.actions.server.groups_id ir.actions.report.groups_id", until(18), "Write group_ids."),
-    Change(Field, "res.users.group_ids ir.ui.view.group_ids ir.ui.menu.group_ids ir.actions.act_window.group_ids \
-        ir.actions.server.group_ids ir.actions.report.group_ids", since(19), "Write groups_id."),
-    Change(Field, "res.groups.category_id", until(18), "Write privilege_id, a res.groups.privilege that has the category."),
-    Change(Field, "res.groups.privilege_id", since(19), "Write category_id."),
-    Change(Field, "res.groups.users", until(18), "Write user_ids."),
-    Change(Field, "res.groups.user_ids", since(19), "Write users."),
-    Change(Field, "ir.cron.numbercall ir.cron.doall", until(17), "Remove it: a cron repeats until it is archived."),
-    Change(Field, "ir.actions.act_window.view_type", until(12), "Remove it."),
-    Change(Field, "res.partner.mobile", until(18), "Write phone."),
-    Change(Field, "res.partner.title", until(18), "Define the field in your module, or depend on one that does."),
-    Change(Field, "sale.order.line.product_uom purchase.order.line.product_uom", until(18), "Write product_uom_id."),
-    Change(Field, "sale.order.line.tax_id purchase.order.line.taxes_id", until(18), "Write tax_ids."),
-    Change(Field, "product.template.uom_po_id", until(18), "The purchase unit is on the vendor's price line."),
-    Change(Field, "product.template.detailed_type", Versions(15, 17), "Write type."),
-    Change(Value, "ir.actions.act_window.target=inline", until(18), "Write current."),
-    Change(Value, "ir.ui.view.type=tree ir.actions.act_window.view.view_mode=tree", until(17), "Write list."),
-    Change(Value, "ir.ui.view.type=list ir.actions.act_window.view.view_mode=list", since(18), "Write tree."),
-    Change(Value, "product.template.type=product product.product.type=product", until(17), "Write consu, and set is_storable."),
-    Change(XmlId, "web.assets_backend web.assets_frontend web.assets_common web.assets_tests", until(14), "List the files in that bundle under `assets` in the manifest."),
-    Change(Module, "web_editor", until(18), "Depend on html_editor or html_builder."),
-    Change(Module, "hr_contract", until(18), "Depend on hr."),
-    Change(Module, "fetchmail", until(15), "Depend on mail."),
-    Change(Module, "web_kanban_gauge", until(16), "Depend on web."),
-    Change(Module, "decimal_precision", until(12), "Give the field digits=\"Product Price\"."),
-    Change(Module, "note", until(16), "Depend on project_todo."),
+    row(Markup, "@attrs @states", ATTRS,
+        "Write the condition as Python: invisible=\"state != 'draft'\"."),
+    row(Markup, "<tree>", until(17),
+        "Write <list>, in xpaths too."),
+    row(Markup, "<list>", since(18),
+        "Write <tree>, in xpaths too."),
+    row(Markup, "<chatter>", since(18),
+        "Write <div class=\"oe_chatter\"> with the message fields."),
+    row(Markup, "<report> <act_window>", SHORTCUT_TAGS,
+        "Write a <record> of ir.actions.report or ir.actions.act_window."),
+    row(Markup, "<asset>", since(19),
+        "List the file under `assets` in the manifest."),
+    row(Markup, "group@expand group@string", until(18),
+        "In a search view, write a plain <group>."),
+    row(Markup, "t-name=kanban-box", until(18),
+        "Name the template `card`."),
+    row(Markup, "t-name=card", since(18),
+        "Name the template `kanban-box`."),
+
+    row(ManifestKey, "qweb", until(14),
+        "List the templates in a bundle under `assets`."),
+    row(ManifestKey, "assets", ASSETS_IN_MANIFEST,
+        "Extend the bundle's template, such as web.assets_backend, in XML."),
+
+    row(Member, "_sql_constraints", until(18),
+        "Write `_name_unique = models.Constraint('unique(name)', 'Message')`."),
+    row(Member, "name_get", until(16),
+        "Override `_compute_display_name`."),
+    row(Member, "_name_search", until(17),
+        "Override `_search_display_name`, or set `_rec_names_search`."),
+    row(Member, "fields_view_get _fields_view_get", until(15),
+        "Override `get_view` or `_get_view`."),
+    row(Member, "_constraints", until(13),
+        "Write a method with @api.constrains."),
+
+    row(Argument, "states", ATTRS,
+        "Put the condition in the view: readonly=\"state != 'draft'\"."),
+    row(Argument, "track_visibility", until(12),
+        "Write tracking=True."),
+    row(Argument, "digits_compute select oldname", until(12),
+        "Write `digits` or `index`; rename a column in a migration script."),
+    row(Argument, "group_operator", until(17),
+        "Write `aggregator`."),
+    row(Argument, "auto_join", until(18),
+        "Write `bypass_search_access`."),
+
+    row(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12),
+        "Remove the decorator, and loop over `self`."),
+    row(Name, "odoo.api.ondelete", since(15),
+        "Override `unlink`."),
+    row(Name, "odoo.fields.Json odoo.fields.Properties odoo.fields.PropertiesDefinition", since(16),
+        "Keep JSON in a Text field."),
+    row(Name, "odoo.api.returns", until(18),
+        "Remove the decorator."),
+    row(Name, "odoo.registry", until(18),
+        "Write `from odoo.modules.registry import Registry`."),
+    row(Name, "odoo.exceptions.Warning odoo.exceptions.except_orm", until(16),
+        "Raise UserError."),
+    row(Name,
+        "odoo.modules.get_module_resource odoo.modules.module.get_module_resource \
+         odoo.modules.get_resource_path odoo.modules.module.get_resource_path",
+        until(18),
+        "Write `odoo.tools.file_path('module/path')`."),
+    row(Name, "odoo.models.NewId", until(18),
+        "Write `odoo.api.NewId`."),
+    row(Name, "odoo.fields.first", until(18),
+        "Write `records[:1]`."),
+    row(Name, "odoo.fields.Command odoo.Command", since(15),
+        "Write tuples such as (0, 0, values)."),
+    row(Name, "odoo.fields.Domain", since(19),
+        "Use `odoo.osv.expression`."),
+    row(Name, "odoo.models.Constraint odoo.models.Index odoo.models.UniqueIndex", since(19),
+        "Write `_sql_constraints`."),
+    row(Name, "odoo.tools.SQL", since(17),
+        "Pass parameters to `cr.execute`."),
+
+    row(Model, "ir.model.access ir.rule", until(19),
+        "Write security/ir.access.csv, with the columns id, name, model_id, group_id/id, \
+         operation and domain."),
+    row(Model, "ir.access", IR_ACCESS,
+        "Write security/ir.model.access.csv, and ir.rule records."),
+    row(Model, "ai.topic", between(19, 19),
+        "From 20 on it is ai.skill."),
+    row(Model, "ir.translation", until(15),
+        "Use `update_field_translations`, or a .po file."),
+    row(Model, "ir.property", until(17),
+        "Write the company-dependent field, or an ir.default."),
+    row(Model, "ir.asset", ASSETS_IN_MANIFEST,
+        "Extend the bundle's template in XML."),
+    row(Model, "res.groups.privilege", since(19),
+        "Give the group a category_id."),
+    row(Model, "res.partner.title", until(18),
+        "Define the model in your module, or depend on one that does."),
+    row(Model, "uom.category", until(18),
+        "Units form a tree through relative_uom_id."),
+    row(Model, "procurement.group", until(18),
+        "Use stock.reference, and stock.rule to run procurements."),
+    row(Model, "product.packaging", until(18),
+        "Packagings are units: use uom.uom."),
+    row(Model, "stock.valuation.layer", until(18),
+        "The value is on stock.move."),
+    row(Model, "stock.quant.package", until(18),
+        "Write stock.package."),
+    row(Model, "stock.production.lot", until(15),
+        "Write stock.lot."),
+    row(Model, "hr.contract", until(18),
+        "Write hr.version."),
+    row(Model, "mail.channel", until(16),
+        "Write discuss.channel."),
+
+    row(Field,
+        "res.users.groups_id ir.ui.view.groups_id ir.ui.menu.groups_id \
+         ir.actions.act_window.groups_id ir.actions.server.groups_id \
+         ir.actions.report.groups_id",
+        until(18),
+        "Write group_ids."),
+    row(Field,
+        "res.users.group_ids ir.ui.view.group_ids ir.ui.menu.group_ids \
+         ir.actions.act_window.group_ids ir.actions.server.group_ids \
+         ir.actions.report.group_ids",
+        since(19),
+        "Write groups_id."),
+    row(Field, "res.groups.category_id", until(18),
+        "Write privilege_id, a res.groups.privilege that has the category."),
+    row(Field, "res.groups.privilege_id", since(19),
+        "Write category_id."),
+    row(Field, "res.groups.users", until(18),
+        "Write user_ids."),
+    row(Field, "res.groups.user_ids", since(19),
+        "Write users."),
+    row(Field, "ir.cron.numbercall ir.cron.doall", until(17),
+        "Remove it: a cron repeats until it is archived."),
+    row(Field, "ir.actions.act_window.view_type", until(12),
+        "Remove it."),
+    row(Field, "res.partner.mobile", until(18),
+        "Write phone."),
+    row(Field, "res.partner.title", until(18),
+        "Define the field in your module, or depend on one that does."),
+    row(Field, "sale.order.line.product_uom purchase.order.line.product_uom", until(18),
+        "Write product_uom_id."),
+    row(Field, "sale.order.line.tax_id purchase.order.line.taxes_id", until(18),
+        "Write tax_ids."),
+    row(Field, "product.template.uom_po_id", until(18),
+        "The purchase unit is on the vendor's price line."),
+    row(Field, "product.template.detailed_type", between(15, 17),
+        "Write type."),
+
+    row(Value, "ir.actions.act_window.target=inline", until(18),
+        "Write current."),
+    row(Value, "ir.ui.view.type=tree ir.actions.act_window.view.view_mode=tree", until(17),
+        "Write list."),
+    row(Value, "ir.ui.view.type=list ir.actions.act_window.view.view_mode=list", since(18),
+        "Write tree."),
+    row(Value, "product.template.type=product product.product.type=product", until(17),
+        "Write consu, and set is_storable."),
+
+    row(XmlId,
+        "web.assets_backend web.assets_frontend web.assets_common web.assets_tests",
+        until(14),
+        "List the files in that bundle under `assets` in the manifest."),
+
+    row(Module, "web_editor", until(18),
+        "Depend on html_editor or html_builder."),
+    row(Module, "hr_contract", until(18),
+        "Depend on hr."),
+    row(Module, "fetchmail", until(15),
+        "Depend on mail."),
+    row(Module, "web_kanban_gauge", until(16),
+        "Depend on web."),
+    row(Module, "decimal_precision", until(12),
+        "Give the field digits=\"Product Price\"."),
+    row(Module, "note", until(16),
+        "Depend on project_todo."),
 ];
 
-fn change(subject: Subject, name: &str) -> Option<&'static Change> {
-    type Index = rustc_hash::FxHashMap<&'static str, Vec<&'static Change>>;
-    static BY_NAME: std::sync::LazyLock<Index> = std::sync::LazyLock::new(|| {
-        let mut index = Index::default();
-        for change in CHANGES {
-            change
-                .1
-                .split_whitespace()
-                .for_each(|name| index.entry(name).or_default().push(change));
+/// The rows of [`CHANGES`] under each of their names. One name can have rows of several subjects.
+static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Change>>> = LazyLock::new(|| {
+    let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for change in CHANGES {
+        for name in change.names.split_whitespace() {
+            index.entry(name).or_default().push(change);
         }
-        index
-    });
-    BY_NAME
-        .get(name)?
-        .iter()
-        .copied()
-        .find(|change| change.0 == subject)
-}
+    }
+    index
+});
 
 /// What to write in place of a name that this version is known not to have.
 pub fn instead(subject: Subject, name: &str, version: u32) -> Option<String> {
-    let Change(_, _, versions, advice) =
-        change(subject, name).filter(|change| !change.2.has(version))?;
-    Some(format!("It exists only {versions}. {advice}"))
+    let rows = BY_NAME.get(name)?;
+    let change = rows.iter().find(|change| change.subject == subject)?;
+    if change.versions.has(version) {
+        return None;
+    }
+    Some(format!(
+        "It exists only {}. {}",
+        change.versions, change.advice
+    ))
 }
 
 /// Whether every model has the method, for when Odoo's own source is not at hand.
 pub fn is_base_method(name: &str) -> bool {
-    let names = "action_archive action_unarchive toggle_active copy create write unlink read search exists ensure_one \
-        get_formview_action get_access_action update";
+    let names = "action_archive action_unarchive toggle_active copy create write unlink read \
+        search exists ensure_one get_formview_action get_access_action update";
     names.split_whitespace().any(|known| known == name)
 }
 
@@ -251,12 +390,15 @@ pub fn is_meta_model(name: &str) -> bool {
 
 /// Whether every version has this Python name, for when Odoo's own source is not at hand.
 pub fn is_lasting_name(path: &str) -> bool {
-    sdd_base::text::regex!(
+    regex!(
         r"(?x)^odoo(\.(_|SUPERUSER_ID|tools
-        |api(\.(model|model_create_multi|depends|depends_context|constrains|onchange|autovacuum|Environment))?
+        |api(\.(model|model_create_multi|depends|depends_context|constrains|onchange|autovacuum
+            |Environment))?
         |models(\.(Abstract|Transient|Base)?Model)?
-        |fields(\.(Char|Text|Html|Boolean|Integer|Float|Monetary|Date|Datetime|Binary|Image|Selection|Reference|Many2one|One2many|Many2many)(\.\w+)?)?
-        |exceptions(\.(UserError|ValidationError|AccessError|AccessDenied|MissingError|RedirectWarning))?
+        |fields(\.(Char|Text|Html|Boolean|Integer|Float|Monetary|Date|Datetime|Binary|Image
+            |Selection|Reference|Many2one|One2many|Many2many)(\.\w+)?)?
+        |exceptions(\.(UserError|ValidationError|AccessError|AccessDenied|MissingError
+            |RedirectWarning))?
         |http(\.(Controller|route|request(\..*)?))?))?$"
     )
     .is_match(path)

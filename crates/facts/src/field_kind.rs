@@ -1,3 +1,5 @@
+//! The types that a field can have.
+
 use std::fmt;
 
 /// The type of a field. The source checks and the client share it, so that a field means the same

@@ -1,8 +1,11 @@
-//! The server's version, and the one table of what differs between versions.
+//! The server's version, and what differs between versions for a client of that server.
+//! What differs for the author of a module is in [`crate::changes`].
 
-use sdd_base::text::regex;
+use sdd_base::{regex, text};
 use serde_json::Value;
 
+/// The version that a server has reported. Callers ask it what the server can do, and never compare
+/// `major` with a number, so that a new release of Odoo needs changes in this file alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
     /// As the server spells it: `19.0`, `saas~19.1+e`.
@@ -16,37 +19,45 @@ impl Version {
         let name = info["version"]
             .as_str()
             .or(info["server_version"].as_str())?;
+        let major = regex!(r"\d+").find(name)?.as_str().parse().ok()?;
         Some(Self {
-            name: sdd_base::text::clip(name, 60),
-            major: regex!(r"\d+").find(name)?.as_str().parse().ok()?,
+            name: text::clip(name, 60),
+            major,
         })
     }
 
+    /// Whether it is a release of Odoo Online.
     pub fn is_online(&self) -> bool {
         self.name.starts_with("saas")
     }
 
+    /// The routes `/json/2/<model>/<method>`.
     pub fn has_json2(&self) -> bool {
         self.major >= 19
     }
 
+    /// `formatted_read_group`, in place of `read_group`.
     pub fn has_formatted_read_group(&self) -> bool {
         self.major >= 19
     }
 
+    /// Translations are rows of `ir.translation`. Later they are part of the field.
     pub fn has_translation_table(&self) -> bool {
         self.major <= 15
     }
 
+    /// `has_access`, in place of `check_access_rights`.
     pub fn has_has_access(&self) -> bool {
         self.major >= 18
     }
 
+    /// A view's `get_combined_arch`, in place of `read_combined`.
     pub fn has_get_combined_arch(&self) -> bool {
         self.major >= 15
     }
 
-    /// The server reads a manifest once for each process. It is known of 19, and known not to hold of 14.
+    /// The server reads a manifest once for each process. This is known of 19, and known not to
+    /// hold of 14.
     pub fn keeps_manifests(&self) -> bool {
         self.major >= 19
     }
@@ -61,6 +72,7 @@ impl Version {
         self.major >= 14
     }
 
+    /// `env.flush_all()`, in place of `flush()` on a model.
     pub fn has_flush_all(&self) -> bool {
         self.major >= 16
     }
@@ -76,6 +88,7 @@ impl Version {
         }
     }
 
+    /// The method of `base_import.import` that imports.
     pub fn import_method(&self) -> &'static str {
         if self.major >= 15 {
             "execute_import"
@@ -84,14 +97,17 @@ impl Version {
         }
     }
 
+    /// That method takes the file's column names after the field names.
     pub fn import_takes_columns(&self) -> bool {
         self.major >= 12
     }
 
+    /// `button_reset_state` gives up all pending module operations at once.
     pub fn has_reset_state(&self) -> bool {
         self.major >= 19
     }
 
+    /// `ir.model` says whether a model is abstract.
     pub fn marks_abstract_models(&self) -> bool {
         self.major >= 19
     }
@@ -115,13 +131,10 @@ mod tests {
     #[test]
     fn reads_online_and_packaged_versions() {
         let online = Version::from_json(&json!({ "version": "saas~19.1+e" })).unwrap();
-        assert!(online.is_online() && online.major == 19);
-        assert_eq!(
-            Version::from_json(&json!({ "server_version": "14.0-20231205" }))
-                .unwrap()
-                .major,
-            14
-        );
+        assert!(online.is_online());
+        assert_eq!(online.major, 19);
+        let packaged = Version::from_json(&json!({ "server_version": "14.0-20231205" })).unwrap();
+        assert_eq!(packaged.major, 14);
         assert_eq!(Version::from_json(&json!({ "error": 1 })), None);
     }
 }

@@ -28,7 +28,13 @@ fn table<'a>(groups: impl IntoIterator<Item = &'a &'a [&'a Rule]>) -> String {
     )
 }
 
-fn change(Change(subject, names, versions, advice): &Change) -> String {
+fn change(change: &Change) -> String {
+    let Change {
+        subject,
+        names,
+        versions,
+        advice,
+    } = change;
     let names: Vec<_> = names
         .split_whitespace()
         .map(|name| format!("`{name}`"))
