@@ -5,7 +5,8 @@ import { reasonOf } from './failures.js'
 /** @import { Callback } from './types.js' */
 
 /**
- * JSON goes in, and JSON with a `value` or a `failure` comes out. It never rejects: that could end the host.
+ * Wraps `answer` so that the core can call it. The wrapper takes JSON, and resolves to JSON with a
+ * `value` or a `failure`. It never rejects, because a rejection could end the host.
  * @param {(question: any) => unknown} answer
  * @returns {Callback}
  */

@@ -1,9 +1,10 @@
-// What went wrong between the plugin and the host's services. Hardly anyone reads the host's log, so the doctor shows it.
+// Keeps what went wrong between the plugin and the host's services. Hardly anyone reads the host's
+// log, so the doctor shows these failures too.
 
 /** @import { Context, Services } from './types.js' */
 
 /**
- * The reason of each service whose last use failed.
+ * Each service whose last use failed, with the reason. A use that succeeds removes the entry.
  * @type {Map<string, string>}
  */
 export const failures = new Map()
@@ -17,12 +18,14 @@ export function warn(ctx, message) {
 }
 
 /**
+ * The message of whatever was thrown, which need not be an `Error`.
  * @param {unknown} error
  * @returns {string}
  */
 export const reasonOf = (error) => String(Object(error).message ?? error)
 
 /**
+ * Keeps a service's failure for the doctor, and writes it to the host's log.
  * @param {Context} ctx
  * @param {string} service
  * @param {unknown} error

@@ -1,4 +1,5 @@
-// Settings, sessions and subagents on each release of DSH. A difference is detected by feature, never by version.
+// Reads settings and sessions, and starts subagents, on each release of DSH. A difference between
+// releases is detected by feature, never by version.
 import z from '@deepseek-ai/schemastery'
 import { withServices } from './failures.js'
 
@@ -8,34 +9,51 @@ import { withServices } from './failures.js'
  * @param {Key} key
  * @returns {Schema}
  */
-function field(key) {
+function schemaOfType(key) {
   if (key.enum) return z.union(key.enum)
   if (key.type === 'array') return z.array(z.string())
-  return key.type === 'integer' ? z.natural() : z[key.type]()
+  if (key.type === 'integer') return z.natural()
+  return z[key.type]()
 }
 
 /**
+ * The core's config keys as the schema from which the host builds the plugin's settings.
  * @param {Record<string, Key>} keys
  * @returns {Schema}
  */
 export function configSchema(keys) {
-  const fields = Object.entries(keys).map(([name, key]) => {
-    // A value of the wrong type falls back to the default, where a strict schema would stop the whole host.
-    const schema = field(key).default(key.default).description(key.description).loose()
-    // From 0.2 on, only a volatile field can be changed while the host runs.
-    return [name, name !== 'projectRoot' && schema.volatile ? schema.volatile() : schema]
-  })
-  return z.object(Object.fromEntries(fields))
+  /** @type {Record<string, Schema>} */
+  const fields = {}
+  for (const [name, key] of Object.entries(keys)) {
+    // With `loose`, a value of the wrong type falls back to the default. A strict schema would stop
+    // the whole host.
+    const schema = schemaOfType(key).default(key.default).description(key.description).loose()
+    // From DSH 0.2 on, only a volatile field can be changed while the host runs.
+    const mayChange = name !== 'projectRoot'
+    fields[name] = mayChange && schema.volatile ? schema.volatile() : schema
+  }
+  return z.object(fields)
 }
 
 /**
- * @param {any} value
+ * What a field of the config holds now. A volatile field is an object that gives its value.
+ * @param {any} field
  * @returns {unknown}
  */
-const unwrap = (value) => (typeof value?.get === 'function' ? value.get() : value)
+const currentValue = (field) => (typeof field?.get === 'function' ? field.get() : field)
 
 /**
- * The host's settings as they are at each moment. 0.1 keeps them in a settings service, and 0.2 in the config's fields.
+ * @param {Record<string, unknown>} config
+ * @returns {Record<string, unknown>}
+ */
+function currentValues(config) {
+  const entries = Object.entries(config).map(([name, field]) => [name, currentValue(field)])
+  return Object.fromEntries(entries)
+}
+
+/**
+ * Gives a function that reads the host's settings as they are at that moment. DSH 0.1 keeps them in
+ * a settings service, and DSH 0.2 in the volatile fields of the config.
  * @param {Context} ctx
  * @param {string} namespace
  * @param {Schema} schema
@@ -43,12 +61,11 @@ const unwrap = (value) => (typeof value?.get === 'function' ? value.get() : valu
  * @returns {() => Record<string, unknown>}
  */
 export function liveSettings(ctx, namespace, schema, config) {
+  const hasVolatileFields = Object.values(config).some((field) => currentValue(field) !== field)
+  if (hasVolatileFields) return () => currentValues(config)
+
   /** @type {{ get(): Record<string, unknown> } | undefined} */
   let scope
-  const isVolatile = Object.values(config).some((value) => unwrap(value) !== value)
-  if (isVolatile)
-    return () =>
-      Object.fromEntries(Object.entries(config).map(([key, value]) => [key, unwrap(value)]))
   withServices(ctx, ['settings'], ({ settings }) => {
     scope = settings.register(namespace, schema, { base: config })
   })
@@ -64,20 +81,24 @@ export function liveSettings(ctx, namespace, schema, config) {
 function conversationOf(ctx, header) {
   if (header.origin !== 'subagent' || !header.parentSession) return header
   const parent = ctx.get('sessions')?.get(header.parentSession)
-  return parent ? conversationOf(ctx, parent.header) : { id: header.parentSession, cwd: header.cwd }
+  if (!parent) return { id: header.parentSession, cwd: header.cwd }
+  return conversationOf(ctx, parent.header)
 }
 
 /**
+ * Who makes a call: in which conversation, from which folder, and whether it may write.
  * @param {Context} ctx
  * @param {Pick<Execution, 'agent'>} exec
  * @returns {Caller}
  */
 export function callerOf(ctx, { agent }) {
   const session = agent?.session
-  const readOnly = ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only'
+  const sandbox = ctx.get('sandboxPolicy')
+  const readOnly = sandbox?.resolve({ session }).mode === 'read-only'
   if (!session) return { conversation: agent?.id, readOnly }
+
   const { id, cwd } = conversationOf(ctx, session.header)
-  // From 0.2 on a session can move, while its header keeps the folder where it began.
+  // From DSH 0.2 on a session can move, while its header keeps the folder where it began.
   const movedTo = ctx.get('workingDirectory')?.get(session)
   return {
     conversation: id,
@@ -96,10 +117,10 @@ export function callerOf(ctx, { agent }) {
  */
 export function hidesApprovals(ctx, session) {
   const approval = ctx.get('approval')
-  return (
-    !approval ||
-    ((session && approval.overrideOf?.(session)) ?? approval.config?.policy) === 'never'
-  )
+  if (!approval) return true
+  const sessionPolicy = session && approval.overrideOf?.(session)
+  const policy = sessionPolicy ?? approval.config?.policy
+  return policy === 'never'
 }
 
 /**
@@ -118,7 +139,8 @@ export async function eventsOf(ctx, session) {
 }
 
 /**
- * On the later hosts `signal` cancels only the start, so the caller must dispose of the subagent.
+ * Starts a subagent. On the later hosts `signal` cancels only the start, so the caller must dispose
+ * of the subagent.
  * @param {Context} ctx
  * @param {{ label: string, signal: AbortSignal }} run
  * @param {object} request
@@ -128,7 +150,9 @@ export async function startSubagent(ctx, run, request) {
   const subagents = ctx.get('subagents')
   if (!subagents) throw new Error('the host has no subagent service')
   if (!subagents.startActivation) return subagents.start('spawn', { ...run, ...request })
-  // DSH 0.2.1-rc.2 reads the fields of `request` under that key, and later releases read them beside the others.
+
+  // DSH 0.2.1-rc.2 reads the fields of `request` under that key, and later releases read them
+  // beside the others.
   const activation = await subagents.startActivation({
     provider: 'spawn',
     delivery: 'caller',

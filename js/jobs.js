@@ -1,15 +1,26 @@
 // A long call goes on as a host job, when the core asks for that.
 import { reasonOf } from './failures.js'
 
-/** @import { Agent, Context, Execution, JobHandle, Jobs, Work } from './types.js' */
+/** @import { Agent, Context, Execution, JobHandle, JobRequest, Jobs, Work } from './types.js' */
 
 const TRIAL_MS = 5000
+const TRIAL_PROGRESS = 'The job has started.'
+const TRIAL_RESULT = 'The job has ended.'
 
-/** DSH 0.1 knows a job's owner by its agent. The later service, which has an event stream, knows it by its session. */
-const ownerOf = (/** @type {Jobs} */ jobs, /** @type {Agent | undefined} */ agent) =>
-  jobs.events ? agent?.id : agent
+/**
+ * DSH 0.1 knows a job's owner by its agent. The later service, which has an event stream, knows it
+ * by its session.
+ * @param {Jobs} jobs
+ * @param {Agent | undefined} agent
+ */
+function ownerOf(jobs, agent) {
+  return jobs.events ? agent?.id : agent
+}
 
-/** A job's lines of progress. DSH 0.1 fetches them; later hosts are handed each line. */
+/**
+ * A job's lines of progress. DSH 0.1 fetches them with `take`, and later hosts are handed each line.
+ * Lines that come before the job starts are kept, so none is lost and none is shown twice.
+ */
 class Output {
   #unread = ''
   /** @type {JobHandle | undefined} */
@@ -18,8 +29,9 @@ class Output {
   /** @param {string} line */
   add(line) {
     this.#unread += `${line}\n`
-    this.#job?.append(this.take())
-    this.#job?.updateProgress(line)
+    if (!this.#job) return
+    this.#job.append(this.take())
+    this.#job.updateProgress(line)
   }
 
   /** @param {JobHandle} job */
@@ -29,13 +41,14 @@ class Output {
   }
 
   take() {
-    const news = this.#unread
+    const unread = this.#unread
     this.#unread = ''
-    return news
+    return unread
   }
 }
 
 /**
+ * Shows work that is already running to the host as a job.
  * @param {Jobs} jobs
  * @param {Agent | undefined} agent
  * @param {Output} output
@@ -48,13 +61,16 @@ function startJob(jobs, agent, output, { label, text, cancel }) {
   /** @param {JobHandle} [job] DSH 0.1 gives none. */
   function run(job) {
     if (job) output.sendTo(job)
-    /** @type {(status: string, result: string) => object} */
-    const end = (status, result) => {
-      const outcome = { status: isKilled ? 'killed' : status }
-      if (job) return { ...outcome, result }
+
+    /** @type {(ending: 'completed' | 'failed', result: string) => object} */
+    const end = (ending, result) => {
+      const status = isKilled ? 'killed' : ending
+      if (job) return { status, result }
+      // DSH 0.1 reads the result as the end of the job's output.
       output.add(result)
-      return { ...outcome, output: result }
+      return { status, output: result }
     }
+
     return {
       cancel() {
         isKilled = true
@@ -72,11 +88,14 @@ function startJob(jobs, agent, output, { label, text, cancel }) {
 }
 
 /**
+ * Starts a call of the core. If the core calls `detach` before it ends, the call goes on as a job,
+ * and the model gets an interim result that names the job.
  * @param {Context} ctx
  * @param {Execution} exec
  * @param {object} call
- * @param {(progress: (line: string) => void, detach: (wish: any) => void) => Promise<string>} call.start Gives the result, as JSON.
- * @param {(result: string) => string} call.textOf
+ * @param {(progress: (line: string) => void, detach: (request: JobRequest) => void) => Promise<string>} call.start
+ *   Starts the call, and gives its result as JSON.
+ * @param {(result: string) => string} call.textOf Gives the text that the model reads for a result.
  * @param {() => void} call.cancel
  * @returns {Promise<string>} The call's result, or the one that stands for it while the job runs.
  */
@@ -84,21 +103,20 @@ export function callOrJob(ctx, exec, { start, textOf, cancel }) {
   return new Promise((resolve, reject) => {
     const output = new Output()
 
-    /** Throws if the call must stay in the foreground. @param {{ label: string, interim: { detail: string } }} wish */
+    /**
+     * Throws if the call must stay in the foreground.
+     * @param {JobRequest} request
+     */
     function detach({ label, interim }) {
       const jobs = ctx.get('jobs')
       if (!jobs) throw new Error('the host has no jobs service')
       exec.signal?.throwIfAborted()
       const text = result.then(textOf)
-      // If no job starts, nothing else would take a rejection of this.
+      // If the job fails to start, nothing else handles a rejection of `text`.
       text.catch(() => {})
       const id = startJob(jobs, exec.agent, output, { label, text, cancel })
-      resolve(
-        JSON.stringify({
-          ...interim,
-          detail: `${interim.detail} Read job ${id} with job_output; job_kill stops it.`,
-        }),
-      )
+      const detail = `${interim.detail} Read job ${id} with job_output; job_kill stops it.`
+      resolve(JSON.stringify({ ...interim, detail }))
     }
 
     const result = start((line) => output.add(line), detach)
@@ -112,22 +130,23 @@ export function callOrJob(ctx, exec, { start, textOf, cancel }) {
  * @param {Agent | undefined} agent
  */
 export async function tryJob(jobs, agent) {
-  const [PROGRESS, RESULT] = ['The job has started.', 'The job has ended.']
   const owner = ownerOf(jobs, agent)
   const output = new Output()
   const { promise: text, resolve: finish } = Promise.withResolvers()
   const id = startJob(jobs, agent, output, { label: 'Odoo SDD doctor', text, cancel() {} })
-  output.add(PROGRESS)
+  output.add(TRIAL_PROGRESS)
   try {
     // The host tells the model of a job's end unless somebody waits for it, so the wait comes first.
     const ended = jobs.wait(id, TRIAL_MS, owner)
-    finish(RESULT)
+    finish(TRIAL_RESULT)
     await ended
   } finally {
-    finish(RESULT)
+    // The job must end even if the wait could not begin.
+    finish(TRIAL_RESULT)
   }
-  const read = JSON.stringify(jobs.read(id, owner))
+
+  const readBack = JSON.stringify(jobs.read(id, owner))
   jobs.remove?.(id, owner)
-  if (!read.includes(PROGRESS)) throw new Error("a job's progress is lost")
-  if (!read.includes(RESULT)) throw new Error("a job's result is lost")
+  if (!readBack.includes(TRIAL_PROGRESS)) throw new Error("a job's progress is lost")
+  if (!readBack.includes(TRIAL_RESULT)) throw new Error("a job's result is lost")
 }

@@ -1,19 +1,20 @@
 // Gives the model the core's few lines on where the conversation stands, at each step.
 import { withServices } from './failures.js'
 
-/** @import { Context, Execution, NativeCore } from './types.js' */
+/** @import { Context, DescribeCaller, Execution, NativeCore } from './types.js' */
 
+/** The place of these lines among those that other plugins give the model. */
 const CONTEXT_ORDER = 150
 
 /**
  * @param {Context} ctx
  * @param {NativeCore} core
- * @param {(exec: Pick<Execution, 'agent'>) => string} enter
+ * @param {DescribeCaller} describeCaller
  */
-export function registerReminder(ctx, core, enter) {
+export function registerReminder(ctx, core, describeCaller) {
   withServices(ctx, ['systemPrompt'], ({ systemPrompt }) => {
     /** @param {Pick<Execution, 'agent'>} step */
-    const text = (step) => (step.agent ? core.context(enter(step)) : '')
+    const text = (step) => (step.agent ? core.context(describeCaller(step)) : '')
     systemPrompt.context({ name: 'odoo-sdd', order: CONTEXT_ORDER, interpolate: false, text })
   })
 }

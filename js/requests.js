@@ -12,6 +12,7 @@ const QUESTION_TOOL = 'ask_user_question'
 const textsOf = (blocks = []) => blocks.flatMap(({ text }) => text ?? [])
 
 /**
+ * What the person typed, if the event holds any of it.
  * @param {SessionEvent} event
  * @returns {string[]}
  */
@@ -19,8 +20,10 @@ function typedIn({ type, data }) {
   if (data.source?.kind !== 'user') return []
   if (type === 'user/message') return textsOf(data.content)
   // A request can also be given as the host's goal.
-  if (type === 'command/run' && data.name === 'goal' && data.args?.trim())
-    return [`/goal ${data.args.trim()}`]
+  if (type === 'command/run' && data.name === 'goal') {
+    const goal = data.args?.trim()
+    if (goal) return [`/goal ${goal}`]
+  }
   return []
 }
 
@@ -31,15 +34,18 @@ function typedIn({ type, data }) {
  * @returns {string[]}
  */
 function answerIn({ type, data }, callId) {
-  // An answer that came after the call had stopped waiting.
+  // An answer that comes after the call has stopped waiting is logged as a message.
   if (type === 'user/message' && data.source?.callId === callId) return textsOf(data.content)
   if (type !== 'tool/result' || !data.message) return []
   // On DSH 0.1 a result is a block of a message. Later it is the message itself.
-  const result = [data.message, ...data.message.content].find((part) => part.toolCallId === callId)
-  return result && !result.isError ? textsOf(result.content) : []
+  const candidates = [data.message, ...data.message.content]
+  const result = candidates.find((candidate) => candidate.toolCallId === callId)
+  if (!result || result.isError) return []
+  return textsOf(result.content)
 }
 
 /**
+ * Each question that the model put to the person, with the person's answers.
  * @param {readonly SessionEvent[]} events
  * @returns {Requests['interview']}
  */
@@ -64,7 +70,7 @@ function interviewIn(events) {
 }
 
 /**
- * Rejects if the host does not show the session's log.
+ * What the person typed and answered in a session. Rejects if the host does not show its log.
  * @param {Context} ctx
  * @param {Session | undefined} session
  * @returns {Promise<Requests>}

@@ -1,7 +1,7 @@
 // The route by which the settings page, the run panel and the cards ask the core.
 import { reasonOf, withServices } from './failures.js'
 
-/** @import { Connection, Context, Execution, NativeCore, Session } from './types.js' */
+/** @import { Connection, Context, DescribeCaller, NativeCore, Session } from './types.js' */
 /** @typedef {(endpoint: string, payload: unknown) => Promise<object>} Handler */
 
 const NAME = 'odoo-sdd'
@@ -9,39 +9,53 @@ const ENDPOINTS = ['settings', 'panel']
 const TRIAL_MS = 5000
 
 /**
+ * Serves the endpoints. A request names a session and never a folder, so it reaches only the
+ * projects that this host works in.
  * @param {Context} ctx
  * @param {NativeCore} core
- * @param {(exec: Pick<Execution, 'agent'>) => string} enter
+ * @param {DescribeCaller} describeCaller
  */
-export function registerRoute(ctx, core, enter) {
-  // A request names a session and never a folder, so it reaches only the projects that this host works in.
+export function registerRoute(ctx, core, describeCaller) {
   withServices(ctx, ['connection', 'sessions'], ({ connection, sessions }) => {
     /** @param {Session} session */
-    const callerIn = (session) => enter({ agent: { id: session.header.id, session } })
+    const callerIn = (session) => describeCaller({ agent: { id: session.header.id, session } })
 
-    /** @type {(endpoint: string, payload: unknown) => Promise<string>} */
-    async function answer(endpoint, payload) {
-      if (endpoint === 'settings')
-        return core.settings(`[${sessions.list().map(callerIn).join(',')}]`)
-      if (endpoint !== 'panel') throw new Error(`The Odoo plugin has no endpoint ${endpoint}.`)
-      const session = sessions.get(String(Object(payload).sessionId))
-      return session ? core.panel(callerIn(session)) : 'null'
+    /**
+     * @param {string} endpoint
+     * @param {unknown} payload
+     * @returns {Promise<string>} The core's answer, as JSON.
+     */
+    async function askCore(endpoint, payload) {
+      if (endpoint === 'settings') {
+        // Each caller is already JSON.
+        const callers = sessions.list().map(callerIn)
+        return core.settings(`[${callers.join(',')}]`)
+      }
+      if (endpoint === 'panel') {
+        const { sessionId } = Object(payload)
+        const session = sessions.get(String(sessionId))
+        return session ? core.panel(callerIn(session)) : 'null'
+      }
+      throw new Error(`The Odoo plugin has no endpoint ${endpoint}.`)
     }
 
-    serve(connection, (endpoint, payload) =>
-      answer(endpoint, payload).then(
-        (json) => ({ ok: true, value: JSON.parse(json) }),
-        (error) => ({
-          ok: false,
-          error: { code: 'internal', message: reasonOf(error), details: {} },
-        }),
-      ),
-    )
+    serve(connection, (endpoint, payload) => askCore(endpoint, payload).then(success, failure))
   })
 }
 
+/** @param {string} json */
+function success(json) {
+  return { ok: true, value: JSON.parse(json) }
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  return { ok: false, error: { code: 'internal', message: reasonOf(error), details: {} } }
+}
+
 /**
- * DSH 0.1.0 gives a plugin a channel of its own. Later hosts give it exact paths under /api, behind their login.
+ * DSH 0.1.0 gives a plugin a channel of its own. Later hosts give it exact paths under /api, behind
+ * their login.
  * @param {Connection} connection
  * @param {Handler} handler
  */
@@ -51,22 +65,46 @@ function serve(connection, handler) {
     return
   }
   for (const endpoint of ENDPOINTS) {
-    /** It speaks the host's RPC format, so that the page can use the host's own client. @param {Request} request */
-    const fetch = async (request) => {
+    /**
+     * It speaks the host's RPC format, so that the page can use the host's own client.
+     * @param {Request} request
+     */
+    const respond = async (request) => {
       const { rpcId, payload } = Object(await request.json())
-      return Response.json({
-        type: 'server-response',
-        rpcId,
-        result: await handler(endpoint, payload),
-      })
+      const result = await handler(endpoint, payload)
+      return Response.json({ type: 'server-response', rpcId, result })
     }
     connection.fetch.register({
       path: `/api/${NAME}/${endpoint}`,
       methods: ['POST'],
       requestBody: 'buffered',
-      fetch,
+      fetch: respond,
     })
   }
+}
+
+/**
+ * Sends the request that the settings page sends.
+ * @param {Context} ctx
+ * @param {Connection} connection
+ * @returns {Promise<Response>}
+ */
+function requestSettings(ctx, connection) {
+  const message = { type: 'client-request', rpcId: 'doctor', method: 'settings', payload: {} }
+  const options = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(message),
+    signal: AbortSignal.timeout(TRIAL_MS),
+  }
+  if (!connection.fetch) {
+    const port = ctx.get('webServer')?.port
+    return fetch(`http://127.0.0.1:${port}/${NAME}/settings`, options)
+  }
+  // Only a browser has the login, so the request enters the host's router just behind that check.
+  const router = connection.createSharedFetchHandler('/api')
+  const request = new Request(`http://127.0.0.1/api/${NAME}/settings`, options)
+  return router.fetch(request, connection.browserPeer)
 }
 
 /**
@@ -75,26 +113,7 @@ function serve(connection, handler) {
  * @param {Connection} connection
  */
 export async function tryRoute(ctx, connection) {
-  const request = {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({
-      type: 'client-request',
-      rpcId: 'doctor',
-      method: 'settings',
-      payload: {},
-    }),
-    signal: AbortSignal.timeout(TRIAL_MS),
-  }
-  // Only a browser has the login, so the request enters the host's router just behind that check.
-  const response = connection.fetch
-    ? await connection
-        .createSharedFetchHandler('/api')
-        .fetch(
-          new Request(`http://127.0.0.1/api/${NAME}/settings`, request),
-          connection.browserPeer,
-        )
-    : await fetch(`http://127.0.0.1:${ctx.get('webServer')?.port}/${NAME}/settings`, request)
+  const response = await requestSettings(ctx, connection)
   if (!response.ok) throw new Error(`the route of the web pages answers HTTP ${response.status}`)
   const { result } = Object(await response.json())
   if (!result.ok) throw new Error(result.error.message)

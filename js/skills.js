@@ -7,40 +7,48 @@ import { warn, withServices } from './failures.js'
 /** @import { Context } from './types.js' */
 
 const RESOURCES = fileURLToPath(new URL('../resources', import.meta.url))
-const GRACE_MS = 5000
+const SKILLS = join(RESOURCES, 'skills')
+
+/** The skills service may start after this plugin, so its absence is reported only after this. */
+const WAIT_FOR_SERVICE_MS = 5000
+
+/** Matches the description, which is the last line of the front matter, and the text after it. */
+const DESCRIPTION_AND_CONTENT = /^description: (.*?)\r?\n---\s+(.*)$/ms
 
 /**
+ * Reads a skill's SKILL.md into the form that the host registers.
  * @param {string} name
  * @returns {object}
  */
-function skill(name) {
-  const path = join(RESOURCES, 'skills', name, 'SKILL.md')
-  const [, description, content] =
-    /^description: (.*?)\r?\n---\s+(.*)$/ms.exec(readFileSync(path, 'utf8')) ?? []
-  const invocation = { modelInvocable: true, userInvocable: true }
+function readSkill(name) {
+  const path = join(SKILLS, name, 'SKILL.md')
+  const markdown = readFileSync(path, 'utf8')
+  const [, description, content] = DESCRIPTION_AND_CONTENT.exec(markdown) ?? []
   return {
     name,
     description,
     content,
     path,
     source: 'runtime',
-    invocation,
+    invocation: { modelInvocable: true, userInvocable: true },
     resourceBase: { kind: 'directory', path: RESOURCES },
   }
 }
 
 /** @param {Context} ctx */
 export function registerSkills(ctx) {
-  // The service may start after this plugin, so its absence is reported only after a while.
-  const missing = () =>
+  function warnOfMissingService() {
     warn(
       ctx,
       `the host has no skills service. The tools work; the workflow is described in ${RESOURCES}.`,
     )
-  const timer = setTimeout(missing, GRACE_MS).unref()
-  ctx.effect(() => () => clearTimeout(timer))
+  }
+  const timer = setTimeout(warnOfMissingService, WAIT_FOR_SERVICE_MS).unref()
+  const cancelWarning = () => clearTimeout(timer)
+  ctx.effect(() => cancelWarning)
+
   withServices(ctx, ['skills'], ({ skills }) => {
-    clearTimeout(timer)
-    for (const name of readdirSync(join(RESOURCES, 'skills'))) skills.register(skill(name))
+    cancelWarning()
+    for (const name of readdirSync(SKILLS)) skills.register(readSkill(name))
   })
 }

@@ -1,4 +1,5 @@
-// Tries the host's features for the doctor. That a service is there does not show that it works as the plugin expects.
+// Tries the host's features for the doctor. That a service is there does not show that it works as
+// the plugin expects.
 import { failures, reasonOf } from './failures.js'
 import { hidesApprovals } from './host.js'
 import { tryJob } from './jobs.js'
@@ -6,7 +7,7 @@ import { tryRoute } from './route.js'
 
 /** @import { Agent, Context, Trials } from './types.js' */
 
-const OPTIONAL = /** @type {const} */ ([
+const OPTIONAL_SERVICES = /** @type {const} */ ([
   'skills',
   'commands',
   'jobs',
@@ -17,33 +18,44 @@ const OPTIONAL = /** @type {const} */ ([
   'connection',
   'systemPrompt',
 ])
-/** The host gives this error no code. */
+
+/** The host gives this error no code, so it is known by its text. */
 const TOO_MANY_JOBS = /job limit reached/
 
 /**
+ * Finds out which services the host lacks, which have failed, and which are too busy to be tried.
  * @param {Context} ctx
  * @param {Agent | undefined} agent
  * @returns {Promise<Trials>}
  */
 export async function tryFeatures(ctx, agent) {
   /** @type {string[]} */
-  const lacks = OPTIONAL.filter((service) => !ctx.get(service))
+  const lacks = OPTIONAL_SERVICES.filter((service) => !ctx.get(service))
   if (hidesApprovals(ctx, agent?.session)) lacks.push('approval')
 
-  const found = Object.fromEntries(failures)
-  /** The reason that a set-up failed says more than the trial that then fails. @param {string} service */
-  const note = (service) => (/** @type {unknown} */ error) => (found[service] ??= reasonOf(error))
-  const connection = ctx.get('connection')
-  if (connection) await tryRoute(ctx, connection).catch(note('connection'))
-
+  // A failure that is already noted is kept. The reason that a service could not be set up says
+  // more than the trial that then fails.
+  const failed = Object.fromEntries(failures)
   /** @type {Trials['busy']} */
   const busy = {}
+
+  const connection = ctx.get('connection')
+  try {
+    if (connection) await tryRoute(ctx, connection)
+  } catch (error) {
+    failed.connection ??= reasonOf(error)
+  }
+
   const jobs = ctx.get('jobs')
   try {
     if (jobs) await tryJob(jobs, agent)
   } catch (error) {
-    if (TOO_MANY_JOBS.test(reasonOf(error))) busy.jobs = reasonOf(error)
-    else note('jobs')(error)
+    const reason = reasonOf(error)
+    if (TOO_MANY_JOBS.test(reason)) {
+      busy.jobs = reason
+    } else {
+      failed.jobs ??= reason
+    }
   }
-  return { lacks, failures: found, busy }
+  return { lacks, failures: failed, busy }
 }

@@ -2,6 +2,7 @@
 
 export type Decision = 'approved' | 'rejected' | 'cancelled' | 'unavailable'
 
+/** Who makes a call. A subagent's `conversation` is that of the session which the person talks to. */
 export interface Caller {
   conversation?: string
   subagent?: string
@@ -10,6 +11,13 @@ export interface Caller {
   readOnly: boolean
 }
 
+/**
+ * Describes the caller of a tool or a command, as the JSON that the core takes. It first hands the
+ * core any setting that has changed, so the core never answers a caller from stale settings.
+ */
+export type DescribeCaller = (exec: Pick<Execution, 'agent'>) => string
+
+/** One key of the plugin's config. */
 export interface Key {
   type: 'string' | 'boolean' | 'integer' | 'array'
   enum?: string[]
@@ -17,6 +25,7 @@ export interface Key {
   description: string
 }
 
+/** A tool, with the schemas of its parameters and its result. */
 export interface Definition {
   name: string
   description: string
@@ -30,6 +39,7 @@ export interface Command {
   hint: string | null
 }
 
+/** Everything that the core offers. The shim registers it without knowing any of it by name. */
 export interface Catalog {
   commands: Command[]
   tools: Definition[]
@@ -49,15 +59,23 @@ export interface Callbacks {
   progress?: (line: string) => void
 }
 
+/** The person's own words: the messages typed, and the answers to the model's questions. */
 export interface Requests {
   typed: string[]
   interview: { asked: string; answered: string[] }[]
 }
 
+/** What the doctor learns of the host. `failures` and `busy` give a reason for each service. */
 export interface Trials {
   lacks: string[]
   failures: Record<string, string>
   busy: Record<string, string>
+}
+
+/** The core's request to go on as a job. `interim` is the result that the model gets meanwhile. */
+export interface JobRequest {
+  label: string
+  interim: { detail: string }
 }
 
 /** What a job does. `text` resolves to what the model reads at its end. */
@@ -82,8 +100,11 @@ export interface Subagent {
   dispose(): Promise<void>
 }
 
-/** What the conversation's goal should do. `text` is the objective, or the reason to block. */
-export interface Wish {
+/**
+ * What the core wants done with the conversation's goal. `text` is the objective, or the reason to
+ * block. Each objective that the plugin sets starts with `prefix`.
+ */
+export interface GoalRequest {
   wish: 'drive' | 'complete' | 'block'
   prefix: string
   text: string
@@ -188,6 +209,7 @@ export interface Connection {
   browserPeer: unknown
 }
 
+/** One call of a tool, as the host hands it to the guard, to the tool and to each listener. */
 export interface Execution {
   name: string
   callId: string
@@ -196,14 +218,20 @@ export interface Execution {
   signal?: AbortSignal
 }
 
-interface Result {
+/** One use of a command. `rawInput` is what the person typed after its name. */
+export interface Invocation extends Pick<Execution, 'agent' | 'signal'> {
+  rawInput: string
+}
+
+export interface Result {
   isError: boolean
   content?: unknown[]
   value?: unknown
   error?: { message?: string }
 }
 
-interface PostDecision {
+/** What the model is to see of a result. A field that is set replaces the result's own. */
+export interface PostDecision {
   kind: string
   content?: unknown[]
   value?: unknown
@@ -245,6 +273,7 @@ export interface Services {
   skills: { register(skill: object): unknown }
 }
 
+/** The host as a plugin sees it. */
 export interface Context {
   tools: {
     register(tool: unknown): unknown
@@ -256,6 +285,7 @@ export interface Context {
     names: Name[],
     use: (services: Pick<Services, Name>) => void,
   ): unknown
+  /** Runs `start` now, and the function that it returns when the plugin is unloaded. */
   effect(start: () => () => unknown): unknown
   on(
     event: 'tools/pre-execute',
