@@ -1,14 +1,17 @@
-// Polls the `panel` endpoint: once for each session however many components watch, and only while the page is seen.
+// Polls the `panel` endpoint: once for each session however many components watch, and only while
+// the page is visible.
 
 /** @import { Panel, Reading, Store } from './types.js' */
 
-/** Most calls end sooner than this, and their cards then cost no request. */
+/** The wait before the first request. Most calls end sooner, so their cards cost no request. */
 const FIRST_MS = 200
 const FASTEST_MS = 1000
 const SLOWEST_MS = 8000
 const BACKOFF = 1.5
 
 /**
+ * A store of one session's latest panel data. It polls only while it has listeners, has at most one
+ * request open, and slows down while nothing changes. A failed request keeps the last data.
  * @param {() => Promise<Panel | null>} read
  * @returns {Store<Reading>}
  */
@@ -24,7 +27,8 @@ function createFeed(read) {
   /** @param {number} ms */
   function schedule(ms) {
     clearTimeout(timer)
-    if (listeners.size > 0 && !document.hidden && !isReading) timer = setTimeout(poll, ms)
+    const isWatched = listeners.size > 0 && !document.hidden
+    if (isWatched && !isReading) timer = setTimeout(poll, ms)
   }
 
   async function poll() {
@@ -64,6 +68,7 @@ function createFeed(read) {
 }
 
 /**
+ * Gives a function that finds a session's feed, and creates it on first use.
  * @param {(sessionId: string) => Promise<Panel | null>} read
  * @returns {(sessionId: string) => Store<Reading>}
  */
@@ -71,8 +76,11 @@ export function createFeeds(read) {
   /** @type {Map<string, Store<Reading>>} */
   const feeds = new Map()
   return (sessionId) => {
-    const feed = feeds.get(sessionId) ?? createFeed(() => read(sessionId))
-    feeds.set(sessionId, feed)
+    let feed = feeds.get(sessionId)
+    if (!feed) {
+      feed = createFeed(() => read(sessionId))
+      feeds.set(sessionId, feed)
+    }
     return feed
   }
 }

@@ -2,15 +2,24 @@
 
 /** @import { Language, Locale, Store, Text, Translate } from './types.js' */
 
-/** In the order of a text's parts. @type {Language[]} */
+/**
+ * In the order of a text's parts.
+ * @type {Language[]}
+ */
 const LANGUAGES = ['en', 'zh', 'es']
 
-/** @param {string} tag */
-const languageOf = (tag) =>
-  LANGUAGES.find((language) => language === tag.toLowerCase().split('-')[0])
+/**
+ * The language of a tag such as `zh-CN`, if the plugin has it.
+ * @param {string} tag
+ */
+function languageOf(tag) {
+  const [primary] = tag.toLowerCase().split('-')
+  return LANGUAGES.find((language) => language === primary)
+}
 
 /**
- * The host's language. A host without Spanish shows English to a Spanish browser, so there the browser decides.
+ * The language to show, which is the host's. A host without Spanish shows English to a Spanish
+ * browser, so there the browser decides.
  * @param {Locale} locale
  * @returns {Store<Language>}
  */
@@ -19,26 +28,36 @@ export function languageStore(locale) {
     subscribe: (listener) => locale.subscribe(listener),
     getSnapshot() {
       const { active, locales = [] } = locale.getSnapshot()
-      const own = languageOf(active) ?? 'en'
-      if (own !== 'en' || locales.some(({ id }) => languageOf(id) === 'es')) return own
-      return navigator.languages.map(languageOf).find(Boolean) === 'es' ? 'es' : 'en'
+      const hostLanguage = languageOf(active) ?? 'en'
+      if (hostLanguage !== 'en') return hostLanguage
+
+      const hostHasSpanish = locales.some(({ id }) => languageOf(id) === 'es')
+      if (hostHasSpanish) return 'en'
+
+      const browserLanguage = navigator.languages.map(languageOf).find(Boolean)
+      return browserLanguage === 'es' ? 'es' : 'en'
     },
   }
 }
 
 /**
+ * Gives a function that picks a text's part in this language, and fills in each `{name}`.
  * @param {Language} language
  * @returns {Translate}
  */
 export function translator(language) {
-  return (text, values = {}) =>
-    text[LANGUAGES.indexOf(language)].replace(/\{(\w+)\}/g, (_, name) => String(values[name]))
+  return (text, values = {}) => {
+    const template = text[LANGUAGES.indexOf(language)]
+    return template.replace(/\{(\w+)\}/g, (_placeholder, name) => String(values[name]))
+  }
 }
 
 /**
- * The name of one of the core's words. A word that the table lacks shows as it is.
+ * Translates one of the core's words, such as a phase. A word that the table lacks shows as it is.
  * @param {Translate} t
  * @param {Record<string, Text>} table
  * @param {string} word
  */
-export const named = (t, table, word) => (Object.hasOwn(table, word) ? t(table[word]) : word)
+export function translateWord(t, table, word) {
+  return Object.hasOwn(table, word) ? t(table[word]) : word
+}

@@ -3,7 +3,9 @@
 /** @import { Context, Services } from './types.js' */
 
 /**
- * The route is under /api. Only DSH 0.1.0 has it on a channel of its own, so that one is tried when the first fails.
+ * Gives a function that asks one of the plugin's endpoints. The route is under /api. Only DSH 0.1.0
+ * has it on a channel of its own, so that one is tried when the first fails. Once a route has
+ * answered, no other is tried again.
  * @param {Context['connection']} connection
  * @param {string} name
  * @returns {Services['request']}

@@ -9,6 +9,7 @@ export const ServicesContext = createContext(/** @type {Services | undefined} */
 export const useServices = () => /** @type {Services} */ (useContext(ServicesContext))
 
 /**
+ * A store's current value. The component renders again when it changes.
  * @template T
  * @param {Store<T>} store
  * @returns {T}
@@ -26,5 +27,8 @@ export const useLanguage = () => useStore(useServices().language)
 
 export const useTranslate = () => translator(useLanguage())
 
-/** @param {string} sessionId */
+/**
+ * A session's latest panel data, which is polled for as long as the component is shown.
+ * @param {string} sessionId
+ */
 export const useReading = (sessionId) => useStore(useServices().feedOf(sessionId))

@@ -1,6 +1,7 @@
 // What the browser half takes from the host, and from the plugin's RPC channel (src/tools/panel.rs).
 import type { ComponentType } from 'react'
 
+/** A value that changes, in the form that React's `useSyncExternalStore` reads. */
 export interface Store<T> {
   getSnapshot(): T
   subscribe(listener: () => void): () => void
@@ -17,6 +18,7 @@ export type Tone = 'plain' | 'good' | 'warn' | 'bad' | 'info' | 'alarm'
 export type Value = string | number | boolean | string[]
 export type Values = Record<string, Value>
 
+/** The host's store of the plugin's settings. */
 export interface Form extends Store<{ status: string; writable: boolean; value?: Values }> {
   set(key: string, value: Value): Promise<unknown>
 }
@@ -201,6 +203,7 @@ export interface Result {
   traceback?: string
 }
 
+/** What every component of the plugin can reach, through `ServicesContext`. */
 export interface Services {
   language: Store<Language>
   request(endpoint: string, payload: object): Promise<any>

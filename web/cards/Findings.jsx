@@ -1,4 +1,4 @@
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Capped } from '../parts/Capped.jsx'
 import { useTranslate } from '../services.js'
@@ -9,44 +9,61 @@ import { CARDS, SEVERITIES } from '../texts/cards.js'
 const FINDINGS_SHOWN = 12
 
 /** @param {Finding[]} findings */
-function byFile(findings) {
+function groupByFile(findings) {
   /** @type {Map<string, Finding[]>} */
-  const files = new Map()
+  const groups = new Map()
   for (const finding of findings) {
     const file = finding.file ?? finding.where ?? ''
-    files.set(file, [...(files.get(file) ?? []), finding])
+    const group = groups.get(file) ?? []
+    group.push(finding)
+    groups.set(file, group)
   }
-  return [...files]
+  return [...groups]
 }
 
-/** @param {{ findings: Finding[] }} props */
-export function Findings({ findings }) {
+/** @param {{ finding: Finding }} props */
+function FindingItem({ finding: { severity, line, rule, message, hint } }) {
   const t = useTranslate()
+  return (
+    <li>
+      <Badge word={severity}>{translateWord(t, SEVERITIES, severity)}</Badge>
+      <div className="osdd-grow">
+        <p>{message}</p>
+        <p className="osdd-hint">
+          {hint} <code>{rule}</code>
+        </p>
+      </div>
+      {line ? <span className="osdd-hint osdd-end">{t(CARDS.line, { line })}</span> : null}
+    </li>
+  )
+}
+
+/** @param {{ file: string, findings: Finding[] }} props */
+function FileFindings({ file, findings }) {
+  return (
+    <section aria-label={file}>
+      <h4>
+        <code>{file}</code>
+      </h4>
+      <ul className="osdd-items">
+        {findings.map((finding, index) => (
+          <FindingItem key={index} finding={finding} />
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+/**
+ * A check's findings, under the file that each belongs to.
+ * @param {{ findings: Finding[] }} props
+ */
+export function Findings({ findings }) {
   return (
     <Capped items={findings} limit={FINDINGS_SHOWN}>
       {(shown) =>
-        byFile(shown).map(([file, own]) => (
-          <section key={file} aria-label={file}>
-            <h4>
-              <code>{file}</code>
-            </h4>
-            <ul className="osdd-items">
-              {own.map(({ severity, line, rule, message, hint }, index) => (
-                <li key={index}>
-                  <Badge word={severity}>{named(t, SEVERITIES, severity)}</Badge>
-                  <div className="osdd-grow">
-                    <p>{message}</p>
-                    <p className="osdd-hint">
-                      {hint} <code>{rule}</code>
-                    </p>
-                  </div>
-                  {line ? (
-                    <span className="osdd-hint osdd-end">{t(CARDS.line, { line })}</span>
-                  ) : null}
-                </li>
-              ))}
-            </ul>
-          </section>
+        groupByFile(shown).map(([file, group]) => (
+          <FileFindings key={file} file={file} findings={group} />
         ))
       }
     </Capped>

@@ -3,12 +3,14 @@ import { useTranslate } from '../services.js'
 import { CARDS } from '../texts/cards.js'
 
 /**
- * The core's report starts with the exception and its place, and ends with frames that the traceback repeats.
+ * Why an install failed. The core's report starts with the exception and its place. It ends with
+ * frames that the traceback repeats, so those are left out.
  * @param {{ report: string, traceback: string }} props
  */
 export function InstallFailure({ report, traceback }) {
   const t = useTranslate()
-  const [headline, ...cause] = report.split('\n\nEnd of the traceback:')[0].split('\n')
+  const [withoutFrames] = report.split('\n\nEnd of the traceback:')
+  const [headline, ...cause] = withoutFrames.split('\n')
   return (
     <Notice tone="bad" title={headline}>
       <pre>{cause.join('\n')}</pre>

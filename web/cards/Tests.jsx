@@ -1,4 +1,4 @@
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Capped } from '../parts/Capped.jsx'
 import { useTranslate } from '../services.js'
@@ -8,29 +8,38 @@ import { TEST_OUTCOMES } from '../texts/cards.js'
 
 const TESTS_SHOWN = 12
 
-/** @param {{ tests: TestResult[] }} props */
-export function Tests({ tests }) {
+/** @param {{ test: TestResult }} props */
+function TestItem({ test: { name, outcome, file, line, message } }) {
   const t = useTranslate()
-  const failuresFirst = tests.toSorted(
-    (one, other) => Number(other.outcome === 'failed') - Number(one.outcome === 'failed'),
-  )
   return (
-    <Capped items={failuresFirst} limit={TESTS_SHOWN}>
+    <li>
+      <Badge word={outcome}>{translateWord(t, TEST_OUTCOMES, outcome)}</Badge>
+      <div className="osdd-grow">
+        <p>{name}</p>
+        {message && <pre>{message}</pre>}
+        {file && (
+          <p className="osdd-hint">
+            <code>{line ? `${file}:${line}` : file}</code>
+          </p>
+        )}
+      </div>
+    </li>
+  )
+}
+
+/**
+ * The tests of a run. The failures come first, so that a long list does not hide them.
+ * @param {{ tests: TestResult[] }} props
+ */
+export function Tests({ tests }) {
+  const failed = tests.filter(({ outcome }) => outcome === 'failed')
+  const others = tests.filter(({ outcome }) => outcome !== 'failed')
+  return (
+    <Capped items={[...failed, ...others]} limit={TESTS_SHOWN}>
       {(shown) => (
         <ul className="osdd-items">
-          {shown.map(({ name, outcome, file, line, message }, index) => (
-            <li key={index}>
-              <Badge word={outcome}>{named(t, TEST_OUTCOMES, outcome)}</Badge>
-              <div className="osdd-grow">
-                <p>{name}</p>
-                {message && <pre>{message}</pre>}
-                {file && (
-                  <p className="osdd-hint">
-                    <code>{line ? `${file}:${line}` : file}</code>
-                  </p>
-                )}
-              </div>
-            </li>
+          {shown.map((test, index) => (
+            <TestItem key={index} test={test} />
           ))}
         </ul>
       )}

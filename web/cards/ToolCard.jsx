@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Diff } from '../parts/Diff.jsx'
 import { WaitingNotice } from '../parts/WaitingNotice.jsx'
@@ -11,26 +11,32 @@ import { Findings } from './Findings.jsx'
 import { InstallFailure } from './InstallFailure.jsx'
 import { Tests } from './Tests.jsx'
 
+/** @import { ReactNode } from 'react' */
 /** @import { Block } from '../types.js' */
 /** @import { Call } from './call.js' */
 
 export const CARD_TOOLS = Object.keys(TOOL_TITLES)
 
-/** @param {{ call: Call }} props */
+/**
+ * The badges that sum a call up in the card's heading.
+ * @param {{ call: Call }} props
+ */
 function Outcome({ call: { isRunning, hasFailed, result } }) {
   const t = useTranslate()
   if (isRunning || result.running) return <Badge>{t(CARDS.running)}</Badge>
+
   /** @param {string} severity */
-  const found = (severity) =>
+  const countFindings = (severity) =>
     result.findings?.filter((finding) => finding.severity === severity).length
   const counts = {
-    ERROR: found('ERROR'),
-    WARN: found('WARN'),
+    ERROR: countFindings('ERROR'),
+    WARN: countFindings('WARN'),
     failed: result.failed,
     passed: result.passed,
     skipped: result.skipped,
   }
-  const isExplained = Boolean(counts.ERROR || counts.failed)
+  const countsShowFailure = Boolean(counts.ERROR || counts.failed)
+  const isOk = result.valid || result.clean || result.success
   return (
     <>
       {Object.entries(counts).map(([word, count]) =>
@@ -40,81 +46,108 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
           </Badge>
         ) : null,
       )}
-      {hasFailed && !isExplained && <Badge tone="bad">{result.status ?? t(CARDS.notDone)}</Badge>}
+      {hasFailed && !countsShowFailure && (
+        <Badge tone="bad">{result.status ?? t(CARDS.notDone)}</Badge>
+      )}
       {!hasFailed && result.status && <Badge>{result.status}</Badge>}
       {!hasFailed && result.phase && result.phase in PHASES && (
-        <Badge word={result.phase}>{named(t, PHASES, result.phase)}</Badge>
+        <Badge word={result.phase}>{translateWord(t, PHASES, result.phase)}</Badge>
       )}
-      {(result.valid || result.clean || result.success) && <Badge tone="good">{t(CARDS.ok)}</Badge>}
+      {isOk && <Badge tone="good">{t(CARDS.ok)}</Badge>}
     </>
   )
 }
 
 /**
- * What shows a finished call better than its text does, if anything.
+ * A view that shows a finished call better than its text does, if there is one.
  * @param {Call} call
  */
-function pictureOf({ result: { findings, tests, traceback, status, detail }, text, amendment }) {
+function richViewOf({ result, text, amendment }) {
+  const { findings, tests, traceback, status, detail } = result
   if (traceback) return <InstallFailure report={text} traceback={traceback} />
   if (tests?.length) return <Tests tests={tests} />
-  if (amendment)
+  if (amendment) {
     return (
       <>
         <Diff text={amendment} />
         <p className="osdd-prose">{detail ?? text}</p>
       </>
     )
+  }
   if (status === 'planned') return <Diff text={text} />
-  return findings?.length ? <Findings findings={findings} /> : undefined
+  if (findings?.length) return <Findings findings={findings} />
+  return undefined
 }
 
-/** @param {{ sessionId: string, callId: string }} props */
-function Pending({ sessionId, callId }) {
-  const waiting = useReading(sessionId).panel?.waiting
-  // Without a diff, the host's prompt says it all.
-  const isShown = waiting?.callId === callId && (waiting.diff || waiting.who !== 'person')
-  return isShown ? <WaitingNotice waiting={waiting} /> : null
+/**
+ * The body of a running call's card: whom the call waits for, if anyone.
+ * @param {{ sessionId: string, callId: string }} props
+ */
+function RunningBody({ sessionId, callId }) {
+  const { panel } = useReading(sessionId)
+  const waiting = panel?.waiting
+  if (waiting?.callId !== callId) return null
+  // Without a diff, the host's own prompt already shows the person everything.
+  if (waiting.who === 'person' && !waiting.diff) return null
+  return <WaitingNotice waiting={waiting} />
 }
 
-/** @param {{ toolName: string, sessionId: string, block: Block, inspect?: () => void }} props */
+/**
+ * The body of a finished call's card. The text that the model got is always within reach.
+ * @param {{ text: string, richView: ReactNode, inspect?: () => void }} props
+ */
+function FinishedBody({ text, richView, inspect }) {
+  const t = useTranslate()
+  return (
+    <div className="osdd-card-body">
+      {richView ?? <pre>{text}</pre>}
+      <footer>
+        {richView && (
+          <details className="osdd-grow">
+            <summary>{t(CARDS.text)}</summary>
+            <pre>{text}</pre>
+          </details>
+        )}
+        {inspect && (
+          <button type="button" className="osdd-link osdd-end" onClick={inspect}>
+            {t(CARDS.inspect)}
+          </button>
+        )}
+      </footer>
+    </div>
+  )
+}
+
+/**
+ * One tool call in the chat. The card is open if it has something worth seeing, until the person
+ * opens or closes it.
+ * @param {{ toolName: string, sessionId: string, block: Block, inspect?: () => void }} props
+ */
 export function ToolCard({ toolName, sessionId, block, inspect }) {
-  const [t, language] = [useTranslate(), useLanguage()]
-  const [choice, setChoice] = useState(/** @type {boolean | undefined} */ (undefined))
+  const t = useTranslate()
+  const language = useLanguage()
+  const [isOpenByChoice, setOpenByChoice] = useState(/** @type {boolean | undefined} */ (undefined))
   const call = readCall(block)
-  const picture = call.isRunning ? undefined : pictureOf(call)
-  const isOpen = choice ?? (call.isRunning || call.hasFailed || picture !== undefined)
+  const richView = call.isRunning ? undefined : richViewOf(call)
+  const isOpenByDefault = call.isRunning || call.hasFailed || richView !== undefined
+  const isOpen = isOpenByChoice ?? isOpenByDefault
   return (
     <div className="osdd osdd-card" lang={language} data-tool={toolName}>
       <button
         type="button"
         className="osdd-card-row"
         aria-expanded={isOpen}
-        onClick={() => setChoice(!isOpen)}
+        onClick={() => setOpenByChoice(!isOpen)}
       >
         <svg viewBox="0 0 16 16" aria-hidden>
           <path d="m6 4 4 4-4 4" />
         </svg>
-        <span>{named(t, TOOL_TITLES, toolName)}</span>{' '}
+        <span>{translateWord(t, TOOL_TITLES, toolName)}</span>{' '}
         <span className="osdd-subject">{call.subject}</span> <Outcome call={call} />
       </button>
-      {isOpen && call.isRunning && <Pending sessionId={sessionId} callId={block.callId} />}
+      {isOpen && call.isRunning && <RunningBody sessionId={sessionId} callId={block.callId} />}
       {isOpen && !call.isRunning && (
-        <div className="osdd-card-body">
-          {picture ?? <pre>{call.text}</pre>}
-          <footer>
-            {picture && (
-              <details className="osdd-grow">
-                <summary>{t(CARDS.text)}</summary>
-                <pre>{call.text}</pre>
-              </details>
-            )}
-            {inspect && (
-              <button type="button" className="osdd-link osdd-end" onClick={inspect}>
-                {t(CARDS.inspect)}
-              </button>
-            )}
-          </footer>
-        </div>
+        <FinishedBody text={call.text} richView={richView} inspect={inspect} />
       )}
     </div>
   )

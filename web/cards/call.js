@@ -14,54 +14,60 @@ function argumentsFrom(json) {
   }
 }
 
-/** @type {(sign: string, text: unknown) => string[]} */
-const signed = (sign, text) =>
-  typeof text === 'string' && text
-    ? text
-        .trimEnd()
-        .split('\n')
-        .map((line) => sign + line)
-    : []
-
 /**
- * An amendment's changes as a diff. The core's own is there only while the question is open.
- * @param {unknown} changes
+ * The lines of `text`, each behind `prefix`. Anything but a text has no lines.
+ * @param {string} prefix
+ * @param {unknown} text
+ * @returns {string[]}
  */
-function amendment(changes) {
-  const lines = (Array.isArray(changes) ? changes : [])
-    .map(Object)
-    .flatMap((change) => [
-      ...signed('@@ ', change.document),
-      ...signed('-', change.old_text),
-      ...signed('+', change.new_text),
-    ])
-  return lines.join('\n')
+function prefixLines(prefix, text) {
+  if (typeof text !== 'string' || text === '') return []
+  const lines = text.trimEnd().split('\n')
+  return lines.map((line) => prefix + line)
 }
 
-/** @param {Block} block */
+/**
+ * An amendment's changes as a diff. The core gives its own diff only while the question is open.
+ * @param {unknown} changes
+ */
+function amendmentDiff(changes) {
+  if (!Array.isArray(changes)) return ''
+  const lines = []
+  for (const change of changes) {
+    const { document, old_text: oldText, new_text: newText } = Object(change)
+    lines.push(prefixLines('@@ ', document), prefixLines('-', oldText), prefixLines('+', newText))
+  }
+  return lines.flat().join('\n')
+}
+
+/**
+ * The few words that say what a call is about, such as "install books".
+ * @param {Record<string, unknown>} args
+ */
+function subjectOf(args) {
+  const id = Object(args.batch).id ?? args.batch_id ?? args.spec_id
+  const parts = [args.operation, args.next_phase, args.module_dir, args.modules, id].flat()
+  const words = parts.filter((part) => typeof part === 'string')
+  return words.join(' ')
+}
+
+/**
+ * What a card shows of a running or a finished call.
+ * @param {Block} block
+ */
 export function readCall(block) {
   const args = argumentsFrom(block.argsRaw ?? block.call?.argsRaw ?? '')
-  // A large result, and on DSH 0.1 one from code mode, comes as text alone.
+  // A large result, and on DSH 0.1 one from code mode, comes as text alone. `result` is then empty.
   const result = /** @type {Result} */ (Object(block.meta))
-  const subjects = [
-    args.operation,
-    args.next_phase,
-    args.module_dir,
-    args.modules,
-    Object(args.batch).id ?? args.batch_id ?? args.spec_id,
-  ]
+  const reportsFailure = [result.ok, result.valid, result.clean, result.success].includes(false)
+  const texts = (block.content ?? []).map((part) => part.text ?? '')
   return {
     result,
     isRunning: block.kind !== 'tool-result',
-    hasFailed:
-      Boolean(block.isError) ||
-      [result.ok, result.valid, result.clean, result.success].includes(false),
-    subject: subjects
-      .flat()
-      .filter((part) => typeof part === 'string')
-      .join(' '),
-    text: (block.content ?? []).map((part) => part.text ?? '').join('\n'),
-    amendment: args.operation === 'amend' ? amendment(args.changes) : '',
+    hasFailed: Boolean(block.isError) || reportsFailure,
+    subject: subjectOf(args),
+    text: texts.join('\n'),
+    amendment: args.operation === 'amend' ? amendmentDiff(args.changes) : '',
   }
 }
 

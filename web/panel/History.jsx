@@ -1,4 +1,4 @@
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Capped } from '../parts/Capped.jsx'
 import { Time } from '../parts/Time.jsx'
@@ -31,29 +31,45 @@ export function Checkpoints({ checkpoints }) {
   )
 }
 
-/** @param {Pick<Spec, 'logbook' | 'logbookEntries'>} props */
+/** @param {{ entry: Spec['logbook'][number] }} props */
+function LogbookEntry({ entry: { kind, phase, summary, createdAt, decidedBy } }) {
+  const t = useTranslate()
+  return (
+    <li>
+      <div className="osdd-grow">
+        <p className="osdd-prose">{summary}</p>
+        <p className="osdd-hint">
+          {translateWord(t, PHASES, phase)} · <Time at={createdAt} />
+          {decidedBy && ` · ${translateWord(t, DECIDERS, decidedBy)}`}
+        </p>
+      </div>
+      <Badge word={kind}>{translateWord(t, ENTRY_KINDS, kind)}</Badge>
+    </li>
+  )
+}
+
+/**
+ * The spec's logbook, newest first. `logbookEntries` counts all entries, and `logbook` holds those
+ * that the core sent.
+ * @param {Pick<Spec, 'logbook' | 'logbookEntries'>} props
+ */
 export function Logbook({ logbook, logbookEntries: count }) {
   const t = useTranslate()
-  const order =
-    logbook.length < count
-      ? t(PANEL.someEntries, { shown: logbook.length, count })
-      : t(PANEL.newestFirst)
+  const newestFirst = logbook.toSorted((one, other) => other.id - one.id)
+
+  function note() {
+    if (count === 0) return t(PANEL.none)
+    if (logbook.length < count) return t(PANEL.someEntries, { shown: logbook.length, count })
+    return t(PANEL.newestFirst)
+  }
+
   return (
-    <Section title={t(PANEL.logbook)} note={count > 0 ? order : t(PANEL.none)}>
-      <Capped items={logbook.toSorted((one, other) => other.id - one.id)} limit={ENTRIES_SHOWN}>
+    <Section title={t(PANEL.logbook)} note={note()}>
+      <Capped items={newestFirst} limit={ENTRIES_SHOWN}>
         {(entries) => (
           <ul className="osdd-items">
-            {entries.map(({ id, kind, phase, summary, createdAt, decidedBy }) => (
-              <li key={id}>
-                <div className="osdd-grow">
-                  <p className="osdd-prose">{summary}</p>
-                  <p className="osdd-hint">
-                    {named(t, PHASES, phase)} · <Time at={createdAt} />
-                    {decidedBy && ` · ${named(t, DECIDERS, decidedBy)}`}
-                  </p>
-                </div>
-                <Badge word={kind}>{named(t, ENTRY_KINDS, kind)}</Badge>
-              </li>
+            {entries.map((entry) => (
+              <LogbookEntry key={entry.id} entry={entry} />
             ))}
           </ul>
         )}

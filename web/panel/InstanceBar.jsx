@@ -1,4 +1,4 @@
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
@@ -6,7 +6,10 @@ import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
 
 /** @import { Instance } from '../types.js' */
 
-/** @param {{ instance: Instance | null, problem: string | null }} props */
+/**
+ * Which Odoo the conversation works on, and whether it has a grant for it.
+ * @param {{ instance: Instance | null, problem: string | null }} props
+ */
 export function InstanceBar({ instance, problem }) {
   const t = useTranslate()
   if (!instance)
@@ -18,7 +21,7 @@ export function InstanceBar({ instance, problem }) {
   const { name, url, db, environment, granted, grantUntil } = instance
   return (
     <p className="osdd-instance osdd-row" data-environment={environment}>
-      <Badge word={environment}>{named(t, ENVIRONMENTS, environment)}</Badge>
+      <Badge word={environment}>{translateWord(t, ENVIRONMENTS, environment)}</Badge>
       {name && <strong>{name}</strong>}
       <code>
         {url} · {db}

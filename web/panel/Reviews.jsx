@@ -1,4 +1,4 @@
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
@@ -7,6 +7,48 @@ import { Section } from './Section.jsx'
 
 /** @import { Review } from '../types.js' */
 
+/**
+ * What the reviewer found, and what it could not judge.
+ * @param {{ review: Review }} props
+ */
+function ReviewFindings({ review }) {
+  const t = useTranslate()
+  return (
+    <ul className="osdd-items">
+      {review.risks.map(({ severity, file, line, text }, index) => (
+        <li key={`risk-${index}`}>
+          <Badge word={severity}>{translateWord(t, RISKS, severity)}</Badge>
+          <p>
+            {text} <code>{line ? `${file}:${line}` : file}</code>
+          </p>
+        </li>
+      ))}
+      {review.weakChecks.map(({ criterion, why }, index) => (
+        <li key={`check-${index}`}>
+          <Badge tone="warn">{t(PANEL.weakCheck)}</Badge>
+          <p>
+            <code>{criterion}</code> {why}
+          </p>
+        </li>
+      ))}
+      {review.unjudged.length > 0 && (
+        <li>
+          <Badge tone="warn">{t(PANEL.unjudged)}</Badge>
+          <p>
+            <code>{review.unjudged.join(', ')}</code>
+          </p>
+        </li>
+      )}
+      {review.unknowns.map((unknown, index) => (
+        <li key={`unknown-${index}`}>
+          <Badge>{t(PANEL.unknown)}</Badge>
+          <p>{unknown}</p>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
 /** @param {{ review: Review, isLast: boolean }} props */
 function Round({ review, isLast }) {
   const t = useTranslate()
@@ -14,52 +56,24 @@ function Round({ review, isLast }) {
     <details className="osdd-round" open={isLast}>
       <summary>
         <strong>{t(PANEL.round, { round: review.round })}</strong>{' '}
-        <Badge word={review.outcome}>{named(t, OUTCOMES, review.outcome)}</Badge>{' '}
+        <Badge word={review.outcome}>{translateWord(t, OUTCOMES, review.outcome)}</Badge>{' '}
         {review.acceptedByPerson && <Badge tone="good">{t(PANEL.acceptedByPerson)}</Badge>}{' '}
         {isLast && !review.isCurrent && <Badge tone="warn">{t(PANEL.outdated)}</Badge>}{' '}
         <span className="osdd-hint">
-          {named(t, DEPTHS, review.depth)} · <Time at={review.at} />
+          {translateWord(t, DEPTHS, review.depth)} · <Time at={review.at} />
         </span>
       </summary>
       <p className="osdd-prose">{review.summary}</p>
       <p className="osdd-hint">{review.reason}</p>
-      <ul className="osdd-items">
-        {review.risks.map(({ severity, file, line, text }, index) => (
-          <li key={`risk-${index}`}>
-            <Badge word={severity}>{named(t, RISKS, severity)}</Badge>
-            <p>
-              {text} <code>{line ? `${file}:${line}` : file}</code>
-            </p>
-          </li>
-        ))}
-        {review.weakChecks.map(({ criterion, why }, index) => (
-          <li key={`check-${index}`}>
-            <Badge tone="warn">{t(PANEL.weakCheck)}</Badge>
-            <p>
-              <code>{criterion}</code> {why}
-            </p>
-          </li>
-        ))}
-        {review.unjudged.length > 0 && (
-          <li>
-            <Badge tone="warn">{t(PANEL.unjudged)}</Badge>
-            <p>
-              <code>{review.unjudged.join(', ')}</code>
-            </p>
-          </li>
-        )}
-        {review.unknowns.map((unknown, index) => (
-          <li key={`unknown-${index}`}>
-            <Badge>{t(PANEL.unknown)}</Badge>
-            <p>{unknown}</p>
-          </li>
-        ))}
-      </ul>
+      <ReviewFindings review={review} />
     </details>
   )
 }
 
-/** @param {{ reviews: Review[] }} props */
+/**
+ * The rounds of review, of which only the last starts open.
+ * @param {{ reviews: Review[] }} props
+ */
 export function Reviews({ reviews }) {
   const t = useTranslate()
   return (

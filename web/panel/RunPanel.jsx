@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react'
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Notice } from '../parts/Notice.jsx'
 import { WaitingNotice } from '../parts/WaitingNotice.jsx'
@@ -20,8 +20,8 @@ function Heading({ spec, autonomy }) {
   const t = useTranslate()
   const facts = [
     spec.id,
-    named(t, MODES, spec.mode),
-    named(t, CHOICES, autonomy),
+    translateWord(t, MODES, spec.mode),
+    translateWord(t, CHOICES, autonomy),
     t(PANEL.iterations, spec.iterations),
     t(PANEL.failures, spec.failures),
   ]
@@ -29,9 +29,11 @@ function Heading({ spec, autonomy }) {
     <header>
       <div className="osdd-row">
         <h2 className="osdd-grow">{spec.title}</h2>
-        {spec.verdict && <Badge word={spec.verdict}>{named(t, VERDICTS, spec.verdict)}</Badge>}
+        {spec.verdict && (
+          <Badge word={spec.verdict}>{translateWord(t, VERDICTS, spec.verdict)}</Badge>
+        )}
         <output>
-          <Badge word={spec.phase}>{named(t, PHASES, spec.phase)}</Badge>
+          <Badge word={spec.phase}>{translateWord(t, PHASES, spec.phase)}</Badge>
         </output>
       </div>
       <p className="osdd-hint">{facts.join(' · ')}</p>
@@ -39,26 +41,14 @@ function Heading({ spec, autonomy }) {
   )
 }
 
-/** @param {{ panel: Panel }} props */
-function Run({
-  panel: {
-    isOdoo,
-    stopped,
-    autonomy,
-    instance,
-    instanceProblem,
-    waiver,
-    unreadableSpec,
-    waiting,
-    spec,
-  },
-}) {
+/**
+ * Whatever holds the run up or sets its rules aside.
+ * @param {{ panel: Panel }} props
+ */
+function Notices({ panel: { stopped, waiver, waiting, spec } }) {
   const t = useTranslate()
   return (
     <>
-      {spec && <Heading spec={spec} autonomy={autonomy} />}
-      {(isOdoo || instance) && <InstanceBar instance={instance} problem={instanceProblem} />}
-      {spec && <Stepper spec={spec} />}
       {stopped !== null && (
         <Notice tone="bad" title={t(PANEL.stopped)}>
           <p className="osdd-prose">{stopped}</p>
@@ -76,37 +66,72 @@ function Run({
         </Notice>
       )}
       {waiting && <WaitingNotice waiting={waiting} />}
-      {spec ? (
-        <>
-          {!waiting && stopped === null && (
-            <p className="osdd-hint">
-              <strong>{t(PANEL.next)}</strong> {spec.next}
-            </p>
-          )}
-          <Criteria criteria={spec.criteria} />
-          <Reviews reviews={spec.reviews} />
-          <Checkpoints checkpoints={spec.checkpoints} />
-          <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
-        </>
-      ) : (
-        <p className="osdd-empty">
-          {unreadableSpec
-            ? t(PANEL.unreadable, { id: unreadableSpec })
-            : t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}
-        </p>
-      )}
     </>
   )
 }
 
-/** @param {{ sessionId: string }} props */
+/** @param {{ spec: Spec, canGoOn: boolean }} props */
+function SpecSections({ spec, canGoOn }) {
+  const t = useTranslate()
+  return (
+    <>
+      {canGoOn && (
+        <p className="osdd-hint">
+          <strong>{t(PANEL.next)}</strong> {spec.next}
+        </p>
+      )}
+      <Criteria criteria={spec.criteria} />
+      <Reviews reviews={spec.reviews} />
+      <Checkpoints checkpoints={spec.checkpoints} />
+      <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
+    </>
+  )
+}
+
+/**
+ * Says why there is no spec to show.
+ * @param {{ panel: Panel }} props
+ */
+function NoSpec({ panel: { isOdoo, unreadableSpec } }) {
+  const t = useTranslate()
+
+  function reason() {
+    if (unreadableSpec) return t(PANEL.unreadable, { id: unreadableSpec })
+    return t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)
+  }
+
+  return <p className="osdd-empty">{reason()}</p>
+}
+
+/** @param {{ panel: Panel }} props */
+function Run({ panel }) {
+  const { isOdoo, autonomy, instance, instanceProblem, spec } = panel
+  const canGoOn = !panel.waiting && panel.stopped === null
+  return (
+    <>
+      {spec && <Heading spec={spec} autonomy={autonomy} />}
+      {(isOdoo || instance) && <InstanceBar instance={instance} problem={instanceProblem} />}
+      {spec && <Stepper spec={spec} />}
+      <Notices panel={panel} />
+      {spec ? <SpecSections spec={spec} canGoOn={canGoOn} /> : <NoSpec panel={panel} />}
+    </>
+  )
+}
+
+/**
+ * Where a conversation's spec stands. The panel only shows the run, and changes nothing in it.
+ * @param {{ sessionId: string }} props
+ */
 export function RunPanel({ sessionId }) {
-  const [t, language] = [useTranslate(), useLanguage()]
+  const t = useTranslate()
+  const language = useLanguage()
   const { panel, error } = useReading(sessionId)
   const section = useRef(/** @type {HTMLElement | null} */ (null))
   const isLoaded = Boolean(panel)
-  // The tabs share one scroller, which the chat leaves at its end.
-  useEffect(() => void section.current?.scrollIntoView({ block: 'start' }), [isLoaded])
+  // The tabs share one scroll position, which the chat leaves at its end.
+  useEffect(() => {
+    section.current?.scrollIntoView({ block: 'start' })
+  }, [isLoaded])
   return (
     <section ref={section} className="osdd osdd-panel" lang={language} aria-label="Odoo SDD">
       {error && (

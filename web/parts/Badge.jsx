@@ -1,7 +1,10 @@
 /** @import { ReactNode } from 'react' */
 /** @import { Tone } from '../types.js' */
 
-/** The colour of each of the core's words. Any other is plain. @type {Record<string, Tone>} */
+/**
+ * The colour of each of the core's words. Any other is plain.
+ * @type {Record<string, Tone>}
+ */
 const TONES = {
   ERROR: 'bad',
   FAILED: 'bad',
@@ -26,7 +29,10 @@ const TONES = {
   production: 'alarm',
 }
 
-/** @param {{ tone?: Tone, word?: string, children: ReactNode }} props */
+/**
+ * A small label. Its colour is `tone`, or else that of the core's `word`.
+ * @param {{ tone?: Tone, word?: string, children: ReactNode }} props
+ */
 export function Badge({ word = '', tone = TONES[word] ?? 'plain', children }) {
   return (
     <span className="osdd-badge" data-tone={tone}>

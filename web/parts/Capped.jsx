@@ -5,25 +5,29 @@ import { COMMON } from '../texts/common.js'
 /** @import { ReactNode } from 'react' */
 
 /**
- * The first items of a list that may be long, those that `keeps` picks, and a button for the rest.
+ * A list that may be long. It shows the first `limit` items and a button for the rest.
  * @template T
- * @param {{ items: T[], limit: number, keeps?: (item: T) => boolean, children: (shown: T[]) => ReactNode }} props
+ * @param {object} props
+ * @param {T[]} props.items
+ * @param {number} props.limit
+ * @param {(item: T) => boolean} [props.isAlwaysShown] Picks items to show beyond the limit too.
+ * @param {(shown: T[]) => ReactNode} props.children Renders the items that are shown.
  */
-export function Capped({ items, limit, keeps, children }) {
+export function Capped({ items, limit, isAlwaysShown, children }) {
   const t = useTranslate()
-  const [isWhole, setWhole] = useState(false)
-  const first = items.filter((item, index) => index < limit || keeps?.(item))
+  const [isExpanded, setExpanded] = useState(false)
+  const shortList = items.filter((item, index) => index < limit || isAlwaysShown?.(item))
   return (
     <>
-      {children(isWhole ? items : first)}
-      {items.length > first.length && (
+      {children(isExpanded ? items : shortList)}
+      {items.length > shortList.length && (
         <button
           type="button"
           className="osdd-link"
-          aria-expanded={isWhole}
-          onClick={() => setWhole(!isWhole)}
+          aria-expanded={isExpanded}
+          onClick={() => setExpanded(!isExpanded)}
         >
-          {isWhole ? t(COMMON.showLess) : t(COMMON.showAll, { count: items.length })}
+          {isExpanded ? t(COMMON.showLess) : t(COMMON.showAll, { count: items.length })}
         </button>
       )}
     </>

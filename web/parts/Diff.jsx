@@ -2,31 +2,36 @@ import { Capped } from './Capped.jsx'
 
 const LINES_SHOWN = 30
 
-const UNIFIED = Object.entries({
-  heading: /^(@@|--- approved\/|\+\+\+ proposed\/)/,
-  added: /^\+/,
-  removed: /^-/,
-  same: /^/,
-})
-/** A batch's lines start with the operation's index and a verb. */
-const SENTENCES = Object.entries({
-  added: /^\[\d+\] (Create|Install)\b/,
-  removed: /^\[\d+\] Delete\b/,
-  same: /^\[\d+\] Already so\b/,
-  changed: /^\[\d+\] /,
-})
+/** The kinds of line in a unified diff. The first pattern that matches decides. */
+const UNIFIED_LINES = [
+  { kind: 'heading', pattern: /^(@@|--- approved\/|\+\+\+ proposed\/)/ },
+  { kind: 'added', pattern: /^\+/ },
+  { kind: 'removed', pattern: /^-/ },
+  { kind: 'same', pattern: /^/ },
+]
 
-/** @param {{ text: string }} props */
+/** The kinds of line in a batch's plan, which start with the operation's index and a verb. */
+const BATCH_LINES = [
+  { kind: 'added', pattern: /^\[\d+\] (Create|Install)\b/ },
+  { kind: 'removed', pattern: /^\[\d+\] Delete\b/ },
+  { kind: 'same', pattern: /^\[\d+\] Already so\b/ },
+  { kind: 'changed', pattern: /^\[\d+\] / },
+]
+
+/**
+ * A unified diff or a batch's plan, with each line coloured by its kind. A batch's deletions are
+ * shown however long the plan is.
+ * @param {{ text: string }} props
+ */
 export function Diff({ text }) {
-  const kinds = /^@@ /m.test(text) ? UNIFIED : SENTENCES
-  const kindOf = (/** @type {string} */ line) =>
-    kinds.find(([, pattern]) => pattern.test(line))?.[0]
+  const isUnified = /^@@ /m.test(text)
+  const kinds = isUnified ? UNIFIED_LINES : BATCH_LINES
+  /** @param {string} line */
+  const kindOf = (line) => kinds.find(({ pattern }) => pattern.test(line))?.kind
+  /** @param {string} line */
+  const isBatchDeletion = (line) => !isUnified && kindOf(line) === 'removed'
   return (
-    <Capped
-      items={text.trimEnd().split('\n')}
-      limit={LINES_SHOWN}
-      keeps={(line) => kinds === SENTENCES && kindOf(line) === 'removed'}
-    >
+    <Capped items={text.trimEnd().split('\n')} limit={LINES_SHOWN} isAlwaysShown={isBatchDeletion}>
       {(lines) => (
         <div className="osdd-diff">
           {lines.map((line, index) => (

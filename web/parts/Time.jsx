@@ -1,15 +1,15 @@
 import { useLanguage } from '../services.js'
 
-/** @param {{ at: string }} props */
+/** @type {Intl.DateTimeFormatOptions} */
+const FORMAT = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' }
+
+/**
+ * A moment in the person's language and time zone. A text that is no date shows as it is.
+ * @param {{ at: string }} props
+ */
 export function Time({ at }) {
-  const [language, date] = [useLanguage(), new Date(at)]
-  const shown = Number.isNaN(date.getTime())
-    ? at
-    : date.toLocaleString(language, {
-        month: 'short',
-        day: 'numeric',
-        hour: '2-digit',
-        minute: '2-digit',
-      })
-  return <time dateTime={at}>{shown}</time>
+  const language = useLanguage()
+  const date = new Date(at)
+  const isDate = !Number.isNaN(date.getTime())
+  return <time dateTime={at}>{isDate ? date.toLocaleString(language, FORMAT) : at}</time>
 }

@@ -1,5 +1,5 @@
 import { useId } from 'react'
-import { named } from '../language.js'
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { useTranslate } from '../services.js'
 import { CHOICES, KEYS } from '../texts/keys.js'
@@ -12,19 +12,23 @@ import { describe, isSame, valueOf } from './values.js'
 /** @type {(t: Translate, name: string) => string} */
 export const labelOf = (t, name) => (name in KEYS ? t(KEYS[name].label) : name)
 
-/** @param {{ id: string, label: string, schema: Key, typed: Value, isInvalid: boolean, onChange: (typed: Value) => void }} props */
+/**
+ * The input that suits a key's type.
+ * @param {object} props
+ * @param {string} props.id
+ * @param {string} props.label
+ * @param {Key} props.schema
+ * @param {Value} props.typed
+ * @param {boolean} props.isInvalid
+ * @param {(typed: Value) => void} props.onChange
+ */
 function Control({ id, label, schema, typed, isInvalid, onChange }) {
   const t = useTranslate()
-  const shared = { id, 'aria-describedby': `${id}-notes` }
-  if (Array.isArray(typed))
-    return (
-      <ListEditor
-        label={label}
-        entries={typed}
-        describedBy={shared['aria-describedby']}
-        onChange={onChange}
-      />
-    )
+  const notesId = `${id}-notes`
+  const shared = { id, 'aria-describedby': notesId }
+  if (Array.isArray(typed)) {
+    return <ListEditor label={label} entries={typed} describedBy={notesId} onChange={onChange} />
+  }
   if (typeof typed === 'boolean') {
     return (
       <input
@@ -46,7 +50,7 @@ function Control({ id, label, schema, typed, isInvalid, onChange }) {
       >
         {schema.enum.map((choice) => (
           <option key={choice} value={choice}>
-            {named(t, CHOICES, choice)}
+            {translateWord(t, CHOICES, choice)}
           </option>
         ))}
       </select>
@@ -66,15 +70,44 @@ function Control({ id, label, schema, typed, isInvalid, onChange }) {
   )
 }
 
-/** @param {{ name: string, catalog: Catalog, typed: Value, isChanged: boolean, problem?: string, onChange: (typed: Value) => void }} props */
+/**
+ * A line for each project whose own config overrides this key.
+ * @param {{ name: string, catalog: Catalog }} props
+ */
+function Overrides({ name, catalog }) {
+  const t = useTranslate()
+  const schema = catalog.keys[name]
+  const overrides = catalog.overrides.filter(({ values }) => name in values)
+  return overrides.map(({ project, values }) => (
+    <p key={project} className="osdd-hint">
+      <Badge tone="warn">{t(SETTINGS.overridden)}</Badge>{' '}
+      {t(SETTINGS.override, { project, value: describe(t, schema, values[name]) })}
+    </p>
+  ))
+}
+
+/**
+ * One setting: its label, its input and the notes below it.
+ * @param {object} props
+ * @param {string} props.name
+ * @param {Catalog} props.catalog
+ * @param {Value} props.typed What the input holds, which need not be saved or valid.
+ * @param {boolean} props.isChanged
+ * @param {string} [props.problem]
+ * @param {(typed: Value) => void} props.onChange
+ */
 export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
-  const [t, id] = [useTranslate(), useId()]
-  const [schema, label] = [catalog.keys[name], labelOf(t, name)]
+  const t = useTranslate()
+  const id = useId()
+  const schema = catalog.keys[name]
+  const label = labelOf(t, name)
+  const help = name in KEYS ? t(KEYS[name].help) : schema.description
+  const isDefault = isSame(valueOf(schema, typed), schema.default)
   const isWide = schema.type === 'array' || (schema.type === 'string' && !schema.enum)
 
   function reset() {
     onChange(schema.default)
-    // The button goes, and would take the focus with it.
+    // The reset button disappears now, and would take the focus with it.
     document.getElementById(id)?.focus()
   }
 
@@ -99,8 +132,8 @@ export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
           </p>
         )}
         <p className="osdd-hint">
-          {name in KEYS ? t(KEYS[name].help) : schema.description} <code>{name}</code>{' '}
-          {!isSame(valueOf(schema, typed), schema.default) && (
+          {help} <code>{name}</code>{' '}
+          {!isDefault && (
             <button
               type="button"
               className="osdd-link"
@@ -111,14 +144,7 @@ export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
             </button>
           )}
         </p>
-        {catalog.overrides
-          .filter(({ values }) => name in values)
-          .map(({ project, values }) => (
-            <p key={project} className="osdd-hint">
-              <Badge tone="warn">{t(SETTINGS.overridden)}</Badge>{' '}
-              {t(SETTINGS.override, { project, value: describe(t, schema, values[name]) })}
-            </p>
-          ))}
+        <Overrides name={name} catalog={catalog} />
       </div>
     </div>
   )

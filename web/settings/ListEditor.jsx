@@ -2,17 +2,27 @@ import { useEffect, useRef } from 'react'
 import { useTranslate } from '../services.js'
 import { SETTINGS } from '../texts/settings.js'
 
+/** @import { KeyboardEvent } from 'react' */
+
 /**
- * An input for each entry, so that nothing typed can be left out of a save.
- * @param {{ label: string, entries: string[], describedBy: string, onChange: (entries: string[]) => void }} props
+ * Edits a list with an input for each entry, so that nothing typed can be left out of a save.
+ * @param {object} props
+ * @param {string} props.label
+ * @param {string[]} props.entries
+ * @param {string} props.describedBy
+ * @param {(entries: string[]) => void} props.onChange
  */
 export function ListEditor({ label, entries, describedBy, onChange }) {
   const t = useTranslate()
   const root = useRef(/** @type {HTMLDivElement | null} */ (null))
-  const adder = useRef(/** @type {HTMLButtonElement | null} */ (null))
+  const addButton = useRef(/** @type {HTMLButtonElement | null} */ (null))
   const wasAdded = useRef(false)
+
+  // A new entry's input can take the focus only after it is rendered.
   useEffect(() => {
-    if (wasAdded.current) root.current?.querySelectorAll('input')[entries.length - 1]?.focus()
+    if (!wasAdded.current) return
+    const inputs = root.current?.querySelectorAll('input')
+    inputs?.[entries.length - 1]?.focus()
     wasAdded.current = false
   }, [entries.length])
 
@@ -21,10 +31,16 @@ export function ListEditor({ label, entries, describedBy, onChange }) {
     onChange([...entries, ''])
   }
 
+  /** @param {KeyboardEvent} event */
+  function addOnEnter(event) {
+    // With an input method, as for Chinese, Enter also confirms a word.
+    if (event.key === 'Enter' && !event.nativeEvent.isComposing) add()
+  }
+
   /** @param {number} index */
   function remove(index) {
     onChange(entries.filter((_, other) => other !== index))
-    adder.current?.focus()
+    addButton.current?.focus()
   }
 
   return (
@@ -38,7 +54,7 @@ export function ListEditor({ label, entries, describedBy, onChange }) {
             aria-label={`${label} ${index + 1}`}
             aria-describedby={describedBy}
             onChange={(event) => onChange(entries.with(index, event.target.value))}
-            onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && add()}
+            onKeyDown={addOnEnter}
           />
           <button
             type="button"
@@ -53,7 +69,7 @@ export function ListEditor({ label, entries, describedBy, onChange }) {
       <button
         type="button"
         className="osdd-button"
-        ref={adder}
+        ref={addButton}
         aria-label={`${t(SETTINGS.add)}: ${label}`}
         onClick={add}
       >

@@ -45,15 +45,21 @@ const GROUPS = [
  * @param {Record<string, Key>} keys
  */
 export function groupsOf(keys) {
-  const others = Object.keys(keys).filter(
-    (name) => !GROUPS.some(({ names }) => names.includes(name)),
-  )
-  return [...GROUPS, { title: GROUP_TITLES.other, names: others }]
-    .map(({ title, names }) => ({ title, names: names.filter((name) => name in keys) }))
-    .filter(({ names }) => names.length > 0)
+  const grouped = new Set(GROUPS.flatMap(({ names }) => names))
+  const others = Object.keys(keys).filter((name) => !grouped.has(name))
+
+  const groups = []
+  for (const { title, names } of [...GROUPS, { title: GROUP_TITLES.other, names: others }]) {
+    const known = names.filter((name) => name in keys)
+    if (known.length > 0) groups.push({ title, names: known })
+  }
+  return groups
 }
 
-/** Each preset's departures from the defaults. @type {{ texts: typeof PRESET_TEXTS.standard, values: Values }[]} */
+/**
+ * Where each preset differs from the defaults.
+ * @type {{ texts: typeof PRESET_TEXTS.standard, values: Values }[]}
+ */
 const PRESETS = [
   { texts: PRESET_TEXTS.standard, values: {} },
   {
@@ -81,11 +87,16 @@ const POLICIES = new Set([
   'evidencePolicy',
 ])
 
-/** @param {Record<string, Key>} keys */
+/**
+ * Each preset with its value for every policy, so that choosing one undoes the one before.
+ * @param {Record<string, Key>} keys
+ */
 export function presetsOf(keys) {
   const policies = Object.entries(keys).filter(([name]) => POLICIES.has(name))
-  return PRESETS.map(({ texts, values }) => ({
-    ...texts,
-    values: Object.fromEntries(policies.map(([name, key]) => [name, values[name] ?? key.default])),
-  }))
+  return PRESETS.map(({ texts, values: differences }) => {
+    /** @type {Values} */
+    const values = {}
+    for (const [name, key] of policies) values[name] = differences[name] ?? key.default
+    return { ...texts, values }
+  })
 }
