@@ -1,5 +1,5 @@
 // @ts-check
-// The scripted model's side of a conversation. Each call says what it expects, and anything else ends the demo.
+// The scripted model's side of a conversation.
 import { say } from './narrator.mjs'
 
 /** @import { Conversation, Prompt, Result } from '../tests/support/host/conversation.mjs' */
@@ -15,6 +15,13 @@ import { say } from './narrator.mjs'
 // Longer than the plugin waits for an install, so that its own message comes first.
 const TIMEOUT_MS = 330_000
 
+/** The arguments that would only clutter the line that announces a call. */
+const UNSHOWN_ARGUMENTS = ['spec_id', 'postcondition', 'batch', 'columns']
+
+/**
+ * Makes the model's calls and narrates them. Each call says what it expects, and anything else ends
+ * the demo, so what is printed is what really happened.
+ */
 export class Agent {
   #conversation
   #narrator
@@ -34,15 +41,8 @@ export class Agent {
    * @param {Plan} plan
    */
   call(tool, args, plan) {
-    const shown = Object.entries(args).filter(
-      ([key]) => !['spec_id', 'postcondition', 'batch', 'columns'].includes(key),
-    )
-    const words = shown.map(
-      ([key, value]) => `${key}=${/\s/.test(String(value)) ? JSON.stringify(value) : value}`,
-    )
-    return this.#act([tool, ...words].join(' '), plan, (options) =>
-      this.#conversation.call(tool, args, options),
-    )
+    const action = describeCall(tool, args)
+    return this.#act(action, plan, (options) => this.#conversation.call(tool, args, options))
   }
 
   /**
@@ -79,21 +79,40 @@ export class Agent {
     const result = await this.#narrator.wait(() =>
       send({ answer: approve, judge: plan?.judge, timeoutMs: TIMEOUT_MS }),
     )
-    const offPlan = (/** @type {string} */ how) =>
+    /** @param {string} how */
+    const unexpected = (how) =>
       new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
 
     if (plan) {
-      const lines = new RegExp(`^.*(?:${plan.expect.source}).*$`, 'm').exec(result.text)
-      if (!lines) throw offPlan(`should have given ${plan.expect}`)
-      say('plugin', lines[0])
+      const wholeLines = new RegExp(`^.*(?:${plan.expect.source}).*$`, 'm')
+      const match = wholeLines.exec(result.text)
+      if (!match) throw unexpected(`should have given ${plan.expect}`)
+      say('plugin', match[0])
     } else if (result.isError) {
-      throw offPlan('failed')
+      throw unexpected('failed')
     }
-    const questions = plan?.asks ? 1 : 0
-    if (result.prompts.length !== questions)
-      throw offPlan(`asked ${result.prompts.length} times, not ${questions}`)
+
+    const expectedPrompts = plan?.asks ? 1 : 0
+    if (result.prompts.length !== expectedPrompts) {
+      throw unexpected(`asked ${result.prompts.length} times, not ${expectedPrompts}`)
+    }
     return result
   }
+}
+
+/**
+ * A call on one line, such as `sdd_phase operation=init mode=create`.
+ * @param {string} tool
+ * @param {Record<string, unknown>} args
+ */
+function describeCall(tool, args) {
+  const words = [tool]
+  for (const [key, value] of Object.entries(args)) {
+    if (UNSHOWN_ARGUMENTS.includes(key)) continue
+    const needsQuotes = /\s/.test(String(value))
+    words.push(`${key}=${needsQuotes ? JSON.stringify(value) : value}`)
+  }
+  return words.join(' ')
 }
 
 /**

@@ -1,7 +1,11 @@
 // @ts-check
 // What the demo prints, and the one place where a step is timed and can be interrupted.
 
-const WIDTH = 116
+const LABEL_WIDTH = 9
+const TEXT_WIDTH = 104
+/** As many whole words as fit on a line, or else one word that is longer than a line. */
+const ONE_LINE = new RegExp(`\\S.{0,${TEXT_WIDTH - 1}}(?=\\s|$)|\\S+`, 'g')
+
 const PROGRESS_MS = 10_000
 
 /** @param {number} start A `performance.now()`. */
@@ -13,12 +17,14 @@ export const secondsSince = (start) => Math.round((performance.now() - start) / 
  * @param {string} text
  */
 export function say(label, text) {
-  const lines = text
-    .split('\n')
-    .flatMap((line) => line.match(new RegExp(`\\S.{0,${WIDTH - 13}}(?=\\s|$)|\\S+`, 'g')) ?? [])
-  lines.forEach((line, index) => console.log(`  ${(index === 0 ? label : '').padEnd(9)} ${line}`))
+  const lines = text.split('\n').flatMap((paragraph) => paragraph.match(ONE_LINE) ?? [])
+  for (const [index, line] of lines.entries()) {
+    const margin = index === 0 ? label : ''
+    console.log(`  ${margin.padEnd(LABEL_WIDTH)} ${line}`)
+  }
 }
 
+/** Numbers the steps, and does all the waiting, so that Ctrl-C ends whatever is in progress. */
 export class Narrator {
   #steps = 0
   #signal
@@ -30,7 +36,8 @@ export class Narrator {
 
   /** @param {string} title */
   step(title) {
-    console.log(`\n${++this.#steps}. ${title}`)
+    this.#steps += 1
+    console.log(`\n${this.#steps}. ${title}`)
   }
 
   /**
@@ -54,6 +61,7 @@ export class Narrator {
   }
 
   /**
+   * Settles as `promise` does, or rejects as soon as the demo is interrupted.
    * @template T
    * @param {Promise<T>} promise
    * @returns {Promise<T>}

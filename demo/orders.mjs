@@ -34,20 +34,21 @@ export const OUTCOMES = {
  * @param {string} name
  * @param {string} group
  */
-async function hire({ url, db, execute }, name, group) {
+async function createSalesUser({ url, db, execute }, name, group) {
   const [, groupId] = await execute('ir.model.data', 'check_object_reference', [
     'sales_team',
     group,
   ])
-  const [login, password] = [name.toLowerCase(), randomUUID()]
+  const login = name.toLowerCase()
+  const password = randomUUID()
   await execute('res.users', 'create', [{ name, login, password, group_ids: [[4, groupId]] }])
   return rpcClient({ url, db, username: login, password, apiKey: undefined })
 }
 
 /** @param {Odoo} odoo */
 export async function enterOrders(odoo) {
-  const sam = await hire(odoo, 'Sam', 'group_sale_salesman')
-  const mia = await hire(odoo, 'Mia', 'group_sale_manager')
+  const sam = await createSalesUser(odoo, 'Sam', 'group_sale_salesman')
+  const mia = await createSalesUser(odoo, 'Mia', 'group_sale_manager')
   const customer = await odoo.execute('res.partner', 'create', [{ name: 'Lakeside Bakery' }])
   const product = await odoo.execute('product.product', 'create', [{ name: 'Oven' }])
 

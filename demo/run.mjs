@@ -22,7 +22,26 @@ import * as development from './story.mjs'
 import { serveWeb } from './web.mjs'
 
 /** @import { Odoo } from './story.mjs' */
-/** @typedef {{ narrator: Narrator, project: string, functional: boolean, atEnd: (stop: () => unknown) => void }} Run */
+
+/**
+ * One run of the demo.
+ * @typedef {object} Run
+ * @property {Narrator} narrator
+ * @property {string} project The folder that keeps the results.
+ * @property {boolean} functional Whether `--functional` was given.
+ * @property {boolean} web Whether `--web` was given.
+ * @property {(stop: () => unknown) => void} atEnd Names something to stop, however the run ends.
+ */
+
+const OPTIONS = /** @type {const} */ ({
+  functional: { type: 'boolean' },
+  web: { type: 'boolean' },
+  out: { type: 'string' },
+  help: { type: 'boolean' },
+})
+
+/** The exit code by which a shell knows that a program was interrupted. */
+const INTERRUPTED = 130
 
 const USAGE = `Usage: npm run demo -- [--functional] [--web] [--out FOLDER]
 
@@ -35,10 +54,14 @@ DSH, the plugin and Odoo 19 are real, and listen on this machine only.`
 
 /** @param {string | undefined} chosen */
 function makeProject(chosen) {
+  if (!chosen) {
+    const parent = join(CACHE, 'demo')
+    mkdirSync(parent, { recursive: true })
+    return realpathSync(mkdtempSync(join(parent, 'run-')))
+  }
   // npm runs a script in the package's folder, and keeps the one where it was called in INIT_CWD.
-  const folder = chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(CACHE, 'demo')
+  const folder = resolve(process.env.INIT_CWD ?? '', chosen)
   mkdirSync(folder, { recursive: true })
-  if (!chosen) return realpathSync(mkdtempSync(join(folder, 'run-')))
   if (readdirSync(folder).length > 0)
     throw new Error(`${folder} is not empty: give --out a new or empty folder`)
   return realpathSync(folder)
@@ -66,22 +89,18 @@ async function setUp({ narrator, project, functional, atEnd }) {
   const home = await narrator.wait(createHome)
   const host = await narrator.wait(() => {
     const starting = startHost({ home, tarball })
-    atEnd(() =>
-      starting.then(
-        ({ stop }) => stop(),
-        () => {},
-      ),
-    )
+    // A host that is still starting when the demo is interrupted must be stopped too.
+    atEnd(async () => {
+      const started = await starting.catch(() => undefined)
+      await started?.stop()
+    })
     return starting
   })
   return { odoo, home, host }
 }
 
-/**
- * @param {Run} run
- * @param {boolean} web
- */
-async function demonstrate(run, web) {
+/** @param {Run} run */
+async function demonstrate(run) {
   const { narrator, project, atEnd } = run
   const { REQUEST, RESULTS, play } = run.functional ? configuration : development
   const start = performance.now()
@@ -92,22 +111,31 @@ async function demonstrate(run, web) {
   console.log(`\nDONE in ${secondsSince(start)} s. The results stay in ${project}`)
   for (const [label, path] of Object.entries(RESULTS)) say(label, path)
   say('audit log', '.sdd/audit.jsonl')
-  if (!web) return
+  if (!run.web) return
 
   narrator.step('Over to you: from here on nothing is scripted')
   await narrator.wait(host.stop)
   await narrator.untilInterrupted(serveWeb({ home, project, odoo, atEnd }))
 }
 
+/**
+ * Stops things in the reverse order of their start. A failure is reported, and the rest still stop.
+ * @param {(() => unknown)[]} stops
+ */
+async function stopAll(stops) {
+  for (const stop of stops.toReversed()) {
+    await main(async () => {
+      await stop()
+    })
+  }
+}
+
 await main(async () => {
-  const options = /** @type {const} */ ({
-    functional: { type: 'boolean' },
-    web: { type: 'boolean' },
-    out: { type: 'string' },
-    help: { type: 'boolean' },
-  })
-  const { functional = false, web = false, out, help } = parseArgs({ options }).values
-  if (help) return console.log(USAGE)
+  const { functional = false, web = false, out, help } = parseArgs({ options: OPTIONS }).values
+  if (help) {
+    console.log(USAGE)
+    return
+  }
   if (!labCanRun())
     throw new Error(
       "the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)",
@@ -124,26 +152,18 @@ await main(async () => {
   await checkLab(19)
   /** @type {(() => unknown)[]} */
   const stops = []
+  const narrator = new Narrator(interruption.signal)
   console.log(INTRODUCTION)
   try {
-    await demonstrate(
-      {
-        narrator: new Narrator(interruption.signal),
-        project,
-        functional,
-        atEnd: (stop) => stops.push(stop),
-      },
-      web,
-    )
+    await demonstrate({ narrator, project, functional, web, atEnd: (stop) => stops.push(stop) })
   } catch (error) {
-    if (interruption.signal.aborted) process.exitCode = 130
-    else
-      throw new Error(
-        `THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`,
-        { cause: error },
-      )
+    if (!interruption.signal.aborted) {
+      const message = `THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`
+      throw new Error(message, { cause: error })
+    }
+    process.exitCode = INTERRUPTED
   } finally {
     console.log('\nStopping DSH and Odoo')
-    for (const stop of stops.toReversed()) await main(async () => void (await stop()))
+    await stopAll(stops)
   }
 })

@@ -5,13 +5,13 @@ import { odooSource } from '../tests/support/index.mjs'
 import { say } from './narrator.mjs'
 import { OUTCOMES, enterOrders } from './orders.mjs'
 
-/** @import { Agent } from './agent.mjs' */
+/** @import { Agent, Plan } from './agent.mjs' */
 /** @import { Narrator } from './narrator.mjs' */
 /** @import { odoo } from '../tests/support/index.mjs' */
 
 /**
  * @typedef {Awaited<ReturnType<typeof odoo>> & Record<'url' | 'db' | 'username' | 'password', string>} Odoo
- * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo, project: string }} Stage
+ * @typedef {{ agent: Agent, narrator: Narrator, odoo: Odoo, project: string }} Demo
  */
 
 export const REQUEST =
@@ -48,18 +48,18 @@ const inModule = (file) => `addons/${MODULE}/${file}`
 /** @type {(agent: Agent, name: string) => Promise<unknown>} */
 const writeDocument = (agent, name) => agent.write(`specs/${SPEC}/${name}`, source(`spec/${name}`))
 
-/** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const phase = (agent, args, expect, asks) =>
-  agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
+/** @type {(agent: Agent, args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
+const phase = (agent, args, plan) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, plan)
 
-/** @type {(agent: Agent, to: string, options?: { asks: boolean }) => Promise<unknown>} */
-const advance = (agent, to, options) =>
-  phase(
-    agent,
-    { operation: 'advance', next_phase: to },
-    new RegExp(`Advanced from \\w+ to ${to}`),
-    options?.asks,
-  )
+/**
+ * @param {Agent} agent
+ * @param {string} to
+ * @param {Pick<Plan, 'asks'>} [options]
+ */
+function advance(agent, to, { asks } = {}) {
+  const expect = new RegExp(`Advanced from \\w+ to ${to}`)
+  return phase(agent, { operation: 'advance', next_phase: to }, { expect, asks })
+}
 
 /** @type {(agent: Agent, expect: RegExp) => Promise<unknown>} */
 const install = (agent, expect) =>
@@ -69,7 +69,7 @@ const install = (agent, expect) =>
     { expect },
   )
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function connect({ agent, narrator }) {
   narrator.step('Connect: nothing reaches Odoo without a grant')
   say('person', REQUEST)
@@ -86,14 +86,18 @@ async function connect({ agent, narrator }) {
   await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function specify({ agent, narrator }) {
   narrator.step('Specify')
-  await phase(agent, { operation: 'init', mode: 'create' }, /are in specs/)
-  await phase(agent, { operation: 'clarify', mode: 'create', licensed: 'community' }, /^Clarified/)
+  await phase(agent, { operation: 'init', mode: 'create' }, { expect: /are in specs/ })
+  await phase(
+    agent,
+    { operation: 'clarify', mode: 'create', licensed: 'community' },
+    { expect: /^Clarified/ },
+  )
   await advance(agent, 'READ_SPEC')
   await writeDocument(agent, 'spec.md')
-  await phase(agent, { operation: 'mark_spec_loaded' }, /marked as loaded/)
+  await phase(agent, { operation: 'mark_spec_loaded' }, { expect: /marked as loaded/ })
   await advance(agent, 'ARCHITECTURE', { asks: true })
 
   narrator.step('Design: no source is written before the person approves')
@@ -104,7 +108,7 @@ async function specify({ agent, narrator }) {
   await advance(agent, 'WRITE_CODE', { asks: true })
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function build({ agent, narrator }) {
   narrator.step('Write the module, with a misspelt field in one view')
   for (const file of MODULE_FILES) {
@@ -123,10 +127,10 @@ async function build({ agent, narrator }) {
   await install(agent, /install OK[^]*AC1 recorded as passed/)
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function verify({ agent, narrator, odoo }) {
   narrator.step('Verify: an install alone does not close the spec')
-  await phase(agent, { operation: 'succeed' }, /PASSED verdict REFUSED/)
+  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict REFUSED/ })
   await agent.call(
     'odoo_tests',
     { operation: 'run', module_dir: inModule('') },
@@ -144,7 +148,7 @@ async function verify({ agent, narrator, odoo }) {
       expect: new RegExp(`Postcondition met.*\\n.*${id} recorded as passed`),
     })
   }
-  await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
+  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict recorded/ })
 }
 
 const REVIEW = {
@@ -159,7 +163,7 @@ const REVIEW = {
   unknowns: ['Whether a manager should be told of a waiting order'],
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function finish({ agent, narrator }) {
   narrator.step(
     'Review: scan the source, then the plugin starts a read-only reviewer (scripted too)',
@@ -180,7 +184,7 @@ async function finish({ agent, narrator }) {
   await phase(
     agent,
     { operation: 'advance', next_phase: 'DONE' },
-    /the documentation NEEDS_CONTENT/,
+    { expect: /the documentation NEEDS_CONTENT/ },
   )
   for (const name of ['DESCRIPTION', 'CONFIGURE', 'USAGE', 'CONTRIBUTORS']) {
     await agent.write(inModule(`readme/${name}.md`), source(inModule(`readme/${name}.md`)))
@@ -195,8 +199,7 @@ async function finish({ agent, narrator }) {
   await phase(
     agent,
     { operation: 'advance', next_phase: 'DONE' },
-    /DONE: 6 closed, 0 of them on the person's word/,
-    true,
+    { expect: /DONE: 6 closed, 0 of them on the person's word/, asks: true },
   )
   const summary =
     'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
@@ -207,7 +210,7 @@ async function finish({ agent, narrator }) {
   )
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function askOdoo({ narrator, odoo }) {
   narrator.step('Ask Odoo directly, without the plugin')
   const [module] = await narrator.wait(() =>
@@ -218,7 +221,7 @@ async function askOdoo({ narrator, odoo }) {
   say('odoo', `${MODULE} is installed`)
 }
 
-/** @param {Stage} stage */
-export async function play(stage) {
-  for (const act of [connect, specify, build, verify, finish, askOdoo]) await act(stage)
+/** @param {Demo} demo */
+export async function play(demo) {
+  for (const part of [connect, specify, build, verify, finish, askOdoo]) await part(demo)
 }

@@ -31,7 +31,8 @@ function environment(homeEnv) {
 export async function serveWeb({ home, project, odoo, atEnd }) {
   /** @type {Promise<Error> | undefined} */
   let ended
-  const { url, api } = await PROFILES.web((/** @type {string[]} */ args) => {
+  /** @param {string[]} args */
+  function launch(args) {
     const host = new HostProcess(home.dsh, ['--profile', 'web', ...args], {
       cwd: home.root,
       env: environment(home.env),
@@ -40,20 +41,26 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
     atEnd(() => host.stop('SIGTERM'))
     ended = host.ended
     return host
-  }, home.release)
+  }
+  const { url, api } = await PROFILES.web(launch, home.release)
   await api.addWorkspace(project)
 
   say('DSH', url)
   say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
-  say(
-    'model',
-    process.env.DEEPSEEK_API_KEY
-      ? 'uses your DEEPSEEK_API_KEY'
-      : "enter your key in DSH's settings",
-  )
+  const hasKey = Boolean(process.env.DEEPSEEK_API_KEY)
+  say('model', hasKey ? 'uses your DEEPSEEK_API_KEY' : "enter your key in DSH's settings")
   say('try', '/odoo-sdd-workflow Let a manager reject a waiting order, with a reason.')
   say('keys', 'Enter restarts Odoo. Ctrl-C stops everything.')
 
+  restartOdooOnEnter(odoo, atEnd)
+  throw await ended
+}
+
+/**
+ * @param {Odoo} odoo
+ * @param {(stop: () => unknown) => void} atEnd
+ */
+function restartOdooOnEnter(odoo, atEnd) {
   const keys = createInterface({ input: process.stdin })
   atEnd(() => keys.close())
   keys.on('line', () => {
@@ -65,5 +72,4 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
     // A restart that is under way would outlive the demo.
     atEnd(() => restarted)
   })
-  throw await ended
 }

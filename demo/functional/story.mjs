@@ -4,8 +4,8 @@ import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say } from '../narrator.mjs'
 
-/** @import { Agent } from '../agent.mjs' */
-/** @import { Stage } from '../story.mjs' */
+/** @import { Agent, Plan } from '../agent.mjs' */
+/** @import { Demo } from '../story.mjs' */
 
 export const REQUEST =
   'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx.'
@@ -92,13 +92,12 @@ const COMPANY = {
   ],
 }
 
-/** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const phase = (agent, args, expect, asks) =>
-  agent.call('sdd_phase', { ...args, spec_id: SPEC }, { expect, asks })
+/** @type {(agent: Agent, args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
+const phase = (agent, args, plan) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, plan)
 
-/** @type {(agent: Agent, args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-const functional = (agent, args, expect, asks) =>
-  agent.call('odoo_functional', { ...args, spec_id: SPEC }, { expect, asks })
+/** @type {(agent: Agent, args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
+const functional = (agent, args, plan) =>
+  agent.call('odoo_functional', { ...args, spec_id: SPEC }, plan)
 
 /** @type {(agent: Agent, name: string) => Promise<unknown>} */
 const writeDocument = (agent, name) =>
@@ -110,11 +109,19 @@ const writeDocument = (agent, name) =>
  * @param {RegExp} outcome
  */
 async function approveAndApply(agent, id, outcome) {
-  await functional(agent, { operation: 'approve', batch_id: id }, /The person approved/, true)
-  await functional(agent, { operation: 'apply', batch_id: id, confirm_destructive: true }, outcome)
+  await functional(
+    agent,
+    { operation: 'approve', batch_id: id },
+    { expect: /The person approved/, asks: true },
+  )
+  await functional(
+    agent,
+    { operation: 'apply', batch_id: id, confirm_destructive: true },
+    { expect: outcome },
+  )
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function specify({ agent, narrator, project }) {
   narrator.step('Connect, specify and design')
   for (const file of ['customers.csv', 'products.xlsx'])
@@ -125,78 +132,97 @@ async function specify({ agent, narrator, project }) {
     { mode: 'authorize' },
     { expect: /The person granted/, asks: true },
   )
-  await phase(agent, { operation: 'init', mode: 'functional' }, /are in specs/)
+  await phase(agent, { operation: 'init', mode: 'functional' }, { expect: /are in specs/ })
   await phase(
     agent,
     { operation: 'clarify', mode: 'functional', licensed: 'community' },
-    /^Clarified/,
+    { expect: /^Clarified/ },
   )
-  await phase(agent, { operation: 'advance', next_phase: 'READ_SPEC' }, /to READ_SPEC/)
+  await phase(agent, { operation: 'advance', next_phase: 'READ_SPEC' }, { expect: /to READ_SPEC/ })
   await writeDocument(agent, 'spec.md')
-  await phase(agent, { operation: 'mark_spec_loaded' }, /marked as loaded/)
-  await phase(agent, { operation: 'advance', next_phase: 'ARCHITECTURE' }, /to ARCHITECTURE/, true)
+  await phase(agent, { operation: 'mark_spec_loaded' }, { expect: /marked as loaded/ })
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'ARCHITECTURE' },
+    { expect: /to ARCHITECTURE/, asks: true },
+  )
   await writeDocument(agent, 'architecture.md')
   await writeDocument(agent, 'test-plan.md')
-  await phase(agent, { operation: 'advance', next_phase: 'APPLY_CONFIG' }, /to APPLY_CONFIG/, true)
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'APPLY_CONFIG' },
+    { expect: /to APPLY_CONFIG/, asks: true },
+  )
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function configure({ agent, narrator }) {
   narrator.step('Install Invoicing, in a batch of its own (about a minute)')
-  await functional(agent, { operation: 'plan', environment: 'dev', batch: APP }, /is planned/)
+  await functional(
+    agent,
+    { operation: 'plan', environment: 'dev', batch: APP },
+    { expect: /is planned/ },
+  )
   await functional(
     agent,
     { operation: 'apply', batch_id: APP.id, confirm_destructive: true },
-    /has no unused approval/,
+    { expect: /has no unused approval/ },
   )
   await approveAndApply(agent, APP.id, /ran to its end/)
 
   narrator.step('The company, its taxes and a user: rehearsed, then in one transaction')
-  await functional(agent, { operation: 'plan', environment: 'dev', batch: COMPANY }, /5 to create/)
+  await functional(
+    agent,
+    { operation: 'plan', environment: 'dev', batch: COMPANY },
+    { expect: /5 to create/ },
+  )
   await functional(
     agent,
     { operation: 'rehearse', batch_id: COMPANY.id },
-    /ran to its end and was rolled back/,
-    true,
+    { expect: /ran to its end and was rolled back/, asks: true },
   )
   await approveAndApply(agent, COMPANY.id, /ran to its end/)
   await functional(
     agent,
     { operation: 'apply', batch_id: COMPANY.id, confirm_destructive: true },
-    /already so, and nothing was sent/,
+    { expect: /already so, and nothing was sent/ },
   )
 }
 
 /**
+ * Takes one file through every step of an import.
  * @param {Agent} agent
- * @param {{ id: string, file: string, model: string, fields: Record<string, string>, batch: object }} job
+ * @param {object} job
+ * @param {string} job.id
+ * @param {string} job.file
+ * @param {string} job.model
+ * @param {Record<string, string>} job.fields The field that each column goes to.
+ * @param {object} job.batch
  */
-async function load(agent, { id, file, model, fields, batch }) {
-  /** @type {(args: Record<string, unknown>, expect: RegExp, asks?: boolean) => Promise<unknown>} */
-  const use = (args, expect, asks) =>
-    agent.call('odoo_import', { ...args, spec_id: SPEC, batch_id: id }, { expect, asks })
-  await use(
+async function importFile(agent, { id, file, model, fields, batch }) {
+  /** @type {(args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
+  const step = (args, plan) =>
+    agent.call('odoo_import', { ...args, spec_id: SPEC, batch_id: id }, plan)
+  const columns = Object.entries(fields).map(([column, field]) => ({ column, field }))
+
+  await step(
     { use: 'prepare', file_path: file, model, confirm_destructive: true },
-    /is prepared/,
-    true,
+    { expect: /is prepared/, asks: true },
   )
-  await use({ use: 'preview' }, /3 rows under the header.*\n.*/)
-  await use(
-    { use: 'map', columns: Object.entries(fields).map(([column, field]) => ({ column, field })) },
-    /^Mapped/,
-  )
-  await use(
+  await step({ use: 'preview' }, { expect: /3 rows under the header.*\n.*/ })
+  await step({ use: 'map', columns }, { expect: /^Mapped/ })
+  await step(
     { use: 'plan', batch: { companies: [{ $ref: 'setup.bakery' }], dataKind: 'real', ...batch } },
-    /3 to create/,
+    { expect: /3 to create/ },
   )
   await approveAndApply(agent, id, /created 3, updated 0/)
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function importFiles({ agent, narrator }) {
   narrator.step('Import the customers from CSV, and the products from XLSX')
   const contact = { Name: 'name', Email: 'email', City: 'city', Reference: 'ref' }
-  await load(agent, {
+  await importFile(agent, {
     id: 'customers',
     file: 'customers.csv',
     model: 'res.partner',
@@ -218,7 +244,7 @@ async function importFiles({ agent, narrator }) {
     expect: 'count',
     count: 1,
   }
-  await load(agent, {
+  await importFile(agent, {
     id: 'products',
     file: 'products.xlsx',
     model: 'product.template',
@@ -227,20 +253,20 @@ async function importFiles({ agent, narrator }) {
   })
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function finish({ agent, narrator }) {
   narrator.step('Verify by reading back, write the runbook, and finish')
-  await phase(agent, { operation: 'advance', next_phase: 'VERIFY' }, /to VERIFY/)
+  await phase(agent, { operation: 'advance', next_phase: 'VERIFY' }, { expect: /to VERIFY/ })
   await functional(
     agent,
     { operation: 'verify' },
-    /^Verified.*\n.*AC1, AC2, AC3, AC4 recorded as passed/,
+    { expect: /^Verified.*\n.*AC1, AC2, AC3, AC4 recorded as passed/ },
   )
-  await phase(agent, { operation: 'succeed' }, /PASSED verdict recorded/)
+  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict recorded/ })
   await phase(
     agent,
     { operation: 'advance', next_phase: 'DONE' },
-    /functional-runbook.md is missing/,
+    { expect: /functional-runbook.md is missing/ },
   )
   await agent.call(
     'sdd_handoff',
@@ -250,8 +276,7 @@ async function finish({ agent, narrator }) {
   await phase(
     agent,
     { operation: 'advance', next_phase: 'DONE' },
-    /DONE: 4 closed, 0 of them on the person's word/,
-    true,
+    { expect: /DONE: 4 closed, 0 of them on the person's word/, asks: true },
   )
   await agent.call(
     'sdd_handoff',
@@ -260,23 +285,23 @@ async function finish({ agent, narrator }) {
   )
 }
 
-/** @param {Stage} stage */
+/** @param {Demo} demo */
 async function askOdoo({ narrator, odoo }) {
   narrator.step('Ask Odoo directly, without the plugin')
-  const count = (/** @type {string} */ model, /** @type {unknown[]} */ term) =>
-    narrator.wait(() => odoo.execute(model, 'search_count', [[term]]))
-  const found = [
-    await count('account.tax', ['company_id.name', '=', 'Bakery']),
-    await count('res.users', ['company_id.name', '=', 'Bakery']),
-    await count('res.partner', ['ref', '=like', 'C-00_']),
-    await count('product.template', ['taxes_id.company_id.name', '=', 'Bakery']),
-  ]
-  const words = `${found[0]} taxes, ${found[1]} user, ${found[2]} customers and ${found[3]} products`
-  if (found.join() !== '2,1,3,3') throw new Error(`Odoo has ${words}`)
-  say('odoo', `The bakery has ${words}`)
+  /** @type {(model: string, term: unknown[]) => Promise<number>} */
+  const count = (model, term) => narrator.wait(() => odoo.execute(model, 'search_count', [[term]]))
+  const taxes = await count('account.tax', ['company_id.name', '=', 'Bakery'])
+  const users = await count('res.users', ['company_id.name', '=', 'Bakery'])
+  const customers = await count('res.partner', ['ref', '=like', 'C-00_'])
+  const products = await count('product.template', ['taxes_id.company_id.name', '=', 'Bakery'])
+
+  const found = `${taxes} taxes, ${users} user, ${customers} customers and ${products} products`
+  const isAsPlanned = taxes === 2 && users === 1 && customers === 3 && products === 3
+  if (!isAsPlanned) throw new Error(`Odoo has ${found}`)
+  say('odoo', `The bakery has ${found}`)
 }
 
-/** @param {Stage} stage */
-export async function play(stage) {
-  for (const act of [specify, configure, importFiles, finish, askOdoo]) await act(stage)
+/** @param {Demo} demo */
+export async function play(demo) {
+  for (const part of [specify, configure, importFiles, finish, askOdoo]) await part(demo)
 }
