@@ -48,18 +48,23 @@ test('a checkpoint brings a file back', async () => {
 
 test('the checks read Python and XML', async () => {
   const chat = open(moduleFiles('books', { 'data.xml': xmlOf('books', 'Dune', 'nmae') }))
-  assert.match((await chat.call('odoo_validate', { module_dir: 'addons/books' })).text, /nmae/)
+  const { text } = await chat.call('odoo_validate', { module_dir: 'addons/books' })
+  assert.match(text, /nmae/)
 })
 
 test('a granted call reaches the server', async (t) => {
   let requests = 0
-  const server = createServer((_, response) => response.writeHead(503).end(String((requests += 1))))
+  const server = createServer((_request, response) => {
+    requests += 1
+    response.writeHead(503).end(String(requests))
+  })
   const url = await listen(server)
   t.after(() => close(server))
   const chat = open({
     '.sdd/.env': `ODOO_URL=${url}\nODOO_DB=shop\nODOO_USERNAME=admin\nODOO_PASSWORD=test-only\n`,
   })
   await grant(chat)
-  assert.match((await chat.call('odoo_connect', {})).text, /503/)
+  const { text } = await chat.call('odoo_connect', {})
+  assert.match(text, /503/)
   assert.ok(requests > 0)
 })

@@ -18,15 +18,24 @@ const CHUNK = 500
 const FIELDS = ['name', 'email', 'city', 'ref']
 
 let serial = 0
-const partners = (count) =>
-  Array.from({ length: count }, () => ({
-    name: `Customer ${++serial}`,
-    email: `c${serial}@shop.example`,
-    city: 'Utrecht',
-    ref: `C${serial}`,
-  }))
-const csv = (rows) =>
-  [FIELDS, ...rows.map(Object.values)].map((cells) => `${cells.join()}\n`).join('')
+
+/** The values of `count` partners, which differ from all those made before. */
+function partners(count) {
+  return Array.from({ length: count }, () => {
+    serial += 1
+    return {
+      name: `Customer ${serial}`,
+      email: `c${serial}@shop.example`,
+      city: 'Utrecht',
+      ref: `C${serial}`,
+    }
+  })
+}
+
+function csv(records) {
+  const rows = [FIELDS, ...records.map(Object.values)]
+  return rows.map((cells) => `${cells.join()}\n`).join('')
+}
 
 const row = (direct, plugin, target) => ({
   'direct s': rounded(direct / 1000),
@@ -37,7 +46,8 @@ const row = (direct, plugin, target) => ({
 /** `apply` of 1,000 operations takes turns with one `create` of as many records. */
 export async function atomic(addon) {
   const server = await odoo(19)
-  const [direct, plugin] = [[], []]
+  const direct = []
+  const plugin = []
   for (let round = 0; round < ROUNDS; round++) {
     const agent = await consultant(addon, server)
     const operations = partners(1000).map((values) =>
@@ -78,27 +88,28 @@ async function importDirectly(server, rows) {
 /** `apply` runs in a process of its own, which reports its time and how far its peak memory rose. */
 async function importByPlugin(addon, server, rows) {
   const agent = await consultant(addon, server)
-  const use = (step, more) =>
+  const importStep = (step, more) =>
     agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
   writeFiles(agent.project, { 'c.csv': csv(rows) })
   await is(
     'prepared',
-    use('prepare', { file_path: 'c.csv', model: 'res.partner', confirm_destructive: true }),
+    importStep('prepare', { file_path: 'c.csv', model: 'res.partner', confirm_destructive: true }),
   )
-  await is('mapped', use('map', { columns: FIELDS.map((field) => ({ column: field, field })) }))
-  await is('planned', use('plan'))
+  const columns = FIELDS.map((field) => ({ column: field, field }))
+  await is('mapped', importStep('map', { columns }))
+  await is('planned', importStep('plan'))
   await is('approved', functional(agent, 'approve'))
   const script = `import { directChat } from ${JSON.stringify(new URL('../tests/support/direct.mjs', import.meta.url))}
     const agent = directChat(${JSON.stringify({ addon, project: agent.project, home: agent.home })})
-    const [start, before] = [performance.now(), process.resourceUsage().maxRSS]
+    const start = performance.now()
+    const before = process.resourceUsage().maxRSS
     const { value } = await agent.call('odoo_functional', ${JSON.stringify(functionalArguments('apply'))})
     if (value.status !== 'applied') throw new Error(value.detail)
     console.log(JSON.stringify({ ms: performance.now() - start, kb: process.resourceUsage().maxRSS - before }))`
-  return JSON.parse(
-    spawnSync(process.execPath, ['--input-type=module', '-e', script], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    }).stdout,
-  )
+  const { stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  return JSON.parse(stdout)
 }
 
 /** Each import meets a new database. */

@@ -21,9 +21,8 @@ async function connected(addon) {
   return { server, agent: await grantedOn(addon, server) }
 }
 
-/** The tool and a bare keep-alive client take turns with the same request. */
-export async function read(addon) {
-  const { server, agent } = await connected(addon)
+/** The least that a client can do: a function that calls a method of `res.country` over JSON-2. */
+function bareClient(server) {
   const options = {
     method: 'POST',
     agent: new http.Agent({ keepAlive: true }),
@@ -33,17 +32,18 @@ export async function read(addon) {
       'content-type': 'application/json',
     },
   }
-  const send = async (method, body) =>
-    json(
-      (
-        await once(
-          http
-            .request(`${server.url}/json/2/res.country/${method}`, options)
-            .end(JSON.stringify(body)),
-          'response',
-        )
-      )[0],
-    )
+  return async (method, body) => {
+    const request = http.request(`${server.url}/json/2/res.country/${method}`, options)
+    request.end(JSON.stringify(body))
+    const [response] = await once(request, 'response')
+    return json(response)
+  }
+}
+
+/** The tool and a bare keep-alive client take turns with the same request. */
+export async function read(addon) {
+  const { server, agent } = await connected(addon)
+  const send = bareClient(server)
   const fields = ['name', 'code', 'phone_code', 'currency_id']
   const page = { domain: [], fields, limit: 80 }
   const cases = {
@@ -55,21 +55,18 @@ export async function read(addon) {
   }
   const rows = {}
   for (const [name, { query, counts }] of Object.entries(cases)) {
-    const [bare, tool] = [[], []]
+    const readBare = async () => {
+      await send('search_read', query)
+      if (counts) await send('search_count', { domain: [] })
+    }
+    const readByTool = () =>
+      changed(agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }))
+
+    const bare = []
+    const tool = []
     for (let round = 0; round < 400; round++) {
-      bare.push(
-        await timed(async () => [
-          await send('search_read', query),
-          counts && (await send('search_count', { domain: [] })),
-        ]),
-      )
-      tool.push(
-        await timed(() =>
-          changed(
-            agent.call('odoo_execute', { model: 'res.country', method: 'search_read', ...query }),
-          ),
-        ),
-      )
+      bare.push(await timed(readBare))
+      tool.push(await timed(readByTool))
     }
     rows[name] = {
       'bare ms': rounded(median(bare)),
@@ -88,15 +85,18 @@ export async function journal(addon) {
   const { server, agent } = await connected(addon)
   const id = await server.execute('res.partner.category', 'create', [{ name: 'Bench' }])
   let color = 0
-  const write = (chat) =>
-    timed(() =>
-      changed(
-        execute(chat, 'res.partner.category', 'write', { ids: [id], values: { color: color++ } }),
-      ),
-    )
+  function write(chat) {
+    const args = { ids: [id], values: { color } }
+    color += 1
+    return timed(() => changed(execute(chat, 'res.partner.category', 'write', args)))
+  }
+
   const filling = []
   while (filling.length < ENTRIES) filling.push(await write(agent))
-  const [fresh, first, last] = [await grantedOn(addon, server), [], []]
+
+  const fresh = await grantedOn(addon, server)
+  const first = []
+  const last = []
   for (let round = 0; round < 100; round++) {
     first.push(await write(fresh))
     last.push(await write(agent))

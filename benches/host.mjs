@@ -34,31 +34,23 @@ export async function guard(addon) {
     writeFiles(agent.project, { [`note-${round}.txt`]: '' })
     afterChange.push(micros('write'))
   }
-  const row = (list) => ({ ...against(median(list), 50), p99: rounded(quantile(list, 0.99)) })
-  return {
-    'all calls, median µs': row(Object.values(times).flat()),
-    ...Object.fromEntries(
-      Object.entries(times).map(([name, list]) => [
-        name,
-        { figure: rounded(median(list)), p99: rounded(quantile(list, 0.99)) },
-      ]),
-    ),
-    'first call after the project changed': {
-      figure: rounded(median(afterChange)),
-      p99: rounded(quantile(afterChange, 0.99)),
-    },
-  }
+
+  const p99 = (list) => rounded(quantile(list, 0.99))
+  const row = (list) => ({ figure: rounded(median(list)), p99: p99(list) })
+  const all = Object.values(times).flat()
+  const rows = { 'all calls, median µs': { ...against(median(all), 50), p99: p99(all) } }
+  for (const [name, list] of Object.entries(times)) rows[name] = row(list)
+  rows['first call after the project changed'] = row(afterChange)
+  return rows
 }
 
-/** The longest that the event loop stood still during each tool's heaviest call, in milliseconds. */
-export async function thread(addon) {
+/** A conversation in a project with thousands of files and a long CSV, which may change Odoo. */
+async function inLargeProject(addon) {
   const server = await odoo(19)
-  const bulk = Object.fromEntries(
-    Array.from({ length: 3000 }, (_, number) => [
-      `data/${number % 50}/${number}.txt`,
-      String(number).repeat(2000),
-    ]),
-  )
+  const bulk = {}
+  for (let number = 0; number < 3000; number++) {
+    bulk[`data/${number % 50}/${number}.txt`] = String(number).repeat(2000)
+  }
   const agent = await writing(addon, {
     ...moduleFiles('bench_books'),
     ...bulk,
@@ -67,8 +59,13 @@ export async function thread(addon) {
   })
   await grant(agent)
   serve(server, agent, 'bench_books')
+  return agent
+}
+
+/** Each tool's heaviest call, in an order in which each can succeed. */
+function heaviestCalls(agent) {
   const values = Array.from({ length: 200 }, (_, number) => ({ name: `Partner ${number}` }))
-  const calls = {
+  return {
     odoo_setup: () => agent.call('odoo_setup', { mode: 'authorize' }),
     odoo_config: () => agent.call('odoo_config', { mode: 'set', maxCheckpoints: 4 }),
     odoo_connect: () => agent.call('odoo_connect', {}),
@@ -121,8 +118,13 @@ export async function thread(addon) {
       ),
     sdd_handoff: () => ok(agent.call('sdd_handoff', { spec_id: SPEC })),
   }
+}
+
+/** The longest that the event loop stood still during each tool's heaviest call, in milliseconds. */
+export async function thread(addon) {
+  const agent = await inLargeProject(addon)
   const rows = {}
-  for (const [name, call] of Object.entries(calls)) {
+  for (const [name, call] of Object.entries(heaviestCalls(agent))) {
     const stalls = monitorEventLoopDelay({ resolution: 1 })
     stalls.enable()
     await sleep(5)

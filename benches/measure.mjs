@@ -1,7 +1,10 @@
-export const quantile = (numbers, share) =>
-  numbers.toSorted((a, b) => a - b)[
-    Math.min(numbers.length - 1, Math.floor(numbers.length * share))
-  ]
+/** The number below which `share` of the numbers lie. */
+export function quantile(numbers, share) {
+  const sorted = numbers.toSorted((a, b) => a - b)
+  const index = Math.min(sorted.length - 1, Math.floor(sorted.length * share))
+  return sorted[index]
+}
+
 export const median = (numbers) => quantile(numbers, 0.5)
 export const rounded = (number) => Number(number.toPrecision(3))
 

@@ -15,13 +15,9 @@ async function measure(addon, times) {
   const options = { addon, settings, project: makeProject(BOOKS), home: scratchFolder('home') }
   const agent = directChat(options)
   for (let number = 1; number < USUAL.specs * times; number++) {
-    await ok(phase(agent, 'init', { spec_id: `old-${number}` }))
-    await ok(
-      phase(agent, 'note', {
-        spec_id: `old-${number}`,
-        detail: 'The catalogue of books stays public.',
-      }),
-    )
+    const id = `old-${number}`
+    await ok(phase(agent, 'init', { spec_id: id }))
+    await ok(phase(agent, 'note', { spec_id: id, detail: 'The catalogue of books stays public.' }))
   }
   await startWriting(agent, { layers: Array(USUAL.criteria * times).fill('manual') })
   for (let number = 0; number < USUAL.logbook * times; number++)
@@ -30,21 +26,30 @@ async function measure(addon, times) {
   const [line] = onDisk(agent, '.sdd/audit.jsonl').split('\n')
   appendFileSync(join(agent.project, '.sdd/audit.jsonl'), `${line}\n`.repeat(USUAL.audit * times))
   const worker = fileURLToPath(new URL('scale-worker.mjs', import.meta.url))
-  return JSON.parse(
-    execFileSync(process.execPath, [worker, JSON.stringify(options)], { encoding: 'utf8' }),
-  )
+  const printed = execFileSync(process.execPath, [worker, JSON.stringify(options)], {
+    encoding: 'utf8',
+  })
+  return JSON.parse(printed)
 }
 
+/** Sets each figure of a project of ten times the usual size beside that of a usual one. */
 export async function scale(addon) {
-  const runs = { 1: [], 10: [] }
-  for (let round = 0; round < 3; round++)
-    for (const times of [1, 10]) runs[times].push(await measure(addon, times))
-  const row = (name) => {
-    const [usual, tenfold] = [1, 10].map((times) => median(runs[times].map((run) => run[name])))
-    return [
-      name,
-      { usual: rounded(usual), tenfold: rounded(tenfold), ...against(tenfold / usual, 10) },
-    ]
+  const usualRuns = []
+  const tenfoldRuns = []
+  for (let round = 0; round < 3; round++) {
+    usualRuns.push(await measure(addon, 1))
+    tenfoldRuns.push(await measure(addon, 10))
   }
-  return Object.fromEntries(Object.keys(runs[1][0]).map(row))
+
+  const rows = {}
+  for (const name of Object.keys(usualRuns[0])) {
+    const usual = median(usualRuns.map((run) => run[name]))
+    const tenfold = median(tenfoldRuns.map((run) => run[name]))
+    rows[name] = {
+      usual: rounded(usual),
+      tenfold: rounded(tenfold),
+      ...against(tenfold / usual, 10),
+    }
+  }
+  return rows
 }

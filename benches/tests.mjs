@@ -10,66 +10,83 @@ import { writing } from './scene.mjs'
 
 const ROUNDS = 7
 
+/** A conversation whose module has one test, and is on the server's addons path. */
+async function withTestedModule(addon, server, name) {
+  const files = {
+    '.sdd/.env': server.envFile({ secret: 'apiKey' }),
+    ...moduleFiles(name, { 'models.py': withFine(name, 1) }),
+  }
+  const agent = await writing(addon, files, { layers: ['server'] })
+  await ok(agent.call('odoo_setup', { mode: 'authorize' }))
+  serve(server, agent, name)
+  const suite = suiteOf(name, { test_ac1_fine: 'self.assertGreater(book.fine(), 0)' })
+  writeFiles(join(agent.project, 'addons', name), suite)
+  return agent
+}
+
+/** Gives a function that runs the module's tests with Odoo's command line, and gives the time. */
+async function commandLineTimer(version, server, name) {
+  const scratch = scratchFolder('by-hand')
+  writeFiles(scratch, { 'odoo_bin.py': 'import odoo.cli\nodoo.cli.main()\n', 'nothing.py': '' })
+  const source = await odooSource(version)
+  const sparePort = Number(new URL(server.url).port) + 50
+  const command = [
+    join(scratch, 'odoo_bin.py'),
+    '--logfile=/dev/null',
+    `--addons-path=${source}/addons,${server.addons}`,
+    '-d',
+    server.db,
+    '-u',
+    name,
+    '--test-enable',
+    '--stop-after-init',
+    `--http-port=${sparePort}`,
+  ]
+  return async () => {
+    const wholeMs = await timed(() => runScript(version, ...command))
+    // The lab's own start-up is no part of a run by hand.
+    const startUpMs = await timed(() => runScript(version, join(scratch, 'nothing.py')))
+    return wholeMs - startUpMs
+  }
+}
+
+/** The plugin and the command line take turns, each after an edit of the module's Python. */
+async function compareOn(addon, version) {
+  const server = await odoo(version, { template: COMPANION })
+  const name = uniqueName()
+  const agent = await withTestedModule(addon, server, name)
+  const timeCommandLine = await commandLineTimer(version, server, name)
+
+  let fine = 1
+  function edit() {
+    fine += 1
+    writeFiles(agent.project, { [`addons/${name}/models.py`]: withFine(name, fine) })
+  }
+
+  async function runByPlugin() {
+    const args = { operation: 'run', module_dir: `addons/${name}` }
+    const { text } = await ok(agent.call('odoo_tests', args))
+    assert.match(text, /AC1.* passed/)
+  }
+
+  await runByPlugin()
+  const byPlugin = []
+  const byHand = []
+  for (let round = 0; round < ROUNDS; round++) {
+    edit()
+    byPlugin.push(await timed(runByPlugin))
+    edit()
+    byHand.push(await timeCommandLine())
+  }
+  return {
+    ...against(median(byPlugin) / median(byHand), 1.25),
+    ms: rounded(median(byPlugin)),
+    'by hand ms': rounded(median(byHand)),
+  }
+}
+
 export async function tests(addon) {
   const rows = {}
-  for (const version of [19, 14]) {
-    const [server, name, scratch] = [
-      await odoo(version, { template: COMPANION }),
-      uniqueName(),
-      scratchFolder('by-hand'),
-    ]
-    const suite = suiteOf(name, { test_ac1_fine: 'self.assertGreater(book.fine(), 0)' })
-    const files = {
-      '.sdd/.env': server.envFile({ secret: 'apiKey' }),
-      ...moduleFiles(name, { 'models.py': withFine(name, 1) }),
-    }
-    const agent = await writing(addon, files, { layers: ['server'] })
-    await ok(agent.call('odoo_setup', { mode: 'authorize' }))
-    serve(server, agent, name)
-    writeFiles(join(agent.project, 'addons', name), suite)
-
-    writeFiles(scratch, { 'odoo_bin.py': 'import odoo.cli\nodoo.cli.main()\n' })
-    const flags = [
-      `--addons-path=${await odooSource(version)}/addons,${server.addons}`,
-      '-d',
-      server.db,
-      '-u',
-      name,
-      '--test-enable',
-    ]
-    const command = [
-      join(scratch, 'odoo_bin.py'),
-      '--logfile=/dev/null',
-      ...flags,
-      '--stop-after-init',
-      `--http-port=${Number(new URL(server.url).port) + 50}`,
-    ]
-    writeFiles(scratch, { 'nothing.py': '' })
-    const lab = (...args) => timed(() => runScript(version, ...args))
-    let edits = 1
-    const edit = () =>
-      writeFiles(agent.project, { [`addons/${name}/models.py`]: withFine(name, ++edits) })
-    const plugin = async () =>
-      assert.match(
-        (await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` })))
-          .text,
-        /AC1.* passed/,
-      )
-
-    await plugin()
-    const [ours, theirs] = [[], []]
-    for (let round = 0; round < ROUNDS; round++) {
-      edit()
-      ours.push(await timed(plugin))
-      edit()
-      // The lab's own start-up is no part of a run by hand.
-      theirs.push((await lab(...command)) - (await lab(join(scratch, 'nothing.py'))))
-    }
-    rows[`Odoo ${version}`] = {
-      ...against(median(ours) / median(theirs), 1.25),
-      ms: rounded(median(ours)),
-      'by hand ms': rounded(median(theirs)),
-    }
-  }
+  for (const version of [19, 14]) rows[`Odoo ${version}`] = await compareOn(addon, version)
   return rows
 }

@@ -32,32 +32,27 @@ export function run(
   { cwd = REPOSITORY, env = process.env, capture = 'nothing' } = {},
 ) {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
-      cwd,
-      env,
-      stdio: [
-        'ignore',
-        capture === 'nothing' ? 'inherit' : 'pipe',
-        capture === 'both' ? 'pipe' : 'inherit',
-      ],
-    })
+    const stdout = capture === 'nothing' ? 'inherit' : 'pipe'
+    const stderr = capture === 'both' ? 'pipe' : 'inherit'
+    const child = spawn(program, args, { cwd, env, stdio: ['ignore', stdout, stderr] })
     let output = ''
     for (const stream of [child.stdout, child.stderr]) {
-      stream?.setEncoding('utf8').on('data', (text) => (output += text))
+      stream?.setEncoding('utf8').on('data', (text) => {
+        output += text
+      })
     }
 
     child.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
-      const missing = `${program} is not on PATH. ${HOW_TO_GET[program] ?? 'Install it, then try again.'}`
-      reject(error.code === 'ENOENT' ? new Error(missing) : error)
+      if (error.code !== 'ENOENT') return reject(error)
+      const advice = HOW_TO_GET[program] ?? 'Install it, then try again.'
+      reject(new Error(`${program} is not on PATH. ${advice}`))
     })
     child.on('close', (code, signal) => {
       if (code === 0) return resolve(output)
-      const unseen = capture === 'both' ? `\n${output}` : ''
-      reject(
-        new Error(
-          `\`${[program, ...args].join(' ')}\` failed (${signal ?? `exit code ${code}`})${unseen}`,
-        ),
-      )
+      const command = [program, ...args].join(' ')
+      const ending = signal ?? `exit code ${code}`
+      const unseenOutput = capture === 'both' ? `\n${output}` : ''
+      reject(new Error(`\`${command}\` failed (${ending})${unseenOutput}`))
     })
   })
 }

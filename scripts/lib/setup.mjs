@@ -27,9 +27,8 @@ const succeeds = (program, args) =>
 
 /** @param {string} name */
 async function isInstalled(name) {
-  const status = await run('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], {
-    capture: 'both',
-  }).catch(() => 'unknown')
+  const args = ['--show', '--showformat=${db:Status-Status}', name]
+  const status = await run('dpkg-query', args, { capture: 'both' }).catch(() => 'unknown')
   return status === 'installed'
 }
 
@@ -45,7 +44,8 @@ export async function installSystemPackages(wanted) {
   if (missing.length === 0) return
 
   const isRoot = process.getuid?.() === 0
-  if (!isRoot && !(await succeeds('sudo', ['--non-interactive', 'true']))) {
+  const mayInstall = isRoot || (await succeeds('sudo', ['--non-interactive', 'true']))
+  if (!mayInstall) {
     const line = `sudo apt-get update && sudo apt-get install ${missing.join(' ')}`
     throw new Error(
       `some system packages are missing. Run this line, then try again:\n\n  ${line}\n`,
@@ -53,19 +53,21 @@ export async function installSystemPackages(wanted) {
   }
   progress(`Installing the system packages ${missing.join(', ')}`)
   const aptGet = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq']
-  const [program, ...start] = isRoot ? aptGet : ['sudo', ...aptGet]
-  await run(program, [...start, 'update'], { capture: 'both' })
-  await run(program, [...start, 'install', '--no-install-recommends', ...missing], {
+  const [program, ...firstArgs] = isRoot ? aptGet : ['sudo', ...aptGet]
+  await run(program, [...firstArgs, 'update'], { capture: 'both' })
+  await run(program, [...firstArgs, 'install', '--no-install-recommends', ...missing], {
     capture: 'both',
   })
 }
 
 /** Fails with the way forward unless Rust is there, and new enough. */
 export async function requireRust() {
-  const [, needed] =
-    /^rust-version = "(.*)"/m.exec(readFileSync(join(REPOSITORY, 'Cargo.toml'), 'utf8')) ?? []
-  const [, found] = (await run('cargo', ['--version'], { capture: 'stdout' })).split(' ')
-  if (found.localeCompare(needed, 'en', { numeric: true }) < 0) {
+  const manifest = readFileSync(join(REPOSITORY, 'Cargo.toml'), 'utf8')
+  const [, needed] = /^rust-version = "(.*)"/m.exec(manifest) ?? []
+  const printed = await run('cargo', ['--version'], { capture: 'stdout' })
+  const [, found] = printed.split(' ')
+  const isTooOld = found.localeCompare(needed, 'en', { numeric: true }) < 0
+  if (isTooOld) {
     throw new Error(
       `the addon needs Rust ${needed}, and this is ${found}. Run this line, then try again:\n\n  rustup update stable\n`,
     )
@@ -75,14 +77,17 @@ export async function requireRust() {
 /** Runs `npm ci` unless each package that the project develops with is there, in the version of the lock file. */
 export async function installNodePackages() {
   const { packages } = readJson('package-lock.json')
-  const isCurrent = (/** @type {string} */ name) => {
+
+  /** @param {string} name */
+  function isCurrent(name) {
     const folder = `node_modules/${name}`
-    return (
-      existsSync(join(REPOSITORY, folder, 'package.json')) &&
-      readJson(`${folder}/package.json`).version === packages[folder].version
-    )
+    if (!existsSync(join(REPOSITORY, folder, 'package.json'))) return false
+    return readJson(`${folder}/package.json`).version === packages[folder].version
   }
-  if (Object.keys(packages[''].devDependencies).every(isCurrent)) return
+
+  // The lock file keeps the project itself under the empty name.
+  const wanted = Object.keys(packages[''].devDependencies)
+  if (wanted.every(isCurrent)) return
   progress("Installing the project's npm packages")
   await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
     capture: 'both',

@@ -49,54 +49,45 @@ try {
     values: { name: 'Ada' },
     confirm_destructive: true,
   })
-  await applied(
-    agent,
-    batch([
-      op('create', 'res.partner.category', {
-        values: { name: 'Readers' },
-        identity: [{ field: 'name', value: 'Readers' }],
-      }),
-    ]),
-  )
+  const createReaders = op('create', 'res.partner.category', {
+    values: { name: 'Readers' },
+    identity: [{ field: 'name', value: 'Readers' }],
+  })
+  await applied(agent, batch([createReaders]))
   await ok(advance(agent, 'VERIFY'))
   await ok(onModule(agent, 'install', 'books', ['AC1']))
   await checkTitle(agent, 'books', 'Dune', 'AC2')
   await ok(phase(agent, 'note', { kind: 'learning', detail: 'Books need no state.' }))
-  await ok(
-    phase(
-      agent,
-      'review',
-      {},
-      { judge: () => reviewerSays([], { unknowns: ['Who lends books'] }) },
-    ),
-  )
+  const judge = () => reviewerSays([], { unknowns: ['Who lends books'] })
+  await ok(phase(agent, 'review', {}, { judge }))
   await ok(phase(agent, 'succeed'))
   await ok(agent.call('sdd_handoff', { spec_id: SPEC }))
 } finally {
   await stopLab()
 }
 
+/** The text without this run's folder and API key. */
 const portable = (text) =>
   text.replaceAll(agent.project, '<project>').replaceAll(server.apiKey, 'not-the-key')
-function stored(path) {
+
+/** A file's text, or its bytes in base64 if it is not text. */
+function storedForm(path) {
   const bytes = readFileSync(join(agent.project, path))
-  return bytes.equals(Buffer.from(bytes.toString())) && !bytes.includes(0)
-    ? portable(bytes.toString())
-    : { base64: bytes.toString('base64') }
+  const text = bytes.toString()
+  const isText = bytes.equals(Buffer.from(text)) && !bytes.includes(0)
+  return isText ? portable(text) : { base64: bytes.toString('base64') }
 }
-const records = join(agent.home, 'state/dsh-odoo-sdd/trust')
-const project = {
-  files: Object.fromEntries(
-    filesUnder(agent.project)
-      .filter((path) => !/locks\/|__pycache__/.test(path))
-      .map((path) => [path, stored(path)]),
-  ),
-  trust: filesUnder(records).map((name) =>
-    JSON.parse(portable(readFileSync(join(records, name), 'utf8'))),
-  ),
+
+const files = {}
+for (const path of filesUnder(agent.project)) {
+  if (!/locks\/|__pycache__/.test(path)) files[path] = storedForm(path)
 }
-writeFileSync(
-  join(REPOSITORY, `tests/released/project-${version}.json`),
-  `${JSON.stringify(project, null, 1)}\n`,
-  { flag: 'wx' },
-)
+
+const trustFolder = join(agent.home, 'state/dsh-odoo-sdd/trust')
+const trust = filesUnder(trustFolder).map((name) => {
+  const record = readFileSync(join(trustFolder, name), 'utf8')
+  return JSON.parse(portable(record))
+})
+
+const destination = join(REPOSITORY, `tests/released/project-${version}.json`)
+writeFileSync(destination, `${JSON.stringify({ files, trust }, null, 1)}\n`, { flag: 'wx' })
