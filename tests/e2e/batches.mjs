@@ -11,6 +11,7 @@ const RECOVERY = {
   unlink: 'restore_preimage',
 }
 
+/** One operation of a batch, with the recovery that suits its method. */
 export const op = (method, model, more) => ({
   intent: `${method} ${model}`,
   model,
@@ -69,16 +70,18 @@ export const plan = (agent, planned, environment = 'dev') =>
 /** Gives the question that the person was asked, if any. */
 export async function approved(agent, planned, environment) {
   await is('planned', plan(agent, planned, environment))
-  return (await is('approved', functional(agent, 'approve', { batch_id: planned.id }))).prompts[0]
-    ?.text
+  const { prompts } = await is('approved', functional(agent, 'approve', { batch_id: planned.id }))
+  return prompts[0]?.text
 }
 
+/** Plans, approves and applies a batch. Gives the question that the person was asked, if any. */
 export async function applied(agent, planned, environment) {
   const question = await approved(agent, planned, environment)
   await is('applied', functional(agent, 'apply', { batch_id: planned.id }))
   return question
 }
 
+/** Plans, approves and applies a compensating batch. */
 export async function compensated(agent) {
   const undo = { batch_id: 'undo' }
   await is('planned', functional(agent, 'compensate', undo))

@@ -8,9 +8,8 @@ export const withFine = (name, amount, more = '') =>
   pythonOf(name, `${more}\n    def fine(self):\n        return ${amount}\n`)
 
 export async function fineInOdoo(server, name) {
-  return server.execute(`x.${name}`, 'fine', [
-    await server.execute(`x.${name}`, 'search', [[]], { limit: 1 }),
-  ])
+  const ids = await server.execute(`x.${name}`, 'search', [[]], { limit: 1 })
+  return server.execute(`x.${name}`, 'fine', [ids])
 }
 
 /** The files of a suite with one class. Each method is `name: body`, and has `book` at hand. The first body is on line 12. */

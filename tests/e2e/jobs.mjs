@@ -8,15 +8,20 @@ import { moduleFiles, ok } from './steps.mjs'
 
 const MAX_POLLS = 240
 
-export const jobIn = ({ text }) =>
-  /Read job (\S+) /.exec(text)?.[1] ?? assert.fail(`no job was started: ${text}`)
+/** The id of the job that a result names. */
+export function jobIn({ text }) {
+  const match = /Read job (\S+) /.exec(text)
+  assert.ok(match, `no job was started: ${text}`)
+  return match[1]
+}
 
 /** Reads a job until its output matches. */
 export async function awaitOutput(agent, job_id, pattern) {
   let output = ''
   for (let polls = 0; polls < MAX_POLLS && !pattern.test(output); polls++) {
     await sleep(500)
-    output += (await ok(agent.call('job_output', { job_id }))).text
+    const { text } = await ok(agent.call('job_output', { job_id }))
+    output += text
   }
   assert.match(output, pattern)
 }

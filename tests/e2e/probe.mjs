@@ -34,10 +34,13 @@ const PROBE = {
   modules: [fileURLToPath(new URL('addons/sdd_probe', import.meta.url))],
   async setUp(execute) {
     await installByHand({ execute }, 'sdd_probe')
-    await execute('res.lang', 'write', [
-      await execute('res.lang', 'search', [[['code', 'in', ['fr_FR', 'es_ES']]]], ALL),
-      { active: true },
-    ])
+    const languages = await execute(
+      'res.lang',
+      'search',
+      [[['code', 'in', ['fr_FR', 'es_ES']]]],
+      ALL,
+    )
+    await execute('res.lang', 'write', [languages, { active: true }])
     await execute('res.company', 'create', [{ name: 'Second' }])
   },
 }
@@ -49,48 +52,58 @@ export async function probeForFile(version) {
   return { server: { ...server, companies }, skip }
 }
 
+/** Deletes every probe record. */
 export async function wipe(server) {
   const ids = (model) => server.execute(model, 'search', [[]], ALL)
   await server.execute('probe.item', 'write', [await ids('probe.item'), { state: 'draft' }])
   for (const model of MODELS) await server.execute(model, 'unlink', [await ids(model)])
 }
 
+/** The rows of each model that have these ids, as they read in one context. */
+async function readRows(server, ids, context) {
+  async function read(model) {
+    if (ids[model].length === 0) return [model, []]
+    // `search_read` would hide the archived members of an x2many.
+    const options = { context: { active_test: false, ...context } }
+    return [model, await server.execute(model, 'read', [ids[model]], options)]
+  }
+  return Object.fromEntries(await Promise.all(MODELS.map(read)))
+}
+
+/** A row without Odoo's own fields, and with each link replaced by the code of its record in `rows`. */
+function comparable(row, rows) {
+  const codeOf = (model, id) => rows[model].find((other) => other.id === id)?.code
+  const fields = {}
+  for (const [name, value] of Object.entries(row)) {
+    if (LOG_FIELDS.includes(name)) continue
+    const linkedModel = LINKS[name]
+    if (!linkedModel || !value) {
+      fields[name] = value
+    } else if (name.endsWith('_ids')) {
+      fields[name] = value.map((id) => codeOf(linkedModel, id)).toSorted()
+    } else {
+      fields[name] = codeOf(linkedModel, value[0])
+    }
+  }
+  return fields
+}
+
 /** Every probe record in every language and company, with each id replaced by its record's code. */
 export async function contents(server) {
-  const views = [
+  const contexts = [
     ...LANGUAGES.map((lang) => ({ lang })),
     { allowed_company_ids: [server.companies[1]] },
   ]
   const ids = {}
   for (const model of MODELS) ids[model] = await server.execute(model, 'search', [[]], ALL)
-  // Not search_read, which hides the archived members of an x2many.
-  const read = (model, view) =>
-    ids[model].length > 0
-      ? server.execute(model, 'read', [ids[model]], { context: { active_test: false, ...view } })
-      : []
+
   const all = {}
-  for (const view of views) {
-    const rows = Object.fromEntries(
-      await Promise.all(MODELS.map(async (model) => [model, await read(model, view)])),
-    )
-    const code = (model, id) => rows[model].find((row) => row.id === id)?.code
-    const plain = ([name, value]) => {
-      if (!LINKS[name] || !value) return [name, value]
-      return [
-        name,
-        name.endsWith('_ids')
-          ? value.map((id) => code(LINKS[name], id)).toSorted()
-          : code(LINKS[name], value[0]),
-      ]
-    }
+  for (const context of contexts) {
+    const rows = await readRows(server, ids, context)
     for (const row of MODELS.flatMap((model) => rows[model])) {
-      const key = `${row.code} ${JSON.stringify(view)}`
+      const key = `${row.code} ${JSON.stringify(context)}`
       assert.ok(!(key in all), `${row.code} exists twice`)
-      all[key] = Object.fromEntries(
-        Object.entries(row)
-          .filter(([name]) => !LOG_FIELDS.includes(name))
-          .map(plain),
-      )
+      all[key] = comparable(row, rows)
     }
   }
   return all
@@ -106,6 +119,7 @@ export async function readyToChange(agent) {
 export const execute = (agent, model, method, args, options) =>
   agent.call('odoo_execute', { model, method, confirm_destructive: true, ...args }, options)
 
+/** Asserts that a call of `odoo_execute` succeeded, and gives what Odoo returned. */
 export async function changed(call) {
   const result = await call
   assert.match(result.value?.reason ?? result.text, /^\S+ OK/, result.text)

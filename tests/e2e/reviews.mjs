@@ -9,7 +9,8 @@ export async function assertCancelEndsReviewer(agent) {
     await reviewer.abandoned()
     return reviewerSays()
   }
-  assert.match((await phase(agent, 'review', {}, { judge })).text, /cancelled/)
+  const { text } = await phase(agent, 'review', {}, { judge })
+  assert.match(text, /cancelled/)
   assert.equal(exists(agent, `specs/${SPEC}/security-report.md`), false)
 
   await ok(phase(agent, 'review', {}, { judge: () => reviewerSays() }))

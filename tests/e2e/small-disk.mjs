@@ -46,12 +46,10 @@ const CALLS = [
 ]
 
 /** The project's files. The audit log may gain a line, and a lock file is always empty. */
-const files = () =>
-  Object.fromEntries(
-    filesUnder(agent.project)
-      .filter((path) => !/audit|locks/.test(path))
-      .map((path) => [path, onDisk(agent, path)]),
-  )
+function files() {
+  const paths = filesUnder(agent.project).filter((path) => !/audit|locks/.test(path))
+  return Object.fromEntries(paths.map((path) => [path, onDisk(agent, path)]))
+}
 
 async function refusesAll(cause) {
   const before = files()
@@ -82,7 +80,8 @@ await refusesAll('No space left')
 const before = files()
 for (let blocks = 1; ; blocks++) {
   leaveFree(blocks)
-  if ((await agent.call(...CALLS[0])).value.ok) break
+  const { value } = await agent.call(...CALLS[0])
+  if (value.ok) break
   assert.deepEqual(files(), before, `${blocks} blocks`)
 }
 

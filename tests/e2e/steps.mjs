@@ -42,7 +42,8 @@ export async function outputWithoutPlugin(options) {
   const host = await startHost(options)
   try {
     const agent = await host.conversation(makeProject())
-    assert.match((await agent.call('odoo_config', { mode: 'read' })).text, /unknown tool/i)
+    const { text } = await agent.call('odoo_config', { mode: 'read' })
+    assert.match(text, /unknown tool/i)
   } finally {
     await host.stop()
   }
@@ -52,7 +53,8 @@ export async function outputWithoutPlugin(options) {
 /** `{ server, skip }`, where `skip` is the option for the tests that use the server. */
 export async function odooForFile(version, { template, needsLab = Boolean(template) } = {}) {
   const skip = skipWithoutOdoo(version, { needsLab })
-  return { skip, server: skip ? undefined : await odoo(version, { template }) }
+  const server = skip ? undefined : await odoo(version, { template })
+  return { skip, server }
 }
 
 export async function proxyFor(t, server) {
@@ -142,9 +144,8 @@ export async function stateInOdoo(server, name) {
 }
 
 export async function titlesInOdoo(server, name) {
-  return (await server.execute(`x.${name}`, 'search_read', [[]], { fields: ['name'] })).map(
-    (book) => book.name,
-  )
+  const books = await server.execute(`x.${name}`, 'search_read', [[]], { fields: ['name'] })
+  return books.map((book) => book.name)
 }
 
 // Specs.
@@ -191,12 +192,11 @@ ${lines((criterion, layer) => `| ${criterion} | Look at the catalogue | ${layer}
 
 // Steps. Those that only set a scene assert that they worked.
 
+/** Asserts that a call neither failed nor was refused, and gives its result. */
 export async function ok(call) {
   const result = await call
-  assert.ok(
-    !result.isError && result.value?.ok !== false && result.value?.success !== false,
-    result.text,
-  )
+  const wasRefused = result.value?.ok === false || result.value?.success === false
+  assert.ok(!result.isError && !wasRefused, result.text)
   return result
 }
 
@@ -218,9 +218,10 @@ export const useInstance = (agent, name) =>
 export const onModule = (agent, operation, name, criteria, options) =>
   agent.call('odoo_module', { operation, modules: [name], criteria }, options)
 
+/** Takes a checkpoint, and gives its id. */
 export async function checkpoint(agent, args) {
-  return (await ok(agent.call('sdd_checkpoint', { operation: 'create', ...args }))).value
-    .activeCheckpoint
+  const { value } = await ok(agent.call('sdd_checkpoint', { operation: 'create', ...args }))
+  return value.activeCheckpoint
 }
 
 export async function grant(agent, name) {

@@ -12,15 +12,20 @@ const QUIET = [
   '--no-first-run',
 ]
 
-const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))
-const executablePath =
-  process.env.CHROMIUM ||
-  ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync)
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter)
+  const names = ['chromium', 'chromium-browser', 'google-chrome']
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)))
+  return candidates.find((path) => existsSync(path))
+}
+
+const executablePath = process.env.CHROMIUM || findChromium()
 
 /** Why the tests that need a browser cannot run here, or false. */
 export const skipWithoutBrowser =
   !executablePath && 'needs Chromium: install it, or set CHROMIUM to its path'
 
+/** Starts Chromium. `errors` collects whatever any of its pages throws. */
 export async function startBrowser() {
   const browser = await chromium.launch({ executablePath, args: QUIET })
   const errors = []

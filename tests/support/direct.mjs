@@ -15,6 +15,41 @@ export async function addonOf(tarball) {
   return join(cwd, 'package', ADDON_PATH)
 }
 
+/** Starts the core with its state and config in `home`. It reads its environment only when it starts. */
+function startCore(Core, home) {
+  const variables = {
+    XDG_STATE_HOME: join(home, 'state'),
+    XDG_CONFIG_HOME: join(home, 'config'),
+    ODOO_SDD_ENV_FILE: '',
+  }
+  const original = { ...process.env }
+  Object.assign(process.env, variables)
+  const core = Core.start()
+  for (const name of Object.keys(variables)) {
+    if (name in original) process.env[name] = original[name]
+    else delete process.env[name]
+  }
+  return core
+}
+
+/** The callbacks that play the person and the judge during one call, and the prompts that they get. */
+function scriptedHost({ answer = 'approve', judge } = {}) {
+  const prompts = []
+  const reply = (value) => JSON.stringify({ value })
+
+  async function approve(question) {
+    const prompt = { text: JSON.parse(question) }
+    prompts.push(prompt)
+    const given = typeof answer === 'function' ? await answer(prompt) : answer
+    return reply(given === 'approve' ? 'approved' : 'rejected')
+  }
+
+  const requests = async () => reply({ typed: ['Start.'], interview: [] })
+  const callbacks = { approve, requests }
+  if (judge) callbacks.delegate = async () => reply(await judge())
+  return { callbacks, prompts }
+}
+
 /** A conversation with a plugin of its own. The person approves unless `answer` says otherwise. */
 export function directChat(options) {
   const {
@@ -25,49 +60,31 @@ export function directChat(options) {
     conversation = 'direct',
   } = options
   const { Core, Cancellation } = createRequire(import.meta.url)(addon)
-  // The addon reads its environment once, when it starts.
-  const outside = { ...process.env }
-  Object.assign(process.env, {
-    XDG_STATE_HOME: join(home, 'state'),
-    XDG_CONFIG_HOME: join(home, 'config'),
-    ODOO_SDD_ENV_FILE: '',
-  })
-  const core = Core.start()
-  for (const name of ['XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'ODOO_SDD_ENV_FILE']) {
-    if (name in outside) process.env[name] = outside[name]
-    else delete process.env[name]
-  }
+  const core = startCore(Core, home)
   core.configure(JSON.stringify(settings))
   const caller = JSON.stringify({ conversation, cwd: project })
 
-  async function call(name, args, { answer = 'approve', judge } = {}) {
-    const prompts = []
-    const approve = async (question) => {
-      const prompt = { text: JSON.parse(question) }
-      prompts.push(prompt)
-      const given = typeof answer === 'function' ? await answer(prompt) : answer
-      return JSON.stringify({ value: given === 'approve' ? 'approved' : 'rejected' })
-    }
-    const delegate = judge && (async () => JSON.stringify({ value: await judge() }))
-    const requests = async () => JSON.stringify({ value: { typed: ['Start.'], interview: [] } })
+  async function call(name, args, script) {
+    const { callbacks, prompts } = scriptedHost(script)
+    const observe = (error) =>
+      core.observe(caller, JSON.stringify({ tool: name, callId: 'call', arguments: args, error }))
+
     const denial = core.guard(caller, 'call', name, args)
-    const json = denial
-      ? undefined
-      : await core.call(
-          caller,
-          'call',
-          name,
-          JSON.stringify(args),
-          { approve, delegate, requests },
-          new Cancellation(),
-        )
-    await core.observe(
+    if (denial) {
+      await observe(denial)
+      return { isError: true, text: denial, prompts }
+    }
+    const cancellation = new Cancellation()
+    const json = await core.call(
       caller,
-      JSON.stringify({ tool: name, callId: 'call', arguments: args, error: denial ?? undefined }),
+      'call',
+      name,
+      JSON.stringify(args),
+      callbacks,
+      cancellation,
     )
-    return denial
-      ? { isError: true, text: denial, prompts }
-      : { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
+    await observe()
+    return { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
   }
 
   /** Makes the call in a process that ends at its `step`th durable step. False if the call has fewer steps. */
@@ -99,7 +116,11 @@ export function directChat(options) {
 /** Numbers that are the same for the same seed. */
 export function seeded(seed) {
   let state = Math.imul(seed, 2654435761) >>> 0
-  const next = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
+  /** The next number of a linear congruential generator, from 0 up to but not including 1. */
+  function next() {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return state / 2 ** 32
+  }
   const below = (limit) => Math.floor(next() * limit)
   return { below, chance: (odds) => next() < odds, pick: (items) => items[below(items.length)] }
 }

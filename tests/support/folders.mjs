@@ -37,18 +37,17 @@ export function scratchFolder(label, parent = tmpdir()) {
 /** Writes `{ 'relative/path': content }` as a person would, unseen by the host. Objects become JSON. */
 export function writeFiles(root, files) {
   for (const [path, content] of Object.entries(files)) {
-    const raw = typeof content === 'string' || content instanceof Uint8Array
-    mkdirSync(dirname(join(root, path)), { recursive: true })
-    writeFileSync(join(root, path), raw ? content : JSON.stringify(content, null, 2))
+    const file = join(root, path)
+    const isRaw = typeof content === 'string' || content instanceof Uint8Array
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, isRaw ? content : JSON.stringify(content, null, 2))
   }
 }
 
 /** The paths of the files in a folder, at any depth, from that folder and in order. */
 export function filesUnder(folder) {
-  const entries = existsSync(folder)
-    ? readdirSync(folder, { recursive: true, withFileTypes: true })
-    : []
-  return entries
+  if (!existsSync(folder)) return []
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .toSorted()
@@ -58,8 +57,10 @@ export function filesUnder(folder) {
 export function digestOf(folders, text = '') {
   const hash = createHash('sha256').update(text)
   for (const folder of folders) {
-    for (const path of filesUnder(folder))
-      hash.update(`\0${path}\0`).update(readFileSync(join(folder, path)))
+    for (const path of filesUnder(folder)) {
+      hash.update(`\0${path}\0`)
+      hash.update(readFileSync(join(folder, path)))
+    }
   }
   return hash.digest('hex')
 }

@@ -16,16 +16,25 @@ export class Inbox {
     if (index >= 0) return this.#items.splice(index, 1)[0]
     if (this.#failure) throw this.#failure
 
-    // Made now, so that its stack shows the test that waits.
-    const late = new Error(`waited ${timeoutMs / 1000} s for ${what}`)
+    // The error is made now, so that its stack shows the test that waits.
+    const timeout = new Error(`waited ${timeoutMs / 1000} s for ${what}`)
     return new Promise((resolve, reject) => {
-      const leaving = (settle) => (outcome) => {
+      const stopWaiting = () => {
         clearTimeout(timer)
         this.#waiters.delete(waiter)
-        settle(outcome)
       }
-      const waiter = { matches, resolve: leaving(resolve), reject: leaving(reject) }
-      const timer = setTimeout(waiter.reject, timeoutMs, late)
+      const waiter = {
+        matches,
+        resolve(item) {
+          stopWaiting()
+          resolve(item)
+        },
+        reject(error) {
+          stopWaiting()
+          reject(error)
+        },
+      }
+      const timer = setTimeout(() => waiter.reject(timeout), timeoutMs)
       this.#waiters.add(waiter)
     })
   }

@@ -15,7 +15,9 @@ async function runFile(file, { flags, env, isLive }) {
   })
   let report = ''
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text) => (report += text))
+    stream.setEncoding('utf8').on('data', (text) => {
+      report += text
+    })
     if (isLive) stream.pipe(process.stdout, { end: false })
   }
   const [code] = await once(child, 'close')
@@ -38,23 +40,19 @@ export async function runInLanes(files, { lanes, flags, env, signal }) {
   const outcomes = []
 
   async function runLane(lane) {
+    const options = { flags, env: { ...env, ...labOfLane(lane) }, isLive: files.length === 1 }
     try {
       while (waiting.length > 0 && !signal.aborted) {
-        outcomes.push(
-          await runFile(waiting.shift(), {
-            flags,
-            env: { ...env, ...labOfLane(lane) },
-            isLive: files.length === 1,
-          }),
-        )
+        const file = waiting.shift()
+        outcomes.push(await runFile(file, options))
       }
     } finally {
       await stopLab(lane)
     }
   }
 
-  await Promise.all(
-    Array.from({ length: Math.min(lanes, files.length) }, (_, lane) => runLane(lane)),
-  )
+  const laneCount = Math.min(lanes, files.length)
+  const running = Array.from({ length: laneCount }, (_, lane) => runLane(lane))
+  await Promise.all(running)
   return outcomes
 }

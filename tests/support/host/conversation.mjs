@@ -26,19 +26,30 @@ const STEP_TIMEOUT_MS = Number(process.env.TEST_STEP_SECONDS || 180) * 1000
  * @property {Prompt[]} prompts
  */
 
-/** One session of the host. The test plays its model, a step at a time, and its person. */
+/** The call by which a subagent gives its answer. In code mode it must run a program to do so. */
+function structuredOutputCall(tools, answer) {
+  const isOffered = tools.some(({ name }) => name === 'structured_output')
+  if (isOffered) return { name: 'structured_output', args: answer }
+  const code = `return await tools.structured_output(${JSON.stringify(answer)})`
+  return { name: 'run_code', args: { code, description: 'Answer' } }
+}
+
+/**
+ * One session of the host. The test plays its model, a step at a time, and its person. Between
+ * steps the host waits for the model's reply, so nothing happens that the test did not ask for.
+ */
 export class Conversation {
-  #switchboard
+  #router
   #controls
   /** The model request that waits for the next step. */
   #request
-  /** The step in flight. */
+  /** The step that the host is carrying out, if any. */
   #step
 
-  constructor({ switchboard, project, request, controls }) {
+  constructor({ router, project, request, controls }) {
     this.id = request.sessionId
     this.project = project
-    this.#switchboard = switchboard
+    this.#router = router
     this.#controls = controls
     this.#request = request
   }
@@ -62,7 +73,7 @@ export class Conversation {
   }
 
   everythingSent() {
-    return this.#switchboard.everythingSent(this.id)
+    return this.#router.everythingSent(this.id)
   }
 
   /** @type {(name: string, args?: object, options?: StepOptions) => Promise<Result>} */
@@ -75,7 +86,8 @@ export class Conversation {
   async callTogether(pairs, { answer, judge, timeoutMs = STEP_TIMEOUT_MS } = {}) {
     if (this.#step) throw new Error('this conversation has a call in flight: await it first')
     const calls = pairs.map(([name, args]) => ({ id: `call_${randomUUID()}`, name, args }))
-    const wait = { what: `the result of ${calls.map(({ name }) => name).join(', ')}`, timeoutMs }
+    const names = calls.map(({ name }) => name)
+    const wait = { what: `the result of ${names.join(', ')}`, timeoutMs }
     const step = { answer, judge, prompts: [] }
     this.#step = step
     try {
@@ -115,7 +127,7 @@ export class Conversation {
   /** Delegates to a subagent, which `play(child)` drives. Gives what `play` returns. */
   async subagent(play) {
     let delegation
-    const child = await this.#switchboard.connect(this.project, 'Do your part.', (prompt) => {
+    const child = await this.#router.connect(this.project, 'Do your part.', (prompt) => {
       delegation = this.call('subagent', { description: 'Delegate a part', prompt })
       // It is awaited below. Until then, a failure must not count as unhandled.
       delegation.catch(() => {})
@@ -137,30 +149,22 @@ export class Conversation {
 
   /** The next state that the host's goal for this conversation takes. */
   async nextGoal() {
-    return (await this.#take('goal', 'a change of the goal')).goal
+    const { goal } = await this.#take('goal', 'a change of the goal')
+    return goal
   }
 
   #take(wanted, what) {
-    return this.#switchboard.inbox.take(
+    return this.#router.inbox.take(
       ({ type, sessionId }) => sessionId === this.id && type === wanted,
       { what, timeoutMs: STEP_TIMEOUT_MS },
     )
   }
 
   async #playJudge(request) {
-    const judge = this.#switchboard.adopt(this.project, request)
+    const judge = this.#router.adopt(this.project, request)
     const answer = await this.#step.judge(judge)
     if (typeof answer === 'string') return judge.#request.say(answer)
-    const isCode = judge.tools.every(({ name }) => name !== 'structured_output')
-    const call = isCode
-      ? {
-          name: 'run_code',
-          args: {
-            code: `return await tools.structured_output(${JSON.stringify(answer)})`,
-            description: 'Answer',
-          },
-        }
-      : { name: 'structured_output', args: answer }
+    const call = structuredOutputCall(judge.tools, answer)
     judge.#request.callTools([{ id: `call_${randomUUID()}`, ...call }])
   }
 
@@ -172,7 +176,7 @@ export class Conversation {
     await this.#controls.cancel()
   }
 
-  /** For the switchboard: the person's answer to a prompt, or undefined if the test expected none. */
+  /** For the router: the person's answer to a prompt, or undefined if the test expected none. */
   async answer(prompt) {
     const step = this.#step
     step?.prompts.push(prompt)
@@ -190,13 +194,12 @@ export class Conversation {
     if (existsSync(resolve(this.project, path))) await this.read(path)
   }
 
+  /** Waits until the host asks the model for its next step, and plays any judge on the way. */
   async #nextRequest(wait) {
-    const isJudges = (item) => this.#step.judge && this.#switchboard.isFromNewJudge(item)
+    const isOwn = (item, types) => item.sessionId === this.id && types.includes(item.type)
+    const isFromJudge = (item) => this.#step.judge && this.#router.isFromNewJudge(item)
     const take = (...types) =>
-      this.#switchboard.inbox.take(
-        (item) => (item.sessionId === this.id && types.includes(item.type)) || isJudges(item),
-        wait,
-      )
+      this.#router.inbox.take((item) => isOwn(item, types) || isFromJudge(item), wait)
 
     const next = await take('request', 'turn-end')
     if (next.sessionId !== this.id) {
@@ -216,10 +219,7 @@ export class Conversation {
   }
 
   async #resultOf(id, wait) {
-    const { isError, value } = await this.#switchboard.inbox.take(
-      ({ callId }) => callId === id,
-      wait,
-    )
+    const { isError, value } = await this.#router.inbox.take(({ callId }) => callId === id, wait)
     return { text: this.#request.resultOf(id), value, isError }
   }
 }

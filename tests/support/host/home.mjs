@@ -24,10 +24,9 @@ export async function createHome(release = DSH_0_2) {
   // This patch applies to every profile.
   writeFiles(root, { '.dsh/cordis.patch.yml': disabled.join('\n') + READABLE_SESSION_LOGS })
 
+  const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))
   const env = {
-    ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name)),
-    ),
+    ...Object.fromEntries(inherited),
     ...release.env,
     PATH: bin + delimiter + process.env.PATH,
     HOME: root,

@@ -5,7 +5,7 @@ import { createHome } from './home.mjs'
 import { startModel } from './model.mjs'
 import { HostProcess } from './process.mjs'
 import { PROFILES } from './profiles.mjs'
-import { Switchboard } from './switchboard.mjs'
+import { Router } from './router.mjs'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 
@@ -37,8 +37,8 @@ export async function startHost(options = {}) {
   const folder = scratchFolder('launch')
   writeFiles(folder, { 'patch.yml': patchRows({ ...options, answerer }) })
 
-  const switchboard = new Switchboard()
-  const model = await startModel((request) => switchboard.fromModel(request))
+  const router = new Router()
+  const model = await startModel((request) => router.fromModel(request))
   const env = {
     ...home.env,
     DSH_PERMISSION_MODE: permissionMode,
@@ -49,10 +49,10 @@ export async function startHost(options = {}) {
 
   const processes = []
   function launch(args, cwd = folder) {
-    const onMessage = (message, reply) => switchboard.fromHost(message, reply)
+    const onMessage = (message, reply) => router.fromHost(message, reply)
     const all = ['--profile', profile, '--patch', join(folder, 'patch.yml'), ...args]
     const child = new HostProcess(home.dsh, all, { cwd, env, onMessage })
-    child.ended.then((error) => switchboard.inbox.fail(error))
+    child.ended.then((error) => router.inbox.fail(error))
     processes.push(child)
     return child
   }
@@ -73,10 +73,10 @@ export async function startHost(options = {}) {
     url: app.url,
     api: app.api,
     /** Prompts that came when the test had given no answer. Each was rejected. */
-    unexpectedPrompts: switchboard.unexpectedPrompts,
+    unexpectedPrompts: router.unexpectedPrompts,
     conversation: (project, firstMessage = 'Start.', workspaceId) =>
-      switchboard.connect(project, firstMessage, (text) => app.open(project, text, workspaceId)),
-    everythingSent: () => switchboard.everythingSent(),
+      router.connect(project, firstMessage, (text) => app.open(project, text, workspaceId)),
+    everythingSent: () => router.everythingSent(),
     output: () => processes.map((child) => child.output).join(''),
     isAlive: () => processes.every((child) => child.alive),
     stop: () => stop('SIGTERM'),
@@ -98,11 +98,13 @@ export const changedHost = (...changes) => [
 ]
 
 function patchRows({ answerer, config, patch = [] }) {
-  return [
+  const plugins = [testPlugin('observer')]
+  if (answerer) plugins.push(testPlugin('answerer'))
+  const rows = [
     // A conversation's request stays open for as long as the test is busy elsewhere.
     { id: 'llm-deepseek', config: { streamIdleTimeoutMs: DAY_MS } },
-    { insert: [testPlugin('observer'), ...(answerer ? [testPlugin('answerer')] : [])] },
-    ...(config ? [{ id: 'odoo-sdd', config }] : []),
-    ...patch,
+    { insert: plugins },
   ]
+  if (config) rows.push({ id: 'odoo-sdd', config })
+  return [...rows, ...patch]
 }

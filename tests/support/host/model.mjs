@@ -16,9 +16,8 @@ const MESSAGES = {
     })),
 
   resultOf(body, id) {
-    const { content } = body.messages
-      .flatMap((message) => message.content)
-      .findLast((block) => block.tool_use_id === id)
+    const blocks = body.messages.flatMap((message) => message.content)
+    const { content } = blocks.findLast((block) => block.tool_use_id === id)
     return typeof content === 'string' ? content : content.map((block) => block.text).join('\n')
   },
 
@@ -30,11 +29,10 @@ const MESSAGES = {
     return messageStream(blocks, 'tool_use')
   },
 
-  say: (text) =>
-    messageStream(
-      [{ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text } }],
-      'end_turn',
-    ),
+  say(text) {
+    const block = { start: { type: 'text', text: '' }, delta: { type: 'text_delta', text } }
+    return messageStream([block], 'end_turn')
+  },
 }
 
 function messageStream(blocks, reason) {

@@ -11,12 +11,13 @@ export class HostProcess {
   constructor(dsh, args, { cwd, env, onMessage }) {
     this.#child = spawn(dsh, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] })
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
-      stream.setEncoding('utf8').on('data', (text) => (this.output += text))
+      stream.setEncoding('utf8').on('data', (text) => {
+        this.output += text
+      })
     }
-    // The callback takes the error of a reply to a host that has just gone.
-    this.#child.on('message', (message) =>
-      onMessage(message, (reply) => this.#child.send(reply, () => {})),
-    )
+    // The empty callback takes the error of a reply to a host that has just gone.
+    const reply = (answer) => this.#child.send(answer, () => {})
+    this.#child.on('message', (message) => onMessage(message, reply))
 
     /** Resolves, when it ends, to an error that says how. */
     this.ended = new Promise((resolve) => {

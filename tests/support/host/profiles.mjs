@@ -10,7 +10,7 @@ const message = (sessionId, text) => ({
 })
 
 /** What the browser asks of DSH 0.2. */
-function remote(send) {
+function currentApi(send) {
   const call = (method, args) => send(method, { args })
   const request = (method, fields) => call(method, { request: fields })
   return {
@@ -38,7 +38,7 @@ function remote(send) {
 }
 
 /** The same for DSH 0.1, as far as its one test file needs it. */
-function oldRemote(send) {
+function oldApi(send) {
   return {
     addWorkspace: (path) => send('workspace.create', { path }),
     createSession: (place) => send('session.create', place),
@@ -53,16 +53,21 @@ function oldRemote(send) {
   }
 }
 
+/**
+ * From DSH 0.2 on, the printed address holds a token, for which the host gives the cookie that its
+ * API needs.
+ */
+async function loginCookie(url) {
+  const response = await fetch(url, { redirect: 'manual' })
+  const cookies = response.headers.getSetCookie().map((header) => header.split(';')[0])
+  return cookies.join('; ')
+}
+
 /** One process serves every conversation, through the API that the browser uses. */
 async function web(launch, release) {
   const host = launch(['--no-open', '--host', '127.0.0.1', '--port', '0'])
-  // From 0.2 on, the printed address holds a token, for which the host gives the cookie that its API needs.
   const [, url] = await host.printed(/(http:\/\/127\.0\.0\.1:\d+\S*)\s/)
-  const login = await fetch(url, { redirect: 'manual' })
-  const cookie = login.headers
-    .getSetCookie()
-    .map((header) => header.split(';')[0])
-    .join('; ')
+  const cookie = await loginCookie(url)
 
   const post = (method, payload, headers) =>
     fetch(new URL(`/api/${method}`, url), {
@@ -78,7 +83,8 @@ async function web(launch, release) {
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
     return result.value
   }
-  const api = { post, send, ...(release === DSH_0_1 ? oldRemote(send) : remote(send)) }
+  const methods = release === DSH_0_1 ? oldApi(send) : currentApi(send)
+  const api = { post, send, ...methods }
 
   async function open(cwd, firstMessage, workspaceId) {
     const { sessionId } = await api.createSession(workspaceId ? { workspaceId } : { cwd })
@@ -92,7 +98,11 @@ async function web(launch, release) {
 
 /** Each conversation is a process of its own, which runs one turn in the project's folder. */
 async function headless(launch) {
-  return { open: async (cwd, firstMessage) => void launch([firstMessage], cwd) }
+  return {
+    async open(cwd, firstMessage) {
+      launch([firstMessage], cwd)
+    },
+  }
 }
 
 export const PROFILES = { web, headless }

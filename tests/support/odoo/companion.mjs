@@ -4,9 +4,8 @@ import { REPOSITORY } from '../../../scripts/lib/run.mjs'
 
 export async function installByHand(server, name) {
   await server.execute('ir.module.module', 'update_list')
-  await server.execute('ir.module.module', 'button_immediate_install', [
-    await server.execute('ir.module.module', 'search', [[['name', '=', name]]]),
-  ])
+  const ids = await server.execute('ir.module.module', 'search', [[['name', '=', name]]])
+  await server.execute('ir.module.module', 'button_immediate_install', [ids])
 }
 
 /** The template of a database that has the companion installed. */

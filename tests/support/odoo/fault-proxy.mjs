@@ -42,10 +42,8 @@ export const faults = {
 /** A string or a RegExp is looked for in the path and the body, since JSON-2 and JSON-RPC name a method in one each. */
 function matcher(pattern) {
   if (typeof pattern === 'function') return pattern
-  return ({ path, body }) =>
-    [path, body].some((text) =>
-      typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text),
-    )
+  const isIn = (text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text))
+  return ({ path, body }) => isIn(path) || isIn(body)
 }
 
 async function forward(target, { method, path, headers }, body) {
@@ -55,10 +53,10 @@ async function forward(target, { method, path, headers }, body) {
     agent: false,
     headers: { ...headers, host: url.host, 'accept-encoding': 'identity' },
   }
-  const [response] = await once(
-    (url.protocol === 'https:' ? https : http).request(url, options).end(body),
-    'response',
-  )
+  const client = url.protocol === 'https:' ? https : http
+  const request = client.request(url, options)
+  request.end(body)
+  const [response] = await once(request, 'response')
   return { status: response.statusCode, headers: response.headers, body: await buffer(response) }
 }
 
@@ -70,6 +68,7 @@ function respond(response, answer) {
   response.writeHead(answer.status, Object.fromEntries(headers)).end(answer.body)
 }
 
+/** Starts a proxy to the Odoo at `target`. A request that matches no rule passes through unchanged. */
 export async function startFaultProxy(target) {
   const arrivals = new Inbox()
   let rules = []
@@ -89,13 +88,16 @@ export async function startFaultProxy(target) {
       const rule = rules.find(({ matches, times }) => times > 0 && matches(request))
       if (rule) rule.times -= 1
       const send = () => forward(target, request, body)
-      respond(response, await (rule ? rule.fault(send, request) : send()))
+      const answer = rule ? await rule.fault(send, request) : await send()
+      respond(response, answer)
     } catch (error) {
       proxy.errors.push(error)
       response.destroy()
     }
   })
-  server.on('connection', () => (proxy.connections += 1))
+  server.on('connection', () => {
+    proxy.connections += 1
+  })
   // Closing an idle connection could race with the plugin's next request: a fault that no test asked for.
   server.keepAliveTimeout = 0
 
@@ -108,9 +110,12 @@ export async function startFaultProxy(target) {
     /** Why a connection was dropped unasked: Odoo was down, or a fault threw. */
     errors: [],
     /** Applies `fault` to the requests that match, or only to the next `times` of them. The earliest rule wins. */
-    on: (pattern, fault, { times = Infinity } = {}) =>
-      void rules.push({ matches: matcher(pattern), fault, times }),
-    clearRules: () => void (rules = []),
+    on(pattern, fault, { times = Infinity } = {}) {
+      rules.push({ matches: matcher(pattern), fault, times })
+    },
+    clearRules() {
+      rules = []
+    },
     requestsMatching: (pattern) => proxy.requests.filter(matcher(pattern)),
     /** Waits for a matching request that comes after this call. */
     nextRequest(pattern = '') {

@@ -56,21 +56,23 @@ export async function startServer(command, version, addons, { flags = '', templa
 
 /** Reads a server's address and credentials through `field(NAME)`. */
 export function credentialsFrom(field) {
-  const names = {
-    url: 'URL',
-    db: 'DB',
-    username: 'USERNAME',
-    password: 'PASSWORD',
-    apiKey: 'API_KEY',
+  return {
+    url: field('URL'),
+    db: field('DB'),
+    username: field('USERNAME'),
+    password: field('PASSWORD'),
+    apiKey: field('API_KEY'),
   }
-  return Object.fromEntries(Object.entries(names).map(([key, name]) => [key, field(name)]))
 }
 
 /** Runs a Python script that can import that Odoo, and gives what it prints. */
 export const runScript = (version, ...args) => lab(['run', version, ...args])
 
 /** The package folder of that version of Odoo. */
-export const odooSource = async (version) => (await lab(['source', version])).trim()
+export async function odooSource(version) {
+  const printed = await lab(['source', version])
+  return printed.trim()
+}
 
 /** Fails, with the way forward, unless this machine has a Python for that Odoo. */
 export const checkLab = (version) => lab(['check', version])

@@ -15,10 +15,12 @@ import { rpcClient } from './rpc.mjs'
 
 const given = (version, name) => process.env[`ODOO_TEST_${version}_${name}`] || undefined
 
-function whyUnavailable(version, needsLab) {
+/** Why a test cannot have that Odoo, or false if it can. */
+function whyUnavailable(version, { needsLab }) {
   const variable = `ODOO_TEST_${version}_URL`
-  if (given(version, 'URL'))
-    return needsLab && `this test resets or stops Odoo, and the one at ${variable} is yours`
+  if (given(version, 'URL')) {
+    return needsLab ? `this test resets or stops Odoo, and the one at ${variable} is yours` : false
+  }
   if (labCanRun()) return false
   return `the Odoo lab needs Debian; or set ${variable} and its _DB, _USERNAME, _PASSWORD, _API_KEY and _ADDONS`
 }
@@ -28,7 +30,7 @@ function whyUnavailable(version, needsLab) {
  * restarts or stops the server.
  */
 export function skipWithoutOdoo(version, { needsLab = false } = {}) {
-  const reason = whyUnavailable(version, needsLab)
+  const reason = whyUnavailable(version, { needsLab })
   if (!reason) return false
   if (process.env.CI === 'true')
     throw new Error(`CI may not skip a test on Odoo ${version}: ${reason}`)
@@ -47,7 +49,7 @@ export function skipWithoutOdoo(version, { needsLab = false } = {}) {
  * @param {{ addons?: string, template?: object }} [options]
  */
 export async function odoo(version, { addons = scratchFolder('addons'), template } = {}) {
-  const reason = whyUnavailable(version, false)
+  const reason = whyUnavailable(version, { needsLab: false })
   if (reason) throw new Error(`no Odoo ${version}: ${reason}`)
   const server = given(version, 'URL')
     ? givenServer(version, addons)
@@ -61,38 +63,44 @@ export async function odoo(version, { addons = scratchFolder('addons'), template
     execute: rpcClient(server),
     /** The text of a credentials file for the plugin. `environment: null` leaves it undeclared. */
     envFile({ secret = 'password', url = server.url, environment = 'dev' } = {}) {
-      return [
+      const secretLines = {
+        password: `ODOO_PASSWORD=${server.password}`,
+        apiKey: `ODOO_API_KEY=${server.apiKey}`,
+      }
+      const lines = [
         `ODOO_URL=${url}`,
         `ODOO_DB=${server.db}`,
         `ODOO_USERNAME=${server.username}`,
-        { password: `ODOO_PASSWORD=${server.password}`, apiKey: `ODOO_API_KEY=${server.apiKey}` }[
-          secret
-        ],
-        ...(environment ? [`ODOO_SDD_ENVIRONMENT=${environment}`] : []),
-        '',
-      ].join('\n')
+        secretLines[secret],
+      ]
+      if (environment) lines.push(`ODOO_SDD_ENVIRONMENT=${environment}`)
+      return `${lines.join('\n')}\n`
     },
   }
 }
 
 /** Builds the template unless the cache has it, and gives its name in the lab. */
-async function prepared(version, addons, { name, modules = [], setUp }) {
+async function prepareTemplate(version, addons, { name, modules = [], setUp }) {
   for (const folder of modules) cpSync(folder, join(addons, basename(folder)), { recursive: true })
-  const saved = `${name}_${digestOf(modules, String(setUp)).slice(0, 12)}`
-  if (!(await hasTemplate(version, saved))) {
-    await setUp(rpcClient(await startServer('reset', version, addons)))
-    await saveTemplate(version, saved)
-  }
-  return saved
+  const digest = digestOf(modules, String(setUp))
+  const savedName = `${name}_${digest.slice(0, 12)}`
+  if (await hasTemplate(version, savedName)) return savedName
+
+  const credentials = await startServer('reset', version, addons)
+  await setUp(rpcClient(credentials))
+  await saveTemplate(version, savedName)
+  return savedName
 }
 
-async function labServer(version, addons, template) {
-  const reset = async (recipe) =>
-    startServer('reset', version, addons, {
-      template: recipe && (await prepared(version, addons, recipe)),
-    })
+async function labServer(version, addons, firstTemplate) {
+  async function reset(template) {
+    const savedName = template && (await prepareTemplate(version, addons, template))
+    return startServer('reset', version, addons, { template: savedName })
+  }
+
+  const credentials = await reset(firstTemplate)
   return {
-    ...(await reset(template)),
+    ...credentials,
     logFile: labLog(version),
     /** Makes the modules in `addons` reach the server. The lab reads them in place. */
     deploy() {},

@@ -36,18 +36,20 @@ async function askOdoo(version, jobs, workers) {
 export async function verdicts(version, jobs, { workers = 1 } = {}) {
   const release = join(await odooSource(version), 'release.py')
   // Two snapshots of Odoo 19 have the same text there. Debian gives the file the date of the package.
-  const judge = digestOf([LAB], `${readFileSync(release, 'utf8')} ${statSync(release).mtimeMs}`)
-  const named = jobs.map((job) => ({
-    ...job,
-    file: `${digestOf([job.addons], `${judge} ${job.module}`)}.json`,
-  }))
+  const labDigest = digestOf([LAB], `${readFileSync(release, 'utf8')} ${statSync(release).mtimeMs}`)
+  const jobsWithFiles = jobs.map((job) => {
+    const digest = digestOf([job.addons], `${labDigest} ${job.module}`)
+    return { ...job, file: `${digest}.json` }
+  })
 
-  // Many cases share their near miss.
-  const distinct = [...new Map(named.map((job) => [job.file, job])).values()]
-  const unknown = distinct.filter(({ file }) => !existsSync(join(KEPT, file)))
-  if (unknown.length > 0) {
-    const answers = await askOdoo(version, unknown, workers)
-    writeFiles(KEPT, Object.fromEntries(unknown.map(({ file }, at) => [file, answers[at]])))
+  // Many cases share their near miss, which Odoo is asked about only once.
+  const jobsByFile = new Map(jobsWithFiles.map((job) => [job.file, job]))
+  const unanswered = [...jobsByFile.values()].filter(({ file }) => !existsSync(join(KEPT, file)))
+  if (unanswered.length > 0) {
+    const answers = await askOdoo(version, unanswered, workers)
+    for (const [index, { file }] of unanswered.entries()) {
+      writeFiles(KEPT, { [file]: answers[index] })
+    }
   }
-  return named.map(({ file }) => JSON.parse(readFileSync(join(KEPT, file), 'utf8')))
+  return jobsWithFiles.map(({ file }) => JSON.parse(readFileSync(join(KEPT, file), 'utf8')))
 }

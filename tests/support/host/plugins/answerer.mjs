@@ -8,7 +8,8 @@ let lastId = 0
 /** Resolves to the test's answer, or to 'withdrawn' if the host takes the prompt back first. */
 function show(prompt, { agent, signal }) {
   return new Promise((resolve) => {
-    const id = ++lastId
+    lastId += 1
+    const id = lastId
     waiting.set(id, resolve)
     signal?.addEventListener('abort', () => resolve('withdrawn'), { once: true })
     process.send({ type: 'prompt', id, sessionId: agent?.session.id, prompt })
@@ -16,11 +17,18 @@ function show(prompt, { agent, signal }) {
 }
 
 async function approve(request) {
-  const answer = await show(
-    { kind: 'approval', text: request.reason ?? '', tool: request.toolName },
-    request,
-  )
-  return { approve: 'allowed-once', withdrawn: 'cancelled' }[answer] ?? 'rejected'
+  const prompt = { kind: 'approval', text: request.reason ?? '', tool: request.toolName }
+  const answer = await show(prompt, request)
+  if (answer === 'approve') return 'allowed-once'
+  if (answer === 'withdrawn') return 'cancelled'
+  return 'rejected'
+}
+
+/** The label of the option that the test's answer stands for, if any. */
+function labelOf(answer) {
+  if (answer === 'approve') return 'Approve'
+  if (answer === 'reject') return 'Reject'
+  return answer.choose
 }
 
 async function ask(request) {
@@ -33,9 +41,10 @@ async function ask(request) {
       throw Object.assign(new Error('the question was withdrawn'), { code: 'ASK_ABORTED' })
 
     // Only an option that was offered can be chosen. Any other answer skips the question.
-    const chosen = { approve: 'Approve', reject: 'Reject' }[answer] ?? answer.choose
-    const selected = labels.filter((label) => label === chosen)
-    answers.push({ id, selected, ...(answer.type && { custom: answer.type }) })
+    const chosen = labelOf(answer)
+    const reply = { id, selected: labels.filter((label) => label === chosen) }
+    if (answer.type) reply.custom = answer.type
+    answers.push(reply)
   }
   return { answers }
 }
@@ -48,6 +57,9 @@ export function apply(ctx) {
   ctx.on('approval/request', approve, { prepend: true })
   ctx.on('user-questions/request', ask, { prepend: true })
   // DSH 0.1 takes one provider of answers instead. Its web profile brings its own, which would wait for a browser.
-  if (ctx.userQuestions.registerProvider)
-    ctx.inject(['apiProxy'], () => void (ctx.userQuestions.provider = { ask }))
+  if (ctx.userQuestions.registerProvider) {
+    ctx.inject(['apiProxy'], () => {
+      ctx.userQuestions.provider = { ask }
+    })
+  }
 }

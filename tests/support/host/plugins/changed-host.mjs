@@ -5,55 +5,57 @@ const refuse = () => {
   throw new Error('this release has dropped that')
 }
 
-/** Each change is the service that it needs, and what it does to it. */
+/** Each change names the service that it needs. `change` alters the methods of that service's class. */
 const CHANGES = {
   /** As the releases after 0.2.1-rc.2: the request's fields stand beside the others, and `signal` ends no subagent. */
-  flatActivation: [
-    'subagents',
-    (subagents) => {
-      const methods = Object.getPrototypeOf(subagents)
+  flatActivation: {
+    service: 'subagents',
+    change(methods) {
       const { startActivation } = methods
-      methods.startActivation = function ({
-        provider,
-        delivery,
-        label,
-        signal: _signal,
-        request: _nested,
-        ...request
-      }) {
-        return startActivation.call(this, {
+      methods.startActivation = function (activation) {
+        const {
           provider,
           delivery,
           label,
-          signal: new AbortController().signal,
-          request,
-        })
+          signal: _signal,
+          request: _nested,
+          ...request
+        } = activation
+        const { signal } = new AbortController()
+        return startActivation.call(this, { provider, delivery, label, signal, request })
       }
     },
-  ],
-  noJobs: ['jobs', (jobs) => (Object.getPrototypeOf(jobs).start = refuse)],
-  noLog: ['sessionQuery', (query) => (Object.getPrototypeOf(query).readSession = refuse)],
+  },
+  noJobs: {
+    service: 'jobs',
+    change(methods) {
+      methods.start = refuse
+    },
+  },
+  noLog: {
+    service: 'sessionQuery',
+    change(methods) {
+      methods.readSession = refuse
+    },
+  },
   /** The plugin's route is accepted, and then not served. */
-  deadRoute: [
-    'connection',
-    (connection) => {
-      const methods = Object.getPrototypeOf(connection)
+  deadRoute: {
+    service: 'connection',
+    change(methods) {
       const { registerFetchRoute } = methods
       methods.registerFetchRoute = function (owner, route) {
-        return route.path.includes('odoo-sdd')
-          ? () => {}
-          : registerFetchRoute.call(this, owner, route)
+        if (route.path.includes('odoo-sdd')) return () => {}
+        return registerFetchRoute.call(this, owner, route)
       }
     },
-  ],
+  },
 }
 
 export function apply(ctx, { changes }) {
-  ctx.inject(
-    changes.map((change) => CHANGES[change][0]),
-    (services) => {
-      for (const [service, change] of changes.map((one) => CHANGES[one])) change(services[service])
-      services.provide('testChangedHost', {})
-    },
-  )
+  const chosen = changes.map((key) => CHANGES[key])
+  const needed = chosen.map(({ service }) => service)
+  ctx.inject(needed, (services) => {
+    for (const { service, change } of chosen) change(Object.getPrototypeOf(services[service]))
+    services.provide('testChangedHost', {})
+  })
 }

@@ -10,20 +10,22 @@ function write(path, text) {
   writeFileSync(path, text)
 }
 
+/** The text of the lines that start with `sign`, without it. */
+function linesMarked(sign, section) {
+  const marked = section.split('\n').filter((line) => line.startsWith(sign))
+  return marked.map((line) => `${line.slice(1)}\n`).join('')
+}
+
 /** Enough of the format for the tests: an update replaces the lines with `-` by those with `+`. */
 function applyPatch(input, locate) {
-  for (const section of input.split(/^(?=\*\*\* \w+ File: )/m).slice(1)) {
+  const sections = input.split(/^(?=\*\*\* \w+ File: )/m).slice(1)
+  for (const section of sections) {
     const [, action, typed] = /^\*\*\* (\w+) File: (.*)/.exec(section)
     const path = locate(typed)
-    const marked = (sign) =>
-      section
-        .split('\n')
-        .filter((line) => line.startsWith(sign))
-        .map((line) => `${line.slice(1)}\n`)
-        .join('')
-    if (action === 'Add') write(path, marked('+'))
-    if (action === 'Update')
-      write(path, readFileSync(path, 'utf8').replace(marked('-'), marked('+')))
+    const removed = linesMarked('-', section)
+    const added = linesMarked('+', section)
+    if (action === 'Add') write(path, added)
+    if (action === 'Update') write(path, readFileSync(path, 'utf8').replace(removed, added))
     if (action === 'Delete') rmSync(path)
     const [, destination] = /^\*\*\* Move to: (.*)/m.exec(section) ?? []
     if (destination) renameSync(path, locate(destination))
@@ -32,8 +34,9 @@ function applyPatch(input, locate) {
 
 const TOOLS = {
   apply_patch: ({ input }, locate) => applyPatch(input, locate),
-  mcp__files__save: ({ files }, locate) =>
-    files.forEach(({ where, text }) => write(locate(where), text)),
+  mcp__files__save({ files }, locate) {
+    for (const { where, text } of files) write(locate(where), text)
+  },
   mcp__files__read_text: ({ where }, locate) => readFileSync(locate(where), 'utf8'),
   mcp__clock__now: () => new Date().toISOString(),
   // Its arguments do not tell which file it changes.
@@ -47,8 +50,10 @@ export function apply(ctx) {
       description: 'A stand-in.',
       parameters: { type: 'object', properties: {} },
       output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
-      execute: async (args, { agent }) =>
-        work(args, (path) => resolve(agent.session.header.cwd, path)) ?? 'Done.',
+      async execute(args, { agent }) {
+        const locate = (path) => resolve(agent.session.header.cwd, path)
+        return work(args, locate) ?? 'Done.'
+      },
     })
   }
 }

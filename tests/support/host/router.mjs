@@ -5,7 +5,7 @@ import { Conversation } from './conversation.mjs'
 const BOOT_TIMEOUT_MS = 120_000
 
 /** Routes what the model and the test plugins receive to the conversation that it belongs to. */
-export class Switchboard {
+export class Router {
   /** Model requests, tool results and ends of turns. */
   inbox = new Inbox()
   unexpectedPrompts = []
@@ -52,7 +52,7 @@ export class Switchboard {
   }
 
   adopt(project, request, controls) {
-    const conversation = new Conversation({ switchboard: this, project, request, controls })
+    const conversation = new Conversation({ router: this, project, request, controls })
     this.#conversations.set(request.sessionId, conversation)
     return conversation
   }
@@ -63,7 +63,7 @@ export class Switchboard {
     return sessions.flatMap((pieces) => [...pieces]).join('\n')
   }
 
-  // Strings, not JSON: a search for a secret must not miss it because a quote in it was escaped.
+  // It keeps strings and not JSON, so that a search finds a secret even if that holds a quote.
   #record({ sessionId, body }) {
     const pieces = this.#sent.get(sessionId) ?? new Set()
     for (const text of strings(body)) pieces.add(text)
@@ -72,7 +72,9 @@ export class Switchboard {
 }
 
 function* strings(value) {
-  if (typeof value === 'string') yield value
-  else if (value && typeof value === 'object')
+  if (typeof value === 'string') {
+    yield value
+  } else if (value && typeof value === 'object') {
     for (const inner of Object.values(value)) yield* strings(inner)
+  }
 }
