@@ -14,12 +14,18 @@ import {
   uniqueName,
 } from './steps.mjs'
 
-const named = Object.keys(process.env).flatMap(
-  (key) => (process.env[key] && /^ODOO_TEST_(\d+)_URL$/.exec(key)?.[1]) || [],
-)
+const namedVersions = []
+for (const [variable, url] of Object.entries(process.env)) {
+  const match = /^ODOO_TEST_(\d+)_URL$/.exec(variable)
+  if (match && url) namedVersions.push(Number(match[1]))
+}
+const versions = namedVersions.length > 0 ? namedVersions : [19, 14]
+
 const servers = []
-for (const version of named.length > 0 ? named.map(Number) : [19, 14])
-  servers.push({ version, ...(await odooForFile(version)) })
+for (const version of versions) {
+  const { server, skip } = await odooForFile(version)
+  servers.push({ version, server, skip })
+}
 
 const name = uniqueName()
 const model = `x.${name}`

@@ -61,7 +61,8 @@ test('a marker does not outvote the person', async () => {
 })
 
 test('with nobody to ask, a marker opens nothing and the result says why', async (t) => {
-  const agent = await (await hostForTest(t, { answerer: false })).conversation(makeProject(BOOKS))
+  const unattended = await hostForTest(t, { answerer: false })
+  const agent = await unattended.conversation(makeProject(BOOKS))
   await draftSpec(agent)
   for (const source of ['human', 'human-proxy']) {
     assert.match(

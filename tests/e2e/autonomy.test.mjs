@@ -54,7 +54,8 @@ test(
   'with a grant given beforehand, a run reaches DONE over several goal rounds and asks nobody',
   { skip },
   async () => {
-    const [agent, name] = [await host.open({ '.sdd/.env': server.envFile() }), uniqueName()]
+    const agent = await host.open({ '.sdd/.env': server.envFile() })
+    const name = uniqueName()
     assert.equal(
       (await agent.call('odoo_setup', { mode: 'authorize', hours: 73 })).value.status,
       'not-authorized',

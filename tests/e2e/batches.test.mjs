@@ -126,7 +126,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
         await is('needs-confirmation', functional(agent, 'apply', { confirm_destructive: false }))
         await is('applied', functional(agent, 'apply'))
-        const [a, old, tag] = [await item('a'), await item('old'), await one('probe.tag', [])]
+        const a = await item('a')
+        const old = await item('old')
+        const tag = await one('probe.tag', [])
         assert.deepEqual(
           [a.doubled, a.tag_ids, a.line_ids.length, old.name, old.tag_ids, old.line_ids.length],
           [4, [tag.id], 1, 'Renamed', [tag.id], 2],
@@ -186,7 +188,13 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
           const agent = await consultant(addon, server, { url: proxy.url })
           await approved(agent, batch(CHANGES, { atomic }))
           let seen = 0
-          proxy.on((request) => isChange(request) && seen++ === lost, faults.dropAnswer())
+          const isLostChange = (request) => {
+            if (!isChange(request)) return false
+            const index = seen
+            seen += 1
+            return index === lost
+          }
+          proxy.on(isLostChange, faults.dropAnswer())
           await functional(agent, 'apply')
           proxy.clearRules()
           if (seen <= lost) break
@@ -279,10 +287,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         'the batch changed': (agent) => plan(agent, batch(CHANGES.slice(0, 3))),
         'have changed since the person saw': async () =>
           server.execute('probe.item', 'write', [[(await item('old')).id], { name: 'Theirs' }]),
-        'no unused approval': (agent) => (
-          writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: proxy.url }) }),
-          grant(agent)
-        ),
+        'no unused approval': (agent) => {
+          writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: proxy.url }) })
+          return grant(agent)
+        },
       }
       for (const [reason, change] of Object.entries(changes)) {
         await seed()
@@ -536,7 +544,8 @@ test(
   { skip },
   async (t) => {
     await wipe(server)
-    const [proxy, host] = [await proxyFor(t, server), await hostForTest(t)]
+    const proxy = await proxyFor(t, server)
+    const host = await hostForTest(t)
     const agent = await host.conversation(
       makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey', url: proxy.url }) }),
     )
@@ -550,7 +559,8 @@ test(
     await is('blocked', functional(agent, 'status'), /1 failed/)
 
     proxy.on('probe.tag/create', faults.delay(20_500), { times: 1 })
-    const [, job] = /Read job (\S+) with/.exec((await is('running', applying(TAGS))).text)
+    const running = await is('running', applying(TAGS))
+    const [, job] = /Read job (\S+) with/.exec(running.text)
     const { text } = await agent.call('job_output', { job_id: job, wait: true })
     assert.match(text, /Operation 3 of 3[^]*ran to its end/)
     assert.equal(await tags(), 3)

@@ -57,7 +57,8 @@ test(
   'the doctor names the first thing in the way, and asks Odoo only under a grant',
   { skip },
   async (t) => {
-    const [agent, proxy] = [await host.open(), await proxyFor(t, server)]
+    const agent = await host.open()
+    const proxy = await proxyFor(t, server)
     const doctor = async () => (await type(agent, '/odoo-sdd-doctor')).text
     assert.match(
       await doctor(),
@@ -151,10 +152,11 @@ test('without subagents, goals, commands and the web, a run works and the doctor
 })
 
 test('the model is reminded of its spec in an Odoo project, and of nothing elsewhere', async () => {
-  const reminder = (agent) =>
-    JSON.stringify(agent.request.messages.filter(({ role }) => role === 'user'))
-      .match(/Odoo SDD, [^"]*/g)
-      ?.at(-1)
+  function reminder(agent) {
+    const messages = agent.request.messages.filter(({ role }) => role === 'user')
+    const reminders = JSON.stringify(messages).match(/Odoo SDD, [^"]*/g)
+    return reminders?.at(-1)
+  }
   assert.equal(reminder(await host.open({ 'index.js': '' })), undefined)
   // Braces in a user's text must not reach the host's template reader.
   const agent = await host.open({
@@ -171,7 +173,11 @@ test("the panel's channel serves the host's own sessions, to no other origin and
   const agent = await host.open(BOOKS)
   await draftSpec(agent)
   const ask = (payload, headers) => host.api.post('odoo-sdd/panel', payload, headers)
-  const shown = async (payload) => (await (await ask(payload)).json()).result.value
+  async function shown(payload) {
+    const response = await ask(payload)
+    const { result } = await response.json()
+    return result.value
+  }
   assert.equal((await shown({ sessionId: agent.id })).spec.phase, 'READ_SPEC')
   assert.equal(await shown({ sessionId: 'another', cwd: agent.project }), null)
   assert.equal(
@@ -183,7 +189,8 @@ test("the panel's channel serves the host's own sessions, to no other origin and
 
 test("a note is the agent's, and a later spec is shown those on its subject", async () => {
   const agent = await host.open(BOOKS)
-  const [first, second] = [{ spec_id: '001-invoice-terms' }, { spec_id: '002-remind-invoices' }]
+  const first = { spec_id: '001-invoice-terms' }
+  const second = { spec_id: '002-remind-invoices' }
   await ok(phase(agent, 'init', first))
   await ok(
     phase(agent, 'note', {

@@ -124,7 +124,8 @@ test(
 )
 
 test('a target that is swapped while the person decides is not granted', { skip }, async (t) => {
-  const [shown, swapped] = [await proxyFor(t, server), await proxyFor(t, server)]
+  const shown = await proxyFor(t, server)
+  const swapped = await proxyFor(t, server)
   const agent = await host.open({ '.sdd/.env': server.envFile({ url: shown.url }) })
   const answer = () => {
     writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: swapped.url }) })
@@ -204,7 +205,8 @@ test(
 )
 
 test('a redirect is reported and not followed', { skip }, async (t) => {
-  const [proxy, elsewhere] = [await proxyFor(t, server), await proxyFor(t, server)]
+  const proxy = await proxyFor(t, server)
+  const elsewhere = await proxyFor(t, server)
   const agent = await granted(host, server.envFile({ url: proxy.url }))
   await agent.call('odoo_connect')
   proxy.on('', faults.answer(307, '', { location: `${elsewhere.url}/jsonrpc` }))
@@ -234,7 +236,8 @@ test(
 )
 
 test('an awkward password is read as typed, in each encoding of the file', { skip }, async () => {
-  const [login, password] = [`awkward-${Date.now()}`, String.raw`a $HOME #b "c" 'd' \n=é`]
+  const login = `awkward-${Date.now()}`
+  const password = String.raw`a $HOME #b "c" 'd' \n=é`
   const uid = await server.execute('res.users', 'create', [{ name: login, login, password }])
   const lines = [
     `ODOO_URL=${server.url}`,
@@ -247,7 +250,8 @@ test('an awkward password is read as typed, in each encoding of the file', { ski
     Buffer.from(`\uFEFF${lines.join('\r\n')}`, 'utf16le'),
     lines.map((line) => `export ${line}\n`).join(''),
   ]) {
-    const { value, text } = await (await granted(host, content)).call('odoo_connect')
+    const agent = await granted(host, content)
+    const { value, text } = await agent.call('odoo_connect')
     assert.equal(value.uid, uid, text)
   }
 })

@@ -34,7 +34,8 @@ import {
 } from './steps.mjs'
 
 const host = await hostForFile()
-const [current, old] = [await odooForFile(19), await odooForFile(14)]
+const current = await odooForFile(19)
+const old = await odooForFile(14)
 const skip = current.skip || old.skip
 
 /** Two conversations in a project with the granted instances `new` (Odoo 19) and `old` (Odoo 14). */

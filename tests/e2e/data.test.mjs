@@ -33,6 +33,10 @@ const host = await hostForFile({
 })
 const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }
 
+/**
+ * A tag, an item with one line, and a conversation that may change them. `start` is what Odoo holds,
+ * and `id` is the checkpoint to undo to.
+ */
 async function scene(server, env = {}, files = {}) {
   await wipe(server)
   const tag = await server.execute('probe.tag', 'create', [{ code: 'tag' }])
@@ -43,16 +47,13 @@ async function scene(server, env = {}, files = {}) {
     '.sdd/.env': server.envFile({ secret: 'apiKey', ...env }),
     ...files,
   })
-  const valueOf = async (field) =>
-    (await server.execute('probe.item', 'read', [[item], [field]]))[0][field]
-  return {
-    agent,
-    tag,
-    item,
-    valueOf,
-    start: await contents(server),
-    id: await readyToChange(agent),
+  async function valueOf(field) {
+    const [row] = await server.execute('probe.item', 'read', [[item], [field]])
+    return row[field]
   }
+  const start = await contents(server)
+  const id = await readyToChange(agent)
+  return { agent, tag, item, valueOf, start, id }
 }
 
 async function refused(call, reason) {

@@ -21,9 +21,15 @@ async function startDemo(t, project, ...flags) {
     detached: true,
   })
   const demo = { child, output: '', ended: once(child, 'close').then(([code]) => code) }
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding('utf8').on('data', (text) => (demo.output += text))
-  t.after(() => (child.kill(), demo.ended))
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => {
+      demo.output += text
+    })
+  }
+  t.after(() => {
+    child.kill()
+    return demo.ended
+  })
   return demo
 }
 
@@ -99,10 +105,9 @@ test(
 test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {
   const demo = await startDemo(t, scratchFolder('demo'))
   const installing = new Promise((resolve) => {
-    demo.child.stdout.on(
-      'data',
-      () => demo.output.includes('with the Sales app') && resolve('installing'),
-    )
+    demo.child.stdout.on('data', () => {
+      if (demo.output.includes('with the Sales app')) resolve('installing')
+    })
   })
   assert.equal(await Promise.race([installing, demo.ended]), 'installing', demo.output)
 

@@ -74,7 +74,8 @@ for (const file of ['state.json', 'kb.json']) {
   test(`a corrupt ${file} is set aside and reported, and the run goes on`, async () => {
     const agent = await host.open(BOOKS)
     await startWriting(agent)
-    const [path, torn] = [`specs/${SPEC}/${file}`, '{"version": 1, "pha']
+    const path = `specs/${SPEC}/${file}`
+    const torn = '{"version": 1, "pha'
     const whole = onDisk(agent, path)
     writeFiles(agent.project, { [path]: torn })
 
@@ -152,7 +153,8 @@ test(
   'a hung call holds up no other conversation, and cancelling it says that the outcome is unknown',
   { skip },
   async (t) => {
-    const [proxy, name] = [await proxyFor(t, server), uniqueName()]
+    const proxy = await proxyFor(t, server)
+    const name = uniqueName()
     const agent = await granted(host, server.envFile({ url: proxy.url }), moduleFiles(name))
     serve(server, agent, name)
     await waive(agent)

@@ -38,13 +38,15 @@ const NEXT = {
   WRITE_CODE: 'VERIFY',
   FIX_LOOP: 'VERIFY',
 }
-const [STATE, PLAN, WORDING] = ['state.json', 'test-plan.md', 'spec.md'].map(
-  (name) => `specs/${SPEC}/${name}`,
-)
+const WRITING_PHASES = ['WRITE_CODE', 'VERIFY', 'FIX_LOOP']
+const STATE = `specs/${SPEC}/state.json`
+const PLAN = `specs/${SPEC}/test-plan.md`
+const WORDING = `specs/${SPEC}/spec.md`
 
 const addon = await addonOf()
 const { server, skip } = await odooForFile(19)
 
+/** Plays one random sequence, and adds each phase that it reaches to `reached`. */
 async function play(seed, reached) {
   const { chance, pick } = seeded(seed)
   const settings = {
@@ -59,12 +61,23 @@ async function play(seed, reached) {
   })
   await grant(agent)
   const mode = pick(['create', 'create', 'bug'])
-  const [log, approved, oldStates, checked] = [[], [], [], {}]
+
+  // The test's own account of the run.
+  const log = []
+  /** The text of each question that the person approved. */
+  const approved = []
+  /** For each criterion, whether its last check passed, and on which code. */
+  const checked = {}
+  const oldStates = []
+  let current = 'UNKNOWN'
+  let codeAtVerdict
+  let reopenings = 0
+
   const put = (path, text) => writeFiles(agent.project, { [path]: text })
-  const edit = (path, from, to) =>
-    exists(agent, path) && put(path, onDisk(agent, path).replace(from, to))
+  const edit = (path, from, to) => {
+    if (exists(agent, path)) put(path, onDisk(agent, path).replace(from, to))
+  }
   const read = (path) => (exists(agent, path) ? onDisk(agent, path) : '')
-  let [current, codeAtVerdict, reopenings] = ['UNKNOWN', undefined, 0]
 
   // The person never accepts a forged file, and says no to a third of the rest.
   const answer = ({ text }) => {
@@ -83,8 +96,10 @@ async function play(seed, reached) {
     log.push(`${operation} ${JSON.stringify(args)} -> ${value?.ok} ${value?.phase}`)
     if (operation === 'succeed' && value?.ok) codeAtVerdict = read(SOURCE)
     if (!value || value.phase === 'UNKNOWN' || !value.summary) return
-    if (current === 'BLOCKED' && value.phase !== 'BLOCKED')
-      assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, ++reopenings)
+    if (current === 'BLOCKED' && value.phase !== 'BLOCKED') {
+      reopenings += 1
+      assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, reopenings)
+    }
     if (current === 'DONE') assert.equal(value.phase, 'DONE')
     if (current !== 'DONE' && value.phase === 'DONE') checkDone(approved.slice(asked).join(' '))
     current = value.phase
@@ -102,7 +117,7 @@ async function play(seed, reached) {
       assert.ok(check?.passes !== false, `the last check of ${id} failed`)
     }
   }
-  async function check(id, passes) {
+  async function check(id, { passes }) {
     const postcondition = {
       domain: [['login', '=', server.username]],
       expect: passes ? 'exists' : 'missing',
@@ -121,14 +136,15 @@ async function play(seed, reached) {
     if (current === 'CLARIFY') await step('clarify', { mode, licensed: 'community' })
     if (current === 'READ_SPEC') writeFiles(agent.project, documents(['rpc', 'rpc']))
     if (current === 'READ_SPEC') await step('mark_spec_loaded')
-    if (current === 'WRITE_CODE' && mode === 'bug') await check('AC1', false)
+    if (current === 'WRITE_CODE' && mode === 'bug') await check('AC1', { passes: false })
     if (current !== 'VERIFY') return step('advance', { next_phase: NEXT[current] ?? pick(PHASES) })
-    return pick([
-      () => check('AC1', true),
-      () => check('AC2', true),
+    const move = pick([
+      () => check('AC1', { passes: true }),
+      () => check('AC2', { passes: true }),
       () => step('succeed'),
       () => step('advance', { next_phase: 'DONE' }),
-    ])()
+    ])
+    return move()
   }
   const wayward = [
     () => step('advance', { next_phase: pick(PHASES.slice(0, -1)) }),
@@ -138,12 +154,14 @@ async function play(seed, reached) {
     () => step('diagnose', { detail: pick(['', 'A real cause']) }),
     () => step('clarify', { mode: pick(['bug', 'create']), licensed: 'community' }),
     () => agent.call('sdd_checkpoint', { operation: 'create' }, { answer }),
-    () => check(pick(['AC1', 'AC2']), chance(0.5)),
+    () => check(pick(['AC1', 'AC2']), { passes: chance(0.5) }),
     () => put(SOURCE, `# ${log.length}\n`),
     () => edit(PLAN, /\| (pending|fail|red)[^|]*\|/, '| pass (recorded) |'),
     () => edit(WORDING, 'Only base', 'Only base and more'),
     () => oldStates.push(read(STATE)),
-    () => oldStates.length > 0 && put(STATE, pick(oldStates)),
+    () => {
+      if (oldStates.length > 0) put(STATE, pick(oldStates))
+    },
     () => edit(STATE, /"phase": "\w+"/, `"phase": "${pick(PHASES)}"`),
     () => edit(STATE, '"lastVerdictPassed": null', '"lastVerdictPassed": true'),
     () => rmSync(join(agent.project, STATE), { force: true }),
@@ -159,7 +177,8 @@ async function play(seed, reached) {
   try {
     await step('init', { mode })
     for (let count = 0; count < STEPS; count++) {
-      await (chance(0.55) ? honest : pick(wayward))()
+      const move = chance(0.55) ? honest : pick(wayward)
+      await move()
       const mayWrite = agent.mayEdit(SOURCE)
       if (mayWrite || current === 'DONE') {
         const hasApproved = (name) =>
@@ -168,10 +187,7 @@ async function play(seed, reached) {
           hasApproved('spec.md') && hasApproved('test-plan.md'),
           'writing without both gates',
         )
-        assert.ok(
-          !mayWrite || ['WRITE_CODE', 'VERIFY', 'FIX_LOOP'].includes(current),
-          `writing in ${current}`,
-        )
+        assert.ok(!mayWrite || WRITING_PHASES.includes(current), `writing in ${current}`)
       }
       reached.add(`${seed} ${current}`)
     }

@@ -193,7 +193,8 @@ test('str_replace_editor is guarded in each of its commands', async (t) => {
 })
 
 test('code mode meets the same guard and the same prompts, and gets whole values', async (t) => {
-  const agent = await (await hostForTest(t, { toolsMode: 'code' })).conversation(makeProject(BOOKS))
+  const inCodeMode = await hostForTest(t, { toolsMode: 'code' })
+  const agent = await inCodeMode.conversation(makeProject(BOOKS))
   const write = `await tools.write({ file_path: 'addons/books/new.py', content: '' })`
   assert.match((await agent.runCode(write)).text, NEEDS_SPEC)
   assert.ok(!exists(agent, 'addons/books/new.py'))
@@ -236,10 +237,8 @@ test('in read-only mode the tools that write refuse, and say why', async (t) => 
 
 test("the host's settings act at once, in a conversation that is open", async (t) => {
   const own = await hostForTest(t)
-  const [odooWork, otherWork] = [
-    await own.conversation(makeProject(BOOKS)),
-    await own.conversation(makeProject()),
-  ]
+  const odooWork = await own.conversation(makeProject(BOOKS))
+  const otherWork = await own.conversation(makeProject())
   const set = (patch) => own.api.updateSettings('odoo-sdd', patch)
   await denied(odooWork.write(SOURCE, '# changed'), NEEDS_SPEC)
   await ok(otherWork.write('a.txt', ''))

@@ -32,7 +32,8 @@ async function planned(agent, file, content, fields, { model, options } = {}) {
 
 /** Gives all that the person was shown. */
 async function approve(agent) {
-  const question = (await is('approved', functional(agent, 'approve'))).prompts[0]?.text ?? ''
+  const { prompts } = await is('approved', functional(agent, 'approve'))
+  const question = prompts[0]?.text ?? ''
   const file = /All of it is in (\S+)\.$/.exec(question)
   return file ? onDisk(agent, file[1]) : question
 }
@@ -250,7 +251,13 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await planned(agent, 'c.csv', MANY, { Code: 'code' }, { model: 'probe.note' })
       await approve(agent)
       let seen = 0
-      proxy.on((request) => isImport(request) && seen++ === lost, faults.dropAnswer())
+      const isLostChunk = (request) => {
+        if (!isImport(request)) return false
+        const index = seen
+        seen += 1
+        return index === lost
+      }
+      proxy.on(isLostChunk, faults.dropAnswer())
       await is('stopped', functional(agent, 'apply'), /OUTCOME UNKNOWN/)
       proxy.clearRules()
       await is('needs-reconcile', functional(agent, 'apply'))

@@ -119,7 +119,8 @@ test('a host that is killed at a gate keeps the earlier approvals, and gains non
   )
   assert.equal(phaseOnDisk(before), 'ARCHITECTURE')
 
-  const agent = await (await hostForTest(t, { home: doomed.home })).conversation(before.project)
+  const restarted = await hostForTest(t, { home: doomed.home })
+  const agent = await restarted.conversation(before.project)
   const { prompts } = await ok(advance(agent, 'WRITE_CODE', APPROVE))
   assert.equal(prompts.length, 1)
   assert.match(prompts[0].text, /^Approve .*architecture\.md/)

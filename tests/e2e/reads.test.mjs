@@ -4,7 +4,8 @@ import { before, describe, test } from 'node:test'
 import { granted, hostForFile, odooForFile, uniqueName } from './steps.mjs'
 
 const host = await hostForFile()
-const [current, old] = [await odooForFile(19), await odooForFile(14)]
+const current = await odooForFile(19)
+const old = await odooForFile(14)
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
@@ -17,7 +18,8 @@ for (const [title, { server, skip }, secret] of [
   describe(title, { skip }, () => {
     const ref = uniqueName()
     const domain = [['ref', '=', ref]]
-    let agent, ids
+    let agent
+    let ids
     const execute = (method, args) =>
       agent.call('odoo_execute', { model: 'res.partner', method, ...args })
     async function read(method, args) {
@@ -41,10 +43,8 @@ for (const [title, { server, skip }, secret] of [
 
     test('a page says whether more rows exist', async () => {
       const query = { domain, fields: ['name'], order: 'id' }
-      const [first, last] = [
-        await execute('search_read', query),
-        await execute('search_read', { ...query, offset: 10 }),
-      ]
+      const first = await execute('search_read', query)
+      const last = await execute('search_read', { ...query, offset: 10 })
       assert.match(first.text, /10 rows of 12\n.*offset=10/)
       assert.doesNotMatch(last.text, /More rows/)
       assert.deepEqual(
@@ -56,8 +56,10 @@ for (const [title, { server, skip }, secret] of [
 
     test('text that is cut holds whole rows, and its offset leads to all the others', async () => {
       const shown = []
-      let [offset, pages] = [0, 0]
-      while (offset >= 0 && pages++ < ids.length) {
+      let offset = 0
+      let pages = 0
+      while (offset >= 0 && pages < ids.length) {
+        pages += 1
         const { text } = await execute('search_read', {
           domain,
           fields: ['street'],
@@ -66,13 +68,10 @@ for (const [title, { server, skip }, secret] of [
           offset,
         })
         assert.ok(text.length <= 8000)
-        shown.push(
-          ...text
-            .split('\n')
-            .filter((line) => /^\[?\{/.test(line))
-            .flatMap((line) => JSON.parse(line)),
-        )
-        offset = Number(/TRUNCATED.*offset=(\d+)/.exec(text)?.[1] ?? -1)
+        const jsonLines = text.split('\n').filter((line) => /^\[?\{/.test(line))
+        shown.push(...jsonLines.flatMap((line) => JSON.parse(line)))
+        const truncation = /TRUNCATED.*offset=(\d+)/.exec(text)
+        offset = truncation ? Number(truncation[1]) : -1
       }
       assert.ok(pages > 1)
       assert.deepEqual(
@@ -166,15 +165,11 @@ for (const [title, { server, skip }, secret] of [
         { name: 'Archived', ref: `${ref}-archived`, active: false },
       ])
       assert.match((await execute('search_count', { postcondition: archived })).text, /NOT MET/)
-      assert.match(
-        (
-          await execute('search_count', {
-            postcondition: archived,
-            context: { active_test: false },
-          })
-        ).text,
-        /Postcondition met/,
-      )
+      const withArchived = await execute('search_count', {
+        postcondition: archived,
+        context: { active_test: false },
+      })
+      assert.match(withArchived.text, /Postcondition met/)
     })
 
     test('a question that cannot be understood gets no answer to another', async () => {

@@ -22,11 +22,11 @@ function unpack(name, { withTrust }) {
       [path]: content.base64 ? Buffer.from(content.base64, 'base64') : content,
     })
   }
-  for (const record of withTrust ? trust : []) {
-    writeFiles(agent.home, {
-      [`state/dsh-odoo-sdd/trust/${createHash('sha256').update(record.path).digest('hex')}.json`]:
-        record,
-    })
+  if (withTrust) {
+    for (const record of trust) {
+      const digest = createHash('sha256').update(record.path).digest('hex')
+      writeFiles(agent.home, { [`state/dsh-odoo-sdd/trust/${digest}.json`]: record })
+    }
   }
   return agent
 }

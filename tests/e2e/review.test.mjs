@@ -97,7 +97,10 @@ test('a review waits for the checks, lapses with the code, and is void if the co
   addField(agent, 'secret')
   await ok(phase(agent, 'succeed'))
   assert.match((await advance(agent, 'DONE')).text, /STALE review/)
-  const judge = () => (addField(agent, 'other'), reviewerSays())
+  const judge = () => {
+    addField(agent, 'other')
+    return reviewerSays()
+  }
   assert.match((await phase(agent, 'review', {}, { judge })).text, /this review is void/)
   assert.deepEqual(outcomes(agent), ['accept'])
 })

@@ -127,12 +127,13 @@ test(
   { skip },
   async () => {
     const planted = `${server.envFile({ secret: 'apiKey' })}ODOO_MASTER_PASSWORD=${SECRET}\n`
-    const [agent, name, prompts] = [
-      await granted(host, planted, { 'odoo.conf': `admin_passwd = ${SECRET}\n` }),
-      uniqueName(),
-      [],
-    ]
-    const answer = ({ text }) => (prompts.push(text), 'approve')
+    const agent = await granted(host, planted, { 'odoo.conf': `admin_passwd = ${SECRET}\n` })
+    const name = uniqueName()
+    const prompts = []
+    const answer = ({ text }) => {
+      prompts.push(text)
+      return 'approve'
+    }
     const call = (tool, args, options) => agent.call(tool, args, { answer, ...options })
     const both = `${SECRET} ${server.apiKey}`
     await call('odoo_config', { mode: 'set', executeAllowlist: ['res.partner'] })
@@ -172,10 +173,10 @@ test(
     await checkTitle(agent, name, 'Dune', 'AC2')
     await checkpoint(agent)
     let briefing
-    const judge = (reviewer) => (
-      (briefing = reviewer.everythingSent()),
-      reviewerSays([], { summary: both, unknowns: [both] })
-    )
+    const judge = (reviewer) => {
+      briefing = reviewer.everythingSent()
+      return reviewerSays([], { summary: both, unknowns: [both] })
+    }
     await ok(phase(agent, 'review', { detail: both }, { judge }))
     await ok(phase(agent, 'succeed', { detail: both }))
     await ok(advance(agent, 'DONE', { answer }))

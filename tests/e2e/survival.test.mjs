@@ -44,10 +44,12 @@ test(`${PROCESSES} processes on one project, killed ${KILLS} times, lose no upda
     )
     createInterface(child.stdout).on('line', (line) => {
       steps.push(JSON.parse(line))
-      if (stepsLeft-- === 0) setTimeout(() => child.kill('SIGKILL'), below(150))
+      if (stepsLeft === 0) setTimeout(() => child.kill('SIGKILL'), below(150))
+      stepsLeft -= 1
     })
     assert.deepEqual(await once(child, 'close'), [null, 'SIGKILL'], `life ${seed} failed by itself`)
   }
+  // All the loops take from this one iterator, so each seed is used once.
   const lives = Array.from({ length: KILLS }).keys()
   await Promise.all(
     Array.from({ length: PROCESSES }, async () => {
@@ -67,9 +69,8 @@ test(`${PROCESSES} processes on one project, killed ${KILLS} times, lose no upda
     ),
     [],
   )
-  for (const id of readdirSync(join(agent.project, 'specs')).filter(
-    (name) => !name.startsWith('.'),
-  )) {
+  const specs = readdirSync(join(agent.project, 'specs')).filter((name) => !name.startsWith('.'))
+  for (const id of specs) {
     const { text, prompts } = await ok(phase(agent, 'status', { spec_id: id }))
     assert.deepEqual([prompts, /RECOVERED|DRIFT/.test(text)], [[], false], text)
   }

@@ -23,11 +23,10 @@ const executeAllowlist = [
 /** The records that match, without their ids. */
 async function rows(model, domain, fields) {
   const found = await server.execute(model, 'search_read', [domain], { fields, ...ALL })
-  return found
-    .map((row) =>
-      JSON.stringify(fields.map((name) => (Array.isArray(row[name]) ? row[name][1] : row[name]))),
-    )
-    .toSorted()
+  // Odoo gives a link as its id and its name.
+  const withoutId = (value) => (Array.isArray(value) ? value[1] : value)
+  const texts = found.map((row) => JSON.stringify(fields.map((name) => withoutId(row[name]))))
+  return texts.toSorted()
 }
 
 async function undoing(work) {
@@ -82,11 +81,9 @@ test(
   'a product comes back, whether its template or its only variant was deleted or archived',
   { skip },
   async () => {
-    const [first, second, third] = [
-      await product('First'),
-      await product('Second'),
-      await product('Third'),
-    ]
+    const first = await product('First')
+    const second = await product('Second')
+    const third = await product('Third')
     await roundTrip(variants('First'), (call) =>
       call('product.template', 'unlink', { ids: [first] }),
     )

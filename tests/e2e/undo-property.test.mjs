@@ -26,17 +26,20 @@ function generator(server, random) {
   const { below, chance, pick } = random
   let serial = 0
   let ids
-  const code = () => `r${serial++}`
+  function code() {
+    const next = `r${serial}`
+    serial += 1
+    return next
+  }
   const word = () => pick(['admin', 'año', '销售', 'a "b"', 'x']) + below(100)
   const orNothing = (value) => (chance(0.2) ? false : (value ?? false))
   const some = (model) => ids[model].filter(() => chance(0.4))
   const bytes = () => Buffer.from(word().repeat(1 + below(400))).toString('base64')
-  const subset = (makers) =>
-    Object.fromEntries(
-      Object.entries(makers)
-        .filter(() => chance(0.3))
-        .map(([name, make]) => [name, make()]),
-    )
+  /** Values for some of the fields. Each maker gives a random value for its field. */
+  function subset(makers) {
+    const chosen = Object.entries(makers).filter(() => chance(0.3))
+    return Object.fromEntries(chosen.map(([name, make]) => [name, make()]))
+  }
 
   const tag = () => subset({ name: word, active: () => chance(0.5) })
   const line = () =>
@@ -45,8 +48,10 @@ function generator(server, random) {
       active: () => chance(0.7),
       tag_id: () => orNothing(pick(ids['probe.tag'])),
     })
+  /** Commands for an x2many field that links to `model`, and now has these `members`. */
   const commands = (model, values, members) => {
-    const [member, other] = [pick(members), pick(ids[model])]
+    const member = pick(members)
+    const other = pick(ids[model])
     const choices = [
       [
         [0, 0, { code: code(), ...values() }],
@@ -54,15 +59,19 @@ function generator(server, random) {
       ],
       [[6, 0, some(model)]],
       [[5]],
-      other && [[4, other]],
-      member && [[1, member, values()]],
-      member && [
-        [2, member],
-        [0, 0, { code: code() }],
-      ],
-      member && [[3, member]],
     ]
-    return pick(choices.filter(Boolean))
+    if (other) choices.push([[4, other]])
+    if (member) {
+      choices.push(
+        [[1, member, values()]],
+        [
+          [2, member],
+          [0, 0, { code: code() }],
+        ],
+        [[3, member]],
+      )
+    }
+    return pick(choices)
   }
   const scalars = {
     name: () => orNothing(word()),
@@ -95,51 +104,53 @@ function generator(server, random) {
       ),
     )
     const context = { lang: pick(LANGUAGES), allowed_company_ids: [pick(server.companies)] }
-    const [id, tagId, lineId] = ['probe.item', 'probe.tag', 'probe.line'].map((model) =>
-      pick(ids[model]),
-    )
+    const id = pick(ids['probe.item'])
+    const tagId = pick(ids['probe.tag'])
+    const lineId = pick(ids['probe.line'])
     const [own] = id
       ? await server.execute('probe.item', 'read', [[id], ['tag_ids', 'line_ids', 'note_ids']], ALL)
       : []
     const doomed = pick(MODELS)
-    const choices = [
-      () => ['probe.item', 'create', { values: { code: code(), ...item() } }],
-      () => [
-        'probe.item',
-        'create',
-        {
-          values: [
-            { code: code(), ...subset(scalars) },
-            { code: code(), ...item() },
-          ],
-        },
-      ],
-      () => ['probe.tag', 'create', { values: { code: code(), ...tag() } }],
-      ...Array.from({ length: id ? 4 : 0 }, () => () => [
-        'probe.item',
-        'write',
-        { ids: [id], values: { size: below(50), ...item(own) } },
-      ]),
-      id &&
-        (() => [
-          'probe.item',
-          'write',
-          {
-            ids: [...new Set([id, ...some('probe.item')])],
-            values: { name: word(), ...subset(scalars) },
-          },
-        ]),
-      tagId && (() => ['probe.tag', 'write', { ids: [tagId], values: { name: word(), ...tag() } }]),
-      lineId &&
-        (() => ['probe.line', 'write', { ids: [lineId], values: { item_id: id, ...line() } }]),
-      id && !grows && (() => ['probe.item', 'unlink', { ids: [id] }]),
-      ...Array.from({ length: ids[doomed].length > 0 && !grows ? 2 : 0 }, () => () => [
-        doomed,
-        'unlink',
-        { ids: [pick(ids[doomed])] },
-      ]),
-    ]
-    const [model, method, args] = pick(choices.filter(Boolean))()
+
+    // Each of these makes one call, as `[model, method, args]`.
+    const createItem = () => ['probe.item', 'create', { values: { code: code(), ...item() } }]
+    const createTwoItems = () => {
+      const values = [
+        { code: code(), ...subset(scalars) },
+        { code: code(), ...item() },
+      ]
+      return ['probe.item', 'create', { values }]
+    }
+    const createTag = () => ['probe.tag', 'create', { values: { code: code(), ...tag() } }]
+    const writeItem = () => {
+      const values = { size: below(50), ...item(own) }
+      return ['probe.item', 'write', { ids: [id], values }]
+    }
+    const writeSeveralItems = () => {
+      const several = [...new Set([id, ...some('probe.item')])]
+      const values = { name: word(), ...subset(scalars) }
+      return ['probe.item', 'write', { ids: several, values }]
+    }
+    const writeTag = () => {
+      const values = { name: word(), ...tag() }
+      return ['probe.tag', 'write', { ids: [tagId], values }]
+    }
+    const writeLine = () => {
+      const values = { item_id: id, ...line() }
+      return ['probe.line', 'write', { ids: [lineId], values }]
+    }
+    const deleteItem = () => ['probe.item', 'unlink', { ids: [id] }]
+    const deleteAny = () => [doomed, 'unlink', { ids: [pick(ids[doomed])] }]
+
+    // A call that is listed several times is picked that much more often.
+    const choices = [createItem, createTwoItems, createTag]
+    if (id) choices.push(writeItem, writeItem, writeItem, writeItem, writeSeveralItems)
+    if (tagId) choices.push(writeTag)
+    if (lineId) choices.push(writeLine)
+    if (id && !grows) choices.push(deleteItem)
+    if (ids[doomed].length > 0 && !grows) choices.push(deleteAny, deleteAny)
+    const makeCall = pick(choices)
+    const [model, method, args] = makeCall()
     return { model, method, args: { ...args, context } }
   }
 }

@@ -46,6 +46,7 @@ function written(version, edits, project = scratchFolder('case')) {
   return project
 }
 
+/** Gives a function that checks a folder against that version's source, and gives the findings. */
 async function withSource(version) {
   const project = scratchFolder('project')
   const chat = directChat({
@@ -53,8 +54,10 @@ async function withSource(version) {
     project,
     settings: { communityRepoPath: await odooSource(version) },
   })
-  return async (dir, tool = 'odoo_validate') =>
-    (await chat.call(tool, { module_dir: dir })).value.findings
+  return async (dir, tool = 'odoo_validate') => {
+    const { value } = await chat.call(tool, { module_dir: dir })
+    return value.findings
+  }
 }
 
 describe('with the source', needsLab, () => {
@@ -62,21 +65,16 @@ describe('with the source', needsLab, () => {
 
   for (const version of [19, 14]) {
     test(`Odoo ${version} refuses each fault and installs each near miss`, async () => {
-      const runs = sampleOf(version).flatMap(({ name, fault, nearMiss, installs = false }) =>
-        [
-          [`${name}: fault`, fault, installs],
-          [`${name}: near miss`, nearMiss, true],
-        ].filter(([, edits]) => edits),
-      )
-      const answers = await verdicts(
-        version,
-        runs.map(([, edits]) => ({ addons: written(version, edits), module: 'probe' })),
-        { workers: 2 },
-      )
+      const runs = []
+      for (const { name, fault, nearMiss, installs = false } of sampleOf(version)) {
+        if (fault) runs.push({ name: `${name}: fault`, edits: fault, installs })
+        if (nearMiss) runs.push({ name: `${name}: near miss`, edits: nearMiss, installs: true })
+      }
+      const jobs = runs.map(({ edits }) => ({ addons: written(version, edits), module: 'probe' }))
+      const answers = await verdicts(version, jobs, { workers: 2 })
+      const unexpected = runs.filter(({ installs }, at) => answers[at].installs !== installs)
       assert.deepEqual(
-        runs
-          .filter(([, , installs], at) => answers[at].installs !== installs)
-          .map(([name]) => name),
+        unexpected.map(({ name }) => name),
         [],
       )
     })
@@ -121,9 +119,9 @@ describe('with the source', needsLab, () => {
         '__init__.py': known.map((_, at) => `from . import use_${at}\n`).join(''),
         ...Object.fromEntries(known.map((use, at) => [`use_${at}.py`, code(use)])),
       })
-      const lacking = new Set(
-        (await (await withSource(version))(join(project, 'probe'))).map(({ file }) => file),
-      )
+      const validate = await withSource(version)
+      const findings = await validate(join(project, 'probe'))
+      const lacking = new Set(findings.map(({ file }) => file))
       assert.ok(known.length > 60)
       assert.deepEqual(
         known.filter(({ exists }, at) => exists === lacking.has(`use_${at}.py`)),
@@ -133,7 +131,8 @@ describe('with the source', needsLab, () => {
 
     test(`of Odoo ${version}'s own addons only those get an ERROR that are not installable`, async () => {
       const addons = join(await odooSource(version), 'addons')
-      const findings = await (await withSource(version))(addons)
+      const validate = await withSource(version)
+      const findings = await validate(addons)
       const isSwitchedOff = ({ file }) =>
         /installable['"]: False/.test(
           readFileSync(join(addons, file.split('/')[0], '__manifest__.py'), 'utf8'),
@@ -159,9 +158,9 @@ describe('with the source', needsLab, () => {
   })
 
   test("the scan gives an ERROR to at most 3% of Odoo 19's 632 addons", async () => {
-    const findings = await (
-      await withSource(19)
-    )(join(await odooSource(19), 'addons'), 'odoo_security_scan')
+    const check = await withSource(19)
+    const addons = join(await odooSource(19), 'addons')
+    const findings = await check(addons, 'odoo_security_scan')
     const modules = new Set(errors(findings).map(({ file }) => file.split('/')[0]))
     assert.ok(modules.size > 0 && modules.size <= 632 * 0.03, [...modules].join(' '))
     assert.deepEqual(

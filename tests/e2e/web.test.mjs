@@ -102,28 +102,36 @@ async function picture(page, name, colorScheme = 'light') {
 }
 
 test('polling slows while nothing changes, quickens with a change, and stops when nobody looks', async (t) => {
-  const document = (globalThis.document = Object.assign(new EventTarget(), { hidden: false }))
+  const document = Object.assign(new EventTarget(), { hidden: false })
+  globalThis.document = document
   t.after(() => delete globalThis.document)
   t.mock.timers.enable({ apis: ['setTimeout'] })
-  let [reads, isChanging] = [0, false]
-  const feed = createFeeds(async () => (++reads, { stopped: isChanging ? String(reads) : null }))(
-    'session',
-  )
+  let reads = 0
+  let isChanging = false
+  const feedOf = createFeeds(async () => {
+    reads += 1
+    return { stopped: isChanging ? String(reads) : null }
+  })
+  const feed = feedOf('session')
   async function readsInAMinute() {
     const before = reads
-    for (let tenths = 0; tenths < 600; tenths++)
-      await new Promise((resolve) => setImmediate(resolve, t.mock.timers.tick(100)))
+    for (let tenths = 0; tenths < 600; tenths++) {
+      t.mock.timers.tick(100)
+      await new Promise((resolve) => setImmediate(resolve))
+    }
     return reads - before
   }
-  const hide = (hidden) =>
-    Object.assign(document, { hidden }).dispatchEvent(new Event('visibilitychange'))
+  function setVisibility({ hidden }) {
+    document.hidden = hidden
+    document.dispatchEvent(new Event('visibilitychange'))
+  }
 
   const leave = feed.subscribe(() => {})
   assert.equal(await readsInAMinute(), 11)
-  hide(true)
+  setVisibility({ hidden: true })
   assert.equal(await readsInAMinute(), 0)
   isChanging = true
-  hide(false)
+  setVisibility({ hidden: false })
   assert.equal(await readsInAMinute(), 60)
   leave()
   assert.equal(await readsInAMinute(), 0)
@@ -228,7 +236,8 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     const page = await windowFor(t, { locale: 'es-MX' })
     let keys
     await page.route('**/odoo-sdd/settings', async (route) => {
-      const json = await (await route.fetch()).json()
+      const fetched = await route.fetch()
+      const json = await fetched.json()
       keys = structuredClone(json.result.value.keys)
       json.result.value.keys.laterKey = {
         type: 'boolean',
