@@ -287,16 +287,12 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       } = await installed(server, { environment: 'staging' })
       change({ 'models.py': withFine(name, 2) })
       assert.match((await upgrade(REJECT)).prompts[0].text, /restart Odoo/)
-      assert.match(
-        (
-          await staging.call(
-            'odoo_tests',
-            { operation: 'run', module_dir: `addons/${name}` },
-            REJECT,
-          )
-        ).text,
-        /NOT APPROVED/,
+      const onStaging = await staging.call(
+        'odoo_tests',
+        { operation: 'run', module_dir: `addons/${name}` },
+        REJECT,
       )
+      assert.match(onStaging.text, /NOT APPROVED/)
       assert.equal(await fineInOdoo(server, name), 1)
 
       const proxy = await proxyFor(t, server)
@@ -313,17 +309,13 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         /never used on production/,
       )
       await agent.call('odoo_errors')
-      assert.equal(
-        (
-          await agent.call('odoo_execute', {
-            model: 'sdd.companion',
-            method: 'status',
-            args: [[]],
-            confirm_destructive: true,
-          })
-        ).value.denied,
-        true,
-      )
+      const directCall = await agent.call('odoo_execute', {
+        model: 'sdd.companion',
+        method: 'status',
+        args: [[]],
+        confirm_destructive: true,
+      })
+      assert.equal(directCall.value.denied, true)
       assert.deepEqual(proxy.requestsMatching('sdd.companion'), [])
     })
 

@@ -111,7 +111,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const sample = all.filter(
         (file, at) => at % 19 === 0 && readFileSync(file).length > 0 && msgfmt(file).status === 0,
       )
-      sample.forEach((file, at) => copyFileSync(file, join(folder, `${at}.po`)))
+      for (const [at, file] of sample.entries()) copyFileSync(file, join(folder, `${at}.po`))
       execFileSync(
         'cargo',
         ['test', '--all-features', '--lib', 'merged_with_itself', '--', '--ignored'],

@@ -27,7 +27,9 @@ async function pack() {
 /** The path of the tarball from `npm pack`. Its addon has the profile `quick`, unless the environment names another. */
 export async function packedPlugin() {
   const given = process.env[TARBALL_VARIABLE]
-  return given ? resolve(given) : (packed ??= pack())
+  if (given) return resolve(given)
+  packed ??= pack()
+  return packed
 }
 
 async function repack(changeAddon) {
