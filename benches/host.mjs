@@ -27,8 +27,9 @@ export async function guard(addon) {
     return (performance.now() - start) * 1000
   }
   const times = Object.fromEntries(Object.keys(CALLS).map((name) => [name, []]))
-  for (let round = 0; round < 5000; round++)
+  for (let round = 0; round < 5000; round++) {
     for (const name of Object.keys(CALLS)) times[name].push(micros(name))
+  }
   const afterChange = []
   for (let round = 0; round < 100; round++) {
     writeFiles(agent.project, { [`note-${round}.txt`]: '' })

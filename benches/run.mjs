@@ -27,10 +27,11 @@ const BENCHMARKS = {
 await main(async () => {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
   const unknown = chosen.find((name) => !(name in BENCHMARKS))
-  if (unknown)
+  if (unknown) {
     throw new Error(
       `there is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(', ')}`,
     )
+  }
   process.env[PROFILE_VARIABLE] = 'release'
   const addon = await addonOf()
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)

@@ -20,7 +20,8 @@ const CALLS = {
 // The first call also compiles patterns and starts threads, which would flatter the ratios.
 await ok(CALLS.status())
 const figures = {}
-for (const [name, call] of Object.entries(CALLS))
+for (const [name, call] of Object.entries(CALLS)) {
   figures[`${name}, ms`] = await timed(() => ok(call()))
+}
 figures['rise of peak memory, MB'] = (process.resourceUsage().maxRSS - peakAtStart) / 1024
 console.log(JSON.stringify(figures))

@@ -20,8 +20,9 @@ async function measure(addon, times) {
     await ok(phase(agent, 'note', { spec_id: id, detail: 'The catalogue of books stays public.' }))
   }
   await startWriting(agent, { layers: Array(USUAL.criteria * times).fill('manual') })
-  for (let number = 0; number < USUAL.logbook * times; number++)
+  for (let number = 0; number < USUAL.logbook * times; number++) {
     await ok(phase(agent, 'note', { detail: `Decision ${number} of ${SPEC}.` }))
+  }
   await ok(advance(agent, 'VERIFY'))
   const [line] = onDisk(agent, '.sdd/audit.jsonl').split('\n')
   appendFileSync(join(agent.project, '.sdd/audit.jsonl'), `${line}\n`.repeat(USUAL.audit * times))

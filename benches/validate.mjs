@@ -59,16 +59,18 @@ export async function validate(addon) {
     ['sale after an edit', sale, edited, 9, 20],
   ]) {
     const runs = []
-    for (let round = 0; round < rounds; round++)
+    for (let round = 0; round < rounds; round++) {
       runs.push({ odl: await odl(dir), ...(await ours(dir)) })
+    }
     const [ms, peer] = ['ms', 'odl'].map((key) => median(runs.map((run) => run[key])))
     rows[`${name} / odl`] = {
       ...against(ms / peer, 1 / times),
       ms: rounded(ms),
       'odl ms': rounded(peer),
     }
-    if (dir === addons)
+    if (dir === addons) {
       rows['whole tree, MB'] = against(Math.max(...runs.map((run) => run.megabytes)), 1024)
+    }
   }
   return rows
 }

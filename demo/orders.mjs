@@ -76,7 +76,8 @@ export async function enterOrders(odoo) {
     () => 'no refusal',
     (error) => error.message,
   )
-  if (!answer.includes('Only a sales manager'))
+  if (!answer.includes('Only a sales manager')) {
     throw new Error(`Odoo should have refused Sam's approval, but gave: ${answer}`)
+  }
   say('odoo', answer.replace(/^Odoo: /, ''))
 }

@@ -62,8 +62,9 @@ function makeProject(chosen) {
   // npm runs a script in the package's folder, and keeps the one where it was called in INIT_CWD.
   const folder = resolve(process.env.INIT_CWD ?? '', chosen)
   mkdirSync(folder, { recursive: true })
-  if (readdirSync(folder).length > 0)
+  if (readdirSync(folder).length > 0) {
     throw new Error(`${folder} is not empty: give --out a new or empty folder`)
+  }
   return realpathSync(folder)
 }
 
@@ -136,15 +137,17 @@ await main(async () => {
     console.log(USAGE)
     return
   }
-  if (!labCanRun())
+  if (!labCanRun()) {
     throw new Error(
       "the demo runs Odoo from Debian's packages, so it needs Debian (a container will do)",
     )
+  }
 
   const interruption = new AbortController()
   // The handlers stay, so that a second signal cannot cut the clean-up short.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => interruption.abort())
+  }
 
   const project = makeProject(out)
   await requireRust()

@@ -216,8 +216,9 @@ async function askOdoo({ narrator, odoo }) {
   const [module] = await narrator.wait(() =>
     odoo.execute('ir.module.module', 'search_read', [[['name', '=', MODULE]], ['state']]),
   )
-  if (module?.state !== 'installed')
+  if (module?.state !== 'installed') {
     throw new Error(`Odoo says that ${MODULE} is ${module?.state ?? 'unknown to it'}`)
+  }
   say('odoo', `${MODULE} is installed`)
 }
 

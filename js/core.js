@@ -10,8 +10,9 @@ const require = createRequire(import.meta.url)
 /** @returns {string} This machine as napi-rs names it, such as `linux-x64-gnu`. */
 function platform() {
   const machine = `${process.platform}-${process.arch}`
-  if (process.platform !== 'linux')
+  if (process.platform !== 'linux') {
     return process.platform === 'win32' ? `${machine}-msvc` : machine
+  }
   // Without this, a report looks up the name of every open socket's peer.
   const { excludeNetwork } = Object(process.report)
   const { header } = Object(Object.assign(process.report, { excludeNetwork: true }).getReport())
@@ -25,8 +26,9 @@ function prebuilt() {
   const manifest = require('../package.json')
   const { name, version, optionalDependencies = {} } = manifest
   const wanted = `${name}-${platform()}`
-  if (!(wanted in optionalDependencies))
+  if (!(wanted in optionalDependencies)) {
     throw new Error(`this package has no js/odoo_sdd.node, and names no ${wanted}`)
+  }
   let found
   try {
     found = require(`${wanted}/package.json`).version

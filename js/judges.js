@@ -87,8 +87,9 @@ export async function askJudge(ctx, parent, signal, brief) {
       stopReason: 'cancelled',
     }))
     const { structured, stopReason } = await Promise.race([judge.result, cancelled])
-    if (!structured)
+    if (!structured) {
       throw new Error(`the ${brief.role} ended without a structured answer (${stopReason})`)
+    }
     return structured
   } finally {
     // The answer stands even if the host fails to dispose of the judge.

@@ -41,14 +41,17 @@ function origin() {
 
 await main(async () => {
   const paths = process.argv.slice(2).map((path) => resolve(path))
-  if (paths.length !== 3)
+  if (paths.length !== 3) {
     throw new Error('usage: prebuilds.mjs <tarball> <folder of addons> <new folder>')
+  }
   const [tarball, addons, out] = paths
   const missing = PLATFORMS.map(addonName).filter((file) => !existsSync(join(addons, file)))
-  if (missing.length > 0)
+  if (missing.length > 0) {
     throw new Error(`${addons} lacks ${missing.join(', ')}. A release has every platform.`)
-  if (existsSync(out))
+  }
+  if (existsSync(out)) {
     throw new Error(`${out} exists. Name a new folder, so that nothing old is published.`)
+  }
 
   const root = join(out, 'main')
   await mkdir(root, { recursive: true })

@@ -45,11 +45,13 @@ function laneCount() {
   // The lanes could not share a server of yours.
   if (
     Object.keys(process.env).some((name) => /^ODOO_TEST_\d+_URL$/.test(name) && process.env[name])
-  )
+  ) {
     return 1
+  }
   const lanes = Number(process.env.TEST_LANES || Math.min(availableParallelism(), MAX_LANES))
-  if (!Number.isInteger(lanes) || lanes < 1)
+  if (!Number.isInteger(lanes) || lanes < 1) {
     throw new Error('TEST_LANES must be a whole number from 1')
+  }
   return lanes
 }
 
@@ -93,8 +95,9 @@ function report(outcomes) {
   const total = (key) => outcomes.reduce((sum, outcome) => sum + outcome[key], 0)
   console.log(`\n${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped`)
   const bad = outcomes.filter(({ isGood }) => !isGood).map(({ file }) => file)
-  if (bad.length > 0)
+  if (bad.length > 0) {
     throw new Error(`some tests failed. To run their files again: npm test -- ${bad.join(' ')}`)
+  }
 }
 
 await main(async () => {

@@ -124,8 +124,9 @@ async function approveAndApply(agent, id, outcome) {
 /** @param {Demo} demo */
 async function specify({ agent, narrator, project }) {
   narrator.step('Connect, specify and design')
-  for (const file of ['customers.csv', 'products.xlsx'])
+  for (const file of ['customers.csv', 'products.xlsx']) {
     copyFileSync(new URL(file, import.meta.url), join(project, file))
+  }
   say('person', REQUEST)
   await agent.call(
     'odoo_setup',

@@ -169,7 +169,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
           'idle',
           functional(agent, 'reconcile', { decision: 'failed', resolution: 'It is not there.' }),
         )
-      } else assert.match(value.status, /^(idle|nothing-to-reconcile)$/, text)
+      } else {
+        assert.match(value.status, /^(idle|nothing-to-reconcile)$/, text)
+      }
       await is('applied', functional(agent, 'apply'))
       assert.equal(await temporaryActions(server), 0)
       return value.status
@@ -217,8 +219,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
           const { start, end } = await expected()
           const agent = await consultant(addon, server)
           await approved(agent, batch(CHANGES, { atomic }))
-          if (!agent.crashDuring(faulty, step, 'odoo_functional', functionalArguments('apply')))
+          if (!agent.crashDuring(faulty, step, 'odoo_functional', functionalArguments('apply'))) {
             break
+          }
           const outcome = await recover(agent)
           outcomes[outcome] = (outcomes[outcome] ?? 0) + 1
           assert.deepEqual(await contents(server), end, `step ${step}`)
@@ -257,8 +260,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         agent,
         batch([...CHANGES, { ...send('a'), method: 'action_commit' }], { atomic: true }),
       )
-      for (const operation of ['rehearse', 'apply'])
+      for (const operation of ['rehearse', 'apply']) {
         await is('stopped', functional(agent, operation), /Operation 4 .*tried to commit/)
+      }
       assert.deepEqual([await contents(server), await temporaryActions(server)], [start, 0])
 
       // One by one, what came before the failure stays, and the corrected batch does only the rest.

@@ -130,8 +130,9 @@ test('without subagents, goals, commands and the web, a run works and the doctor
   })
   const agent = await bare.conversation(makeProject(BOOKS))
   const { text } = await agent.call('odoo_setup', { mode: 'doctor' })
-  for (const service of ['subagents', 'goals', 'commands', 'connection'])
+  for (const service of ['subagents', 'goals', 'commands', 'connection']) {
     assert.match(text, new RegExp(`LIMITED Host: it has no ${service} service`))
+  }
 
   const prompts = await startWriting(agent)
   assert.deepEqual(

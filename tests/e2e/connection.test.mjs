@@ -40,8 +40,9 @@ test(
     await waive(agent)
     await checkpoint(agent)
     const tryEverything = async () => {
-      for (const [tool, args] of CALLS_TO_ODOO)
+      for (const [tool, args] of CALLS_TO_ODOO) {
         assert.match((await agent.call(tool, args)).text, /NOT AUTHORIZED.*mode=authorize/, tool)
+      }
     }
 
     await agent.call('odoo_setup', { mode: 'check' })
@@ -226,8 +227,9 @@ test(
       host,
       `${server.envFile({ url: proxy.url })}ODOO_PASSWORD=not-the-password\n`,
     )
-    for (const tool of ['odoo_connect', 'odoo_connect', 'odoo_errors'])
+    for (const tool of ['odoo_connect', 'odoo_connect', 'odoo_errors']) {
       assert.match((await agent.call(tool)).text, /authentication failed/)
+    }
     assert.equal(proxy.requestsMatching('not-the-password').length, 1)
 
     writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: proxy.url }) })

@@ -101,7 +101,8 @@ test(
 // DSH 0.2 ends the turn before such a call reaches any plugin.
 test('arguments that are no JSON object are named, and nothing is done', async () => {
   const agent = await host.open()
-  for (const args of ['{"operation": ', 'null'])
+  for (const args of ['{"operation": ', 'null']) {
     await denied(agent.call('sdd_phase', args), /arguments/i)
+  }
   assert.deepEqual(filesUnder(agent.project), [])
 })

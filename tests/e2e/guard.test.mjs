@@ -78,8 +78,9 @@ test("the plugin's own files are closed to the file tools and the shell, even in
     `specs/${SPEC}/verify-verdict.txt`,
   ]
 
-  for (const path of [...absent, STATE, `addons/../${STATE}`, `specs/${SPEC}/evidence.json`])
+  for (const path of [...absent, STATE, `addons/../${STATE}`, `specs/${SPEC}/evidence.json`]) {
     await denied(agent.write(path, '{}'), /Blocked:/)
+  }
   for (const command of [
     'echo {} > .sdd/grants.json',
     'cd .sdd && echo {} | tee waiver.json',

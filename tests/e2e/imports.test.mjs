@@ -86,8 +86,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         await is('applied', functional(agent, 'apply'), /created 2, updated 0/)
         return items()
       }
-      for (const [how, content] of Object.entries(SAVED))
+      for (const [how, content] of Object.entries(SAVED)) {
         assert.deepEqual(await imported(content), CUSTOMERS, how)
+      }
 
       const unclear = [
         [windows1252(EUROPEAN), /not UTF-8.*options\.encoding/, { encoding: 'windows-1252' }],

@@ -107,8 +107,9 @@ describe('a release', () => {
       Object.fromEntries(others.map(({ name }) => [name, main.version])),
     )
     assert.equal(main.scripts, undefined)
-    for (const { repository } of [main, ...others])
+    for (const { repository } of [main, ...others]) {
       assert.equal(repository.url, 'git+https://git.example/owner/plugin.git')
+    }
     await assert.rejects(layOut([here]), /lacks odoo_sdd\..*A release has every platform/)
   })
 

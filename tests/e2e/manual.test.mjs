@@ -78,8 +78,9 @@ test(
     serve(server, agent, name)
     await waive(agent)
     await checkpoint(agent)
-    for (const operation of ['scaffold', 'build'])
+    for (const operation of ['scaffold', 'build']) {
       await ok(agent.call('odoo_docs', { operation, module_dir: `addons/${name}` }))
+    }
 
     const folder = scratchFolder('rst')
     writeFiles(folder, { 'strict.py': STRICT })

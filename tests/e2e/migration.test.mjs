@@ -137,8 +137,9 @@ test(
     await denied(agent.write(SOURCE, '# changed'), NEEDS_SPEC)
     assert.equal((await useInstance(agent, 'qa')).value.status, 'not-authorized')
     assert.equal(proxy.connections, 0)
-    for (const path of [`specs/${SPEC}/state.json`, '.sdd/config.json', '.sdd/grants.json'])
+    for (const path of [`specs/${SPEC}/state.json`, '.sdd/config.json', '.sdd/grants.json']) {
       assert.deepEqual(jsonOnDisk(agent, path), files[path])
+    }
   },
 )
 
@@ -147,8 +148,9 @@ test('one approval opens all of it', { skip }, async (t) => {
   const agent = await host.open(oldProject(proxy.url))
   const { text, prompts } = await ok(phase(agent, 'status', {}, APPROVE))
   assert.equal(prompts.length, 1)
-  for (const fact of ['executeAllowlist', 'autonomous', proxy.url, 'FIX_LOOP'])
+  for (const fact of ['executeAllowlist', 'autonomous', proxy.url, 'FIX_LOOP']) {
     assert.ok(prompts[0].text.includes(fact), fact)
+  }
   assert.doesNotMatch(prompts[0].text, /DRIFT|REMOVED/)
   for (const fact of [
     'failures: 1/3',

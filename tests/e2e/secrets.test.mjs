@@ -211,8 +211,9 @@ test('a web cookie goes to a private file and nowhere else', { skip }, async () 
   assert.match((await agent.bash('grep -r session_id .')).text, /REDACTED/)
   await checkpoint(agent)
   assert.equal(filesHolding(agent, cookie).length, 2)
-  for (const secret of [cookie, server.password])
+  for (const secret of [cookie, server.password]) {
     assert.ok(!agent.everythingSent().includes(secret))
+  }
 })
 
 test('an API key is not sent to open a web session', { skip }, async (t) => {

@@ -313,8 +313,9 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
       }
       const read = (dir, file) => readFileSync(join(dir, file), 'utf8')
       const isTrue = ({ rule, dir, file, line }) => {
-        if (rule === 'test-no-assertion')
+        if (rule === 'test-no-assertion') {
           return /def test/.test(read(dir, file).split('\n')[line - 1])
+        }
         if (rule === 'test-commit') return /commit\(/.test(read(dir, file).split('\n')[line - 1])
         const isImported = new RegExp(`^[^#\\n]*\\b${basename(file, '.py')}\\b`, 'm').test(
           read(dir, 'tests/__init__.py'),

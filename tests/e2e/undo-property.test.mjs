@@ -197,13 +197,14 @@ for (const [version, secret] of [
         assert.notDeepEqual(await contents(server), start)
 
         const undone = await undo(agent, id)
-        if (process.env.UNDO_TRACE)
+        if (process.env.UNDO_TRACE) {
           console.log(
             JSON.stringify(calls, (_, part) =>
               part?.length > 600 && !Array.isArray(part) ? part.slice(0, 600) : part,
             ),
             undone.text,
           )
+        }
         assert.deepEqual([undone.value.ok, undone.value.notRestored], [true, []], undone.text)
         assert.deepEqual(await contents(server), start)
       },

@@ -105,8 +105,9 @@ describe('with the source', needsLab, () => {
       )
       const code = ({ kind, name }) => {
         const [, model, field] = /(.*)\.(\w+)$/.exec(name)
-        if (kind === 'field')
+        if (kind === 'field') {
           return `from odoo import models\nclass A(models.Model):\n    _inherit = '${model}'\n    _rec_name = '${field}'\n`
+        }
         return kind === 'name'
           ? `from ${model} import ${field}\n`
           : `def use(env):\n    return env['${name}']\n`

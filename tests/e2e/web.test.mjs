@@ -254,8 +254,9 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
         .filter((choice) => !CHOICES[choice]),
       [],
     )
-    for (const [name, { label, help }] of Object.entries(KEYS))
+    for (const [name, { label, help }] of Object.entries(KEYS)) {
       assert.equal(new Set([...label, ...help].filter(Boolean)).size, 6, name)
+    }
 
     const labels = async () => (await settings.locator('label').allTextContents()).toSorted()
     const expected = (index) =>
@@ -479,8 +480,9 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
       await shows(card.locator('[data-line=added]'), 'Harbour Branch')
       for (const row of (
         await page.locator('.osdd-card-row[aria-expanded=true]').all()
-      ).toReversed())
+      ).toReversed()) {
         await row.click()
+      }
       await allow(page, functional(agent, 'approve', contacts), async () => {
         await shows(card, 'Waiting for you')
         await shows(card.locator('[data-line=removed]'), 'Closed Branch')

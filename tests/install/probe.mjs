@@ -147,12 +147,17 @@ function edited(base, edits) {
   for (const [file, old, replacement] of edits) {
     if (replacement !== undefined) {
       const parts = (files[file] ?? '').split(old)
-      if (parts.length !== 2)
+      if (parts.length !== 2) {
         throw new Error(`${file} holds ${JSON.stringify(old)} ${parts.length - 1} times`)
+      }
       files[file] = parts.join(replacement)
-    } else if (old !== null) files[file] = old
-    else if (file in files) delete files[file]
-    else throw new Error(`there is no ${file} to delete`)
+    } else if (old !== null) {
+      files[file] = old
+    } else if (file in files) {
+      delete files[file]
+    } else {
+      throw new Error(`there is no ${file} to delete`)
+    }
   }
   return files
 }

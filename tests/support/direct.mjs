@@ -97,8 +97,9 @@ export function directChat(options) {
       ['--input-type=module', '-e', script],
       { env, encoding: 'utf8' },
     )
-    if (signal !== 'SIGABRT' && status !== 0)
+    if (signal !== 'SIGABRT' && status !== 0) {
       throw new Error(`the call failed by itself: ${stderr}`)
+    }
     return signal === 'SIGABRT'
   }
 

@@ -12,12 +12,13 @@ import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
  */
 export function InstanceBar({ instance, problem }) {
   const t = useTranslate()
-  if (!instance)
+  if (!instance) {
     return (
       <p className="osdd-instance osdd-hint">
         {t(PANEL.noInstance)} {problem}
       </p>
     )
+  }
   const { name, url, db, environment, granted, grantUntil } = instance
   return (
     <p className="osdd-instance osdd-row" data-environment={environment}>

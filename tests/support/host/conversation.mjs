@@ -170,8 +170,9 @@ export class Conversation {
 
   /** Presses Stop. The call in flight then resolves with what the model is told on its next turn. */
   async cancel() {
-    if (!this.#controls)
+    if (!this.#controls) {
       throw new Error('only a main conversation of the web profile can be cancelled')
+    }
     if (!this.#step) throw new Error('no call is in flight')
     await this.#controls.cancel()
   }

@@ -32,8 +32,9 @@ function whyUnavailable(version, { needsLab }) {
 export function skipWithoutOdoo(version, { needsLab = false } = {}) {
   const reason = whyUnavailable(version, { needsLab })
   if (!reason) return false
-  if (process.env.CI === 'true')
+  if (process.env.CI === 'true') {
     throw new Error(`CI may not skip a test on Odoo ${version}: ${reason}`)
+  }
   process.stderr.write(`\n*** SKIPPING TESTS ON ODOO ${version}: ${reason} ***\n\n`)
   return reason
 }
@@ -125,8 +126,9 @@ function givenServer(version, addons) {
     ...credentialsFrom((name) => given(version, name)),
     deploy() {
       const folder = given(version, 'ADDONS')
-      if (!folder)
+      if (!folder) {
         throw new Error(`set ODOO_TEST_${version}_ADDONS to a folder on that server's addons path`)
+      }
       cpSync(addons, folder, { recursive: true, dereference: true })
     },
     reset: refuse,

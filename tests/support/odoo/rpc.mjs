@@ -17,8 +17,9 @@ export function rpcClient({ url, db, username, password, apiKey }) {
     })
     if (!response.ok) throw new Error(`Odoo answered HTTP ${response.status}`)
     const { result, error } = await response.json()
-    if (error)
+    if (error) {
       throw new Error(`Odoo: ${error.data?.message ?? error.message}`, { cause: error.data })
+    }
     return result
   }
 

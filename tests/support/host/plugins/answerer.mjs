@@ -37,8 +37,9 @@ async function ask(request) {
     const text = [question, detail].filter(Boolean).join('\n')
     const labels = options.map(({ label }) => label)
     const answer = await show({ kind: 'question', text, header, options: labels }, request)
-    if (answer === 'withdrawn')
+    if (answer === 'withdrawn') {
       throw Object.assign(new Error('the question was withdrawn'), { code: 'ASK_ABORTED' })
+    }
 
     // Only an option that was offered can be chosen. Any other answer skips the question.
     const chosen = labelOf(answer)

@@ -9,9 +9,11 @@ export function apply(ctx) {
     process.send({ type: 'result', callId, isError, value })
   })
   ctx.on('session/event', (session, event) => {
-    if (event.type === 'goal/change')
+    if (event.type === 'goal/change') {
       process.send({ type: 'goal', sessionId: session.id, goal: event.data.goal })
-    if (event.type === 'turn/end')
+    }
+    if (event.type === 'turn/end') {
       process.send({ type: 'turn-end', sessionId: session.id, reason: event.data.reason })
+    }
   })
 }
