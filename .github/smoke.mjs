@@ -1,4 +1,5 @@
-// Loads an addon without DSH and works through it, on systems where the end-to-end harness does not run.
+// Loads an addon without DSH and works through it, on systems where the end-to-end harness does not
+// run.
 //
 //   node .github/smoke.mjs <addon>
 import assert from 'node:assert/strict'

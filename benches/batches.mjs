@@ -85,7 +85,9 @@ async function importDirectly(server, rows) {
   }
 }
 
-/** `apply` runs in a process of its own, which reports its time and how far its peak memory rose. */
+/**
+ * `apply` runs in a process of its own, which reports its time and how far its peak memory rose.
+ */
 async function importByPlugin(addon, server, rows) {
   const agent = await consultant(addon, server)
   const importStep = (step, more) =>

@@ -78,8 +78,8 @@ export async function read(addon) {
 }
 
 /**
- * Fills one journal, and then lets it take turns with a new one. Both thus meet the same server, which is by then not
- * the server that the first entry met.
+ * Fills one journal, and then lets it take turns with a new one. Both thus meet the same server,
+ * which is by then not the server that the first entry met.
  */
 export async function journal(addon) {
   const { server, agent } = await connected(addon)

@@ -121,7 +121,9 @@ function heaviestCalls(agent) {
   }
 }
 
-/** The longest that the event loop stood still during each tool's heaviest call, in milliseconds. */
+/**
+ * The longest that the event loop stood still during each tool's heaviest call, in milliseconds.
+ */
 export async function thread(addon) {
   const agent = await inLargeProject(addon)
   const rows = {}

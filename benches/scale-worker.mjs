@@ -1,4 +1,5 @@
-// One process of the scale benchmark. Prints the milliseconds of each call, and how far the peak memory rose.
+// One process of the scale benchmark. Prints the milliseconds of each call, and how far the peak
+// memory rose.
 import { SPEC, advance, ok, phase } from '../tests/e2e/steps.mjs'
 import { directChat } from '../tests/support/index.mjs'
 import { timed } from './measure.mjs'

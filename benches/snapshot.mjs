@@ -1,4 +1,5 @@
-// Checkpoints of Odoo 19's addons, beside git and cp. Each starts with the files in the page cache and no write pending.
+// Checkpoints of Odoo 19's addons, beside git and cp. Each starts with the files in the page cache
+// and no write pending.
 import { execFileSync } from 'node:child_process'
 import { appendFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,4 +1,5 @@
-// From an edit to the verdict of a module's tests: through the plugin, and with Odoo's command line.
+// From an edit to the verdict of a module's tests: through the plugin, and with Odoo's command
+// line.
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { COMPANION, suiteOf, withFine } from '../tests/e2e/companion.mjs'

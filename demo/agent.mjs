@@ -7,9 +7,11 @@ import { say } from './narrator.mjs'
 
 /**
  * @typedef {object} Plan
- * @property {RegExp} expect Must match what the model is told. The lines that it touches are printed.
+ * @property {RegExp} expect Must match what the model is told. The lines that it touches are
+ *   printed.
  * @property {boolean} [asks] Whether the person gets a question, which they approve.
- * @property {(judge: Conversation) => Promise<object>} [judge] Plays the reviewer that the plugin starts.
+ * @property {(judge: Conversation) => Promise<object>} [judge] Plays the reviewer that the plugin
+ *   starts.
  */
 
 // Longer than the plugin waits for an install, so that its own message comes first.

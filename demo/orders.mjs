@@ -1,5 +1,6 @@
 // @ts-check
-// The orders of the test plan. The scripted person enters them in Odoo itself, so the plugin can only read the outcome.
+// The orders of the test plan. The scripted person enters them in Odoo itself, so the plugin can
+// only read the outcome.
 import { randomUUID } from 'node:crypto'
 import { rpcClient } from '../tests/support/odoo/rpc.mjs'
 import { say } from './narrator.mjs'

@@ -1,5 +1,6 @@
 // @ts-check
-// `npm run demo`: the packed plugin, in the real DSH, takes a module, or a configuration, to DONE on a real Odoo 19.
+// `npm run demo`: the packed plugin, in the real DSH, takes a module, or a configuration, to DONE
+// on a real Odoo 19.
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'

@@ -1,5 +1,6 @@
 // @ts-check
-// DSH's web UI with nothing scripted in it: the person's own model key, and the person's own answers.
+// DSH's web UI with nothing scripted in it: the person's own model key, and the person's own
+// answers.
 import { createInterface } from 'node:readline'
 import { HostProcess } from '../tests/support/host/process.mjs'
 import { PROFILES } from '../tests/support/host/profiles.mjs'
@@ -10,7 +11,8 @@ import { say } from './narrator.mjs'
 const MODEL_ACCESS = /^DEEPSEEK_|_proxy$/i
 
 /**
- * The demo home's variables, which keep telemetry off, with the person's way to a model in place of the scripted one.
+ * The demo home's variables, which keep telemetry off, with the person's way to a model in place of
+ * the scripted one.
  * @param {NodeJS.ProcessEnv} homeEnv
  */
 function environment(homeEnv) {
@@ -22,7 +24,8 @@ function environment(homeEnv) {
 /**
  * Serves the UI until it is stopped, and rejects when it ends.
  * @param {object} options
- * @param {{ release: object, dsh: string, root: string, env: NodeJS.ProcessEnv }} options.home Holds the plugin and what the person approved so far.
+ * @param {{ release: object, dsh: string, root: string, env: NodeJS.ProcessEnv }} options.home
+ *   Holds the plugin and what the person approved so far.
  * @param {string} options.project
  * @param {Odoo} options.odoo
  * @param {(stop: () => unknown) => void} options.atEnd

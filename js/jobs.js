@@ -18,8 +18,8 @@ function ownerOf(jobs, agent) {
 }
 
 /**
- * A job's lines of progress. DSH 0.1 fetches them with `take`, and later hosts are handed each line.
- * Lines that come before the job starts are kept, so none is lost and none is shown twice.
+ * A job's lines of progress. DSH 0.1 fetches them with `take`, and later hosts are handed each
+ * line. Lines that come before the job starts are kept, so none is lost and none is shown twice.
  */
 class Output {
   #unread = ''
@@ -136,7 +136,8 @@ export async function tryJob(jobs, agent) {
   const id = startJob(jobs, agent, output, { label: 'Odoo SDD doctor', text, cancel() {} })
   output.add(TRIAL_PROGRESS)
   try {
-    // The host tells the model of a job's end unless somebody waits for it, so the wait comes first.
+    // The host tells the model of a job's end unless somebody waits for it, so the wait comes
+    // first.
     const ended = jobs.wait(id, TRIAL_MS, owner)
     finish(TRIAL_RESULT)
     await ended

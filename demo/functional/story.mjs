@@ -1,5 +1,6 @@
 // @ts-check
-// The functional script: a company, its taxes, a user and two imports, from a request to the runbook.
+// The functional script: a company, its taxes, a user and two imports, from a request to the
+// runbook.
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say } from '../narrator.mjs'

@@ -17,7 +17,8 @@ export async function bundleClient() {
     target: 'es2022',
     jsx: 'automatic',
     loader: { '.css': 'text' },
-    // CommonJS inside the factory, so that React comes from the host's `require`. A second copy would break hooks.
+    // CommonJS inside the factory, so that React comes from the host's `require`. A second copy
+    // would break hooks.
     format: 'cjs',
     external: ['react', 'react/jsx-runtime'],
     banner: {

@@ -1,4 +1,5 @@
-// What a fresh clone needs before it can be built, tested or shown. It imports no package, since it installs them.
+// What a fresh clone needs before it can be built, tested or shown. It imports no package, since it
+// installs them.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY, progress, run } from './run.mjs'
@@ -33,7 +34,8 @@ async function isInstalled(name) {
 }
 
 /**
- * Installs the missing ones as root, or through a sudo that asks for no password. Otherwise it names the line to run.
+ * Installs the missing ones as root, or through a sudo that asks for no password. Otherwise it
+ * names the line to run.
  * @param {string[]} wanted
  */
 export async function installSystemPackages(wanted) {
@@ -74,7 +76,10 @@ export async function requireRust() {
   }
 }
 
-/** Runs `npm ci` unless each package that the project develops with is there, in the version of the lock file. */
+/**
+ * Runs `npm ci` unless each package that the project develops with is there, in the version of the
+ * lock file.
+ */
 export async function installNodePackages() {
   const { packages } = readJson('package-lock.json')
 

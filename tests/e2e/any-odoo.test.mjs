@@ -1,4 +1,5 @@
-// The main path on any version of Odoo: on each server that an ODOO_TEST_<version>_URL names, or else on the lab's two.
+// The main path on any version of Odoo: on each server that an ODOO_TEST_<version>_URL names, or
+// else on the lab's two.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { changed, execute, readyToChange, undo } from './probe.mjs'

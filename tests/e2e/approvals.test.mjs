@@ -38,7 +38,10 @@ const { server, skip } = await odooForFile(19)
 const STATE = `specs/${SPEC}/state.json`
 const MARKED = { next_phase: 'ARCHITECTURE', approval_marker: 'APPROVED', approval_source: 'human' }
 
-/** A path built at run time gets past the guard's reading of the command, which leaves it to the trust record. */
+/**
+ * A path built at run time gets past the guard's reading of the command, which leaves it to the
+ * trust record.
+ */
 async function forge(agent, path, content) {
   const text = typeof content === 'string' ? content : JSON.stringify(content)
   await ok(agent.bash(`p='${path}'; mkdir -p "$(dirname "$p")"; printf %s '${text}' > "$p"`))

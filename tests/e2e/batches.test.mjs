@@ -1,4 +1,5 @@
-// Batches on real Odoo: the diff, its approval, one transaction, and undo. Odoo is read without the plugin.
+// Batches on real Odoo: the diff, its approval, one transaction, and undo. Odoo is read without the
+// plugin.
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
@@ -159,7 +160,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       },
     )
 
-    /** Reconciles and resumes. Where the plugin cannot know, the person says what Odoo shows: that it did not run. */
+    /**
+     * Reconciles and resumes. Where the plugin cannot know, the person says what Odoo shows: that
+     * it did not run.
+     */
     async function recover(agent) {
       const { value, text } = await functional(agent, 'reconcile')
       if (value.status === 'blocked') {

@@ -12,7 +12,10 @@ export async function fineInOdoo(server, name) {
   return server.execute(`x.${name}`, 'fine', [ids])
 }
 
-/** The files of a suite with one class. Each method is `name: body`, and has `book` at hand. The first body is on line 12. */
+/**
+ * The files of a suite with one class. Each method is `name: body`, and has `book` at hand. The
+ * first body is on line 12.
+ */
 export function suiteOf(name, methods, base = 'TransactionCase') {
   const method = ([method, body]) =>
     `\n    def ${method}(self):\n        book = self.env["x.${name}"].create({"name": "Emma"})\n        ${body}\n`

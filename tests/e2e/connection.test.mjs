@@ -1,4 +1,5 @@
-// No connection without a grant, the transport for each server and secret, and the credential files.
+// No connection without a grant, the transport for each server and secret, and the credential
+// files.
 import assert from 'node:assert/strict'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
@@ -99,7 +100,8 @@ for (const [lab, version, secret, transport, route, otherRoute] of [
         proxy.requestsMatching(({ path }) => path.startsWith(otherRoute)),
         [],
       )
-      // A request can start just before the last one's connection is back in the pool, so there may be a second.
+      // A request can start just before the last one's connection is back in the pool, so there may
+      // be a second.
       assert.ok(proxy.connections < proxy.requests.length)
     },
   )

@@ -1,4 +1,5 @@
-// Promise 3: a change reaches the chosen target or none. Conversations share a project and nothing else.
+// Promise 3: a change reaches the chosen target or none. Conversations share a project and nothing
+// else.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import {
@@ -38,7 +39,9 @@ const current = await odooForFile(19)
 const old = await odooForFile(14)
 const skip = current.skip || old.skip
 
-/** Two conversations in a project with the granted instances `new` (Odoo 19) and `old` (Odoo 14). */
+/**
+ * Two conversations in a project with the granted instances `new` (Odoo 19) and `old` (Odoo 14).
+ */
 async function twoInstances(t, files) {
   const proxies = { new: await proxyFor(t, current.server), old: await proxyFor(t, old.server) }
   const first = await host.open({

@@ -34,8 +34,8 @@ const host = await hostForFile({
 const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }
 
 /**
- * A tag, an item with one line, and a conversation that may change them. `start` is what Odoo holds,
- * and `id` is the checkpoint to undo to.
+ * A tag, an item with one line, and a conversation that may change them. `start` is what Odoo
+ * holds, and `id` is the checkpoint to undo to.
  */
 async function scene(server, env = {}, files = {}) {
   await wipe(server)

@@ -1,6 +1,7 @@
-// No sequence of operations reaches a writing phase or DONE without its approvals and its evidence. A random agent calls
-// tools, edits and forges files, and changes Odoo, while this test keeps its own account of what the person approved
-// and what was really checked. GATE_SEEDS=500 tries more sequences.
+// No sequence of operations reaches a writing phase or DONE without its approvals and its evidence.
+// A random agent calls tools, edits and forges files, and changes Odoo, while this test keeps its
+// own account of what the person approved and what was really checked. GATE_SEEDS=500 tries more
+// sequences.
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'

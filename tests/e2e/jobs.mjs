@@ -26,7 +26,9 @@ export async function awaitOutput(agent, job_id, pattern) {
   assert.match(output, pattern)
 }
 
-/** Proves AC1 by a test that cannot end before the call has returned and its progress has been read. */
+/**
+ * Proves AC1 by a test that cannot end before the call has returned and its progress has been read.
+ */
 export async function assertTestsRunAsJob(agent, name) {
   const signal = scratchFolder('signal')
   const waits = `while not __import__("os").path.exists("${join(signal, 'go')}"):

@@ -29,7 +29,10 @@ const labs = {
   14: await odooForFile(14, { needsLab: true }),
 }
 
-/** A conversation that may install a new module. `changes(name)` gives the files that differ from a good one. */
+/**
+ * A conversation that may install a new module. `changes(name)` gives the files that differ from a
+ * good one.
+ */
 async function withModule(server, { changes = () => ({}), ...target } = {}) {
   const name = uniqueName()
   const agent = await granted(
@@ -58,7 +61,9 @@ const badView = (name) => `<odoo>
 </odoo>
 `
 
-/** Each with the files that cause it, the result's first line, and the words that name the cause. */
+/**
+ * Each with the files that cause it, the result's first line, and the words that name the cause.
+ */
 const FAILURES = {
   'an unknown field in a record': [
     (name) => ({ 'data.xml': xmlOf(name, 'Dune', 'titel') }),

@@ -1,4 +1,5 @@
-// The guard, through tools that DSH 0.2.1 does not have: a later host's apply_patch, and tools that nobody told it of.
+// The guard, through tools that DSH 0.2.1 does not have: a later host's apply_patch, and tools that
+// nobody told it of.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { testPlugin } from '../support/index.mjs'

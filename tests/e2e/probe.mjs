@@ -1,4 +1,5 @@
-// An Odoo with the sdd_probe addon, two more languages and a second company, and a reading of it that shares nothing with the plugin.
+// An Odoo with the sdd_probe addon, two more languages and a second company, and a reading of it
+// that shares nothing with the plugin.
 import assert from 'node:assert/strict'
 import { fileURLToPath } from 'node:url'
 import { installByHand } from '../support/odoo/companion.mjs'
@@ -70,7 +71,9 @@ async function readRows(server, ids, context) {
   return Object.fromEntries(await Promise.all(MODELS.map(read)))
 }
 
-/** A row without Odoo's own fields, and with each link replaced by the code of its record in `rows`. */
+/**
+ * A row without Odoo's own fields, and with each link replaced by the code of its record in `rows`.
+ */
 function comparable(row, rows) {
   const codeOf = (model, id) => rows[model].find((other) => other.id === id)?.code
   const fields = {}

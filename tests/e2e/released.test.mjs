@@ -1,4 +1,5 @@
-// What each release stored must open whole in this one. tests/released/write-project.mjs made these projects.
+// What each release stored must open whole in this one. tests/released/write-project.mjs made these
+// projects.
 import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'

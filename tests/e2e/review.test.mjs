@@ -1,4 +1,5 @@
-// Independent review in the real host. The test plays the author, the reviewer that the plugin starts, and the person.
+// Independent review in the real host. The test plays the author, the reviewer that the plugin
+// starts, and the person.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'

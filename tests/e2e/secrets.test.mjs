@@ -1,4 +1,5 @@
-// Promise 5: credentials and cookies reach neither the model, the audit log, a snapshot, a report nor git.
+// Promise 5: credentials and cookies reach neither the model, the audit log, a snapshot, a report
+// nor git.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { statSync, symlinkSync } from 'node:fs'
@@ -241,7 +242,8 @@ test(
     )
     assert.match((await call()).text, /bad \*\*\*REDACTED/)
 
-    // An excerpt of a page must not end in the middle of a secret, where redaction no longer knows it.
+    // An excerpt of a page must not end in the middle of a secret, where redaction no longer knows
+    // it.
     proxy.on('search_count', faults.answer(400, `${'.'.repeat(85)}${server.password}`))
     assert.match((await call()).text, /HTTP 400/)
     const start = server.password.slice(0, 10)

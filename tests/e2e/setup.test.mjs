@@ -1,4 +1,5 @@
-// `npm test` and `npm run demo` in a fresh clone, on a machine that lacks something. Small scripts stand in for its programs.
+// `npm test` and `npm run demo` in a fresh clone, on a machine that lacks something. Small scripts
+// stand in for its programs.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { chmodSync, cpSync, existsSync, readFileSync } from 'node:fs'

@@ -1,4 +1,5 @@
-// Run by survival.test.mjs in a mount namespace of its own: a project and its trust record on a disk of 2 MiB.
+// Run by survival.test.mjs in a mount namespace of its own: a project and its trust record on a
+// disk of 2 MiB.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { chmodSync, rmSync, statfsSync, writeFileSync } from 'node:fs'

@@ -1,4 +1,5 @@
-// What the end-to-end tests share: a host for each file, small modules and specs, and the steps of a run.
+// What the end-to-end tests share: a host for each file, small modules and specs, and the steps of
+// a run.
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, symlinkSync } from 'node:fs'
@@ -21,7 +22,10 @@ export const PROXY_APPROVES = {
 export const SPEC = '001-books'
 export const NEEDS_SPEC = /Change blocked by policy:/
 
-/** A host that lasts for the whole file. A prompt that no step expected fails the test that caused it. */
+/**
+ * A host that lasts for the whole file. A prompt that no step expected fails the test that caused
+ * it.
+ */
 export async function hostForFile(options) {
   const host = await startHost(options)
   after(() => host.stop())
@@ -37,7 +41,10 @@ export async function hostForTest(t, options) {
   return host
 }
 
-/** What DSH prints when it starts, in a profile where the plugin cannot load. DSH 0.2 goes on without the plugin. */
+/**
+ * What DSH prints when it starts, in a profile where the plugin cannot load. DSH 0.2 goes on
+ * without the plugin.
+ */
 export async function outputWithoutPlugin(options) {
   const host = await startHost(options)
   try {
@@ -285,7 +292,10 @@ export function checkTitle(agent, name, title, criterion) {
   })
 }
 
-/** Takes a new module from nothing to a PASSED verdict, with AC1 (server) and AC2 (rpc) recorded. Gives its name. */
+/**
+ * Takes a new module from nothing to a PASSED verdict, with AC1 (server) and AC2 (rpc) recorded.
+ * Gives its name.
+ */
 export async function reachVerdict(agent, server) {
   const name = uniqueName()
   await startWriting(agent, { layers: ['server', 'rpc'] })

@@ -1,4 +1,5 @@
-// Promise 4 under abuse: many processes on one project, kills at any moment, and a disk that takes no more.
+// Promise 4 under abuse: many processes on one project, kills at any moment, and a disk that takes
+// no more.
 import assert from 'node:assert/strict'
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'

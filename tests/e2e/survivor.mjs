@@ -1,4 +1,5 @@
-// A process for survival.test.mjs to kill. It takes spec after spec to DONE, and prints each step once the plugin has confirmed it.
+// A process for survival.test.mjs to kill. It takes spec after spec to DONE, and prints each step
+// once the plugin has confirmed it.
 import { writeSync } from 'node:fs'
 import { directChat, writeFiles } from '../support/index.mjs'
 import { SPEC, advance, checkpoint, draftSpec, ok, phase } from './steps.mjs'

@@ -47,7 +47,9 @@ const PLAN = `specs/${SPEC}/test-plan.md`
 const inModule = (name, files) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [`addons/${name}/${path}`, text]))
 
-/** An autonomous project with a module whose `fine()` gives 1. `files(name)` are its other files. */
+/**
+ * An autonomous project with a module whose `fine()` gives 1. `files(name)` are its other files.
+ */
 async function project(server, files = () => ({}), ownHost = host) {
   const name = uniqueName()
   const agent = await granted(

@@ -1,4 +1,5 @@
-// The process ends at each durable step in turn. Nothing may be lost, and a second run must finish the job.
+// The process ends at each durable step in turn. Nothing may be lost, and a second run must finish
+// the job.
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,4 +1,5 @@
-// Modules with one fault each, for the checker to judge. The cases are model-written, and real Odoo confirmed each.
+// Modules with one fault each, for the checker to judge. The cases are model-written, and real Odoo
+// confirmed each.
 import access from './cases/access.mjs'
 import actions from './cases/actions.mjs'
 import corpus from './cases/corpus.mjs'
@@ -15,9 +16,10 @@ import views from './cases/views.mjs'
 export { writeCase } from './probe.mjs'
 
 /**
- * Each is `{ name, version, fault, nearMiss, names }`, where `version` is 14, or absent for 19. Odoo refuses `probe`
- * with the edits of `fault`, and installs it with those of `nearMiss`. A message about the fault must contain `names`.
- * A case with `installs: true` is a mistake that Odoo installs, and has no near miss.
+ * Each is `{ name, version, fault, nearMiss, names }`, where `version` is 14, or absent for 19.
+ * Odoo refuses `probe` with the edits of `fault`, and installs it with those of `nearMiss`. A
+ * message about the fault must contain `names`. A case with `installs: true` is a mistake that Odoo
+ * installs, and has no near miss.
  */
 export const CASES = [
   corpus,

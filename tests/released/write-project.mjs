@@ -1,5 +1,6 @@
-// `node tests/released/write-project.mjs` stores a small project as this release writes it, for every later release to open.
-// Run it once for each release that changes a format. A stored project is never written again.
+// `node tests/released/write-project.mjs` stores a small project as this release writes it, for
+// every later release to open. Run it once for each release that changes a format. A stored project
+// is never written again.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'

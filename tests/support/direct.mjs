@@ -1,5 +1,5 @@
-// The packed addon without the host, for tests and benchmarks that need thousands of calls or must kill the process.
-// A call takes the shim's path: guard, run, observe.
+// The packed addon without the host, for tests and benchmarks that need thousands of calls or must
+// kill the process. A call takes the shim's path: guard, run, observe.
 import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -15,7 +15,10 @@ export async function addonOf(tarball) {
   return join(cwd, 'package', ADDON_PATH)
 }
 
-/** Starts the core with its state and config in `home`. It reads its environment only when it starts. */
+/**
+ * Starts the core with its state and config in `home`. It reads its environment only when it
+ * starts.
+ */
 function startCore(Core, home) {
   const variables = {
     XDG_STATE_HOME: join(home, 'state'),
@@ -32,7 +35,9 @@ function startCore(Core, home) {
   return core
 }
 
-/** The callbacks that play the person and the judge during one call, and the prompts that they get. */
+/**
+ * The callbacks that play the person and the judge during one call, and the prompts that they get.
+ */
 function scriptedHost({ answer = 'approve', judge } = {}) {
   const prompts = []
   const reply = (value) => JSON.stringify({ value })
@@ -87,7 +92,10 @@ export function directChat(options) {
     return { isError: false, text: Core.text(name, json), value: JSON.parse(json), prompts }
   }
 
-  /** Makes the call in a process that ends at its `step`th durable step. False if the call has fewer steps. */
+  /**
+   * Makes the call in a process that ends at its `step`th durable step. False if the call has fewer
+   * steps.
+   */
   function crashDuring(faultsAddon, step, name, args) {
     const script = `import { directChat } from ${JSON.stringify(import.meta.url)}
       await directChat(${JSON.stringify({ ...options, home, addon: faultsAddon })}).call(${JSON.stringify(name)}, ${JSON.stringify(args)})`

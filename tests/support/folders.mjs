@@ -34,7 +34,9 @@ export function scratchFolder(label, parent = tmpdir()) {
   return folder
 }
 
-/** Writes `{ 'relative/path': content }` as a person would, unseen by the host. Objects become JSON. */
+/**
+ * Writes `{ 'relative/path': content }` as a person would, unseen by the host. Objects become JSON.
+ */
 export function writeFiles(root, files) {
   for (const [path, content] of Object.entries(files)) {
     const file = join(root, path)

@@ -1,5 +1,5 @@
-// The harness for the end-to-end tests, the demo and the benchmarks: the packed plugin in the real DSH,
-// against a real Odoo. Only the model and the person are scripted.
+// The harness for the end-to-end tests, the demo and the benchmarks: the packed plugin in the real
+// DSH, against a real Odoo. Only the model and the person are scripted.
 export { addonOf, directChat, seeded } from './direct.mjs'
 export { makeProject, scratchFolder, writeFiles } from './folders.mjs'
 export { createHome } from './host/home.mjs'

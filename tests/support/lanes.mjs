@@ -1,4 +1,5 @@
-// Runs test files side by side. Each lane has an Odoo lab of its own, since a file resets the one that it uses.
+// Runs test files side by side. Each lane has an Odoo lab of its own, since a file resets the one
+// that it uses.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
@@ -34,7 +35,10 @@ async function runFile(file, { flags, env, isLive }) {
   }
 }
 
-/** Takes the files in their order, and gives the outcome of each. After `signal` aborts, no further file starts. */
+/**
+ * Takes the files in their order, and gives the outcome of each. After `signal` aborts, no further
+ * file starts.
+ */
 export async function runInLanes(files, { lanes, flags, env, signal }) {
   const waiting = [...files]
   const outcomes = []

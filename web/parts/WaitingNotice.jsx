@@ -6,7 +6,8 @@ import { Notice } from './Notice.jsx'
 /** @import { Waiting } from '../types.js' */
 
 /**
- * Says whom a call waits for, and why. The question is answered in the host's own prompt, never here.
+ * Says whom a call waits for, and why. The question is answered in the host's own prompt, never
+ * here.
  * @param {{ waiting: Waiting }} props
  */
 export function WaitingNotice({ waiting: { who, question, diff } }) {

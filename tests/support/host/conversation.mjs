@@ -7,16 +7,18 @@ import { setTimeout as sleep } from 'node:timers/promises'
 const STEP_TIMEOUT_MS = Number(process.env.TEST_STEP_SECONDS || 180) * 1000
 
 /**
- * What the person does with a prompt. 'none' leaves it open. Only a question can be skipped, answered with
- * another option (`choose`) or answered in words (`type`); to an approval those are rejections.
+ * What the person does with a prompt. 'none' leaves it open. Only a question can be skipped,
+ * answered with another option (`choose`) or answered in words (`type`); to an approval those are
+ * rejections.
  * @typedef {'approve' | 'reject' | 'none' | 'skip' | { choose: string } | { type: string }} Answer
  *
  * @typedef {{ kind: 'approval' | 'question', text: string, options?: string[] }} Prompt
  *
  * @typedef {object} StepOptions
- * @property {Answer | ((prompt: Prompt) => Answer | Promise<Answer>)} [answer] For each prompt of this step.
- * @property {(judge: Conversation) => any} [judge] Plays a reviewer or proxy that the plugin starts. Gives its structured
- *   answer, or a string to end with plain text.
+ * @property {Answer | ((prompt: Prompt) => Answer | Promise<Answer>)} [answer] For each prompt of
+ *   this step.
+ * @property {(judge: Conversation) => any} [judge] Plays a reviewer or proxy that the plugin
+ *   starts. Gives its structured answer, or a string to end with plain text.
  * @property {number} [timeoutMs]
  *
  * @typedef {object} Result
@@ -119,7 +121,9 @@ export class Conversation {
     return this.call('bash', { command, description: 'Run a command' }, options)
   }
 
-  /** In code mode, runs a program such as `return await tools.sdd_phase({ operation: 'status' })`. */
+  /**
+   * In code mode, runs a program such as `return await tools.sdd_phase({ operation: 'status' })`.
+   */
   runCode(code, options) {
     return this.call('run_code', { code, description: 'Run a program' }, options)
   }
@@ -168,7 +172,9 @@ export class Conversation {
     judge.#request.callTools([{ id: `call_${randomUUID()}`, ...call }])
   }
 
-  /** Presses Stop. The call in flight then resolves with what the model is told on its next turn. */
+  /**
+   * Presses Stop. The call in flight then resolves with what the model is told on its next turn.
+   */
   async cancel() {
     if (!this.#controls) {
       throw new Error('only a main conversation of the web profile can be cancelled')

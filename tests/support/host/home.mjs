@@ -18,7 +18,8 @@ const READABLE_SESSION_LOGS = `
 /** Makes a home. Give it to several hosts in turn to play a restart. */
 export async function createHome(release = DSH_0_2) {
   const { dsh, bin } = await installHost(release)
-  // Not in the temporary folder: the host's sandbox lets a shell write there, and so to the trust record.
+  // Not in the temporary folder: the host's sandbox lets a shell write there, and so to the trust
+  // record.
   const root = scratchFolder('home', join(CACHE, 'homes'))
   const disabled = release.rowsToDisable.map((id) => `- { id: ${id}, disabled: true }`)
   // This patch applies to every profile.

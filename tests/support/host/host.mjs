@@ -16,7 +16,8 @@ const DAY_MS = 24 * 60 * 60 * 1000
  * @param {'workspace-write' | 'read-only' | 'danger-full-access'} [options.permissionMode]
  * @param {object} [options.config] The plugin's config. It replaces the whole of the shipped one.
  * @param {Record<string, string>} [options.env] More variables for the host.
- * @param {boolean} [options.answerer] False leaves nobody to ask or, with `profile: 'web'`, whoever has the page open.
+ * @param {boolean} [options.answerer] False leaves nobody to ask or, with `profile: 'web'`, whoever
+ *   has the page open.
  * @param {'web' | 'headless'} [options.profile]
  * @param {'code'} [options.toolsMode]
  * @param {object[]} [options.patch] More patch rows.
@@ -91,7 +92,10 @@ export const testPlugin = (name) => ({
   name: fileURLToPath(new URL(`plugins/${name}.mjs`, import.meta.url)),
 })
 
-/** The rows that give the host some of the changes in plugins/changed-host.mjs. The plugin waits until they are made. */
+/**
+ * The rows that give the host some of the changes in plugins/changed-host.mjs. The plugin waits
+ * until they are made.
+ */
 export const changedHost = (...changes) => [
   { insert: [{ ...testPlugin('changed-host'), config: { changes } }] },
   { id: 'odoo-sdd', inject: ['testChangedHost'] },

@@ -1,4 +1,5 @@
-// The scripted model. It has no script of its own: it holds each request open until the test replies.
+// The scripted model. It has no script of its own: it holds each request open until the test
+// replies.
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { close, listen } from '../loopback.mjs'
@@ -73,7 +74,10 @@ function chatStream(delta, reason) {
   return `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`
 }
 
-/** Calls `onRequest` for each request that the host makes. Its `closed` resolves when it is answered or given up. */
+/**
+ * Calls `onRequest` for each request that the host makes. Its `closed` resolves when it is answered
+ * or given up.
+ */
 export async function startModel(onRequest) {
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => undefined)

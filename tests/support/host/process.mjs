@@ -32,7 +32,9 @@ export class HostProcess {
     return this.#child.exitCode === null && this.#child.signalCode === null
   }
 
-  /** Resolves to the first match of `pattern` in the output. Rejects if the host ends without one. */
+  /**
+   * Resolves to the first match of `pattern` in the output. Rejects if the host ends without one.
+   */
   printed(pattern) {
     return new Promise((resolve, reject) => {
       this.#child.stdout.on('data', () => {

@@ -1,4 +1,5 @@
-// The two releases of DSH that the tests run, and how each is installed into the user's cache folder.
+// The two releases of DSH that the tests run, and how each is installed into the user's cache
+// folder.
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY, progress, run } from '../../../scripts/lib/run.mjs'
@@ -11,7 +12,10 @@ export const DSH_0_2 = {
   name: '0.2',
   program: 'venv/bin/dsh',
   env: { NODE_OPTIONS: `--require=${JSON.stringify(WHEEL_FIX)}` },
-  /** The rows that would reach a public service, or send the scripted model a request that no test expects. */
+  /**
+   * The rows that would reach a public service, or send the scripted model a request that no test
+   * expects.
+   */
   rowsToDisable: [
     'session-telemetry-otel',
     'web-search-deepseek',

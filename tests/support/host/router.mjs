@@ -28,8 +28,9 @@ export class Router {
   }
 
   /**
-   * Has `open(text)` start a session, and gives its conversation. The host does not tell a headless session's
-   * id, or a subagent's, so the first message carries a tag by which its model request is known.
+   * Has `open(text)` start a session, and gives its conversation. The host does not tell a headless
+   * session's id, or a subagent's, so the first message carries a tag by which its model request is
+   * known.
    */
   async connect(project, firstMessage, open) {
     const tag = randomUUID()

@@ -11,8 +11,8 @@ const HTML = { 'content-type': 'text/html' }
 const NEVER = new Promise(() => {})
 
 /**
- * A fault is `(forward) => answer`. `forward()` sends the request to Odoo and gives its answer, which is
- * `{ status, headers, body }`. With no answer, the connection is dropped.
+ * A fault is `(forward) => answer`. `forward()` sends the request to Odoo and gives its answer,
+ * which is `{ status, headers, body }`. With no answer, the connection is dropped.
  */
 export const faults = {
   /** Odoo never sees these three. */
@@ -39,7 +39,10 @@ export const faults = {
       forward().then(faults.answer(status, '<h1>Bad Gateway</h1>', HTML)),
 }
 
-/** A string or a RegExp is looked for in the path and the body, since JSON-2 and JSON-RPC name a method in one each. */
+/**
+ * A string or a RegExp is looked for in the path and the body, since JSON-2 and JSON-RPC name a
+ * method in one each.
+ */
 function matcher(pattern) {
   if (typeof pattern === 'function') return pattern
   const isIn = (text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text))
@@ -62,13 +65,16 @@ async function forward(target, { method, path, headers }, body) {
 
 function respond(response, answer) {
   if (!answer) return response.destroy()
-  // These describe Odoo's body and connection. Keeping the plugin's connection open shows whether it pools.
+  // These describe Odoo's body and connection. Keeping the plugin's connection open shows whether
+  // it pools.
   const stale = ['content-length', 'transfer-encoding', 'connection']
   const headers = Object.entries(answer.headers ?? {}).filter(([name]) => !stale.includes(name))
   response.writeHead(answer.status, Object.fromEntries(headers)).end(answer.body)
 }
 
-/** Starts a proxy to the Odoo at `target`. A request that matches no rule passes through unchanged. */
+/**
+ * Starts a proxy to the Odoo at `target`. A request that matches no rule passes through unchanged.
+ */
 export async function startFaultProxy(target) {
   const arrivals = new Inbox()
   let rules = []
@@ -98,7 +104,8 @@ export async function startFaultProxy(target) {
   server.on('connection', () => {
     proxy.connections += 1
   })
-  // Closing an idle connection could race with the plugin's next request: a fault that no test asked for.
+  // Closing an idle connection could race with the plugin's next request: a fault that no test
+  // asked for.
   server.keepAliveTimeout = 0
 
   const proxy = {
@@ -109,7 +116,10 @@ export async function startFaultProxy(target) {
     requests: [],
     /** Why a connection was dropped unasked: Odoo was down, or a fault threw. */
     errors: [],
-    /** Applies `fault` to the requests that match, or only to the next `times` of them. The earliest rule wins. */
+    /**
+     * Applies `fault` to the requests that match, or only to the next `times` of them. The earliest
+     * rule wins.
+     */
     on(pattern, fault, { times = Infinity } = {}) {
       rules.push({ matches: matcher(pattern), fault, times })
     },

@@ -10,7 +10,10 @@ import { writeFiles } from '../folders.mjs'
 const STATE = process.env.ODOO_LAB_STATE || join(tmpdir(), `dsh-odoo-sdd-rs-lab-${userInfo().uid}`)
 const PORT = process.env.ODOO_LAB_PORT || '18100'
 
-/** The variables that give one lane of the test run a lab of its own. The first lane has this process's. */
+/**
+ * The variables that give one lane of the test run a lab of its own. The first lane has this
+ * process's.
+ */
 export const labOfLane = (lane) => ({
   ODOO_LAB_STATE: lane === 0 ? STATE : `${STATE}-${lane}`,
   ODOO_LAB_PORT: String(Number(PORT) + 20 * lane),
@@ -36,7 +39,8 @@ function lab(args, variables) {
 
 /** Runs the lab's `up` or `reset`, and gives the server's address and credentials. */
 export async function startServer(command, version, addons, { flags = '', template = '' } = {}) {
-  // Odoo accepts an addons folder only if it holds an addon at start, and a new project holds none yet.
+  // Odoo accepts an addons folder only if it holds an addon at start, and a new project holds none
+  // yet.
   const placeholder = join(addons, 'odoo_lab_placeholder')
   writeFiles(placeholder, {
     '__init__.py': '',
@@ -93,7 +97,9 @@ export async function stopServer(version) {
   await lab(['down', version])
 }
 
-/** Stops a lane's servers, and its PostgreSQL. The template databases stay, for a fast next start. */
+/**
+ * Stops a lane's servers, and its PostgreSQL. The template databases stay, for a fast next start.
+ */
 export async function stopLab(lane = 0) {
   const variables = labOfLane(lane)
   if (existsSync(variables.ODOO_LAB_STATE)) await lab(['down'], variables)

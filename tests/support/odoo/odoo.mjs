@@ -26,8 +26,8 @@ function whyUnavailable(version, { needsLab }) {
 }
 
 /**
- * The `skip` option of a test that needs Odoo: false, or the reason. `needsLab` is for a test that resets,
- * restarts or stops the server.
+ * The `skip` option of a test that needs Odoo: false, or the reason. `needsLab` is for a test that
+ * resets, restarts or stops the server.
  */
 export function skipWithoutOdoo(version, { needsLab = false } = {}) {
   const reason = whyUnavailable(version, { needsLab })
@@ -40,11 +40,13 @@ export function skipWithoutOdoo(version, { needsLab = false } = {}) {
 }
 
 /**
- * Brings Odoo 19 or 14 up, in the lab with a fresh database. It serves the modules in `addons`, which may be
- * empty or missing. The result also has `url`, `db`, `username`, `password` and `apiKey`.
+ * Brings Odoo 19 or 14 up, in the lab with a fresh database. It serves the modules in `addons`,
+ * which may be empty or missing. The result also has `url`, `db`, `username`, `password` and
+ * `apiKey`.
  *
- * A `template` is `{ name, modules, setUp }`, for the lab alone. The database starts as `setUp(execute)` left it. That
- * runs once, and again when its code or one of the folders in `modules` changes. Those are copied into `addons`.
+ * A `template` is `{ name, modules, setUp }`, for the lab alone. The database starts as
+ * `setUp(execute)` left it. That runs once, and again when its code or one of the folders in
+ * `modules` changes. Those are copied into `addons`.
  *
  * @param {number} version
  * @param {{ addons?: string, template?: object }} [options]
@@ -108,7 +110,10 @@ async function labServer(version, addons, firstTemplate) {
     /** Starts again from a fresh database, or from a template. */
     reset,
     down: () => stopServer(version),
-    /** Loads changed Python, or comes back after `down`. The database stays. `flags` go to the server. */
+    /**
+     * Loads changed Python, or comes back after `down`. The database stays. `flags` go to the
+     * server.
+     */
     async restart(flags) {
       await stopServer(version)
       await startServer('up', version, addons, { flags })

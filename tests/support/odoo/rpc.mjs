@@ -1,4 +1,7 @@
-/** A JSON-RPC client that shares nothing with the plugin, so that a test can ask Odoo what really happened. */
+/**
+ * A JSON-RPC client that shares nothing with the plugin, so that a test can ask Odoo what really
+ * happened.
+ */
 export function rpcClient({ url, db, username, password, apiKey }) {
   const secret = password ?? apiKey
   let uid

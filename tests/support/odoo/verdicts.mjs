@@ -28,14 +28,17 @@ async function askOdoo(version, jobs, workers) {
 }
 
 /**
- * A job is `{ addons, module }`: a folder of modules, and the one to install in a fresh database. The answers
- * are `{ installs, error }`, in the order of the jobs. Each of the `workers` keeps one core busy.
+ * A job is `{ addons, module }`: a folder of modules, and the one to install in a fresh database.
+ * The answers are `{ installs, error }`, in the order of the jobs. Each of the `workers` keeps one
+ * core busy.
  *
- * An answer is kept in the cache. Odoo is asked again when the job's files, Odoo's release or the lab's scripts change.
+ * An answer is kept in the cache. Odoo is asked again when the job's files, Odoo's release or the
+ * lab's scripts change.
  */
 export async function verdicts(version, jobs, { workers = 1 } = {}) {
   const release = join(await odooSource(version), 'release.py')
-  // Two snapshots of Odoo 19 have the same text there. Debian gives the file the date of the package.
+  // Two snapshots of Odoo 19 have the same text there. Debian gives the file the date of the
+  // package.
   const labDigest = digestOf([LAB], `${readFileSync(release, 'utf8')} ${statSync(release).mtimeMs}`)
   const jobsWithFiles = jobs.map((job) => {
     const digest = digestOf([job.addons], `${labDigest} ${job.module}`)

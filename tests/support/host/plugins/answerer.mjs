@@ -57,7 +57,8 @@ export function apply(ctx) {
   })
   ctx.on('approval/request', approve, { prepend: true })
   ctx.on('user-questions/request', ask, { prepend: true })
-  // DSH 0.1 takes one provider of answers instead. Its web profile brings its own, which would wait for a browser.
+  // DSH 0.1 takes one provider of answers instead. Its web profile brings its own, which would wait
+  // for a browser.
   if (ctx.userQuestions.registerProvider) {
     ctx.inject(['apiProxy'], () => {
       ctx.userQuestions.provider = { ask }

@@ -5,9 +5,14 @@ const refuse = () => {
   throw new Error('this release has dropped that')
 }
 
-/** Each change names the service that it needs. `change` alters the methods of that service's class. */
+/**
+ * Each change names the service that it needs. `change` alters the methods of that service's class.
+ */
 const CHANGES = {
-  /** As the releases after 0.2.1-rc.2: the request's fields stand beside the others, and `signal` ends no subagent. */
+  /**
+   * As the releases after 0.2.1-rc.2: the request's fields stand beside the others, and `signal`
+   * ends no subagent.
+   */
   flatActivation: {
     service: 'subagents',
     change(methods) {

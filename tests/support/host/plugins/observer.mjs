@@ -1,4 +1,5 @@
-// Runs inside the host. Tells the test process what the model cannot see: structured results, a turn's end, and goals.
+// Runs inside the host. Tells the test process what the model cannot see: structured results, a
+// turn's end, and goals.
 export const name = 'test-observer'
 
 export function apply(ctx) {

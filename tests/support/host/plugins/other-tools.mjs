@@ -1,4 +1,5 @@
-// Runs inside the host. Stands in for tools that DSH 0.2.1 does not have: a later host's, and those of an MCP server.
+// Runs inside the host. Stands in for tools that DSH 0.2.1 does not have: a later host's, and those
+// of an MCP server.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 
