@@ -16,19 +16,26 @@ const UNIT_TESTS = /#\[cfg\(test\)\]\s*mod \w+ \{[^]*/
 const USE = /\buse ([^;]+);/g
 const PATH = /\b\w+(?:::\w+)+/g
 
-/** The paths in one `use` tree, such as `a::{self, b::C as D}`, each with the name that it gets. */
+/**
+ * The paths in one `use` tree, such as `a::{self, b::C as D}`, each with the name that it gets.
+ * @param {string} tree
+ */
 function flatten(tree) {
   const found = []
+  /** @type {string[][]} */
   const prefixes = [[]]
+  /** @type {string[]} */
   let path = []
   let alias
-  for (const token of [...tree.match(/as \w+|\w+|[{},*]/g), ',']) {
+  const tokens = tree.match(/as \w+|\w+|[{},*]/g) ?? []
+  for (const token of [...tokens, ',']) {
+    const prefix = prefixes[prefixes.length - 1]
     if (token === '{') {
-      prefixes.push([...prefixes.at(-1), ...path])
+      prefixes.push([...prefix, ...path])
       path = []
     } else if (token === ',' || token === '}') {
       if (path.length > 0) {
-        const whole = [...prefixes.at(-1), ...path].filter((step) => step !== 'self')
+        const whole = [...prefix, ...path].filter((step) => step !== 'self')
         found.push({ name: alias ?? whole.at(-1), path: whole })
       }
       path = []
@@ -43,7 +50,11 @@ function flatten(tree) {
   return found
 }
 
-/** @returns {Module} */
+/**
+ * @param {string} folder
+ * @param {string} file
+ * @returns {Module}
+ */
 function readModule(folder, file) {
   const source = readFileSync(join(folder, file), 'utf8')
   const code = source.replace(COMMENT_OR_LITERAL, '').replace(UNIT_TESTS, '')
@@ -61,25 +72,37 @@ function readModule(folder, file) {
   return { file, path, uses, needs }
 }
 
-/** The last module on `path`, as it is written in `from`. For another crate, that is `from`. */
+/**
+ * The last module on `path`, as it is written in `from`. For another crate, that is `from`.
+ * @param {Map<string, Module>} modules
+ * @param {Module} from
+ * @param {string[]} path
+ */
 function moduleAt(modules, from, path) {
   const [first, ...rest] = path
   const used = from.uses.get(first)
   const steps = used ? [...used, ...rest] : path
+  /** The root and each parent of a module are always there. */
+  const known = (/** @type {string[]} */ at) => /** @type {Module} */ (modules.get(at.join('::')))
   let current = from
   for (const step of steps) {
     const child = modules.get([...current.path, step].join('::'))
-    if (step === 'crate') current = modules.get('')
-    else if (step === 'super') current = modules.get(current.path.slice(0, -1).join('::'))
+    if (step === 'crate') current = known([])
+    else if (step === 'super') current = known(current.path.slice(0, -1))
     else if (child) current = child
     else if (step !== 'self') break
   }
   return current
 }
 
-/** @returns {Map<string, Set<string>>} Each file under `folder`, with the files that it imports. */
+/**
+ * @param {string} folder
+ * @returns {Map<string, Set<string>>} Each file under `folder`, with the files that it imports.
+ */
 export function importsOf(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.rs'))
+  const entries = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+  const files = entries.filter((file) => file.endsWith('.rs'))
+  /** @type {Map<string, Module>} */
   const modules = new Map()
   for (const file of files.toSorted()) {
     const module = readModule(folder, file)
@@ -94,22 +117,31 @@ export function importsOf(folder) {
   return imports
 }
 
+/**
+ * @param {Map<string, Set<string>>} imports
+ * @param {string} start
+ */
 function reachableFrom(imports, start) {
   const reached = new Set(imports.get(start))
   // A loop over a set also visits what is added meanwhile.
   for (const file of reached) {
-    for (const next of imports.get(file)) reached.add(next)
+    for (const next of imports.get(file) ?? []) reached.add(next)
   }
   return reached
 }
 
-/** @returns {string[][]} The groups of files in which each reaches all the others. */
+/**
+ * @param {Map<string, Set<string>>} imports
+ * @returns {string[][]} The groups of files in which each reaches all the others.
+ */
 export function circlesOf(imports) {
   const files = [...imports.keys()]
   const reach = new Map(files.map((file) => [file, reachableFrom(imports, file)]))
   const circles = []
   for (const file of files) {
-    const circle = files.filter((other) => reach.get(file).has(other) && reach.get(other).has(file))
+    const circle = files.filter(
+      (other) => reach.get(file)?.has(other) && reach.get(other)?.has(file),
+    )
     if (circle[0] === file) circles.push(circle)
   }
   return circles
