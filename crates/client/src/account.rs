@@ -1,6 +1,9 @@
+//! Where to log in, and as whom.
+
 use std::path::PathBuf;
 
-use crate::{Secret, SecretKind, Target};
+use crate::secret::{Secret, SecretKind};
+use crate::target::Target;
 
 /// What it takes to log in: where, as whom, and with which secret.
 #[derive(Clone)]

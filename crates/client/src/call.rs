@@ -1,17 +1,22 @@
+//! A call of one method of one model.
+
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+/// A JSON object, such as a record's values or a context.
 pub type Object = Map<String, Value>;
 
-/// One method call, in a form that both protocols can send.
+/// One method call, in a form that both protocols can send. It is plain data: building one sends
+/// nothing, and the [`Client`](crate::Client) sends it once each time that it is asked to.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub model: String,
     pub method: String,
     /// `None` for a model-level method, which takes no id list.
     pub ids: Option<Vec<i64>>,
-    /// JSON-RPC sends these by position, because their names differ between versions. JSON-2 needs the names.
+    /// JSON-RPC sends these by position, because their names differ between versions. JSON-2 needs
+    /// the names.
     pub args: Vec<(Option<String>, Value)>,
     pub kwargs: Object,
     pub context: Object,
@@ -24,16 +29,19 @@ impl Call {
     pub const LONG: Duration = Duration::from_secs(600);
 
     pub fn new(model: &str, method: &str) -> Self {
-        let (model, method) = (model.to_owned(), method.to_owned());
         Self {
-            model,
-            method,
+            model: model.to_owned(),
+            method: method.to_owned(),
             ids: None,
             args: Vec::new(),
             kwargs: Object::new(),
             context: Object::new(),
             timeout: Self::TIMEOUT,
         }
+    }
+
+    pub fn search(model: &str, domain: Value) -> Self {
+        Self::new(model, "search").arg("domain", domain)
     }
 
     pub fn search_read(model: &str, domain: Value, fields: &[&str]) -> Self {
@@ -46,6 +54,7 @@ impl Call {
         Self::new(model, "search_count").arg("domain", domain)
     }
 
+    /// The records on which the method is called.
     pub fn on(self, ids: &[i64]) -> Self {
         Self {
             ids: Some(ids.to_vec()),
@@ -68,12 +77,18 @@ impl Call {
         self
     }
 
+    /// Adds these keys to the context.
     pub fn under(mut self, context: &Object) -> Self {
         self.context.extend(context.clone());
         self
     }
 
+    /// How long to wait for the answer.
     pub fn within(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    pub(crate) fn names_all_arguments(&self) -> bool {
+        self.args.iter().all(|(name, _)| name.is_some())
     }
 }

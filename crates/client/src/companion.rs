@@ -182,7 +182,7 @@ impl<'c> Companion<'c> {
     pub fn run(&self, order: &Order, on_news: &mut dyn FnMut(&[Event])) -> Result<Job, Fault> {
         let (started, never) = (self.status(&[])?.started, Cancel::default());
         // A job must not be left running because the call was cancelled while it started or stopped.
-        let steady = self.0.under(&never);
+        let steady = self.0.with_cancel(&never);
         let start = Call::new(MODEL, "start")
             .arg("modules", order.modules)
             .kwarg("tags", order.tags);

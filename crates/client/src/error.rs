@@ -1,6 +1,8 @@
+//! The error of the functions that check their input before they ask Odoo.
+
 use sdd_base::Refusal;
 
-use crate::{Failure, Fault};
+use crate::fault::{Failure, Fault};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

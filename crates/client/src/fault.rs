@@ -1,9 +1,13 @@
+//! Why a request to Odoo gave no result.
+
 use std::fmt;
 
 use sdd_base::text;
-use serde_json::Value;
 
-/// Why a request gave no result. With success, these are the three outcomes: done, refused, unknown.
+use crate::exception::{Exception, ExceptionKind};
+
+/// Why a request gave no result. What matters most is whether Odoo has changed: after `Unknown` it
+/// may have, and after every other fault it has not.
 #[derive(Clone, Debug)]
 pub enum Fault {
     /// The request provably did not run.
@@ -16,42 +20,14 @@ pub enum Fault {
     Unknown(String),
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Exception {
-    /// The class, such as `odoo.exceptions.AccessError`.
-    pub name: String,
-    pub message: String,
-    pub traceback: String,
-}
-
-impl Exception {
-    /// From the object that both protocols use for an error.
-    pub fn from_json(error: &Value) -> Self {
-        let field = |key: &str| error[key].as_str().unwrap_or_default().to_owned();
-        Self {
-            name: field("name"),
-            message: field("message"),
-            traceback: field("debug"),
-        }
-    }
-
-    pub fn class(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or_default()
-    }
-}
-
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotRun(why) | Self::Unknown(why) => f.write_str(why),
             Self::Login(why) => write!(f, "authentication failed: {why}"),
             Self::Raised(exception) => {
-                write!(
-                    f,
-                    "{}: {}",
-                    exception.class(),
-                    text::clip(exception.message.trim(), 2000)
-                )
+                let message = text::clip(exception.message.trim(), 2000);
+                write!(f, "{}: {message}", exception.class())
             }
         }
     }
@@ -68,16 +44,20 @@ impl Fault {
         }
     }
 
+    /// Whether Odoo raised an exception of this kind.
+    pub fn is_raised(&self, kind: ExceptionKind) -> bool {
+        self.exception()
+            .is_some_and(|exception| exception.kind() == kind)
+    }
+
     /// Whether Odoo refused for a missing right or a record rule.
     pub fn is_access_error(&self) -> bool {
-        self.exception()
-            .is_some_and(|exception| exception.class() == "AccessError")
+        self.is_raised(ExceptionKind::AccessError)
     }
 
     /// Whether Odoo read a column that the database does not have.
     pub fn is_missing_column(&self) -> bool {
-        self.exception()
-            .is_some_and(|exception| crate::traceback::involves(exception, "UndefinedColumn"))
+        self.exception().is_some_and(Exception::is_missing_column)
     }
 
     /// This fault, with the words in which it is to be shown.

@@ -1,4 +1,8 @@
 //! Talking to a real Odoo.
+//!
+//! A [`Pool`] gives a [`Client`] for an [`Account`]. The client sends each [`Call`] through a
+//! [`Transport`], and gets a value or a [`Fault`]. The public modules build on the client: each
+//! does one of Odoo's jobs in the same way on every version.
 
 mod account;
 mod call;
@@ -6,34 +10,39 @@ mod client;
 mod command;
 pub mod companion;
 pub mod condition;
+mod connection;
 pub mod domain;
 mod error;
+mod exception;
 mod fault;
 pub mod fields;
 mod groups;
 mod http;
 pub mod importer;
-mod json2;
-mod jsonrpc;
 pub mod languages;
 pub mod logs;
 pub mod menus;
 pub mod methods;
 pub mod modules;
+mod pool;
 pub mod reads;
 mod secret;
 pub mod settings;
 mod target;
 pub mod traceback;
 pub mod translations;
+mod transport;
 pub mod web;
 pub mod xml_ids;
 
 pub use account::Account;
 pub use call::{Call, Object};
-pub use client::{Api, Client, Pool, Transport};
+pub use client::Client;
 pub use command::Command;
 pub use error::Error;
-pub use fault::{Exception, Failure, Fault};
+pub use exception::{Exception, ExceptionKind};
+pub use fault::{Failure, Fault};
+pub use pool::Pool;
 pub use secret::{MASK, Secret, SecretKind, is_secret_name};
 pub use target::{Stage, Target, check_url};
+pub use transport::{Api, Connector, DatabaseBy, Login, Protocol, Session, Transport};

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::{Call, Client, Failure, Fault, Transport, traceback};
+use crate::{Call, Client, Failure, Fault, Protocol, traceback};
 
 /// Gives the call's arguments their names, where the server publishes them, so that it can go over JSON-2.
 /// `call.ids` is `None` for a model-level method.
 pub fn name_arguments(client: &Client, call: &mut Call) -> Result<(), Fault> {
     let is_button = call.args.is_empty() && call.ids.as_ref().is_some_and(|ids| !ids.is_empty());
-    if is_button || !matches!(client.login()?.transport, Transport::Json2 { .. }) {
+    if is_button || !matches!(client.login()?.protocol, Protocol::Json2 { .. }) {
         return Ok(());
     }
     let described = client.describe(&call.model)?;

@@ -98,12 +98,6 @@ fn message(exception: &Exception) -> &str {
         .unwrap_or(exception.message.trim())
 }
 
-/// Whether the exception is of this class, or was raised while one of this class was handled.
-pub fn involves(exception: &Exception, class: &str) -> bool {
-    let mut raised = regex!(r"(?m)^(?:\w+\.)*(\w+): ").captures_iter(&exception.traceback);
-    exception.class() == class || raised.any(|found| &found[1] == class)
-}
-
 /// The cause first, then the end of the traceback.
 pub fn explain(exception: &Exception, modules: &[String]) -> String {
     let at = match place(exception, modules) {

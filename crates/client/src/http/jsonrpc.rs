@@ -1,84 +1,162 @@
-//! Classic JSON-RPC, and the envelope that the web routes share with it.
+//! Classic JSON-RPC, and the web routes that share its envelope.
 
-use reqwest::RequestBuilder;
+use std::time::Duration;
+
+use odoo_facts::Version;
+use sdd_base::{Cancel, text};
 use serde_json::{Value, json};
 
-use crate::http::{Answer, Http};
-use crate::{Account, Call, Exception, Fault};
+use super::answer::Answer;
+use super::wire::Http;
+use crate::account::Account;
+use crate::call::Call;
+use crate::exception::{Exception, ExceptionKind};
+use crate::fault::Fault;
+use crate::secret::Secret;
+use crate::transport::{Login, Protocol, Session, Transport};
 
-pub fn post(http: &Http, path: &str, params: Value) -> RequestBuilder {
-    http.post(
-        path,
-        &json!({ "jsonrpc": "2.0", "id": 1, "method": "call", "params": params }),
-    )
+/// The protocol that every version of Odoo speaks. It takes a password or an API key, and sends it
+/// with each call.
+pub struct JsonRpc {
+    http: Http,
+    account: Account,
 }
 
-pub fn authenticate(http: &Http, Account { target, secret, .. }: &Account) -> RequestBuilder {
-    let args = json!([target.db, target.username, secret.expose(), {}]);
-    post(
-        http,
-        "/jsonrpc",
-        json!({ "service": "common", "method": "authenticate", "args": args }),
-    )
+impl JsonRpc {
+    pub fn new(http: Http, account: Account) -> Self {
+        Self { http, account }
+    }
+
+    /// Asks the newer route first, then the older one. Neither needs the secret.
+    pub fn server_version(&self, cancel: &Cancel) -> Result<Version, Fault> {
+        let request = self.http.get("/web/version");
+        let answer = self.http.send(request, Call::TIMEOUT, cancel)?;
+        if let Some(version) = answer.json().as_ref().and_then(Version::from_json) {
+            return Ok(version);
+        }
+        let answer = self.post(
+            "/web/webclient/version_info",
+            json!({}),
+            Call::TIMEOUT,
+            cancel,
+        )?;
+        Version::from_json(&result_of(&answer)?).ok_or_else(|| answer.unexpected())
+    }
+
+    /// The id of the account's user.
+    pub fn authenticate(&self, cancel: &Cancel) -> Result<i64, Fault> {
+        let Account { target, secret, .. } = &self.account;
+        let args = json!([target.db, target.username, secret.expose(), {}]);
+        let params = json!({ "service": "common", "method": "authenticate", "args": args });
+        let answer = self.post("/jsonrpc", params, Call::TIMEOUT, cancel)?;
+        match result_of(&answer) {
+            Ok(uid) => uid.as_i64().ok_or_else(wrong_secret),
+            Err(raised @ Fault::Raised(_)) => Err(Fault::NotRun(format!(
+                "authentication failed: the server could not open database {} ({}). \
+                 Ask the person to check ODOO_DB.",
+                text::quote(&target.db, 80),
+                text::one_line(&raised.to_string())
+            ))),
+            Err(other) => Err(other),
+        }
+    }
+
+    fn post(
+        &self,
+        path: &str,
+        params: Value,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Answer, Fault> {
+        let envelope = json!({ "jsonrpc": "2.0", "id": 1, "method": "call", "params": params });
+        let request = self.http.post(path, &envelope);
+        self.http.send(request, timeout, cancel)
+    }
 }
 
-pub fn request(
-    http: &Http,
-    Account { target, secret, .. }: &Account,
-    uid: i64,
-    call: &Call,
-) -> RequestBuilder {
-    let ids = call.ids.clone().map(Value::from);
-    let positional: Vec<_> = ids
-        .into_iter()
-        .chain(call.args.iter().map(|(_, value)| value.clone()))
-        .collect();
-    let mut kwargs = call.kwargs.clone();
-    kwargs.insert("context".to_owned(), call.context.clone().into());
-    let args = json!([
-        target.db,
-        uid,
-        secret.expose(),
-        call.model,
-        call.method,
-        positional,
-        kwargs
-    ]);
-    post(
-        http,
-        "/jsonrpc",
-        json!({ "service": "object", "method": "execute_kw", "args": args }),
-    )
+impl Transport for JsonRpc {
+    fn log_in(&self, cancel: &Cancel) -> Result<Login, Fault> {
+        let version = self.server_version(cancel)?;
+        let uid = self.authenticate(cancel)?;
+        Ok(Login {
+            version,
+            uid,
+            protocol: Protocol::JsonRpc,
+        })
+    }
+
+    fn send(&self, login: &Login, call: &Call, cancel: &Cancel) -> Result<Value, Fault> {
+        let Account { target, secret, .. } = &self.account;
+        let mut kwargs = call.kwargs.clone();
+        kwargs.insert("context".to_owned(), call.context.clone().into());
+        let args = json!([
+            target.db,
+            login.uid,
+            secret.expose(),
+            call.model,
+            call.method,
+            positional_arguments(call),
+            kwargs
+        ]);
+        let params = json!({ "service": "object", "method": "execute_kw", "args": args });
+        let answer = self.post("/jsonrpc", params, call.timeout, cancel)?;
+        result_of(&answer)
+    }
+
+    /// Only JSON-2 publishes a model's methods.
+    fn describe(&self, _: &Login, _: &str, _: &Cancel) -> Result<Value, Fault> {
+        Ok(Value::Null)
+    }
+
+    fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault> {
+        let Account { target, secret, .. } = &self.account;
+        let params =
+            json!({ "db": target.db, "login": target.username, "password": secret.expose() });
+        let answer = self.post("/web/session/authenticate", params, Call::TIMEOUT, cancel)?;
+        let info = result_of(&answer)?;
+        let cookie = answer.session_cookie().or(info["session_id"].as_str());
+        let (Some(uid), Some(cookie)) = (info["uid"].as_i64(), cookie) else {
+            let why = "Odoo opened no session, as happens with two-factor login. \
+                       Use a user without it.";
+            return Err(Fault::NotRun(why.to_owned()));
+        };
+        Ok(Session {
+            uid,
+            cookie: Secret::new(cookie),
+        })
+    }
 }
 
-pub fn result(answer: &Answer) -> Result<Value, Fault> {
-    let Some(mut envelope) = answer
-        .json()
-        .filter(|body| answer.status.is_success() && body["jsonrpc"].is_string())
-    else {
-        return Err(answer.unexpected());
+/// The id list comes first, if the method takes one.
+fn positional_arguments(call: &Call) -> Vec<Value> {
+    let mut positional = Vec::new();
+    if let Some(ids) = &call.ids {
+        positional.push(ids.as_slice().into());
+    }
+    positional.extend(call.args.iter().map(|(_, value)| value.clone()));
+    positional
+}
+
+fn result_of(answer: &Answer) -> Result<Value, Fault> {
+    let mut envelope = match answer.json() {
+        Some(body) if answer.status.is_success() && body["jsonrpc"].is_string() => body,
+        _ => return Err(answer.unexpected()),
     };
     let error = &envelope["error"];
     if error.is_null() {
         // A method that returns None gives neither a result nor an error.
         return Ok(envelope["result"].take());
     }
-    let exception = Exception::from_json(if error["data"].is_object() {
-        &error["data"]
-    } else {
-        error
-    });
-    Err(if exception.class() == "AccessDenied" {
-        wrong_secret()
-    } else {
-        Fault::Raised(exception)
-    })
+    let details = &error["data"];
+    let exception = Exception::from_json(if details.is_object() { details } else { error });
+    if exception.kind() == ExceptionKind::AccessDenied {
+        return Err(wrong_secret());
+    }
+    Err(Fault::Raised(exception))
 }
 
-pub fn wrong_secret() -> Fault {
-    Fault::Login(
-        "Odoo does not accept this user and secret. With two-factor login only an API key works. \
-         Ask the person to correct the credential file."
-            .to_owned(),
-    )
+fn wrong_secret() -> Fault {
+    let why = "Odoo does not accept this user and secret. With two-factor login only an API key \
+               works. Ask the person to correct the credential file.";
+    Fault::Login(why.to_owned())
 }

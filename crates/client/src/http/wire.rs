@@ -4,18 +4,19 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
-use reqwest::{RequestBuilder, StatusCode};
+use reqwest::header::CONTENT_TYPE;
+use reqwest::{ClientBuilder, RequestBuilder};
 use sdd_base::Cancel;
-use sdd_base::text::{
-    regex, {self},
-};
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
+use url::Url;
 
-use crate::{Fault, Target};
+use super::answer::Answer;
+use crate::fault::Fault;
+use crate::target::Target;
 
-const MAX_ANSWER_BYTES: usize = 64 << 20;
+const MAX_ANSWER_MIB: usize = 64;
+const MAX_ANSWER_BYTES: usize = MAX_ANSWER_MIB * 1024 * 1024;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
@@ -27,25 +28,16 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         .expect("a thread can be started")
 });
 
+/// Sends requests to one server, and to no other. Its clones share their open connections.
+#[derive(Clone)]
 pub struct Http {
     client: reqwest::Client,
     base: String,
 }
 
-pub struct Answer {
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    body: Vec<u8>,
-}
-
 impl Http {
     pub fn new(target: &Target) -> Result<Self, Fault> {
-        // Fails only if a provider is installed already, which is as good.
-        #[allow(
-            deprecated,
-            reason = "it lacks only post-quantum key exchange, and builds everywhere without CMake"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        install_tls_provider();
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("dsh-odoo-sdd-rs/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
@@ -53,21 +45,13 @@ impl Http {
             .no_proxy()
             .connect_timeout(CONNECT_TIMEOUT);
         if target.url.starts_with("http:") {
-            // No certificate is needed, and no name server may send a loopback name elsewhere.
-            let host = url::Url::parse(&target.url)
-                .ok()
-                .and_then(|url| url.host_str().map(str::to_owned))
-                .unwrap_or_default();
-            let loopback = [
-                SocketAddr::from((Ipv4Addr::LOCALHOST, 0)),
-                SocketAddr::from((Ipv6Addr::LOCALHOST, 0)),
-            ];
-            builder = builder
-                .tls_certs_only([])
-                .resolve_to_addrs(&host, &loopback);
+            builder = for_loopback(builder, &target.url);
         }
         let client = builder.build().map_err(|error| {
-            Fault::NotRun(format!("No HTTP client could be made: {}.", cause(&error)))
+            Fault::NotRun(format!(
+                "No HTTP client could be made: {}.",
+                root_cause(&error)
+            ))
         })?;
         Ok(Self {
             client,
@@ -86,6 +70,7 @@ impl Http {
             .body(body.to_string())
     }
 
+    /// Sends the request once, and blocks until the whole answer is there or `cancel` fires.
     pub fn send(
         &self,
         request: RequestBuilder,
@@ -93,46 +78,30 @@ impl Http {
         cancel: &Cancel,
     ) -> Result<Answer, Fault> {
         if cancel.has_fired() {
-            return Err(Fault::NotRun(
-                "The call was cancelled before its request was sent.".to_owned(),
-            ));
+            let why = "The call was cancelled before its request was sent.";
+            return Err(Fault::NotRun(why.to_owned()));
         }
         RUNTIME.block_on(async {
             tokio::select! {
                 biased;
-                answer = self.exchange(request.timeout(timeout), timeout) => answer,
-                () = cancel.fired() => Err(Fault::Unknown("The call was cancelled while Odoo was working on it.".to_owned())),
+                answer = self.exchange(request, timeout) => answer,
+                () = cancel.fired() => {
+                    let why = "The call was cancelled while Odoo was working on it.";
+                    Err(Fault::Unknown(why.to_owned()))
+                }
             }
         })
     }
 
     async fn exchange(&self, request: RequestBuilder, timeout: Duration) -> Result<Answer, Fault> {
-        let failed = |error: reqwest::Error| match &self.base {
-            base if error.is_connect() => Fault::NotRun(format!(
-                "Instance unreachable: no connection to {base} ({}). Ask the person to start Odoo or to check ODOO_URL.",
-                cause(&error)
-            )),
-            _ if error.is_builder() => Fault::NotRun(
-                "The API key or database name cannot go in a header. Ask the person to check them."
-                    .to_owned(),
-            ),
-            base if error.is_timeout() => Fault::Unknown(format!(
-                "{base} did not answer within {} s.",
-                timeout.as_secs()
-            )),
-            base => Fault::Unknown(format!(
-                "The connection to {base} broke before the answer was complete ({}).",
-                cause(&error)
-            )),
-        };
-        let mut response = request.send().await.map_err(failed)?;
+        let to_fault = |error| self.fault_for(&error, timeout);
+        let mut response = request.timeout(timeout).send().await.map_err(to_fault)?;
         let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        while let Some(chunk) = response.chunk().await.map_err(to_fault)? {
             body.extend_from_slice(&chunk);
             if body.len() > MAX_ANSWER_BYTES {
                 return Err(Fault::Unknown(format!(
-                    "The answer is over {} MiB. Ask for fewer rows or fields.",
-                    MAX_ANSWER_BYTES >> 20
+                    "The answer is over {MAX_ANSWER_MIB} MiB. Ask for fewer rows or fields."
                 )));
             }
         }
@@ -142,51 +111,55 @@ impl Http {
             body,
         })
     }
-}
 
-fn cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
-}
-
-impl Answer {
-    pub fn json(&self) -> Option<Value> {
-        serde_json::from_slice(&self.body).ok()
-    }
-
-    /// The fault for an answer that is not Odoo's protocol: a proxy's page, a login portal, a database that cannot load.
-    pub fn unexpected(&self) -> Fault {
-        let status = self.status.as_u16();
-        if self.status.is_redirection() {
-            let location = self
-                .headers
-                .get(LOCATION)
-                .and_then(|value| value.to_str().ok())
-                .unwrap_or_default();
-            return Fault::NotRun(format!(
-                "HTTP {status}: the server redirects to {}, and redirects are not followed. Ask the person to check ODOO_URL and ODOO_DB.",
-                text::quote(location, 200)
-            ));
-        }
-        let page = String::from_utf8_lossy(&self.body[..self.body.len().min(8192)]);
-        let what = match regex!(r"(?is)<(?:title|h1)[^>]*>([^<]+)").captures(&page) {
-            Some(title) => format!("an HTML page titled {}", text::quote(&title[1], 100)),
-            None if page.trim_start().starts_with('<') => "an HTML page".to_owned(),
-            None => text::quote(&page, 100),
-        };
-        let advice = match status {
-            500 => {
-                "Odoo answers so when its database cannot load, as after a restart with broken Python. Its log has the cause."
-            }
-            502..=504 => "A proxy in front of Odoo gave up, or Odoo is down.",
-            _ => {
-                "Ask the person to check that ODOO_URL is Odoo's own address, with no login portal before it."
-            }
-        };
-        let message = format!("HTTP {status}: the answer is {what}, not Odoo's JSON. {advice}");
-        if self.status.is_client_error() && self.status != StatusCode::REQUEST_TIMEOUT {
-            Fault::NotRun(message)
+    /// Only a request that was never built or never connected has provably not run.
+    fn fault_for(&self, error: &reqwest::Error, timeout: Duration) -> Fault {
+        let base = &self.base;
+        if error.is_connect() {
+            Fault::NotRun(format!(
+                "Instance unreachable: no connection to {base} ({}). \
+                 Ask the person to start Odoo or to check ODOO_URL.",
+                root_cause(error)
+            ))
+        } else if error.is_builder() {
+            let why = "The API key or database name cannot go in a header. \
+                       Ask the person to check them.";
+            Fault::NotRun(why.to_owned())
+        } else if error.is_timeout() {
+            let seconds = timeout.as_secs();
+            Fault::Unknown(format!("{base} did not answer within {seconds} s."))
         } else {
-            Fault::Unknown(message)
+            Fault::Unknown(format!(
+                "The connection to {base} broke before the answer was complete ({}).",
+                root_cause(error)
+            ))
         }
+    }
+}
+
+#[expect(
+    deprecated,
+    reason = "ring lacks only post-quantum key exchange, and builds everywhere without CMake"
+)]
+fn install_tls_provider() {
+    // This fails only if a provider is installed already, which is as good.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// Plain HTTP needs no certificate, and no name server may send its loopback name elsewhere.
+fn for_loopback(builder: ClientBuilder, url: &str) -> ClientBuilder {
+    let url = Url::parse(url).ok();
+    let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
+    let loopback = [
+        SocketAddr::from((Ipv4Addr::LOCALHOST, 0)),
+        SocketAddr::from((Ipv6Addr::LOCALHOST, 0)),
+    ];
+    builder.tls_certs_only([]).resolve_to_addrs(host, &loopback)
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    match error.source() {
+        Some(source) => root_cause(source),
+        None => error.to_string(),
     }
 }

@@ -1,4 +1,4 @@
-use odoo_client::{SecretKind, Transport};
+use odoo_client::{Protocol, SecretKind};
 use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
@@ -75,16 +75,16 @@ impl Tool for Connect {
                 });
             }
         };
-        let transport = match login.transport {
-            Transport::Json2 { .. } => "JSON2",
-            Transport::JsonRpc
+        let transport = match login.protocol {
+            Protocol::Json2 { .. } => "JSON2",
+            Protocol::JsonRpc
                 if login.version.has_json2()
                     && granted.credentials().kind == SecretKind::Password =>
             {
                 "classic JSON-RPC (JSON-2 needs an API key in ODOO_API_KEY)"
             }
-            Transport::JsonRpc => "classic JSON-RPC",
-            Transport::Missing => {
+            Protocol::JsonRpc => "classic JSON-RPC",
+            Protocol::Missing => {
                 "NONE: odooApi is pinned to json2, which this server does not offer; set odooApi=auto"
             }
         };
