@@ -45,6 +45,15 @@ pub struct Shared {
     waiting: Mutex<Vec<Weak<Waiting>>>,
 }
 
+impl Shared {
+    pub fn with_connections(connections: Connections) -> Self {
+        Self {
+            connections,
+            ..Self::default()
+        }
+    }
+}
+
 pub struct Context<'a> {
     pub project: Project,
     pub redactor: Redactor,

@@ -1,6 +1,8 @@
 //! A person's leave to connect to one target, for a limited time.
 
-use odoo_client::{Account, Api, Client, Pool, Stage, Target};
+use std::sync::Arc;
+
+use odoo_client::{Account, Api, Client, Connector, Pool, Stage, Target};
 use sdd_base::{Cancel, clock, refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -56,6 +58,10 @@ pub struct Granted(Credentials);
 pub struct Connections(Pool);
 
 impl Connections {
+    pub fn with_connector(connector: Arc<dyn Connector>) -> Self {
+        Self(Pool::with_connector(connector))
+    }
+
     pub fn client<'a>(
         &self,
         granted: &Granted,

@@ -126,6 +126,18 @@ impl Plugin {
         }
     }
 
+    /// A plugin that reaches Odoo through `connector`, and not over HTTP.
+    pub fn with_connector(
+        environment: Environment,
+        connector: Arc<dyn odoo_client::Connector>,
+    ) -> Self {
+        let connections = crate::access::grants::Connections::with_connector(connector);
+        Self {
+            shared: Shared::with_connections(connections),
+            ..Self::new(environment)
+        }
+    }
+
     /// The tools' and commands' definitions, and the config's keys with their defaults, in the host's schema language.
     pub fn catalog() -> Value {
         let (mut keys, defaults) = (
