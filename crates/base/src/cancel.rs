@@ -1,3 +1,5 @@
+//! Stopping a call that is under way.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 

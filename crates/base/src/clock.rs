@@ -8,10 +8,10 @@ pub fn now() -> String {
     in_minutes(0)
 }
 
+/// The time so many minutes from now, or before now for a negative number.
 pub fn in_minutes(minutes: i64) -> String {
-    let millis = Timestamp::now()
-        .as_millisecond()
-        .saturating_add(minutes.saturating_mul(MILLIS_PER_MINUTE));
+    let offset = minutes.saturating_mul(MILLIS_PER_MINUTE);
+    let millis = Timestamp::now().as_millisecond().saturating_add(offset);
     let time = Timestamp::from_millisecond(millis.max(0)).unwrap_or(Timestamp::MAX);
     format!("{time:.3}")
 }
@@ -34,11 +34,8 @@ mod tests {
 
     #[test]
     fn writes_milliseconds_and_compares_other_spellings() {
-        assert!(
-            regex::Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")
-                .unwrap()
-                .is_match(&now())
-        );
+        let with_milliseconds = crate::regex!(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$");
+        assert!(with_milliseconds.is_match(&now()));
         assert!(is_after(&in_minutes(2), 1));
         assert!(!is_after(&in_minutes(-1), 0));
         assert!(is_after("2999-01-01T00:00:00+02:00", 0));

@@ -1,9 +1,11 @@
+//! Digests, by which content is known to be the same.
+
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
 
-/// A SHA-256, written as lower-case hex.
+/// A SHA-256, written as lower-case hex in text and JSON, and as its 32 bytes in binary formats.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Digest(pub [u8; 32]);
 
@@ -24,11 +26,13 @@ impl Digest {
         hasher.finish()
     }
 
+    /// The first eight hex digits, for a person to read.
     pub fn short(&self) -> String {
         hex::encode(&self.0[..4])
     }
 }
 
+/// Makes a [`Digest`] of bytes that come in pieces.
 #[derive(Default)]
 pub struct Hasher(Sha256);
 
@@ -69,9 +73,9 @@ impl<'de> Deserialize<'de> for Digest {
         if !deserializer.is_human_readable() {
             return Deserialize::deserialize(deserializer).map(Self);
         }
+        let digits = String::deserialize(deserializer)?;
         let mut bytes = [0; 32];
-        hex::decode_to_slice(String::deserialize(deserializer)?, &mut bytes)
-            .map_err(serde::de::Error::custom)?;
+        hex::decode_to_slice(digits, &mut bytes).map_err(serde::de::Error::custom)?;
         Ok(Self(bytes))
     }
 }

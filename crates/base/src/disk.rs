@@ -24,10 +24,9 @@ pub fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 /// The names in a folder, sorted. A missing folder has none.
 pub fn names_in(dir: &Path) -> Result<Vec<String>, FileError> {
-    let entries = found(fs::read_dir(dir))
-        .at("list", dir)?
-        .into_iter()
-        .flatten();
+    let Some(entries) = found(fs::read_dir(dir)).at("list", dir)? else {
+        return Ok(Vec::new());
+    };
     let mut names: Vec<_> = entries
         .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
         .collect();
@@ -47,10 +46,8 @@ pub fn is_miscased(dir: &Path, name: &str) -> bool {
     if cfg!(target_os = "linux") {
         return false;
     }
-    let (typed, real) = (
-        slashed(&resolve(dir).join(name)),
-        slashed(&resolve(&dir.join(name))),
-    );
+    let typed = slashed(&resolve(dir).join(name));
+    let real = slashed(&resolve(&dir.join(name)));
     typed != real && typed.to_lowercase() == real.to_lowercase()
 }
 
@@ -60,19 +57,23 @@ pub fn slashed(path: &Path) -> String {
         .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// The path with `/` and without `.`, or `None` if it could lead out of the folder that it starts in.
+/// The path with `/` and without `.`, or `None` if it could lead out of the folder that it starts
+/// in.
 pub fn relative(path: &Path) -> Option<String> {
-    let parts = path
-        .components()
-        .filter(|part| *part != Component::CurDir)
-        .map(|part| match part {
-            Component::Normal(name) => name.to_str(),
-            _ => None,
-        });
-    parts
-        .collect::<Option<Vec<_>>>()
-        .map(|parts| parts.join("/"))
+    let mut names = Vec::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::Normal(name) => names.push(name.to_str()?),
+            Component::ParentDir | Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(names.join("/"))
 }
+
+const NANOS_PER_SECOND: i64 = 1_000_000_000;
+/// The longest tick of a disk's clock.
+const CLOCK_TICK_NANOS: i64 = 2 * NANOS_PER_SECOND;
 
 /// What the file system says of a file. While it is equal, the file is taken to be unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,9 +86,15 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// The latest `changed` that may be cached now. A newer file may change again within one tick of the disk's clock.
+    /// The latest `changed` that may be cached now. A newer file may change again within one tick
+    /// of the disk's clock, and keep its stamp.
+    pub fn cacheable_before() -> i64 {
+        jiff::Timestamp::now().as_nanosecond() as i64 - CLOCK_TICK_NANOS
+    }
+
+    // OLD: use cacheable_before
     pub fn settled_before() -> i64 {
-        jiff::Timestamp::now().as_nanosecond() as i64 - 2_000_000_000
+        Self::cacheable_before()
     }
 
     pub fn at(path: &Path) -> Option<Self> {
@@ -97,7 +104,8 @@ impl Stamp {
     #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        let nanos = |seconds: i64, nanos| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos);
+        let nanos =
+            |seconds: i64, nanos| seconds.wrapping_mul(NANOS_PER_SECOND).wrapping_add(nanos);
         Self {
             bytes: metadata.len(),
             changed: nanos(metadata.ctime(), metadata.ctime_nsec()),

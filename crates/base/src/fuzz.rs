@@ -1,10 +1,16 @@
-//! Mutation fuzzing for the readers that this crate has written itself. Each reader's tests hold its samples and its rules.
+//! Mutation fuzzing for the readers that this project has written itself. Each reader's tests hold
+//! its samples and its rules.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
+
+/// How many cases every run tries.
 const QUICK_CASES: u64 = 1500;
 
+/// Text on which readers often go wrong.
 const PIECES: [&str; 40] = [
     "\n",
     "\r",
@@ -48,45 +54,55 @@ const PIECES: [&str; 40] = [
     "null",
 ];
 
-fn mutate(random: &mut fastrand::Rng, samples: &[&str]) -> String {
-    let pick = |random: &mut fastrand::Rng| {
-        samples[random.usize(..samples.len())]
-            .chars()
-            .collect::<Vec<_>>()
-    };
-    let span = |random: &mut fastrand::Rng, length: usize| {
-        let (start, longest) = (random.usize(..=length), 1 << random.usize(..7));
-        start..length.min(start + random.usize(..=longest))
-    };
-    let mut text = pick(random);
-    for _ in 0..1 << random.usize(..5) {
-        let (mut gone, other) = (span(random, text.len()), pick(random));
+/// Gives `read` mutations of the samples: the same few at each run, or as many as fit in
+/// `FUZZ_SECONDS`. A panic in `read` fails the test, and shows the text that caused it.
+pub fn run(samples: &[&str], read: impl Fn(&str)) {
+    let end = Instant::now() + time_to_fuzz();
+    let mut seed = 0;
+    while seed < QUICK_CASES || Instant::now() < end {
+        let text = mutate(&mut Rng::with_seed(seed), samples);
+        let outcome = catch_unwind(AssertUnwindSafe(|| read(&text)));
+        assert!(outcome.is_ok(), "case {seed}: {text:?}");
+        seed += 1;
+    }
+    println!("{seed} cases");
+}
+
+fn time_to_fuzz() -> Duration {
+    match std::env::var("FUZZ_SECONDS") {
+        Ok(seconds) => Duration::from_secs(seconds.parse().expect("FUZZ_SECONDS is a number")),
+        Err(_) => Duration::ZERO,
+    }
+}
+
+/// One of the samples after up to 16 edits. An edit deletes, inserts or replaces a piece of text.
+fn mutate(random: &mut Rng, samples: &[&str]) -> String {
+    let mut text = pick_chars(random, samples);
+    let edits = 1 << random.usize(..5);
+    for _ in 0..edits {
+        let mut replaced = pick_range(random, text.len());
+        let other = pick_chars(random, samples);
         if random.bool() {
-            gone.end = gone.start;
+            replaced.end = replaced.start;
         }
-        let new = match random.u8(..4) {
+        let replacement = match random.u8(..4) {
             0 => Vec::new(),
-            1 => other[span(random, other.len())].to_vec(),
-            _ => PIECES[random.usize(..PIECES.len())].chars().collect(),
+            1 => other[pick_range(random, other.len())].to_vec(),
+            _ => pick_chars(random, &PIECES),
         };
-        text.splice(gone, new);
+        text.splice(replaced, replacement);
     }
     text.into_iter().collect()
 }
 
-/// Gives `read` mutations of the samples: the same few at each run, or as many as fit in `FUZZ_SECONDS`.
-pub fn run(samples: &[&str], read: impl Fn(&str)) {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| {
-        seconds.parse().expect("FUZZ_SECONDS is a number")
-    });
-    let (end, mut seed) = (Instant::now() + Duration::from_secs(seconds), 0);
-    while seed < QUICK_CASES || Instant::now() < end {
-        let text = mutate(&mut fastrand::Rng::with_seed(seed), samples);
-        assert!(
-            catch_unwind(AssertUnwindSafe(|| read(&text))).is_ok(),
-            "case {seed}: {text:?}"
-        );
-        seed += 1;
-    }
-    println!("{seed} cases");
+fn pick_chars(random: &mut Rng, texts: &[&str]) -> Vec<char> {
+    texts[random.usize(..texts.len())].chars().collect()
+}
+
+/// A range of up to 64 places within `length`. Short ones are the most likely.
+fn pick_range(random: &mut Rng, length: usize) -> Range<usize> {
+    let start = random.usize(..=length);
+    let longest = 1 << random.usize(..7);
+    let end = start + random.usize(..=longest);
+    start..end.min(length)
 }

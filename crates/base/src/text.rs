@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+/// A name is suggested only if it is more like the typed one than this, on a scale from 0 to 1.
+const MIN_LIKENESS: f64 = 0.8;
+
 /// A regular expression that is compiled once.
 #[macro_export]
 macro_rules! regex {
@@ -30,17 +33,19 @@ pub fn tail(text: &str, limit: usize) -> String {
     }
 }
 
-/// One line with single spaces, and without the control characters that could disguise what it says.
+/// One line with single spaces, and without the control characters that could disguise what it
+/// says.
 pub fn one_line(text: &str) -> String {
-    let breaks = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.split(breaks)
+    let words: Vec<_> = text
+        .split(separates_words)
         .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+        .collect();
+    words.join(" ")
+}
+
+fn separates_words(c: char) -> bool {
+    let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_whitespace() || c.is_control() || changes_direction
 }
 
 /// Someone else's words inside one of our sentences. They cannot close the quotation themselves.
@@ -51,12 +56,12 @@ pub fn quote(text: &str, limit: usize) -> String {
 /// `a, b, c and 4 more`, showing at most `limit` items.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
     let mut items = items.into_iter();
-    let shown = items
+    let first: Vec<_> = items
         .by_ref()
         .take(limit)
         .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ");
+        .collect();
+    let shown = first.join(", ");
     match items.count() {
         0 if shown.is_empty() => "none".to_owned(),
         0 => shown,
@@ -66,24 +71,27 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> Str
 
 /// `1 file`, `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
 }
 
 /// ` Did you mean "x"?` if one of `names` is close to `typed`, else nothing.
 pub fn did_you_mean<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> String {
     let typed = clip(typed, 100).to_lowercase();
-    names
-        .into_iter()
-        .map(|name| {
-            (
-                strsim::jaro_winkler(&typed, &name.as_ref().to_lowercase()),
-                name,
-            )
-        })
-        .filter(|(likeness, _)| *likeness > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| format!(" Did you mean \"{}\"?", name.as_ref()))
-        .unwrap_or_default()
+    let mut closest = None;
+    let mut best_likeness = MIN_LIKENESS;
+    for name in names {
+        let likeness = strsim::jaro_winkler(&typed, &name.as_ref().to_lowercase());
+        // Of names that are equally close, the last one is taken.
+        if likeness > MIN_LIKENESS && likeness >= best_likeness {
+            best_likeness = likeness;
+            closest = Some(name);
+        }
+    }
+    match closest {
+        Some(name) => format!(" Did you mean \"{}\"?", name.as_ref()),
+        None => String::new(),
+    }
 }
 
 /// The word that stands for an enum's variant in files and results.
