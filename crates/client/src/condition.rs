@@ -1,12 +1,17 @@
+//! A claim about records that Odoo can confirm by counting them.
+
 use std::fmt;
 
 use schemars::JsonSchema;
-use sdd_base::refuse;
+use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::call::{Call, Object};
+use crate::client::Client;
+use crate::domain;
 use crate::error::Result;
-use crate::{Call, Client, Fault, Object, domain};
+use crate::fault::Fault;
 
 /// What must be true of a model's records.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,22 +31,26 @@ pub enum Expect {
     Count,
 }
 
+/// What Odoo said when a [`Condition`] was evaluated.
 pub struct Seen {
     pub holds: bool,
+    /// How many records match the domain.
     pub found: u64,
 }
 
 impl Condition {
+    /// Refuses a condition that is not well formed. Nothing is sent.
     pub fn check(&self) -> Result<()> {
-        if (self.expect == Expect::Count) != self.count.is_some() {
+        let needs_count = self.expect == Expect::Count;
+        if needs_count != self.count.is_some() {
             refuse!("A condition takes count together with expect=\"count\", and only then.");
         }
         domain::check(&self.domain)
     }
 
     pub fn evaluate(&self, client: &Client, model: &str, context: &Object) -> Result<Seen, Fault> {
-        let found: u64 =
-            client.fetch(&Call::search_count(model, self.domain.clone().into()).under(context))?;
+        let call = Call::search_count(model, self.domain.clone().into()).under(context);
+        let found: u64 = client.fetch(&call)?;
         let holds = match self.expect {
             Expect::Exists => found > 0,
             Expect::Missing => found == 0,
@@ -57,16 +66,11 @@ impl fmt::Display for Condition {
             Expect::Exists => "at least one record".to_owned(),
             Expect::Missing => "no record".to_owned(),
             Expect::Count => {
-                format!(
-                    "exactly {}",
-                    sdd_base::text::count(self.count.unwrap_or_default() as usize, "record")
-                )
+                let count = self.count.unwrap_or_default() as usize;
+                format!("exactly {}", text::count(count, "record"))
             }
         };
-        write!(
-            f,
-            "{expected} matching {}",
-            Value::from(self.domain.clone())
-        )
+        let domain = Value::from(self.domain.clone());
+        write!(f, "{expected} matching {domain}")
     }
 }

@@ -7,12 +7,34 @@ use sdd_base::{refuse, text};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::call::{Call, Object};
+use crate::client::Client;
 use crate::error::Result;
-use crate::{Call, Client, Fault, Object, is_secret_name};
+use crate::fault::Fault;
+use crate::secret::is_secret_name;
 
+/// What `fields_get` is asked of each field: the parts of a [`Field`].
+const ATTRIBUTES: [&str; 13] = [
+    "type",
+    "string",
+    "store",
+    "readonly",
+    "required",
+    "translate",
+    "company_dependent",
+    "relation",
+    "relation_field",
+    "selection",
+    "depends",
+    "aggregator",
+    "group_operator",
+];
+
+/// One field as `fields_get` describes it. An attribute that the server leaves out has its default.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Field {
+    /// For a message. Code asks [`Self::kind`].
     #[serde(rename = "type")]
     pub type_name: String,
     #[serde(rename = "string")]
@@ -22,7 +44,9 @@ pub struct Field {
     pub required: bool,
     pub translate: bool,
     pub company_dependent: bool,
+    /// The model that a relational field points to.
     pub relation: Option<String>,
+    /// The many2one that is the other side of a one2many.
     pub relation_field: Option<String>,
     /// Key and label.
     pub selection: Vec<(Value, Value)>,
@@ -46,6 +70,24 @@ impl Field {
         // A company-dependent field is not marked as stored up to Odoo 17.
         self.company_dependent || (self.store && (!self.readonly || self.depends.is_empty()))
     }
+
+    /// Whether a person can edit it, and one read gives its whole value at little cost.
+    fn is_simple(&self) -> bool {
+        self.is_input()
+            && !self.readonly
+            && !self.translate
+            && !self.is_x2many()
+            && self.kind() != FieldKind::Binary
+    }
+
+    /// Whether its value can be too large to show unasked.
+    fn is_bulky(&self) -> bool {
+        use FieldKind::{Binary, Html, Json, Many2many, One2many, Properties};
+        matches!(
+            self.kind(),
+            Binary | Html | One2many | Many2many | Properties | Json
+        )
+    }
 }
 
 /// Whether Odoo keeps a field of this name by itself.
@@ -62,6 +104,7 @@ pub fn is_bookkeeping(name: &str) -> bool {
     )
 }
 
+/// The fields of one model that this user can see.
 pub struct Fields {
     pub model: String,
     pub by_name: BTreeMap<String, Field>,
@@ -69,32 +112,16 @@ pub struct Fields {
 
 impl Fields {
     pub fn fetch(client: &Client, model: &str, context: &Object) -> Result<Self, Fault> {
-        let attributes = [
-            "type",
-            "string",
-            "store",
-            "readonly",
-            "required",
-            "translate",
-            "company_dependent",
-            "relation",
-            "relation_field",
-            "selection",
-            "depends",
-            "aggregator",
-            "group_operator",
-        ];
-        let by_name = client.fetch(
-            &Call::new(model, "fields_get")
-                .kwarg("attributes", attributes.as_slice())
-                .under(context),
-        )?;
+        let call = Call::new(model, "fields_get")
+            .kwarg("attributes", ATTRIBUTES.as_slice())
+            .under(context);
         Ok(Self {
             model: model.to_owned(),
-            by_name,
+            by_name: client.fetch(&call)?,
         })
     }
 
+    /// Refuses a name that the model does not have, and suggests one that it has.
     pub fn get(&self, name: &str) -> Result<&Field> {
         match self.by_name.get(name) {
             Some(field) => Ok(field),
@@ -109,57 +136,47 @@ impl Fields {
 
     /// The fields that it takes to make a record again.
     pub fn inputs(&self) -> impl Iterator<Item = &String> {
-        self.by_name
-            .iter()
-            .filter(|(name, field)| {
-                field.is_input() && field.type_name != "one2many" && !is_bookkeeping(name)
-            })
-            .map(|(name, _)| name)
-    }
-
-    /// The links to records whose fields this model shows as its own, by `_inherits`.
-    pub fn delegates(&self) -> impl Iterator<Item = (&String, &Field)> {
-        let borrows = |link: &str| {
-            self.by_name.iter().any(|(name, field)| {
-                !field.store && !field.readonly && field.depends == [format!("{link}.{name}")]
-            })
-        };
-        self.by_name.iter().filter(move |(name, field)| {
-            field.type_name == "many2one" && field.required && borrows(name)
+        self.names_where(|name, field| {
+            field.is_input() && field.kind() != FieldKind::One2many && !is_bookkeeping(name)
         })
     }
 
     /// The editable values that are cheap to read.
     pub fn simple(&self) -> impl Iterator<Item = &String> {
-        let is_simple = |field: &Field| {
-            field.is_input()
-                && !field.readonly
-                && !field.translate
-                && !field.is_x2many()
-                && field.type_name != "binary"
-        };
-        self.by_name
-            .iter()
-            .filter(move |(name, field)| {
-                is_simple(field) && !is_bookkeeping(name) && !is_secret_name(name)
-            })
-            .map(|(name, _)| name)
+        self.names_where(|name, field| {
+            field.is_simple() && !is_bookkeeping(name) && !is_secret_name(name)
+        })
     }
 
-    /// What a read gives when no field is named: the record's own stored values, without bulk and bookkeeping.
+    /// What a read gives when no field is named: the record's own stored values, without bulk and
+    /// bookkeeping.
     pub fn useful(&self) -> Vec<String> {
-        let is_useful = |name: &str, field: &Field| {
-            field.store
-                && !matches!(
-                    field.type_name.as_str(),
-                    "binary" | "html" | "one2many" | "many2many" | "properties" | "json"
-                )
-                && !is_bookkeeping(name)
-        };
-        self.by_name
+        let names = self.names_where(|name, field| {
+            name == "display_name" || (field.store && !field.is_bulky() && !is_bookkeeping(name))
+        });
+        names.cloned().collect()
+    }
+
+    /// The links to records whose fields this model shows as its own, by `_inherits`.
+    pub fn delegates(&self) -> impl Iterator<Item = (&String, &Field)> {
+        self.by_name.iter().filter(|(name, field)| {
+            field.kind() == FieldKind::Many2one && field.required && self.inherits_through(name)
+        })
+    }
+
+    /// `fields_get` does not name `_inherits`. An inherited field is known by being editable, not
+    /// stored, and dependent only on the field of the same name behind the link.
+    fn inherits_through(&self, link: &str) -> bool {
+        self.by_name.iter().any(|(name, field)| {
+            !field.store && !field.readonly && field.depends == [format!("{link}.{name}")]
+        })
+    }
+
+    fn names_where(&self, holds: impl Fn(&str, &Field) -> bool) -> impl Iterator<Item = &String> {
+        let chosen = self
+            .by_name
             .iter()
-            .filter(|(name, field)| *name == "display_name" || is_useful(name, field))
-            .map(|(name, _)| name.clone())
-            .collect()
+            .filter(move |(name, field)| holds(name, field));
+        chosen.map(|(name, _)| name)
     }
 }

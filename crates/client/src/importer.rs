@@ -1,4 +1,5 @@
-//! `base_import`, Odoo's own importer. It is always given the same kind of file: quoted UTF-8 CSV with ISO dates.
+//! `base_import`, Odoo's own importer. It is always given the same kind of file: quoted UTF-8 CSV
+//! with ISO dates.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +7,15 @@ use sdd_base::{refuse, text};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::answers;
+use crate::call::{Call, Object};
+use crate::client::Client;
 use crate::error::Result;
-use crate::{Call, Client, Fault, Object};
+use crate::fault::Fault;
 
 const MODEL: &str = "base_import.import";
 
+/// What the importer says after an import or a dry run.
 #[derive(Deserialize)]
 pub struct Answer {
     /// False if anything was wrong, and then nothing is kept.
@@ -20,6 +25,7 @@ pub struct Answer {
     pub messages: Vec<Message>,
 }
 
+/// An error or a warning about the rows.
 #[derive(Deserialize)]
 pub struct Message {
     pub message: String,
@@ -35,6 +41,7 @@ pub struct Rows {
     pub to: usize,
 }
 
+/// What the importer makes of the columns before anything is imported.
 pub struct Preview {
     /// The field that Odoo suggests for each column, by the column's place.
     pub matches: BTreeMap<usize, String>,
@@ -42,93 +49,115 @@ pub struct Preview {
     pub fields: Vec<(String, String)>,
 }
 
+/// Whether the importer keeps what it has imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    DryRun,
+    Import,
+}
+
 impl Answer {
+    /// The records that the rows made or changed.
     pub fn ids(&self) -> Vec<i64> {
-        self.ids
-            .as_array()
-            .into_iter()
-            .flatten()
+        answers::items(&self.ids)
+            .iter()
             .filter_map(Value::as_i64)
             .collect()
     }
 }
 
+/// How the importer is to read the file that [`to_csv`] writes.
 fn options() -> Value {
     json!({
-        "encoding": "utf-8", "separator": ",", "quoting": "\"", "headers": true, "has_headers": true,
-        "date_format": "%Y-%m-%d", "datetime_format": "%Y-%m-%d %H:%M:%S",
-        "float_thousand_separator": ",", "float_decimal_separator": ".",
+        "encoding": "utf-8",
+        "separator": ",",
+        "quoting": "\"",
+        "headers": true,
+        "has_headers": true,
+        "date_format": "%Y-%m-%d",
+        "datetime_format": "%Y-%m-%d %H:%M:%S",
+        "float_thousand_separator": ",",
+        "float_decimal_separator": ".",
     })
 }
 
-/// Makes an importer that holds the rows, the header first. The file goes as text, which needs no web session.
+fn to_csv(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::Always)
+        .from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("the rows are equally long");
+    }
+    let bytes = writer.into_inner().expect("memory takes every write");
+    String::from_utf8(bytes).expect("the cells are text")
+}
+
+/// Makes an importer that holds the rows, the header first, and gives its id. The file goes as
+/// text, which needs no web session.
 pub fn create(
     client: &Client,
     model: &str,
     rows: impl Iterator<Item = Vec<String>>,
     context: &Object,
 ) -> Result<i64, Fault> {
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::Always)
-        .from_writer(Vec::new());
-    rows.for_each(|row| writer.write_record(row).expect("the rows are equally long"));
-    let file = String::from_utf8(writer.into_inner().expect("memory takes every write"))
-        .expect("the cells are text");
-    let values = json!({ "res_model": model, "file": file, "file_name": "rows.csv", "file_type": "text/csv" });
-    let id = client.call(
-        &Call::new(MODEL, "create")
-            .arg("vals_list", values)
-            .under(context)
-            .within(Call::LONG),
-    )?;
-    Ok(id.get(0).unwrap_or(&id).as_i64().unwrap_or_default())
+    let values = json!({
+        "res_model": model,
+        "file": to_csv(rows),
+        "file_name": "rows.csv",
+        "file_type": "text/csv",
+    });
+    let call = Call::new(MODEL, "create")
+        .arg("vals_list", values)
+        .under(context)
+        .within(Call::LONG);
+    Ok(answers::created_id(&client.call(&call)?))
 }
 
 pub fn preview(client: &Client, id: i64) -> Result<Preview> {
-    let answer = client.call(
-        &Call::new(MODEL, "parse_preview")
-            .on(&[id])
-            .arg("options", options()),
-    )?;
+    let call = Call::new(MODEL, "parse_preview")
+        .on(&[id])
+        .arg("options", options());
+    let answer = client.call(&call)?;
     if let Some(error) = answer["error"].as_str() {
         refuse!(
             "Odoo's importer cannot read the rows: {}. Check that this user may import the model.",
             text::clip(error, 400)
         );
     }
-    let path = |steps: &Value| {
-        steps
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .collect::<Vec<_>>()
-            .join("/")
-    };
-    let matches = answer["matches"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter_map(|(place, steps)| Some((place.parse().ok()?, path(steps))));
-    let field = |field: &Value| {
-        Some((
-            field["name"].as_str()?.to_owned(),
-            field["string"].as_str()?.to_owned(),
-        ))
-    };
+    let fields = answers::items(&answer["fields"]);
     Ok(Preview {
-        matches: matches.filter(|(_, path)| !path.is_empty()).collect(),
-        fields: answer["fields"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(field)
-            .collect(),
+        matches: suggested_fields(&answer["matches"]),
+        fields: fields.iter().filter_map(name_and_label).collect(),
     })
 }
 
-/// The call that imports. It names no columns, or Odoo would remember them as the user's own mapping.
-pub fn execution(client: &Client, id: i64, fields: &[String], is_dry: bool) -> Result<Call, Fault> {
+/// Odoo gives each suggestion as the steps of a path, such as `["partner_id", "id"]`.
+fn suggested_fields(matches: &Value) -> BTreeMap<usize, String> {
+    let mut suggested = BTreeMap::new();
+    for (place, steps) in matches.as_object().into_iter().flatten() {
+        let steps: Vec<_> = answers::items(steps)
+            .iter()
+            .filter_map(Value::as_str)
+            .collect();
+        let path = steps.join("/");
+        if let Ok(place) = place.parse()
+            && !path.is_empty()
+        {
+            suggested.insert(place, path);
+        }
+    }
+    suggested
+}
+
+fn name_and_label(field: &Value) -> Option<(String, String)> {
+    let name = field["name"].as_str()?;
+    let label = field["string"].as_str()?;
+    Some((name.to_owned(), label.to_owned()))
+}
+
+/// The call that imports. It names no columns, or Odoo would remember them as the user's own
+/// mapping.
+pub fn import_call(client: &Client, id: i64, fields: &[String], mode: Mode) -> Result<Call, Fault> {
     let version = client.version()?;
     let mut call = Call::new(MODEL, version.import_method())
         .on(&[id])
@@ -138,6 +167,16 @@ pub fn execution(client: &Client, id: i64, fields: &[String], is_dry: bool) -> R
     }
     Ok(call
         .arg("options", options())
-        .arg("dryrun", is_dry)
+        .arg("dryrun", mode == Mode::DryRun)
         .within(Call::LONG))
+}
+
+// OLD: use import_call
+#[expect(
+    clippy::fn_params_excessive_bools,
+    reason = "it goes when its caller has moved"
+)]
+pub fn execution(client: &Client, id: i64, fields: &[String], is_dry: bool) -> Result<Call, Fault> {
+    let mode = if is_dry { Mode::DryRun } else { Mode::Import };
+    import_call(client, id, fields, mode)
 }

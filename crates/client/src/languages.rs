@@ -3,11 +3,19 @@
 use std::time::Duration;
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Call, Client, Fault};
+use crate::call::Call;
+use crate::client::Client;
+use crate::command::Command;
+use crate::fault::Fault;
 
+const INSTALL_WIZARD: &str = "base.language.install";
+const EXPORT_WIZARD: &str = "base.language.export";
+/// What the export wizard takes in place of a language to give a template.
+const TEMPLATE: &str = "__new__";
 /// Activating a language loads its terms of every installed module.
 const TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -15,48 +23,65 @@ const TIMEOUT: Duration = Duration::from_secs(300);
 pub struct Language {
     id: i64,
     pub code: String,
+    /// The name of its PO files, or false.
     pub iso_code: Value,
     pub active: bool,
 }
 
+/// Every language that the server knows, active or not.
 pub fn all(client: &Client) -> Result<Vec<Language>, Fault> {
+    let domain = json!([["active", "in", [true, false]]]);
     client.fetch(&Call::search_read(
         "res.lang",
-        json!([["active", "in", [true, false]]]),
+        domain,
         &["code", "iso_code", "active"],
     ))
 }
 
-fn wizard(client: &Client, model: &str, values: Value, button: &str) -> Result<Vec<i64>, Fault> {
-    let ids: Vec<i64> =
-        client.fetch(&Call::new(model, "create").arg("vals_list", json!([values])))?;
-    client
-        .call(&Call::new(model, button).on(&ids).within(TIMEOUT))
-        .map(|_| ids)
-}
-
 /// Translations that the database has already stay as they are.
 pub fn activate(client: &Client, language: &Language) -> Result<(), Fault> {
-    let values = match client.version()?.has_translation_table() {
-        true => json!({ "lang": language.code, "overwrite": false }),
-        false => json!({ "lang_ids": [[6, 0, [language.id]]], "overwrite": false }),
+    let values = if client.version()?.has_translation_table() {
+        json!({ "lang": language.code, "overwrite": false })
+    } else {
+        json!({ "lang_ids": only(language.id), "overwrite": false })
     };
-    wizard(client, "base.language.install", values, "lang_install").map(drop)
+    run_wizard(client, INSTALL_WIZARD, values, "lang_install")?;
+    Ok(())
 }
 
-/// The PO file of a module, or without a language its template. It is empty for a module that has no terms.
+/// The PO file of a module, or without a language its template. It is empty for a module that has
+/// no terms.
 pub fn export(client: &Client, module: i64, language: Option<&str>) -> Result<Vec<u8>, Fault> {
-    const MODEL: &str = "base.language.export";
-    let values = json!({ "lang": language.unwrap_or("__new__"), "format": "po", "modules": [[6, 0, [module]]] });
-    let ids = wizard(client, MODEL, values, "act_getfile")?;
-    let rows: Vec<Value> = client.fetch(&Call::search_read(
-        MODEL,
-        json!([["id", "in", ids]]),
-        &["data"],
-    ))?;
-    let data = rows
-        .first()
-        .map(|row| row["data"].as_str().unwrap_or_default().replace('\n', ""));
-    data.and_then(|data| base64::engine::general_purpose::STANDARD.decode(data).ok())
-        .ok_or_else(|| Fault::NotRun("Odoo's export wizard gave no file.".to_owned()))
+    let language = language.unwrap_or(TEMPLATE);
+    let values = json!({ "lang": language, "format": "po", "modules": only(module) });
+    let ids = run_wizard(client, EXPORT_WIZARD, values, "act_getfile")?;
+    let read_file = Call::search_read(EXPORT_WIZARD, json!([["id", "in", ids]]), &["data"]);
+    let wizards: Vec<Value> = client.fetch(&read_file)?;
+    let file = wizards.first().and_then(|wizard| decode(&wizard["data"]));
+    file.ok_or_else(|| Fault::NotRun("Odoo's export wizard gave no file.".to_owned()))
+}
+
+/// Fills a wizard and presses its button. Gives the wizard's id, in a list.
+fn run_wizard(
+    client: &Client,
+    model: &str,
+    values: Value,
+    button: &str,
+) -> Result<Vec<i64>, Fault> {
+    let create = Call::new(model, "create").arg("vals_list", json!([values]));
+    let ids: Vec<i64> = client.fetch(&create)?;
+    client.perform(&Call::new(model, button).on(&ids).within(TIMEOUT))?;
+    Ok(ids)
+}
+
+/// The value that makes a many2many field hold this one record.
+fn only(id: i64) -> Value {
+    let set = Command::Set { ids: &json!([id]) }.to_json();
+    json!([set])
+}
+
+/// The bytes of a binary field. One that is not set has none.
+fn decode(binary: &Value) -> Option<Vec<u8>> {
+    let base64 = binary.as_str().unwrap_or_default().replace('\n', "");
+    STANDARD.decode(base64).ok()
 }

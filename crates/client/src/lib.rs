@@ -5,6 +5,7 @@
 //! does one of Odoo's jobs in the same way on every version.
 
 mod account;
+mod answers;
 mod call;
 mod client;
 mod command;
@@ -16,7 +17,6 @@ mod error;
 mod exception;
 mod fault;
 pub mod fields;
-mod groups;
 mod http;
 pub mod importer;
 pub mod languages;
@@ -26,6 +26,7 @@ pub mod methods;
 pub mod modules;
 mod pool;
 pub mod reads;
+pub mod rights;
 mod secret;
 pub mod settings;
 mod target;
@@ -44,5 +45,5 @@ pub use exception::{Exception, ExceptionKind};
 pub use fault::{Failure, Fault};
 pub use pool::Pool;
 pub use secret::{MASK, Secret, SecretKind, is_secret_name};
-pub use target::{Stage, Target, check_url};
+pub use target::{BadUrl, Stage, Target, canonical_url, check_url};
 pub use transport::{Api, Connector, DatabaseBy, Login, Protocol, Session, Transport};

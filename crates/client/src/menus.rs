@@ -2,26 +2,25 @@
 
 use serde_json::{Value, json};
 
-use crate::{Call, Client, Fault};
+use crate::answers;
+use crate::call::Call;
+use crate::client::Client;
+use crate::fault::Fault;
+
+const ACTIONS: &str = "ir.actions.act_window";
 
 /// The menus that open the model, the shortest path first. Only an administrator can read actions.
 pub fn paths(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
-    let actions: Vec<i64> = client.fetch(
-        &Call::new("ir.actions.act_window", "search")
-            .arg("domain", json!([["res_model", "=", model]])),
-    )?;
-    let actions: Vec<_> = actions
+    let find_actions = Call::search(ACTIONS, json!([["res_model", "=", model]]));
+    let action_ids: Vec<i64> = client.fetch(&find_actions)?;
+    let actions: Vec<_> = action_ids
         .iter()
-        .map(|id| format!("ir.actions.act_window,{id}"))
+        .map(|id| format!("{ACTIONS},{id}"))
         .collect();
-    let menus: Vec<Value> = client.fetch(&Call::search_read(
-        "ir.ui.menu",
-        json!([["action", "in", actions]]),
-        &["complete_name"],
-    ))?;
-    let mut paths: Vec<_> = menus
-        .iter()
-        .filter_map(|menu| menu["complete_name"].as_str())
+    let domain = json!([["action", "in", actions]]);
+    let read_menus = Call::search_read("ir.ui.menu", domain, &["complete_name"]);
+    let menus: Vec<Value> = client.fetch(&read_menus)?;
+    let mut paths: Vec<_> = answers::texts(&menus, "complete_name")
         .map(|path| path.replace('/', " → "))
         .collect();
     paths.sort_by_key(|path| path.matches('→').count());
@@ -38,11 +37,11 @@ pub fn writers(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
     ]);
     let rights: Vec<Value> =
         client.fetch(&Call::search_read("ir.model.access", domain, &["group_id"]))?;
-    let mut groups: Vec<_> = rights
+    // A many2one is read as `[id, name]`.
+    let names = rights
         .iter()
-        .filter_map(|right| right["group_id"][1].as_str())
-        .map(str::to_owned)
-        .collect();
+        .filter_map(|right| right["group_id"][1].as_str());
+    let mut groups: Vec<_> = names.map(str::to_owned).collect();
     groups.sort();
     groups.dedup();
     Ok(groups)

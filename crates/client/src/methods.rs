@@ -2,12 +2,19 @@
 
 use serde_json::Value;
 
-use crate::{Call, Client, Failure, Fault, Protocol, traceback};
+use crate::call::{Call, Object};
+use crate::client::Client;
+use crate::exception::{Exception, ExceptionKind};
+use crate::fault::{Failure, Fault};
+use crate::rights::{self, Right};
+use crate::transport::Protocol;
+use crate::{answers, traceback};
 
-/// Gives the call's arguments their names, where the server publishes them, so that it can go over JSON-2.
-/// `call.ids` is `None` for a model-level method.
+/// Gives the call's arguments their names, where the server publishes them, so that it can go over
+/// JSON-2. `call.ids` becomes `None` for a model-level method, and a list for any other.
 pub fn name_arguments(client: &Client, call: &mut Call) -> Result<(), Fault> {
-    let is_button = call.args.is_empty() && call.ids.as_ref().is_some_and(|ids| !ids.is_empty());
+    let has_ids = call.ids.as_ref().is_some_and(|ids| !ids.is_empty());
+    let is_button = has_ids && call.args.is_empty();
     if is_button || !matches!(client.login()?.protocol, Protocol::Json2 { .. }) {
         return Ok(());
     }
@@ -16,72 +23,51 @@ pub fn name_arguments(client: &Client, call: &mut Call) -> Result<(), Fault> {
     let Some(parameters) = signature["parameters"].as_object() else {
         return Ok(());
     };
-    let is_model_level = signature["api"]
-        .as_array()
-        .is_some_and(|marks| marks.iter().any(|mark| mark == "model"));
-    if is_model_level && call.ids.as_ref().is_some_and(|ids| !ids.is_empty()) {
+    let decorators = answers::items(&signature["api"]);
+    let is_model_level = decorators.iter().any(|decorator| decorator == "model");
+    if is_model_level && has_ids {
         return Err(Fault::NotRun(format!(
             "{}.{} is a model-level method, and takes no ids.",
             call.model, call.method
         )));
     }
-    call.ids = if is_model_level {
-        None
+    if is_model_level {
+        call.ids = None;
     } else {
-        call.ids.take().or(Some(Vec::new()))
-    };
-    // JSON-2 keeps these two names for itself.
-    let by_name = parameters.iter().take_while(|(name, about)| {
-        about["kind"].is_null() && !matches!(name.as_str(), "ids" | "context")
-    });
-    call.args
-        .iter_mut()
-        .zip(by_name)
-        .for_each(|((slot, _), (name, _))| *slot = Some(name.clone()));
+        call.ids.get_or_insert_default();
+    }
+    for ((slot, _), name) in call.args.iter_mut().zip(usable_names(parameters)) {
+        *slot = Some(name.clone());
+    }
     Ok(())
 }
 
-/// Sends the call once. Without a signature, a call with no ids is first taken to be model-level.
+/// The names of the first parameters, up to one that JSON-2 cannot be given by name: one of a
+/// special kind such as `*args`, or one whose name JSON-2 keeps for itself.
+fn usable_names(parameters: &Object) -> impl Iterator<Item = &String> {
+    parameters.iter().map_while(|(name, about)| {
+        let is_reserved = matches!(name.as_str(), "ids" | "context");
+        (about["kind"].is_null() && !is_reserved).then_some(name)
+    })
+}
+
+/// Runs the method once. Without a signature, a call with no ids is first taken to be model-level.
 pub fn send(client: &Client, call: &Call) -> Result<Value, Fault> {
     match client.call(call) {
-        // The dispatcher missed the id list of a record-level method, so the method provably did not start.
-        Err(Fault::Raised(exception))
-            if call.ids.is_none()
-                && call.args.is_empty()
-                && exception.class() == "IndexError"
-                && traceback::ends_in_dispatcher(&exception) =>
-        {
+        Err(Fault::Raised(exception)) if lacked_id_list(call, &exception) => {
             client.call(&call.clone().on(&[]))
         }
         answer => answer,
     }
 }
 
-/// Whether the user's groups allow the operation on the model.
-pub fn may(client: &Client, model: &str, operation: &str) -> Result<bool, Fault> {
-    client.fetch(&if client.version()?.has_has_access() {
-        Call::new(model, "has_access")
-            .on(&[])
-            .arg("operation", operation)
-    } else {
-        Call::new(model, "check_access_rights")
-            .arg("operation", operation)
-            .arg("raise_exception", false)
-    })
-}
-
-/// Which right is missing, as a sentence, or nothing if the server cannot say.
-pub fn missing_right(client: &Client, model: &str, operation: &str) -> String {
-    let user = &client.target().username;
-    match may(client, model, operation) {
-        Ok(false) => format!(
-            "\nMissing right: {user} has no \"{operation}\" access to {model}. An administrator grants it through a group."
-        ),
-        Ok(true) => format!(
-            "\n{user} has \"{operation}\" access to {model}, so what refuses is a record rule, a company, a field's group or the other model named above."
-        ),
-        Err(_) => String::new(),
-    }
+/// Whether the dispatcher missed the id list of a record-level method. Then the method provably did
+/// not start, and the call may be sent again.
+fn lacked_id_list(call: &Call, exception: &Exception) -> bool {
+    call.ids.is_none()
+        && call.args.is_empty()
+        && exception.kind() == ExceptionKind::IndexError
+        && traceback::ends_in_dispatcher(exception)
 }
 
 /// The fault as the model should read it.
@@ -89,18 +75,32 @@ pub fn explain(client: &Client, call: &Call, fault: Fault) -> Failure {
     let Fault::Raised(exception) = &fault else {
         return fault.into();
     };
-    let explanation = match exception.class() {
-        "AccessError" => {
-            let operation = ["create", "unlink"]
-                .into_iter()
-                .find(|operation| *operation == call.method)
-                .unwrap_or("write");
-            format!("{fault}{}", missing_right(client, &call.model, operation))
+    let explanation = match exception.kind() {
+        ExceptionKind::AccessError => {
+            let right = Right::needed_by(&call.method);
+            let cause = rights::explain_refusal(client, &call.model, right);
+            format!("{fault}{cause}")
         }
-        "UserError" | "ValidationError" | "MissingError" | "NotFound" | "UnprocessableEntity" => {
-            fault.to_string()
-        }
+        kind if kind.explains_itself() => fault.to_string(),
         _ => traceback::explain(exception, &[]),
     };
     fault.explained(explanation)
+}
+
+// OLD: use rights::user_has
+pub fn may(client: &Client, model: &str, operation: &str) -> Result<bool, Fault> {
+    rights::user_has(client, model, right_named(operation))
+}
+
+// OLD: use rights::explain_refusal
+pub fn missing_right(client: &Client, model: &str, operation: &str) -> String {
+    rights::explain_refusal(client, model, right_named(operation))
+}
+
+// OLD: goes with the two above
+fn right_named(operation: &str) -> Right {
+    match operation {
+        "read" => Right::Read,
+        other => Right::needed_by(other),
+    }
 }

@@ -1,131 +1,187 @@
-//! `ir.module.module`.
+//! The server's list of modules, `ir.module.module`, and its buttons.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::time::Duration;
 
 use schemars::JsonSchema;
+use sdd_base::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Call, Client, Fault};
+use crate::answers;
+use crate::call::Call;
+use crate::client::Client;
+use crate::fault::Fault;
 
 pub const MODEL: &str = "ir.module.module";
 pub const INSTALL: &str = "button_immediate_install";
+const FIELDS: [&str; 3] = ["name", "state", "latest_version"];
 const OPERATION_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// An app such as Accounting brings dozens of modules.
 pub const APP_TIMEOUT: Duration = Duration::from_secs(900);
 
+// A module as the server lists it. Doc comments here are part of a tool's schema.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Module {
     pub id: i64,
     pub name: String,
-    pub state: String,
+    #[schemars(with = "String")]
+    pub state: State,
     /// The version in the database, or false.
     pub latest_version: Value,
 }
 
-impl Module {
-    pub fn is_installed(&self) -> bool {
-        self.state == "installed"
-    }
+/// Where a module stands in one database. It is shown and serialized as Odoo's own word.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// Its manifest forbids the installation, or its folder is gone.
+    Uninstallable,
+    Uninstalled,
+    Installed,
+    #[serde(rename = "to install")]
+    ToInstall,
+    #[serde(rename = "to upgrade")]
+    ToUpgrade,
+    #[serde(rename = "to remove")]
+    ToRemove,
+    /// A state that an addon has added.
+    #[serde(untagged)]
+    Other(String),
+}
 
-    pub fn is_pending(&self) -> bool {
-        self.state.starts_with("to ")
-    }
+/// The states of a module whose operation was asked for and has not ended.
+const PENDING: [State; 3] = [State::ToInstall, State::ToUpgrade, State::ToRemove];
 
-    pub fn line(&self) -> String {
-        let version = self
-            .latest_version
-            .as_str()
-            .map(|version| format!(" (v{version})"))
-            .unwrap_or_default();
-        format!("{}: {}{version}", self.name, self.state)
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::word(self))
     }
 }
 
+// OLD: use State::Uninstallable
+impl PartialEq<&str> for State {
+    fn eq(&self, word: &&str) -> bool {
+        text::word(self) == *word
+    }
+}
+
+impl State {
+    // OLD: use Module::is_absent
+    pub fn starts_with(&self, start: &str) -> bool {
+        text::word(self).starts_with(start)
+    }
+}
+
+impl Module {
+    pub fn is_installed(&self) -> bool {
+        self.state == State::Installed
+    }
+
+    pub fn is_pending(&self) -> bool {
+        PENDING.contains(&self.state)
+    }
+
+    /// Whether it is neither installed nor on its way in or out.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.state, State::Uninstalled | State::Uninstallable)
+    }
+
+    /// Its name, state and version, for a report.
+    pub fn line(&self) -> String {
+        let Self { name, state, .. } = self;
+        match self.latest_version.as_str() {
+            Some(version) => format!("{name}: {state} (v{version})"),
+            None => format!("{name}: {state}"),
+        }
+    }
+}
+
+/// Those of the named modules that the server knows, by name.
 pub fn read(client: &Client, names: &[String]) -> Result<Vec<Module>, Fault> {
-    client.fetch(
-        &Call::search_read(
-            MODEL,
-            json!([["name", "in", names]]),
-            &["name", "state", "latest_version"],
-        )
-        .kwarg("order", "name"),
-    )
+    let domain = json!([["name", "in", names]]);
+    client.fetch(&Call::search_read(MODEL, domain, &FIELDS).kwarg("order", "name"))
+}
+
+pub fn pending(client: &Client) -> Result<Vec<Module>, Fault> {
+    let domain = json!([["state", "in", PENDING]]);
+    client.fetch(&Call::search_read(MODEL, domain, &FIELDS))
+}
+
+pub fn all_names(client: &Client) -> Result<Vec<String>, Fault> {
+    let rows: Vec<Value> = client.fetch(&Call::search_read(MODEL, json!([]), &["name"]))?;
+    Ok(answers::texts(&rows, "name").map(str::to_owned).collect())
 }
 
 /// The modules that are not installed and that this one needs, directly or not.
 pub fn missing_dependencies(client: &Client, name: &str) -> Result<Vec<String>, Fault> {
-    let (mut missing, mut wave) = (Vec::new(), vec![name.to_owned()]);
-    while !wave.is_empty() {
-        let domain = json!([["module_id.name", "in", wave]]);
-        let rows: Vec<Value> = client.fetch(&Call::search_read(
-            "ir.module.module.dependency",
-            domain,
-            &["name", "state"],
-        ))?;
-        let names = rows
-            .iter()
-            .filter(|row| row["state"] != "installed")
-            .filter_map(|row| row["name"].as_str());
-        let new: BTreeSet<_> = names
-            .map(str::to_owned)
+    let mut missing = Vec::new();
+    let mut to_ask = vec![name.to_owned()];
+    while !to_ask.is_empty() {
+        let needed = missing_direct_dependencies(client, &to_ask)?;
+        to_ask = needed
+            .into_iter()
             .filter(|name| !missing.contains(name))
             .collect();
-        wave = new.into_iter().collect();
-        missing.extend(wave.clone());
+        missing.extend_from_slice(&to_ask);
     }
     Ok(missing)
 }
 
-pub fn pending(client: &Client) -> Result<Vec<Module>, Fault> {
-    let domain = json!([["state", "in", ["to install", "to upgrade", "to remove"]]]);
-    client.fetch(&Call::search_read(
-        MODEL,
-        domain,
-        &["name", "state", "latest_version"],
-    ))
+fn missing_direct_dependencies(
+    client: &Client,
+    names: &[String],
+) -> Result<BTreeSet<String>, Fault> {
+    let domain = json!([["module_id.name", "in", names]]);
+    let call = Call::search_read("ir.module.module.dependency", domain, &["name", "state"]);
+    let mut rows: Vec<Value> = client.fetch(&call)?;
+    let installed = json!(State::Installed);
+    rows.retain(|row| row["state"] != installed);
+    Ok(answers::texts(&rows, "name").map(str::to_owned).collect())
 }
 
 /// Puts modules whose operation is pending back as they were.
 pub fn give_up(client: &Client, pending: &[Module]) -> Result<(), Fault> {
     if client.version()?.has_reset_state() {
-        return client
-            .call(&Call::new(MODEL, "button_reset_state"))
-            .map(drop);
+        return client.perform(&Call::new(MODEL, "button_reset_state"));
     }
-    pending
-        .iter()
-        .try_for_each(|module| match module.state.as_str() {
-            "to install" => press(client, "button_install_cancel", [module]),
-            _ => press(client, "button_upgrade_cancel", [module]),
-        })
-}
-
-pub fn all_names(client: &Client) -> Result<Vec<String>, Fault> {
-    let rows: Vec<Value> = client.fetch(&Call::search_read(MODEL, json!([]), &["name"]))?;
-    Ok(rows
-        .iter()
-        .filter_map(|row| row["name"].as_str())
-        .map(str::to_owned)
-        .collect())
+    for module in pending {
+        let button = match module.state {
+            State::ToInstall => "button_install_cancel",
+            _ => "button_upgrade_cancel",
+        };
+        press(client, button, [module])?;
+    }
+    Ok(())
 }
 
 /// Makes the server look for new module folders and changed dependencies.
 pub fn update_list(client: &Client) -> Result<(), Fault> {
-    client
-        .call(&Call::new(MODEL, "update_list").within(OPERATION_TIMEOUT))
-        .map(drop)
+    client.perform(&Call::new(MODEL, "update_list").within(OPERATION_TIMEOUT))
 }
 
+/// Calls one of the buttons of the Apps page on all these modules at once.
 pub fn press<'m>(
     client: &Client,
     button: &str,
     modules: impl IntoIterator<Item = &'m Module>,
 ) -> Result<(), Fault> {
     let ids: Vec<_> = modules.into_iter().map(|module| module.id).collect();
-    client
-        .call(&Call::new(MODEL, button).on(&ids).within(OPERATION_TIMEOUT))
-        .map(drop)
+    client.perform(&Call::new(MODEL, button).on(&ids).within(OPERATION_TIMEOUT))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_state_keeps_the_word_that_odoo_gave() {
+        for word in ["installed", "uninstallable", "to upgrade", "frozen"] {
+            let state: State = serde_json::from_value(json!(word)).unwrap();
+            assert_eq!(state.to_string(), word);
+            assert_eq!(matches!(state, State::Other(_)), word == "frozen");
+        }
+    }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 /// What is shown in the place of a secret.
 pub const MASK: &str = "***REDACTED***";
 
-/// A password, key or cookie. It has no `Display`, `Debug` or `Serialize`, so it cannot be printed by accident.
+/// A password, key or cookie. It has no `Display`, `Debug` or `Serialize`, so it cannot be printed
+/// by accident.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Secret(String);
 
@@ -30,6 +31,8 @@ pub enum SecretKind {
 
 /// Whether a field, key or parameter of this name holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
-    regex!(r"(?i)(^|[._\s-])(pass(word|wd)?|pwd|secret|(api|private|secret|access)[_\s-]?key|token|cookie)$")
-        .is_match(name)
+    let ending = regex!(
+        r"(?i)(^|[._\s-])(pass(word|wd)?|pwd|secret|(api|private|secret|access)[_\s-]?key|token|cookie)$"
+    );
+    ending.is_match(name)
 }

@@ -1,8 +1,11 @@
 //! The Settings page. It has no lasting record: Odoo fills a form, and saving the form applies it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{Call, Client, Fault, Object, modules};
+use crate::call::{Call, Object};
+use crate::client::Client;
+use crate::fault::Fault;
+use crate::{answers, modules};
 
 pub const MODEL: &str = "res.config.settings";
 /// The id under which the active company's settings are read, written and journaled like a record.
@@ -13,44 +16,42 @@ pub fn is_app(field: &str) -> bool {
     field.starts_with("module_")
 }
 
-/// As a newly opened form shows them. Nothing is stored.
+/// The values as a newly opened form shows them. Nothing is stored.
 pub fn read(client: &Client, context: &Object, names: &[&str]) -> Result<Object, Fault> {
-    let each = if client.version()?.has_field_specs() {
+    let empty_spec = if client.version()?.has_field_specs() {
         json!({})
     } else {
         json!("")
     };
+    let mut specs = Object::new();
+    for &name in names {
+        if name != "id" {
+            specs.insert(name.to_owned(), empty_spec.clone());
+        }
+    }
     // Many settings are the company's own fields, which the form finds through this one.
-    let wanted = names
-        .iter()
-        .filter(|name| **name != "id")
-        .chain(&["company_id"]);
-    let spec: Object = wanted
-        .map(|name| ((*name).to_owned(), each.clone()))
-        .collect();
-    let call = Call::new(MODEL, "onchange")
+    specs.insert("company_id".to_owned(), empty_spec);
+    let open_form = Call::new(MODEL, "onchange")
         .on(&[])
         .arg("values", json!({}))
-        .arg("field_names", json!([]));
-    let mut form = client.call(&call.arg("fields_spec", spec).under(context))?;
+        .arg("field_names", json!([]))
+        .arg("fields_spec", specs)
+        .under(context);
+    let mut form = client.call(&open_form)?;
     let mut values: Object = serde_json::from_value(form["value"].take()).unwrap_or_default();
     values.insert("id".to_owned(), ID.into());
     Ok(values)
 }
 
+/// Fills a form and saves it. That can install apps, so it may take long.
 pub fn save(client: &Client, context: &Object, values: &Object) -> Result<(), Fault> {
-    let form = client.call(
-        &Call::new(MODEL, "create")
-            .arg("vals_list", values.clone())
-            .under(context),
-    )?;
-    let id = form.get(0).unwrap_or(&form).as_i64().unwrap_or_default();
-    client
-        .fetch::<Value>(
-            &Call::new(MODEL, "execute")
-                .on(&[id])
-                .under(context)
-                .within(modules::APP_TIMEOUT),
-        )
-        .map(drop)
+    let fill_form = Call::new(MODEL, "create")
+        .arg("vals_list", values.clone())
+        .under(context);
+    let form_id = answers::created_id(&client.call(&fill_form)?);
+    let save_form = Call::new(MODEL, "execute")
+        .on(&[form_id])
+        .under(context)
+        .within(modules::APP_TIMEOUT);
+    client.perform(&save_form)
 }

@@ -1,3 +1,5 @@
+//! Which Odoo is meant, and which URLs may be given for one.
+
 use std::fmt;
 
 use sdd_base::digest::Digest;
@@ -25,13 +27,16 @@ impl Stage {
     }
 }
 
-/// One user of one database on one server.
+/// One user of one database on one server. A grant, a journal and a batch each belong to one
+/// target, which they know by its [`fingerprint`](Self::fingerprint). It holds no secret, so
+/// it may be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
-    /// From [`check_url`].
+    /// From [`canonical_url`].
     pub url: String,
     pub db: String,
     pub username: String,
+    /// What the credential file says of the environment.
     pub declared: Option<Stage>,
 }
 
@@ -57,13 +62,10 @@ impl fmt::Display for Target {
             Some(stage) => text::word(stage),
             None => "UNDECLARED (treated as PRODUCTION)".to_owned(),
         };
-        write!(
-            f,
-            "url={} db={} user={} environment={stage}",
-            self.url,
-            text::one_line(&self.db),
-            text::one_line(&self.username)
-        )
+        let url = &self.url;
+        let db = text::one_line(&self.db);
+        let user = text::one_line(&self.username);
+        write!(f, "url={url} db={db} user={user} environment={stage}")
     }
 }
 
@@ -78,33 +80,64 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// The canonical form of a server's URL, or the reason word and a sentence. Never quotes the URL: it may hold a secret.
-pub fn check_url(typed: &str) -> Result<String, (&'static str, &'static str)> {
-    let invalid = (
-        "invalid_url",
-        "the URL must be like https://odoo.example.com or http://localhost:8069, with no comment after it",
-    );
-    // The URL parser drops line breaks silently.
-    let url = Url::parse(typed.trim())
-        .ok()
-        .filter(|_| !typed.trim().contains(char::is_control))
-        .ok_or(invalid)?;
-    match url.scheme() {
-        "http" | "https" if !url.username().is_empty() || url.password().is_some() => Err((
-            "invalid_url",
-            "the URL must not hold a user name or password",
-        )),
-        "http" if !is_loopback(&url) => Err((
-            "insecure_url",
-            "plain http would send the secret in clear, so it is for localhost only: use https or an SSH tunnel",
-        )),
-        "http" | "https" => Ok(format!(
-            "{}{}",
-            url.origin().ascii_serialization(),
-            url.path().trim_end_matches('/')
-        )),
-        _ => Err(invalid),
+/// Why a URL cannot be a server's. It never quotes the URL, which may hold a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BadUrl {
+    Malformed,
+    HoldsLogin,
+    Insecure,
+}
+
+impl BadUrl {
+    /// The word by which results name the problem.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Malformed | Self::HoldsLogin => "invalid_url",
+            Self::Insecure => "insecure_url",
+        }
     }
+
+    /// The problem as part of a sentence.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Malformed => {
+                "the URL must be like https://odoo.example.com or http://localhost:8069, \
+                 with no comment after it"
+            }
+            Self::HoldsLogin => "the URL must not hold a user name or password",
+            Self::Insecure => {
+                "plain http would send the secret in clear, so it is for localhost only: \
+                 use https or an SSH tunnel"
+            }
+        }
+    }
+}
+
+/// A server's URL without its query, fragment and last slash, so that one server has one spelling.
+pub fn canonical_url(typed: &str) -> Result<String, BadUrl> {
+    let typed = typed.trim();
+    // The URL parser drops line breaks silently.
+    if typed.contains(char::is_control) {
+        return Err(BadUrl::Malformed);
+    }
+    let url = Url::parse(typed).map_err(|_| BadUrl::Malformed)?;
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err(BadUrl::Malformed);
+    }
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(BadUrl::HoldsLogin);
+    }
+    if url.scheme() == "http" && !is_loopback(&url) {
+        return Err(BadUrl::Insecure);
+    }
+    let origin = url.origin().ascii_serialization();
+    let path = url.path().trim_end_matches('/');
+    Ok(format!("{origin}{path}"))
+}
+
+// OLD: use canonical_url
+pub fn check_url(typed: &str) -> Result<String, (&'static str, &'static str)> {
+    canonical_url(typed).map_err(|bad| (bad.reason(), bad.explanation()))
 }
 
 #[cfg(test)]
@@ -120,7 +153,7 @@ mod tests {
             "http://[::1]:1",
             "https://x.example",
         ] {
-            assert!(check_url(url).is_ok(), "{url}");
+            assert!(canonical_url(url).is_ok(), "{url}");
         }
         for url in [
             "http://127.0.0.1.example",
@@ -128,7 +161,11 @@ mod tests {
             "http://192.0.2.1",
             "http://notlocalhost",
         ] {
-            assert_eq!(check_url(url).unwrap_err().0, "insecure_url", "{url}");
+            assert_eq!(
+                canonical_url(url).unwrap_err().reason(),
+                "insecure_url",
+                "{url}"
+            );
         }
         for url in [
             "localhost:8069",
@@ -137,13 +174,17 @@ mod tests {
             "http://localhost\n/x",
             "",
         ] {
-            assert_eq!(check_url(url).unwrap_err().0, "invalid_url", "{url}");
+            assert_eq!(
+                canonical_url(url).unwrap_err().reason(),
+                "invalid_url",
+                "{url}"
+            );
         }
     }
 
     #[test]
     fn the_fingerprint_is_over_the_canonical_url() {
-        let url = check_url(" HTTPS://Shop.Example:443/odoo//?x=1#y ").unwrap();
+        let url = canonical_url(" HTTPS://Shop.Example:443/odoo//?x=1#y ").unwrap();
         assert_eq!(url, "https://shop.example/odoo");
         let target = Target {
             url,

@@ -1,175 +1,221 @@
-//! `read_group` in one form on every version: fully grouped rows with `__count`, keyed as they were asked for.
+//! `read_group` in one form on every version: fully grouped rows with `__count`, keyed as they were
+//! asked for.
 
+use odoo_facts::FieldKind;
 use serde_json::Value;
 
+use super::query::Query;
+use crate::call::{Call, Object};
+use crate::client::Client;
 use crate::error::Result;
 use crate::fields::Fields;
-use crate::reads::Query;
-use crate::{Call, Client, Object};
 
 const COUNT: &str = "__count";
+
+pub fn read(client: &Client, query: &Query, limit: Option<u64>) -> Result<Vec<Object>> {
+    let method = if client.version()?.has_formatted_read_group() {
+        Method::Formatted
+    } else {
+        Method::Classic
+    };
+    let fields = Fields::fetch(client, query.model, query.context)?;
+    let columns = Columns::of(query, &fields, method)?;
+    let call = columns
+        .call(query, method)
+        .kwarg("offset", query.offset)
+        .kwarg("limit", limit)
+        .under(query.context);
+    let rows: Vec<Object> = client.fetch(&call)?;
+    Ok(rows.iter().map(|row| columns.shape(row)).collect())
+}
+
+/// The method with which this server groups.
+#[derive(Clone, Copy)]
+enum Method {
+    /// `read_group`, which answers each aggregate under an alias.
+    Classic,
+    /// `formatted_read_group`, which answers it under `field:function`.
+    Formatted,
+}
 
 /// A group or an aggregate: what the caller wrote, and what this server calls it.
 struct Column {
     asked: String,
+    /// Its spelling in the request.
     request: String,
+    /// Its key in each row of the answer.
     answer: String,
     is_date: bool,
 }
 
+/// Splits `field:function` or `field:granularity`.
 fn split(spec: &str) -> (&str, Option<&str>) {
-    spec.split_once(':')
-        .map_or((spec, None), |(field, function)| (field, Some(function)))
+    match spec.split_once(':') {
+        Some((field, function)) => (field, Some(function)),
+        None => (spec, None),
+    }
 }
 
-fn group(fields: &Fields, asked: &str) -> Result<Column> {
-    let (name, granularity) = split(asked);
-    let is_date = fields.get(name)?.type_name.starts_with("date");
-    let request = if is_date && granularity.is_none() {
-        format!("{name}:month")
-    } else {
-        asked.to_owned()
-    };
-    Ok(Column {
-        asked: asked.to_owned(),
-        answer: request.clone(),
-        request,
-        is_date,
-    })
+fn field_of(spec: &str) -> &str {
+    let (field, _) = split(spec);
+    field
 }
 
-fn aggregate(fields: &Fields, asked: &str, alias: Option<String>) -> Result<Column> {
-    let (name, function) = match split(asked) {
+/// The field of an aggregate, and its function if it names one.
+fn split_aggregate(asked: &str) -> (&str, Option<&str>) {
+    match split(asked) {
         // The old spelling `total:sum(amount)`.
-        (_, Some(call)) if call.contains('(') => call
-            .trim_end_matches(')')
-            .split_once('(')
-            .map_or((call, None), |(f, name)| (name, Some(f))),
+        (_, Some(call)) if let Some((function, field)) = call.split_once('(') => {
+            (field.trim_end_matches(')'), Some(function))
+        }
         (COUNT, _) => ("id", Some("count")),
         plain => plain,
-    };
-    let function = function
-        .or(fields.get(name)?.aggregator.as_str())
-        .unwrap_or("sum");
-    let (request, answer) = match alias {
-        Some(alias) => (format!("{alias}:{function}({name})"), alias),
-        None => (format!("{name}:{function}"), format!("{name}:{function}")),
-    };
-    Ok(Column {
-        asked: asked.to_owned(),
-        request,
-        answer,
-        is_date: false,
-    })
+    }
 }
 
-pub fn read(client: &Client, query: &Query, limit: Option<u64>) -> Result<Vec<Object>> {
-    let is_formatted = client.version()?.has_formatted_read_group();
-    let fields = Fields::fetch(client, query.model, query.context)?;
-    let groups = query
-        .groupby
-        .iter()
-        .map(|asked| group(&fields, asked))
-        .collect::<Result<Vec<_>>>()?;
-    let is_aggregate = |asked: &&str| {
-        *asked != COUNT
-            && !query
-                .groupby
-                .iter()
-                .any(|group| group == asked || split(group).0 == *asked)
-    };
-    let asked = query
-        .fields
-        .iter()
-        .map(String::as_str)
-        .filter(is_aggregate)
-        .chain([COUNT]);
-    let aggregates = asked.enumerate().map(|(index, asked)| {
-        aggregate(
-            &fields,
-            asked,
-            (!is_formatted).then(|| format!("agg{index}")),
-        )
-    });
-    let aggregates = aggregates.collect::<Result<Vec<_>>>()?;
-
-    let columns = || groups.iter().chain(&aggregates);
-    let order_term = |term: &str| {
-        let (key, direction) = term.trim().split_once(' ').unwrap_or((term.trim(), ""));
-        let column = columns()
-            .find(|column| column.asked == key)
-            .or_else(|| columns().find(|column| split(&column.asked).0 == key));
-        format!(
-            "{} {direction}",
-            column.map_or(key, |column| &column.answer)
-        )
-        .trim_end()
-        .to_owned()
-    };
-    let order = query.order.map(|order| {
-        order
-            .split(',')
-            .map(order_term)
-            .collect::<Vec<_>>()
-            .join(", ")
-    });
-    let requests = |columns: &[Column]| {
-        columns
-            .iter()
-            .map(|column| column.request.clone())
-            .collect::<Vec<_>>()
-    };
-    let call = Call::new(
-        query.model,
-        if is_formatted {
-            "formatted_read_group"
+impl Column {
+    fn group(fields: &Fields, asked: &str) -> Result<Self> {
+        let (name, granularity) = split(asked);
+        let is_date = matches!(
+            fields.get(name)?.kind(),
+            FieldKind::Date | FieldKind::Datetime
+        );
+        let request = if is_date && granularity.is_none() {
+            format!("{name}:month")
         } else {
-            "read_group"
-        },
-    )
-    .arg("domain", query.domain);
-    let call = if is_formatted {
-        call.arg("groupby", requests(&groups))
-            .arg("aggregates", requests(&aggregates))
-            .kwarg("order", order)
-    } else {
-        call.arg("fields", requests(&aggregates))
-            .arg("groupby", requests(&groups))
-            .kwarg("orderby", order)
-            .kwarg("lazy", false)
-    };
-    let rows: Vec<Object> = client.fetch(
-        &call
-            .kwarg("offset", query.offset)
-            .kwarg("limit", limit)
-            .under(query.context),
-    )?;
+            asked.to_owned()
+        };
+        Ok(Self {
+            asked: asked.to_owned(),
+            answer: request.clone(),
+            request,
+            is_date,
+        })
+    }
 
-    let shape = |row: Object| {
+    /// `index` is its place among the aggregates, and makes its alias unique.
+    fn aggregate(fields: &Fields, asked: &str, index: usize, method: Method) -> Result<Self> {
+        let (name, function) = split_aggregate(asked);
+        let field = fields.get(name)?;
+        let function = function.or(field.aggregator.as_str()).unwrap_or("sum");
+        let answer = match method {
+            Method::Classic => format!("agg{index}"),
+            Method::Formatted => format!("{name}:{function}"),
+        };
+        let request = match method {
+            Method::Classic => format!("{answer}:{function}({name})"),
+            Method::Formatted => answer.clone(),
+        };
+        Ok(Self {
+            asked: asked.to_owned(),
+            request,
+            answer,
+            is_date: false,
+        })
+    }
+
+    fn field(&self) -> &str {
+        field_of(&self.asked)
+    }
+
+    fn value_in(&self, row: &Object) -> Value {
+        match row.get(&self.answer) {
+            // A period comes as `[start, label]` from Odoo 19 on, and as its label before.
+            Some(Value::Array(period)) if self.is_date => {
+                period.last().cloned().unwrap_or_default()
+            }
+            Some(Value::Null) | None => false.into(),
+            Some(value) => value.clone(),
+        }
+    }
+}
+
+/// All columns of one query. The last aggregate is always the count.
+struct Columns {
+    groups: Vec<Column>,
+    aggregates: Vec<Column>,
+}
+
+impl Columns {
+    fn of(query: &Query, fields: &Fields, method: Method) -> Result<Self> {
+        let mut groups = Vec::new();
+        for asked in query.groupby {
+            groups.push(Column::group(fields, asked)?);
+        }
+        let mut aggregates = Vec::new();
+        for asked in query.fields {
+            let is_group = groups
+                .iter()
+                .any(|group| group.asked == *asked || group.field() == asked);
+            if asked != COUNT && !is_group {
+                aggregates.push(Column::aggregate(fields, asked, aggregates.len(), method)?);
+            }
+        }
+        aggregates.push(Column::aggregate(fields, COUNT, aggregates.len(), method)?);
+        Ok(Self { groups, aggregates })
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Column> {
+        self.groups.iter().chain(&self.aggregates)
+    }
+
+    fn call(&self, query: &Query, method: Method) -> Call {
+        let groups = requests(&self.groups);
+        let aggregates = requests(&self.aggregates);
+        let order = query.order.map(|order| self.order(order));
+        match method {
+            Method::Formatted => Call::new(query.model, "formatted_read_group")
+                .arg("domain", query.domain)
+                .arg("groupby", groups)
+                .arg("aggregates", aggregates)
+                .kwarg("order", order),
+            Method::Classic => Call::new(query.model, "read_group")
+                .arg("domain", query.domain)
+                .arg("fields", aggregates)
+                .arg("groupby", groups)
+                .kwarg("orderby", order)
+                .kwarg("lazy", false),
+        }
+    }
+
+    /// The caller's order, with this server's names for the columns.
+    fn order(&self, asked: &str) -> String {
+        let terms: Vec<_> = asked
+            .split(',')
+            .map(|term| self.order_term(term.trim()))
+            .collect();
+        terms.join(", ")
+    }
+
+    fn order_term(&self, term: &str) -> String {
+        let (key, direction) = term.split_once(' ').unwrap_or((term, ""));
+        let exact = self.all().find(|column| column.asked == key);
+        let column = exact.or_else(|| self.all().find(|column| column.field() == key));
+        let key = column.map_or(key, |column| &column.answer);
+        format!("{key} {direction}").trim_end().to_owned()
+    }
+
+    /// One row of the answer, under the keys that the caller wrote.
+    fn shape(&self, row: &Object) -> Object {
         let mut shaped = Object::new();
-        for column in columns() {
-            let value = match row.get(&column.answer) {
-                // A period comes as `[start, label]` from Odoo 19 on, and as its label before.
-                Some(Value::Array(period)) if column.is_date => {
-                    period.last().cloned().unwrap_or_default()
-                }
-                Some(Value::Null) | None => false.into(),
-                Some(value) => value.clone(),
-            };
-            shaped.insert(column.asked.clone(), value);
+        for column in self.all() {
+            shaped.insert(column.asked.clone(), column.value_in(row));
         }
         // The keys that Odoo's classic read_group gives, for callers written against it.
-        for column in &aggregates {
+        for column in &self.aggregates {
             let value = shaped[&column.asked].clone();
-            shaped.entry(split(&column.asked).0).or_insert(value);
+            shaped.entry(column.field()).or_insert(value);
         }
-        if let [only] = groups.as_slice() {
-            shaped.insert(
-                format!("{}_count", split(&only.asked).0),
-                shaped[COUNT].clone(),
-            );
+        if let [only] = self.groups.as_slice() {
+            shaped.insert(format!("{}_count", only.field()), shaped[COUNT].clone());
         }
         shaped
-    };
-    Ok(rows.into_iter().map(shape).collect())
+    }
+}
+
+fn requests(columns: &[Column]) -> Vec<String> {
+    columns
+        .iter()
+        .map(|column| column.request.clone())
+        .collect()
 }

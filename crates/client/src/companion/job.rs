@@ -1,0 +1,108 @@
+//! A job of the companion: one run of Odoo in a child process, and what it reports.
+
+use sdd_base::text;
+use serde::Deserialize;
+
+use crate::exception::Exception;
+
+/// What a job is to do.
+pub struct Order<'a> {
+    pub modules: &'a [String],
+    /// Empty to run no tests.
+    pub tags: &'a str,
+    /// Whether the server is to restart afterwards, so that it runs the new code.
+    pub restart: bool,
+    /// The time after which the job is stopped.
+    pub seconds: u64,
+}
+
+/// The kind of an [`Event`]. The first four are about one test.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Happening {
+    Start,
+    Stop,
+    Skip,
+    Fail,
+    /// The test opens a browser.
+    Browser,
+    /// Odoo could not load.
+    Crash,
+}
+
+/// One thing that the child process has reported.
+#[derive(Deserialize)]
+pub struct Event {
+    pub event: Happening,
+    #[serde(default)]
+    pub test: String,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    pub message: String,
+    #[serde(default)]
+    traceback: String,
+}
+
+impl Event {
+    /// What was raised, for a failure or a crash.
+    pub fn exception(&self) -> Exception {
+        Exception {
+            name: self.name.clone(),
+            message: self.message.clone(),
+            traceback: self.traceback.clone(),
+        }
+    }
+}
+
+/// How the child process ended.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Exited,
+    Timeout,
+    Stopped,
+    /// Its supervisor was killed.
+    Lost,
+}
+
+#[derive(Deserialize)]
+pub struct End {
+    pub outcome: Outcome,
+    pub code: Option<i32>,
+    pub restarts: bool,
+    /// The end of the child's log, if it failed.
+    #[serde(default)]
+    pub log: String,
+}
+
+/// A job that has ended, with all its events in order.
+pub struct Job {
+    pub events: Vec<Event>,
+    pub end: End,
+}
+
+impl Job {
+    /// What kept Odoo from loading, if anything did.
+    pub fn crash(&self) -> Option<Exception> {
+        let crash = self
+            .events
+            .iter()
+            .find(|event| event.event == Happening::Crash)?;
+        Some(crash.exception())
+    }
+
+    /// Why it did not run to its end, where Odoo raised nothing.
+    pub fn interruption(&self, seconds: u64) -> String {
+        match self.end.outcome {
+            Outcome::Timeout => {
+                format!("It was stopped at its limit of {seconds} s, with all that it had started.")
+            }
+            Outcome::Stopped => "It was cancelled, with all that it had started.".to_owned(),
+            Outcome::Exited | Outcome::Lost => format!(
+                "Odoo's process ended early. The end of its log:\n{}",
+                text::tail(&self.end.log, 2000)
+            ),
+        }
+    }
+}
