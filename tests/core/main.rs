@@ -12,6 +12,7 @@ mod interface;
 mod manuals;
 mod moving;
 mod other_tools;
+mod policy;
 mod reference;
 mod sharing;
 mod support;

@@ -7,8 +7,10 @@ pub mod disk;
 mod error;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
+mod mutex;
 pub mod panic;
 pub mod text;
 
 pub use cancel::Cancel;
 pub use error::{AtPath, FileError, Refusal};
+pub use mutex::locked;

@@ -2,11 +2,13 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use odoo_client::Client;
+use odoo_source::addons::Cache;
 use sdd_base::digest::Digest;
+use sdd_base::locked;
 use sdd_base::{Cancel, refuse, text};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,29 +22,18 @@ use crate::error::Result;
 use crate::host::{Brief, Decision, Host, Role};
 use crate::project::config::Autonomy;
 use crate::project::{Project, setup_state};
+use crate::waits::{Answerer, Wait, Waits};
 
 const MAX_DIFF_SHOWN: usize = 100_000;
-
-/// A call that waits for someone's answer.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Waiting {
-    #[serde(skip)]
-    conversation: String,
-    who: &'static str,
-    call_id: String,
-    question: String,
-    diff: Option<String>,
-}
 
 /// What outlives a call.
 #[derive(Default)]
 pub struct Shared {
     connections: Connections,
-    sources: odoo_source::addons::Cache,
+    sources: Cache,
     /// Questions that the person has said no to, and that are not put again.
     declined: Mutex<HashSet<Digest>>,
-    waiting: Mutex<Vec<Weak<Waiting>>>,
+    waits: Waits,
 }
 
 impl Shared {
@@ -54,6 +45,8 @@ impl Shared {
     }
 }
 
+/// One call's project, and its only ways to the person, to subagents and to Odoo. Whatever leaves
+/// through it for a person or a model is masked first. It lives on one thread, for one call.
 pub struct Context<'a> {
     pub project: Project,
     pub redactor: Redactor,
@@ -72,16 +65,15 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(project: Project, host: &'a dyn Host, shared: &'a Shared) -> Self {
-        let (notes, call_id, diff, unanswered, why_no_job, needs_person) = Default::default();
         Self {
             redactor: Redactor::for_project(&project),
             project,
-            notes,
-            call_id,
-            diff,
-            unanswered,
-            why_no_job,
-            needs_person,
+            notes: Vec::new(),
+            call_id: "",
+            diff: RefCell::default(),
+            unanswered: OnceCell::new(),
+            why_no_job: OnceCell::new(),
+            needs_person: Cell::new(false),
             host,
             shared,
         }
@@ -110,7 +102,7 @@ impl<'a> Context<'a> {
         self.why_no_job.get().map(String::as_str)
     }
 
-    pub fn sources(&self) -> &'a odoo_source::addons::Cache {
+    pub fn sources(&self) -> &'a Cache {
         &self.shared.sources
     }
 
@@ -147,63 +139,43 @@ impl<'a> Context<'a> {
     }
 
     /// The panel shows the wait for as long as the returned value lives.
-    fn wait_for(&self, who: &'static str, question: &str) -> Arc<Waiting> {
-        let (conversation, call_id) = (self.project.conversation_key(), self.call_id.to_owned());
-        let waiting = Arc::new(Waiting {
-            conversation,
+    fn wait_for(&self, who: Answerer, question: &str) -> Arc<Wait> {
+        self.shared.waits.begin(Wait {
+            conversation: self.project.conversation_key(),
             who,
-            call_id,
+            call_id: self.call_id.to_owned(),
             question: question.to_owned(),
             diff: self.diff.take(),
-        });
-        let mut all = self
-            .shared
-            .waiting
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        all.retain(|other| other.strong_count() > 0);
-        all.push(Arc::downgrade(&waiting));
-        waiting
+        })
     }
 
     /// What any call of this conversation waits for.
     pub fn waiting(&self) -> Option<serde_json::Value> {
-        let all = self
-            .shared
-            .waiting
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let own = all
-            .iter()
-            .filter_map(Weak::upgrade)
-            .find(|one| one.conversation == self.project.conversation_key())?;
-        serde_json::to_value(&*own).ok()
+        let wait = self.shared.waits.of(&self.project.conversation_key())?;
+        serde_json::to_value(&*wait).ok()
     }
 
-    /// The answer of a subagent that the plugin starts, or a clause that says why there is none.
+    /// The answer of a subagent that the plugin starts, or a clause that says why there is
+    /// none.
     pub fn delegate<T: DeserializeOwned>(&self, mut brief: Brief) -> Result<T, String> {
         let project = &self.project;
-        if project
-            .caller
-            .working_dir
-            .as_ref()
-            .is_some_and(|dir| *dir != project.typed_root)
-        {
-            let root = project.root.display();
+        let working_dir = project.caller.working_dir.as_ref();
+        if working_dir.is_some_and(|dir| *dir != project.typed_root) {
             brief.prompt += &format!(
-                "\n\nThe paths above start from {root}. You are in another folder, so use absolute paths."
+                "\n\nThe paths above start from {}. You are in another folder, so use absolute \
+                 paths.",
+                project.root.display()
             );
         }
         brief.prompt = self.redactor.known(&brief.prompt).into_owned();
-        (brief.provider, brief.model) = self.project.config.model_of(brief.role);
-        let _shown = self.wait_for(
-            if brief.role == Role::HumanProxy {
-                "proxy"
-            } else {
-                "reviewer"
-            },
-            "",
-        );
+        let (provider, model) = project.config.model_of(brief.role);
+        brief.provider = provider;
+        brief.model = model;
+        let who = match brief.role {
+            Role::HumanProxy => Answerer::Proxy,
+            Role::SecurityReviewer => Answerer::Reviewer,
+        };
+        let _shown = self.wait_for(who, "");
         let answer = self
             .host
             .delegate(&brief)
@@ -212,6 +184,7 @@ impl<'a> Context<'a> {
             .map_err(|error| format!("its answer does not fit the schema ({error})"))
     }
 
+    /// Puts a question to the person, if one can be reached from this call.
     pub fn decide(&self, question: &str) -> Decision {
         if self.cancel().has_fired() {
             return Decision::Cancelled;
@@ -223,7 +196,7 @@ impl<'a> Context<'a> {
             return Decision::Unanswered;
         }
         let question = text::one_line(&self.redactor.known(question));
-        let _shown = self.wait_for("person", &question);
+        let _shown = self.wait_for(Answerer::Person, &question);
         if !self.is_autonomous() {
             return self.host.approve(&question);
         }
@@ -250,12 +223,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// [`Self::approve`] for a change to the client's target, whose grant must still be live afterwards.
+    /// [`Self::approve`] for a change to the client's target, whose grant must still be live
+    /// afterwards.
     pub fn approve_on(&self, client: &Client, question: &str) -> Result<()> {
         self.approve(question)?;
         if self.client()?.target() != client.target() {
             refuse!(
-                "The conversation's target changed while the person was deciding, so the approval is void. Call again."
+                "The conversation's target changed while the person was deciding, so the approval \
+                 is void. Call again."
             );
         }
         Ok(())
@@ -264,37 +239,34 @@ impl<'a> Context<'a> {
     pub fn why_not(&self, decision: Decision) -> &'static str {
         match decision {
             Decision::Approved | Decision::Rejected => {
-                "NOT APPROVED: the person said no. Ask them what they want instead of repeating the call."
+                "NOT APPROVED: the person said no. Ask them what they want instead of repeating \
+                 the call."
             }
             Decision::Cancelled => {
-                "NOT APPROVED: the request was cancelled before the person decided. Call again when they are ready."
+                "NOT APPROVED: the request was cancelled before the person decided. Call again \
+                 when they are ready."
             }
             Decision::Unanswered => {
-                "NOT APPROVED: nobody answered in time, and no proxy may answer this for the person."
+                "NOT APPROVED: nobody answered in time, and no proxy may answer this for the \
+                 person."
             }
             Decision::Unavailable if self.project.caller.subagent.is_some() => {
-                "NOT APPROVED: nobody could be asked, because a subagent cannot reach the person. Report back, so that the main conversation asks."
+                "NOT APPROVED: nobody could be asked, because a subagent cannot reach the person. \
+                 Report back, so that the main conversation asks."
             }
             Decision::Unavailable => {
-                "NOT APPROVED: nobody could be asked, because this host has nothing that answers approvals. No marker or file stands in \
-                 for the person: they must go on in an interactive session, such as dsh web."
+                "NOT APPROVED: nobody could be asked, because this host has nothing that answers \
+                 approvals. No marker or file stands in for the person: they must go on in an \
+                 interactive session, such as dsh web."
             }
         }
     }
 
     pub fn has_declined(&self, question: Digest) -> bool {
-        self.shared
-            .declined
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .contains(&question)
+        locked(&self.shared.declined).contains(&question)
     }
 
     pub fn note_declined(&self, question: Digest) {
-        self.shared
-            .declined
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(question);
+        locked(&self.shared.declined).insert(question);
     }
 }

@@ -17,6 +17,7 @@ mod rules_page;
 mod sources;
 mod store;
 mod tools;
+mod waits;
 
 pub use guard::Arguments;
 pub use host::{Brief, Caller, Decision, Exchange, Host, Requests, Trials};

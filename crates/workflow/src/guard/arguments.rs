@@ -1,7 +1,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// A call's arguments, not yet validated. The guard asks only for those it needs, so a big file body is not copied.
+/// A call's arguments, not yet validated. The guard asks only for those it needs, so a big file
+/// body is not copied.
 pub trait Arguments {
     fn text(&self, key: &str) -> Option<String>;
     fn is_true(&self, key: &str) -> bool;

@@ -1,42 +1,42 @@
-//! The reviewer and the proxy may read and answer, and do nothing else, whatever tools the host offers them.
+//! The reviewer and the proxy may read and answer, and do nothing else, whatever tools the host
+//! offers them.
 
-use sdd_base::text::regex;
+use sdd_base::regex;
+use serde_json::Value;
 
-use super::Arguments;
+use super::arguments::Arguments;
+use super::host_tools::JudgeUse;
 
-fn only_reads(tool: &str) -> bool {
-    matches!(
-        tool,
-        "read" | "read_image" | "glob" | "grep" | "structured_output"
-    )
-}
+const READ_ONLY: &str = "Blocked: you judge this work, so you are read-only. Use read, glob and \
+    grep, then structured_output.";
+const ONE_CALL: &str = "A program must be exactly `return await tools.<name>(<strict JSON>)`, or \
+    `inspect(await tools.<name>(<strict JSON>))` where the host has inspect.";
 
-/// In code mode every tool is behind `run_code`, whose program could write unseen. One plain call cannot.
-fn is_one_reading_call(program: &str) -> bool {
-    let returned = regex!(r"(?s)^\s*return await tools\.(\w+)\((.*)\);?\s*$").captures(program);
-    // After DSH 0.2.1 a program shows a value with `inspect`, and may not return one.
-    let inspected =
-        || regex!(r"(?s)^\s*inspect\(await tools\.(\w+)\((.*)\)\);?\s*$").captures(program);
-    returned.or_else(inspected).is_some_and(|call| {
-        only_reads(&call[1]) && serde_json::from_str::<serde_json::Value>(&call[2]).is_ok()
-    })
-}
-
+/// Why a judge may not make this call, if it may not.
 pub fn check(tool: &str, arguments: &dyn Arguments) -> Option<String> {
-    let word = |key| arguments.text(key).unwrap_or_default();
-    let (is_allowed, how) = match tool {
-        "run_code" => (
-            is_one_reading_call(&word("code")),
-            " A program must be exactly `return await tools.<name>(<strict JSON>)`, or `inspect(await tools.<name>(<strict JSON>))` where the host has inspect.",
-        ),
-        "str_replace_editor" => (word("command") == "view", ""),
-        _ => (only_reads(tool), ""),
+    match JudgeUse::of(tool) {
+        JudgeUse::Any => None,
+        JudgeUse::View if arguments.text_or_empty("command") == "view" => None,
+        JudgeUse::OneCall if is_one_reading_call(&arguments.text_or_empty("code")) => None,
+        JudgeUse::OneCall => Some(format!("{READ_ONLY} {ONE_CALL}")),
+        JudgeUse::View | JudgeUse::Nothing => Some(READ_ONLY.to_owned()),
+    }
+}
+
+/// In code mode every tool is behind one that runs a program, and a program could write unseen.
+/// One plain call cannot.
+fn is_one_reading_call(program: &str) -> bool {
+    let returned = regex!(r"(?s)^\s*return await tools\.(\w+)\((.*)\);?\s*$");
+    // After DSH 0.2.1 a program shows a value with `inspect`, and may not return one.
+    let inspected = regex!(r"(?s)^\s*inspect\(await tools\.(\w+)\((.*)\)\);?\s*$");
+    let Some(call) = returned
+        .captures(program)
+        .or_else(|| inspected.captures(program))
+    else {
+        return false;
     };
-    (!is_allowed).then(|| {
-        format!(
-            "Blocked: you judge this work, so you are read-only. Use read, glob and grep, then structured_output.{how}"
-        )
-    })
+    let (_, [tool, arguments]) = call.extract();
+    JudgeUse::of(tool) == JudgeUse::Any && serde_json::from_str::<Value>(arguments).is_ok()
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! Splits a POSIX shell script into simple commands, in one pass and without recursion.
 //!
-//! It runs on the host's thread on whatever a model wrote, so it must end on every input. The tokenizer of `brush-parser`
-//! 0.4 allocates without bound on some unfinished here-documents.
+//! It runs on the host's thread on whatever a model wrote, so it must end on every input. The
+//! tokenizer of `brush-parser` 0.4 allocates without bound on some unfinished here-documents.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
+/// One program with its words and redirections. Pipes and lists only separate commands.
 #[derive(Debug, Default, PartialEq)]
 pub struct Command {
     /// Without their quotes.
@@ -18,6 +19,7 @@ pub struct Command {
     pub substitutions: Vec<String>,
 }
 
+/// What the word that is being read will be.
 #[derive(Clone, Copy, Default)]
 enum Role {
     #[default]
@@ -63,12 +65,29 @@ impl Lexer<'_> {
         self.rest.by_ref().take_while(|next| *next != end).collect()
     }
 
+    fn until_closing_bracket(&mut self) -> String {
+        let mut text = String::new();
+        let mut depth = 0;
+        for next in self.rest.by_ref() {
+            match next {
+                ')' if depth == 0 => break,
+                ')' => depth -= 1,
+                '(' => depth += 1,
+                _ => {}
+            }
+            text.push(next);
+        }
+        text
+    }
+
+    fn skip_while(&mut self, is_skipped: impl Fn(char) -> bool) {
+        while self.rest.next_if(|next| is_skipped(*next)).is_some() {}
+    }
+
     fn take(&mut self, next: char) {
         match next {
             ' ' | '\t' | '\r' => self.end_word(),
-            '#' if self.word.is_none() => {
-                while self.rest.next_if(|next| *next != '\n').is_some() {}
-            }
+            '#' if self.word.is_none() => self.skip_while(|next| next != '\n'),
             '\n' => {
                 self.end_command();
                 self.read_documents();
@@ -100,14 +119,7 @@ impl Lexer<'_> {
                 return;
             }
             '`' => self.until('`'),
-            '$' if self.eat('(') => {
-                let mut depth = 1;
-                let is_inside = |inner: &char| {
-                    depth += i32::from(*inner == '(') - i32::from(*inner == ')');
-                    depth > 0
-                };
-                self.rest.by_ref().take_while(is_inside).collect()
-            }
+            '$' if self.eat('(') => self.until_closing_bracket(),
             plain => return self.word.get_or_insert_default().push(plain),
         };
         // What it expands to is unknown, and must not leave a word that looks like another path.
@@ -123,11 +135,7 @@ impl Lexer<'_> {
             .take_if(|word| word.chars().all(|digit| digit.is_ascii_digit()));
         self.end_word();
         self.role = if arrow == '>' || self.eat('>') {
-            while self
-                .rest
-                .next_if(|next| matches!(next, '>' | '|' | '&'))
-                .is_some()
-            {}
+            self.skip_while(|next| matches!(next, '>' | '|' | '&'));
             Role::Output
         } else if !self.eat('<') {
             self.eat('&');
@@ -167,7 +175,8 @@ impl Lexer<'_> {
                 if line.trim() == delimiter {
                     break;
                 }
-                document.extend([line.as_str(), "\n"]);
+                document += &line;
+                document.push('\n');
             }
             if let Some(command) = self.done.get_mut(index) {
                 command.documents.push(document);

@@ -13,8 +13,8 @@ const WRITES: [&str; 2] = ["*** Add File: ", "*** Update File: "];
 const DELETE: &str = "*** Delete File: ";
 const MOVE: &str = "*** Move to: ";
 
-/// The host takes an indented header in some places. So any line that could be a header counts as one. As for the host,
-/// a further space before a path is a part of it.
+/// The host takes an indented header in some places. So any line that could be a header counts as
+/// one. As for the host, a further space before a path is a part of it.
 pub fn targets(patch: &str) -> Vec<Target<'_>> {
     let mut targets: Vec<Target> = Vec::new();
     for line in patch.lines() {

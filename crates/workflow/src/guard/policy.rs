@@ -1,66 +1,80 @@
 //! Whether a change of source or of Odoo is allowed at this point of a conversation.
 
-use super::Verdict;
+use sdd_base::text;
+
 use super::project_view::View;
+use super::verdict::Verdict;
+use crate::functional;
 use crate::project::config;
 
-pub fn change(view: &View, what: String) -> Verdict {
-    let (project, position) = (&view.project, &view.position);
-    if position.may_change(project) {
-        return Verdict::Change {
-            what,
-            is_waived: position.is_waived(),
-        };
-    }
-    let current = match (
-        position
-            .pointer
-            .spec_id
-            .as_ref()
-            .filter(|_| position.spec_dir.is_some()),
-        position.phase,
-    ) {
-        (Some(id), Some(phase)) => {
-            format!(
-                "Spec {id} is in {phase}: sdd_phase operation=status spec_id={id} gives its next step."
-            )
-        }
-        (Some(id), None) => format!(
-            "The state of spec {id} was not written by the plugin: sdd_phase operation=status spec_id={id} puts it to the person."
-        ),
-        (None, _) => {
-            "To go on with an existing spec, call sdd_phase operation=status spec_id=<id>."
-                .to_owned()
-        }
-    };
-    let is_disputed =
-        config::File::read(project).is_ok_and(|file| !file.proposed().require_spec_for_changes);
-    let config = if is_disputed {
-        " .sdd/config.json would allow it, once odoo_config mode=read has put that file to the person."
-    } else {
-        ""
-    };
-    Verdict::Deny(format!(
-        "Change blocked by policy: {} needs an approved spec in a writing phase. {current} Or start a new spec with operation=init, or ask \
-         the person for a waiver with operation=waive.{config}",
-        sdd_base::text::clip(&what, 200)
+/// Why nothing may run, if the person has stopped the run.
+pub fn check_brake(view: &View) -> Option<String> {
+    let stop = view.stop_file()?;
+    Some(format!(
+        "stop.md present at {}. The person has stopped the run: end your turn. Only they remove \
+         the file.",
+        stop.display()
     ))
 }
 
-pub fn mutation(view: &View, what: String) -> Verdict {
-    if crate::functional::is_running(&view.project) {
-        return Verdict::Deny("Blocked: a batch is running in this project, and nothing else may change Odoo meanwhile. Wait until it ends.".to_owned());
+/// It needs an approved spec in a writing phase, or a waiver.
+pub fn change_of_source(view: &View, what: String) -> Verdict {
+    if view.position.may_change(&view.project) {
+        let is_waived = view.position.is_waived();
+        return Verdict::Change { what, is_waived };
     }
-    checkpointed(view, what)
+    let what = text::clip(&what, 200);
+    let next_step = next_step(view);
+    let mut denial = format!(
+        "Change blocked by policy: {what} needs an approved spec in a writing phase. {next_step} \
+         Or start a new spec with operation=init, or ask the person for a waiver with \
+         operation=waive."
+    );
+    let file = config::File::read(&view.project);
+    if file.is_ok_and(|file| !file.proposed().require_spec_for_changes) {
+        denial += " .sdd/config.json would allow it, once odoo_config mode=read has put that file \
+                   to the person.";
+    }
+    Verdict::Deny(denial)
 }
 
-pub fn checkpointed(view: &View, what: String) -> Verdict {
-    let verdict = change(view, what);
-    if !matches!(verdict, Verdict::Deny(_))
-        && view.project.config.require_checkpoint_before_mutation
-        && view.position.checkpoint(&view.project).is_none()
-    {
-        return Verdict::Deny("Mutation blocked by policy: there is no checkpoint of this work. Take one with sdd_checkpoint operation=create.".to_owned());
+fn next_step(view: &View) -> String {
+    let position = &view.position;
+    let (Some(id), Some(_)) = (&position.pointer.spec_id, &position.spec_dir) else {
+        return "To go on with an existing spec, call sdd_phase operation=status spec_id=<id>."
+            .to_owned();
+    };
+    let status = format!("sdd_phase operation=status spec_id={id}");
+    match position.phase {
+        Some(phase) => format!("Spec {id} is in {phase}: {status} gives its next step."),
+        None => format!(
+            "The state of spec {id} was not written by the plugin: {status} puts it to the person."
+        ),
+    }
+}
+
+/// It needs what a batch needs, and no batch may be running.
+pub fn change_of_odoo(view: &View, what: String) -> Verdict {
+    if functional::is_running(&view.project) {
+        let denial = "Blocked: a batch is running in this project, and nothing else may change \
+                      Odoo meanwhile. Wait until it ends.";
+        return Verdict::Deny(denial.to_owned());
+    }
+    batch(view, what)
+}
+
+/// It needs what a change of source needs, and a checkpoint.
+pub fn batch(view: &View, what: String) -> Verdict {
+    let verdict = change_of_source(view, what);
+    if verdict.denial().is_none() && lacks_checkpoint(view) {
+        let denial = "Mutation blocked by policy: there is no checkpoint of this work. Take one \
+                      with sdd_checkpoint operation=create.";
+        return Verdict::Deny(denial.to_owned());
     }
     verdict
+}
+
+fn lacks_checkpoint(view: &View) -> bool {
+    let is_required = view.project.config.require_checkpoint_before_mutation;
+    is_required && view.position.checkpoint(&view.project).is_none()
 }

@@ -1,19 +1,12 @@
-//! Tools that the guard does not know. Before such a call, its arguments tell which files it may change. After it, the
-//! disk tells which files it did change.
+//! Tools that the guard does not know. Their names and arguments tell which files they may change.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use sdd_base::Cancel;
-use sdd_base::disk::Stamp;
-use sdd_base::text::regex;
+use sdd_base::regex;
 use serde_json::Value;
 
 use super::project_view::View;
-use crate::checkpoint;
-use crate::error::Result;
-use crate::project::Project;
 
-/// The guard runs on the host's thread, so it looks at only this many texts. The disk shows the rest afterwards.
+/// The guard runs on the host's thread, so it looks at only this many texts. The disk shows
+/// the rest afterwards.
 const MAX_TEXTS: usize = 300;
 const MAX_PATH_BYTES: usize = 1024;
 
@@ -117,29 +110,4 @@ pub fn as_path<'a>(view: &View, text: &'a str) -> Option<&'a str> {
     }
     let is_written_as_path = text.contains(['/', '\\']) && !text.contains(char::is_whitespace);
     (is_written_as_path || view.as_typed(text).exists()).then_some(text)
-}
-
-/// The project's files at one moment.
-pub struct Stamps(BTreeMap<String, Stamp>);
-
-impl Stamps {
-    pub fn take(project: &Project) -> Result<Self> {
-        let listing = checkpoint::list_files(project, &[String::new()], &Cancel::default())?;
-        Ok(Self(
-            listing
-                .files
-                .into_iter()
-                .map(|file| (file.path, file.stamp))
-                .collect(),
-        ))
-    }
-
-    /// The files that were added, changed or deleted since `earlier`.
-    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> BTreeSet<&'a str> {
-        let paths = self.0.keys().chain(earlier.0.keys());
-        paths
-            .filter(|path| self.0.get(*path) != earlier.0.get(*path))
-            .map(String::as_str)
-            .collect()
-    }
 }

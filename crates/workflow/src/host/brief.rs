@@ -40,14 +40,20 @@ impl Brief {
     }
 
     pub(crate) fn object(properties: Value, required: &[&str]) -> Value {
-        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+        json!({
+            "type": "object",
+            "properties": properties,
+            "required": required,
+            "additionalProperties": false,
+        })
     }
 
     pub(crate) fn say(&mut self, instruction: &str) {
         self.prompt += &format!("\n{instruction}\n");
     }
 
-    /// The fence carries the text's digest, so the text cannot close it and go on as an instruction.
+    /// The fence carries the text's digest, so the text cannot close it and go on as an
+    /// instruction.
     pub(crate) fn attach(&mut self, title: &str, material: &str) {
         if !material.trim().is_empty() {
             let fence = format!("material-{}", Digest::of(material).short());

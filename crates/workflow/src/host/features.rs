@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// The outcome of trying the host's features. Each is known by the name of the host's service that provides it.
+/// The outcome of trying the host's features. Each is known by the name of the host's service that
+/// provides it.
 #[derive(Debug, Default, Deserialize)]
 pub struct Trials {
     /// The optional services that the host does not offer to this conversation.
     pub lacks: Vec<String>,
-    /// The services that are there, but that failed when they were tried or last used. Each has the host's reason.
+    /// The services that are there, but that failed when they were tried or last used. Each has the
+    /// host's reason.
     pub failures: BTreeMap<String, String>,
     /// The services that have no room for a trial now. Each has the host's reason.
     pub busy: BTreeMap<String, String>,

@@ -43,6 +43,8 @@ pub enum Decision {
     Unanswered,
 }
 
+/// What one call may ask of the program that hosts the plugin. Only `approve` and `cancel` are
+/// required: where a host lacks the rest, the call says so and goes on without it.
 pub trait Host {
     /// Shows one paragraph to the person and blocks until they decide.
     fn approve(&self, reason: &str) -> Decision;
@@ -52,17 +54,20 @@ pub trait Host {
         self.approve(reason)
     }
 
-    /// Starts a subagent, and blocks until it gives its structured answer. The error is a clause that says why not.
+    /// Starts a subagent, and blocks until it gives its structured answer. The error is a clause
+    /// that says why not.
     fn delegate(&self, _brief: &Brief) -> Result<Value, String> {
         Err("the host has no subagent service".to_owned())
     }
 
-    /// What the person typed and answered in this conversation. The error is a clause that says why it is not known.
+    /// What the person typed and answered in this conversation. The error is a clause that says why
+    /// it is not known.
     fn requests(&self) -> Result<Requests, String> {
         Err("the host does not show the conversation to plugins".to_owned())
     }
 
-    /// Tries each of the host's features that the plugin uses. The error is a clause that says why that was not done.
+    /// Tries each of the host's features that the plugin uses. The error is a clause that says why
+    /// that was not done.
     fn try_features(&self) -> Result<Trials, String> {
         Err("the host offers no way to try them".to_owned())
     }
@@ -72,8 +77,8 @@ pub trait Host {
     /// A line for the output of the job that this call is, or may become.
     fn progress(&self, _line: &str) {}
 
-    /// Asks the host to answer the call with `interim` and to let it go on as a job. The error is a clause that says
-    /// why the call stays in the foreground.
+    /// Asks the host to answer the call with `interim` and to let it go on as a job. The error is a
+    /// clause that says why the call stays in the foreground.
     fn detach(&self, _label: &str, _interim: &Value) -> Result<(), String> {
         Err("the host has no jobs service".to_owned())
     }

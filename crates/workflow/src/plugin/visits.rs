@@ -1,18 +1,22 @@
-//! The projects that each conversation has moved into. They stay guarded after it has moved on, or back.
+//! The projects that each conversation has moved into. They stay guarded after it has moved on,
+//! or back.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::locked;
+use sdd_base::locked;
+
 use crate::project::{Project, Whereabouts};
 
-/// The roots of those projects, by the conversation's key. They are forgotten when the host stops.
+/// The roots of those projects, by the conversation's key. They are forgotten when the host
+/// stops.
 #[derive(Default)]
 pub struct Visits(Mutex<HashMap<String, BTreeSet<PathBuf>>>);
 
 impl Visits {
-    /// Notes where the conversation is now. Returns whether it has moved to a project that is new to it.
+    /// Notes where the conversation is now. Returns whether it has moved to a project that is new
+    /// to it.
     pub fn note(&self, project: &Project) -> bool {
         if project.whereabouts == Whereabouts::Here {
             return false;

@@ -28,7 +28,7 @@ mod tests;
 mod tool;
 mod validate;
 
-pub use self::tool::Entry;
+pub use self::tool::{Answer, Entry, Policy};
 
 pub const ALL: [Entry; 17] = [
     Entry::of::<setup::Setup>(),

@@ -1,0 +1,77 @@
+//! What the person and the model are shown outside a tool call: commands, the panel, the settings
+//! page and the live context.
+
+use std::collections::BTreeMap;
+
+use sdd_base::{Cancel, panic, text};
+use serde_json::{Value, json};
+
+use super::catalog::config_keys;
+use super::state::Plugin;
+use crate::context::Context;
+use crate::error::Result;
+use crate::host::{Caller, Host, Unattended};
+use crate::tools::commands::COMMANDS;
+use crate::tools::panel;
+
+impl Plugin {
+    /// Runs a command that the person has typed.
+    pub fn command(
+        &self,
+        caller: &Caller,
+        name: &str,
+        input: &str,
+        host: &dyn Host,
+    ) -> Result<String, String> {
+        let Some(command) = COMMANDS.iter().find(|command| command.name == name) else {
+            return Err(format!("The Odoo plugin has no command {name}."));
+        };
+        // The person has often just changed a file by hand.
+        self.views.forget_all();
+        let project = self.view(caller).of_run().project.clone();
+        let cx = Context::new(project, host, &self.shared);
+        let answer = with_masked_error(&cx, || (command.run)(&cx, input));
+        self.views.forget_all();
+        Ok(cx.redactor.known(&answer?).into_owned())
+    }
+
+    /// What the run panel shows of a conversation.
+    pub fn panel(&self, caller: &Caller) -> Result<Value, String> {
+        let view = self.view(caller).of_run();
+        let host = Unattended(Cancel::default());
+        let cx = Context::new(view.project.clone(), &host, &self.shared);
+        let mut shown = with_masked_error(&cx, || panel::panel(&cx, &view))?;
+        cx.redactor.known_in(&mut shown);
+        Ok(shown)
+    }
+
+    /// The config's keys, and what the projects of these conversations set for themselves.
+    pub fn settings(&self, callers: &[Caller]) -> Value {
+        let mut by_place = BTreeMap::new();
+        for caller in callers {
+            by_place.insert((&caller.cwd, &caller.working_dir), caller);
+        }
+        let mut by_root = BTreeMap::new();
+        for caller in by_place.values() {
+            let project = self.project(caller);
+            by_root.insert(project.root.clone(), project);
+        }
+        let overrides: Vec<_> = by_root.values().filter_map(panel::overrides).collect();
+        json!({ "keys": config_keys(), "overrides": overrides })
+    }
+
+    /// The lines that the model is given at each step. It runs on the host's thread.
+    pub fn context(&self, caller: &Caller) -> String {
+        panic::contain(|| panel::context(&self.view(caller))).unwrap_or_default()
+    }
+}
+
+/// Runs `work`, and turns its error or its panic into text that holds no secret.
+fn with_masked_error<T>(cx: &Context, work: impl FnOnce() -> Result<T>) -> Result<T, String> {
+    let why = match panic::contain(work) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => error.to_string(),
+        Err(cause) => text::clip(&cause, 300),
+    };
+    Err(cx.redactor.known(&why).into_owned())
+}
