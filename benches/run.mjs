@@ -5,11 +5,12 @@ import { main, progress } from '../scripts/lib/run.mjs'
 import { addonOf, stopLab } from '../tests/support/index.mjs'
 import { atomic, imports } from './batches.mjs'
 import { journal, read } from './calls.mjs'
-import { validate } from './validate.mjs'
+import { command } from './command.mjs'
 import { guard, thread } from './host.mjs'
 import { scale } from './scale.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
+import { validate } from './validate.mjs'
 
 const BENCHMARKS = {
   guard,
@@ -21,6 +22,7 @@ const BENCHMARKS = {
   snapshot,
   scale,
   validate,
+  command,
   tests,
 }
 

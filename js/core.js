@@ -10,14 +10,20 @@ const require = createRequire(import.meta.url)
 /** @returns {string} This machine as napi-rs names it, such as `linux-x64-gnu`. */
 function platform() {
   const machine = `${process.platform}-${process.arch}`
-  if (process.platform !== 'linux') {
-    return process.platform === 'win32' ? `${machine}-msvc` : machine
-  }
+  if (process.platform === 'win32') return `${machine}-msvc`
+  if (process.platform !== 'linux') return machine
+  return hasGlibc() ? `${machine}-gnu` : `${machine}-musl`
+}
+
+/** @returns {boolean} */
+function hasGlibc() {
+  const report = Object(process.report)
+  const didExcludeNetwork = Boolean(report.excludeNetwork)
   // Without this, a report looks up the name of every open socket's peer.
-  const { excludeNetwork } = Object(process.report)
-  const { header } = Object(Object.assign(process.report, { excludeNetwork: true }).getReport())
-  Object.assign(process.report, { excludeNetwork: Boolean(excludeNetwork) })
-  return `${machine}-${header.glibcVersionRuntime ? 'gnu' : 'musl'}`
+  report.excludeNetwork = true
+  const { header } = report.getReport()
+  report.excludeNetwork = didExcludeNetwork
+  return Boolean(header.glibcVersionRuntime)
 }
 
 /** @returns {Addon} */
@@ -55,7 +61,7 @@ function load() {
   }
 }
 
-export const { Core, Cancellation } = load()
+export const { Core, Cancellation, runCommandLine } = load()
 
 /**
  * JSON that Rust can read: text that was cut in the middle of a character is not Unicode.

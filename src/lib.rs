@@ -1,6 +1,6 @@
 //! The Node addon. `docs/architecture.md` says how the crates beneath it stand on each other.
 
-#[cfg(feature = "node")]
+#[cfg(all(feature = "node", not(test)))]
 mod node;
 
 pub use sdd_workflow::{

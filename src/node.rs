@@ -185,7 +185,8 @@ impl Cancellation {
     }
 }
 
-/// Structured values cross as JSON text. Without `catch_unwind`, a panic in a method would abort the host.
+/// Structured values cross as JSON text. Without `catch_unwind`, a panic in a method would abort
+/// the host.
 #[napi]
 pub struct Core(Arc<Plugin>);
 
@@ -363,4 +364,10 @@ impl Core {
             Ok(goal.map(|goal| goal.to_string()))
         })
     }
+}
+
+/// Runs the `odoo-sdd` command in this process, and gives its exit code.
+#[napi(catch_unwind)]
+pub fn run_command_line(arguments: Vec<String>) -> u8 {
+    odoo_sdd_cli::run(arguments.into_iter().map(Into::into)).code()
 }

@@ -14,7 +14,7 @@ export const PROFILE_VARIABLE = 'ODOO_SDD_BUILD_PROFILE'
  * @returns {Promise<string>} The path of the shared library.
  */
 export async function compileAddon(flags) {
-  const args = ['build', '--locked', ...flags, '--message-format=json-render-diagnostics']
+  const args = ['build', '--locked', '--lib', ...flags, '--message-format=json-render-diagnostics']
   const library = (await run('cargo', args, { capture: 'stdout' }))
     .split('\n')
     .filter((line) => line.startsWith('{'))

@@ -4,6 +4,7 @@
 mod arguments;
 mod checkpoints;
 mod checks;
+mod command_line;
 mod documents;
 mod flaws;
 mod gates;

@@ -50,7 +50,7 @@ export async function addonWithFaults() {
   if (built) return resolve(built)
   progress('Building the addon with faults')
   // These flags are those of the Rust tests, so that one build serves both.
-  const library = await compileAddon(['--all-features', '--lib', '--tests'])
+  const library = await compileAddon(['--all-features', '--tests'])
   // Node loads an addon only by this extension.
   const addon = join(scratchFolder('faults'), 'odoo_sdd.node')
   await copyFile(library, addon)

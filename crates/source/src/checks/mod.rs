@@ -1,5 +1,6 @@
 //! What is wrong with a module, told from its source.
 
+pub mod catalog;
 pub mod install;
 pub mod manual;
 mod rule;
@@ -15,7 +16,7 @@ use schemars::JsonSchema;
 use sdd_base::text;
 use serde::Serialize;
 
-pub use self::rule::{Help, Rule};
+pub use self::rule::Rule;
 use crate::addons::file::Broken;
 pub use crate::rules;
 

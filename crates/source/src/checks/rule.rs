@@ -1,3 +1,5 @@
+use sdd_base::text;
+
 use super::Severity;
 
 /// One kind of finding. Its id is public: suppression comments and CI settings name it, so it
@@ -8,38 +10,31 @@ pub struct Rule {
     pub severity: Severity,
     /// What it reports, in one line of Markdown.
     pub about: &'static str,
-    /// The doc comment above the rule's declaration, a line at a time.
+    /// The doc comment above the rule's declaration, a line at a time. It says why the rule
+    /// matters, and then has the headings `# Example` and `# Fix`.
     pub doc: &'static [&'static str],
 }
 
-/// A rule's explanation, in Markdown.
-pub struct Help {
-    pub why: String,
-    pub example: String,
-    pub fix: String,
-}
-
 impl Rule {
-    /// `None` unless the doc comment says why the rule matters, and then has the headings
-    /// `# Example` and `# Fix`.
-    pub fn help(&self) -> Option<Help> {
-        // The space after `///` is no part of the text.
-        let lines = self
-            .doc
-            .iter()
-            .map(|line| line.strip_prefix(' ').unwrap_or(line));
-        let doc = lines.collect::<Vec<_>>().join("\n");
-        let (why, rest) = doc.split_once("\n# Example\n")?;
-        let (example, fix) = rest.split_once("\n# Fix\n")?;
-        Some(Help {
-            why: why.trim().to_owned(),
-            example: example.trim().to_owned(),
-            fix: fix.trim().to_owned(),
-        })
+    /// What the rule reports, why that matters, an example and the fix, as Markdown.
+    pub fn manual(&self) -> String {
+        let severity = text::word(self.severity);
+        let mut manual = format!("{} At most {severity}.\n\n", self.about);
+        for line in self.doc {
+            // The space after `///` is no part of the text.
+            let line = line.strip_prefix(' ').unwrap_or(line);
+            manual += match line {
+                "# Example" => "**Example**",
+                "# Fix" => "**Fix**",
+                other => other,
+            };
+            manual.push('\n');
+        }
+        manual
     }
 }
 
-/// Declares a file's rules, and `RULES`, which lists them. The doc comment of each is its [`Help`].
+/// Declares a file's rules, and `RULES`, which lists them. The doc comment of each is its manual.
 #[macro_export]
 macro_rules! rules {
     ($(

@@ -38,7 +38,8 @@ impl Surroundings<'_> {
         self.odoo_folders.iter().any(|odoos| odoos == folder)
     }
 
-    /// The modules in `neighbours` come before the rest of the project, which may hold another copy.
+    /// The modules in `neighbours` come before the rest of the project, which may hold another
+    /// copy.
     pub(super) fn search_path(&self, targets: &[PathBuf], neighbours: Option<&Path>) -> SearchPath {
         let mut own = targets.to_vec();
         for folder in addons::modules_under(self.root) {

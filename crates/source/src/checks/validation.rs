@@ -75,7 +75,7 @@ pub fn validate(
     let base = probe.folder_of("base");
     let core = base.as_deref().and_then(Library::core_around);
     let source_version = core.map(|(_, version)| version);
-    let (version, version_origin) = choose_version(request, source_version, &probe, &targets[0]);
+    let (version, version_origin) = choose_version(request, source_version, &probe, &targets);
     let other_source = source_version.filter(|other| *other != version);
     if other_source.is_some() {
         let core_addons = base.as_deref().and_then(Path::parent);
@@ -108,7 +108,7 @@ fn choose_version(
     request: &Request,
     source_version: Option<u32>,
     probe: &Library,
-    first: &Target,
+    targets: &[Target],
 ) -> (u32, VersionOrigin) {
     if let Some(version) = request.version {
         return (version, VersionOrigin::Request);
@@ -122,13 +122,14 @@ fn choose_version(
     if let Some(version) = request.spec_version {
         return (version, VersionOrigin::Spec);
     }
-    let series = addons::on_workers(|| match probe.place(&first.name) {
+    let series_of = |target: &Target| match probe.place(&target.name) {
         Place::Source(_, manifest) => manifest.series(),
         _ => None,
-    });
-    match series {
-        Some(version @ OLDEST..=NEWEST) => (version, VersionOrigin::Manifest),
-        _ => (CURRENT, VersionOrigin::Default),
+    };
+    let is_known = |series: &u32| (OLDEST..=NEWEST).contains(series);
+    match addons::on_workers(|| targets.iter().filter_map(series_of).find(is_known)) {
+        Some(version) => (version, VersionOrigin::Manifest),
+        None => (CURRENT, VersionOrigin::Default),
     }
 }
 

@@ -1,0 +1,74 @@
+//! The command line. The doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use odoo_facts::changes::{self, CURRENT, NEWEST, OLDEST};
+
+/// Tells from their source whether Odoo modules will install, and whether they are safe.
+#[derive(Parser)]
+#[command(name = "odoo-sdd", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check modules. It exits with 0, with 1 if it finds an ERROR, or with 2 if it could not run
+    Check(CheckOptions),
+    /// Say why a rule matters, with an example and the fix
+    Rule {
+        /// The rule, such as unknown-field. Leave it out for a list of all
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// A module, a folder of modules, or a file, which stands for its whole module
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+
+    /// Odoo's source: a git checkout, or its package folder. Give it again for each other folder
+    /// of addons that your modules depend on
+    #[arg(long = "odoo", value_name = "SOURCE", env = "ODOO_SDD_SOURCE")]
+    pub sources: Vec<PathBuf>,
+
+    /// The version of Odoo. By default it is that of the source, or else that of the manifest
+    #[arg(long, value_name = "N", value_parser = parse_version)]
+    pub odoo_version: Option<u32>,
+
+    /// How to write the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
+    /// Run one kind of check, and leave out the other
+    #[arg(long, value_enum, value_name = "KIND")]
+    pub only: Option<Kind>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Kind {
+    Install,
+    Security,
+}
+
+impl CheckOptions {
+    pub fn wants(&self, kind: Kind) -> bool {
+        self.only.is_none_or(|only| only == kind)
+    }
+}
+
+fn parse_version(typed: &str) -> Result<u32, String> {
+    changes::parse_major(typed)
+        .ok_or_else(|| format!("give a version from {OLDEST} to {NEWEST}, such as {CURRENT}.0"))
+}
