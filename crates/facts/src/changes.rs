@@ -103,6 +103,38 @@ pub const ASSETS_IN_MANIFEST: Versions = since(15);
 pub const BEARER_SCOPE: Versions = since(20);
 /// `ir.access` in place of `ir.model.access` and `ir.rule`.
 pub const IR_ACCESS: Versions = since(20);
+/// `@route` refuses a type that no dispatcher has.
+pub const ROUTE_TYPES_ARE_CHECKED: Versions = since(16);
+/// A field's `index` names a type of index, where it was only true or false.
+pub const INDEX_TYPES: Versions = since(16);
+/// In a data file, a `<field>` may hold the `<record>` elements of a One2many.
+pub const NESTED_RECORDS: Versions = since(15);
+/// The `eval` of a data file is given `Command`.
+pub const COMMAND_IN_EVAL: Versions = since(15);
+/// Mail templates use QWeb and `{{ … }}`, where they used `${…}`.
+pub const QWEB_MAIL_TEMPLATES: Versions = since(15);
+/// A mail template is rendered for a record when it is saved.
+pub const MAIL_TEMPLATES_ARE_TRIED: Versions = since(19);
+/// `label`, `confirm-label` and their like are translated in views.
+pub const LABELS_ARE_TRANSLATED: Versions = since(19);
+/// A filter's `default_period` is written as `month-1`, where it was `last_month`.
+pub const RELATIVE_PERIODS: Versions = since(18);
+/// A button with a type and no name is refused.
+pub const BUTTONS_NEED_NAME: Versions = between(14, 14);
+/// The versions that may have what only the schemas of Odoo 14 list.
+pub const OLDER_SCHEMA: Versions = until(18);
+/// The versions that may have what only the schemas of Odoo 19 list.
+pub const NEWER_SCHEMA: Versions = since(15);
+
+/// Whether the checks were written from this version's schemas for data files and views.
+pub fn is_schema_known(version: u32) -> bool {
+    matches!(version, 14 | 19)
+}
+
+/// Whether this version is known to refuse a list view that holds an element of another kind.
+pub fn checks_list_children(version: u32) -> bool {
+    version == 14 || version >= 17
+}
 
 /// The kind of thing that a name in [`CHANGES`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
