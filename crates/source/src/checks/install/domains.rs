@@ -1,189 +1,256 @@
 //! Domains, wherever they stand.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
+use odoo_facts::{FieldKind, changes};
 use ruff_python_ast::Expr;
 use sdd_base::text::quote;
 
-use super::{At, Check};
-use crate::addons::python;
+use super::check::{At, Check};
+use super::expressions::{items, string};
+use super::field_kinds::field_kind;
+use super::names::require_path;
 use crate::addons::registry::Model;
-use crate::checks::{Rule, rules};
+use crate::checks::rules;
 
 rules! {
-    pub(super) DOMAIN = Error "domain": "A domain that is malformed, or searches a field that cannot be searched.";
+    /// Odoo reads the domains of views while it installs the module, and runs those of record rules
+    /// and of `search` attributes. This rule reports:
+    ///
+    /// - a domain that is not Python, or not a list;
+    /// - a condition that does not have three parts, or has an unknown operator;
+    /// - a `'&'`, `'|'` or `'!'` that lacks a condition after it;
+    /// - a condition on a computed field that is neither stored nor has a `search` method.
+    ///
+    /// Where Odoo meets the fault only when a user opens the view or the action, it is a warning.
+    ///
+    /// # Example
+    ///
+    /// ```xml
+    /// <filter name="lent" domain="[('state', 'lent')]"/>
+    /// ```
+    ///
+    /// # Fix
+    ///
+    /// Write a list of `(field, operator, value)`, with `'&'`, `'|'` or `'!'` before their
+    /// operands:
+    ///
+    /// ```xml
+    /// <filter name="lent" domain="[('state', '=', 'lent')]"/>
+    /// ```
+    pub DOMAIN = Error "domain":
+        "A domain that is malformed, or searches a field that cannot be searched.";
 }
 
-const OPERATORS: &str = "=,!=,<>,==,<,<=,>,>=,=?,in,not in,like,not like,ilike,not ilike,=like,=ilike,not =like,not =ilike,\
-    child_of,parent_of,any,not any,any!,not any!";
+const OPERATORS: [&str; 25] = [
+    "=",
+    "!=",
+    "<>",
+    "==",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "=?",
+    "in",
+    "not in",
+    "like",
+    "not like",
+    "ilike",
+    "not ilike",
+    "=like",
+    "=ilike",
+    "not =like",
+    "not =ilike",
+    "child_of",
+    "parent_of",
+    "any",
+    "not any",
+    "any!",
+    "not any!",
+];
 
-fn string(expr: &Expr) -> Option<&str> {
-    Some(expr.as_string_literal_expr()?.value.to_str())
+/// What Odoo does with a domain.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Usage {
+    /// It searches with it.
+    Run,
+    /// It only looks up the fields, as when it saves a view.
+    Read,
 }
 
-pub(super) fn items(expr: &Expr) -> Option<&[Expr]> {
+/// Where a domain stands, and what it searches.
+#[derive(Clone, Copy)]
+pub struct DomainSite<'d, 'a> {
+    pub model: &'d Rc<Model<'a>>,
+    /// The subject of the messages.
+    pub role: &'d dyn Display,
+    pub usage: Usage,
+    pub at: At<'d>,
+}
+
+impl<'d> DomainSite<'d, '_> {
+    /// The place of a fault that shows only when the domain is run.
+    fn at_run(&self) -> At<'d> {
+        match self.usage {
+            Usage::Run => self.at,
+            Usage::Read => self.at.tolerated(),
+        }
+    }
+}
+
+pub fn check_domain<'a>(check: &Check<'a>, domain: &Expr, site: DomainSite<'_, 'a>) {
+    match domain {
+        Expr::List(list) => check_terms(check, &list.elts, site),
+        Expr::Tuple(tuple) => check_terms(check, &tuple.elts, site),
+        Expr::Dict(_) | Expr::StringLiteral(_) => report_malformed(check, site, "it is not a list"),
+        Expr::If(_) | Expr::BoolOp(_) | Expr::BinOp(_) => {
+            check_pieces(
+                check,
+                domain,
+                DomainSite {
+                    usage: Usage::Read,
+                    ..site
+                },
+            );
+        }
+        _ => {}
+    }
+}
+
+/// A domain that is chosen or added up from lists. Such a list need not be a whole domain, so only
+/// its conditions are checked.
+fn check_pieces<'a>(check: &Check<'a>, expr: &Expr, site: DomainSite<'_, 'a>) {
     match expr {
-        Expr::List(list) => Some(&list.elts),
-        Expr::Tuple(tuple) => Some(&tuple.elts),
-        _ => None,
+        Expr::List(list) => {
+            for term in &list.elts {
+                check_condition(check, term, site);
+            }
+        }
+        Expr::If(choice) => {
+            check_pieces(check, &choice.body, site);
+            check_pieces(check, &choice.orelse, site);
+        }
+        Expr::BoolOp(choice) => {
+            for value in &choice.values {
+                check_pieces(check, value, site);
+            }
+        }
+        Expr::BinOp(sum) => {
+            check_pieces(check, &sum.left, site);
+            check_pieces(check, &sum.right, site);
+        }
+        _ => {}
     }
 }
 
-impl<'a> Check<'a> {
-    pub(super) fn expression(&self, rule: &Rule, code: &str, at: At, role: &str) -> Option<Expr> {
-        match python::expression(code) {
-            Ok(expr) => return Some(expr),
-            Err(broken) if broken.is_refused => {
-                self.report(
-                    rule,
-                    at,
-                    format!(
-                        "{role} is not a Python expression: {} ({}).",
-                        quote(code, 100),
-                        broken.why
-                    ),
-                    "Check its quotes, brackets and operators.",
-                );
+fn check_terms<'a>(check: &Check<'a>, terms: &[Expr], site: DomainSite<'_, 'a>) {
+    // How many operands the operators so far still need.
+    let mut needed: usize = 0;
+    for term in terms {
+        // Each term is an operand itself. One that no operator needs is joined with "and".
+        needed = needed.saturating_sub(1);
+        match string(term) {
+            Some("&" | "|") => needed += 2,
+            Some("!") => needed += 1,
+            Some(other) => {
+                let fault = format!("{} stands where a condition belongs", quote(other, 40));
+                report_malformed(check, site, &fault);
+                return;
             }
-            Err(broken) => self.findings.borrow_mut().push(crate::checks::Finding {
-                line: at.line,
-                ..crate::checks::Finding::not_read(at.file, &broken)
-            }),
+            None if items(term).is_some_and(|parts| parts.len() != 3) => {
+                report_malformed(check, site, "a condition does not have three parts");
+                return;
+            }
+            None => check_condition(check, term, site),
         }
-        None
     }
+    if needed > 0 {
+        let site = DomainSite {
+            at: site.at_run(),
+            ..site
+        };
+        report_malformed(check, site, "an operator lacks a condition");
+    }
+}
 
-    /// `is_run` is true where Odoo runs the domain while it loads, and not only reads its fields.
-    pub(super) fn domain(
-        &self,
-        expr: &Expr,
-        model: &Rc<Model<'a>>,
-        at: At,
-        role: &str,
-        is_run: bool,
-    ) {
-        let malformed = |at, why: &str| {
-            self.report(
-                DOMAIN,
-                at,
-                format!("{role} is malformed: {why}."),
-                "Write a list of (field, operator, value), with '&', '|' or '!' before their operands.",
-            )
-        };
-        let terms = match expr {
-            Expr::List(list) => &list.elts,
-            Expr::If(choice) => {
-                return [&choice.body, &choice.orelse]
-                    .into_iter()
-                    .for_each(|part| self.domain_part(part, model, at, role));
-            }
-            Expr::BoolOp(choice) => {
-                return choice
-                    .values
-                    .iter()
-                    .for_each(|part| self.domain_part(part, model, at, role));
-            }
-            Expr::BinOp(sum) => {
-                return [&sum.left, &sum.right]
-                    .into_iter()
-                    .for_each(|part| self.domain_part(part, model, at, role));
-            }
-            Expr::Tuple(tuple) => &tuple.elts,
-            Expr::Dict(_) | Expr::StringLiteral(_) => return malformed(at, "it is not a list"),
-            _ => return,
-        };
-        let mut owed = 0;
-        for term in terms {
-            owed = match (string(term), items(term)) {
-                (Some("&" | "|"), _) => owed.max(1) + 1,
-                (Some("!"), _) => owed.max(1),
-                (Some(other), _) => {
-                    return malformed(
-                        at,
-                        &format!("{} stands where a condition belongs", quote(other, 40)),
-                    );
-                }
-                (_, Some(parts)) if parts.len() != 3 => {
-                    return malformed(at, "a condition does not have three parts");
-                }
-                _ => owed.max(1) - 1,
-            };
-            self.condition(term, model, at, role, is_run);
-        }
-        if owed > 0 {
-            malformed(at.soft_unless(is_run), "an operator lacks a condition");
-        }
-    }
+fn report_malformed(check: &Check, site: DomainSite, fault: &str) {
+    let message = format!("{} is malformed: {fault}.", site.role);
+    let hint =
+        "Write a list of (field, operator, value), with '&', '|' or '!' before their operands.";
+    check.report(DOMAIN, site.at, message, hint);
+}
 
-    /// A list that is only a piece of a domain.
-    fn domain_part(&self, part: &Expr, model: &Rc<Model<'a>>, at: At, role: &str) {
-        match part {
-            Expr::List(list) => list
-                .elts
-                .iter()
-                .for_each(|term| self.condition(term, model, at, role, false)),
-            Expr::If(_) | Expr::BoolOp(_) | Expr::BinOp(_) => {
-                self.domain(part, model, at, role, false)
-            }
-            _ => {}
+fn check_condition<'a>(check: &Check<'a>, term: &Expr, site: DomainSite<'_, 'a>) {
+    let Some([left, operator, value]) = items(term) else {
+        return;
+    };
+    let operator = string(operator).map(str::to_lowercase);
+    if let Some(operator) = &operator {
+        check_operator(check, operator, site);
+    }
+    let Some(path) = string(left) else {
+        return;
+    };
+    if path.starts_with("parent.") || is_part_of_field(check, path, site) {
+        return;
+    }
+    let Some(steps) = require_path(check, site.model, path, site.at, site.role) else {
+        return;
+    };
+    for ((model, field), name) in steps.iter().zip(path.split('.')) {
+        if check.is_unsearchable(model, field) {
+            report_unsearchable(check, model, name, site);
+            break;
         }
     }
+    // The value of `any` is a domain on the other model.
+    if operator.is_some_and(|operator| operator.contains("any"))
+        && let Some((model, field)) = steps.last()
+        && let Some(comodel) = check.comodel(model, field)
+    {
+        let inner = DomainSite {
+            model: &comodel,
+            at: site.at_run(),
+            ..site
+        };
+        check_domain(check, value, inner);
+    }
+}
 
-    fn condition(&self, term: &Expr, model: &Rc<Model<'a>>, at: At, role: &str, is_run: bool) {
-        let Some([left, operator, value]) = items(term) else {
-            return;
-        };
-        let operator = string(operator).map(str::to_lowercase);
-        if let Some(operator) = operator
-            .as_ref()
-            .filter(|operator| OPERATORS.split(',').all(|known| known != *operator))
-        {
-            self.report(
-                DOMAIN,
-                at.soft_unless(is_run),
-                format!("{role} has the operator {}.", quote(operator, 30)),
-                "Write =, !=, <, >, in, not in, like, ilike or child_of.",
-            );
-        }
-        let Some(path) = string(left).filter(|path| !path.starts_with("parent.")) else {
-            return;
-        };
-        // A condition may go on into a date's part or a property.
-        let first = self.optional_field(model, path.split('.').next().unwrap_or_default());
-        if is_run
-            && first.is_some_and(|field| {
-                matches!(field.kind(), Some("date" | "datetime" | "properties"))
-            })
-            && path.contains('.')
-        {
-            return;
-        }
-        let Some(steps) = self.need_path(model, path, at, role) else {
-            return;
-        };
-        if let Some(((model, _), name)) = steps
-            .iter()
-            .zip(path.split('.'))
-            .find(|((model, field), _)| self.is_unsearchable(model, field))
-        {
-            let at =
-                at.soft_unless(!is_run || odoo_facts::changes::STRICT_FIELDS.has(self.version));
-            self.report(
-                DOMAIN,
-                at,
-                format!(
-                    "{role} searches `{name}` of {}, which is computed and not stored.",
-                    model.name
-                ),
-                "Give the field store=True, or a `search` method.",
-            );
-        }
-        if let Some(comodel) = steps
-            .last()
-            .filter(|_| operator.is_some_and(|operator| operator.contains("any")))
-            .and_then(|(model, field)| self.comodel(model, field))
-        {
-            self.domain(value, &comodel, at.soft_unless(is_run), role, is_run);
-        }
+fn check_operator(check: &Check, operator: &str, site: DomainSite) {
+    if !OPERATORS.contains(&operator) {
+        let message = format!("{} has the operator {}.", site.role, quote(operator, 30));
+        let hint = "Write =, !=, <, >, in, not in, like, ilike or child_of.";
+        check.report(DOMAIN, site.at_run(), message, hint);
     }
+}
+
+/// In a domain that is run, a path may go on into a date's part or a property.
+fn is_part_of_field<'a>(check: &Check<'a>, path: &str, site: DomainSite<'_, 'a>) -> bool {
+    if site.usage == Usage::Run
+        && let Some((first, _)) = path.split_once('.')
+        && let Some(field) = check.optional_field(site.model, first)
+    {
+        return matches!(
+            field_kind(&field),
+            Some(FieldKind::Date | FieldKind::Datetime | FieldKind::Properties)
+        );
+    }
+    false
+}
+
+fn report_unsearchable(check: &Check, model: &Model, name: &str, site: DomainSite) {
+    // Every version refuses it in a view, but older ones run such a search without an error.
+    let at = match site.usage {
+        Usage::Read => site.at,
+        Usage::Run => check.refused_in(changes::STRICT_FIELDS, site.at),
+    };
+    let message = format!(
+        "{} searches `{name}` of {}, which is computed and not stored.",
+        site.role, model.name
+    );
+    let hint = "Give the field store=True, or a `search` method.";
+    check.report(DOMAIN, at, message, hint);
 }

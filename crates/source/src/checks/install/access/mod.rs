@@ -1,0 +1,5 @@
+//! Access rights, record rules, and the groups that things are restricted to.
+
+pub mod groups;
+pub mod record_rules;
+pub mod rights;

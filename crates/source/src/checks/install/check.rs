@@ -1,0 +1,139 @@
+//! What every rule works with: the module under check, and a place in it.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use odoo_facts::changes::{self, Subject, Versions};
+
+use crate::addons::data::{DataFile, Record};
+use crate::addons::file::Broken;
+use crate::addons::{MANIFEST, Scope};
+use crate::checks::{Finding, Rule, Severity};
+
+/// A place in the module, and how Odoo treats a fault there.
+///
+/// An ERROR promises that Odoo refuses the module. Where Odoo installs it in spite of the fault, or
+/// where that is not certain, the place is *tolerated*, and a finding there is at most a WARN. A
+/// place that is derived from a tolerated one stays tolerated.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub is_tolerated: bool,
+}
+
+impl<'a> At<'a> {
+    pub fn new(file: &'a str, line: u32) -> Self {
+        Self {
+            file,
+            line,
+            is_tolerated: false,
+        }
+    }
+
+    /// Odoo installs a module whose demo data fails, without that data.
+    pub fn in_data_file(file: &'a DataFile, line: u32) -> Self {
+        Self {
+            file: &file.path,
+            line,
+            is_tolerated: file.is_demo,
+        }
+    }
+
+    pub fn of(record: Record<'a>) -> Self {
+        Self::in_data_file(record.file, record.line())
+    }
+
+    /// Another line of the same file.
+    pub fn line(self, line: u32) -> Self {
+        Self { line, ..self }
+    }
+
+    /// The same place, for a fault that does not stop the install.
+    pub fn tolerated(self) -> Self {
+        Self {
+            is_tolerated: true,
+            ..self
+        }
+    }
+}
+
+/// A value, with the place where the module gives it.
+#[derive(Clone, Copy)]
+pub struct Located<'a, T> {
+    pub value: T,
+    pub at: At<'a>,
+}
+
+/// One module under check: what it can see, and the findings so far.
+///
+/// It dereferences to the module's [`Scope`]. A question that the scope cannot answer is remembered
+/// and ends up in the `not-checked` finding. So a rule asks only what it needs to know, and it
+/// reports a name only if that is `Missing`, never if it is `Unknown`.
+pub struct Check<'a> {
+    scope: Scope<'a>,
+    findings: RefCell<Vec<Finding>>,
+}
+
+impl<'a> Deref for Check<'a> {
+    type Target = Scope<'a>;
+
+    fn deref(&self) -> &Scope<'a> {
+        &self.scope
+    }
+}
+
+impl<'a> Check<'a> {
+    pub fn new(scope: Scope<'a>) -> Self {
+        Self {
+            scope,
+            findings: RefCell::default(),
+        }
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.findings.into_inner()
+    }
+
+    pub fn report(&self, rule: &Rule, at: At, message: impl AsRef<str>, hint: impl AsRef<str>) {
+        let mut finding = Finding::new(rule, at.file, at.line, message, hint);
+        if at.is_tolerated {
+            finding = finding.at_most(Severity::Warn);
+        }
+        self.findings.borrow_mut().push(finding);
+    }
+
+    /// For a file that Odoo may well read, but the checker could not.
+    pub fn report_not_read(&self, file: &str, broken: &Broken) {
+        let finding = Finding::not_read(file, broken);
+        self.findings.borrow_mut().push(finding);
+    }
+
+    /// Where a key or a value first stands in the manifest.
+    pub fn in_manifest(&self, string: &str) -> At<'static> {
+        At::new(MANIFEST, self.module.manifest.line_of(string))
+    }
+
+    /// The place of a fault that these versions of Odoo refuse and all others tolerate.
+    pub fn refused_in<'p>(&self, versions: Versions, at: At<'p>) -> At<'p> {
+        if versions.has(self.version) {
+            at
+        } else {
+            at.tolerated()
+        }
+    }
+
+    /// The place of a fault that these versions of Odoo tolerate and all others refuse.
+    pub fn tolerated_in<'p>(&self, versions: Versions, at: At<'p>) -> At<'p> {
+        if versions.has(self.version) {
+            at.tolerated()
+        } else {
+            at
+        }
+    }
+
+    /// What to write instead, if this version of Odoo is known not to have the name.
+    pub fn advice(&self, subject: Subject, name: &str) -> Option<String> {
+        changes::instead(subject, name, self.version)
+    }
+}

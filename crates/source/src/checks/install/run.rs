@@ -1,0 +1,138 @@
+//! Runs the rules on a set of modules, in parallel, and relates the findings of one to the others.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use sdd_base::Cancel;
+
+use super::access::rights::{self, NO_ACCESS};
+use super::check::Check;
+use super::manifest::dependencies;
+use super::{assets, files, manifest, models, not_checked, python, records, unloaded_files, views};
+use crate::addons::{Library, MANIFEST, Place, Scope, World};
+use crate::checks::{Finding, Severity, guarded};
+
+/// Whether the finding says that Odoo will not install the module.
+pub fn is_refusal(finding: &Finding) -> bool {
+    finding.is_error() && finding.rule != NO_ACCESS.id
+}
+
+/// The findings of each of these modules, in their order. Run it on the workers.
+///
+/// A dependency can stop the install too, so it is also checked if `is_unproven` holds for its
+/// folder.
+pub fn check(
+    library: &Library,
+    names: &[&str],
+    is_unproven: &(dyn Fn(&Path) -> bool + Sync),
+    cancel: &Cancel,
+) -> Vec<Vec<Finding>> {
+    let unproven = unproven_dependencies(library, names, is_unproven);
+    let all = [names, &unproven].concat();
+    let mut results = check_in_parallel(library, &all, cancel);
+    let of_dependencies = results.split_off(names.len());
+
+    for (dependency, findings) in unproven.iter().zip(&of_dependencies) {
+        let refusals = findings
+            .iter()
+            .filter(|finding| is_refusal(finding) && finding.file != MANIFEST);
+        let Some(refusal) = refusals.min() else {
+            continue;
+        };
+        for (name, own) in names.iter().zip(&mut results) {
+            if library.closure([*name]).contains(dependency) {
+                own.push(dependencies::refused_dependency(
+                    library, name, dependency, refusal,
+                ));
+            }
+        }
+    }
+    results
+}
+
+fn unproven_dependencies<'n>(
+    library: &'n Library,
+    names: &[&'n str],
+    is_unproven: &dyn Fn(&Path) -> bool,
+) -> Vec<&'n str> {
+    let all = library.closure(names.iter().copied());
+    all.into_iter()
+        .filter(|name| !names.contains(name))
+        .filter(|name| matches!(library.place(name), Place::Source(dir, _) if is_unproven(dir)))
+        .collect()
+}
+
+fn check_in_parallel(library: &Library, names: &[&str], cancel: &Cancel) -> Vec<Vec<Finding>> {
+    library.load_with_dependencies(names);
+    let world = World::of(library, names.iter().copied());
+    // Listing all modules reads the disk, and only a module with an error needs the list.
+    let all_modules = OnceLock::new();
+    let check_one = |name: &str| {
+        if cancel.has_fired() {
+            return Vec::new();
+        }
+        let mut findings = check_module(&world, name, &[]);
+        if findings.iter().any(Finding::is_error) {
+            let all_modules = all_modules.get_or_init(|| library.names());
+            downgrade_lucky_errors(library, name, all_modules, &mut findings);
+        }
+        findings
+    };
+    names
+        .par_iter()
+        .with_max_len(1)
+        .map(|name| guarded(MANIFEST, || check_one(name)).unwrap_or_else(|failure| vec![failure]))
+        .collect()
+}
+
+/// Runs every rule on one module. `bystanders` count as loaded, beside its dependencies.
+fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Vec<Finding> {
+    let scope = Scope::new(world, name, bystanders).expect("a module under check has source");
+    let check = Check::new(scope);
+    manifest::syntax::check_syntax(&check);
+    if check.module.manifest.is_readable() {
+        manifest::check_manifest(&check);
+        assets::check_assets(&check);
+        unloaded_files::check_unloaded_files(&check);
+        python::check_python(&check);
+        models::check_models(&check);
+        files::check_files(&check);
+        records::check_records(&check);
+        views::check_views(&check);
+        rights::check_access_rights(&check);
+        // It comes last, because the other rules leave their open questions for it.
+        not_checked::report_open_questions(&check);
+    }
+    check.into_findings()
+}
+
+/// A server has also loaded modules that this one does not declare. An error that goes away with
+/// them does not stop the install, but only by luck, so it becomes a warning.
+fn downgrade_lucky_errors(
+    library: &Library,
+    name: &str,
+    all_modules: &BTreeSet<String>,
+    findings: &mut [Finding],
+) {
+    let bystanders = library.bystanders(name, all_modules);
+    if bystanders.is_empty() {
+        return;
+    }
+    let world = World::of(library, bystanders.iter().copied().chain([name]));
+    let remaining = check_module(&world, name, &bystanders);
+    for finding in findings {
+        if finding.is_error() && !remaining.iter().any(|other| is_same_fault(finding, other)) {
+            finding.severity = Severity::Warn;
+            finding.message.push_str(
+                " It installs only because a module that is not in `depends` happens to be loaded \
+                 first.",
+            );
+        }
+    }
+}
+
+fn is_same_fault(one: &Finding, other: &Finding) -> bool {
+    one.rule == other.rule && one.line == other.line && one.file == other.file
+}
