@@ -14,6 +14,11 @@ pub struct Version {
 }
 
 impl Version {
+    /// The oldest version for which [`Self::runs_atomic_batches`] is true.
+    pub const FIRST_WITH_ATOMIC_BATCHES: u32 = 14;
+    /// The oldest version that has an [`Self::importer_family`].
+    pub const FIRST_WITH_IMPORTER: u32 = 10;
+
     /// From the answer of either version route.
     pub fn from_json(info: &Value) -> Option<Self> {
         let name = info["version"]
@@ -69,7 +74,7 @@ impl Version {
 
     /// A server action's code can raise `UserError`.
     pub fn runs_atomic_batches(&self) -> bool {
-        self.major >= 14
+        self.major >= Self::FIRST_WITH_ATOMIC_BATCHES
     }
 
     /// `env.flush_all()`, in place of `flush()` on a model.
@@ -80,8 +85,8 @@ impl Version {
     /// The versions whose importer is called alike. Later ones are tried as the last.
     pub fn importer_family(&self) -> Option<&'static str> {
         match self.major {
-            ..10 => None,
-            10..=11 => Some("10-11"),
+            ..Self::FIRST_WITH_IMPORTER => None,
+            Self::FIRST_WITH_IMPORTER..=11 => Some("10-11"),
             12..=14 => Some("12-14"),
             15..=16 => Some("15-16"),
             17.. => Some("17-19"),

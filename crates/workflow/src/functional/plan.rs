@@ -1,22 +1,24 @@
-//! `plan.json`: a spec's batches. It carries no authority, since an approval is bound to a batch's content.
+//! `plan.json`: a spec's batches.
 
 use odoo_client::Stage;
-use sdd_base::text;
+use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::batch::Batch;
-use super::rules::{
-    Finding, {self},
-};
+use super::batch::{Batch, Finding, rules};
+use super::folder::spec_file;
+use super::halt::{Halt, OrStatus, Status, halt};
 use super::run::Run;
-use super::{Halt, Status, file, halt};
-use crate::error::{Result, refusal};
+use crate::error::Result;
 use crate::project::Project;
 use crate::store::files;
 
 const FILE: &str = "plan.json";
 
+/// A spec's batches, and the environment that they are meant for.
+///
+/// The file carries no authority, and anyone may edit it: an approval is bound to a batch's
+/// content, and the rules are checked again before a batch is used.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
@@ -28,40 +30,59 @@ pub struct Plan {
     pub batches: Vec<Value>,
 }
 
-impl Plan {
-    pub fn load(project: &Project, spec: &str) -> Result<Option<Self>> {
-        let path = project.sdd(file(spec, FILE));
-        let parse = |text: String| {
-            let plan: Self = serde_json::from_str(&text).map_err(|error| {
-                refusal!(
-                    "{} cannot be read ({error}). Ask the person to repair or remove it.",
-                    project.show(&path)
-                )
-            })?;
-            Ok(Self {
-                spec_id: spec.to_owned(),
-                ..plan
-            })
-        };
-        files::read_text(&path)?.map(parse).transpose()
-    }
+/// A batch that was offered to the plan, with what the rules say of it.
+pub struct Submission {
+    pub batch: Batch,
+    pub findings: Vec<Finding>,
+}
 
-    pub fn batch(&self, id: &str) -> Result<Batch, Halt> {
-        match self.batches.iter().find(|batch| batch["id"] == id) {
-            Some(raw) => Batch::parse(raw).or_status("rejected"),
-            None => halt!(
-                "unknown-batch",
-                "The plan has no batch {}. Give batch_id, one of: {}.",
-                text::quote(id, 80),
-                text::list(
-                    self.batches.iter().filter_map(|batch| batch["id"].as_str()),
-                    30
-                )
-            ),
+impl Submission {
+    /// A batch with an error among its findings is not stored.
+    pub fn is_accepted(&self) -> bool {
+        !self.findings.iter().any(Finding::is_error)
+    }
+}
+
+impl Plan {
+    pub fn empty(spec: &str, environment: Stage) -> Self {
+        Self {
+            spec_id: spec.to_owned(),
+            environment,
+            server_version: None,
+            batches: Vec::new(),
         }
     }
 
-    /// Those that can be read.
+    pub fn load(project: &Project, spec: &str) -> Result<Option<Self>> {
+        let path = project.sdd(spec_file(spec, FILE));
+        let Some(content) = files::read_text(&path)? else {
+            return Ok(None);
+        };
+        let mut plan: Self = match serde_json::from_str(&content) {
+            Ok(plan) => plan,
+            Err(error) => refuse!(
+                "{} cannot be read ({error}). Ask the person to repair or remove it.",
+                project.show(&path)
+            ),
+        };
+        spec.clone_into(&mut plan.spec_id);
+        Ok(Some(plan))
+    }
+
+    pub fn batch(&self, id: &str) -> Result<Batch, Halt> {
+        let Some(raw) = self.batches.iter().find(|batch| batch["id"] == id) else {
+            let ids = self.batches.iter().filter_map(|batch| batch["id"].as_str());
+            halt!(
+                Status::UnknownBatch,
+                "The plan has no batch {}. Give batch_id, one of: {}.",
+                text::quote(id, 80),
+                text::list(ids, 30)
+            )
+        };
+        Batch::parse(raw).or_status(Status::Rejected)
+    }
+
+    /// All the batches that can be read.
     pub fn all(&self) -> Vec<Batch> {
         self.batches
             .iter()
@@ -69,43 +90,39 @@ impl Plan {
             .collect()
     }
 
-    /// Stores the batch last, in place of one with its id. With an ERROR among the findings, nothing is stored.
-    pub fn add(
+    /// Stores the batch last, in place of one with its id, if the rules accept it.
+    pub fn submit(
         project: &Project,
         spec: &str,
         raw: &Value,
         environment: Stage,
-        version: Option<String>,
-    ) -> Result<(Batch, Vec<Finding>), Halt> {
+        server_version: Option<String>,
+    ) -> Result<Submission, Halt> {
         project.require_writable()?;
-        let batch = Batch::parse(raw).or_status("rejected")?;
+        let batch = Batch::parse(raw).or_status(Status::Rejected)?;
         let findings = rules::check(&batch, environment, &project.config);
-        if findings.iter().any(Finding::is_error) {
-            return Ok((batch, findings));
+        let submission = Submission { batch, findings };
+        if !submission.is_accepted() {
+            return Ok(submission);
         }
+
+        let id = &submission.batch.id;
         let _lock = project.lock()?;
-        if Run::load(project, spec)?
-            .unsettled()
-            .any(|record| record.batch_id == batch.id)
-        {
+        let run = Run::load(project, spec)?;
+        if run.unsettled().any(|record| record.batch_id == *id) {
             halt!(
-                "rejected",
-                "Batch {} is running, or has an operation of unknown outcome. Let it end, or reconcile it first.",
-                batch.id
+                Status::Rejected,
+                "Batch {id} is running, or has an operation of unknown outcome. Let it end, or \
+                 reconcile it first."
             );
         }
-        let (mut batches, earlier) = Self::load(project, spec)?
-            .map(|plan| (plan.batches, plan.server_version))
-            .unwrap_or_default();
-        batches.retain(|other| other["id"] != batch.id);
-        batches.push(raw.clone());
-        let plan = Self {
-            spec_id: spec.to_owned(),
-            environment,
-            server_version: version.or(earlier),
-            batches,
-        };
-        files::write_json(&project.sdd_for_writing(file(spec, FILE))?, &plan)?;
-        Ok((batch, findings))
+
+        let mut plan = Self::load(project, spec)?.unwrap_or_else(|| Self::empty(spec, environment));
+        plan.environment = environment;
+        plan.server_version = server_version.or(plan.server_version);
+        plan.batches.retain(|other| other["id"] != *id);
+        plan.batches.push(raw.clone());
+        files::write_json(&project.sdd_for_writing(spec_file(spec, FILE))?, &plan)?;
+        Ok(submission)
     }
 }

@@ -1,70 +1,81 @@
-//! A mapped file against the live records: which rows are new, which update a record, and which are there already.
+//! A mapped file against the live records: which rows are new, which update a record, and which
+//! are there already.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use odoo_client::fields::Fields;
 use odoo_client::{Object, xml_ids};
+use odoo_facts::FieldKind;
 use sdd_base::digest::Digest;
 use sdd_base::{refuse, text};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::mapping::Mapped;
+use super::file_records::{self, FileRecord, qualified};
+use super::mapping::{DATABASE_ID, MappedColumn, MappedTable, XML_ID};
 use super::prepared::Prepared;
 use crate::data::image::Images;
 use crate::data::report::masked;
 use crate::error::Result;
-use crate::functional::Work;
-use crate::functional::batch::{Batch, Operation, digest_of};
-use crate::functional::change::Change;
-use crate::functional::compare::is_same;
-use crate::functional::run::{Record, Run};
+use crate::functional::batch::{Batch, digest_of};
+use crate::functional::change::companies::{
+    ALLOWED_COMPANIES, COMPANY_FIELD, COMPANY_MODEL, is_bound_to_company,
+};
+use crate::functional::change::compare::is_same;
+use crate::functional::run::Record;
+use crate::functional::work::Work;
 
-/// The module under which Odoo's importer keeps an id without a dot.
-const MODULE: &str = "__import__";
-/// The first rows and the last.
-const ROWS_SHOWN: usize = 3;
+const DISPLAY_NAME: &str = "display_name";
 
-/// The rows of one record: its own, and those that only add lines.
-pub struct Item {
-    /// Places in the table.
-    pub rows: Vec<usize>,
-    /// Empty for a row that names its record by database id.
-    pub xml_id: String,
-    /// Whether the file names the record, and so means to update it. Otherwise the XML id comes from the content.
-    pub is_named: bool,
-    pub existing: Option<i64>,
-    /// For a row that names an existing record: what it changes, in words. Empty if it is already so.
-    pub update: String,
-}
-
-impl Item {
-    pub fn is_needed(&self) -> bool {
-        self.existing.is_none() || !self.update.is_empty()
-    }
-}
-
-pub struct Job<'a> {
+/// The records of an import's file, each compared with Odoo.
+///
+/// The diff, the dry run, the import itself and `reconcile` each open it afresh. The same file and
+/// mapping always give the same records in the same order, so the run can store its progress as a
+/// place among them.
+pub struct ImportJob<'a> {
     pub images: &'a Images<'a>,
-    pub op: &'a Operation,
+    pub model: &'a str,
     pub prepared: Prepared,
-    pub mapped: Mapped,
-    pub items: Vec<Item>,
-    /// Of the file and how it is read.
+    pub table: MappedTable,
+    pub records: Vec<FileRecord>,
+    /// The digest of the file and of how it is read.
     pub digest: Digest,
     /// The place of the first record that an interrupted run has not sent.
     pub start: usize,
 }
 
-impl<'a> Job<'a> {
+impl<'a> ImportJob<'a> {
+    /// `known` is what the run has on file for the import.
     pub fn open(
         work: &Work,
         images: &'a Images<'a>,
         batch: &'a Batch,
         known: Option<&Record>,
     ) -> Result<Self> {
-        let (op, project) = (&batch.operations[0], work.project());
+        let mut job = Self::read_file(work, images, batch)?;
+        job.find_existing()?;
+        // Progress in another file, or under another mapping, says nothing of this one.
+        let known = known.filter(|record| record.import.rows == Some(job.digest));
+        job.start = known.map_or(0, |record| job.place_to_resume(record));
+        job.find_updates(known)?;
+        job.require_first_mapping(work)?;
+        job.require_own_companies()?;
+        if let Some(count) = batch.operations[0].expected_count()
+            && count != job.records.len()
+        {
+            refuse!(
+                "The file has {}, and expect.count is {count}.",
+                text::count(job.records.len(), "record")
+            );
+        }
+        Ok(job)
+    }
+
+    fn read_file(work: &Work, images: &'a Images<'a>, batch: &'a Batch) -> Result<Self> {
+        let op = &batch.operations[0];
         let Some(import) = &op.import else {
             refuse!("It has no import block.")
         };
+        let project = work.project();
         let prepared =
             Prepared::load(project, &work.plan.spec_id, &batch.id).map_err(|halt| halt.error)?;
         let bytes = prepared
@@ -76,7 +87,7 @@ impl<'a> Job<'a> {
                 prepared.model
             );
         }
-        let mapped = Mapped::of(
+        let table = MappedTable::read(
             images,
             &op.model,
             &prepared.file_name,
@@ -84,448 +95,275 @@ impl<'a> Job<'a> {
             &import.columns,
             &import.options,
         )?;
-        let digest = digest_of(&(prepared.file_sha256, op.digest()));
-        let mut job = Self {
+        Ok(Self {
             images,
-            op,
-            items: items(&op.model, &mapped)?,
+            model: &op.model,
+            records: file_records::of(&op.model, &table)?,
+            digest: digest_of(&(prepared.file_sha256, op.digest())),
             prepared,
-            mapped,
-            digest,
+            table,
             start: 0,
-        };
-        job.find_existing()?;
-        let known = known.filter(|record| record.import.rows == Some(digest));
-        let is_sent = |done: &usize| {
-            job.items
-                .iter()
-                .take(*done)
-                .all(|item| item.existing.is_some())
-        };
-        job.start = known
-            .filter(|record| !record.stands())
-            .map(|record| record.import.done.min(job.items.len()))
-            .filter(is_sent)
-            .unwrap_or_default();
-        job.compare(known.is_some_and(|record| record.stands() || record.import.was_whole))?;
-        job.require_first_mapping(work)?;
-        job.require_companies()?;
-        if let Some(count) = op
-            .expect
-            .and_then(|expect| expect.count)
-            .filter(|count| *count != job.items.len())
-        {
-            refuse!(
-                "The file has {}, and expect.count is {count}.",
-                text::count(job.items.len(), "record")
-            );
+        })
+    }
+
+    /// The number that a spreadsheet shows for the record's own row.
+    pub fn row_number(&self, record: &FileRecord) -> usize {
+        self.table.row_numbers[record.own_row()]
+    }
+
+    /// The digest of the file, its sheet and the model, whatever the mapping.
+    pub fn source_digest(&self) -> Digest {
+        digest_of(&(self.prepared.file_sha256, &self.table.sheet, self.model))
+    }
+
+    /// Where an interrupted run stopped, if Odoo still has all that it sent.
+    fn place_to_resume(&self, known: &Record) -> usize {
+        if known.is_in_effect() {
+            return 0;
         }
-        Ok(job)
+        let done = known.import.done.min(self.records.len());
+        let sent = &self.records[..done];
+        if sent.iter().all(|record| record.existing.is_some()) {
+            done
+        } else {
+            0
+        }
     }
 
-    pub fn number(&self, item: &Item) -> usize {
-        self.mapped.numbers[item.rows[0]]
-    }
-
-    fn cell(&self, path: &str, item: &Item) -> &str {
-        self.mapped
-            .targets
-            .iter()
-            .find(|target| target.path == path)
-            .map_or("", |target| &target.values[item.rows[0]])
-    }
-
+    /// Gives each record that Odoo has its id.
     fn find_existing(&mut self) -> Result<()> {
-        let (model, names) = (
-            &self.op.model,
-            self.items
-                .iter()
-                .map(|item| item.xml_id.clone())
-                .filter(|name| !name.is_empty()),
-        );
-        let found = xml_ids::find_all(self.images.client, &names.collect::<Vec<_>>())?;
-        let mut claimed = Vec::new();
-        for item in &self.items {
-            claimed.push(match found.get(&item.xml_id) {
-                Some((other, _)) if other != model => refuse!(
-                    "Row {}: {} is a record of {other}. Give the row another id.",
-                    self.number(item),
-                    item.xml_id
-                ),
-                Some((_, id)) => Some(*id),
-                None => self.cell(".id", item).parse().ok(),
-            });
+        let named_ids = self.ids_named_by_records()?;
+        let all_ids: Vec<_> = named_ids.iter().flatten().copied().collect();
+        let visible_ids = self.images.existing(self.model, &all_ids)?;
+
+        let mut first_rows = HashMap::new();
+        for (record, id) in self.records.iter().zip(&named_ids) {
+            let number = self.row_number(record);
+            // An XML id that Odoo does not know yet is the name of a new record.
+            let must_exist = record.is_named && (id.is_some() || record.xml_id.is_empty());
+            let is_visible = id.is_some_and(|id| visible_ids.binary_search(&id).is_ok());
+            if must_exist && !is_visible {
+                refuse!(
+                    "Row {number} names a record of {} that is gone, or outside the batch's \
+                     companies. Correct its id.",
+                    self.model
+                );
+            }
+            let key = id.map_or_else(|| record.xml_id.clone(), |id| id.to_string());
+            if let Some(first) = first_rows.insert(key, number) {
+                refuse!(
+                    "Rows {first} and {number} have the same id, and the second would overwrite \
+                     the first. Give each its own."
+                );
+            }
         }
-        let existing = self.images.existing(
-            model,
-            &claimed.iter().flatten().copied().collect::<Vec<_>>(),
-        )?;
-        let mut rows = HashMap::new();
-        for (place, id) in claimed.into_iter().enumerate() {
-            let (item, is_there) = (
-                &self.items[place],
-                id.is_some_and(|id| existing.binary_search(&id).is_ok()),
+        // Also where it is not visible: a record that was imported and is hidden now must not come
+        // a second time.
+        for (record, id) in self.records.iter_mut().zip(named_ids) {
+            record.existing = id;
+        }
+        Ok(())
+    }
+
+    /// For each record, the id that its XML id stands for, or else the one in its `.id` column.
+    fn ids_named_by_records(&self) -> Result<Vec<Option<i64>>> {
+        let names: Vec<_> = self
+            .records
+            .iter()
+            .map(|record| record.xml_id.clone())
+            .filter(|name| !name.is_empty())
+            .collect();
+        let found = xml_ids::existing(self.images.client, &names)?;
+        let mut ids = Vec::new();
+        for record in &self.records {
+            let id = match found.get(&record.xml_id) {
+                Some(xml_ids::Record { model, .. }) if model != self.model => refuse!(
+                    "Row {}: {} is a record of {model}. Give the row another id.",
+                    self.row_number(record),
+                    record.xml_id
+                ),
+                Some(found) => Some(found.id),
+                None => self.table.cell(DATABASE_ID, record.own_row()).parse().ok(),
+            };
+            ids.push(id);
+        }
+        Ok(ids)
+    }
+
+    /// Finds what each row changes in the record that it names.
+    fn find_updates(&mut self, known: Option<&Record>) -> Result<()> {
+        let fields = self.images.fields(self.model)?;
+        let comparer = RowComparer::new(self.model, &fields, &self.table, known);
+        let named = self.records.iter().filter(|record| record.is_named);
+        let ids: Vec<_> = named.filter_map(|record| record.existing).collect();
+        let display_name = DISPLAY_NAME.to_owned();
+        let names = comparer.comparable.iter().map(|column| &column.path);
+        let live_rows = self
+            .images
+            .read(self.model, &ids, names.chain([&display_name]))?;
+
+        for record in self.records.iter_mut().filter(|record| record.is_named) {
+            let Some(id) = record.existing else { continue };
+            let Some(live) = live_rows.get(&id) else {
+                continue;
+            };
+            // Its lines would be added to those that it has.
+            record.rows.truncate(1);
+            let changes = comparer.changes(record.own_row(), live);
+            if !changes.is_empty() {
+                let name = &live[DISPLAY_NAME];
+                record.update = Some(format!("changes {name} (id {id}): {}", changes.join(", ")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Rows without ids are known by their mapped content, so another mapping would make them all
+    /// again.
+    fn require_first_mapping(&self, work: &Work) -> Result<()> {
+        let run = work.load_run()?;
+        let source = self.source_digest();
+        let under_other_mapping = run.ops.iter().find(|record| {
+            record.import.source == Some(source)
+                && record.import.rows != Some(self.digest)
+                && record.import.done > 0
+                && !record.is_undone
+                && record.is_on(work.target())
+        });
+        let Some(earlier) = under_other_mapping else {
+            return Ok(());
+        };
+        let unnamed: Vec<_> = self
+            .records
+            .iter()
+            .filter(|record| !record.is_named)
+            .collect();
+        if !unnamed.is_empty() && unnamed.iter().all(|record| record.existing.is_none()) {
+            refuse!(
+                "Batch {} has imported this file under another mapping, and each row would be \
+                 there twice. Take that batch back first, with odoo_functional \
+                 operation=compensate.",
+                earlier.batch_id
             );
-            if item.is_named && !is_there && (id.is_some() || item.xml_id.is_empty()) {
-                refuse!(
-                    "Row {} names a record of {model} that is gone, or outside the batch's companies. Correct its id.",
-                    self.number(item)
-                );
-            }
-            if let Some(first) = rows.insert(
-                id.map_or(item.xml_id.clone(), |id| id.to_string()),
-                self.number(item),
-            ) {
-                refuse!(
-                    "Rows {first} and {} have the same id, and the second would overwrite the first. Give each its own.",
-                    self.number(item)
-                );
-            }
-            // A record that was imported and is hidden now must not come a second time.
-            self.items[place].existing = id;
         }
         Ok(())
     }
 
     /// Odoo's own rules keep an import inside the active companies only for some models.
-    fn require_companies(&self) -> Result<()> {
-        let Some(companies) = self
-            .images
-            .context
-            .get("allowed_company_ids")
-            .filter(|_| self.op.model != "res.users")
-        else {
+    fn require_own_companies(&self) -> Result<()> {
+        if !is_bound_to_company(self.model) {
+            return Ok(());
+        }
+        let Some(companies) = self.images.context.get(ALLOWED_COMPANIES) else {
             return Ok(());
         };
-        let Some(target) = self
-            .mapped
-            .targets
-            .iter()
-            .find(|target| target.path.split('/').next() == Some("company_id"))
-        else {
+        let Some(column) = self.table.column_for(COMPANY_FIELD) else {
             return Ok(());
         };
-        let mut values: Vec<_> = target
+        let cells: BTreeSet<_> = column
             .values
             .iter()
-            .filter(|value| !value.is_empty())
+            .filter(|cell| !cell.is_empty())
             .collect();
-        values.sort();
-        values.dedup();
-        for value in values {
-            let term = match target.path.as_str() {
-                "company_id/id" => json!([
-                    "id",
-                    "=",
-                    xml_ids::find_all(self.images.client, &[qualified(value)])?
-                        .into_values()
-                        .next()
-                        .map_or(0, |(_, id)| id)
-                ]),
-                "company_id/.id" => json!(["id", "=", value.parse().unwrap_or(0)]),
-                _ => json!(["name", "=ilike", value]),
-            };
+        for cell in cells {
+            let domain = json!([["id", "in", companies], self.company_term(column, cell)?]);
             if self
                 .images
-                .search(
-                    "res.company",
-                    json!([["id", "in", companies], term]),
-                    Some(1),
-                )?
+                .search(COMPANY_MODEL, domain, Some(1))?
                 .is_empty()
             {
                 refuse!(
                     "Column {} names {}, which is none of the batch's companies.",
-                    text::quote(&target.header, 60),
-                    text::quote(value, 80)
+                    text::quote(&column.header, 60),
+                    text::quote(cell, 80)
                 );
             }
         }
         Ok(())
     }
 
-    /// Of the file, its sheet and the model.
-    pub fn source(&self) -> Digest {
-        digest_of(&(
-            self.prepared.file_sha256,
-            &self.mapped.sheet,
-            &self.op.model,
-        ))
-    }
-
-    /// Rows without ids are known by their mapped content, so another mapping would make them all again.
-    fn require_first_mapping(&self, work: &Work) -> Result<()> {
-        let is_earlier = |record: &Record| {
-            let is_other = record.import.source == Some(self.source())
-                && record.import.rows != Some(self.digest);
-            is_other && record.import.done > 0 && !record.is_undone && record.is_on(work.target())
+    /// The term of a domain that finds the company which a cell names.
+    fn company_term(&self, column: &MappedColumn, cell: &str) -> Result<Value> {
+        let id = match column.path.as_str() {
+            "company_id/id" => {
+                let found = xml_ids::existing(self.images.client, &[qualified(cell)])?;
+                found.into_values().next().map_or(0, |company| company.id)
+            }
+            "company_id/.id" => cell.parse::<i32>().map_or(0, i64::from),
+            _ => return Ok(json!(["name", "=ilike", cell])),
         };
-        let earlier = Run::load(work.project(), &work.plan.spec_id)?
-            .ops
-            .into_iter()
-            .find(is_earlier);
-        let mut unnamed = self.items.iter().filter(|item| !item.is_named).peekable();
-        if let Some(record) = earlier
-            .filter(|_| unnamed.peek().is_some() && unnamed.all(|item| item.existing.is_none()))
-        {
-            refuse!(
-                "Batch {} has imported this file under another mapping, and each row would be there twice. Take that batch back first, with odoo_functional operation=compensate.",
-                record.batch_id
-            );
-        }
-        Ok(())
+        Ok(json!(["id", "=", id]))
     }
+}
 
-    /// Finds what each row changes in the record that it names. Only Odoo can read a link, a choice or a time, so such a
-    /// column counts as a change unless this very file was imported before.
-    fn compare(&mut self, was_imported: bool) -> Result<()> {
-        let (model, name) = (&self.op.model, "display_name".to_owned());
-        let fields = self.images.fields(model)?;
-        let is_plain = |path: &str| {
-            fields.by_name.get(path).is_some_and(|field| {
-                matches!(
-                    field.type_name.as_str(),
-                    "char" | "text" | "html" | "integer" | "float" | "monetary" | "date"
-                )
-            })
-        };
-        let own = self
-            .mapped
-            .targets
+/// Compares a row's own cells with the record that the row names.
+struct RowComparer<'a> {
+    model: &'a str,
+    fields: &'a Fields,
+    /// The columns whose cells can be compared with a stored value.
+    comparable: Vec<&'a MappedColumn>,
+    /// Only Odoo can read a link, a choice or a time. So such a column counts as a change, unless
+    /// this very file was imported before and nothing else differs.
+    opaque: Vec<&'a MappedColumn>,
+    was_imported: bool,
+}
+
+impl<'a> RowComparer<'a> {
+    fn new(
+        model: &'a str,
+        fields: &'a Fields,
+        table: &'a MappedTable,
+        known: Option<&Record>,
+    ) -> Self {
+        let (comparable, opaque) = table
+            .columns
             .iter()
-            .filter(|target| !target.is_line && !matches!(target.path.as_str(), "id" | ".id"));
-        let (plain, others): (Vec<_>, Vec<_>) = own.partition(|target| is_plain(&target.path));
-        let ids: Vec<_> = self
-            .items
-            .iter()
-            .filter(|item| item.is_named)
-            .filter_map(|item| item.existing)
-            .collect();
-        let records = self.images.read(
+            .filter(|column| !column.is_line && !matches!(&*column.path, XML_ID | DATABASE_ID))
+            .partition(|column| is_comparable(fields, &column.path));
+        Self {
             model,
-            &ids,
-            plain.iter().map(|target| &target.path).chain([&name]),
-        )?;
-        for item in self.items.iter_mut().filter(|item| item.is_named) {
-            let Some((id, record)) = item.existing.and_then(|id| records.get_key_value(&id)) else {
-                continue;
-            };
-            // Its lines would be added to those that it has.
-            item.rows.truncate(1);
-            let row: Object = plain
-                .iter()
-                .chain(&others)
-                .map(|target| (target.path.clone(), json!(target.values[item.rows[0]])))
-                .collect();
-            let (old, new) = (masked(model, record, record), masked(model, &row, record));
-            let differing = plain
-                .iter()
-                .map(|target| &target.path)
-                .filter(|path| !is_same(&fields.by_name[*path], &row[*path], &record[*path]));
-            let mut parts: Vec<_> = differing
-                .map(|path| format!("{path} from {} to {}", old[path], new[path]))
-                .collect();
-            if !parts.is_empty() || !was_imported {
-                parts.extend(
-                    others
-                        .iter()
-                        .map(|target| format!("{} to {}", target.path, new[&target.path])),
-                );
-            }
-            if !parts.is_empty() {
-                item.update = format!("changes {} (id {id}): {}", record[&name], parts.join(", "));
-            }
+            fields,
+            comparable,
+            opaque,
+            was_imported: known.is_some_and(|known| known.is_in_effect() || known.import.was_whole),
         }
-        Ok(())
     }
 
-    pub fn change(&self) -> Result<Option<Change>> {
-        let model = &self.op.model;
-        let left: Vec<_> = self.items[self.start..]
-            .iter()
-            .filter(|item| item.is_needed())
-            .collect();
-        if left.is_empty() {
-            return Ok(None);
+    /// Each field that the row changes, in words.
+    fn changes(&self, row: usize, live: &Object) -> Vec<String> {
+        let mut cells = Object::new();
+        for column in self.comparable.iter().chain(&self.opaque) {
+            cells.insert(column.path.clone(), json!(column.values[row]));
         }
-        let mut updated: Vec<_> = left.iter().filter_map(|item| item.existing).collect();
-        updated.sort_unstable();
-        let (new, name) = (
-            left.len() - updated.len(),
-            text::quote(&self.prepared.file_name, 120),
-        );
-        let undo = if updated.is_empty() {
-            ""
-        } else {
-            " Their old values are journaled, so compensate can put them back. Line columns are left out for them."
-        };
-        let columns = self
-            .mapped
-            .targets
-            .iter()
-            .map(|target| format!("{} to {}", text::quote(&target.header, 60), target.path));
-        let mut lines = vec![format!(
-            "Import {name} into {model}: {} to create, {} existing to update, {} left alone, as imported before or already so.{undo}",
-            text::count(new, "record"),
-            updated.len(),
-            self.items.len() - left.len()
-        )];
-        lines.extend(self.namesakes(&left)?);
-        lines.push(format!(
-            "Columns: {}. Read with {}.",
-            text::list(columns, usize::MAX),
-            self.mapped.reading
-        ));
-        for item in left
-            .iter()
-            .take(ROWS_SHOWN - 1)
-            .chain(left[left.len().min(ROWS_SHOWN - 1)..].last())
-        {
-            let values = self
-                .mapped
-                .targets
-                .iter()
-                .map(|target| {
-                    (
-                        target.path.clone(),
-                        json!(text::clip(&target.values[item.rows[0]], 60)),
-                    )
-                })
-                .collect();
-            lines.push(format!(
-                "Row {}: {}.",
-                self.number(item),
-                json!(masked(model, &values, &values))
-            ));
-        }
-        lines.extend(
-            left.iter()
-                .filter(|item| item.existing.is_some())
-                .map(|item| format!("Row {} {}.", self.number(item), item.update)),
-        );
-        let stamps = self
-            .images
-            .read(model, &updated, [&"write_date".to_owned()])?;
-        let stamp = digest_of(&(
-            stamps,
-            self.images
-                .read(model, &updated, self.mapped.shape.keys())?,
-        ));
-        Ok(Some(Change::Import {
-            file: self.digest,
-            new,
-            updated,
-            stamp,
-            lines,
-        }))
-    }
+        let old = masked(self.model, live, live);
+        let new = masked(self.model, &cells, live);
 
-    /// A warning, if new rows have the names of records that exist.
-    fn namesakes(&self, left: &[&Item]) -> Result<Option<String>> {
-        let is_searchable = self
-            .images
-            .fields(&self.op.model)?
-            .by_name
-            .get("name")
-            .is_some_and(|field| field.type_name == "char");
-        let names: Vec<_> = left
-            .iter()
-            .filter(|item| item.existing.is_none())
-            .map(|item| self.cell("name", item))
-            .filter(|name| !name.is_empty())
-            .collect();
-        if names.is_empty() || !is_searchable {
-            return Ok(None);
+        let mut changes = Vec::new();
+        for MappedColumn { path, .. } in &self.comparable {
+            if !is_same(&self.fields.by_name[path], &cells[path], &live[path]) {
+                changes.push(format!("{path} from {} to {}", old[path], new[path]));
+            }
         }
-        let ids = self
-            .images
-            .search(&self.op.model, json!([["name", "in", names]]), None)?;
-        let rows = self.images.read(
-            &self.op.model,
-            &ids[..ids.len().min(5)],
-            [&"name".to_owned()],
-        )?;
-        Ok((!ids.is_empty()).then(|| {
-            format!(
-                "WARNING: a new row has the name of {} in Odoo, such as {}. That makes a duplicate. To update a record, the file needs an id column.",
-                text::count(ids.len(), "record"),
-                text::list(rows.values().map(|row| &row["name"]), 5)
-            )
-        }))
+        if !changes.is_empty() || !self.was_imported {
+            for MappedColumn { path, .. } in &self.opaque {
+                changes.push(format!("{path} to {}", new[path]));
+            }
+        }
+        changes
     }
 }
 
-fn qualified(id: &str) -> String {
-    odoo_source::addons::data::qualified(MODULE, id).into_owned()
-}
-
-/// Groups the rows into records, as Odoo's importer will, and gives each an XML id.
-fn items(model: &str, mapped: &Mapped) -> Result<Vec<Item>> {
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for row in 0..mapped.numbers.len() {
-        let fills = |is_line| {
-            mapped
-                .targets
-                .iter()
-                .any(|target| target.is_line == is_line && !target.values[row].is_empty())
-        };
-        match (fills(false), fills(true), groups.last_mut()) {
-            (true, ..) => groups.push(vec![row]),
-            (false, true, Some(rows)) => rows.push(row),
-            (false, true, None) => {
-                refuse!(
-                    "Row {} has lines, and no record above it that they could belong to.",
-                    mapped.numbers[row]
-                )
-            }
-            (false, false, _) => {}
-        }
-    }
-    let mut content: Vec<_> = mapped.targets.iter().collect();
-    content.sort_by_key(|target| &target.path);
-    let mut seen = HashMap::new();
-    let item = |rows: Vec<usize>| {
-        let cell = |path: &str| {
-            content
-                .iter()
-                .find(|target| target.path == path)
-                .map_or("", |target| &target.values[rows[0]])
-        };
-        let xml_id = match (cell("id"), cell(".id")) {
-            ("", "") => {
-                let filled = |row: &usize| {
-                    content
-                        .iter()
-                        .map(|target| (&target.path, &target.values[*row]))
-                        .filter(|(_, value)| !value.is_empty())
-                        .collect::<Vec<_>>()
-                };
-                let digest = digest_of(&(model, rows.iter().map(filled).collect::<Vec<_>>()));
-                // Equal rows are as many records.
-                let serial = seen
-                    .entry(digest)
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1);
-                format!("{MODULE}.sdd_{}_{serial}", &digest.to_string()[..24])
-            }
-            ("", _) => String::new(),
-            (id, _) if id.contains(char::is_whitespace) => refuse!(
-                "Row {}: an id cannot hold a space. Correct it, or map the column to a field.",
-                mapped.numbers[rows[0]]
-            ),
-            (id, _) => qualified(id),
-        };
-        Ok(Item {
-            is_named: !(cell("id").is_empty() && cell(".id").is_empty()),
-            rows,
-            xml_id,
-            existing: None,
-            update: String::new(),
-        })
-    };
-    let items = groups.into_iter().map(item).collect::<Result<Vec<_>>>()?;
-    if items.is_empty() {
-        refuse!("Every mapped column is empty. Check the mapping against use=preview.");
-    }
-    Ok(items)
+fn is_comparable(fields: &Fields, path: &str) -> bool {
+    fields.by_name.get(path).is_some_and(|field| {
+        matches!(
+            field.kind(),
+            FieldKind::Char
+                | FieldKind::Text
+                | FieldKind::Html
+                | FieldKind::Integer
+                | FieldKind::Float
+                | FieldKind::Monetary
+                | FieldKind::Date
+        )
+    })
 }

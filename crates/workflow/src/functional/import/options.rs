@@ -3,10 +3,11 @@
 use odoo_client::Object;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::{Result, refusal};
 
+/// What the user says about a file. The plugin works out what is left open, or refuses to guess.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -29,38 +30,28 @@ pub struct Options {
 impl Options {
     /// An empty text leaves an option open, as in Odoo.
     pub fn parse(given: &Object) -> Result<Self> {
-        let set: Object = given
-            .clone()
-            .into_iter()
-            .filter(|(_, value)| !value.is_null() && *value != "")
-            .collect();
+        let mut set = given.clone();
+        set.retain(|_, value| !value.is_null() && *value != "");
         let options: Self =
             serde_path_to_error::deserialize(Value::from(set)).map_err(|error| {
-                refusal!(
-                    "options.{} is wrong: {}.",
-                    text::clip(&error.path().to_string(), 60),
-                    text::clip(&error.inner().to_string(), 400)
-                )
+                let name = text::clip(&error.path().to_string(), 60);
+                let cause = text::clip(&error.inner().to_string(), 400);
+                refusal!("options.{name} is wrong: {cause}.")
             })?;
-        if options
-            .separator
-            .iter()
-            .chain(&options.quoting)
-            .any(|mark| !mark.is_ascii())
-        {
+
+        let mut csv_marks = options.separator.iter().chain(&options.quoting);
+        if !csv_marks.all(char::is_ascii) {
             refuse!("options.separator and options.quoting each take one ASCII character.");
         }
-        if options
-            .float_decimal_separator
-            .is_some_and(|mark| !matches!(mark, '.' | ','))
-        {
+        if !matches!(options.float_decimal_separator, None | Some('.' | ',')) {
             refuse!("options.float_decimal_separator takes \".\" or \",\".");
         }
         Ok(options)
     }
 
+    /// The options that are set.
     pub fn to_json(&self) -> Object {
-        let Value::Object(mut all) = serde_json::json!(self) else {
+        let Value::Object(mut all) = json!(self) else {
             unreachable!("it is a struct")
         };
         all.retain(|_, value| !value.is_null());

@@ -7,12 +7,17 @@ use sdd_base::{AtPath, disk, text};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::functional::{Halt, file, halt};
-use crate::project::Project;
+use crate::functional::folder::spec_file;
+use crate::functional::halt::{Halt, Status, halt};
+use crate::project::{Project, SDD};
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_MIB: u64 = 64;
 const ENDINGS: [&str; 5] = ["csv", "txt", "xlsx", "xls", "ods"];
 
+/// A file that is to be imported, as it was when the person was asked.
+///
+/// Even a preview sends rows to Odoo. So the file is read through [`Prepared::content`], which
+/// gives it only while it is unchanged, and only for a target that the person has agreed to.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Prepared {
@@ -29,100 +34,107 @@ pub struct Prepared {
     pub targets: Vec<Digest>,
 }
 
-/// The content of a file that may be imported.
-pub fn read(project: &Project, path: &Path) -> Result<Vec<u8>, Halt> {
-    let (shown, real) = (project.show(path), disk::resolve(path));
-    let is_inside =
-        real.starts_with(&project.root) || real.starts_with(disk::resolve(&std::env::temp_dir()));
-    if !is_inside
-        || real
-            .components()
-            .any(|part| part.as_os_str().eq_ignore_ascii_case(crate::project::SDD))
-    {
-        halt!(
-            "not-authorised",
-            "{shown} is outside the project and the temporary folder, or in .sdd. Ask the person to copy it into the project."
-        );
-    }
-    if !path.extension().is_some_and(|ending| {
-        ENDINGS
-            .iter()
-            .any(|known| ending.eq_ignore_ascii_case(known))
-    }) {
-        halt!(
-            "invalid-file",
-            "{shown} has none of the endings {}. Save it as one of those.",
-            text::list(ENDINGS, 5)
-        );
-    }
-    match path.symlink_metadata() {
-        Ok(about) if !about.is_file() => halt!(
-            "invalid-file",
-            "{shown} is a link or a folder. Give the file itself."
-        ),
-        Ok(about) if about.len() == 0 => halt!("invalid-file", "{shown} is empty."),
-        Ok(about) if about.len() > MAX_BYTES => {
-            halt!(
-                "invalid-file",
-                "{shown} is over {} MiB. Split it.",
-                MAX_BYTES >> 20
-            )
-        }
-        Ok(_) => Ok(std::fs::read(path).at("read", path)?),
-        Err(error) => halt!(
-            "invalid-file",
-            "{shown} cannot be opened: {error}. Check the path."
-        ),
-    }
-}
-
-fn name(spec: &str, batch: &str) -> PathBuf {
-    file(spec, &format!("import-{batch}.json"))
+fn path_in_sdd(spec: &str, batch: &str) -> PathBuf {
+    spec_file(spec, &format!("import-{batch}.json"))
 }
 
 impl Prepared {
-    /// A record that the plugin did not write names a file, and no target.
+    /// A record that the plugin did not write still names a file, but no target.
     pub fn load(project: &Project, spec: &str, batch: &str) -> Result<Self, Halt> {
-        let held = project.trust.read(&project.sdd(name(spec, batch)))?;
-        match held.trusted().or_else(|| {
-            Some(Self {
-                targets: Vec::new(),
-                ..held.unchecked()?
-            })
-        }) {
-            Some(prepared) => Ok(prepared),
-            None => halt!(
-                "not-prepared",
-                "Batch {batch} has no file yet. Call odoo_import use=prepare."
-            ),
+        let held = project.trust.read(&project.sdd(path_in_sdd(spec, batch)))?;
+        if let Some(own) = held.trusted() {
+            return Ok(own);
         }
+        let Some(mut foreign) = held.unchecked::<Self>() else {
+            halt!(
+                Status::NotPrepared,
+                "Batch {batch} has no file yet. Call odoo_import use=prepare."
+            )
+        };
+        foreign.targets.clear();
+        Ok(foreign)
     }
 
     pub fn save(&self, project: &Project, spec: &str) -> Result<()> {
-        project.trust.write_json(
-            &project.lock()?,
-            &project.sdd_for_writing(name(spec, &self.batch_id))?,
-            self,
-        )
+        let lock = project.lock()?;
+        let path = project.sdd_for_writing(path_in_sdd(spec, &self.batch_id))?;
+        project.trust.write_json(&lock, &path, self)
     }
 
     /// The file's content, if it is unchanged and may go to the target.
     pub fn content(&self, project: &Project, target: Digest) -> Result<Vec<u8>, Halt> {
         if !self.targets.contains(&target) {
             halt!(
-                "not-prepared",
+                Status::NotPrepared,
                 "{} is not prepared for this target. Call odoo_import use=prepare here.",
                 self.file_name
             );
         }
-        let bytes = read(project, &self.file_path)?;
+        let bytes = read_importable_file(project, &self.file_path)?;
         if Digest::of(&bytes) != self.file_sha256 {
             halt!(
-                "file-changed",
-                "{} has changed since it was prepared, so any approval is void. Call odoo_import use=prepare again.",
+                Status::FileChanged,
+                "{} has changed since it was prepared, so any approval is void. Call odoo_import \
+                 use=prepare again.",
                 self.file_name
             );
         }
         Ok(bytes)
     }
+}
+
+/// The content of a file, if its place, its kind and its size allow an import.
+pub fn read_importable_file(project: &Project, path: &Path) -> Result<Vec<u8>, Halt> {
+    let shown = project.show(path);
+    if !is_in_allowed_folder(project, path) {
+        halt!(
+            Status::NotAuthorised,
+            "{shown} is outside the project and the temporary folder, or in .sdd. Ask the person \
+             to copy it into the project."
+        );
+    }
+    let ending = path.extension().unwrap_or_default();
+    if !ENDINGS
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
+    {
+        halt!(
+            Status::InvalidFile,
+            "{shown} has none of the endings {}. Save it as one of those.",
+            text::list(ENDINGS, ENDINGS.len())
+        );
+    }
+    let metadata = match path.symlink_metadata() {
+        Ok(metadata) => metadata,
+        Err(error) => halt!(
+            Status::InvalidFile,
+            "{shown} cannot be opened: {error}. Check the path."
+        ),
+    };
+    if !metadata.is_file() {
+        halt!(
+            Status::InvalidFile,
+            "{shown} is a link or a folder. Give the file itself."
+        );
+    }
+    if metadata.len() == 0 {
+        halt!(Status::InvalidFile, "{shown} is empty.");
+    }
+    if metadata.len() > MAX_MIB << 20 {
+        halt!(
+            Status::InvalidFile,
+            "{shown} is over {MAX_MIB} MiB. Split it."
+        );
+    }
+    Ok(std::fs::read(path).at("read", path)?)
+}
+
+fn is_in_allowed_folder(project: &Project, path: &Path) -> bool {
+    let real = disk::resolve(path);
+    let is_inside =
+        real.starts_with(&project.root) || real.starts_with(disk::resolve(&std::env::temp_dir()));
+    let is_in_sdd = real
+        .components()
+        .any(|part| part.as_os_str().eq_ignore_ascii_case(SDD));
+    is_inside && !is_in_sdd
 }

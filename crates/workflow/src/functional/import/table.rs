@@ -4,202 +4,194 @@ use std::collections::HashMap;
 
 use sdd_base::{refuse, text};
 
+use super::cell::{Cell, MAX_ROWS, ROWS_LOOKED_AT, Row};
 use super::options::Options;
-use super::workbook;
-use crate::error::{Result, refusal};
+use super::text_file;
+use super::workbook::Workbook;
+use crate::error::Result;
 
-pub const MAX_ROWS: usize = 100_000;
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// How many rows decide the separator and the header.
-const LOOKED_AT: usize = 50;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    Text(String),
-    /// A workbook's number, which no locale has touched.
-    Number(f64),
-    /// A workbook's date and time.
-    Moment(jiff::civil::DateTime),
-    /// Such as `#DIV/0!`.
-    Error(String),
-}
-
-impl Cell {
-    pub fn text(&self) -> String {
-        match self {
-            Self::Text(text) | Self::Error(text) => text.trim().to_owned(),
-            // A workbook shows fifteen digits, and the rest is the noise of its formulas.
-            Self::Number(number) => format!("{number:.14e}")
-                .parse()
-                .unwrap_or(*number)
-                .to_string(),
-            Self::Moment(moment) if moment.time() == jiff::civil::Time::midnight() => {
-                moment.date().to_string()
-            }
-            Self::Moment(moment) => moment.strftime("%F %T").to_string(),
-        }
-    }
-
-    pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Text(text) if text.trim().is_empty())
-    }
-}
-
-pub struct Row {
-    /// As a spreadsheet shows it.
-    pub number: usize,
-    pub cells: Vec<Cell>,
-}
-
+/// A file's data, without any title above it or total below it.
+///
+/// It has at least one row. Each row is as wide as the header, and keeps the number that a
+/// spreadsheet shows for it, so that a message can lead the user there.
 pub struct Table {
     pub headers: Vec<String>,
-    /// Without the blank ones, each as wide as the header.
+    /// Without the blank ones.
     pub rows: Vec<Row>,
+    /// The names of all sheets. A text file has none.
     pub sheets: Vec<String>,
     /// The given options, with what was found out.
     pub options: Options,
-    /// The rows above the header that are left out.
-    pub above: Vec<usize>,
-    /// The rows of a text file that have fewer cells than the header, and may have lost one in the middle.
-    short: Vec<usize>,
+    /// The numbers of the rows above the header, which are left out.
+    rows_above_header: Vec<usize>,
+    /// The numbers of a text file's rows that have fewer cells than the header, and may have lost
+    /// one in the middle.
+    short_rows: Vec<usize>,
 }
 
-/// A header as people type it again.
-pub fn plain(header: &str) -> String {
+/// A header without the differences that come from typing it again: case and spaces.
+pub fn normalized(header: &str) -> String {
     text::one_line(header).to_lowercase()
 }
 
 impl Table {
-    /// How it was read, in words.
-    pub fn reading(&self) -> String {
-        let options = self
-            .options
-            .to_json()
-            .into_iter()
-            .map(|(name, value)| format!("{name} {value}"));
-        let above = (!self.above.is_empty()).then(|| {
-            format!(
-                "without what is above the header (row {})",
-                text::list(&self.above, 10)
-            )
-        });
-        let short = (!self.short.is_empty()).then(|| {
-            format!(
-                "WARNING: empty cells added at the end of the short row {}",
-                text::list(&self.short, 10)
-            )
-        });
-        options
-            .chain(above)
-            .chain(short)
-            .collect::<Vec<_>>()
-            .join(", ")
+    /// `expected_headers` are column names by which the header can be told from a title.
+    pub fn read(
+        file_name: &str,
+        bytes: &[u8],
+        options: &Options,
+        expected_headers: &[&str],
+    ) -> Result<Self> {
+        let mut table = Self {
+            headers: Vec::new(),
+            rows: Vec::new(),
+            sheets: Vec::new(),
+            options: options.clone(),
+            rows_above_header: Vec::new(),
+            short_rows: Vec::new(),
+        };
+        let lower_name = file_name.to_lowercase();
+        let is_text = lower_name.ends_with(".csv") || lower_name.ends_with(".txt");
+        if is_text {
+            table.rows = text_file::read_rows(bytes, &mut table.options)?;
+        } else {
+            let mut workbook = Workbook::open(bytes)?;
+            table.sheets = workbook.sheet_names();
+            table.rows = workbook.read_rows(&mut table.options)?;
+        }
+
+        if options.has_headers == Some(false) {
+            table.number_columns();
+        } else {
+            table.take_header(expected_headers)?;
+        }
+        table.cut_at_last_row()?;
+        table.check_size()?;
+
+        let width = table.headers.len();
+        for row in &mut table.rows {
+            if is_text && row.cells.len() < width {
+                table.short_rows.push(row.number);
+            }
+            row.cells.resize(width, Cell::BLANK);
+        }
+        Ok(table)
     }
 
-    /// `expected` are column names by which the header can be told from a title.
-    pub fn read(name: &str, bytes: &[u8], options: &Options, expected: &[&str]) -> Result<Self> {
-        let mut options = options.clone();
-        let is_text = [".csv", ".txt"]
-            .iter()
-            .any(|ending| name.to_lowercase().ends_with(ending));
-        let (mut rows, sheets) = if is_text {
-            (text_rows(bytes, &mut options)?, Vec::new())
-        } else {
-            workbook::rows(bytes, &mut options)?
+    /// How it was read, in words.
+    pub fn reading(&self) -> String {
+        let mut parts = Vec::new();
+        for (name, value) in self.options.to_json() {
+            parts.push(format!("{name} {value}"));
+        }
+        if !self.rows_above_header.is_empty() {
+            parts.push(format!(
+                "without what is above the header (row {})",
+                text::list(&self.rows_above_header, 10)
+            ));
+        }
+        if !self.short_rows.is_empty() {
+            parts.push(format!(
+                "WARNING: empty cells added at the end of the short row {}",
+                text::list(&self.short_rows, 10)
+            ));
+        }
+        parts.join(", ")
+    }
+
+    /// For a file without a header.
+    fn number_columns(&mut self) {
+        let width = self.rows.iter().map(Row::width).max().unwrap_or_default();
+        self.headers = (0..width).map(name_by_place).collect();
+    }
+
+    /// Takes the header, and all that is above it, out of the rows.
+    fn take_header(&mut self, expected_headers: &[&str]) -> Result<()> {
+        let place = match self.options.header_row {
+            Some(number) => self.rows.iter().position(|row| row.number == number),
+            None => guess_header(&self.rows, expected_headers),
         };
-        let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_blank()).count();
-        let width = |row: &Row| {
-            row.cells
-                .iter()
-                .rposition(|cell| !cell.is_blank())
-                .map_or(0, |last| last + 1)
-        };
-        let mut counts: Vec<_> = rows.iter().take(LOOKED_AT).map(filled).collect();
-        counts.sort_unstable();
-        let usual = counts.get(counts.len() / 2).copied().unwrap_or_default();
-        let has_names = |row: &Row| {
-            !expected.is_empty()
-                && expected.iter().all(|name| {
-                    row.cells
-                        .iter()
-                        .any(|cell| plain(&cell.text()) == plain(name))
-                })
-        };
-        let (headers, above) = if options.has_headers == Some(false) {
-            (
-                (1..=rows.iter().map(width).max().unwrap_or_default())
-                    .map(|number| format!("Column {number}"))
-                    .collect(),
-                Vec::new(),
+        let Some(place) = place else {
+            refuse!(
+                "The file has no header row there, or is empty. Check options.header_row and \
+                 options.sheet."
             )
-        } else {
-            let place = match options.header_row {
-                Some(number) => rows.iter().position(|row| row.number == number),
-                None => rows
-                    .iter()
-                    .take(LOOKED_AT)
-                    .position(has_names)
-                    .or_else(|| rows.iter().position(|row| 2 * filled(row) > usual)),
-            };
-            let Some(place) = place else {
-                refuse!(
-                    "The file has no header row there, or is empty. Check options.header_row and options.sheet."
-                )
-            };
-            let above: Vec<_> = rows.drain(..place).map(|row| row.number).collect();
-            let header = rows.remove(0);
-            options.header_row = Some(header.number);
-            (names(&header.cells[..width(&header)]), above)
         };
-        match (options.last_row, rows.last()) {
-            (Some(last), _) => rows.retain(|row| row.number <= last),
-            (None, Some(row)) if is_footer(row) => refuse!(
-                "The last row, {0}, looks like a total or a footer. Set options.last_row to {1} to leave it out, or to {0} if it is a record.",
+        self.rows_above_header = self.rows.drain(..place).map(|row| row.number).collect();
+        let header = self.rows.remove(0);
+        self.options.header_row = Some(header.number);
+        self.headers = distinct_names(&header.cells[..header.width()]);
+        Ok(())
+    }
+
+    fn cut_at_last_row(&mut self) -> Result<()> {
+        if let Some(last_number) = self.options.last_row {
+            self.rows.retain(|row| row.number <= last_number);
+        } else if let Some(row) = self.rows.last()
+            && is_footer(row)
+        {
+            refuse!(
+                "The last row, {0}, looks like a total or a footer. Set options.last_row to {1} to \
+                 leave it out, or to {0} if it is a record.",
                 row.number,
                 row.number - 1
-            ),
-            _ => {}
-        }
-        if let Some(row) = rows.iter().find(|row| width(row) > headers.len()) {
-            refuse!(
-                "Row {} has {} cells, and the header has {}. A value may hold the separator without quotes around it, or a column has no \
-                 name. Correct the file, or set options.separator or options.header_row.",
-                row.number,
-                width(row),
-                headers.len()
             );
         }
-        if rows.is_empty() || rows.len() > MAX_ROWS {
-            refuse!(
-                "An import takes from 1 to {MAX_ROWS} rows under the header, and this file has {}.",
-                if rows.is_empty() {
-                    "none"
-                } else {
-                    "more: split it"
-                }
-            );
-        }
-        let short = rows
-            .iter()
-            .filter(|row| is_text && row.cells.len() < headers.len())
-            .map(|row| row.number)
-            .collect();
-        rows.iter_mut()
-            .for_each(|row| row.cells.resize(headers.len(), Cell::Text(String::new())));
-        Ok(Self {
-            headers,
-            rows,
-            sheets,
-            options,
-            above,
-            short,
-        })
+        Ok(())
     }
+
+    fn check_size(&self) -> Result<()> {
+        let width = self.headers.len();
+        if let Some(row) = self.rows.iter().find(|row| row.width() > width) {
+            refuse!(
+                "Row {} has {} cells, and the header has {width}. A value may hold the separator \
+                 without quotes around it, or a column has no name. Correct the file, or set \
+                 options.separator or options.header_row.",
+                row.number,
+                row.width()
+            );
+        }
+        let wrong_count = match self.rows.len() {
+            0 => "none",
+            1..=MAX_ROWS => return Ok(()),
+            _ => "more: split it",
+        };
+        refuse!(
+            "An import takes from 1 to {MAX_ROWS} rows under the header, and this file has \
+             {wrong_count}."
+        )
+    }
+}
+
+/// The place of the row that has the expected names. Failing that, of the first row that fills
+/// more than half as many cells as is usual, which a title does not.
+fn guess_header(rows: &[Row], expected_headers: &[&str]) -> Option<usize> {
+    let first_rows = &rows[..rows.len().min(ROWS_LOOKED_AT)];
+    if !expected_headers.is_empty()
+        && let Some(place) = first_rows
+            .iter()
+            .position(|row| has_names(row, expected_headers))
+    {
+        return Some(place);
+    }
+    let mut counts: Vec<_> = first_rows.iter().map(Row::count_filled).collect();
+    counts.sort_unstable();
+    let median = counts.get(counts.len() / 2).copied().unwrap_or_default();
+    rows.iter().position(|row| 2 * row.count_filled() > median)
+}
+
+fn has_names(row: &Row, names: &[&str]) -> bool {
+    names.iter().all(|name| {
+        let name = normalized(name);
+        row.cells
+            .iter()
+            .any(|cell| normalized(&cell.text()) == name)
+    })
 }
 
 /// Whether the row begins with a word for a sum, or has no letter or digit at all.
 fn is_footer(row: &Row) -> bool {
-    let first = row
+    let first_words = row
         .cells
         .iter()
         .map(Cell::text)
@@ -207,175 +199,65 @@ fn is_footer(row: &Row) -> bool {
     let total = text::regex!(
         r"(?i)^((grand |sub-?)?total(s|es|e)?( g[eé]n[eé]ral)?|totaal|sum(me|a)?|gesamt(summe)?|合计|总计)\W*(\d+\W*)?$"
     );
-    first.is_none_or(|text| total.is_match(&text))
+    first_words.is_none_or(|text| total.is_match(&text))
+}
+
+fn name_by_place(place: usize) -> String {
+    format!("Column {}", place + 1)
 }
 
 /// A name for each column, and no name twice.
-fn names(cells: &[Cell]) -> Vec<String> {
-    let mut seen = HashMap::new();
-    let name = |(place, cell): (usize, &Cell)| {
+fn distinct_names(header: &[Cell]) -> Vec<String> {
+    let mut counts = HashMap::new();
+    let mut names = Vec::new();
+    for (place, cell) in header.iter().enumerate() {
         let name = if cell.is_blank() {
-            format!("Column {}", place + 1)
+            name_by_place(place)
         } else {
             text::one_line(&cell.text())
         };
-        match *seen
-            .entry(plain(&name))
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-        {
-            1 => name,
-            count => format!("{name} ({count})"),
-        }
-    };
-    cells.iter().enumerate().map(name).collect()
-}
-
-fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
-    let label = options.encoding.as_deref().unwrap_or("utf-8");
-    let Some(encoding) = encoding_rs::Encoding::for_label(label.as_bytes()) else {
-        refuse!(
-            "options.encoding {} is not known. Use a name such as utf-8, windows-1252 or gbk.",
-            text::quote(label, 40)
-        )
-    };
-    let (text, used, is_broken) = encoding.decode(bytes);
-    if is_broken || text.contains('\0') {
-        refuse!(
-            "The file is not {} text. Set options.encoding to the one that it was saved in: Excel's plain CSV is windows-1252 in Western \
-             Europe and the Americas. Or save it again as CSV UTF-8.",
-            used.name()
-        );
-    }
-    if used.is_single_byte() && !bytes.is_ascii() && str::from_utf8(bytes).is_ok() {
-        refuse!(
-            "The file is UTF-8, and options.encoding={label} would garble its letters. Leave the option out."
-        );
-    }
-    options.encoding = Some(used.name().to_lowercase());
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn records(text: &str, separator: char, quote: char) -> csv::ByteRecordsIntoIter<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator as u8)
-        .quote(quote as u8)
-        .from_reader(text.as_bytes())
-        .into_byte_records()
-}
-
-/// The separator under which the most rows have one width, of more than one cell.
-fn separator(text: &str, quote: char) -> char {
-    let evenness = |separator: &char| {
-        let mut widths = HashMap::new();
-        records(text, *separator, quote)
-            .take(LOOKED_AT)
-            .flatten()
-            .for_each(|record| *widths.entry(record.len()).or_insert(0) += 1);
-        let single = widths.remove(&1).unwrap_or_default();
-        widths
-            .into_iter()
-            .map(|(width, rows)| (rows, width))
-            .max()
-            .filter(|(rows, _)| *rows >= single)
-    };
-    SEPARATORS
-        .into_iter()
-        .rev()
-        .max_by_key(evenness)
-        .unwrap_or(',')
-}
-
-fn text_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
-    // The reader takes an open quote to the end of the file, and this last line shows whether it did.
-    let text = decode(bytes, options)? + "\n\0";
-    let quote = options.quoting.unwrap_or('"');
-    let separator = *options
-        .separator
-        .get_or_insert_with(|| separator(&text[..text.len() - 1], quote));
-    let (mut rows, mut number) = (Vec::new(), 0);
-    let (q, s) = (
-        regex::escape(&quote.to_string()),
-        regex::escape(&separator.to_string()),
-    );
-    let cell = format!("(?:{q}(?:[^{q}]|{q}{q})*{q} *|[^{q}{s}\n][^{s}\n]*)?");
-    let well_quoted = regex::Regex::new(&format!("^\n*{cell}(?:{s}{cell})*\n*$"))
-        .expect("both marks are escaped");
-    let mut records = records(&text, separator, quote);
-    while let Some(record) = records.next() {
-        let record = record.map_err(|error| refusal!("The file is no CSV: {error}."))?;
-        // The reader passes over empty lines, and a spreadsheet counts them.
-        let start = record
-            .position()
-            .map_or(0, |position| position.byte() as usize);
-        number += 1 + text.as_bytes()[start..]
-            .iter()
-            .take_while(|byte| **byte == b'\n')
-            .count();
-        if record.as_slice() == b"\0" {
-            break;
-        }
-        if record.as_slice().ends_with(b"\0")
-            || !well_quoted.is_match(&text[start..records.reader().position().byte() as usize])
-        {
-            refuse!(
-                "Row {number} opens a quote ({quote}) that is not closed at its cell's end, and would swallow what follows. Correct the file, or set options.quoting."
-            );
-        }
-        let cells: Vec<_> = record
-            .iter()
-            .map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned()))
-            .collect();
-        rows.extend((!cells.iter().all(Cell::is_blank)).then_some(Row { number, cells }));
-        if rows.len() > MAX_ROWS + LOOKED_AT {
-            break;
+        let count = counts.entry(normalized(&name)).or_insert(0);
+        *count += 1;
+        if *count == 1 {
+            names.push(name);
+        } else {
+            names.push(format!("{name} ({count})"));
         }
     }
-    Ok(rows)
+    names
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    type Texts = Vec<String>;
+    fn read(bytes: &[u8]) -> Result<Table> {
+        Table::read("a.CSV", bytes, &Options::default(), &[])
+    }
 
-    fn read(bytes: &[u8]) -> Result<(Texts, Vec<(usize, Texts)>)> {
-        let table = Table::read("a.CSV", bytes, &Options::default(), &[])?;
-        Ok((
-            table.headers,
-            table
-                .rows
-                .iter()
-                .map(|row| (row.number, row.cells.iter().map(Cell::text).collect()))
-                .collect(),
-        ))
+    fn refusal_of(bytes: &[u8]) -> String {
+        read(bytes).err().expect("it is refused").to_string()
+    }
+
+    fn texts(row: &Row) -> Vec<String> {
+        row.cells.iter().map(Cell::text).collect()
     }
 
     #[test]
     fn rows_have_the_numbers_that_a_spreadsheet_shows() {
-        let (headers, rows) =
-            read(b"\xef\xbb\xbfCustomers, 2026\r\n\r\nName;Note;Name\r\nA, Inc;\"x\r\ny\";1,5\r\n;;\r\n\r\nB\r\n")
-                .unwrap();
-        assert_eq!(headers, ["Name", "Note", "Name (2)"]);
-        assert_eq!(
-            rows,
-            [
-                (4, vec!["A, Inc".to_owned(), "x\ny".into(), "1,5".into()]),
-                (7, vec!["B".into(), "".into(), "".into()])
-            ]
-        );
+        let file = b"\xef\xbb\xbfCustomers, 2026\r\n\r\nName;Note;Name\r\n\
+                     A, Inc;\"x\r\ny\";1,5\r\n;;\r\n\r\nB\r\n";
+        let table = read(file).unwrap();
+        assert_eq!(table.headers, ["Name", "Note", "Name (2)"]);
+        let numbers: Vec<_> = table.rows.iter().map(|row| row.number).collect();
+        assert_eq!(numbers, [4, 7]);
+        assert_eq!(texts(&table.rows[0]), ["A, Inc", "x\ny", "1,5"]);
+        assert_eq!(texts(&table.rows[1]), ["B", "", ""]);
     }
 
     #[test]
     fn one_column_is_not_split_at_a_comma_in_silence() {
-        assert!(
-            read(b"Name\nA\nB, Inc\nC\n")
-                .is_err_and(|error| error.to_string().starts_with("Row 3 has 2 cells"))
-        );
+        assert!(refusal_of(b"Name\nA\nB, Inc\nC\n").starts_with("Row 3 has 2 cells"));
     }
 
     #[test]
@@ -389,23 +271,22 @@ mod tests {
             (b"Name,Limit\nA,1\nTotal:,1\n", "options.last_row to 2"),
             (b"```\nName,Limit\nA,1\nB,2\n```\n", "The last row, 5"),
         ] {
-            let error = read(bytes).unwrap_err().to_string();
+            let error = refusal_of(bytes);
             assert!(error.contains(expected), "{error}");
         }
     }
 
     #[test]
     fn fuzz_tables() {
-        sdd_base::fuzz::run(
-            &[
-                "Customers\r\n\r\nName;Due;Limit\r\n\"A; \"\"B\"\"\";31/12/2026;1.234,5\r\nTotal;;9\r\n",
-                "sep=,\nName,Note\nA,\"x\ny\"\nB,\n",
-            ],
-            |file| {
-                if let Ok((_, rows)) = read(file.as_bytes()) {
-                    assert!(rows.is_sorted_by(|(before, _), (after, _)| before < after));
-                }
-            },
-        );
+        let samples = [
+            "Customers\r\n\r\nName;Due;Limit\r\n\"A; \"\"B\"\"\";31/12/2026;1.234,5\r\n\
+             Total;;9\r\n",
+            "sep=,\nName,Note\nA,\"x\ny\"\nB,\n",
+        ];
+        sdd_base::fuzz::run(&samples, |file| {
+            if let Ok(Table { rows, .. }) = read(file.as_bytes()) {
+                assert!(rows.is_sorted_by(|before, after| before.number < after.number));
+            }
+        });
     }
 }

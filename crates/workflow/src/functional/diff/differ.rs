@@ -1,0 +1,386 @@
+//! Making the step of each operation.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use odoo_client::condition::Expect;
+use odoo_client::{Object, modules, settings, xml_ids};
+use sdd_base::{refuse, text};
+use serde_json::{Value, json};
+
+use super::finder::{Difference, Finder};
+use super::input::{DiffInput, KnownIds};
+use super::lookup::RecordKey;
+use super::resolver::Resolver;
+use super::{import, undo};
+use crate::data::image::Images;
+use crate::data::{Values, unborn};
+use crate::error::{Error, Result, refusal};
+use crate::functional::batch::{Batch, Operation, Verb, digest_of};
+use crate::functional::change::compare::as_text;
+use crate::functional::change::{Change, ConditionKind, Step, calls};
+use crate::functional::import::ImportJob;
+use crate::functional::run::{Record, Records};
+use crate::functional::work::Work;
+
+/// What the whole batch has left to do.
+pub fn all_steps(input: DiffInput) -> Result<Vec<Step>> {
+    let indexes = input.batch.indexes();
+    let mut differ = Differ::new(input, indexes.clone(), KnownIds::Doubted)?;
+    indexes.map(|index| differ.step(index)).collect()
+}
+
+/// What one operation has left to do. Those before it have their records in `input.known`.
+pub fn one_step(input: DiffInput, index: usize) -> Result<Step> {
+    Differ::new(input, index..index + 1, KnownIds::Doubted)?.step(index)
+}
+
+/// Compares a range of a batch's operations with the live records.
+///
+/// Ask for the steps in order. Each is made as if the earlier ones had been applied, so that a
+/// later operation finds a record that an earlier one has yet to create.
+pub struct Differ<'a> {
+    work: &'a Work<'a>,
+    batch: &'a Batch,
+    known: &'a Records,
+    known_ids: KnownIds,
+    pub resolver: Resolver<'a>,
+    /// The operation that sets each field of each record.
+    setters: HashMap<RecordKey, HashMap<String, usize>>,
+    /// The prefixes of new XML ids that were found to be no module's name.
+    free_prefixes: BTreeSet<&'a str>,
+}
+
+impl<'a> Differ<'a> {
+    /// For the operations in `range`. Those before it have their records in `input.known`.
+    pub fn new(input: DiffInput<'a>, range: Range<usize>, known_ids: KnownIds) -> Result<Self> {
+        Ok(Self {
+            work: input.work,
+            batch: input.batch,
+            known: input.known,
+            known_ids,
+            resolver: Resolver::new(input, range)?,
+            setters: HashMap::new(),
+            free_prefixes: BTreeSet::new(),
+        })
+    }
+
+    pub fn step(&mut self, index: usize) -> Result<Step> {
+        let step = self
+            .compare(index)
+            .map_err(|error| self.name_operation(index, error))?;
+        self.resolver.move_past(index, &step.ids);
+        Ok(step)
+    }
+
+    fn name_operation(&self, index: usize, error: Error) -> Error {
+        if matches!(error, Error::Io(_)) {
+            return error;
+        }
+        let earlier = &self.batch.operations[..index];
+        let advice = if earlier.iter().any(Operation::installs_app) {
+            " If it needs an app that this batch installs, put it in a later batch."
+        } else {
+            ""
+        };
+        refusal!("{}: {error}{advice}", self.batch.operation_title(index))
+    }
+
+    fn operation(&self, index: usize) -> &'a Operation {
+        &self.batch.operations[index]
+    }
+
+    fn finder(&mut self, index: usize) -> Finder<'_, 'a> {
+        Finder {
+            op: self.operation(index),
+            known: self.known.get(&index),
+            known_ids: self.known_ids,
+            resolver: &mut self.resolver,
+        }
+    }
+
+    fn compare(&mut self, index: usize) -> Result<Step> {
+        let op = self.operation(index);
+        let mut step = Step {
+            precondition: self.resolver.follow_in(&op.precondition)?,
+            postcondition: self.resolver.follow_in(&op.postcondition)?,
+            context: self.resolver.context(),
+            ..Step::default()
+        };
+        match op.verb() {
+            // These two check `expect.count` themselves, against rows and not against ids.
+            Verb::Read | Verb::Unknown => return Ok(step),
+            Verb::Import => {
+                let known = self.known.get(&index);
+                let job = ImportJob::open(self.work, self.resolver.images(), self.batch, known)?;
+                step.changes.extend(import::change_left(&job)?);
+                return Ok(step);
+            }
+            Verb::Create => self.compare_creation(index, &mut step)?,
+            Verb::Write | Verb::Settings => self.compare_write(index, &mut step)?,
+            Verb::Unlink => self.compare_deletion(index, &mut step)?,
+            Verb::Install => self.compare_install(index, &mut step)?,
+            Verb::Method => self.compare_business_method(index, &mut step)?,
+            Verb::Undo => step.changes.extend(undo::change_left(self.work, op)?),
+        }
+        require_expected_count(op, &step)?;
+        Ok(step)
+    }
+
+    fn compare_creation(&mut self, index: usize, step: &mut Step) -> Result<()> {
+        let op = self.operation(index);
+        // Without an XML id or an identity, only the postcondition tells whether it has run.
+        if !op.is_named()
+            && self.known_ids == KnownIds::Doubted
+            && self.evaluate(op, step, ConditionKind::Postcondition)? == Some(true)
+        {
+            if let Some(condition) = &step.postcondition
+                && condition.expect != Expect::Missing
+            {
+                let domain = condition.domain.clone().into();
+                step.ids = self.resolver.images().search(&op.model, domain, None)?;
+            }
+            return Ok(());
+        }
+        for (part, given) in op.value_sets().iter().enumerate() {
+            let values = self.checked_values(op, given)?;
+            self.compare_new_record(index, part, values, step)?;
+        }
+        Ok(())
+    }
+
+    /// One record of a creation. If it exists already, it is updated instead.
+    fn compare_new_record(
+        &mut self,
+        index: usize,
+        part: usize,
+        values: Object,
+        step: &mut Step,
+    ) -> Result<()> {
+        let op = self.operation(index);
+        let mut finder = self.finder(index);
+        let identity = finder.identity_to_create(&values)?;
+        let with_xml_id = finder.by_xml_id()?;
+        let existing = match with_xml_id {
+            Some(id) => Some(id),
+            None => finder.existing_for_creation(part, &identity, &values)?,
+        };
+
+        let id = existing.unwrap_or(unborn::id(index, part));
+        self.claim_fields(index, id, &values)?;
+        if existing.is_some() {
+            self.add_update(index, id, &values, step)?;
+        } else {
+            let values = values.clone();
+            step.changes.push(Change::Create { id, values });
+        }
+        if let Some(name) = &op.xml_id
+            && with_xml_id.is_none()
+        {
+            self.require_free_prefix(name)?;
+            self.resolver.lookup.plan_xml_id(name, &op.model, id);
+            let name = name.clone();
+            step.changes.push(Change::Name { id, name });
+        }
+
+        let identity_values = identity.into_iter().map(|part| (part.field, part.value));
+        let planned = identity_values.chain(values).collect();
+        self.resolver.lookup.plan_values(&op.model, id, planned);
+        step.ids.push(id);
+        Ok(())
+    }
+
+    fn require_free_prefix(&mut self, xml_id: &'a str) -> Result<()> {
+        let prefix = xml_id.split('.').next().unwrap_or_default();
+        if self.free_prefixes.insert(prefix) {
+            xml_ids::require_free_prefix(&self.work.client, prefix)?;
+        }
+        Ok(())
+    }
+
+    fn compare_write(&mut self, index: usize, step: &mut Step) -> Result<()> {
+        let op = self.operation(index);
+        let values = self.checked_values(op, &op.value_sets()[0])?;
+        let ids = if op.verb() == Verb::Settings {
+            vec![settings::ID]
+        } else {
+            self.finder(index).subjects(&values)?
+        };
+        for &id in &ids {
+            self.claim_fields(index, id, &values)?;
+            self.add_update(index, id, &values, step)?;
+            self.resolver
+                .lookup
+                .plan_values(&op.model, id, values.clone());
+        }
+        step.ids = ids;
+        Ok(())
+    }
+
+    fn compare_deletion(&mut self, index: usize, step: &mut Step) -> Result<()> {
+        let model = &self.operation(index).model;
+        step.ids = self.finder(index).subjects(&Object::new())?;
+        if step.ids.is_empty() {
+            return Ok(());
+        }
+        for id in &step.ids {
+            let setters = self.setters.get(&RecordKey::new(model, *id));
+            if let Some(other) = setters.and_then(|setters| setters.values().min()) {
+                refuse!(
+                    "it deletes a record that operation {other} sets, so the batch could never be \
+                     already so. Drop one of the two."
+                );
+            }
+        }
+
+        let images = self.resolver.images();
+        let in_every_language = Images::new(&self.work.client, &images.context).knowing(images);
+        let deletion = calls::deletion(model, &step.ids, &step.context);
+        let (intent, consequences) = deletion.foresee(&in_every_language)?;
+        step.changes.push(Change::Delete {
+            ids: step.ids.clone(),
+            stamp: digest_of(&intent.watched),
+            consequences,
+        });
+        Ok(())
+    }
+
+    fn compare_install(&mut self, index: usize, step: &mut Step) -> Result<()> {
+        step.ids = self.finder(index).subjects(&Object::new())?;
+        let names = BTreeSet::from(["name".to_owned(), "state".to_owned()]);
+        let apps = self
+            .resolver
+            .lookup
+            .rows(modules::MODEL, &step.ids, &names)?;
+        for (id, app) in apps {
+            let name = as_text(&app["name"]);
+            match app["state"].as_str() {
+                Some("installed") => {}
+                Some("uninstalled") => {
+                    let brings = modules::missing_dependencies(&self.work.client, &name)?;
+                    step.changes.push(Change::Install { id, name, brings });
+                }
+                _ => refuse!(
+                    "the app {name} is in state {}, and cannot be installed from there. Look at it \
+                     in Odoo's Apps.",
+                    app["state"]
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    fn compare_business_method(&mut self, index: usize, step: &mut Step) -> Result<()> {
+        let op = self.operation(index);
+        step.ids = self.finder(index).subjects(&Object::new())?;
+        if self.has_method_run(index, step)? {
+            return Ok(());
+        }
+        // The first argument names the records.
+        let args: Vec<_> = op.args.iter().skip(1).cloned().collect();
+        step.changes.push(Change::Run {
+            ids: step.ids.clone(),
+            args: self.resolver.follow_in(&args)?,
+            kwargs: self.resolver.follow_in(&op.kwargs)?,
+        });
+        Ok(())
+    }
+
+    /// A postcondition that holds is not enough, since it may hold before the method too. The
+    /// method must also be known to have run, or no longer be able to.
+    fn has_method_run(&self, index: usize, step: &Step) -> Result<bool> {
+        let op = self.operation(index);
+        if self.evaluate(op, step, ConditionKind::Postcondition)? != Some(true) {
+            return Ok(false);
+        }
+        let is_on_file = self.known.get(&index).is_some_and(Record::is_in_effect);
+        if is_on_file || self.known_ids == KnownIds::Trusted {
+            return Ok(true);
+        }
+        Ok(self.evaluate(op, step, ConditionKind::Precondition)? == Some(false))
+    }
+
+    /// Whether the step's condition holds now. `None` if it has none, or if the step or the
+    /// condition is about a record that is yet to be made.
+    fn evaluate(&self, op: &Operation, step: &Step, kind: ConditionKind) -> Result<Option<bool>> {
+        let Some(condition) = step.condition(kind) else {
+            return Ok(None);
+        };
+        if !unborn::paths(&json!([condition.domain, step.ids])).is_empty() {
+            return Ok(None);
+        }
+        // Images see archived records, and a condition sees them only if the batch says so.
+        let mut context = self.resolver.images().context.clone();
+        context.retain(|key, _| key != "active_test");
+        context.extend(self.batch.context.clone());
+        let seen = condition.evaluate(&self.work.client, &op.model, &context)?;
+        Ok(Some(seen.holds))
+    }
+
+    /// The values with their links followed, if they fit the model and the batch's companies.
+    fn checked_values(&mut self, op: &Operation, given: &Value) -> Result<Object> {
+        let Value::Object(values) = self.resolver.follow(given)? else {
+            refuse!("A link stands where values belong.")
+        };
+        Values::check(self.resolver.images(), &op.model, &values)?;
+        self.resolver.require_in_own_company(op, &values)?;
+        Ok(values)
+    }
+
+    /// Refuses a second operation that sets a field of the record, because the two would undo each
+    /// other at every run. Several may add to one x2many.
+    fn claim_fields(&mut self, index: usize, id: i64, values: &Object) -> Result<()> {
+        let model = &self.operation(index).model;
+        let fields = self.resolver.images().fields(model)?;
+        let setters = self.setters.entry(RecordKey::new(model, id)).or_default();
+        for name in values.keys() {
+            if fields.by_name[name].is_x2many() {
+                continue;
+            }
+            if let Some(other) = setters.insert(name.clone(), index) {
+                refuse!(
+                    "operation {other} sets {name} of the same record. Give each value once, and \
+                     each record its own identity."
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an update to the step, unless the record has the values.
+    fn add_update(
+        &mut self,
+        index: usize,
+        id: i64,
+        values: &Object,
+        step: &mut Step,
+    ) -> Result<()> {
+        let Some(difference) = self.finder(index).difference(id, values)? else {
+            refuse!(
+                "{} has no record {id} that this user can see in the batch's companies.",
+                self.operation(index).model
+            )
+        };
+        if !difference.is_empty() {
+            let Difference { from, to } = difference;
+            step.changes.push(Change::Update { id, from, to });
+        }
+        Ok(())
+    }
+}
+
+fn require_expected_count(op: &Operation, step: &Step) -> Result<()> {
+    // A deletion that has run reaches no records.
+    if step.ids.is_empty() && step.is_already_so() {
+        return Ok(());
+    }
+    if let Some(count) = op.expected_count()
+        && count != step.ids.len()
+    {
+        refuse!(
+            "it reaches {}, and expect.count is {count}.",
+            text::count(step.ids.len(), "record")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! The cells and rows of a file, whatever its format.
+
+use jiff::civil::{DateTime, Time};
+
+pub const MAX_ROWS: usize = 100_000;
+/// How many of a file's first rows decide its separator and its header.
+pub const ROWS_LOOKED_AT: usize = 50;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Text(String),
+    /// A workbook's number, which no locale has touched.
+    Number(f64),
+    /// A workbook's date and time.
+    Moment(DateTime),
+    /// Such as `#DIV/0!`.
+    Error(String),
+}
+
+impl Cell {
+    pub const BLANK: Self = Self::Text(String::new());
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Error(text) => text.trim().to_owned(),
+            Self::Number(number) => {
+                // A workbook shows fifteen digits, and the rest is the noise of its formulas.
+                let rounded = format!("{number:.14e}").parse().unwrap_or(*number);
+                rounded.to_string()
+            }
+            Self::Moment(moment) if moment.time() == Time::midnight() => moment.date().to_string(),
+            Self::Moment(moment) => moment.strftime("%F %T").to_string(),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.trim().is_empty())
+    }
+}
+
+pub struct Row {
+    /// As a spreadsheet shows it.
+    pub number: usize,
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    pub(super) fn count_filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_blank()).count()
+    }
+
+    /// How many cells it has, up to the last that is not blank.
+    pub(super) fn width(&self) -> usize {
+        let last_filled = self.cells.iter().rposition(|cell| !cell.is_blank());
+        last_filled.map_or(0, |place| place + 1)
+    }
+}

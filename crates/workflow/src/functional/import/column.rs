@@ -1,0 +1,339 @@
+//! Numbers and dates in the one form that Odoo cannot misread. Where a column can be read in two
+//! ways, the user says which.
+
+use jiff::civil::{Date, DateTime};
+use odoo_facts::FieldKind;
+use sdd_base::refuse;
+use sdd_base::text::{self, regex};
+
+use super::cell::{Cell, Row};
+use super::options::Options;
+use crate::error::Result;
+
+const DATE_FORMATS: [&str; 11] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d.%m.%Y",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d %B %Y",
+    "%b %d, %Y",
+];
+const TIME_FORMATS: [&str; 6] = [
+    "",
+    " %H:%M:%S",
+    " %H:%M",
+    "T%H:%M:%S",
+    " %I:%M:%S %p",
+    " %I:%M %p",
+];
+
+/// One column of a table.
+pub struct TableColumn<'a> {
+    pub rows: &'a [Row],
+    pub place: usize,
+    pub header: &'a str,
+}
+
+/// A column's cells as Odoo's importer is to get them.
+pub struct Converted {
+    pub values: Vec<String>,
+    /// The option and its value that they were read with, if only one value fitted.
+    pub reading: Option<String>,
+}
+
+/// The ways in which a column might be written.
+struct Notations<'a> {
+    /// The option by which the user chooses one.
+    option: &'a str,
+    /// The values of that option to try.
+    candidates: Vec<String>,
+    /// What a cell should be, for messages.
+    noun: &'a str,
+}
+
+/// A whole column, as it is read in one notation.
+struct Fit<'a> {
+    notation: &'a str,
+    values: Vec<String>,
+}
+
+impl TableColumn<'_> {
+    /// The cells in the form for a field of this kind.
+    pub fn convert(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
+        if let Some(row) = self.rows.iter().find(|row| is_damaged(self.cell(row))) {
+            refuse!(
+                "{} is an error of the spreadsheet, or a number that it has shortened. Correct the \
+                 cell.",
+                self.describe_cell(row)
+            );
+        }
+        match kind {
+            FieldKind::Integer | FieldKind::Float | FieldKind::Monetary => {
+                self.convert_numbers(kind, options)
+            }
+            FieldKind::Date | FieldKind::Datetime => self.convert_dates(kind, options),
+            _ => Ok(Converted {
+                values: self.rows.iter().map(|row| self.cell(row).text()).collect(),
+                reading: None,
+            }),
+        }
+    }
+
+    fn convert_numbers(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
+        let implied_mark = match options.float_thousand_separator {
+            Some('.') => Some(','),
+            Some(',') => Some('.'),
+            _ => None,
+        };
+        let marks = match options.float_decimal_separator.or(implied_mark) {
+            Some(mark) => vec![mark],
+            None => vec!['.', ','],
+        };
+        let must_be_whole = kind == FieldKind::Integer;
+        let notations = Notations {
+            option: "float_decimal_separator",
+            candidates: marks.iter().map(char::to_string).collect(),
+            noun: if must_be_whole {
+                "whole number"
+            } else {
+                "number"
+            },
+        };
+        self.read_in_the_fitting_notation(&notations, |cell, decimal_mark| {
+            let number = match cell {
+                Cell::Text(text) => parse_number(text, decimal_mark)?,
+                Cell::Number(_) => cell.text(),
+                _ => return None,
+            };
+            if must_be_whole && number.contains('.') {
+                return None;
+            }
+            Some(number)
+        })
+    }
+
+    fn convert_dates(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
+        let has_time = kind == FieldKind::Datetime;
+        let mut notations = Notations {
+            option: "date_format",
+            candidates: DATE_FORMATS.map(str::to_owned).to_vec(),
+            noun: "date",
+        };
+        if has_time && let Some(format) = &options.datetime_format {
+            notations.option = "datetime_format";
+            notations.candidates = vec![format.clone()];
+        } else if let Some(format) = &options.date_format {
+            notations.candidates = vec![format.clone()];
+        }
+        let for_odoo = if has_time { "%F %T" } else { "%F" };
+        self.read_in_the_fitting_notation(&notations, |cell, format| {
+            let moment = match cell {
+                Cell::Text(text) => parse_moment(text.trim(), format)?,
+                Cell::Moment(moment) => *moment,
+                _ => return None,
+            };
+            Some(moment.strftime(for_odoo).to_string())
+        })
+    }
+
+    /// Reads the whole column in each notation. All the notations that fit must agree.
+    fn read_in_the_fitting_notation(
+        &self,
+        notations: &Notations,
+        read_cell: impl Fn(&Cell, &str) -> Option<String>,
+    ) -> Result<Converted> {
+        let Notations { option, noun, .. } = notations;
+        let mut fits = Vec::new();
+        let mut most_rows_read = 0;
+        for notation in &notations.candidates {
+            let values = self.read_while_possible(|cell| read_cell(cell, notation));
+            most_rows_read = most_rows_read.max(values.len());
+            if values.len() == self.rows.len() {
+                fits.push(Fit { notation, values });
+            }
+        }
+        if fits.is_empty() {
+            refuse!(
+                "{} is no {noun}, or not written like those above it. Correct the cell, or set \
+                 options.{option}.",
+                self.describe_cell(&self.rows[most_rows_read])
+            );
+        }
+
+        let first = fits.remove(0);
+        for other in &fits {
+            self.require_agreement(option, &first, other)?;
+        }
+        let reading = fits.is_empty().then(|| {
+            let header = text::quote(self.header, 60);
+            format!("{option} \"{}\" for {header}", first.notation)
+        });
+        Ok(Converted {
+            values: first.values,
+            reading,
+        })
+    }
+
+    /// The values up to the first cell that cannot be read. A blank cell always can.
+    fn read_while_possible(&self, read_cell: impl Fn(&Cell) -> Option<String>) -> Vec<String> {
+        let cells = self.rows.iter().map(|row| self.cell(row));
+        let values = cells.map_while(|cell| {
+            if cell.is_blank() {
+                return Some(String::new());
+            }
+            read_cell(cell)
+        });
+        values.collect()
+    }
+
+    fn require_agreement(&self, option: &str, first: &Fit, other: &Fit) -> Result<()> {
+        let mut pairs = first.values.iter().zip(&other.values);
+        if let Some(place) = pairs.position(|(a, b)| a != b) {
+            refuse!(
+                "{} can be {} or {}, and no other row tells which. Set options.{option} to \"{}\" \
+                 for the first, or \"{}\" for the second.",
+                self.describe_cell(&self.rows[place]),
+                first.values[place],
+                other.values[place],
+                first.notation,
+                other.notation
+            );
+        }
+        Ok(())
+    }
+
+    fn cell<'r>(&self, row: &'r Row) -> &'r Cell {
+        &row.cells[self.place]
+    }
+
+    fn describe_cell(&self, row: &Row) -> String {
+        format!(
+            "Row {}, column {}: {}",
+            row.number,
+            text::quote(self.header, 60),
+            text::quote(&self.cell(row).text(), 60)
+        )
+    }
+}
+
+/// Whether the cell is an error such as `#N/A`, or a shortened number such as `5.41235E+12`.
+fn is_damaged(cell: &Cell) -> bool {
+    match cell {
+        Cell::Text(text) => {
+            regex!(r"^(#(N/A|(REF|VALUE|DIV/0|NUM|NULL)!|NAME\?)|\d([.,]\d+)?E\+\d\d)$")
+                .is_match(text.trim())
+        }
+        Cell::Error(_) => true,
+        Cell::Number(_) | Cell::Moment(_) => false,
+    }
+}
+
+/// The number with a decimal point, and without currency signs, thousands marks or needless zeros.
+fn parse_number(text: &str, decimal_mark: &str) -> Option<String> {
+    let without_currency = regex!(r"\p{Sc}").replace_all(text, "");
+    let (sign, unsigned) = split_sign(without_currency.trim());
+    let (whole, fraction) = unsigned.split_once(decimal_mark).unwrap_or((unsigned, ""));
+    // Thousands must come in threes, so that `1,5` is never fifteen.
+    let is_whole_valid = regex!(r"^([0-9]*|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})+)$").is_match(whole);
+    let is_fraction_valid = fraction.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_whole_valid || !is_fraction_valid || (whole.is_empty() && fraction.is_empty()) {
+        return None;
+    }
+
+    let digits = whole.replace(|c: char| !c.is_ascii_digit(), "");
+    let whole = match digits.trim_start_matches('0') {
+        "" => "0",
+        digits => digits,
+    };
+    Some(match fraction.trim_end_matches('0') {
+        "" => format!("{sign}{whole}"),
+        fraction => format!("{sign}{whole}.{fraction}"),
+    })
+}
+
+/// The sign, as `-` or nothing, and the rest. Accountants put a negative amount in brackets.
+fn split_sign(text: &str) -> (&'static str, &str) {
+    let in_brackets = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    match text.strip_prefix(['-', '−']).or(in_brackets) {
+        Some(rest) => ("-", rest.trim()),
+        None => ("", text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// A date in this format, with or without a time after it.
+fn parse_moment(text: &str, date_format: &str) -> Option<DateTime> {
+    let moment = TIME_FORMATS.iter().find_map(|time_format| {
+        let format = format!("{date_format}{time_format}");
+        DateTime::strptime(&format, text)
+            .or_else(|_| Date::strptime(&format, text).map(DateTime::from))
+            .ok()
+    })?;
+    // `%Y` would take 26 for the year 26.
+    (moment.year() >= 1000).then_some(moment)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The values with `|` between them, or the refusal.
+    fn read(kind: &str, cells: &[&str]) -> String {
+        let mut rows = Vec::new();
+        for (text, number) in cells.iter().zip(2..) {
+            let cells = vec![Cell::Text((*text).to_owned())];
+            rows.push(Row { number, cells });
+        }
+        let column = TableColumn {
+            rows: &rows,
+            place: 0,
+            header: "C",
+        };
+        match column.convert(FieldKind::named(kind), &Options::default()) {
+            Ok(converted) => converted.values.join("|"),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn a_column_is_read_in_the_one_way_that_fits_it_all() {
+        assert_eq!(
+            read("float", &["1.234", "", "2,50 €", "(3)", "1 000,5"]),
+            "1234||2.5|-3|1000.5"
+        );
+        assert_eq!(
+            read("float", &["1,234", "$0.125", "-.5"]),
+            "1234|0.125|-0.5"
+        );
+        assert_eq!(
+            read("date", &["03/04/2026", "25/12/2026 10:00"]),
+            "2026-04-03|2026-12-25"
+        );
+        assert_eq!(
+            read("datetime", &["3/4/2026 1:05 PM", "12/25/2026"]),
+            "2026-03-04 13:05:00|2026-12-25 00:00:00"
+        );
+        assert_eq!(read("date", &["4 Mar 2026"]), "2026-03-04");
+        assert_eq!(read("char", &[" 007 "]), "007");
+    }
+
+    #[test]
+    fn what_could_be_misread_is_refused() {
+        assert!(
+            read("float", &["7", "1.234"])
+                .starts_with("Row 3, column \"C\": \"1.234\" can be 1.234 or 1234")
+        );
+        assert!(read("date", &["03/04/2026"]).contains("options.date_format"));
+        assert!(read("float", &["1.5", "2,5"]).starts_with("Row 3"));
+        assert!(read("date", &["03/04/26"]).contains("is no date"));
+        assert!(read("char", &["#N/A"]).contains("error of the spreadsheet"));
+        assert!(read("char", &["5,41235E+12"]).contains("shortened"));
+        assert!(read("integer", &["1.5"]).contains("no whole number"));
+    }
+}

@@ -1,0 +1,97 @@
+//! An interrupted import. A chunk is one transaction, and its new records have XML ids, so those
+//! tell whether it has arrived.
+
+use odoo_client::xml_ids;
+
+use super::trace::{Conclusion, is_unanswered, why_too_early};
+use crate::checkpoint::journal::{Birth, Entry};
+use crate::data::image::Images;
+use crate::data::{self, Flight};
+use crate::error::Result;
+use crate::functional::batch::Batch;
+use crate::functional::import::ImportJob;
+use crate::functional::run::Record;
+use crate::functional::work::Work;
+
+/// Sets the import's progress by what became of its last chunk. `calls` are those of the last
+/// attempt. It never finds the import applied, because `apply` must still go through the rest.
+pub fn examine(
+    work: &Work,
+    batch: &Batch,
+    record: &mut Record,
+    mut calls: Vec<Entry>,
+) -> Result<Conclusion> {
+    let call = match calls.pop() {
+        Some(call) if record.import.is_chunk_on_its_way() => call,
+        _ => {
+            record.import.give_up_chunk();
+            return Ok(Conclusion::Unfinished);
+        }
+    };
+    let birth = call
+        .intent
+        .births
+        .iter()
+        .find(|birth| birth.under.is_none());
+    let created_count = birth.map_or(0, |birth| birth.count);
+    let updated_count = call.intent.ids.len();
+
+    if is_unanswered(&call) {
+        let images = Images::new(&work.client, &call.intent.context);
+        let mut created = Vec::new();
+        if let Some(birth) = birth {
+            let Some(job) = reopen(work, &images, batch, record) else {
+                return Ok(Conclusion::Undecidable(
+                    "its file is no longer the one that was being sent. Put that file back"
+                        .to_owned(),
+                ));
+            };
+            created = find_created(work, &job, record, birth)?;
+        }
+        if created.is_empty() && !has_effects(&images, &call)? {
+            return Ok(judge_missing(record, &call));
+        }
+        Flight::resume(call).land_late(work.project(), &images, created)?;
+    }
+    record.import.finish_chunk(created_count, updated_count);
+    Ok(Conclusion::Unfinished)
+}
+
+/// The import's job, if its file and its mapping are still those that were being sent.
+fn reopen<'a>(
+    work: &Work,
+    images: &'a Images<'a>,
+    batch: &'a Batch,
+    record: &Record,
+) -> Option<ImportJob<'a>> {
+    let job = ImportJob::open(work, images, batch, Some(record)).ok()?;
+    (record.import.rows == Some(job.digest)).then_some(job)
+}
+
+/// The ids, in order, of the chunk's records that are newer than the call.
+fn find_created(work: &Work, job: &ImportJob, record: &Record, birth: &Birth) -> Result<Vec<i64>> {
+    let chunk = &job.records[record.import.done..record.import.sending];
+    let names: Vec<_> = chunk.iter().map(|record| record.xml_id.clone()).collect();
+    let mut created: Vec<_> = xml_ids::existing(&work.client, &names)?
+        .into_values()
+        .map(|found| found.id)
+        .filter(|id| *id > birth.floor)
+        .collect();
+    created.sort_unstable();
+    Ok(created)
+}
+
+fn has_effects(images: &Images, call: &Entry) -> Result<bool> {
+    let outcome = data::look_again(images, &call.intent)?;
+    Ok(outcome.effects.is_some_and(|effects| !effects.is_empty()))
+}
+
+/// A chunk that only updates can be sent again at once. One that creates must not run twice.
+fn judge_missing(record: &mut Record, call: &Entry) -> Conclusion {
+    let creates_records = !call.intent.births.is_empty();
+    if creates_records && let Some(why) = why_too_early(call) {
+        return Conclusion::Undecidable(why);
+    }
+    record.import.give_up_chunk();
+    Conclusion::Unfinished
+}

@@ -1,0 +1,11 @@
+//! `run.json`: how far each operation has got, on each target. Nothing here asks a server.
+
+mod file;
+mod journal;
+mod record;
+
+pub use file::{ActionCall, Phase, Run, TemporaryAction, Verification, unsettled_specs};
+pub(super) use journal::wholly_undone;
+pub use journal::{journaled, journaled_batches, note_undone};
+pub use record::{BatchOnTarget, ImportProgress, Record, Records, State};
+pub(super) use record::{RealIds, note_created};

@@ -1,0 +1,145 @@
+//! The operations on one batch of the plan: `approve`, `rehearse`, `apply` and `inspect`.
+
+use odoo_client::Object;
+use sdd_base::text;
+use serde_json::{Value, json};
+
+use super::spec;
+use super::types::{Output, Params};
+use crate::functional::batch::{Batch, Scope};
+use crate::functional::halt::{Halt, Status, halt};
+use crate::functional::run::State;
+use crate::functional::send::{self, OperationResult, Report};
+use crate::functional::work::Work;
+use crate::tools::batches::fit_lines;
+use crate::tools::{checkpoint, page};
+
+pub fn approve(work: &Work, params: &Params) -> Result<Output, Halt> {
+    let batch = named_batch(work, params)?;
+    if params.scope.is_some_and(|scope| scope != batch.scope) {
+        halt!(
+            Status::ScopeMismatch,
+            "Batch {} has scope {}. Give that, or leave scope out.",
+            batch.id,
+            text::word(batch.scope)
+        );
+    }
+    let next = if batch.is_read_only() {
+        "operation=inspect"
+    } else {
+        "operation=apply confirm_destructive=true"
+    };
+    let detail = match send::ask_for_approval(work, &batch)? {
+        Some(approval) => format!(
+            "The person approved batch {}, for one run: {} Next: {next}.",
+            batch.id,
+            approval.diff.summary(&batch)
+        ),
+        None => format!(
+            "Everything in batch {} is already so, and nobody was asked. {next} records that.",
+            batch.id
+        ),
+    };
+    Ok(Output::success(params, Status::Approved, detail).about(&batch))
+}
+
+pub fn rehearse(work: &Work, params: &Params) -> Result<Output, Halt> {
+    let batch = named_batch(work, params)?;
+    spec::require_writing(work.cx, &params.spec_id)?;
+    let detail = send::rehearse(work, &batch)?;
+    Ok(Output::success(params, Status::Rehearsed, detail).about(&batch))
+}
+
+pub fn apply(work: &Work, params: &Params) -> Result<Output, Halt> {
+    let batch = named_batch(work, params)?;
+    if batch.is_read_only() {
+        halt!(
+            Status::Rejected,
+            "Batch {} only reads. Use operation=inspect.",
+            batch.id
+        );
+    }
+    if !params.confirm_destructive {
+        halt!(
+            Status::NeedsConfirmation,
+            "apply changes Odoo, so it needs confirm_destructive=true. Nothing was sent."
+        );
+    }
+    // Taking batches back does not need their spec to be in a writing phase.
+    if batch.scope != Scope::Compensate {
+        spec::require_writing(work.cx, &params.spec_id)?;
+    }
+    run_batch(work, params, &batch)
+}
+
+pub fn inspect(work: &Work, params: &Params) -> Result<Output, Halt> {
+    let batch = named_batch(work, params)?;
+    if !batch.is_read_only() {
+        halt!(
+            Status::Rejected,
+            "inspect runs only a batch of reads. Use operation=apply."
+        );
+    }
+    run_batch(work, params, &batch)
+}
+
+fn named_batch(work: &Work, params: &Params) -> Result<Batch, Halt> {
+    work.checked_batch(params.batch_id.as_deref().unwrap_or_default())
+}
+
+fn run_batch(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> {
+    let report = send::apply(work, batch, || checkpoint::for_journal(work.cx))?;
+    if report.has_changed {
+        spec::log_change(work, batch, &report)?;
+    }
+    let detail = describe_report(work, batch, &report);
+    let output = match report.stopped {
+        None => Output::success(params, Status::Applied, detail),
+        Some(_) => Output::failure(params, Status::Stopped, detail),
+    };
+    Ok(Output {
+        results: Some(report.results.into_iter().map(result_row).collect()),
+        ..output.about(batch)
+    })
+}
+
+fn describe_report(work: &Work, batch: &Batch, report: &Report) -> String {
+    let id = &batch.id;
+    let headline = match &report.stopped {
+        Some(why) => format!("Batch {id} STOPPED. {why}"),
+        None if report.has_changed || batch.is_read_only() => {
+            format!("Batch {id} ran to its end on {}.", work.client.target())
+        }
+        None => format!("Batch {id} is already so, and nothing was sent."),
+    };
+    let room_for_each = (page::BUDGET / report.results.len().max(1)).max(100);
+    let mut lines = vec![headline];
+    // The headline tells of the operation that stopped the batch.
+    for result in report
+        .results
+        .iter()
+        .filter(|result| result.state == State::Applied)
+    {
+        let value = match &result.value {
+            Value::Null => String::new(),
+            value => text::clip(&value.to_string(), room_for_each),
+        };
+        let state = text::word(result.state);
+        let detail = text::clip(&result.detail, 1500);
+        lines.push(format!("[{}] {state}: {detail} {value}", result.index));
+    }
+    fit_lines(&lines)
+}
+
+fn result_row(result: OperationResult) -> Object {
+    let value = match result.value {
+        Value::Array(_) | Value::Object(_) => text::clip(&result.value.to_string(), 500).into(),
+        simple => simple,
+    };
+    Object::from_iter([
+        ("index".to_owned(), json!(result.index)),
+        ("state".to_owned(), json!(result.state)),
+        ("value".to_owned(), value),
+        ("detail".to_owned(), json!(result.detail)),
+    ])
+}

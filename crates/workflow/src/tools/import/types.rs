@@ -1,0 +1,121 @@
+//! The parameters and the result of `odoo_import`. The model reads their doc comments.
+
+use odoo_client::Object;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::functional::batch::Column;
+use crate::functional::halt::Status;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Use {
+    Prepare,
+    Preview,
+    Map,
+    Plan,
+    Status,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    pub r#use: Use,
+    pub spec_id: String,
+    pub batch_id: String,
+    /// prepare: CSV, XLSX, XLS or ODS, up to 64 MiB and 100,000 rows.
+    pub file_path: Option<String>,
+    pub model: Option<String>,
+    pub sheet: Option<String>,
+    /// map: every column, with a field or decision=skip.
+    #[serde(default)]
+    pub columns: Vec<Column>,
+    /// preview, map: encoding, separator, header_row, date_format, float_decimal_separator. Set one when a message asks.
+    #[serde(default)]
+    pub options: Object,
+    /// Needed by prepare.
+    #[serde(default)]
+    pub confirm_destructive: bool,
+    /// plan: {title, acceptance, companies, context, dataKind: real|sample, backupReference, postcondition, environment}, all optional.
+    #[serde(default)]
+    pub batch: Object,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Sheet {
+    pub name: String,
+    pub index: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Sample {
+    pub row: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Capabilities {
+    pub family: &'static str,
+    pub upload: &'static str,
+    pub apply: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    pub ok: bool,
+    pub r#use: Use,
+    #[schemars(with = "String")]
+    pub status: Status,
+    pub spec_id: String,
+    pub detail: String,
+    pub batch_id: Option<String>,
+    pub import_id: Option<i64>,
+    pub headers: Option<Vec<String>>,
+    pub sheets: Option<Vec<Sheet>>,
+    pub sample: Option<Vec<Sample>>,
+    pub fields: Option<Vec<String>>,
+    pub capabilities: Option<Capabilities>,
+    /// Odoo's suggestions, in the form that `map` takes.
+    pub columns: Option<Vec<Column>>,
+    pub options: Option<Object>,
+}
+
+impl Params {
+    /// `options`, with `sheet` as one of them.
+    pub fn reading_options(&self) -> Object {
+        let mut options = self.options.clone();
+        if let Some(sheet) = &self.sheet {
+            options.insert("sheet".to_owned(), json!(sheet));
+        }
+        options
+    }
+}
+
+impl Output {
+    pub fn success(params: &Params, status: Status, detail: String) -> Self {
+        Self {
+            ok: true,
+            r#use: params.r#use,
+            status,
+            spec_id: params.spec_id.clone(),
+            detail,
+            batch_id: Some(params.batch_id.clone()),
+            import_id: None,
+            headers: None,
+            sheets: None,
+            sample: None,
+            fields: None,
+            capabilities: None,
+            columns: None,
+            options: None,
+        }
+    }
+
+    pub fn failure(params: &Params, status: Status, detail: String) -> Self {
+        Self {
+            ok: false,
+            ..Self::success(params, status, detail)
+        }
+    }
+}
