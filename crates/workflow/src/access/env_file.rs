@@ -16,8 +16,13 @@ pub const API_KEY: &str = "ODOO_API_KEY";
 pub const ENVIRONMENT: &str = "ODOO_SDD_ENVIRONMENT";
 
 const EXAMPLE: &str = include_str!("../../../../.env.example");
+const QUOTES: [char; 2] = ['"', '\''];
 
-pub struct EnvFile(HashMap<String, String>);
+/// The content of a credential file. It holds secrets, so it can be neither printed nor serialized.
+pub struct EnvFile {
+    /// The keys are in upper case. Of two lines with one key, the later counts.
+    values: HashMap<String, String>,
+}
 
 impl EnvFile {
     pub fn read(path: &Path) -> Result<Option<Self>> {
@@ -25,32 +30,22 @@ impl EnvFile {
     }
 
     fn parse(text: &str) -> Self {
-        let lines = text
-            .split(['\n', '\r'])
-            .map(str::trim)
-            .filter(|line| !line.starts_with('#'));
-        let pairs = lines
-            .filter_map(|line| line.split_once('='))
-            .map(|(key, value)| {
-                let key = key
-                    .strip_prefix("export")
-                    .filter(|rest| rest.starts_with([' ', '\t']))
-                    .unwrap_or(key);
-                let value = value.trim();
-                let unquoted = ['"', '\'']
-                    .into_iter()
-                    .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-                (
-                    key.trim().to_uppercase(),
-                    unquoted.unwrap_or(value).to_owned(),
-                )
-            });
-        Self(pairs.collect())
+        let mut values = HashMap::new();
+        for line in text.split(['\n', '\r']).map(str::trim) {
+            if line.starts_with('#') {
+                continue;
+            }
+            if let Some((key, value)) = line.split_once('=') {
+                let key = without_export(key).trim().to_uppercase();
+                values.insert(key, without_quotes(value.trim()).to_owned());
+            }
+        }
+        Self { values }
     }
 
     /// An empty value counts as not set.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0
+        self.values
             .get(key)
             .map(String::as_str)
             .filter(|value| !value.trim().is_empty())
@@ -60,7 +55,7 @@ impl EnvFile {
     pub fn is_for_odoo(&self) -> bool {
         [URL, USERNAME, PASSWORD, API_KEY]
             .iter()
-            .any(|key| self.0.contains_key(*key))
+            .any(|key| self.values.contains_key(*key))
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
@@ -70,25 +65,44 @@ impl EnvFile {
     }
 }
 
+fn without_export(key: &str) -> &str {
+    match key.strip_prefix("export") {
+        Some(rest) if rest.starts_with([' ', '\t']) => rest,
+        _ => key,
+    }
+}
+
+fn without_quotes(value: &str) -> &str {
+    QUOTES
+        .into_iter()
+        .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(value)
+}
+
 /// A credential file with an empty secret, for the person to fill in.
 pub fn scaffold(url: &str, db: &str, username: &str) -> Result<String> {
     let values = [(URL, url), (DB, db.trim()), (USERNAME, username.trim())];
     for (key, value) in values {
-        if value.is_empty()
-            || value.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'))
-        {
+        if value.is_empty() || value.contains(may_break_line) {
             refuse!("The value for {key} must be one line and not empty.");
         }
     }
-    let fill = |line: &str| match values
-        .iter()
-        .find(|(key, _)| line.starts_with(&format!("{key}=")))
-    {
-        Some((key, value)) if value.starts_with(['"', '\'']) => format!("{key}=\"{value}\"\n"),
-        Some((key, value)) => format!("{key}={value}\n"),
-        None => format!("{line}\n"),
+    let fill = |line: &str| {
+        let given = values
+            .iter()
+            .find(|(key, _)| line.starts_with(&format!("{key}=")));
+        match given {
+            // Reading takes one pair of quotes away, and that must not be the value's own.
+            Some((key, value)) if value.starts_with(QUOTES) => format!("{key}=\"{value}\"\n"),
+            Some((key, value)) => format!("{key}={value}\n"),
+            None => format!("{line}\n"),
+        }
     };
     Ok(EXAMPLE.lines().map(fill).collect())
+}
+
+fn may_break_line(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 #[cfg(test)]
@@ -107,15 +121,11 @@ mod tests {
             "a=b",
             "\"",
         ] {
-            assert_eq!(
-                EnvFile::parse(&format!("ODOO_PASSWORD={password}\n")).get(PASSWORD),
-                Some(password)
-            );
+            let file = EnvFile::parse(&format!("ODOO_PASSWORD={password}\n"));
+            assert_eq!(file.get(PASSWORD), Some(password));
         }
-        assert_eq!(
-            EnvFile::parse("ODOO_PASSWORD=' a '").get(PASSWORD),
-            Some(" a ")
-        );
+        let quoted = EnvFile::parse("ODOO_PASSWORD=' a '");
+        assert_eq!(quoted.get(PASSWORD), Some(" a "));
     }
 
     #[test]
@@ -131,47 +141,39 @@ mod tests {
             "\u{feff}export\tODOO_DB=año".as_bytes(),
             &utf16,
         ] {
-            std::fs::write(dir.path().join(".env"), bytes).unwrap();
-            assert_eq!(
-                EnvFile::read(&dir.path().join(".env"))
-                    .unwrap()
-                    .unwrap()
-                    .get(DB),
-                Some("año")
-            );
+            let path = dir.path().join(".env");
+            std::fs::write(&path, bytes).unwrap();
+            let file = EnvFile::read(&path).unwrap().unwrap();
+            assert_eq!(file.get(DB), Some("año"));
         }
     }
 
     #[test]
     fn a_scaffold_reads_back_and_takes_no_extra_line() {
         let file = EnvFile::parse(&scaffold("http://localhost:1", "'db'", "me").unwrap());
-        assert_eq!(
-            (file.get(URL), file.get(DB), file.get(USERNAME)),
-            (Some("http://localhost:1"), Some("'db'"), Some("me"))
-        );
-        assert_eq!((file.secrets().count(), file.get(ENVIRONMENT)), (0, None));
+        assert_eq!(file.get(URL), Some("http://localhost:1"));
+        assert_eq!(file.get(DB), Some("'db'"));
+        assert_eq!(file.get(USERNAME), Some("me"));
+        assert_eq!(file.get(ENVIRONMENT), None);
+        assert_eq!(file.secrets().count(), 0);
         assert!(scaffold("http://localhost:1", "db\nODOO_SDD_ENVIRONMENT=dev", "me").is_err());
     }
 
     #[test]
     fn fuzz_credential_files() {
-        sdd_base::fuzz::run(
-            &[
-                EXAMPLE,
-                "export ODOO_DB = \"a b\"\r\nODOO_PASSWORD='x=y'\n",
-                "my_db",
-            ],
-            |text| {
-                let file = EnvFile::parse(text);
-                assert!(
-                    file.0
-                        .values()
-                        .all(|value| text.contains(value) && !value.contains(['\n', '\r']))
-                );
-                if let Ok(written) = scaffold("http://localhost:1", text, "me") {
-                    assert_eq!(EnvFile::parse(&written).get(DB), Some(text.trim()));
-                }
-            },
-        );
+        let seeds = [
+            EXAMPLE,
+            "export ODOO_DB = \"a b\"\r\nODOO_PASSWORD='x=y'\n",
+            "my_db",
+        ];
+        sdd_base::fuzz::run(&seeds, |text| {
+            for value in EnvFile::parse(text).values.values() {
+                assert!(text.contains(value));
+                assert!(!value.contains(['\n', '\r']));
+            }
+            if let Ok(written) = scaffold("http://localhost:1", text, "me") {
+                assert_eq!(EnvFile::parse(&written).get(DB), Some(text.trim()));
+            }
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! A person's leave to connect to one target, for a limited time.
+//! A person's permission to connect to one target, for a limited time.
 
 use std::sync::Arc;
 
@@ -7,18 +7,19 @@ use sdd_base::{Cancel, clock, refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::credentials::{
-    Credentials, Source, {self},
-};
+use super::credentials::{self, Credentials, Source};
 use crate::error::Result;
 use crate::project::Project;
 use crate::store::{Held, Lock};
 
 pub const FILE: &str = "grants.json";
+/// How long a grant lasts, unless the call asks for another time.
 pub const HOURS: i64 = 12;
 pub const MAX_HOURS: i64 = 72;
 const CONNECTION: &str = "connection";
 
+/// One entry of `grants.json`. It counts only while it has not expired, while the target is still
+/// declared as the same environment, and while the file is as the plugin wrote it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Grant {
@@ -29,6 +30,7 @@ pub struct Grant {
     pub expires_at: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     environment: Option<Stage>,
+    /// Keys that the plugin does not know are written back as they were.
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -49,7 +51,8 @@ struct Grants {
     grants: Vec<Grant>,
 }
 
-/// Credentials whose target has a live grant. Only [`require`] makes one, and no client exists without one.
+/// Credentials whose target has a live grant. Only [`require`] makes one, and no client exists
+/// without one.
 #[derive(Clone)]
 pub struct Granted(Credentials);
 
@@ -85,59 +88,61 @@ impl Granted {
     }
 }
 
+/// The grants in the file, if the plugin wrote it.
 fn trusted(project: &Project) -> Vec<Grant> {
-    project
-        .held(FILE)
-        .ok()
-        .and_then(|held| held.trusted::<Grants>())
-        .unwrap_or_default()
-        .grants
+    let Ok(held) = project.held(FILE) else {
+        return Vec::new();
+    };
+    held.trusted::<Grants>().unwrap_or_default().grants
 }
 
+/// The grants in the file, whoever wrote it.
+fn unchecked(held: &Held) -> Vec<Grant> {
+    held.unchecked::<Grants>().unwrap_or_default().grants
+}
+
+fn save(project: &Project, lock: &Lock, grants: Vec<Grant>) -> Result<()> {
+    let path = project.sdd_for_writing(FILE)?;
+    let content = Grants { version: 1, grants };
+    project.trust.write_json(lock, &path, &content)
+}
+
+/// The grant that allows a connection to the target now.
 pub fn live(project: &Project, target: &Target) -> Option<Grant> {
     trusted(project).into_iter().find(|grant| {
         grant.is_for(target) && grant.is_unexpired() && grant.environment == Some(target.stage())
     })
 }
 
+/// Refuses unless the credentials' target has a live grant.
 pub fn require(project: &Project, credentials: Credentials) -> Result<Granted> {
     let target = &credentials.target;
     if live(project, target).is_some() {
         return Ok(Granted(credentials));
     }
-    let why = match trusted(project).iter().find(|grant| grant.is_for(target)) {
-        Some(grant) if !grant.is_unexpired() => {
-            format!("the grant expired at {}", grant.expires_at)
-        }
-        Some(Grant {
-            environment: Some(stage),
-            ..
-        }) => {
-            format!(
-                "the grant lapsed, as it was given for {}",
-                text::word(stage)
-            )
-        }
-        _ => "the person has not granted a connection".to_owned(),
+    let why = why_not_live(project, target);
+    let origin = &credentials.origin;
+    let name = match &origin.instance {
+        Some(name) if origin.source != Source::Project => format!(" name={name}"),
+        _ => String::new(),
     };
-    let name = credentials
-        .origin
-        .instance
-        .as_ref()
-        .filter(|_| credentials.origin.source != Source::Project)
-        .map(|name| format!(" name={name}"))
-        .unwrap_or_default();
     refuse!(
-        "NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup mode=authorize{name}."
+        "NOT AUTHORIZED: {why} ({target}). Nothing was sent. Ask for a grant with odoo_setup \
+         mode=authorize{name}."
     )
 }
 
-fn save(project: &Project, lock: &Lock, grants: Vec<Grant>) -> Result<()> {
-    project.trust.write_json(
-        lock,
-        &project.sdd_for_writing(FILE)?,
-        &Grants { version: 1, grants },
-    )
+fn why_not_live(project: &Project, target: &Target) -> String {
+    if let Some(grant) = trusted(project).iter().find(|grant| grant.is_for(target)) {
+        if !grant.is_unexpired() {
+            return format!("the grant expired at {}", grant.expires_at);
+        }
+        if let Some(stage) = grant.environment {
+            let stage = text::word(stage);
+            return format!("the grant lapsed, as it was given for {stage}");
+        }
+    }
+    "the person has not granted a connection".to_owned()
 }
 
 /// Records a grant that the person has just approved, and returns when it expires.
@@ -154,7 +159,8 @@ pub fn add(project: &Project, target: &Target, hours: i64) -> Result<String> {
         environment: Some(target.stage()),
         rest: Map::new(),
     });
-    save(project, &lock, grants).map(|()| expires_at)
+    save(project, &lock, grants)?;
+    Ok(expires_at)
 }
 
 /// Revokes the target's grants, or all, and returns how many the file listed.
@@ -162,28 +168,25 @@ pub fn revoke(project: &Project, target: Option<&Target>) -> Result<usize> {
     let is_revoked = |grant: &Grant| target.is_none_or(|target| grant.is_for(target));
     let lock = project.lock()?;
     let held = project.held(FILE)?;
-    let listed = held
-        .unchecked::<Grants>()
-        .unwrap_or_default()
-        .grants
-        .iter()
-        .filter(|grant| is_revoked(grant))
-        .count();
+    let listed = unchecked(&held).into_iter().filter(is_revoked).count();
     if held.found.is_some() || held.last.is_some() {
-        save(
-            project,
-            &lock,
-            trusted(project)
-                .into_iter()
-                .filter(|grant| !is_revoked(grant))
-                .collect(),
-        )?;
+        let mut kept = trusted(project);
+        kept.retain(|grant| !is_revoked(grant));
+        save(project, &lock, kept)?;
     }
     Ok(listed)
 }
 
-/// What a file that the plugin did not write would allow: its unexpired grants for targets that this project knows.
-pub struct Claimed(pub Vec<(Target, Grant)>);
+/// What a file that the plugin did not write would allow: its unexpired grants for targets that
+/// this project knows. None of them lasts longer than [`HOURS`] from now.
+pub struct Claimed {
+    grants: Vec<ClaimedGrant>,
+}
+
+struct ClaimedGrant {
+    target: Target,
+    grant: Grant,
+}
 
 impl Claimed {
     pub fn read(project: &Project, held: &Held) -> Self {
@@ -191,29 +194,32 @@ impl Claimed {
             .iter()
             .filter_map(|file| credentials::target_of(file).ok())
             .collect();
-        let grants = held
-            .unchecked::<Grants>()
-            .unwrap_or_default()
-            .grants
-            .into_iter()
-            .filter(Grant::is_unexpired);
-        let claims = grants.filter_map(|mut grant| {
-            let target = targets.iter().find(|target| grant.is_for(target))?;
+        let mut grants = Vec::new();
+        for mut grant in unchecked(held).into_iter().filter(Grant::is_unexpired) {
+            let Some(target) = targets.iter().find(|target| grant.is_for(target)) else {
+                continue;
+            };
             if clock::is_after(&grant.expires_at, HOURS * 60) {
                 grant.expires_at = clock::in_minutes(HOURS * 60);
             }
             grant.environment = Some(target.stage());
-            Some((target.clone(), grant))
-        });
-        Self(claims.collect())
+            let target = target.clone();
+            grants.push(ClaimedGrant { target, grant });
+        }
+        Self { grants }
+    }
+
+    /// Each grant as the person is shown it.
+    pub fn descriptions(&self) -> Vec<String> {
+        self.grants
+            .iter()
+            .map(|claimed| format!("{} until {}", claimed.target, claimed.grant.expires_at))
+            .collect()
     }
 
     /// Keeps the grants that the person was shown. The file that held them is set aside whole.
     pub fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
-        save(
-            project,
-            lock,
-            self.0.into_iter().map(|(_, grant)| grant).collect(),
-        )
+        let grants = self.grants.into_iter().map(|claimed| claimed.grant);
+        save(project, lock, grants.collect())
     }
 }

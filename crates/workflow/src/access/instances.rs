@@ -1,11 +1,8 @@
 //! Named credential files, and which of them a conversation has chosen.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use sdd_base::text::{
-    regex, {self},
-};
-use sdd_base::{clock, disk, refuse};
+use sdd_base::{clock, disk, refuse, regex, text};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -17,6 +14,7 @@ pub const DIR: &str = "instances";
 pub const DEFAULT: &str = "default";
 const PROJECT_CHOICE: &str = "instances/active.json";
 
+/// The content of a file that says which instance was chosen. It grants nothing.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Choice {
@@ -25,16 +23,19 @@ struct Choice {
     updated_at: String,
 }
 
+/// Refuses a name that is not safe as a file name.
 pub fn check_name(name: &str) -> Result<()> {
     if !regex!("^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$").is_match(name) || name.contains("..") {
         refuse!(
-            "{} is not an instance name. Use 1 to 64 letters, digits, dots, dashes or underscores.",
+            "{} is not an instance name. Use 1 to 64 letters, digits, dots, dashes or \
+             underscores.",
             text::quote(name, 70)
         );
     }
     Ok(())
 }
 
+/// The path of an instance's own file, below `.sdd/`.
 pub fn named_file(name: &str) -> String {
     format!("{DIR}/{name}.env")
 }
@@ -49,6 +50,7 @@ pub fn path(project: &Project, name: &str) -> PathBuf {
     }
 }
 
+/// The instances that have a file of their own.
 pub fn named(project: &Project) -> Vec<String> {
     let names = disk::names_in(&project.sdd(DIR)).unwrap_or_default();
     names
@@ -72,28 +74,32 @@ fn own_choice_file(project: &Project) -> String {
     format!("{DIR}/active-{}.json", project.conversation_key())
 }
 
-/// A choice that cannot be read is still a choice: it gives an empty name, which matches no instance.
+/// This conversation's choice. One that cannot be read is still a choice: it gives an empty name,
+/// which matches no instance.
 pub fn chosen(project: &Project) -> Option<String> {
     let path = project.sdd(own_choice_file(project));
-    path.exists().then(|| {
-        files::read_hint::<Choice>(&path)
-            .map(|choice| choice.name)
-            .unwrap_or_default()
-    })
+    if !path.exists() {
+        return None;
+    }
+    Some(read_choice(&path).unwrap_or_default())
 }
 
+/// The latest choice of any conversation.
 pub fn project_default(project: &Project) -> Option<String> {
-    files::read_hint::<Choice>(&project.sdd(PROJECT_CHOICE)).map(|choice| choice.name)
+    read_choice(&project.sdd(PROJECT_CHOICE))
+}
+
+fn read_choice(path: &Path) -> Option<String> {
+    files::read_hint::<Choice>(path).map(|choice| choice.name)
 }
 
 fn write_choice(project: &Project, file: &str, name: &str) -> Result<()> {
-    files::write_json(
-        &project.sdd_for_writing(file)?,
-        &Choice {
-            name: name.to_owned(),
-            updated_at: clock::now(),
-        },
-    )
+    let path = project.sdd_for_writing(file)?;
+    let choice = Choice {
+        name: name.to_owned(),
+        updated_at: clock::now(),
+    };
+    files::write_json(&path, &choice)
 }
 
 /// Makes the instance this conversation's, and nobody else's.

@@ -4,6 +4,7 @@ pub mod credentials;
 pub mod env_file;
 pub mod grants;
 pub mod instances;
+pub mod not_configured;
 mod redact;
 
 pub use redact::Redactor;

@@ -1,11 +1,12 @@
-//! Masks secrets in what is shown or logged. Data on its way to Odoo or to a journal never passes through here.
+//! Masks secrets in what is shown or logged. Data on its way to Odoo or to a journal never passes
+//! through here.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use odoo_client::{MASK, Secret, is_secret_name};
 use regex::Captures;
-use sdd_base::disk;
-use sdd_base::text::regex;
+use sdd_base::{disk, regex, text};
 use serde_json::Value;
 
 use super::credentials;
@@ -13,35 +14,47 @@ use super::env_file::EnvFile;
 use crate::project::{Project, SESSION_FILE, SESSIONS_DIR};
 use crate::store::files;
 
-/// A shorter secret, such as `admin`, is an ordinary word too: masking it everywhere would garble text and give it away.
-const LONG: usize = 8;
+/// A shorter secret, such as `admin`, is an ordinary word too. Masking it everywhere would garble
+/// text and give it away.
+const MIN_LONG_SECRET: usize = 8;
 /// A shorter piece of a secret tells nothing.
-const TELLING: usize = 4;
+const MIN_MASKED_PIECE: usize = 4;
+/// How many bytes before a short secret are searched for a word such as `password=`.
+const LEAD_IN_BYTES: usize = 80;
 
+/// The secrets in the project's credential files, and its web cookies.
 fn secrets_of(project: &Project) -> Vec<String> {
-    let env_files = credentials::all_files(project)
-        .into_iter()
-        .filter_map(|file| EnvFile::read(&file).ok().flatten());
-    let mut secrets: Vec<String> = env_files
-        .flat_map(|file| file.secrets().map(str::to_owned).collect::<Vec<_>>())
-        .collect();
-    let sessions = disk::names_in(&project.sdd(SESSIONS_DIR)).unwrap_or_default();
-    for file in sessions
-        .iter()
-        .map(|name| format!("{SESSIONS_DIR}/{name}"))
-        .chain([SESSION_FILE.to_owned()])
-    {
-        let session = files::read_hint::<Value>(&project.sdd(file)).unwrap_or_default();
-        secrets.extend(
-            session["session_id"]
-                .as_str()
-                .filter(|cookie| !cookie.is_empty())
-                .map(str::to_owned),
-        );
+    let mut secrets = Vec::new();
+    for path in credentials::all_files(project) {
+        if let Ok(Some(file)) = EnvFile::read(&path) {
+            secrets.extend(file.secrets().map(str::to_owned));
+        }
     }
+    let sessions = project.sdd(SESSIONS_DIR);
+    for name in disk::names_in(&sessions).unwrap_or_default() {
+        secrets.extend(cookie_in(&sessions.join(name)));
+    }
+    secrets.extend(cookie_in(&project.sdd(SESSION_FILE)));
     secrets
 }
 
+fn cookie_in(session_file: &Path) -> Option<String> {
+    let session: Value = files::read_hint(session_file)?;
+    session["session_id"].as_str().map(str::to_owned)
+}
+
+/// A secret is also met as JSON, URLs and our own quotations spell it.
+fn spellings(secret: String) -> [String; 4] {
+    let json = Value::from(secret.as_str()).to_string();
+    let in_json = json[1..json.len() - 1].to_owned();
+    let in_url = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+    let in_quotation = text::one_line(&secret).replace('"', "'");
+    [in_json, in_url, in_quotation, secret]
+}
+
+/// Masks the secrets that a project had when the redactor was made. Each method masks more than the
+/// one before: [`Self::known`], [`Self::suspected`], [`Self::for_record`]. The more is masked, the
+/// more harmless text is lost, so take the first that is safe for the text's origin and reader.
 #[derive(Default)]
 pub struct Redactor {
     /// Longest first, so that one secret inside another leaves no rest.
@@ -50,8 +63,8 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    /// Knows the secrets of every instance, not only this conversation's, and the web cookies. It also knows those of
-    /// each project that the conversation has left.
+    /// Knows the secrets of every instance, not only this conversation's, and the web cookies. It
+    /// also knows those of each project that the conversation has left.
     pub fn for_project(project: &Project) -> Self {
         let mut secrets = secrets_of(project);
         for other in project.left_behind().into_iter().chain(project.visited()) {
@@ -61,16 +74,9 @@ impl Redactor {
     }
 
     fn new(typed: Vec<String>, home: String) -> Self {
-        // A secret is also met as JSON, URLs and our own quotations spell it.
-        let spellings = |secret: String| {
-            let json = Value::from(secret.as_str()).to_string();
-            let url = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-            let quoted = sdd_base::text::one_line(&secret).replace('"', "'");
-            [json[1..json.len() - 1].to_owned(), url, quoted, secret]
-        };
         let mut secrets: Vec<_> = typed.into_iter().flat_map(spellings).collect();
         secrets.retain(|secret| !secret.is_empty());
-        secrets.sort_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
+        secrets.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| b.cmp(a)));
         secrets.dedup();
         Self {
             secrets: secrets.into_iter().map(Secret::new).collect(),
@@ -86,12 +92,12 @@ impl Redactor {
     pub fn known<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         for secret in self.secrets.iter().map(Secret::expose) {
-            let is_long = secret.chars().count() >= LONG;
+            let is_long = secret.chars().count() >= MIN_LONG_SECRET;
             if text.contains(secret) {
                 text = Cow::Owned(if is_long {
                     text.replace(secret, MASK)
                 } else {
-                    mask_where_a_secret_stands(&text, secret)
+                    mask_after_lead_in(&text, secret)
                 });
             }
             if is_long && text.contains('…') {
@@ -111,70 +117,56 @@ impl Redactor {
                 }
                 _ => false,
             },
-            Value::Array(items) => {
-                items
-                    .iter_mut()
-                    .map(|item| self.known_in(item))
-                    .filter(|changed| *changed)
-                    .count()
-                    > 0
-            }
-            Value::Object(fields) => {
-                fields
-                    .values_mut()
-                    .map(|field| self.known_in(field))
-                    .filter(|changed| *changed)
-                    .count()
-                    > 0
-            }
+            Value::Array(items) => self.known_in_each(items),
+            Value::Object(fields) => self.known_in_each(fields.values_mut()),
             _ => false,
         }
     }
 
+    fn known_in_each<'v>(&self, values: impl IntoIterator<Item = &'v mut Value>) -> bool {
+        let mut has_masked = false;
+        for value in values {
+            has_masked |= self.known_in(value);
+        }
+        has_masked
+    }
+
     /// Also masks whatever looks like a secret. For text from a server or a command line.
     pub fn suspected(&self, text: &str) -> String {
+        let bearer_token = regex!(r"(?i)\b(bearer\s+)[\w.~+/=-]{8,}");
+        let login_in_url = regex!(r"//[^/\s:@]+:[^/\s@]+@");
         let text = self.known(text);
-        let text =
-            regex!(r"(?i)\b(bearer\s+)[\w.~+/=-]{8,}").replace_all(&text, format!("${{1}}{MASK}"));
-        let text = regex!(r"//[^/\s:@]+:[^/\s@]+@").replace_all(&text, "//***:***@");
-        let assignment = regex!(
-            r#"(?i)((?:password|passwd|pwd|secret|api[_ -]?key|token|session[_ -]?id|cookie)["']?[ \t]*[=:][ \t]*)("[^"\n]+"|'[^'\n]+'|[^\s"',;&=)}\]][^\s"',;&)}\]]*)"#
-        );
-        let masked = assignment.replace_all(&text, |found: &Captures| {
-            let quote = found[2]
-                .chars()
-                .next()
-                .filter(|c| matches!(c, '"' | '\''))
-                .map(String::from)
-                .unwrap_or_default();
-            format!("{}{quote}{MASK}{quote}", &found[1])
-        });
-        masked.into_owned()
+        let text = bearer_token.replace_all(&text, format!("${{1}}{MASK}"));
+        let text = login_in_url.replace_all(&text, "//***:***@");
+        mask_assigned_values(&text)
     }
 
     /// For a file that may be passed on: as [`Self::suspected`], and the home folder becomes `~`.
     pub fn for_record(&self, text: &str) -> String {
-        let text = self.suspected(text);
+        let mut text = self.suspected(text);
         if self.home.len() > 1 {
-            ["/", "\\"].iter().fold(text, |text, separator| {
-                text.replace(&format!("{}{separator}", self.home), "~/")
-            })
-        } else {
-            text
+            for separator in ["/", "\\"] {
+                text = text.replace(&format!("{}{separator}", self.home), "~/");
+            }
         }
+        text
     }
 
-    /// [`Self::for_record`] for every string, with the fields that are named like secrets masked whole.
+    /// [`Self::for_record`] for every string. A field that is named like a secret is masked whole.
     pub fn for_record_in(&self, value: &mut Value) {
         match value {
             Value::String(text) => *text = self.for_record(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.for_record_in(item)),
+            Value::Array(items) => {
+                for item in items {
+                    self.for_record_in(item);
+                }
+            }
             Value::Object(fields) => {
                 for (key, mut field) in std::mem::take(fields) {
                     if is_secret_name(&key) {
-                        field = MASK.into()
+                        field = MASK.into();
                     } else {
-                        self.for_record_in(&mut field)
+                        self.for_record_in(&mut field);
                     }
                     fields.insert(self.known(&key).into_owned(), field);
                 }
@@ -184,41 +176,64 @@ impl Redactor {
     }
 }
 
+/// Masks the value in text such as `password="x"`, and keeps its quotes.
+fn mask_assigned_values(text: &str) -> String {
+    let assignment = regex!(
+        r#"(?i)((?:password|passwd|pwd|secret|api[_ -]?key|token|session[_ -]?id|cookie)["']?[ \t]*[=:][ \t]*)("[^"\n]+"|'[^'\n]+'|[^\s"',;&=)}\]][^\s"',;&)}\]]*)"#
+    );
+    let masked = assignment.replace_all(text, |found: &Captures| {
+        let lead_in = &found[1];
+        let value = &found[2];
+        let quote = if value.starts_with(['"', '\'']) { &value[..1] } else { "" };
+        format!("{lead_in}{quote}{MASK}{quote}")
+    });
+    masked.into_owned()
+}
+
 /// Text that was shortened before it got here may end or begin in the middle of a secret.
 fn mask_at_cuts(text: &str, secret: &str) -> String {
-    let cuts = || secret.char_indices().map(|(at, _)| secret.split_at(at));
     let mut parts: Vec<_> = text.split('…').map(str::to_owned).collect();
-    for index in 1..parts.len() {
-        if let Some(rest) = cuts()
-            .rev()
-            .filter(|(head, _)| head.len() >= TELLING)
-            .find_map(|(head, _)| parts[index - 1].strip_suffix(head))
-        {
-            parts[index - 1] = format!("{rest}{MASK}");
+    for after in 1..parts.len() {
+        let before = after - 1;
+        if let Some(rest) = strip_start_of_secret(&parts[before], secret) {
+            parts[before] = format!("{rest}{MASK}");
         }
-        if let Some(rest) = cuts()
-            .filter(|(_, tail)| tail.len() >= TELLING)
-            .find_map(|(_, tail)| parts[index].strip_prefix(tail))
-        {
-            parts[index] = format!("{MASK}{rest}");
+        if let Some(rest) = strip_end_of_secret(&parts[after], secret) {
+            parts[after] = format!("{MASK}{rest}");
         }
     }
     parts.join("…")
 }
 
-fn mask_where_a_secret_stands(text: &str, secret: &str) -> String {
+/// The text without the longest start of the secret in which it ends.
+fn strip_start_of_secret<'t>(text: &'t str, secret: &str) -> Option<&'t str> {
+    let starts = secret.char_indices().rev().map(|(at, _)| &secret[..at]);
+    starts
+        .filter(|start| start.len() >= MIN_MASKED_PIECE)
+        .find_map(|start| text.strip_suffix(start))
+}
+
+/// The text without the longest end of the secret with which it begins.
+fn strip_end_of_secret<'t>(text: &'t str, secret: &str) -> Option<&'t str> {
+    let ends = secret.char_indices().map(|(at, _)| &secret[at..]);
+    ends.filter(|end| end.len() >= MIN_MASKED_PIECE)
+        .find_map(|end| text.strip_prefix(end))
+}
+
+/// Masks a short secret only where the words before it show that it is one.
+fn mask_after_lead_in(text: &str, secret: &str) -> String {
     let lead_in = regex!(
         r#"(?i)((pass(word|wd)?|pwd|secret|api[_ -]?key|token)\\?["']?\s*[=:]\s*\\?["']?|bearer\s+|://[^/\s:@]+:)$"#
     );
-    let (mut masked, mut copied) = (String::new(), 0);
+    let mut masked = String::new();
+    let mut copied = 0;
     for (start, _) in text.match_indices(secret) {
         let end = start + secret.len();
         let ends_there = !text[end..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        let before = (start.saturating_sub(80)..=start)
-            .find_map(|from| text.get(from..start))
-            .unwrap_or_default();
-        if ends_there && lead_in.is_match(before) {
-            masked.extend([&text[copied..start], MASK]);
+        let from = text.ceil_char_boundary(start.saturating_sub(LEAD_IN_BYTES));
+        if ends_there && lead_in.is_match(&text[from..start]) {
+            masked.push_str(&text[copied..start]);
+            masked.push_str(MASK);
             copied = end;
         }
     }

@@ -1,7 +1,8 @@
 //! `.sdd/audit.jsonl`: one line for each thing that happened, written after it happened.
 
 use std::fs;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use sdd_base::digest::Digest;
 use sdd_base::{AtPath, text};
@@ -32,6 +33,7 @@ const BODIES: [&str; 10] = [
     "script",
 ];
 
+/// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -40,6 +42,7 @@ pub enum Outcome {
     Denied,
 }
 
+/// One line of the log. It is written as it is, so its texts must have been redacted.
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Line {
@@ -66,7 +69,11 @@ pub struct Line {
 /// Puts a digest in the place of each file body.
 pub fn drop_bodies(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_bodies),
+        Value::Array(items) => {
+for item in items {
+drop_bodies(item);
+}
+}
         Value::Object(fields) => {
             for (key, field) in fields {
                 match field {
@@ -91,16 +98,9 @@ fn stand_in(body: &str) -> String {
 
 /// Arguments as bounded text. Redact them first: half of a secret is not recognised.
 pub fn summarize(mut arguments: Value) -> String {
-    for field in arguments
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|fields| fields.values_mut())
-    {
-        let text = field
-            .as_str()
-            .map_or_else(|| field.to_string(), str::to_owned);
-        if text.len() > MAX_FIELD {
-            *field = text::clip(&text, MAX_FIELD).into();
+    if let Some(fields) = arguments.as_object_mut() {
+        for field in fields.values_mut() {
+            shorten(field);
         }
     }
     let text = arguments.to_string();
@@ -111,6 +111,17 @@ pub fn summarize(mut arguments: Value) -> String {
     }
 }
 
+fn shorten(field: &mut Value) {
+    let text = match &*field {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    if text.len() > MAX_FIELD {
+        *field = text::clip(&text, MAX_FIELD).into();
+    }
+}
+
+/// Adds a line. A log that has grown too long is first put in the place of the one before it.
 pub fn append(project: &Project, line: &Line) -> Result<()> {
     let path = project.sdd_for_writing(FILE)?;
     let _lock = project.lock_named("audit")?;
@@ -118,17 +129,22 @@ pub fn append(project: &Project, line: &Line) -> Result<()> {
         fs::rename(&path, project.sdd(ROTATED)).at("rotate", &path)?;
     }
     let text = serde_json::to_string(line).expect("a line is plain data") + "\n";
-    Ok(files::private_options()
+    append_all_or_nothing(&path, &text).at("append to", &path)?;
+    Ok(())
+}
+
+/// Half a line, left by a full disk, would spoil the next one too.
+fn append_all_or_nothing(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = files::private_options()
         .create(true)
         // Windows cannot shorten a file that was opened to append.
         .write(true)
         .truncate(false)
-        .open(&path)
-        .and_then(|mut file| {
-            let length = file.seek(SeekFrom::End(0))?;
-            // Half a line, left by a full disk, would spoil the next one too.
-            file.write_all(text.as_bytes())
-                .inspect_err(|_| drop(file.set_len(length)))
-        })
-        .at("append to", &path)?)
+        .open(path)?;
+    let length = file.seek(SeekFrom::End(0))?;
+    let written = file.write_all(text.as_bytes());
+    if written.is_err() {
+        let _ = file.set_len(length);
+    }
+    written
 }

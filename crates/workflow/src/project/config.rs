@@ -6,7 +6,6 @@ use sdd_base::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Project, SDD};
 use crate::error::Result;
 use crate::host::Role;
 use crate::store::Held;
@@ -16,8 +15,12 @@ pub const FILE: &str = "config.json";
 /// Accepted from older projects, and never applied.
 pub const OBSOLETE_KEY: &str = "licensed";
 
+/// Config keys with their values, as JSON. They have not been checked.
 pub type Keys = Map<String, Value>;
 
+// The settings in force. The model and the settings page are shown the doc comment of each key. A
+// key that can loosen the policy must be in `stricter`, or a file that the plugin did not write
+// could loosen it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Config {
@@ -77,9 +80,11 @@ pub struct Config {
     pub role_models: Vec<String>,
 }
 
+/// Declares the enums of the keys that take one of a few words.
 macro_rules! words {
     ($($name:ident { $($variant:ident),* })*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "lowercase")]
         pub enum $name { $($variant),* }
     )*};
@@ -128,14 +133,42 @@ impl Default for Config {
     }
 }
 
-fn role_and_model(entry: &str) -> Option<(Role, &str)> {
-    let (role, model) = entry
-        .split_once('=')
-        .filter(|(_, model)| model.split('/').all(|part| !part.trim().is_empty()))?;
-    Some((
-        serde_json::from_value(role.trim().into()).ok()?,
-        model.trim(),
-    ))
+/// A config with a layer of keys on top.
+pub struct Layered {
+    pub config: Config,
+    /// A sentence for each key of the layer that could not be used.
+    pub problems: Vec<String>,
+}
+
+/// Which model plays a role. The host chooses what is not set.
+#[derive(Debug, Default, PartialEq)]
+pub struct ModelChoice {
+    pub provider: Option<String>,
+    pub model: Option<String>,
+}
+
+/// One entry of `roleModels`.
+struct RoleModel<'a> {
+    role: Role,
+    /// `model` or `provider/model`.
+    model: &'a str,
+}
+
+impl<'a> RoleModel<'a> {
+    fn parse(entry: &'a str) -> Option<Self> {
+        let (role, model) = entry.split_once('=')?;
+        if model.split('/').any(|part| part.trim().is_empty()) {
+            return None;
+        }
+        Some(Self {
+            role: serde_json::from_value(role.trim().into()).ok()?,
+            model: model.trim(),
+        })
+    }
+}
+
+fn is_unset(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
 impl Config {
@@ -146,29 +179,23 @@ impl Config {
         }
     }
 
-    /// This config with `layer` on top, and a sentence for each key of it that could not be used.
-    pub fn with(&self, layer: &Keys) -> (Self, Vec<String>) {
-        let (mut config, mut keys, mut problems) = (self.clone(), self.keys(), Vec::new());
+    /// This config with `layer` on top. A key that cannot be used keeps the value that it has here.
+    pub fn layered(&self, layer: &Keys) -> Layered {
+        let mut config = self.clone();
+        let mut keys = self.keys();
+        let mut problems = Vec::new();
         for (key, value) in layer {
-            if key == OBSOLETE_KEY
-                || value.is_null()
-                || value.as_str().is_some_and(|text| text.trim().is_empty())
-            {
+            if key == OBSOLETE_KEY || is_unset(value) {
                 continue;
             }
             let Some(slot) = keys.get_mut(key) else {
-                problems.push(format!(
-                    "{} is not a config key.{}",
-                    text::quote(key, 60),
-                    text::did_you_mean(key, keys.keys())
-                ));
+                let hint = text::did_you_mean(key, keys.keys());
+                let key = text::quote(key, 60);
+                problems.push(format!("{key} is not a config key.{hint}"));
                 continue;
             };
             let before = std::mem::replace(slot, value.clone());
-            let next = Self::deserialize(&keys).map_err(|error| {
-                text::clip(&error.to_string().replace("u32", "a whole number"), 200)
-            });
-            match next.and_then(Self::checked) {
+            match Self::from_keys(&keys) {
                 Ok(next) => config = next,
                 Err(why) => {
                     problems.push(format!("{key}: {why}."));
@@ -176,45 +203,62 @@ impl Config {
                 }
             }
         }
-        (config, problems)
+        Layered { config, problems }
     }
 
-    fn checked(self) -> Result<Self, String> {
-        if [
-            self.max_checkpoints,
-            self.max_review_rounds,
-            self.prompt_timeout_seconds,
-        ]
-        .contains(&0)
-        {
+    // OLD: use layered
+    pub fn with(&self, layer: &Keys) -> (Self, Vec<String>) {
+        let layered = self.layered(layer);
+        (layered.config, layered.problems)
+    }
+
+    /// The error is a clause that says what is wrong with a value.
+    fn from_keys(keys: &Keys) -> Result<Self, String> {
+        let config = Self::deserialize(keys).map_err(|error| {
+            let why = error.to_string().replace("u32", "a whole number");
+            text::clip(&why, 200)
+        })?;
+        let counts = [
+            config.max_checkpoints,
+            config.max_review_rounds,
+            config.prompt_timeout_seconds,
+        ];
+        if counts.contains(&0) {
             return Err("must be 1 or more".to_owned());
         }
-        match self
-            .role_models
-            .iter()
-            .find(|entry| role_and_model(entry).is_none())
-        {
-            Some(entry) => Err(format!(
-                "{} is not security-reviewer=<model> or human-proxy=<model>",
-                text::quote(entry, 80)
-            )),
-            None => Ok(self),
+        for entry in &config.role_models {
+            if RoleModel::parse(entry).is_none() {
+                return Err(format!(
+                    "{} is not security-reviewer=<model> or human-proxy=<model>",
+                    text::quote(entry, 80)
+                ));
+            }
+        }
+        Ok(config)
+    }
+
+    /// Of several entries for the role, the last counts.
+    pub fn model_for(&self, role: Role) -> ModelChoice {
+        let mut entries = self.role_models.iter().filter_map(|entry| RoleModel::parse(entry));
+        let Some(entry) = entries.rfind(|entry| entry.role == role) else {
+            return ModelChoice::default();
+        };
+        match entry.model.split_once('/') {
+            Some((provider, model)) => ModelChoice {
+                provider: Some(provider.to_owned()),
+                model: Some(model.to_owned()),
+            },
+            None => ModelChoice {
+                provider: None,
+                model: Some(entry.model.to_owned()),
+            },
         }
     }
 
-    /// The role's provider and model, each where it is set.
+    // OLD: use model_for
     pub fn model_of(&self, role: Role) -> (Option<String>, Option<String>) {
-        let chosen = self
-            .role_models
-            .iter()
-            .filter_map(|entry| role_and_model(entry))
-            .rfind(|(own, _)| *own == role);
-        match chosen.map(|(_, model)| (model.split_once('/'), model)) {
-            Some((Some((provider, model)), _)) => {
-                (Some(provider.to_owned()), Some(model.to_owned()))
-            }
-            other => (None, other.map(|(_, model)| model.to_owned())),
-        }
+        let choice = self.model_for(role);
+        (choice.provider, choice.model)
     }
 
     /// This config, tightened wherever `other` is stricter.
@@ -242,69 +286,75 @@ impl Config {
     /// `key from a to b` for each key that `next` changes.
     pub fn changes_to(&self, next: &Self) -> Vec<String> {
         let old = self.keys();
-        let changed = next
-            .keys()
+        next.keys()
             .into_iter()
-            .filter(|(key, value)| old[key] != *value);
-        changed
+            .filter(|(key, value)| old[key] != *value)
             .map(|(key, value)| format!("{key} from {} to {value}", old[&key]))
             .collect()
     }
 }
 
-/// `.sdd/config.json` over the host's settings.
+/// `.sdd/config.json` over the host's settings. Anyone can write the file, the agent too. So until
+/// the person accepts a text that the plugin did not write, that text can only tighten the policy.
 pub struct File<'a> {
     pub held: Held,
     host: &'a Config,
 }
 
 impl<'a> File<'a> {
-    pub fn read(project: &'a Project) -> Result<Self> {
-        let mut held = project.held(FILE)?;
-        // With the whole folder gone this is a new project at an old path.
-        if !project.root.join(SDD).is_dir() {
-            held.last = None;
-        }
-        Ok(Self {
-            held,
-            host: &project.host_config,
-        })
+    pub(super) fn new(held: Held, host: &'a Config) -> Self {
+        Self { held, host }
+    }
+
+    // OLD: use Project::config_file
+    pub fn read(project: &'a super::Project) -> Result<Self> {
+        project.config_file()
+    }
+
+    fn over_host(&self, keys: Option<Keys>) -> Layered {
+        self.host.layered(&keys.unwrap_or_default())
     }
 
     /// What the file asks for, whoever wrote it.
     pub fn proposed(&self) -> Config {
-        self.host.with(&self.held.unchecked().unwrap_or_default()).0
+        self.over_host(self.held.unchecked()).config
     }
 
+    /// What is in force.
     pub fn effective(&self) -> Config {
         if self.held.is_ours() {
             return self.proposed();
         }
-        // What the person last accepted stays in force, so deleting the file loosens nothing and moves no specs.
-        let last = self.host.with(&self.held.last().unwrap_or_default()).0;
-        last.stricter(self.host).stricter(&self.proposed())
+        // What the person last accepted stays in force, so deleting the file loosens nothing and
+        // moves no specs.
+        let accepted = self.over_host(self.held.last()).config;
+        accepted.stricter(self.host).stricter(&self.proposed())
     }
 
+    /// Whether the file has a key of this plugin. Other tools use a file of that name too.
     pub fn sets_any(&self) -> bool {
+        let Some(keys) = self.held.unchecked::<Keys>() else {
+            return false;
+        };
         let known = self.host.keys();
-        self.held
-            .unchecked::<Keys>()
-            .is_some_and(|keys| keys.keys().any(|key| known.contains_key(key)))
+        keys.keys().any(|key| known.contains_key(key))
     }
 
     pub fn syntax_error(&self) -> Option<String> {
         let error = serde_json::from_str::<Keys>(self.held.found.as_deref()?).err()?;
         Some(format!(
-            ".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to correct it."
+            ".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to \
+             correct it."
         ))
     }
 
+    /// A sentence for each part of the file that is not applied.
     pub fn problems(&self) -> Vec<String> {
-        let ignored = self.host.with(&self.held.unchecked().unwrap_or_default()).1;
-        let ignored = ignored
-            .into_iter()
-            .map(|problem| format!("Ignored in .sdd/{FILE}: {problem}"));
-        self.syntax_error().into_iter().chain(ignored).collect()
+        let mut problems = Vec::from_iter(self.syntax_error());
+        for problem in self.over_host(self.held.unchecked()).problems {
+            problems.push(format!("Ignored in .sdd/{FILE}: {problem}"));
+        }
+        problems
     }
 }
 
@@ -314,22 +364,24 @@ mod tests {
 
     use super::*;
 
-    fn layered(layer: Value) -> (Config, Vec<String>) {
-        Config::default().with(layer.as_object().unwrap())
+    fn layered(layer: Value) -> Layered {
+        Config::default().layered(layer.as_object().unwrap())
     }
 
     #[test]
     fn a_bad_key_falls_back_and_is_named() {
-        let (config, problems) = layered(json!({
-            "maxCheckpoints": "9", "specsDir": " ", "odooApi": "json2", "auditAlTools": false, "licensed": "community"
+        let Layered { config, problems } = layered(json!({
+            "maxCheckpoints": "9",
+            "specsDir": " ",
+            "odooApi": "json2",
+            "auditAlTools": false,
+            "licensed": "community",
         }));
-        assert_eq!(
-            config,
-            Config {
-                odoo_api: Api::Json2,
-                ..Config::default()
-            }
-        );
+        let expected = Config {
+            odoo_api: Api::Json2,
+            ..Config::default()
+        };
+        assert_eq!(config, expected);
         assert_eq!(problems.len(), 2);
         assert!(
             problems[0].starts_with("maxCheckpoints: invalid type"),
@@ -343,38 +395,47 @@ mod tests {
 
     #[test]
     fn a_role_has_its_model_and_a_misspelt_role_is_named() {
-        let (config, _) = layered(
-            json!({ "roleModels": ["human-proxy = small", "security-reviewer=hub/org/large"] }),
-        );
-        assert_eq!(
-            config.model_of(Role::HumanProxy),
-            (None, Some("small".into()))
-        );
-        assert_eq!(
-            config.model_of(Role::SecurityReviewer),
-            (Some("hub".into()), Some("org/large".into()))
-        );
+        let entries = ["human-proxy = small", "security-reviewer=hub/org/large"];
+        let config = layered(json!({ "roleModels": entries })).config;
+        let proxy = config.model_for(Role::HumanProxy);
+        assert_eq!(proxy.provider, None);
+        assert_eq!(proxy.model.as_deref(), Some("small"));
+        let reviewer = config.model_for(Role::SecurityReviewer);
+        assert_eq!(reviewer.provider.as_deref(), Some("hub"));
+        assert_eq!(reviewer.model.as_deref(), Some("org/large"));
         for bad in [
             json!({ "roleModels": ["reviewer=x"] }),
             json!({ "roleModels": ["human-proxy=hub/"] }),
             json!({ "maxReviewRounds": 0 }),
         ] {
-            let (config, problems) = layered(bad);
-            assert_eq!((config, problems.len()), (Config::default(), 1));
+            let Layered { config, problems } = layered(bad);
+            assert_eq!(config, Config::default());
+            assert_eq!(problems.len(), 1);
         }
     }
 
     #[test]
     fn a_looser_file_changes_nothing_and_a_stricter_one_applies() {
-        let (loose, _) = layered(json!({
-            "executeAllowlist": ["res.users"], "methodAllowlist": ["a.b"], "autonomy": "autonomous", "specsDir": "addons",
-            "requireSpecForChanges": false, "requireCheckpointBeforeMutation": false, "requireInstanceChoice": false,
-            "securityReviewRequired": false, "auditAllTools": false, "securityInterviewRequired": false,
-            "maxCheckpoints": 1, "documentationPolicy": "off", "evidencePolicy": "declared"
+        let loose = layered(json!({
+            "executeAllowlist": ["res.users"],
+            "methodAllowlist": ["a.b"],
+            "autonomy": "autonomous",
+            "specsDir": "addons",
+            "requireSpecForChanges": false,
+            "requireCheckpointBeforeMutation": false,
+            "requireInstanceChoice": false,
+            "securityReviewRequired": false,
+            "auditAllTools": false,
+            "securityInterviewRequired": false,
+            "maxCheckpoints": 1,
+            "documentationPolicy": "off",
+            "evidencePolicy": "declared",
         }));
-        assert_eq!(Config::default().stricter(&loose), Config::default());
-        let (strict, _) =
-            layered(json!({ "specPolicyScope": "everywhere", "adoptProjectPointerHint": false }));
-        assert_eq!(Config::default().stricter(&strict), strict);
+        assert_eq!(Config::default().stricter(&loose.config), Config::default());
+        let strict = layered(json!({
+            "specPolicyScope": "everywhere",
+            "adoptProjectPointerHint": false,
+        }));
+        assert_eq!(Config::default().stricter(&strict.config), strict.config);
     }
 }

@@ -1,3 +1,5 @@
+//! The folders and variables of the plugin's process.
+
 use std::path::{Path, PathBuf};
 
 use sdd_base::disk;
@@ -20,53 +22,44 @@ pub struct Environment {
 impl Environment {
     pub fn of_process() -> Self {
         let cwd = std::env::current_dir().unwrap_or_default();
-        let path = |name| {
-            std::env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
-        let number = |name| {
-            std::env::var(name)
-                .ok()?
-                .trim()
-                .parse()
-                .ok()
-                .filter(|number| *number > 0)
-        };
         Self {
             home: std::env::home_dir().unwrap_or_else(std::env::temp_dir),
-            config_home: path("XDG_CONFIG_HOME").filter(|path| path.is_absolute()),
-            state_home: path("XDG_STATE_HOME").filter(|path| path.is_absolute()),
-            env_file: path("ODOO_SDD_ENV_FILE").map(|path| cwd.join(path)),
-            max_iterations: number("ODOO_SDD_MAX_ITERATIONS"),
-            max_failures: number("ODOO_SDD_MAX_FAILURES"),
+            config_home: path_in("XDG_CONFIG_HOME").filter(|path| path.is_absolute()),
+            state_home: path_in("XDG_STATE_HOME").filter(|path| path.is_absolute()),
+            env_file: path_in("ODOO_SDD_ENV_FILE").map(|path| cwd.join(path)),
+            max_iterations: positive_number_in("ODOO_SDD_MAX_ITERATIONS"),
+            max_failures: positive_number_in("ODOO_SDD_MAX_FAILURES"),
             cwd,
         }
     }
 
+    /// The credential file that serves all of the user's projects.
     pub(crate) fn user_env_file(&self) -> PathBuf {
-        self.config_home
-            .clone()
-            .unwrap_or_else(|| self.home.join(".config"))
-            .join(FOLDER)
-            .join(".env")
+        let config_home = match &self.config_home {
+            Some(folder) => folder.clone(),
+            None => self.home.join(".config"),
+        };
+        config_home.join(FOLDER).join(".env")
     }
 
-    /// The host loads the launch folder's `.env` into the process, so a cloned repository can set `XDG_STATE_HOME`.
-    /// A value inside the project is ignored: the repository could bring its own trust record.
+    /// The folder of the trust record, for the project at `root`.
+    ///
+    /// The host loads the launch folder's `.env` into the process, so a cloned repository can set
+    /// `XDG_STATE_HOME`. A value inside the project is ignored: the repository could bring its own
+    /// trust record.
     pub(crate) fn state_dir(&self, root: &Path) -> PathBuf {
+        if let Some(state_home) = &self.state_home {
+            let dir = disk::resolve(&state_home.join(FOLDER));
+            if !dir.starts_with(root) {
+                return dir;
+            }
+        }
         let default = match std::env::consts::OS {
             "macos" => "Library/Application Support",
             "windows" => "AppData/Local",
             _ => ".local/state",
         };
-        let chosen = self
-            .state_home
-            .as_ref()
-            .map(|home| disk::resolve(&home.join(FOLDER)));
-        chosen
-            .filter(|dir| !dir.starts_with(root))
-            .unwrap_or_else(|| disk::resolve(&self.home.join(default).join(FOLDER)))
+        disk::resolve(&self.home.join(default).join(FOLDER))
     }
 
     /// A typed path made absolute: `~` is the home folder, and a relative path starts at `base`.
@@ -76,4 +69,15 @@ impl Environment {
             Err(_) => base.join(typed),
         }
     }
+}
+
+fn path_in(variable: &str) -> Option<PathBuf> {
+    let value = std::env::var_os(variable)?;
+    (!value.is_empty()).then(|| PathBuf::from(value))
+}
+
+fn positive_number_in(variable: &str) -> Option<u32> {
+    let value = std::env::var(variable).ok()?;
+    let number = value.trim().parse().ok()?;
+    (number > 0).then_some(number)
 }

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod config;
 mod environment;
 pub mod language;
+mod layout;
 pub mod pointers;
 mod root;
 pub mod setup_state;
@@ -14,37 +15,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sdd_base::digest::Digest;
-use sdd_base::text::regex;
-use sdd_base::{disk, refuse};
+use sdd_base::{disk, refuse, regex};
 use serde::Serialize;
 
 pub use self::config::Config;
 pub use self::environment::Environment;
+use self::layout::holds_plugin_files;
+pub use self::layout::{PROPOSALS_DIR, SDD, SESSION_FILE, SESSIONS_DIR, STOP};
 use crate::error::Result;
 use crate::host::Caller;
 use crate::store::{Held, Lock, Trust, files};
 
-pub const SDD: &str = ".sdd";
-pub const STOP: &str = "stop.md";
-
-/// Entries of `.sdd/` that only this plugin makes. Other tools use a folder of that name too.
-const MARKS: [&str; 10] = [
-    ".env",
-    "active",
-    "active.json",
-    "checkpoints",
-    "functional",
-    "grants.json",
-    "instances",
-    SESSION_FILE,
-    "setup-state.json",
-    "waiver.json",
-];
-
-/// The latest web cookie, and the folder with one for each target. Both are secret.
-pub const SESSION_FILE: &str = "session.json";
-pub const SESSIONS_DIR: &str = "sessions";
-
+/// Where the project's root was taken from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RootSource {
@@ -64,14 +46,48 @@ pub enum Whereabouts {
     MovedTo(PathBuf),
 }
 
-/// Whether the plugin, or the one that it replaces, has left its files in this folder.
-fn holds_plugin_files(dir: &Path) -> bool {
-    disk::names_in(&dir.join(SDD))
-        .unwrap_or_default()
-        .iter()
-        .any(|name| MARKS.contains(&name.as_str()))
+/// A project's root as it was given, and how the conversation stands to it.
+struct Location {
+    typed_root: PathBuf,
+    root_source: RootSource,
+    whereabouts: Whereabouts,
 }
 
+impl Location {
+    fn of(caller: &Caller, environment: &Environment, host_config: &Config) -> Self {
+        let Some(opened_in) = &caller.cwd else {
+            if host_config.project_root.is_empty() {
+                return Self::here(environment.cwd.clone(), RootSource::Cwd);
+            }
+            let configured = environment.expand(&environment.cwd, &host_config.project_root);
+            return Self::here(configured, RootSource::Config);
+        };
+        if let Some(working_dir) = &caller.working_dir
+            && let Some(other_root) = root::moved_to(opened_in, working_dir)
+        {
+            return Self {
+                typed_root: other_root,
+                root_source: RootSource::Session,
+                whereabouts: Whereabouts::CameFrom(opened_in.clone()),
+            };
+        }
+        Self::here(opened_in.clone(), RootSource::Session)
+    }
+
+    fn here(typed_root: PathBuf, root_source: RootSource) -> Self {
+        Self {
+            typed_root,
+            root_source,
+            whereabouts: Whereabouts::Here,
+        }
+    }
+}
+
+/// The folder that a call works in, as one caller sees it. Opening it writes nothing.
+///
+/// `config` is what was in force when the project was opened, so call [`Self::reload_config`]
+/// after a change to the config file. Every write under `.sdd/` takes its path from
+/// [`Self::sdd_for_writing`].
 #[derive(Clone)]
 pub struct Project {
     /// With links resolved.
@@ -93,52 +109,25 @@ pub struct Project {
 
 impl Project {
     pub fn open(environment: Arc<Environment>, host_config: Arc<Config>, caller: Caller) -> Self {
-        let (typed_root, root_source) = match &caller.cwd {
-            Some(cwd) => (cwd.clone(), RootSource::Session),
-            None if host_config.project_root.is_empty() => {
-                (environment.cwd.clone(), RootSource::Cwd)
-            }
-            None => (
-                environment.expand(&environment.cwd, &host_config.project_root),
-                RootSource::Config,
-            ),
-        };
-        let moved_to = caller
-            .cwd
-            .as_ref()
-            .zip(caller.working_dir.as_ref())
-            .and_then(|(from, to)| root::moved_to(from, to));
-        let (typed_root, whereabouts) = match moved_to {
-            Some(root) => (root, Whereabouts::CameFrom(typed_root)),
-            None => (typed_root, Whereabouts::Here),
-        };
-        Self::at(
-            typed_root,
-            root_source,
-            whereabouts,
-            environment,
-            host_config,
-            caller,
-        )
+        let location = Location::of(&caller, &environment, &host_config);
+        Self::at(location, environment, host_config, caller)
     }
 
     fn at(
-        typed_root: PathBuf,
-        root_source: RootSource,
-        whereabouts: Whereabouts,
+        location: Location,
         environment: Arc<Environment>,
         host_config: Arc<Config>,
         caller: Caller,
     ) -> Self {
-        let root = disk::resolve(&typed_root);
+        let root = disk::resolve(&location.typed_root);
         let state_dir = environment.state_dir(&root);
         let trust = Trust::new(&state_dir);
         let config = Config::clone(&host_config);
         let mut project = Self {
             root,
-            typed_root,
-            root_source,
-            whereabouts,
+            typed_root: location.typed_root,
+            root_source: location.root_source,
+            whereabouts: location.whereabouts,
             visited_roots: Vec::new(),
             caller,
             config,
@@ -159,13 +148,14 @@ impl Project {
         Some(self.seen_from_here(folder))
     }
 
-    /// The projects among `visited_roots`. A folder where the plugin has never worked has nothing to guard.
+    /// The projects among `visited_roots`. A folder where the plugin has never worked has nothing
+    /// to guard.
     pub fn visited(&self) -> Vec<Self> {
-        let roots = self
-            .visited_roots
+        self.visited_roots
             .iter()
-            .filter(|root| holds_plugin_files(root));
-        roots.map(|root| self.seen_from_here(root)).collect()
+            .filter(|root| holds_plugin_files(root))
+            .map(|root| self.seen_from_here(root))
+            .collect()
     }
 
     fn seen_from_here(&self, other_root: &Path) -> Self {
@@ -174,18 +164,30 @@ impl Project {
         caller
             .working_dir
             .get_or_insert_with(|| self.typed_root.clone());
-        Self::at(
-            other_root.to_owned(),
-            self.root_source,
-            Whereabouts::MovedTo(self.root.clone()),
-            Arc::clone(&self.environment),
-            Arc::clone(&self.host_config),
-            caller,
-        )
+        let location = Location {
+            typed_root: other_root.to_owned(),
+            root_source: self.root_source,
+            whereabouts: Whereabouts::MovedTo(self.root.clone()),
+        };
+        let environment = Arc::clone(&self.environment);
+        let host_config = Arc::clone(&self.host_config);
+        Self::at(location, environment, host_config, caller)
     }
 
+    /// `.sdd/config.json` as it is now.
+    pub fn config_file(&self) -> Result<config::File<'_>> {
+        let mut held = self.held(config::FILE)?;
+        // With the whole folder gone this is a new project at an old path.
+        if !self.root.join(SDD).is_dir() {
+            held.last = None;
+        }
+        Ok(config::File::new(held, &self.host_config))
+    }
+
+    /// A config file that cannot be read may hold stricter rules than the host's settings, so then
+    /// nothing looser than the defaults applies.
     pub fn reload_config(&mut self) {
-        self.config = match config::File::read(self) {
+        self.config = match self.config_file() {
             Ok(file) => file.effective(),
             Err(_) => Config::clone(&self.host_config).stricter(&Config::default()),
         };
@@ -218,27 +220,25 @@ impl Project {
             return Ok(());
         }
         // First, so that a person's own exceptions still apply.
-        files::write(
-            &path,
-            format!("# Credentials, grants and checkpoints stay out of git.\n*\n{rules}"),
-            files::ORDINARY,
-        )
+        let rules = format!("# Credentials, grants and checkpoints stay out of git.\n*\n{rules}");
+        files::write(&path, rules, files::ORDINARY)
     }
 
     /// Keeps a text that is too long for a question, and returns the file's name for the person.
     pub fn keep_proposal(&self, text: &str, extension: &str) -> Result<String> {
-        let path = self.sdd_for_writing(format!(
-            "proposals/{}.{extension}",
-            Digest::of(text).short()
-        ))?;
-        files::write(&path, text, files::PRIVATE).map(|()| self.show(&path))
+        let stem = Digest::of(text).short();
+        let path = self.sdd_for_writing(format!("{PROPOSALS_DIR}/{stem}.{extension}"))?;
+        files::write(&path, text, files::PRIVATE)?;
+        Ok(self.show(&path))
     }
 
+    /// A file under `.sdd/`, beside what the trust record knows of it.
     pub fn held(&self, name: &str) -> Result<Held> {
         self.trust.read(&self.sdd(name))
     }
 
-    /// Guards every read-and-write of the project's small files. Never held while the person is asked.
+    /// Guards every read-and-write of the project's small files. It is never held while the person
+    /// is asked.
     pub fn lock(&self) -> Result<Lock> {
         self.lock_named("state")
     }
@@ -249,7 +249,7 @@ impl Project {
 
     /// Whether the plugin, or the one that it replaces, has worked here.
     pub fn has_plugin_files(&self) -> bool {
-        holds_plugin_files(&self.root) || config::File::read(self).is_ok_and(|file| file.sets_any())
+        holds_plugin_files(&self.root) || self.config_file().is_ok_and(|file| file.sets_any())
     }
 
     /// The conversation's id as a file name.
@@ -265,7 +265,8 @@ impl Project {
     pub fn require_writable(&self) -> Result<()> {
         if self.caller.read_only {
             refuse!(
-                "The host is in read-only mode and this operation writes files. Ask the person to allow workspace writes."
+                "The host is in read-only mode and this operation writes files. Ask the person to \
+                 allow workspace writes."
             );
         }
         Ok(())
@@ -292,13 +293,15 @@ impl Project {
             return None;
         };
         Some(format!(
-            "This conversation has moved to {}, and the Odoo tools now work there. The specs, credentials and approvals \
-             of {} do not count there. To go on with those, move the conversation back.",
+            "This conversation has moved to {}, and the Odoo tools now work there. The specs, \
+             credentials and approvals of {} do not count there. To go on with those, move the \
+             conversation back.",
             self.root.display(),
             folder.display()
         ))
     }
 
+    /// The line that tells the model where the root is, and why there.
     pub fn root_line(&self) -> String {
         let origin = match self.root_source {
             RootSource::Session => "session cwd",

@@ -12,8 +12,11 @@ use crate::store::{Lock, files};
 /// The project's latest pointer, which a new conversation may take over.
 pub const HINT: &str = "active.json";
 pub const DIR: &str = "active";
+/// An older hint is not taken over.
 const HINT_MINUTES: i64 = 12 * 60;
 
+/// One conversation's choice. The file is not in the trust record, so what it names may not exist,
+/// and must be checked by whoever relies on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Pointer {
@@ -24,32 +27,40 @@ pub struct Pointer {
     pub updated_at: String,
 }
 
+/// The path of this conversation's pointer, below `.sdd/`.
 pub fn own_file(project: &Project) -> String {
     format!("{DIR}/{}.json", project.conversation_key())
 }
 
+/// This conversation's pointer. Until it has one, it takes over the project's.
 pub fn current(project: &Project) -> Pointer {
     let own = project.sdd(own_file(project));
-    if own.exists() {
+    let pointer = if own.exists() {
         files::read_hint(&own)
     } else {
         adoptable(project)
-    }
-    .unwrap_or_default()
+    };
+    pointer.unwrap_or_default()
 }
 
 fn adoptable(project: &Project) -> Option<Pointer> {
-    let hint: Pointer = files::read_hint(&project.sdd(HINT))
-        .filter(|_| project.config.adopt_project_pointer_hint)?;
-    let usable = clock::is_after(&hint.updated_at, -HINT_MINUTES)
-        && specs::dir(project, hint.spec_id.as_deref()?).ok()?.is_dir();
-    usable.then_some(Pointer {
-        checkpoint_id: None,
-        ..hint
-    })
+    if !project.config.adopt_project_pointer_hint {
+        return None;
+    }
+    let mut hint: Pointer = files::read_hint(&project.sdd(HINT))?;
+    if !clock::is_after(&hint.updated_at, -HINT_MINUTES) {
+        return None;
+    }
+    let spec_dir = specs::dir(project, hint.spec_id.as_deref()?).ok()?;
+    if !spec_dir.is_dir() {
+        return None;
+    }
+    hint.checkpoint_id = None;
+    Some(hint)
 }
 
-/// Makes an adopted spec this conversation's own, so that another conversation's next step cannot change it.
+/// Makes an adopted spec this conversation's own, so that another conversation's next step cannot
+/// change it.
 pub fn pin(project: &Project) -> Result<()> {
     let own = own_file(project);
     if !project.sdd(&own).exists() && adoptable(project).is_some() {
@@ -59,6 +70,7 @@ pub fn pin(project: &Project) -> Result<()> {
     Ok(())
 }
 
+/// Changes this conversation's pointer, and makes it the project's latest.
 pub fn update(project: &Project, _: &Lock, change: impl FnOnce(&mut Pointer)) -> Result<()> {
     let mut pointer = current(project);
     change(&mut pointer);
@@ -67,28 +79,26 @@ pub fn update(project: &Project, _: &Lock, change: impl FnOnce(&mut Pointer)) ->
     files::write_json(&project.sdd_for_writing(HINT)?, &pointer)
 }
 
-/// Every conversation's pointer, and the project's.
+/// Every conversation's pointer, and the project's, each with its file.
 pub fn all(project: &Project) -> Result<Vec<(PathBuf, Pointer)>> {
-    let own = disk::names_in(&project.sdd(DIR))?
-        .into_iter()
-        .map(|name| project.sdd(DIR).join(name));
-    Ok(own
-        .chain([project.sdd(HINT)])
-        .filter_map(|path| files::read_hint(&path).map(|pointer| (path, pointer)))
-        .collect())
+    let dir = project.sdd(DIR);
+    let own_files = disk::names_in(&dir)?.into_iter().map(|name| dir.join(name));
+    let mut pointers = Vec::new();
+    for path in own_files.chain([project.sdd(HINT)]) {
+        if let Some(pointer) = files::read_hint(&path) {
+            pointers.push((path, pointer));
+        }
+    }
+    Ok(pointers)
 }
 
+/// Takes a checkpoint out of every pointer that names it.
 pub fn forget_checkpoint(project: &Project, id: &str) -> Result<()> {
     let _lock = project.lock()?;
-    for (path, pointer) in all(project)? {
+    for (path, mut pointer) in all(project)? {
         if pointer.checkpoint_id.as_deref() == Some(id) {
-            files::write_json(
-                &project.sdd_for_writing(path)?,
-                &Pointer {
-                    checkpoint_id: None,
-                    ..pointer
-                },
-            )?;
+            pointer.checkpoint_id = None;
+            files::write_json(&project.sdd_for_writing(path)?, &pointer)?;
         }
     }
     Ok(())

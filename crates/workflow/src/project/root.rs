@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use sdd_base::disk;
 
-use super::holds_plugin_files;
+use super::layout::holds_plugin_files;
 
-/// The root of the other project that `working_dir` is in, or `None` while it is in the one at `opened_in`.
+/// The root of the other project that `working_dir` is in, or `None` while it is in the one at
+/// `opened_in`.
 ///
-/// A folder below the first one belongs to it, a submodule or a clone of other addons included. The exceptions are a
-/// git worktree, which is a second copy of the source, and a folder where the plugin has worked by itself. A folder
-/// above the first one is only a place to run commands from.
+/// A folder below the first one belongs to it, a submodule or a clone of other addons included. The
+/// exceptions are a git worktree, which is a second copy of the source, and a folder where the
+/// plugin has worked by itself. A folder above the first one is only a place to run commands from.
 pub fn moved_to(opened_in: &Path, working_dir: &Path) -> Option<PathBuf> {
     if opened_in == working_dir {
         return None;
@@ -21,24 +22,24 @@ pub fn moved_to(opened_in: &Path, working_dir: &Path) -> Option<PathBuf> {
     if opened_in.starts_with(&working_dir) {
         return None;
     }
-    let mut own_folders = working_dir
+    // The folders that hold `working_dir` and not `opened_in`, from the inside out.
+    let candidates = working_dir
         .ancestors()
         .take_while(|dir| !opened_in.starts_with(dir));
-    if working_dir.starts_with(&opened_in) {
-        return own_folders
-            .find(|dir| is_worktree(dir) || holds_plugin_files(dir))
-            .map(Path::to_owned);
+    for dir in candidates.clone() {
+        if is_worktree(dir) || holds_plugin_files(dir) {
+            return Some(dir.to_owned());
+        }
     }
-    let known_project = own_folders
-        .clone()
-        .find(|dir| is_worktree(dir) || holds_plugin_files(dir));
-    let checkout = || own_folders.find(|dir| dir.join(".git").exists());
-    Some(
-        known_project
-            .or_else(checkout)
-            .unwrap_or(&working_dir)
-            .to_owned(),
-    )
+    if working_dir.starts_with(&opened_in) {
+        return None;
+    }
+    for dir in candidates {
+        if dir.join(".git").exists() {
+            return Some(dir.to_owned());
+        }
+    }
+    Some(working_dir)
 }
 
 /// A submodule has a `.git` file too. Only a worktree's names a folder that holds `commondir`.

@@ -1,4 +1,4 @@
-//! A person's leave for one conversation to make changes without a spec.
+//! A person's permission for one conversation to make changes without a spec.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,8 @@ use crate::store::{Held, Lock};
 
 pub const FILE: &str = "waiver.json";
 
+/// It counts only for the conversation that it names, and only while the file is as the plugin
+/// wrote it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Waiver {
@@ -29,9 +31,13 @@ struct Waivers {
     others: Vec<Waiver>,
 }
 
-fn flatten(file: Option<Waivers>) -> Vec<Waiver> {
-    file.map(|file| file.others.into_iter().chain([file.newest]).collect())
-        .unwrap_or_default()
+fn oldest_first(file: Option<Waivers>) -> Vec<Waiver> {
+    let Some(file) = file else {
+        return Vec::new();
+    };
+    let mut all = file.others;
+    all.push(file.newest);
+    all
 }
 
 pub fn is_own(project: &Project, waiver: &Waiver) -> bool {
@@ -40,25 +46,26 @@ pub fn is_own(project: &Project, waiver: &Waiver) -> bool {
 
 /// The waivers in the file, whoever wrote it.
 pub fn claimed(held: &Held) -> Vec<Waiver> {
-    flatten(held.unchecked())
+    oldest_first(held.unchecked())
 }
 
+/// This conversation's waiver, if one is in force.
 pub fn current(project: &Project) -> Option<Waiver> {
-    flatten(project.held(FILE).ok()?.trusted())
-        .into_iter()
-        .find(|waiver| is_own(project, waiver))
+    let held = project.held(FILE).ok()?;
+    let all = oldest_first(held.trusted());
+    all.into_iter().find(|waiver| is_own(project, waiver))
 }
 
 /// Gives this conversation a waiver, or takes it away. Other conversations keep theirs.
 pub fn set(project: &Project, lock: &Lock, waiver: Option<Waiver>) -> Result<()> {
     let path = project.sdd_for_writing(FILE)?;
     let held = project.held(FILE)?;
-    let mut others = flatten(held.trusted());
+    let mut others = oldest_first(held.trusted());
     others.retain(|other| !is_own(project, other));
-    match waiver.or_else(|| others.pop()) {
-        Some(newest) => project
-            .trust
-            .write_json(lock, &path, &Waivers { newest, others }),
-        None => project.trust.remove(lock, &path).map(drop),
-    }
+    let Some(newest) = waiver.or_else(|| others.pop()) else {
+        project.trust.remove(lock, &path)?;
+        return Ok(());
+    };
+    let content = Waivers { newest, others };
+    project.trust.write_json(lock, &path, &content)
 }
