@@ -249,7 +249,10 @@ pub fn target_of(path: &Path) -> Result<Target, NotConfigured> {
 fn read(path: &Path) -> Result<EnvFile, NotConfigured> {
     let message = match EnvFile::read(path) {
         Ok(Some(file)) => return Ok(file),
-        Ok(None) => format!("{} does not exist. Ask the person to create it.", path.display()),
+        Ok(None) => format!(
+            "{} does not exist. Ask the person to create it.",
+            path.display()
+        ),
         Err(error) => error.to_string(),
     };
     Err(NotConfigured::new(Reason::EnvFileMissing, message))
@@ -303,7 +306,10 @@ fn stage_in(file: &EnvFile, path: &Path) -> Result<Option<Stage>, NotConfigured>
 }
 
 fn mistake_in(path: &Path, reason: Reason, what: &str) -> NotConfigured {
-    let message = format!("In {}, {what}. Ask the person to correct it.", path.display());
+    let message = format!(
+        "In {}, {what}. Ask the person to correct it.",
+        path.display()
+    );
     NotConfigured::new(reason, message)
 }
 

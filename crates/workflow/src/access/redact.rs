@@ -184,7 +184,11 @@ fn mask_assigned_values(text: &str) -> String {
     let masked = assignment.replace_all(text, |found: &Captures| {
         let lead_in = &found[1];
         let value = &found[2];
-        let quote = if value.starts_with(['"', '\'']) { &value[..1] } else { "" };
+        let quote = if value.starts_with(['"', '\'']) {
+            &value[..1]
+        } else {
+            ""
+        };
         format!("{lead_in}{quote}{MASK}{quote}")
     });
     masked.into_owned()

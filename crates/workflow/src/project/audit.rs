@@ -70,10 +70,10 @@ pub struct Line {
 pub fn drop_bodies(value: &mut Value) {
     match value {
         Value::Array(items) => {
-for item in items {
-drop_bodies(item);
-}
-}
+            for item in items {
+                drop_bodies(item);
+            }
+        }
         Value::Object(fields) => {
             for (key, field) in fields {
                 match field {

@@ -239,7 +239,10 @@ impl Config {
 
     /// Of several entries for the role, the last counts.
     pub fn model_for(&self, role: Role) -> ModelChoice {
-        let mut entries = self.role_models.iter().filter_map(|entry| RoleModel::parse(entry));
+        let mut entries = self
+            .role_models
+            .iter()
+            .filter_map(|entry| RoleModel::parse(entry));
         let Some(entry) = entries.rfind(|entry| entry.role == role) else {
             return ModelChoice::default();
         };

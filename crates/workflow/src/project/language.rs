@@ -32,7 +32,10 @@ pub struct Language {
 /// The language that the call asks for, else that of the project's conventions or its config.
 pub fn of_manuals(project: &Project, typed: Option<&str>) -> Language {
     if let Some(code) = typed.and_then(parse) {
-        return Language { code, origin: "the parameter" };
+        return Language {
+            code,
+            origin: "the parameter",
+        };
     }
     for file in CONVENTION_FILES {
         if let Some(code) = stated_in(project, file) {
@@ -40,9 +43,15 @@ pub fn of_manuals(project: &Project, typed: Option<&str>) -> Language {
         }
     }
     if let Some(code) = parse(&project.config.documentation_language) {
-        return Language { code, origin: "documentationLanguage" };
+        return Language {
+            code,
+            origin: "documentationLanguage",
+        };
     }
-    Language { code: "en".to_owned(), origin: "the default" }
+    Language {
+        code: "en".to_owned(),
+        origin: "the default",
+    }
 }
 
 /// The code for a language's name, or for a code such as `pt_BR`.

@@ -30,5 +30,7 @@ const OWN_ENTRIES: [&str; 10] = [
 /// Whether the plugin, or the one that it replaces, has left its files in this folder.
 pub fn holds_plugin_files(dir: &Path) -> bool {
     let names = disk::names_in(&dir.join(SDD)).unwrap_or_default();
-    names.iter().any(|name| OWN_ENTRIES.contains(&name.as_str()))
+    names
+        .iter()
+        .any(|name| OWN_ENTRIES.contains(&name.as_str()))
 }

@@ -64,7 +64,7 @@ pub fn update(project: &Project, lock: &Lock, change: impl FnOnce(&mut SetupStat
     let path = project.sdd_for_writing(FILE)?;
     if state.status.is_none() && state.autonomy.is_none() {
         project.trust.remove(lock, &path)?;
-return Ok(());
+        return Ok(());
     }
     project.trust.write_json(lock, &path, &state)
 }

@@ -1,3 +1,5 @@
+//! `odoo_config`: reading the project's settings, and changing them with the person's approval.
+
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -6,14 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::foreign;
-use crate::access::instances;
+use crate::access::{credentials, instances};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::guard;
-use crate::guard::{Arguments, Effect};
-use crate::project::config::{
-    Autonomy, File, Keys, OBSOLETE_KEY, Scope, SpecsMode, {self},
-};
+use crate::guard::{self, Arguments, Effect};
+use crate::project::config::{self, Autonomy, File, Keys, OBSOLETE_KEY, Scope, SpecsMode};
 use crate::project::{Project, pointers, setup_state, specs};
 use crate::tools::tool::{Tool, field};
 
@@ -67,7 +66,7 @@ struct Resolved {
     session_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     instance: Option<String>,
-    instance_source: String,
+    instance_source: InstanceSource,
     #[serde(skip_serializing_if = "Option::is_none")]
     instance_chosen_by_session: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,9 +79,19 @@ struct Resolved {
     config_file: String,
 }
 
+// Who chose the conversation's instance.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum InstanceSource {
+    Session,
+    Project,
+    Default,
+}
+
 impl Tool for Config {
     const NAME: &str = "odoo_config";
-    const DESCRIPTION: &str = "Read this project's Odoo SDD settings and resolved paths, or set keys in .sdd/config.json. The person approves each set.";
+    const DESCRIPTION: &str = "Read this project's Odoo SDD settings and resolved paths, or set \
+        keys in .sdd/config.json. The person approves each set.";
     type Params = Params;
     type Output = Output;
 
@@ -91,175 +100,231 @@ impl Tool for Config {
     }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        foreign::settle(cx, None)?;
-        let detail = match params.mode {
-            Mode::Read if params.keys.0.is_empty() => File::read(&cx.project)?.problems(),
+        foreign::ask_about_files(cx, None)?;
+        let AnyKeys(keys) = &params.keys;
+        let lines = match params.mode {
+            Mode::Read if keys.is_empty() => cx.project.config_file()?.problems(),
             Mode::Read => refuse!("mode=read takes no keys. Use mode=set to change them."),
-            Mode::Set => vec![set(cx, &params.keys.0)?],
+            Mode::Set => vec![set(cx, keys)?],
         };
-        Ok(output(&cx.project, params.mode, true, detail))
+        Ok(Output {
+            ok: true,
+            ..Output::new(&cx.project, params.mode, lines)
+        })
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        output(&cx.project, params.mode, false, vec![error.to_string()])
+        Output::new(&cx.project, params.mode, vec![error.to_string()])
     }
 
     fn text(result: &Value) -> String {
+        let heading = if result["ok"] == true {
+            "Config:"
+        } else {
+            "PROBLEM:"
+        };
         format!(
-            "{} {}\n{}",
-            if result["ok"] == true {
-                "Config:"
-            } else {
-                "PROBLEM:"
-            },
+            "{heading} {}\n{}",
             result["config"],
             field(result, "detail")
         )
     }
 }
 
+/// Asks the person, saves the keys, and says what has changed.
 fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
     let project = &cx.project;
     project.require_writable()?;
-    let file = File::read(project)?;
-    if let Some(problem) = file.syntax_error() {
-        refuse!("{problem}");
-    }
-    if keys.keys().all(|key| key == OBSOLETE_KEY) {
-        refuse!(
-            "mode=set needs at least one key to set. The licence is set for each spec, by sdd_phase operation=clarify."
-        );
-    }
-    let (_, problems) = project.config.with(keys);
-    if !problems.is_empty() {
-        refuse!("Nothing was set. {}", problems.join(" "));
-    }
-    // Approving one key must not bring in the rest of a file that the person has not accepted.
-    let is_in_force = file.effective() == file.proposed();
-    let mut stored: Keys = if is_in_force {
-        file.held.unchecked()
-    } else {
-        file.held.last()
-    }
-    .unwrap_or_default();
-    stored.extend(keys.clone());
-    stored.retain(|key, value| key != OBSOLETE_KEY && *value != "");
-    let next = Project {
-        config: project.host_config.with(&stored).0,
-        ..project.clone()
-    };
-    if specs::separate_base(&next).is_none() {
-        refuse!(
-            "Nothing was set: the specs folder {} would hold the project itself, or be behind a link.",
-            specs::base(&next).display()
-        );
-    }
-    let mut changes = project.config.changes_to(&next.config);
-    let delegation = keys
-        .contains_key("autonomy")
-        .then_some(next.config.autonomy)
-        .filter(|choice| *choice != setup_state::autonomy(project));
-    changes.extend(delegation.map(|choice| {
-        match choice {
-            Autonomy::Supervised => "the delegation to supervised",
-            Autonomy::Autonomous => {
-                "the delegation to autonomous, in which a model approves the spec and the design in your place"
-            }
-        }
-        .to_owned()
-    }));
-    let changes = if changes.is_empty() {
-        format!(
-            "nothing in effect, but store {}",
-            text::list(keys.keys(), 30)
-        )
-    } else {
-        changes.join(", ")
-    };
+    let edit = Edit::prepare(project, keys)?;
+    let changes = edit.describe(project, keys);
     cx.approve(&format!(
         "Change the Odoo plugin's settings for {}? This would change {changes}.",
         project.root.display()
     ))?;
-
-    let lock = project.lock()?;
-    if File::read(project)?.held != file.held {
-        refuse!(
-            ".sdd/config.json changed while the person was deciding, so the approval is void. Call again."
-        );
-    }
-    if is_in_force {
-        project.trust.accept(&lock, &file.held)?;
-    }
-    project
-        .trust
-        .write_json(&lock, &project.sdd_for_writing(config::FILE)?, &stored)?;
-    if delegation.is_some() {
-        setup_state::update(project, &lock, |state| state.autonomy = delegation)?;
-    }
+    edit.save(project)?;
     cx.project.reload_config();
     Ok(format!("Saved. Changed {changes}."))
 }
 
-fn output(project: &Project, mode: Mode, ok: bool, mut detail: Vec<String>) -> Output {
-    let (chosen, default) = (
-        instances::chosen(project),
-        instances::project_default(project),
-    );
-    let instance = crate::access::credentials::locate(project, None)
-        .ok()
-        .and_then(|origin| origin.instance);
-    let inherited = instance.is_some() && instance == default;
-    let base = specs::base(project);
-    let armed = match project.config.spec_policy_scope {
-        _ if !project.config.require_spec_for_changes => "no: requireSpecForChanges is off",
+/// A change to the config file that has been checked, and not yet approved.
+struct Edit<'a> {
+    /// The file as it was when the person was asked.
+    file: File<'a>,
+    /// Whether all that the file asks for applies. If not, the edit starts from what the person
+    /// last accepted: approving one key must not bring in the rest of such a file.
+    is_file_in_force: bool,
+    /// The file's new content.
+    content: Keys,
+    /// The config that the new content gives.
+    next: config::Config,
+    /// The new delegation, if the edit changes it.
+    delegation: Option<Autonomy>,
+}
+
+impl<'a> Edit<'a> {
+    fn prepare(project: &'a Project, keys: &Keys) -> Result<Self> {
+        let file = project.config_file()?;
+        if let Some(problem) = file.syntax_error() {
+            refuse!("{problem}");
+        }
+        check_keys(project, keys)?;
+
+        let is_file_in_force = file.effective() == file.proposed();
+        let before = if is_file_in_force {
+            file.held.unchecked()
+        } else {
+            file.held.last()
+        };
+        let mut content: Keys = before.unwrap_or_default();
+        content.extend(keys.clone());
+        content.retain(|key, value| key != OBSOLETE_KEY && *value != "");
+        let next = project.host_config.layered(&content).config;
+        check_specs_folder(project, &next)?;
+
+        let changes_delegation =
+            keys.contains_key("autonomy") && next.autonomy != setup_state::autonomy(project);
+        Ok(Self {
+            file,
+            is_file_in_force,
+            content,
+            delegation: changes_delegation.then_some(next.autonomy),
+            next,
+        })
+    }
+
+    /// It ends the sentence "This would change …".
+    fn describe(&self, project: &Project, keys: &Keys) -> String {
+        let mut changes = project.config.changes_to(&self.next);
+        if let Some(delegation) = self.delegation {
+            let change = match delegation {
+                Autonomy::Supervised => "the delegation to supervised",
+                Autonomy::Autonomous => {
+                    "the delegation to autonomous, in which a model approves the spec and the \
+                     design in your place"
+                }
+            };
+            changes.push(change.to_owned());
+        }
+        if changes.is_empty() {
+            return format!(
+                "nothing in effect, but store {}",
+                text::list(keys.keys(), 30)
+            );
+        }
+        changes.join(", ")
+    }
+
+    fn save(self, project: &Project) -> Result<()> {
+        let lock = project.lock()?;
+        if project.config_file()?.held != self.file.held {
+            refuse!(
+                ".sdd/config.json changed while the person was deciding, so the approval is void. \
+                 Call again."
+            );
+        }
+        // Otherwise the write would set a hand-edited file aside, although nothing of it is lost.
+        if self.is_file_in_force {
+            project.trust.accept(&lock, &self.file.held)?;
+        }
+        let path = project.sdd_for_writing(config::FILE)?;
+        project.trust.write_json(&lock, &path, &self.content)?;
+        if self.delegation.is_some() {
+            setup_state::update(project, &lock, |state| state.autonomy = self.delegation)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_keys(project: &Project, keys: &Keys) -> Result<()> {
+    if keys.keys().all(|key| key == OBSOLETE_KEY) {
+        refuse!(
+            "mode=set needs at least one key to set. The licence is set for each spec, by \
+             sdd_phase operation=clarify."
+        );
+    }
+    let problems = project.config.layered(keys).problems;
+    if !problems.is_empty() {
+        refuse!("Nothing was set. {}", problems.join(" "));
+    }
+    Ok(())
+}
+
+fn check_specs_folder(project: &Project, next: &config::Config) -> Result<()> {
+    let mut changed = project.clone();
+    changed.config = next.clone();
+    if specs::separate_base(&changed).is_none() {
+        refuse!(
+            "Nothing was set: the specs folder {} would hold the project itself, or be behind a \
+             link.",
+            specs::base(&changed).display()
+        );
+    }
+    Ok(())
+}
+
+impl Output {
+    /// A result that is not ok. Its text is `lines`, and then the most needed of the paths.
+    fn new(project: &Project, mode: Mode, mut lines: Vec<String>) -> Self {
+        let resolved = Resolved::of(project);
+        lines.push(format!("Specs: {}", resolved.specs_base));
+        lines.push(format!("Spec policy armed: {}", resolved.spec_policy_armed));
+        lines.push(project.root_line());
+        Self {
+            mode,
+            ok: false,
+            config: project.config.keys(),
+            resolved,
+            detail: lines.join("\n"),
+        }
+    }
+}
+
+impl Resolved {
+    fn of(project: &Project) -> Self {
+        let chosen = instances::chosen(project);
+        let project_default = instances::project_default(project);
+        let origin = credentials::locate(project, None).ok();
+        let instance = origin.and_then(|origin| origin.instance);
+        let instance_source = if chosen.is_some() {
+            InstanceSource::Session
+        } else if instance.is_some() && instance == project_default {
+            InstanceSource::Project
+        } else {
+            InstanceSource::Default
+        };
+
+        let specs_base = specs::base(project);
+        let spec_id = pointers::current(project).spec_id;
+        let spec_dir = specs_base.join(spec_id.as_deref().unwrap_or("000-unnamed"));
+        let spec_dir_reason = match project.config.specs_mode {
+            SpecsMode::Project => "specsMode=project: specsDir, from the project root",
+            SpecsMode::Central => "specsMode=central: this project's folder under specsRoot",
+        };
+        Self {
+            project_root: project.root.display().to_string(),
+            root_source: text::word(project.root_source),
+            session_id: project.caller.conversation.clone(),
+            instance,
+            instance_source,
+            instance_chosen_by_session: chosen,
+            instance_project_default: project_default,
+            specs_base: specs_base.display().to_string(),
+            spec_dir: spec_dir.display().to_string(),
+            spec_dir_reason: spec_dir_reason.to_owned(),
+            spec_policy_scope: text::word(project.config.spec_policy_scope),
+            spec_policy_armed: whether_policy_is_armed(project).to_owned(),
+            config_file: project.sdd(config::FILE).display().to_string(),
+        }
+    }
+}
+
+fn whether_policy_is_armed(project: &Project) -> &'static str {
+    if !project.config.require_spec_for_changes {
+        return "no: requireSpecForChanges is off";
+    }
+    match project.config.spec_policy_scope {
         Scope::Everywhere => "yes: the scope is everywhere",
         Scope::Odoo if guard::looks_like_odoo(project) => "yes: this is an Odoo project",
         Scope::Odoo => "yes: an Odoo tool has run in this folder",
-    };
-    let resolved = Resolved {
-        project_root: project.root.display().to_string(),
-        root_source: text::word(project.root_source),
-        session_id: project.caller.conversation.clone(),
-        instance_source: if chosen.is_some() {
-            "session"
-        } else if inherited {
-            "project"
-        } else {
-            "default"
-        }
-        .to_owned(),
-        instance,
-        instance_chosen_by_session: chosen,
-        instance_project_default: default,
-        spec_dir: base
-            .join(
-                pointers::current(project)
-                    .spec_id
-                    .as_deref()
-                    .unwrap_or("000-unnamed"),
-            )
-            .display()
-            .to_string(),
-        specs_base: base.display().to_string(),
-        spec_dir_reason: match project.config.specs_mode {
-            SpecsMode::Project => "specsMode=project: specsDir, from the project root",
-            SpecsMode::Central => "specsMode=central: this project's folder under specsRoot",
-        }
-        .to_owned(),
-        spec_policy_scope: text::word(project.config.spec_policy_scope),
-        spec_policy_armed: armed.to_owned(),
-        config_file: project.sdd(config::FILE).display().to_string(),
-    };
-    detail.extend([
-        format!("Specs: {}", resolved.specs_base),
-        format!("Spec policy armed: {armed}"),
-        project.root_line(),
-    ]);
-    Output {
-        mode,
-        ok,
-        config: project.config.keys(),
-        resolved,
-        detail: detail.join("\n"),
     }
 }

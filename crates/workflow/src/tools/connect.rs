@@ -1,17 +1,19 @@
-use odoo_client::{Protocol, SecretKind};
+//! `odoo_connect`: logging in, to show that the conversation's target can be reached.
+
+use odoo_client::{Login, Protocol, SecretKind};
 use schemars::JsonSchema;
-use sdd_base::{refuse, text};
+use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::foreign;
 use crate::access::credentials;
+use crate::access::not_configured::NotConfigured;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
+use crate::project::Project;
 use crate::project::audit::Outcome;
-use crate::project::setup_state::{
-    Marker, {self},
-};
+use crate::project::setup_state::{self, Marker};
 use crate::tools::tool::{Tool, failed_unless};
 
 pub struct Connect;
@@ -34,7 +36,8 @@ pub struct Output {
 
 impl Tool for Connect {
     const NAME: &str = "odoo_connect";
-    const DESCRIPTION: &str = "Log in to this conversation's Odoo and report its version, user and transport. Needs a grant from odoo_setup mode=authorize.";
+    const DESCRIPTION: &str = "Log in to this conversation's Odoo and report its version, user and \
+        transport. Needs a grant from odoo_setup mode=authorize.";
     type Params = NoParams;
     type Output = Output;
 
@@ -43,68 +46,41 @@ impl Tool for Connect {
     }
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
-        foreign::settle(cx, None)?;
+        foreign::ask_about_files(cx, None)?;
         if let Err(problem) = credentials::load(&cx.project, None) {
-            match setup_state::read(&cx.project).status {
-                _ if problem.awaits_secret.is_some() => {
-                    refuse!("NEEDS_SECRET. {}", problem.message)
-                }
-                Some(Marker::Deferred) => {
-                    refuse!(
-                        "DEFERRED: set-up was put off. When a connection is needed: {}",
-                        problem.message
-                    )
-                }
-                Some(Marker::Skipped) => {
-                    refuse!(
-                        "SKIPPED: this project works without an instance. odoo_setup mode=reset undoes that."
-                    )
-                }
-                _ => refuse!("NEEDS_SETUP ({}): {}", problem.reason, problem.message),
-            }
+            return Err(Error::Refused(explain_missing_setup(&cx.project, &problem)));
         }
         let granted = cx.granted()?;
         let client = cx.client_for(&granted)?;
-        let target = granted.credentials().describe();
+        let credentials = granted.credentials();
+        let target = credentials.describe();
         let login = match client.log_in_again() {
             Ok(login) => login,
             Err(fault) => {
-                return Ok(Output {
-                    target: target.clone(),
-                    ..output(cx, format!("{fault}\nTarget: {target}"))
-                });
-            }
-        };
-        let transport = match login.protocol {
-            Protocol::Json2 { .. } => "JSON2",
-            Protocol::JsonRpc
-                if login.version.has_json2()
-                    && granted.credentials().kind == SecretKind::Password =>
-            {
-                "classic JSON-RPC (JSON-2 needs an API key in ODOO_API_KEY)"
-            }
-            Protocol::JsonRpc => "classic JSON-RPC",
-            Protocol::Missing => {
-                "NONE: odooApi is pinned to json2, which this server does not offer; set odooApi=auto"
+                let failed = output(cx, &format!("{fault}\nTarget: {target}"));
+                return Ok(Output { target, ..failed });
             }
         };
         let mut lines = vec![
             format!("Connected to {} as uid={}.", login.version.name, login.uid),
-            format!("Transport: {transport}"),
+            format!(
+                "Transport: {}",
+                describe_transport(&login, credentials.kind)
+            ),
             format!("Target: {target}"),
         ];
-        lines.extend(granted.credentials().warnings.clone());
+        lines.extend_from_slice(&credentials.warnings);
         Ok(Output {
             connected: true,
             target,
             server_version: Some(login.version.name),
             uid: Some(login.uid),
-            ..output(cx, lines.join("\n"))
+            ..output(cx, &lines.join("\n"))
         })
     }
 
     fn refused(cx: &Context, _: &NoParams, error: &Error) -> Output {
-        output(cx, error.to_string())
+        output(cx, &error.to_string())
     }
 
     fn outcome(output: &Output) -> Outcome {
@@ -112,7 +88,38 @@ impl Tool for Connect {
     }
 }
 
-fn output(cx: &Context, detail: String) -> Output {
+fn explain_missing_setup(project: &Project, problem: &NotConfigured) -> String {
+    let message = &problem.message;
+    if problem.awaits_secret.is_some() {
+        return format!("NEEDS_SECRET. {message}");
+    }
+    match setup_state::read(project).status {
+        Some(Marker::Deferred) => {
+            format!("DEFERRED: set-up was put off. When a connection is needed: {message}")
+        }
+        Some(Marker::Skipped) => {
+            "SKIPPED: this project works without an instance. odoo_setup mode=reset undoes that."
+                .to_owned()
+        }
+        _ => format!("NEEDS_SETUP ({}): {message}", problem.reason),
+    }
+}
+
+fn describe_transport(login: &Login, secret: SecretKind) -> &'static str {
+    match login.protocol {
+        Protocol::Json2 { .. } => "JSON2",
+        Protocol::JsonRpc if login.version.has_json2() && secret == SecretKind::Password => {
+            "classic JSON-RPC (JSON-2 needs an API key in ODOO_API_KEY)"
+        }
+        Protocol::JsonRpc => "classic JSON-RPC",
+        Protocol::Missing => {
+            "NONE: odooApi is pinned to json2, which this server does not offer; set odooApi=auto"
+        }
+    }
+}
+
+/// A result that is not connected, and holds nothing but its text and the project's root.
+fn output(cx: &Context, detail: &str) -> Output {
     Output {
         connected: false,
         target: String::new(),

@@ -1,15 +1,12 @@
-use std::path::Path;
+//! `odoo_docs`: checking, starting and building a module's manual.
 
-use odoo_source::addons::{
-    MANIFEST, {self},
-};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use odoo_source::addons::{self, Library, MANIFEST, Module};
 use odoo_source::checks::manual::{NO_MANIFEST, is_blocking};
-use odoo_source::checks::{
-    Finding, security, {self},
-};
-use odoo_source::manual::build::{
-    Standing, {self},
-};
+use odoo_source::checks::{self, Finding, security};
+use odoo_source::manual::build::{self, Standing};
 use odoo_source::manual::{EXPECTED, Fragment, INDEX, NEWS, scaffold};
 use schemars::JsonSchema;
 use sdd_base::{AtPath, refuse, text};
@@ -23,6 +20,7 @@ use crate::pipeline::change::Change;
 use crate::pipeline::claim::Claim;
 use crate::pipeline::evidence::Check;
 use crate::pipeline::{Spec, manuals};
+use crate::project::language::{self, Language};
 use crate::project::{pointers, specs};
 use crate::sources;
 use crate::store::files;
@@ -79,9 +77,10 @@ pub struct Output {
 
 impl Tool for Docs {
     const NAME: &str = "odoo_docs";
-    const DESCRIPTION: &str = "A module's documentation in OCA's layout. check finds what is missing in readme/, the version and the changelog; plan lists \
-        the fragments; scaffold starts the missing ones from the source, for you to finish; build compiles them into README.rst and index.html; \
-        report gives a verdict. DONE runs the check itself.";
+    const DESCRIPTION: &str = "A module's documentation in OCA's layout. check finds what is \
+        missing in readme/, the version and the changelog; plan lists the fragments; scaffold \
+        starts the missing ones from the source, for you to finish; build compiles them into \
+        README.rst and index.html; report gives a verdict. DONE runs the check itself.";
     type Params = Params;
     type Output = Output;
 
@@ -99,26 +98,7 @@ impl Tool for Docs {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
         if !addons::is_module(&dir) {
-            let (rule, what) = if dir.is_dir() {
-                (NO_MANIFEST, MANIFEST)
-            } else {
-                (security::NO_PATH, "such folder")
-            };
-            let found = Finding::new(
-                rule,
-                &params.module_dir,
-                0,
-                format!("There is no {what}."),
-                "Give one module's folder, from the project's root.",
-            );
-            return Ok(output(
-                cx,
-                params,
-                false,
-                vec!["NOT OK: this is no module.".to_owned()],
-                vec![found],
-                Vec::new(),
-            ));
+            return Ok(no_module(cx, params, &dir));
         }
         if params.operation != Operation::Check && !params.criteria.is_empty() {
             refuse!(
@@ -126,181 +106,244 @@ impl Tool for Docs {
                 text::word(params.operation)
             );
         }
-        let spec_id = params
-            .spec_id
-            .as_deref()
-            .filter(|id| !id.is_empty() && params.operation == Operation::Report);
-        let spec_dir = spec_id.map(|id| specs::dir(&cx.project, id)).transpose()?;
-        if spec_dir.as_ref().is_some_and(|dir| !dir.is_dir()) {
-            let detail = format!(
-                "There is no spec {}. sdd_phase operation=status lists them.",
-                text::quote(spec_id.unwrap_or_default(), 200)
-            );
-            return Ok(Output {
-                summary: "spec not found".to_owned(),
-                ..Self::refused(cx, params, &Error::Refused(detail))
-            });
+        let report_spec = ReportSpec::named_by(cx, params)?;
+        if let Some(spec) = &report_spec
+            && !spec.dir.is_dir()
+        {
+            return Ok(no_spec(cx, params, spec.id));
         }
-        foreign::settle(cx, None)?;
-        let (language, whence) =
-            crate::project::language::of_manuals(&cx.project, params.language.as_deref());
-        let (mut lines, mut artifacts, mut left) = (Vec::new(), Vec::new(), Vec::new());
-        if matches!(params.operation, Operation::Scaffold | Operation::Build) {
-            findings::require_own(cx, &dir)?;
-            (artifacts, left) = write(cx, &dir, &language, params.operation)?;
-            lines.push(format!(
-                "Wrote: {}. Language: {language}, from {whence}.",
-                text::list(&artifacts, 12)
-            ));
-            lines.extend(left.iter().map(|path| {
-                format!("{path} was left alone: it was written or edited by someone else. Delete it to have it built.")
-            }));
-        }
-        let claim = Claim::on_source(cx, &params.criteria, &dir, |dir| Check::Documented { dir })?;
-        let found = check(cx, params, &dir, spec_id)?;
-        let (verdict, is_approved) = (manuals::verdict(&found), !found.iter().any(is_blocking));
-        lines.insert(0, format!("Verdict: {verdict}. {}.", checks::tally(&found)));
-        lines.extend(claim.map(|claim| claim.record(cx, None, is_approved)));
-        if params.operation == Operation::Plan {
-            lines.push(format!("Language: {language}, from {whence}."));
-            lines.extend(
-                EXPECTED
-                    .iter()
-                    .map(|(name, kind)| match Fragment::find(&dir, name) {
-                        Some(one) => {
-                            format!(
-                                "{} ({kind}): {}",
-                                one.path,
-                                if one.is_scaffold() {
-                                    "SCAFFOLD ONLY"
-                                } else {
-                                    "present"
-                                }
-                            )
-                        }
-                        None => format!("readme/{name}.md ({kind}): MISSING"),
-                    }),
-            );
-        }
-        if let Some(spec_dir) = spec_dir {
-            cx.project.require_writable()?;
-            let path = cx.project.show(&spec_dir.join(manuals::REPORT));
-            match manuals::save_report(
-                &spec_dir,
-                &manuals::report(&addons::name_of(&dir, ""), &found),
-            )? {
-                true => artifacts.push(path),
-                false => lines.push(format!(
-                    "{path} was left alone, since someone else wrote it."
-                )),
-            }
-        }
-        let ok = match params.operation {
-            Operation::Check | Operation::Plan => !found.iter().any(Finding::is_error),
-            Operation::Scaffold => true,
-            Operation::Build => left.is_empty(),
-            Operation::Report => is_approved,
-        };
-        Ok(output(cx, params, ok, lines, found, artifacts))
+        foreign::ask_about_files(cx, None)?;
+        write_and_check(cx, params, &dir, report_spec.as_ref())
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        output(
-            cx,
-            params,
-            false,
-            vec![error.to_string()],
-            Vec::new(),
-            Vec::new(),
-        )
+        Output::new(cx, params, vec![error.to_string()], Vec::new())
     }
 }
 
-fn output(
+impl Output {
+    /// A result that is not ok, and has written nothing. The first line is its summary.
+    fn new(cx: &Context, params: &Params, lines: Vec<String>, findings: Vec<Finding>) -> Self {
+        let detail = findings::page(cx, &lines.join("\n"), &findings, params.offset);
+        Self {
+            ok: false,
+            operation: params.operation,
+            findings,
+            summary: lines.into_iter().next().unwrap_or_default(),
+            artifacts: Vec::new(),
+            detail,
+        }
+    }
+}
+
+fn no_module(cx: &Context, params: &Params, dir: &Path) -> Output {
+    let (rule, missing) = if dir.is_dir() {
+        (NO_MANIFEST, MANIFEST)
+    } else {
+        (security::NO_PATH, "such folder")
+    };
+    let message = format!("There is no {missing}.");
+    let hint = "Give one module's folder, from the project's root.";
+    let finding = Finding::new(rule, &params.module_dir, 0, message, hint);
+    let lines = vec!["NOT OK: this is no module.".to_owned()];
+    Output::new(cx, params, lines, vec![finding])
+}
+
+fn no_spec(cx: &Context, params: &Params, id: &str) -> Output {
+    let id = text::quote(id, 200);
+    let line = format!("There is no spec {id}. sdd_phase operation=status lists them.");
+    Output {
+        summary: "spec not found".to_owned(),
+        ..Output::new(cx, params, vec![line], Vec::new())
+    }
+}
+
+/// The spec in whose folder a report is to be written.
+struct ReportSpec<'a> {
+    id: &'a str,
+    dir: PathBuf,
+}
+
+impl<'a> ReportSpec<'a> {
+    fn named_by(cx: &Context, params: &'a Params) -> Result<Option<Self>> {
+        match findings::given(params.spec_id.as_deref()) {
+            Some(id) if params.operation == Operation::Report => {
+                let dir = specs::dir(&cx.project, id)?;
+                Ok(Some(Self { id, dir }))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// Every operation ends with the check, so that its result says what is still missing.
+fn write_and_check(
     cx: &Context,
     params: &Params,
-    ok: bool,
-    lines: Vec<String>,
-    findings: Vec<Finding>,
-    artifacts: Vec<String>,
-) -> Output {
-    let detail = findings::page(cx, &lines.join("\n"), &findings, params.offset);
-    Output {
-        ok,
-        operation: params.operation,
-        findings,
-        summary: lines.into_iter().next().unwrap_or_default(),
-        artifacts,
-        detail,
+    dir: &Path,
+    report_spec: Option<&ReportSpec>,
+) -> Result<Output> {
+    let Language { code, origin } = language::of_manuals(&cx.project, params.language.as_deref());
+    let language_line = format!("Language: {code}, from {origin}.");
+    let mut lines = Vec::new();
+    let mut files = Files::default();
+    if matches!(params.operation, Operation::Scaffold | Operation::Build) {
+        files = write(cx, dir, params.operation, &code)?;
+        lines.push(format!(
+            "Wrote: {}. {language_line}",
+            text::list(&files.written, 12)
+        ));
+        for path in &files.left_alone {
+            lines.push(format!(
+                "{path} was left alone: it was written or edited by someone else. Delete it to \
+                 have it built."
+            ));
+        }
     }
+
+    let claim = Claim::on_source(cx, &params.criteria, dir, |dir| Check::Documented { dir })?;
+    let found = check(cx, params, dir, report_spec)?;
+    let is_approved = !found.iter().any(is_blocking);
+    let verdict = manuals::verdict(&found);
+    lines.insert(0, format!("Verdict: {verdict}. {}.", checks::tally(&found)));
+    if let Some(claim) = claim {
+        lines.push(claim.record(cx, None, is_approved));
+    }
+    if params.operation == Operation::Plan {
+        lines.push(language_line);
+        lines.extend(EXPECTED.map(|(name, kind)| describe_fragment(dir, name, kind)));
+    }
+    if let Some(spec) = report_spec {
+        cx.project.require_writable()?;
+        let path = cx.project.show(&spec.dir.join(manuals::REPORT));
+        let report = manuals::report(&addons::name_of(dir, ""), &found);
+        if manuals::save_report(&spec.dir, &report)? {
+            files.written.push(path);
+        } else {
+            lines.push(format!(
+                "{path} was left alone, since someone else wrote it."
+            ));
+        }
+    }
+
+    let ok = match params.operation {
+        Operation::Check | Operation::Plan => !found.iter().any(Finding::is_error),
+        Operation::Scaffold => true,
+        Operation::Build => files.left_alone.is_empty(),
+        Operation::Report => is_approved,
+    };
+    Ok(Output {
+        ok,
+        artifacts: files.written,
+        ..Output::new(cx, params, lines, found)
+    })
+}
+
+fn describe_fragment(dir: &Path, name: &str, kind: &str) -> String {
+    let Some(fragment) = Fragment::find(dir, name) else {
+        return format!("readme/{name}.md ({kind}): MISSING");
+    };
+    let state = if fragment.is_scaffold() {
+        "SCAFFOLD ONLY"
+    } else {
+        "present"
+    };
+    format!("{} ({kind}): {state}", fragment.path)
 }
 
 /// As DONE would, where the module is part of the spec's change.
-fn check(cx: &Context, params: &Params, dir: &Path, spec_id: Option<&str>) -> Result<Vec<Finding>> {
-    let id = spec_id
-        .map(str::to_owned)
-        .or_else(|| pointers::current(&cx.project).spec_id);
-    let spec = id
-        .and_then(|id| Spec::load(&cx.project, &id).ok())
-        .filter(|spec| spec.state.phase.is_writing());
-    let change = spec
-        .as_ref()
-        .map(|spec| Change::of(&cx.project, spec, cx.cancel()))
-        .transpose()?;
-    let module = change
+fn check(
+    cx: &Context,
+    params: &Params,
+    dir: &Path,
+    report_spec: Option<&ReportSpec>,
+) -> Result<Vec<Finding>> {
+    let is_bug = params.mode == Some(Mode::Bug);
+    let Some(spec) = writing_spec(cx, report_spec) else {
+        return manuals::check(cx, dir, is_bug, None);
+    };
+    let change = Change::of(&cx.project, &spec, cx.cancel())?;
+    let root = &cx.project.root;
+    let changed = change
+        .modules
         .iter()
-        .flat_map(|change| &change.modules)
-        .find(|module| cx.project.root.join(&module.dir) == dir);
-    manuals::check(
-        cx,
-        dir,
-        params.mode == Some(Mode::Bug),
-        spec.as_ref().zip(module),
-    )
+        .find(|module| root.join(&module.dir) == dir);
+    manuals::check(cx, dir, is_bug, changed.map(|module| (&spec, module)))
 }
 
-/// The files that it wrote, and those that it would not replace.
-fn write(
-    cx: &Context,
-    dir: &Path,
-    language: &str,
-    operation: Operation,
-) -> Result<(Vec<String>, Vec<&'static str>)> {
-    let put = |path: &str, text: &str| {
+/// The report's spec, else the conversation's, if it is in a writing phase.
+fn writing_spec(cx: &Context, report_spec: Option<&ReportSpec>) -> Option<Spec> {
+    let id = match report_spec {
+        Some(spec) => spec.id.to_owned(),
+        None => pointers::current(&cx.project).spec_id?,
+    };
+    let spec = Spec::load(&cx.project, &id).ok()?;
+    spec.state.phase.is_writing().then_some(spec)
+}
+
+/// The files that an operation has come to, by their paths in the module.
+#[derive(Default)]
+struct Files {
+    written: Vec<String>,
+    /// Someone else wrote or edited these, so they were not replaced.
+    left_alone: Vec<&'static str>,
+}
+
+impl Files {
+    fn write(&mut self, dir: &Path, path: &str, text: &str) -> Result<()> {
         let file = dir.join(path);
         files::refuse_links(dir, &file)?;
-        std::fs::create_dir_all(file.parent().unwrap_or(dir)).at("create", &file)?;
-        files::write_keeping_mode(&file, text).map(|()| path.to_owned())
-    };
+        fs::create_dir_all(file.parent().unwrap_or(dir)).at("create", &file)?;
+        files::write_keeping_mode(&file, text)?;
+        self.written.push(path.to_owned());
+        Ok(())
+    }
+}
+
+fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Result<Files> {
+    findings::require_own(cx, dir)?;
     sources::with_module(cx, dir, |library, module| {
-        let (mut written, mut left) = (Vec::new(), Vec::new());
         if !module.manifest.is_readable() {
             refuse!("{MANIFEST} cannot be read, so nothing was written. odoo_validate says where.");
-        } else if operation == Operation::Scaffold {
-            for (name, _) in EXPECTED
-                .iter()
-                .filter(|(name, _)| Fragment::find(dir, name).is_none())
-            {
-                written.push(put(
-                    &format!("readme/{name}.md"),
-                    &scaffold::fragment(library, module, name, language),
-                )?);
-            }
-            files::refuse_links(dir, &dir.join(NEWS))?;
-            std::fs::create_dir_all(dir.join(NEWS)).at("create", &dir.join(NEWS))?;
-        } else if Fragment::find(dir, "DESCRIPTION").is_none() {
-            refuse!(
-                "There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it."
-            );
         }
-        for (path, text) in build::compile(module, language)? {
-            match (operation, build::standing(&dir.join(path))) {
-                (Operation::Build, Standing::Authored) => left.push(path),
-                (Operation::Build, _) => written.push(put(path, &text)?),
-                (_, Standing::Absent) if path == INDEX => written.push(put(path, &text)?),
-                _ => {}
-            }
+        if operation == Operation::Scaffold {
+            write_scaffold(dir, library, module, language)
+        } else {
+            write_compiled(dir, module, language)
         }
-        Ok((written, left))
     })?
+}
+
+/// Writes only what is missing: the fragments, the folder for news, and the index page.
+fn write_scaffold(dir: &Path, library: &Library, module: &Module, language: &str) -> Result<Files> {
+    let mut files = Files::default();
+    for (name, _) in EXPECTED {
+        if Fragment::find(dir, name).is_none() {
+            let text = scaffold::fragment(library, module, name, language);
+            files.write(dir, &format!("readme/{name}.md"), &text)?;
+        }
+    }
+    let news = dir.join(NEWS);
+    files::refuse_links(dir, &news)?;
+    fs::create_dir_all(&news).at("create", &news)?;
+    for (path, text) in build::compile(module, language)? {
+        if path == INDEX && matches!(build::standing(&dir.join(path)), Standing::Absent) {
+            files.write(dir, path, &text)?;
+        }
+    }
+    Ok(files)
+}
+
+fn write_compiled(dir: &Path, module: &Module, language: &str) -> Result<Files> {
+    if Fragment::find(dir, "DESCRIPTION").is_none() {
+        refuse!("There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it.");
+    }
+    let mut files = Files::default();
+    for (path, text) in build::compile(module, language)? {
+        match build::standing(&dir.join(path)) {
+            Standing::Authored => files.left_alone.push(path),
+            _ => files.write(dir, path, &text)?,
+        }
+    }
+    Ok(files)
 }

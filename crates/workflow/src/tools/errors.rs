@@ -1,5 +1,7 @@
+//! `odoo_errors`: the server's recent errors.
+
 use odoo_client::companion::Companion;
-use odoo_client::{Object, logs};
+use odoo_client::{Client, Object, logs};
 use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
@@ -11,8 +13,12 @@ use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
 use crate::tools::tool::Tool;
 
+const DEFAULT_LIMIT: u64 = 20;
+const DEFAULT_MINUTES: f64 = 30.0;
 const MAX_LIMIT: u64 = 200;
+/// How much of a message the result's value holds.
 const MAX_MESSAGE: usize = 4000;
+/// How much of a message the result's text shows.
 const SHOWN_MESSAGE: usize = 1500;
 
 pub struct Errors;
@@ -35,7 +41,8 @@ pub struct Output {
 
 impl Tool for Errors {
     const NAME: &str = "odoo_errors";
-    const DESCRIPTION: &str = "The server's recent errors, newest first: from ir.logging, which needs --log-db, or from the companion addon.";
+    const DESCRIPTION: &str = "The server's recent errors, newest first: from ir.logging, which \
+        needs --log-db, or from the companion addon.";
     type Params = Params;
     type Output = Output;
 
@@ -44,62 +51,28 @@ impl Tool for Errors {
     }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        let (limit, minutes) = (
-            params.limit.unwrap_or(20),
-            params.since_minutes.unwrap_or(30.0).ceil() as i64,
-        );
+        let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
+        let minutes = params.since_minutes.unwrap_or(DEFAULT_MINUTES).ceil() as i64;
         if !(1..=MAX_LIMIT).contains(&limit) || minutes < 1 {
             refuse!("limit must be from 1 to {MAX_LIMIT}, and sinceMinutes above 0.");
         }
-        foreign::settle_access(cx)?;
+        foreign::ask_about_access_files(cx)?;
         let client = cx.client()?;
-        let mut logs = logs::recent_errors(&client, minutes, limit + 1)?;
-        let is_logging = !logs.is_empty() || logs::is_in_use(&client)?;
-        let companion = Some(&client)
-            .filter(|_| logs.is_empty())
-            .and_then(|client| Companion::find(client).ok());
-        if let Some(companion) = &companion {
-            logs = companion.errors(minutes, limit + 1)?;
-        }
+        // One more than the limit tells whether there are older ones.
+        let Found { mut logs, source } = read_errors(&client, minutes, limit + 1)?;
         if logs.is_empty() {
-            let detail = if companion.is_some() {
-                format!("The companion addon has seen no error in the last {minutes} minutes.")
-            } else if is_logging {
-                format!("No errors in ir.logging in the last {minutes} minutes.")
-            } else {
-                "This server does not log to ir.logging (it needs --log-db), so this says nothing about errors. Use the traceback in \
-                 the failing call's result, or ask the person for the server's log."
-                    .to_owned()
-            };
             return Ok(Output {
                 count: 0,
                 logs,
-                detail,
+                detail: source.explain_no_errors(minutes),
             });
         }
         let has_older = logs.len() as u64 > limit;
         logs.truncate(limit as usize);
-        for value in logs.iter_mut().flat_map(|row| row.values_mut()) {
-            match value {
-                Value::String(text) => {
-                    *text = page::both_ends(&cx.redactor.suspected(text), MAX_MESSAGE)
-                }
-                Value::Bool(false) => *value = Value::Null,
-                _ => {}
-            }
+        for row in &mut logs {
+            make_fit_to_show(cx, row);
         }
-        let entries = page::fitting(logs.iter().map(entry), page::BUDGET);
-        let mut detail = format!(
-            "{} in the last {minutes} minutes, newest first:\n{}",
-            text::count(logs.len(), "error"),
-            entries.join("\n---\n")
-        );
-        if entries.len() < logs.len() {
-            detail += &format!(
-                "\n[TRUNCATED: {} shown. The rest are in the value's logs, or read ir.logging with odoo_execute.]",
-                entries.len()
-            );
-        }
+        let mut detail = list_entries(&logs, minutes);
         if has_older {
             detail += "\nThere are older ones: raise limit.";
         }
@@ -117,6 +90,85 @@ impl Tool for Errors {
             detail: format!("The log could not be read: {error}"),
         }
     }
+}
+
+struct Found {
+    logs: Vec<Object>,
+    source: LogSource,
+}
+
+/// Where the errors were looked for last.
+enum LogSource {
+    IrLogging,
+    Companion,
+    /// The server writes nothing to `ir.logging`, and has no companion.
+    Nowhere,
+}
+
+impl LogSource {
+    fn explain_no_errors(&self, minutes: i64) -> String {
+        match self {
+            Self::IrLogging => format!("No errors in ir.logging in the last {minutes} minutes."),
+            Self::Companion => {
+                format!("The companion addon has seen no error in the last {minutes} minutes.")
+            }
+            Self::Nowhere => "This server does not log to ir.logging (it needs --log-db), so this \
+                              says nothing about errors. Use the traceback in the failing call's \
+                              result, or ask the person for the server's log."
+                .to_owned(),
+        }
+    }
+}
+
+/// The companion is asked only if `ir.logging` has no error.
+fn read_errors(client: &Client, minutes: i64, limit: u64) -> Result<Found> {
+    let logs = logs::recent_errors(client, minutes, limit)?;
+    if !logs.is_empty() {
+        let source = LogSource::IrLogging;
+        return Ok(Found { logs, source });
+    }
+    let source = if logs::is_in_use(client)? {
+        LogSource::IrLogging
+    } else {
+        LogSource::Nowhere
+    };
+    let Ok(companion) = Companion::find(client) else {
+        return Ok(Found { logs, source });
+    };
+    Ok(Found {
+        logs: companion.errors(minutes, limit)?,
+        source: LogSource::Companion,
+    })
+}
+
+/// Redacts and shortens the texts, and turns Odoo's `false` for an empty field into null.
+fn make_fit_to_show(cx: &Context, row: &mut Object) {
+    for value in row.values_mut() {
+        match value {
+            Value::String(text) => {
+                *text = page::both_ends(&cx.redactor.suspected(text), MAX_MESSAGE);
+            }
+            Value::Bool(false) => *value = Value::Null,
+            _ => {}
+        }
+    }
+}
+
+fn list_entries(logs: &[Object], minutes: i64) -> String {
+    let entries = page::fitting(logs.iter().map(entry), page::BUDGET);
+    let mut listing = format!(
+        "{} in the last {minutes} minutes, newest first:\n{}",
+        text::count(logs.len(), "error"),
+        entries.join("\n---\n")
+    );
+    if entries.len() < logs.len() {
+        listing += &format!(
+            "\n[TRUNCATED: {} shown. The rest are in the value's logs, or read ir.logging with \
+             odoo_execute.]",
+            entries.len()
+        );
+    }
+    listing
 }
 
 fn entry(row: &Object) -> String {

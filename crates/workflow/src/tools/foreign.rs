@@ -1,45 +1,104 @@
-//! Files that carry authority but that the plugin did not write. The person sees what they would allow, all in one
-//! question. This serves a hand edit, a teammate's checkout and a project from the TypeScript plugin alike.
+//! Files that carry authority but that the plugin did not write. The person sees what they would
+//! allow, all in one question. This serves a hand edit, a teammate's checkout and a project from
+//! the TypeScript plugin alike.
 
 use sdd_base::digest::Digest;
 use sdd_base::{refuse, text};
 
-use crate::access::grants::{
-    Claimed, {self},
-};
+use crate::access::grants::{self, Claimed};
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::Decision;
-use crate::pipeline::adoption::{
-    Adoption, {self},
-};
-use crate::project::config::{
-    Autonomy, {self},
-};
-use crate::project::setup_state::{
-    SetupState, {self},
-};
-use crate::project::waivers::{
-    Waiver, {self},
-};
+use crate::pipeline::adoption::{self, Adoption};
+use crate::project::config::Autonomy;
+use crate::project::setup_state::{self, SetupState};
+use crate::project::waivers::{self, Waiver};
 use crate::project::{Project, pointers};
 use crate::store::{Held, Lock};
 
+/// Asks the person whether to accept the project's files that the plugin did not write, and those
+/// of a spec: the `named` one, else the conversation's. If there are none, it asks nothing.
+///
+/// A refusal is no error here. The call goes on, and the files carry no authority.
+pub fn ask_about_files(cx: &mut Context, named: Option<&str>) -> Result<()> {
+    let mut proposals = project_proposals(&cx.project);
+    proposals.retain(|proposal| !proposal.was_declined(cx));
+
+    // The config in question may say where the specs are.
+    let mut if_accepted = cx.project.clone();
+    if proposals
+        .iter()
+        .any(|proposal| matches!(proposal.subject, Subject::Config))
+    {
+        if_accepted.config = cx.project.config_file()?.proposed();
+    }
+    // A call that names the spec asks about it again.
+    if let Some(proposal) = spec_proposal(cx, &if_accepted, named)
+        && (named.is_some() || !proposal.was_declined(cx))
+    {
+        proposals.push(proposal);
+    }
+    if proposals.is_empty() {
+        return Ok(());
+    }
+
+    let decision = cx.decide(&question(&cx.project, &proposals));
+    let files = proposals.iter().flat_map(|proposal| &proposal.files);
+    let files = text::list(files.map(|held| cx.project.show(&held.path)), 10);
+    if decision == Decision::Approved {
+        accept_all(&if_accepted, proposals)?;
+        cx.project.reload_config();
+        cx.notes.push(format!("The person accepted {files}."));
+        return Ok(());
+    }
+    let why = cx.why_not(decision);
+    cx.notes.push(format!(
+        "The plugin did not write {files}, which carries no authority. {why}"
+    ));
+    if decision == Decision::Rejected {
+        reject_all(cx, &proposals)?;
+    }
+    Ok(())
+}
+
+/// [`ask_about_files`] for a call that needs access to Odoo and no spec. The spec is looked at only
+/// if there is a question to put anyway.
+pub fn ask_about_access_files(cx: &mut Context) -> Result<()> {
+    if project_proposals(&cx.project).is_empty() {
+        return Ok(());
+    }
+    ask_about_files(cx, None)
+}
+
+// OLD: use ask_about_files
+pub fn settle(cx: &mut Context, named: Option<&str>) -> Result<()> {
+    ask_about_files(cx, named)
+}
+
+// OLD: use ask_about_access_files
+pub fn settle_access(cx: &mut Context) -> Result<()> {
+    ask_about_access_files(cx)
+}
+
+/// What some files would allow if the person accepted them. An approval covers the files as they
+/// are held here, and nothing that they become afterwards.
+struct Proposal {
+    files: Vec<Held>,
+    /// It ends the sentence "Accepting the files would …".
+    effect: String,
+    subject: Subject,
+}
+
 enum Subject {
-    /// The file counts as it is.
-    File,
+    Config,
+    Delegation,
     Grants(Claimed),
     Waiver(Waiver),
     Spec(Box<Adoption>),
 }
 
-struct Claim {
-    files: Vec<Held>,
-    effect: String,
-    subject: Subject,
-}
-
-impl Claim {
+impl Proposal {
+    /// It stands for these files with this content, in this conversation.
     fn digest(&self, project: &Project) -> Digest {
         let files = self
             .files
@@ -48,31 +107,43 @@ impl Claim {
         Digest::of_parts(files.chain([project.conversation_key()]))
     }
 
+    fn was_declined(&self, cx: &Context) -> bool {
+        cx.has_declined(self.digest(&cx.project))
+    }
+
     fn sentence(&self, project: &Project) -> String {
-        let name = |held: &Held| {
-            format!(
-                "{}{}",
-                if held.found.is_none() {
-                    "the deletion of "
-                } else {
-                    ""
-                },
-                project.show(&held.path)
-            )
-        };
-        format!(
-            "Accepting {} would {}.",
-            text::list(self.files.iter().map(name), 4),
-            self.effect
-        )
+        let names = self.files.iter().map(|held| match held.found {
+            Some(_) => project.show(&held.path),
+            None => format!("the deletion of {}", project.show(&held.path)),
+        });
+        format!("Accepting {} would {}.", text::list(names, 4), self.effect)
+    }
+
+    fn require_unchanged(&self, project: &Project, lock: &Lock) -> Result<()> {
+        if let Subject::Spec(adoption) = &self.subject {
+            adoption.require_unchanged(project, lock)?;
+        }
+        for shown in &self.files {
+            if project.trust.read(&shown.path)?.found != shown.found {
+                refuse!(
+                    "{} changed while the person was deciding, so the approval is void. Call \
+                     again.",
+                    project.show(&shown.path)
+                );
+            }
+        }
+        Ok(())
     }
 
     fn accept(self, project: &Project, lock: &Lock) -> Result<()> {
         match self.subject {
-            Subject::File => self
-                .files
-                .iter()
-                .try_for_each(|held| project.trust.accept(lock, held)),
+            // These files count as they are.
+            Subject::Config | Subject::Delegation => {
+                for held in &self.files {
+                    project.trust.accept(lock, held)?;
+                }
+                Ok(())
+            }
             Subject::Grants(claimed) => claimed.accept(project, lock),
             Subject::Waiver(waiver) => waivers::set(project, lock, Some(waiver)),
             Subject::Spec(adoption) => adoption.accept(project, lock),
@@ -80,182 +151,146 @@ impl Claim {
     }
 }
 
-fn project_claims(project: &Project) -> Vec<Claim> {
-    let foreign = |name: &str| project.held(name).ok().filter(|held| !held.is_ours());
-    let claim = |held: Held, effect: String, subject| Claim {
+fn project_proposals(project: &Project) -> Vec<Proposal> {
+    let proposals = [
+        config_proposal(project),
+        delegation_proposal(project),
+        grants_proposal(project),
+        waiver_proposal(project),
+    ];
+    proposals.into_iter().flatten().collect()
+}
+
+/// The file under `.sdd/`, if it is not as the plugin left it.
+fn foreign_file(project: &Project, name: &str) -> Option<Held> {
+    project.held(name).ok().filter(|held| !held.is_ours())
+}
+
+fn config_proposal(project: &Project) -> Option<Proposal> {
+    let file = project.config_file().ok()?;
+    if file.held.is_ours() || file.syntax_error().is_some() {
+        return None;
+    }
+    let changes = project.config.changes_to(&file.proposed());
+    if changes.is_empty() {
+        return None;
+    }
+    Some(Proposal {
+        files: vec![file.held],
+        effect: format!("change {}", changes.join(", ")),
+        subject: Subject::Config,
+    })
+}
+
+fn delegation_proposal(project: &Project) -> Option<Proposal> {
+    let held = foreign_file(project, setup_state::FILE)?;
+    let state: SetupState = held.unchecked()?;
+    if state.autonomy != Some(Autonomy::Autonomous) {
+        return None;
+    }
+    Some(Proposal {
+        files: vec![held],
+        effect: "switch to autonomous mode".to_owned(),
+        subject: Subject::Delegation,
+    })
+}
+
+fn grants_proposal(project: &Project) -> Option<Proposal> {
+    let held = foreign_file(project, grants::FILE)?;
+    let claimed = Claimed::read(project, &held);
+    let targets = claimed.descriptions();
+    if targets.is_empty() {
+        return None;
+    }
+    Some(Proposal {
+        files: vec![held],
+        effect: format!("let the agent connect to {}", targets.join(" and to ")),
+        subject: Subject::Grants(claimed),
+    })
+}
+
+fn waiver_proposal(project: &Project) -> Option<Proposal> {
+    let held = foreign_file(project, waivers::FILE)?;
+    let waiver = waivers::claimed(&held)
+        .into_iter()
+        .find(|waiver| waivers::is_own(project, waiver))?;
+    let effect = format!(
+        "let this conversation change source and Odoo without a spec, for {}",
+        text::quote(&waiver.reason, 200)
+    );
+    Some(Proposal {
         files: vec![held],
         effect,
-        subject,
+        subject: Subject::Waiver(waiver),
+    })
+}
+
+/// Looking at a spec may recover its damaged files, which the call's notes then say.
+fn spec_proposal(cx: &mut Context, project: &Project, named: Option<&str>) -> Option<Proposal> {
+    let id = match named {
+        Some(id) => id.to_owned(),
+        None => pointers::current(project).spec_id?,
     };
-    let config = config::File::read(project)
-        .ok()
-        .filter(|file| !file.held.is_ours() && file.syntax_error().is_none())
-        .and_then(|file| {
-            let changes = project.config.changes_to(&file.proposed());
-            (!changes.is_empty()).then(|| {
-                claim(
-                    file.held,
-                    format!("change {}", changes.join(", ")),
-                    Subject::File,
-                )
-            })
-        });
-    let delegation = foreign(setup_state::FILE)
-        .filter(|held| {
-            held.unchecked::<SetupState>()
-                .is_some_and(|state| state.autonomy == Some(Autonomy::Autonomous))
-        })
-        .map(|held| claim(held, "switch to autonomous mode".to_owned(), Subject::File));
-    let grants = foreign(grants::FILE).and_then(|held| {
-        let claimed = Claimed::read(project, &held);
-        let targets: Vec<_> = claimed
-            .0
-            .iter()
-            .map(|(target, grant)| format!("{target} until {}", grant.expires_at))
-            .collect();
-        (!targets.is_empty()).then(|| {
-            claim(
-                held,
-                format!("let the agent connect to {}", targets.join(" and to ")),
-                Subject::Grants(claimed),
-            )
-        })
-    });
-    let waiver = foreign(waivers::FILE).and_then(|held| {
-        let waiver = waivers::claimed(&held)
-            .into_iter()
-            .find(|waiver| waivers::is_own(project, waiver))?;
-        let effect = format!(
-            "let this conversation change source and Odoo without a spec, for {}",
-            text::quote(&waiver.reason, 200)
-        );
-        Some(claim(held, effect, Subject::Waiver(waiver)))
-    });
-    [config, delegation, grants, waiver]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-/// [`settle`] for a call that needs no spec. The spec is looked at only if there is a question to put anyway.
-pub fn settle_access(cx: &mut Context) -> Result<()> {
-    if project_claims(&cx.project).is_empty() {
-        Ok(())
-    } else {
-        settle(cx, None)
-    }
-}
-
-/// Settles the project's files and those of a spec: the `named` one, else the conversation's.
-///
-/// A refusal is no error here. The call goes on, and the files carry no authority.
-pub fn settle(cx: &mut Context, named: Option<&str>) -> Result<()> {
-    let mut claims = project_claims(&cx.project);
-    claims.retain(|claim| !cx.has_declined(claim.digest(&cx.project)));
-
-    // The config in question may say where the specs are.
-    let mut proposed = cx.project.clone();
-    if claims
-        .iter()
-        .any(|claim| claim.files[0].path.ends_with(config::FILE))
-    {
-        proposed.config = config::File::read(&cx.project)?.proposed();
-    }
-    let spec_id = named
-        .map(str::to_owned)
-        .or_else(|| pointers::current(&proposed).spec_id);
     // A spec that cannot be opened is for the operation itself to report.
-    if let Some((recovered, adoption)) =
-        spec_id.and_then(|id| adoption::inspect(&proposed, &id).ok())
-    {
-        cx.notes.extend(recovered);
-        let claim = adoption.map(|adoption| Claim {
-            files: adoption.files(),
-            effect: adoption.effect(),
-            subject: Subject::Spec(Box::new(adoption)),
-        });
-        claims.extend(
-            claim.filter(|claim| named.is_some() || !cx.has_declined(claim.digest(&cx.project))),
-        );
-    }
-    if claims.is_empty() {
-        return Ok(());
-    }
+    let (recovered, adoption) = adoption::inspect(project, &id).ok()?;
+    cx.notes.extend(recovered);
+    let adoption = adoption?;
+    Some(Proposal {
+        files: adoption.files(),
+        effect: adoption.effect(),
+        subject: Subject::Spec(Box::new(adoption)),
+    })
+}
 
-    let sentences = claims
+fn question(project: &Project, proposals: &[Proposal]) -> String {
+    let sentences: Vec<_> = proposals
         .iter()
-        .map(|claim| claim.sentence(&cx.project))
-        .collect::<Vec<_>>()
-        .join(" ");
-    let decision = cx.decide(&format!(
-        "Some files in this project were not written by the Odoo plugin on this computer. You, a teammate, the earlier plugin \
-         or the agent may have written them. {sentences} Approve only if you expect this."
-    ));
-    let files = text::list(
-        claims
-            .iter()
-            .flat_map(|claim| &claim.files)
-            .map(|held| cx.project.show(&held.path)),
-        10,
-    );
-    match decision {
-        Decision::Approved => {
-            accept(&proposed, claims)?;
-            cx.project.reload_config();
-            cx.notes.push(format!("The person accepted {files}."));
-        }
-        other => {
-            cx.notes.push(format!(
-                "The plugin did not write {files}, which carries no authority. {}",
-                cx.why_not(other)
-            ));
-            if other == Decision::Rejected {
-                reject(cx, claims)?;
-            }
+        .map(|proposal| proposal.sentence(project))
+        .collect();
+    format!(
+        "Some files in this project were not written by the Odoo plugin on this computer. You, a \
+         teammate, the earlier plugin or the agent may have written them. {} Approve only if you \
+         expect this.",
+        sentences.join(" ")
+    )
+}
+
+/// If any file has changed since the question, none is accepted.
+fn accept_all(project: &Project, proposals: Vec<Proposal>) -> Result<()> {
+    let lock = project.lock()?;
+    for proposal in &proposals {
+        proposal.require_unchanged(project, &lock)?;
+    }
+    for proposal in proposals {
+        proposal.accept(project, &lock)?;
+    }
+    Ok(())
+}
+
+fn reject_all(cx: &mut Context, proposals: &[Proposal]) -> Result<()> {
+    for proposal in proposals {
+        cx.note_declined(proposal.digest(&cx.project));
+        // A run that the plugin knows goes on from where the plugin left it.
+        if matches!(&proposal.subject, Subject::Spec(adoption) if adoption.is_known()) {
+            put_back_own_state(cx, &proposal.files)?;
         }
     }
     Ok(())
 }
 
-fn accept(project: &Project, claims: Vec<Claim>) -> Result<()> {
+fn put_back_own_state(cx: &mut Context, rejected: &[Held]) -> Result<()> {
+    let project = &cx.project;
     let lock = project.lock()?;
-    for claim in &claims {
-        if let Subject::Spec(adoption) = &claim.subject {
-            adoption.require_unchanged(project, &lock)?;
+    for shown in rejected {
+        let held = project.trust.read(&shown.path)?;
+        if held.is_ours() {
+            continue;
         }
-        for held in &claim.files {
-            if project.trust.read(&held.path)?.found != held.found {
-                refuse!(
-                    "{} changed while the person was deciding, so the approval is void. Call again.",
-                    project.show(&held.path)
-                );
-            }
-        }
-    }
-    claims
-        .into_iter()
-        .try_for_each(|claim| claim.accept(project, &lock))
-}
-
-fn reject(cx: &mut Context, claims: Vec<Claim>) -> Result<()> {
-    for claim in claims {
-        cx.note_declined(claim.digest(&cx.project));
-        // A run that the plugin knows goes on from where the plugin left it.
-        if matches!(&claim.subject, Subject::Spec(adoption) if adoption.is_known()) {
-            let lock = cx.project.lock()?;
-            for shown in &claim.files {
-                let held = cx.project.trust.read(&shown.path)?;
-                if let Some(aside) = (!held.is_ours())
-                    .then(|| cx.project.trust.put_back(&lock, &held, "rejected"))
-                    .transpose()?
-                    .flatten()
-                {
-                    cx.notes.push(format!(
-                        "The plugin's own state is back in force; the rejected file is kept as {}.",
-                        cx.project.show(&aside)
-                    ));
-                }
-            }
+        if let Some(aside) = project.trust.put_back(&lock, &held, "rejected")? {
+            cx.notes.push(format!(
+                "The plugin's own state is back in force; the rejected file is kept as {}.",
+                project.show(&aside)
+            ));
         }
     }
     Ok(())

@@ -6,23 +6,33 @@ use serde_json::Value;
 /// What rows may take of a result's 8,000 characters.
 pub const BUDGET: usize = 6800;
 
+/// An abridged list keeps this many items.
+const MAX_ITEMS: usize = 50;
+
 /// The first rows that fit in `budget` characters together.
 pub fn fitting(rows: impl IntoIterator<Item = String>, budget: usize) -> Vec<String> {
+    let mut kept = Vec::new();
     let mut used = 0;
-    let fits = |row: &String| {
+    for row in rows {
         used += row.chars().count() + 2;
-        used <= budget
-    };
-    rows.into_iter().take_while(fits).collect()
+        if used > budget {
+            break;
+        }
+        kept.push(row);
+    }
+    kept
 }
 
-/// At most about `limit` characters: the start, and more of the end, where a traceback has its cause.
+/// At most about `limit` characters: the start, and more of the end, where a traceback has its
+/// cause.
 pub fn both_ends(text: &str, limit: usize) -> String {
     let length = text.chars().count();
     if length <= limit {
         return text.to_owned();
     }
-    let (start, end) = (limit / 3, limit - limit / 3 - 60);
+    let room_for_note = 60;
+    let start = limit / 3;
+    let end = limit - start - room_for_note;
     format!(
         "{}\n[{} characters left out]\n{}",
         text::clip(text, start),
@@ -34,17 +44,15 @@ pub fn both_ends(text: &str, limit: usize) -> String {
 /// The row with each long value cut, for a row that is too big to show whole.
 pub fn abridge(row: &Value) -> Value {
     match row {
-        Value::String(text) if text.len() > 300 => format!(
-            "{} [{} characters]",
-            text::clip(text, 200),
-            text.chars().count()
-        )
-        .into(),
-        Value::Array(items) if items.len() > 50 => items[..50]
-            .iter()
-            .map(abridge)
-            .chain([format!("[{} in all]", items.len()).into()])
-            .collect(),
+        Value::String(text) if text.len() > 300 => {
+            let length = text.chars().count();
+            format!("{} [{length} characters]", text::clip(text, 200)).into()
+        }
+        Value::Array(items) if items.len() > MAX_ITEMS => {
+            let mut first: Vec<_> = items[..MAX_ITEMS].iter().map(abridge).collect();
+            first.push(format!("[{} in all]", items.len()).into());
+            first.into()
+        }
         Value::Array(items) => items.iter().map(abridge).collect(),
         Value::Object(fields) => fields
             .iter()

@@ -1,163 +1,238 @@
-//! What the web UI and the model's live context show of a conversation. Nothing here asks Odoo or moves a spec.
+//! What the web UI and the model's live context show of a conversation. Nothing here asks Odoo or
+//! moves a spec. The keys of the JSON are read by `web/`, and listed in `web/types.d.ts`.
 
 use sdd_base::text;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::access::credentials::{
-    Credentials, {self},
-};
+use crate::access::credentials::{self, Credentials};
 use crate::access::grants;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
 use crate::guard::View;
 use crate::pipeline::change::Change;
+use crate::pipeline::criteria::Planned;
 use crate::pipeline::evidence::Standing;
 use crate::pipeline::{Document, Phase, Spec, review};
 use crate::project::{Project, config, setup_state};
 use crate::store::files;
 
+/// Of older entries, only the decisions are shown.
 const LOGBOOK_SHOWN: usize = 100;
 
-fn instance(project: &Project, found: &Credentials) -> Value {
-    let (target, until) = (
-        &found.target,
-        grants::live(project, &found.target).map(|grant| grant.expires_at),
-    );
+/// All that the run panel shows.
+pub fn panel(cx: &Context, view: &View) -> Result<Value> {
+    let project = &cx.project;
+    let position = &view.position;
+    let stop_note = view.stop_file().map(|file| {
+        let note = files::read_text(file).ok().flatten().unwrap_or_default();
+        text::clip(note.trim(), 2000)
+    });
+    let credentials = credentials::load(project, None);
+    let readable_spec = position.phase.and(position.pointer.spec_id.as_deref());
+    Ok(json!({
+        "isOdoo": view.is_odoo,
+        "stopped": stop_note,
+        "autonomy": setup_state::autonomy(project),
+        "instance": credentials.as_ref().ok().map(|found| show_instance(project, found)),
+        "instanceProblem": credentials.as_ref().err().map(ToString::to_string),
+        "waiver": position.waiver.as_ref().map(|waiver| &waiver.reason),
+        "unreadableSpec": position.unreadable_spec(),
+        "waiting": cx.waiting(),
+        "spec": readable_spec.map(|id| show_spec(cx, id)).transpose()?,
+    }))
+}
+
+fn show_instance(project: &Project, credentials: &Credentials) -> Value {
+    let target = &credentials.target;
+    let granted_until = grants::live(project, target).map(|grant| grant.expires_at);
     json!({
-        "name": found.origin.instance, "url": target.url, "db": target.db, "environment": target.stage(),
-        "granted": until.is_some(), "grantUntil": until,
+        "name": credentials.origin.instance,
+        "url": target.url,
+        "db": target.db,
+        "environment": target.stage(),
+        "granted": granted_until.is_some(),
+        "grantUntil": granted_until,
     })
 }
 
-fn criteria(project: &Project, spec: &Spec, change: Option<&Change>) -> Vec<Value> {
-    let row = |planned| {
-        let record = spec.evidence.record_of(&planned);
-        let id = &planned.criterion.id;
-        let (standing, why) = match (spec.evidence.vouched.get(id), change) {
-            (Some(why), _) => ("vouched", Some(why.clone())),
-            (None, None) if spec.state.phase == Phase::Done => ("proven", None),
-            (None, None) => ("planned", None),
-            (None, Some(change)) => match spec.standing(&planned, change, project) {
-                Standing::Proven => ("proven", None),
-                Standing::Unconfirmed(why) => ("unconfirmed", Some(why)),
-                Standing::Open(why) => ("open", Some(why)),
-            },
-        };
-        json!({
-            "id": id, "text": planned.criterion.text, "layer": planned.row.layer_text, "standing": standing, "why": why,
-            "check": record.map(|record| record.check.to_string()),
-            "at": record.map(|record| &record.at),
-            "target": record.map(|record| &record.target_name),
-        })
-    };
-    spec.planned().0.into_iter().map(row).collect()
-}
-
-fn run(cx: &Context, id: &str) -> Result<Value> {
+fn show_spec(cx: &Context, id: &str) -> Result<Value> {
     let project = &cx.project;
     let spec = Spec::load(project, id)?;
-    let (state, mode) = (&spec.state, spec.state.mode());
+    let state = &spec.state;
     // A finished spec is shown as it ended, whatever has happened to the code since.
-    let change = state
-        .reached()
-        .is_writing()
-        .then(|| Change::of(project, &spec, cx.cancel()))
-        .transpose()?;
-    let subject = change
-        .as_ref()
-        .map(|change| review::subject(project, &spec, change))
-        .transpose()?;
-    let rounds = &spec.evidence.reviews;
-    let reviews = rounds.iter().map(|round| {
-        let mut shown = json!(round);
-        shown["isCurrent"] =
-            (round.round == rounds.len() && subject.is_none_or(|now| now == round.subject)).into();
-        shown
-    });
-    let own = checkpoint::list(project)?
-        .into_iter()
-        .filter(|found| found.manifest.spec_id.as_deref() == Some(id));
-    let checkpoints = own.map(|found| {
-        let is_base = state.base_checkpoint.as_ref().is_some_and(|base| base.id == found.id);
-        json!({ "id": found.id, "files": found.file_count(), "createdAt": found.manifest.created_at, "isBase": is_base })
-    });
-    let entries = spec.logbook.last(usize::MAX, |_| true);
-    let older = entries.len().saturating_sub(LOGBOOK_SHOWN);
-    let shown = entries
+    let change = if state.reached().is_writing() {
+        Some(Change::of(project, &spec, cx.cancel())?)
+    } else {
+        None
+    };
+    let reviews = show_reviews(project, &spec, change.as_ref())?;
+    let checkpoints = show_checkpoints(project, &spec)?;
+    let (planned, _) = spec.planned();
+    let criteria: Vec<_> = planned
         .iter()
-        .enumerate()
-        .filter(|(index, node)| *index >= older || node.decided_by.is_some());
-    let logbook = shown.map(|(_, node)| {
-        json!({
-            "id": node.id, "kind": node.kind, "phase": node.phase, "summary": node.summary, "createdAt": node.created_at,
-            "decidedBy": node.decided_by,
-        })
-    });
-    let heading = spec.documents[&Document::Spec]
-        .lines()
-        .find_map(|line| line.strip_prefix("# "));
-    let writing = mode.first_writing_phase();
+        .map(|planned| show_criterion(project, &spec, planned, change.as_ref()))
+        .collect();
+    let logbook = ShownLogbook::of(&spec);
+    let phases = [
+        Phase::Clarify,
+        Phase::ReadSpec,
+        Phase::Architecture,
+        state.mode().first_writing_phase(),
+        Phase::Verify,
+        Phase::FixLoop,
+        Phase::Done,
+    ];
     Ok(json!({
-        "id": id, "title": text::clip(heading.unwrap_or(id).trim(), 300), "mode": mode, "phase": state.phase, "reached": state.reached(),
-        "phases": [Phase::Clarify, Phase::ReadSpec, Phase::Architecture, writing, Phase::Verify, Phase::FixLoop, Phase::Done],
+        "id": id,
+        "title": title(&spec),
+        "mode": state.mode(),
+        "phase": state.phase,
+        "reached": state.reached(),
+        "phases": phases,
         "next": spec.next_step(),
         "verdict": state.last_verdict_passed.map(|_| state.verdict_word()),
         "iterations": { "used": state.iterations_used, "max": state.max_iterations },
         "failures": { "count": state.failure_count, "max": state.max_failures_before_diagnosis },
         "parkedQuestion": state.parked_question,
-        "criteria": criteria(project, &spec, change.as_ref()),
-        "reviews": reviews.collect::<Vec<_>>(),
-        "checkpoints": checkpoints.collect::<Vec<_>>(),
-        "logbook": logbook.collect::<Vec<_>>(),
-        "logbookEntries": entries.len(),
+        "criteria": criteria,
+        "reviews": reviews,
+        "checkpoints": checkpoints,
+        "logbook": logbook.entries,
+        "logbookEntries": logbook.total,
     }))
 }
 
-pub fn panel(cx: &Context, view: &View) -> Result<Value> {
-    let (project, position) = (&cx.project, &view.position);
-    let id = position
-        .pointer
-        .spec_id
-        .as_deref()
-        .filter(|_| position.phase.is_some());
-    let stopped = view
-        .stop_file()
-        .map(|file| files::read_text(file).ok().flatten().unwrap_or_default());
-    let found = credentials::load(project, None);
-    Ok(json!({
-        "isOdoo": view.is_odoo,
-        "stopped": stopped.map(|note| text::clip(note.trim(), 2000)),
-        "autonomy": setup_state::autonomy(project),
-        "instance": found.as_ref().ok().map(|found| instance(project, found)),
-        "instanceProblem": found.as_ref().err().map(ToString::to_string),
-        "waiver": position.waiver.as_ref().map(|waiver| &waiver.reason),
-        "unreadableSpec": position.unreadable_spec(),
-        "waiting": cx.waiting(),
-        "spec": id.map(|id| run(cx, id)).transpose()?,
-    }))
+fn title(spec: &Spec) -> String {
+    let mut lines = spec.documents[&Document::Spec].lines();
+    let heading = lines.find_map(|line| line.strip_prefix("# "));
+    text::clip(heading.unwrap_or(&spec.id).trim(), 300)
+}
+
+/// How a criterion stands, in the panel's words.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum ShownStanding {
+    Planned,
+    Open,
+    Unconfirmed,
+    Proven,
+    Vouched,
+}
+
+fn show_criterion(
+    project: &Project,
+    spec: &Spec,
+    planned: &Planned,
+    change: Option<&Change>,
+) -> Value {
+    let id = &planned.criterion.id;
+    let (standing, why) = match (spec.evidence.vouched.get(id), change) {
+        (Some(why), _) => (ShownStanding::Vouched, Some(why.clone())),
+        (None, None) if spec.state.phase == Phase::Done => (ShownStanding::Proven, None),
+        (None, None) => (ShownStanding::Planned, None),
+        (None, Some(change)) => match spec.standing(planned, change, project) {
+            Standing::Proven => (ShownStanding::Proven, None),
+            Standing::Unconfirmed(why) => (ShownStanding::Unconfirmed, Some(why)),
+            Standing::Open(why) => (ShownStanding::Open, Some(why)),
+        },
+    };
+    let record = spec.evidence.record_of(planned);
+    json!({
+        "id": id,
+        "text": planned.criterion.text,
+        "layer": planned.row.layer_text,
+        "standing": standing,
+        "why": why,
+        "check": record.map(|record| record.check.to_string()),
+        "at": record.map(|record| &record.at),
+        "target": record.map(|record| &record.target_name),
+    })
+}
+
+/// A round is current if it is the last, and what it reviewed has not changed since.
+fn show_reviews(project: &Project, spec: &Spec, change: Option<&Change>) -> Result<Vec<Value>> {
+    let subject = match change {
+        Some(change) => Some(review::subject(project, spec, change)?),
+        None => None,
+    };
+    let rounds = &spec.evidence.reviews;
+    let mut reviews = Vec::new();
+    for round in rounds {
+        let is_last = round.round == rounds.len();
+        let is_unchanged = subject.is_none_or(|now| now == round.subject);
+        let mut shown = json!(round);
+        shown["isCurrent"] = (is_last && is_unchanged).into();
+        reviews.push(shown);
+    }
+    Ok(reviews)
+}
+
+fn show_checkpoints(project: &Project, spec: &Spec) -> Result<Vec<Value>> {
+    let base = spec.state.base_checkpoint.as_ref();
+    let mut shown = Vec::new();
+    for checkpoint in checkpoint::list(project)? {
+        if checkpoint.manifest.spec_id.as_ref() == Some(&spec.id) {
+            shown.push(json!({
+                "id": checkpoint.id,
+                "files": checkpoint.file_count(),
+                "createdAt": checkpoint.manifest.created_at,
+                "isBase": base.is_some_and(|base| base.id == checkpoint.id),
+            }));
+        }
+    }
+    Ok(shown)
+}
+
+struct ShownLogbook {
+    entries: Vec<Value>,
+    /// With those that are not shown.
+    total: usize,
+}
+
+impl ShownLogbook {
+    fn of(spec: &Spec) -> Self {
+        let all = spec.logbook.last(usize::MAX, |_| true);
+        let first_recent = all.len().saturating_sub(LOGBOOK_SHOWN);
+        let mut entries = Vec::new();
+        for (index, entry) in all.iter().enumerate() {
+            if index >= first_recent || entry.decided_by.is_some() {
+                entries.push(json!({
+                    "id": entry.id,
+                    "kind": entry.kind,
+                    "phase": entry.phase,
+                    "summary": entry.summary,
+                    "createdAt": entry.created_at,
+                    "decidedBy": entry.decided_by,
+                }));
+            }
+        }
+        Self {
+            entries,
+            total: all.len(),
+        }
+    }
 }
 
 /// The values that the project puts in place of the host's.
 pub fn overrides(project: &Project) -> Option<Value> {
-    let (held, host) = (
-        config::File::read(project).ok()?.held,
-        project.host_config.keys(),
-    );
-    let (set, mut values) = (
-        held.trusted::<config::Keys>().unwrap_or_default(),
-        project.config.keys(),
-    );
-    values.retain(|key, value| set.contains_key(key) || host[key] != *value);
-    values.extend(
-        setup_state::read(project)
-            .autonomy
-            .map(|chosen| ("autonomy".to_owned(), json!(chosen))),
-    );
-    (!values.is_empty()).then(|| json!({ "project": project.root, "values": values }))
+    let file = project.config_file().ok()?;
+    let set_in_file: config::Keys = file.held.trusted().unwrap_or_default();
+    let host = project.host_config.keys();
+    let mut values = project.config.keys();
+    values.retain(|key, value| set_in_file.contains_key(key) || host[key] != *value);
+    if let Some(chosen) = setup_state::read(project).autonomy {
+        values.insert("autonomy".to_owned(), json!(chosen));
+    }
+    if values.is_empty() {
+        return None;
+    }
+    Some(json!({ "project": project.root, "values": values }))
 }
 
-/// A few lines for the model, so that a run survives compaction. Outside Odoo projects there are none.
+/// A few lines for the model, so that a run survives compaction. Outside Odoo projects there are
+/// none.
 pub fn context(view: &View) -> String {
     let project = &view.project;
     if project.caller.subagent.is_some() {
@@ -166,40 +241,45 @@ pub fn context(view: &View) -> String {
     let has_left_odoo = view.left.as_ref().is_some_and(|left| left.is_odoo);
     let mut lines = Vec::new();
     if view.is_odoo {
-        lines.push(standing(view));
+        let autonomy = text::word(setup_state::autonomy(project));
+        lines.push(format!("Odoo SDD, {autonomy}. {}", describe_work(view)));
+        lines.push(format!("Instance: {}.", describe_instance(project)));
     }
     if has_left_odoo {
         lines.extend(project.move_notice());
     }
-    // The host reads two braces as the start of a variable, and fails the turn on one that it does not know.
+    // The host reads two braces as the start of a variable, and fails the turn on one that it does
+    // not know.
     lines.join("\n").replace('{', "(")
 }
 
-fn standing(view: &View) -> String {
-    let (project, position) = (&view.project, &view.position);
-    let work = match position.pointer.spec_id.as_ref().zip(position.state.as_ref()) {
-        Some((id, state)) => {
-            format!(
-                "Spec {id} ({}) is in {}. Next (sdd_phase): {}",
-                text::word(state.mode()),
-                state.phase,
-                state.next_step()
-            )
-        }
-        None if position.may_change(project) => "No spec; changes are allowed without one.".to_owned(),
-        None => "No spec. Before a change, load the skill odoo-sdd-workflow, or odoo-functional-sdd to configure."
-            .to_owned(),
+fn describe_work(view: &View) -> String {
+    let position = &view.position;
+    if let Some(id) = &position.pointer.spec_id
+        && let Some(state) = &position.state
+    {
+        return format!(
+            "Spec {id} ({}) is in {}. Next (sdd_phase): {}",
+            text::word(state.mode()),
+            state.phase,
+            state.next_step()
+        );
+    }
+    let advice = if position.may_change(&view.project) {
+        "No spec; changes are allowed without one."
+    } else {
+        "No spec. Before a change, load the skill odoo-sdd-workflow, or odoo-functional-sdd to \
+         configure."
     };
-    let instance = credentials::load(project, None).map_or("none chosen".to_owned(), |found| {
-        let grant = if grants::live(project, &found.target).is_some() {
-            "granted"
-        } else {
-            "not granted"
-        };
-        format!("{}, {grant}", found.target)
-    });
-    format!(
-        "Odoo SDD, {}. {work}\nInstance: {instance}.",
-        text::word(setup_state::autonomy(project))
-    )
+    advice.to_owned()
+}
+
+fn describe_instance(project: &Project) -> String {
+    let Ok(Credentials { target, .. }) = credentials::load(project, None) else {
+        return "none chosen".to_owned();
+    };
+    match grants::live(project, &target) {
+        Some(_) => format!("{target}, granted"),
+        None => format!("{target}, not granted"),
+    }
 }

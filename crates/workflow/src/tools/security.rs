@@ -1,7 +1,9 @@
+//! `odoo_security_scan`: the security rules, run over a folder.
+
+use std::path::Path;
+
 use odoo_source::addons;
-use odoo_source::checks::{
-    Finding, security, {self},
-};
+use odoo_source::checks::{self, Finding, security};
 use schemars::JsonSchema;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
@@ -44,8 +46,10 @@ pub struct Output {
 
 impl Tool for SecurityScan {
     const NAME: &str = "odoo_security_scan";
-    const DESCRIPTION: &str = "Find injection, unsafe sudo and routes, secrets and open access rights in a module's Python, XML, CSV and JavaScript. \
-        To suppress a finding, comment on its line: sdd-ignore: <rule> <reason>. At DONE a new ERROR, suppressed or not, needs the person's approval.";
+    const DESCRIPTION: &str = "Find injection, unsafe sudo and routes, secrets and open access \
+        rights in a module's Python, XML, CSV and JavaScript. To suppress a finding, comment on \
+        its line: sdd-ignore: <rule> <reason>. At DONE a new ERROR, suppressed or not, needs the \
+        person's approval.";
     type Params = Params;
     type Output = Output;
 
@@ -56,49 +60,40 @@ impl Tool for SecurityScan {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
         if !params.criteria.is_empty() {
-            foreign::settle(cx, None)?;
+            foreign::ask_about_files(cx, None)?;
         }
-        let (claim, cancel) = (
-            Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?,
-            cx.cancel(),
-        );
+        let claim = Claim::on_source(cx, &params.criteria, &dir, |dir| Check::ScansClean { dir })?;
+        let cancel = cx.cancel();
         let scan = addons::on_workers(|| security::scan_path(&dir, cancel));
         cancel.check()?;
-        let (suppressed, standing): (Vec<_>, Vec<_>) = scan
-            .flaws
-            .into_iter()
-            .partition(|flaw| flaw.excuse.is_some());
-        let mut found: Vec<_> = standing.into_iter().map(|flaw| flaw.finding).collect();
-        if !dir.exists() || scan.files == 0 {
-            let message = if dir.exists() {
-                "There is no file to scan here."
+
+        let mut found = Vec::new();
+        let mut suppressed = Vec::new();
+        for flaw in scan.flaws {
+            if flaw.excuse.is_some() {
+                suppressed.push(flaw.headline());
             } else {
-                "There is no such file or folder."
-            };
-            found = vec![Finding::new(
-                security::NO_PATH,
-                &params.module_dir,
-                0,
-                message,
-                "Give the module's folder, from the project's root.",
-            )];
+                found.push(flaw.finding);
+            }
+        }
+        if !dir.exists() || scan.files == 0 {
+            found = vec![nothing_to_scan(&dir, &params.module_dir)];
         }
         let clean = !found.iter().any(Finding::is_error) && !findings::has_gap(&found);
+
         let verdict = if clean { "CLEAN" } else { "NOT CLEAN" };
-        let mut summary = vec![format!(
-            "{verdict}: {} in {}.",
-            checks::tally(&found),
-            text::count(scan.files, "file")
-        )];
-        summary.extend((!suppressed.is_empty()).then(|| {
-            format!(
-                "{} suppressed by comments; the handoff lists them.",
-                suppressed.len()
-            )
-        }));
-        summary.extend(claim.map(|claim| claim.record(cx, None, clean)));
+        let files = text::count(scan.files, "file");
+        let mut summary = vec![format!("{verdict}: {} in {files}.", checks::tally(&found))];
+        if !suppressed.is_empty() {
+            let count = suppressed.len();
+            summary.push(format!(
+                "{count} suppressed by comments; the handoff lists them."
+            ));
+        }
+        if let Some(claim) = claim {
+            summary.push(claim.record(cx, None, clean));
+        }
         let detail = findings::page(cx, &summary.join("\n"), &found, params.offset);
-        let suppressed = suppressed.iter().map(security::Flaw::headline).collect();
         Ok(Output {
             clean,
             scanned_files: scan.files,
@@ -115,4 +110,14 @@ impl Tool for SecurityScan {
             ..Output::default()
         }
     }
+}
+
+fn nothing_to_scan(dir: &Path, typed: &str) -> Finding {
+    let message = if dir.exists() {
+        "There is no file to scan here."
+    } else {
+        "There is no such file or folder."
+    };
+    let hint = "Give the module's folder, from the project's root.";
+    Finding::new(security::NO_PATH, typed, 0, message, hint)
 }

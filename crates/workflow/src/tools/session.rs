@@ -1,3 +1,5 @@
+//! `odoo_session`: a web session whose cookie a script can use, and the model never sees.
+
 use odoo_client::web;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -25,7 +27,8 @@ pub struct Output {
 
 impl Tool for Session {
     const NAME: &str = "odoo_session";
-    const DESCRIPTION: &str = "Open an Odoo web session and save its cookie in a private file, for a browser script. Needs a password, not an API key.";
+    const DESCRIPTION: &str = "Open an Odoo web session and save its cookie in a private file, for \
+        a browser script. Needs a password, not an API key.";
     type Params = NoParams;
     type Output = Output;
 
@@ -34,21 +37,24 @@ impl Tool for Session {
     }
 
     fn run(cx: &mut Context, _: &NoParams) -> Result<Output> {
-        foreign::settle_access(cx)?;
+        foreign::ask_about_access_files(cx)?;
         cx.project.require_writable()?;
         let client = cx.client()?;
-        let (session, target) = (web::open_session(&client)?, client.target());
-        let content =
-            json!({ "url": target.url, "db": target.db, "session_id": session.cookie.expose() });
-        let path = cx
-            .project
-            .sdd_for_writing(format!("{SESSIONS_DIR}/{}.json", target.fingerprint()))?;
+        let session = web::open_session(&client)?;
+        let target = client.target();
+        let content = json!({
+            "url": target.url,
+            "db": target.db,
+            "session_id": session.cookie.expose(),
+        });
+        let own_file = format!("{SESSIONS_DIR}/{}.json", target.fingerprint());
+        let path = cx.project.sdd_for_writing(own_file)?;
         files::write_json(&path, &content)?;
         // The latest session of any target, where scripts written for the TypeScript plugin look.
         files::write_json(&cx.project.sdd_for_writing(SESSION_FILE)?, &content)?;
         let detail = format!(
-            "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let a script file open it by itself, send the \
-             cookie to that url only, and never print it.",
+            "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let a script \
+             file open it by itself, send the cookie to that url only, and never print it.",
             session.uid,
             target.url,
             cx.project.show(&path)

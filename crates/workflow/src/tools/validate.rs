@@ -1,6 +1,9 @@
-use odoo_source::checks::{
-    Finding, install, {self},
-};
+//! `odoo_validate`: whether Odoo will install a module, told from its source.
+
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use odoo_source::checks::{self, Finding, install};
 use schemars::JsonSchema;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
@@ -12,8 +15,8 @@ use crate::guard::{Arguments, Effect};
 use crate::pipeline::claim::Claim;
 use crate::pipeline::coverage;
 use crate::pipeline::evidence::Check;
-use crate::project::{pointers, specs};
-use crate::sources;
+use crate::project::{Project, pointers, specs};
+use crate::sources::{self, Validation};
 use crate::tools::tool::Tool;
 
 pub struct Validate;
@@ -49,8 +52,10 @@ pub struct Output {
 
 impl Tool for Validate {
     const NAME: &str = "odoo_validate";
-    const DESCRIPTION: &str = "Tell from the source whether Odoo will install a module: manifest, Python, fields, data, access rights and views, \
-        against Odoo's source or the granted instance. ERROR means that Odoo refuses it, or that a new model has no access rights. Run it before each install.";
+    const DESCRIPTION: &str = "Tell from the source whether Odoo will install a module: manifest, \
+        Python, fields, data, access rights and views, against Odoo's source or the granted \
+        instance. ERROR means that Odoo refuses it, or that a new model has no access rights. Run \
+        it before each install.";
     type Params = Params;
     type Output = Output;
 
@@ -60,98 +65,126 @@ impl Tool for Validate {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let dir = findings::folder(cx, "module_dir", &params.module_dir)?;
-        let version = params
-            .odoo_version
-            .as_deref()
-            .filter(|typed| !typed.is_empty())
-            .map(sources::parse_version)
-            .transpose()?;
-        foreign::settle(cx, None)?;
-        let named = params
-            .spec_dir
-            .as_deref()
-            .filter(|typed| !typed.is_empty())
-            .map(|typed| findings::folder(cx, "spec_dir", typed))
-            .transpose()?;
-        let current = || specs::dir(&cx.project, &pointers::current(&cx.project).spec_id?).ok();
-        let spec_version = named
-            .clone()
-            .or_else(current)
-            .and_then(|spec| coverage::target_version(&spec));
-        let mut claim = Claim::on_source(cx, &params.criteria, &dir, |dir| Check::Validates {
+        let typed_version = findings::given(params.odoo_version.as_deref());
+        let version = typed_version.map(sources::parse_version).transpose()?;
+        foreign::ask_about_files(cx, None)?;
+        let named_spec = match findings::given(params.spec_dir.as_deref()) {
+            Some(typed) => Some(findings::folder(cx, "spec_dir", typed)?),
+            None => None,
+        };
+        let spec_dir = named_spec.clone().or_else(|| current_spec_dir(&cx.project));
+        let request = sources::Request {
+            dir: &dir,
+            version,
+            spec_version: spec_dir.and_then(|spec_dir| coverage::target_version(&spec_dir)),
+        };
+        // The version and the completeness are filled in after the check.
+        let claim = Claim::on_source(cx, &params.criteria, &dir, |dir| Check::Validates {
             dir,
             version: 0,
             is_complete: false,
         })?;
 
-        let mut checked = sources::validate(
-            cx,
-            &sources::Request {
-                dir: &dir,
-                version,
-                spec_version,
-            },
-        )?;
-        let valid = !checked.findings.iter().any(Finding::is_error);
-        let has_gap = findings::has_gap(&checked.findings);
-        let complete = !has_gap
-            && checked
-                .findings
-                .iter()
-                .all(|finding| finding.rule != install::NOT_CHECKED.id);
-        if let Some(spec) = named.filter(|_| checked.modules > 0) {
-            let coverage = coverage::measure(&spec, std::slice::from_ref(&dir))?;
-            checked.basis.push(coverage.summary);
-            checked.findings.extend(coverage.findings);
-            checked.findings.sort();
+        let mut checked = sources::validate(cx, &request)?;
+        // The verdict is on the install alone, so it is taken before the coverage is added.
+        let verdict = Verdict::of(&checked);
+        if let Some(spec_dir) = named_spec
+            && checked.modules > 0
+        {
+            add_coverage(&mut checked, &spec_dir, &dir)?;
         }
-        let verdict = match (valid, complete) {
-            (false, _) => "INVALID",
-            (true, true) => "VALID",
-            (true, false) => "VALID as far as it could be checked",
-        };
-        let mut summary = vec![format!(
-            "{verdict}: {} in {}.",
-            checks::tally(&checked.findings),
-            text::count(checked.modules, "module")
-        )];
+
+        let tally = checks::tally(&checked.findings);
+        let modules = text::count(checked.modules, "module");
+        let mut summary = vec![format!("{}: {tally} in {modules}.", verdict.word())];
         summary.append(&mut checked.basis);
         summary.push(format!("Resolved module_dir: {}", dir.display()));
-        if let Some(Check::Validates {
-            version,
-            is_complete,
-            ..
-        }) = claim.as_mut().map(Claim::check_mut)
-        {
-            (*version, *is_complete) = (checked.version, complete);
+        if let Some(claim) = claim {
+            summary.push(verdict.record(cx, claim));
         }
-        summary.extend(claim.map(|claim| claim.record(cx, None, valid && !has_gap)));
         let detail = findings::page(cx, &summary.join("\n"), &checked.findings, params.offset);
         Ok(Output {
-            valid,
-            complete,
+            valid: verdict.is_valid,
+            complete: verdict.is_complete,
             findings: checked.findings,
+            detail,
             module_dir: dir.display().to_string(),
-            ..output(cx, params, detail)
+            project_root: cx.project.root.display().to_string(),
         })
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        output(cx, params, error.to_string())
+        Output {
+            valid: false,
+            complete: false,
+            findings: Vec::new(),
+            detail: error.to_string(),
+            module_dir: params.module_dir.clone(),
+            project_root: cx.project.root.display().to_string(),
+        }
     }
 }
 
-fn output(cx: &Context, params: &Params, detail: String) -> Output {
-    let (module_dir, project_root) = (
-        params.module_dir.clone(),
-        cx.project.root.display().to_string(),
-    );
-    Output {
-        valid: false,
-        complete: false,
-        findings: Vec::new(),
-        detail,
-        module_dir,
-        project_root,
+/// What the install checks come to.
+struct Verdict {
+    /// The version of Odoo that they went by.
+    version: u32,
+    is_valid: bool,
+    /// A whole file could not be checked. Then a valid result proves nothing.
+    has_gap: bool,
+    /// Every file, and every name in them, could be checked.
+    is_complete: bool,
+}
+
+impl Verdict {
+    fn of(checked: &Validation) -> Self {
+        let found = &checked.findings;
+        let has_gap = findings::has_gap(found);
+        let has_unchecked_name = found
+            .iter()
+            .any(|finding| finding.rule == install::NOT_CHECKED.id);
+        Self {
+            version: checked.version,
+            is_valid: !found.iter().any(Finding::is_error),
+            has_gap,
+            is_complete: !has_gap && !has_unchecked_name,
+        }
     }
+
+    fn word(&self) -> &'static str {
+        if !self.is_valid {
+            "INVALID"
+        } else if self.is_complete {
+            "VALID"
+        } else {
+            "VALID as far as it could be checked"
+        }
+    }
+
+    fn record(&self, cx: &Context, mut claim: Claim) -> String {
+        if let Check::Validates {
+            version,
+            is_complete,
+            ..
+        } = claim.check_mut()
+        {
+            *version = self.version;
+            *is_complete = self.is_complete;
+        }
+        claim.record(cx, None, self.is_valid && !self.has_gap)
+    }
+}
+
+fn current_spec_dir(project: &Project) -> Option<PathBuf> {
+    let id = pointers::current(project).spec_id?;
+    specs::dir(project, &id).ok()
+}
+
+/// Adds whether the code in `dir` cites the spec's requirements.
+fn add_coverage(checked: &mut Validation, spec_dir: &Path, dir: &PathBuf) -> Result<()> {
+    let coverage = coverage::measure(spec_dir, slice::from_ref(dir))?;
+    checked.basis.push(coverage.summary);
+    checked.findings.extend(coverage.findings);
+    checked.findings.sort();
+    Ok(())
 }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use odoo_client::{Client, Exception, traceback};
-use odoo_source::addons::{
-    Library, {self},
-};
+use odoo_source::addons::{self, Library};
 use odoo_source::checks::{Finding, install};
+use regex::Captures;
 use sdd_base::disk::slashed;
 use sdd_base::text::regex;
 
@@ -17,122 +16,185 @@ use crate::pipeline::{Position, Spec, change};
 use crate::project::Project;
 use crate::sources;
 
-/// These modules, which become the spec's own, followed by those in the project on which they depend.
-pub fn adopt(cx: &Context, dirs: &[String]) -> Result<Vec<change::Module>> {
-    if let Some(id) = Position::of(&cx.project).writing_spec() {
-        Spec::update(&cx.project, id, |spec| {
+/// The project's modules that a call names, and those in the project on which they depend.
+pub struct OwnModules {
+    /// The named ones come first.
+    all: Vec<change::Module>,
+    named_count: usize,
+}
+
+impl OwnModules {
+    /// `dirs` are the folders of the named modules, from the project's root.
+    pub fn read(cx: &Context, dirs: &[String]) -> Result<Self> {
+        let base = base_tree(&cx.project)?;
+        let mut all = Vec::new();
+        for dir in dirs.iter().chain(&dependency_dirs(cx, dirs)) {
+            all.push(change::Module::read(&cx.project, dir, &base, cx.cancel())?);
+        }
+        Ok(Self {
+            all,
+            named_count: dirs.len(),
+        })
+    }
+
+    pub fn all(&self) -> &[change::Module] {
+        &self.all
+    }
+
+    pub fn named(&self) -> &[change::Module] {
+        &self.all[..self.named_count]
+    }
+
+    pub fn dependencies(&self) -> &[change::Module] {
+        &self.all[self.named_count..]
+    }
+}
+
+/// Makes the modules in these folders the spec's own, if a spec is in a writing phase.
+pub fn add_to_spec(project: &Project, dirs: &[String]) -> Result<()> {
+    if let Some(id) = Position::of(project).writing_spec() {
+        Spec::update(project, id, |spec| {
             spec.state.modules.extend(dirs.iter().cloned());
             Ok(())
         })?;
     }
-    let base = base(&cx.project)?;
-    dirs.iter()
-        .chain(&dependencies(cx, dirs))
-        .map(|dir| change::Module::read(&cx.project, dir, &base, cx.cancel()))
-        .collect()
+    Ok(())
 }
 
 /// The files before this work began.
-fn base(project: &Project) -> Result<Tree> {
+fn base_tree(project: &Project) -> Result<Tree> {
     let position = Position::of(project);
-    Ok(match position.writing_spec() {
-        Some(id) => change::base_tree(project, &Spec::load(project, id)?),
-        None => position
-            .checkpoint(project)
-            .and_then(|checkpoint| checkpoint.tree(project).ok())
-            .unwrap_or_default(),
+    if let Some(id) = position.writing_spec() {
+        return Ok(change::base_tree(project, &Spec::load(project, id)?));
+    }
+    let Some(checkpoint) = position.checkpoint(project) else {
+        return Ok(Tree::default());
+    };
+    Ok(checkpoint.tree(project).unwrap_or_default())
+}
+
+/// The folders of the project's other modules on which those in `dirs` depend.
+fn dependency_dirs(cx: &Context, dirs: &[String]) -> Vec<String> {
+    let root = &cx.project.root;
+    let names: Vec<_> = dirs.iter().map(|dir| addons::name_of(root, dir)).collect();
+    let in_project: Vec<_> = addons::modules_under(root)
+        .map(|folder| root.join(folder))
+        .collect();
+    let library = Library::new(cx.sources(), 0, &in_project, Vec::new(), None);
+    let needed: BTreeSet<_> =
+        addons::on_workers(|| library.closure(names.iter().map(String::as_str)));
+    let mut dependencies = Vec::new();
+    for name in needed {
+        if names.iter().any(|named| named == name) {
+            continue;
+        }
+        let Some(dir) = library.folder_of(name) else {
+            continue;
+        };
+        // A checkout of Odoo inside the project is not what the agent edits.
+        if !dir.parent().is_some_and(|addons| library.is_odoos(addons)) {
+            dependencies.push(slashed(dir.strip_prefix(root).unwrap_or(&dir)));
+        }
+    }
+    dependencies
+}
+
+/// Every module of the project, by name and folder alone. Their files are not read.
+pub fn locate_all(project: &Project) -> Vec<change::Module> {
+    let dirs = addons::modules_under(&project.root).map(|folder| slashed(&folder));
+    dirs.map(|dir| change::Module {
+        name: addons::name_of(&project.root, &dir),
+        dir,
+        now: None,
+        before: None,
     })
+    .collect()
+}
+
+pub fn names_of<'m>(modules: impl IntoIterator<Item = &'m change::Module>) -> Vec<String> {
+    modules
+        .into_iter()
+        .map(|module| module.name.clone())
+        .collect()
+}
+
+/// Those of `modules` that have one of these names.
+pub fn with_names<'m>(modules: &'m [change::Module], names: &[String]) -> Vec<&'m change::Module> {
+    modules
+        .iter()
+        .filter(|module| names.contains(&module.name))
+        .collect()
 }
 
 /// What Odoo would refuse in these modules.
 pub fn refusals(cx: &Context, client: &Client, own: &[change::Module]) -> Result<Vec<Finding>> {
-    let (version, mut refusals) = (Some(client.version()?.major), Vec::new());
+    let version = client.version()?.major;
+    let mut refusals = Vec::new();
     for module in own {
         let request = sources::Request {
             dir: &cx.project.root.join(&module.dir),
-            version,
+            version: Some(version),
             spec_version: None,
         };
-        refusals.extend(
-            sources::validate(cx, &request)?
-                .findings
-                .into_iter()
-                .filter(install::is_refusal)
-                .map(|finding| finding.under(&module.dir)),
-        );
+        let findings = sources::validate(cx, &request)?.findings;
+        for finding in findings.into_iter().filter(install::is_refusal) {
+            refusals.push(finding.under(&module.dir));
+        }
     }
     Ok(refusals)
 }
 
-/// The folders of the project's other modules on which those in `own` depend.
-fn dependencies(cx: &Context, own: &[String]) -> Vec<String> {
-    let root = &cx.project.root;
-    let own: Vec<_> = own.iter().map(|dir| addons::name_of(root, dir)).collect();
-    let dirs: Vec<_> = addons::modules_under(root)
-        .map(|folder| root.join(folder))
-        .collect();
-    let library = Library::new(cx.sources(), 0, &dirs, Vec::new(), None);
-    let names: BTreeSet<_> = addons::on_workers(|| library.closure(own.iter().map(String::as_str)));
-    // A checkout of Odoo inside the project is not what the agent edits.
-    let is_edited =
-        |dir: &std::path::PathBuf| !dir.parent().is_some_and(|addons| library.is_odoos(addons));
-    let others = names
-        .into_iter()
-        .filter(|name| own.iter().all(|own| own != name))
-        .filter_map(|name| library.folder_of(name));
-    others
-        .filter(is_edited)
-        .map(|dir| slashed(dir.strip_prefix(root).unwrap_or(&dir)))
-        .collect()
-}
-
-/// The text with the project's path for each of the server's paths that is a file of these modules.
-pub fn localize(cx: &Context, text: &str, modules: &[change::Module]) -> String {
-    let in_project = |path: &str| {
-        let path = format!("/{}", path.replace('\\', "/"));
-        let mut candidates = modules.iter().flat_map(|module| {
-            let marker = format!("/{}/", module.name);
-            let starts: Vec<_> = path
-                .char_indices()
-                .map(|(at, _)| at)
-                .filter(|at| path[*at..].starts_with(&marker))
-                .collect();
-            starts
-                .into_iter()
-                .map(|at| addons::path_in(&module.dir, &path[at + marker.len()..]))
-                .collect::<Vec<_>>()
-        });
-        candidates.find(|file| cx.project.root.join(file).is_file())
-    };
+/// The text, with the project's path for each of the server's paths that leads into these modules.
+pub fn with_project_paths(cx: &Context, text: &str, modules: &[change::Module]) -> String {
     let paths = regex!(r#"(?<quoted>"[^"\n]+\.(py|xml|csv)")|(\w:)?[\w./\\~@+-]+\.(py|xml|csv)\b"#);
-    let replace = |found: &regex::Captures| match (
-        in_project(found[0].trim_matches('"')),
-        found.name("quoted"),
-    ) {
-        (Some(file), Some(_)) => format!("\"{file}\""),
-        (file, _) => file.unwrap_or_else(|| found[0].to_owned()),
-    };
-    paths.replace_all(text, replace).into_owned()
+    let replaced = paths.replace_all(text, |found: &Captures| {
+        let server_path = found[0].trim_matches('"');
+        match project_file(&cx.project, server_path, modules) {
+            Some(file) if found.name("quoted").is_some() => format!("\"{file}\""),
+            Some(file) => file,
+            None => found[0].to_owned(),
+        }
+    });
+    replaced.into_owned()
 }
 
-/// The cause first, with the project's paths.
+/// A module's name may be in a path more than once, so each place is tried until one gives a file.
+fn project_file(
+    project: &Project,
+    server_path: &str,
+    modules: &[change::Module],
+) -> Option<String> {
+    let path = format!("/{}", server_path.replace('\\', "/"));
+    for module in modules {
+        let folder = format!("/{}/", module.name);
+        for (at, _) in path.match_indices('/') {
+            let Some(in_module) = path[at..].strip_prefix(&folder) else {
+                continue;
+            };
+            let file = addons::path_in(&module.dir, in_module);
+            if project.root.join(&file).is_file() {
+                return Some(file);
+            }
+        }
+    }
+    None
+}
+
+/// An exception for the model: the cause first, with the project's paths. Its place is looked for
+/// in the modules that have these `names`, and in the project's `modules`.
 pub fn explain(
     cx: &Context,
     exception: &Exception,
     names: &[String],
     modules: &[change::Module],
 ) -> String {
-    let names: Vec<_> = names
-        .iter()
-        .cloned()
-        .chain(modules.iter().map(|module| module.name.clone()))
-        .collect();
+    let mut all_names = names.to_vec();
+    all_names.extend(names_of(modules));
+    let explanation = traceback::explain(exception, &all_names);
+    let redacted = cx.redactor.known(&explanation);
+    // web/cards/InstallFailure.jsx reads this text.
     format!(
         "SERVER ERROR: {}",
-        localize(
-            cx,
-            &cx.redactor.known(&traceback::explain(exception, &names)),
-            modules
-        )
+        with_project_paths(cx, &redacted, modules)
     )
 }

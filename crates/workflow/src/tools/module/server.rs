@@ -1,158 +1,135 @@
-//! Restarting the server, and clearing modules that an interrupted operation left behind.
+//! The server as a whole: its list of modules, restarting it, and clearing modules that an
+//! interrupted operation left behind.
 
 use odoo_client::companion::{Companion, Order};
 use odoo_client::{Client, Exception, Fault, Stage, modules};
-use odoo_source::addons;
-use sdd_base::disk::slashed;
 use sdd_base::{refuse, text};
 
-use super::{Output, Params, output, own};
+use super::own;
+use super::types::{Operation, Output};
 use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::pipeline::change;
+use crate::error::Result;
 
+/// How long a child process may take to load.
 const CHILD_SECONDS: u64 = 900;
 
-/// Installs or upgrades `names` in a child process, and restarts the server once that has loaded. An exception
-/// means that the server was left as it was.
-pub(super) fn through_child(
-    cx: &Context,
-    client: &Client,
-    companion: &Companion,
-    names: &[String],
-) -> Result<Result<(), Fault>> {
-    if client.target().stage() != Stage::Dev {
-        let upgrade = if names.is_empty() {
-            String::new()
-        } else {
-            format!("load {} and ", text::list(names, 20))
-        };
-        cx.approve_on(
-            client,
-            &format!(
-                "On {}, {upgrade}restart Odoo? Everyone who uses it loses it for some seconds.",
-                client.target()
-            ),
-        )?;
-    }
-    let job = companion.run(
-        &Order {
-            modules: names,
-            tags: "",
-            restart: true,
-            seconds: CHILD_SECONDS,
-        },
-        &mut |_| {},
-    );
-    Ok(job.and_then(|job| match job.crash() {
-        _ if job.end.code == Some(0) => Ok(()),
-        Some(exception) => Err(Fault::Raised(exception)),
-        None => Err(Fault::Raised(Exception {
-            name: "Interrupted".to_owned(),
-            message: job.interruption(CHILD_SECONDS),
-            traceback: String::new(),
-        })),
-    }))
+/// Those of `names` for which the server has no row.
+pub(super) fn unlisted<'a>(
+    names: &'a [String],
+    rows: &[modules::Module],
+) -> impl Iterator<Item = &'a String> {
+    names
+        .iter()
+        .filter(|name| !rows.iter().any(|row| row.name == **name))
 }
 
-pub(super) fn restart(cx: &Context, client: &Client, params: &Params) -> Result<Output> {
+/// What to say of those of the modules that are stuck.
+pub(super) fn stuck_notice(rows: &[modules::Module]) -> Option<String> {
+    let stuck: Vec<_> = rows
+        .iter()
+        .filter(|row| row.is_pending())
+        .map(modules::Module::line)
+        .collect();
+    if stuck.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "STUCK: {}. An operation on it is running, or was interrupted, and Odoo may refuse all \
+         others meanwhile. If none is running, odoo_module operation=reset clears that.",
+        text::list(stuck, 10)
+    ))
+}
+
+/// Call this before [`load_and_restart`]. Only a dev server is restarted without a question.
+pub(super) fn approve_restart(cx: &Context, client: &Client, names: &[String]) -> Result<()> {
+    let target = client.target();
+    if target.stage() == Stage::Dev {
+        return Ok(());
+    }
+    let load = if names.is_empty() {
+        String::new()
+    } else {
+        format!("load {} and ", text::list(names, 20))
+    };
+    let question =
+        format!("On {target}, {load}restart Odoo? Everyone who uses it loses it for some seconds.");
+    cx.approve_on(client, &question)
+}
+
+/// Installs or upgrades `names` in a child process, and restarts the server once that has loaded.
+/// An exception means that the server was left as it was.
+pub(super) fn load_and_restart(companion: &Companion, names: &[String]) -> Result<(), Fault> {
+    let order = Order {
+        modules: names,
+        tags: "",
+        restart: true,
+        seconds: CHILD_SECONDS,
+    };
+    let job = companion.run(&order, &mut |_| {})?;
+    if job.end.code == Some(0) {
+        return Ok(());
+    }
+    let exception = job.crash().unwrap_or_else(|| Exception {
+        name: "Interrupted".to_owned(),
+        message: job.interruption(CHILD_SECONDS),
+        traceback: String::new(),
+    });
+    Err(Fault::Raised(exception))
+}
+
+pub(super) fn restart(cx: &Context, client: &Client) -> Result<Output> {
     cx.project.require_writable()?;
-    let companion = Companion::find(client).map_err(|how| {
-        Error::Refused(format!(
-            "Stock Odoo has no call for a restart, so ask the person for one. {how}"
-        ))
-    })?;
-    match through_child(cx, client, &companion, &[])? {
-        Ok(()) => Ok(Output {
-            success: true,
-            ..output(
-                params,
-                "restart OK: the server is back, with the Python that is on its disk.".to_owned(),
-            )
-        }),
+    let companion = match Companion::find(client) {
+        Ok(companion) => companion,
+        Err(how) => {
+            refuse!("Stock Odoo has no call for a restart, so ask the person for one. {how}")
+        }
+    };
+    approve_restart(cx, client, &[])?;
+    match load_and_restart(&companion, &[]) {
+        Ok(()) => {
+            let text = "restart OK: the server is back, with the Python that is on its disk.";
+            Ok(Output::success(Operation::Restart, text))
+        }
         Err(Fault::Raised(exception)) => {
-            let root = &cx.project.root;
-            let located = |folder: std::path::PathBuf| {
-                let dir = slashed(&folder);
-                change::Module {
-                    name: addons::name_of(root, &dir),
-                    dir,
-                    now: None,
-                    before: None,
-                }
-            };
-            let why = own::explain(
-                cx,
-                &exception,
-                &[],
-                &addons::modules_under(root).map(located).collect::<Vec<_>>(),
-            );
+            let why = own::explain(cx, &exception, &[], &own::locate_all(&cx.project));
+            let text = format!("{why}\nThe server was NOT restarted, and still answers.");
             Ok(Output {
                 traceback: Some(exception.traceback),
-                ..output(
-                    params,
-                    format!("{why}\nThe server was NOT restarted, and still answers."),
-                )
+                ..Output::failure(Operation::Restart, text)
             })
         }
         Err(fault) => Err(fault.into()),
     }
 }
 
-/// What to say of those of the modules that are stuck.
-pub(super) fn stuck(found: &[modules::Module]) -> Option<String> {
-    let stuck: Vec<_> = found
-        .iter()
-        .filter(|module| module.is_pending())
-        .map(modules::Module::line)
-        .collect();
-    (!stuck.is_empty()).then(|| {
-        format!(
-            "STUCK: {}. An operation on it is running, or was interrupted, and Odoo may refuse all others meanwhile. If none is \
-             running, odoo_module operation=reset clears that.",
-            text::list(stuck, 10)
-        )
-    })
-}
-
-pub(super) fn reset(cx: &Context, client: &Client, params: &Params) -> Result<Output> {
+pub(super) fn reset(cx: &Context, client: &Client) -> Result<Output> {
     cx.project.require_writable()?;
     let pending = modules::pending(client)?;
     if pending.is_empty() {
-        return Ok(Output {
-            success: true,
-            ..output(params, "No module is stuck.".to_owned())
-        });
+        return Ok(Output::success(Operation::Reset, "No module is stuck."));
     }
-    let lines = text::list(pending.iter().map(modules::Module::line), 20);
-    cx.approve_on(
-        client,
-        &format!(
-            "On {}, give up the pending operations of {lines}? Say no if someone is installing or upgrading there now.",
-            client.target()
-        ),
-    )?;
+    let question = format!(
+        "On {}, give up the pending operations of {}? Say no if someone is installing or \
+         upgrading there now.",
+        client.target(),
+        text::list(pending.iter().map(modules::Module::line), 20)
+    );
+    cx.approve_on(client, &question)?;
     modules::give_up(client, &pending)?;
-    let after = modules::read(
-        client,
-        &pending
-            .iter()
-            .map(|module| module.name.clone())
-            .collect::<Vec<_>>(),
-    )?;
-    if let Some(still) = stuck(&after) {
-        refuse!("{still}");
+
+    let names: Vec<_> = pending.into_iter().map(|row| row.name).collect();
+    let after = modules::read(client, &names)?;
+    if let Some(still_stuck) = stuck_notice(&after) {
+        refuse!("{still_stuck}");
     }
     let lines: Vec<_> = after.iter().map(modules::Module::line).collect();
+    let text = format!(
+        "reset OK. An interrupted upgrade is not complete: upgrade again.\n{}",
+        lines.join("\n")
+    );
     Ok(Output {
-        success: true,
         modules: after,
-        ..output(
-            params,
-            format!(
-                "reset OK. An interrupted upgrade is not complete: upgrade again.\n{}",
-                lines.join("\n")
-            ),
-        )
+        ..Output::success(Operation::Reset, text)
     })
 }

@@ -1,91 +1,101 @@
 //! Grants and delegation.
 
+use odoo_client::Target;
 use sdd_base::{refuse, text};
 
-use super::{Output, reply};
+use super::types::{Output, Status};
 use crate::access::{credentials, grants};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::autonomy;
 use crate::project::config::Autonomy;
-use crate::project::setup_state;
+use crate::project::{Project, setup_state};
 
+/// Asks the person for a grant: for the instance with this `name`, else for the conversation's.
 pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output> {
+    let project = &cx.project;
     if !(1..=grants::MAX_HOURS).contains(&hours) {
         refuse!(
             "A grant lasts from 1 to {} hours, so hours={hours} is not possible.",
             grants::MAX_HOURS
         );
     }
-    let found = credentials::load(&cx.project, name)?;
-    let (target, warnings) = (&found.target, found.warnings.join(" "));
-    cx.approve(&format!(
-        "Let the agent connect to Odoo at {target} for {}, with the secret in {}? It can then read all that this user can, \
-         in any conversation of this project. Changes also need an approved spec or a waiver. {warnings}",
+    let credentials = credentials::load(project, name)?;
+    let target = &credentials.target;
+    let file = &credentials.origin.file;
+    let question = format!(
+        "Let the agent connect to Odoo at {target} for {}, with the secret in {}? It can then \
+         read all that this user can, in any conversation of this project. Changes also need an \
+         approved spec or a waiver. {}",
         text::count(hours as usize, "hour"),
-        cx.project.show(&found.origin.file)
-    ))?;
-    let until = grants::add(&cx.project, target, hours)?;
-    let is_chosen =
-        credentials::locate(&cx.project, None).is_ok_and(|origin| origin.file == found.origin.file);
-    let next = match name.filter(|_| !is_chosen) {
-        Some(name) => {
+        project.show(file),
+        credentials.warnings.join(" ")
+    );
+    cx.approve(&question)?;
+    let until = grants::add(project, target, hours)?;
+
+    let is_in_use = credentials::locate(project, None).is_ok_and(|origin| origin.file == *file);
+    let next = match name {
+        Some(name) if !is_in_use => {
             format!("To work on it, call odoo_setup mode=instance instance=use name={name}.")
         }
-        None => "Check it with odoo_connect.".to_owned(),
+        _ => "Check it with odoo_connect.".to_owned(),
     };
-    Ok(reply(
-        "authorized",
-        format!("The person granted {target} until {until}. {next}"),
-    ))
+    let detail = format!("The person granted {target} until {until}. {next}");
+    Ok(Output::new(Status::Authorized, detail))
 }
 
-pub fn revoke(cx: &Context, name: Option<&str>) -> Result<Output> {
-    let target = name
-        .map(|name| {
-            credentials::locate(&cx.project, Some(name))
-                .and_then(|origin| credentials::target_of(&origin.file))
-        })
-        .transpose()?;
-    Ok(
-        match if cx.project.sdd(grants::FILE).exists() {
-            grants::revoke(&cx.project, target.as_ref())?
-        } else {
-            0
-        } {
-            0 => reply("no-grant", "There was no grant to revoke."),
-            revoked => reply(
-                "revoked",
-                format!("Revoked {}.", text::count(revoked, "grant")),
-            ),
-        },
-    )
+/// Revokes the grant for the instance with this `name`, else all grants.
+pub fn revoke(project: &Project, name: Option<&str>) -> Result<Output> {
+    let target = match name {
+        Some(name) => Some(target_of_instance(project, name)?),
+        None => None,
+    };
+    let revoked = if project.sdd(grants::FILE).exists() {
+        grants::revoke(project, target.as_ref())?
+    } else {
+        0
+    };
+    if revoked == 0 {
+        return Ok(Output::new(
+            Status::NoGrant,
+            "There was no grant to revoke.",
+        ));
+    }
+    let detail = format!("Revoked {}.", text::count(revoked, "grant"));
+    Ok(Output::new(Status::Revoked, detail))
 }
 
+fn target_of_instance(project: &Project, name: &str) -> Result<Target> {
+    let origin = credentials::locate(project, Some(name))?;
+    Ok(credentials::target_of(&origin.file)?)
+}
+
+/// Asks the person whether the project is to be supervised or autonomous.
 pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
+    let project = &cx.project;
+    let mode = text::word(choice);
     let effect = match choice {
         Autonomy::Supervised => "You approve the spec, the design and the result.".to_owned(),
         Autonomy::Autonomous => format!(
-            "A model then approves the spec and the design in your place, and a spec whose criteria all have recorded evidence can reach \
-             DONE without you. These still need you: {}.",
+            "A model then approves the spec and the design in your place, and a spec whose \
+             criteria all have recorded evidence can reach DONE without you. These still need \
+             you: {}.",
             autonomy::NEEDS_PERSON
         ),
     };
+    let root = project.root.display();
     cx.approve(&format!(
-        "Switch the project {} to {} mode? {effect}",
-        cx.project.root.display(),
-        text::word(choice)
+        "Switch the project {root} to {mode} mode? {effect}"
     ))?;
-    setup_state::update(&cx.project, &cx.project.lock()?, |state| {
-        state.autonomy = Some(choice)
+    setup_state::update(project, &project.lock()?, |state| {
+        state.autonomy = Some(choice);
     })?;
-    let outlook = if choice == Autonomy::Autonomous {
-        autonomy::outlook(&cx.project, None)
-    } else {
-        String::new()
+
+    let (status, outlook) = match choice {
+        Autonomy::Supervised => (Status::Supervised, String::new()),
+        Autonomy::Autonomous => (Status::Autonomous, autonomy::outlook(project, None)),
     };
-    Ok(reply(
-        &text::word(choice),
-        format!("The person chose {} mode. {outlook}", text::word(choice)).trim_end(),
-    ))
+    let detail = format!("The person chose {mode} mode. {outlook}");
+    Ok(Output::new(status, detail.trim_end()))
 }

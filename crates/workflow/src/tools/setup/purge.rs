@@ -2,12 +2,13 @@
 
 use sdd_base::{refuse, text};
 
-use super::{Output, reply};
+use super::types::{Output, Params, Status};
 use crate::access::grants;
 use crate::context::Context;
 use crate::error::Result;
 use crate::project::{
-    Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state, waivers,
+    PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state,
+    waivers,
 };
 use crate::{checkpoint, functional};
 
@@ -23,69 +24,80 @@ const WORKING_FILES: [&str; 13] = [
     setup_state::FILE,
     waivers::FILE,
     checkpoint::DIR,
-    "proposals",
+    PROPOSALS_DIR,
     functional::DIR,
 ];
 
-/// The names to delete, and the sentence that says so.
-fn plan(project: &Project) -> Result<(Vec<&'static str>, String)> {
-    let keeps_batches = !functional::run::unsettled_specs(project).is_empty();
-    let names: Vec<_> = WORKING_FILES
-        .into_iter()
-        .filter(|name| project.sdd(name).exists() && !(keeps_batches && *name == functional::DIR))
-        .collect();
-    let checkpoints = checkpoint::list(project)?;
-    let mut sentence = format!(
-        "{} from {}.",
-        text::list(&names, 20),
-        project.sdd("").display()
-    );
-    if !checkpoints.is_empty() {
-        let journals = checkpoints
-            .iter()
-            .filter(|checkpoint| checkpoint.has_journal())
-            .count();
-        sentence += &format!(
-            " That takes {}, {journals} of them with changes in Odoo that can then never be undone.",
-            text::count(checkpoints.len(), "checkpoint")
-        );
-    }
-    if keeps_batches {
-        sentence += " functional/ is kept, because a batch is not settled.";
-    }
-    Ok((
-        names,
-        sentence + " Credentials, stop.md and specs are kept.",
-    ))
+/// What a purge would delete now.
+struct Plan {
+    /// Entries of `.sdd/`.
+    names: Vec<&'static str>,
+    /// What the person is told. It follows a word such as "deletes".
+    description: String,
 }
 
-pub fn purge(cx: &mut Context, is_confirmed: bool) -> Result<Output> {
-    let project = &cx.project;
-    let (names, sentence) = plan(project)?;
-    if names.is_empty() {
-        return Ok(reply("plan", "There is nothing to purge."));
+impl Plan {
+    fn of(project: &Project) -> Result<Self> {
+        let keeps_batches = !functional::run::unsettled_specs(project).is_empty();
+        let mut names = WORKING_FILES.to_vec();
+        names.retain(|name| project.sdd(name).exists());
+        if keeps_batches {
+            names.retain(|name| *name != functional::DIR);
+        }
+        let checkpoints = checkpoint::list(project)?;
+
+        let folder = project.sdd("");
+        let mut description = format!("{} from {}.", text::list(&names, 20), folder.display());
+        if !checkpoints.is_empty() {
+            let journals = checkpoints
+                .iter()
+                .filter(|checkpoint| checkpoint.has_journal())
+                .count();
+            description += &format!(
+                " That takes {}, {journals} of them with changes in Odoo that can then never be \
+                 undone.",
+                text::count(checkpoints.len(), "checkpoint")
+            );
+        }
+        if keeps_batches {
+            description += " functional/ is kept, because a batch is not settled.";
+        }
+        description += " Credentials, stop.md and specs are kept.";
+        Ok(Self { names, description })
     }
-    if !is_confirmed {
-        return Ok(reply(
-            "plan",
-            format!(
-                "A purge would delete {sentence} To go ahead, call again with confirm_destructive=true."
-            ),
-        ));
+}
+
+pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
+    let project = &cx.project;
+    let Plan { names, description } = Plan::of(project)?;
+    if names.is_empty() {
+        return Ok(Output::new(Status::Plan, "There is nothing to purge."));
+    }
+    if !params.confirm_destructive {
+        let detail = format!(
+            "A purge would delete {description} To go ahead, call again with \
+             confirm_destructive=true."
+        );
+        return Ok(Output::new(Status::Plan, detail));
     }
     project.require_writable()?;
     cx.approve(&format!(
-        "Delete the Odoo plugin's working files? This deletes {sentence}"
+        "Delete the Odoo plugin's working files? This deletes {description}"
     ))?;
-    let (_checkpoints, lock) = (project.lock_named(checkpoint::DIR)?, project.lock()?);
-    if plan(project)?.1 != sentence {
+
+    let _checkpoints_lock = project.lock_named(checkpoint::DIR)?;
+    let lock = project.lock()?;
+    if Plan::of(project)?.description != description {
         refuse!(
             "The files changed while the person was deciding, so the approval is void. Call again."
         );
     }
-    names
-        .iter()
-        .try_for_each(|name| project.trust.remove(&lock, &project.sdd(name)).map(drop))?;
+    for name in names {
+        project.trust.remove(&lock, &project.sdd(name))?;
+    }
     cx.project.reload_config();
-    Ok(reply("purged", format!("Deleted {sentence}")))
+    Ok(Output::new(
+        Status::Purged,
+        format!("Deleted {description}"),
+    ))
 }

@@ -1,0 +1,118 @@
+//! Carrying out the plan of an install or upgrade.
+
+use odoo_client::{Exception, Fault, modules};
+use sdd_base::{refuse, text};
+
+use super::decision::{Facts, Plan, Route};
+use super::request::Request;
+use crate::checkpoint::Tree;
+use crate::context::Context;
+use crate::error::Result;
+use crate::pipeline::{change, deployed};
+use crate::tools::module::{own, server};
+
+pub enum Reply {
+    Answered(Answer),
+    /// It may have run, or still be running, so it must not be sent again.
+    Indeterminate {
+        why: String,
+    },
+}
+
+/// How Odoo says that the operation ended. It says nothing yet of which code the server runs.
+pub struct Answer {
+    pub exception: Option<Exception>,
+    /// The modules' rows afterwards. After an exception they may be unreadable, and so missing.
+    pub rows: Vec<modules::Module>,
+    /// Whether Odoo raised nothing, and ended with every module installed.
+    pub is_loaded: bool,
+}
+
+pub fn approve_on_production(request: &Request, plan: &Plan) -> Result<()> {
+    let cx = request.cx;
+    let question = format!(
+        "On {}, {} {}? Odoo also installs what they depend on, and no checkpoint can undo this.",
+        request.client.target(),
+        text::word(request.operation),
+        text::list(&plan.to_send, 30)
+    );
+    cx.approve_on(request.client, &question)?;
+    if !request.own.iter().all(|module| is_unchanged(cx, module)) {
+        refuse!(
+            "The module's files changed while the person was deciding, so the approval is void. \
+             Call again."
+        );
+    }
+    Ok(())
+}
+
+fn is_unchanged(cx: &Context, module: &change::Module) -> bool {
+    let read_again = change::Module::read(&cx.project, &module.dir, &Tree::default(), cx.cancel());
+    read_again.is_ok_and(|current| current.now == module.now)
+}
+
+/// Sends the operation, and keeps the record of what the target has, before and after.
+pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
+    let project = &request.cx.project;
+    let target = request.client.target();
+    let sending: Vec<_> = own::with_names(&request.own, &plan.to_send)
+        .into_iter()
+        .map(|module| (module, facts.is_in_database(&module.name)))
+        .collect();
+    deployed::note_sending(project, target, &sending)?;
+
+    let to_load = plan.to_load();
+    let sent = match plan.route {
+        Route::Nothing => Ok(()),
+        Route::Button => press_button(request, facts, &to_load),
+        Route::ChildProcess(_) => {
+            let companion = request.companion.as_ref();
+            let companion = companion.expect("a cause for a restart is seen only with a companion");
+            server::approve_restart(request.cx, request.client, &to_load)?;
+            server::load_and_restart(companion, &to_load)
+        }
+    };
+
+    let reply = read_reply(request, sent)?;
+    if matches!(&reply, Reply::Answered(answer) if answer.is_loaded) {
+        deployed::note_installed(
+            project,
+            target,
+            &own::with_names(&request.watched, &to_load),
+        )?;
+    }
+    Ok(reply)
+}
+
+fn press_button(request: &Request, facts: &Facts, names: &[String]) -> Result<(), Fault> {
+    let button = format!("button_immediate_{}", text::word(request.operation));
+    let rows = facts.rows.iter().filter(|row| names.contains(&row.name));
+    modules::press(request.client, &button, rows)
+}
+
+/// Fails only if the operation provably did not run.
+fn read_reply(request: &Request, sent: Result<(), Fault>) -> Result<Reply> {
+    let reply = match sent {
+        Ok(()) => match request.read_rows() {
+            Ok(rows) => Reply::Answered(Answer {
+                exception: None,
+                is_loaded: rows.len() == request.names.len()
+                    && rows.iter().all(modules::Module::is_installed),
+                rows,
+            }),
+            Err(fault) => Reply::Indeterminate {
+                why: format!(
+                    "Odoo answered it, but the state could not be read afterwards: {fault}"
+                ),
+            },
+        },
+        Err(Fault::Raised(exception)) => Reply::Answered(Answer {
+            exception: Some(exception),
+            rows: request.read_rows().unwrap_or_default(),
+            is_loaded: false,
+        }),
+        Err(Fault::Unknown(why)) => Reply::Indeterminate { why },
+        Err(not_run) => return Err(not_run.into()),
+    };
+    Ok(reply)
+}

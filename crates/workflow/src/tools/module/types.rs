@@ -1,0 +1,67 @@
+//! The parameters and the result of `odoo_module`.
+
+use odoo_client::modules;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::pipeline::freshness::Code;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Info,
+    Install,
+    Upgrade,
+    Restart,
+    Reset,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    pub(super) operation: Operation,
+    /// Technical names. restart and reset take none.
+    #[serde(default)]
+    pub(super) modules: Vec<String>,
+    /// Ids of server-layer criteria that this install or upgrade checks, such as AC1.
+    #[serde(default)]
+    pub(super) criteria: Vec<String>,
+    /// Send it although odoo_validate has an ERROR.
+    #[serde(default)]
+    pub(super) skip_checks: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    pub(super) operation: Operation,
+    pub(super) success: bool,
+    pub(super) modules: Vec<modules::Module>,
+    pub(super) output: String,
+    /// Whether the server runs the project's code of these modules. Stale is never a success.
+    pub(super) code: Option<Code>,
+    /// Modules whose Python or manifest the server may not have read.
+    pub(super) restart_needed: Option<Vec<String>>,
+    pub(super) traceback: Option<String>,
+}
+
+impl Output {
+    pub(super) fn failure(operation: Operation, text: impl Into<String>) -> Self {
+        Self {
+            operation,
+            success: false,
+            modules: Vec::new(),
+            output: text.into(),
+            code: None,
+            restart_needed: None,
+            traceback: None,
+        }
+    }
+
+    pub(super) fn success(operation: Operation, text: impl Into<String>) -> Self {
+        Self {
+            success: true,
+            ..Self::failure(operation, text)
+        }
+    }
+}

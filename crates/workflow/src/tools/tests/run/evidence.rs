@@ -1,0 +1,176 @@
+//! Recording the results of tests as the evidence of the criteria that they name.
+
+use odoo_client::Client;
+use odoo_source::addons::suite::Suite;
+use sdd_base::digest::Digest;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::pipeline::change::{self, Change};
+use crate::pipeline::evidence::Check;
+use crate::pipeline::naming::{self, Test};
+use crate::pipeline::{Spec, claim};
+use crate::tools::tests::types::{Status, TestResult};
+
+/// How many classes may stand between a test's class and a subclass that runs it. The limit also
+/// ends a circle of bases.
+const MAX_CLASSES_BETWEEN: u32 = 6;
+
+/// The conversation's spec, with the digest that its change had before the run. No evidence is
+/// recorded if the code is another by the end.
+pub struct SpecUnderTest {
+    spec: Spec,
+    code: Digest,
+}
+
+impl SpecUnderTest {
+    /// `None` if no spec can take evidence. The tests are run all the same.
+    pub fn open(cx: &Context) -> Result<Option<Self>> {
+        let Ok(spec) = claim::open_spec(cx) else {
+            return Ok(None);
+        };
+        let code = Change::of(&cx.project, &spec, cx.cancel())?.digest;
+        Ok(Some(Self { spec, code }))
+    }
+
+    /// Returns the lines that say what was recorded, and what was not.
+    pub fn record(
+        &self,
+        cx: &Context,
+        client: &Client,
+        module: &change::Module,
+        suite: &Suite,
+        results: &[TestResult],
+    ) -> Result<Vec<String>> {
+        let spec = &self.spec;
+        let (all_planned, _) = spec.planned();
+        let run = SuiteRun { suite, results };
+        let mut verdicts = Vec::new();
+        let mut lines = Vec::new();
+        for named in naming::pair(&cx.project, &spec.dir, Some(spec), &module.dir, suite)? {
+            if named.tests.is_empty() {
+                continue;
+            }
+            let id = &named.criterion.id;
+            let Some(planned) = all_planned
+                .iter()
+                .find(|planned| planned.criterion.id == *id)
+            else {
+                continue;
+            };
+            let check = run.check_of(module, &named.tests);
+            let have_passed = match claim::require_layer(planned, &check) {
+                Ok(()) => run.have_passed(&named.tests),
+                Err(wrong_layer) => Err(wrong_layer.to_string()),
+            };
+            match have_passed {
+                Ok(passed) => verdicts.push((planned.clone(), check, passed)),
+                Err(why) => lines.push(format!("No evidence for {id}: {why}")),
+            }
+        }
+        if !verdicts.is_empty() {
+            let recorded = claim::record(cx, &spec.id, Some(client), Some(self.code), &verdicts);
+            lines.insert(0, recorded);
+        } else if lines.is_empty() {
+            lines.push(format!(
+                "No test names a criterion of spec {0}, so no evidence was recorded. A test that \
+                 is older than the spec counts only if its docstring also says \"Spec: {0}\".",
+                spec.id
+            ));
+        }
+        Ok(lines)
+    }
+}
+
+/// A module's tests as the source has them, beside the results that Odoo gave.
+struct SuiteRun<'a> {
+    suite: &'a Suite,
+    results: &'a [TestResult],
+}
+
+impl SuiteRun<'_> {
+    /// What the evidence says was checked.
+    fn check_of(&self, module: &change::Module, tests: &[Test]) -> Check {
+        let reached: Vec<_> = tests
+            .iter()
+            .flat_map(|(.., method)| self.suite.reached_from(method))
+            .collect();
+        let names = tests
+            .iter()
+            .map(|(_, class, method)| format!("{}.{}", class.name, method.name));
+        let mut results = tests.iter().flat_map(|test| self.results_of(test));
+        // A tour that fails may never have reached its browser.
+        let has_tour = reached.iter().any(|method| method.has_tour)
+            && results.any(|result| result.had_browser || result.outcome != Status::Passed);
+        Check::Tests {
+            module: module.name.clone(),
+            tests: names.collect(),
+            code: Digest::of_parts(reached.iter().map(|method| &method.source)),
+            has_tour,
+        }
+    }
+
+    /// Whether a criterion's tests passed. The error says why they show nothing.
+    fn have_passed(&self, tests: &[Test]) -> Result<bool, String> {
+        for test @ (.., method) in tests {
+            if !method.is_stub && self.outcomes_of(test).contains(&Status::Failed) {
+                return Ok(false);
+            }
+        }
+        for test @ (.., method) in tests {
+            if let Some(why) = self.why_no_proof(test) {
+                return Err(format!("{} {why}", method.name));
+            }
+        }
+        Ok(true)
+    }
+
+    fn why_no_proof(&self, test: &Test) -> Option<&'static str> {
+        let (.., method) = test;
+        let outcomes = self.outcomes_of(test);
+        if method.is_stub {
+            Some("is a stub")
+        } else if outcomes.is_empty() {
+            Some("did not run")
+        } else if outcomes.contains(&Status::Skipped) {
+            Some("was skipped")
+        } else if !self.suite.may_assert(method) {
+            Some("asserts nothing")
+        } else {
+            None
+        }
+    }
+
+    fn outcomes_of(&self, test: &Test) -> Vec<Status> {
+        self.results_of(test)
+            .iter()
+            .map(|result| result.outcome)
+            .collect()
+    }
+
+    /// A test also runs in each subclass of its class, and fails with the set-up of any of them.
+    fn results_of(&self, test: &Test) -> Vec<&TestResult> {
+        let (file, class, method) = test;
+        let is_of_test = |result: &&TestResult| {
+            let (ran_in, name) = result.name.split_once('.').unwrap_or_default();
+            if name != method.name && name != "setUpClass" {
+                return false;
+            }
+            result.id == format!("{}.{}.{name}", file.dotted, class.name)
+                || self.inherits(ran_in, &class.name, MAX_CLASSES_BETWEEN)
+        };
+        self.results.iter().filter(is_of_test).collect()
+    }
+
+    fn inherits(&self, subclass: &str, ancestor: &str, max_between: u32) -> bool {
+        let mut bases = self
+            .suite
+            .classes()
+            .filter(|(_, class)| class.name == subclass)
+            .flat_map(|(_, class)| &class.bases)
+            .filter_map(|dotted| dotted.rsplit('.').next());
+        bases.any(|base| {
+            base == ancestor || (max_between > 0 && self.inherits(base, ancestor, max_between - 1))
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! Running a module's tests on the server, and recording what they show.
+//!
+//! `options` checks the call. `decision` plans the run and judges its end, without touching
+//! anything. `results` reads the job's events, `evidence` records them, and `report` words them.
+
+mod decision;
+mod evidence;
+mod options;
+mod progress;
+mod report;
+mod results;
+
+use std::path::Path;
+use std::slice;
+
+use odoo_client::companion::{Companion, Job, Order};
+use odoo_client::{Client, Fault};
+use odoo_source::addons::suite::Suite;
+use sdd_base::{refuse, text};
+
+use self::decision::{Decision, Ending, Facts, Plan, Verdict};
+use self::evidence::SpecUnderTest;
+use self::options::Options;
+use self::progress::Progress;
+use super::types::{Output, Params};
+use crate::context::Context;
+use crate::error::{Error, Result, refusal};
+use crate::pipeline::{change, deployed, freshness};
+use crate::tools::module::own::{self, OwnModules};
+
+const MAX_REFUSALS_SHOWN: usize = 3;
+
+pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
+    cx.project.require_writable()?;
+    let options = Options::check(cx, params, dir)?;
+    let client = cx.client()?;
+    let run = Run::prepare(cx, &client, options)?;
+
+    let plan = match decision::decide(&run.gather_facts()?) {
+        Decision::Run(plan) => plan,
+        Decision::NotDeployed { why } => refuse!("No test was run. {why}"),
+    };
+    if plan.needs_approval {
+        run.approve(&plan)?;
+    }
+    let job = run.execute(params, &plan)?;
+
+    let results = results::read(cx, &job, run.modules.all());
+    let verdict = Verdict::of(&job, &results);
+    let mut summary = vec![report::headline(&verdict)];
+    summary.extend(run.explain_ending(&job, &verdict));
+    if verdict.is_complete() {
+        let upgraded = own::with_names(run.modules.all(), &plan.to_upgrade);
+        deployed::note_installed(&cx.project, client.target(), &upgraded)?;
+    }
+    if let Some(spec) = &run.spec
+        && verdict.is_evidence()
+        && !cx.cancel().has_fired()
+    {
+        match spec.record(cx, &client, run.tested(), suite, &results) {
+            Ok(lines) => summary.extend(lines),
+            Err(error) => summary.push(format!("No evidence was recorded: {error}")),
+        }
+    }
+    summary.extend(report::server_notice(&job, &plan));
+    Ok(report::output(cx, params, &verdict, summary, results))
+}
+
+/// One run of one module's tests. The modules and the spec's code are as they were before the run,
+/// so that an edit meanwhile cannot pass for tested.
+struct Run<'a> {
+    cx: &'a Context<'a>,
+    client: &'a Client<'a>,
+    companion: Companion<'a>,
+    options: Options,
+    /// The one module under test, and its dependencies in the project.
+    modules: OwnModules,
+    /// `None` if the conversation has no spec that takes evidence.
+    spec: Option<SpecUnderTest>,
+}
+
+impl<'a> Run<'a> {
+    /// Adds the module to the spec. Refuses if the server has no companion.
+    fn prepare(cx: &'a Context<'a>, client: &'a Client<'a>, options: Options) -> Result<Self> {
+        let companion = Companion::find(client).map_err(|how| without_companion(&options, &how))?;
+        let dirs = slice::from_ref(&options.folder);
+        own::add_to_spec(&cx.project, dirs)?;
+        let modules = OwnModules::read(cx, dirs)?;
+        let spec = SpecUnderTest::open(cx)?;
+        Ok(Self {
+            cx,
+            client,
+            companion,
+            options,
+            modules,
+            spec,
+        })
+    }
+
+    fn tested(&self) -> &change::Module {
+        &self.modules.named()[0]
+    }
+
+    fn gather_facts(&self) -> Result<Facts> {
+        let target = self.client.target();
+        let watched = self.modules.all();
+        let needed = slice::from_ref(&self.options.module);
+        let lags = freshness::observe(self.cx, self.client, &self.companion, watched, needed)?;
+        let is_changed = |module: &&change::Module| {
+            lags.iter().any(|(name, _)| *name == module.name)
+                || deployed::is_behind(&self.cx.project, target, module, false)
+        };
+        let changed = self.modules.dependencies().iter().filter(is_changed);
+        Ok(Facts {
+            module: self.options.module.clone(),
+            stage: target.stage(),
+            changed_dependencies: own::names_of(changed),
+            lags,
+        })
+    }
+
+    fn approve(&self, plan: &Plan) -> Result<()> {
+        let question = format!(
+            "On {}, upgrade {} and run the tests? Odoo restarts if its running code no longer \
+             fits the database.",
+            self.client.target(),
+            text::list(&plan.to_upgrade, 20)
+        );
+        self.cx.approve_on(self.client, &question)
+    }
+
+    /// Has the companion run the tests in a child process, and waits for their end.
+    fn execute(&self, params: &Params, plan: &Plan) -> Result<Job> {
+        let order = Order {
+            modules: &plan.to_upgrade,
+            tags: &self.options.tags,
+            restart: false,
+            seconds: self.options.seconds,
+        };
+        let mut progress = Progress::start(self.cx, params, &self.options.module);
+        match self
+            .companion
+            .run(&order, &mut |events| progress.show(events))
+        {
+            Ok(job) => Ok(job),
+            Err(Fault::Raised(exception)) => {
+                let cause = own::explain(self.cx, &exception, &[], self.modules.all());
+                let why = format!("No test was run. {cause}");
+                Err(Fault::Raised(exception).explained(why).into())
+            }
+            Err(fault) => Err(fault.into()),
+        }
+    }
+
+    /// What went wrong with the run as a whole, if anything did.
+    fn explain_ending(&self, job: &Job, verdict: &Verdict) -> Vec<String> {
+        let cx = self.cx;
+        match &verdict.ending {
+            Ending::Crashed(exception) => {
+                let mut lines = vec![own::explain(cx, exception, &[], self.modules.all())];
+                let refusals = own::refusals(cx, self.client, self.modules.named());
+                for finding in refusals.unwrap_or_default().iter().take(MAX_REFUSALS_SHOWN) {
+                    lines.push(format!("{} {}", finding.headline(), finding.hint));
+                }
+                lines
+            }
+            Ending::Interrupted => {
+                let why = cx
+                    .redactor
+                    .suspected(&job.interruption(self.options.seconds));
+                vec![own::with_project_paths(cx, &why, self.modules.all())]
+            }
+            Ending::Complete if verdict.passed + verdict.failed == 0 => {
+                let line = "No test ran to its end, which proves nothing. See operation=check, \
+                            and the tags.";
+                vec![line.to_owned()]
+            }
+            Ending::Complete => Vec::new(),
+        }
+    }
+}
+
+fn without_companion(options: &Options, how_to_get_it: &str) -> Error {
+    let Options { module, tags, .. } = options;
+    let command = format!(
+        "odoo -c <its config> -d <a copy of the database> -u {module} --test-enable --test-tags \
+         '{tags}' --stop-after-init --http-port <a free one>"
+    );
+    refusal!("No test was run. {how_to_get_it}\nBy hand, on the server: {command}")
+}
