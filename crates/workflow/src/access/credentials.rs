@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use odoo_client::{Secret, SecretKind, Stage, Target, check_url};
+use odoo_client::{Secret, SecretKind, Stage, Target, canonical_url};
 use sdd_base::{disk, text};
 use serde::Serialize;
 
@@ -284,8 +284,8 @@ fn target_in(file: &EnvFile, path: &Path) -> Result<Target, NotConfigured> {
         let what = format!("there is no value for {}", text::list(missing, 3));
         return Err(mistake_in(path, Reason::RequiredVarMissing, &what));
     };
-    let url =
-        check_url(url).map_err(|(word, what)| mistake_in(path, Reason::BadUrl(word), what))?;
+    let url = canonical_url(url)
+        .map_err(|bad| mistake_in(path, Reason::BadUrl(bad), bad.explanation()))?;
     Ok(Target {
         url,
         db: db.trim().to_owned(),

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use odoo_client::BadUrl;
+
 use crate::error::Error;
 
 /// The kind of a [`NotConfigured`]. The model is shown its word.
@@ -13,8 +15,7 @@ pub enum Reason {
     NeedsInstance,
     RequiredVarMissing,
     InvalidEnvironment,
-    /// The client refuses the URL, and gives this word for it.
-    BadUrl(&'static str),
+    BadUrl(BadUrl),
 }
 
 impl fmt::Display for Reason {
@@ -25,7 +26,7 @@ impl fmt::Display for Reason {
             Self::NeedsInstance => "needs_instance",
             Self::RequiredVarMissing => "required_var_missing",
             Self::InvalidEnvironment => "invalid_environment",
-            Self::BadUrl(word) => word,
+            Self::BadUrl(bad) => bad.reason(),
         })
     }
 }

@@ -186,14 +186,14 @@ fn write_and_check(
     let Language { code, origin } = language::of_manuals(&cx.project, params.language.as_deref());
     let language_line = format!("Language: {code}, from {origin}.");
     let mut lines = Vec::new();
-    let mut files = Files::default();
+    let mut artifacts = Artifacts::default();
     if matches!(params.operation, Operation::Scaffold | Operation::Build) {
-        files = write(cx, dir, params.operation, &code)?;
+        artifacts = write(cx, dir, params.operation, &code)?;
         lines.push(format!(
             "Wrote: {}. {language_line}",
-            text::list(&files.written, 12)
+            text::list(&artifacts.written, 12)
         ));
-        for path in &files.left_alone {
+        for path in &artifacts.left_alone {
             lines.push(format!(
                 "{path} was left alone: it was written or edited by someone else. Delete it to \
                  have it built."
@@ -218,7 +218,7 @@ fn write_and_check(
         let path = cx.project.show(&spec.dir.join(manuals::REPORT));
         let report = manuals::report(&addons::name_of(dir, ""), &found);
         if manuals::save_report(&spec.dir, &report)? {
-            files.written.push(path);
+            artifacts.written.push(path);
         } else {
             lines.push(format!(
                 "{path} was left alone, since someone else wrote it."
@@ -229,12 +229,12 @@ fn write_and_check(
     let ok = match params.operation {
         Operation::Check | Operation::Plan => !found.iter().any(Finding::is_error),
         Operation::Scaffold => true,
-        Operation::Build => files.left_alone.is_empty(),
+        Operation::Build => artifacts.left_alone.is_empty(),
         Operation::Report => is_approved,
     };
     Ok(Output {
         ok,
-        artifacts: files.written,
+        artifacts: artifacts.written,
         ..Output::new(cx, params, lines, found)
     })
 }
@@ -281,15 +281,15 @@ fn writing_spec(cx: &Context, report_spec: Option<&ReportSpec>) -> Option<Spec> 
     spec.state.phase.is_writing().then_some(spec)
 }
 
-/// The files that an operation has come to, by their paths in the module.
+/// The files that an operation has written, or would have written.
 #[derive(Default)]
-struct Files {
+struct Artifacts {
     written: Vec<String>,
     /// Someone else wrote or edited these, so they were not replaced.
     left_alone: Vec<&'static str>,
 }
 
-impl Files {
+impl Artifacts {
     fn write(&mut self, dir: &Path, path: &str, text: &str) -> Result<()> {
         let file = dir.join(path);
         files::refuse_links(dir, &file)?;
@@ -300,7 +300,7 @@ impl Files {
     }
 }
 
-fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Result<Files> {
+fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Result<Artifacts> {
     findings::require_own(cx, dir)?;
     sources::with_module(cx, dir, |library, module| {
         if !module.manifest.is_readable() {
@@ -315,12 +315,17 @@ fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Resu
 }
 
 /// Writes only what is missing: the fragments, the folder for news, and the index page.
-fn write_scaffold(dir: &Path, library: &Library, module: &Module, language: &str) -> Result<Files> {
-    let mut files = Files::default();
+fn write_scaffold(
+    dir: &Path,
+    library: &Library,
+    module: &Module,
+    language: &str,
+) -> Result<Artifacts> {
+    let mut artifacts = Artifacts::default();
     for (name, _) in EXPECTED {
         if Fragment::find(dir, name).is_none() {
             let text = scaffold::fragment(library, module, name, language);
-            files.write(dir, &format!("readme/{name}.md"), &text)?;
+            artifacts.write(dir, &format!("readme/{name}.md"), &text)?;
         }
     }
     let news = dir.join(NEWS);
@@ -328,22 +333,22 @@ fn write_scaffold(dir: &Path, library: &Library, module: &Module, language: &str
     fs::create_dir_all(&news).at("create", &news)?;
     for (path, text) in build::compile(module, language)? {
         if path == INDEX && matches!(build::standing(&dir.join(path)), Standing::Absent) {
-            files.write(dir, path, &text)?;
+            artifacts.write(dir, path, &text)?;
         }
     }
-    Ok(files)
+    Ok(artifacts)
 }
 
-fn write_compiled(dir: &Path, module: &Module, language: &str) -> Result<Files> {
+fn write_compiled(dir: &Path, module: &Module, language: &str) -> Result<Artifacts> {
     if Fragment::find(dir, "DESCRIPTION").is_none() {
         refuse!("There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it.");
     }
-    let mut files = Files::default();
+    let mut artifacts = Artifacts::default();
     for (path, text) in build::compile(module, language)? {
         match build::standing(&dir.join(path)) {
-            Standing::Authored => files.left_alone.push(path),
-            _ => files.write(dir, path, &text)?,
+            Standing::Authored => artifacts.left_alone.push(path),
+            _ => artifacts.write(dir, path, &text)?,
         }
     }
-    Ok(files)
+    Ok(artifacts)
 }

@@ -1,6 +1,5 @@
 //! `odoo_session`: a web session whose cookie a script can use, and the model never sees.
 
-use odoo_client::web;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -40,7 +39,7 @@ impl Tool for Session {
         foreign::ask_about_access_files(cx)?;
         cx.project.require_writable()?;
         let client = cx.client()?;
-        let session = web::open_session(&client)?;
+        let session = client.open_session()?;
         let target = client.target();
         let content = json!({
             "url": target.url,

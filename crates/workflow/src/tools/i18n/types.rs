@@ -46,7 +46,7 @@ pub struct Output {
     pub(super) detail: String,
     pub(super) findings: Vec<Finding>,
     pub(super) lang: Option<String>,
-    i18n_dir: Option<String>,
+    pub(super) i18n_dir: Option<String>,
     pub(super) file: Option<String>,
     pub(super) created: Option<bool>,
     pub(super) added: Option<usize>,

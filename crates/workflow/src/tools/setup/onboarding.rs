@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ignore::gitignore::Gitignore;
-use odoo_client::check_url;
+use odoo_client::canonical_url;
 use sdd_base::{refuse, text};
 
 use super::types::{Output, Params, Scope, Status};
@@ -102,8 +102,13 @@ fn is_out_of_git(project: &Project, in_use: Option<&Origin>) -> bool {
 
 /// The text of a new credential file.
 pub fn credential_file(url: &str, db: &str, username: &str) -> Result<String> {
-    let url = check_url(url)
-        .map_err(|(reason, what)| refusal!("Nothing was written ({reason}): {what}."))?;
+    let url = canonical_url(url).map_err(|bad| {
+        refusal!(
+            "Nothing was written ({}): {}.",
+            bad.reason(),
+            bad.explanation()
+        )
+    })?;
     env_file::scaffold(&url, db, username)
 }
 

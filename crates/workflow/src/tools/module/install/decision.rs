@@ -32,7 +32,7 @@ impl Facts {
     pub fn is_in_database(&self, name: &str) -> bool {
         self.rows
             .iter()
-            .any(|row| row.name == name && !row.state.starts_with("uninstall"))
+            .any(|row| row.name == name && !row.is_absent())
     }
 
     fn is_installed(&self, name: &str) -> bool {
@@ -146,14 +146,16 @@ fn choose_route(facts: &Facts, to_send: &[String]) -> Route {
 
 #[cfg(test)]
 mod tests {
+    use odoo_client::modules::State;
+
     use super::*;
 
     /// A dev server that runs the project's code, with each module's name and state.
-    fn facts(operation: Operation, states: &[(&str, &str)]) -> Facts {
-        let row = |&(name, state): &(&str, &str)| modules::Module {
+    fn facts(operation: Operation, states: &[(&str, State)]) -> Facts {
+        let row = |(name, state): &(&str, State)| modules::Module {
             id: 1,
-            name: name.to_owned(),
-            state: state.to_owned(),
+            name: (*name).to_owned(),
+            state: state.clone(),
             latest_version: false.into(),
         };
         Facts {
@@ -175,7 +177,7 @@ mod tests {
 
     #[test]
     fn an_install_leaves_out_what_is_installed() {
-        let states = [("old", "installed"), ("new", "uninstalled")];
+        let states = [("old", State::Installed), ("new", State::Uninstalled)];
         let plan = plan_for(&facts(Operation::Install, &states));
         assert_eq!(plan.to_send, ["new"]);
         assert_eq!(plan.already_installed, ["old"]);
@@ -185,7 +187,7 @@ mod tests {
 
     #[test]
     fn an_upgrade_needs_each_module_in_the_database() {
-        let states = [("stuck", "to upgrade"), ("new", "uninstalled")];
+        let states = [("stuck", State::ToUpgrade), ("new", State::Uninstalled)];
         let name = "new".to_owned();
         let decision = decide(&facts(Operation::Upgrade, &states));
         assert_eq!(decision, Decision::NotInstalled { name });
@@ -193,14 +195,14 @@ mod tests {
 
     #[test]
     fn other_files_on_the_server_stop_it_before_anything_else() {
-        let mut facts = facts(Operation::Upgrade, &[("shop", "uninstalled")]);
+        let mut facts = facts(Operation::Upgrade, &[("shop", State::Uninstalled)]);
         facts.lags = vec![("shop".to_owned(), Lag::NotDeployed("a.py".to_owned()))];
         assert_eq!(decide(&facts), Decision::NotDeployed);
     }
 
     #[test]
     fn a_restart_also_loads_the_other_modules_that_changed() {
-        let mut facts = facts(Operation::Upgrade, &[("shop", "installed")]);
+        let mut facts = facts(Operation::Upgrade, &[("shop", State::Installed)]);
         facts.lags = vec![
             ("shop".to_owned(), Lag::NotLoaded),
             ("shop_base".to_owned(), Lag::NotLoaded),
@@ -213,7 +215,7 @@ mod tests {
 
     #[test]
     fn a_missing_column_takes_a_child_process() {
-        let mut facts = facts(Operation::Upgrade, &[("shop", "installed")]);
+        let mut facts = facts(Operation::Upgrade, &[("shop", State::Installed)]);
         facts.lacks_column = true;
         let route = plan_for(&facts).route;
         assert_eq!(route, Route::ChildProcess(RestartCause::MissingColumn));
@@ -221,14 +223,14 @@ mod tests {
 
     #[test]
     fn nothing_to_send_restarts_nothing() {
-        let mut facts = facts(Operation::Install, &[("shop", "installed")]);
+        let mut facts = facts(Operation::Install, &[("shop", State::Installed)]);
         facts.lags = vec![("shop".to_owned(), Lag::NotLoaded)];
         assert_eq!(plan_for(&facts).route, Route::Nothing);
     }
 
     #[test]
     fn production_asks_only_if_something_is_sent() {
-        let mut facts = facts(Operation::Upgrade, &[("shop", "installed")]);
+        let mut facts = facts(Operation::Upgrade, &[("shop", State::Installed)]);
         facts.stage = Stage::Production;
         assert!(plan_for(&facts).needs_approval);
         facts.operation = Operation::Install;

@@ -1,7 +1,8 @@
 //! Which modules an install or upgrade is for, and what the server shows of them beforehand.
 
 use odoo_client::companion::Companion;
-use odoo_client::{Client, Failure, Fault, modules, traceback};
+use odoo_client::modules::{self, State};
+use odoo_client::{Client, Failure, Fault, traceback};
 use odoo_source::addons;
 use sdd_base::{refuse, text};
 
@@ -140,7 +141,7 @@ impl<'a> Request<'a> {
                 text::quote(name, 80)
             );
         }
-        if let Some(row) = rows.iter().find(|row| row.state == "uninstallable") {
+        if let Some(row) = rows.iter().find(|row| row.state == State::Uninstallable) {
             refuse!(
                 "{}. Its manifest says installable: False, or has a version of another Odoo \
                  series.",
