@@ -1,28 +1,43 @@
 //! Modules in the order in which Odoo loads them, with indexes over all of them.
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::python::Depth;
+use super::depth::Depth;
+use super::library::Library;
+use super::library::load_order::LoadOrder;
+use super::module::{Definition, Module};
 use super::views::ViewRecord;
-use super::{Definition, Library, Module, Place};
 
-/// A module's rank is its place in the load order.
-pub(super) type Ranked<T> = Vec<(usize, T)>;
+/// A module's place in the load order of one world.
+pub(super) type Rank = usize;
 
+/// Something in a module, with the rank of that module.
+#[derive(Clone, Copy)]
+pub(super) struct Ranked<T> {
+    pub rank: Rank,
+    pub item: T,
+}
+
+/// Some modules and all that they depend on, indexed once for all the checks of a call.
+///
+/// It holds more than any one module may see, so a check asks a `Scope`, which leaves out what is
+/// not loaded. It never changes, so threads share it. The lists in its indexes are in load order.
 pub struct World<'a> {
     pub library: &'a Library<'a>,
+    /// By rank.
     pub(super) names: Vec<&'a str>,
-    pub(super) ranks: FxHashMap<&'a str, usize>,
+    pub(super) ranks: FxHashMap<&'a str, Rank>,
     /// By rank. `None` for a module without source.
     pub(super) modules: Vec<Option<&'a Module>>,
-    depends: Vec<Vec<usize>>,
-    pub(super) definitions: FxHashMap<&'a str, Ranked<&'a Definition>>,
+    /// By rank.
+    depends: Vec<Vec<Rank>>,
+    /// By the name of their model.
+    pub(super) definitions: FxHashMap<&'a str, Vec<Ranked<&'a Definition>>>,
     /// Model names by their form in an XML id.
     pub(super) underscored: FxHashMap<String, &'a str>,
-    pub(super) views: FxHashMap<&'a str, Ranked<&'a ViewRecord>>,
+    /// By the XML id of their view.
+    pub(super) views: FxHashMap<&'a str, Vec<Ranked<&'a ViewRecord>>>,
     /// The ids of the views that were ever said to inherit from a view.
     pub(super) heirs: FxHashMap<&'a str, Vec<&'a str>>,
 }
@@ -30,146 +45,70 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     /// Of these modules and all that they depend on.
     pub fn of(library: &'a Library<'a>, names: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut names: Vec<_> = library.closure(names).into_iter().collect();
-        let mut depths = FxHashMap::default();
-        names.sort_by_cached_key(|name| depth(library, name, &mut depths));
-        let ranks: FxHashMap<_, _> = names
-            .iter()
-            .enumerate()
-            .map(|(rank, name)| (*name, rank))
-            .collect();
-        let modules: Vec<_> = names
+        let mut names = Vec::from_iter(library.closure(names));
+        let mut order = LoadOrder::new(library);
+        names.sort_by_cached_key(|name| order.position(name));
+        let ranks: FxHashMap<_, _> = names.iter().copied().zip(0..).collect();
+        let modules = names
             .par_iter()
             .map(|name| library.load(name, Depth::Outline))
             .collect();
-        let depends = names
-            .iter()
-            .map(|name| {
-                library
-                    .depends(name)
-                    .iter()
-                    .map(|name| ranks[name])
-                    .collect()
-            })
-            .collect();
-        let (definitions, underscored, views, heirs) = Default::default();
+        let mut depends = Vec::with_capacity(names.len());
+        for name in &names {
+            let direct = library.depends(name);
+            depends.push(direct.iter().map(|name| ranks[name]).collect());
+        }
         let mut world = Self {
             library,
             names,
             ranks,
-            modules: modules.clone(),
+            modules,
             depends,
-            definitions,
-            underscored,
-            views,
-            heirs,
+            definitions: FxHashMap::default(),
+            underscored: FxHashMap::default(),
+            views: FxHashMap::default(),
+            heirs: FxHashMap::default(),
         };
-        for (rank, module) in modules
-            .into_iter()
-            .enumerate()
-            .filter_map(|(rank, module)| Some((rank, module?)))
-        {
-            for definition in &module.definitions {
-                world
-                    .definitions
-                    .entry(&definition.model)
-                    .or_default()
-                    .push((rank, definition));
-            }
-            for view in &module.views {
-                world.views.entry(&view.id).or_default().push((rank, view));
-                view.parent
-                    .iter()
-                    .flatten()
-                    .for_each(|parent| world.heirs.entry(parent).or_default().push(&view.id));
-            }
+        for rank in 0..world.names.len() {
+            world.index_module(rank);
         }
-        world.underscored = world
-            .definitions
-            .keys()
-            .map(|name| (name.replace('.', "_"), *name))
-            .collect();
+        let models = world.definitions.keys();
+        world.underscored = models.map(|name| (name.replace('.', "_"), *name)).collect();
         world
     }
 
-    /// For each rank, whether one of these modules is it or depends on it.
-    pub(super) fn closure(&self, ranks: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let (mut all, mut next): (_, Vec<_>) =
-            (vec![false; self.names.len()], ranks.into_iter().collect());
-        while let Some(rank) = next.pop() {
-            if !std::mem::replace(&mut all[rank], true) {
-                next.extend(&self.depends[rank]);
-            }
-        }
-        all
-    }
-}
-
-fn depth<'a>(library: &'a Library, name: &'a str, known: &mut FxHashMap<&'a str, usize>) -> usize {
-    if let Some(depth) = known.get(name) {
-        return *depth;
-    }
-    // Ends a cycle.
-    known.insert(name, 0);
-    let own = library
-        .depends(name)
-        .into_iter()
-        .map(|parent| depth(library, parent, known) + 1)
-        .max()
-        .unwrap_or(0);
-    known.insert(name, own);
-    own
-}
-
-impl Library<'_> {
-    /// The modules that are loaded before `target` although it does not depend on them. `known` is [`Self::names`].
-    pub fn bystanders<'n>(&'n self, target: &'n str, known: &'n BTreeSet<String>) -> Vec<&'n str> {
-        let declared = self.closure([target]);
-        let mut all = match self.instance.filter(|instance| instance.was_read()) {
-            Some(instance) => instance.module_names(true).collect(),
-            None => {
-                // What `base` brings is installed with the database. The rest comes with the target, in load order.
-                let mut depths = FxHashMap::default();
-                let place = (depth(self, target, &mut depths), target);
-                let mut later = self.auto_installed(
-                    declared
-                        .iter()
-                        .copied()
-                        .filter(|name| *name != target)
-                        .collect(),
-                    known,
-                );
-                later.retain(|name| (depth(self, name, &mut depths), *name) < place);
-                later.extend(self.auto_installed(BTreeSet::from(["base"]), known));
-                later
-            }
+    fn index_module(&mut self, rank: Rank) {
+        let Some(module) = self.modules[rank] else {
+            return;
         };
-        all.retain(|name| !declared.contains(name) && !self.closure([*name]).contains(target));
-        all.into_iter().collect()
+        for item in &module.definitions {
+            let of_model = self.definitions.entry(&item.model).or_default();
+            of_model.push(Ranked { rank, item });
+        }
+        for item in &module.views {
+            let of_view = self.views.entry(&item.id).or_default();
+            of_view.push(Ranked { rank, item });
+            if let Some(parent) = item.new_parent() {
+                self.heirs.entry(parent).or_default().push(&item.id);
+            }
+        }
     }
 
-    fn auto_installed<'n>(
-        &'n self,
-        mut installed: BTreeSet<&'n str>,
-        known: &'n BTreeSet<String>,
-    ) -> BTreeSet<&'n str> {
-        loop {
-            let is_triggered = |name: &&str| match self.place(name) {
-                Place::Source(_, manifest) => manifest
-                    .triggers()
-                    .is_some_and(|all| all.iter().all(|one| installed.contains(one))),
-                _ => false,
-            };
-            let more: Vec<_> = known
-                .iter()
-                .map(String::as_str)
-                .filter(|name| !installed.contains(name))
-                .filter(is_triggered)
-                .collect();
-            if more.is_empty() {
-                return installed;
+    /// The source of a module of this world.
+    pub(super) fn module(&self, name: &str) -> Option<&'a Module> {
+        self.modules[*self.ranks.get(name)?]
+    }
+
+    /// For each rank, whether one of these modules is it or depends on it.
+    pub(super) fn closure(&self, ranks: impl IntoIterator<Item = Rank>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.names.len()];
+        let mut waiting: Vec<_> = ranks.into_iter().collect();
+        while let Some(rank) = waiting.pop() {
+            if !is_reached[rank] {
+                is_reached[rank] = true;
+                waiting.extend(&self.depends[rank]);
             }
-            installed.extend(self.closure(more));
         }
+        is_reached
     }
 }

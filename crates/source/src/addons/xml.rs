@@ -9,6 +9,7 @@ const MAX_DEPTH: usize = 256;
 /// Also bounds the parser's recursion.
 const MAX_NODES: u32 = 500_000;
 
+/// A part of the document's strings or of its attributes.
 type Span = Range<u32>;
 
 struct Node {
@@ -21,18 +22,35 @@ struct Node {
     end: u32,
 }
 
-/// Nodes are in document order. Comments, and blanks between elements, are left out.
+struct StoredAttribute {
+    name: Span,
+    value: Span,
+    line: u32,
+}
+
+/// A parsed XML file, in three flat buffers so that it is small in the cache.
+///
+/// Nodes are in document order, so a node's descendants follow it without a gap. Comments, and
+/// blanks between elements, are left out.
 #[derive(Default)]
 pub struct Document {
     strings: String,
     nodes: Vec<Node>,
-    attributes: Vec<(Span, Span, u32)>,
+    attributes: Vec<StoredAttribute>,
 }
 
+/// An element or a text node of a [`Document`].
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
     document: &'a Document,
     pub index: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Attribute<'a> {
+    pub name: &'a str,
+    pub value: &'a str,
+    pub line: u32,
 }
 
 impl Document {
@@ -42,19 +60,8 @@ impl Document {
             nodes_limit: MAX_NODES,
             ..Default::default()
         };
-        let parsed =
-            roxmltree::Document::parse_with_options(&text.content, options).map_err(|error| {
-                match error {
-                    roxmltree::Error::NodesLimitReached => {
-                        Broken::skipped(format!("it has over {MAX_NODES} nodes"))
-                    }
-                    roxmltree::Error::UnclosedRootNode
-                    | roxmltree::Error::UnexpectedEndOfStream => {
-                        Broken::refused(text.line(text.content.trim_end().len()), error.to_string())
-                    }
-                    _ => Broken::refused(error.pos().row, error.to_string()),
-                }
-            })?;
+        let parsed = roxmltree::Document::parse_with_options(&text.content, options)
+            .map_err(|error| why_broken(&error, text))?;
         let mut document = Self {
             strings: String::with_capacity(text.content.len() / 2),
             ..Self::default()
@@ -66,41 +73,20 @@ impl Document {
         Ok(document)
     }
 
-    /// A name in a namespace is written as lxml writes it: `{uri}name`.
-    fn keep(&mut self, namespace: Option<&str>, text: &str) -> Span {
-        let start = self.strings.len() as u32;
-        if let Some(uri) = namespace.filter(|uri| !uri.is_empty()) {
-            self.strings.extend(["{", uri, "}"]);
-        }
-        self.strings.push_str(text);
-        start..self.strings.len() as u32
-    }
-
+    /// Adds a node and all that is inside it.
     fn add(&mut self, node: roxmltree::Node, text: &Text, depth: usize) -> Result<(), Broken> {
-        let (index, line, first) = (
-            self.nodes.len(),
-            text.line(node.range().start),
-            self.attributes.len() as u32,
-        );
+        let line = text.line(node.range().start);
         if depth > MAX_DEPTH {
-            return Err(Broken::refused(
-                line,
-                format!("its elements are nested over {MAX_DEPTH} deep"),
-            ));
+            let why = format!("its elements are nested over {MAX_DEPTH} deep");
+            return Err(Broken::refused(line, why));
         }
-        for attribute in node.attributes() {
-            let (name, value) = (
-                self.keep(attribute.namespace(), attribute.name()),
-                self.keep(None, attribute.value()),
-            );
-            self.attributes
-                .push((name, value, text.line(attribute.range().start)));
-        }
-        let content = match node.is_text() {
-            true => self.keep(None, node.text().unwrap_or_default()),
-            false => self.keep(node.tag_name().namespace(), node.tag_name().name()),
+        let attributes = self.add_attributes(node, text);
+        let content = if node.is_text() {
+            self.add_string(None, node.text().unwrap_or_default())
+        } else {
+            self.add_string(node.tag_name().namespace(), node.tag_name().name())
         };
-        let attributes = first..self.attributes.len() as u32;
+        let index = self.nodes.len();
         self.nodes.push(Node {
             content,
             is_text: node.is_text(),
@@ -109,15 +95,35 @@ impl Document {
             end: 0,
         });
         for child in node.children() {
-            let says_something = || {
-                !child.has_siblings() || !child.text().unwrap_or_default().trim_ascii().is_empty()
-            };
-            if child.is_element() || (child.is_text() && says_something()) {
+            if child.is_element() || (child.is_text() && !is_blank_between_nodes(child)) {
                 self.add(child, text, depth + 1)?;
             }
         }
         self.nodes[index].end = self.nodes.len() as u32;
         Ok(())
+    }
+
+    fn add_attributes(&mut self, node: roxmltree::Node, text: &Text) -> Span {
+        let first = self.attributes.len() as u32;
+        for attribute in node.attributes() {
+            let name = self.add_string(attribute.namespace(), attribute.name());
+            let value = self.add_string(None, attribute.value());
+            let line = text.line(attribute.range().start);
+            self.attributes.push(StoredAttribute { name, value, line });
+        }
+        first..self.attributes.len() as u32
+    }
+
+    /// A name in a namespace is written as lxml writes it: `{uri}name`.
+    fn add_string(&mut self, namespace: Option<&str>, text: &str) -> Span {
+        let start = self.strings.len() as u32;
+        if let Some(uri) = namespace
+            && !uri.is_empty()
+        {
+            self.strings.extend(["{", uri, "}"]);
+        }
+        self.strings.push_str(text);
+        start..self.strings.len() as u32
     }
 
     pub fn root(&self) -> Element<'_> {
@@ -136,9 +142,31 @@ impl Document {
     }
 }
 
+fn why_broken(error: &roxmltree::Error, text: &Text) -> Broken {
+    match error {
+        roxmltree::Error::NodesLimitReached => {
+            Broken::skipped(format!("it has over {MAX_NODES} nodes"))
+        }
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+            let last_line = text.line(text.content.trim_end().len());
+            Broken::refused(last_line, error.to_string())
+        }
+        _ => Broken::refused(error.pos().row, error.to_string()),
+    }
+}
+
+fn is_blank_between_nodes(text: roxmltree::Node) -> bool {
+    text.has_siblings() && text.text().unwrap_or_default().trim_ascii().is_empty()
+}
+
 impl<'a> Element<'a> {
     fn node(self) -> &'a Node {
         &self.document.nodes[self.index as usize]
+    }
+
+    fn stored_attributes(self) -> &'a [StoredAttribute] {
+        let span = &self.node().attributes;
+        &self.document.attributes[span.start as usize..span.end as usize]
     }
 
     pub fn document(self) -> &'a Document {
@@ -162,19 +190,27 @@ impl<'a> Element<'a> {
         self.node().line
     }
 
-    /// Each with its value and its line.
-    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str, u32)> {
-        let (document, span) = (self.document, &self.node().attributes);
-        let all = document.attributes[span.start as usize..span.end as usize].iter();
-        all.map(|(name, value, line)| (document.string(name), document.string(value), *line))
+    pub fn all_attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+        self.stored_attributes().iter().map(|stored| Attribute {
+            name: self.document.string(&stored.name),
+            value: self.document.string(&stored.value),
+            line: stored.line,
+        })
     }
 
+    // OLD: use `all_attributes`
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str, u32)> {
+        self.all_attributes()
+            .map(|attribute| (attribute.name, attribute.value, attribute.line))
+    }
+
+    /// The value of an attribute.
     pub fn get(self, name: &str) -> Option<&'a str> {
-        let (document, span) = (self.document, &self.node().attributes);
-        let mut all = document.attributes[span.start as usize..span.end as usize].iter();
-        let found =
-            all.find(|(own, ..)| own.len() == name.len() && document.string(own) == name)?;
-        Some(document.string(&found.1))
+        // The lengths are compared first, because that needs no look at the strings.
+        let found = self.stored_attributes().iter().find(|stored| {
+            stored.name.len() == name.len() && self.document.string(&stored.name) == name
+        })?;
+        Some(self.document.string(&found.value))
     }
 
     /// The attribute, unless it is empty, which Odoo mostly takes for absent.
@@ -184,14 +220,19 @@ impl<'a> Element<'a> {
 
     /// Child elements and text.
     pub fn content(self) -> impl Iterator<Item = Self> {
-        let (mut next, end) = (self.index + 1, self.node().end);
+        let mut next = self.index + 1;
+        let end = self.node().end;
         std::iter::from_fn(move || {
-            let child = (next < end).then(|| self.document.at(next))?;
+            if next >= end {
+                return None;
+            }
+            let child = self.document.at(next);
             next = child.node().end;
             Some(child)
         })
     }
 
+    /// Child elements, without text.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.content().filter(|child| !child.is_text())
     }
@@ -203,13 +244,12 @@ impl<'a> Element<'a> {
 
     /// A text node's text, or the text with which an element starts.
     pub fn text(self) -> &'a str {
-        match self.is_text() {
-            true => self.document.string(&self.node().content),
-            false => self
-                .content()
-                .next()
-                .filter(|first| first.is_text())
-                .map_or("", Self::text),
+        if self.is_text() {
+            return self.document.string(&self.node().content);
+        }
+        match self.content().next() {
+            Some(first) if first.is_text() => first.text(),
+            _ => "",
         }
     }
 }

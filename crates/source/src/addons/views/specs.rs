@@ -1,29 +1,21 @@
 //! What an inheriting view does to its parent.
+//!
+//! Odoo calls each outermost element of such a view a spec. A spec locates one node, and its
+//! `position` says what happens there.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use odoo_facts::changes;
 use sdd_base::text::quote;
 
+use super::attribute_spec;
+use super::failure::Failure;
 use super::tree::{Author, Id, Origin, TOP, Tree};
 use super::xpath;
-use crate::addons::xml::Element;
+use crate::addons::xml::{Attribute, Element};
 
-pub enum Problem {
-    NotLocated,
-    /// Why Odoo refuses the element.
-    Invalid(String),
-    /// Its effect cannot be told, so neither can that of any later one.
-    Unsupported,
-}
+type Outcome<'a, T = ()> = Result<T, Failure<'a>>;
 
-pub struct Failure<'a> {
-    pub spec: Element<'a>,
-    pub problem: Problem,
-}
-
-/// Applies the elements of one view.
+/// Applies the specs of one view.
 pub struct Patch<'t, 'a> {
     pub tree: &'t mut Tree<'a>,
     pub author: Author<'a>,
@@ -34,182 +26,136 @@ pub struct Patch<'t, 'a> {
     pub has_replaced: bool,
 }
 
-fn invalid<T>(spec: Element, why: impl Into<String>) -> Result<T, Failure> {
-    Err(Failure {
-        spec,
-        problem: Problem::Invalid(why.into()),
-    })
+/// Where new nodes go.
+#[derive(Clone, Copy)]
+struct Gap {
+    parent: Id,
+    /// `None` stands for the end of the parent.
+    before: Option<Id>,
+}
+
+impl Gap {
+    fn at_end_of(parent: Id) -> Self {
+        Self {
+            parent,
+            before: None,
+        }
+    }
 }
 
 impl<'a> Patch<'_, 'a> {
     /// Goes on after a failure, where Odoo stops, so that one run finds them all.
-    pub fn apply_all(&mut self, specs: impl Iterator<Item = Element<'a>>) -> Vec<Failure<'a>> {
-        let (mut specs, mut failures): (VecDeque<_>, _) = (specs.collect(), Vec::new());
-        while let Some(spec) = specs.pop_front() {
-            match spec.tag() {
-                "data" => specs.extend(spec.children()),
-                _ => failures.extend(self.apply(spec).err()),
+    pub fn apply_all(&mut self, specs: Vec<Element<'a>>) -> Vec<Failure<'a>> {
+        let mut queue = VecDeque::from(specs);
+        let mut failures = Vec::new();
+        while let Some(spec) = queue.pop_front() {
+            if spec.tag() == "data" {
+                queue.extend(spec.children());
+            } else if let Err(failure) = self.apply(spec) {
+                failures.push(failure);
             }
         }
         failures
     }
 
-    fn locate(&self, spec: Element<'a>) -> Result<Id, Failure<'a>> {
-        let tree = &*self.tree;
-        let mut same_tag = tree
-            .subtree(TOP)
-            .filter(|node| tree.tag(*node) == spec.tag());
-        let found = match (spec.tag(), spec.get("expr")) {
-            ("xpath", None) => return invalid(spec, "it has no `expr`"),
-            ("xpath", Some(expr)) => match xpath::first(tree, &self.author.numbered(expr)) {
-                Ok(found) => found.filter(|node| tree.text(*node).is_none()),
-                Err(xpath::Failure::Invalid(why)) => {
-                    return invalid(
-                        spec,
-                        format!("{} is no valid XPath: {why}", quote(expr, 120)),
-                    );
-                }
-                Err(xpath::Failure::Unsupported) => {
-                    return Err(Failure {
-                        spec,
-                        problem: Problem::Unsupported,
-                    });
-                }
-            },
-            ("field", _) => same_tag.find(|node| tree.get(*node, "name") == spec.get("name")),
-            _ => same_tag.find(|node| {
-                let mut wanted = spec
-                    .attributes()
-                    .filter(|(name, ..)| !matches!(*name, "position" | "version"));
-                wanted.all(|(name, value, _)| {
-                    tree.get(*node, name)
-                        .is_some_and(|own| own == value || own == self.author.numbered(value))
-                })
-            }),
-        };
-        match found {
-            Some(node) => Ok(node),
-            None if spec.attributes().any(|(_, value, _)| value.contains("%("))
-                && self.has_real_numbers =>
-            {
-                Err(Failure {
-                    spec,
-                    problem: Problem::Unsupported,
-                })
-            }
-            None => Err(Failure {
-                spec,
-                problem: Problem::NotLocated,
-            }),
-        }
-    }
-
-    fn apply(&mut self, spec: Element<'a>) -> Result<(), Failure<'a>> {
+    fn apply(&mut self, spec: Element<'a>) -> Outcome<'a> {
         let target = self.locate(spec)?;
         let parent = self.tree.parent(target).unwrap_or(TOP);
-        match (
-            spec.get("position").unwrap_or("inside"),
-            spec.get("mode").unwrap_or("outer"),
-        ) {
-            ("attributes", _) => {
-                let mut attributes = spec.subtree().filter(|inner| inner.tag() == "attribute");
-                attributes.try_for_each(|attribute| self.set_attribute(target, attribute))
+        let beside = |before| Gap { parent, before };
+        match spec.get("position").unwrap_or("inside") {
+            "attributes" => self.set_attributes(spec, target),
+            "inside" => self.add(spec, Gap::at_end_of(target)),
+            "before" | "after" if parent == TOP => {
+                let why = "nothing can stand beside the view's root";
+                Err(Failure::invalid(spec, why))
             }
-            ("inside", _) => self.add(spec, target, None),
-            ("before" | "after", _) if parent == TOP => {
-                invalid(spec, "nothing can stand beside the view's root")
-            }
-            ("before", _) => self.add(spec, parent, Some(target)),
-            ("after", _) => self.add(spec, parent, self.tree.next(target)),
-            ("replace", "outer") => self.replace(spec, target, parent),
-            ("replace", "inner") => {
-                self.has_replaced = true;
-                let fresh = self.content_of(spec, target, &mut None)?;
-                self.tree
-                    .content(target)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|old| self.tree.detach(old));
-                fresh
-                    .into_iter()
-                    .for_each(|node| self.tree.insert(node, target, None));
-                Ok(())
-            }
-            ("replace", mode) => invalid(
-                spec,
-                format!("mode {} is neither outer nor inner", quote(mode, 40)),
-            ),
-            (position, _) => invalid(
-                spec,
-                format!(
+            "before" => self.add(spec, beside(Some(target))),
+            "after" => self.add(spec, beside(self.tree.next(target))),
+            "replace" => match spec.get("mode").unwrap_or("outer") {
+                "outer" => self.replace_node(spec, target, parent),
+                "inner" => self.replace_content(spec, target),
+                mode => {
+                    let why = format!("mode {} is neither outer nor inner", quote(mode, 40));
+                    Err(Failure::invalid(spec, why))
+                }
+            },
+            position => {
+                let why = format!(
                     "position {} is none of inside, before, after, replace and attributes",
                     quote(position, 40)
-                ),
-            ),
+                );
+                Err(Failure::invalid(spec, why))
+            }
         }
     }
 
-    fn replace(&mut self, spec: Element<'a>, target: Id, parent: Id) -> Result<(), Failure<'a>> {
-        self.has_replaced = true;
-        let (first_new, name) = (
-            self.tree.size() as Id,
-            self.tree.get(target, "t-name").map(str::to_owned),
-        );
-        match spec.children().next() {
-            None if parent == TOP => {
-                return Err(Failure {
-                    spec,
-                    problem: Problem::Unsupported,
-                });
-            }
-            Some(root) if parent == TOP => {
-                let root = self.tree.import(root, self.author);
-                self.tree.insert(root, TOP, None);
-                name.into_iter().for_each(|name| {
-                    self.tree
-                        .set(root, "t-name", Some(name.into()), Origin::default())
-                });
-            }
-            _ => self.add(spec, parent, Some(target))?,
+    fn locate(&self, spec: Element<'a>) -> Outcome<'a, Id> {
+        let found = if spec.tag() == "xpath" {
+            self.find_by_xpath(spec)?
+        } else {
+            self.find_alike(spec)
+        };
+        if let Some(node) = found {
+            return Ok(node);
         }
-        self.tree.detach(target);
-        // `$0` stands for the node that is replaced.
-        let marker =
-            (first_new..self.tree.size() as Id).find(|node| self.tree.text(*node) == Some("$0"));
-        if let Some((marker, holder)) = marker.and_then(|marker| {
-            Some((
-                marker,
-                self.tree
-                    .parent(marker)
-                    .filter(|holder| *holder >= first_new)?,
-            ))
-        }) {
-            self.tree.detach(marker);
-            self.tree.insert(target, holder, None);
+        // The real number for which `%(xml_id)d` stands is not known here.
+        let has_number = spec.all_attributes().any(|one| one.value.contains("%("));
+        if has_number && self.has_real_numbers {
+            Err(Failure::unsupported(spec))
+        } else {
+            Err(Failure::not_located(spec))
         }
+    }
+
+    fn find_by_xpath(&self, spec: Element<'a>) -> Outcome<'a, Option<Id>> {
+        let Some(expr) = spec.get("expr") else {
+            return Err(Failure::invalid(spec, "it has no `expr`"));
+        };
+        match xpath::first(self.tree, &self.author.numbered(expr)) {
+            Ok(found) => Ok(found.filter(|node| self.tree.text(*node).is_none())),
+            Err(xpath::Error::Invalid(why)) => {
+                let why = format!("{} is no valid XPath: {why}", quote(expr, 120));
+                Err(Failure::invalid(spec, why))
+            }
+            Err(xpath::Error::Unsupported) => Err(Failure::unsupported(spec)),
+        }
+    }
+
+    /// The first node with the spec's tag and attributes. Of a field, only the name must match.
+    fn find_alike(&self, spec: Element<'a>) -> Option<Id> {
+        let tree = &*self.tree;
+        let tag = spec.tag();
+        let mut same_tag = tree.subtree(TOP).filter(|node| tree.tag(*node) == tag);
+        if tag == "field" {
+            let name = spec.get("name");
+            return same_tag.find(|node| tree.get(*node, "name") == name);
+        }
+        same_tag.find(|node| spec.all_attributes().all(|one| self.matches(*node, one)))
+    }
+
+    fn matches(&self, node: Id, wanted: Attribute) -> bool {
+        if matches!(wanted.name, "position" | "version") {
+            return true;
+        }
+        let own = self.tree.get(node, wanted.name);
+        own.is_some_and(|own| own == wanted.value || own == self.author.numbered(wanted.value))
+    }
+
+    fn add(&mut self, spec: Element<'a>, mut gap: Gap) -> Outcome<'a> {
+        let nodes = self.nodes_for(spec, &mut gap)?;
+        self.fill(gap, nodes);
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        spec: Element<'a>,
-        parent: Id,
-        mut before: Option<Id>,
-    ) -> Result<(), Failure<'a>> {
-        let nodes = self.content_of(spec, parent, &mut before)?;
-        nodes
-            .into_iter()
-            .for_each(|node| self.tree.insert(node, parent, before));
-        Ok(())
+    fn fill(&mut self, gap: Gap, nodes: Vec<Id>) {
+        for node in nodes {
+            self.tree.insert(node, gap.parent, gap.before);
+        }
     }
 
-    /// The nodes to place in `parent`. Each move is located before any new node is in the tree.
-    fn content_of(
-        &mut self,
-        spec: Element<'a>,
-        parent: Id,
-        before: &mut Option<Id>,
-    ) -> Result<Vec<Id>, Failure<'a>> {
+    /// The spec's content, as nodes that are not yet placed. Each move is located before any new
+    /// node is in the tree.
+    fn nodes_for(&mut self, spec: Element<'a>, gap: &mut Gap) -> Outcome<'a, Vec<Id>> {
         let mut nodes = Vec::new();
         for child in spec.content() {
             if child.get("position") != Some("move") {
@@ -217,17 +163,17 @@ impl<'a> Patch<'_, 'a> {
                 continue;
             }
             if child.children().next().is_some() {
-                return invalid(child, "an element with position=\"move\" must be empty");
+                let why = "an element with position=\"move\" must be empty";
+                return Err(Failure::invalid(child, why));
             }
             let moved = self.locate(child)?;
-            if moved == parent || self.tree.ancestors(parent).any(|above| above == moved) {
-                return Err(Failure {
-                    spec,
-                    problem: Problem::Unsupported,
-                });
+            let is_moved_into_itself =
+                moved == gap.parent || self.tree.ancestors(gap.parent).any(|one| one == moved);
+            if is_moved_into_itself {
+                return Err(Failure::unsupported(spec));
             }
-            if *before == Some(moved) {
-                *before = self.tree.next(moved);
+            if gap.before == Some(moved) {
+                gap.before = self.tree.next(moved);
             }
             self.tree.detach(moved);
             nodes.push(moved);
@@ -235,109 +181,71 @@ impl<'a> Patch<'_, 'a> {
         Ok(nodes)
     }
 
-    fn set_attribute(&mut self, target: Id, attribute: Element<'a>) -> Result<(), Failure<'a>> {
-        let Some(name) = attribute.given("name") else {
-            return invalid(attribute, "it has no `name`");
-        };
-        let is_known = |key: &str| {
-            matches!(key, "name" | "add" | "remove" | "separator") || key.starts_with("data-oe-")
-        };
-        let is_modern = !changes::ATTRS.has(self.version);
-        if let Some((key, ..)) = attribute
-            .attributes()
-            .find(|(key, ..)| is_modern && !is_known(key))
-        {
-            return invalid(
-                attribute,
-                format!("<attribute> takes name, add, remove and separator, not `{key}`"),
-            );
+    fn replace_content(&mut self, spec: Element<'a>, target: Id) -> Outcome<'a> {
+        self.has_replaced = true;
+        let mut gap = Gap::at_end_of(target);
+        let nodes = self.nodes_for(spec, &mut gap)?;
+        let old_content: Vec<_> = self.tree.content(target).collect();
+        for old in old_content {
+            self.tree.detach(old);
         }
-        let (add, remove) = (attribute.given("add"), attribute.given("remove"));
-        let value: Cow<str> = if add.is_none() && remove.is_none() {
-            if name == "name" {
-                self.author.numbered(attribute.text())
-            } else {
-                attribute.text().into()
-            }
-        } else if !attribute.text().is_empty() {
-            return invalid(
-                attribute,
-                "<attribute> with `add` or `remove` can have no text",
-            );
-        } else if is_modern && is_python(name) {
-            let Some(operator @ ("and" | "or")) = attribute.get("separator").map(str::trim) else {
-                return invalid(
-                    attribute,
-                    format!(
-                        "`{name}` is an expression, so its separator must be \"and\" or \"or\""
-                    ),
-                );
-            };
-            join_conditions(
-                self.tree.get(target, name).unwrap_or_default(),
-                operator,
-                add,
-                remove,
-            )
-            .into()
-        } else {
-            let separator = attribute.given("separator").unwrap_or(",");
-            let parts = |list: Option<&str>| -> Vec<String> {
-                let list = list.unwrap_or_default();
-                let parts: Vec<_> = if separator == " " {
-                    list.split_whitespace().collect()
-                } else {
-                    list.split(separator).collect()
-                };
-                parts
-                    .into_iter()
-                    .map(|part| part.trim().to_owned())
-                    .filter(|part| !part.is_empty())
-                    .collect()
-            };
-            let (mut values, removed) = (parts(self.tree.get(target, name)), parts(remove));
-            values.retain(|value| !removed.contains(value));
-            [values, parts(add)].concat().join(separator).into()
-        };
-        let origin = Origin {
-            step: self.author.step,
-            line: attribute.line(),
-        };
-        self.tree.set(
-            target,
-            name,
-            Some(value).filter(|value| !value.is_empty()),
-            origin,
-        );
+        self.fill(gap, nodes);
         Ok(())
     }
-}
 
-fn is_python(attribute: &str) -> bool {
-    matches!(
-        attribute,
-        "readonly" | "required" | "invisible" | "column_invisible" | "t-if" | "t-elif"
-    ) || attribute.starts_with("decoration-")
-}
+    fn replace_node(&mut self, spec: Element<'a>, target: Id, parent: Id) -> Outcome<'a> {
+        self.has_replaced = true;
+        let first_new = self.tree.size() as Id;
+        if parent == TOP {
+            self.add_new_root(spec, target)?;
+        } else {
+            let before = Some(target);
+            self.add(spec, Gap { parent, before })?;
+        }
+        self.tree.detach(target);
 
-fn join_conditions(old: &str, operator: &str, add: Option<&str>, remove: Option<&str>) -> String {
-    let mut value = old.to_owned();
-    if let Some(remove) = remove {
-        let forms = [
-            format!("({remove}) {operator} "),
-            format!(" {operator} ({remove})"),
-            format!("{remove} {operator} "),
-            format!(" {operator} {remove}"),
-        ];
-        value = match forms.iter().find(|form| old.contains(*form)) {
-            _ if old.trim_matches(['(', ')']) == remove.trim_matches(['(', ')']) => String::new(),
-            Some(form) => old.replacen(form, "", 1),
-            None => value,
-        };
+        // `$0` inside a new element stands for the node that is replaced.
+        let mut new_nodes = first_new..self.tree.size() as Id;
+        if let Some(marker) = new_nodes.find(|node| self.tree.text(*node) == Some("$0"))
+            && let Some(holder) = self.tree.parent(marker)
+            && holder >= first_new
+        {
+            self.tree.detach(marker);
+            self.tree.insert(target, holder, None);
+        }
+        Ok(())
     }
-    match add {
-        Some(add) if value.is_empty() => add.to_owned(),
-        Some(add) => format!("({value}) {operator} ({add})"),
-        None => value,
+
+    /// The spec's first element becomes the root, and keeps the name of the old one.
+    fn add_new_root(&mut self, spec: Element<'a>, old_root: Id) -> Outcome<'a> {
+        let Some(element) = spec.children().next() else {
+            return Err(Failure::unsupported(spec));
+        };
+        let root = self.tree.import(element, self.author);
+        self.tree.insert(root, TOP, None);
+        if let Some(name) = self.tree.get(old_root, "t-name") {
+            let name = name.to_owned().into();
+            self.tree.set(root, "t-name", Some(name), Origin::default());
+        }
+        Ok(())
+    }
+
+    fn set_attributes(&mut self, spec: Element<'a>, target: Id) -> Outcome<'a> {
+        for attribute in spec.subtree().filter(|inner| inner.tag() == "attribute") {
+            let Some(name) = attribute.given("name") else {
+                return Err(Failure::invalid(attribute, "it has no `name`"));
+            };
+            let old = self.tree.get(target, name).unwrap_or_default();
+            let value = attribute_spec::new_value(attribute, name, old, self.author, self.version)
+                .map_err(|why| Failure::invalid(attribute, why))?;
+            let origin = Origin {
+                step: self.author.step,
+                line: attribute.line(),
+            };
+            // An empty value removes the attribute.
+            let value = if value.is_empty() { None } else { Some(value) };
+            self.tree.set(target, name, value, origin);
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! A view's architecture while inheritance changes it. Each node remembers where it was written.
+//! A view's architecture while inheritance changes it.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -9,10 +9,14 @@ use sdd_base::text::regex;
 use crate::addons::data::qualified;
 use crate::addons::xml::Element;
 
+/// A node of one [`Tree`]. A node that is made later has a higher id.
 pub type Id = u32;
 
 /// The document, which holds the root element. As a link it means "none".
 pub const TOP: Id = 0;
+
+/// No record's number has this bit set.
+const ABOVE_REAL_NUMBERS: u32 = 1 << 31;
 
 /// Where a node or an attribute was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,18 +35,29 @@ pub struct Author<'a> {
 }
 
 impl Author<'_> {
-    /// The loader puts a record's number for each `%(xml_id)d`. Here it is a number that stands for the id.
+    /// Odoo's loader puts a record's number in the place of each `%(xml_id)d`. Here it is a number
+    /// that is made from the id, so that the same id gives the same text in every view.
     pub fn numbered(self, text: &str) -> Cow<'_, str> {
         if !text.contains("%(") {
             return text.into();
         }
         regex!(r"%\(([\w.]+)\)[ds]").replace_all(text, |found: &regex::Captures| {
-            (FxBuildHasher.hash_one(&*qualified(self.module, &found[1])) as u32 | 1 << 31)
-                .to_string()
+            let id = qualified(self.module, &found[1]);
+            let hash = FxBuildHasher.hash_one(&*id) as u32;
+            (hash | ABOVE_REAL_NUMBERS).to_string()
         })
     }
 }
 
+/// An attribute as it stands after inheritance.
+#[derive(Clone, Copy)]
+pub struct Attribute<'a, 't> {
+    pub name: &'a str,
+    pub value: &'t str,
+    pub origin: Origin,
+}
+
+/// A change to an attribute. It hides the value that the node's element has.
 struct Edit<'a> {
     name: &'a str,
     /// `None` removes the attribute.
@@ -58,18 +73,22 @@ struct Node<'a> {
     step: Option<usize>,
     edits: Vec<Edit<'a>>,
     parent: Id,
-    first: Id,
-    last: Id,
+    first_child: Id,
+    last_child: Id,
     previous: Id,
     next: Id,
 }
 
+/// XML that can be changed, in which each node and attribute remembers where it was written.
+///
+/// Nodes borrow their text from the parsed files. None is ever freed, so an id stays valid after
+/// its node has been detached.
 pub struct Tree<'a> {
     nodes: Vec<Node<'a>>,
 }
 
 fn linked(id: Id) -> Option<Id> {
-    Some(id).filter(|id| *id != TOP)
+    if id == TOP { None } else { Some(id) }
 }
 
 impl<'a> Tree<'a> {
@@ -101,10 +120,9 @@ impl<'a> Tree<'a> {
     /// A copy of an element with all that is in it, not yet placed.
     pub fn import(&mut self, element: Element<'a>, author: Author) -> Id {
         let id = self.make(element.tag(), Some(element), author.step);
-        if let Some(Cow::Owned(name)) = matches!(element.tag(), "button" | "a")
-            .then(|| element.get("name"))
-            .flatten()
-            .map(|name| author.numbered(name))
+        if matches!(element.tag(), "button" | "a")
+            && let Some(name) = element.get("name")
+            && let Cow::Owned(name) = author.numbered(name)
         {
             self.set(id, "name", Some(name.into()), self.origin(id));
         }
@@ -117,13 +135,17 @@ impl<'a> Tree<'a> {
 
     /// Places a detached node in `parent`, before a child or last.
     pub fn insert(&mut self, id: Id, parent: Id, before: Option<Id>) {
-        let previous = before.map_or(self.node(parent).last, |before| self.node(before).previous);
-        let node = self.node_mut(id);
-        (node.parent, node.previous, node.next) = (parent, previous, before.unwrap_or(TOP));
+        let next = before.unwrap_or(TOP);
+        let previous = match before {
+            Some(before) => self.node(before).previous,
+            None => self.node(parent).last_child,
+        };
+        self.node_mut(id).parent = parent;
         self.link(parent, previous, id);
-        self.link(parent, id, before.unwrap_or(TOP));
+        self.link(parent, id, next);
     }
 
+    /// Takes a node out of its parent. It keeps all that is inside it.
     pub fn detach(&mut self, id: Id) {
         let Node {
             parent,
@@ -131,26 +153,30 @@ impl<'a> Tree<'a> {
             next,
             ..
         } = *self.node(id);
-        if previous != TOP || self.node(parent).first == id {
+        let is_placed = previous != TOP || self.node(parent).first_child == id;
+        if is_placed {
             self.link(parent, previous, next);
         }
         let node = self.node_mut(id);
-        (node.parent, node.previous, node.next) = (TOP, TOP, TOP);
+        node.parent = TOP;
+        node.previous = TOP;
+        node.next = TOP;
     }
 
+    /// Makes two children of `parent` neighbours. [`TOP`] stands for the start or the end.
     fn link(&mut self, parent: Id, left: Id, right: Id) {
         match left {
-            TOP => self.node_mut(parent).first = right,
+            TOP => self.node_mut(parent).first_child = right,
             _ => self.node_mut(left).next = right,
         }
         match right {
-            TOP => self.node_mut(parent).last = left,
+            TOP => self.node_mut(parent).last_child = left,
             _ => self.node_mut(right).previous = left,
         }
     }
 
     pub fn root(&self) -> Id {
-        self.node(TOP).first
+        self.node(TOP).first_child
     }
 
     /// How many nodes were ever made.
@@ -185,7 +211,8 @@ impl<'a> Tree<'a> {
 
     /// Child elements and text.
     pub fn content(&self, id: Id) -> impl Iterator<Item = Id> {
-        std::iter::successors(linked(self.node(id).first), |child| self.next(*child))
+        let first = linked(self.node(id).first_child);
+        std::iter::successors(first, |child| self.next(*child))
     }
 
     pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
@@ -200,20 +227,23 @@ impl<'a> Tree<'a> {
 
     /// The node and all inside it, in document order.
     pub fn subtree(&self, start: Id) -> impl Iterator<Item = Id> {
-        std::iter::successors(Some(start), move |&(mut id)| {
-            if let Some(first) = linked(self.node(id).first) {
-                return Some(first);
-            }
-            while id != start {
-                match self.next(id) {
-                    Some(next) => return Some(next),
-                    None => id = self.node(id).parent,
-                }
-            }
-            None
-        })
+        std::iter::successors(Some(start), move |id| self.next_in_subtree(*id, start))
     }
 
+    fn next_in_subtree(&self, mut id: Id, start: Id) -> Option<Id> {
+        if let Some(first) = linked(self.node(id).first_child) {
+            return Some(first);
+        }
+        while id != start {
+            if let Some(next) = self.next(id) {
+                return Some(next);
+            }
+            id = self.node(id).parent;
+        }
+        None
+    }
+
+    /// The value of an attribute.
     pub fn get(&self, id: Id, name: &str) -> Option<&str> {
         let node = self.node(id);
         match node.edits.iter().find(|edit| edit.name == name) {
@@ -227,27 +257,37 @@ impl<'a> Tree<'a> {
         self.get(id, name).filter(|value| !value.is_empty())
     }
 
-    pub fn attributes(&self, id: Id) -> impl Iterator<Item = (&'a str, &str, Origin)> {
+    /// Those that are as they were written come first, and then those that were changed.
+    pub fn all_attributes(&self, id: Id) -> impl Iterator<Item = Attribute<'a, '_>> {
         let node = self.node(id);
-        let written = node.element.into_iter().flat_map(Element::attributes);
-        let kept = written.filter(|(name, ..)| node.edits.iter().all(|edit| edit.name != *name));
-        let edited = node
-            .edits
-            .iter()
-            .filter_map(|edit| Some((edit.name, edit.value.as_deref()?, edit.origin)));
-        kept.map(|(name, value, line)| {
-            (
-                name,
-                value,
-                Origin {
+        let written = node.element.into_iter().flat_map(Element::all_attributes);
+        let unchanged = written
+            .filter(|written| node.edits.iter().all(|edit| edit.name != written.name))
+            .map(|written| Attribute {
+                name: written.name,
+                value: written.value,
+                origin: Origin {
                     step: node.step,
-                    line,
+                    line: written.line,
                 },
-            )
-        })
-        .chain(edited)
+            });
+        let changed = node.edits.iter().filter_map(|edit| {
+            Some(Attribute {
+                name: edit.name,
+                value: edit.value.as_deref()?,
+                origin: edit.origin,
+            })
+        });
+        unchanged.chain(changed)
     }
 
+    // OLD: use `all_attributes`
+    pub fn attributes(&self, id: Id) -> impl Iterator<Item = (&'a str, &str, Origin)> {
+        self.all_attributes(id)
+            .map(|attribute| (attribute.name, attribute.value, attribute.origin))
+    }
+
+    /// Sets an attribute. `None` removes it.
     pub fn set(&mut self, id: Id, name: &'a str, value: Option<Cow<'a, str>>, origin: Origin) {
         let edits = &mut self.node_mut(id).edits;
         edits.retain(|edit| edit.name != name);

@@ -1,3 +1,5 @@
+//! What the checks need of a running Odoo. The caller supplies it.
+
 use odoo_facts::Version;
 use serde_json::Value;
 
@@ -21,4 +23,14 @@ pub trait LiveOdoo: Sync {
     fn fields_get(&self, model: &str, attributes: &[&str]) -> Result<Value, NoAnswer>;
 
     fn default_get(&self, model: &str, fields: &[&str]) -> Result<Value, NoAnswer>;
+}
+
+/// A text column of a row. Odoo gives `false` for an empty one.
+pub(super) fn text_in<'a>(row: &'a Value, column: &str) -> &'a str {
+    row[column].as_str().unwrap_or_default()
+}
+
+/// The id in a many2one column, which Odoo gives as `[id, name]`.
+pub(super) fn id_in(row: &Value, column: &str) -> Option<i64> {
+    row[column][0].as_i64()
 }
