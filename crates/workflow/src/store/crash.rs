@@ -1,6 +1,7 @@
 //! Lets the tests end the process between any two durable steps.
 
-/// With the `faults` feature, ends the process when this is reached for the `ODOO_SDD_CRASH_AT`th time.
+/// With the `faults` feature, ends the process when it gets here for the nth time. The variable
+/// `ODOO_SDD_CRASH_AT` gives n.
 pub fn point() {
     #[cfg(feature = "faults")]
     {

@@ -1,11 +1,7 @@
 //! Bounded reads and atomic, synced writes.
 
-use std::fs::{
-    DirBuilder, File, Metadata, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sdd_base::disk::{found, names_in};
@@ -20,10 +16,13 @@ use crate::error::Result;
 /// The largest document, state or settings file that is read.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
+/// The mode of a file that only its owner may read.
 pub const PRIVATE: u32 = 0o600;
+/// The mode of a file that everyone may read.
 pub const ORDINARY: u32 = 0o644;
 
-/// The file's text, or `None` if there is no such file. A byte order mark chooses the encoding; UTF-8 otherwise.
+/// The file's text, or `None` if there is no such file. It is read as UTF-8, unless a byte order
+/// mark names another encoding.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let Some(metadata) = found(fs::metadata(path)).at("read", path)? else {
         return Ok(None);
@@ -43,12 +42,18 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         );
     }
     let bytes = found(fs::read(path)).at("read", path)?;
-    Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    Ok(bytes.map(|bytes| decode(&bytes)))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    text.into_owned()
 }
 
 /// For files that only hold a hint: one that is missing or broken reads as `None`.
 pub fn read_hint<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_str(&read_text(path).ok()??).ok()
+    let text = read_text(path).ok().flatten()?;
+    serde_json::from_str(&text).ok()
 }
 
 pub fn to_json(value: &impl Serialize) -> String {
@@ -69,6 +74,7 @@ pub fn write_keeping_mode(path: &Path, content: impl AsRef<[u8]>) -> Result<()> 
     write(path, content, kept_mode(path))
 }
 
+/// The mode with which [`write_keeping_mode`] writes the file.
 pub fn kept_mode(path: &Path) -> u32 {
     path.metadata().map_or(ORDINARY, |file| mode_of(&file))
 }
@@ -78,59 +84,66 @@ pub fn write_new(path: &Path, content: &str, mode: u32) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
-    write(path, content, mode).map(|()| true)
+    write(path, content, mode)?;
+    Ok(true)
 }
 
-/// A file that is being written, and that disappears unless it is published.
-pub struct Draft(NamedTempFile);
+/// The next content of a file, in a temporary file beside it.
+///
+/// Nobody sees the content until it is published, and a draft that is dropped disappears. Only a
+/// killed process leaves one behind, which is known by [`Self::PREFIX`].
+pub struct Draft {
+    temporary: NamedTempFile,
+}
 
 impl Draft {
     pub const PREFIX: &str = ".sdd-draft-";
 
+    /// An empty draft for the file at `path`.
     pub fn beside(path: &Path) -> Result<Self> {
-        Ok(tempfile::Builder::new()
+        let temporary = tempfile::Builder::new()
             .prefix(Self::PREFIX)
             .tempfile_in(parent(path))
-            .map(Self)
-            .at("write", path)?)
+            .at("write", path)?;
+        Ok(Self { temporary })
     }
 
+    /// A draft for the file at `path`, with all its content.
     pub fn holding(path: &Path, content: impl AsRef<[u8]>) -> Result<Self> {
         let mut draft = Self::beside(path)?;
-        // Through the file itself, so that an error names the user's path and not the draft's.
-        Ok(draft
-            .file()
-            .write_all(content.as_ref())
-            .at("write", path)
-            .map(|()| draft)?)
+        // Writing to the bare file makes an error name the user's path and not the draft's.
+        draft.file().write_all(content.as_ref()).at("write", path)?;
+        Ok(draft)
     }
 
     /// Removes what killed writers left in a folder that nobody else is writing to.
     pub fn remove_all_in(dir: &Path) -> Result<()> {
-        names_in(dir)?
-            .iter()
-            .filter(|name| name.starts_with(Self::PREFIX))
-            .try_for_each(|name| remove(&dir.join(name)).map(drop))
+        for name in names_in(dir)? {
+            if name.starts_with(Self::PREFIX) {
+                remove(&dir.join(name))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn file(&mut self) -> &mut File {
-        self.0.as_file_mut()
+        self.temporary.as_file_mut()
     }
 
+    /// Makes the draft the file at `path`, and returns once that is on disk.
     pub fn publish(self, path: &Path, mode: u32) -> Result<()> {
         // Some file systems have no modes; the content matters more.
-        let _ = set_mode(self.0.path(), mode);
-        self.0.as_file().sync_all().at("write", path)?;
+        let _ = set_mode(self.temporary.path(), mode);
+        self.temporary.as_file().sync_all().at("write", path)?;
         crash::point();
+        let kept = self.temporary.keep().map_err(|error| error.error);
+        let (_, draft_path) = kept.at("write", path)?;
         // Unlike `persist`, this rename also replaces a file that is being read on Windows.
-        let (_, draft) = self
-            .0
-            .keep()
-            .map_err(|error| error.error)
-            .at("write", path)?;
-        fs::rename(&draft, path)
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .at("replace", path)?;
+        let renamed = fs::rename(&draft_path, path);
+        if renamed.is_err() {
+            let _ = fs::remove_file(&draft_path);
+        }
+        renamed.at("replace", path)?;
         sync_dir(parent(path));
         crash::point();
         Ok(())
@@ -141,7 +154,8 @@ fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-/// Makes a rename durable where the system can: Windows and some network disks cannot sync a folder.
+/// Makes a rename durable where the system can. Windows and some network disks cannot sync a
+/// folder.
 pub(super) fn sync_dir(dir: &Path) {
     let _ = File::open(dir).and_then(|dir| dir.sync_all());
 }
@@ -167,11 +181,10 @@ pub fn remove(path: &Path) -> Result<bool> {
         return Ok(false);
     };
     if metadata.is_dir() {
-        fs::remove_dir_all(path)
+        fs::remove_dir_all(path).at("remove", path)?;
     } else {
-        fs::remove_file(path)
+        fs::remove_file(path).at("remove", path)?;
     }
-    .at("remove", path)?;
     crash::point();
     Ok(true)
 }
@@ -184,15 +197,14 @@ pub fn set_aside(path: &Path, why: &str) -> Result<PathBuf> {
     Ok(aside.into())
 }
 
-/// Refuses a path that passes through a symbolic link below `base`: a write there could land anywhere.
+/// Refuses a path that passes through a symbolic link below `base`, because a write there could go
+/// anywhere.
 pub fn refuse_links(base: &Path, path: &Path) -> Result<()> {
-    if let Some(link) = path
-        .ancestors()
-        .take_while(|step| *step != base)
-        .find(|step| step.is_symlink())
-    {
+    let mut below_base = path.ancestors().take_while(|step| *step != base);
+    if let Some(link) = below_base.find(|step| step.is_symlink()) {
         refuse!(
-            "{} is a symbolic link, and the plugin writes through none. Replace it with the real thing.",
+            "{} is a symbolic link, and the plugin writes through none. Replace it with the real \
+             thing.",
             link.display()
         );
     }

@@ -1,9 +1,7 @@
 //! A file of JSON lines that only grows. Adding a line costs the same however long the file is.
 
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use sdd_base::{AtPath, disk, refuse};
@@ -13,38 +11,44 @@ use serde::de::DeserializeOwned;
 use super::{crash, files};
 use crate::error::Result;
 
-/// Returns once the line is on disk.
+/// Adds one record, and returns once it is on disk.
 pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
     let line = serde_json::to_string(record).expect("a record is plain data") + "\n";
-    let write = || -> io::Result<()> {
-        let mut file = files::private_options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)?;
-        file.lock()?;
-        let (is_new, mut last) = (file.metadata()?.len() == 0, [b'\n']);
-        if !is_new {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
-        // A crash may have left half a line, which must not swallow this one.
-        file.write_all(if last == [b'\n'] { b"" } else { b"\n" })?;
-        file.write_all(line.as_bytes())?;
-        file.sync_data()?;
-        path.parent()
-            .filter(|_| is_new)
-            .into_iter()
-            .for_each(files::sync_dir);
-        Ok(())
-    };
     crash::point();
-    write().at("append to", path)?;
+    append_line(path, &line).at("append to", path)?;
     crash::point();
     Ok(())
 }
 
-/// Passes over a line that a crash cut short: what it announced was never done.
+fn append_line(path: &Path, line: &str) -> io::Result<()> {
+    let mut file = files::private_options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
+    file.lock()?;
+    let is_new = file.metadata()?.len() == 0;
+    // A crash may have left half a line, which must not swallow this one.
+    if !is_new && !ends_with_newline(&mut file)? {
+        file.write_all(b"\n")?;
+    }
+    file.write_all(line.as_bytes())?;
+    file.sync_data()?;
+    if is_new && let Some(dir) = path.parent() {
+        files::sync_dir(dir);
+    }
+    Ok(())
+}
+
+fn ends_with_newline(file: &mut File) -> io::Result<bool> {
+    let mut last = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    Ok(last == *b"\n")
+}
+
+/// All records, oldest first. A line that a crash cut short is passed over, because what it
+/// announced was never done.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     let Some(file) = disk::found(File::open(path)).at("read", path)? else {
         return Ok(Vec::new());
@@ -75,10 +79,8 @@ mod tests {
     #[test]
     fn a_line_cut_anywhere_costs_only_itself() {
         let dir = tempfile::tempdir().unwrap();
-        let (path, torn) = (
-            dir.path().join("lines"),
-            json!({ "a": ["año", 1.5, true, null] }).to_string(),
-        );
+        let path = dir.path().join("lines");
+        let torn = json!({ "a": ["año", 1.5, true, null] }).to_string();
         for length in 0..torn.len() {
             std::fs::write(&path, [b"1\n", &torn.as_bytes()[..length]].concat()).unwrap();
             append(&path, &2).unwrap();

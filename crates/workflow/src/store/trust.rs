@@ -1,6 +1,7 @@
 //! The trust record: what the plugin last wrote to each file that carries authority.
 //!
-//! It lives outside every project and holds the text itself, so a damaged or forged file can also be put back.
+//! It lives outside every project. It holds the text itself, so a damaged or forged file can also
+//! be put back.
 
 use std::path::{Path, PathBuf};
 
@@ -8,31 +9,44 @@ use sdd_base::digest::Digest;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Lock, files};
+use super::files::{self, Draft};
+use super::lock::Lock;
 use crate::error::Result;
 
+/// The way to read and write a file that carries authority, such as a grant or a spec's state.
+///
+/// The agent can write inside the project, so such a file counts only while its text is the one
+/// in the record. A write takes three durable steps: the record gets the new text as pending, the
+/// file is replaced, and the record drops the old text. After each of them the file still counts.
 #[derive(Clone, Debug)]
 pub struct Trust {
     dir: PathBuf,
 }
 
-/// A file beside what the record knows of it. `None` stands for "no such file" on both sides.
+/// A file as it was read, beside what the record knows of it.
+///
+/// `None` stands for "no such file" on both sides, so a deleted file is noticed like a forged one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Held {
     pub path: PathBuf,
+    /// What the file holds.
     pub found: Option<String>,
     /// What the plugin last wrote, or the person last accepted.
     pub last: Option<String>,
 }
 
 impl Held {
+    /// Whether the file is as the plugin left it.
     pub fn is_ours(&self) -> bool {
         self.found == self.last
     }
 
     /// The content, if it carries authority.
     pub fn trusted<T: DeserializeOwned>(&self) -> Option<T> {
-        self.unchecked().filter(|_| self.is_ours())
+        if !self.is_ours() {
+            return None;
+        }
+        self.unchecked()
     }
 
     /// The content, whoever wrote it.
@@ -40,27 +54,31 @@ impl Held {
         serde_json::from_str(self.found.as_deref()?).ok()
     }
 
+    /// The content that last carried authority, whatever the file holds now.
     pub fn last<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(self.last.as_deref()?).ok()
     }
 }
 
+/// The stored form of what is known of one file.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     version: u32,
     path: String,
     text: Option<String>,
-    /// Set while the file is being replaced. Either text counts meanwhile, so a crash locks nobody out.
+    /// Set while the file is being replaced. Either text counts meanwhile, so a crash locks nobody
+    /// out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pending: Option<String>,
 }
 
+/// A write that has its room on disk, and has not changed the file yet.
 #[must_use]
 pub struct Staged<'a> {
     trust: &'a Trust,
     held: Held,
     text: &'a str,
-    draft: files::Draft,
+    draft: Draft,
 }
 
 impl Staged<'_> {
@@ -70,7 +88,7 @@ impl Staged<'_> {
             files::set_aside(path, "untrusted")?;
         }
         self.draft.publish(path, files::PRIVATE)?;
-        self.trust.note(path, Some(self.text), None)
+        self.trust.write_record(path, Some(self.text), None)
     }
 }
 
@@ -87,16 +105,15 @@ impl Trust {
     }
 
     fn record_path(&self, path: &Path) -> PathBuf {
-        self.dir.join(format!(
-            "{}.json",
-            Digest::of(path.as_os_str().as_encoded_bytes())
-        ))
+        let name = Digest::of(path.as_os_str().as_encoded_bytes());
+        self.dir.join(format!("{name}.json"))
     }
 
     /// Takes no lock, because the guard must never wait.
     pub fn read(&self, path: &Path) -> Result<Held> {
         let mut held = self.read_once(path)?;
-        // A whole write can fit between reading the file and reading its record. A forgery stays the same.
+        // A whole write can fit between reading the file and reading its record. So read until
+        // the record stops changing: that of a forged file stays the same.
         while !held.is_ours() {
             let again = self.read_once(path)?;
             if again.last == held.last {
@@ -123,18 +140,15 @@ impl Trust {
         })
     }
 
-    fn note(&self, path: &Path, text: Option<&str>, pending: Option<&str>) -> Result<()> {
+    fn write_record(&self, path: &Path, text: Option<&str>, pending: Option<&str>) -> Result<()> {
         files::create_private_dir(&self.dir)?;
-        let (text, pending) = (text.map(str::to_owned), pending.map(str::to_owned));
-        files::write_json(
-            &self.record_path(path),
-            &Record {
-                version: 1,
-                path: path.display().to_string(),
-                text,
-                pending,
-            },
-        )
+        let record = Record {
+            version: 1,
+            path: path.display().to_string(),
+            text: text.map(str::to_owned),
+            pending: pending.map(str::to_owned),
+        };
+        files::write_json(&self.record_path(path), &record)
     }
 
     /// Writes the file and records it. A file that the plugin did not write is set aside first.
@@ -142,10 +156,12 @@ impl Trust {
         self.stage(lock, path, text)?.publish()
     }
 
-    /// Takes the room that a write needs, and changes nothing yet. So several files can all be written, or none.
+    /// Takes the room that a write needs, and changes nothing yet. So several files can all be
+    /// written, or none.
     pub fn stage<'a>(&'a self, _: &'a Lock, path: &'a Path, text: &'a str) -> Result<Staged<'a>> {
-        let (held, draft) = (self.read_once(path)?, files::Draft::holding(path, text)?);
-        self.note(path, held.last.as_deref(), Some(text))?;
+        let held = self.read_once(path)?;
+        let draft = Draft::holding(path, text)?;
+        self.write_record(path, held.last.as_deref(), Some(text))?;
         Ok(Staged {
             trust: self,
             held,
@@ -160,23 +176,24 @@ impl Trust {
 
     /// Gives authority to what the person was shown, and to nothing that the file has become since.
     pub fn accept(&self, _: &Lock, shown: &Held) -> Result<()> {
-        self.note(&shown.path, shown.found.as_deref(), None)
+        self.write_record(&shown.path, shown.found.as_deref(), None)
     }
 
-    /// Sets the file aside and puts back what the plugin last wrote, if anything. Returns where the file went.
+    /// Sets the file aside and puts back what the plugin last wrote, if anything. Returns where the
+    /// file went.
     pub fn put_back(&self, lock: &Lock, held: &Held, why: &str) -> Result<Option<PathBuf>> {
-        let aside = held
-            .found
-            .as_ref()
-            .map(|_| files::set_aside(&held.path, why))
-            .transpose()?;
+        let aside = match held.found {
+            Some(_) => Some(files::set_aside(&held.path, why)?),
+            None => None,
+        };
         if let Some(last) = &held.last {
             self.write(lock, &held.path, last)?;
         }
         Ok(aside)
     }
 
-    /// Deletes the file and its record, so that a copy of it is worth nothing. Says whether there was a file.
+    /// Deletes the file and its record, so that a copy of it is worth nothing. Says whether there
+    /// was a file.
     pub fn remove(&self, _: &Lock, path: &Path) -> Result<bool> {
         files::remove(&self.record_path(path))?;
         files::remove(path)
@@ -189,10 +206,8 @@ mod tests {
 
     fn setup() -> (tempfile::TempDir, Trust, Lock, PathBuf) {
         let dir = tempfile::tempdir().unwrap();
-        let (trust, lock) = (
-            Trust::new(dir.path()),
-            Lock::take(&dir.path().join("lock")).unwrap(),
-        );
+        let trust = Trust::new(dir.path());
+        let lock = Lock::take(&dir.path().join("lock")).unwrap();
         let path = dir.path().join("grants.json");
         (dir, trust, lock, path)
     }
@@ -211,7 +226,7 @@ mod tests {
     fn a_crash_between_the_writes_locks_nobody_out() {
         let (_dir, trust, lock, path) = setup();
         trust.write(&lock, &path, "1").unwrap();
-        trust.note(&path, Some("1"), Some("2")).unwrap();
+        trust.write_record(&path, Some("1"), Some("2")).unwrap();
         assert_eq!(trust.read(&path).unwrap().trusted(), Some(1));
         std::fs::write(&path, "2").unwrap();
         assert_eq!(trust.read(&path).unwrap().trusted(), Some(2));
