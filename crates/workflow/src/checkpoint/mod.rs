@@ -1,20 +1,46 @@
-//! Snapshots of a project's files, on a content-addressed store.
+//! Checkpoints: snapshots of a project's files on a content-addressed store, each with a journal of
+//! the changes to Odoo that were made since.
 //!
-//! Content goes to disk first, then the tree that lists it, and last the manifest that names the tree. A crash leaves
-//! too much, never too little.
+//! Content goes to disk first, then the tree that lists it, and last the manifest that names the
+//! tree. A crash leaves too much, never too little.
+//!
+//! Each layer imports only from itself and from those above it in this list:
+//!
+//! 1. Names: `layout` has the places under `.sdd`, `paths` the paths inside a project, and
+//!    `exclusion` what no checkpoint holds.
+//! 2. What is stored: `packs` (content), `tree` (the list of files), `cache` and [`journal`].
+//! 3. Reading the project: `walk` lists its files, and `scan` reads them into a tree.
+//! 4. The checkpoints: `manifest` is one, `catalog` finds them, and `retention` removes them.
+//! 5. What is done with them: `snapshot` takes one, `difference` compares the files with one, and
+//!    `restore` puts the files back.
 
 mod cache;
 mod catalog;
+mod difference;
+mod exclusion;
 pub mod journal;
+mod layout;
+mod manifest;
 mod packs;
+mod paths;
 mod restore;
+mod retention;
+mod scan;
 mod snapshot;
 mod tree;
 mod walk;
 
-pub use catalog::{Checkpoint, DIR, drop_one, list, mark_base, open, satisfying};
+#[expect(unused_imports, reason = "for the callers of the OLD `mark_base`")]
+pub use catalog::{keep_as_base, release_base};
+pub use catalog::{list, mark_base, open, satisfying};
+pub use difference::Difference;
+pub use layout::{DIR, IN_DOUBT, NEW_IDS};
+pub use manifest::Checkpoint;
 pub use packs::Packs;
-pub use restore::Restore;
-pub use snapshot::{Request, create, require_room, scan, scan_module};
+pub use paths::clean_dirs;
+pub use restore::{NewFiles, Restore, Restored};
+pub use retention::drop_one;
+pub use scan::{scan, scan_module};
+pub use snapshot::{Request, Snapshot, create, require_room, take};
 pub use tree::{Entry, Tree};
-pub use walk::{clean_dirs, list as list_files};
+pub use walk::list as list_files;

@@ -1,89 +1,127 @@
 //! File content, stored once under its digest.
 //!
-//! A pack is contents end to end, then its index, then the index's length as eight little-endian bytes. One sync makes a
-//! whole pack durable, where a file for each content would need tens of thousands.
+//! A pack is contents end to end, then its index, then the index's length as eight little-endian
+//! bytes. One sync makes a whole pack durable, where a file for each content would need tens of
+//! thousands.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{
-    BufWriter, Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use sdd_base::digest::{Digest, Hasher};
 use sdd_base::{AtPath, disk};
+use serde::{Deserialize, Serialize};
 
-use super::DIR;
+use super::layout::{DIR, PACKS};
 use crate::error::Result;
 use crate::project::Project;
-use crate::store::files::{
-    Draft, {self},
-};
+use crate::store::files::{self, Draft};
 
-const PACKS: &str = ".store/packs";
+/// Below this many bytes, copying a store or a pack is cheap.
 const SMALL_STORE: u64 = 64 << 20;
+/// With more packs than this, a sweep merges the small ones.
 const MAX_PACKS: usize = 32;
+/// The size of the buffer through which content is copied.
 pub const CHUNK: usize = 256 << 10;
 
-/// Digest, offset and length of each content.
-type Index = Vec<(Digest, u64, u64)>;
-
-pub struct Packs {
-    dir: PathBuf,
-    packs: Vec<(PathBuf, Index)>,
-    places: HashMap<Digest, (u32, u32)>,
+/// What is known of some content once it has been read.
+#[derive(Clone, Copy)]
+pub struct Content {
+    pub digest: Digest,
+    pub bytes: u64,
 }
 
-fn read_index(path: &Path) -> io::Result<Index> {
-    let mut file = File::open(path)?;
-    let (end, mut length) = (file.seek(SeekFrom::End(-8))?, [0; 8]);
-    file.read_exact(&mut length)?;
-    let length = u64::from_le_bytes(length);
-    file.seek(SeekFrom::Start(
-        end.checked_sub(length).ok_or(io::ErrorKind::InvalidData)?,
-    ))?;
-    let mut bytes = Vec::new();
-    file.take(length).read_to_end(&mut bytes)?;
-    postcard::from_bytes(&bytes).map_err(|_| io::ErrorKind::InvalidData.into())
-}
-
-/// Copies all of `from`, and returns its digest and length.
+/// Copies all of `from`, and hashes it on the way.
 pub fn copy_hashing(
     mut from: impl Read,
     mut to: impl Write,
     buffer: &mut [u8],
-) -> io::Result<(Digest, u64)> {
-    let (mut hasher, mut length) = (Hasher::default(), 0);
+) -> io::Result<Content> {
+    let mut hasher = Hasher::default();
+    let mut bytes = 0;
     loop {
         let read = from.read(buffer)?;
         if read == 0 {
-            return Ok((hasher.finish(), length));
+            let digest = hasher.finish();
+            return Ok(Content { digest, bytes });
         }
         hasher.update(&buffer[..read]);
         to.write_all(&buffer[..read])?;
-        length += read as u64;
+        bytes += read as u64;
     }
 }
 
+/// One line of a pack's index. It is encoded with postcard, so the order of the fields is part of
+/// the format.
+#[derive(Serialize, Deserialize)]
+struct Slot {
+    digest: Digest,
+    offset: u64,
+    length: u64,
+}
+
+struct Pack {
+    path: PathBuf,
+    index: Vec<Slot>,
+}
+
+impl Pack {
+    fn open(path: PathBuf) -> io::Result<Self> {
+        let mut file = File::open(&path)?;
+        let index_end = file.seek(SeekFrom::End(-8))?;
+        let mut length = [0; 8];
+        file.read_exact(&mut length)?;
+        let length = u64::from_le_bytes(length);
+        let index_start = index_end
+            .checked_sub(length)
+            .ok_or(io::ErrorKind::InvalidData)?;
+        file.seek(SeekFrom::Start(index_start))?;
+        let mut bytes = Vec::new();
+        file.take(length).read_to_end(&mut bytes)?;
+        let index = postcard::from_bytes(&bytes).map_err(|_| io::ErrorKind::InvalidData)?;
+        Ok(Self { path, index })
+    }
+}
+
+/// Which slot of which pack. The numbers are small, because one place is kept for each file.
+struct Place {
+    pack: u32,
+    slot: u32,
+}
+
+/// A project's packs, as they were when they were opened.
+///
+/// A pack never changes once it is published. Only the holder of the checkpoint lock may add or
+/// remove one.
+pub struct Packs {
+    dir: PathBuf,
+    packs: Vec<Pack>,
+    /// Content that is in several packs is read from the last.
+    places: HashMap<Digest, Place>,
+}
+
+fn packs_dir(project: &Project) -> PathBuf {
+    project.sdd(DIR).join(PACKS)
+}
+
 impl Packs {
-    /// A pack whose index cannot be read counts as absent: a snapshot stores its content again, and a restore names it.
+    /// A pack whose index cannot be read counts as absent: a snapshot stores its content again, and
+    /// a restore names what is missing.
     pub fn open(project: &Project) -> Result<Self> {
-        let dir = project.sdd(DIR).join(PACKS);
+        let dir = packs_dir(project);
         files::refuse_links(&project.root, &dir)?;
-        let paths = disk::names_in(&dir)?
+        let packs: Vec<_> = disk::names_in(&dir)?
             .into_iter()
             .filter(|name| name.ends_with(".pack"))
-            .map(|name| dir.join(name));
-        let packs: Vec<_> = paths
-            .filter_map(|path| read_index(&path).ok().map(|index| (path, index)))
+            .filter_map(|name| Pack::open(dir.join(name)).ok())
             .collect();
-        let mut places = HashMap::with_capacity(packs.iter().map(|(_, index)| index.len()).sum());
-        for (pack, (_, index)) in (0..).zip(&packs) {
-            places.extend(
-                (0..)
-                    .zip(index)
-                    .map(|(slot, (digest, ..))| (*digest, (pack, slot))),
-            );
+        let slot_count = packs.iter().map(|pack| pack.index.len()).sum();
+        let mut places = HashMap::with_capacity(slot_count);
+        for (pack, Pack { index, .. }) in (0..).zip(&packs) {
+            for (slot, Slot { digest, .. }) in (0..).zip(index) {
+                places.insert(*digest, Place { pack, slot });
+            }
         }
         Ok(Self { dir, packs, places })
     }
@@ -92,72 +130,78 @@ impl Packs {
         self.places.contains_key(digest)
     }
 
+    /// The whole content, in memory.
     pub fn bytes(&self, digest: &Digest) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.read(digest)?.read_to_end(&mut bytes).map(|_| bytes)
+        self.read(digest)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
+    /// The content as a stream. It is not checked against its digest.
     pub fn read(&self, digest: &Digest) -> io::Result<io::Take<File>> {
-        let (pack, slot) = self.places.get(digest).ok_or(io::ErrorKind::NotFound)?;
-        let (path, index) = &self.packs[*pack as usize];
-        let (_, offset, length) = index[*slot as usize];
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(offset))?;
-        Ok(file.take(length))
+        let place = self.places.get(digest).ok_or(io::ErrorKind::NotFound)?;
+        let pack = &self.packs[place.pack as usize];
+        let slot = &pack.index[place.slot as usize];
+        let mut file = File::open(&pack.path)?;
+        file.seek(SeekFrom::Start(slot.offset))?;
+        Ok(file.take(slot.length))
     }
 
+    /// Starts a new pack.
     pub fn writer(&self) -> Result<Writer> {
-        files::create_private_dir(&self.dir)?;
-        let mut draft = Draft::beside(&self.dir.join("new.pack"))?;
-        let out =
-            BufWriter::with_capacity(4 * CHUNK, draft.file().try_clone().at("write", &self.dir)?);
-        Ok(Writer {
-            dir: self.dir.clone(),
-            draft,
-            out,
-            index: Vec::new(),
-            length: 0,
-        })
+        Writer::new(&self.dir)
     }
 
-    /// Whether a sweep is worth reading every tree for. `needed` is the size of the largest checkpoint.
+    /// Whether a sweep is worth reading every tree for. `needed` is the size of the largest
+    /// checkpoint.
     pub fn is_worth_sweeping(project: &Project, needed: u64) -> Result<bool> {
-        let dir = project.sdd(DIR).join(PACKS);
+        let dir = packs_dir(project);
         let sizes: Vec<_> = disk::names_in(&dir)?
             .iter()
             .filter_map(|name| dir.join(name).metadata().ok())
             .map(|metadata| metadata.len())
             .collect();
         let stored: u64 = sizes.iter().sum();
-        Ok(stored < SMALL_STORE || stored > needed + needed / 20 || sizes.len() > MAX_PACKS)
+        let has_grown = stored > needed + needed / 20;
+        Ok(stored < SMALL_STORE || has_grown || sizes.len() > MAX_PACKS)
     }
 
-    /// Frees what is not `live`. A pack is rewritten only once a quarter of it is dead, so a big one is seldom copied.
+    /// Frees the content that is not `live`. What is kept is on disk in a new pack before any old
+    /// pack is removed.
     pub fn sweep(&self, live: &HashSet<Digest>) -> Result<()> {
-        let (mut writer, mut buffer, mut emptied) = (self.writer()?, vec![0; CHUNK], Vec::new());
-        for (pack, (path, index)) in (0..).zip(&self.packs) {
-            let is_kept = |digest: &Digest| live.contains(digest) && self.places[digest].0 == pack;
-            let (kept, dead): (Vec<_>, Vec<_>) =
-                index.iter().partition(|(digest, ..)| is_kept(digest));
-            let bytes = |part: &[&(Digest, u64, u64)]| {
-                part.iter().map(|(.., length)| length + 1).sum::<u64>()
-            };
-            // Each snapshot adds a small pack, and each pack costs every later snapshot a read.
-            let is_clutter = self.packs.len() > MAX_PACKS && bytes(&kept) < SMALL_STORE;
-            if is_clutter || bytes(&dead) * 3 >= bytes(&kept) {
-                for (digest, ..) in kept {
-                    self.read(digest)
-                        .and_then(|content| writer.add_stream(content, &mut buffer))
-                        .at("repack", path)?;
-                }
-                emptied.push(path);
+        let mut writer = self.writer()?;
+        let mut buffer = vec![0; CHUNK];
+        let mut emptied = Vec::new();
+        for (number, pack) in (0..).zip(&self.packs) {
+            let (kept, dead): (Vec<_>, Vec<_>) = pack.index.iter().partition(|slot| {
+                live.contains(&slot.digest) && self.places[&slot.digest].pack == number
+            });
+            if !self.is_worth_rewriting(&kept, &dead) {
+                continue;
+            }
+            for slot in kept {
+                self.read(&slot.digest)
+                    .and_then(|content| writer.add_stream(content, &mut buffer))
+                    .at("repack", &pack.path)?;
+            }
+            emptied.push(&pack.path);
+        }
+        let new_pack = writer.finish()?;
+        for path in emptied {
+            // A pack is named after its index, so the new one may have taken an old one's place.
+            if new_pack.as_ref() != Some(path) {
+                files::remove(path)?;
             }
         }
-        let new = writer.finish()?;
-        emptied
-            .into_iter()
-            .filter(|path| Some(*path) != new.as_ref())
-            .try_for_each(|path| files::remove(path).map(drop))
+        Ok(())
+    }
+
+    /// A pack is rewritten only once a quarter of it is dead, so that a big one is seldom copied.
+    fn is_worth_rewriting(&self, kept: &[&Slot], dead: &[&Slot]) -> bool {
+        let kept_size = size_of_slots(kept);
+        // Each snapshot adds a small pack, and each pack costs every later snapshot a read.
+        let is_clutter = self.packs.len() > MAX_PACKS && kept_size < SMALL_STORE;
+        is_clutter || size_of_slots(dead) * 3 >= kept_size
     }
 
     /// Removes what a killed snapshot left. Only the holder of the checkpoint lock may.
@@ -166,50 +210,69 @@ impl Packs {
     }
 }
 
+/// Each slot counts one byte more than it has, so that an empty file counts too.
+fn size_of_slots(slots: &[&Slot]) -> u64 {
+    slots.iter().map(|slot| slot.length + 1).sum()
+}
+
+/// A pack that is being written. Nothing of it can be read before [`Self::finish`].
 pub struct Writer {
     dir: PathBuf,
     draft: Draft,
     out: BufWriter<File>,
-    index: Index,
-    length: u64,
+    index: Vec<Slot>,
+    /// Where the next content goes.
+    offset: u64,
 }
 
 impl Writer {
+    fn new(dir: &Path) -> Result<Self> {
+        files::create_private_dir(dir)?;
+        let mut draft = Draft::beside(&dir.join("new.pack"))?;
+        let file = draft.file().try_clone().at("write", dir)?;
+        Ok(Self {
+            dir: dir.to_owned(),
+            draft,
+            out: BufWriter::with_capacity(4 * CHUNK, file),
+            index: Vec::new(),
+            offset: 0,
+        })
+    }
+
     pub fn add(&mut self, digest: Digest, content: &[u8]) -> io::Result<()> {
         self.out.write_all(content)?;
-        self.note(digest, content.len() as u64);
+        self.add_slot(digest, content.len() as u64);
         Ok(())
     }
 
-    pub fn add_stream(
-        &mut self,
-        content: impl Read,
-        buffer: &mut [u8],
-    ) -> io::Result<(Digest, u64)> {
-        copy_hashing(content, &mut self.out, buffer)
-            .inspect(|(digest, length)| self.note(*digest, *length))
+    pub fn add_stream(&mut self, source: impl Read, buffer: &mut [u8]) -> io::Result<Content> {
+        let content = copy_hashing(source, &mut self.out, buffer)?;
+        self.add_slot(content.digest, content.bytes);
+        Ok(content)
     }
 
-    fn note(&mut self, digest: Digest, length: u64) {
-        self.index.push((digest, self.length, length));
-        self.length += length;
+    fn add_slot(&mut self, digest: Digest, length: u64) {
+        self.index.push(Slot {
+            digest,
+            offset: self.offset,
+            length,
+        });
+        self.offset += length;
     }
 
-    /// Publishes the pack, unless it is empty.
+    /// Publishes the pack and returns its path, unless it is empty.
     pub fn finish(mut self) -> Result<Option<PathBuf>> {
         if self.index.is_empty() {
             return Ok(None);
         }
         let index = postcard::to_stdvec(&self.index).expect("an index is plain data");
         let path = self.dir.join(format!("{}.pack", Digest::of(&index)));
-        let end = [index.as_slice(), &(index.len() as u64).to_le_bytes()].concat();
-        self.out
-            .write_all(&end)
-            .and_then(|()| self.out.flush())
-            .at("write", &path)?;
+        let index_length = (index.len() as u64).to_le_bytes();
+        let ending = [index.as_slice(), &index_length].concat();
+        self.out.write_all(&ending).at("write", &path)?;
+        self.out.flush().at("write", &path)?;
         drop(self.out);
-        self.draft
-            .publish(&path, files::PRIVATE)
-            .map(|()| Some(path))
+        self.draft.publish(&path, files::PRIVATE)?;
+        Ok(Some(path))
     }
 }

@@ -7,14 +7,14 @@ use sdd_base::digest::Digest;
 use sdd_base::{AtPath, refuse};
 use serde::{Deserialize, Serialize};
 
-use super::DIR;
-use super::walk::is_under;
+use super::exclusion::{LeftOut, Reason};
+use super::layout::{DIR, TREES};
+use super::paths::is_under;
 use crate::error::Result;
 use crate::project::Project;
 use crate::store::files;
 
-const TREES: &str = ".store/trees";
-
+/// One file of a tree. Its content is in the packs, under `digest`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     /// Relative to the root, with `/`.
@@ -24,13 +24,14 @@ pub struct Entry {
     pub mode: u32,
 }
 
-/// Encoded with postcard, so the order of the fields is part of the format.
+/// A project's files at one moment, without their content.
+///
+/// Equal files give an equal digest, so both lists must stay sorted by path. It is encoded with
+/// postcard, so the order of the fields, here and in [`Entry`], is part of the format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tree {
-    /// Sorted by path.
     pub files: Vec<Entry>,
-    /// Each path that was there but is not covered, with the reason.
-    pub left_out: Vec<(String, String)>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Tree {
@@ -48,16 +49,21 @@ impl Tree {
         } else {
             format!("{dir}/")
         };
-        let rest = &self.files[self.files.partition_point(|entry| entry.path < prefix)..];
-        &rest[..rest.partition_point(|entry| entry.path.starts_with(&prefix))]
+        let start = self.files.partition_point(|entry| entry.path < prefix);
+        let rest = &self.files[start..];
+        let count = rest.partition_point(|entry| entry.path.starts_with(&prefix));
+        &rest[..count]
     }
 
+    /// Whether a file at this path may have existed although the tree does not list it.
     pub fn leaves_out(&self, path: &str) -> bool {
         self.left_out
             .iter()
-            .any(|(place, why)| why != "missing" && is_under(path, place))
+            .filter(|left_out| left_out.reason != Reason::Missing.words())
+            .any(|left_out| is_under(path, &left_out.path))
     }
 
+    /// The folder of all stored trees.
     pub(super) fn dir(project: &Project) -> PathBuf {
         project.sdd(DIR).join(TREES)
     }
@@ -74,7 +80,8 @@ impl Tree {
         let bytes = self.encode();
         let digest = Digest::of(&bytes);
         let path = project.sdd_for_writing(format!("{DIR}/{TREES}/{digest}"))?;
-        if !fs::read(&path).is_ok_and(|stored| stored == bytes) {
+        let is_stored = fs::read(&path).is_ok_and(|stored| stored == bytes);
+        if !is_stored {
             files::write(&path, bytes, files::PRIVATE)?;
         }
         Ok(digest)

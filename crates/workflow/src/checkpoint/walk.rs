@@ -1,6 +1,8 @@
-//! Which files a checkpoint covers.
+//! Lists the files that a checkpoint covers, without reading them.
 
-use std::fs;
+use std::ffi::OsString;
+use std::fs::{self, DirEntry, Metadata, ReadDir};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,31 +10,21 @@ use std::sync::atomic::Ordering::Relaxed;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use odoo_source::addons::MANIFEST;
 use rayon::prelude::*;
-use sdd_base::disk::{Stamp, relative};
-use sdd_base::{AtPath, Cancel, disk, refuse, text};
+use sdd_base::disk::{self, Stamp};
+use sdd_base::{AtPath, Cancel, refuse};
 
-use crate::access::credentials;
+use super::exclusion::{LeftOut, OffLimits, PathKind, Reason};
 use crate::error::Result;
-use crate::project::{Project, SDD, specs};
-use crate::store::files::{
-    Draft, {self},
-};
+use crate::project::Project;
+use crate::store::files;
 
 /// Several times a full Odoo tree, which is about 45,000 files and 1 GB.
 const MAX_FILES: u64 = 250_000;
 const MAX_BYTES: u64 = 8 << 30;
 
-/// Never worth keeping, and not worth a mention.
-const CACHES: [&str; 7] = [
-    ".git",
-    SDD,
-    "__pycache__",
-    ".mypy_cache",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".DS_Store",
-];
+const GITIGNORE: &str = ".gitignore";
 
+/// An ordinary file that a checkpoint covers.
 pub struct Found {
     /// Relative to the root, with `/`.
     pub path: String,
@@ -40,15 +32,27 @@ pub struct Found {
     pub mode: u32,
 }
 
+/// What a walk found. Both lists are sorted by path when [`list`] returns them.
 #[derive(Default)]
 pub struct Listing {
-    /// Sorted by path.
     pub files: Vec<Found>,
-    /// Each path that is not covered, with the reason.
-    pub left_out: Vec<(String, &'static str)>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Listing {
+    /// The listing of a folder that is left out as a whole.
+    fn without(dir: &str, reason: Reason) -> Self {
+        let mut listing = Self::default();
+        listing.leave_out(dir.to_owned(), reason);
+        listing
+    }
+
+    fn leave_out(&mut self, path: String, reason: Reason) {
+        if reason != Reason::Cache {
+            self.left_out.push(LeftOut::new(path, reason));
+        }
+    }
+
     fn merge(mut self, mut other: Self) -> Self {
         self.files.append(&mut other.files);
         self.left_out.append(&mut other.left_out);
@@ -56,158 +60,30 @@ impl Listing {
     }
 }
 
-fn is_secret_file(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let key = name.strip_suffix(".pub").unwrap_or(&name);
-    matches!(key, "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519")
-        || matches!(
-            name.as_str(),
-            "credentials.json" | "secrets.json" | "session.json" | ".netrc" | ".pgpass" | ".envrc"
-        )
-        || matches!(
-            name.as_str(),
-            ".odoorc" | ".openerp_serverrc" | ".git-credentials"
-        )
-        || (name.starts_with(".env.") && name != ".env.example")
-        || ((name.contains("odoo") || name.contains("openerp"))
-            && (name.ends_with(".conf") || name.ends_with(".cfg")))
-        || [".env", ".pem", ".key", ".p12", ".pfx"]
-            .iter()
-            .any(|suffix| name.ends_with(suffix))
-}
-
-/// What no checkpoint holds and no restore touches.
-pub struct OffLimits(Vec<(String, &'static str)>);
-
-impl OffLimits {
-    pub fn of(project: &Project) -> Self {
-        let secrets = credentials::all_files(project)
-            .into_iter()
-            .map(|file| (disk::resolve(&file), "secret"));
-        let places = secrets
-            .chain(specs::separate_base(project).map(|base| (base, "specs")))
-            .chain([(project.state_dir.clone(), "secret")]);
-        Self(
-            places
-                .filter_map(|(path, why)| {
-                    Some((relative(path.strip_prefix(&project.root).ok()?)?, why))
-                })
-                .collect(),
-        )
-    }
-
-    /// Why this very file or folder is off limits. An empty reason is not worth showing.
-    fn why(&self, path: &str, name: &str, is_dir: bool) -> Option<&'static str> {
-        if CACHES.iter().any(|cache| name.eq_ignore_ascii_case(cache))
-            || name.starts_with(Draft::PREFIX)
-        {
-            Some("")
-        } else if name == "node_modules" {
-            Some("bulk")
-        } else if !is_dir && is_secret_file(name) {
-            Some("secret")
-        } else {
-            self.0
-                .iter()
-                .find(|(place, _)| place.eq_ignore_ascii_case(path))
-                .map(|(_, why)| *why)
-        }
-    }
-
-    /// Whether the path, or a folder above it, is off limits.
-    pub fn covers(&self, path: &str, is_dir: bool) -> bool {
-        let ends = path
-            .match_indices('/')
-            .map(|(end, _)| end)
-            .chain([path.len()]);
-        ends.map(|end| &path[..end]).any(|step| {
-            self.why(
-                step,
-                step.rsplit('/').next().unwrap_or(step),
-                is_dir || step != path,
-            )
-            .is_some()
-        })
-    }
-}
-
-/// Whether `path` is `dir` or inside it. The empty `dir` is the root.
-pub fn is_under(path: &str, dir: &str) -> bool {
-    dir.is_empty()
-        || path
-            .strip_prefix(dir)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// Typed folders as paths from the root, without those that another one holds. None at all means the root.
-pub fn clean_dirs(typed: &[String]) -> Result<Vec<String>> {
-    let mut dirs: Vec<String> = Vec::new();
-    for dir in typed {
-        let Some(dir) = relative(Path::new(dir)) else {
-            refuse!(
-                "{} is not a path inside the project. Give it from the project root, without \"..\".",
-                text::quote(dir, 200)
-            );
-        };
-        if !dirs.iter().any(|other| is_under(&dir, other)) {
-            dirs.retain(|other| !is_under(other, &dir));
-            dirs.push(dir);
-        }
-    }
-    Ok(if dirs.is_empty() {
-        vec![String::new()]
-    } else {
-        dirs
-    })
-}
-
-/// The ignore rules in force in a folder, innermost first.
-struct Rules<'a> {
-    own: Gitignore,
-    outer: Option<&'a Rules<'a>>,
-}
-
-impl Rules<'_> {
-    fn ignore(&self, path: &Path, is_dir: bool) -> bool {
-        let matched = self.own.matched(path, is_dir);
-        if matched.is_none() {
-            self.outer.is_some_and(|outer| outer.ignore(path, is_dir))
-        } else {
-            matched.is_ignore()
-        }
-    }
-}
-
-struct Walk<'a> {
-    root: &'a Path,
-    off_limits: OffLimits,
-    cancel: &'a Cancel,
-    files: AtomicU64,
-    bytes: AtomicU64,
-}
-
-/// Lists the files under `dirs`, which come from [`clean_dirs`].
+/// Lists the files under `dirs`, which come from `clean_dirs`.
 pub fn list(project: &Project, dirs: &[String], cancel: &Cancel) -> Result<Listing> {
     let walk = Walk {
         root: &project.root,
         off_limits: OffLimits::of(project),
         cancel,
-        files: 0.into(),
-        bytes: 0.into(),
+        file_count: 0.into(),
+        byte_count: 0.into(),
     };
     let mut listing = Listing::default();
     for dir in dirs {
         let path = project.root.join(dir);
         files::refuse_links(&project.root, &path)?;
-        match disk::found(path.symlink_metadata()).at("read", &path)? {
-            None => listing.left_out.push((dir.clone(), "missing")),
-            Some(metadata) if !dir.is_empty() && walk.off_limits.covers(dir, metadata.is_dir()) => {
-                listing.left_out.push((dir.clone(), "off limits"));
-            }
-            Some(metadata) if metadata.is_dir() => {
-                listing = listing.merge(walk.folder(dir, None, false)?)
-            }
-            Some(metadata) => walk.file(dir.clone(), &metadata, &mut listing)?,
+        let Some(metadata) = disk::found(path.symlink_metadata()).at("read", &path)? else {
+            listing.leave_out(dir.clone(), Reason::Missing);
+            continue;
+        };
+        let kind = PathKind::of(metadata.file_type());
+        if !dir.is_empty() && walk.off_limits.covers(dir, kind) {
+            listing.leave_out(dir.clone(), Reason::OffLimits);
+        } else if kind == PathKind::Folder {
+            listing = listing.merge(walk.list_folder(dir, Scope::Project(None))?);
+        } else {
+            walk.add_file(dir.clone(), &metadata, &mut listing)?;
         }
     }
     listing
@@ -217,104 +93,157 @@ pub fn list(project: &Project, dirs: &[String], cancel: &Cancel) -> Result<Listi
     Ok(listing)
 }
 
-impl Walk<'_> {
-    fn folder(&self, dir: &str, outer: Option<&Rules>, in_module: bool) -> Result<Listing> {
-        self.cancel.check()?;
-        let full = self.root.join(dir);
-        let mut listing = Listing::default();
-        let entries = match disk::found(fs::read_dir(&full)) {
-            Ok(entries) => entries
-                .into_iter()
-                .flatten()
-                .collect::<std::io::Result<Vec<_>>>()
-                .at("list", &full)?,
-            // Such as a database's data folder, mounted for a container. Inside a module, every file matters.
-            Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied && !in_module => {
-                return Ok(Listing {
-                    left_out: vec![(dir.to_owned(), "no permission")],
-                    ..listing
-                });
-            }
-            Err(error) => return Ok(Err(error).at("list", &full)?),
-        };
-        let entries: Vec<_> = entries
-            .into_iter()
-            .map(|entry| (entry.file_name(), entry))
-            .collect();
-        let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
-        // Odoo loads a module's files whatever git thinks of them, so no rule hides one from the change.
-        let in_module = in_module || has(MANIFEST);
-        if has("pyvenv.cfg") && !has(MANIFEST) && !dir.is_empty() {
-            return Ok(Listing {
-                left_out: vec![(dir.to_owned(), "bulk")],
-                ..listing
-            });
-        }
-        let own = (!in_module && has(".gitignore")).then(|| Rules {
-            own: ignore_rules(&full),
-            outer,
-        });
-        let rules = own.as_ref().or(outer).filter(|_| !in_module);
+/// Where a folder lies, which decides whether git's ignore rules apply in it.
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    /// Outside every module, under these rules if there are any.
+    Project(Option<&'a IgnoreRules<'a>>),
+    /// Odoo loads a module's files whatever git thinks of them, so no rule hides one from the
+    /// change.
+    Module,
+}
 
-        let mut folders = Vec::new();
-        for (name, entry) in &entries {
-            let lossy = name.to_string_lossy();
-            let path = if dir.is_empty() {
-                lossy.to_string()
-            } else {
-                [dir, "/", &lossy].concat()
-            };
-            let is_dir = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            let is_ignored = || {
-                rules
-                    .is_some_and(|rules| rules.ignore(&entry.path(), is_dir))
-                    .then_some("ignored")
-            };
-            let is_unnamed = || name.to_str().is_none().then_some("name is not Unicode");
-            match self
-                .off_limits
-                .why(&path, &lossy, is_dir)
-                .or_else(is_ignored)
-                .or_else(is_unnamed)
-            {
-                Some("") => {}
-                Some(why) => listing.left_out.push((path, why)),
-                None if is_dir => folders.push(path),
-                None => {
-                    if let Some(metadata) = disk::found(entry.metadata()).at("read", &full)? {
-                        self.file(path, &metadata, &mut listing)?;
-                    }
-                }
-            }
+/// The rules of one `.gitignore`, and those of the folders above it, which they override.
+struct IgnoreRules<'a> {
+    own: Gitignore,
+    outer: Option<&'a IgnoreRules<'a>>,
+}
+
+impl<'a> IgnoreRules<'a> {
+    fn read(dir: &Path, outer: Option<&'a Self>) -> Self {
+        let text = files::read_text(&dir.join(GITIGNORE)).ok().flatten();
+        let mut builder = GitignoreBuilder::new(dir);
+        for line in text.unwrap_or_default().lines() {
+            // Like git, pass over a pattern that makes no sense.
+            let _ = builder.add_line(None, line);
         }
-        drop(entries);
-        let inner = folders
-            .par_iter()
-            .map(|folder| self.folder(folder, rules, in_module));
-        Ok(listing.merge(inner.try_reduce(Listing::default, |a, b| Ok(a.merge(b)))?))
+        let own = builder.build().unwrap_or_else(|_| Gitignore::empty());
+        Self { own, outer }
     }
 
-    fn file(&self, path: String, metadata: &fs::Metadata, listing: &mut Listing) -> Result<()> {
-        if !metadata.is_file() {
-            listing.left_out.push((
-                path,
-                if metadata.is_symlink() {
-                    "link"
-                } else {
-                    "special file"
-                },
-            ));
+    fn ignore(&self, path: &Path, kind: PathKind) -> bool {
+        let matched = self.own.matched(path, kind == PathKind::Folder);
+        if matched.is_none() {
+            self.outer.is_some_and(|outer| outer.ignore(path, kind))
+        } else {
+            matched.is_ignore()
+        }
+    }
+}
+
+/// One thing in a folder. Its name is kept, because a `DirEntry` allocates it anew each time.
+struct Child {
+    name: OsString,
+    entry: DirEntry,
+}
+
+/// A folder that is gone has no children.
+fn read_children(folder: Option<ReadDir>) -> io::Result<Vec<Child>> {
+    let mut children = Vec::new();
+    for entry in folder.into_iter().flatten() {
+        let entry = entry?;
+        let name = entry.file_name();
+        children.push(Child { name, entry });
+    }
+    Ok(children)
+}
+
+/// What the threads of one walk share.
+struct Walk<'a> {
+    root: &'a Path,
+    off_limits: OffLimits,
+    cancel: &'a Cancel,
+    file_count: AtomicU64,
+    byte_count: AtomicU64,
+}
+
+impl Walk<'_> {
+    /// Lists a folder and all below it. `outer` is the scope of the folder that holds it.
+    fn list_folder(&self, dir: &str, outer: Scope) -> Result<Listing> {
+        self.cancel.check()?;
+        let full_path = self.root.join(dir);
+        let opened = disk::found(fs::read_dir(&full_path));
+        // This may be a database's data folder, mounted for a container. But inside a module,
+        // every file matters.
+        if let Err(error) = &opened
+            && error.kind() == io::ErrorKind::PermissionDenied
+            && !matches!(outer, Scope::Module)
+        {
+            return Ok(Listing::without(dir, Reason::NoPermission));
+        }
+        let children = opened.and_then(read_children).at("list", &full_path)?;
+        let has = |name: &str| children.iter().any(|child| child.name == name);
+        if has("pyvenv.cfg") && !has(MANIFEST) && !dir.is_empty() {
+            return Ok(Listing::without(dir, Reason::Bulk));
+        }
+
+        let own_rules;
+        let scope = match outer {
+            Scope::Project(_) if has(MANIFEST) => Scope::Module,
+            Scope::Project(outer_rules) if has(GITIGNORE) => {
+                own_rules = IgnoreRules::read(&full_path, outer_rules);
+                Scope::Project(Some(&own_rules))
+            }
+            Scope::Project(_) | Scope::Module => outer,
+        };
+        let mut listing = Listing::default();
+        let folders = self.add_children(dir, children, scope, &mut listing)?;
+        let below = folders
+            .par_iter()
+            .map(|folder| self.list_folder(folder, scope))
+            .try_reduce(Listing::default, |a, b| Ok(a.merge(b)))?;
+        Ok(listing.merge(below))
+    }
+
+    /// Adds the folder's own files to the listing, and returns the folders that are yet to be
+    /// listed. It consumes the children, since they keep the folder open.
+    fn add_children(
+        &self,
+        dir: &str,
+        children: Vec<Child>,
+        scope: Scope,
+        listing: &mut Listing,
+    ) -> Result<Vec<String>> {
+        let mut folders = Vec::new();
+        for child in children {
+            let name = child.name.to_string_lossy();
+            let path = if dir.is_empty() {
+                name.to_string()
+            } else {
+                [dir, "/", &name].concat()
+            };
+            let kind = child.entry.file_type().map_or(PathKind::File, PathKind::of);
+            let off_limits = self.off_limits.reason(&path, &name, kind);
+            if let Some(reason) = off_limits.or_else(|| reason_to_skip(&child, kind, scope)) {
+                listing.leave_out(path, reason);
+            } else if kind == PathKind::Folder {
+                folders.push(path);
+            } else if let Some(metadata) = self.metadata(dir, &child)? {
+                self.add_file(path, &metadata, listing)?;
+            }
+        }
+        Ok(folders)
+    }
+
+    /// `None` if the file has gone since the folder was listed.
+    fn metadata(&self, dir: &str, child: &Child) -> Result<Option<Metadata>> {
+        match disk::found(child.entry.metadata()) {
+            Ok(metadata) => Ok(metadata),
+            // Only an error pays for building the path.
+            failed => Ok(failed.at("read", &self.root.join(dir))?),
+        }
+    }
+
+    fn add_file(&self, path: String, metadata: &Metadata, listing: &mut Listing) -> Result<()> {
+        if metadata.is_symlink() {
+            listing.leave_out(path, Reason::Link);
             return Ok(());
         }
-        if self.files.fetch_add(1, Relaxed) >= MAX_FILES
-            || self.bytes.fetch_add(metadata.len(), Relaxed) + metadata.len() > MAX_BYTES
-        {
-            refuse!(
-                "The project is over a checkpoint's limit of {MAX_FILES} files and {} GiB (reached at {path}). Add the bulk \
-                 to .gitignore, or name the folders to keep in dirs.",
-                MAX_BYTES >> 30
-            );
+        if !metadata.is_file() {
+            listing.leave_out(path, Reason::SpecialFile);
+            return Ok(());
         }
+        self.count_against_limits(&path, metadata.len())?;
         listing.files.push(Found {
             path,
             stamp: Stamp::of(metadata),
@@ -322,51 +251,30 @@ impl Walk<'_> {
         });
         Ok(())
     }
+
+    fn count_against_limits(&self, path: &str, bytes: u64) -> Result<()> {
+        let file_count = self.file_count.fetch_add(1, Relaxed) + 1;
+        let byte_count = self.byte_count.fetch_add(bytes, Relaxed) + bytes;
+        if file_count > MAX_FILES || byte_count > MAX_BYTES {
+            refuse!(
+                "The project is over a checkpoint's limit of {MAX_FILES} files and {} GiB (reached \
+                 at {path}). Add the bulk to .gitignore, or name the folders to keep in dirs.",
+                MAX_BYTES >> 30
+            );
+        }
+        Ok(())
+    }
 }
 
-fn ignore_rules(dir: &Path) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(dir);
-    for line in files::read_text(&dir.join(".gitignore"))
-        .ok()
-        .flatten()
-        .unwrap_or_default()
-        .lines()
+/// Why a child that is not off limits is still left out.
+fn reason_to_skip(child: &Child, kind: PathKind, scope: Scope) -> Option<Reason> {
+    if let Scope::Project(Some(rules)) = scope
+        && rules.ignore(&child.entry.path(), kind)
     {
-        // Like git, pass over a pattern that makes no sense.
-        let _ = builder.add_line(None, line);
+        return Some(Reason::Ignored);
     }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn knows_secret_files() {
-        for name in [
-            ".env",
-            ".env.local",
-            "staging.env",
-            "odoo.conf",
-            "Odoo-Server.CONF",
-            "id_rsa.pub",
-            "tls.key",
-        ] {
-            assert!(is_secret_file(name), "{name}");
-        }
-        for name in [".env.example", "nginx.conf", "environment.py", "keys.xml"] {
-            assert!(!is_secret_file(name), "{name}");
-        }
+    if child.name.to_str().is_none() {
+        return Some(Reason::NameNotUnicode);
     }
-
-    #[test]
-    fn dirs_stay_inside_the_project() {
-        let clean = |dirs: &[&str]| {
-            clean_dirs(&dirs.iter().map(|dir| (*dir).to_owned()).collect::<Vec<_>>())
-        };
-        assert_eq!(clean(&["./a/b/", "a", "ab"]).unwrap(), ["a", "ab"]);
-        assert_eq!(clean(&["a", "."]).unwrap(), [""]);
-        assert!(clean(&["a/../.."]).is_err() && clean(&["/etc"]).is_err());
-    }
+    None
 }

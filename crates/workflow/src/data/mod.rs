@@ -1,21 +1,48 @@
-//! Changing Odoo's data so that the change can be undone. There is one way to send a mutation, and it journals first.
+//! Changing Odoo's data so that the change can be undone. There is one way to send a mutation, and
+//! it journals first.
+//!
+//! A change takes these steps: its values are checked, its pre-image is read, its intent is
+//! journaled, it is sent once, Odoo is read again, and its outcome is journaled. The journal's
+//! format is in `checkpoint::journal`.
+//!
+//! Each layer imports only from itself and from those above it in this list:
+//!
+//! 1. Words: `action` (what a call does), `limits`, and [`stand_in`] (ids of future records).
+//! 2. Reading Odoo: [`image`] reads and writes records in the journal's form, `values` checks what
+//!    a call would write, and `references` finds what points at a record.
+//! 3. Around a call: `preimage` reads before it, and `observe` after it.
+//! 4. Text: [`report`] tells what a call did, and `preview` what it would do.
+//! 5. The journal: `journaled_call` writes a call's two lines, and `entries` finds calls again.
+//! 6. Acting: `mutation` sends a change if `permission` and `in_doubt` let it, and `undo` takes
+//!    changes back.
 
-mod effects;
-mod flight;
+mod action;
+mod entries;
 pub mod image;
+mod in_doubt;
+mod journaled_call;
+mod limits;
 mod mutation;
-mod new_ids;
+mod observe;
+mod permission;
 mod preimage;
+mod preview;
 mod references;
-mod replay;
 pub mod report;
+pub mod stand_in;
+// OLD: use stand_in
 pub mod unborn;
 mod undo;
 mod values;
 
-pub use effects::made_by_us;
-pub use flight::{Flight, look_again};
-pub use mutation::{Action, Mutation, Sent, governs_access, require_allowed};
-pub use preimage::MAX_RECORDS;
-pub use undo::{Undo, Undone, entries_since, entries_where};
+pub use action::Action;
+pub use entries::{entries_since, entries_where};
+pub use journaled_call::Flight;
+#[expect(unused_imports, reason = "for the callers of the OLD `Flight`")]
+pub use journaled_call::JournaledCall;
+pub use limits::MAX_RECORDS;
+pub use mutation::{Mutation, Precondition, Sent};
+pub use observe::{look_again, made_by_us};
+pub use permission::{governs_access, require_allowed};
+pub use undo::{Undo, Undone};
 pub use values::Values;

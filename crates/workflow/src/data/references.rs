@@ -1,60 +1,68 @@
-//! Which records point at a record. Deleting it cascades to them, or clears their link, in SQL and without a word.
+//! Which records point at a record. Deleting it cascades to them, or clears their link, in SQL and
+//! without a word.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use odoo_client::fields::Field;
-use odoo_client::{Call, Fault, fields};
+use odoo_client::fields::is_bookkeeping;
+use odoo_client::{Call, Fault};
+use odoo_facts::FieldKind;
 use serde_json::{Value, json};
 
 use super::image::Images;
 
-pub const ATTACHMENTS: &str = "ir.attachment";
+const ATTACHMENTS: &str = "ir.attachment";
 const FIELDS: &str = "ir.model.fields";
 
+/// A field that points at the records of some model.
 #[derive(Clone, Debug)]
 pub struct Reference {
+    /// The model that has the field.
     pub model: String,
     pub field: String,
-    pub cascades: bool,
-    /// Odoo refuses the deletion while this points at the record.
-    pub restricts: bool,
+    pub on_delete: OnDelete,
 }
 
+/// What happens to a record when the one that it points at is deleted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnDelete {
+    /// It is deleted too.
+    Cascade,
+    /// Odoo refuses the deletion.
+    Restrict,
+    /// It stays, without the link.
+    ClearLink,
+}
+
+/// The records that point at some others through one field.
+pub struct Referring {
+    pub reference: Reference,
+    pub ids: Vec<i64>,
+}
+
+/// All that points at some records, as far as this user can see.
+#[derive(Default)]
 pub struct Referrers {
-    pub found: Vec<(Reference, Vec<i64>)>,
+    pub found: Vec<Referring>,
     /// The models that this user may not look into.
     pub unseen: Vec<String>,
 }
 
-/// The fields that point at a model, and whether they are all.
-type Incoming = Rc<(Vec<Reference>, bool)>;
+/// The fields that point at one model.
+struct Incoming {
+    references: Vec<Reference>,
+    /// False where this user may not read the registry, and only the model's own lines are known.
+    is_complete: bool,
+}
 
-/// The fields that point at each model, asked once.
+/// Finds what points at records. It asks for the fields that point at a model only once.
 #[derive(Default)]
-pub struct References(RefCell<HashMap<String, Incoming>>);
-
-fn is_forbidden(fault: &Fault) -> bool {
-    matches!(fault, Fault::Raised(exception) if exception.class() == "AccessError")
+pub struct References {
+    by_model: RefCell<HashMap<String, Rc<Incoming>>>,
 }
 
 impl References {
-    fn to(&self, images: &Images, model: &str) -> Result<Incoming, Fault> {
-        if let Some(known) = self.0.borrow().get(model) {
-            return Ok(Rc::clone(known));
-        }
-        let references = Rc::new(match declared(images, model) {
-            Ok(references) => (references, true),
-            Err(fault) if is_forbidden(&fault) => (own_lines(images, model)?, false),
-            Err(fault) => return Err(fault),
-        });
-        self.0
-            .borrow_mut()
-            .insert(model.to_owned(), Rc::clone(&references));
-        Ok(references)
-    }
-
     /// At most `limit` records for each field.
     pub fn referrers(
         &self,
@@ -63,37 +71,26 @@ impl References {
         ids: &[i64],
         limit: usize,
     ) -> Result<Referrers, Fault> {
-        let (references, is_complete) = &*self.to(images, model)?;
-        let mut referrers = Referrers {
-            found: Vec::new(),
-            unseen: Vec::from_iter(
-                (!is_complete).then(|| "models other than its own lines".to_owned()),
-            ),
-        };
-        for reference in references {
-            match images.search(
-                &reference.model,
-                json!([[reference.field, "in", ids]]),
-                Some(limit),
-            ) {
-                Ok(rows) if rows.is_empty() => {}
-                Ok(rows) => {
-                    let fields = images.fields(&reference.model)?;
-                    // Odoo recomputes a computed link, and a report that is an SQL view only mirrors its sources.
-                    let is_view = |field: &Field| {
-                        field.readonly && !fields.by_name.contains_key("create_date")
-                    };
-                    let is_own_data = fields.by_name.get(&reference.field).is_some_and(|field| {
-                        !is_view(field) && (reference.cascades || field.is_input())
-                    });
-                    referrers
-                        .found
-                        .extend(is_own_data.then(|| (reference.clone(), rows)));
+        let incoming = self.incoming(images, model)?;
+        let mut referrers = Referrers::default();
+        if !incoming.is_complete {
+            let others = "models other than its own lines";
+            referrers.unseen.push(others.to_owned());
+        }
+        for reference in &incoming.references {
+            let domain = json!([[reference.field, "in", ids]]);
+            match images.search(&reference.model, domain, Some(limit)) {
+                Ok(ids) => {
+                    if !ids.is_empty() && holds_own_data(images, reference)? {
+                        let reference = reference.clone();
+                        referrers.found.push(Referring { reference, ids });
+                    }
                 }
-                Err(fault) if is_forbidden(&fault) => {
-                    referrers.unseen.push(reference.model.clone())
+                Err(fault) if fault.is_access_error() => {
+                    referrers.unseen.push(reference.model.clone());
                 }
-                // An abstract model has fields and no table, and versions before 19 do not say which those are.
+                // An abstract model has fields and no table, and not every version of Odoo says
+                // which models those are.
                 Err(Fault::Raised(_)) => {}
                 Err(fault) => return Err(fault),
             }
@@ -101,79 +98,118 @@ impl References {
         referrers.unseen.dedup();
         Ok(referrers)
     }
+
+    fn incoming(&self, images: &Images, model: &str) -> Result<Rc<Incoming>, Fault> {
+        if let Some(known) = self.by_model.borrow().get(model) {
+            return Ok(Rc::clone(known));
+        }
+        let incoming = match in_registry(images, model) {
+            Ok(references) => Incoming {
+                references,
+                is_complete: true,
+            },
+            Err(fault) if fault.is_access_error() => Incoming {
+                references: own_lines(images, model)?,
+                is_complete: false,
+            },
+            Err(fault) => return Err(fault),
+        };
+        let incoming = Rc::new(incoming);
+        self.by_model
+            .borrow_mut()
+            .insert(model.to_owned(), Rc::clone(&incoming));
+        Ok(incoming)
+    }
 }
 
-fn declared(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
+/// Whether something would be lost with the link. Odoo recomputes a computed link, and a report
+/// that is an SQL view only mirrors its sources.
+fn holds_own_data(images: &Images, reference: &Reference) -> Result<bool, Fault> {
+    let fields = images.fields(&reference.model)?;
+    let Some(field) = fields.by_name.get(&reference.field) else {
+        return Ok(false);
+    };
+    let is_sql_view = field.readonly && !fields.by_name.contains_key("create_date");
+    Ok(!is_sql_view && (reference.on_delete == OnDelete::Cascade || field.is_input()))
+}
+
+/// The stored fields that point at the model, as Odoo's registry lists them.
+fn in_registry(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
+    let kinds = [FieldKind::Many2one.name(), FieldKind::Many2many.name()];
     let mut domain = vec![
         json!(["relation", "=", model]),
-        json!(["ttype", "in", ["many2one", "many2many"]]),
+        json!(["ttype", "in", kinds]),
         json!(["store", "=", true]),
         json!(["model_id.transient", "=", false]),
     ];
-    domain.extend(
-        images
-            .client
-            .version()?
-            .marks_abstract_models()
-            .then(|| json!(["model_id.abstract", "=", false])),
-    );
-    let rows: Vec<Value> = images.call(
-        Call::search_read(
-            FIELDS,
-            domain.into(),
-            &["model", "name", "ttype", "on_delete"],
-        )
-        .kwarg("order", "model, name"),
-    )?;
-    let reference = |row: &Value| {
-        let on_delete = |policy: &str| row["ttype"] == "many2one" && row["on_delete"] == policy;
-        let (model, field) = (
-            row["model"].as_str()?.to_owned(),
-            row["name"].as_str()?.to_owned(),
-        );
-        (!fields::is_bookkeeping(&field)).then(|| Reference {
-            model,
-            field,
-            cascades: on_delete("cascade"),
-            restricts: on_delete("restrict"),
-        })
+    if images.client.version()?.marks_abstract_models() {
+        domain.push(json!(["model_id.abstract", "=", false]));
+    }
+    let columns = ["model", "name", "ttype", "on_delete"];
+    let search = Call::search_read(FIELDS, domain.into(), &columns);
+    let rows: Vec<Value> = images.call(search.kwarg("order", "model, name"))?;
+    Ok(rows.iter().filter_map(reference_in).collect())
+}
+
+/// `None` for a field that Odoo keeps by itself, such as `create_uid`.
+fn reference_in(row: &Value) -> Option<Reference> {
+    let model = row["model"].as_str()?;
+    let field = row["name"].as_str()?;
+    if is_bookkeeping(field) {
+        return None;
+    }
+    let is_many2one = row["ttype"] == FieldKind::Many2one.name();
+    let on_delete = match row["on_delete"].as_str() {
+        Some("cascade") if is_many2one => OnDelete::Cascade,
+        Some("restrict") if is_many2one => OnDelete::Restrict,
+        _ => OnDelete::ClearLink,
     };
-    Ok(rows.iter().filter_map(reference).collect())
+    Some(Reference {
+        model: model.to_owned(),
+        field: field.to_owned(),
+        on_delete,
+    })
 }
 
-/// The model's own one2many fields, each taken to cascade. It is all that a user who may not read the registry can know.
+/// The other side of the model's own one2many fields, each taken to cascade. It is all that a user
+/// who may not read the registry can know.
 pub fn own_lines(images: &Images, model: &str) -> Result<Vec<Reference>, Fault> {
-    let fields = images.fields(model)?;
-    let lines = fields
-        .by_name
-        .values()
-        .filter(|field| field.type_name == "one2many" && field.store);
-    let references = lines.filter_map(|field| {
-        Some(Reference {
-            model: field.relation.clone()?,
-            field: field.relation_field.clone()?,
-            cascades: true,
-            restricts: false,
-        })
-    });
-    // Messages and followers point at records of any model by a bare number.
-    Ok(references
-        .filter(|reference| reference.field != "res_id")
-        .collect())
+    let mut references = Vec::new();
+    for field in images.fields(model)?.by_name.values() {
+        if field.kind() != FieldKind::One2many || !field.store {
+            continue;
+        }
+        // Messages and followers point at records of any model by a bare number, in `res_id`.
+        if let Some(line_model) = &field.relation
+            && let Some(inverse) = &field.relation_field
+            && inverse != "res_id"
+        {
+            references.push(Reference {
+                model: line_model.clone(),
+                field: inverse.clone(),
+                on_delete: OnDelete::Cascade,
+            });
+        }
+    }
+    Ok(references)
 }
 
-/// The files attached to the records, which Odoo deletes with them.
-pub fn attachments(images: &Images, model: &str, ids: &[i64]) -> Result<Vec<i64>, Fault> {
+/// The files attached to the records, which Odoo deletes with them. A user who may not search for
+/// attachments finds none.
+pub fn attachments(images: &Images, model: &str, ids: &[i64]) -> Result<Referring, Fault> {
     let domain = json!([
         ["res_model", "=", model],
         ["res_id", "in", ids],
         ["res_field", "=", false]
     ]);
-    images.search(ATTACHMENTS, domain, None).or_else(|fault| {
-        if is_forbidden(&fault) {
-            Ok(Vec::new())
-        } else {
-            Err(fault)
-        }
-    })
+    let ids = match images.search(ATTACHMENTS, domain, None) {
+        Err(fault) if fault.is_access_error() => Vec::new(),
+        found => found?,
+    };
+    let reference = Reference {
+        model: ATTACHMENTS.to_owned(),
+        field: "res_id".to_owned(),
+        on_delete: OnDelete::Cascade,
+    };
+    Ok(Referring { reference, ids })
 }

@@ -1,180 +1,218 @@
-//! Restoring files and undoing data, under one question.
+//! Restores files and undoes data, under one question. The data goes first, because undoing it may
+//! need the modules as they are now.
 
 use sdd_base::{refuse, text};
 
-use super::{Output, Params, named, output};
-use crate::checkpoint::{
-    Restore, {self},
-};
+use super::choice;
+use super::output::Output;
+use super::params::Params;
+use crate::checkpoint::{self, Checkpoint, NewFiles, Restore, Restored};
 use crate::context::Context;
-use crate::data::{
-    Undo, Undone, {self},
-};
+use crate::data::{self, Undo, Undone};
 use crate::error::Result;
 use crate::functional;
 use crate::pipeline::{Position, Spec};
+use crate::project::Project;
 use crate::tools::page;
 
 pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
     let project = &cx.project;
-    let (checkpoint, is_own) = named(cx, params)?;
-    if params.restore_data && !params.confirm_destructive {
+    let checkpoint = choice::named(cx, params)?;
+    let is_own = choice::is_own(cx, &checkpoint);
+    let undo = plan_undo(cx, params, &checkpoint)?;
+    let files = plan_files(cx, params, &checkpoint)?;
+    let position = Position::of(project);
+    let specs_at_risk = specs_at_risk(project, params, &position);
+    let plan = Plan {
+        is_covered: is_own && position.may_change(project) && specs_at_risk.is_empty(),
+        checkpoint,
+        position,
+        is_own,
+        specs_at_risk,
+    };
+    plan.ask(cx, undo.as_ref(), &files)?;
+    match undo {
+        Some(undo) => plan.restore_data_and_files(cx, params, undo, files),
+        None => plan.restore_files_only(cx, params, files),
+    }
+}
+
+/// `None` if no undo is asked for, or there is nothing to undo.
+fn plan_undo<'a>(
+    cx: &Context<'a>,
+    params: &Params,
+    checkpoint: &Checkpoint,
+) -> Result<Option<Undo<'a>>> {
+    if !params.restore_data {
+        return Ok(None);
+    }
+    if !params.confirm_destructive {
         refuse!(
             "restore_data changes Odoo, so it needs confirm_destructive=true. Nothing was restored."
         );
     }
-    if let Some(spec) = functional::run::unsettled_specs(project)
-        .first()
-        .filter(|_| params.restore_data)
-    {
+    if let Some(spec) = functional::run::unsettled_specs(&cx.project).first() {
         refuse!(
-            "A batch of spec {spec} is running, or its outcome is unknown. Nothing was restored. Call odoo_functional operation=reconcile first."
+            "A batch of spec {spec} is running, or its outcome is unknown. Nothing was restored. \
+             Call odoo_functional operation=reconcile first."
         );
     }
-    let undo = if params.restore_data {
-        Undo::plan(cx, &checkpoint)?
-    } else {
-        None
-    };
-    let files = Restore::plan(
-        project,
-        checkpoint.clone(),
-        &checkpoint::clean_dirs(&params.dirs)?,
-        params.remove_created,
-        cx.cancel(),
-    )?;
-
-    // Outside a writing phase, or over another conversation's work, a restore is an edit that nobody has approved.
-    let position = Position::of(project);
-    let others = Position::other_writing_specs(project, position.pointer.spec_id.as_deref());
-    let is_shared = !others.is_empty() && params.dirs.is_empty();
-    let is_covered = is_own && position.may_change(project) && !is_shared;
-    let parts = [
-        undo.as_ref().map(|undo| undo.question(cx)).transpose()?,
-        (!files.is_empty()).then(|| files.question()),
-        (!is_own).then(|| "The checkpoint belongs to another spec or conversation.".to_owned()),
-        (is_shared && !files.is_empty()).then(|| {
-            format!(
-                "The files may hold work of the specs in progress beside this one: {}.",
-                text::list(&others, 5)
-            )
-        }),
-    ];
-    let question = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    match &undo {
-        Some(undo) => cx.approve_on(&undo.client, &question)?,
-        None if !files.is_empty() && !is_covered => cx.approve(&question)?,
-        None => {}
-    }
-
-    // Before anything is undone, so that a crash leaves no evidence standing.
-    let spec_id = checkpoint
-        .manifest
-        .spec_id
-        .as_deref()
-        .or(position.writing_spec());
-    if let Some(spec) = spec_id
-        .filter(|_| undo.is_some())
-        .and_then(|id| Spec::load(project, id).ok())
-        .filter(|spec| spec.state.reached().is_writing())
-    {
-        Spec::update(project, &spec.id, |spec| {
-            spec.note_undo(&format!(
-                "Undo of the data changes since checkpoint {}.",
-                checkpoint.id
-            ));
-            Ok(())
-        })?;
-    }
-    let run = |undo: Undo| {
-        let target = undo.client.target().clone();
-        let undone = undo.run(project)?;
-        functional::run::note_undone(project, &undone.origins, &target).map(|()| undone)
-    };
-    let undone = undo.map(run).transpose()?;
-    let data = match &undone {
-        Some(undone) => describe(undone),
-        None if data::entries_since(project, &checkpoint)
-            .is_ok_and(|entries| entries.is_empty()) =>
-        {
-            "The journal has no data change to undo.".to_owned()
-        }
-        None => {
-            "Its journaled changes in Odoo were NOT undone; restore_data=true does that.".to_owned()
-        }
-    };
-    let not_restored = undone
-        .as_ref()
-        .map(|undone| [undone.failed.clone(), undone.not_restored.clone()].concat());
-    if undone.is_some_and(|undone| !undone.failed.is_empty()) {
-        // The rest of the undo may need the modules as they are now.
-        return Ok(Output {
-            not_restored,
-            ..output(cx, params, format!("{data}\nNo file was restored."))
-        });
-    }
-    let restored = match files.run(project, cx.cancel()) {
-        Ok(restored) => restored,
-        Err(error) if not_restored.is_some() => {
-            return Ok(Output {
-                not_restored,
-                ..output(cx, params, format!("{data}\n{error}"))
-            });
-        }
-        Err(error) => return Err(error),
-    };
-    if let Some(spec_id) = position
-        .writing_spec()
-        .filter(|_| restored.saved_in.is_some())
-    {
-        Spec::log(
-            project,
-            spec_id,
-            &format!("Restored the files of checkpoint {}.", checkpoint.id),
-            !is_covered,
-        )?;
-    }
-    let detail = if not_restored.is_some() {
-        format!("{data}\n{restored}")
-    } else {
-        format!("{restored} {data}")
-    };
-    Ok(Output {
-        ok: true,
-        restored: restored.written,
-        not_restored,
-        ..output(cx, params, detail)
-    })
+    Undo::plan(cx, checkpoint)
 }
 
+fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<Restore> {
+    let dirs = checkpoint::clean_dirs(&params.dirs)?;
+    let new_files = if params.remove_created {
+        NewFiles::Remove
+    } else {
+        NewFiles::Keep
+    };
+    let checkpoint = checkpoint.clone();
+    Restore::prepare(&cx.project, checkpoint, &dirs, new_files, cx.cancel())
+}
+
+/// The other specs in progress, whose work a restore of the whole project could take back.
+fn specs_at_risk(project: &Project, params: &Params, position: &Position) -> Vec<String> {
+    if !params.dirs.is_empty() {
+        return Vec::new();
+    }
+    Position::other_writing_specs(project, position.pointer.spec_id.as_deref())
+}
+
+/// The checkpoint to go back to, and where the conversation stands towards it.
+struct Plan {
+    checkpoint: Checkpoint,
+    position: Position,
+    is_own: bool,
+    specs_at_risk: Vec<String>,
+    /// Whether the conversation's spec or waiver covers the edit of the files. Outside a writing
+    /// phase, or over another conversation's work, a restore is an edit that nobody has approved.
+    is_covered: bool,
+}
+
+impl Plan {
+    /// An undo always needs the person's approval, and files only where nothing covers the edit.
+    fn ask(&self, cx: &Context, undo: Option<&Undo>, files: &Restore) -> Result<()> {
+        if let Some(undo) = undo {
+            let mut sentences = vec![undo.question(cx)?];
+            sentences.extend(self.sentences_on_files(files));
+            cx.approve_on(&undo.client, &sentences.join(" "))?;
+        } else if !files.is_empty() && !self.is_covered {
+            cx.approve(&self.sentences_on_files(files).join(" "))?;
+        }
+        Ok(())
+    }
+
+    fn sentences_on_files(&self, files: &Restore) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if !files.is_empty() {
+            sentences.push(files.question());
+        }
+        if !self.is_own {
+            sentences.push("The checkpoint belongs to another spec or conversation.".to_owned());
+        }
+        if !files.is_empty() && !self.specs_at_risk.is_empty() {
+            sentences.push(format!(
+                "The files may hold work of the specs in progress beside this one: {}.",
+                text::list(&self.specs_at_risk, 5)
+            ));
+        }
+        sentences
+    }
+
+    fn restore_files_only(&self, cx: &Context, params: &Params, files: Restore) -> Result<Output> {
+        let project = &cx.project;
+        let data = match data::entries_since(project, &self.checkpoint) {
+            Ok(entries) if entries.is_empty() => "The journal has no data change to undo.",
+            _ => "Its journaled changes in Odoo were NOT undone; restore_data=true does that.",
+        };
+        let restored = files.run(project, cx.cancel())?;
+        self.log_restored_files(project, &restored)?;
+        let mut output = Output::success(cx, params, format!("{restored} {data}"));
+        output.restored = restored.written;
+        Ok(output)
+    }
+
+    /// Once data has been undone, the result must say so even if the files cannot be restored.
+    fn restore_data_and_files(
+        &self,
+        cx: &Context,
+        params: &Params,
+        undo: Undo,
+        files: Restore,
+    ) -> Result<Output> {
+        let undone = self.undo_data(&cx.project, undo)?;
+        let data = describe(&undone);
+        let mut output = if undone.failed.is_empty() {
+            self.restore_files_after_undo(cx, params, files, &data)?
+        } else {
+            // The rest of the undo may need the modules as they are now.
+            Output::failure(cx, params, format!("{data}\nNo file was restored."))
+        };
+        output.not_restored = Some([undone.failed, undone.not_restored].concat());
+        Ok(output)
+    }
+
+    /// `data` is the account of the undo, with which the result starts.
+    fn restore_files_after_undo(
+        &self,
+        cx: &Context,
+        params: &Params,
+        files: Restore,
+        data: &str,
+    ) -> Result<Output> {
+        let restored = match files.run(&cx.project, cx.cancel()) {
+            Ok(restored) => restored,
+            Err(error) => return Ok(Output::failure(cx, params, format!("{data}\n{error}"))),
+        };
+        self.log_restored_files(&cx.project, &restored)?;
+        let mut output = Output::success(cx, params, format!("{data}\n{restored}"));
+        output.restored = restored.written;
+        Ok(output)
+    }
+
+    fn undo_data(&self, project: &Project, undo: Undo) -> Result<Undone> {
+        // This comes before anything is undone, so that a crash leaves no evidence standing.
+        self.make_evidence_stale(project)?;
+        let target = undo.client.target().clone();
+        let undone = undo.run(project)?;
+        functional::run::note_undone(project, &undone.origins, &target)?;
+        Ok(undone)
+    }
+
+    fn make_evidence_stale(&self, project: &Project) -> Result<()> {
+        let checkpoints_spec = self.checkpoint.manifest.spec_id.as_deref();
+        if let Some(spec_id) = checkpoints_spec.or(self.position.writing_spec())
+            && let Ok(spec) = Spec::load(project, spec_id)
+            && spec.state.reached().is_writing()
+        {
+            let id = &self.checkpoint.id;
+            let note = format!("Undo of the data changes since checkpoint {id}.");
+            Spec::update(project, &spec.id, |spec| {
+                spec.note_undo(&note);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Notes it in the logbook of the conversation's spec, if any file was touched.
+    fn log_restored_files(&self, project: &Project, restored: &Restored) -> Result<()> {
+        if restored.saved_in.is_some()
+            && let Some(spec_id) = self.position.writing_spec()
+        {
+            let summary = format!("Restored the files of checkpoint {}.", self.checkpoint.id);
+            let by_person = !self.is_covered;
+            Spec::log(project, spec_id, &summary, by_person)?;
+        }
+        Ok(())
+    }
+}
+
+/// The account of an undo, for the model.
 fn describe(undone: &Undone) -> String {
-    let calls = text::count(undone.calls, "call");
-    let mut lines = vec![
-        match (undone.failed.is_empty(), undone.not_restored.is_empty()) {
-            (true, true) => format!("Undid {calls}, and read the records back."),
-            (true, false) => format!("Undid {calls}, but NOT everything is as it was."),
-            (false, _) => format!(
-                "The undo is NOT finished, after {calls}. Remove the cause and call again: it goes on where it stopped. Records that were made again may be incomplete until then. If the cause cannot be removed, tell the person, and restore the files without restore_data."
-            ),
-        },
-    ];
-    let all = undone
-        .failed
-        .iter()
-        .map(|why| format!("- Still to undo: {why}"))
-        .chain(
-            undone
-                .not_restored
-                .iter()
-                .map(|why| format!("- NOT restored: {why}")),
-        );
-    let shown = page::fitting(all, page::BUDGET / 2);
-    let hidden = undone.failed.len() + undone.not_restored.len() - shown.len();
-    lines.extend(
-        shown.into_iter().chain(
-            (hidden > 0).then(|| format!("- and {hidden} more, in the value's notRestored")),
-        ),
-    );
+    let mut lines = vec![headline(undone)];
+    lines.extend(problem_lines(undone));
     if !undone.recreated.is_empty() {
         lines.push(format!(
             "Made again under new ids, without their messages, followers and attachments: {}.",
@@ -188,4 +226,32 @@ fn describe(undone: &Undone) -> String {
         ));
     }
     lines.join("\n")
+}
+
+fn headline(undone: &Undone) -> String {
+    let calls = text::count(undone.calls, "call");
+    if !undone.failed.is_empty() {
+        format!(
+            "The undo is NOT finished, after {calls}. Remove the cause and call again: it goes on \
+             where it stopped. Records that were made again may be incomplete until then. If the \
+             cause cannot be removed, tell the person, and restore the files without restore_data."
+        )
+    } else if !undone.not_restored.is_empty() {
+        format!("Undid {calls}, but NOT everything is as it was.")
+    } else {
+        format!("Undid {calls}, and read the records back.")
+    }
+}
+
+fn problem_lines(undone: &Undone) -> Vec<String> {
+    let failed = undone.failed.iter();
+    let failed = failed.map(|why| format!("- Still to undo: {why}"));
+    let lost = undone.not_restored.iter();
+    let lost = lost.map(|why| format!("- NOT restored: {why}"));
+    let mut lines = page::fitting(failed.chain(lost), page::BUDGET / 2);
+    let hidden = undone.failed.len() + undone.not_restored.len() - lines.len();
+    if hidden > 0 {
+        lines.push(format!("- and {hidden} more, in the value's notRestored"));
+    }
+    lines
 }

@@ -1,18 +1,18 @@
 //! From the tool's parameters to a mutation.
 
-use odoo_client::{Call, Client, Object, methods, reads};
+use odoo_client::{Call, Client, Command, Object, methods, reads};
 use sdd_base::refuse;
 use serde_json::Value;
 
-use super::Params;
+use super::params::Params;
 use crate::context::Context;
-use crate::data::{
-    Action, Mutation, Sent, {self},
-};
+use crate::data::image::each;
+use crate::data::{self, Action, Mutation, Precondition, Sent};
 use crate::error::Result;
 use crate::tools::checkpoint;
 
-/// Methods that every model has and that change its records, so that they obey the allowlist like `write`.
+/// Methods that every model has and that change its records, so that they obey the allowlist like
+/// `write`.
 const WRITERS: [&str; 17] = [
     "create",
     "write",
@@ -33,150 +33,172 @@ const WRITERS: [&str; 17] = [
     "find_or_create",
 ];
 
-/// What can be refused without the server.
+/// Refuses what can be refused of a change without the server.
 pub fn check(cx: &Context, params: &Params) -> Result<()> {
     let Params { model, method, .. } = params;
     if !params.confirm_destructive {
         refuse!(
-            "{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was sent."
+            "{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was \
+             sent."
         );
     }
     if WRITERS.contains(&method.as_str()) {
         data::require_allowed(&cx.project.config, model)?;
     }
-    let is_filled = |values: &Value| values.as_object().is_some_and(|values| !values.is_empty());
-    match (method.as_str(), &params.values) {
-        ("create", Some(Value::Object(_))) => {}
-        ("create", Some(Value::Array(records)))
-            if !records.is_empty() && records.iter().all(Value::is_object) => {}
-        ("create", _) => refuse!("create needs values: an object, or a list of objects."),
-        ("write", values) if !values.as_ref().is_some_and(is_filled) => {
-            refuse!("write needs values: an object with at least one field.")
-        }
-        _ => {}
+    let values = params.values.as_ref().unwrap_or(&Value::Null);
+    if method == "create" && !is_one_or_more_objects(values) {
+        refuse!("create needs values: an object, or a list of objects.");
+    }
+    if method == "write" && values.as_object().is_none_or(Object::is_empty) {
+        refuse!("write needs values: an object with at least one field.");
     }
     cx.project.require_writable()
 }
 
-fn objects(value: &Value) -> Vec<Object> {
-    data::image::each(value)
-        .iter()
-        .filter_map(Value::as_object)
-        .cloned()
-        .collect()
+fn is_one_or_more_objects(value: &Value) -> bool {
+    let items = each(value);
+    !items.is_empty() && items.iter().all(Value::is_object)
 }
 
-/// `load`'s column `line_ids/name` as the command that it amounts to.
-fn as_command(column: &str) -> Option<Object> {
-    let (field, rest) = column
-        .split_once('/')
-        .filter(|(_, rest)| !matches!(*rest, "id" | ".id"))?;
-    Some(Object::from_iter([(
-        field.to_owned(),
-        serde_json::json!([[0, 0, as_command(rest).unwrap_or_default()]]),
-    )]))
-}
-
-fn action(params: &Params, ids: &[i64]) -> Result<Action> {
-    // The first argument, by position or by any of its names.
-    let first = |names: &[&str]| {
-        params
-            .args
-            .first()
-            .or_else(|| names.iter().find_map(|name| params.kwargs.get(*name)))
-            .unwrap_or(&Value::Null)
-    };
-    let one = |value: &Value| value.as_object().cloned().unwrap_or_default();
-    let values = params.values.as_ref().unwrap_or(&Value::Null);
-    let active = |value: Value| Action::Write(Object::from_iter([("active".to_owned(), value)]));
-    let method = params.method.as_str();
-    match (WRITERS.contains(&method), method, ids.is_empty()) {
-        (_, "name_create" | "load" | "find_or_create", false) => {
-            refuse!("{method} is a model-level method, and takes no ids.")
-        }
-        (_, "create" | "name_create" | "load" | "find_or_create" | "web_save", _)
-        | (false, ..)
-        | (.., false) => {}
-        _ => refuse!("{method} needs ids or xml_id."),
-    }
-    Ok(match method {
-        "create" => Action::Create(objects(values)),
-        "write" => Action::Write(one(values)),
-        "unlink" => Action::Unlink,
-        "name_create" => Action::Create(vec![Object::new()]),
-        "copy" => Action::Create(vec![one(first(&["default"])); ids.len()]),
-        "web_save" if ids.is_empty() => Action::Create(vec![one(first(&["vals"]))]),
-        "web_save" | "update" => Action::Write(one(first(&["vals", "values"]))),
-        "action_archive" => active(false.into()),
-        "action_unarchive" => active(true.into()),
-        "toggle_active" => active(Value::Null),
-        "web_save_multi" => Action::Untraced(objects(first(&["vals_list"]))),
-        "load" => Action::Untraced(
-            first(&["fields"])
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(|column| as_command(column.as_str()?))
-                .collect(),
-        ),
-        _ if WRITERS.contains(&method) => Action::Untraced(Vec::new()),
-        _ => Action::Method,
-    })
-}
-
+/// Sends the change to the records `ids`, and journals it.
 pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Result<Sent> {
-    let action = action(params, ids)?;
-    let mut call = Call::new(&params.model, &params.method).under(&params.context);
-    call.ids = (!ids.is_empty() || params.method == "web_save").then(|| ids.to_vec());
-    match (params.method.as_str(), &params.values) {
-        ("create", Some(values)) => call = call.arg("vals_list", values.clone()),
-        ("write", Some(values)) => call = call.arg("vals", values.clone()),
-        _ => {
-            (call.args, call.kwargs) = (
-                params
-                    .args
-                    .iter()
-                    .map(|value| (None, value.clone()))
-                    .collect(),
-                params.kwargs.clone(),
-            );
-            methods::name_arguments(client, &mut call)?;
-        }
-    }
-    let is_method = matches!(action, Action::Method);
-    let mut sent = Mutation { call, action }.send(
-        cx,
-        client,
-        &checkpoint::for_journal(cx)?,
-        params.precondition.is_some(),
-    )?;
+    check_ids(&params.method, ids)?;
+    let mutation = Mutation {
+        action: action(params, ids),
+        call: call(client, params, ids)?,
+    };
+    let checkpoint = checkpoint::for_journal(cx)?;
+    // If there is one, the call would not have got this far without it.
+    let precondition = match params.precondition {
+        Some(_) => Precondition::Holds,
+        None => Precondition::NotGiven,
+    };
+    let mut sent = mutation.send(cx, client, &checkpoint, precondition)?;
     if let Sent::Done { result, notes } = &mut sent {
-        // JSON-2 answers with a list even for one record.
-        if let (Some(Value::Object(_)), "create", Some(id)) =
-            (&params.values, params.method.as_str(), result.get(0))
-        {
-            *result = id.clone();
-        }
+        unwrap_single_id(params, result);
         reads::mask_unnamed(&params.model, result);
-        let gaps = [
-            (
-                params.precondition.is_none(),
-                "No precondition: nothing checked that the call was needed.",
-            ),
-            (
-                params.postcondition.is_none(),
-                "No postcondition: nothing checked what it did.",
-            ),
-            (
-                ids.is_empty(),
-                "No ids: it ran on the model, not on records.",
-            ),
-        ];
-        notes.extend(
-            gaps.into_iter()
-                .filter(|(applies, _)| is_method && *applies)
-                .map(|(_, note)| note.to_owned()),
-        );
+        if mutation.action.is_business_method() {
+            notes.extend(unchecked_notes(params, ids));
+        }
     }
     Ok(sent)
+}
+
+fn check_ids(method: &str, ids: &[i64]) -> Result<()> {
+    match method {
+        "name_create" | "load" | "find_or_create" => {
+            if !ids.is_empty() {
+                refuse!("{method} is a model-level method, and takes no ids.");
+            }
+        }
+        "create" | "web_save" => {}
+        _ => {
+            if ids.is_empty() && WRITERS.contains(&method) {
+                refuse!("{method} needs ids or xml_id.");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What the method is known to do.
+fn action(params: &Params, ids: &[i64]) -> Action {
+    let values = params.values.as_ref().unwrap_or(&Value::Null);
+    let first = |names| first_argument(params, names);
+    match params.method.as_str() {
+        "create" => Action::Create(objects(values)),
+        "write" => Action::Write(object(values)),
+        "unlink" => Action::Unlink,
+        "name_create" => Action::Create(vec![Object::new()]),
+        "copy" => Action::Create(vec![object(first(&["default"])); ids.len()]),
+        "web_save" if ids.is_empty() => Action::Create(vec![object(first(&["vals"]))]),
+        "web_save" | "update" => Action::Write(object(first(&["vals", "values"]))),
+        "action_archive" => write_active(false.into()),
+        "action_unarchive" => write_active(true.into()),
+        "toggle_active" => write_active(Value::Null),
+        "web_save_multi" => Action::Untraced(objects(first(&["vals_list"]))),
+        "load" => Action::Untraced(lines_of_columns(first(&["fields"]))),
+        method if WRITERS.contains(&method) => Action::Untraced(Vec::new()),
+        _ => Action::Method,
+    }
+}
+
+/// The first argument, by position or by any of its names. Null if it is not given.
+fn first_argument<'p>(params: &'p Params, names: &[&str]) -> &'p Value {
+    let by_name = || names.iter().find_map(|name| params.kwargs.get(*name));
+    params.args.first().or_else(by_name).unwrap_or(&Value::Null)
+}
+
+fn object(value: &Value) -> Object {
+    value.as_object().cloned().unwrap_or_default()
+}
+
+fn objects(value: &Value) -> Vec<Object> {
+    let objects = each(value).iter().filter_map(Value::as_object);
+    objects.cloned().collect()
+}
+
+fn write_active(value: Value) -> Action {
+    Action::Write(Object::from_iter([("active".to_owned(), value)]))
+}
+
+/// The lines that the columns of `load` create, so that the allowlist sees their models.
+fn lines_of_columns(columns: &Value) -> Vec<Object> {
+    let names = columns.as_array().into_iter().flatten();
+    let names = names.filter_map(Value::as_str);
+    names.filter_map(line_of_column).collect()
+}
+
+/// A column such as `line_ids/name`, as the values that it amounts to. `None` if it creates no
+/// line.
+fn line_of_column(column: &str) -> Option<Object> {
+    let (field, rest) = column.split_once('/')?;
+    if matches!(rest, "id" | ".id") {
+        return None;
+    }
+    let values = Value::from(line_of_column(rest).unwrap_or_default());
+    let commands = vec![Command::Create { values: &values }.to_json()];
+    Some(Object::from_iter([(field.to_owned(), commands.into())]))
+}
+
+fn call(client: &Client, params: &Params, ids: &[i64]) -> Result<Call> {
+    let mut call = Call::new(&params.model, &params.method).under(&params.context);
+    // To create a record, `web_save` is called on an empty list of ids.
+    if !ids.is_empty() || params.method == "web_save" {
+        call.ids = Some(ids.to_vec());
+    }
+    match (params.method.as_str(), &params.values) {
+        ("create", Some(values)) => Ok(call.arg("vals_list", values.clone())),
+        ("write", Some(values)) => Ok(call.arg("vals", values.clone())),
+        _ => {
+            let unnamed = params.args.iter().map(|value| (None, value.clone()));
+            call.args = unnamed.collect();
+            call.kwargs = params.kwargs.clone();
+            methods::name_arguments(client, &mut call)?;
+            Ok(call)
+        }
+    }
+}
+
+/// JSON-2 answers `create` with a list even for one record.
+fn unwrap_single_id(params: &Params, result: &mut Value) {
+    let creates_one = params.method == "create" && matches!(params.values, Some(Value::Object(_)));
+    if creates_one && let Some(id) = result.get(0) {
+        *result = id.clone();
+    }
+}
+
+/// What nobody has checked about a business method.
+fn unchecked_notes(params: &Params, ids: &[i64]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if params.precondition.is_none() {
+        notes.push("No precondition: nothing checked that the call was needed.".to_owned());
+    }
+    if params.postcondition.is_none() {
+        notes.push("No postcondition: nothing checked what it did.".to_owned());
+    }
+    if ids.is_empty() {
+        notes.push("No ids: it ran on the model, not on records.".to_owned());
+    }
+    notes
 }

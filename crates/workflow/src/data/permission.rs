@@ -1,0 +1,84 @@
+//! Which changes are allowed at all, and which need the person's approval each time.
+
+use std::collections::BTreeSet;
+
+use odoo_client::{Call, Stage, Target};
+use sdd_base::{refuse, text};
+
+use super::action::Action;
+use crate::error::Result;
+use crate::project::Config;
+
+/// Models that govern access or run code, each with those whose names continue it.
+const GOVERNING: [&str; 20] = [
+    "res.users",
+    "res.groups",
+    "res.config",
+    "ir.model",
+    "ir.access",
+    "ir.rule",
+    "ir.config_parameter",
+    "ir.actions.server",
+    "ir.actions.todo",
+    "ir.cron",
+    "ir.module",
+    "base.automation",
+    "base.module",
+    "base.import.module",
+    "base_import.import",
+    "change.password",
+    "portal.wizard",
+    "auth",
+    "auth_totp",
+    "ir.default",
+];
+
+/// Whether the model governs access or runs code, as `ir.model` and `ir.model.access` do.
+pub fn governs_access(model: &str) -> bool {
+    GOVERNING.iter().any(|name| {
+        model
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    })
+}
+
+/// Refuses a change to a model that is not in `executeAllowlist`.
+pub fn require_allowed(config: &Config, model: &str) -> Result<()> {
+    let allowlist = &config.execute_allowlist;
+    if !allowlist.iter().any(|allowed| allowed == model) {
+        refuse!(
+            "This call changes {model}, which is not in executeAllowlist ({}). Nothing was sent. \
+             Ask the person to add it, with odoo_config mode=set executeAllowlist=[...].",
+            text::list(allowlist, 20)
+        );
+    }
+    Ok(())
+}
+
+/// Why a call needs an approval of its own, if it does. `models` are all that it affects.
+pub fn reason_to_ask(
+    config: &Config,
+    target: &Target,
+    call: &Call,
+    action: &Action,
+    models: &BTreeSet<String>,
+) -> Option<String> {
+    if target.stage() == Stage::Production {
+        return Some("the target is production".to_owned());
+    }
+    if let Some(model) = models.iter().find(|model| governs_access(model)) {
+        return Some(format!("{model} governs access or runs code"));
+    }
+    if action.is_business_method() && !is_method_allowed(config, call) {
+        return Some("the method is not in methodAllowlist".to_owned());
+    }
+    None
+}
+
+/// An empty list allows every method. An entry is `model.method` or `model:method`.
+fn is_method_allowed(config: &Config, call: &Call) -> bool {
+    let allowlist = &config.method_allowlist;
+    let name = format!("{}.{}", call.model, call.method);
+    let names_it = |entry: &String| entry.replace(':', ".") == name;
+    allowlist.is_empty() || allowlist.iter().any(names_it)
+}

@@ -1,0 +1,13 @@
+//! Reads, before a call, all that it may change.
+//!
+//! `reader` follows the call's values. It keeps the existing records in a `watchlist`, and what the
+//! person should know in `consequences`. It leaves deleted records to `deletion`, and new ones to
+//! `creation`.
+
+mod consequences;
+mod creation;
+mod deletion;
+mod reader;
+mod watchlist;
+
+pub use reader::Preimage;

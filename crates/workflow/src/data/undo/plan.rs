@@ -1,0 +1,121 @@
+//! Picks the calls to undo, and makes sure that they are the ones that the person approved.
+
+use odoo_client::Client;
+use sdd_base::{refuse, text};
+
+use super::run::{self, Undone};
+use crate::checkpoint::Checkpoint;
+use crate::checkpoint::journal::Entry;
+use crate::context::Context;
+use crate::data::entries::{entries_since, entries_where};
+use crate::data::report;
+use crate::error::Result;
+use crate::project::Project;
+
+/// An undo that has been checked and has changed nothing yet.
+///
+/// The person is asked between making it and [`Self::run`]. It then undoes exactly the calls that
+/// the person saw, or refuses.
+pub struct Undo<'a> {
+    pub client: Client<'a>,
+    /// `None` where the entries were picked one by one.
+    since: Option<Checkpoint>,
+    /// Oldest first.
+    entries: Vec<Entry>,
+    /// How many calls went to other targets.
+    elsewhere: usize,
+}
+
+impl<'a> Undo<'a> {
+    /// For the calls since a checkpoint that went to the present target. `None` if there are no
+    /// calls at all.
+    pub fn plan(cx: &Context<'a>, since: &Checkpoint) -> Result<Option<Self>> {
+        let all = entries_since(&cx.project, since)?;
+        if all.is_empty() {
+            return Ok(None);
+        }
+        let client = cx.client()?;
+        let (entries, others): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|entry| entry.is_for(client.target()));
+        if entries.is_empty() {
+            refuse!(
+                "Undo refused: the journal is of another target (database {}), not of {}. Nothing \
+                 was restored. Choose the instance that the changes were made on.",
+                others[0].intent.db.as_deref().unwrap_or("not recorded"),
+                client.target()
+            );
+        }
+        client.login()?;
+        Ok(Some(Self {
+            client,
+            since: Some(since.clone()),
+            entries,
+            elsewhere: others.len(),
+        }))
+    }
+
+    /// For entries that the person has approved as a batch.
+    pub fn of(client: Client<'a>, entries: Vec<Entry>) -> Self {
+        Self {
+            client,
+            since: None,
+            entries,
+            elsewhere: 0,
+        }
+    }
+
+    /// The plan, for the person.
+    pub fn question(&self, cx: &Context) -> Result<String> {
+        let warning = if self.entries.iter().any(|entry| entry.is_from_old_plugin) {
+            " Entries of the earlier plugin overwrite later edits too."
+        } else {
+            ""
+        };
+        let mut sentences = vec![format!(
+            "Undo {} on {}, newest first? Created records are removed, old values written back, \
+             and deleted records made again under new ids. What someone has changed since is \
+             left.{warning}",
+            text::count(self.entries.len(), "call"),
+            self.client.target()
+        )];
+        for entry in self.entries.iter().rev() {
+            sentences.push(format!("{}.", report::entry_line(entry, usize::MAX)));
+        }
+        report::fit_in_question(cx, sentences)
+    }
+
+    /// An error means that nothing was changed. What goes wrong later is in [`Undone::failed`].
+    pub fn run(mut self, project: &Project) -> Result<Undone> {
+        let _lock = project.lock_named("undo")?;
+        let present = self.read_entries_again(project)?;
+        if !call_ids(&present).eq(call_ids(&self.entries)) {
+            refuse!(
+                "The journal changed while the person was deciding, so the approval is void. \
+                 Nothing was restored; call again."
+            );
+        }
+        // The entries stay as the person saw them, whatever the file says of them by now. Only
+        // their progress is taken from it.
+        for (approved, present) in self.entries.iter_mut().zip(present) {
+            approved.steps = present.steps;
+        }
+        let mut undone = run::undo_all(project, &self.client, self.entries)?;
+        undone.elsewhere = self.elsewhere;
+        Ok(undone)
+    }
+
+    fn read_entries_again(&self, project: &Project) -> Result<Vec<Entry>> {
+        let is_picked = |entry: &Entry| call_ids(&self.entries).any(|id| *id == entry.intent.id);
+        let mut entries = match &self.since {
+            Some(since) => entries_since(project, since)?,
+            None => entries_where(project, is_picked)?,
+        };
+        entries.retain(|entry| entry.is_for(self.client.target()));
+        Ok(entries)
+    }
+}
+
+fn call_ids(entries: &[Entry]) -> impl Iterator<Item = &String> {
+    entries.iter().map(|entry| &entry.intent.id)
+}

@@ -1,0 +1,165 @@
+//! Undoes a list of calls one after the other, and keeps the account.
+
+use std::collections::BTreeSet;
+use std::mem;
+
+use odoo_client::{Client, Fault};
+use sdd_base::clock;
+
+use super::new_ids::NewIds;
+use super::rounds::{self, NewerCalls};
+use super::step_log::StepLog;
+use super::steps::Steps;
+use crate::checkpoint::journal::{Effect, Entry, Intent, Origin, Record};
+use crate::data::image::Images;
+use crate::data::observe::{Timing, observe};
+use crate::data::references::References;
+use crate::error::Result;
+use crate::project::Project;
+
+/// What an undo did. It is finished if `failed` is empty, and complete if `not_restored` is too.
+#[derive(Default)]
+pub struct Undone {
+    /// How many calls were undone.
+    pub calls: usize,
+    /// A line for each record that was made again.
+    pub recreated: Vec<String>,
+    /// What is lost for good: a second run would not do better.
+    pub not_restored: Vec<String>,
+    /// What is still in the journal, for a second run.
+    pub failed: Vec<String>,
+    /// How many calls were left because they went to other targets.
+    pub elsewhere: usize,
+    /// The batches that the undone calls belonged to.
+    pub origins: BTreeSet<Origin>,
+}
+
+/// Undoes `entries`, which are oldest first, from the newest back. The caller holds the undo lock.
+pub fn undo_all(project: &Project, client: &Client, entries: Vec<Entry>) -> Result<Undone> {
+    let mut run = Run {
+        project,
+        client,
+        new_ids: NewIds::load(project, client.target())?,
+        references: References::default(),
+        undone: Undone::default(),
+    };
+    for mut entry in entries.into_iter().rev() {
+        if let Err(error) = run.undo_call(&mut entry) {
+            let Intent {
+                model, method, ts, ..
+            } = &entry.intent;
+            let why = format!("interrupted at {model}.{method} of {ts}: {error}");
+            run.undone.failed.push(why);
+            break;
+        }
+    }
+    let mut undone = run.undone;
+    undone.not_restored.dedup();
+    undone.failed.dedup();
+    Ok(undone)
+}
+
+/// What lasts from one call to the next.
+struct Run<'a> {
+    project: &'a Project,
+    client: &'a Client<'a>,
+    new_ids: NewIds,
+    references: References,
+    undone: Undone,
+}
+
+impl Run<'_> {
+    fn undo_call(&mut self, entry: &mut Entry) -> Result<()> {
+        let images = if entry.is_from_old_plugin {
+            Images::in_one_language(self.client, &entry.intent.context)
+        } else {
+            Images::new(self.client, &entry.intent.context)
+        };
+        if entry.outcome.effects.is_none() {
+            self.find_effects(&images, entry)?;
+        }
+        let effects = entry.outcome.effects.take().unwrap_or_default();
+        let earlier_steps = mem::take(&mut entry.steps);
+        let newer_calls = self.newer_calls();
+        let mut steps = Steps {
+            entry,
+            effects: &effects,
+            images: &images,
+            references: &self.references,
+            new_ids: &mut self.new_ids,
+            recreated: &mut self.undone.recreated,
+            log: StepLog::new(self.project, entry, earlier_steps),
+        };
+        let failures = rounds::run(&mut steps, newer_calls)?;
+        let losses_of_steps = steps.log.into_losses();
+
+        let not_restored = &mut self.undone.not_restored;
+        not_restored.extend_from_slice(&entry.intent.losses);
+        not_restored.extend_from_slice(&entry.outcome.losses);
+        not_restored.extend(losses_of_steps);
+        if !failures.is_empty() {
+            self.undone.failed.extend(failures);
+            return Ok(());
+        }
+        self.close(entry, &effects)
+    }
+
+    fn newer_calls(&self) -> NewerCalls {
+        if self.undone.failed.is_empty() {
+            NewerCalls::Undone
+        } else {
+            NewerCalls::Unfinished
+        }
+    }
+
+    /// Journals that all steps of the call are finished, and counts it.
+    fn close(&mut self, entry: &Entry, effects: &[Effect]) -> Result<()> {
+        let record = Record::Undone(entry.intent.id.clone(), clock::now());
+        entry.journal.append(self.project, &record)?;
+        if let Some(origin) = &entry.intent.origin {
+            self.undone.origins.insert(origin.clone());
+        }
+        // Such a call, like a business method, leaves the journal although nothing was undone.
+        let is_beyond_undo = effects.is_empty() && !entry.intent.losses.is_empty();
+        if !is_beyond_undo {
+            self.undone.calls += 1;
+        }
+        Ok(())
+    }
+
+    /// Reads from Odoo what a call did whose effects are not in the journal, and journals that.
+    fn find_effects(&self, images: &Images, entry: &mut Entry) -> Result<()> {
+        self.follow_new_ids(images, entry)?;
+        entry.outcome = observe(images, &entry.intent, &entry.outcome, Timing::Late)?;
+        let record = Record::Outcome(entry.intent.id.clone(), entry.outcome.clone());
+        entry.journal.append(self.project, &record)
+    }
+
+    /// Newer calls have been undone by now, so the records that the entry names may have new ids.
+    fn follow_new_ids(&self, images: &Images, entry: &mut Entry) -> Result<(), Fault> {
+        let new_ids = &self.new_ids;
+        let ts = &entry.intent.ts;
+        for watched in &mut entry.intent.watched {
+            let fields = images.fields(&watched.model)?;
+            watched.id = new_ids.follow(&watched.model, watched.id, ts);
+            watched.before = new_ids.follow_links(&fields, &watched.before, ts);
+            // Null must stay null, and not become an empty list of links.
+            let mut spelled_out = watched.sent.clone();
+            spelled_out.retain(|_, value| !value.is_null());
+            let followed = new_ids.follow_links(&fields, &spelled_out, ts);
+            watched.sent.extend(followed);
+        }
+        for creation in &mut entry.intent.births {
+            let Some(under) = &creation.under else {
+                continue;
+            };
+            for owner in &mut creation.owners {
+                *owner = new_ids.follow(&under.model, *owner, ts);
+            }
+        }
+        for id in &mut entry.outcome.created_ids {
+            *id = new_ids.follow(&entry.intent.model, *id, ts);
+        }
+        Ok(())
+    }
+}

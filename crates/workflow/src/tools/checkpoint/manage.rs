@@ -1,0 +1,165 @@
+//! Creates, lists and drops checkpoints.
+
+use std::collections::BTreeMap;
+
+use sdd_base::{refuse, text};
+
+use super::choice;
+use super::params::Params;
+use crate::checkpoint::{self, Checkpoint, Request, Snapshot, Tree};
+use crate::context::Context;
+use crate::error::Result;
+use crate::pipeline::Spec;
+use crate::project::{Project, pointers};
+use crate::tools::page;
+
+pub fn create(cx: &Context, params: &Params) -> Result<String> {
+    let project = &cx.project;
+    let dirs = checkpoint::clean_dirs(&params.dirs)?;
+    let own_spec_id = pointers::current(project).spec_id;
+    let spec = match (&params.spec_id, &own_spec_id) {
+        (Some(named), _) => Some(Spec::load(project, named)?),
+        (None, Some(own)) => Spec::load(project, own).ok(),
+        (None, None) => None,
+    };
+    if !dirs.iter().any(|dir| project.root.join(dir).exists()) {
+        refuse!(
+            "None of {} exists, so the checkpoint would be empty. Give folders from the project \
+             root, or none.",
+            text::list(&dirs, 10)
+        );
+    }
+    let label = params.label.as_deref().unwrap_or("before-change");
+    let request = Request {
+        label: &cx.redactor.known(label),
+        dirs: &dirs,
+        spec_id: params.spec_id.as_deref().or(own_spec_id.as_deref()),
+        phase: spec.as_ref().map(|spec| spec.state.phase.to_string()),
+        base: false,
+    };
+    let Snapshot { checkpoint, tree } = take_and_activate(cx, &request, spec.as_ref())?;
+    Ok(format!(
+        "Created checkpoint {}: {}, {} bytes.{}",
+        checkpoint.id,
+        text::count(tree.files.len(), "file"),
+        checkpoint.manifest.bytes,
+        left_out_lines(&tree)
+    ))
+}
+
+/// The conversation's checkpoint, for the journal. Where the checkpoint rule is off and there is
+/// none, it takes one.
+pub fn for_journal(cx: &Context) -> Result<Checkpoint> {
+    if let Some(active) = choice::active(cx) {
+        return Ok(active);
+    }
+    let spec_id = pointers::current(&cx.project).spec_id;
+    let request = Request {
+        label: "before-data-change",
+        dirs: &[String::new()],
+        spec_id: spec_id.as_deref(),
+        phase: None,
+        base: false,
+    };
+    Ok(take_and_activate(cx, &request, None)?.checkpoint)
+}
+
+/// Takes a checkpoint and makes it the conversation's, after making `spec` the conversation's.
+fn take_and_activate(cx: &Context, request: &Request, spec: Option<&Spec>) -> Result<Snapshot> {
+    let project = &cx.project;
+    checkpoint::take(project, request, cx.cancel(), |new| {
+        if let Some(spec) = spec {
+            spec.declare(project)?;
+        }
+        pointers::update(project, &project.lock()?, |pointer| {
+            if pointer.spec_id == new.manifest.spec_id {
+                pointer.checkpoint_id = Some(new.id.clone());
+            }
+        })
+    })
+}
+
+/// A line for each reason, each after a line break.
+fn left_out_lines(tree: &Tree) -> String {
+    let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for left_out in &tree.left_out {
+        let paths = by_reason.entry(&left_out.reason).or_default();
+        paths.push(&left_out.path);
+    }
+    by_reason
+        .into_iter()
+        .map(|(reason, paths)| format!("\nLeft out ({reason}): {}", text::list(paths, 10)))
+        .collect()
+}
+
+pub fn list(cx: &Context, params: &Params) -> Result<String> {
+    let active_id = choice::active(cx).map(|active| active.id);
+    let mut all = checkpoint::list(&cx.project)?;
+    if params.spec_id.is_some() {
+        all.retain(|checkpoint| checkpoint.manifest.spec_id == params.spec_id);
+    }
+    if all.is_empty() {
+        return Ok("No checkpoints.".to_owned());
+    }
+    let line = |checkpoint| list_line(&cx.project, checkpoint, active_id.as_ref());
+    let lines = page::fitting(all.iter().rev().map(line), page::BUDGET);
+    let count = text::count(all.len(), "checkpoint");
+    let mut listing = format!("{count}, newest first:\n{}", lines.join("\n"));
+    if lines.len() < all.len() {
+        listing += "\n[TRUNCATED: narrow the list with spec_id.]";
+    }
+    Ok(listing)
+}
+
+fn list_line(project: &Project, checkpoint: &Checkpoint, active_id: Option<&String>) -> String {
+    let spec = match &checkpoint.manifest.spec_id {
+        Some(id) => format!("spec {id}"),
+        None => "no spec".to_owned(),
+    };
+    let files = text::count(checkpoint.file_count(), "file");
+    let mut marks = String::new();
+    if active_id == Some(&checkpoint.id) {
+        marks += ", active";
+    }
+    if checkpoint.is_base(project) {
+        marks += ", base";
+    }
+    if checkpoint.has_journal() {
+        marks += ", has data changes";
+    }
+    if checkpoint.manifest.truncated {
+        marks += ", TRUNCATED";
+    }
+    format!("{} ({spec}, {files}{marks})", checkpoint.id)
+}
+
+pub fn drop_one(cx: &Context, params: &Params) -> Result<String> {
+    let checkpoint = choice::named(cx, params)?;
+    let id = checkpoint.id.clone();
+    if is_base_of_spec_in_progress(&cx.project, &checkpoint) {
+        refuse!(
+            "{id} is the base checkpoint of a spec in progress, which defines its change. It is \
+             kept until the spec ends."
+        );
+    }
+    let mut warnings = Vec::new();
+    if !choice::is_own(cx, &checkpoint) {
+        warnings.push("It belongs to another spec or conversation.");
+    }
+    if checkpoint.has_journal() {
+        warnings.push("Its journaled changes in Odoo can then never be undone.");
+    }
+    if !warnings.is_empty() {
+        cx.approve(&format!("Delete checkpoint {id}? {}", warnings.join(" ")))?;
+    }
+    checkpoint::drop_one(&cx.project, checkpoint)?;
+    Ok(format!("Dropped checkpoint {id}."))
+}
+
+fn is_base_of_spec_in_progress(project: &Project, checkpoint: &Checkpoint) -> bool {
+    let Some(spec_id) = &checkpoint.manifest.spec_id else {
+        return false;
+    };
+    let is_writing = Spec::load(project, spec_id).is_ok_and(|spec| spec.state.phase.is_writing());
+    is_writing && checkpoint.is_base(project)
+}

@@ -1,0 +1,59 @@
+//! What `odoo_execute` is given. The model reads the doc comments on these fields.
+
+use odoo_client::condition::Condition;
+use odoo_client::{Object, reads};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    pub model: String,
+    pub method: String,
+    /// Such as [["state","=","sale"]].
+    pub domain: Option<Vec<Value>>,
+    #[serde(default)]
+    pub ids: Vec<i64>,
+    /// In place of ids, such as base.view_partner_form.
+    pub xml_id: Option<String>,
+    /// For create and write: an object. For many new records, a list of them.
+    pub values: Option<Value>,
+    /// For read_group, aggregates such as amount_total:sum.
+    #[serde(default)]
+    pub fields: Vec<String>,
+    #[serde(default)]
+    pub groupby: Vec<String>,
+    /// For fields_get.
+    #[serde(default)]
+    pub attributes: Vec<String>,
+    pub order: Option<String>,
+    /// Default 10 for search_read; 0 for all.
+    pub limit: Option<f64>,
+    pub offset: Option<f64>,
+    /// For other methods: the arguments after the ids.
+    #[serde(default)]
+    pub args: Vec<Value>,
+    #[serde(default)]
+    pub kwargs: Object,
+    /// Such as lang, allowed_company_ids, active_test.
+    #[serde(default)]
+    pub context: Object,
+    /// Counted on the same model first; the call is sent only if it holds.
+    pub precondition: Option<Condition>,
+    /// Counted on the same model afterwards.
+    pub postcondition: Option<Condition>,
+    /// Ids of rpc-layer criteria that the postcondition checks, such as AC1.
+    #[serde(default)]
+    pub criteria: Vec<String>,
+    /// Needed for every method that is not a read.
+    #[serde(default)]
+    pub confirm_destructive: bool,
+}
+
+impl Params {
+    /// Whether the method is known to change nothing. Every other method counts as a change.
+    pub fn is_read(&self) -> bool {
+        reads::is_read(&self.method)
+    }
+}
