@@ -1,42 +1,37 @@
 //! A spec's way from CLARIFY to DONE.
+//!
+//! It has these rooms. Each imports only from those before it, and none from this file.
+//!
+//! 1. `phase`: the phases and modes, and which phase may follow which.
+//! 2. `documents`: the text of a spec. It reads the Markdown, the criteria, the test plan and the
+//!    requirements, and says what a document still lacks.
+//! 3. `spec`: what the plugin keeps in a spec's folder, and how that is read and saved: the state,
+//!    the logbook, and the records of checks and reviews.
+//! 4. `evidence`: the spec set against the code and the server. It finds the change, knows which
+//!    code Odoo runs, records checks, and says what they prove now.
+//! 5. `review`: the independent review, and the security report.
+//! 6. `reports`: the handoff and the runbook.
+//! 7. `gates`: the operations that move a spec, and who approves them. `gates/closing` holds all
+//!    that DONE requires.
 
-pub mod access_report;
-pub mod adoption;
-pub mod advance;
-pub mod amend;
-pub mod autonomy;
-pub mod change;
-pub mod claim;
-pub mod closing;
-pub mod content;
-pub mod coverage;
-pub mod criteria;
-pub mod deployed;
-mod documents;
+pub mod documents;
 pub mod evidence;
-mod flaws;
-pub mod freshness;
-pub mod handoff;
-pub mod languages;
-pub mod lint;
-mod logbook;
-pub mod manuals;
-mod markdown;
-pub mod naming;
-pub mod overview;
-mod page;
+pub mod gates;
 mod phase;
-mod position;
-mod proxy;
-mod requirements;
+pub mod reports;
 pub mod review;
-pub mod runbook;
-mod spec;
-mod state;
+pub mod spec;
 
 pub use documents::Document;
-pub use logbook::Kind;
 pub use phase::{Mode, Phase};
-pub use position::Position;
-pub use spec::{AUTHORITY_FILES, Spec, VERDICT};
-pub use state::Edition;
+pub use spec::{AUTHORITY_FILES, Position, Spec, VERDICT};
+
+// OLD: use the same modules in their rooms.
+pub use evidence::{change, coverage, naming};
+pub use gates::autonomy;
+pub use review::access_report;
+pub use spec::overview;
+
+// OLD: see old.rs, and delete it with these lines.
+mod old;
+pub use old::{adoption, claim, deployed, freshness, languages, manuals};

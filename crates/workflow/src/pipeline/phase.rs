@@ -1,8 +1,11 @@
+//! The phases of a spec, and the ways between them.
+
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+// What kind of work a spec is for. It decides which documents and phases the spec has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -11,6 +14,7 @@ pub enum Mode {
     Functional,
 }
 
+// The variants are in the order of the work, so that `<` means "comes before".
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -44,6 +48,11 @@ impl Phase {
             self,
             Self::WriteCode | Self::ApplyConfig | Self::Verify | Self::FixLoop
         )
+    }
+
+    /// Whether the work is being checked in it, so that a verdict or a review can be given.
+    pub fn is_checking(self) -> bool {
+        matches!(self, Self::Verify | Self::FixLoop)
     }
 
     pub fn has_ended(self) -> bool {

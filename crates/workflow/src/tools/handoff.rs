@@ -1,3 +1,5 @@
+//! `sdd_handoff`: writes what the next person needs to know of a spec.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -5,7 +7,9 @@ use super::foreign;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::{Spec, access_report, handoff, runbook};
+use crate::pipeline::Spec;
+use crate::pipeline::reports::{handoff, runbook};
+use crate::pipeline::review::access_report;
 use crate::store::files;
 use crate::tools::tool::Tool;
 
@@ -29,7 +33,9 @@ pub struct Output {
 
 impl Tool for Handoff {
     const NAME: &str = "sdd_handoff";
-    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside its check, the decisions, checkpoints and next steps. For a spec with batches, also its runbook.";
+    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside \
+        its check, the decisions, checkpoints and next steps. For a spec with batches, also its \
+        runbook.";
     type Params = Params;
     type Output = Output;
 
@@ -42,10 +48,8 @@ impl Tool for Handoff {
         foreign::settle(cx, Some(&params.spec_id))?;
         let spec = Spec::load(&cx.project, &params.spec_id)?;
         access_report::refresh(&cx.project, &spec.id)?;
-        let (path, page) = (
-            spec.dir.join("handoff.md"),
-            handoff::render(cx, &spec, &params.summary)?,
-        );
+        let page = handoff::render(cx, &spec, &params.summary)?;
+        let path = spec.dir.join("handoff.md");
         let mut detail = format!(
             "Wrote {} (phase {}, verdict {}).",
             cx.project.show(&path),
@@ -53,13 +57,13 @@ impl Tool for Handoff {
             spec.state.verdict_word()
         );
         if files::read_text(&path)?.is_some_and(|old| !old.contains(handoff::MARKER)) {
-            detail += &format!(
-                " The one that was there is kept as {}.",
-                cx.project.show(&files::set_aside(&path, "earlier")?)
-            );
+            let kept = cx.project.show(&files::set_aside(&path, "earlier")?);
+            detail += &format!(" The one that was there is kept as {kept}.");
         }
         files::write(&path, cx.redactor.known(&page).as_bytes(), files::PRIVATE)?;
-        detail.extend(runbook::write(cx, &spec)?.map(|said| format!(" {said}")));
+        if let Some(said) = runbook::write(cx, &spec)? {
+            detail += &format!(" {said}");
+        }
         Ok(Output {
             ok: true,
             file: path.display().to_string(),

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::guard::View;
 use crate::pipeline::change::Change;
-use crate::pipeline::criteria::Planned;
+use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::evidence::Standing;
 use crate::pipeline::{Document, Phase, Spec, review};
 use crate::project::{Project, config, setup_state};

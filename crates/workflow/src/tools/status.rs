@@ -1,17 +1,27 @@
 //! A spec's summary and status, as `sdd_phase` shows them.
 
 use sdd_base::text;
+use serde::Serialize;
 
 use super::page;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::change::Change;
+use crate::pipeline::documents::content;
+use crate::pipeline::documents::test_plan::Pairing;
 use crate::pipeline::evidence::Standing;
-use crate::pipeline::{Kind, Mode, Phase, Position, Spec, content, review};
+use crate::pipeline::evidence::change::Change;
+use crate::pipeline::spec::Kind;
+use crate::pipeline::{Mode, Phase, Position, Spec, review};
 use crate::project::{Project, setup_state};
 
+/// The figures that come with every result. It does not look at the code.
 pub fn summary(spec: &Spec) -> String {
     let state = &spec.state;
+    let stop_file = if spec.is_stopped() {
+        "PRESENT"
+    } else {
+        "absent"
+    };
     let mut lines = vec![
         format!("specDir: {}", spec.dir.display()),
         format!("phase: {}", state.phase),
@@ -28,135 +38,128 @@ pub fn summary(spec: &Spec) -> String {
             "translations: {}",
             text::list(state.translations.iter().flatten(), 20)
         ),
-        format!(
-            "stop.md: {}",
-            if spec.is_stopped() {
-                "PRESENT"
-            } else {
-                "absent"
-            }
-        ),
+        format!("stop.md: {stop_file}"),
     ];
-    let nodes = spec.logbook.last(4, |kind| kind != Kind::Verdict);
-    lines.push(
-        if nodes.is_empty() {
-            "logbook: empty"
-        } else {
-            "logbook:"
-        }
-        .to_owned(),
-    );
-    lines.extend(nodes.iter().map(|node| format!("  {}", node.line(120))));
-    if state.phase == Phase::Architecture {
-        lines.extend(
-            content::warnings(&spec.documents, state.mode())
-                .iter()
-                .map(|warning| format!("design warning: {warning}")),
-        );
+    let entries = spec.logbook.last(4, |kind| kind != Kind::Verdict);
+    let heading = if entries.is_empty() {
+        "logbook: empty"
+    } else {
+        "logbook:"
+    };
+    lines.push(heading.to_owned());
+    for entry in entries {
+        lines.push(format!("  {}", entry.line(120)));
     }
-    lines.extend(spec.recovered.clone());
+    if state.phase == Phase::Architecture {
+        for warning in content::warnings(&spec.documents, state.mode()) {
+            lines.push(format!("design warning: {warning}"));
+        }
+    }
+    lines.extend_from_slice(&spec.recovered);
     lines.join("\n")
 }
 
+/// What `operation=status` says besides the summary.
 pub fn detail(cx: &Context, spec: &Spec) -> Result<String> {
-    let (project, state) = (&cx.project, &spec.state);
-    let position = Position::of(project);
-    let or_unset = |word: String| {
-        if word.is_empty() {
-            "not set".to_owned()
-        } else {
-            word
-        }
-    };
-    let mut lines = vec![
-        format!(
-            "mode: {}; licensed: {}; delegation: {}",
-            or_unset(text::word(state.mode)),
-            or_unset(text::word(state.licensed)),
-            text::word(setup_state::autonomy(project))
-        ),
-        format!(
-            "checkpoint: {}",
-            position
-                .checkpoint(project)
-                .map_or("none".to_owned(), |checkpoint| checkpoint.id)
-        ),
-        policy(project),
-        format!(
-            "waiver: {}",
-            position
-                .waiver
-                .map_or("none".to_owned(), |waiver| text::quote(&waiver.reason, 200))
-        ),
-        references(project),
-    ];
-    lines.extend(
-        spec.require_approved_wording()
-            .err()
-            .map(|drift| drift.to_string()),
-    );
-    lines.extend(
-        state
-            .parked_question
-            .iter()
-            .map(|question| format!("parked at: {}", text::clip(question, 1500))),
-    );
+    let project = &cx.project;
+    let state = &spec.state;
+    let mut lines = setting_lines(project, spec);
+    if let Err(drift) = spec.require_approved_wording() {
+        lines.push(drift.to_string());
+    }
+    if let Some(question) = &state.parked_question {
+        lines.push(format!("parked at: {}", text::clip(question, 1500)));
+    }
     if state.mode() == Mode::Bug {
-        let typed = spec
-            .planned()
-            .0
-            .iter()
-            .any(|planned| planned.row.reads_red());
-        let red = if spec.evidence.has_seen_failure() {
-            "recorded"
-        } else if typed {
-            "typed only"
-        } else {
-            "none yet"
-        };
-        lines.push(format!("RED evidence: {red}"));
+        lines.push(format!("RED evidence: {}", red_evidence(spec)));
     }
     if state.phase.is_writing() {
         let change = Change::of(project, spec, cx.cancel())?;
         lines.push(format!("changed modules: {}", change.names()));
         if let Some(last) = spec.evidence.reviews.last() {
             let is_current = last.subject == review::subject(project, spec, &change)?;
-            lines.push(format!(
-                "review: {}{}",
-                last.headline(),
-                if is_current {
-                    ""
-                } else {
-                    "; the work has changed since"
-                }
-            ));
+            let caveat = if is_current {
+                ""
+            } else {
+                "; the work has changed since"
+            };
+            lines.push(format!("review: {}{caveat}", last.headline()));
         }
-        let (planned, problems) = spec.planned();
-        let (mut proven, mut others) = (Vec::new(), problems);
-        for item in &planned {
-            match spec.standing(item, &change, project) {
-                Standing::Proven => proven.push(&item.criterion.id),
-                Standing::Unconfirmed(why) => {
-                    others.push(format!("{} unconfirmed: {why}", item.criterion.id))
-                }
-                Standing::Open(why) => others.push(format!("{} open: {why}", item.criterion.id)),
-            }
-        }
-        lines.push(format!("proven: {}", text::list(proven, 40)));
-        let (all, shown) = (others.len(), page::fitting(others, page::BUDGET / 2));
-        let hidden = all - shown.len();
-        lines.extend(shown.into_iter().chain(
-            (hidden > 0).then(|| format!("and {hidden} more; sdd_handoff lists every criterion")),
-        ));
+        lines.extend(criteria_lines(project, spec, &change));
     }
     lines.push(project.root_line());
     Ok(lines.join("\n"))
 }
 
+/// The choices and permissions that the work goes by.
+fn setting_lines(project: &Project, spec: &Spec) -> Vec<String> {
+    let position = Position::of(project);
+    let checkpoint = position.checkpoint(project).map(|checkpoint| checkpoint.id);
+    let waiver = position
+        .waiver
+        .map(|waiver| text::quote(&waiver.reason, 200));
+    vec![
+        format!(
+            "mode: {}; licensed: {}; delegation: {}",
+            word_or_unset(spec.state.mode),
+            word_or_unset(spec.state.licensed),
+            text::word(setup_state::autonomy(project))
+        ),
+        format!("checkpoint: {}", checkpoint.as_deref().unwrap_or("none")),
+        policy(project),
+        format!("waiver: {}", waiver.as_deref().unwrap_or("none")),
+        references(project),
+    ]
+}
+
+fn word_or_unset(choice: Option<impl Serialize>) -> String {
+    choice.map_or_else(|| "not set".to_owned(), text::word)
+}
+
+/// How it is known that the bug showed.
+fn red_evidence(spec: &Spec) -> &'static str {
+    if spec.evidence.has_seen_failure() {
+        "recorded"
+    } else if spec.has_red_row() {
+        "typed only"
+    } else {
+        "none yet"
+    }
+}
+
+/// One line for all proven criteria, and one for each other, as far as they fit.
+fn criteria_lines(project: &Project, spec: &Spec, change: &Change) -> Vec<String> {
+    let Pairing {
+        planned,
+        problems: mut others,
+    } = spec.pairing();
+    let mut proven = Vec::new();
+    for item in &planned {
+        let id = &item.criterion.id;
+        match Standing::of(project, spec, change, item) {
+            Standing::Proven => proven.push(id),
+            Standing::Unconfirmed(why) => others.push(format!("{id} unconfirmed: {why}")),
+            Standing::Open(why) => others.push(format!("{id} open: {why}")),
+        }
+    }
+    let total = others.len();
+    let shown = page::fitting(others, page::BUDGET / 2);
+    let hidden = total - shown.len();
+    let mut lines = vec![format!("proven: {}", text::list(proven, 40))];
+    lines.extend(shown);
+    if hidden > 0 {
+        lines.push(format!(
+            "and {hidden} more; sdd_handoff lists every criterion"
+        ));
+    }
+    lines
+}
+
 fn policy(project: &Project) -> String {
     let config = &project.config;
     format!(
-        "policy: requireSpecForChanges={} (scope {}), requireCheckpointBeforeMutation={}, evidencePolicy={}, securityReviewRequired={}, documentationPolicy={}",
+        "policy: requireSpecForChanges={} (scope {}), requireCheckpointBeforeMutation={}, \
+         evidencePolicy={}, securityReviewRequired={}, documentationPolicy={}",
         config.require_spec_for_changes,
         text::word(config.spec_policy_scope),
         config.require_checkpoint_before_mutation,
@@ -166,17 +169,23 @@ fn policy(project: &Project) -> String {
     )
 }
 
-/// What the agent should read and write by.
+/// Where the agent reads Odoo's source, and in which language it writes documentation.
 pub fn references(project: &Project) -> String {
     let config = &project.config;
-    let place = |path: &String, url: &String| if path.is_empty() { url } else { path }.clone();
-    let language = Some(&config.documentation_language).filter(|language| !language.is_empty());
-    format!(
-        "Odoo source: {} (Community), {} (Enterprise){}",
-        place(&config.community_repo_path, &config.community_repo_url),
-        place(&config.enterprise_repo_path, &config.enterprise_repo_url),
-        language
-            .map(|language| format!("\ndocumentation language: {language}"))
-            .unwrap_or_default()
-    )
+    let mut references = format!(
+        "Odoo source: {} (Community), {} (Enterprise)",
+        path_or_url(&config.community_repo_path, &config.community_repo_url),
+        path_or_url(&config.enterprise_repo_path, &config.enterprise_repo_url)
+    );
+    if !config.documentation_language.is_empty() {
+        references += &format!(
+            "\ndocumentation language: {}",
+            config.documentation_language
+        );
+    }
+    references
+}
+
+fn path_or_url<'a>(path: &'a str, url: &'a str) -> &'a str {
+    if path.is_empty() { url } else { path }
 }

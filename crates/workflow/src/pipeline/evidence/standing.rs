@@ -1,0 +1,152 @@
+//! What the recorded checks prove now.
+
+use sdd_base::text;
+
+use super::change::Change;
+use super::recheck;
+use crate::pipeline::documents::criteria::Criterion;
+use crate::pipeline::documents::test_plan::{Layer, Pairing, Planned, Row};
+use crate::pipeline::spec::{Record, Spec};
+use crate::project::Project;
+use crate::project::config::EvidencePolicy;
+
+/// How far one criterion is proven for the code as it is now. It is worked out afresh each time and
+/// never stored, so that it cannot outlive what it rests on. Each string says why.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Proven,
+    /// It counts once the person vouches for it.
+    Unconfirmed(String),
+    Open(String),
+}
+
+impl Standing {
+    pub fn of(project: &Project, spec: &Spec, change: &Change, planned: &Planned) -> Self {
+        if project.config.evidence_policy == EvidencePolicy::Declared {
+            return Self::as_declared(&planned.row);
+        }
+        match spec.evidence.record_of(planned) {
+            Some(record) => Self::by_record(project, change, record),
+            None => Self::without_record(&planned.row),
+        }
+    }
+
+    fn as_declared(row: &Row) -> Self {
+        if row.reads_pass() {
+            return Self::Proven;
+        }
+        let status = text::quote(&row.status, 80);
+        Self::Open(format!("its status reads {status}, not pass"))
+    }
+
+    fn by_record(project: &Project, change: &Change, record: &Record) -> Self {
+        if !record.passed {
+            return Self::Open(format!(
+                "its check failed ({}); fix the cause and run it again",
+                record.check
+            ));
+        }
+        if let Some(why) = why_stale(project, change, record) {
+            return Self::Open(why.to_owned());
+        }
+        match &record.doubt {
+            Some(doubt) => Self::Unconfirmed(format!(
+                "its check passed, but Odoo may run other code: {doubt}"
+            )),
+            None => Self::Proven,
+        }
+    }
+
+    fn without_record(row: &Row) -> Self {
+        if row.layer() == Some(Layer::Manual) && !row.reads_failed() {
+            return Self::Unconfirmed("a manual check".to_owned());
+        }
+        let status = text::quote(&row.status, 80);
+        if row.reads_pass() {
+            return Self::Unconfirmed(format!(
+                "the agent typed {status}, and the plugin saw no check"
+            ));
+        }
+        let how = how_to_close(row.layer());
+        Self::Open(format!("its status reads {status}; it is closed by {how}"))
+    }
+}
+
+fn why_stale(project: &Project, change: &Change, record: &Record) -> Option<&'static str> {
+    if record.code != change.digest {
+        Some("STALE: the code changed after its check passed; run it again")
+    } else if record.prose != recheck::prose_digest(project, &record.check) {
+        Some("STALE: the files that its check read have changed; run it again")
+    } else if record.is_undone && record.check.needs_server() {
+        Some("STALE: data changes were undone after its check passed; run it again")
+    } else {
+        None
+    }
+}
+
+pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
+    match layer {
+        Some(Layer::Rpc) => {
+            "odoo_execute with a postcondition and criteria, a test that names it, or \
+             odoo_functional verify of a batch that names it"
+        }
+        Some(Layer::Server) => {
+            "odoo_module install or upgrade with criteria, or a test that names it"
+        }
+        Some(Layer::Static) => {
+            "odoo_validate, odoo_security_scan, odoo_docs or odoo_i18n with criteria, or the \
+             person, at DONE"
+        }
+        Some(Layer::Ui) => {
+            "a tour that odoo_tests runs, or the person, at DONE, once you have set its status to \
+             pass"
+        }
+        Some(Layer::Manual) => "the person, at DONE",
+        None => "the person, at DONE, once you have checked it and set its status to pass",
+    }
+}
+
+/// A criterion that waits only for the person's word.
+#[derive(Clone, Debug)]
+pub struct Unconfirmed {
+    pub criterion: Criterion,
+    pub why: String,
+}
+
+/// Every criterion of a spec is proven, or waits only for the person's word. A verdict, a review
+/// and DONE each need one.
+pub struct Proof {
+    /// All the criteria.
+    pub planned: Vec<Planned>,
+    pub unconfirmed: Vec<Unconfirmed>,
+}
+
+impl Proof {
+    /// The error has a line for each criterion that is open, and each fault of the test plan.
+    pub fn of(project: &Project, spec: &Spec, change: &Change) -> Result<Self, Vec<String>> {
+        let Pairing {
+            planned,
+            problems: mut open,
+        } = spec.pairing();
+        let mut unconfirmed = Vec::new();
+        for item in &planned {
+            match Standing::of(project, spec, change, item) {
+                Standing::Proven => {}
+                Standing::Unconfirmed(why) => {
+                    unconfirmed.push(Unconfirmed {
+                        criterion: item.criterion.clone(),
+                        why,
+                    });
+                }
+                Standing::Open(why) => open.push(format!("{}: {why}", item.criterion.id)),
+            }
+        }
+        if !open.is_empty() {
+            return Err(open);
+        }
+        Ok(Self {
+            planned,
+            unconfirmed,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Carrying out the last gate's decision: the closing question, and the writes that end the spec.
+
+use sdd_base::{refuse, text};
+
+use super::decision::{Confirmation, Facts};
+use super::gather::Basis;
+use super::rerun::Recorded;
+use crate::checkpoint;
+use crate::context::Context;
+use crate::error::Result;
+use crate::pipeline::evidence::{deployed, manuals};
+use crate::pipeline::gates::proxy;
+use crate::pipeline::phase::Phase;
+use crate::pipeline::review;
+use crate::pipeline::spec::{Kind, Spec, Step};
+use crate::project::Project;
+use crate::project::config::EvidencePolicy;
+
+const CHECKS_SHOWN: usize = 8;
+
+/// On whose word the spec ends.
+pub enum Acceptance {
+    /// With all that they confirmed, as one clause.
+    ByPerson {
+        confirmed: Option<String>,
+    },
+    Delegated,
+}
+
+/// Refuses unless the person approves, and the work is then still what they were asked about.
+pub fn ask(
+    cx: &Context,
+    spec: &Spec,
+    basis: &Basis,
+    facts: &Facts,
+    confirmations: &[Confirmation],
+) -> Result<Acceptance> {
+    let clauses: Vec<_> = confirmations.iter().map(Confirmation::to_string).collect();
+    let confirmed = (!clauses.is_empty()).then(|| clauses.join("; "));
+    let question = question(spec, basis, confirmed.as_deref());
+    if let Err(error) = proxy::ask_person(cx, spec, &question) {
+        if facts.new_findings.is_empty() {
+            return Err(error);
+        }
+        refuse!(
+            "{error}\nThese new security findings block DONE until they are fixed or \
+             accepted:\n- {}",
+            facts.new_findings.join("\n- ")
+        );
+    }
+    if !basis.is_unchanged(cx, spec)? {
+        refuse!(
+            "The code or a report changed while the person was deciding, so the approval is void. \
+             Check again, then succeed."
+        );
+    }
+    Ok(Acceptance::ByPerson { confirmed })
+}
+
+fn question(spec: &Spec, basis: &Basis, to_confirm: Option<&str>) -> String {
+    let mut question = format!(
+        "Accept spec {} as DONE? Changed modules: {}.",
+        text::quote(&spec.id, 200),
+        basis.change.names()
+    );
+    if let Some(place) = place_of(&basis.checks) {
+        let checks = text::list(basis.checks.iter().map(describe), CHECKS_SHOWN);
+        question += &format!(" The plugin saw these pass on {place}: {checks}.");
+    } else if basis.proof.unconfirmed.is_empty() {
+        question += &format!(
+            " The agent typed pass for all {} criteria, which evidencePolicy=declared accepts.",
+            basis.proof.planned.len()
+        );
+    }
+    question += &review::wording::for_closing(&spec.evidence.reviews, basis.subject);
+    if let Some(clauses) = to_confirm {
+        question += &format!(" By approving you confirm that: {clauses}.");
+    }
+    question
+}
+
+/// Where the checks ran: on the server if any did. `None` if there is no check.
+fn place_of<'s>(checks: &[Recorded<'s>]) -> Option<&'s str> {
+    let on_server = checks.iter().find(|one| one.record.check.needs_server());
+    Some(&on_server.or(checks.first())?.record.target_name)
+}
+
+fn describe(Recorded { criterion, record }: &Recorded) -> String {
+    let check = text::clip(&record.check.to_string(), 160);
+    format!("{} (check: {check})", criterion.title())
+}
+
+/// Saves the spec as DONE, and then writes what follows from that.
+pub fn close(
+    project: &Project,
+    spec: &Spec,
+    basis: &Basis,
+    facts: &Facts,
+    acceptance: Acceptance,
+) -> Result<Step> {
+    let done = spec.commit(project, |spec| {
+        record_persons_word(spec, facts);
+        note_acceptance(spec, acceptance, facts.evidence_policy);
+        spec.state.gate = None;
+        spec.state.enter(Phase::Done);
+        Ok(())
+    })?;
+    // The person has just vouched for each doubt that the target runs this code.
+    if let Some(target) = &basis.target
+        && basis.checks.iter().any(|one| one.record.doubt.is_some())
+    {
+        deployed::note_confirmed(project, target, &basis.change)?;
+    }
+    if let Some(findings) = &basis.documentation {
+        manuals::save_report(&spec.dir, &manuals::report(&basis.change.names(), findings))?;
+    }
+    // The base checkpoint is kept only until the spec ends.
+    if let Some(base) = &spec.state.base_checkpoint {
+        checkpoint::mark_base(project, &base.id, false)?;
+    }
+    let detail = format!(
+        "DONE: {} closed, {} of them on the person's word. Write the handoff with sdd_handoff.",
+        basis.proof.planned.len(),
+        basis.proof.unconfirmed.len()
+    );
+    Ok(Step::new(done, detail))
+}
+
+/// Keeps what the person confirmed, for the handoff and for later gates.
+fn record_persons_word(spec: &mut Spec, facts: &Facts) {
+    spec.evidence.accepted.clone_from(&facts.new_findings);
+    spec.evidence.vouched.clear();
+    let mut statuses = Vec::new();
+    for unconfirmed in &facts.unconfirmed {
+        let id = &unconfirmed.criterion.id;
+        spec.evidence
+            .vouched
+            .insert(id.clone(), unconfirmed.why.clone());
+        statuses.push((id.as_str(), "pass (confirmed by the person)"));
+    }
+    spec.set_statuses(statuses);
+    spec.state.beside.extend(facts.unfinished_specs.clone());
+}
+
+fn note_acceptance(spec: &mut Spec, acceptance: Acceptance, policy: EvidencePolicy) {
+    match acceptance {
+        Acceptance::ByPerson { confirmed: None } => spec.note_approval("Accepted the result."),
+        Acceptance::ByPerson {
+            confirmed: Some(clauses),
+        } => {
+            spec.note_approval(&format!("Accepted the result, confirming that {clauses}."));
+        }
+        Acceptance::Delegated => {
+            let evidence = match policy {
+                EvidencePolicy::Recorded => "recorded evidence",
+                EvidencePolicy::Declared => "the agent's typed results",
+            };
+            let summary = format!("Finished on {evidence} alone, as the person delegated.");
+            spec.note(Kind::Decision, &summary);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The pages that `sdd_handoff` writes for people.
+
+pub mod handoff;
+mod procedure;
+mod recovery;
+pub mod runbook;

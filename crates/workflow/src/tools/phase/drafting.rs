@@ -1,0 +1,122 @@
+//! The operations before the first gate: `init`, `clarify` and `mark_spec_loaded`.
+
+use odoo_source::translations;
+use sdd_base::{refuse, text};
+
+use super::params::Params;
+use crate::context::Context;
+use crate::error::Result;
+use crate::pipeline::documents::{ambiguity, content};
+use crate::pipeline::gates::autonomy;
+use crate::pipeline::spec::{Kind, State, Step, languages, lessons};
+use crate::pipeline::{Document, Mode, Phase, Spec};
+use crate::project::Project;
+use crate::tools::status;
+
+const SHOWN_FINDINGS: usize = 10;
+
+pub fn init(project: &Project, id: &str, mode: Option<Mode>) -> Result<Step> {
+    project.require_writable()?;
+    let spec = Spec::init(project, id, mode)?;
+    spec.declare(project)?;
+    let mut lines = vec![
+        format!(
+            "spec.md, architecture.md and test-plan.md are in {}.",
+            project.show(&spec.dir)
+        ),
+        status::references(project),
+    ];
+    lines.extend(lessons::related(project, &spec));
+    Ok(Step::new(spec, lines.join("\n")))
+}
+
+pub fn clarify(cx: &Context, id: &str, params: &Params) -> Result<Step> {
+    let spec = Spec::update(&cx.project, id, |spec| store_answers(spec, params))?;
+    let mut detail = clarified(&spec.state) + languages::outlook(&spec);
+    if cx.is_autonomous() {
+        detail += &format!("\n{}", autonomy::outlook(&cx.project, spec.state.mode));
+    }
+    Ok(Step { spec, detail })
+}
+
+fn store_answers(spec: &mut Spec, params: &Params) -> Result<()> {
+    spec.require_open()?;
+    let (Some(mode), Some(licensed)) = (params.mode, params.licensed) else {
+        refuse!(
+            "clarify needs mode (create, bug or functional) and licensed (community or \
+             enterprise). Ask the person."
+        );
+    };
+    let is_mode_fixed = spec.state.phase != Phase::Clarify || spec.state.spec_loaded;
+    if is_mode_fixed && spec.state.mode.is_some_and(|stored| stored != mode) {
+        refuse!(
+            "The mode is fixed as {} by now. For another mode, start a new spec.",
+            text::word(spec.state.mode)
+        );
+    }
+    if let Some(codes) = &params.translations {
+        for code in codes {
+            translations::require_language(code)?;
+        }
+        spec.state.translations = Some(codes.clone());
+    }
+    // A document that nobody has touched becomes the template of the new mode.
+    for (document, text) in &mut spec.documents {
+        if *text == document.template(spec.state.mode(), &spec.id) {
+            *text = document.template(mode, &spec.id);
+        }
+    }
+    spec.state.mode = Some(mode);
+    spec.state.licensed = Some(licensed);
+    spec.note(Kind::Decision, &clarified(&spec.state));
+    Ok(())
+}
+
+fn clarified(state: &State) -> String {
+    format!(
+        "Clarified: mode {}, licensed {}, translations {}.",
+        text::word(state.mode),
+        text::word(state.licensed),
+        text::list(state.translations.iter().flatten(), 20)
+    )
+}
+
+pub fn mark_spec_loaded(project: &Project, id: &str) -> Result<Step> {
+    let spec = Spec::update(project, id, |spec| {
+        spec.require_open()?;
+        spec.state.spec_loaded = true;
+        languages::add_to_drafts(spec);
+        Ok(())
+    })?;
+    let mut lines = vec!["The spec is marked as loaded.".to_owned()];
+    for gap in content::gaps(
+        Document::Spec,
+        &spec.documents,
+        spec.state.mode(),
+        &project.config,
+    ) {
+        lines.push(format!("Still needed: {gap}"));
+    }
+    lines.extend(ambiguity_lines(&spec));
+    lines.extend(lessons::related(project, &spec));
+    Ok(Step::new(spec, lines.join("\n")))
+}
+
+fn ambiguity_lines(spec: &Spec) -> Vec<String> {
+    let requirements = spec.baseline.identify(&spec.documents[&Document::Spec]);
+    let findings = ambiguity::findings(&requirements);
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    let total = findings.len();
+    let shown = total.min(SHOWN_FINDINGS);
+    let mut lines = vec![format!(
+        "Ambiguous wording (advice; {shown} of {total} shown):"
+    )];
+    lines.extend(
+        findings[..shown]
+            .iter()
+            .map(|finding| format!("- {finding}")),
+    );
+    lines
+}

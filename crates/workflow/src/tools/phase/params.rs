@@ -1,0 +1,74 @@
+//! The parameters of `sdd_phase`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::pipeline::gates::amend::Edit;
+use crate::pipeline::spec::Edition;
+use crate::pipeline::{Mode, Phase};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Operation {
+    Init,
+    Clarify,
+    Status,
+    MarkSpecLoaded,
+    Advance,
+    Baseline,
+    Amend,
+    Fail,
+    Diagnose,
+    Succeed,
+    Rollback,
+    Waive,
+    Note,
+    Review,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum NoteKind {
+    Decision,
+    Discarded,
+    Learning,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ApprovalSource {
+    Human,
+    HumanProxy,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Params {
+    pub operation: Operation,
+    /// Folder name, such as 001-sale-approval. Needed except for waive, and for status, which then lists the specs.
+    pub spec_id: Option<String>,
+    /// For init and clarify.
+    pub mode: Option<Mode>,
+    /// For clarify.
+    pub licensed: Option<Edition>,
+    /// For clarify: language codes such as es or pt_BR.
+    pub translations: Option<Vec<String>>,
+    /// For advance.
+    pub next_phase: Option<Phase>,
+    /// Opens nothing: the plugin asks the person itself.
+    pub approval_marker: Option<String>,
+    pub approval_source: Option<ApprovalSource>,
+    /// For rollback.
+    pub checkpoint_id: Option<String>,
+    /// The reason, failure, diagnosis, result, note, or answer to a review.
+    #[serde(default)]
+    pub detail: String,
+    /// For waive: end the waiver.
+    #[serde(default)]
+    pub revoke: bool,
+    /// For note. Default decision.
+    pub kind: Option<NoteKind>,
+    /// For amend.
+    #[serde(default)]
+    pub changes: Vec<Edit>,
+}
