@@ -106,14 +106,8 @@ pub fn check_domain<'a>(check: &Check<'a>, domain: &Expr, site: DomainSite<'_, '
         Expr::Tuple(tuple) => check_terms(check, &tuple.elts, site),
         Expr::Dict(_) | Expr::StringLiteral(_) => report_malformed(check, site, "it is not a list"),
         Expr::If(_) | Expr::BoolOp(_) | Expr::BinOp(_) => {
-            check_pieces(
-                check,
-                domain,
-                DomainSite {
-                    usage: Usage::Read,
-                    ..site
-                },
-            );
+            let usage = Usage::Read;
+            check_pieces(check, domain, DomainSite { usage, ..site });
         }
         _ => {}
     }

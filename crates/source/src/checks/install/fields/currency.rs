@@ -29,9 +29,8 @@ rules! {
 }
 
 pub fn check_currency<'a>(check: &Check<'a>, declared: &DeclaredField<'_, 'a>) {
-    let DeclaredField {
-        name, field, model, ..
-    } = declared;
+    let DeclaredField { name, model, .. } = declared;
+    let field = &declared.field;
     let given = field.get("currency_field");
     let currency = match given {
         Some(Literal::Text(given)) => given,

@@ -73,9 +73,8 @@ fn fault_of_table<'a>(
     declared: &DeclaredField<'_, 'a>,
     comodel: &Model,
 ) -> Option<String> {
-    let DeclaredField {
-        name, field, model, ..
-    } = declared;
+    let DeclaredField { name, model, .. } = declared;
+    let field = &declared.field;
     let own = model.table();
     let theirs = comodel.table();
     let default = LinkTable::by_default(&own, &theirs);

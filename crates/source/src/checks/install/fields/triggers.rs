@@ -34,16 +34,12 @@ pub fn check_triggers<'a>(check: &Check<'a>, class: &Class, model: &Rc<Model<'a>
         for name in ["depends", "constrains", "onchange"] {
             // Of two decorators of one kind the upper one counts.
             if let Some(decorator) = function.decorator(name) {
-                let at = at.line(decorator.line);
-                check_trigger(
-                    check,
-                    model,
-                    &Trigger {
-                        method,
-                        decorator,
-                        at,
-                    },
-                );
+                let trigger = Trigger {
+                    method,
+                    decorator,
+                    at: at.line(decorator.line),
+                };
+                check_trigger(check, model, &trigger);
             }
         }
     }

@@ -140,16 +140,13 @@ fn check_field<'a>(
         require_field(check, model, name, at, "This record");
     }
     let target = field.as_ref().map(|field| ModelField { model, field });
-    check_value(
-        check,
-        &Assignment {
-            name,
-            target,
-            step,
-            at,
-        },
-        value,
-    );
+    let assignment = Assignment {
+        name,
+        target,
+        step,
+        at,
+    };
+    check_value(check, &assignment, value);
 }
 
 /// Whether a class with its own `create` takes a key that is no field out of the values.

@@ -60,16 +60,13 @@ fn check_line<'a>(check: &Check<'a>, assignment: &Assignment<'_, 'a>, values: &L
             && let Some(text) = value.text()
         {
             let target = Some(ModelField { model, field });
-            selections::check_key(
-                check,
-                &Assignment {
-                    name,
-                    target,
-                    step,
-                    at,
-                },
-                text,
-            );
+            let in_line = Assignment {
+                name,
+                target,
+                step,
+                at,
+            };
+            selections::check_key(check, &in_line, text);
         }
     }
 }

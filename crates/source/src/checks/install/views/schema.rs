@@ -83,10 +83,9 @@ const SHAPES: &[Shape] = &[
         tag: "calendar",
         attributes: &[
             "string date_start date_stop date_delay all_day form_view_id event_limit color \
-             event_open_popup show_unusual_days js_class",
-            "hide_time hide_date create delete scales mode=year|month|week|day -quick_add \
-             +aggregate +create_name_field +quick_create",
-            "+quick_create_view_id +multi_create_view +edit +show_date_picker +month_overflow",
+             event_open_popup show_unusual_days js_class hide_time hide_date create delete scales \
+             mode=year|month|week|day -quick_add +aggregate +create_name_field +quick_create \
+             +quick_create_view_id +multi_create_view +edit +show_date_picker +month_overflow",
         ],
         children: "field",
     },
@@ -152,8 +151,7 @@ const SHAPES: &[Shape] = &[
         attributes: &[
             COMMON,
             "name! icon invisible separator string type align colspan readonly context help \
-             domain date default_period",
-            "-attrs +start_month +end_month +start_year +end_year",
+             domain date default_period -attrs +start_month +end_month +start_year +end_year",
         ],
         children: "field xpath separator button filter html newline",
     },
@@ -162,9 +160,9 @@ const SHAPES: &[Shape] = &[
         attributes: &[
             COMMON,
             "invisible name icon string type special align colspan target readonly context \
-             confirm help class default_focus",
-            "tabindex title aria-label aria-pressed -attrs -states +column_invisible +disabled \
-             +confirm-label +cancel-label +display +data-hotkey +width",
+             confirm help class default_focus tabindex title aria-label aria-pressed -attrs \
+             -states +column_invisible +disabled +confirm-label +cancel-label +display \
+             +data-hotkey +width",
         ],
         children: "field xpath separator button group filter html newline",
     },
@@ -174,15 +172,13 @@ const SHAPES: &[Shape] = &[
             COMMON,
             DECORATIONS,
             "name! domain_filter class string completion width type ref eval search model use \
-             on_change domain",
-            "filter_domain invisible password comparator sum bold avg select hierarchize expand \
-             group color groupby enable_counters limit operator",
-            "colspan nolabel required readonly view_mode widget context digits icon mode size \
-             filename height rowspan align selection default_focus",
-            "filters statusbar_visible can_create can_write interval avatar_field write_model \
-             write_field text optional kanban_view_ref",
-            "force_save=1|0 options placeholder -attrs -states +help +column_invisible \
-             +filter_field +add-label",
+             on_change domain filter_domain invisible password comparator sum bold avg select \
+             hierarchize expand group color groupby enable_counters limit operator colspan \
+             nolabel required readonly view_mode widget context digits icon mode size filename \
+             height rowspan align selection default_focus filters statusbar_visible can_create \
+             can_write interval avatar_field write_model write_field text optional \
+             kanban_view_ref force_save=1|0 options placeholder -attrs -states +help \
+             +column_invisible +filter_field +add-label",
         ],
         children: "data field label separator xpath button group filter html newline",
     },

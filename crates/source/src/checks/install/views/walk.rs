@@ -19,6 +19,8 @@ const INNER_VIEWS: [&str; 6] = ["form", "list", "tree", "graph", "kanban", "cale
 /// The attributes of a `<calendar>` that name a field.
 const CALENDAR_FIELDS: [&str; 5] = ["date_start", "date_delay", "date_stop", "color", "all_day"];
 
+/// One walk over a view. It visits every element, also those of other modules, because a level must
+/// know all the fields that it holds. The rules run only on some of them.
 pub struct Walk<'w, 'a> {
     pub view: &'w WholeView<'w, 'a>,
     /// The view puts another model's elements on its own, so none of them was validated for it
