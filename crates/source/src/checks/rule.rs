@@ -1,6 +1,8 @@
+//! The kinds of findings, and the macro that declares them.
+
 use sdd_base::text;
 
-use super::Severity;
+use super::severity::Severity;
 
 /// One kind of finding. Its id is public: suppression comments and CI settings name it, so it
 /// never changes.
@@ -42,13 +44,13 @@ macro_rules! rules {
         $visibility:vis $name:ident = $severity:ident $id:literal: $about:literal;
     )+) => {
         $(
-            $visibility const $name: &$crate::checks::Rule = &$crate::checks::Rule {
+            $visibility const $name: &$crate::checks::rule::Rule = &$crate::checks::rule::Rule {
                 id: $id,
-                severity: $crate::checks::Severity::$severity,
+                severity: $crate::checks::severity::Severity::$severity,
                 about: $about,
                 doc: &[$($doc),*],
             };
         )+
-        pub const RULES: &[&$crate::checks::Rule] = &[$($name),+];
+        pub const RULES: &[&$crate::checks::rule::Rule] = &[$($name),+];
     };
 }

@@ -7,76 +7,83 @@ use rayon::prelude::*;
 use sdd_base::Cancel;
 use sdd_base::disk::slashed;
 
-use super::{Scan, decode, is_scanned, scan_files};
+use super::file::{decode, is_scanned};
+use super::scan::{Scan, scan_files};
 use crate::addons;
-use crate::addons::file::Broken;
+use crate::addons::file::{Broken, Text};
 
-/// A module, a folder of modules, or one file. Run it on the workers.
+/// Scans a module, a folder of modules, or one file. Run it on the workers.
 pub fn scan_path(target: &Path, cancel: &Cancel) -> Scan {
-    let name = |dir: &Path| {
-        dir.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let from_disk = |dir: &Path, paths: Vec<String>| {
-        let is_module = addons::is_module(dir);
-        let is_shut = |path: &str| {
-            is_module
-                && !path.contains('.')
-                && !path.starts_with("static/")
-                && dir.join(path).is_dir()
-        };
-        let paths: Vec<_> = paths
-            .into_iter()
-            .filter(|path| (is_scanned(path) || is_shut(path)) && !cancel.has_fired())
-            .collect();
-        scan_files(
-            &name(dir),
-            &paths,
-            &|path| match fs::metadata(dir.join(path)) {
-                // Opening a named pipe would block for ever.
-                Ok(metadata) if metadata.is_file() => {
-                    decode(path, metadata.len(), || fs::read(dir.join(path)))
-                }
-                Ok(metadata) if metadata.is_dir() => Err(Broken::skipped(
-                    "it is a linked folder, or one that cannot be listed",
-                )),
-                _ => Err(Broken::skipped("it is not an ordinary file")),
-            },
-        )
-    };
     if !target.is_dir() {
-        return from_disk(target.parent().unwrap_or(target), vec![name(target)]);
+        let dir = target.parent().unwrap_or(target);
+        return scan_in(dir, vec![file_name(target)], cancel);
     }
-    let mut folders: Vec<_> = addons::modules_under(target)
-        .map(|folder| slashed(&folder))
-        .collect();
+    let modules = addons::modules_under(target);
+    let mut folders: Vec<_> = modules.map(|folder| slashed(&folder)).collect();
     if !addons::is_module(target) {
+        // The empty path stands for the files that are in no module.
         folders.push(String::new());
     }
-    let unit = |folder: &String| {
-        let dir = target.join(folder);
-        let is_outside = |inner: &str| {
-            !folder.is_empty()
-                || !(folders.iter().any(|module| module == inner)
-                    || dir.join(inner).join("pyvenv.cfg").exists())
-        };
-        let scan = from_disk(&dir, addons::files_of(&dir, &is_outside));
-        Scan {
-            flaws: scan
-                .flaws
-                .into_iter()
-                .map(|flaw| flaw.under(folder))
-                .collect(),
-            ..scan
+    let scans: Vec<_> = folders
+        .par_iter()
+        .with_max_len(1)
+        .map(|folder| scan_folder(target, folder, &folders, cancel))
+        .collect();
+
+    let mut total = Scan::default();
+    for (folder, scan) in folders.iter().zip(scans) {
+        total.files += scan.files;
+        for flaw in scan.flaws {
+            total.flaws.push(flaw.under(folder));
         }
+    }
+    total.flaws.sort_by(|a, b| a.finding.cmp(&b.finding));
+    total
+}
+
+/// Scans one of the `folders` under `target`.
+fn scan_folder(target: &Path, folder: &str, folders: &[String], cancel: &Cancel) -> Scan {
+    let dir = target.join(folder);
+    // The walk from the top leaves out the modules, which have their own scans, and Python's
+    // virtual environments.
+    let enters = |inner: &str| {
+        if !folder.is_empty() {
+            return true;
+        }
+        let is_module = folders.iter().any(|module| module == inner);
+        !is_module && !dir.join(inner).join("pyvenv.cfg").exists()
     };
-    let scans: Vec<_> = folders.par_iter().with_max_len(1).map(unit).collect();
-    let mut all = Scan {
-        files: scans.iter().map(|scan| scan.files).sum(),
-        flaws: scans.into_iter().flat_map(|scan| scan.flaws).collect(),
-    };
-    all.flaws.sort_by(|a, b| a.finding.cmp(&b.finding));
-    all
+    scan_in(&dir, addons::files_of(&dir, &enters), cancel)
+}
+
+/// Scans those of the `paths` in `dir` that matter.
+fn scan_in(dir: &Path, mut paths: Vec<String>, cancel: &Cancel) -> Scan {
+    let is_module = addons::is_module(dir);
+    paths.retain(|path| {
+        let matters = is_scanned(path) || (is_module && is_unread_package(dir, path));
+        matters && !cancel.has_fired()
+    });
+    scan_files(&file_name(dir), &paths, &|path| read(dir, path))
+}
+
+/// Whether it is a folder that the walk could not enter, and from which Python could import.
+fn is_unread_package(dir: &Path, path: &str) -> bool {
+    !path.contains('.') && !path.starts_with("static/") && dir.join(path).is_dir()
+}
+
+fn read(dir: &Path, path: &str) -> Result<Text, Broken> {
+    let place = dir.join(path);
+    match fs::metadata(&place) {
+        Ok(metadata) if metadata.is_file() => decode(path, metadata.len(), || fs::read(&place)),
+        Ok(metadata) if metadata.is_dir() => Err(Broken::skipped(
+            "it is a linked folder, or one that cannot be listed",
+        )),
+        // Opening a named pipe would block for ever.
+        _ => Err(Broken::skipped("it is not an ordinary file")),
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
 }

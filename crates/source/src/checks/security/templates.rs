@@ -2,16 +2,174 @@
 
 use sdd_base::text::{quote, regex};
 
-use super::python::sinks::HTML;
-use super::{File, secrets};
+use super::file::File;
+use super::secrets;
+use super::sink_rules::HTML;
 use crate::addons::data::Content;
 use crate::addons::python;
 use crate::addons::xml::Element;
-use crate::checks::{Finding, Severity, rules};
+use crate::checks::{Finding, Rule, Severity, rules};
 
 rules! {
+    /// `t-raw` writes its value into the page as HTML. If a user can put text into that value, they
+    /// can run a script in the browser of whoever opens the page. `t-raw="0"`, the body of a
+    /// `t-call`, is not reported.
+    ///
+    /// # Example
+    ///
+    /// ```xml
+    /// <p t-raw="book.summary"/>
+    /// ```
+    ///
+    /// # Fix
+    ///
+    /// Write `t-out`, or `t-esc` up to Odoo 14. Make HTML that you trust a `Markup` in Python, and
+    /// `t-out` leaves it as it is.
+    ///
+    /// ```xml
+    /// <p t-out="book.summary"/>
+    /// ```
     RAW = Warn "qweb-traw": "`t-raw`, which writes a value without escaping it.";
-    EVAL = Warn "xml-eval-dangerous": "An `eval` attribute that reaches for `__import__`, `os`, `subprocess`, `eval` or `exec`.";
+
+    /// An `eval` attribute is Python that Odoo evaluates while it loads the data, as the superuser.
+    /// It is meant for plain values and `ref()`. One that imports, opens files or runs other code
+    /// either fails there, or does work where no reviewer looks for it.
+    ///
+    /// # Example
+    ///
+    /// ```xml
+    /// <field name="value" eval="__import__('os').environ['CATALOG_URL']"/>
+    /// ```
+    ///
+    /// # Fix
+    ///
+    /// Do the work in a Python method, and call that from a `<function>` or a `post_init_hook`.
+    EVAL = Warn "xml-eval-dangerous":
+        "An `eval` attribute that reaches for `__import__`, `os`, `subprocess`, `eval` or `exec`.";
+}
+
+const DANGEROUS_NAMES: [&str; 6] = ["__import__", "os", "subprocess", "eval", "exec", "open"];
+const MAX_QUOTED_CHARS: usize = 80;
+
+pub fn scan(file: &File, content: &Content) -> Vec<Finding> {
+    let Content::Xml(document) = content else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    for node in document.root().subtree() {
+        if !file.is_test {
+            for (name, value, line) in node.attributes() {
+                let attribute = Attribute {
+                    file,
+                    name,
+                    value,
+                    line,
+                };
+                findings.extend(attribute.check(node));
+            }
+        }
+        if is_script(node) {
+            for inner in node.subtree() {
+                findings.extend(check_output_in_script(file, inner));
+            }
+        }
+        if node.is_text() {
+            findings.extend(secrets::by_form(file, node.line(), node.text().trim()));
+        }
+    }
+    findings
+}
+
+struct Attribute<'a> {
+    file: &'a File,
+    name: &'a str,
+    value: &'a str,
+    line: u32,
+}
+
+impl Attribute<'_> {
+    fn check(&self, element: Element) -> Option<Finding> {
+        match self.name {
+            "t-raw" => self.check_raw_output(),
+            "t-out" | "t-value" | "t-esc" => self.check_markup(),
+            "t-att-href" | "t-att-src" | "t-att-action" => self.check_url(),
+            "eval" => self.check_eval(element),
+            name if regex!(r"^t-attf?-on[a-z]+$").is_match(name) => self.check_event_handler(),
+            _ => None,
+        }
+    }
+
+    fn check_raw_output(&self) -> Option<Finding> {
+        // `0` is the body of the `t-call`, which is already rendered.
+        if self.value.trim() == "0" {
+            return None;
+        }
+        if is_from_request(self.value) {
+            return Some(self.finding(HTML, "writes the request's text as HTML", "Write t-out."));
+        }
+        let hint = "Write t-out (t-esc up to Odoo 14). Make trusted HTML a Markup in Python.";
+        Some(self.finding(RAW, "is written without escaping", hint))
+    }
+
+    fn check_markup(&self) -> Option<Finding> {
+        let markup_of_value = regex!(r#"\b[Mm]arkup\(\s*([^\s'"]|('[^']*'|"[^"]*")\s*[%+.])"#);
+        if !markup_of_value.is_match(self.value) {
+            return None;
+        }
+        let hint = "Output the value itself, or write Markup('<b>%s</b>') % value.";
+        let finding = self.finding(HTML, "marks a value as safe HTML", hint);
+        Some(finding.at_most(severity_of(self.value)))
+    }
+
+    fn check_url(&self) -> Option<Finding> {
+        if !is_from_request(self.value) || !self.value.trim_start().starts_with("request.") {
+            return None;
+        }
+        let hint = "Build the URL from a fixed path.";
+        let finding = self.finding(HTML, "lets the request choose a URL", hint);
+        Some(finding.at_most(Severity::Warn))
+    }
+
+    fn check_event_handler(&self) -> Option<Finding> {
+        let code = self.value;
+        let is_built = code.contains("{{") || code.contains("#{") || code.contains(['%', '+']);
+        // An id is a number, which cannot hold code.
+        if !is_built || regex!(r"[._]id\s*\}").is_match(code) {
+            return None;
+        }
+        let message = format!("{} builds JavaScript from a value.", self.name);
+        let hint = "Put the value in a data- attribute, and read it from a script.";
+        let finding = self.file.finding(HTML, self.line, message, hint);
+        Some(finding.at_most(Severity::Warn))
+    }
+
+    fn check_eval(&self, element: Element) -> Option<Finding> {
+        // The arguments of a call such as `set_param`.
+        let name_and_value = regex!(r#"^\s*[(\[]\s*['"]([\w.]+)['"]\s*,\s*['"]([^'"]+)['"]"#);
+        if element.tag() == "function"
+            && let Some(found) = name_and_value.captures(self.value)
+        {
+            return secrets::by_name(self.file, self.line, &found[1], &found[2]);
+        }
+        if !uses_dangerous_name(self.value) {
+            return None;
+        }
+        Some(self.finding(
+            EVAL,
+            "reaches outside the loader",
+            "Do this in a Python method.",
+        ))
+    }
+
+    /// A finding that quotes the attribute, and then says what it `does`.
+    fn finding(&self, rule: &Rule, does: &str, hint: &str) -> Finding {
+        let message = format!(
+            "{}={} {does}.",
+            self.name,
+            quote(self.value, MAX_QUOTED_CHARS)
+        );
+        self.file.finding(rule, self.line, message, hint)
+    }
 }
 
 fn is_from_request(code: &str) -> bool {
@@ -19,135 +177,43 @@ fn is_from_request(code: &str) -> bool {
         .is_match(code)
 }
 
-fn is_dangerous(code: &str) -> bool {
-    let is_one = |name: &&str| {
-        matches!(
-            *name,
-            "__import__" | "os" | "subprocess" | "eval" | "exec" | "open"
-        )
-    };
-    regex!("__import__|os|subprocess|eval|exec|open").is_match(code)
-        && python::expression(code).is_ok_and(|expr| python::free_names(&expr).iter().any(is_one))
-}
-
-pub(super) fn scan(file: &File, content: &Content) -> Vec<Finding> {
-    let (Content::Xml(document), mut findings) = (content, Vec::new()) else {
-        return Vec::new();
-    };
-    for node in document.root().subtree() {
-        for (name, value, line) in node.attributes().filter(|_| !file.is_test) {
-            let shown = || format!("{name}={}", quote(value, 80));
-            let wraps =
-                || regex!(r#"\b[Mm]arkup\(\s*([^\s'"]|('[^']*'|"[^"]*")\s*[%+.])"#).is_match(value);
-            findings.extend(match name {
-                "t-raw" if value.trim() == "0" => None,
-                "t-raw" if is_from_request(value) => Some(file.finding(
-                    HTML,
-                    line,
-                    format!("{} writes the request's text as HTML.", shown()),
-                    "Write t-out.",
-                )),
-                "t-raw" => Some(file.finding(
-                    RAW,
-                    line,
-                    format!("{} is written without escaping.", shown()),
-                    "Write t-out (t-esc up to Odoo 14). Make trusted HTML a Markup in Python.",
-                )),
-                "t-out" | "t-value" | "t-esc" if wraps() => {
-                    let severity = if is_from_request(value) {
-                        Severity::Error
-                    } else {
-                        Severity::Warn
-                    };
-                    Some(
-                        file.finding(
-                            HTML,
-                            line,
-                            format!("{} marks a value as safe HTML.", shown()),
-                            "Output the value itself, or write Markup('<b>%s</b>') % value.",
-                        )
-                        .at_most(severity),
-                    )
-                }
-                "t-att-href" | "t-att-src" | "t-att-action"
-                    if is_from_request(value) && value.trim_start().starts_with("request.") =>
-                {
-                    Some(
-                        file.finding(
-                            HTML,
-                            line,
-                            format!("{} lets the request choose a URL.", shown()),
-                            "Build the URL from a fixed path.",
-                        )
-                        .at_most(Severity::Warn),
-                    )
-                }
-                _ if regex!(r"^t-attf?-on[a-z]+$").is_match(name)
-                    && (value.contains("{{")
-                        || value.contains("#{")
-                        || value.contains(['%', '+']))
-                    && !regex!(r"[._]id\s*\}").is_match(value) =>
-                {
-                    Some(
-                        file.finding(
-                            HTML,
-                            line,
-                            format!("{name} builds JavaScript from a value."),
-                            "Put the value in a data- attribute, and read it from a script.",
-                        )
-                        .at_most(Severity::Warn),
-                    )
-                }
-                "eval"
-                    if let Some(found) =
-                        regex!(r#"^\s*[(\[]\s*['"]([\w.]+)['"]\s*,\s*['"]([^'"]+)['"]"#)
-                            .captures(value)
-                            .filter(|_| node.tag() == "function") =>
-                {
-                    secrets::named(file, line, &found[1], &found[2])
-                }
-                "eval" if is_dangerous(value) => Some(file.finding(
-                    EVAL,
-                    line,
-                    format!("{} reaches outside the loader.", shown()),
-                    "Do this in a Python method.",
-                )),
-                _ => None,
-            });
-        }
-        if node.tag() == "script"
-            && node
-                .get("type")
-                .is_none_or(|kind| kind.contains("javascript") || kind == "module")
-        {
-            findings.extend(node.subtree().filter_map(|inner| in_script(file, inner)));
-        }
-        findings.extend(
-            node.is_text()
-                .then(|| secrets::by_form(file, node.line(), node.text().trim()))
-                .flatten(),
-        );
-    }
-    findings
-}
-
-fn in_script(file: &File, node: Element) -> Option<Finding> {
-    let code = node
-        .get("t-out")
-        .or(node.get("t-esc"))
-        .filter(|code| !regex!(r"json|[._]id$|^int\(|csrf_token|^0$").is_match(code))?;
-    let finding = file.finding(
-        HTML,
-        node.line(),
-        format!(
-            "{} is written into a script, where HTML escaping does not protect it.",
-            quote(code, 80)
-        ),
-        "Write t-out=\"json.dumps(value)\".",
-    );
-    Some(finding.at_most(if is_from_request(code) {
+/// How bad it is that the value of this code is not escaped.
+fn severity_of(code: &str) -> Severity {
+    if is_from_request(code) {
         Severity::Error
     } else {
         Severity::Warn
-    }))
+    }
+}
+
+fn uses_dangerous_name(code: &str) -> bool {
+    // Most attributes fail this first test, which saves parsing them.
+    if !regex!("__import__|os|subprocess|eval|exec|open").is_match(code) {
+        return false;
+    }
+    let Ok(expr) = python::expression(code) else {
+        return false;
+    };
+    let names = python::free_names(&expr);
+    names.iter().any(|name| DANGEROUS_NAMES.contains(name))
+}
+
+fn is_script(node: Element) -> bool {
+    let is_javascript = |kind: &str| kind.contains("javascript") || kind == "module";
+    node.tag() == "script" && node.get("type").is_none_or(is_javascript)
+}
+
+fn check_output_in_script(file: &File, node: Element) -> Option<Finding> {
+    let code = node.get("t-out").or(node.get("t-esc"))?;
+    let is_harmless = regex!(r"json|[._]id$|^int\(|csrf_token|^0$").is_match(code);
+    if is_harmless {
+        return None;
+    }
+    let message = format!(
+        "{} is written into a script, where HTML escaping does not protect it.",
+        quote(code, MAX_QUOTED_CHARS)
+    );
+    let hint = "Write t-out=\"json.dumps(value)\".";
+    let finding = file.finding(HTML, node.line(), message, hint);
+    Some(finding.at_most(severity_of(code)))
 }

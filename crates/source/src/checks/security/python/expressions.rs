@@ -1,363 +1,310 @@
-//! What an expression may evaluate to.
+//! What an expression may evaluate to. To evaluate one also checks the calls in it.
 
 use ruff_python_ast::{
-    CmpOp, Comprehension, Expr, ExprAttribute, ExprCompare, InterpolatedStringElement, Operator,
+    CmpOp, Comprehension, Expr, ExprAttribute, ExprCall, ExprCompare, ExprDict, ExprFString,
+    ExprIf, ExprTuple, FStringPart, InterpolatedStringElement,
 };
-use sdd_base::text::regex;
 
-use super::statements::Frame;
-use super::value::{
-    Origin, Value, {self},
+use super::call::{Call, Keyword};
+use super::program::FunctionId;
+use super::run::{Frame, Invocation, Role, Run};
+use super::sinks::Danger;
+use super::statements::follow_function;
+use super::syntax::name_of;
+use super::value::Value;
+use super::variables::{Outcome, assign, assume};
+use super::{
+    attributes, guards, harm, operators, own_functions, recordsets, results, sinks, tokens, traits,
 };
-use super::{Run, literals};
 
-/// Fields of Odoo's own models that hold what someone typed.
-const TYPED_FIELDS: &str = "name display_name email phone mobile street street2 city zip vat ref login subject comment website \
-    function company_name contact_name partner_name email_from client_order_ref filename url";
-
-/// The index or key under which a query stands beside its parameters.
-fn is_query_key(code: &str) -> bool {
-    matches!(code.trim_matches(['"', '\'']), "0" | "sql" | "query")
+pub fn evaluate<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
+    if let Some(known) = known_value(frame, expr) {
+        return known;
+    }
+    match expr {
+        Expr::Name(name) => global(run, frame, &name.id),
+        Expr::StringLiteral(text) => Value::literal(text.value.to_str()),
+        Expr::FString(text) => f_string(run, frame, text),
+        Expr::BinOp(operation) => {
+            let left = evaluate(run, frame, &operation.left);
+            let right = evaluate(run, frame, &operation.right);
+            operators::binary(frame, operation, left, right)
+        }
+        Expr::UnaryOp(operation) => {
+            let operand = evaluate(run, frame, &operation.operand);
+            operand.safe_for(harm::ALL).without_traits()
+        }
+        Expr::BoolOp(operation) => {
+            tokens::check_optional(run, frame, operation);
+            any_of(run, frame, &operation.values)
+        }
+        Expr::If(choice) => conditional(run, frame, choice),
+        Expr::Named(named) => {
+            let value = evaluate(run, frame, &named.value);
+            assign(run, frame, &named.target, value);
+            value
+        }
+        Expr::Attribute(node) => attribute(run, frame, node),
+        Expr::Subscript(item) => {
+            let whole = evaluate(run, frame, &item.value);
+            let key = evaluate(run, frame, &item.slice);
+            operators::subscript(run, frame, item, whole, key)
+        }
+        Expr::List(list) => operators::sequence(&list.elts, any_of(run, frame, &list.elts)),
+        Expr::Set(set) => operators::sequence(&set.elts, any_of(run, frame, &set.elts)),
+        Expr::Tuple(node) => tuple(run, frame, node),
+        Expr::Dict(node) => dictionary(run, frame, node),
+        Expr::ListComp(each) => comprehension(run, frame, &each.generators, None, &each.elt),
+        Expr::SetComp(each) => comprehension(run, frame, &each.generators, None, &each.elt),
+        Expr::Generator(each) => comprehension(run, frame, &each.generators, None, &each.elt),
+        Expr::DictComp(each) => comprehension(
+            run,
+            frame,
+            &each.generators,
+            each.key.as_deref(),
+            &each.value,
+        ),
+        Expr::Call(node) => call(run, frame, node),
+        Expr::Compare(node) => comparison(run, frame, node),
+        // A lambda is often the default of a field, such as a token.
+        Expr::Lambda(lambda) => evaluate(run, frame, &lambda.body).only_guessable(),
+        Expr::Starred(inner) => evaluate(run, frame, &inner.value),
+        Expr::Await(inner) => evaluate(run, frame, &inner.value),
+        Expr::Yield(inner) => any_of(run, frame, inner.value.as_deref()),
+        _ => Value::default(),
+    }
 }
 
-impl<'p, 'a> Run<'p, 'a> {
-    pub(super) fn all(
-        &mut self,
-        frame: &mut Frame<'p, 'a>,
-        exprs: impl IntoIterator<Item = &'a Expr>,
-    ) -> Value<'a> {
-        exprs.into_iter().fold(Value::default(), |all, expr| {
-            all.or(self.value(frame, expr))
-        })
-    }
-
-    pub(super) fn value(&mut self, frame: &mut Frame<'p, 'a>, expr: &'a Expr) -> Value<'a> {
-        if matches!(
-            expr,
-            Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_)
-        ) && let Some(known) = frame.variables.get(frame.unit.code(expr))
-        {
-            return *known;
+/// What an assignment or a test has told of an expression with this very text.
+fn known_value<'a>(frame: &Frame<'a>, expr: &Expr) -> Option<Value<'a>> {
+    match expr {
+        Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_) => {
+            frame.variables.get(frame.code(expr)).copied()
         }
-        match expr {
-            Expr::Name(name) => match name.id.as_str() {
-                "record" | "records" | "model" | "env" if frame.function.is_none() => {
-                    Value::of(value::RECORDS)
-                }
-                name => self
-                    .globals
-                    .get(frame.index)
-                    .and_then(|globals| globals.get(name))
-                    .copied()
-                    .unwrap_or_default(),
-            },
-            Expr::StringLiteral(text) => Value::text(text.value.to_str()),
-            Expr::FString(text) => {
-                let mut parts = Vec::new();
-                for part in text.value.iter() {
-                    match part {
-                        ruff_python_ast::FStringPart::Literal(text) => {
-                            parts.push(Value::text(text))
-                        }
-                        ruff_python_ast::FStringPart::FString(text) => {
-                            parts.extend(text.elements.iter().map(|element| {
-                                match element {
-                                    InterpolatedStringElement::Literal(text) => Value::text(text),
-                                    InterpolatedStringElement::Interpolation(slot) => self
-                                        .value(frame, &slot.expression)
-                                        .without(value::MARKUP | value::CONTAINER | value::RECORDS),
-                                }
-                            }))
-                        }
-                    }
-                }
-                // A fixed base from a variable, then a slash, is as good as a literal host.
-                let is_based = parts
-                    .first()
-                    .is_some_and(|first| !first.is_callers(value::URL))
-                    && regex!(r#"^\w*['"]+\{[^}]*\}/"#).is_match(frame.unit.code(expr));
-                parts
-                    .into_iter()
-                    .reduce(|all, part| {
-                        all.with(if is_based { value::ANCHORED } else { 0 })
-                            .joined(part)
-                    })
-                    .unwrap_or_default()
-                    .with(value::BUILT)
-            }
-            Expr::BinOp(operation) => {
-                let (left, right) = (
-                    self.value(frame, &operation.left),
-                    self.value(frame, &operation.right),
-                );
-                let only_numbers = || {
-                    operation.left.as_string_literal_expr().is_some_and(|text| {
-                        !regex!(r"%(\(\w+\))?[-\d.]*[sra]").is_match(text.value.to_str())
-                    })
-                };
-                match operation.op {
-                    Operator::Mod if only_numbers() => left,
-                    Operator::Mod => left.joined(right.without(value::MARKUP | value::RECORDS)),
-                    Operator::Add if right.is(value::ANCHORED) && !left.is_callers(value::URL) => {
-                        left.joined(right).with(value::ANCHORED)
-                    }
-                    // The clock and a number of seconds give a time, not a token.
-                    Operator::Add
-                        if frame.unit.code(&*operation.left).contains("time()")
-                            && !frame.unit.code(expr).contains("str(") =>
-                    {
-                        Value::default()
-                    }
-                    Operator::Add => left.joined(right),
-                    Operator::Div if left.is(value::FILE_PATH) => {
-                        left.or(right.part()).without(value::RESOLVED)
-                    }
-                    Operator::BitOr | Operator::BitAnd => left.or(right),
-                    Operator::Mult if left.origin(value::ALL).is_none() => left,
-                    _ => left.or(right).safe_for(value::ALL & !value::CHOICE),
+        _ => None,
+    }
+}
+
+/// Evaluates each expression, and gives a value that may be any of them.
+fn any_of<'a>(
+    run: &mut Run<'a>,
+    frame: &mut Frame<'a>,
+    exprs: impl IntoIterator<Item = &'a Expr>,
+) -> Value<'a> {
+    Value::any(exprs.into_iter().map(|expr| evaluate(run, frame, expr)))
+}
+
+/// The value of a name that the frame has not assigned.
+fn global<'a>(run: &Run<'a>, frame: &Frame, name: &str) -> Value<'a> {
+    // Odoo gives these to the code of a server action.
+    if frame.function.is_none() && matches!(name, "record" | "records" | "model" | "env") {
+        return Value::of(traits::RECORDS);
+    }
+    let known = run
+        .globals
+        .get(frame.unit_id)
+        .and_then(|globals| globals.get(name));
+    known.copied().unwrap_or_default()
+}
+
+fn f_string<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprFString) -> Value<'a> {
+    let mut parts = Vec::new();
+    for string in &node.value {
+        match string {
+            FStringPart::Literal(text) => parts.push(Value::literal(text)),
+            FStringPart::FString(text) => {
+                for element in &text.elements {
+                    parts.push(f_string_element(run, frame, element));
                 }
             }
-            Expr::BoolOp(choice) => {
-                self.optional_check(frame, choice);
-                self.all(frame, &choice.values)
-            }
-            Expr::If(choice) => {
-                self.value(frame, &choice.test);
-                let (before, mut result) = (frame.variables.clone(), Value::default());
-                for (side, holds) in [(&choice.body, true), (&choice.orelse, false)] {
-                    self.assume(frame, &choice.test, holds);
-                    result = result.or(self.value(frame, side));
-                    frame.variables.clone_from(&before);
-                }
-                result
-            }
-            Expr::Named(named) => {
-                let value = self.value(frame, &named.value);
-                self.assign(frame, &named.target, value);
-                value
-            }
-            Expr::Attribute(attribute) => self.attribute(frame, attribute),
-            Expr::Subscript(item) => {
-                let (whole, key) = (
-                    self.value(frame, &item.value),
-                    self.value(frame, &item.slice),
-                );
-                match whole.is(value::RECORDS) {
-                    true if crate::addons::python::last_name(&item.value) == "env"
-                        && key.is_callers(value::SQL) =>
-                    {
-                        whole.or(key.part()).with(value::OPEN_KEYS)
-                    }
-                    true => whole,
-                    false
-                        if is_query_key(frame.unit.code(&*item.slice))
-                            && !whole.is(value::OPEN_KEYS) =>
-                    {
-                        whole.leader().without(value::CONTAINER)
-                    }
-                    false => whole.without(
-                        value::CONTAINER
-                            | if self.route.is_some() {
-                                value::OPEN_KEYS
-                            } else {
-                                0
-                            },
-                    ),
-                }
-            }
-            Expr::List(list) => Self::sequence(self.all(frame, &list.elts), &list.elts),
-            Expr::Tuple(tuple) => {
-                let first = self.all(frame, tuple.elts.first());
-                let all = first.or(self.all(frame, tuple.elts.iter().skip(1)));
-                Value {
-                    guessable: 0,
-                    ..Self::sequence(all, &tuple.elts).led_by(first)
-                }
-            }
-            Expr::Set(set) => Self::sequence(self.all(frame, &set.elts), &set.elts),
-            Expr::Dict(dict) => {
-                let (mut whole, mut query) = (Value::of(value::CONTAINER), None);
-                for item in &dict.items {
-                    let value = self.value(frame, &item.value);
-                    whole = whole.or(match &item.key {
-                        None => value,
-                        Some(key) => {
-                            self.guessable(frame, value, literals::name_of(key));
-                            query = query.or(is_query_key(frame.unit.code(key)).then_some(value));
-                            let keys = if self.value(frame, key).is_free_key() {
-                                value::OPEN_KEYS
-                            } else {
-                                0
-                            };
-                            Value {
-                                guessable: 0,
-                                ..value.part().with(keys | (value.traits & value::SUDO))
-                            }
-                        }
-                    });
-                }
-                query.map_or(whole, |query| whole.led_by(query))
-            }
-            Expr::ListComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
-            Expr::SetComp(each) => self.comprehension(frame, &each.generators, None, &each.elt),
-            Expr::Generator(each) => self.comprehension(frame, &each.generators, None, &each.elt),
-            Expr::DictComp(each) => {
-                self.comprehension(frame, &each.generators, each.key.as_deref(), &each.value)
-            }
-            Expr::Call(call) => self.call(frame, call),
-            Expr::Compare(comparison) => self.comparison(frame, comparison),
-            Expr::Lambda(lambda) => Value {
-                guessable: self.value(frame, &lambda.body).guessable,
-                ..Value::default()
-            },
-            Expr::Starred(inner) => self.value(frame, &inner.value),
-            Expr::Await(inner) => self.value(frame, &inner.value),
-            Expr::UnaryOp(operation) => self
-                .value(frame, &operation.operand)
-                .safe_for(value::ALL)
-                .without(!0),
-            Expr::Yield(result) => self.all(frame, result.value.as_deref()),
-            _ => Value::default(),
         }
     }
+    operators::f_string(frame.code(node), &parts)
+}
 
-    /// `all` is what any of its items may be.
-    fn sequence(all: Value<'a>, items: &'a [Expr]) -> Value<'a> {
-        // A condition of a domain that keeps it to what the caller may see.
-        let narrows = matches!(items, [Expr::StringLiteral(field), Expr::StringLiteral(operator), _]
-            if matches!(operator.value.to_str(), "=" | "in") && regex!(r"token|uuid|secret|published|public|hash|key$").is_match(field.value.to_str()));
-        // `create` also takes a list of dictionaries.
-        let keys = if items.len() == 1 && all.is(value::CONTAINER) {
-            0
-        } else {
-            value::OPEN_KEYS
+fn f_string_element<'a>(
+    run: &mut Run<'a>,
+    frame: &mut Frame<'a>,
+    element: &'a InterpolatedStringElement,
+) -> Value<'a> {
+    match element {
+        InterpolatedStringElement::Literal(text) => Value::literal(text),
+        InterpolatedStringElement::Interpolation(slot) => {
+            // Whatever it was, it becomes plain text.
+            let value = evaluate(run, frame, &slot.expression);
+            value.without(traits::MARKUP | traits::CONTAINER | traits::RECORDS)
+        }
+    }
+}
+
+fn conditional<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, choice: &'a ExprIf) -> Value<'a> {
+    evaluate(run, frame, &choice.test);
+    let before = frame.variables.clone();
+    let mut result = Value::default();
+    for (side, outcome) in [
+        (&choice.body, Outcome::True),
+        (&choice.orelse, Outcome::False),
+    ] {
+        assume(run, frame, &choice.test, outcome);
+        result = result.or(evaluate(run, frame, side));
+        frame.variables.clone_from(&before);
+    }
+    result
+}
+
+fn attribute<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprAttribute) -> Value<'a> {
+    if let Some(value) = attributes::by_name(run, frame, node) {
+        return value;
+    }
+    let holder = evaluate(run, frame, &node.value);
+    attributes::by_holder(run.program, frame, node, holder)
+}
+
+fn tuple<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprTuple) -> Value<'a> {
+    let first = any_of(run, frame, node.elts.first());
+    let rest = any_of(run, frame, node.elts.iter().skip(1));
+    let whole = operators::sequence(&node.elts, first.or(rest));
+    whole.with_query(first).with_guessable_at(None)
+}
+
+fn dictionary<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprDict) -> Value<'a> {
+    let mut whole = Value::of(traits::CONTAINER);
+    let mut query = None;
+    for item in &node.items {
+        let value = evaluate(run, frame, &item.value);
+        let Some(key) = &item.key else {
+            // It is `**other`.
+            whole = whole.or(value);
+            continue;
         };
-        all.without(keys | value::RECORDS | value::ANCHORED)
-            .with(value::CONTAINER | if narrows { value::SCOPED } else { 0 })
+        tokens::check_guessable(run, frame, name_of(key), value);
+        if query.is_none() && operators::is_query_key(frame.code(key)) {
+            query = Some(value);
+        }
+        let from_key = evaluate(run, frame, key).traits_as_key();
+        let member = value
+            .part()
+            .with(from_key | value.traits_among(traits::SUDO));
+        // It has just been checked under its own name, and does not make the others guessable.
+        whole = whole.or(member.with_guessable_at(None));
     }
+    query.map_or(whole, |query| whole.with_query(query))
+}
 
-    fn comprehension(
-        &mut self,
-        frame: &mut Frame<'p, 'a>,
-        generators: &'a [Comprehension],
-        key: Option<&'a Expr>,
-        item: &'a Expr,
-    ) -> Value<'a> {
-        let before = frame.variables.clone();
-        for generator in generators {
-            let each = self
-                .value(frame, &generator.iter)
-                .without(value::CONTAINER | value::OPEN_KEYS);
-            self.assign(frame, &generator.target, each);
-            for test in &generator.ifs {
-                self.value(frame, test);
-                // Being a field of the model does not make a key harmless.
-                if !frame.unit.code(test).contains("_fields") || key.is_none() {
-                    self.assume(frame, test, true);
-                }
+/// Only the comprehension of a dictionary has a `key`.
+fn comprehension<'a>(
+    run: &mut Run<'a>,
+    frame: &mut Frame<'a>,
+    generators: &'a [Comprehension],
+    key: Option<&'a Expr>,
+    item: &'a Expr,
+) -> Value<'a> {
+    let before = frame.variables.clone();
+    for generator in generators {
+        let each = evaluate(run, frame, &generator.iter).item();
+        assign(run, frame, &generator.target, each);
+        for test in &generator.ifs {
+            evaluate(run, frame, test);
+            // Being a field of the model does not make a key harmless.
+            let allows_any_field = key.is_some() && frame.code(test).contains("_fields");
+            if !allows_any_field {
+                assume(run, frame, test, Outcome::True);
             }
         }
-        let keys = if key.is_some_and(|key| self.value(frame, key).is_free_key()) {
-            value::OPEN_KEYS
-        } else {
-            0
-        };
-        let result = self
-            .value(frame, item)
-            .without(value::OPEN_KEYS | value::RECORDS)
-            .with(value::CONTAINER | keys);
-        frame.variables = before;
-        result
     }
+    let from_key = any_of(run, frame, key).traits_as_key();
+    let member = evaluate(run, frame, item).without(traits::OPEN_KEYS | traits::RECORDS);
+    frame.variables = before;
+    member.with(traits::CONTAINER | from_key)
+}
 
-    fn attribute(&mut self, frame: &mut Frame<'p, 'a>, attribute: &'a ExprAttribute) -> Value<'a> {
-        let (name, code) = (attribute.attr.as_str(), frame.unit.code(attribute));
-        let holder = crate::addons::python::last_name(&attribute.value);
-        let holder = frame
-            .unit
-            .imports
-            .get(holder)
-            .and_then(|path| path.rsplit('.').next())
-            .unwrap_or(holder);
-        match (holder, name) {
-            ("request", "params" | "jsonrequest")
-            | (
-                "httprequest",
-                "args" | "form" | "values" | "json" | "files" | "cookies" | "headers" | "data",
-            ) => {
-                return Value::from(Origin::Caller, code).with(value::OPEN_KEYS | value::CONTAINER);
-            }
-            ("httprequest", "referrer" | "query_string" | "user_agent") => {
-                return Value::from(Origin::Caller, code);
-            }
-            // The client sends the context with every call.
-            ("env", "context") | ("self", "_context") => {
-                return Value::from(Origin::Caller, code).safe_for(value::URL | value::CHOICE);
-            }
-            ("env" | "request" | "session", "user" | "uid") => {
-                return Value::of(value::RECORDS | value::SCOPED);
-            }
-            ("request", "session") => return Value::of(value::SCOPED),
-            (_, "env") => {
-                return Value::of(
-                    value::RECORDS | (self.value(frame, &attribute.value).traits & value::SUDO),
-                );
-            }
-            ("self", _)
-                if let Some(kept) = self.kept.get(code).filter(|_| !frame.is_in_model()) =>
-            {
-                return *kept;
-            }
-            ("request", "website") => return Value::of(value::RECORDS),
-            _ => {}
-        }
-        let whole = self.value(frame, &attribute.value);
-        let kept = whole.traits & (value::SUDO | value::SCOPED | value::PICKED);
-        match self.program.fields.get(name).copied().unwrap_or_else(|| {
-            TYPED_FIELDS
-                .split_ascii_whitespace()
-                .any(|field| field == name)
-        }) {
-            _ if matches!(name, "id" | "ids") => Value::of(whole.traits & value::SCOPED),
-            true if whole.is(value::RECORDS) => Value::from(Origin::Stored, code)
-                .safe_for(value::CHOICE)
-                .with(whole.traits & value::SCOPED),
-            _ if whole.is(value::RECORDS) && name.starts_with('_') => Value::default(),
-            _ if whole.is(value::RECORDS) => Value::of(value::RECORDS | kept),
-            // RPC carries no objects, so an argument with fields is a record that Python code passed.
-            true if whole.origin(value::ALL).is_some() && name != "filename" && name != "url" => {
-                Value::from(Origin::Stored, code).safe_for(value::CHOICE)
-            }
-            _ if matches!(
-                name,
-                "filename"
-                    | "content_type"
-                    | "mimetype"
-                    | "stream"
-                    | "netloc"
-                    | "hostname"
-                    | "path"
-                    | "query"
-                    | "text"
-                    | "content"
-                    | "url"
-                    | "parent"
-            ) =>
-            {
-                whole.without(value::CONTAINER | value::OPEN_KEYS)
-            }
-            _ if name.starts_with('_') || whole.origin(value::ALL).is_none() => Value::default(),
-            _ => Value::of(value::RECORDS),
-        }
+fn comparison<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprCompare) -> Value<'a> {
+    let sides = [&*node.left, &node.comparators[0]];
+    let values = sides.map(|side| evaluate(run, frame, side));
+    // As in `order.partner_id == request.env.user.partner_id`.
+    if values.iter().any(|value| value.is(traits::SCOPED)) {
+        run.has_checked_caller = true;
     }
+    if matches!(node.ops[0], CmpOp::Eq | CmpOp::NotEq) {
+        tokens::check_comparison(run, frame, sides, values);
+    }
+    Value::default()
+}
 
-    fn comparison(&mut self, frame: &mut Frame<'p, 'a>, comparison: &'a ExprCompare) -> Value<'a> {
-        let sides = [&*comparison.left, &comparison.comparators[0]];
-        let values = sides.map(|side| self.value(frame, side));
-        self.has_checked |= values.iter().any(|value| value.is(value::SCOPED));
-        if matches!(comparison.ops[0], CmpOp::Eq | CmpOp::NotEq) {
-            self.token_comparison(frame, sides, values);
-        }
-        Value::default()
+fn call<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprCall) -> Value<'a> {
+    let call = evaluate_operands(run, frame, node);
+    for keyword in &call.keywords {
+        tokens::check_guessable(run, frame, keyword.name.unwrap_or_default(), keyword.value);
     }
+    if guards::checks_caller(&call.name) {
+        run.has_checked_caller = true;
+    }
+    if let Some(function) = own_functions::called_by(run.program, frame, &call) {
+        return call_own_function(run, frame, &call, function);
+    }
+    check_sinks(run, frame, &call);
+    recordsets::result_of(run, frame, &call)
+        .unwrap_or_else(|| results::of_other_call(run, frame, &call))
+}
+
+/// Evaluates the receiver and the arguments of a call, in Python's order.
+fn evaluate_operands<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, node: &'a ExprCall) -> Call<'a> {
+    let callee = match frame.behind_name(&node.func) {
+        alias @ (Expr::Name(_) | Expr::Attribute(_)) => alias,
+        _ => &node.func,
+    };
+    let receiver = match callee {
+        Expr::Attribute(method) => evaluate(run, frame, &method.value),
+        Expr::Name(_) => Value::default(),
+        other => evaluate(run, frame, other),
+    };
+    let path = run.program.through_exports(frame.unit.path(callee));
+    let mut call = Call::new(node, callee, path, receiver);
+    for argument in &node.arguments.args {
+        call.arguments.push(evaluate(run, frame, argument));
+    }
+    for keyword in &node.arguments.keywords {
+        call.keywords.push(Keyword {
+            name: keyword.arg.as_deref(),
+            value: evaluate(run, frame, &keyword.value),
+        });
+    }
+    call
+}
+
+fn call_own_function<'a>(
+    run: &mut Run<'a>,
+    frame: &Frame<'a>,
+    call: &Call<'a>,
+    id: FunctionId,
+) -> Value<'a> {
+    let function = run.program.functions[id];
+    // A line number means nothing in another file. So none goes in, and one that comes out of
+    // another file is replaced by the line of the call.
+    let mut arguments = own_functions::bind_arguments(function, call);
+    for argument in &mut arguments {
+        argument.guessable_at = None;
+    }
+    let invocation = Invocation {
+        function: id,
+        arguments,
+    };
+    let mut result = follow_function(run, invocation, Role::Helper);
+    if result.guessable_at.is_some() && function.unit != frame.unit_id {
+        result.guessable_at = Some(frame.unit.line(call.node));
+    }
+    result
+}
+
+fn check_sinks<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, call: &Call<'a>) {
+    match sinks::danger_of(run, frame, call) {
+        Some(Danger::Always(finding)) => run.findings.push(finding),
+        Some(Danger::Flow(flow)) => flow.check(run, frame, call.function_expr()),
+        Some(Danger::Program(program)) => {
+            let flow = sinks::into_program(evaluate(run, frame, program));
+            flow.check(run, frame, call.function_expr());
+        }
+        None => {}
+    }
+    sinks::check_certificate(run, frame, call);
 }

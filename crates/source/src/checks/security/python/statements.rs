@@ -1,497 +1,319 @@
-//! Statements: what each variable may hold after them, and what a test has proved of it.
+//! The paths through a function's statements, and what its variables may hold where paths meet.
 
-use ruff_python_ast::{CmpOp, ExceptHandler, Expr, Stmt, UnaryOp};
-use rustc_hash::FxHashMap;
-use sdd_base::text::regex;
+use std::mem;
 
-use super::value::{
-    Harms, Value, {self},
+use ruff_python_ast::{
+    ExceptHandler, Expr, Stmt, StmtFunctionDef, StmtIf, StmtMatch, StmtTry, StmtWith,
 };
-use super::{Function, Run, Unit};
-use crate::addons::python::{
-    last_name, {self},
-};
+
+use super::expressions::evaluate;
+use super::run::{Frame, Invocation, Role, Run, Variables};
+use super::syntax::is_self;
+use super::value::{Origin, Value};
+use super::variables::{Outcome, assign, assign_expression, assume, mark_checked};
+use super::{guards, harm, sinks, tokens, traits};
+use crate::addons::python::last_name;
 
 const MAX_CALL_DEPTH: usize = 6;
-/// Calls that are followed from one entry point.
+/// How many calls are followed from one entry point.
 const MAX_CALLS: usize = 2000;
+/// A loop that is nested deeper is followed once. Each level would double the work.
+const MAX_REPEATED_LOOP_DEPTH: usize = 2;
 
-/// By source text, so that `kw['sort']` and `self.path` can be known like a name.
-pub type Variables<'a> = FxHashMap<&'a str, Value<'a>>;
-
-pub struct Frame<'p, 'a> {
-    pub unit: &'p Unit<'a>,
-    pub index: usize,
-    pub function: Option<Function<'a>>,
-    pub variables: Variables<'a>,
-    /// The expression last assigned to each name, for aliases and for what a check on it also proves.
-    pub written: FxHashMap<&'a str, &'a Expr>,
-    /// What it returns is the answer to a request.
-    pub is_entry: bool,
-    returned: Value<'a>,
-    loops: usize,
+/// Whether any path goes on to the code after a statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    Reached,
+    Unreachable,
 }
 
-impl Frame<'_, '_> {
-    pub fn is_in_model(&self) -> bool {
-        self.function
-            .is_some_and(|function| function.class.is_none_or(super::is_model))
+/// Follows a function, and gives what it may return.
+pub fn follow_function<'a>(run: &mut Run<'a>, invocation: Invocation<'a>, role: Role) -> Value<'a> {
+    let id = invocation.function;
+    let is_over_limit = run.stack.len() > MAX_CALL_DEPTH || run.results.len() > MAX_CALLS;
+    if is_over_limit || run.stack.contains(&id) {
+        // The result is taken to carry the arguments.
+        return Value::any(invocation.arguments).part();
     }
-}
-
-fn merge<'a>(into: &mut Option<Variables<'a>>, other: Variables<'a>) {
-    match into {
-        None => *into = Some(other),
-        Some(known) => {
-            // What only one path has proved of an expression does not hold after both.
-            known.retain(|name, _| other.contains_key(name) || !name.contains(['[', '(']));
-            for (name, value) in other.into_iter() {
-                match known.get_mut(name) {
-                    Some(old) => *old = old.or(value),
-                    None if !name.contains(['[', '(']) => drop(known.insert(name, value)),
-                    None => {}
-                }
-            }
-        }
+    if let Some(known) = run.results.get(&invocation) {
+        return *known;
     }
-}
-
-impl<'p, 'a> Run<'p, 'a> {
-    fn frame(&self, index: usize, function: Option<Function<'a>>, is_entry: bool) -> Frame<'p, 'a> {
-        let (variables, written, returned, loops) = Default::default();
-        Frame {
-            unit: &self.program.units[index],
-            index,
-            function,
-            variables,
-            written,
-            is_entry,
-            returned,
-            loops,
-        }
-    }
-
-    pub(super) fn top_level(&mut self, unit: usize) -> Variables<'a> {
-        let mut frame = self.frame(unit, None, false);
-        self.block(&mut frame, self.program.units[unit].body);
-        frame.variables
-    }
-
-    /// Runs a function with a value for each of its parameters.
-    pub(super) fn follow(
-        &mut self,
-        index: usize,
-        arguments: Vec<Value<'a>>,
-        is_entry: bool,
-    ) -> Value<'a> {
-        if self.stack.contains(&index)
-            || self.stack.len() > MAX_CALL_DEPTH
-            || self.results.len() > MAX_CALLS
-        {
-            return Value::any(arguments).part();
-        }
-        let key = (index, arguments);
-        if let Some(known) = self.results.get(&key) {
-            return *known;
-        }
-        let function = self.program.functions[index];
-        let mut frame = self.frame(function.unit, Some(function), is_entry);
-        for (parameter, value) in function.definition.parameters.iter().zip(&key.1) {
-            let is_self = matches!(parameter.name().as_str(), "self" | "cls");
-            frame.variables.insert(
-                parameter.name(),
-                if is_self {
-                    Value::of(
-                        if frame.is_in_model() {
-                            value::RECORDS
-                        } else {
-                            0
-                        } | (value.traits & (value::SUDO | value::PICKED)),
-                    )
-                } else {
-                    *value
-                },
-            );
-        }
-        self.reached.insert(index);
-        self.stack.push(index);
-        self.block(&mut frame, &function.definition.body);
-        self.stack.pop();
-        self.results.insert(key, frame.returned);
-        frame.returned
-    }
-
-    /// False if it never reaches its end.
-    fn block(&mut self, frame: &mut Frame<'p, 'a>, body: &'a [Stmt]) -> bool {
-        body.iter().all(|stmt| self.statement(frame, stmt))
-    }
-
-    /// Runs `body` on a copy of the variables, and adds the outcome to `after`.
-    fn branch(
-        &mut self,
-        frame: &mut Frame<'p, 'a>,
-        body: &'a [Stmt],
-        proved: Option<&'a Expr>,
-        after: &mut Option<Variables<'a>>,
-    ) {
-        let before = frame.variables.clone();
-        proved
-            .into_iter()
-            .for_each(|test| self.assume(frame, test, true));
-        let goes_on = self.block(frame, body);
-        let outcome = std::mem::replace(&mut frame.variables, before);
-        if goes_on {
-            merge(after, outcome);
-        }
-    }
-
-    fn statement(&mut self, frame: &mut Frame<'p, 'a>, stmt: &'a Stmt) -> bool {
-        match stmt {
-            Stmt::Assign(assign) => assign
-                .targets
-                .iter()
-                .for_each(|target| self.assign_expression(frame, target, &assign.value)),
-            Stmt::AnnAssign(assign) => assign
-                .value
-                .iter()
-                .for_each(|value| self.assign_expression(frame, &assign.target, value)),
-            Stmt::AugAssign(assign) => {
-                let value = self
-                    .value(frame, &assign.target)
-                    .joined(self.value(frame, &assign.value));
-                self.assign(frame, &assign.target, value);
-            }
-            Stmt::Expr(call) => {
-                self.value(frame, &call.value);
-                // A function that is called only to check its argument raises where that is wrong.
-                if let Some(call) = call.value.as_call_expr() {
-                    match last_name(&call.func) {
-                        "abort" => return false,
-                        name if regex!(r"check|valid|ensure|assert|verify").is_match(name)
-                            && !name.starts_with("check_call")
-                            && name != "check_output" =>
-                        {
-                            call.arguments
-                                .args
-                                .iter()
-                                .for_each(|checked| self.clear(frame, checked, value::ALL));
-                        }
-                        _ => {}
-                    }
-                }
-            }
-            Stmt::Return(result) => {
-                if let Some(expr) = &result.value {
-                    let value = self.value(frame, expr);
-                    self.returned(frame, expr, value);
-                    frame.returned = frame.returned.or(value);
-                }
-                return false;
-            }
-            Stmt::Raise(raise) => {
-                self.all(frame, raise.exc.as_deref());
-                return false;
-            }
-            Stmt::Continue(_) | Stmt::Break(_) => return false,
-            Stmt::Assert(assertion) => {
-                self.value(frame, &assertion.test);
-                self.assume(frame, &assertion.test, true);
-            }
-            Stmt::If(choice) => {
-                let (mut after, mut has_else) = (None, false);
-                let clauses = choice
-                    .elif_else_clauses
-                    .iter()
-                    .map(|clause| (clause.test.as_ref(), &clause.body));
-                for (test, body) in
-                    std::iter::once((Some(&*choice.test), &choice.body)).chain(clauses)
-                {
-                    self.all(frame, test);
-                    self.branch(frame, body, test, &mut after);
-                    test.into_iter()
-                        .for_each(|test| self.assume(frame, test, false));
-                    has_else = test.is_none();
-                }
-                if !has_else {
-                    merge(&mut after, frame.variables.clone());
-                }
-                return after.map(|variables| frame.variables = variables).is_some();
-            }
-            Stmt::For(each) => {
-                let item = self
-                    .value(frame, &each.iter)
-                    .without(value::CONTAINER | value::OPEN_KEYS);
-                self.assign(frame, &each.target, item);
-                self.repeat(frame, &each.body, &each.orelse);
-            }
-            Stmt::While(each) => {
-                self.value(frame, &each.test);
-                self.repeat(frame, &each.body, &each.orelse);
-            }
-            Stmt::With(with) => {
-                for item in &with.items {
-                    let value = self.value(frame, &item.context_expr);
-                    item.optional_vars
-                        .iter()
-                        .for_each(|target| self.assign(frame, target, value));
-                }
-                return self.block(frame, &with.body);
-            }
-            Stmt::Try(attempt) => {
-                let mut after = None;
-                if self.block(frame, &attempt.body) {
-                    self.branch(frame, &attempt.orelse, None, &mut after);
-                }
-                attempt
-                    .handlers
-                    .iter()
-                    .for_each(|ExceptHandler::ExceptHandler(handler)| {
-                        self.branch(frame, &handler.body, None, &mut after)
-                    });
-                let goes_on = after.map(|variables| frame.variables = variables).is_some();
-                return self.block(frame, &attempt.finalbody) && goes_on;
-            }
-            Stmt::Match(choice) => {
-                let mut after = Some(frame.variables.clone());
-                choice
-                    .cases
-                    .iter()
-                    .for_each(|case| self.branch(frame, &case.body, None, &mut after));
-                frame.variables = after.unwrap_or_default();
-            }
-            // An inner function may be called with anything that the outer one has.
-            Stmt::FunctionDef(inner) if frame.function.is_some() => {
-                let (outer, returned, is_entry) = (
-                    frame.variables.clone(),
-                    std::mem::take(&mut frame.returned),
-                    std::mem::take(&mut frame.is_entry),
-                );
-                frame.variables.extend(inner.parameters.iter().map(|one| {
-                    (
-                        one.name().as_str(),
-                        Value::from(value::Origin::Unknown, one.name()),
-                    )
-                }));
-                self.block(frame, &inner.body);
-                (frame.variables, frame.returned, frame.is_entry) = (outer, returned, is_entry);
-            }
-            Stmt::ClassDef(class) => self.branch(frame, &class.body, None, &mut None),
-            _ => {}
-        }
-        true
-    }
-
-    /// Twice, so that what one round assigns reaches the start of the next.
-    fn repeat(&mut self, frame: &mut Frame<'p, 'a>, body: &'a [Stmt], otherwise: &'a [Stmt]) {
-        frame.loops += 1;
-        for _ in 0..if frame.loops > 2 { 1 } else { 2 } {
-            let mut after = Some(frame.variables.clone());
-            self.block(frame, body);
-            merge(&mut after, std::mem::take(&mut frame.variables));
-            frame.variables = after.unwrap_or_default();
-        }
-        frame.loops -= 1;
-        self.branch(frame, otherwise, None, &mut None);
-    }
-
-    fn assign_expression(&mut self, frame: &mut Frame<'p, 'a>, target: &'a Expr, expr: &'a Expr) {
-        match (target, expr) {
-            (Expr::Tuple(targets), Expr::Tuple(values)) if targets.len() == values.len() => {
-                targets
-                    .iter()
-                    .zip(values)
-                    .for_each(|(target, expr)| self.assign_expression(frame, target, expr));
-            }
-            _ => {
-                let value = self.value(frame, expr);
-                frame.written.insert(frame.unit.code(target), expr);
-                self.assign(frame, target, value);
-            }
-        }
-    }
-
-    pub(super) fn assign(&mut self, frame: &mut Frame<'p, 'a>, target: &'a Expr, value: Value<'a>) {
-        self.guessable(frame, value, super::literals::name_of(target));
-        match target {
-            Expr::Tuple(targets) => {
-                let member = value.without(value::CONTAINER);
-                for (at, target) in targets.iter().enumerate() {
-                    self.assign(
-                        frame,
-                        target,
-                        if at == 0 { member.leader() } else { member },
-                    );
-                }
-            }
-            Expr::List(targets) => targets
-                .iter()
-                .for_each(|target| self.assign(frame, target, value.without(value::CONTAINER))),
-            Expr::Starred(rest) => self.assign(frame, &rest.value, value),
-            Expr::Subscript(item) => {
-                let keys = if self.value(frame, &item.slice).is_free_key() {
-                    value::OPEN_KEYS
-                } else {
-                    0
-                };
-                self.add_to(frame, &item.value, value.part().with(keys));
-            }
-            _ => {
-                if let Expr::Attribute(attribute) = target {
-                    let records = self.value(frame, &attribute.value);
-                    if attribute.attr.as_str() == "verify"
-                        && frame
-                            .written
-                            .get(frame.unit.code(target))
-                            .is_some_and(|flag| frame.unit.code(*flag) == "False")
-                    {
-                        self.unverified(frame, target);
-                    }
-                    self.keep(frame, target, value);
-                    self.has_written |=
-                        records.is(value::RECORDS) && last_name(&attribute.value) != "self";
-                }
-                frame.variables.insert(frame.unit.code(target), value);
-            }
-        }
-    }
-
-    fn keep(&mut self, frame: &Frame<'p, 'a>, place: &'a Expr, value: Value<'a>) {
-        if !frame.is_in_model() && frame.unit.code(place).starts_with("self.") {
-            let old = self.kept.entry(frame.unit.code(place)).or_default();
-            *old = old.or(value);
-        }
-    }
-
-    pub(super) fn add_to(
-        &mut self,
-        frame: &mut Frame<'p, 'a>,
-        container: &'a Expr,
-        value: Value<'a>,
-    ) {
-        self.keep(frame, container, value);
-        if let Some(old) = frame
-            .variables
-            .get_mut(frame.unit.code(container))
-            .filter(|old| !old.is(value::RECORDS))
-        {
-            *old = old.or(value);
-        }
-    }
-
-    /// Takes a test to have come out as `holds`.
-    pub(super) fn assume(&mut self, frame: &mut Frame<'p, 'a>, test: &'a Expr, holds: bool) {
-        match test {
-            Expr::UnaryOp(not) if not.op == UnaryOp::Not => {
-                self.assume(frame, &not.operand, !holds)
-            }
-            // `if x and x not in ALLOWED: raise` leaves an allowed or an empty x.
-            Expr::BoolOp(all) if all.op.is_and() == holds || !holds => all
-                .values
-                .iter()
-                .for_each(|part| self.assume(frame, part, holds)),
-            Expr::Compare(comparison) => {
-                let (left, right) = (&*comparison.left, &comparison.comparators[0]);
-                match (comparison.ops[0], holds) {
-                    (CmpOp::In | CmpOp::Eq, true) | (CmpOp::NotIn | CmpOp::NotEq, false)
-                        if !self.value(frame, right).is_callers(value::SQL) =>
-                    {
-                        self.clear(frame, left, value::ALL)
-                    }
-                    (CmpOp::In, false) | (CmpOp::NotIn, true)
-                        if left
-                            .as_string_literal_expr()
-                            .is_some_and(|text| matches!(text.value.to_str(), ".." | "/")) =>
-                    {
-                        self.clear(frame, right, value::PATH)
-                    }
-                    _ => {}
-                }
-            }
-            Expr::Call(call) if holds => {
-                let (receiver, arguments) = (
-                    call.func.as_attribute_expr().map(|method| &*method.value),
-                    &call.arguments.args,
-                );
-                match (last_name(&call.func), receiver) {
-                    (
-                        "isdigit" | "isdecimal" | "isnumeric" | "isalnum" | "isalpha"
-                        | "isidentifier",
-                        Some(text),
-                    ) => self.clear(frame, text, value::ALL & !value::CHOICE),
-                    ("startswith" | "is_relative_to", Some(text)) => {
-                        let is_loose = arguments.first().is_some_and(|prefix| {
-                            regex!(r#"^\(?['"](/|https?:?/*)['"]"#)
-                                .is_match(frame.unit.code(prefix))
-                        });
-                        let paths = if self.value(frame, text).is(value::RESOLVED) {
-                            value::PATH
-                        } else {
-                            0
-                        };
-                        self.clear(frame, text, paths | if is_loose { 0 } else { value::URL });
-                    }
-                    ("isinstance", _)
-                        if arguments.last().is_some_and(|kind| {
-                            matches!(last_name(kind), "int" | "float" | "bool" | "SQL")
-                        }) =>
-                    {
-                        self.clear(frame, &arguments[0], value::ALL & !value::CHOICE)
-                    }
-                    (name, _)
-                        if regex!(r"^(full)?match$|valid|safe|allowed|^_?is_local")
-                            .is_match(name) =>
-                    {
-                        arguments.iter().for_each(|checked| {
-                            self.clear(frame, checked, value::ALL & !value::CHOICE)
-                        })
-                    }
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn clear(&mut self, frame: &mut Frame<'p, 'a>, checked: &'a Expr, harms: Harms) {
-        let value = self.value(frame, checked);
-        frame.variables.insert(
-            frame.unit.code(checked),
-            value.safe_for(harms).without(value::OPEN_KEYS),
-        );
-        // A check of a URL's host or of a path's root vouches for the whole.
-        let whole = match checked {
-            Expr::Name(name) => frame
-                .written
-                .get(name.id.as_str())
-                .copied()
-                .unwrap_or(checked),
-            _ => checked,
+    let function = run.program.functions[id];
+    let mut frame = Frame::of_function(run.program, function, role);
+    for (parameter, &argument) in function
+        .definition
+        .parameters
+        .iter()
+        .zip(&invocation.arguments)
+    {
+        let name = parameter.name().as_str();
+        let value = if is_self(name) {
+            value_of_self(&frame, argument)
+        } else {
+            argument
         };
-        let harms = harms
-            & match regex!(r"\.(netloc|hostname|host)\b|(commonpath|dirname|parents?)\b")
-                .captures(frame.unit.code(whole))
-            {
-                Some(found) if found.get(1).is_some() => value::URL,
-                Some(_) => value::PATH,
-                None if matches!(whole, Expr::Call(call) if matches!(last_name(&call.func), "lower" | "upper" | "strip")) => {
-                    value::ALL
-                }
-                None => return,
-            };
-        let mut names = python::free_names(whole);
-        names.extend(
-            names
-                .clone()
-                .into_iter()
-                .filter_map(|name| frame.written.get(name))
-                .filter(|_| harms == value::URL)
-                .flat_map(|source| python::free_names(source)),
-        );
-        for name in names {
-            frame
-                .variables
-                .entry(name)
-                .and_modify(|value| *value = value.safe_for(harms));
+        frame.variables.insert(name, value);
+    }
+    run.reached.insert(id);
+    run.stack.push(id);
+    block(run, &mut frame, &function.definition.body);
+    run.stack.pop();
+    run.results.insert(invocation, frame.returned);
+    frame.returned
+}
+
+/// `self` is never text, but it keeps the rights with which the method was called.
+fn value_of_self<'a>(frame: &Frame, receiver: Value) -> Value<'a> {
+    let value = Value::of(receiver.traits_among(traits::SUDO | traits::PICKED));
+    if frame.is_in_model() {
+        return value.with(traits::RECORDS);
+    }
+    value
+}
+
+pub fn block<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, body: &'a [Stmt]) -> Next {
+    for stmt in body {
+        if statement(run, frame, stmt) == Next::Unreachable {
+            return Next::Unreachable;
+        }
+    }
+    Next::Reached
+}
+
+fn statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, stmt: &'a Stmt) -> Next {
+    match stmt {
+        Stmt::Expr(alone) => return expression_statement(run, frame, &alone.value),
+        Stmt::If(choice) => return if_statement(run, frame, choice),
+        Stmt::With(with) => return with_statement(run, frame, with),
+        Stmt::Try(attempt) => return try_statement(run, frame, attempt),
+        Stmt::Continue(_) | Stmt::Break(_) => return Next::Unreachable,
+        Stmt::Return(result) => {
+            if let Some(expr) = &result.value {
+                return_value(run, frame, expr);
+            }
+            return Next::Unreachable;
+        }
+        Stmt::Raise(raise) => {
+            if let Some(exception) = &raise.exc {
+                evaluate(run, frame, exception);
+            }
+            return Next::Unreachable;
+        }
+        Stmt::Assign(assignment) => {
+            for target in &assignment.targets {
+                assign_expression(run, frame, target, &assignment.value);
+            }
+        }
+        Stmt::AnnAssign(assignment) => {
+            if let Some(expr) = &assignment.value {
+                assign_expression(run, frame, &assignment.target, expr);
+            }
+        }
+        Stmt::AugAssign(assignment) => {
+            let old = evaluate(run, frame, &assignment.target);
+            let added = evaluate(run, frame, &assignment.value);
+            assign(run, frame, &assignment.target, old.joined(added));
+        }
+        Stmt::Assert(assertion) => {
+            evaluate(run, frame, &assertion.test);
+            assume(run, frame, &assertion.test, Outcome::True);
+        }
+        Stmt::For(each) => {
+            let item = evaluate(run, frame, &each.iter).item();
+            assign(run, frame, &each.target, item);
+            loop_body(run, frame, &each.body, &each.orelse);
+        }
+        Stmt::While(each) => {
+            evaluate(run, frame, &each.test);
+            loop_body(run, frame, &each.body, &each.orelse);
+        }
+        Stmt::Match(choice) => match_statement(run, frame, choice),
+        Stmt::FunctionDef(inner) if frame.function.is_some() => inner_function(run, frame, inner),
+        Stmt::ClassDef(class) => {
+            branch(run, frame, None, &class.body);
+        }
+        _ => {}
+    }
+    Next::Reached
+}
+
+fn expression_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, expr: &'a Expr) -> Next {
+    evaluate(run, frame, expr);
+    let Expr::Call(call) = expr else {
+        return Next::Reached;
+    };
+    let name = last_name(&call.func);
+    if name == "abort" {
+        return Next::Unreachable;
+    }
+    if guards::raises_on_bad_argument(name) {
+        for argument in &call.arguments.args {
+            mark_checked(run, frame, argument, harm::ALL);
+        }
+    }
+    Next::Reached
+}
+
+fn return_value<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, expr: &'a Expr) {
+    let value = evaluate(run, frame, expr);
+    sinks::check_returned(run, frame, expr, value);
+    if let Some(function) = frame.function {
+        tokens::check_guessable(run, frame, &function.definition.name, value);
+    }
+    frame.returned = frame.returned.or(value);
+}
+
+fn if_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, choice: &'a StmtIf) -> Next {
+    let mut ends = PathEnds::default();
+    ends.add(tested_branch(run, frame, &choice.test, &choice.body));
+    for clause in &choice.elif_else_clauses {
+        let Some(test) = &clause.test else {
+            ends.add(branch(run, frame, None, &clause.body));
+            return ends.go_on_in(frame);
+        };
+        ends.add(tested_branch(run, frame, test, &clause.body));
+    }
+    // Without an `else`, there is also the path on which each test has failed.
+    ends.add(Some(mem::take(&mut frame.variables)));
+    ends.go_on_in(frame)
+}
+
+/// Follows an `if` or an `elif`, and leaves the frame on the path where the test has failed.
+fn tested_branch<'a>(
+    run: &mut Run<'a>,
+    frame: &mut Frame<'a>,
+    test: &'a Expr,
+    body: &'a [Stmt],
+) -> Option<Variables<'a>> {
+    evaluate(run, frame, test);
+    let end = branch(run, frame, Some(test), body);
+    assume(run, frame, test, Outcome::False);
+    end
+}
+
+/// Follows `body` on a copy of the variables, given a test that has passed. It gives the variables
+/// at the end of the body, or `None` if no path gets there.
+fn branch<'a>(
+    run: &mut Run<'a>,
+    frame: &mut Frame<'a>,
+    passed: Option<&'a Expr>,
+    body: &'a [Stmt],
+) -> Option<Variables<'a>> {
+    let before = frame.variables.clone();
+    if let Some(test) = passed {
+        assume(run, frame, test, Outcome::True);
+    }
+    let next = block(run, frame, body);
+    let after = mem::replace(&mut frame.variables, before);
+    (next == Next::Reached).then_some(after)
+}
+
+fn with_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, with: &'a StmtWith) -> Next {
+    for item in &with.items {
+        let value = evaluate(run, frame, &item.context_expr);
+        if let Some(target) = &item.optional_vars {
+            assign(run, frame, target, value);
+        }
+    }
+    block(run, frame, &with.body)
+}
+
+fn try_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, attempt: &'a StmtTry) -> Next {
+    let mut ends = PathEnds::default();
+    if block(run, frame, &attempt.body) == Next::Reached {
+        ends.add(branch(run, frame, None, &attempt.orelse));
+    }
+    for ExceptHandler::ExceptHandler(handler) in &attempt.handlers {
+        ends.add(branch(run, frame, None, &handler.body));
+    }
+    let next = ends.go_on_in(frame);
+    match block(run, frame, &attempt.finalbody) {
+        Next::Reached => next,
+        Next::Unreachable => Next::Unreachable,
+    }
+}
+
+fn match_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, choice: &'a StmtMatch) {
+    // It may be that no case matches.
+    let mut joined = frame.variables.clone();
+    for case in &choice.cases {
+        if let Some(end) = branch(run, frame, None, &case.body) {
+            join(&mut joined, end);
+        }
+    }
+    frame.variables = joined;
+}
+
+fn loop_body<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, body: &'a [Stmt], orelse: &'a [Stmt]) {
+    frame.loop_depth += 1;
+    // Twice, so that what one round assigns reaches the start of the next.
+    let rounds = if frame.loop_depth > MAX_REPEATED_LOOP_DEPTH {
+        1
+    } else {
+        2
+    };
+    for _ in 0..rounds {
+        let before = frame.variables.clone();
+        block(run, frame, body);
+        let after = mem::replace(&mut frame.variables, before);
+        join(&mut frame.variables, after);
+    }
+    frame.loop_depth -= 1;
+    branch(run, frame, None, orelse);
+}
+
+/// An inner function sees all that the outer one has, and may be called with anything.
+fn inner_function<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, inner: &'a StmtFunctionDef) {
+    let outer_variables = frame.variables.clone();
+    let outer_returned = mem::take(&mut frame.returned);
+    let outer_role = mem::replace(&mut frame.role, Role::Helper);
+    for parameter in &inner.parameters {
+        let name = parameter.name().as_str();
+        frame
+            .variables
+            .insert(name, Value::from(Origin::Unknown, name));
+    }
+    block(run, frame, &inner.body);
+    frame.variables = outer_variables;
+    frame.returned = outer_returned;
+    frame.role = outer_role;
+}
+
+/// The ends of the branches of one statement.
+#[derive(Default)]
+struct PathEnds<'a> {
+    /// `None` until a path gets to its end.
+    joined: Option<Variables<'a>>,
+}
+
+impl<'a> PathEnds<'a> {
+    fn add(&mut self, end: Option<Variables<'a>>) {
+        let Some(end) = end else { return };
+        match &mut self.joined {
+            Some(joined) => join(joined, end),
+            None => self.joined = Some(end),
+        }
+    }
+
+    fn go_on_in(self, frame: &mut Frame<'a>) -> Next {
+        let Some(joined) = self.joined else {
+            return Next::Unreachable;
+        };
+        frame.variables = joined;
+        Next::Reached
+    }
+}
+
+/// Makes `variables` hold also what they hold on an `other` path.
+fn join<'a>(variables: &mut Variables<'a>, other: Variables<'a>) {
+    // What only one path has proved of an item or a call does not hold after both.
+    let is_item_or_call = |code: &str| code.contains(['[', '(']);
+    variables.retain(|code, _| other.contains_key(code) || !is_item_or_call(code));
+    for (code, value) in other {
+        if let Some(old) = variables.get_mut(code) {
+            *old = old.or(value);
+        } else if !is_item_or_call(code) {
+            variables.insert(code, value);
         }
     }
 }

@@ -1,48 +1,13 @@
 //! What is known of a Python value while the code is followed.
 
-/// The places where text can do harm, as bits.
-pub type Harms = u8;
-pub const SQL: Harms = 1;
-pub const CODE: Harms = 2;
-pub const SHELL: Harms = 4;
-pub const HTML: Harms = 8;
-pub const PATH: Harms = 16;
-pub const URL: Harms = 32;
-/// It chooses a record. A number still does.
-pub const CHOICE: Harms = 64;
-pub const ALL: Harms = 127;
+use std::array;
 
-/// What else is known, as bits.
-pub type Traits = u16;
-/// Text that was put together from parts.
-pub const BUILT: Traits = 1;
-/// A part was put between quotes, so it is a value and not a name.
-pub const QUOTED: Traits = 2;
-pub const HAS_TAGS: Traits = 4;
-/// A `Markup`, which escapes what is put into it.
-pub const MARKUP: Traits = 8;
-pub const SUDO: Traits = 16;
-/// The caller chooses its keys.
-pub const OPEN_KEYS: Traits = 32;
-/// A path without `..` in it.
-pub const RESOLVED: Traits = 64;
-/// It depends on who is logged in, or a domain asks for a token or for published records.
-pub const SCOPED: Traits = 128;
-/// It starts with a fixed host or path.
-pub const ANCHORED: Traits = 256;
-pub const RECORDS: Traits = 512;
-pub const HTTP_CLIENT: Traits = 1024;
-pub const FILE_PATH: Traits = 2048;
-/// A list or a dictionary, not text.
-pub const CONTAINER: Traits = 4096;
-/// Records that the caller chose, with superuser rights.
-pub const PICKED: Traits = 8192;
-/// A query with its parameters beside it, as in `(query, params)`. On some path the query is safe, or unsafe.
-const SAFE_QUERY: Traits = 16384;
-const UNSAFE_QUERY: Traits = 32768;
-/// What text keeps when it becomes part of other text.
-const LASTING: Traits = BUILT | QUOTED | HAS_TAGS | SCOPED | SAFE_QUERY | UNSAFE_QUERY;
+use sdd_base::text::regex;
 
+use super::harm::{self, Harms};
+use super::traits::{self, Traits};
+
+/// Where a value comes from. The worst comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     /// An argument of a helper whose callers are in other modules.
@@ -53,27 +18,34 @@ pub enum Origin {
     Caller,
 }
 
+/// All that a Python value may be, on any path through the code.
+///
+/// The default is a harmless value of which nothing is known. Where two paths meet, [`Value::or`]
+/// keeps what either of them allows. It is copied at each step and is a key of the cache of
+/// results, so it must stay small and own nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Value<'a> {
-    /// By origin.
-    pub harms: [Harms; 3],
-    pub traits: Traits,
+    /// The harm that it can do, for each [`Origin`].
+    harms: [Harms; 3],
+    traits: Traits,
     /// The name by which the worst part came in.
     pub source: &'a str,
     /// The line at which a predictable generator made it.
-    pub guessable: u32,
+    pub guessable_at: Option<u32>,
 }
 
 impl<'a> Value<'a> {
+    /// A value from outside the code, which can do any harm.
     pub fn from(origin: Origin, source: &'a str) -> Self {
         let mut value = Self {
             source,
             ..Self::default()
         };
-        value.harms[origin as usize] = ALL;
+        value.harms[origin as usize] = harm::ALL;
         value
     }
 
+    /// A harmless value with these traits.
     pub fn of(traits: Traits) -> Self {
         Self {
             traits,
@@ -81,8 +53,35 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The value of a string that is written in the source.
+    pub fn literal(text: &str) -> Self {
+        // Each search for one character saves a regex on most strings.
+        let mut value = Self::default();
+        if text.contains('<') && regex!(r"<[a-zA-Z/!]").is_match(text) {
+            value.traits |= traits::HAS_TAGS;
+        }
+        if text.contains('\'') && regex!(r"'%*(%(\(\w+\))?s|\{\w*\}|$)").is_match(text) {
+            value.traits |= traits::QUOTED;
+        }
+        if text.contains('/') && regex!(r"^(https?://[^/{%\s]+/|/[^/{%\\])").is_match(text) {
+            value.traits |= traits::ANCHORED;
+        }
+        value
+    }
+
+    /// Whether it has any of these traits.
     pub fn is(self, traits: Traits) -> bool {
-        self.traits & traits != 0
+        self.traits & traits != traits::NONE
+    }
+
+    /// Those of these traits that it has.
+    pub fn traits_among(self, traits: Traits) -> Traits {
+        self.traits & traits
+    }
+
+    /// A harmless value that has only its traits.
+    pub fn only_traits(self) -> Self {
+        Self::of(self.traits)
     }
 
     pub fn with(self, traits: Traits) -> Self {
@@ -99,9 +98,33 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// As a part of, or a piece out of, something else.
+    pub fn without_traits(self) -> Self {
+        Self {
+            traits: traits::NONE,
+            ..self
+        }
+    }
+
+    pub fn with_guessable_at(self, guessable_at: Option<u32>) -> Self {
+        Self {
+            guessable_at,
+            ..self
+        }
+    }
+
+    /// A harmless value that is as easy to guess as this one, such as its hash.
+    pub fn only_guessable(self) -> Self {
+        Self::default().with_guessable_at(self.guessable_at)
+    }
+
+    /// The same value as a part of, or a piece out of, something else.
     pub fn part(self) -> Self {
-        self.without(!LASTING)
+        self.without(!traits::LASTING)
+    }
+
+    /// One item of this container.
+    pub fn item(self) -> Self {
+        self.without(traits::CONTAINER | traits::OPEN_KEYS)
     }
 
     pub fn safe_for(self, harms: Harms) -> Self {
@@ -111,50 +134,69 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A tuple or a dictionary, with the member that would be its query.
-    pub fn led_by(self, query: Self) -> Self {
-        let mark = if query.origin(SQL).is_some() {
-            UNSAFE_QUERY
-        } else {
-            SAFE_QUERY
+    /// Marks a tuple or a dictionary with what is known of the member that would be its query.
+    pub fn with_query(self, query: Self) -> Self {
+        let mark = match query.origin(harm::SQL) {
+            Some(_) => traits::UNSAFE_QUERY,
+            None => traits::SAFE_QUERY,
         };
-        self.without(SAFE_QUERY | UNSAFE_QUERY).with(mark)
+        self.without(traits::SAFE_QUERY | traits::UNSAFE_QUERY)
+            .with(mark)
     }
 
-    /// That member, which the parameters beside it do not taint.
-    pub fn leader(self) -> Self {
-        let is_safe = self.is(SAFE_QUERY) && !self.is(UNSAFE_QUERY);
-        self.without(SAFE_QUERY | UNSAFE_QUERY)
-            .safe_for(if is_safe { SQL } else { 0 })
+    /// The member that [`Value::with_query`] was given. The parameters beside it do not taint it.
+    pub fn query(self) -> Self {
+        let query = self.without(traits::SAFE_QUERY | traits::UNSAFE_QUERY);
+        if self.is(traits::SAFE_QUERY) && !self.is(traits::UNSAFE_QUERY) {
+            return query.safe_for(harm::SQL);
+        }
+        query
     }
 
-    /// The worst origin from which it can do that harm.
-    pub fn origin(self, harm: Harms) -> Option<Origin> {
+    /// The worst origin from which it can do any of these harms.
+    pub fn origin(self, harms: Harms) -> Option<Origin> {
         [Origin::Caller, Origin::Stored, Origin::Unknown]
             .into_iter()
-            .find(|origin| self.harms[*origin as usize] & harm != 0)
+            .find(|origin| self.harms[*origin as usize] & harms != harm::NONE)
     }
 
-    pub fn is_callers(self, harm: Harms) -> bool {
-        self.origin(harm) == Some(Origin::Caller)
+    pub fn is_harmless(self) -> bool {
+        self.origin(harm::ALL).is_none()
     }
 
-    /// As the key of a dictionary, it can be any name that the caller likes.
-    pub fn is_free_key(self) -> bool {
-        self.is_callers(SQL) && !self.is(BUILT)
+    /// Whether the caller can do any of these harms with it.
+    pub fn lets_caller(self, harms: Harms) -> bool {
+        self.origin(harms) == Some(Origin::Caller)
     }
 
+    /// Whether it is text that the caller sets freely. What is safe in a query has been checked.
+    pub fn is_callers_text(self) -> bool {
+        self.lets_caller(harm::SQL)
+    }
+
+    /// What a dictionary gains from having this as a key: it is open if the caller can make the key
+    /// any name at all.
+    pub fn traits_as_key(self) -> Traits {
+        if self.is_callers_text() && !self.is(traits::BUILT) {
+            traits::OPEN_KEYS
+        } else {
+            traits::NONE
+        }
+    }
+
+    /// A value that may be either. If both are equally bad, the source of `self` is named.
     pub fn or(self, other: Self) -> Self {
-        let rank = |value: Self| (value.origin(ALL & !CHOICE), value.origin(ALL));
+        let rank = |value: Self| (value.origin(harm::TEXT), value.origin(harm::ALL));
+        let worse = if rank(other) > rank(self) {
+            other
+        } else {
+            self
+        };
         Self {
-            harms: std::array::from_fn(|origin| self.harms[origin] | other.harms[origin]),
+            harms: array::from_fn(|origin| self.harms[origin] | other.harms[origin]),
             traits: self.traits | other.traits,
-            source: if rank(other) > rank(self) {
-                other.source
-            } else {
-                self.source
-            },
-            guessable: self.guessable.max(other.guessable),
+            source: worse.source,
+            guessable_at: self.guessable_at.max(other.guessable_at),
         }
     }
 
@@ -162,50 +204,30 @@ impl<'a> Value<'a> {
         values.into_iter().fold(Self::default(), Self::or)
     }
 
-    pub fn text(text: &str) -> Self {
-        let has = |needle: char, pattern: &regex::Regex, traits| {
-            if text.contains(needle) && pattern.is_match(text) {
-                traits
-            } else {
-                0
-            }
-        };
-        Self::of(
-            has('<', sdd_base::text::regex!(r"<[a-zA-Z/!]"), HAS_TAGS)
-                | has(
-                    '\'',
-                    sdd_base::text::regex!(r"'%*(%(\(\w+\))?s|\{\w*\}|$)"),
-                    QUOTED,
-                )
-                | has(
-                    '/',
-                    sdd_base::text::regex!(r"^(https?://[^/{%\s]+/|/[^/{%\\])"),
-                    ANCHORED,
-                ),
-        )
-    }
-
     /// Text that starts with `self`, with `rest` put in or after it.
     pub fn joined(self, rest: Self) -> Self {
-        if self.is(CONTAINER | RECORDS)
-            || rest.is(RECORDS) && !rest.is(CONTAINER) && self.traits & LASTING == 0
-        {
+        // `+` also joins lists and records.
+        let adds_records =
+            rest.is(traits::RECORDS) && !rest.is(traits::CONTAINER) && !self.is(traits::LASTING);
+        if self.is(traits::CONTAINER | traits::RECORDS) || adds_records {
             return self.or(rest);
         }
-        if self.is(MARKUP) {
-            return self.or(rest.part().safe_for(HTML));
+        // A `Markup` escapes the text on the other side.
+        if self.is(traits::MARKUP) {
+            return self.or(rest.part().safe_for(harm::HTML));
         }
-        if rest.is(MARKUP) && !rest.is(CONTAINER) && !self.is(HAS_TAGS | BUILT) {
-            return self.part().safe_for(HTML).or(rest);
+        let adds_markup = rest.is(traits::MARKUP) && !rest.is(traits::CONTAINER);
+        if adds_markup && !self.is(traits::HAS_TAGS | traits::BUILT) {
+            return self.part().safe_for(harm::HTML).or(rest);
         }
-        let rest = if self.is(ANCHORED) {
-            rest.safe_for(URL)
+        let rest = if self.is(traits::ANCHORED) {
+            rest.safe_for(harm::URL)
         } else {
             rest
         };
         self.part()
             .or(rest.part())
-            .without(SAFE_QUERY)
-            .with(BUILT | (self.traits & ANCHORED))
+            .without(traits::SAFE_QUERY)
+            .with(traits::BUILT | self.traits_among(traits::ANCHORED))
     }
 }
