@@ -93,6 +93,12 @@ pub const SHORTCUT_TAGS: Versions = until(16);
 pub const CREATE_TAKES_LIST: Versions = since(19);
 /// The web client's views are OWL components.
 pub const OWL_VIEWS: Versions = since(16);
+/// A client template must say `owl="1"` to be read by Owl.
+pub const OWL_DIRECTIVE: Versions = between(14, 16);
+/// The test class `SavepointCase`.
+pub const SAVEPOINT_CASE: Versions = until(16);
+/// A translation for code is loaded only if a comment says `odoo-python` or `odoo-javascript`.
+pub const CODE_TERMS_NEED_COMMENT: Versions = since(17);
 /// The manifest's hooks take `env`, where they took a cursor.
 pub const HOOKS_TAKE_ENV: Versions = since(17);
 /// The manifest's version must start with the series, or leave it out.
