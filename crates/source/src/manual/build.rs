@@ -1,138 +1,176 @@
-//! Compiling the fragments. A generated file carries the digest of its own text, so an edit by hand shows.
+//! Compiling the fragments. A generated file carries the digest of its own text, so an edit by hand
+//! shows.
 
 use std::path::Path;
 
 use sdd_base::digest::Digest;
-use sdd_base::text::regex;
+use sdd_base::text::{one_line, regex};
 use sdd_base::{Refusal, refuse};
 
-use super::{Fragment, INDEX, SCAFFOLD, html, literal, prose, rst};
+use super::fragment::{Fragment, SCAFFOLD};
+use super::prose::Title;
+use super::section::Section;
+use super::{html, markdown, rst};
 use crate::addons::Module;
 use crate::addons::file::{Language, Text};
 
 pub const README: &str = "README.rst";
+/// The module's page in Odoo's Apps.
+pub const INDEX: &str = "static/description/index.html";
 const MARK: &str = "odoo-sdd:generated";
-/// In OCA's order, each with the number of its title.
-const PARTS: [(&str, Option<usize>); 10] = [
+const DIGEST_CHARS: usize = 16;
+
+/// The fragments in OCA's order, each with its title.
+const PARTS: [(&str, Option<Title>); 10] = [
     ("DESCRIPTION", None),
-    ("CONTEXT", Some(0)),
-    ("INSTALL", Some(1)),
-    ("CONFIGURE", Some(2)),
-    ("USAGE", Some(3)),
-    ("DEVELOP", Some(10)),
-    ("ROADMAP", Some(4)),
-    ("HISTORY", Some(5)),
-    ("CONTRIBUTORS", Some(6)),
-    ("CREDITS", Some(7)),
+    ("CONTEXT", Some(Title::Context)),
+    ("INSTALL", Some(Title::Install)),
+    ("CONFIGURE", Some(Title::Configure)),
+    ("USAGE", Some(Title::Usage)),
+    ("DEVELOP", Some(Title::Develop)),
+    ("ROADMAP", Some(Title::Roadmap)),
+    ("HISTORY", Some(Title::History)),
+    ("CONTRIBUTORS", Some(Title::Contributors)),
+    ("CREDITS", Some(Title::Credits)),
 ];
 
-pub(super) struct Section {
-    pub title: &'static str,
-    pub text: String,
-    pub is_rst: bool,
-}
+/// The keys of the manifest that stand under the module's name, each with its label.
+const MANIFEST_FACTS: [(&str, Title); 3] = [
+    ("version", Title::Version),
+    ("license", Title::License),
+    ("author", Title::Author),
+];
 
+/// Whose a built file is. A build must not write over what a person has made.
 pub enum Standing {
     Absent,
-    /// With the language in which it was built.
+    /// It is as a build left it. With the language in which it was built.
     Generated(String),
+    /// Someone has written or edited it.
     Authored,
-}
-
-fn signed(language: &str, is_scaffold: bool, body: &str, [open, close]: [&str; 2]) -> String {
-    let unfinished = if is_scaffold {
-        format!(" {SCAFFOLD}")
-    } else {
-        String::new()
-    };
-    let digest = &Digest::of(body).to_string()[..16];
-    format!(
-        "{open} {MARK} {language} {digest}{unfinished} Edit readme/, then run odoo_docs build.{close}\n{body}"
-    )
 }
 
 pub fn standing(path: &Path) -> Standing {
     if path.symlink_metadata().is_err() {
         return Standing::Absent;
     }
-    let text = Text::read(path, Language::Other)
-        .map(|text| text.content.replace("\r\n", "\n"))
-        .unwrap_or_default();
-    match regex!(r"(?s)\A\S+ odoo-sdd:generated (\w+) (\w{16}) [^\n]*\n(.*)").captures(&text) {
-        Some(found) if Digest::of(&found[3]).to_string().starts_with(&found[2]) => {
-            Standing::Generated(found[1].to_owned())
-        }
-        _ => Standing::Authored,
+    let Ok(text) = Text::read(path, Language::Other) else {
+        return Standing::Authored;
+    };
+    let text = text.content.replace("\r\n", "\n");
+    let signed = regex!(r"(?s)\A\S+ odoo-sdd:generated (\w+) (\w{16}) [^\n]*\n(.*)");
+    let Some(found) = signed.captures(&text) else {
+        return Standing::Authored;
+    };
+    let (_, [language, digest, body]) = found.extract();
+    if Digest::of(body).to_string().starts_with(digest) {
+        Standing::Generated(language.to_owned())
+    } else {
+        Standing::Authored
     }
 }
 
-/// Each file's path and text.
+/// The path and the text of each built file. Nothing is written.
 pub fn compile(module: &Module, language: &str) -> Result<[(&'static str, String); 2], Refusal> {
-    let (titles, manifest): (Vec<_>, _) = (
-        prose(language, "TITLES").split('|').collect(),
-        &module.manifest,
-    );
-    let facts = [(8, "version"), (9, "license"), (11, "author")].map(|(title, key)| {
-        manifest
-            .text(key)
-            .map(|value| format!("{} {}", titles[title], literal(value)))
-    });
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let (mut sections, mut is_scaffold) = (
-        vec![Section {
-            title: "",
-            text: facts,
-            is_rst: false,
-        }],
-        false,
-    );
-    for (fragment, title) in PARTS
-        .iter()
-        .filter_map(|(name, title)| Some((Fragment::find(&module.dir, name)?, title)))
-    {
-        is_scaffold |= fragment.is_scaffold();
-        let (title, is_rst) = (title.map_or("", |at| titles[at]), fragment.is_rst());
-        match fragment.text {
-            Ok(text) if super::events(&text).is_empty() => {}
-            Ok(text) => sections.push(Section {
-                title,
-                text,
-                is_rst,
-            }),
-            Err(broken) => {
-                refuse!(
-                    "{}:{} cannot be read: {}. Nothing was built.",
-                    fragment.path,
-                    broken.line,
-                    broken.why
-                )
-            }
-        }
-    }
-    let name = sdd_base::text::one_line(
-        manifest
-            .text("name")
-            .filter(|name| !name.trim().is_empty())
-            .unwrap_or(&module.name),
-    );
+    let manual = Manual::read(module, language)?;
+    let name = display_name(module);
+    let readme = rst::document(&module.dir, &name, &manual.sections);
+    let page = html::page(&module.dir, &name, language, &manual.sections);
     Ok([
         (
             README,
-            signed(
-                language,
-                is_scaffold,
-                &rst::document(&module.dir, &name, &sections),
-                ["..", ""],
-            ),
+            format!(".. {}\n{readme}", manual.signature(&readme)),
         ),
         (
             INDEX,
-            signed(
-                language,
-                is_scaffold,
-                &html::page(&module.dir, &name, language, &sections),
-                ["<!--", " -->"],
-            ),
+            format!("<!-- {} -->\n{page}", manual.signature(&page)),
         ),
     ])
+}
+
+/// All that a module's fragments say.
+struct Manual<'a> {
+    language: &'a str,
+    sections: Vec<Section>,
+    /// Some fragment still needs an author.
+    is_scaffold: bool,
+}
+
+impl<'a> Manual<'a> {
+    fn read(module: &Module, language: &'a str) -> Result<Self, Refusal> {
+        let mut manual = Self {
+            language,
+            sections: vec![manifest_section(module, language)],
+            is_scaffold: false,
+        };
+        for (name, title) in PARTS {
+            if let Some(fragment) = Fragment::find(&module.dir, name) {
+                manual.add(fragment, title)?;
+            }
+        }
+        Ok(manual)
+    }
+
+    fn add(&mut self, fragment: Fragment, title: Option<Title>) -> Result<(), Refusal> {
+        if fragment.is_scaffold() {
+            self.is_scaffold = true;
+        }
+        let is_rst = fragment.is_rst();
+        let text = match fragment.text {
+            Ok(text) => text,
+            Err(broken) => refuse!(
+                "{}:{} cannot be read: {}. Nothing was built.",
+                fragment.path,
+                broken.line,
+                broken.why
+            ),
+        };
+        let has_content = !markdown::events(&text).is_empty();
+        if has_content {
+            let title = title.map(|title| title.text(self.language));
+            self.sections.push(Section {
+                title,
+                text,
+                is_rst,
+            });
+        }
+        Ok(())
+    }
+
+    /// The comment in the first line of a built file, which [`standing`] reads.
+    fn signature(&self, body: &str) -> String {
+        let language = self.language;
+        let digest = &Digest::of(body).to_string()[..DIGEST_CHARS];
+        let unfinished = if self.is_scaffold {
+            format!(" {SCAFFOLD}")
+        } else {
+            String::new()
+        };
+        format!("{MARK} {language} {digest}{unfinished} Edit readme/, then run odoo_docs build.")
+    }
+}
+
+fn manifest_section(module: &Module, language: &str) -> Section {
+    let mut facts = Vec::new();
+    for (key, label) in MANIFEST_FACTS {
+        if let Some(value) = module.manifest.text(key) {
+            facts.push(format!(
+                "{} {}",
+                label.text(language),
+                markdown::literal(value)
+            ));
+        }
+    }
+    Section {
+        title: None,
+        text: facts.join(" · "),
+        is_rst: false,
+    }
+}
+
+fn display_name(module: &Module) -> String {
+    match module.manifest.text("name") {
+        Some(name) if !name.trim().is_empty() => one_line(name),
+        _ => one_line(&module.name),
+    }
 }
