@@ -176,6 +176,5 @@ pub fn xml_id_creation(rows: Vec<Object>) -> Mutation {
 pub fn read_intent(images: &Images, mutation: &Mutation) -> Result<Intent> {
     let context = images_under(images, &mutation.call.context).context;
     let in_every_language = Images::new(images.client, &context).knowing(images);
-    let (intent, _consequences) = mutation.foresee(&in_every_language)?;
-    Ok(intent)
+    Ok(mutation.prepare(&in_every_language)?.intent)
 }

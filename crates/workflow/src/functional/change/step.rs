@@ -8,7 +8,7 @@ use sdd_base::digest::Digest;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::data::unborn;
+use crate::data::stand_in::is_stand_in;
 
 /// One operation against the live records, with every link followed. Without changes, the
 /// operation is already so.
@@ -152,7 +152,7 @@ impl Change {
                 Self::Update {
                     id: live_id, to, ..
                 },
-            ) => !unborn::is(*id) && id == live_id && includes_values(values, to),
+            ) => !is_stand_in(*id) && id == live_id && includes_values(values, to),
             (
                 Self::Delete {
                     ids,

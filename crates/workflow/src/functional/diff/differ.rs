@@ -13,8 +13,9 @@ use super::input::{DiffInput, KnownIds};
 use super::lookup::RecordKey;
 use super::resolver::Resolver;
 use super::{import, undo};
+use crate::data::Values;
 use crate::data::image::Images;
-use crate::data::{Values, unborn};
+use crate::data::stand_in::{self, StandIn};
 use crate::error::{Error, Result, refusal};
 use crate::functional::batch::{Batch, Operation, Verb, digest_of};
 use crate::functional::change::compare::as_text;
@@ -166,7 +167,13 @@ impl<'a> Differ<'a> {
             None => finder.existing_for_creation(part, &identity, &values)?,
         };
 
-        let id = existing.unwrap_or(unborn::id(index, part));
+        let id = existing.unwrap_or(
+            StandIn {
+                operation: index,
+                part,
+            }
+            .id(),
+        );
         self.claim_fields(index, id, &values)?;
         if existing.is_some() {
             self.add_update(index, id, &values, step)?;
@@ -236,11 +243,11 @@ impl<'a> Differ<'a> {
         let images = self.resolver.images();
         let in_every_language = Images::new(&self.work.client, &images.context).knowing(images);
         let deletion = calls::deletion(model, &step.ids, &step.context);
-        let (intent, consequences) = deletion.foresee(&in_every_language)?;
+        let prepared = deletion.prepare(&in_every_language)?;
         step.changes.push(Change::Delete {
             ids: step.ids.clone(),
-            stamp: digest_of(&intent.watched),
-            consequences,
+            stamp: digest_of(&prepared.intent.watched),
+            consequences: prepared.consequences,
         });
         Ok(())
     }
@@ -306,7 +313,7 @@ impl<'a> Differ<'a> {
         let Some(condition) = step.condition(kind) else {
             return Ok(None);
         };
-        if !unborn::paths(&json!([condition.domain, step.ids])).is_empty() {
+        if !stand_in::occurrences(&json!([condition.domain, step.ids])).is_empty() {
             return Ok(None);
         }
         // Images see archived records, and a condition sees them only if the batch says so.

@@ -10,7 +10,7 @@ use super::input::KnownIds;
 use super::lookup::FieldValue;
 use super::resolver::Resolver;
 use crate::data::image::{compact, ids_in};
-use crate::data::unborn;
+use crate::data::stand_in::is_stand_in;
 use crate::error::Result;
 use crate::functional::batch::links::Link;
 use crate::functional::batch::{Operation, Verb};
@@ -43,7 +43,7 @@ impl Difference {
 impl Finder<'_, '_> {
     /// How the record differs from the values. `None` if the record is gone.
     pub fn difference(&mut self, id: i64, values: &Object) -> Result<Option<Difference>> {
-        if unborn::is(id) {
+        if is_stand_in(id) {
             return Ok(Some(Difference {
                 from: Object::new(),
                 to: values.clone(),
@@ -161,7 +161,7 @@ impl Finder<'_, '_> {
         let Some(record) = self.known else {
             return Ok(None);
         };
-        let Some(&id) = record.ids.get(part).filter(|id| !unborn::is(**id)) else {
+        let Some(&id) = record.ids.get(part).filter(|id| !is_stand_in(**id)) else {
             return Ok(None);
         };
         let Some(difference) = self.difference(id, values)? else {
@@ -227,7 +227,7 @@ impl Finder<'_, '_> {
             }
         }
         if op.verb() == Verb::Unlink {
-            ids.retain(|id| rows.contains_key(id) || unborn::is(*id));
+            ids.retain(|id| rows.contains_key(id) || is_stand_in(*id));
         }
         let mut seen = BTreeSet::new();
         ids.retain(|id| seen.insert(*id));

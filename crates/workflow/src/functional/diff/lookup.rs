@@ -9,7 +9,7 @@ use odoo_facts::FieldKind;
 use serde_json::{Value, json};
 
 use crate::data::image::Images;
-use crate::data::unborn;
+use crate::data::stand_in::is_stand_in;
 use crate::error::Result;
 use crate::functional::batch::{Operation, Verb};
 use crate::functional::change::companies::COMPANY_FIELD;
@@ -216,7 +216,7 @@ impl<'a> Lookup<'a> {
             row.is_some_and(|row| names.iter().all(|name| row.contains_key(*name)))
         };
         let mut unread = ids.to_vec();
-        unread.retain(|id| !unborn::is(*id) && !is_cached(*id));
+        unread.retain(|id| !is_stand_in(*id) && !is_cached(*id));
         for (id, row) in self.images.read(model, &unread, names)? {
             let cached = self.rows.entry(RecordKey::new(model, id)).or_default();
             cached.extend(row);

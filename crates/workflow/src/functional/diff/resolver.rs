@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::input::DiffInput;
 use super::lookup::Lookup;
 use crate::data::image::{Images, ids_in};
-use crate::data::unborn;
+use crate::data::stand_in::is_stand_in;
 use crate::error::{Result, refusal};
 use crate::functional::batch::links::{self, Link};
 use crate::functional::batch::{Batch, Operation, Verb};
@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
         let earlier_count = self.companies.len();
         self.note_records(index, ids);
         let added = &self.companies[earlier_count..];
-        if added.iter().any(|id| !unborn::is(*id)) {
+        if added.iter().any(|id| !is_stand_in(*id)) {
             self.read_ahead_from(index + 1);
         }
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::data::image::{Images, each, ids_in};
 use crate::data::report::masked;
-use crate::data::unborn;
+use crate::data::stand_in::is_stand_in;
 use crate::error::Result;
 use crate::functional::batch::Operation;
 use crate::functional::change::companies::{COMPANY_MODEL, images_under};
@@ -148,7 +148,7 @@ impl Words<'_> {
         to: &Object,
     ) -> Result<String> {
         // Only a system parameter's key tells whether its value is a secret.
-        let known = if model == reads::PARAMETERS && !unborn::is(id) {
+        let known = if model == reads::PARAMETERS && !is_stand_in(id) {
             let row = self.images.read_one(model, id, [&"key".to_owned()])?;
             row.unwrap_or_default()
         } else {
@@ -249,7 +249,7 @@ impl Words<'_> {
 
     /// Also notes that the record's name is needed.
     fn record(&mut self, model: &str, id: i64) -> String {
-        if unborn::is(id) {
+        if is_stand_in(id) {
             return match self.new_names.get(&id) {
                 Some(name) => format!("the new {model} {name}"),
                 None => "a new record".to_owned(),

@@ -4,7 +4,7 @@ use sdd_base::text;
 
 use super::reconcile::{self, Reconciled};
 use super::trace::{calls_of_last_attempt, is_unanswered};
-use crate::data::Flight;
+use crate::data::JournaledCall;
 use crate::error::Result;
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
@@ -104,7 +104,7 @@ fn end_as_decided(work: &Work, record: &mut Record, decision: Decision) -> Resul
         Decision::Failed => {
             for call in calls_of_last_attempt(work, record)? {
                 if is_unanswered(&call) {
-                    Flight::resume(call).call_off(work.project())?;
+                    JournaledCall::resume(call).record_not_run(work.project())?;
                 }
             }
             record.end(State::Failed);

@@ -4,9 +4,9 @@
 use odoo_client::xml_ids;
 
 use super::trace::{Conclusion, is_unanswered, why_too_early};
-use crate::checkpoint::journal::{Birth, Entry};
+use crate::checkpoint::journal::{Creation, Entry};
 use crate::data::image::Images;
-use crate::data::{self, Flight};
+use crate::data::{self, JournaledCall};
 use crate::error::Result;
 use crate::functional::batch::Batch;
 use crate::functional::import::ImportJob;
@@ -28,30 +28,30 @@ pub fn examine(
             return Ok(Conclusion::Unfinished);
         }
     };
-    let birth = call
+    let creation = call
         .intent
         .births
         .iter()
-        .find(|birth| birth.under.is_none());
-    let created_count = birth.map_or(0, |birth| birth.count);
+        .find(|creation| creation.under.is_none());
+    let created_count = creation.map_or(0, |creation| creation.count);
     let updated_count = call.intent.ids.len();
 
     if is_unanswered(&call) {
         let images = Images::new(&work.client, &call.intent.context);
         let mut created = Vec::new();
-        if let Some(birth) = birth {
+        if let Some(creation) = creation {
             let Some(job) = reopen(work, &images, batch, record) else {
                 return Ok(Conclusion::Undecidable(
                     "its file is no longer the one that was being sent. Put that file back"
                         .to_owned(),
                 ));
             };
-            created = find_created(work, &job, record, birth)?;
+            created = find_created(work, &job, record, creation)?;
         }
         if created.is_empty() && !has_effects(&images, &call)? {
             return Ok(judge_missing(record, &call));
         }
-        Flight::resume(call).land_late(work.project(), &images, created)?;
+        JournaledCall::resume(call).record_late_success(work.project(), &images, created)?;
     }
     record.import.finish_chunk(created_count, updated_count);
     Ok(Conclusion::Unfinished)
@@ -69,13 +69,18 @@ fn reopen<'a>(
 }
 
 /// The ids, in order, of the chunk's records that are newer than the call.
-fn find_created(work: &Work, job: &ImportJob, record: &Record, birth: &Birth) -> Result<Vec<i64>> {
+fn find_created(
+    work: &Work,
+    job: &ImportJob,
+    record: &Record,
+    creation: &Creation,
+) -> Result<Vec<i64>> {
     let chunk = &job.records[record.import.done..record.import.sending];
     let names: Vec<_> = chunk.iter().map(|record| record.xml_id.clone()).collect();
     let mut created: Vec<_> = xml_ids::existing(&work.client, &names)?
         .into_values()
         .map(|found| found.id)
-        .filter(|id| *id > birth.floor)
+        .filter(|id| *id > creation.floor)
         .collect();
     created.sort_unstable();
     Ok(created)

@@ -5,9 +5,10 @@ use std::slice;
 
 use super::lost_chunk;
 use super::trace::{Conclusion, calls_of_last_attempt, is_unanswered, why_too_early};
-use crate::checkpoint::journal::{Birth, Entry, Intent};
+use crate::checkpoint::journal::{Creation, Entry, Intent};
 use crate::data::image::Images;
-use crate::data::{self, Flight, unborn};
+use crate::data::stand_in::is_stand_in;
+use crate::data::{self, JournaledCall};
 use crate::error::Result;
 use crate::functional::batch::{Batch, Operation, Verb};
 use crate::functional::change::{Change, ConditionKind, Step};
@@ -110,20 +111,24 @@ impl LostOperation<'_> {
                 Trace::Ran { created } => created,
                 Trace::Missing { doubt } => return Ok(Some(self.judge_missing(call, doubt)?)),
             };
-            Flight::resume(call).land_late(self.work.project(), &images, created.clone())?;
+            JournaledCall::resume(call).record_late_success(
+                self.work.project(),
+                &images,
+                created.clone(),
+            )?;
         }
         if creates_records {
             let ids = self.known[&self.index].ids.iter().copied();
-            let real_ids = ids.filter(|id| unborn::is(*id)).zip(created).collect();
+            let real_ids = ids.filter(|id| is_stand_in(*id)).zip(created).collect();
             run::note_created(&mut self.known, &real_ids);
         }
         Ok(None)
     }
 
     /// The records of the operation's own model that the call was to create, not counting lines.
-    fn own_creation<'i>(&self, intent: &'i Intent) -> Option<&'i Birth> {
-        let mut births = intent.births.iter();
-        births.find(|birth| birth.under.is_none() && birth.model == self.op.model)
+    fn own_creation<'i>(&self, intent: &'i Intent) -> Option<&'i Creation> {
+        let mut creations = intent.births.iter();
+        creations.find(|creation| creation.under.is_none() && creation.model == self.op.model)
     }
 
     fn look_for_trace(&self, images: &Images, intent: &Intent) -> Result<Trace> {
@@ -131,11 +136,11 @@ impl LostOperation<'_> {
         let live = self.live_step();
         let mut created = outcome.created_ids;
         let has_run = match self.own_creation(intent) {
-            Some(birth) => {
+            Some(creation) => {
                 if created.is_empty()
                     && let Some(live) = &live
                 {
-                    created = self.created_by_identity(images, birth, live)?;
+                    created = self.created_by_identity(images, creation, live)?;
                 }
                 !created.is_empty()
             }
@@ -153,11 +158,16 @@ impl LostOperation<'_> {
 
     /// Odoo may have stored the values in another form, so that the journal does not recognise the
     /// new records, while the operation's identity still finds them. It must find all of them.
-    fn created_by_identity(&self, images: &Images, birth: &Birth, live: &Step) -> Result<Vec<i64>> {
-        let made_by_us = data::made_by_us(images, &self.op.model, birth.floor)?;
+    fn created_by_identity(
+        &self,
+        images: &Images,
+        creation: &Creation,
+        live: &Step,
+    ) -> Result<Vec<i64>> {
+        let made_by_us = data::made_by_us(images, &self.op.model, creation.floor)?;
         let mut created = live.ids.clone();
         created.retain(|id| made_by_us.contains(id));
-        if created.len() != birth.count {
+        if created.len() != creation.count {
             return Ok(Vec::new());
         }
         Ok(created)
@@ -172,7 +182,7 @@ impl LostOperation<'_> {
         if let Some(why) = doubt.or_else(|| why_too_early(&call)) {
             return Ok(Conclusion::Undecidable(why));
         }
-        Flight::resume(call).call_off(self.work.project())?;
+        JournaledCall::resume(call).record_not_run(self.work.project())?;
         Ok(Conclusion::Unfinished)
     }
 

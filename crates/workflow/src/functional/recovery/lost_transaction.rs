@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::trace::is_unanswered;
 use crate::data::image::Images;
-use crate::data::{self, Flight};
+use crate::data::{self, JournaledCall};
 use crate::error::Result;
 use crate::functional::change::Step;
 use crate::functional::diff::{DiffInput, read_back};
@@ -59,13 +59,13 @@ fn journal_outcomes(
     })?;
     for entry in unanswered {
         let created_by_call = created.get(item_numbers[&entry.intent.id]);
-        let call = atomic::journal_real_ids(work, Flight::resume(entry), real_ids)?;
+        let call = atomic::journal_real_ids(work, JournaledCall::resume(entry), real_ids)?;
         match created_by_call {
             Some(ids) => {
                 let images = Images::new(&work.client, &call.intent.context);
-                call.land_late(project, &images, ids.clone())?;
+                call.record_late_success(project, &images, ids.clone())?;
             }
-            None => call.call_off(project)?,
+            None => call.record_not_run(project)?,
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use sdd_base::digest::Digest;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::data::unborn;
+use crate::data::stand_in::StandIn;
 use crate::functional::batch::{Batch, Scope};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -234,7 +234,7 @@ pub fn note_created(records: &mut Records, real_ids: &RealIds) {
                 continue;
             };
             // A later operation may reach the new record too, but only one has created it.
-            if unborn::place(*id).is_some_and(|(creator, _)| creator == *index) {
+            if StandIn::from_id(*id).is_some_and(|stand_in| stand_in.operation == *index) {
                 record.created_ids.push(real_id);
             }
             *id = real_id;

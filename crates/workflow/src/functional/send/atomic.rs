@@ -7,7 +7,8 @@ use super::report::{Stop, StopAt};
 use super::sender::Sender;
 use super::server_action::{self, AtEnd, CreatedIds, Ending};
 use super::transaction::{Failure, Transaction};
-use crate::data::{Flight, unborn};
+use crate::data::JournaledCall;
+use crate::data::stand_in;
 use crate::error::{Error, Result, refusal};
 use crate::functional::change::calls;
 use crate::functional::run::{self, ActionCall, RealIds};
@@ -19,7 +20,7 @@ struct Recorded {
     /// One for each item of the transaction.
     calls: Vec<ActionCall>,
     /// Also one for each item. A check is not journaled.
-    journaled: Vec<Option<Flight>>,
+    journaled: Vec<Option<JournaledCall>>,
 }
 
 pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
@@ -105,7 +106,7 @@ fn record_intents(sender: &mut Sender, transaction: &Transaction) -> Result<Reco
 
 fn after_rollback(sender: &mut Sender, recorded: &Recorded) -> Result<()> {
     for call in recorded.journaled.iter().flatten() {
-        call.call_off(sender.work.project())?;
+        call.record_not_run(sender.work.project())?;
     }
     sender.report.has_changed = false;
     // If this fails, `reconcile` removes the action.
@@ -130,7 +131,7 @@ fn after_commit(
     }
     run::note_created(&mut sender.records, &real_ids);
 
-    let sent = unborn::filled(&sender.approval.diff.steps, &|id| {
+    let sent = stand_in::with_real_ids(&sender.approval.diff.steps, &|id| {
         real_ids.get(&id).copied()
     });
     let ended = match sender.read_back(0..sent.len(), &sent) {
@@ -151,10 +152,14 @@ fn after_commit(
 }
 
 /// Journals a call of the transaction again, if it names new records by their stand-ins.
-pub fn journal_real_ids(work: &Work, call: Flight, real_ids: &RealIds) -> Result<Flight> {
-    if unborn::paths(&json!(call.intent)).is_empty() {
+pub fn journal_real_ids(
+    work: &Work,
+    call: JournaledCall,
+    real_ids: &RealIds,
+) -> Result<JournaledCall> {
+    if stand_in::occurrences(&json!(call.intent)).is_empty() {
         return Ok(call);
     }
-    let intent = unborn::filled(&call.intent, &|id| real_ids.get(&id).copied());
+    let intent = stand_in::with_real_ids(&call.intent, &|id| real_ids.get(&id).copied());
     call.restate(work.project(), intent)
 }

@@ -105,7 +105,7 @@ fn send_chunk(
     let ids = answer.ids();
     let first_row = job.row_number(chunk.records[0]);
     if ids.is_empty() {
-        journaled.call_off(sender.work.project())?;
+        journaled.record_not_run(sender.work.project())?;
         refuse!(
             "Odoo refused the chunk from row {first_row} on, and kept nothing of it. The rows \
              before it are imported.{}",

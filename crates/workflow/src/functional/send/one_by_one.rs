@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::report::{OperationResult, Stop, StopAt};
 use super::sender::Sender;
 use super::{import, read, undo};
-use crate::data::{Action, Mutation, unborn};
+use crate::data::stand_in::{self, StandIn};
+use crate::data::{Action, Mutation};
 use crate::error::Result;
 use crate::functional::batch::Verb;
 use crate::functional::change::ConditionKind::{self, Postcondition, Precondition};
@@ -133,9 +134,9 @@ fn require_condition(
 
 /// The step with the id of each record that has been created by now in place of its stand-in.
 fn with_real_ids(sender: &Sender, step: &Step) -> Step {
-    unborn::filled(step, &|stand_in| {
-        let (index, part) = unborn::place(stand_in)?;
-        sender.records.get(&index)?.ids.get(part).copied()
+    stand_in::with_real_ids(step, &|id| {
+        let StandIn { operation, part } = StandIn::from_id(id)?;
+        sender.records.get(&operation)?.ids.get(part).copied()
     })
 }
 

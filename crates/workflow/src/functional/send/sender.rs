@@ -11,8 +11,9 @@ use super::approval::Approval;
 use super::report::{OperationResult, Report, Stop, StopAt};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::Intent;
+use crate::data::JournaledCall;
 use crate::data::image::{Images, ids_in};
-use crate::data::{Flight, unborn};
+use crate::data::stand_in::is_stand_in;
 use crate::error::{Error, Result};
 use crate::functional::batch::Batch;
 use crate::functional::change::Step;
@@ -121,7 +122,7 @@ impl Sender<'_> {
             .get(ALLOWED_COMPANIES)
             .map(ids_in)
             .unwrap_or_default();
-        record.companies.retain(|id| !unborn::is(*id));
+        record.companies.retain(|id| !is_stand_in(*id));
         for line in lines {
             if !record.lines.contains(&line) {
                 record.lines.push(line);
@@ -147,24 +148,24 @@ impl Sender<'_> {
     }
 
     /// Journals a call of this batch that is about to be sent.
-    pub fn record_intent(&self, mut intent: Intent) -> Result<Flight> {
+    pub fn record_intent(&self, mut intent: Intent) -> Result<JournaledCall> {
         let Some(checkpoint) = &self.checkpoint else {
             refuse!("A batch that was to change nothing now would. Approve it again.")
         };
         intent.origin = Some(self.work.origin(&self.batch.id));
-        Flight::begin(self.work.project(), checkpoint, intent)
+        JournaledCall::record_intent(self.work.project(), checkpoint, intent)
     }
 
     /// Journals a call's answer, which is the ids of its new records or its fault.
     pub fn record_outcome(
         &self,
-        call: &Flight,
+        call: &JournaledCall,
         context: &Object,
         answer: Result<Vec<i64>, &Fault>,
     ) {
         // The journal keeps records in every language.
         let images = Images::new(&self.work.client, context).knowing(&self.images);
-        call.land(self.work.project(), &images, answer);
+        call.record_outcome(self.work.project(), &images, answer);
     }
 
     /// Adds an applied operation to the report, with its records as its value.

@@ -9,7 +9,8 @@ use sdd_base::text;
 use serde_json::{Value, json};
 
 use super::server_action::{self, AtEnd, Ending};
-use crate::data::{Action, Mutation, unborn};
+use crate::data::stand_in::{self, StandIn};
+use crate::data::{Action, Mutation};
 use crate::functional::batch::{Batch, Verb};
 use crate::functional::change::calls::{self, PlannedCall};
 use crate::functional::change::{ConditionKind, Step};
@@ -179,9 +180,9 @@ impl Task {
             Self::Call(call) => call_to_json(&call.mutation),
             Self::Check(check) => check.clone(),
         };
-        item["slots"] = unborn::paths(&item)
+        item["slots"] = stand_in::occurrences(&item)
             .into_iter()
-            .map(|(path, stand_in)| json!([path, serials.get(&stand_in)]))
+            .map(|found| json!([found.path, serials.get(&found.id)]))
             .collect();
         item["makes"] = match self {
             Self::Call(call) => call.stand_ins.len().into(),
@@ -219,7 +220,7 @@ fn can_join(last: &PlannedCall, first_index: usize, next: &PlannedCall) -> bool 
         return false;
     }
     let (_, values) = &next.args[0];
-    unborn::paths(values).iter().all(|(_, stand_in)| {
-        unborn::place(*stand_in).is_some_and(|(creator, _)| creator < first_index)
+    stand_in::occurrences(values).iter().all(|found| {
+        StandIn::from_id(found.id).is_some_and(|stand_in| stand_in.operation < first_index)
     })
 }
