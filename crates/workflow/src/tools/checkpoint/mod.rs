@@ -45,7 +45,7 @@ impl Tool for Checkpoint {
     }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        foreign::settle(cx, params.spec_id.as_deref())?;
+        foreign::ask_about_files(cx, params.spec_id.as_deref())?;
         if matches!(
             params.operation,
             Operation::Create | Operation::Restore | Operation::Drop

@@ -56,9 +56,9 @@ impl Tool for Execute {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         let checked = check::parameters(params)?;
         if params.is_read() && params.criteria.is_empty() {
-            foreign::settle_access(cx)?;
+            foreign::ask_about_access_files(cx)?;
         } else {
-            foreign::settle(cx, None)?;
+            foreign::ask_about_files(cx, None)?;
         }
         if params.model == odoo_client::companion::MODEL {
             refuse!(
