@@ -11,6 +11,29 @@ use serde_json::{Value, json};
 
 use crate::support::{Chat, MODEL};
 
+const INTEGERS: [i64; 9] = [
+    0,
+    1,
+    2,
+    19,
+    -1,
+    1 << 31,
+    u32::MAX as i64,
+    i64::MAX,
+    i64::MIN,
+];
+
+const HOST_TOOLS: [&str; 7] = [
+    "write",
+    "edit",
+    "str_replace_editor",
+    "read",
+    "grep",
+    "bash",
+    "run_code",
+];
+
+/// Draws arguments from a schema. The same seed gives the same arguments.
 struct Draw {
     random: Rng,
     texts: Vec<String>,
@@ -46,31 +69,14 @@ impl Draw {
     }
 
     fn value(&mut self, schema: &Value, depth: u8) -> Value {
-        let kinds = ["string", "integer", "boolean", "null", "array", "object"];
-        let declared = schema["type"]
-            .as_str()
-            .filter(|kind| *kind != "json" && self.random.u8(..40) > 0);
-        match (
-            declared.unwrap_or_else(|| self.pick(&kinds[..if depth > 4 { 4 } else { 6 }])),
-            schema["enum"].as_array(),
-        ) {
+        let kind = self.kind(schema, depth);
+        match (kind, schema["enum"].as_array()) {
             ("string", Some(words)) => self.pick(words),
-            ("string", None) => self.texts[self.random.usize(..self.texts.len())]
-                .clone()
-                .into(),
-            ("integer" | "number", _) => self
-                .pick(&[
-                    0,
-                    1,
-                    2,
-                    19,
-                    -1,
-                    1 << 31,
-                    i64::from(u32::MAX),
-                    i64::MAX,
-                    i64::MIN,
-                ])
-                .into(),
+            ("string", None) => {
+                let index = self.random.usize(..self.texts.len());
+                self.texts[index].clone().into()
+            }
+            ("integer" | "number", _) => self.pick(&INTEGERS).into(),
             ("boolean", _) => self.random.bool().into(),
             ("array", _) => (0..self.random.usize(..4))
                 .map(|_| self.value(&schema["items"], depth + 1))
@@ -84,6 +90,20 @@ impl Draw {
             ),
             _ => Value::Null,
         }
+    }
+
+    /// The type that the schema declares, and now and then any other.
+    fn kind<'a>(&mut self, schema: &'a Value, depth: u8) -> &'a str {
+        if let Some(declared) = schema["type"].as_str()
+            && declared != "json"
+            && self.random.u8(..40) > 0
+        {
+            return declared;
+        }
+        let kinds = ["string", "integer", "boolean", "null", "array", "object"];
+        // A deep value holds no array or object, so that the drawing ends.
+        let choices = if depth > 4 { 4 } else { 6 };
+        self.pick(&kinds[..choices])
     }
 }
 
@@ -108,19 +128,22 @@ impl Host for Agreeable {
 }
 
 /// Each file and folder under `dir`, with its content, outside the `own` folders.
-fn others(dir: &Path, own: &[PathBuf], found: &mut BTreeMap<PathBuf, Vec<u8>>) {
-    for path in fs::read_dir(dir)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| !own.contains(path))
-    {
+fn files_outside(dir: &Path, own: &[PathBuf]) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(dir).unwrap() {
+        let path = entry.unwrap().path();
+        if own.contains(&path) {
+            continue;
+        }
         found.insert(path.clone(), fs::read(&path).unwrap_or_default());
         if path.is_dir() {
-            others(&path, own, found);
+            found.extend(files_outside(&path, own));
         }
     }
+    found
 }
 
+/// A project in a phase that depends on the seed, and the texts to draw arguments from.
 fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     let chat = match seed % 4 {
         0 => Chat::new(),
@@ -136,7 +159,10 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     chat.put("../outside/rows.csv", "Name\nAda\n");
     chat.put(
         ".sdd/.env",
-        format!("ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"),
+        format!(
+            "ODOO_URL={url}\nODOO_DB=d\nODOO_USERNAME=u\n\
+            ODOO_PASSWORD=a-long-secret\nODOO_SDD_ENVIRONMENT=dev\n"
+        ),
     );
     chat.call("odoo_setup", json!({ "mode": "authorize" }))
         .says("granted");
@@ -145,8 +171,9 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     for link in ["link", "addons/outside"] {
         std::os::unix::fs::symlink(&outside, chat.root.join(link)).unwrap();
     }
-    let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|\
-        ../new|link|link/new|~/outside|addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
+    let words = "s|AC1|shop|addons|addons/shop|res.partner|create|write|search_read|es|19.0|\
+        1.0.0|spec.md|.|.sdd|../outside|../outside/rows.csv|../new|link|link/new|~/outside|\
+        addons/../../outside|..\\outside|| |\0|a\nb|订单|İß😀|%s{{x}}|'\"`$(|CON|-rf|*";
     let texts = words.split('|').map(str::to_owned).chain([
         MODEL.to_owned(),
         outside.display().to_string(),
@@ -155,77 +182,79 @@ fn scene(seed: u64, url: &str) -> (Chat, Vec<String>) {
     (chat, texts.collect())
 }
 
+/// Asks the guard, and asserts that the guard itself did not fail.
+fn checked_denial(chat: &Chat, seed: u64, name: &str, arguments: &Value) -> Option<String> {
+    let denial = chat.denial(name, arguments.clone());
+    let has_failed = denial
+        .as_ref()
+        .is_some_and(|why| why.contains("guard failed"));
+    assert!(!has_failed, "seed {seed}: {name} {arguments}: {denial:?}");
+    denial
+}
+
+/// The parameters of the host's own tools, as one schema.
+fn host_parameters() -> Value {
+    let text = json!({ "type": "string" });
+    json!({
+        "file_path": text,
+        "path": text,
+        "command": text,
+        "content": text,
+        "old_string": text,
+        "new_string": text,
+        "code": text,
+        "workdir": text,
+        "include": text,
+    })
+}
+
 #[test]
 fn no_arguments_make_a_tool_or_the_guard_panic_or_write_outside_its_folders() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", server.local_addr().unwrap());
     std::thread::spawn(move || server.incoming().for_each(drop));
-    let (catalog, text) = (Plugin::catalog(), json!({ "type": "string" }));
-    let of_host = json!({ "file_path": text, "path": text, "command": text, "content": text, "old_string": text, "new_string": text, "code": text, "workdir": text, "include": text });
+    let catalog = Plugin::catalog();
+    let host_parameters = host_parameters();
+    let seeds = std::env::var("ARGUMENT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
     let mut ran = BTreeMap::<&str, usize>::new();
-    for seed in 0..std::env::var("ARGUMENT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
+    for seed in 0..seeds {
         let (chat, texts) = scene(seed, &url);
         let home = &chat.environment.home;
         let own =
             ["project", ".config", ".local", "Library", "AppData"].map(|name| home.join(name));
-        let (mut draw, mut before) = (
-            Draw {
-                random: Rng::with_seed(seed),
-                texts,
-                url: url.clone(),
-            },
-            BTreeMap::new(),
-        );
-        others(home, &own, &mut before);
+        let mut draw = Draw {
+            random: Rng::with_seed(seed),
+            texts,
+            url: url.clone(),
+        };
+        let before = files_outside(home, &own);
         for _ in 0..120 {
-            let judge = |name: &str, arguments: &Value| {
-                let denial = chat.denial(name, arguments.clone());
-                assert!(
-                    !denial
-                        .as_ref()
-                        .is_some_and(|why| why.contains("guard failed")),
-                    "seed {seed}: {name} {arguments}: {denial:?}"
-                );
-                denial
-            };
-            judge(
-                draw.pick(&[
-                    "write",
-                    "edit",
-                    "str_replace_editor",
-                    "read",
-                    "grep",
-                    "bash",
-                    "run_code",
-                ]),
-                &draw.object(&of_host, 0),
-            );
+            let host_tool = draw.pick(&HOST_TOOLS);
+            let host_arguments = draw.object(&host_parameters, 0);
+            checked_denial(&chat, seed, host_tool, &host_arguments);
+
             let tool = &catalog["tools"][draw.random.usize(..17)];
-            let (name, arguments) = (
-                tool["name"].as_str().unwrap(),
-                draw.object(&tool["parameters"], 0),
-            );
-            if judge(name, &arguments).is_some() {
+            let name = tool["name"].as_str().unwrap();
+            let arguments = draw.object(&tool["parameters"], 0);
+            if checked_denial(&chat, seed, name, &arguments).is_some() {
                 continue;
             }
-            match chat.plugin.call(
-                &chat.caller,
-                "call",
-                name,
-                &arguments,
-                &Agreeable(Cancel::default()),
-            ) {
+            let person = Agreeable(Cancel::default());
+            match chat
+                .plugin
+                .call(&chat.caller, "call", name, &arguments, &person)
+            {
                 Ok(result) => {
-                    *ran.entry(name).or_default() +=
-                        usize::from(!Plugin::text(name, &result).is_empty())
+                    if !Plugin::text(name, &result).is_empty() {
+                        *ran.entry(name).or_default() += 1;
+                    }
                 }
                 Err(error) => assert!(
                     error.starts_with("Wrong arguments"),
                     "seed {seed}: {name} {arguments}: {error}"
                 ),
             }
-            let mut after = BTreeMap::new();
-            others(home, &own, &mut after);
+            let after = files_outside(home, &own);
             assert!(
                 after == before,
                 "seed {seed}: {name} {arguments} left {:?}",

@@ -1,9 +1,13 @@
+//! `sdd_checkpoint`: what is stored, what a restore brings back, and what is kept.
+
 use std::fs;
 
 use odoo_sdd::Decision;
 use serde_json::{Value, json};
 
 use crate::support::{Chat, MODEL};
+
+const PACKS: &str = ".sdd/checkpoints/.store/packs";
 
 fn waived() -> Chat {
     let chat = Chat::new();
@@ -17,7 +21,7 @@ fn create(chat: &Chat) -> Value {
 }
 
 fn stored_bytes(chat: &Chat) -> Vec<u8> {
-    let packs = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs")).unwrap();
+    let packs = fs::read_dir(chat.root.join(PACKS)).unwrap();
     packs
         .flat_map(|pack| fs::read(pack.unwrap().path()).unwrap())
         .collect()
@@ -28,6 +32,14 @@ fn ids(chat: &Chat) -> Vec<String> {
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     names.filter(|name| name != ".store").collect()
+}
+
+/// The checkpoint that a restore took of the files that it was about to overwrite.
+fn id_before_restore(chat: &Chat) -> String {
+    ids(chat)
+        .into_iter()
+        .find(|id| id.ends_with("before-restore"))
+        .unwrap()
 }
 
 #[test]
@@ -48,22 +60,18 @@ fn a_restore_is_whole_and_can_itself_be_undone() {
         .says("kept: 1 file (addons/new/file.py)");
     assert!(fs::read(chat.root.join("data/big.bin")).unwrap() == big);
     assert_eq!(chat.get(MODEL), "limit = 1\n");
-    let safety = ids(&chat)
-        .into_iter()
-        .find(|id| id.ends_with("before-restore"))
-        .unwrap();
+    let safety = id_before_restore(&chat);
     chat.checkpoint(
         "restore",
         json!({ "checkpoint_id": id, "remove_created": true }),
     )
     .ok();
-    assert!(!chat.has("addons/new") && chat.has("数据/empty"));
+    assert!(!chat.has("addons/new"));
+    assert!(chat.has("数据/empty"));
     chat.checkpoint("restore", json!({ "checkpoint_id": safety }))
         .ok();
-    assert_eq!(
-        (chat.get(MODEL), chat.get("addons/new/file.py")),
-        ("edited".to_owned(), "new".to_owned())
-    );
+    assert_eq!(chat.get(MODEL), "edited");
+    assert_eq!(chat.get("addons/new/file.py"), "new");
 }
 
 #[test]
@@ -77,9 +85,9 @@ fn what_is_left_out_is_named_never_stored_and_never_deleted() {
         "node_modules/a.js",
         "logs/odoo.log",
     ];
-    left_out
-        .iter()
-        .for_each(|path| chat.put(path, "private-content"));
+    for path in left_out {
+        chat.put(path, "private-content");
+    }
     chat.put(".gitignore", "logs/\r\n*.py\r\n");
     let reply = chat
         .checkpoint("create", json!({}))
@@ -88,7 +96,8 @@ fn what_is_left_out_is_named_never_stored_and_never_deleted() {
         .says("(bulk): node_modules, venv")
         .says("(ignored): logs");
     let stored = String::from_utf8_lossy(&stored_bytes(&chat)).into_owned();
-    assert!(!stored.contains("private-content") && stored.contains("limit = 1"));
+    assert!(!stored.contains("private-content"));
+    assert!(stored.contains("limit = 1"));
     chat.put(".gitignore", "");
     chat.put("later.env", "x");
     chat.checkpoint(
@@ -96,7 +105,8 @@ fn what_is_left_out_is_named_never_stored_and_never_deleted() {
         json!({ "checkpoint_id": reply.value["activeCheckpoint"], "remove_created": true }),
     )
     .ok();
-    assert!(left_out.iter().all(|path| chat.has(path)) && chat.has("later.env"));
+    assert!(left_out.iter().all(|path| chat.has(path)));
+    assert!(chat.has("later.env"));
 }
 
 #[test]
@@ -108,10 +118,7 @@ fn a_file_that_is_ignored_by_now_is_saved_before_it_is_overwritten() {
     chat.put("notes.txt", "new");
     chat.checkpoint("restore", json!({ "checkpoint_id": id }))
         .ok();
-    let safety = ids(&chat)
-        .into_iter()
-        .find(|id| id.ends_with("before-restore"))
-        .unwrap();
+    let safety = id_before_restore(&chat);
     chat.checkpoint("restore", json!({ "checkpoint_id": safety }))
         .ok();
     assert_eq!(chat.get("notes.txt"), "new");
@@ -130,18 +137,13 @@ fn a_restore_keeps_modes_and_follows_no_link() {
     symlink(&chat.environment.home, chat.root.join("bin")).unwrap();
     chat.checkpoint("restore", json!({ "checkpoint_id": id }))
         .refused("symbolic link");
-    assert!(chat.get(MODEL) == "edited" && !chat.environment.home.join("run").exists());
+    assert!(chat.get(MODEL) == "edited");
+    assert!(!chat.environment.home.join("run").exists());
     fs::remove_file(chat.root.join("bin")).unwrap();
     chat.checkpoint("restore", json!({ "checkpoint_id": id }))
         .ok();
-    assert_eq!(
-        fs::metadata(chat.root.join("bin/run"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o750
-    );
+    let restored = fs::metadata(chat.root.join("bin/run")).unwrap();
+    assert_eq!(restored.permissions().mode() & 0o777, 0o750);
 }
 
 #[test]
@@ -150,12 +152,8 @@ fn a_damaged_store_restores_nothing() {
     let id = create(&chat);
     chat.put("addons/shop/__manifest__.py", "edited");
     chat.put(MODEL, "edited");
-    let pack = fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path();
+    let mut packs = fs::read_dir(chat.root.join(PACKS)).unwrap();
+    let pack = packs.next().unwrap().unwrap().path();
     let mut bytes = fs::read(&pack).unwrap();
     let at = bytes
         .windows(5)
@@ -175,20 +173,16 @@ fn diff_names_each_kind_of_change_and_pages() {
     create(&chat);
     fs::remove_file(chat.root.join("gone.txt")).unwrap();
     chat.put(MODEL, "edited");
-    (0..400).for_each(|number| chat.put(&format!("new/file-number-{number:03}.txt"), ""));
+    for number in 0..400 {
+        chat.put(&format!("new/file-number-{number:03}.txt"), "");
+    }
     let first = chat
         .checkpoint("diff", json!({}))
         .ok()
         .says("1 file changed, 400 added, 1 deleted")
         .says(&format!("changed {MODEL}"));
-    let offset: usize = first
-        .text
-        .rsplit_once("offset=")
-        .unwrap()
-        .1
-        .trim_end_matches(".]")
-        .parse()
-        .unwrap();
+    let (_, ending) = first.text.rsplit_once("offset=").unwrap();
+    let offset: usize = ending.trim_end_matches(".]").parse().unwrap();
     let second = chat
         .checkpoint("diff", json!({ "offset": offset }))
         .ok()
@@ -240,13 +234,10 @@ fn the_stat_cache_misses_no_edit_that_keeps_size_and_time() {
 #[test]
 fn a_rollback_beside_another_spec_in_progress_is_put_to_the_person() {
     let chat = Chat::new().writing();
-    let copy = |name: &str| {
-        chat.put(
-            &format!("specs/other/{name}"),
-            chat.get(&format!("specs/s/{name}")),
-        )
-    };
-    ["state.json", "spec.md"].into_iter().for_each(copy);
+    for name in ["state.json", "spec.md"] {
+        let content = chat.get(&format!("specs/s/{name}"));
+        chat.put(&format!("specs/other/{name}"), content);
+    }
     chat.other("two")
         .step("status", json!({ "spec_id": "other" }))
         .ok();
@@ -283,8 +274,15 @@ fn bad_requests_are_not_ok() {
 #[test]
 fn an_old_style_checkpoint_writes_only_source() {
     let chat = Chat::new().writing();
-    let old = |files: Value, truncated: bool| {
-        let manifest = json!({ "id": "old", "label": "x", "specId": "s", "dirs": ["."], "files": files, "truncated": truncated });
+    let put_manifest = |files: Value, truncated: bool| {
+        let manifest = json!({
+            "id": "old",
+            "label": "x",
+            "specId": "s",
+            "dirs": ["."],
+            "files": files,
+            "truncated": truncated,
+        });
         chat.put(".sdd/checkpoints/old/manifest.json", manifest.to_string());
     };
     let paths = [
@@ -293,31 +291,29 @@ fn an_old_style_checkpoint_writes_only_source() {
         ".sdd/grants.json",
         ".git/hooks/pre-commit",
     ];
-    paths
-        .iter()
-        .for_each(|path| chat.put(&format!(".sdd/checkpoints/old/files/{path}"), "old"));
-    old(json!([{ "path": "../escape", "bytes": 3 }]), false);
+    for path in paths {
+        chat.put(&format!(".sdd/checkpoints/old/files/{path}"), "old");
+    }
+    put_manifest(json!([{ "path": "../escape", "bytes": 3 }]), false);
     chat.checkpoint("restore", json!({ "checkpoint_id": "old" }))
         .refused("outside the project");
-    old(
-        paths
-            .iter()
-            .map(|path| json!({ "path": format!("./{path}"), "bytes": 3 }))
-            .collect(),
-        true,
-    );
+    let files = paths
+        .iter()
+        .map(|path| json!({ "path": format!("./{path}"), "bytes": 3 }))
+        .collect();
+    put_manifest(files, true);
     chat.checkpoint(
         "restore",
         json!({ "checkpoint_id": "old", "remove_created": true }),
     )
     .refused("incomplete");
-    assert_eq!(
-        chat.checkpoint("restore", json!({ "checkpoint_id": "old" }))
-            .ok()
-            .value["restored"],
-        json!([MODEL])
-    );
-    assert!(chat.phase() == "WRITE_CODE" && !chat.has(".sdd/grants.json") && !chat.has(".git"));
+    let reply = chat
+        .checkpoint("restore", json!({ "checkpoint_id": "old" }))
+        .ok();
+    assert_eq!(reply.value["restored"], json!([MODEL]));
+    assert!(chat.phase() == "WRITE_CODE");
+    assert!(!chat.has(".sdd/grants.json"));
+    assert!(!chat.has(".git"));
 }
 
 #[test]
@@ -336,18 +332,14 @@ fn retention_spares_what_is_in_use_and_frees_the_rest() {
     }
     let ids = ids(&chat);
     assert_eq!(ids.len(), 5, "{ids:?}");
-    assert!(
-        ids.iter().any(|id| id.ends_with("base-s"))
-            && ids.iter().any(|id| theirs == **id)
-            && ids.contains(&"1-old".to_owned())
-    );
+    assert!(ids.iter().any(|id| id.ends_with("base-s")));
+    assert!(ids.iter().any(|id| theirs == **id));
+    assert!(ids.contains(&"1-old".to_owned()));
     let stored = String::from_utf8_lossy(&stored_bytes(&chat)).into_owned();
-    assert_eq!(
-        (0..6)
-            .filter(|round| stored.contains(&format!("round-{round}")))
-            .collect::<Vec<_>>(),
-        [4, 5]
-    );
+    let stored_rounds: Vec<_> = (0..6)
+        .filter(|round| stored.contains(&format!("round-{round}")))
+        .collect();
+    assert_eq!(stored_rounds, [4, 5]);
     assert_eq!(stored.matches("limit = 1").count(), 1);
     let base = ids.iter().find(|id| id.ends_with("base-s")).unwrap();
     chat.checkpoint("drop", json!({ "checkpoint_id": base }))
@@ -368,12 +360,8 @@ fn many_small_snapshots_are_merged_and_stay_whole() {
         chat.put(&format!("notes/{round}"), format!("note {round}"));
         id = create(&chat);
     }
-    assert!(
-        fs::read_dir(chat.root.join(".sdd/checkpoints/.store/packs"))
-            .unwrap()
-            .count()
-            < 10
-    );
+    let packs = fs::read_dir(chat.root.join(PACKS)).unwrap();
+    assert!(packs.count() < 10);
     fs::remove_dir_all(chat.root.join("notes")).unwrap();
     chat.checkpoint("restore", json!({ "checkpoint_id": id }))
         .ok();

@@ -1,17 +1,23 @@
-//! `odoo_validate` without Odoo's source or an instance. With them it is in `tests/e2e/validate.test.mjs`.
+//! `odoo_validate` without Odoo's source or an instance.
+//! With them it is in `tests/e2e/validate.test.mjs`.
 
 use serde_json::{Value, json};
 
-use crate::support::{Chat, PLAN, Reply, SPEC};
+use crate::support::{Chat, PLAN, Reply, SPEC, merged};
 
 const MANIFEST: &str = "addons/shop/__manifest__.py";
-const PYTHON: &str = "from odoo import fields, models\n\nclass Item(models.Model):\n    _name = 'shop.item'\n    name = fields.Char()\n";
+const PYTHON: &str = "\
+    from odoo import fields, models\n\n\
+    class Item(models.Model):\n    \
+    _name = 'shop.item'\n    \
+    name = fields.Char()\n";
 const ACCESS: &str =
     "id,name,model_id:id,group_id:id,perm_read\nitem,item,model_shop_item,base.group_user,1\n";
 
 fn view(field: &str) -> String {
     format!(
-        "<odoo>\n<record id='form' model='ir.ui.view'><field name='model'>shop.item</field><field name='arch' type='xml'>\n\
+        "<odoo>\n<record id='form' model='ir.ui.view'><field name='model'>shop.item</field>\
+        <field name='arch' type='xml'>\n\
         <form><field name='{field}'/></form></field></record></odoo>"
     )
 }
@@ -29,11 +35,7 @@ fn with_shop(chat: Chat) -> Chat {
 }
 
 fn validate(chat: &Chat, more: Value) -> Reply {
-    let mut arguments = json!({ "module_dir": "addons/shop" });
-    arguments
-        .as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
+    let arguments = merged(json!({ "module_dir": "addons/shop" }), more);
     chat.call("odoo_validate", arguments)
 }
 
@@ -63,14 +65,9 @@ fn with_nothing_to_go_on_the_modules_own_faults_are_found_and_the_rest_is_not_ch
     let reply = validate(&chat, json!({}))
         .says("Not checked")
         .says("communityRepoPath");
-    assert_eq!(
-        (
-            found(&reply),
-            &reply.value["valid"],
-            &reply.value["complete"]
-        ),
-        (vec![], &json!(true), &json!(false))
-    );
+    assert_eq!(found(&reply), [""; 0]);
+    assert_eq!(reply.value["valid"], true);
+    assert_eq!(reply.value["complete"], false);
 
     chat.put("addons/shop/view.xml", view("nme"));
     let reply = validate(&chat, json!({}))
@@ -120,7 +117,8 @@ fn the_version_is_that_of_the_parameter_then_the_spec_then_the_manifest() {
 
 #[test]
 fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() {
-    let (chat, twenty) = (with_shop(Chat::new()), json!({ "odoo_version": "20.0" }));
+    let chat = with_shop(Chat::new());
+    let twenty = json!({ "odoo_version": "20.0" });
     validate(&chat, twenty.clone())
         .says("ERROR unknown-model ir.model.access.csv:1")
         .says("security/ir.access.csv");
@@ -138,7 +136,8 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
     chat.put("addons/shop/ir.access.csv", rights("base.group_user"));
     let route = |more: &str| {
         format!(
-            "{PYTHON}from odoo import http\nclass C(http.Controller):\n    @http.route('/a', auth='bearer'{more})\n    def a(self): pass\n"
+            "{PYTHON}from odoo import http\nclass C(http.Controller):\n    \
+            @http.route('/a', auth='bearer'{more})\n    def a(self): pass\n"
         )
     };
     chat.put("addons/shop/models.py", route(""));
@@ -165,8 +164,10 @@ fn a_dependency_in_the_project_is_read_and_its_refusal_is_passed_on() {
     );
     chat.put("other/till/view.xml", view("name"));
     chat.put("addons/shop/view.xml", view("price"));
-    validate(&chat, till)
-        .says("ERROR dependency __manifest__.py:1 — The dependency shop will not install. At its view.xml:3");
+    validate(&chat, till).says(
+        "ERROR dependency __manifest__.py:1 — \
+        The dependency shop will not install. At its view.xml:3",
+    );
 }
 
 #[test]
@@ -179,10 +180,12 @@ fn the_value_has_every_finding_and_the_text_is_paged() {
         "addons/shop/view.xml",
         view("name").replace("<form>", &format!("<form>{fields}")),
     );
-    let (mut offset, mut seen) = (0, 0);
+    let mut offset = 0;
+    let mut seen = 0;
     loop {
         let reply = validate(&chat, json!({ "offset": offset }));
-        assert!(found(&reply).len() == 200 && reply.text.chars().count() < 8000);
+        assert!(found(&reply).len() == 200);
+        assert!(reply.text.chars().count() < 8000);
         seen += reply.text.matches("ERROR unknown-field").count();
         let Some((_, next)) = reply.text.split_once("offset=") else {
             break;
@@ -222,26 +225,14 @@ fn a_broken_huge_deep_or_oddly_encoded_file_is_a_finding_of_both_tools() {
     for (path, content) in files {
         let chat = with_shop(Chat::new());
         chat.put(&format!("addons/shop/{path}"), content);
-        let (validated, scanned) = (
-            validate(&chat, json!({})),
-            chat.call("odoo_security_scan", json!({ "module_dir": "addons" })),
-        );
-        assert!(
-            found(&validated)
-                .iter()
-                .any(|finding| finding.contains(path)),
-            "{}",
-            validated.text
-        );
-        assert!(
-            found(&scanned).iter().any(|finding| finding.contains(path)),
-            "{}",
-            scanned.text
-        );
-        assert_eq!(
-            [&validated.value["complete"], &scanned.value["clean"]],
-            [false, false]
-        );
+        let validated = validate(&chat, json!({}));
+        let scanned = chat.call("odoo_security_scan", json!({ "module_dir": "addons" }));
+        for reply in [&validated, &scanned] {
+            let is_named = found(reply).iter().any(|finding| finding.contains(path));
+            assert!(is_named, "{}", reply.text);
+        }
+        assert_eq!(validated.value["complete"], false);
+        assert_eq!(scanned.value["clean"], false);
     }
 }
 
@@ -265,7 +256,8 @@ fn coverage_follows_citations_and_the_test_plan_and_is_never_an_error() {
     let chat = with_shop(Chat::new());
     chat.put(
         "specs/s/spec.md",
-        "## Rules\n- It must wait (AC1)\n- It must be released (AC2)\n- It shall log (AC1)\n- It may ring\n",
+        "## Rules\n- It must wait (AC1)\n- It must be released (AC2)\n\
+        - It shall log (AC1)\n- It may ring\n",
     );
     chat.put("specs/s/test-plan.md", PLAN.replacen("pending", "pass", 1));
     chat.put(
@@ -280,10 +272,8 @@ fn coverage_follows_citations_and_the_test_plan_and_is_never_an_error() {
         "WARN requirement-coverage spec.md:3",
         "WARN requirement-coverage spec.md:4",
     ];
-    assert_eq!(
-        (found(&reply), &reply.value["valid"]),
-        (expected.map(str::to_owned).to_vec(), &json!(true))
-    );
+    assert_eq!(found(&reply), expected);
+    assert_eq!(reply.value["valid"], true);
 }
 
 #[test]
@@ -296,7 +286,8 @@ fn a_static_criterion_is_closed_only_by_a_passing_check_of_the_changed_code() {
     chat.put("addons/idle/__manifest__.py", "{'name': 'Idle'}");
     chat.advance("ARCHITECTURE").ok();
     chat.advance("WRITE_CODE").ok();
-    let (chat, first) = (with_shop(chat), json!({ "criteria": ["AC1"] }));
+    let chat = with_shop(chat);
+    let first = json!({ "criteria": ["AC1"] });
     chat.advance("VERIFY").ok();
     validate(
         &chat,

@@ -1,3 +1,5 @@
+//! A spec's documents: their languages and encodings, drift, amendments, and where they lie.
+
 use odoo_sdd::Decision;
 use serde_json::json;
 
@@ -7,7 +9,8 @@ use crate::support::{Chat, DESIGN, PLAN, SPEC};
 fn spanish_and_chinese_documents_pass() {
     let spanish = (
         "Los pedidos grandes esperan.",
-        "Grupo de gerentes; permisos de acceso de lectura, escritura y creación; sin reglas de registro.",
+        "Grupo de gerentes; permisos de acceso de lectura, escritura y creación; \
+        sin reglas de registro.",
         "En español, sin fragmentos extra, guía para vendedores.",
     );
     let chinese = (
@@ -17,8 +20,21 @@ fn spanish_and_chinese_documents_pass() {
     );
     for (words, security, documentation) in [spanish, chinese] {
         let chat = Chat::new().drafted("create");
-        chat.put("specs/s/spec.md", format!("## Context\n{words}\n## Acceptance Criteria\n- AC1：{words}\n- AC2：{words}\n## Constraints\n无\n## Target Odoo Version\n19"));
-        chat.put("specs/s/architecture.md", format!("## Models\n{words}\n## Views\n{words}\n## Security\n{security}\n## Manifest\n{words}\n## Documentation\n{documentation}"));
+        let spec = format!(
+            "## Context\n{words}\n\
+            ## Acceptance Criteria\n- AC1：{words}\n- AC2：{words}\n\
+            ## Constraints\n无\n\
+            ## Target Odoo Version\n19"
+        );
+        let design = format!(
+            "## Models\n{words}\n\
+            ## Views\n{words}\n\
+            ## Security\n{security}\n\
+            ## Manifest\n{words}\n\
+            ## Documentation\n{documentation}"
+        );
+        chat.put("specs/s/spec.md", spec);
+        chat.put("specs/s/architecture.md", design);
         chat.advance("ARCHITECTURE").ok();
         chat.advance("WRITE_CODE").ok();
     }
@@ -109,11 +125,21 @@ fn drift_stops_the_run_until_the_person_accepts_it() {
 fn an_amendment_shows_its_difference_and_reopens_only_what_it_changes() {
     let chat = Chat::new().verifying();
     chat.step("succeed", json!({})).ok();
-    let amend = json!({ "detail": "the limit", "changes": [{ "document": "spec.md", "old_text": "A big order", "new_text": "An order over 500" }] });
+    let amend = json!({
+        "detail": "the limit",
+        "changes": [{
+            "document": "spec.md",
+            "old_text": "A big order",
+            "new_text": "An order over 500",
+        }],
+    });
     chat.step_answering("amend", amend.clone(), &|| Decision::Rejected)
         .refused("NOT APPROVED");
     assert_eq!(chat.get("specs/s/spec.md"), SPEC);
-    chat.step("amend", amend).ok().asked("removes \"- [ ] AC1: A big order waits\", and adds \"- [ ] AC1: An order over 500 waits\". The evidence for AC1 lapses.");
+    chat.step("amend", amend).ok().asked(
+        "removes \"- [ ] AC1: A big order waits\", \
+        and adds \"- [ ] AC1: An order over 500 waits\". The evidence for AC1 lapses.",
+    );
     assert!(
         chat.get("specs/s/test-plan.md")
             .contains("| rpc | pending |\n| AC2 | release it | ui | pass |")
@@ -124,11 +150,18 @@ fn an_amendment_shows_its_difference_and_reopens_only_what_it_changes() {
 #[test]
 fn an_amendment_is_checked_before_the_person_is_asked() {
     let chat = Chat::new().writing();
-    let add = json!({ "document": "spec.md", "old_text": "\n\n## Constraints", "new_text": format!("\n- [ ] AC3: {}\n\n## Constraints", "long ".repeat(200)) });
+    let add = json!({
+        "document": "spec.md",
+        "old_text": "\n\n## Constraints",
+        "new_text": format!("\n- [ ] AC3: {}\n\n## Constraints", "long ".repeat(200)),
+    });
     chat.step("amend", json!({ "detail": "more", "changes": [add] }))
         .refused("no row \"| AC3")
         .unasked();
-    let row = json!({ "document": "test-plan.md", "new_text": format!("{PLAN}| AC3 | look | manual | pending |\n") });
+    let row = json!({
+        "document": "test-plan.md",
+        "new_text": format!("{PLAN}| AC3 | look | manual | pending |\n"),
+    });
     let reply = chat
         .step("amend", json!({ "detail": "more", "changes": [add, row] }))
         .ok()
@@ -153,17 +186,13 @@ fn the_guard_leaves_only_ticks_and_statuses_of_approved_documents_to_the_agent()
     };
     assert!(may("spec.md", "waits", "ships"));
     chat.advance("ARCHITECTURE").ok();
-    assert!(
-        !may("spec.md", "waits", "ships")
-            && may("spec.md", "[ ] AC1", "[x] AC1")
-            && may("test-plan.md", "rpc", "manual")
-    );
+    assert!(!may("spec.md", "waits", "ships"));
+    assert!(may("spec.md", "[ ] AC1", "[x] AC1"));
+    assert!(may("test-plan.md", "rpc", "manual"));
     chat.advance("WRITE_CODE").ok();
-    assert!(
-        !may("test-plan.md", "rpc", "manual")
-            && !may("architecture.md", "sale", "crm")
-            && may("test-plan.md", "ui | pending", "ui | pass")
-    );
+    assert!(!may("test-plan.md", "rpc", "manual"));
+    assert!(!may("architecture.md", "sale", "crm"));
+    assert!(may("test-plan.md", "ui | pending", "ui | pass"));
 }
 
 #[test]
@@ -213,8 +242,6 @@ fn two_projects_of_one_name_get_two_central_folders() {
         std::fs::read_to_string(specs.join("project/.dsh-project-root")).unwrap(),
         format!("{}\n", first.root.display())
     );
-    assert!(
-        !first.has("specs")
-            && !first.may_edit(specs.join("project/s/state.json").to_str().unwrap())
-    );
+    assert!(!first.has("specs"));
+    assert!(!first.may_edit(specs.join("project/s/state.json").to_str().unwrap()));
 }

@@ -7,7 +7,7 @@ use odoo_sdd::Decision;
 use serde_json::json;
 
 use crate::checks::found;
-use crate::support::{Chat, MODEL};
+use crate::support::{Chat, MODEL, Reply};
 
 const CLASS: &str =
     "from odoo import models\nclass Shop(models.Model):\n    _inherit = 'res.partner'\n";
@@ -15,16 +15,14 @@ const OLD_FLAW: &str = "    def old(self, code):\n        return eval(code)\n";
 const NEW_FLAW: &str =
     "    def new(self, name):\n        self.env.cr.execute(f\"SELECT '{name}'\")\n";
 
-fn scan(chat: &Chat, dir: &str) -> crate::support::Reply {
+fn scan(chat: &Chat, dir: &str) -> Reply {
     chat.call("odoo_security_scan", json!({ "module_dir": dir }))
 }
 
 /// Each marked line under `dir`, and whether it is marked as a flaw.
 fn markers(root: &Path, dir: &Path, all: &mut Vec<(String, bool)>) {
-    for path in fs::read_dir(dir)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
+    for entry in fs::read_dir(dir).unwrap() {
+        let path = entry.unwrap().path();
         if path.is_dir() {
             markers(root, &path, all);
             continue;
@@ -35,12 +33,12 @@ fn markers(root: &Path, dir: &Path, all: &mut Vec<(String, bool)>) {
             };
             let place = format!("{}:{number}", path.strip_prefix(root).unwrap().display())
                 .replace('\\', "/");
-            all.extend(
-                [(has(" BAD ", "bad_"), true), (has(" OK ", "ok_"), false)]
-                    .iter()
-                    .filter(|(is_marked, _)| *is_marked)
-                    .map(|(_, is_flaw)| (place.clone(), *is_flaw)),
-            );
+            if has(" BAD ", "bad_") {
+                all.push((place.clone(), true));
+            }
+            if has(" OK ", "ok_") {
+                all.push((place, false));
+            }
         }
     }
 }
@@ -56,11 +54,11 @@ fn the_marked_flaws_are_found_and_their_look_alikes_are_not() {
     let mut marked = Vec::new();
     markers(&root, &root, &mut marked);
     assert!(marked.len() > 250);
+    // Keep the lines on which the scan and the marker disagree.
     marked.retain(|(place, is_flaw)| {
-        reported
-            .iter()
-            .any(|finding| finding.ends_with(&format!(" {place}")))
-            != *is_flaw
+        let ending = format!(" {place}");
+        let is_reported = reported.iter().any(|finding| finding.ends_with(&ending));
+        is_reported != *is_flaw
     });
     marked.sort();
     let known_gaps = [
@@ -79,7 +77,12 @@ fn the_marked_flaws_are_found_and_their_look_alikes_are_not() {
 #[test]
 fn each_rule_id_of_the_typescript_plugin_is_kept() {
     let chat = Chat::empty();
-    let route = "from odoo import http\nclass C(http.Controller):\n    @http.route('/a', auth='none', csrf=False)\n    def a(self):\n        breakpoint()\n";
+    let route = "\
+        from odoo import http\n\
+        class C(http.Controller):\n    \
+        @http.route('/a', auth='none', csrf=False)\n    \
+        def a(self):\n        \
+        breakpoint()\n";
     chat.put(
         "m/a.py",
         format!(
@@ -106,13 +109,12 @@ fn each_rule_id_of_the_typescript_plugin_is_kept() {
     rules.sort();
     assert_eq!(
         rules.join(", "),
-        "ERROR dynamic-exec, ERROR hardcoded-secret, ERROR sql-injection, INFO debug-leftover, WARN csrf-disabled, \
-        WARN demo-access-declared, WARN demo-user-password, WARN qweb-traw, WARN route-public, WARN sudo-unjustified, WARN xml-eval-dangerous"
+        "ERROR dynamic-exec, ERROR hardcoded-secret, ERROR sql-injection, INFO debug-leftover, \
+        WARN csrf-disabled, WARN demo-access-declared, WARN demo-user-password, WARN qweb-traw, \
+        WARN route-public, WARN sudo-unjustified, WARN xml-eval-dangerous"
     );
-    assert_eq!(
-        [&reply.value["count"], &reply.value["scannedFiles"]],
-        [11, 5]
-    );
+    assert_eq!(reply.value["count"], 11);
+    assert_eq!(reply.value["scannedFiles"], 5);
     assert!(!reply.value.to_string().contains("hunter22"));
 }
 
@@ -120,14 +122,8 @@ fn each_rule_id_of_the_typescript_plugin_is_kept() {
 fn a_suppression_needs_the_rule_and_a_reason() {
     let chat = Chat::empty();
     let with = |comment: &str| {
-        chat.put(
-            "m/a.py",
-            format!(
-                "{CLASS}{}",
-                OLD_FLAW.replace("eval(code)", &format!("eval(code)  # {comment}"))
-            )
-            .replace('\n', "\r\n"),
-        );
+        let flaw = OLD_FLAW.replace("eval(code)", &format!("eval(code)  # {comment}"));
+        chat.put("m/a.py", format!("{CLASS}{flaw}").replace('\n', "\r\n"));
         scan(&chat, "m")
     };
     assert_eq!(
@@ -142,13 +138,9 @@ fn a_suppression_needs_the_rule_and_a_reason() {
         ["ERROR dynamic-exec a.py:5"]
     );
     let reply = with("sdd-ignore: dynamic-exec - only admins call it");
-    assert!(
-        reply.value["clean"] == true
-            && reply.value["suppressed"][0]
-                .as_str()
-                .unwrap()
-                .ends_with("\"only admins call it\"")
-    );
+    assert_eq!(reply.value["clean"], true);
+    let suppressed = reply.value["suppressed"][0].as_str().unwrap();
+    assert!(suppressed.ends_with("\"only admins call it\""));
 }
 
 #[test]
@@ -163,7 +155,7 @@ fn code_under_tests_is_scanned_once_the_module_imports_it() {
     );
 }
 
-/// At the door of DONE. The module had one flaw before the spec, and now has `code`.
+/// One step before DONE. The module had one flaw before the spec, and now has `code`.
 fn with_verdict(code: &str) -> Chat {
     let chat = Chat::new();
     chat.configure(json!({ "securityReviewRequired": true }));
@@ -258,7 +250,8 @@ fn parameters_that_travel_beside_their_query_do_not_taint_it() {
         for (query, errors) in [("'SELECT %s'", 0), ("f'SELECT {name}'", 1)] {
             let parts = parts.replace("QUERY", query);
             let code = format!(
-                "    def _parts(self, name):\n        return {parts}\n    def find(self, name):\n        {run}\n"
+                "    def _parts(self, name):\n        return {parts}\n    \
+                def find(self, name):\n        {run}\n"
             );
             chat.put("m/a.py", format!("{CLASS}{code}"));
             assert_eq!(
@@ -278,7 +271,8 @@ fn a_linked_folder_in_a_module_is_no_clean_result() {
     chat.put("elsewhere/a.py", format!("{CLASS}{OLD_FLAW}"));
     std::os::unix::fs::symlink("../elsewhere", chat.root.join("m/models")).unwrap();
     let reply = scan(&chat, "m");
-    assert!(reply.value["clean"] == false && found(&reply)[0].starts_with("WARN not-read models"));
+    assert!(reply.value["clean"] == false);
+    assert!(found(&reply)[0].starts_with("WARN not-read models"));
 }
 
 #[test]
@@ -294,12 +288,9 @@ fn an_older_flaw_is_new_in_another_method_or_once_its_file_is_loaded() {
     chat.put("addons/shop/__init__.py", "from . import dormant\n");
     chat.put("specs/s/security-report.md", "Verdict: APPROVED\n");
     chat.step("succeed", json!({})).ok();
-    let reply = chat.advance("DONE");
-    assert!(
-        !reply
-            .ok()
-            .asked("ERROR dynamic-exec addons/shop/dormant.py")
-            .asked[0]
-            .contains("huge.py")
-    );
+    let reply = chat
+        .advance("DONE")
+        .ok()
+        .asked("ERROR dynamic-exec addons/shop/dormant.py");
+    assert!(!reply.asked[0].contains("huge.py"));
 }

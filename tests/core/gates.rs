@@ -1,7 +1,9 @@
+//! `sdd_phase`: the gates between a spec's phases, and who may open them.
+
 use odoo_sdd::Decision;
 use serde_json::json;
 
-use crate::support::{Chat, MODEL, SPEC};
+use crate::support::{Chat, MODEL, PLAN, SPEC};
 
 #[test]
 fn a_run_asks_three_times_and_logs_who_decided() {
@@ -13,15 +15,9 @@ fn a_run_asks_three_times_and_logs_who_decided() {
         .ok()
         .asked("AC2 \"A manager releases it\" holds (the agent typed \"pass\"");
     let logbook = chat.json("specs/s/kb.json");
-    assert_eq!(
-        logbook
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|node| node["decidedBy"] == "person")
-            .count(),
-        3
-    );
+    let nodes = logbook.as_array().unwrap();
+    let by_person = nodes.iter().filter(|node| node["decidedBy"] == "person");
+    assert_eq!(by_person.count(), 3);
     assert!(
         chat.get("specs/s/verify-verdict.txt")
             .starts_with("PASSED at ")
@@ -48,7 +44,11 @@ fn a_run_asks_three_times_and_logs_who_decided() {
 #[test]
 fn a_marker_opens_nothing() {
     let chat = Chat::new().drafted("create");
-    let advance = json!({ "next_phase": "ARCHITECTURE", "approval_marker": "APPROVED", "approval_source": "human" });
+    let advance = json!({
+        "next_phase": "ARCHITECTURE",
+        "approval_marker": "APPROVED",
+        "approval_source": "human",
+    });
     for decision in [
         Decision::Unavailable,
         Decision::Rejected,
@@ -64,20 +64,14 @@ fn a_marker_opens_nothing() {
 fn what_changes_while_the_person_decides_voids_the_approval() {
     let chat = Chat::new().drafted("create");
     let edit = || {
-        (
-            chat.put("specs/s/spec.md", SPEC.replace("waits", "ships")),
-            Decision::Approved,
-        )
-            .1
+        chat.put("specs/s/spec.md", SPEC.replace("waits", "ships"));
+        Decision::Approved
     };
     chat.step_answering("advance", json!({ "next_phase": "ARCHITECTURE" }), &edit)
         .refused("void");
     let block = || {
-        (
-            chat.other("two").advance("BLOCKED").ok(),
-            Decision::Approved,
-        )
-            .1
+        chat.other("two").advance("BLOCKED").ok();
+        Decision::Approved
     };
     chat.step_answering("advance", json!({ "next_phase": "ARCHITECTURE" }), &block)
         .refused("void");
@@ -85,7 +79,10 @@ fn what_changes_while_the_person_decides_voids_the_approval() {
 
     let chat = Chat::new().verifying();
     chat.step("succeed", json!({})).ok();
-    let edit = || (chat.put(MODEL, "limit = 3\n"), Decision::Approved).1;
+    let edit = || {
+        chat.put(MODEL, "limit = 3\n");
+        Decision::Approved
+    };
     chat.step_answering("advance", json!({ "next_phase": "DONE" }), &edit)
         .refused("void");
     assert_eq!(chat.phase(), "VERIFY");
@@ -106,10 +103,8 @@ fn rollback_opens_no_door() {
         chat.advance(end).ok();
         chat.step("rollback", json!({}))
             .refused(&format!("is {end}"));
-        assert_eq!(
-            (chat.phase(), chat.get(MODEL)),
-            (json!(end), "limit = 2\n".to_owned())
-        );
+        assert_eq!(chat.phase(), end);
+        assert_eq!(chat.get(MODEL), "limit = 2\n");
     }
 }
 
@@ -121,10 +116,8 @@ fn rollback_restores_files_but_rewinds_no_history() {
         .ok()
         .says("iterations: 1/5")
         .says("failures: 1/3");
-    assert_eq!(
-        (chat.phase(), chat.get(MODEL)),
-        (json!("WRITE_CODE"), "limit = 1\n".to_owned())
-    );
+    assert_eq!(chat.phase(), "WRITE_CODE");
+    assert_eq!(chat.get(MODEL), "limit = 1\n");
     assert!(chat.get("specs/s/kb.json").contains("wrong limit"));
 }
 
@@ -170,10 +163,10 @@ fn code_edited_after_the_verdict_voids_it_and_documentation_does_not() {
         let old = chat.has(path).then(|| chat.get(path));
         chat.put(path, "changed");
         chat.advance("DONE").refused("STALE").unasked();
-        old.map_or_else(
-            || std::fs::remove_file(chat.root.join(path)).unwrap(),
-            |old| chat.put(path, old),
-        );
+        match old {
+            Some(old) => chat.put(path, old),
+            None => std::fs::remove_file(chat.root.join(path)).unwrap(),
+        }
     }
     chat.put(".gitignore", "addons\n");
     chat.put(MODEL, "hidden");
@@ -187,10 +180,10 @@ fn code_edited_after_the_verdict_voids_it_and_documentation_does_not() {
 #[test]
 fn the_ladder_wants_a_diagnosis_and_ends_at_the_ceiling() {
     let chat = Chat::new().verifying();
-    let owed: Vec<_> = (0..3)
+    let needs_diagnosis: Vec<_> = (0..3)
         .map(|_| chat.step("fail", json!({})).ok().value["requireDiagnosis"].clone())
         .collect();
-    assert_eq!(owed, [false, false, true]);
+    assert_eq!(needs_diagnosis, [false, false, true]);
     chat.step("succeed", json!({}))
         .refused("DEEP DIAGNOSIS REQUIRED");
     chat.advance("FIX_LOOP").refused("DEEP DIAGNOSIS REQUIRED");
@@ -263,7 +256,12 @@ fn delegation_skips_the_last_question_only_when_nothing_needs_a_person() {
         .asked("autonomous");
         chat.call(
             "odoo_setup",
-            json!({ "mode": "interactive", "url": "http://localhost:1", "db": "d", "username": "u" }),
+            json!({
+                "mode": "interactive",
+                "url": "http://localhost:1",
+                "db": "d",
+                "username": "u",
+            }),
         );
         chat.call(
             "odoo_setup",
@@ -305,7 +303,7 @@ fn a_bug_plan_written_late_is_approved_at_the_second_gate() {
     chat.put("specs/s/test-plan.md", "");
     chat.advance("ARCHITECTURE").ok().asked("asks you again");
     chat.advance("WRITE_CODE").refused("no row").unasked();
-    chat.put("specs/s/test-plan.md", crate::support::PLAN);
+    chat.put("specs/s/test-plan.md", PLAN);
     chat.advance("WRITE_CODE").ok().asked("test-plan.md");
 }
 
@@ -319,7 +317,13 @@ fn a_functional_spec_has_its_own_graph_and_needs_a_runbook() {
         format!("{SPEC}## Sources and Decisions\nThe sales lead.\n"),
     );
     chat.advance("ARCHITECTURE").ok();
-    let design = "## Functional Design\na\n## Destination\nb\n## Operations\nc\n## Access and Companies\nSales users of the main company; no access changes\n## Validation\nd\n## Risks and Recovery\ne\n## Documentation\nA runbook in English, no OCA fragments\n";
+    let design = "## Functional Design\na\n\
+        ## Destination\nb\n\
+        ## Operations\nc\n\
+        ## Access and Companies\nSales users of the main company; no access changes\n\
+        ## Validation\nd\n\
+        ## Risks and Recovery\ne\n\
+        ## Documentation\nA runbook in English, no OCA fragments\n";
     chat.put("specs/s/architecture.md", design);
     chat.advance("WRITE_CODE").refused("APPLY_CONFIG");
     for phase in [
@@ -334,7 +338,10 @@ fn a_functional_spec_has_its_own_graph_and_needs_a_runbook() {
     chat.replace("specs/s/test-plan.md", "pending", "pass");
     chat.step("succeed", json!({})).ok();
     chat.put("specs/s/security-report.md", "Verdict: APPROVED");
-    let runbook = "## Batches applied\n(none)\n## Procedures\nNOT DECLARED\n## Verification evidence\nread back\n## Recovery\nundo";
+    let runbook = "## Batches applied\n(none)\n\
+        ## Procedures\nNOT DECLARED\n\
+        ## Verification evidence\nread back\n\
+        ## Recovery\nundo";
     chat.put("specs/s/functional-runbook.md", runbook);
     chat.advance("DONE")
         .refused("Batches applied")

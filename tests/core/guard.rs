@@ -1,3 +1,5 @@
+//! The guard, through the host's shell and file tools, and the audit log.
+
 use serde_json::json;
 
 use crate::support::{Chat, MODEL};
@@ -162,7 +164,8 @@ fn a_module_is_guarded_from_its_first_moment_and_nothing_else_is() {
     assert!(!chat.has(".sdd/audit.jsonl"));
     assert!(!chat.may_edit("a/b/d/__manifest__.py"));
     chat.put("a/b/c/__manifest__.py", "{}");
-    assert!(!chat.may_edit("a/b/c/x.py") && chat.may_edit("a/other.py"));
+    assert!(!chat.may_edit("a/b/c/x.py"));
+    assert!(chat.may_edit("a/other.py"));
     chat.configure(json!({ "specPolicyScope": "everywhere" }));
     assert!(!chat.may_edit("a/other.py"));
 }
@@ -189,11 +192,17 @@ fn a_kept_view_notices_each_change_behind_it() {
 fn the_audit_log_holds_no_body_and_no_secret_and_is_bounded() {
     let chat = guarded();
     chat.put(".sdd/audit.jsonl", vec![b'\n'; 16 << 20]);
-    let arguments = json!({ "content": "a body", "command": "psql a-long-secret <<E\nanother body", "values": { "password": "typed" } });
+    let arguments = json!({
+        "content": "a body",
+        "command": "psql a-long-secret <<E\nanother body",
+        "values": { "password": "typed" },
+    });
     chat.denial("write", arguments.clone());
     chat.finish("write", arguments);
     let log = chat.get(".sdd/audit.jsonl");
-    assert!(chat.has(".sdd/audit.jsonl.1") && log.lines().count() == 1 && log.contains("psql"));
+    assert!(chat.has(".sdd/audit.jsonl.1"));
+    assert!(log.lines().count() == 1);
+    assert!(log.contains("psql"));
     assert!(
         !["body", "a-long-secret", "typed"]
             .iter()
@@ -211,7 +220,8 @@ fn a_change_under_a_waiver_is_logged() {
     chat.step("waive", json!({ "detail": "a typo" }))
         .ok()
         .asked("\"a typo\"");
-    assert!(chat.may_edit(MODEL) && !chat.other("two").may_edit(MODEL));
+    assert!(chat.may_edit(MODEL));
+    assert!(!chat.other("two").may_edit(MODEL));
     chat.finish("write", json!({}));
     assert!(
         chat.get("specs/s/kb.json")
@@ -227,5 +237,6 @@ fn a_project_cannot_bring_its_own_trust_record() {
     chat.environment.state_home = Some(chat.root.join("state"));
     chat.plugin = odoo_sdd::Plugin::new(chat.environment.clone()).into();
     chat.step("init", json!({})).ok();
-    assert!(!chat.has("state") && chat.environment.home.read_dir().unwrap().count() == 2);
+    assert!(!chat.has("state"));
+    assert!(chat.environment.home.read_dir().unwrap().count() == 2);
 }

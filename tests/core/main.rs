@@ -1,5 +1,5 @@
-//! The core's behaviour through its public face, on real files, with a scripted person. What needs the host or Odoo is in
-//! `tests/e2e`.
+//! The core's behaviour through its public face, on real files, with a scripted person.
+//! What needs the host or Odoo is in `tests/e2e`.
 
 mod arguments;
 mod checkpoints;

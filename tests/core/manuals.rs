@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::checks::found;
 use crate::support::{Chat, MODEL, Reply};
 
-const MANIFEST: &str = "{'name': 'Loans <b>', 'summary': 'Lend *books*', 'version': '19.0.1.0.0', 'author': 'Acme', 'depends': ['shelf'], 'data': ['a.xml']}";
+const MANIFEST: &str = "{'name': 'Loans <b>', 'summary': 'Lend *books*', 'version': '19.0.1.0.0', \
+    'author': 'Acme', 'depends': ['shelf'], 'data': ['a.xml']}";
 
 fn docs(chat: &Chat, operation: &str, dir: &str) -> Reply {
     chat.call(
@@ -26,12 +27,19 @@ fn library() -> Chat {
         "<odoo><menuitem id='root' name='Library'/></odoo>",
     );
     chat.put("m/__manifest__.py", MANIFEST);
-    chat.put("m/__init__.py", "from odoo import fields, models\nclass Loan(models.Model):\n    _name = 'm.loan'\n    _description = 'Loan'\n    partner_id = fields.Many2one('res.partner', required=True)\n");
+    let models = "\
+        from odoo import fields, models\n\
+        class Loan(models.Model):\n    \
+        _name = 'm.loan'\n    \
+        _description = 'Loan'\n    \
+        partner_id = fields.Many2one('res.partner', required=True)\n";
+    chat.put("m/__init__.py", models);
     chat.put(
         "m/a.xml",
         "<odoo><record id='g' model='res.groups'><field name='name'>Librarian</field></record>\
         <record id='act' model='ir.actions.act_window'><field name='name'>Loans</field></record>\
-        <menuitem id='desk' name='Desk' parent='shelf.root'><menuitem id='loans' action='act'/></menuitem></odoo>",
+        <menuitem id='desk' name='Desk' parent='shelf.root'>\
+        <menuitem id='loans' action='act'/></menuitem></odoo>",
     );
     chat
 }
@@ -47,13 +55,8 @@ fn errors(reply: &Reply) -> Vec<String> {
 fn a_scaffold_starts_from_facts_overwrites_nothing_and_is_not_approved() {
     let chat = library();
     chat.put("m/readme/CONTRIBUTORS.rst", "* Acme\n");
-    assert_eq!(
-        docs(&chat, "scaffold", "m").value["artifacts"]
-            .as_array()
-            .unwrap()
-            .len(),
-        7
-    );
+    let scaffold = docs(&chat, "scaffold", "m");
+    assert_eq!(scaffold.value["artifacts"].as_array().unwrap().len(), 7);
     for (name, fact) in [
         ("DESCRIPTION", "- Loan (`m.loan`)"),
         ("CONTEXT", "m_loan }o--|| res_partner : partner_id"),
@@ -106,7 +109,8 @@ fn build_keeps_text_as_text_and_replaces_only_what_it_made() {
     let chat = library();
     chat.put(
         "m/readme/DESCRIPTION.md",
-        "<script>alert(1)</script>\n\nA <img src=x onerror=y> [link](javascript:z) <!-- private -->\n",
+        "<script>alert(1)</script>\n\n\
+        A <img src=x onerror=y> [link](javascript:z) <!-- private -->\n",
     );
     docs(&chat, "build", "m").ok();
     let page = chat.get("m/static/description/index.html");
@@ -130,11 +134,10 @@ fn build_keeps_text_as_text_and_replaces_only_what_it_made() {
     chat.put("m/readme/DESCRIPTION.md", "New words.");
     docs(&chat, "check", "m").says("docs-build-outdated");
     docs(&chat, "build", "m").refused("README.rst was left alone");
+    assert!(chat.get("m/README.rst") == edited);
     assert!(
-        chat.get("m/README.rst") == edited
-            && chat
-                .get("m/static/description/index.html")
-                .contains("New words.")
+        chat.get("m/static/description/index.html")
+            .contains("New words.")
     );
 }
 
@@ -162,14 +165,15 @@ fn check_has_the_rule_ids_of_the_typescript_plugin() {
         .iter()
         .map(|one| one.rsplit_once(' ').unwrap().0.replace("docs-", ""))
         .collect();
-    rules.dedup();
     rules.sort();
     rules.dedup();
     assert_eq!(
         rules.join(", "),
-        "ERROR changelog-missing, ERROR fragment-image-missing, ERROR fragment-missing, ERROR fragment-placeholder, ERROR version-scheme, \
-        WARN changelog-type, WARN docstring-google, WARN erd-missing, WARN fragment-h1, WARN fragment-image-alt, WARN fragment-missing, \
-        WARN index-alt, WARN index-dark-mode, WARN manifest-summary, WARN owl-directive, WARN xpath-uncommented"
+        "ERROR changelog-missing, ERROR fragment-image-missing, ERROR fragment-missing, \
+        ERROR fragment-placeholder, ERROR version-scheme, WARN changelog-type, \
+        WARN docstring-google, WARN erd-missing, WARN fragment-h1, WARN fragment-image-alt, \
+        WARN fragment-missing, WARN index-alt, WARN index-dark-mode, WARN manifest-summary, \
+        WARN owl-directive, WARN xpath-uncommented"
     );
     assert_eq!(
         errors(&docs(&chat, "check", "gone")),
@@ -244,11 +248,10 @@ fn scaffold_and_build_are_edits_to_the_guard() {
             json!({ "operation": operation, "module_dir": "addons/shop" }),
         )
     };
-    assert!(
-        denial(&chat, "scaffold").is_some()
-            && denial(&chat, "build").is_some()
-            && denial(&chat, "check").is_none()
-    );
+    assert!(denial(&chat, "scaffold").is_some());
+    assert!(denial(&chat, "build").is_some());
+    assert!(denial(&chat, "check").is_none());
     let chat = chat.writing();
-    assert!(denial(&chat, "build").is_none() && chat.may_edit(MODEL));
+    assert!(denial(&chat, "build").is_none());
+    assert!(chat.may_edit(MODEL));
 }

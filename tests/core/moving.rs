@@ -18,7 +18,8 @@ fn moved_to(chat: &Chat, folder: &str) -> Chat {
     }
 }
 
-/// Moves to `folder`, starts a spec, and asserts that it lies in the project at `root`. Both count from the first one.
+/// Moves to `folder`, starts a spec, and asserts that it lies in the project at `root`.
+/// Both paths are relative to the first project.
 #[track_caller]
 fn assert_works_in(chat: &Chat, folder: &str, root: &str) {
     moved_to(chat, folder).step("init", json!({})).ok();

@@ -2,39 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use odoo_sdd::Plugin;
 use serde_json::Value;
 
 const GENERATED: &str = "<!-- Generated from the Rust types: UPDATE_DOCS=1 cargo test -->";
 
-fn repository(path: &str) -> std::path::PathBuf {
+fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The words as code spans, with commas between them.
+fn code_list<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let spans: Vec<_> = words.map(|word| format!("`{word}`")).collect();
+    spans.join(", ")
+}
+
 fn type_of(schema: &Value) -> String {
-    let keys = |object: &serde_json::Map<String, Value>| {
-        object
-            .keys()
-            .map(|key| format!("`{key}`"))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    match (
-        schema["enum"].as_array(),
-        schema["properties"].as_object(),
-        schema.get("items"),
-    ) {
-        (Some(words), ..) => words
-            .iter()
-            .map(|word| format!("`{}`", word.as_str().unwrap()))
-            .collect::<Vec<_>>()
-            .join(", "),
-        (_, Some(properties), _) => format!("object with {}", keys(properties)),
-        (.., Some(item)) => format!("list of {}", type_of(item)),
-        _ => schema["type"].as_str().unwrap().to_owned(),
+    if let Some(words) = schema["enum"].as_array() {
+        return code_list(words.iter().map(|word| word.as_str().unwrap()));
     }
+    if let Some(properties) = schema["properties"].as_object() {
+        let keys = properties.keys().map(String::as_str);
+        return format!("object with {}", code_list(keys));
+    }
+    if let Some(item) = schema.get("items") {
+        return format!("list of {}", type_of(item));
+    }
+    schema["type"].as_str().unwrap().to_owned()
 }
 
 fn table(title: &str, properties: &Value) -> String {
@@ -92,7 +88,8 @@ fn the_tools_page_is_current() {
         .iter()
         .map(section)
         .collect();
-    let opening = "A refusal is an ordinary result that names the way forward. An unknown parameter or a value of the wrong type is an error.";
+    let opening = "A refusal is an ordinary result that names the way forward. \
+        An unknown parameter or a value of the wrong type is an error.";
     assert_current(
         "docs/tools.md",
         &format!("# Tools\n\n{GENERATED}\n\n{opening}\n{sections}"),
@@ -115,52 +112,53 @@ fn the_config_page_is_current() {
         .iter()
         .map(row)
         .collect();
-    let opening = "Each key comes from, lowest to highest: its default, the `config` of the patch row `odoo-sdd` or the host's settings, and\n\
-        the project's `.sdd/config.json`. They are read at every call. A value of the wrong type is ignored, and `odoo_config mode=read`\n\
-        names it. An edit of the file by hand applies once you have [accepted it](safety.md); until then the stricter value holds.";
+    let opening = "Each key comes from, lowest to highest: its default, \
+        the `config` of the patch row `odoo-sdd` or the host's settings, and\n\
+        the project's `.sdd/config.json`. They are read at every call. \
+        A value of the wrong type is ignored, and `odoo_config mode=read`\n\
+        names it. An edit of the file by hand applies once you have [accepted it](safety.md); \
+        until then the stricter value holds.";
     assert_current(
         "docs/config.md",
         &format!(
-            "# Config\n\n{GENERATED}\n\n{opening}\n\n| Key | Type | Default | Meaning |\n|---|---|---|---|\n{rows}"
+            "# Config\n\n{GENERATED}\n\n{opening}\n\n\
+            | Key | Type | Default | Meaning |\n|---|---|---|---|\n{rows}"
         ),
     );
 }
 
 #[test]
 fn each_role_and_reference_is_named_by_a_skill_and_no_other_is() {
-    let (skills, mut files) = (pages("skills"), pages("roles"));
+    let skills = pages("skills");
+    let mut files = pages("roles");
     files.extend(pages("references"));
-    let named = |pages: &BTreeMap<String, String>| -> BTreeSet<String> {
-        let is_page = |code: &&str| code.starts_with("roles/") || code.starts_with("references/");
-        pages
-            .values()
-            .flat_map(|page| code_spans(page))
-            .filter(is_page)
-            .map(str::to_owned)
-            .collect()
-    };
-    assert_eq!(named(&skills), files.keys().cloned().collect());
-    assert!(named(&files).is_subset(&named(&skills)));
+    assert_eq!(named_in(&skills), files.keys().cloned().collect());
+    assert!(named_in(&files).is_subset(&named_in(&skills)));
+}
+
+/// The roles and references that these pages name.
+fn named_in(pages: &BTreeMap<String, String>) -> BTreeSet<String> {
+    pages
+        .values()
+        .flat_map(|page| code_spans(page))
+        .filter(|code| code.starts_with("roles/") || code.starts_with("references/"))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The Markdown in a folder of `resources/`, by its path from there.
 fn pages(folder: &str) -> BTreeMap<String, String> {
-    let page = |entry: fs::DirEntry| {
-        let file = if entry.path().is_dir() {
-            entry.path().join("SKILL.md")
-        } else {
-            entry.path()
-        };
-        (
-            format!("{folder}/{}", entry.file_name().display()),
-            fs::read_to_string(file).unwrap(),
-        )
-    };
-    fs::read_dir(repository(&format!("resources/{folder}")))
-        .unwrap()
-        .map(Result::unwrap)
-        .map(page)
-        .collect()
+    let mut pages = BTreeMap::new();
+    for entry in fs::read_dir(repository(&format!("resources/{folder}"))).unwrap() {
+        let entry = entry.unwrap();
+        let mut file = entry.path();
+        if file.is_dir() {
+            file.push("SKILL.md");
+        }
+        let name = format!("{folder}/{}", entry.file_name().display());
+        pages.insert(name, fs::read_to_string(file).unwrap());
+    }
+    pages
 }
 
 fn code_spans(page: &str) -> impl Iterator<Item = &str> {
@@ -173,10 +171,11 @@ fn skills_roles_and_references_name_only_what_exists() {
         .into_iter()
         .flat_map(|folder| pages(folder).into_values())
         .collect();
-    let (catalog, mut checked) = (Plugin::catalog(), 0);
-    for call in
-        code_spans(&prose).filter(|code| code.starts_with("odoo_") || code.starts_with("sdd_"))
-    {
+    let catalog = Plugin::catalog();
+    let calls =
+        code_spans(&prose).filter(|code| code.starts_with("odoo_") || code.starts_with("sdd_"));
+    let mut checked = 0;
+    for call in calls {
         let mut words = call.split_whitespace();
         let name = words.next().unwrap();
         let tool = catalog["tools"]
@@ -187,13 +186,10 @@ fn skills_roles_and_references_name_only_what_exists() {
             .unwrap_or_else(|| panic!("{call}"));
         for (key, value) in words.map(|word| word.split_once('=').unwrap()) {
             let parameter = &tool["parameters"][key];
-            assert!(
-                parameter.is_object()
-                    && parameter["enum"]
-                        .as_array()
-                        .is_none_or(|words| words.contains(&value.into())),
-                "{call}"
-            );
+            let takes_value = parameter["enum"]
+                .as_array()
+                .is_none_or(|words| words.contains(&value.into()));
+            assert!(parameter.is_object() && takes_value, "{call}");
             checked += 1;
         }
     }

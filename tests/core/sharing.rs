@@ -1,3 +1,5 @@
+//! Several conversations and processes in one project.
+
 use odoo_sdd::Plugin;
 use serde_json::json;
 
@@ -38,16 +40,20 @@ fn an_adopted_spec_stays_when_the_other_conversation_moves_on() {
     let second = first.other("two");
     second.call("odoo_config", json!({ "mode": "read" })).ok();
     first.step("init", json!({ "spec_id": "next" })).ok();
-    assert!(second.may_edit(MODEL) && !first.may_edit(MODEL));
+    assert!(second.may_edit(MODEL));
+    assert!(!first.may_edit(MODEL));
     first.step("status", json!({})).ok();
     second.step("status", json!({ "spec_id": "next" })).ok();
-    assert!(first.may_edit(MODEL) && !second.may_edit(MODEL));
+    assert!(first.may_edit(MODEL));
+    assert!(!second.may_edit(MODEL));
 }
 
 #[test]
 fn unusual_conversation_ids_share_no_pointer() {
     let chat = Chat::new();
     chat.configure(json!({ "adoptProjectPointerHint": false }));
-    let (first, second) = (chat.other("../a").writing(), chat.other("../b"));
-    assert!(first.may_edit(MODEL) && !second.may_edit(MODEL));
+    let first = chat.other("../a").writing();
+    let second = chat.other("../b");
+    assert!(first.may_edit(MODEL));
+    assert!(!second.may_edit(MODEL));
 }

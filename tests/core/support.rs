@@ -1,3 +1,5 @@
+//! A project on disk, a conversation in it, and assertions on what the tools reply.
+
 use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
@@ -6,12 +8,41 @@ use std::sync::Arc;
 use odoo_sdd::{Caller, Cancel, Decision, Environment, Finished, Host, Plugin};
 use serde_json::{Value, json};
 
-pub const SPEC: &str = "## Context\nBig orders need a second look.\n\n## Acceptance Criteria\n- [ ] AC1: A big order waits\n- [ ] AC2: A manager releases it\n\n## Constraints\n- Small orders are unchanged\n\n## Target Odoo Version\n19.0\n";
-pub const DESIGN: &str = "## Models\nsale.order\n## Views\nform + list\n## Security\nThe manager group; ir.model.access for read, write and create; no record rules.\n## Manifest\nsale\n## Documentation\nEnglish, USAGE.md, how-to.\n";
-pub const PLAN: &str = "| AC | Scenario | Layer | Status |\n|---|---|---|---|\n| AC1 | confirm a big order | rpc | pending |\n| AC2 | release it | ui | pending |\n";
+pub const SPEC: &str = "\
+    ## Context\n\
+    Big orders need a second look.\n\n\
+    ## Acceptance Criteria\n\
+    - [ ] AC1: A big order waits\n\
+    - [ ] AC2: A manager releases it\n\n\
+    ## Constraints\n\
+    - Small orders are unchanged\n\n\
+    ## Target Odoo Version\n\
+    19.0\n";
+
+pub const DESIGN: &str = "\
+    ## Models\n\
+    sale.order\n\
+    ## Views\n\
+    form + list\n\
+    ## Security\n\
+    The manager group; ir.model.access for read, write and create; no record rules.\n\
+    ## Manifest\n\
+    sale\n\
+    ## Documentation\n\
+    English, USAGE.md, how-to.\n";
+
+pub const PLAN: &str = "\
+    | AC | Scenario | Layer | Status |\n\
+    |---|---|---|---|\n\
+    | AC1 | confirm a big order | rpc | pending |\n\
+    | AC2 | release it | ui | pending |\n";
+
 pub const MODEL: &str = "addons/shop/models.py";
 
 /// A conversation in a project that has one module.
+///
+/// The project and the person's home lie in a temporary folder, which lives as long as any clone
+/// does. Clones share the plugin, as the conversations of one host do.
 #[derive(Clone)]
 pub struct Chat {
     pub root: PathBuf,
@@ -21,6 +52,7 @@ pub struct Chat {
     pub _home: Arc<tempfile::TempDir>,
 }
 
+/// A scripted person, who remembers each question.
 struct Person<'a> {
     answer: &'a dyn Fn() -> Decision,
     asked: RefCell<Vec<String>>,
@@ -38,6 +70,9 @@ impl Host for Person<'_> {
     }
 }
 
+/// A tool's result, its text, and the questions that the person was asked during the call.
+///
+/// Each assertion returns the reply, so that several can be chained.
 #[derive(Debug)]
 pub struct Reply {
     pub value: Value,
@@ -289,7 +324,8 @@ impl Chat {
     }
 }
 
-fn merged(mut base: Value, more: Value) -> Value {
+/// The object `base`, with the keys of `more` added or replaced.
+pub fn merged(mut base: Value, more: Value) -> Value {
     base.as_object_mut()
         .unwrap()
         .extend(more.as_object().unwrap().clone());

@@ -9,7 +9,8 @@ const PO: &str = "addons/shop/i18n/es.po";
 
 fn entry(id: &str, translation: &str) -> String {
     format!(
-        "#. module: shop\n#. odoo-python\n#: code:addons/shop/models.py:0\nmsgid \"{id}\"\nmsgstr \"{translation}\"\n\n"
+        "#. module: shop\n#. odoo-python\n#: code:addons/shop/models.py:0\n\
+        msgid \"{id}\"\nmsgstr \"{translation}\"\n\n"
     )
 }
 
@@ -75,7 +76,11 @@ fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
     chat.put("addons/shop/i18n/es_MX.po", entry("B", "Be"));
     chat.call(
         "odoo_i18n",
-        json!({ "operation": "status", "module_dir": "addons/shop", "langs": ["es", "es_MX", "sr@latin"] }),
+        json!({
+            "operation": "status",
+            "module_dir": "addons/shop",
+            "langs": ["es", "es_MX", "sr@latin"],
+        }),
     )
     .ok()
     .says("es: 1/2, es_MX: 2/2, sr@latin: MISSING");
@@ -84,7 +89,8 @@ fn the_template_says_which_terms_there_are_and_a_dialect_falls_back() {
         .says("the template has no such term");
     chat.put(
         "addons/shop/__init__.py",
-        "from odoo import fields, models\nclass A(models.Model):\n    _name = 'a'\n    late = fields.Char()\n",
+        "from odoo import fields, models\n\
+        class A(models.Model):\n    _name = 'a'\n    late = fields.Char()\n",
     );
     check(&chat).says("The exported terms lack a.late");
     chat.put(
