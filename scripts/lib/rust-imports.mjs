@@ -13,6 +13,7 @@ import { join, sep } from 'node:path'
 
 const COMMENT_OR_LITERAL = /\/\/.*|\br(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'/g
 const UNIT_TESTS = /#\[cfg\(test\)\]\s*mod \w+ \{[^]*/
+const VISIBILITY = /\bpub\([^)]*\)/g
 const USE = /\buse ([^;]+);/g
 const PATH = /\b\w+(?:::\w+)+/g
 
@@ -57,7 +58,10 @@ function flatten(tree) {
  */
 function readModule(folder, file) {
   const source = readFileSync(join(folder, file), 'utf8')
-  const code = source.replace(COMMENT_OR_LITERAL, '').replace(UNIT_TESTS, '')
+  const code = source
+    .replace(COMMENT_OR_LITERAL, '')
+    .replace(UNIT_TESTS, '')
+    .replace(VISIBILITY, '')
   const uses = new Map()
   const needs = []
   for (const [, tree] of code.matchAll(USE)) {

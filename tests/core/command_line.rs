@@ -247,3 +247,13 @@ fn odd_names_and_lines_stay_text() {
         "{text}"
     );
 }
+
+#[test]
+fn a_rule_says_why_with_an_example_and_the_fix() {
+    let project = Chat::empty();
+    let ran = run(&project, "rule SQL_INJECTION");
+    assert_eq!(ran.code, 0);
+    assert!(ran.stdout.starts_with("# sql-injection\n"));
+    assert!(ran.stdout.contains("**Example**") && ran.stdout.contains("**Fix**"));
+    assert!(run(&project, "rule").stdout.contains("\n  unknown-field "));
+}

@@ -15,6 +15,7 @@ mod moving;
 mod other_tools;
 mod policy;
 mod reference;
+mod rules_page;
 mod sharing;
 mod support;
 mod translations;

@@ -12,8 +12,6 @@ mod host;
 mod pipeline;
 mod plugin;
 mod project;
-#[cfg(test)]
-mod rules_page;
 mod sources;
 mod store;
 mod tools;

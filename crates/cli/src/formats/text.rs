@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::builder::styling::{AnsiColor, Style};
 use odoo_source::addons::file::{Language, Text};
-use odoo_source::checks::{Finding, Severity};
+use odoo_source::checks::{Finding, Severity, security};
 use sdd_base::text;
 
 use super::summary;
@@ -52,7 +52,7 @@ fn secret_lines(report: &Report, file: &str) -> HashSet<u32> {
         .iter()
         .map(|suppressed| &suppressed.finding);
     let all = report.findings.iter().chain(suppressed);
-    all.filter(|finding| finding.rule == "hardcoded-secret" && finding.file == file)
+    all.filter(|finding| finding.rule == security::SECRET.id && finding.file == file)
         .map(|finding| finding.line)
         .collect()
 }

@@ -1,12 +1,12 @@
 //! Every rule, for `odoo-sdd rule` and for the generated page.
 
 use super::rule::Rule;
-use super::{RULES as GENERAL, install, manual, security, tests, translations};
+use super::{gaps, install, manual, requirements, security, tests, translations};
 
-/// The rules that one tool reports.
+/// The rules on one subject.
 pub struct Group {
     pub title: &'static str,
-    /// The plugin's tool. `None` for the rules that any of them may report.
+    /// The plugin's tool that reports them. `None` if any may.
     pub tool: Option<&'static str>,
     /// The rules of each file that declares some.
     files: &'static [&'static [&'static Rule]],
@@ -14,19 +14,19 @@ pub struct Group {
 
 pub const GROUPS: &[Group] = &[
     Group {
-        title: "Install checks",
+        title: "Whether a module installs",
         tool: Some("odoo_validate"),
         files: install::ALL_RULES,
     },
     Group {
-        title: "Security checks",
-        tool: Some("odoo_security_scan"),
-        files: security::ALL_RULES,
+        title: "A spec's requirements (in the plugin only)",
+        tool: Some("odoo_validate"),
+        files: &[requirements::RULES],
     },
     Group {
-        title: "Any check",
-        tool: None,
-        files: &[GENERAL],
+        title: "Whether a module is safe",
+        tool: Some("odoo_security_scan"),
+        files: security::ALL_RULES,
     },
     Group {
         title: "Tests (in the plugin only)",
@@ -42,6 +42,11 @@ pub const GROUPS: &[Group] = &[
         title: "Translations (in the plugin only)",
         tool: Some("odoo_i18n"),
         files: &[translations::RULES],
+    },
+    Group {
+        title: "Files that were not checked",
+        tool: None,
+        files: &[gaps::RULES],
     },
 ];
 

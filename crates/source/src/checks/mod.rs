@@ -6,6 +6,7 @@ mod gaps;
 mod guarded;
 pub mod install;
 pub mod manual;
+pub mod requirements;
 pub mod rule;
 pub mod security;
 pub mod severity;
@@ -15,7 +16,7 @@ pub mod translations;
 pub mod validation;
 
 pub use self::finding::{Finding, tally};
-pub use self::gaps::{CHECK_FAILED, NOT_READ, RULES};
+pub use self::gaps::{CHECK_FAILED, NOT_READ};
 use self::guarded::guarded;
 pub use self::rule::Rule;
 pub use self::severity::Severity;

@@ -22,6 +22,7 @@ pub use self::file::{decode, is_scanned};
 pub use self::flaw::Flaw;
 pub use self::general_rules::NO_PATH;
 pub use self::scan::{Scan, scan_files};
+pub use self::secrets::SECRET;
 use super::Rule;
 
 pub const ALL_RULES: &[&[&Rule]] = &[

@@ -25,7 +25,7 @@ rules! {
     /// ```python
     /// api_key = self.env["ir.config_parameter"].sudo().get_param("library.api_key")
     /// ```
-    SECRET = Error "hardcoded-secret":
+    pub SECRET = Error "hardcoded-secret":
         "A password, key or token in the source. In tests it is a WARN, and only in the form of a \
          known key.";
 }

@@ -86,7 +86,7 @@ pub fn refused_dependency(
         "The dependency {dependency} will not install. At its {}:{}: {}",
         refusal.file, refusal.line, refusal.message
     );
-    let hint = format!("Run odoo_validate on {dependency}, and fix that first.");
+    let hint = format!("Check {dependency} by itself, and fix that first.");
     Finding::new(DEPENDENCY, MANIFEST, line, message, hint)
 }
 

@@ -1,9 +1,11 @@
 //! One JavaScript file, and what its names stand for.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::syntax::{Assignment, descendants, scope_of};
+use super::syntax::{Assignment, children, descendants, scope_of};
 use crate::checks::security::file::File;
 
 /// A parsed file, with an index of its names.
@@ -12,8 +14,10 @@ use crate::checks::security::file::File;
 /// assigned to it in a scope around its use.
 pub struct Script<'a> {
     pub file: &'a File,
-    /// What is assigned to each name, and the functions of that name, anywhere in the file.
-    values: FxHashMap<&'a str, Vec<Node<'a>>>,
+    root: Node<'a>,
+    /// What is assigned to each name, and the functions of that name, anywhere in the file. It
+    /// takes a walk through the whole tree, and a file with no sink never needs it.
+    values: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
     /// For `import { a as b }`, the name `a` under the key `b`.
     aliases: FxHashMap<&'a str, &'a str>,
 }
@@ -22,34 +26,45 @@ impl<'a> Script<'a> {
     pub fn new(file: &'a File, root: Node<'a>) -> Self {
         let mut script = Self {
             file,
-            values: FxHashMap::default(),
+            root,
+            values: OnceCell::new(),
             aliases: FxHashMap::default(),
         };
-        for node in descendants(root) {
-            script.index(node);
+        for statement in children(root) {
+            // After a syntax error, an import may be inside another node.
+            if statement.kind() == "import_statement" || statement.has_error() {
+                script.add_aliases(statement);
+            }
         }
         script
     }
 
-    fn index(&mut self, node: Node<'a>) {
-        match node.kind() {
-            "function_declaration" | "method_definition" => {
-                let name = self.field_code(node, "name");
-                self.values.entry(name).or_default().push(node);
-            }
-            "import_specifier" => {
+    fn add_aliases(&mut self, statement: Node<'a>) {
+        for node in descendants(statement) {
+            if node.kind() == "import_specifier" {
                 let alias = self.field_code(node, "alias");
                 self.aliases.insert(alias, self.field_code(node, "name"));
             }
-            // The key of an object is no variable.
-            "pair" => {}
-            _ => {
-                if let Some(Assignment { target, value }) = Assignment::of(node) {
-                    let name = self.code(target);
-                    self.values.entry(name).or_default().push(value);
-                }
-            }
         }
+    }
+
+    fn index_values(&self) -> FxHashMap<&'a str, Vec<Node<'a>>> {
+        let mut values: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for node in descendants(self.root) {
+            let (name, value) = match node.kind() {
+                "function_declaration" | "method_definition" => {
+                    (self.field_code(node, "name"), node)
+                }
+                // The key of an object is no variable.
+                "pair" => continue,
+                _ => match Assignment::of(node) {
+                    Some(Assignment { target, value }) => (self.code(target), value),
+                    None => continue,
+                },
+            };
+            values.entry(name).or_default().push(value);
+        }
+        values
     }
 
     pub fn line(&self, node: Node) -> u32 {
@@ -88,7 +103,8 @@ impl<'a> Script<'a> {
     pub fn values_of(&self, name: &str, used: Node) -> Option<Vec<Node<'a>>> {
         let holds_use = |node: Node| node.byte_range().contains(&used.start_byte());
         let mut values = Vec::new();
-        for &value in self.values.get(name)? {
+        let index = self.values.get_or_init(|| self.index_values());
+        for &value in index.get(name)? {
             let is_in_scope = name.starts_with("this.") || scope_of(value).is_none_or(holds_use);
             // In `a = a + b`, the sum is not a value of the `a` that is inside it.
             if is_in_scope && !holds_use(value) {
