@@ -51,7 +51,7 @@ pub use folders::{
 };
 pub use instance::Instance;
 pub use instance::live::{LiveOdoo, NoAnswer};
-pub use library::Library;
+pub use library::{Core, Library};
 pub use lookup::Lookup;
 pub use model_kind::ModelKind;
 pub use module::{Definition, Module, Script};
@@ -60,8 +60,3 @@ pub use scope::Scope;
 pub use scope::xml_ids::{Demo, Target};
 pub use workers::on_workers;
 pub use world::World;
-
-// OLD: use `addons::Script`
-pub mod symbols {
-    pub use super::module::Script;
-}

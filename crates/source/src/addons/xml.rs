@@ -190,18 +190,12 @@ impl<'a> Element<'a> {
         self.node().line
     }
 
-    pub fn all_attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+    pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         self.stored_attributes().iter().map(|stored| Attribute {
             name: self.document.string(&stored.name),
             value: self.document.string(&stored.value),
             line: stored.line,
         })
-    }
-
-    // OLD: use `all_attributes`
-    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str, u32)> {
-        self.all_attributes()
-            .map(|attribute| (attribute.name, attribute.value, attribute.line))
     }
 
     /// The value of an attribute.

@@ -7,9 +7,8 @@ use odoo_facts::changes::CURRENT;
 use sdd_base::{Refusal, refuse};
 
 use crate::addons::manifest::Manifest;
-use crate::addons::python::Depth;
 use crate::addons::{
-    Cache, Library, MANIFEST, Module, {self},
+    Cache, Depth, Library, MANIFEST, Module, {self},
 };
 
 /// The source that is at hand beside the modules under check.

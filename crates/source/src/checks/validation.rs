@@ -74,7 +74,7 @@ pub fn validate(
     let probe = Library::new(cache, CURRENT, &path.own, path.searched.clone(), None);
     let base = probe.folder_of("base");
     let core = base.as_deref().and_then(Library::core_around);
-    let source_version = core.map(|(_, version)| version);
+    let source_version = core.map(|core| core.version);
     let (version, version_origin) = choose_version(request, source_version, &probe, &targets);
     let other_source = source_version.filter(|other| *other != version);
     if other_source.is_some() {

@@ -70,21 +70,28 @@ pub fn standing(path: &Path) -> Standing {
     }
 }
 
-/// The path and the text of each built file. Nothing is written.
-pub fn compile(module: &Module, language: &str) -> Result<[(&'static str, String); 2], Refusal> {
+/// A file as a build would write it.
+pub struct BuiltFile {
+    /// From the module's folder.
+    pub path: &'static str,
+    pub text: String,
+}
+
+/// Makes the text of each built file. Nothing is written.
+pub fn compile(module: &Module, language: &str) -> Result<[BuiltFile; 2], Refusal> {
     let manual = Manual::read(module, language)?;
     let name = display_name(module);
     let readme = rst::document(&module.dir, &name, &manual.sections);
     let page = html::page(&module.dir, &name, language, &manual.sections);
     Ok([
-        (
-            README,
-            format!(".. {}\n{readme}", manual.signature(&readme)),
-        ),
-        (
-            INDEX,
-            format!("<!-- {} -->\n{page}", manual.signature(&page)),
-        ),
+        BuiltFile {
+            path: README,
+            text: format!(".. {}\n{readme}", manual.signature(&readme)),
+        },
+        BuiltFile {
+            path: INDEX,
+            text: format!("<!-- {} -->\n{page}", manual.signature(&page)),
+        },
     ])
 }
 

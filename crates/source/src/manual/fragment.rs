@@ -10,15 +10,44 @@ pub const SCAFFOLD: &str = "odoo-sdd:scaffold";
 pub const NEWS: &str = "readme/newsfragments";
 const MAX_FRAGMENT_BYTES: u64 = 1 << 20;
 
-/// The fragments that a module should have, each with the kind of writing that it is.
-pub const EXPECTED: [(&str, &str); 7] = [
-    ("DESCRIPTION", "Reference"),
-    ("CONTEXT", "Explanation"),
-    ("INSTALL", "How-to"),
-    ("CONFIGURE", "How-to"),
-    ("USAGE", "How-to"),
-    ("ROADMAP", "Explanation"),
-    ("CONTRIBUTORS", "Reference"),
+/// A fragment that a module should have.
+#[derive(Clone, Copy)]
+pub struct Expected {
+    /// The name of its file, without the extension.
+    pub name: &'static str,
+    /// The kind of writing that it is.
+    pub kind: &'static str,
+}
+
+pub const EXPECTED: [Expected; 7] = [
+    Expected {
+        name: "DESCRIPTION",
+        kind: "Reference",
+    },
+    Expected {
+        name: "CONTEXT",
+        kind: "Explanation",
+    },
+    Expected {
+        name: "INSTALL",
+        kind: "How-to",
+    },
+    Expected {
+        name: "CONFIGURE",
+        kind: "How-to",
+    },
+    Expected {
+        name: "USAGE",
+        kind: "How-to",
+    },
+    Expected {
+        name: "ROADMAP",
+        kind: "Explanation",
+    },
+    Expected {
+        name: "CONTRIBUTORS",
+        kind: "Reference",
+    },
 ];
 
 /// One part of a manual, in Markdown or in reStructuredText.

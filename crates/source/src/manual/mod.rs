@@ -12,5 +12,5 @@ pub mod scaffold;
 mod section;
 
 pub use self::build::INDEX;
-pub use self::fragment::{EXPECTED, Fragment, NEWS, SCAFFOLD};
+pub use self::fragment::{EXPECTED, Expected, Fragment, NEWS, SCAFFOLD};
 pub use self::links::{is_remote, local_file};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use odoo_source::addons::{self, Library, MANIFEST, Module};
 use odoo_source::checks::manual::{NO_MANIFEST, is_blocking};
 use odoo_source::checks::{self, Finding, security};
-use odoo_source::manual::build::{self, Standing};
-use odoo_source::manual::{EXPECTED, Fragment, INDEX, NEWS, scaffold};
+use odoo_source::manual::build::{self, BuiltFile, Standing};
+use odoo_source::manual::{EXPECTED, Expected, Fragment, INDEX, NEWS, scaffold};
 use schemars::JsonSchema;
 use sdd_base::{AtPath, refuse, text};
 use serde::{Deserialize, Serialize};
@@ -211,7 +211,7 @@ fn write_and_check(
     }
     if params.operation == Operation::Plan {
         lines.push(language_line);
-        lines.extend(EXPECTED.map(|(name, kind)| describe_fragment(dir, name, kind)));
+        lines.extend(EXPECTED.map(|Expected { name, kind }| describe_fragment(dir, name, kind)));
     }
     if let Some(spec) = report_spec {
         cx.project.require_writable()?;
@@ -322,7 +322,7 @@ fn write_scaffold(
     language: &str,
 ) -> Result<Artifacts> {
     let mut artifacts = Artifacts::default();
-    for (name, _) in EXPECTED {
+    for Expected { name, .. } in EXPECTED {
         if Fragment::find(dir, name).is_none() {
             let text = scaffold::fragment(library, module, name, language);
             artifacts.write(dir, &format!("readme/{name}.md"), &text)?;
@@ -331,7 +331,7 @@ fn write_scaffold(
     let news = dir.join(NEWS);
     files::refuse_links(dir, &news)?;
     fs::create_dir_all(&news).at("create", &news)?;
-    for (path, text) in build::compile(module, language)? {
+    for BuiltFile { path, text } in build::compile(module, language)? {
         if path == INDEX && matches!(build::standing(&dir.join(path)), Standing::Absent) {
             artifacts.write(dir, path, &text)?;
         }
@@ -344,7 +344,7 @@ fn write_compiled(dir: &Path, module: &Module, language: &str) -> Result<Artifac
         refuse!("There is no readme/DESCRIPTION.md to build from. operation=scaffold starts it.");
     }
     let mut artifacts = Artifacts::default();
-    for (path, text) in build::compile(module, language)? {
+    for BuiltFile { path, text } in build::compile(module, language)? {
         match build::standing(&dir.join(path)) {
             Standing::Authored => artifacts.left_alone.push(path),
             _ => artifacts.write(dir, path, &text)?,

@@ -16,4 +16,4 @@ pub(super) use file::Purpose;
 pub use notation::{is_true, qualified};
 pub use record::{Given, Record, Value};
 pub use step::Step;
-pub use table::Table;
+pub use table::{Row, Table};

@@ -8,7 +8,7 @@ use super::content::Content;
 use super::file::DataFile;
 use super::notation::{is_true, is_true_in_csv, qualified};
 use super::step::Step;
-use super::table::Table;
+use super::table::{Row, Table};
 use crate::addons::python::Literal;
 use crate::addons::xml::Element;
 
@@ -95,8 +95,8 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The table, and the row with its line. `None` in an XML file.
-    pub fn row(self) -> Option<(&'a Table, &'a (u32, csv::StringRecord))> {
+    /// The row, and the table that it is in. `None` in an XML file.
+    pub fn row(self) -> Option<(&'a Table, &'a Row)> {
         match self.file.content.as_deref()? {
             Content::Csv(table) => Some((table, &table.rows[self.step.index as usize])),
             _ => None,
@@ -111,7 +111,7 @@ impl<'a> Record<'a> {
     pub fn line(self) -> u32 {
         match self.element() {
             Some(element) => element.line(),
-            None => self.row().map_or(1, |(_, (line, _))| *line),
+            None => self.row().map_or(1, |(_, row)| row.line),
         }
     }
 
@@ -147,11 +147,11 @@ impl<'a> Record<'a> {
     }
 
     fn csv_values(self) -> impl Iterator<Item = Value<'a>> {
-        self.row().into_iter().flat_map(|(table, (line, row))| {
-            let cells = table.header.iter().zip(row);
+        self.row().into_iter().flat_map(|(table, row)| {
+            let cells = table.header.iter().zip(&row.cells);
             cells
                 .filter(|(column, _)| *column != "id")
-                .map(|(column, cell)| Value::of_cell(column, cell, *line))
+                .map(|(column, cell)| Value::of_cell(column, cell, row.line))
         })
     }
 

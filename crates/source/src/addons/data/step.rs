@@ -44,8 +44,8 @@ impl StepList<'_> {
     fn add_rows(&mut self, table: &Table) {
         let id_column = table.header.iter().position(|name| name == "id");
         self.steps.reserve(table.rows.len());
-        for (index, (_, row)) in table.rows.iter().enumerate() {
-            let cell = id_column.and_then(|column| row.get(column));
+        for (index, row) in table.rows.iter().enumerate() {
+            let cell = id_column.and_then(|column| row.cells.get(column));
             let id = cell.filter(|id| !id.is_empty());
             self.steps.push(Step {
                 file: self.file,

@@ -7,8 +7,13 @@ pub struct Table {
     /// Empty if the first line is, and then Odoo loads no row.
     pub header: Vec<String>,
     pub has_bom: bool,
-    /// Each with its line. Blank rows are left out.
-    pub rows: Vec<(u32, csv::StringRecord)>,
+    /// Blank rows are left out.
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub line: u32,
+    pub cells: csv::StringRecord,
 }
 
 impl Table {
@@ -18,8 +23,8 @@ impl Table {
         }
         let mut rows = filled_rows(text)?;
         let mut header = Vec::new();
-        if let Some((1, _)) = rows.first() {
-            let (_, names) = rows.remove(0);
+        if rows.first().is_some_and(|first| first.line == 1) {
+            let names = rows.remove(0).cells;
             header.extend(names.iter().map(str::to_owned));
         } else {
             rows.clear();
@@ -32,7 +37,7 @@ impl Table {
     }
 }
 
-fn filled_rows(text: &Text) -> Result<Vec<(u32, csv::StringRecord)>, Broken> {
+fn filled_rows(text: &Text) -> Result<Vec<Row>, Broken> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -41,7 +46,8 @@ fn filled_rows(text: &Text) -> Result<Vec<(u32, csv::StringRecord)>, Broken> {
     for row in reader.records() {
         let row = row.map_err(|error| Broken::refused(1, error.to_string()))?;
         if row.iter().any(|cell| !cell.is_empty()) {
-            rows.push((line_of(&row, text), row));
+            let line = line_of(&row, text);
+            rows.push(Row { line, cells: row });
         }
     }
     Ok(rows)

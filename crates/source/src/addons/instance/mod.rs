@@ -137,17 +137,6 @@ impl<'a> Instance<'a> {
             .map(|(name, _)| name.as_str())
     }
 
-    // OLD: use `listed_modules` or `installed_modules`
-    #[expect(
-        clippy::fn_params_excessive_bools,
-        reason = "its callers have not moved yet"
-    )]
-    pub fn module_names(&self, only_installed: bool) -> impl Iterator<Item = &str> {
-        let all = self.modules().into_iter().flatten();
-        all.filter(move |(_, module)| !only_installed || module.is_installed())
-            .map(|(name, _)| name.as_str())
-    }
-
     pub fn model(&self, name: &str) -> &Lookup<RemoteModel> {
         if let Some(known) = self.models.get(name) {
             return known;

@@ -29,6 +29,14 @@ use super::python;
 /// What a dotted name imports: a file, or `None` for a folder without `__init__.py`.
 type PythonModule = Option<Arc<python::File>>;
 
+/// Odoo's own source.
+pub struct Core {
+    /// The folder of the package `odoo`.
+    pub dir: PathBuf,
+    /// The major version that its `release.py` gives.
+    pub version: u32,
+}
+
 /// Finds modules by name and reads them, for one call and one version of Odoo.
 ///
 /// The first answer for a name stays for the whole call. So all checks see the same source even if
@@ -61,8 +69,8 @@ impl<'a> Library<'a> {
         folders
     }
 
-    /// Odoo's package folder and its major version, if the folder of `base` lies in one.
-    pub fn core_around(base: &Path) -> Option<(PathBuf, u32)> {
+    /// Odoo's own source, if the folder of `base` lies in it.
+    pub fn core_around(base: &Path) -> Option<Core> {
         let core = base.parent()?.parent()?;
         let release = Text::read(&core.join("release.py"), Language::Python).ok()?;
         if !is_module(base) {
@@ -70,7 +78,10 @@ impl<'a> Library<'a> {
         }
         let version = regex!(r"(?m)^version_info = \(\D*(\d+)").captures(&release.content)?;
         let major = version[1].parse().ok()?;
-        Some((core.to_owned(), major))
+        Some(Core {
+            dir: core.to_owned(),
+            version: major,
+        })
     }
 
     /// Of two modules with one name in `own`, the first counts.
@@ -97,9 +108,9 @@ impl<'a> Library<'a> {
             python_modules: FrozenMap::new(),
         };
         if let Some(base) = library.folder_of("base")
-            && let Some((core, _)) = Self::core_around(&base)
+            && let Some(core) = Self::core_around(&base)
         {
-            library.core = Some(core);
+            library.core = Some(core.dir);
         }
         library
     }

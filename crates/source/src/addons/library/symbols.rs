@@ -26,11 +26,6 @@ impl Library<'_> {
         self.python_modules.insert(dotted.to_owned(), found).clone()
     }
 
-    // OLD: use `python_module`
-    pub fn package(&self, dotted: &str) -> Lookup<PythonModule> {
-        self.python_module(dotted)
-    }
-
     /// The file that `import dotted` runs, if it is at hand.
     pub fn python_file(&self, dotted: &str) -> Option<Arc<python::File>> {
         self.python_module(dotted).found().flatten()

@@ -18,12 +18,12 @@ pub struct Class {
     pub line: u32,
     /// Dotted paths. An empty one could not be told.
     pub bases: Vec<String>,
-    /// Class attributes that are no fields, each with its line.
-    pub attributes: FxHashMap<Box<str>, (Literal, u32)>,
+    /// Class attributes that are no fields.
+    pub attributes: FxHashMap<Box<str>, ClassAttribute>,
     pub fields: FxHashMap<Box<str>, FieldDefinition>,
     pub methods: FxHashMap<Box<str>, Function>,
-    /// Its `models.Constraint` and index objects, each with its name, definition and line.
-    pub constraints: Vec<(Box<str>, Literal, u32)>,
+    /// Its `models.Constraint` and index objects.
+    pub constraints: Vec<Constraint>,
     /// It may have members that cannot be seen.
     pub is_open: bool,
     /// It, or some of its members, are defined under a condition.
@@ -32,16 +32,30 @@ pub struct Class {
     pub(crate) text: Arc<Text>,
 }
 
+/// An assignment in a class body, such as `_order = "name"`.
+pub struct ClassAttribute {
+    pub value: Literal,
+    pub line: u32,
+}
+
+/// An assignment such as `_isbn_unique = models.Constraint("UNIQUE(isbn)")`.
+pub struct Constraint {
+    pub name: Box<str>,
+    /// Its first argument.
+    pub definition: Literal,
+    pub line: u32,
+}
+
 impl Class {
     pub fn attribute(&self, name: &str) -> Option<&Literal> {
-        self.attributes.get(name).map(|(value, _)| value)
+        self.attributes.get(name).map(|found| &found.value)
     }
 
     /// The line of an attribute, or else of the class.
     pub fn line_of(&self, attribute: &str) -> u32 {
         self.attributes
             .get(attribute)
-            .map_or(self.line, |(_, line)| *line)
+            .map_or(self.line, |found| found.line)
     }
 
     /// The code of one of its own methods.

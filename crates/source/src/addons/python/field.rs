@@ -55,9 +55,9 @@ impl FieldClass {
 pub struct FieldDefinition {
     /// 0 if no class body holds it, as for a field of the instance.
     pub line: u32,
-    field_kind: Option<FieldKind>,
-    // OLD: use `field_kind()`
-    pub kind: Option<&'static str>,
+    /// `None` for a call that may or may not make a field, and for a type that an addon has added.
+    /// It is never [`FieldKind::Other`].
+    pub kind: Option<FieldKind>,
     /// By name, the positional ones too.
     pub arguments: Vec<(Box<str>, Literal)>,
     /// There are arguments that cannot be seen.
@@ -71,8 +71,7 @@ impl FieldDefinition {
     pub(crate) fn new(line: u32, kind: Option<FieldKind>) -> Self {
         Self {
             line,
-            field_kind: kind,
-            kind: kind.map(FieldKind::name),
+            kind,
             arguments: Vec::new(),
             is_open: false,
             owners: Vec::new(),
@@ -85,12 +84,6 @@ impl FieldDefinition {
             is_open: true,
             ..Self::new(line, None)
         }
-    }
-
-    /// `None` for a call that may or may not make a field, and for a type that an addon has added.
-    /// It is never [`FieldKind::Other`].
-    pub fn field_kind(&self) -> Option<FieldKind> {
-        self.field_kind
     }
 
     /// The value of an argument.

@@ -50,28 +50,6 @@ impl Import {
             _ => Vec::new(),
         }
     }
-
-    // OLD: use `in_statement`
-    #[expect(
-        clippy::fn_params_excessive_bools,
-        reason = "its callers have not moved yet"
-    )]
-    pub fn all_of(
-        stmt: &Stmt,
-        own: Name,
-        line: u32,
-        is_guarded: bool,
-    ) -> Vec<(Self, String, String)> {
-        let guard = if is_guarded {
-            Guard::Guarded
-        } else {
-            Guard::Unguarded
-        };
-        Self::in_statement(stmt, own, line, guard)
-            .into_iter()
-            .map(|bound| (bound.import, bound.local_name, bound.path))
-            .collect()
-    }
 }
 
 /// `import module`

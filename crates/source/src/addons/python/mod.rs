@@ -15,7 +15,7 @@ mod syntax;
 mod uses;
 mod walk;
 
-pub use class::Class;
+pub use class::{Class, ClassAttribute, Constraint};
 pub use field::FieldDefinition;
 pub use file::{Binding, File};
 pub use function::{Decorator, Function};
@@ -27,6 +27,3 @@ pub(super) use read::parse_file;
 pub use syntax::{expression, tree};
 pub use uses::{Use, Uses};
 pub use walk::{blocks, chain, decorator_name, each_in, each_in_body, free_names, last_name};
-
-// OLD: use `addons::Depth`
-pub use super::depth::Depth;

@@ -17,9 +17,9 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// From all the definitions of one name, the last first. `None` if there are none.
     pub(crate) fn of(mut definitions: Vec<&'a FieldDefinition>) -> Option<Self> {
-        if let Some(kind) = definitions.first()?.field_kind() {
+        if let Some(kind) = definitions.first()?.kind {
             let has_other_kind =
-                |earlier: &&FieldDefinition| earlier.field_kind().is_some_and(|own| own != kind);
+                |earlier: &&FieldDefinition| earlier.kind.is_some_and(|own| own != kind);
             if let Some(overridden) = definitions.iter().position(has_other_kind) {
                 definitions.truncate(overridden);
             }
@@ -30,18 +30,13 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// `None` if it cannot be told. See [`FieldDefinition::field_kind`].
-    pub fn field_kind(&self) -> Option<FieldKind> {
-        self.definitions[0].field_kind()
-    }
-
-    // OLD: use `field_kind`
-    pub fn kind(&self) -> Option<&'static str> {
+    /// `None` if it cannot be told. See [`FieldDefinition::kind`].
+    pub fn kind(&self) -> Option<FieldKind> {
         self.definitions[0].kind
     }
 
     pub fn is_relational(&self) -> bool {
-        self.field_kind().is_some_and(FieldKind::is_relational)
+        self.kind().is_some_and(FieldKind::is_relational)
     }
 
     /// Whether it has arguments that cannot be seen.
@@ -91,7 +86,7 @@ impl<'a> Field<'a> {
 
     /// The values of a selection, where they are a fixed list.
     pub fn selection(&self) -> Option<Vec<&'a str>> {
-        let is_selection = self.field_kind() == Some(FieldKind::Selection);
+        let is_selection = self.kind() == Some(FieldKind::Selection);
         if !is_selection || self.is_open() || self.flag("related") != Some(false) {
             return None;
         }

@@ -13,8 +13,8 @@ pub struct Model<'a> {
     pub kind: Option<ModelKind>,
     /// In the order in which Python looks up a member.
     pub classes: Vec<&'a Class>,
-    /// Its `_inherits`: each model with the field that links to it.
-    pub delegates: Vec<(&'a str, &'a str)>,
+    /// Its `_inherits`.
+    pub delegates: Vec<Delegate<'a>>,
     /// The class that makes it, where that is in source.
     pub origin: Option<&'a Definition>,
     /// Some of it is read from the instance, which shows no methods and no class attributes.
@@ -23,6 +23,15 @@ pub struct Model<'a> {
     pub is_open: bool,
     /// One of its classes has a Python base in another module, which may bring methods.
     pub(crate) has_foreign_base: bool,
+}
+
+/// A model whose fields another model shows as its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Delegate<'a> {
+    /// The name of the model that has the fields.
+    pub parent: &'a str,
+    /// The name of the Many2one field that leads to it.
+    pub link: &'a str,
 }
 
 impl<'a> Model<'a> {

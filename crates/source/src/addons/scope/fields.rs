@@ -55,14 +55,14 @@ impl<'a> Scope<'a> {
             return Lookup::Unknown;
         }
         let mut answer = Lookup::Missing;
-        for &(parent_name, _) in &model.delegates {
-            let in_parent = match self.model(parent_name) {
+        for delegate in &model.delegates {
+            let in_parent = match self.model(delegate.parent) {
                 Lookup::Found(parent) => self.field_within(&parent, name, levels - 1),
                 Lookup::Missing | Lookup::Unknown => Lookup::Unknown,
             };
             match in_parent {
                 Lookup::Found(mut field) => {
-                    field.delegated_to = Some(parent_name);
+                    field.delegated_to = Some(delegate.parent);
                     return Lookup::Found(field);
                 }
                 Lookup::Unknown => answer = Lookup::Unknown,
@@ -91,8 +91,8 @@ impl<'a> Scope<'a> {
     /// The declared fields of a model and of its `_inherits`, sorted.
     pub fn field_names(&self, model: &Model<'a>) -> Vec<&'a str> {
         let mut names = Vec::from_iter(self.declared_names(model));
-        for (parent, _) in &model.delegates {
-            if let Lookup::Found(parent) = self.model(parent) {
+        for delegate in &model.delegates {
+            if let Lookup::Found(parent) = self.model(delegate.parent) {
                 names.extend(self.declared_names(&parent));
             }
         }

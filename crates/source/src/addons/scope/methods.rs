@@ -49,7 +49,7 @@ impl<'a> Scope<'a> {
 /// Whether a class gives the name a value that is not known to be a field, and so may be a method.
 fn is_assigned_in(model: &Model, name: &str) -> bool {
     let mut fields = model.classes.iter().filter_map(|one| one.fields.get(name));
-    model.attribute(name).is_some() || fields.any(|field| field.field_kind().is_none())
+    model.attribute(name).is_some() || fields.any(|field| field.kind.is_none())
 }
 
 fn follows_class_name(source: &str, assignment: &str) -> bool {

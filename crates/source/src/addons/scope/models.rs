@@ -11,7 +11,7 @@ use crate::addons::lookup::Lookup;
 use crate::addons::model_kind::ModelKind;
 use crate::addons::module::Definition;
 use crate::addons::python::{Class, Literal};
-use crate::addons::registry::Model;
+use crate::addons::registry::{Delegate, Model};
 use crate::addons::world::{Rank, Ranked};
 
 /// The model from which every other one inherits.
@@ -241,7 +241,7 @@ fn may_add_members(class: &Class) -> bool {
 }
 
 /// The models that `_inherits` or a field with `delegate=True` names, each with its link field.
-fn delegates_of<'a>(classes: &[&'a Class]) -> Vec<(&'a str, &'a str)> {
+fn delegates_of<'a>(classes: &[&'a Class]) -> Vec<Delegate<'a>> {
     let mut delegates = Vec::new();
     for class in classes {
         let listed = class.attribute("_inherits").map(Literal::pairs);
@@ -249,14 +249,14 @@ fn delegates_of<'a>(classes: &[&'a Class]) -> Vec<(&'a str, &'a str)> {
             if let Some(parent) = parent.text()
                 && let Some(link) = link.text()
             {
-                delegates.push((parent, link));
+                delegates.push(Delegate { parent, link });
             }
         }
         for (link, field) in &class.fields {
             if field.get("delegate").and_then(Literal::truth) == Some(true)
                 && let Some(parent) = field.get("comodel_name").and_then(Literal::text)
             {
-                delegates.push((parent, &**link));
+                delegates.push(Delegate { parent, link });
             }
         }
     }

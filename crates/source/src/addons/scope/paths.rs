@@ -6,7 +6,7 @@ use odoo_facts::changes;
 
 use super::Scope;
 use crate::addons::lookup::Lookup;
-use crate::addons::registry::{Field, Model, PathEnd};
+use crate::addons::registry::{Field, Model, PathEnd, PathStep};
 
 /// So many `related` fields in a row are followed to find a comodel, which also ends a cycle.
 const MAX_RELATED: usize = 8;
@@ -39,8 +39,8 @@ impl<'a> Scope<'a> {
         let PathEnd::Reached(steps) = self.follow_within(&owner, path, hops) else {
             return None;
         };
-        let (last_model, last_field) = steps.last()?;
-        self.comodel_name_within(last_model, last_field, hops)
+        let last = steps.last()?;
+        self.comodel_name_within(&last.model, &last.field, hops)
     }
 
     /// Follows a path such as `partner_id.country_id.code`.
@@ -54,16 +54,16 @@ impl<'a> Scope<'a> {
         path: &'p str,
         hops: usize,
     ) -> PathEnd<'a, 'p> {
-        let mut steps: Vec<(Rc<Model>, Field)> = Vec::new();
+        let mut steps: Vec<PathStep> = Vec::new();
         let mut previous_name = "";
         for name in path.split('.') {
             let model = match steps.last() {
                 None => Rc::clone(start),
-                Some((_, field)) if field.field_kind().is_some() && !field.is_relational() => {
+                Some(last) if last.field.kind().is_some() && !last.field.is_relational() => {
                     return PathEnd::NotRelational(previous_name);
                 }
-                Some((model, field)) => {
-                    let comodel = self.comodel_name_within(model, field, hops);
+                Some(last) => {
+                    let comodel = self.comodel_name_within(&last.model, &last.field, hops);
                     match comodel.map(|comodel| self.model(comodel)) {
                         Some(Lookup::Found(comodel)) => comodel,
                         _ => return PathEnd::Unknown,
@@ -71,7 +71,7 @@ impl<'a> Scope<'a> {
                 }
             };
             match self.field(&model, name) {
-                Lookup::Found(field) => steps.push((model, field)),
+                Lookup::Found(field) => steps.push(PathStep { model, field }),
                 Lookup::Missing => return PathEnd::NoField(model, name),
                 Lookup::Unknown => return PathEnd::Unknown,
             }
@@ -112,7 +112,7 @@ impl<'a> Scope<'a> {
         match self.follow(&self.owner(model, field), path) {
             PathEnd::Reached(steps) if changes::STRICT_FIELDS.has(self.version) => steps
                 .iter()
-                .any(|(model, field)| self.is_unsearchable_within(model, field, hops - 1)),
+                .any(|step| self.is_unsearchable_within(&step.model, &step.field, hops - 1)),
             _ => false,
         }
     }

@@ -104,20 +104,6 @@ impl<'a> Scope<'a> {
         }
     }
 
-    // OLD: use `find_xml_id`
-    #[expect(
-        clippy::fn_params_excessive_bools,
-        reason = "its callers have not moved yet"
-    )]
-    pub fn xml_id(&self, id: &str, before: usize, with_demo: bool) -> Lookup<Target<'a>> {
-        let demo = if with_demo {
-            Demo::Included
-        } else {
-            Demo::Excluded
-        };
-        self.find_xml_id(id, before, demo)
-    }
-
     /// Whether Odoo has run a step of a loaded module by then.
     pub(super) fn has_run(&self, module: &Module, step: usize, progress: Progress) -> bool {
         let is_later = std::ptr::eq(module, self.module) && step >= progress.before;
@@ -179,7 +165,7 @@ impl<'a> Scope<'a> {
     /// The parent record of `child` in the model that is spelled with underscores.
     fn delegate_of(&self, child: Record<'a>, underscored: &str) -> Option<Target<'a>> {
         let model = self.model(child.model()).found()?;
-        let mut parents = model.delegates.iter().map(|(parent, _)| *parent);
+        let mut parents = model.delegates.iter().map(|delegate| delegate.parent);
         let parent = parents.find(|parent| parent.replace('.', "_") == underscored);
         // The instance does not show `_inherits`, so there any model may be a parent.
         let is_parent =

@@ -22,6 +22,12 @@ pub enum Habit {
     Sleep,
 }
 
+/// One place where a method shows a habit.
+pub struct SeenHabit {
+    pub habit: Habit,
+    pub line: u32,
+}
+
 /// A call that may lead to a helper.
 pub struct Call {
     pub name: String,
@@ -44,8 +50,7 @@ pub struct Method {
     pub assertions: usize,
     pub has_tour: bool,
     pub calls: Vec<Call>,
-    /// Each with its line.
-    pub habits: Vec<(Habit, u32)>,
+    pub habits: Vec<SeenHabit>,
 }
 
 impl Method {
@@ -79,7 +84,7 @@ impl Method {
     /// Whether one of its own assertions can fail.
     pub(super) fn has_real_assertion(&self) -> bool {
         let habits = self.habits.iter();
-        let always_true = habits.filter(|(habit, _)| *habit == Habit::AlwaysTrue);
+        let always_true = habits.filter(|seen| seen.habit == Habit::AlwaysTrue);
         self.assertions > always_true.count()
     }
 }
@@ -119,7 +124,7 @@ impl<'t> BodyReader<'t> {
 
     fn note(&mut self, habit: Habit, node: &impl Ranged) {
         let line = self.text.line(node.start());
-        self.method.habits.push((habit, line));
+        self.method.habits.push(SeenHabit { habit, line });
     }
 
     fn call(&mut self, call: &ExprCall) {

@@ -6,7 +6,7 @@ mod method;
 use std::path::Path;
 
 pub use file::{Class, File};
-pub use method::{Call, Habit, Method};
+pub use method::{Call, Habit, Method, SeenHabit};
 use rayon::prelude::*;
 
 use super::folders::files_of;

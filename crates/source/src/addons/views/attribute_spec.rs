@@ -51,7 +51,7 @@ fn unknown_key(spec: Element<'_>) -> Option<&str> {
     let is_known = |key: &str| {
         matches!(key, "name" | "add" | "remove" | "separator") || key.starts_with("data-oe-")
     };
-    let mut keys = spec.all_attributes().map(|attribute| attribute.name);
+    let mut keys = spec.attributes().map(|attribute| attribute.name);
     keys.find(|key| !is_known(key))
 }
 

@@ -14,8 +14,7 @@ pub struct Combined<'a> {
     pub tree: Tree<'a>,
     /// That of the view without a parent.
     pub kind: &'a str,
-    /// Each with the view in which it is.
-    pub failures: Vec<(View<'a>, Failure<'a>)>,
+    pub failures: Vec<ViewFailure<'a>>,
     /// The view itself was applied: neither it nor a parent is inactive.
     pub is_applied: bool,
     /// The view itself replaces something.
@@ -24,6 +23,12 @@ pub struct Combined<'a> {
     wanted: &'a str,
     is_root_from_instance: bool,
     version: u32,
+}
+
+/// An element that was not applied, with the view in which it is.
+pub struct ViewFailure<'a> {
+    pub view: View<'a>,
+    pub failure: Failure<'a>,
 }
 
 impl<'a> Combined<'a> {
@@ -70,7 +75,10 @@ impl<'a> Combined<'a> {
             if matches!(failure.problem, Problem::Unsupported) {
                 return Err(failure);
             }
-            self.failures.push((*heir, failure));
+            self.failures.push(ViewFailure {
+                view: *heir,
+                failure,
+            });
         }
         if heir.is_primary && matches!(heir.arch, Arch::Template(_)) {
             let root = self.tree.root();

@@ -13,7 +13,7 @@ pub mod tree;
 mod view;
 mod xpath;
 
-pub use combined::Combined;
+pub use combined::{Combined, ViewFailure};
 pub use failure::{Failure, Problem};
 pub use record::ViewRecord;
 pub(super) use view::Age;

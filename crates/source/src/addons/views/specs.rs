@@ -99,7 +99,7 @@ impl<'a> Patch<'_, 'a> {
             return Ok(node);
         }
         // The real number for which `%(xml_id)d` stands is not known here.
-        let has_number = spec.all_attributes().any(|one| one.value.contains("%("));
+        let has_number = spec.attributes().any(|one| one.value.contains("%("));
         if has_number && self.has_real_numbers {
             Err(Failure::unsupported(spec))
         } else {
@@ -130,7 +130,7 @@ impl<'a> Patch<'_, 'a> {
             let name = spec.get("name");
             return same_tag.find(|node| tree.get(*node, "name") == name);
         }
-        same_tag.find(|node| spec.all_attributes().all(|one| self.matches(*node, one)))
+        same_tag.find(|node| spec.attributes().all(|one| self.matches(*node, one)))
     }
 
     fn matches(&self, node: Id, wanted: Attribute) -> bool {

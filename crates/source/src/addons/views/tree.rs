@@ -258,9 +258,9 @@ impl<'a> Tree<'a> {
     }
 
     /// Those that are as they were written come first, and then those that were changed.
-    pub fn all_attributes(&self, id: Id) -> impl Iterator<Item = Attribute<'a, '_>> {
+    pub fn attributes(&self, id: Id) -> impl Iterator<Item = Attribute<'a, '_>> {
         let node = self.node(id);
-        let written = node.element.into_iter().flat_map(Element::all_attributes);
+        let written = node.element.into_iter().flat_map(Element::attributes);
         let unchanged = written
             .filter(|written| node.edits.iter().all(|edit| edit.name != written.name))
             .map(|written| Attribute {
@@ -279,12 +279,6 @@ impl<'a> Tree<'a> {
             })
         });
         unchanged.chain(changed)
-    }
-
-    // OLD: use `all_attributes`
-    pub fn attributes(&self, id: Id) -> impl Iterator<Item = (&'a str, &str, Origin)> {
-        self.all_attributes(id)
-            .map(|attribute| (attribute.name, attribute.value, attribute.origin))
     }
 
     /// Sets an attribute. `None` removes it.

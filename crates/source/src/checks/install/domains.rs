@@ -9,7 +9,6 @@ use sdd_base::text::quote;
 
 use super::check::{At, Check};
 use super::expressions::{items, string};
-use super::field_kinds::field_kind;
 use super::names::require_path;
 use crate::addons::registry::Model;
 use crate::checks::rules;
@@ -193,16 +192,16 @@ fn check_condition<'a>(check: &Check<'a>, term: &Expr, site: DomainSite<'_, 'a>)
     let Some(steps) = require_path(check, site.model, path, site.at, site.role) else {
         return;
     };
-    for ((model, field), name) in steps.iter().zip(path.split('.')) {
-        if check.is_unsearchable(model, field) {
-            report_unsearchable(check, model, name, site);
+    for (step, name) in steps.iter().zip(path.split('.')) {
+        if check.is_unsearchable(&step.model, &step.field) {
+            report_unsearchable(check, &step.model, name, site);
             break;
         }
     }
     // The value of `any` is a domain on the other model.
     if operator.is_some_and(|operator| operator.contains("any"))
-        && let Some((model, field)) = steps.last()
-        && let Some(comodel) = check.comodel(model, field)
+        && let Some(last) = steps.last()
+        && let Some(comodel) = check.comodel(&last.model, &last.field)
     {
         let inner = DomainSite {
             model: &comodel,
@@ -228,7 +227,7 @@ fn is_part_of_field<'a>(check: &Check<'a>, path: &str, site: DomainSite<'_, 'a>)
         && let Some(field) = check.optional_field(site.model, first)
     {
         return matches!(
-            field_kind(&field),
+            field.kind(),
             Some(FieldKind::Date | FieldKind::Datetime | FieldKind::Properties)
         );
     }

@@ -13,7 +13,6 @@ mod assets;
 mod check;
 mod domains;
 mod expressions;
-mod field_kinds;
 mod fields;
 mod files;
 mod grammar;

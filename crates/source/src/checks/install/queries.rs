@@ -5,10 +5,9 @@ use std::rc::Rc;
 use sdd_base::text::regex;
 
 use super::check::{At, Check, Located};
-use super::field_kinds::field_kind;
 use crate::addons::data::{Record, is_true};
 use crate::addons::registry::{Field, Model};
-use crate::addons::{Lookup, ModelKind, Module, Target};
+use crate::addons::{Demo, Lookup, ModelKind, Module, Target};
 
 /// PostgreSQL's limit.
 const MAX_TABLE_NAME_BYTES: usize = 63;
@@ -23,12 +22,12 @@ pub fn before_dot(dotted: &str) -> &str {
 
 /// An XML id as it stands when the whole module is loaded, without demo data.
 pub fn installed_id<'a>(check: &Check<'a>, id: &str) -> Lookup<Target<'a>> {
-    check.xml_id(id, AFTER_ALL_STEPS, false)
+    check.find_xml_id(id, AFTER_ALL_STEPS, Demo::Excluded)
 }
 
 /// An XML id as it stands when the whole module is loaded, with demo data.
 pub fn installed_or_demo_id<'a>(check: &Check<'a>, id: &str) -> Lookup<Target<'a>> {
-    check.xml_id(id, AFTER_ALL_STEPS, true)
+    check.find_xml_id(id, AFTER_ALL_STEPS, Demo::Included)
 }
 
 /// The model to which a record's `model_id` refers, by an id such as `base.model_res_partner`.
@@ -102,7 +101,7 @@ pub fn method_names<'a>(model: &Model<'a>) -> impl Iterator<Item = &'a str> {
 
 /// False also for a field whose kind is not known.
 pub fn is_no_relation(field: &Field) -> bool {
-    field_kind(field).is_some_and(|kind| !kind.is_relational())
+    field.kind().is_some_and(|kind| !kind.is_relational())
 }
 
 /// Whether PostgreSQL takes the name, and Odoo allows it without quotes.

@@ -50,7 +50,11 @@ fn is_outdated(module: &Module, path: &'static str) -> bool {
     let Some(text) = read(&module.dir, path) else {
         return false;
     };
-    !fresh.contains(&(path, text.content.replace("\r\n", "\n")))
+    let on_disk = text.content.replace("\r\n", "\n");
+    let is_current = fresh
+        .iter()
+        .any(|built| built.path == path && built.text == on_disk);
+    !is_current
 }
 
 fn check_page(page: &Text, findings: &mut Vec<Finding>) {

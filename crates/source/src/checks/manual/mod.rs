@@ -20,8 +20,8 @@ use crate::manual::EXPECTED;
 /// The findings are sorted.
 pub fn check(module: &Module, occasion: &Occasion) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (name, _) in EXPECTED {
-        fragments::check(&module.dir, name, &mut findings);
+    for expected in EXPECTED {
+        fragments::check(&module.dir, expected.name, &mut findings);
     }
     manifest::check(&module.manifest, &mut findings);
     changelog::check(module, occasion, &mut findings);

@@ -58,12 +58,12 @@ pub fn scan(file: &File, content: &Content) -> Vec<Finding> {
     let mut findings = Vec::new();
     for node in document.root().subtree() {
         if !file.is_test {
-            for (name, value, line) in node.attributes() {
+            for written in node.attributes() {
                 let attribute = Attribute {
                     file,
-                    name,
-                    value,
-                    line,
+                    name: written.name,
+                    value: written.value,
+                    line: written.line,
                 };
                 findings.extend(attribute.check(node));
             }

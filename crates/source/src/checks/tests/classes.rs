@@ -5,7 +5,7 @@ use sdd_base::text::regex;
 
 use super::discovery::{has_test_name, is_base_class, is_test_case};
 use super::rules::{BASE, COMMIT, HABIT, NO_ASSERTION, NOT_RUN, STUB};
-use crate::addons::suite::{Class, File, Habit, Method, Suite};
+use crate::addons::suite::{Class, File, Habit, Method, SeenHabit, Suite};
 use crate::checks::{Finding, Rule};
 
 /// `series` is the version of Odoo that the manifest names.
@@ -128,7 +128,7 @@ impl ClassCheck<'_> {
             let message = format!("The name {name} does not say what is tested.");
             self.report(HABIT, test.line, &message, "Name the behaviour.");
         }
-        for (habit, line) in &test.habits {
+        for SeenHabit { habit, line } in &test.habits {
             let (rule, does, hint) = match habit {
                 Habit::Commit => (
                     COMMIT,

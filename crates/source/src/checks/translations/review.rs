@@ -13,9 +13,8 @@ use crate::translations::{self, FOLDER};
 /// How far one language is translated.
 pub struct Progress {
     pub language: String,
-    /// The translated terms, and all terms. `None` if it has no file that can be read.
-    // OLD: use `Option<Counts>`
-    pub counts: Option<(usize, usize)>,
+    /// `None` if it has no file that can be read.
+    pub counts: Option<Counts>,
 }
 
 /// The state of a module's translations, as Odoo would load them.
@@ -58,7 +57,7 @@ pub fn review(module: &Module, wanted: &[String]) -> Result<Review, FileError> {
         let counts = check_language(module, &files, template.as_ref(), &mut findings);
         languages.push(Progress {
             language: code.clone(),
-            counts: counts.map(|counts| (counts.translated, counts.total)),
+            counts,
         });
     }
 

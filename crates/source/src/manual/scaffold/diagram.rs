@@ -44,8 +44,7 @@ fn link_of(field: &FieldDefinition) -> Option<&'static str> {
         return None;
     }
     let is_required = field.get("required").and_then(Literal::truth) == Some(true);
-    // OLD: use `field.kind?` when the model gives a `FieldKind`
-    match FieldKind::named(field.kind?) {
+    match field.kind? {
         FieldKind::Many2one if is_required => Some("}o--||"),
         FieldKind::Many2one => Some("}o--o|"),
         FieldKind::Many2many => Some("}o--o{"),

@@ -1,9 +1,8 @@
 //! The way to a menu, as a user would click it.
 
 use crate::addons::data::{Record, qualified};
-use crate::addons::python::Depth;
 use crate::addons::xml::Element;
-use crate::addons::{self, Library};
+use crate::addons::{self, Depth, Library};
 use crate::manual::markdown::{code, literal};
 
 /// It also ends a circle of parents.

@@ -44,11 +44,6 @@ impl Entry {
             .map(str::trim)
     }
 
-    // OLD: use `comments_after`
-    pub fn marked(&self, mark: &'static str) -> impl Iterator<Item = &str> {
-        self.comments_after(mark)
-    }
-
     /// What the exporter has noted in `#.` lines, such as `module: library`.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.comments_after("#.")

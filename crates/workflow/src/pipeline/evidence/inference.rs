@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use odoo_client::{Call, Client, modules};
-use odoo_source::addons::python::{Depth, Function};
-use odoo_source::addons::{self, Definition, Library, MANIFEST, ModelKind};
+use odoo_source::addons::python::Function;
+use odoo_source::addons::{self, Definition, Depth, Library, MANIFEST, ModelKind};
 use serde_json::{Value, json};
 
 use super::change::Module;
@@ -113,7 +113,7 @@ fn differing_field(client: &Client, source: &addons::Module) -> Result<Option<St
             return Ok(Some(format!("{model} has no field {name} there")));
         };
         // Another module may give the field another type.
-        if row["ttype"] != kind && row["modules"] == source.name {
+        if row["ttype"] != kind.name() && row["modules"] == source.name {
             return Ok(Some(format!("{name} of {model} is no {kind} field there")));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use odoo_source::checks::translations::{self as rules, Progress, Review};
+use odoo_source::checks::translations::{self as rules, Counts, Progress, Review};
 use odoo_source::checks::{self, Finding};
 use sdd_base::text;
 
@@ -150,7 +150,7 @@ fn is_clean(review: &Review) -> bool {
 
 fn progress_line(review: &Review) -> String {
     let describe = |Progress { language, counts }: &Progress| match counts {
-        Some((translated, total)) => format!("{language}: {translated}/{total}"),
+        Some(Counts { translated, total }) => format!("{language}: {translated}/{total}"),
         None => format!("{language}: MISSING"),
     };
     let languages = review.languages.iter().map(describe);

@@ -6,6 +6,7 @@ use std::{fs, slice};
 use odoo_client::languages::{self, Language};
 use odoo_client::{Client, Fault, Stage, modules};
 use odoo_source::addons;
+use odoo_source::checks::translations::Counts;
 use odoo_source::translations::merge::{Tally, drop_inherited, merge};
 use odoo_source::translations::po::Catalog;
 use odoo_source::translations::{self, FOLDER, base_of, homeland};
@@ -134,7 +135,9 @@ fn main_language<'l>(base: &str, family: &[&'l Language]) -> Option<&'l Language
 /// Refuses to mix the terms of the module with this `name` into another module's template.
 fn require_template_of(cx: &Context, dir: &Path, template: &Path, name: &str) -> Result<()> {
     let catalog = read_existing(cx, dir, template)?.unwrap_or_default();
-    let mut owners = catalog.live().flat_map(|entry| entry.marked("#. module:"));
+    let mut owners = catalog
+        .live()
+        .flat_map(|entry| entry.comments_after("#. module:"));
     if let Some(owner) = owners.next()
         && owner != name
         && name != addons::name_of(dir, "")
@@ -227,7 +230,7 @@ fn report(
         .languages
         .first()
         .and_then(|progress| progress.counts);
-    let (translated, total) = counts.unwrap_or_default();
+    let Counts { translated, total } = counts.unwrap_or_default();
     let pending = total - translated;
     let Tally {
         added,

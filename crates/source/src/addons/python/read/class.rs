@@ -6,7 +6,7 @@ use ruff_python_ast::{Arguments, Expr, ExprCall, Stmt, StmtClassDef};
 use ruff_text_size::Ranged;
 
 use super::function::read_function;
-use crate::addons::python::class::Class;
+use crate::addons::python::class::{Class, ClassAttribute, Constraint};
 use crate::addons::python::field::{FieldClass, FieldDefinition};
 use crate::addons::python::file::File;
 use crate::addons::python::literal::Literal;
@@ -79,8 +79,8 @@ impl ClassReader<'_> {
             }
             Stmt::AugAssign(assign) => {
                 let name = last_name(&assign.target);
-                if let Some((value, _)) = self.class.attributes.get_mut(name) {
-                    *value = Literal::Unknown;
+                if let Some(attribute) = self.class.attributes.get_mut(name) {
+                    attribute.value = Literal::Unknown;
                 }
             }
             Stmt::Expr(only) => self.class.is_open |= only.value.is_call_expr(),
@@ -109,7 +109,11 @@ impl ClassReader<'_> {
             Made::Constraint => {
                 let first = call.arguments.args.first();
                 let definition = first.map_or(Literal::Unknown, |first| self.value_of(first));
-                self.class.constraints.push((name.into(), definition, line));
+                self.class.constraints.push(Constraint {
+                    name: name.into(),
+                    definition,
+                    line,
+                });
             }
             Made::Field(class) => {
                 let field = self.read_field(class, &call.arguments, line);
@@ -137,7 +141,8 @@ impl ClassReader<'_> {
     fn add_attribute(&mut self, name: &str, value: &Expr, line: u32) {
         let value = self.value_of(value);
         self.class.fields.remove(name);
-        self.class.attributes.insert(name.into(), (value, line));
+        let attribute = ClassAttribute { value, line };
+        self.class.attributes.insert(name.into(), attribute);
     }
 
     /// The help and the text of the label are not kept, because no check reads them.

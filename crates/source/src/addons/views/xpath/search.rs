@@ -245,7 +245,7 @@ impl<'t> Search<'t> {
     fn attribute_values(&self, nodes: &[Id], test: Test) -> Vec<&'t str> {
         nodes
             .iter()
-            .flat_map(|node| self.tree.all_attributes(*node))
+            .flat_map(|node| self.tree.attributes(*node))
             .filter(|attribute| test == Test::Name(attribute.name) || test == Test::Element)
             .map(|attribute| attribute.value)
             .collect()

@@ -1,5 +1,6 @@
 //! `<menuitem>`: its id, its groups, its parent and its action.
 
+use crate::addons::Demo;
 use crate::addons::xml::Element;
 use crate::checks::install::access::groups::require_groups;
 use crate::checks::install::check::{At, Check};
@@ -31,7 +32,9 @@ fn check_id(check: &Check, step: usize, at: At) {
     let Some(id) = record.step.id.as_deref() else {
         return;
     };
-    let existing = check.xml_id(id, step, record.file.is_demo).found();
+    let existing = check
+        .find_xml_id(id, step, Demo::seen_from(record.file))
+        .found();
     match existing.and_then(|target| target.model) {
         Some(other) if other != "ir.ui.menu" => {
             let message = format!("The id {id} already belongs to a record of {other}.");

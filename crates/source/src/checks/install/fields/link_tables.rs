@@ -7,7 +7,6 @@ use super::relations::{RELATION, check_comodel};
 use crate::addons::Definition;
 use crate::addons::registry::{Field, Model};
 use crate::checks::install::check::{At, Check};
-use crate::checks::install::field_kinds::definition_kind;
 use crate::checks::install::queries::is_table_name;
 
 /// The table of a Many2many field.
@@ -134,7 +133,7 @@ fn stores_links_to(field: &Field, comodel: &Model) -> bool {
 fn many2many_names<'a>(model: &Model<'a>) -> impl Iterator<Item = &'a str> {
     let fields = model.classes.iter().flat_map(|class| &class.fields);
     fields
-        .filter(|(_, definition)| definition_kind(definition) == Some(FieldKind::Many2many))
+        .filter(|(_, definition)| definition.kind == Some(FieldKind::Many2many))
         .map(|(name, _)| &**name)
 }
 

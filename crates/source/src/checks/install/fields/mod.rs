@@ -16,7 +16,6 @@ use odoo_facts::FieldKind;
 
 use self::declared::DeclaredField;
 use super::check::{At, Check};
-use super::field_kinds::{definition_kind, field_kind};
 use crate::addons::Definition;
 use crate::addons::python::Literal;
 use crate::addons::registry::Model;
@@ -31,9 +30,9 @@ pub fn check_fields<'a>(
     link_tables::check_copied_tables(check, definition, model, at);
     for (name, own) in &definition.class.fields {
         // A later class may declare the field with another type, and then this one does not count.
-        if let Some(kind) = definition_kind(own)
+        if let Some(kind) = own.kind
             && let Some(field) = check.optional_field(model, name)
-            && field_kind(&field) == Some(kind)
+            && field.kind() == Some(kind)
         {
             let at = at.line(own.line);
             let declared = DeclaredField {

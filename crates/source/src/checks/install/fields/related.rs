@@ -3,7 +3,6 @@
 use super::declared::DeclaredField;
 use crate::addons::python::Literal;
 use crate::checks::install::check::Check;
-use crate::checks::install::field_kinds::field_kind;
 use crate::checks::install::names::require_path;
 use crate::checks::rules;
 
@@ -38,8 +37,8 @@ pub fn check_related<'a>(check: &Check<'a>, declared: &DeclaredField<'_, 'a>, pa
     let Some(steps) = require_path(check, declared.model, path, at, role) else {
         return;
     };
-    if let Some((_, source)) = steps.last()
-        && let Some(theirs) = field_kind(source)
+    if let Some(source) = steps.last()
+        && let Some(theirs) = source.field.kind()
         && theirs != kind
     {
         let message =

@@ -7,9 +7,8 @@ use odoo_facts::{FieldKind, changes};
 use super::declared::DeclaredField;
 use crate::addons::ModelKind;
 use crate::addons::python::Literal;
-use crate::addons::registry::Model;
+use crate::addons::registry::{Field, Model};
 use crate::checks::install::check::Check;
-use crate::checks::install::field_kinds::field_kind;
 use crate::checks::install::names::{require_field, require_model};
 use crate::checks::install::queries::is_transient;
 use crate::checks::rules;
@@ -170,7 +169,7 @@ fn check_inverse<'a>(
     let &DeclaredField { name, at, .. } = declared;
     let role = format_args!("The One2many `{name}`");
     let inverse = require_field(check, comodel, inverse, at, role);
-    let Some(kind) = inverse.as_ref().and_then(field_kind) else {
+    let Some(kind) = inverse.as_ref().and_then(Field::kind) else {
         return;
     };
     let holds_id = matches!(

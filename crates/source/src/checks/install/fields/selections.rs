@@ -79,8 +79,8 @@ fn is_no_pair(entry: &Literal) -> bool {
 
 /// Whether a model in `_inherits` may have the field, and so its values.
 fn may_be_delegated(check: &Check, declared: &DeclaredField) -> bool {
-    declared.model.delegates.iter().any(|(parent, _)| {
-        let parent = check.model(parent).found();
+    declared.model.delegates.iter().any(|delegate| {
+        let parent = check.model(delegate.parent).found();
         parent.is_none_or(|parent| !check.field(&parent, declared.name).is_missing())
     })
 }

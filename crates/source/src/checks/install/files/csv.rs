@@ -71,12 +71,12 @@ fn check_columns(check: &Check, file: &DataFile, table: &Table, at: At) {
         check_column(check, &model, column, at);
     }
     let columns = table.header.len();
-    for (line, row) in &table.rows {
-        let cells = row.len();
+    for row in &table.rows {
+        let cells = row.cells.len();
         if cells != columns {
             let message = format!("This row has {cells} columns, and the header has {columns}.");
             let hint = "Give each column a value, and put a value with a comma in quotes.";
-            check.report(CSV, at.line(*line).tolerated(), message, hint);
+            check.report(CSV, at.line(row.line).tolerated(), message, hint);
         }
     }
 }

@@ -3,7 +3,7 @@
 use odoo_facts::changes::{self, Subject};
 
 use crate::addons::data::DataFile;
-use crate::addons::xml::{Document, Element};
+use crate::addons::xml::{Attribute, Document, Element};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::grammar::{Breach, Shape};
 use crate::checks::rules;
@@ -169,7 +169,7 @@ fn check_element(check: &Check, element: Element, at: At) {
 }
 
 fn check_attributes(check: &Check, shape: &Shape, element: Element, at: At) {
-    for (name, value, line) in element.attributes() {
+    for Attribute { name, value, line } in element.attributes() {
         if let Some(breach) = shape.wrong_attribute(name, value, check.version) {
             report_breach(check, breach, at.line(line));
         }

@@ -154,7 +154,7 @@ fn report_not_found(check: &Check, dependency: &Dependency, place: &Place) {
 fn known_modules(library: &Library) -> BTreeSet<String> {
     let mut known = library.names();
     if let Some(instance) = library.instance {
-        known.extend(instance.module_names(false).map(str::to_owned));
+        known.extend(instance.listed_modules().map(str::to_owned));
     }
     known
 }

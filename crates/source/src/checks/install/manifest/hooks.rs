@@ -103,7 +103,7 @@ fn each_function_named(
     hops: u32,
     visit: &dyn Fn(&Function),
 ) {
-    let Some(file) = library.package(module).found().flatten() else {
+    let Some(file) = library.python_module(module).found().flatten() else {
         return;
     };
     let Some(hops) = hops.checked_sub(1) else {

@@ -4,7 +4,7 @@ use odoo_facts::changes::{self, Subject};
 use sdd_base::text::regex;
 
 use crate::addons::Definition;
-use crate::addons::python::{Class, Literal};
+use crate::addons::python::{Class, Constraint, Literal};
 use crate::addons::registry::Model;
 use crate::checks::install::check::{At, Check, Located};
 use crate::checks::install::names::require_field;
@@ -130,7 +130,7 @@ pub fn check_parent_store<'a>(check: &Check<'a>, class: &Class, model: &Model<'a
 }
 
 pub fn check_constraints(check: &Check, class: &Class, at: At) {
-    for (name, _, line) in &class.constraints {
+    for Constraint { name, line, .. } in &class.constraints {
         if !name.starts_with('_') || name.starts_with("__") {
             let message =
                 format!("The name of the constraint `{name}` must start with one underscore.");

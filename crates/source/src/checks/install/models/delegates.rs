@@ -6,7 +6,6 @@ use super::attributes::{ATTRIBUTE, attribute};
 use crate::addons::python::{Class, Literal};
 use crate::addons::registry::{Field, Model};
 use crate::checks::install::check::{At, Check, Located};
-use crate::checks::install::field_kinds::field_kind;
 use crate::checks::install::names::{require_field, require_model};
 
 pub fn check_delegates<'a>(check: &Check<'a>, class: &Class, model: &Model<'a>, at: At) {
@@ -48,7 +47,7 @@ fn check_delegate<'a>(check: &Check<'a>, model: &Model<'a>, parent: &str, link: 
 /// What cannot be read counts as correct.
 fn may_be_link(field: &Field) -> bool {
     let ondelete = field.get("ondelete").and_then(Literal::text);
-    field_kind(field).is_none_or(|kind| kind == FieldKind::Many2one)
+    field.kind().is_none_or(|kind| kind == FieldKind::Many2one)
         && field.flag("required") != Some(false)
         && ondelete.is_none_or(|policy| matches!(&*policy.to_lowercase(), "cascade" | "restrict"))
 }

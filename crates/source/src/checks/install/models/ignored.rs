@@ -32,9 +32,9 @@ rules! {
 }
 
 pub fn check_ignored_members(check: &Check, class: &Class, at: At) {
-    for (name, (value, line)) in &class.attributes {
-        if value.truth() != Some(false) {
-            check_member(check, name, at.line(*line));
+    for (name, attribute) in &class.attributes {
+        if attribute.value.truth() != Some(false) {
+            check_member(check, name, at.line(attribute.line));
         }
     }
     for (name, method) in &class.methods {

@@ -7,7 +7,7 @@ use odoo_facts::changes::Subject;
 use sdd_base::text::{self, did_you_mean};
 
 use crate::addons::Lookup;
-use crate::addons::registry::{Field, Model, PathEnd};
+use crate::addons::registry::{Field, Model, PathEnd, PathStep};
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 
@@ -54,7 +54,7 @@ pub fn require_path<'a>(
     path: &str,
     at: At,
     role: impl Display,
-) -> Option<Vec<(Rc<Model<'a>>, Field<'a>)>> {
+) -> Option<Vec<PathStep<'a>>> {
     match check.follow(model, path) {
         PathEnd::Reached(steps) => return Some(steps),
         PathEnd::NoField(model, name) => report_unknown_field(check, &model, name, at, role),

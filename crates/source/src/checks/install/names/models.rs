@@ -6,9 +6,8 @@ use std::rc::Rc;
 use odoo_facts::changes::Subject;
 use sdd_base::text::did_you_mean;
 
-use crate::addons::Lookup;
-use crate::addons::python::Depth;
 use crate::addons::registry::Model;
+use crate::addons::{Depth, Lookup};
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 

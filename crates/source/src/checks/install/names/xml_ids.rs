@@ -4,9 +4,9 @@ use odoo_facts::changes::Subject;
 use sdd_base::text::{did_you_mean, regex};
 
 use super::load_order;
-use crate::addons::Target;
 use crate::addons::data::{Record, qualified};
-use crate::addons::xml::Element;
+use crate::addons::xml::{Attribute, Element};
+use crate::addons::{Demo, Target};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::queries::{installed_id, installed_or_demo_id};
 use crate::checks::rules;
@@ -38,7 +38,7 @@ rules! {
 pub fn require_id<'a>(check: &Check<'a>, written: &str, step: usize, at: At) -> Option<Target<'a>> {
     let id = qualified(&check.module.name, written);
     let user = check.module.record(step);
-    let target = check.xml_id(&id, step, user.file.is_demo);
+    let target = check.find_xml_id(&id, step, Demo::seen_from(user.file));
     if target.is_missing() {
         match own_record(check, &id) {
             Some(later) => load_order::report_early_id(check, written, user, later, at),
@@ -59,7 +59,7 @@ fn own_record<'a>(check: &Check<'a>, id: &str) -> Option<Record<'a>> {
 /// Requires each `%(xml_id)d` in markup, which the loader replaces with the record's number.
 pub fn require_placeholders(check: &Check, markup: Element, step: usize, at: At) {
     for node in markup.subtree() {
-        for (_, value, line) in node.attributes() {
+        for Attribute { value, line, .. } in node.attributes() {
             require_placeholders_in_text(check, value, step, at.line(line));
         }
         if node.is_text() {

@@ -5,8 +5,7 @@ use sdd_base::text::{did_you_mean, regex};
 
 use super::undeclared_imports;
 use crate::addons::python::Import;
-use crate::addons::symbols::Script;
-use crate::addons::{Library, Lookup};
+use crate::addons::{Library, Lookup, Script};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::queries::{before_dot, has_unread_modules, is_in_any_script};
 use crate::checks::rules;
@@ -96,7 +95,7 @@ fn check_import_from_odoo(check: &Check, import: &Import, at: At) {
     }
     let imported = match name {
         Some(name) => library.exports(module, name),
-        None => library.package(module).map(|_| ()),
+        None => library.python_module(module).map(|_| ()),
     };
     match imported {
         Lookup::Missing if !is_alias(library, module) => report_missing_name(check, &path, at),
@@ -111,7 +110,7 @@ fn is_alias(library: &Library, module: &str) -> bool {
         return false;
     };
     !parent.starts_with("odoo.addons")
-        && library.package(module).is_missing()
+        && library.python_module(module).is_missing()
         && library.exports(parent, name).is_found()
 }
 

@@ -13,7 +13,7 @@ use sdd_base::text::regex;
 
 use super::check::{At, Check};
 use super::{names, queries};
-use crate::addons::symbols::Script;
+use crate::addons::Script;
 
 pub fn check_python(check: &Check) {
     for script in &check.module.scripts {

@@ -2,8 +2,8 @@
 
 use odoo_facts::changes;
 
+use crate::addons::Script;
 use crate::addons::python::{Decorator, Literal};
-use crate::addons::symbols::Script;
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::queries::{has_unread_modules, is_in_any_script};
 use crate::checks::rules;

@@ -1,7 +1,7 @@
 //! Whether Python can compile a file.
 
+use crate::addons::Script;
 use crate::addons::file::Broken;
-use crate::addons::symbols::Script;
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 

@@ -2,7 +2,7 @@
 
 use sdd_base::text::did_you_mean;
 
-use crate::addons::symbols::Script;
+use crate::addons::Script;
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 

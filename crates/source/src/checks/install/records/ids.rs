@@ -2,8 +2,8 @@
 
 use sdd_base::text::regex;
 
-use crate::addons::Lookup;
 use crate::addons::data::Record;
+use crate::addons::{Demo, Lookup};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::names::report_unknown_id;
 use crate::checks::install::queries::{before_dot, is_optional};
@@ -55,7 +55,7 @@ pub fn check_id(check: &Check, record: Record, step: usize, at: At) -> Effect {
     if is_own && check.module.ids.get(id) == Some(&step) && !may_be_generated(id) {
         return Effect::Creates;
     }
-    match check.xml_id(id, step, record.file.is_demo) {
+    match check.find_xml_id(id, step, Demo::seen_from(record.file)) {
         Lookup::Missing => return check_new_id(check, record, id, at),
         Lookup::Found(existing) => {
             if let Some(theirs) = existing.model {

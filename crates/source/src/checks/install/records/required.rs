@@ -5,12 +5,12 @@ use std::rc::Rc;
 use odoo_facts::FieldKind;
 use sdd_base::text::regex;
 
+use crate::addons::Demo;
 use crate::addons::data::{Given, Record};
 use crate::addons::python::Class;
 use crate::addons::registry::{Field, Model};
 use crate::addons::xml::Element;
 use crate::checks::install::check::{At, Check};
-use crate::checks::install::field_kinds::field_kind;
 use crate::checks::rules;
 
 rules! {
@@ -73,8 +73,8 @@ pub fn required_fields<'a>(check: &Check<'a>, model: &Rc<Model<'a>>) -> Vec<&'a 
 /// The model's classes, and those of the models in its `_inherits`.
 fn classes_with_delegates<'a>(check: &Check<'a>, model: &Model<'a>) -> Vec<&'a Class> {
     let mut classes = model.classes.clone();
-    for (parent, _) in &model.delegates {
-        if let Some(parent) = check.model(parent).found() {
+    for delegate in &model.delegates {
+        if let Some(parent) = check.model(delegate.parent).found() {
             classes.extend(&parent.classes);
         }
     }
@@ -92,11 +92,11 @@ fn needs_value<'a>(check: &Check<'a>, model: &Rc<Model<'a>>, name: &str) -> bool
         && field.get("default").is_none()
         && !(field.delegated_to.is_some() && creates_parent_itself(model))
         && !is_link_on_instance(check, model, &field)
-        && model.delegates.iter().all(|(_, link)| *link != name)
+        && model.delegates.iter().all(|one| one.link != name)
 }
 
 fn has_column_that_can_be_null(field: &Field) -> bool {
-    let has_such_kind = field_kind(field).is_some_and(|kind| {
+    let has_such_kind = field.kind().is_some_and(|kind| {
         !kind.is_x2many() && !matches!(kind, FieldKind::Boolean | FieldKind::Binary)
     });
     has_such_kind
@@ -108,8 +108,8 @@ fn has_column_that_can_be_null(field: &Field) -> bool {
 fn creates_parent_itself(model: &Model) -> bool {
     model.methods("create").any(|(class, create)| {
         let source = class.source_of(create);
-        let mut parents = model.delegates.iter();
-        parents.any(|(parent, _)| source.contains(&format!("['{parent}']")))
+        let mut parents = model.delegates.iter().map(|delegate| delegate.parent);
+        parents.any(|parent| source.contains(&format!("['{parent}']")))
     })
 }
 
@@ -194,7 +194,7 @@ fn gives_value<'a>(check: &Check<'a>, model: &Model<'a>, name: &str, record: Rec
         return true;
     }
     let field = check.optional_field(model, name);
-    match field.as_ref().and_then(field_kind) {
+    match field.as_ref().and_then(Field::kind) {
         // An empty number is stored as 0.
         Some(FieldKind::Integer | FieldKind::Float | FieldKind::Monetary) => true,
         // An empty element is stored as an empty string, but an empty cell is not.
@@ -206,8 +206,8 @@ fn gives_value<'a>(check: &Check<'a>, model: &Model<'a>, name: &str, record: Rec
 }
 
 fn links_existing_parent(model: &Model, record: Record) -> bool {
-    let mut links = model.delegates.iter();
-    links.any(|(_, link)| record.value(link).is_some())
+    let mut links = model.delegates.iter().map(|delegate| delegate.link);
+    links.any(|link| record.value(link).is_some())
 }
 
 /// Whether any `context` in the record's file has a default for the field.
@@ -224,7 +224,7 @@ fn has_default_in_context(record: Record, name: &str) -> bool {
 /// The record of a parent in `_inherits` has an id that no file makes.
 fn updates_parent_record(check: &Check, record: Record, step: usize) -> bool {
     let id = record.step.id.as_deref();
-    id.is_some_and(|id| !check.xml_id(id, step, true).is_missing())
+    id.is_some_and(|id| !check.find_xml_id(id, step, Demo::Included).is_missing())
 }
 
 fn may_have_default_on_instance(check: &Check, model: &Model, name: &str) -> bool {
@@ -249,5 +249,5 @@ fn has_default_in_data(check: &Check, name: &str) -> bool {
     let mut attributes = defaults
         .flat_map(Element::subtree)
         .flat_map(Element::attributes);
-    attributes.any(|(_, value, _)| value.contains(name))
+    attributes.any(|attribute| attribute.value.contains(name))
 }

@@ -39,7 +39,7 @@ impl<'a> UniqueConstraint<'a> {
     pub fn all_of(model: &Model<'a>) -> Vec<Self> {
         let constraints = model.classes.iter().flat_map(|class| &class.constraints);
         constraints
-            .filter_map(|(_, definition, _)| Self::parse(definition.text()?))
+            .filter_map(|constraint| Self::parse(constraint.definition.text()?))
             .collect()
     }
 

@@ -6,7 +6,6 @@ use odoo_facts::FieldKind;
 
 use crate::addons::registry::{Field, Model};
 use crate::checks::install::check::{At, Check};
-use crate::checks::install::field_kinds::field_kind;
 
 /// A field, with the model on which it was looked up.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ pub struct Assignment<'f, 'a> {
 impl<'a> Assignment<'_, 'a> {
     /// `Other` also where the kind is not known, because no rule asks anything of that kind.
     pub fn kind(&self) -> FieldKind {
-        let kind = self.target.and_then(|target| field_kind(target.field));
+        let kind = self.target.and_then(|target| target.field.kind());
         kind.unwrap_or(FieldKind::Other)
     }
 

@@ -5,6 +5,7 @@ use sdd_base::text::regex;
 
 use super::assignment::Assignment;
 use super::forms::{VALUE, report_wrong_form};
+use crate::addons::Demo;
 use crate::addons::data::qualified;
 use crate::checks::install::check::Check;
 use crate::checks::install::names::require_id;
@@ -82,7 +83,7 @@ pub fn check_name_cell(check: &Check, assignment: &Assignment, text: &str) {
         return;
     }
     let id = qualified(&check.module.name, text);
-    if check.xml_id(&id, step, true).is_found() {
+    if check.find_xml_id(&id, step, Demo::Included).is_found() {
         let message = format!("The column `{name}` takes names, and {text} is an XML id.");
         check.report(VALUE, at, message, format!("Name the column `{name}:id`."));
     }

@@ -53,9 +53,9 @@ pub fn check_attributes<'a>(
     level: &mut Level<'_, 'a>,
     at_node: At<'a>,
 ) {
-    for (name, value, origin) in view.tree.attributes(node) {
-        let at = view.own_place(origin).unwrap_or(at_node);
-        check_attribute(view.check, name, value, level, at);
+    for attribute in view.tree.attributes(node) {
+        let at = view.own_place(attribute.origin).unwrap_or(at_node);
+        check_attribute(view.check, attribute.name, attribute.value, level, at);
     }
 }
 

@@ -50,7 +50,7 @@ pub fn check_own_markup(check: &Check, arch: Element, at: At) {
         return;
     }
     for node in arch.subtree() {
-        let written = node.attributes().map(|(name, ..)| name);
+        let written = node.attributes().map(|attribute| attribute.name);
         for name in written.chain(attribute_set_by(node)) {
             if matches!(name, "attrs" | "states") {
                 check_still_exists(check, name, at.line(node.line()));

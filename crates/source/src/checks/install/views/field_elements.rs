@@ -15,7 +15,6 @@ use crate::addons::python::Literal;
 use crate::addons::registry::{Field, Model};
 use crate::addons::views::tree::Id;
 use crate::checks::install::check::At;
-use crate::checks::install::field_kinds::field_kind;
 use crate::checks::install::names::require_field;
 use crate::checks::install::queries::is_no_relation;
 
@@ -78,7 +77,7 @@ impl<'w, 'a> FieldElement<'w, 'a> {
         };
         self.check_domain(field, level, at, editing);
         if self.view.tree.tag(self.node) == "groupby"
-            && field_kind(field).is_some_and(|kind| kind != FieldKind::Many2one)
+            && field.kind().is_some_and(|kind| kind != FieldKind::Many2one)
         {
             let message = format!("<groupby> names `{}`, which is no Many2one.", self.name);
             self.view

@@ -100,8 +100,8 @@ fn translated_selector<'e>(spec: Element<'e>, version: u32) -> Option<&'e str> {
         let mut names = attributes.filter_map(|found| Some(found.get(1)?.as_str()));
         return names.find(|name| is_translated(name, version));
     }
-    let filled = spec.attributes().filter(|(_, value, _)| !value.is_empty());
-    let mut names = filled.map(|(name, ..)| name);
+    let filled = spec.attributes().filter(|one| !one.value.is_empty());
+    let mut names = filled.map(|one| one.name);
     names.find(|name| is_translated(name, version))
 }
 
@@ -117,8 +117,8 @@ pub fn describe(spec: Element) -> String {
     }
     let attributes: String = spec
         .attributes()
-        .filter(|(name, ..)| *name != "position")
-        .map(|(name, value, _)| format!(" {name}=\"{value}\""))
+        .filter(|one| one.name != "position")
+        .map(|one| format!(" {}=\"{}\"", one.name, one.value))
         .collect();
     format!("<{}{attributes}>", spec.tag())
 }

@@ -46,8 +46,9 @@ pub fn check_failures<'a>(
     at: At,
 ) {
     let before = LazyCell::new(|| combined_before(check, view, step));
-    for (failed, Failure { spec, problem }) in &combined.failures {
-        let is_own = failed.id == view.id;
+    for failed in &combined.failures {
+        let Failure { spec, problem } = &failed.failure;
+        let is_own = failed.view.id == view.id;
         let at_spec = at.line(spec.line());
         match problem {
             Problem::Invalid(why) if is_own => report_invalid(check, *spec, why, at_spec),
@@ -63,11 +64,11 @@ pub fn check_failures<'a>(
             Problem::NotLocated => {
                 let applied_before = before
                     .as_ref()
-                    .is_some_and(|before| applies(before, failed));
+                    .is_some_and(|before| applies(before, &failed.view));
                 // A primary view with a parent changes only its own copy.
                 let changes_parent = !view.is_primary || view.parent.is_none();
                 if applied_before && changes_parent {
-                    report_broken_view(check, failed, *spec, at);
+                    report_broken_view(check, &failed.view, *spec, at);
                 }
             }
             Problem::Invalid(_) | Problem::Unsupported => {}
@@ -83,7 +84,7 @@ fn combined_before<'a>(check: &Check<'a>, view: &View<'a>, step: usize) -> Optio
 
 fn applies(combined: &Combined, view: &View) -> bool {
     let mut failures = combined.failures.iter();
-    failures.all(|(failed, _)| failed.id != view.id)
+    failures.all(|failed| failed.view.id != view.id)
 }
 
 fn report_broken_view(check: &Check, broken: &View, spec: Element, at: At) {

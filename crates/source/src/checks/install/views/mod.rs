@@ -21,10 +21,10 @@ mod whole_view;
 use self::whole_view::WholeView;
 use super::check::{At, Check};
 use super::names::{require_id, require_model};
-use crate::addons::Lookup;
 use crate::addons::data::Record;
 use crate::addons::views::{Arch, Combined, View};
 use crate::addons::xml::Element;
+use crate::addons::{Demo, Lookup};
 
 pub fn check_views(check: &Check) {
     for saved in &check.module.views {
@@ -83,7 +83,7 @@ fn check_without_parents(check: &Check, view: &View, arch: Element, step: usize,
     // A parent that does not exist is already reported.
     let lacks_parent = view
         .parent
-        .is_some_and(|parent| check.xml_id(parent, step, true).is_missing());
+        .is_some_and(|parent| check.find_xml_id(parent, step, Demo::Included).is_missing());
     if !lacks_parent {
         check.leave_open(format!("the view {}", view.id));
     }

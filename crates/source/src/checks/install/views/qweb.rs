@@ -3,7 +3,7 @@
 use sdd_base::text::{did_you_mean, quote};
 
 use crate::addons::python;
-use crate::addons::xml::Element;
+use crate::addons::xml::{Attribute, Element};
 use crate::checks::install::access::groups::check_view_groups;
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::queries::installed_or_demo_id;
@@ -33,7 +33,7 @@ rules! {
 
 pub fn check_template(check: &Check, arch: Element, at: At) {
     for node in arch.subtree() {
-        for (name, value, line) in node.attributes() {
+        for Attribute { name, value, line } in node.attributes() {
             let at = at.line(line);
             match name {
                 // The loader itself resolves the groups of the `<template>`.

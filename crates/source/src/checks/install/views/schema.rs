@@ -4,7 +4,7 @@
 use odoo_facts::changes::Subject;
 
 use super::whole_view::WholeView;
-use crate::addons::views::tree::Id;
+use crate::addons::views::tree::{Attribute, Id};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::grammar::{Breach, Shape};
 use crate::checks::rules;
@@ -216,9 +216,10 @@ fn check_node(view: &WholeView, node: Id) {
 
 fn check_attributes(view: &WholeView, shape: &Shape, node: Id) {
     let WholeView { check, tree, .. } = view;
-    for (name, value, origin) in tree.attributes(node) {
+    for attribute in tree.attributes(node) {
+        let Attribute { name, value, .. } = attribute;
         // `attrs` and `states` have a rule of their own.
-        if let Some(at) = view.own_place(origin)
+        if let Some(at) = view.own_place(attribute.origin)
             && !matches!(name, "attrs" | "states")
             && let Some(mut breach) = shape.wrong_attribute(name, value, check.version)
         {

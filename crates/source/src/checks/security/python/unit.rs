@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
 use crate::addons::file::Text;
-use crate::addons::python::{self, Import, Name};
+use crate::addons::python::{self, Guard, Import, Name};
 use crate::checks::security::file::File;
 use crate::checks::{Finding, Rule};
 
@@ -135,8 +135,8 @@ struct Imports<'a> {
 
 impl<'a> StatementVisitor<'a> for Imports<'_> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        for (_, bound, path) in Import::all_of(stmt, self.own, 0, false) {
-            self.paths.insert(bound, path);
+        for bound in Import::in_statement(stmt, self.own, 0, Guard::Unguarded) {
+            self.paths.insert(bound.local_name, bound.path);
         }
         statement_visitor::walk_stmt(self, stmt);
     }
