@@ -92,11 +92,6 @@ impl Stamp {
         jiff::Timestamp::now().as_nanosecond() as i64 - CLOCK_TICK_NANOS
     }
 
-    // OLD: use cacheable_before
-    pub fn settled_before() -> i64 {
-        Self::cacheable_before()
-    }
-
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
     }

@@ -1,9 +1,9 @@
 //! A transport, with what is remembered of its secret.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use sdd_base::Cancel;
+use sdd_base::{Cancel, locked};
 
 use crate::fault::Fault;
 use crate::transport::{Login, Transport};
@@ -87,6 +87,6 @@ impl Connection {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 }

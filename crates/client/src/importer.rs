@@ -170,13 +170,3 @@ pub fn import_call(client: &Client, id: i64, fields: &[String], mode: Mode) -> R
         .arg("dryrun", mode == Mode::DryRun)
         .within(Call::LONG))
 }
-
-// OLD: use import_call
-#[expect(
-    clippy::fn_params_excessive_bools,
-    reason = "it goes when its caller has moved"
-)]
-pub fn execution(client: &Client, id: i64, fields: &[String], is_dry: bool) -> Result<Call, Fault> {
-    let mode = if is_dry { Mode::DryRun } else { Mode::Import };
-    import_call(client, id, fields, mode)
-}

@@ -33,7 +33,6 @@ mod target;
 pub mod traceback;
 pub mod translations;
 mod transport;
-pub mod web;
 pub mod xml_ids;
 
 pub use account::Account;
@@ -45,5 +44,5 @@ pub use exception::{Exception, ExceptionKind};
 pub use fault::{Failure, Fault};
 pub use pool::Pool;
 pub use secret::{MASK, Secret, SecretKind, is_secret_name};
-pub use target::{BadUrl, Stage, Target, canonical_url, check_url};
+pub use target::{BadUrl, Stage, Target, canonical_url};
 pub use transport::{Api, Connector, DatabaseBy, Login, Protocol, Session, Transport};

@@ -86,21 +86,3 @@ pub fn explain(client: &Client, call: &Call, fault: Fault) -> Failure {
     };
     fault.explained(explanation)
 }
-
-// OLD: use rights::user_has
-pub fn may(client: &Client, model: &str, operation: &str) -> Result<bool, Fault> {
-    rights::user_has(client, model, right_named(operation))
-}
-
-// OLD: use rights::explain_refusal
-pub fn missing_right(client: &Client, model: &str, operation: &str) -> String {
-    rights::explain_refusal(client, model, right_named(operation))
-}
-
-// OLD: goes with the two above
-fn right_named(operation: &str) -> Right {
-    match operation {
-        "read" => Right::Read,
-        other => Right::needed_by(other),
-    }
-}

@@ -61,20 +61,6 @@ impl fmt::Display for State {
     }
 }
 
-// OLD: use State::Uninstallable
-impl PartialEq<&str> for State {
-    fn eq(&self, word: &&str) -> bool {
-        text::word(self) == *word
-    }
-}
-
-impl State {
-    // OLD: use Module::is_absent
-    pub fn starts_with(&self, start: &str) -> bool {
-        text::word(self).starts_with(start)
-    }
-}
-
 impl Module {
     pub fn is_installed(&self) -> bool {
         self.state == State::Installed

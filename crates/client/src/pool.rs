@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use sdd_base::Cancel;
 use sdd_base::digest::Digest;
+use sdd_base::{Cancel, locked};
 
 use crate::account::Account;
 use crate::client::Client;
@@ -58,10 +58,7 @@ impl Pool {
             kind: account.kind,
             api,
         };
-        let mut connections = self
-            .connections
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut connections = locked(&self.connections);
         let connection = match connections.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {

@@ -135,11 +135,6 @@ pub fn canonical_url(typed: &str) -> Result<String, BadUrl> {
     Ok(format!("{origin}{path}"))
 }
 
-// OLD: use canonical_url
-pub fn check_url(typed: &str) -> Result<String, (&'static str, &'static str)> {
-    canonical_url(typed).map_err(|bad| (bad.reason(), bad.explanation()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -156,17 +156,3 @@ pub fn require_free_prefix(client: &Client, prefix: &str) -> Result<()> {
     }
     Ok(())
 }
-
-// OLD: use record_of
-pub fn resolve(client: &Client, xml_id: &str, context: &Object) -> Result<(String, i64)> {
-    let Record { model, id } = record_of(client, xml_id, context)?;
-    Ok((model, id))
-}
-
-// OLD: use existing
-pub fn find_all(client: &Client, xml_ids: &[String]) -> Result<HashMap<String, (String, i64)>> {
-    let found = existing(client, xml_ids)?.into_iter();
-    Ok(found
-        .map(|(xml_id, Record { model, id })| (xml_id, (model, id)))
-        .collect())
-}

@@ -8,8 +8,7 @@ use std::time::Duration;
 use odoo_client::Client;
 use odoo_source::addons::Cache;
 use sdd_base::digest::Digest;
-use sdd_base::locked;
-use sdd_base::{Cancel, refuse, text};
+use sdd_base::{Cancel, locked, refuse, text};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -168,9 +167,9 @@ impl<'a> Context<'a> {
             );
         }
         brief.prompt = self.redactor.known(&brief.prompt).into_owned();
-        let (provider, model) = project.config.model_of(brief.role);
-        brief.provider = provider;
-        brief.model = model;
+        let choice = project.config.model_for(brief.role);
+        brief.provider = choice.provider;
+        brief.model = choice.model;
         let who = match brief.role {
             Role::HumanProxy => Answerer::Proxy,
             Role::SecurityReviewer => Answerer::Reviewer,

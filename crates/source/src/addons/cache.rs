@@ -142,7 +142,7 @@ impl Reader<'_> {
     /// Whether the path exists. The value that is being made is out of date once the path changes.
     fn watch(&self, path: &Path) -> bool {
         let stamp = Stamp::at(path);
-        let limit = Stamp::settled_before();
+        let limit = Stamp::cacheable_before();
         let mut inputs = self.inputs();
         inputs.has_recent_file |= stamp.is_some_and(|stamp| stamp.changed > limit);
         inputs.files.push(Input {

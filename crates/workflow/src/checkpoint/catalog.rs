@@ -91,16 +91,6 @@ pub fn release_base(project: &Project, id: &str) -> Result<()> {
     update_manifest(project, id, |manifest| manifest.base = false)
 }
 
-// OLD: use keep_as_base or release_base
-#[expect(clippy::fn_params_excessive_bools, reason = "an old signature")]
-pub fn mark_base(project: &Project, id: &str, base: bool) -> Result<()> {
-    if base {
-        keep_as_base(project, id)
-    } else {
-        release_base(project, id)
-    }
-}
-
 /// Does nothing if the checkpoint cannot be opened.
 fn update_manifest(project: &Project, id: &str, change: impl FnOnce(&mut Manifest)) -> Result<()> {
     let Ok(mut checkpoint) = open(project, id) else {

@@ -30,9 +30,7 @@ mod snapshot;
 mod tree;
 mod walk;
 
-#[expect(unused_imports, reason = "for the callers of the OLD `mark_base`")]
-pub use catalog::{keep_as_base, release_base};
-pub use catalog::{list, mark_base, open, satisfying};
+pub use catalog::{keep_as_base, list, open, release_base, satisfying};
 pub use difference::Difference;
 pub use layout::{DIR, IN_DOUBT, NEW_IDS};
 pub use manifest::Checkpoint;
@@ -41,6 +39,6 @@ pub use paths::clean_dirs;
 pub use restore::{NewFiles, Restore, Restored};
 pub use retention::drop_one;
 pub use scan::{scan, scan_module};
-pub use snapshot::{Request, Snapshot, create, require_room, take};
+pub use snapshot::{Request, Snapshot, require_room, take};
 pub use tree::{Entry, Tree};
 pub use walk::list as list_files;

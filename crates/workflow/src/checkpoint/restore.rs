@@ -68,23 +68,6 @@ impl Restore {
         Ok(restore)
     }
 
-    // OLD: use Restore::prepare
-    #[expect(clippy::fn_params_excessive_bools, reason = "an old signature")]
-    pub fn plan(
-        project: &Project,
-        checkpoint: Checkpoint,
-        only: &[String],
-        remove_created: bool,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let new_files = if remove_created {
-            NewFiles::Remove
-        } else {
-            NewFiles::Keep
-        };
-        Self::prepare(project, checkpoint, only, new_files, cancel)
-    }
-
     fn to_write(&self) -> &[Entry] {
         &self.difference.differing
     }

@@ -20,7 +20,7 @@ use crate::store::{Lock, files};
 pub(super) fn drop_oldest(project: &Project, lock: &Lock, spared: &[&str]) -> Result<()> {
     let active: Vec<_> = pointers::all(project)?
         .into_iter()
-        .filter_map(|(_, pointer)| pointer.checkpoint_id)
+        .filter_map(|stored| stored.pointer.checkpoint_id)
         .collect();
     let is_in_use = |checkpoint: &Checkpoint| {
         spared.contains(&checkpoint.id.as_str())

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use sdd_base::digest::Digest;
-use sdd_base::{AtPath, Cancel, disk};
+use sdd_base::{AtPath, Cancel, disk, locked};
 
 use super::cache::{Cache, CachedFile};
 use super::packs::{self, CHUNK, Content, Packs, Writer};
@@ -247,8 +247,7 @@ impl Reader<'_> {
         if self.packs.is_some_and(|packs| packs.has(&digest)) {
             return false;
         }
-        let mut stored = self.stored.lock().unwrap_or_else(PoisonError::into_inner);
-        stored.insert(digest)
+        locked(&self.stored).insert(digest)
     }
 }
 

@@ -48,17 +48,6 @@ pub fn take(
     Ok(snapshot)
 }
 
-// OLD: use take
-pub fn create(
-    project: &Project,
-    request: &Request,
-    cancel: &Cancel,
-    activate: impl FnOnce(&Checkpoint) -> Result<()>,
-) -> Result<(Checkpoint, Tree)> {
-    let snapshot = take(project, request, cancel, activate)?;
-    Ok((snapshot.checkpoint, snapshot.tree))
-}
-
 /// Writes the content, then the tree, then the manifest. It drops no checkpoint.
 pub(super) fn store(
     project: &Project,

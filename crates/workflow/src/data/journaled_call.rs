@@ -103,28 +103,3 @@ impl JournaledCall {
         self.journal.append(project, &record)
     }
 }
-
-// OLD: use JournaledCall
-pub type Flight = JournaledCall;
-
-impl JournaledCall {
-    // OLD: use record_intent
-    pub fn begin(project: &Project, checkpoint: &Checkpoint, intent: Intent) -> Result<Self> {
-        Self::record_intent(project, checkpoint, intent)
-    }
-
-    // OLD: use record_outcome
-    pub fn land(&self, project: &Project, images: &Images, answer: Result<Vec<i64>, &Fault>) {
-        self.record_outcome(project, images, answer);
-    }
-
-    // OLD: use record_late_success
-    pub fn land_late(&self, project: &Project, images: &Images, ids: Vec<i64>) -> Result<()> {
-        self.record_late_success(project, images, ids)
-    }
-
-    // OLD: use record_not_run
-    pub fn call_off(&self, project: &Project) -> Result<()> {
-        self.record_not_run(project)
-    }
-}

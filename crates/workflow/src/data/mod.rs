@@ -30,15 +30,11 @@ mod preview;
 mod references;
 pub mod report;
 pub mod stand_in;
-// OLD: use stand_in
-pub mod unborn;
 mod undo;
 mod values;
 
 pub use action::Action;
 pub use entries::{entries_since, entries_where};
-pub use journaled_call::Flight;
-#[expect(unused_imports, reason = "for the callers of the OLD `Flight`")]
 pub use journaled_call::JournaledCall;
 pub use limits::MAX_RECORDS;
 pub use mutation::{Mutation, Precondition, Sent};

@@ -67,12 +67,6 @@ impl Mutation {
         Ok(self.prepared(images.client, preimage))
     }
 
-    // OLD: use prepare
-    pub fn foresee(&self, images: &Images) -> Result<(Intent, Vec<String>)> {
-        let prepared = self.prepare(images)?;
-        Ok((prepared.intent, prepared.consequences))
-    }
-
     /// Sends a call that stands by itself, and journals it in `checkpoint`.
     pub fn send(
         &self,

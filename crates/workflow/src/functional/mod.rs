@@ -31,5 +31,3 @@ pub mod send;
 pub mod work;
 
 pub use folder::{DIR, check_id, is_running};
-// OLD: use functional::recovery::verify
-pub use recovery::verify;

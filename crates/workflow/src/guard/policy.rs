@@ -5,7 +5,6 @@ use sdd_base::text;
 use super::project_view::View;
 use super::verdict::Verdict;
 use crate::functional;
-use crate::project::config;
 
 /// Why nothing may run, if the person has stopped the run.
 pub fn check_brake(view: &View) -> Option<String> {
@@ -30,7 +29,7 @@ pub fn change_of_source(view: &View, what: String) -> Verdict {
          Or start a new spec with operation=init, or ask the person for a waiver with \
          operation=waive."
     );
-    let file = config::File::read(&view.project);
+    let file = view.project.config_file();
     if file.is_ok_and(|file| !file.proposed().require_spec_for_changes) {
         denial += " .sdd/config.json would allow it, once odoo_config mode=read has put that file \
                    to the person.";

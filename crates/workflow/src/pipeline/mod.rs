@@ -25,13 +25,3 @@ pub mod spec;
 pub use documents::Document;
 pub use phase::{Mode, Phase};
 pub use spec::{AUTHORITY_FILES, Position, Spec, VERDICT};
-
-// OLD: use the same modules in their rooms.
-pub use evidence::{change, coverage, naming};
-pub use gates::autonomy;
-pub use review::access_report;
-pub use spec::overview;
-
-// OLD: see old.rs, and delete it with these lines.
-mod old;
-pub use old::{adoption, claim, deployed, freshness, languages, manuals};

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::access::Redactor;
 use crate::guard::{Verdict, View};
 use crate::pipeline::Spec;
-use crate::project::audit::{self, Line, Outcome};
+use crate::project::audit::{self, Kind, Line, Outcome, Source};
 
 const MAX_REASON: usize = 500;
 
@@ -37,8 +37,8 @@ pub fn describe(view: &View, redactor: &Redactor, finished: Finished) -> Line {
         args: summarize(finished.arguments, redactor),
         outcome: Outcome::Ok,
         ms: 0,
-        source: "tool",
-        kind: "tool",
+        source: Source::Tool,
+        kind: Kind::Tool,
         call_id: Some(finished.call_id),
         session_id: view.project.caller.conversation.clone(),
         phase: view.position.phase.map(|phase| phase.to_string()),
@@ -89,7 +89,7 @@ pub fn log_in_spec(view: &View, note: &str) -> String {
     let note = Redactor::for_project(&view.project).for_record(note);
     if let Some(id) = &view.position.pointer.spec_id {
         // The audit log holds it even if the logbook cannot.
-        let _ = Spec::log(&view.project, id, &note, false);
+        let _ = Spec::log_decision(&view.project, id, &note);
     }
     note
 }

@@ -12,7 +12,7 @@ use super::state::Plugin;
 use crate::context::Context;
 use crate::guard::{self, Arguments, Call, Effect, Judgement, Verdict};
 use crate::host::{Caller, Host};
-use crate::project::audit::Outcome;
+use crate::project::audit::{Kind, Outcome, Source};
 use crate::project::pointers;
 use crate::tools::{self, Answer, Entry};
 
@@ -148,9 +148,9 @@ impl Plugin {
         line.op = operation_name(tool.name, arguments);
         line.outcome = outcome_of(answer);
         line.ms = started.elapsed().as_millis();
-        line.source = "internal";
+        line.source = Source::Internal;
         if RPC_TOOLS.contains(&tool.name) {
-            line.kind = "rpc";
+            line.kind = Kind::Rpc;
         }
         audit_line::append(&view, &line);
     }

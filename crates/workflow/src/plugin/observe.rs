@@ -10,8 +10,8 @@ use super::state::Plugin;
 use crate::access::Redactor;
 use crate::guard::{Judgement, Verdict};
 use crate::host::Caller;
-use crate::pipeline::autonomy::Goal;
-use crate::project::audit::Outcome;
+use crate::pipeline::gates::autonomy::{Activity, Goal};
+use crate::project::audit::{Kind, Outcome, Source};
 use crate::project::pointers;
 
 impl Plugin {
@@ -45,7 +45,12 @@ impl Plugin {
             Goal::halted("The person was asked, and has not approved.")
         } else {
             let has_moved = is_step_of_run(finished) && outcome.flatten() == Some(Outcome::Ok);
-            Goal::at(&view.position, has_moved)?
+            let activity = if has_moved {
+                Activity::MovedOn
+            } else {
+                Activity::Looked
+            };
+            Goal::after(&view.position, activity)?
         };
         Some(json!(goal))
     }
@@ -87,10 +92,10 @@ impl Plugin {
         line.outcome = outcome;
         line.ms = ms;
         if is_of_policy {
-            line.kind = "policy";
+            line.kind = Kind::Policy;
         }
         if verdict.denial().is_some() {
-            line.source = "policy";
+            line.source = Source::Policy;
         }
         audit_line::append(&view, &line);
     }

@@ -12,6 +12,7 @@ use crate::access::grants::Connections;
 use crate::context::Shared;
 use crate::guard::{SpecScope, View, Views};
 use crate::host::Caller;
+use crate::project::config::Layered;
 use crate::project::{Config, Environment, Project};
 
 /// One for each host process, shared by all of its conversations and threads.
@@ -55,7 +56,7 @@ impl Plugin {
     /// Takes the host's settings, and returns a sentence for each key that could not be used.
     pub fn configure(&self, settings: &Value) -> Vec<String> {
         let keys = settings.as_object().cloned().unwrap_or_default();
-        let (config, problems) = Config::default().with(&keys);
+        let Layered { config, problems } = Config::default().layered(&keys);
         *locked(&self.host_config) = Arc::new(config);
         self.views.forget_all();
         problems

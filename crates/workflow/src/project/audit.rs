@@ -42,6 +42,30 @@ pub enum Outcome {
     Denied,
 }
 
+/// Where a line comes from.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// The host reported the end of the call.
+    Tool,
+    /// One of the plugin's own tools logged its call.
+    Internal,
+    /// The guard denied the call, so the tool did not run.
+    Policy,
+}
+
+/// What a line is about.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A plain call.
+    Tool,
+    /// A call of one of the plugin's tools that talk to Odoo.
+    Rpc,
+    /// A call that the policy denied, or that only a waiver allowed.
+    Policy,
+}
+
 /// One line of the log. It is written as it is, so its texts must have been redacted.
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,8 +76,8 @@ pub struct Line {
     pub args: String,
     pub outcome: Outcome,
     pub ms: u128,
-    pub source: &'static str,
-    pub kind: &'static str,
+    pub source: Source,
+    pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

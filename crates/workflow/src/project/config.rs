@@ -206,12 +206,6 @@ impl Config {
         Layered { config, problems }
     }
 
-    // OLD: use layered
-    pub fn with(&self, layer: &Keys) -> (Self, Vec<String>) {
-        let layered = self.layered(layer);
-        (layered.config, layered.problems)
-    }
-
     /// The error is a clause that says what is wrong with a value.
     fn from_keys(keys: &Keys) -> Result<Self, String> {
         let config = Self::deserialize(keys).map_err(|error| {
@@ -258,12 +252,6 @@ impl Config {
         }
     }
 
-    // OLD: use model_for
-    pub fn model_of(&self, role: Role) -> (Option<String>, Option<String>) {
-        let choice = self.model_for(role);
-        (choice.provider, choice.model)
-    }
-
     /// This config, tightened wherever `other` is stricter.
     pub fn stricter(mut self, other: &Self) -> Self {
         self.execute_allowlist
@@ -307,11 +295,6 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     pub(super) fn new(held: Held, host: &'a Config) -> Self {
         Self { held, host }
-    }
-
-    // OLD: use Project::config_file
-    pub fn read(project: &'a super::Project) -> Result<Self> {
-        project.config_file()
     }
 
     fn over_host(&self, keys: Option<Keys>) -> Layered {

@@ -79,14 +79,20 @@ pub fn update(project: &Project, _: &Lock, change: impl FnOnce(&mut Pointer)) ->
     files::write_json(&project.sdd_for_writing(HINT)?, &pointer)
 }
 
-/// Every conversation's pointer, and the project's, each with its file.
-pub fn all(project: &Project) -> Result<Vec<(PathBuf, Pointer)>> {
+/// A pointer, with the file that holds it.
+pub struct Stored {
+    path: PathBuf,
+    pub pointer: Pointer,
+}
+
+/// Every conversation's pointer, and the project's.
+pub fn all(project: &Project) -> Result<Vec<Stored>> {
     let dir = project.sdd(DIR);
     let own_files = disk::names_in(&dir)?.into_iter().map(|name| dir.join(name));
     let mut pointers = Vec::new();
     for path in own_files.chain([project.sdd(HINT)]) {
         if let Some(pointer) = files::read_hint(&path) {
-            pointers.push((path, pointer));
+            pointers.push(Stored { path, pointer });
         }
     }
     Ok(pointers)
@@ -95,7 +101,7 @@ pub fn all(project: &Project) -> Result<Vec<(PathBuf, Pointer)>> {
 /// Takes a checkpoint out of every pointer that names it.
 pub fn forget_checkpoint(project: &Project, id: &str) -> Result<()> {
     let _lock = project.lock()?;
-    for (path, mut pointer) in all(project)? {
+    for Stored { path, mut pointer } in all(project)? {
         if pointer.checkpoint_id.as_deref() == Some(id) {
             pointer.checkpoint_id = None;
             files::write_json(&project.sdd_for_writing(path)?, &pointer)?;

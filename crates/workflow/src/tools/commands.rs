@@ -7,7 +7,8 @@ use super::{doctor, status};
 use crate::access::credentials;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::{Position, Spec, overview};
+use crate::pipeline::spec::overview;
+use crate::pipeline::{Position, Spec};
 use crate::project::{Project, STOP};
 use crate::store::files;
 

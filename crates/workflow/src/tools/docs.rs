@@ -16,10 +16,11 @@ use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::change::Change;
-use crate::pipeline::claim::Claim;
-use crate::pipeline::evidence::Check;
-use crate::pipeline::{Spec, manuals};
+use crate::pipeline::evidence::change::Change;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::evidence::manuals::{self, Changed};
+use crate::pipeline::spec::Check;
+use crate::pipeline::{self, Spec};
 use crate::project::language::{self, Language};
 use crate::project::{pointers, specs};
 use crate::sources;
@@ -43,6 +44,15 @@ pub enum Operation {
 enum Mode {
     Create,
     Bug,
+}
+
+impl From<Mode> for pipeline::Mode {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Create => Self::Create,
+            Mode::Bug => Self::Bug,
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -207,7 +217,7 @@ fn write_and_check(
     let verdict = manuals::verdict(&found);
     lines.insert(0, format!("Verdict: {verdict}. {}.", checks::tally(&found)));
     if let Some(claim) = claim {
-        lines.push(claim.record(cx, None, is_approved));
+        lines.push(claim.record_outcome(cx, None, is_approved.into()));
     }
     if params.operation == Operation::Plan {
         lines.push(language_line);
@@ -258,17 +268,21 @@ fn check(
     dir: &Path,
     report_spec: Option<&ReportSpec>,
 ) -> Result<Vec<Finding>> {
-    let is_bug = params.mode == Some(Mode::Bug);
+    let mode = params.mode.map(pipeline::Mode::from);
     let Some(spec) = writing_spec(cx, report_spec) else {
-        return manuals::check(cx, dir, is_bug, None);
+        return manuals::check(cx, dir, mode, None);
     };
     let change = Change::of(&cx.project, &spec, cx.cancel())?;
     let root = &cx.project.root;
     let changed = change
         .modules
         .iter()
-        .find(|module| root.join(&module.dir) == dir);
-    manuals::check(cx, dir, is_bug, changed.map(|module| (&spec, module)))
+        .find(|module| root.join(&module.dir) == dir)
+        .map(|module| Changed {
+            spec: &spec,
+            module,
+        });
+    manuals::check(cx, dir, mode, changed)
 }
 
 /// The report's spec, else the conversation's, if it is in a writing phase.

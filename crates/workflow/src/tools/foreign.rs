@@ -9,7 +9,7 @@ use crate::access::grants::{self, Claimed};
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::Decision;
-use crate::pipeline::adoption::{self, Adoption};
+use crate::pipeline::spec::adoption::{self, Adoption};
 use crate::project::config::Autonomy;
 use crate::project::setup_state::{self, SetupState};
 use crate::project::waivers::{self, Waiver};
@@ -68,16 +68,6 @@ pub fn ask_about_access_files(cx: &mut Context) -> Result<()> {
         return Ok(());
     }
     ask_about_files(cx, None)
-}
-
-// OLD: use ask_about_files
-pub fn settle(cx: &mut Context, named: Option<&str>) -> Result<()> {
-    ask_about_files(cx, named)
-}
-
-// OLD: use ask_about_access_files
-pub fn settle_access(cx: &mut Context) -> Result<()> {
-    ask_about_access_files(cx)
 }
 
 /// What some files would allow if the person accepted them. An approval covers the files as they
@@ -232,9 +222,9 @@ fn spec_proposal(cx: &mut Context, project: &Project, named: Option<&str>) -> Op
         None => pointers::current(project).spec_id?,
     };
     // A spec that cannot be opened is for the operation itself to report.
-    let (recovered, adoption) = adoption::inspect(project, &id).ok()?;
-    cx.notes.extend(recovered);
-    let adoption = adoption?;
+    let inspection = adoption::inspect(project, &id).ok()?;
+    cx.notes.extend(inspection.recovered);
+    let adoption = inspection.adoption?;
     Some(Proposal {
         files: adoption.files(),
         effect: adoption.effect(),

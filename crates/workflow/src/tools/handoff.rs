@@ -45,7 +45,7 @@ impl Tool for Handoff {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         cx.project.require_writable()?;
-        foreign::settle(cx, Some(&params.spec_id))?;
+        foreign::ask_about_files(cx, Some(&params.spec_id))?;
         let spec = Spec::load(&cx.project, &params.spec_id)?;
         access_report::refresh(&cx.project, &spec.id)?;
         let page = handoff::render(cx, &spec, &params.summary)?;

@@ -11,9 +11,9 @@ use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
 use crate::guard::View;
-use crate::pipeline::change::Change;
 use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::evidence::Standing;
+use crate::pipeline::evidence::change::Change;
 use crate::pipeline::{Document, Phase, Spec, review};
 use crate::project::{Project, config, setup_state};
 use crate::store::files;
@@ -69,7 +69,7 @@ fn show_spec(cx: &Context, id: &str) -> Result<Value> {
     };
     let reviews = show_reviews(project, &spec, change.as_ref())?;
     let checkpoints = show_checkpoints(project, &spec)?;
-    let (planned, _) = spec.planned();
+    let planned = spec.planned_criteria();
     let criteria: Vec<_> = planned
         .iter()
         .map(|planned| show_criterion(project, &spec, planned, change.as_ref()))
@@ -132,7 +132,7 @@ fn show_criterion(
         (Some(why), _) => (ShownStanding::Vouched, Some(why.clone())),
         (None, None) if spec.state.phase == Phase::Done => (ShownStanding::Proven, None),
         (None, None) => (ShownStanding::Planned, None),
-        (None, Some(change)) => match spec.standing(planned, change, project) {
+        (None, Some(change)) => match Standing::of(project, spec, change, planned) {
             Standing::Proven => (ShownStanding::Proven, None),
             Standing::Unconfirmed(why) => (ShownStanding::Unconfirmed, Some(why)),
             Standing::Open(why) => (ShownStanding::Open, Some(why)),

@@ -12,8 +12,8 @@ use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::claim::Claim;
-use crate::pipeline::evidence::Check;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::spec::Check;
 use crate::tools::tool::Tool;
 
 pub struct SecurityScan;
@@ -91,7 +91,7 @@ impl Tool for SecurityScan {
             ));
         }
         if let Some(claim) = claim {
-            summary.push(claim.record(cx, None, clean));
+            summary.push(claim.record_outcome(cx, None, clean.into()));
         }
         let detail = findings::page(cx, &summary.join("\n"), &found, params.offset);
         Ok(Output {

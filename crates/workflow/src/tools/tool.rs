@@ -10,7 +10,7 @@ use super::schema;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::autonomy;
+use crate::pipeline::gates::autonomy;
 use crate::project::audit::Outcome;
 
 /// One of the tools that the model calls. Its definition for the host is derived from `Params` and

@@ -12,9 +12,9 @@ use super::{findings, foreign};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::claim::Claim;
-use crate::pipeline::coverage;
-use crate::pipeline::evidence::Check;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::evidence::coverage;
+use crate::pipeline::spec::Check;
 use crate::project::{Project, pointers, specs};
 use crate::sources::{self, Validation};
 use crate::tools::tool::Tool;
@@ -171,7 +171,8 @@ impl Verdict {
             *version = self.version;
             *is_complete = self.is_complete;
         }
-        claim.record(cx, None, self.is_valid && !self.has_gap)
+        let has_passed = self.is_valid && !self.has_gap;
+        claim.record_outcome(cx, None, has_passed.into())
     }
 }
 

@@ -15,6 +15,3 @@ pub use record::{
     Belongings, CompanyValues, Creation, DeletedRecord, Effect, Intent, NewRecord, Origin, Outcome,
     OwnerField, Progress, Record, State, UpdatedRecord, Watched, XmlId,
 };
-
-// OLD: use Creation
-pub type Birth = Creation;

@@ -167,13 +167,11 @@ impl<'a> Differ<'a> {
             None => finder.existing_for_creation(part, &identity, &values)?,
         };
 
-        let id = existing.unwrap_or(
-            StandIn {
-                operation: index,
-                part,
-            }
-            .id(),
-        );
+        let stand_in = StandIn {
+            operation: index,
+            part,
+        };
+        let id = existing.unwrap_or(stand_in.id());
         self.claim_fields(index, id, &values)?;
         if existing.is_some() {
             self.add_update(index, id, &values, step)?;

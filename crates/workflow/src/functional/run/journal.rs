@@ -27,12 +27,6 @@ pub fn journaled_batches(project: &Project, spec: &str) -> Result<BTreeSet<Batch
     Ok(batches.collect())
 }
 
-// OLD: use journaled_batches
-pub fn journaled(project: &Project, spec: &str) -> Result<BTreeSet<(String, Option<String>)>> {
-    let batches = journaled_batches(project, spec)?.into_iter();
-    Ok(batches.map(|found| (found.batch, found.target)).collect())
-}
-
 /// Those of the batches that have no call left in the journal.
 pub fn wholly_undone(
     project: &Project,

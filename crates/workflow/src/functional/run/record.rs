@@ -178,11 +178,6 @@ impl Record {
         self.state == State::Applied && !self.is_undone
     }
 
-    // OLD: use is_in_effect
-    pub fn stands(&self) -> bool {
-        self.is_in_effect()
-    }
-
     /// Whether it belongs to the batch as it is planned now, and is not only history.
     pub fn is_current(&self) -> bool {
         !self.is_undone && !self.is_replaced
@@ -201,12 +196,6 @@ impl Record {
             batch: self.batch_id.clone(),
             target: self.target.map(|target| target.to_string()),
         }
-    }
-
-    // OLD: use batch_on_target
-    pub fn place(&self) -> (String, Option<String>) {
-        let BatchOnTarget { batch, target } = self.batch_on_target();
-        (batch, target)
     }
 
     /// Ends the attempt now, with no error.

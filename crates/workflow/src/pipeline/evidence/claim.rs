@@ -13,7 +13,7 @@ use super::recording::{self, CheckRun, Outcome};
 use super::standing::how_to_close;
 use crate::context::Context;
 use crate::error::Result;
-use crate::functional::verify::Checked;
+use crate::functional::recovery::verify::Checked;
 use crate::pipeline::documents::criteria::normalize_id;
 use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::spec::{Check, Spec, languages};

@@ -15,6 +15,3 @@ pub mod recording;
 mod standing;
 
 pub use standing::{Proof, Standing, Unconfirmed};
-
-// OLD: use pipeline::spec::Check
-pub use super::spec::Check;

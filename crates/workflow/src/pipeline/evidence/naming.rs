@@ -17,7 +17,13 @@ use crate::pipeline::spec::{BASELINE, Spec};
 use crate::project::Project;
 use crate::store::files;
 
-pub type Test<'s> = (&'s File, &'s Class, &'s Method);
+/// A test method, with the class and the file that define it.
+#[derive(Clone, Copy)]
+pub struct Test<'s> {
+    pub file: &'s File,
+    pub class: &'s Class,
+    pub method: &'s Method,
+}
 
 /// A criterion, with the tests that name it by its own id or by its requirement's.
 pub struct Named<'s> {
@@ -69,10 +75,14 @@ pub fn pair<'s>(
     };
     let spec_id = spec_dir.file_name().unwrap_or_default().to_string_lossy();
     let mut tests = Vec::new();
-    for test @ (file, _, method) in suite.tests() {
+    for (file, class, method) in suite.tests() {
         if is_for_spec(&spec_id, &older, file, method) {
             tests.push(NamingTest {
-                test,
+                test: Test {
+                    file,
+                    class,
+                    method,
+                },
                 ids: ids_in(method),
             });
         }

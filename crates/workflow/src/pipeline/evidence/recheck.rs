@@ -9,7 +9,7 @@ use sdd_base::digest::Digest;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::functional::verify;
+use crate::functional::recovery::verify;
 use crate::pipeline::spec::Check;
 use crate::project::Project;
 

@@ -137,7 +137,7 @@ fn move_on(cx: &Context, mut spec: Spec, to: Phase) -> Result<Step> {
         && let Some(base) = &base
     {
         // No spec rests on this checkpoint, so it need not be kept.
-        checkpoint::mark_base(&cx.project, &base.id, false)?;
+        checkpoint::release_base(&cx.project, &base.id)?;
     }
     let spec = saved?;
 
@@ -265,7 +265,7 @@ fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {
         phase: Some(to.to_string()),
         base: true,
     };
-    let (checkpoint, _) = checkpoint::create(&cx.project, &request, cx.cancel(), |_| Ok(()))?;
+    let checkpoint = checkpoint::take(&cx.project, &request, cx.cancel(), |_| Ok(()))?.checkpoint;
     let tree = checkpoint
         .manifest
         .tree

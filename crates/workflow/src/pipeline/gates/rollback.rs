@@ -2,7 +2,7 @@
 
 use sdd_base::{refuse, text};
 
-use crate::checkpoint::{self, Restore};
+use crate::checkpoint::{self, NewFiles, Restore};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::spec::{Kind, Position, Spec, Step};
@@ -68,7 +68,14 @@ fn restore_files(cx: &Context, spec_id: &str, checkpoint_id: &str) -> Result<Str
              shows which are."
         );
     }
-    let plan = Restore::plan(project, checkpoint, &[String::new()], false, cx.cancel())?;
+    let whole_project = [String::new()];
+    let plan = Restore::prepare(
+        project,
+        checkpoint,
+        &whole_project,
+        NewFiles::Keep,
+        cx.cancel(),
+    )?;
     let others = Position::other_writing_specs(project, Some(spec_id));
     if !plan.is_empty() && !others.is_empty() {
         cx.approve(&format!(

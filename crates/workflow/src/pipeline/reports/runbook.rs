@@ -82,7 +82,7 @@ fn basis(run: &Run) -> String {
     let parts: BTreeSet<_> = run
         .ops
         .iter()
-        .filter(|record| record.stands() && record.scope != Scope::Discovery)
+        .filter(|record| record.is_in_effect() && record.scope != Scope::Discovery)
         .map(|record| format!("{} {} {}", record.batch_id, record.index, record.result_at))
         .collect();
     format!("basis {}", Digest::of_parts(parts).short())
@@ -153,7 +153,9 @@ fn applied_batches<'a>(batches: &'a [Batch], run: &'a Run) -> Vec<Applied<'a>> {
         let records: Vec<_> = run
             .ops
             .iter()
-            .filter(|record| record.batch_id == batch.id && record.stands() && !record.is_replaced)
+            .filter(|record| {
+                record.batch_id == batch.id && record.is_in_effect() && !record.is_replaced
+            })
             .collect();
         if !records.is_empty() {
             applied.push(Applied { batch, records });

@@ -73,11 +73,11 @@ pub fn refresh(project: &Project, id: &str) -> Result<()> {
 
 /// The operations that bear on access, may have reached Odoo, and were not taken back.
 fn access_changes<'r>(project: &Project, spec_id: &str, run: &'r Run) -> Result<Vec<&'r Record>> {
-    let journaled = run::journaled(project, spec_id)?;
+    let journaled = run::journaled_batches(project, spec_id)?;
     let may_have_reached_odoo = |record: &Record| {
         record.state == State::Applied
             || record.is_unsettled()
-            || journaled.contains(&record.place())
+            || journaled.contains(&record.batch_on_target())
     };
     let changes = run
         .ops

@@ -88,7 +88,7 @@ impl Diff {
 
     fn add_batches(&mut self, run: &Run) {
         for record in &run.ops {
-            if !record.stands() || record.lines.is_empty() {
+            if !record.is_in_effect() || record.lines.is_empty() {
                 continue;
             }
             if record.touches_access {

@@ -25,7 +25,7 @@ pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Subjec
     let run = Run::load(project, &spec.id)?;
     let mut work = vec![change.digest.to_string()];
     work.extend(spec.document_digests().into_values());
-    for record in run.ops.into_iter().filter(|record| record.stands()) {
+    for record in run.ops.into_iter().filter(|record| record.is_in_effect()) {
         work.extend(record.lines);
     }
     let records = spec.evidence.criteria.iter();

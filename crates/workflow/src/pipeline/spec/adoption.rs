@@ -210,7 +210,7 @@ fn make_oldest_checkpoint_the_base(project: &Project, spec_id: &str) -> Result<O
     let Ok(tree) = oldest.tree(project) else {
         return Ok(None);
     };
-    checkpoint::mark_base(project, &oldest.id, true)?;
+    checkpoint::keep_as_base(project, &oldest.id)?;
     Ok(Some(Base {
         id: oldest.id,
         tree: tree.digest(),

@@ -202,8 +202,11 @@ impl Plan {
             && let Some(spec_id) = self.position.writing_spec()
         {
             let summary = format!("Restored the files of checkpoint {}.", self.checkpoint.id);
-            let by_person = !self.is_covered;
-            Spec::log(project, spec_id, &summary, by_person)?;
+            if self.is_covered {
+                Spec::log_decision(project, spec_id, &summary)?;
+            } else {
+                Spec::log_approval(project, spec_id, &summary)?;
+            }
         }
         Ok(())
     }

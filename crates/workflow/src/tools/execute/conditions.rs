@@ -7,8 +7,8 @@ use super::output::{Output, Status};
 use super::params::Params;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::claim::Claim;
-use crate::pipeline::evidence::Check;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::spec::Check;
 
 /// The claim on the call's criteria, if it has any. It is prepared first, so that a call whose
 /// evidence could not be recorded is not sent.
@@ -76,7 +76,7 @@ pub fn check_postcondition(
         };
     }
     if let Some(claim) = claim {
-        let recorded = claim.record(cx, Some(client), seen.holds);
+        let recorded = claim.record_outcome(cx, Some(client), seen.holds.into());
         output.reason += &format!("\n{recorded}");
     }
     Ok(())

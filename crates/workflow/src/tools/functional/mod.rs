@@ -19,7 +19,7 @@ use crate::functional::halt::{Halt, Status};
 use crate::functional::run::Run;
 use crate::functional::work::Work;
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::access_report;
+use crate::pipeline::review::access_report;
 use crate::project::audit::Outcome;
 use crate::tools::tool::Tool;
 

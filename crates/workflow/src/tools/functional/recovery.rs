@@ -8,7 +8,7 @@ use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::recovery::verify::Verified;
 use crate::functional::recovery::{self, Decision, Reconciled};
 use crate::functional::work::Work;
-use crate::pipeline::claim;
+use crate::pipeline::evidence::claim;
 use crate::tools::batches::fit_lines;
 
 pub fn reconcile(work: &Work, params: &Params) -> Result<Output, Halt> {

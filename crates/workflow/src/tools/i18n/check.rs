@@ -9,9 +9,8 @@ use sdd_base::text;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::claim::Claim;
-use crate::pipeline::evidence::Check;
-use crate::pipeline::languages;
+use crate::pipeline::evidence::claim::{self, Claim};
+use crate::pipeline::spec::Check;
 use crate::sources;
 use crate::tools::findings;
 
@@ -27,12 +26,13 @@ impl Selection {
     fn of(cx: &Context, params: &Params) -> Self {
         let mut languages = params.languages();
         let mut spec_criterion = None;
-        if let Some((id, required)) = languages::owed(cx) {
+        if let Some(criterion) = claim::translation_criterion(cx) {
+            let required = criterion.languages;
             if languages.is_empty() {
                 languages.clone_from(&required);
             }
             if required.iter().all(|language| languages.contains(language)) {
-                spec_criterion = Some(id);
+                spec_criterion = Some(criterion.id);
             }
         }
         Self {
@@ -84,7 +84,8 @@ pub fn check(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
                 "The spec also changes {failing}, whose check fails."
             ));
         }
-        summary.push(claim.record(cx, None, ok && failing.is_empty()));
+        let has_passed = ok && failing.is_empty();
+        summary.push(claim.record_outcome(cx, None, has_passed.into()));
     }
     let detail = findings::page(cx, &summary.join("\n"), &review.findings, params.offset);
     Ok(Output {

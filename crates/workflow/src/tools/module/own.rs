@@ -12,7 +12,8 @@ use sdd_base::text::regex;
 use crate::checkpoint::Tree;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::{Position, Spec, change};
+use crate::pipeline::evidence::change;
+use crate::pipeline::{Position, Spec};
 use crate::project::Project;
 use crate::sources;
 

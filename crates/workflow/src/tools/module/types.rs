@@ -4,7 +4,7 @@ use odoo_client::modules;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::pipeline::freshness::Code;
+use crate::pipeline::evidence::freshness::Code;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -144,7 +144,7 @@ fn run_on_spec(cx: &mut Context, params: &Params, id: &str, detail: &str) -> Res
     {
         return block(&cx.project, params, id, detail);
     }
-    foreign::settle(cx, Some(id))?;
+    foreign::ask_about_files(cx, Some(id))?;
     if params.approval_marker.is_some() || params.approval_source.is_some() {
         let note = "approval_marker and approval_source open no gate: only the person's answer \
                     does.";

@@ -16,7 +16,7 @@ pub fn request(cx: &mut Context, reason: &str) -> Result<String> {
     if reason.trim().is_empty() {
         refuse!("waive needs detail: what you want to change, and why it needs no spec.");
     }
-    foreign::settle(cx, None)?;
+    foreign::ask_about_files(cx, None)?;
     let project = &cx.project;
     cx.approve(&format!(
         "Let this conversation edit the source in {} and change a granted Odoo without a spec, \

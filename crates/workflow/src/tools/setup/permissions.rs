@@ -7,7 +7,7 @@ use super::types::{Output, Status};
 use crate::access::{credentials, grants};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::autonomy;
+use crate::pipeline::gates::autonomy;
 use crate::project::config::Autonomy;
 use crate::project::{Project, setup_state};
 

@@ -10,7 +10,7 @@ use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::Spec;
-use crate::pipeline::naming::{self, Named};
+use crate::pipeline::evidence::naming::{self, Named, Test};
 use crate::project::{pointers, specs};
 use crate::tools::findings;
 
@@ -83,7 +83,7 @@ fn uncovered_finding(named: &Named) -> Finding {
 }
 
 fn covered_line(named: &Named) -> String {
-    let tests = named.tests.iter().map(|(.., method)| {
+    let tests = named.tests.iter().map(|Test { method, .. }| {
         let remark = if method.is_stub { " (a stub)" } else { "" };
         format!("{}{remark}", method.name)
     });

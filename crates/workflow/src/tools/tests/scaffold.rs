@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::plan::Criteria;
 use crate::context::Context;
 use crate::error::{Result, refusal};
-use crate::pipeline::naming::Named;
+use crate::pipeline::evidence::naming::Named;
 use crate::store::files;
 use crate::tools::findings;
 

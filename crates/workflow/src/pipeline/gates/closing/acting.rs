@@ -116,7 +116,7 @@ pub fn close(
     }
     // The base checkpoint is kept only until the spec ends.
     if let Some(base) = &spec.state.base_checkpoint {
-        checkpoint::mark_base(project, &base.id, false)?;
+        checkpoint::release_base(project, &base.id)?;
     }
     let detail = format!(
         "DONE: {} closed, {} of them on the person's word. Write the handoff with sdd_handoff.",

@@ -2,7 +2,7 @@
 
 use odoo_client::{Stage, modules};
 
-use crate::pipeline::freshness::Lag;
+use crate::pipeline::evidence::freshness::{Lag, Lagging};
 use crate::tools::module::types::Operation;
 
 /// All that [`decide`] goes by, as it was before anything was sent.
@@ -14,7 +14,7 @@ pub struct Facts {
     pub names: Vec<String>,
     /// The project's modules whose code the server does not run. Only the companion sees that, so
     /// without it there are none.
-    pub lags: Vec<(String, Lag)>,
+    pub lags: Vec<Lagging>,
     /// The server's rows for `names`. They are not read if [`Self::has_other_files`].
     pub rows: Vec<modules::Module>,
     /// Whether the server reads a column that only the upgrade will make. A server that reloads
@@ -25,7 +25,9 @@ pub struct Facts {
 impl Facts {
     /// Whether the server has other files than the project, which no restart can put right.
     pub fn has_other_files(&self) -> bool {
-        self.lags.iter().any(|(_, lag)| *lag != Lag::NotLoaded)
+        self.lags
+            .iter()
+            .any(|lagging| lagging.lag != Lag::NotLoaded)
     }
 
     /// Whether the module is in the database: it is installed, or an operation on it is pending.
@@ -131,7 +133,7 @@ fn choose_route(facts: &Facts, to_send: &[String]) -> Route {
         return Route::Nothing;
     }
     if !facts.lags.is_empty() {
-        let lagging = facts.lags.iter().map(|(name, _)| name);
+        let lagging = facts.lags.iter().map(|lagging| &lagging.module);
         let others = lagging
             .filter(|name| !facts.names.contains(name))
             .cloned()
@@ -168,6 +170,13 @@ mod tests {
         }
     }
 
+    fn lagging(module: &str, lag: Lag) -> Lagging {
+        Lagging {
+            module: module.to_owned(),
+            lag,
+        }
+    }
+
     fn plan_for(facts: &Facts) -> Plan {
         match decide(facts) {
             Decision::Send(plan) => plan,
@@ -196,7 +205,7 @@ mod tests {
     #[test]
     fn other_files_on_the_server_stop_it_before_anything_else() {
         let mut facts = facts(Operation::Upgrade, &[("shop", State::Uninstalled)]);
-        facts.lags = vec![("shop".to_owned(), Lag::NotDeployed("a.py".to_owned()))];
+        facts.lags = vec![lagging("shop", Lag::NotDeployed("a.py".to_owned()))];
         assert_eq!(decide(&facts), Decision::NotDeployed);
     }
 
@@ -204,8 +213,8 @@ mod tests {
     fn a_restart_also_loads_the_other_modules_that_changed() {
         let mut facts = facts(Operation::Upgrade, &[("shop", State::Installed)]);
         facts.lags = vec![
-            ("shop".to_owned(), Lag::NotLoaded),
-            ("shop_base".to_owned(), Lag::NotLoaded),
+            lagging("shop", Lag::NotLoaded),
+            lagging("shop_base", Lag::NotLoaded),
         ];
         let plan = plan_for(&facts);
         assert!(plan.restarts());
@@ -224,7 +233,7 @@ mod tests {
     #[test]
     fn nothing_to_send_restarts_nothing() {
         let mut facts = facts(Operation::Install, &[("shop", State::Installed)]);
-        facts.lags = vec![("shop".to_owned(), Lag::NotLoaded)];
+        facts.lags = vec![lagging("shop", Lag::NotLoaded)];
         assert_eq!(plan_for(&facts).route, Route::Nothing);
     }
 

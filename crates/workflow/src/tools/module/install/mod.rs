@@ -19,8 +19,8 @@ use self::send::Reply;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::claim::Claim;
-use crate::pipeline::evidence::Check;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::spec::Check;
 
 pub(super) fn run(
     cx: &Context,

@@ -9,8 +9,8 @@ use super::decision::{Facts, Plan};
 use super::request::Request;
 use super::running::Running;
 use super::send::Answer;
-use crate::pipeline::claim::Claim;
-use crate::pipeline::freshness::Code;
+use crate::pipeline::evidence::claim::Claim;
+use crate::pipeline::evidence::freshness::Code;
 use crate::tools::module::types::{Operation, Output};
 use crate::tools::module::{own, server};
 
@@ -97,7 +97,7 @@ pub fn answered(request: &Request, plan: &Plan, answer: Answer, claim: Option<Cl
     lines.extend(state_lines(request, plan, &answer));
     if let Some(claim) = claim {
         if verdict.is_evidence() && !plan.to_send.is_empty() {
-            lines.push(claim.record(request.cx, Some(request.client), success));
+            lines.push(claim.record_outcome(request.cx, Some(request.client), success.into()));
         } else {
             lines.push("No evidence was recorded.".to_owned());
         }

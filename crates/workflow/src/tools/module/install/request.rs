@@ -9,8 +9,9 @@ use sdd_base::{refuse, text};
 use super::decision::Facts;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pipeline::freshness::{self, Lag};
-use crate::pipeline::{change, deployed};
+use crate::pipeline::evidence::change;
+use crate::pipeline::evidence::deployed::{self, Needs};
+use crate::pipeline::evidence::freshness::{self, Lagging};
 use crate::tools::findings;
 use crate::tools::module::own::{self, OwnModules};
 use crate::tools::module::server;
@@ -84,7 +85,7 @@ impl<'a> Request<'a> {
     }
 
     /// The watched modules whose code the server does not run now. `None` without a companion.
-    pub fn observe_lags(&self) -> Result<Option<Vec<(String, Lag)>>> {
+    pub fn observe_lags(&self) -> Result<Option<Vec<Lagging>>> {
         let Some(companion) = &self.companion else {
             return Ok(None);
         };
@@ -177,7 +178,9 @@ fn needing_upgrade<'m>(
     }
     let mut behind: Vec<_> = own
         .iter()
-        .filter(|module| deployed::is_behind(&cx.project, client.target(), module, true))
+        .filter(|module| {
+            deployed::is_behind(&cx.project, client.target(), module, Needs::LoadedCode)
+        })
         .collect();
     let rows = modules::read(client, &own::names_of(behind.iter().copied()))?;
     behind.retain(|module| {

@@ -6,9 +6,9 @@ use sdd_base::text;
 use super::request::Request;
 use crate::error::Result;
 use crate::host::Decision;
-use crate::pipeline::change;
-use crate::pipeline::deployed::{self, Seen};
-use crate::pipeline::freshness::{self, Code, Lag};
+use crate::pipeline::evidence::deployed::{self, Needs, Seen};
+use crate::pipeline::evidence::freshness::{Code, Lag, Lagging};
+use crate::pipeline::evidence::{change, inference};
 use crate::tools::module::own;
 use crate::tools::module::types::Output;
 
@@ -22,17 +22,17 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn from_lags(lags: &[(String, Lag)]) -> Self {
+    pub fn from_lags(lags: &[Lagging]) -> Self {
         let mut running = Self {
             code: Code::Fresh,
             lines: Vec::new(),
             restart_needed: Vec::new(),
         };
-        for (name, lag) in lags {
+        for Lagging { module, lag } in lags {
             running.code = Code::Stale;
-            running.lines.push(lag.explain(name));
+            running.lines.push(lag.explain(module));
             if !matches!(lag, Lag::NotDeployed(_)) {
-                running.restart_needed.push(name.clone());
+                running.restart_needed.push(module.clone());
             }
         }
         running
@@ -62,8 +62,11 @@ impl Running {
         let mut lags = shown_lags(request, loaded)?;
         let mut unconfirmed = Vec::new();
         if lags.is_empty() {
-            for (name, proof) in deployed::known_stale(project, target, &request.own) {
-                lags.push((name, Lag::Either(proof)));
+            for stale in deployed::known_stale(project, target, &request.own) {
+                lags.push(Lagging {
+                    module: stale.module,
+                    lag: Lag::Either(stale.proof),
+                });
             }
             unconfirmed.extend(&request.own);
             unconfirmed.retain(|module| !deployed::is_loaded(project, target, module));
@@ -71,7 +74,7 @@ impl Running {
 
         let mut running = Self::from_lags(&lags);
         if unconfirmed.is_empty() {
-            if deployed::doubt(project, target, &request.own, true).is_some() {
+            if deployed::doubt(project, target, &request.own, Needs::LoadedCode).is_some() {
                 running.code = running.code.max(Code::Unknown);
             }
             return Ok(running);
@@ -109,7 +112,10 @@ impl Running {
                 let mut lags = Vec::new();
                 for module in unconfirmed {
                     deployed::note_stale(project, target, module, proof)?;
-                    lags.push((module.name.clone(), Lag::Either(proof.to_owned())));
+                    lags.push(Lagging {
+                        module: module.name.clone(),
+                        lag: Lag::Either(proof.to_owned()),
+                    });
                 }
                 Ok(Self::from_lags(&lags))
             }
@@ -144,14 +150,17 @@ impl Running {
 }
 
 /// The lags that stock Odoo shows of the project's modules that it has just loaded.
-fn shown_lags(request: &Request, loaded: &[&modules::Module]) -> Result<Vec<(String, Lag)>> {
+fn shown_lags(request: &Request, loaded: &[&modules::Module]) -> Result<Vec<Lagging>> {
     let mut lags = Vec::new();
     for module in &request.own {
         let Some(row) = loaded.iter().find(|row| row.name == module.name) else {
             continue;
         };
-        if let Some(lag) = freshness::infer(request.cx, request.client, module, row)? {
-            lags.push((module.name.clone(), lag));
+        if let Some(lag) = inference::infer(request.cx, request.client, module, row)? {
+            lags.push(Lagging {
+                module: module.name.clone(),
+                lag,
+            });
         }
     }
     Ok(lags)

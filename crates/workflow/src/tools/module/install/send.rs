@@ -8,7 +8,8 @@ use super::request::Request;
 use crate::checkpoint::Tree;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::{change, deployed};
+use crate::pipeline::evidence::change;
+use crate::pipeline::evidence::deployed::{self, Sending};
 use crate::tools::module::{own, server};
 
 pub enum Reply {
@@ -57,7 +58,10 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
     let target = request.client.target();
     let sending: Vec<_> = own::with_names(&request.own, &plan.to_send)
         .into_iter()
-        .map(|module| (module, facts.is_in_database(&module.name)))
+        .map(|module| Sending {
+            module,
+            is_installed: facts.is_in_database(&module.name),
+        })
         .collect();
     deployed::note_sending(project, target, &sending)?;
 

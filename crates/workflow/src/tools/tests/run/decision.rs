@@ -4,7 +4,7 @@
 use odoo_client::companion::Job;
 use odoo_client::{Exception, Stage};
 
-use crate::pipeline::freshness::Lag;
+use crate::pipeline::evidence::freshness::{Lag, Lagging};
 use crate::tools::tests::types::{Status, TestResult};
 
 /// All that [`decide`] goes by, as it was before the run.
@@ -15,7 +15,7 @@ pub struct Facts {
     /// Its dependencies in the project that the server has not been brought up to.
     pub changed_dependencies: Vec<String>,
     /// The modules whose code the server does not run.
-    pub lags: Vec<(String, Lag)>,
+    pub lags: Vec<Lagging>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -38,8 +38,9 @@ pub struct Plan {
 }
 
 pub fn decide(facts: &Facts) -> Decision {
-    if let Some((name, lag)) = facts.lags.iter().find(|(_, lag)| *lag != Lag::NotLoaded) {
-        let why = lag.explain(name);
+    let has_other_files = |lagging: &&Lagging| lagging.lag != Lag::NotLoaded;
+    if let Some(Lagging { module, lag }) = facts.lags.iter().find(has_other_files) {
+        let why = lag.explain(module);
         return Decision::NotDeployed { why };
     }
     let mut to_upgrade = vec![facts.module.clone()];
@@ -119,7 +120,10 @@ mod tests {
             module: "shop".to_owned(),
             stage,
             changed_dependencies: vec!["shop_base".to_owned()],
-            lags: Vec::from_iter(lag.map(|lag| ("shop".to_owned(), lag))),
+            lags: Vec::from_iter(lag.map(|lag| Lagging {
+                module: "shop".to_owned(),
+                lag,
+            })),
         }
     }
 

@@ -6,10 +6,12 @@ use sdd_base::digest::Digest;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::change::{self, Change};
-use crate::pipeline::evidence::Check;
-use crate::pipeline::naming::{self, Test};
-use crate::pipeline::{Spec, claim};
+use crate::pipeline::Spec;
+use crate::pipeline::evidence::change::{self, Change};
+use crate::pipeline::evidence::claim;
+use crate::pipeline::evidence::naming::{self, Test};
+use crate::pipeline::evidence::recording::{self, CheckRun, Outcome};
+use crate::pipeline::spec::Check;
 use crate::tools::tests::types::{Status, TestResult};
 
 /// How many classes may stand between a test's class and a subclass that runs it. The limit also
@@ -43,9 +45,9 @@ impl SpecUnderTest {
         results: &[TestResult],
     ) -> Result<Vec<String>> {
         let spec = &self.spec;
-        let (all_planned, _) = spec.planned();
+        let all_planned = spec.planned_criteria();
         let run = SuiteRun { suite, results };
-        let mut verdicts = Vec::new();
+        let mut check_runs = Vec::new();
         let mut lines = Vec::new();
         for named in naming::pair(&cx.project, &spec.dir, Some(spec), &module.dir, suite)? {
             if named.tests.is_empty() {
@@ -59,17 +61,22 @@ impl SpecUnderTest {
                 continue;
             };
             let check = run.check_of(module, &named.tests);
-            let have_passed = match claim::require_layer(planned, &check) {
-                Ok(()) => run.have_passed(&named.tests),
+            let outcome = match claim::require_layer(planned, &check) {
+                Ok(()) => run.joint_outcome(&named.tests),
                 Err(wrong_layer) => Err(wrong_layer.to_string()),
             };
-            match have_passed {
-                Ok(passed) => verdicts.push((planned.clone(), check, passed)),
+            match outcome {
+                Ok(outcome) => check_runs.push(CheckRun {
+                    planned: planned.clone(),
+                    check,
+                    outcome,
+                }),
                 Err(why) => lines.push(format!("No evidence for {id}: {why}")),
             }
         }
-        if !verdicts.is_empty() {
-            let recorded = claim::record(cx, &spec.id, Some(client), Some(self.code), &verdicts);
+        if !check_runs.is_empty() {
+            let recorded =
+                recording::record(cx, &spec.id, Some(client), Some(self.code), &check_runs);
             lines.insert(0, recorded);
         } else if lines.is_empty() {
             lines.push(format!(
@@ -93,11 +100,11 @@ impl SuiteRun<'_> {
     fn check_of(&self, module: &change::Module, tests: &[Test]) -> Check {
         let reached: Vec<_> = tests
             .iter()
-            .flat_map(|(.., method)| self.suite.reached_from(method))
+            .flat_map(|test| self.suite.reached_from(test.method))
             .collect();
         let names = tests
             .iter()
-            .map(|(_, class, method)| format!("{}.{}", class.name, method.name));
+            .map(|test| format!("{}.{}", test.class.name, test.method.name));
         let mut results = tests.iter().flat_map(|test| self.results_of(test));
         // A tour that fails may never have reached its browser.
         let has_tour = reached.iter().any(|method| method.has_tour)
@@ -111,30 +118,29 @@ impl SuiteRun<'_> {
     }
 
     /// Whether a criterion's tests passed. The error says why they show nothing.
-    fn have_passed(&self, tests: &[Test]) -> Result<bool, String> {
-        for test @ (.., method) in tests {
-            if !method.is_stub && self.outcomes_of(test).contains(&Status::Failed) {
-                return Ok(false);
+    fn joint_outcome(&self, tests: &[Test]) -> Result<Outcome, String> {
+        for test in tests {
+            if !test.method.is_stub && self.outcomes_of(test).contains(&Status::Failed) {
+                return Ok(Outcome::Failed);
             }
         }
-        for test @ (.., method) in tests {
+        for test in tests {
             if let Some(why) = self.why_no_proof(test) {
-                return Err(format!("{} {why}", method.name));
+                return Err(format!("{} {why}", test.method.name));
             }
         }
-        Ok(true)
+        Ok(Outcome::Passed)
     }
 
     fn why_no_proof(&self, test: &Test) -> Option<&'static str> {
-        let (.., method) = test;
         let outcomes = self.outcomes_of(test);
-        if method.is_stub {
+        if test.method.is_stub {
             Some("is a stub")
         } else if outcomes.is_empty() {
             Some("did not run")
         } else if outcomes.contains(&Status::Skipped) {
             Some("was skipped")
-        } else if !self.suite.may_assert(method) {
+        } else if !self.suite.may_assert(test.method) {
             Some("asserts nothing")
         } else {
             None
@@ -150,7 +156,11 @@ impl SuiteRun<'_> {
 
     /// A test also runs in each subclass of its class, and fails with the set-up of any of them.
     fn results_of(&self, test: &Test) -> Vec<&TestResult> {
-        let (file, class, method) = test;
+        let Test {
+            file,
+            class,
+            method,
+        } = test;
         let is_of_test = |result: &&TestResult| {
             let (ran_in, name) = result.name.split_once('.').unwrap_or_default();
             if name != method.name && name != "setUpClass" {

@@ -25,7 +25,8 @@ use self::progress::Progress;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::{Error, Result, refusal};
-use crate::pipeline::{change, deployed, freshness};
+use crate::pipeline::evidence::deployed::{self, Needs};
+use crate::pipeline::evidence::{change, freshness};
 use crate::tools::module::own::{self, OwnModules};
 
 const MAX_REFUSALS_SHOWN: usize = 3;
@@ -107,8 +108,8 @@ impl<'a> Run<'a> {
         let needed = slice::from_ref(&self.options.module);
         let lags = freshness::observe(self.cx, self.client, &self.companion, watched, needed)?;
         let is_changed = |module: &&change::Module| {
-            lags.iter().any(|(name, _)| *name == module.name)
-                || deployed::is_behind(&self.cx.project, target, module, false)
+            lags.iter().any(|lagging| lagging.module == module.name)
+                || deployed::is_behind(&self.cx.project, target, module, Needs::Files)
         };
         let changed = self.modules.dependencies().iter().filter(is_changed);
         Ok(Facts {

@@ -5,7 +5,7 @@ use odoo_client::traceback;
 use sdd_base::{regex, text};
 
 use crate::context::Context;
-use crate::pipeline::change;
+use crate::pipeline::evidence::change;
 use crate::tools::module::own;
 use crate::tools::page;
 use crate::tools::tests::types::{Status, TestResult};
