@@ -1,4 +1,5 @@
-//! The tools. Each has its parameters and its result as Rust types, from which its definition is derived.
+//! The tools. Each has its parameters and its result as Rust types, from which its definition
+//! is derived.
 
 mod batches;
 mod checkpoint;
