@@ -358,7 +358,8 @@ impl Core {
     ) -> Result<PromiseRaw<'env, Option<String>>> {
         let plugin = Arc::clone(&self.0);
         off_thread(env, move || {
-            let (caller, finished) = (parse(&caller)?, parse(&finished)?);
+            let caller = parse(&caller)?;
+            let finished = parse(&finished)?;
             let goal = plugin.goal(&caller, &finished);
             plugin.observe(&caller, finished);
             Ok(goal.map(|goal| goal.to_string()))

@@ -60,7 +60,15 @@ mod tests {
 
     #[test]
     fn each_command_is_written_as_it_was_read() {
-        let all = json!([[0, 0, { "a": 1 }], [1, 7, { "a": 1 }], [2, 7, 0], [3, 7, 0], [4, 7, 0], [5, 0, 0], [6, 0, [7]]]);
+        let all = json!([
+            [0, 0, { "a": 1 }],
+            [1, 7, { "a": 1 }],
+            [2, 7, 0],
+            [3, 7, 0],
+            [4, 7, 0],
+            [5, 0, 0],
+            [6, 0, [7]],
+        ]);
         for command in all.as_array().unwrap() {
             assert_eq!(&Command::parse(command).unwrap().to_json(), command);
         }
