@@ -6,6 +6,8 @@
   files: \.(py|xml|csv|js|ya?ml)$
   # One process checks each module once, and uses every core by itself.
   require_serial: true
+  # Otherwise pre-commit hides the warnings of a run that passes.
+  verbose: true
 
 - id: odoo-sdd-system
   name: odoo-sdd check
@@ -14,3 +16,4 @@
   entry: odoo-sdd check
   files: \.(py|xml|csv|js|ya?ml)$
   require_serial: true
+  verbose: true

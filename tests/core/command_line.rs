@@ -10,6 +10,9 @@ use crate::support::Chat;
 const MANIFEST: &str = "{'name': 'Shop', 'version': '17.0.1.0.0', 'license': 'LGPL-3', \
     'author': 'A', 'depends': ['base']}";
 const EVAL: &str = "def run(text):\n    return eval(text)\n";
+const TREE_VIEW: &str = "<odoo><record id='v' model='ir.ui.view'>\
+    <field name='model'>res.partner</field>\
+    <field name='arch' type='xml'><tree><field name='name'/></tree></field></record></odoo>";
 
 struct Ran {
     code: i32,
@@ -38,10 +41,14 @@ impl Ran {
 }
 
 fn run_in(project: &Chat, folder: &str, arguments: &[&str]) -> Ran {
+    run_with_source(project, folder, arguments, "")
+}
+
+fn run_with_source(project: &Chat, folder: &str, arguments: &[&str], source: &str) -> Ran {
     let output = Command::new(env!("CARGO_BIN_EXE_odoo-sdd"))
         .args(arguments)
         .current_dir(project.root.join(folder))
-        .env_remove("ODOO_SDD_SOURCE")
+        .env("ODOO_SDD_SOURCE", source)
         .env_remove("CLICOLOR_FORCE")
         .output()
         .unwrap();
@@ -131,7 +138,8 @@ fn files_stand_for_their_modules_and_each_is_checked_once() {
     let ran = run(&project, &format!("check {files} --format json"));
     assert_eq!(ran.errors(), ["addons/unsafe/__init__.py:2 dynamic-exec"]);
     assert_eq!(ran.json()["modules"], 1);
-    assert_eq!(ran.json()["skippedFiles"], json!(["setup.py"]));
+    let skipped = json!([{ "path": "setup.py", "reason": "in-no-module" }]);
+    assert_eq!(ran.json()["skipped"], skipped);
 
     let overlapping = run(&project, "check addons/unsafe . addons --format json");
     assert_eq!(overlapping.json()["modules"], 3);
@@ -155,6 +163,7 @@ fn a_source_inside_the_project_is_checked_only_when_it_is_named() {
     add_module(&project, "own/shop", "");
     let all = run(&project, "check . --odoo addons --format json");
     assert_eq!((all.code, &all.json()["modules"]), (0, &json!(1)));
+    assert_eq!(all.json()["skipped"].as_array().unwrap().len(), 3);
     assert_eq!(run(&project, "check addons --odoo addons").code, 1);
 }
 
@@ -164,8 +173,10 @@ fn a_linked_module_keeps_the_name_of_its_link() {
     let project = project();
     add_module(&project, "../shop-main", EVAL);
     std::os::unix::fs::symlink("../../shop-main", project.root.join("addons/shop")).unwrap();
-    let ran = run(&project, "check addons/shop/__init__.py --format json");
-    assert_eq!(ran.errors(), ["addons/shop/__init__.py:2 dynamic-exec"]);
+    for path in ["addons/shop/__init__.py", "addons/shop", "addons/shop/"] {
+        let ran = run(&project, &format!("check {path} --format json"));
+        assert_eq!(ran.errors(), ["addons/shop/__init__.py:2 dynamic-exec"]);
+    }
 }
 
 #[test]
@@ -256,4 +267,113 @@ fn a_rule_says_why_with_an_example_and_the_fix() {
     assert!(ran.stdout.starts_with("# sql-injection\n"));
     assert!(ran.stdout.contains("**Example**") && ran.stdout.contains("**Fix**"));
     assert!(run(&project, "rule").stdout.contains("\n  unknown-field "));
+}
+
+#[test]
+fn each_module_is_checked_for_its_own_version_in_any_order() {
+    let project = Chat::empty();
+    for (name, version) in [
+        ("a", "14.0.1.0.0"),
+        ("b", "19.0.1.0.0"),
+        ("c", "19.0.1.0.0"),
+        ("d", "1.0"),
+    ] {
+        add_module(&project, name, "");
+        let manifest = format!("{name}/__manifest__.py");
+        project.replace(&manifest, "17.0.1.0.0", version);
+        project.replace(&manifest, "'author'", "'data': ['v.xml'], 'author'");
+        project.put(&format!("{name}/v.xml"), TREE_VIEW);
+    }
+    for paths in [".", "a b c d", "d c b a"] {
+        let ran = run(&project, &format!("check {paths} --format json"));
+        let mut refused: Vec<_> = ran
+            .errors()
+            .iter()
+            .map(|error| error[..1].to_owned())
+            .collect();
+        refused.dedup();
+        assert_eq!(refused, ["b", "c", "d"], "{paths}");
+        assert_eq!(ran.json()["odooVersions"], json!([14, 19]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_module_is_found_wherever_it_lies_and_counts_once() {
+    use std::os::unix::fs::symlink;
+
+    let project = Chat::empty();
+    for dir in [
+        "shop",
+        "a/b/c/d/e/f/g/deep",
+        "../vendor/linked",
+        "fork/shop",
+    ] {
+        add_module(&project, dir, "def f(:\n");
+    }
+    project.put("setup/shop/odoo/addons/.keep", "");
+    for (target, link) in [
+        ("../../../../shop", "setup/shop/odoo/addons/shop"),
+        ("../../../vendor", "a/b/vendor"),
+        ("../..", "a/b/up"),
+    ] {
+        symlink(target, project.root.join(link)).unwrap();
+    }
+    project.put("old/__init__.py", "");
+    project.put("old/__openerp__.py", MANIFEST);
+
+    let ran = run(&project, "check setup . --only install --format json");
+    let linked = project.environment.home.join("vendor/linked");
+    let expected = [
+        &format!("{}/__init__.py:1 python-syntax", linked.display()),
+        "a/b/c/d/e/f/g/deep/__init__.py:1 python-syntax",
+        "fork/shop/__init__.py:1 python-syntax",
+        "old/__openerp__.py:1 manifest-missing",
+        "shop/__init__.py:1 python-syntax",
+    ];
+    assert_eq!(ran.errors(), expected);
+    assert_eq!(ran.json()["modules"], 4);
+}
+
+#[test]
+fn a_module_that_is_not_installable_is_checked_only_when_it_is_named() {
+    let project = project();
+    for name in ["broken", "unsafe"] {
+        let manifest = format!("addons/{name}/__manifest__.py");
+        project.replace(&manifest, "'author'", "'installable': False, 'author'");
+    }
+    let ran = run(&project, "check");
+    assert_eq!(ran.code, 0);
+    assert!(
+        ran.stdout
+            .contains("not installable: addons/broken, addons/unsafe.")
+    );
+    assert_eq!(run(&project, "check addons/broken").code, 1);
+}
+
+#[test]
+fn a_file_that_was_not_read_is_no_pass_and_shows_no_secret() {
+    let project = Chat::empty();
+    add_module(&project, "shop", "PASSWORD = 'q8Zr2mVx7LpT' )\n");
+    for (kind, code) in [("security", 2), ("install", 1)] {
+        let ran = run(&project, &format!("check --only {kind}"));
+        assert_eq!(ran.code, code, "{}", ran.stdout);
+        assert!(ran.stdout.contains("shop/__init__.py:1"));
+        assert!(!ran.stdout.contains("q8Zr2mVx7"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn named_sources_add_up_and_outrank_a_stray_copy() {
+    let project = Chat::empty();
+    add_module(&project, "own/shop", "");
+    project.replace("own/shop/__manifest__.py", "'base'", "'one', 'two'");
+    add_module(&project, "../first/repository/one", "");
+    add_module(&project, "../second/two", "");
+    add_module(&project, "attic/one", "def f(:\n");
+    let arguments = ["check", "own", "--odoo", "../first"];
+    let ran = run_with_source(&project, "", &arguments, "../second");
+    assert_eq!(ran.code, 0, "{}", ran.stdout);
+    assert!(ran.stdout.contains("no source of base,"), "{}", ran.stdout);
+    assert_eq!(run(&project, "check own").code, 1);
 }

@@ -31,8 +31,8 @@ pub struct CheckOptions {
     pub paths: Vec<PathBuf>,
 
     /// Odoo's source: a git checkout, or its package folder. Give it again for each other folder
-    /// of addons that your modules depend on
-    #[arg(long = "odoo", value_name = "SOURCE", env = "ODOO_SDD_SOURCE")]
+    /// of addons that your modules depend on. The folders in ODOO_SDD_SOURCE are added
+    #[arg(long = "odoo", value_name = "SOURCE")]
     pub sources: Vec<PathBuf>,
 
     /// The version of Odoo. By default it is that of the source, or else that of the manifest

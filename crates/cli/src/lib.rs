@@ -4,10 +4,13 @@
 
 mod arguments;
 mod check;
+mod discovery;
 mod formats;
+mod passes;
 mod report;
 mod rule;
 mod selection;
+mod sources;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use odoo_source::checks::validation::VersionOrigin;
-use odoo_source::checks::{CHECK_FAILED, Finding, install};
+use odoo_source::checks::{Finding, install};
+use serde::Serialize;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +36,22 @@ pub struct Report {
     pub suppressed: Vec<Suppressed>,
     /// One for each version of Odoo that the install checks went by.
     pub bases: Vec<Basis>,
-    /// Named files that belong to no module.
-    pub skipped_files: Vec<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// A module or a file that a path led to, and that was left out on purpose.
+#[derive(Serialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: SkipReason,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    InNoModule,
+    InSource,
+    NotInstallable,
 }
 
 /// A finding that a comment in the source excuses.
@@ -56,21 +71,18 @@ impl Report {
     pub fn status(&self) -> Status {
         if self.findings.iter().any(Finding::is_error) {
             Status::FoundErrors
-        } else if self
-            .findings
-            .iter()
-            .any(|finding| finding.rule == CHECK_FAILED.id)
-        {
+        } else if self.findings.iter().any(Finding::is_gap) {
+            // A file that was not read may hold anything.
             Status::CouldNotRun
         } else {
             Status::Passed
         }
     }
 
-    /// False if a file or a name could not be checked.
+    /// False if a file or a name could not be checked, or if there was nothing to check.
     pub fn is_complete(&self) -> bool {
         let is_open =
             |finding: &Finding| finding.is_gap() || finding.rule == install::NOT_CHECKED.id;
-        !self.findings.iter().any(is_open)
+        self.modules > 0 && !self.findings.iter().any(is_open)
     }
 }

@@ -1,6 +1,6 @@
 //! `odoo-sdd rule`.
 
-use odoo_source::checks::catalog;
+use odoo_source::checks::{catalog, security};
 use sdd_base::{Refusal, refuse, text};
 
 /// The help of the rule with this name, or with no name a list of all rules. It is Markdown.
@@ -16,7 +16,18 @@ pub fn explain(name: Option<&str>) -> Result<String, Refusal> {
             text::quote(name, 80)
         );
     };
-    Ok(format!("# {}\n\n{}", rule.id, rule.manual()))
+    let mut help = format!("# {id}\n\n{}", rule.manual());
+    let is_security_rule = security::ALL_RULES
+        .concat()
+        .iter()
+        .any(|rule| rule.id == id);
+    if is_security_rule {
+        help += &format!(
+            "\nIf the code is safe as it is, say why in a comment on its line or on the line \
+             above:\n`sdd-ignore: {id} <your reason>`\n"
+        );
+    }
+    Ok(help)
 }
 
 fn list() -> String {

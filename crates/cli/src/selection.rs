@@ -1,141 +1,94 @@
 //! From the paths on the command line to the modules that are checked.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{self, Path, PathBuf};
-use std::{env, fs};
+use std::path::{Path, PathBuf};
 
-use odoo_source::addons::{self, Library, MANIFEST};
-use odoo_source::checks::surroundings::holds_modules;
-use sdd_base::{Refusal, disk, refuse};
+use odoo_source::addons::manifest::Manifest;
+use odoo_source::addons::{Cache, MANIFEST};
+use sdd_base::{Refusal, refuse};
 
-use crate::arguments::CheckOptions;
+use crate::discovery;
+use crate::report::SkipReason;
 
 /// What one run works on. Every path in it is absolute, and no module stands in it twice.
+#[derive(Default)]
 pub struct Selection {
-    pub current_dir: PathBuf,
-    /// The addons folders of each `--odoo`.
-    pub odoo_folders: Vec<PathBuf>,
-    /// Each folder that was named or that holds a named module, with the paths of its modules from
-    /// there. The modules of one folder are checked together, for one version of Odoo.
-    pub folders: BTreeMap<PathBuf, Vec<PathBuf>>,
-    /// Named files that belong to no module. pre-commit names every file of a commit.
-    pub stray_files: BTreeSet<PathBuf>,
+    /// Each module, with the folder that was named for it, or else the folder that holds it.
+    pub modules: BTreeMap<PathBuf, PathBuf>,
+    pub misnamed_manifests: BTreeSet<PathBuf>,
+    /// What the paths lead to, and is not checked. The report names all of it.
+    pub skipped: BTreeMap<PathBuf, SkipReason>,
 }
 
 impl Selection {
-    pub fn of(options: &CheckOptions) -> Result<Self, Refusal> {
-        let mut selection = Self {
-            current_dir: existing(Path::new("."))?,
-            odoo_folders: Vec::new(),
-            folders: BTreeMap::new(),
-            stray_files: BTreeSet::new(),
-        };
-        for typed in &options.sources {
-            selection.add_source(typed)?;
-        }
-        let mut seen = BTreeSet::new();
-        for typed in &options.paths {
-            let Some((folder, modules)) = selection.modules_at(typed)? else {
-                selection.stray_files.insert(existing(typed)?);
-                continue;
-            };
-            for module in modules {
-                if seen.insert(folder.join(&module)) {
-                    selection
-                        .folders
-                        .entry(folder.clone())
-                        .or_default()
-                        .push(module);
-                }
+    /// Run it on the workers, since it reads manifests.
+    pub fn of(paths: &[PathBuf], odoo_folders: &[PathBuf], cache: &Cache) -> Result<Self, Refusal> {
+        let mut selection = Self::default();
+        for typed in paths {
+            let path = discovery::existing(typed)?;
+            if let Some(module) = discovery::module_around(typed)? {
+                let folder = module.parent().unwrap_or(&module);
+                selection.add(discovery::identity(&module), folder);
+            } else if path.is_dir() {
+                selection.add_folder(&path, odoo_folders, cache)?;
+            } else {
+                // pre-commit names every file of a commit.
+                selection.skipped.insert(path, SkipReason::InNoModule);
             }
         }
+        selection
+            .skipped
+            .retain(|path, _| !selection.modules.contains_key(path));
         Ok(selection)
     }
 
-    fn add_source(&mut self, typed: &Path) -> Result<(), Refusal> {
-        let folders = Library::folders_of(&existing(typed)?);
-        if !folders.iter().any(|folder| holds_modules(folder)) {
-            refuse!(
-                "{} holds no addons. Give --odoo a checkout of Odoo, its package folder, or a \
-                 folder of modules.",
-                typed.display()
-            );
-        }
-        self.odoo_folders.extend(folders);
-        Ok(())
+    fn add(&mut self, module: PathBuf, folder: &Path) {
+        self.modules
+            .entry(module)
+            .or_insert_with(|| folder.to_owned());
     }
 
-    /// A folder, and the modules in it for which the path stands. `None` for a file in no module.
-    fn modules_at(&self, typed: &Path) -> Result<Option<(PathBuf, Vec<PathBuf>)>, Refusal> {
-        let path = existing(typed)?;
-        if let Some(module) = module_around(typed, &path)
-            && let (Some(folder), Some(name)) = (module.parent(), module.file_name())
-        {
-            return Ok(Some((folder.to_owned(), vec![name.into()])));
-        }
-        if !path.is_dir() {
-            return Ok(None);
-        }
-        let mut modules: Vec<_> = addons::modules_under(&path).collect();
-        if modules.is_empty() {
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        odoo_folders: &[PathBuf],
+        cache: &Cache,
+    ) -> Result<(), Refusal> {
+        let found = discovery::search(folder)?;
+        if found.modules.is_empty() && found.misnamed_manifests.is_empty() {
             refuse!(
                 "There is no {MANIFEST} in {} or below it. Give a module, or a folder of modules.",
-                path.display()
+                folder.display()
             );
         }
-        // A project may hold a checkout of Odoo. That is checked only where nothing else is named.
-        let is_own = |module: &PathBuf| !self.is_odoos(&path.join(module));
-        if modules.iter().any(is_own) {
-            modules.retain(is_own);
-        }
-        Ok(Some((path, modules)))
-    }
+        self.misnamed_manifests.extend(found.misnamed_manifests);
 
-    fn is_odoos(&self, module: &Path) -> bool {
-        self.odoo_folders
+        // A project may hold a checkout of Odoo. That is checked only if the folder has no other.
+        let modules: Vec<_> = found
+            .modules
             .iter()
-            .any(|folder| module.parent() == Some(folder))
-    }
-
-    /// The folder in which the dependencies of the modules in `folder` are looked for.
-    pub fn project_of<'a>(&'a self, folder: &'a Path) -> &'a Path {
-        // A home folder holds many projects, and often several versions of Odoo.
-        let holds_home = env::home_dir().is_some_and(|home| home.starts_with(&self.current_dir));
-        if folder.starts_with(&self.current_dir) && !holds_home {
-            &self.current_dir
-        } else {
-            folder
+            .map(|module| discovery::identity(module))
+            .collect();
+        let is_in_source = |module: &Path| {
+            odoo_folders
+                .iter()
+                .any(|odoos| module.parent() == Some(odoos))
+        };
+        let has_own = !modules.iter().all(|module| is_in_source(module));
+        for module in modules {
+            if has_own && is_in_source(&module) {
+                self.skipped.insert(module, SkipReason::InSource);
+            } else if !is_installable(&module, cache) {
+                self.skipped.insert(module, SkipReason::NotInstallable);
+            } else {
+                self.add(module, folder);
+            }
         }
+        Ok(())
     }
 }
 
-fn existing(typed: &Path) -> Result<PathBuf, Refusal> {
-    let not_listed = if typed.is_dir() {
-        fs::read_dir(typed).err()
-    } else {
-        None
-    };
-    match (dunce::canonicalize(typed), not_listed) {
-        (Ok(path), None) => Ok(path),
-        (Err(error), _) | (_, Some(error)) => {
-            refuse!(
-                "{} cannot be read: {error}. Check the path.",
-                typed.display()
-            )
-        }
-    }
-}
-
-/// The module that the path is, or is in. `real` is the same path with its links resolved.
-fn module_around(typed: &Path, real: &Path) -> Option<PathBuf> {
-    let module = real.ancestors().find(|dir| addons::is_module(dir))?;
-    // Odoo knows a linked module by the link's name, and finds its dependencies beside the link.
-    let typed = path::absolute(typed).ok()?;
-    let link = typed
-        .ancestors()
-        .find(|dir| dir.is_symlink() && disk::resolve(dir) == module);
-    match link {
-        Some(link) => Some(disk::resolve(link.parent()?).join(link.file_name()?)),
-        None => Some(module.to_owned()),
-    }
+fn is_installable(module: &Path, cache: &Cache) -> bool {
+    let manifest = Manifest::read(&cache.reader(), module);
+    manifest.is_none_or(|manifest| manifest.is_installable())
 }

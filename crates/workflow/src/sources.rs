@@ -10,7 +10,7 @@ use odoo_facts::changes::{
 use odoo_source::addons::{
     Library, LiveOdoo, MANIFEST, Module, NoAnswer, {self},
 };
-use odoo_source::checks::surroundings::{Surroundings, holds_modules};
+use odoo_source::checks::surroundings::{Precedence, Surroundings, holds_modules};
 use odoo_source::checks::validation::{
     VersionOrigin, {self},
 };
@@ -78,6 +78,7 @@ fn surroundings<'a>(cx: &'a Context, problems: &mut Vec<String>) -> Surroundings
     Surroundings {
         root: &cx.project.root,
         odoo_folders: configured(&cx.project, problems),
+        precedence: Precedence::Project,
         cache: cx.sources(),
     }
 }

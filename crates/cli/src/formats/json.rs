@@ -1,12 +1,13 @@
 //! The format for programs. A finding has the same keys as in the result of the plugin's tools.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::report::{Report, Suppressed};
 
 pub fn render(report: &Report) -> Value {
-    let versions: std::collections::BTreeSet<_> =
-        report.bases.iter().map(|basis| basis.version).collect();
+    let versions: BTreeSet<_> = report.bases.iter().map(|basis| basis.version).collect();
     let suppressed: Vec<_> = report.suppressed.iter().map(with_reason).collect();
     json!({
         "modules": report.modules,
@@ -14,7 +15,7 @@ pub fn render(report: &Report) -> Value {
         "complete": report.is_complete(),
         "findings": report.findings,
         "suppressed": suppressed,
-        "skippedFiles": report.skipped_files,
+        "skipped": report.skipped,
     })
 }
 

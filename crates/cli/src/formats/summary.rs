@@ -3,14 +3,26 @@
 use odoo_source::checks::{self, validation::VersionOrigin};
 use sdd_base::text;
 
-use crate::report::{Basis, Report};
+use crate::report::{Basis, Report, SkipReason};
+
+const SKIP_REASONS: [(SkipReason, &str); 3] = [
+    (SkipReason::InNoModule, "they are in no module"),
+    (
+        SkipReason::InSource,
+        "they are in a folder given as a source",
+    ),
+    (
+        SkipReason::NotInstallable,
+        "their manifest says that they are not installable",
+    ),
+];
 
 pub fn lines(report: &Report) -> Vec<String> {
     let tally = checks::tally(&report.findings);
     let modules = text::count(report.modules, "module");
     let mut lines = vec![format!("Found {tally} in {modules}.")];
     lines.extend(report.bases.iter().map(basis));
-    if !report.is_complete() {
+    if report.modules > 0 && !report.is_complete() {
         lines.push("Not everything could be checked. The findings above say what.".to_owned());
     }
     if !report.suppressed.is_empty() {
@@ -19,11 +31,20 @@ pub fn lines(report: &Report) -> Vec<String> {
             "Comments suppress {findings}. --format json lists them."
         ));
     }
-    if !report.skipped_files.is_empty() {
-        let files = text::one_line(&text::list(&report.skipped_files, 5));
-        lines.push(format!(
-            "These files are in no module, so they were not checked: {files}."
-        ));
+    for (reason, why) in SKIP_REASONS {
+        let skipped = report
+            .skipped
+            .iter()
+            .filter(|skipped| skipped.reason == reason);
+        let paths: Vec<_> = skipped
+            .map(|skipped| text::one_line(&skipped.path))
+            .collect();
+        if !paths.is_empty() {
+            lines.push(format!(
+                "Not checked, because {why}: {}.",
+                text::list(paths, 5)
+            ));
+        }
     }
     lines
 }

@@ -1,6 +1,5 @@
 //! The format for people: each finding with its place, its line of source and the fix.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -21,12 +20,11 @@ pub fn render(report: &Report) -> String {
         let file = &of_one_file[0].file;
         // The finding itself says why a file cannot be read. It then stands without its line.
         let source = read(&report.current_dir.join(file));
-        let secret_lines = secret_lines(report, file);
         for finding in of_one_file {
-            let line = source
+            let code = source
                 .as_ref()
-                .filter(|_| finding.line > 0 && !secret_lines.contains(&finding.line));
-            output += &describe(finding, line.map(|source| source.on_line(finding.line)));
+                .and_then(|source| line_to_show(source, finding));
+            output += &describe(finding, code);
         }
     }
     for line in summary::lines(report) {
@@ -45,16 +43,13 @@ fn read(path: &Path) -> Option<Text> {
     Text::read(path, language).ok()
 }
 
-/// These lines are not shown, because the log of a CI run is often public.
-fn secret_lines(report: &Report, file: &str) -> HashSet<u32> {
-    let suppressed = report
-        .suppressed
-        .iter()
-        .map(|suppressed| &suppressed.finding);
-    let all = report.findings.iter().chain(suppressed);
-    all.filter(|finding| finding.rule == security::SECRET.id && finding.file == file)
-        .map(|finding| finding.line)
-        .collect()
+/// A line with a secret is not shown, because the log of a CI run is often public.
+fn line_to_show<'a>(source: &'a Text, finding: &Finding) -> Option<&'a str> {
+    if finding.line == 0 || finding.rule == security::SECRET.id {
+        return None;
+    }
+    let line = source.on_line(finding.line);
+    (!security::may_hold_secret(line)).then_some(line)
 }
 
 fn describe(finding: &Finding, code: Option<&str>) -> String {

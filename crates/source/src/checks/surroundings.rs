@@ -17,7 +17,16 @@ pub struct Surroundings<'a> {
     pub root: &'a Path,
     /// The addons folders of Odoo's own source. Their modules are taken to be sound.
     pub odoo_folders: Vec<PathBuf>,
+    pub precedence: Precedence,
     pub cache: &'a Cache,
+}
+
+/// Which of two modules with one name counts as a dependency.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precedence {
+    /// The one under `root`.
+    Project,
+    OdooFolders,
 }
 
 /// The order in which a name is looked up: first `own`, then each folder in `searched`.
@@ -37,6 +46,11 @@ impl Surroundings<'_> {
         self.odoo_folders.iter().any(|odoos| odoos == folder)
     }
 
+    fn is_outranked(&self, module: &Path) -> bool {
+        let has_namesake = |folder: &PathBuf| has_namesake_in(folder, module);
+        self.precedence == Precedence::OdooFolders && self.odoo_folders.iter().any(has_namesake)
+    }
+
     /// The modules in `neighbours` come before the rest of the project, which may hold another
     /// copy.
     pub(super) fn search_path(&self, targets: &[PathBuf], neighbours: Option<&Path>) -> SearchPath {
@@ -47,7 +61,7 @@ impl Surroundings<'_> {
                 .parent()
                 .is_some_and(|parent| self.is_odoo_folder(parent));
             let is_shadowed = neighbours.is_some_and(|folder| has_namesake_in(folder, &module));
-            if !is_odoos && !is_shadowed {
+            if !is_odoos && !is_shadowed && !self.is_outranked(&module) {
                 own.push(module);
             }
         }

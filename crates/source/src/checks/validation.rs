@@ -17,6 +17,7 @@ pub struct Request<'a> {
     /// The paths of the findings start here.
     pub dir: &'a Path,
     /// The modules' folders, from `dir`. There is at least one. An empty path is `dir` itself.
+    /// With an empty `dir` they may be absolute.
     pub modules: &'a [PathBuf],
     /// A folder whose modules come before all others as dependencies.
     pub neighbours: Option<&'a Path>,

@@ -1,11 +1,10 @@
 //! Whether Odoo will install a module.
 //!
 //! Each folder follows one part of Odoo's loader to the places where it raises an error. A rule
-//! stands in one file with its help and its code, and the `mod.rs` of its folder calls it.
+//! stands in one file with its help and its code. `docs/architecture.md` says how to add one.
 //!
-//! To add a rule, declare it with `rules!`, list its file in [`ALL_RULES`], and add a fault and a
-//! near miss to `tests/install`. This code runs on every element of every file, so build a message
-//! only after the fault is certain.
+//! This code runs on every element of every file, so build a message only after the fault is
+//! certain.
 
 mod access;
 mod actions;

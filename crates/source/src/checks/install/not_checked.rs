@@ -23,7 +23,8 @@ rules! {
     ///
     /// # Fix
     ///
-    /// Set `communityRepoPath`, and `enterpriseRepoPath` if you need it, or grant an instance. For
+    /// Give Odoo's source. For the `odoo-sdd` command that is `--odoo`. In the plugin, set
+    /// `communityRepoPath`, and `enterpriseRepoPath` if you need it, or grant an instance. For
     /// what remains, install the module on a test database.
     pub NOT_CHECKED = Info "not-checked":
         "Names that neither source nor the instance could confirm.";

@@ -5,7 +5,7 @@ use crate::checks::rules;
 rules! {
     /// The path that was given does not exist, or holds no file of a kind that is checked. With
     /// nothing to read, the answer would be "no findings", and a typing mistake would pass for a
-    /// clean module.
+    /// clean module. Only the plugin reports this rule: the `odoo-sdd` command exits with 2.
     ///
     /// # Example
     ///

@@ -22,7 +22,7 @@ pub use self::file::{decode, is_scanned};
 pub use self::flaw::Flaw;
 pub use self::general_rules::NO_PATH;
 pub use self::scan::{Scan, scan_files};
-pub use self::secrets::SECRET;
+pub use self::secrets::{SECRET, may_hold_secret};
 use super::Rule;
 
 pub const ALL_RULES: &[&[&Rule]] = &[

@@ -41,8 +41,12 @@ pub fn by_name(file: &File, line: u32, name: &str, value: &str) -> Option<Findin
 
 /// Checks whether a literal is a secret by its own form.
 pub fn by_form(file: &File, line: u32, value: &str) -> Option<Finding> {
+    has_secret_form(value).then(|| finding(file, line, "A key or a password"))
+}
+
+fn has_secret_form(value: &str) -> bool {
     if value.len() < MIN_FORM_BYTES {
-        return None;
+        return false;
     }
     let form = regex!(
         r"(?x)-----BEGIN[A-Z\ ]*PRIVATE\ KEY-----\s*[A-Za-z0-9+/]{20}
@@ -51,13 +55,23 @@ pub fn by_form(file: &File, line: u32, value: &str) -> Option<Finding> {
         | ^(Bearer|Basic|Token)\ [\w.=+/-]*\d[\w.=+/-]{12}
         | ^\w+://[\w.-]+:(?<password>[^\s@/{}%$<*]{6,})@"
     );
-    let found = form.captures(value)?;
-    if let Some(password) = found.name("password")
-        && !is_secret_value("password", password.as_str())
-    {
-        return None;
-    }
-    Some(finding(file, line, "A key or a password"))
+    let Some(found) = form.captures(value) else {
+        return false;
+    };
+    let password = found.name("password");
+    password.is_none_or(|password| is_secret_value("password", password.as_str()))
+}
+
+/// Whether a line of any language seems to hold a secret. It needs no parser, so it also works on
+/// a file that has a syntax error, and it errs towards yes.
+pub fn may_hold_secret(line: &str) -> bool {
+    let named_value = regex!(r#"([\w.-]+)["'\]]*\s*[:=>,]\s*["'`]?([^\s"'`<(]+)["'`<]"#);
+    let is_named_secret = |found: regex::Captures| {
+        let (_, [name, value]) = found.extract();
+        is_secret_name(name) && is_secret_value(name, value)
+    };
+    let mut texts = line.split(['"', '\'', '`', '<', '>']);
+    texts.any(has_secret_form) || named_value.captures_iter(line).any(is_named_secret)
 }
 
 pub fn in_yaml(file: &File) -> Vec<Finding> {

@@ -18,7 +18,7 @@ use crate::pipeline::spec::rounds::Depth;
 
 const LIGHT_LINES: usize = 40;
 const HEAVY_LINES: usize = 400;
-const MAX_DIFF_CHARS: usize = 120_000;
+const MAX_DIFF_BYTES: usize = 120_000;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The changed files and the applied batches of a spec. What does not fit in the text is named, so
@@ -105,7 +105,7 @@ impl Diff {
 
     fn add_part(&mut self, name: &str, changed_lines: usize, text: &str) {
         self.changed_lines += changed_lines;
-        if self.text.len() + text.len() <= MAX_DIFF_CHARS {
+        if self.text.len() + text.len() <= MAX_DIFF_BYTES {
             self.text += text;
         } else {
             self.left_out.push(format!("{name} (the diff is too long)"));

@@ -36,6 +36,7 @@ impl Tool for Import {
     fn effect(arguments: &dyn Arguments) -> Option<Effect> {
         let effect = match arguments.choice("use")? {
             Use::Prepare => Effect::Odoo("odoo_import prepare".to_owned()),
+            // These leave nothing in Odoo but a temporary record of its importer.
             Use::Preview | Use::Map | Use::Plan | Use::Status => Effect::Nothing,
         };
         Some(effect)
