@@ -12,7 +12,9 @@ const SETTLING_MS = 2500
 
 /** Milliseconds for a program that must write JSON. It runs in an empty folder. */
 export function timeProgram(program, args) {
-  const options = { cwd: scratchFolder('cwd'), encoding: 'utf8', maxBuffer: 1 << 28 }
+  // With this variable, Node reads every certificate of the machine before it runs any script.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
+  const options = { env, cwd: scratchFolder('cwd'), encoding: 'utf8', maxBuffer: 1 << 28 }
   return timed(() => JSON.parse(spawnSync(program, args, options).stdout))
 }
 

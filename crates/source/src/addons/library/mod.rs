@@ -8,7 +8,7 @@ mod symbols;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
@@ -51,6 +51,7 @@ pub struct Library<'a> {
     folders: Vec<PathBuf>,
     /// The folder of the package `odoo`.
     core: Option<PathBuf>,
+    names: OnceLock<BTreeSet<String>>,
     places: FrozenMap<String, Box<Place>>,
     modules: FrozenMap<String, Arc<Module>>,
     python_modules: FrozenMap<String, Box<Lookup<PythonModule>>>,
@@ -103,6 +104,7 @@ impl<'a> Library<'a> {
             own: own.iter().rev().filter_map(with_name).collect(),
             folders,
             core: None,
+            names: OnceLock::new(),
             places: FrozenMap::new(),
             modules: FrozenMap::new(),
             python_modules: FrozenMap::new(),
@@ -159,7 +161,11 @@ impl<'a> Library<'a> {
     }
 
     /// The names of the modules whose source is at hand.
-    pub fn names(&self) -> BTreeSet<String> {
+    pub fn names(&self) -> &BTreeSet<String> {
+        self.names.get_or_init(|| self.list_names())
+    }
+
+    fn list_names(&self) -> BTreeSet<String> {
         let mut names: BTreeSet<_> = self.own.keys().cloned().collect();
         for entry in self.folders.iter().flat_map(|folder| entries_in(folder)) {
             if is_module(&entry.path()) {

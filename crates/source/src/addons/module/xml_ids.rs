@@ -48,7 +48,7 @@ fn ids_in_function(function: Record<'_>) -> impl Iterator<Item = Box<str>> {
 
 /// Whether Python code that writes XML ids has this name in a dictionary of values.
 pub(super) fn is_named_in_code(source: &str, name: &str) -> bool {
-    if !source.contains(name) {
+    if !contains(source, name) {
         return false;
     }
     let writes_ids = regex!(r"_update_xmlids|_load_records\(|ir\.model\.data");
@@ -59,7 +59,7 @@ pub(super) fn is_named_in_code(source: &str, name: &str) -> bool {
 
 /// Whether Python code loads an XML file of the module in `dir`, and that file has this name.
 pub(super) fn is_in_file_loaded_by(source: &str, dir: &Path, name: &str) -> bool {
-    if !source.contains("convert_file") {
+    if !contains(source, "convert_file") {
         return false;
     }
     let quoted = format!("\"{name}\"");
@@ -74,5 +74,10 @@ pub(super) fn is_in_initial_sql(dir: &Path, module: &str, name: &str) -> bool {
 }
 
 fn file_contains(path: &Path, part: &str) -> bool {
-    fs::read_to_string(path).is_ok_and(|text| text.contains(part))
+    fs::read_to_string(path).is_ok_and(|text| contains(&text, part))
+}
+
+/// Whole modules are searched, and on so much text this is several times faster than `str`'s own.
+fn contains(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }

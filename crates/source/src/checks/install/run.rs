@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use sdd_base::Cancel;
@@ -67,15 +66,13 @@ fn unproven_dependencies<'n>(
 fn check_in_parallel(library: &Library, names: &[&str], cancel: &Cancel) -> Vec<Vec<Finding>> {
     library.load_with_dependencies(names);
     let world = World::of(library, names.iter().copied());
-    // Listing all modules reads the disk, and only a module with an error needs the list.
-    let all_modules = OnceLock::new();
     let check_one = |name: &str| {
         if cancel.has_fired() {
             return Vec::new();
         }
         let mut findings = check_module(&world, name, &[]);
         if findings.iter().any(Finding::is_error) {
-            let all_modules = all_modules.get_or_init(|| library.names());
+            let all_modules = library.names();
             downgrade_lucky_errors(library, name, all_modules, &mut findings);
         }
         findings

@@ -152,7 +152,7 @@ fn report_not_found(check: &Check, dependency: &Dependency, place: &Place) {
 }
 
 fn known_modules(library: &Library) -> BTreeSet<String> {
-    let mut known = library.names();
+    let mut known = library.names().clone();
     if let Some(instance) = library.instance {
         known.extend(instance.listed_modules().map(str::to_owned));
     }
