@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 use sdd_base::disk::Stamp;
@@ -98,7 +98,7 @@ impl Cache {
     }
 
     fn store(&self) -> MutexGuard<'_, Store> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+        sdd_base::locked(&self.store)
     }
 
     fn fresh_entry(&self, key: &Key) -> Option<Arc<Entry>> {
@@ -136,7 +136,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     fn inputs(&self) -> MutexGuard<'_, Inputs> {
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
+        sdd_base::locked(&self.inputs)
     }
 
     /// Whether the path exists. The value that is being made is out of date once the path changes.

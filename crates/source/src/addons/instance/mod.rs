@@ -9,7 +9,7 @@ mod module;
 mod view;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use elsa::sync::FrozenMap;
 use live::{LiveOdoo, NoAnswer, text_in};
@@ -70,7 +70,7 @@ impl<'a> Instance<'a> {
     }
 
     fn lock_problems(&self) -> MutexGuard<'_, BTreeSet<String>> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner)
+        sdd_base::locked(&self.problems)
     }
 
     fn note_problem(&self, why: &str) {
