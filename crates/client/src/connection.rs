@@ -90,3 +90,52 @@ impl Connection {
         locked(&self.state)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::account::Account;
+    use crate::http::HttpConnector;
+    use crate::secret::{Secret, SecretKind};
+    use crate::target::Target;
+    use crate::transport::{Api, Connector};
+
+    /// Nothing is sent through it.
+    fn unused_transport() -> Box<dyn Transport> {
+        let account = Account {
+            target: Target {
+                url: "http://odoo.invalid".to_owned(),
+                db: "shop".to_owned(),
+                username: "agent".to_owned(),
+                declared: None,
+            },
+            secret: Secret::new("wrong"),
+            kind: SecretKind::Password,
+            file: ".env".into(),
+        };
+        HttpConnector.connect(&account, Api::Auto).unwrap()
+    }
+
+    #[test]
+    fn a_refused_secret_is_tried_again_after_60_seconds() {
+        for (seconds, expected_attempts) in [(50, 1), (60, 2)] {
+            let connection = Connection::new(unused_transport());
+            let attempts = Cell::new(0);
+            let present = || {
+                let refused = connection.presenting_secret::<()>(|_| {
+                    attempts.set(attempts.get() + 1);
+                    Err(Fault::Login("Wrong.".to_owned()))
+                });
+                assert!(matches!(refused, Err(Fault::Login(_))));
+            };
+            present();
+            connection.state().refusal.as_mut().unwrap().at -= Duration::from_secs(seconds);
+
+            present();
+
+            assert_eq!(attempts.get(), expected_attempts, "after {seconds} s");
+        }
+    }
+}

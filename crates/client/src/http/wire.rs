@@ -163,3 +163,60 @@ fn root_cause(error: &dyn std::error::Error) -> String {
         None => error.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{self, BufRead, BufReader, Write};
+    use std::net::{TcpListener, TcpStream};
+    use std::thread;
+
+    use super::*;
+
+    /// A port on loopback, and a client for it.
+    fn listen() -> (TcpListener, Http) {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let target = Target {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            db: "shop".to_owned(),
+            username: "agent".to_owned(),
+            declared: None,
+        };
+        (listener, Http::new(&target).unwrap())
+    }
+
+    fn answer_with(mut stream: &TcpStream, bytes: usize) -> io::Result<()> {
+        for line in BufReader::new(stream).lines() {
+            if line?.is_empty() {
+                break;
+            }
+        }
+        write!(stream, "HTTP/1.1 200 OK\r\ncontent-length: {bytes}\r\n\r\n")?;
+        stream.write_all(&vec![0; bytes])
+    }
+
+    fn fetch_answer_of(bytes: usize) -> Result<Answer, Fault> {
+        let (listener, http) = listen();
+        // The server's write may fail, because the client hangs up at its limit.
+        thread::spawn(move || answer_with(&listener.accept()?.0, bytes));
+        http.send(http.get("/"), Duration::from_secs(600), &Cancel::default())
+    }
+
+    #[test]
+    fn an_answer_of_over_64_mib_is_an_error() {
+        let limit = 64 << 20;
+        assert!(fetch_answer_of(limit).is_ok_and(|answer| answer.body.len() == limit));
+
+        let too_long = fetch_answer_of(limit + 1);
+
+        assert!(matches!(too_long, Err(Fault::Unknown(why)) if why.contains("over 64 MiB")));
+    }
+
+    #[test]
+    fn a_request_that_runs_out_of_time_has_an_unknown_outcome() {
+        let (_silent, http) = listen();
+
+        let late = http.send(http.get("/"), Duration::from_millis(20), &Cancel::default());
+
+        assert!(matches!(late, Err(Fault::Unknown(why)) if why.contains("did not answer within")));
+    }
+}
