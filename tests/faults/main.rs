@@ -7,6 +7,7 @@
 mod batch;
 mod diff;
 mod journal;
+mod limits;
 mod odoo;
 mod reconcile;
 mod scene;
