@@ -10,6 +10,7 @@ mod flaws;
 mod gates;
 mod guard;
 mod interface;
+mod limits;
 mod manuals;
 mod moving;
 mod other_tools;
