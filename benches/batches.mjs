@@ -20,7 +20,7 @@ const FIELDS = ['name', 'email', 'city', 'ref']
 let serial = 0
 
 /** The values of `count` partners, which differ from all those made before. */
-function partners(count) {
+export function partners(count) {
   return Array.from({ length: count }, () => {
     serial += 1
     return {

@@ -15,6 +15,14 @@ export async function timed(work) {
   return performance.now() - start
 }
 
+/** Milliseconds of CPU time, on all threads of this process. */
+export async function cpuTimed(work) {
+  const start = process.cpuUsage()
+  await work()
+  const { user, system } = process.cpuUsage(start)
+  return (user + system) / 1000
+}
+
 /** A row that sets a figure beside its target. */
 export const against = (figure, limit) => ({
   figure: rounded(figure),

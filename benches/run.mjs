@@ -6,10 +6,12 @@ import { addonOf, stopLab } from '../tests/support/index.mjs'
 import { atomic, imports } from './batches.mjs'
 import { journal, read } from './calls.mjs'
 import { command } from './command.mjs'
+import { growth } from './growth.mjs'
 import { guard, thread } from './host.mjs'
 import { scale } from './scale.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
+import { undo } from './undo.mjs'
 import { validate } from './validate.mjs'
 
 const BENCHMARKS = {
@@ -17,10 +19,12 @@ const BENCHMARKS = {
   thread,
   read,
   journal,
+  undo,
   atomic,
   imports,
   snapshot,
   scale,
+  growth,
   validate,
   command,
   tests,
