@@ -8,6 +8,7 @@ import { journal, read } from './calls.mjs'
 import { command } from './command.mjs'
 import { growth } from './growth.mjs'
 import { guard, thread } from './host.mjs'
+import { refusals } from './refusals.mjs'
 import { scale } from './scale.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   snapshot,
   scale,
   growth,
+  refusals,
   validate,
   command,
   tests,
