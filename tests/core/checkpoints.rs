@@ -56,7 +56,7 @@ fn a_restore_is_whole_and_can_itself_be_undone() {
     chat.put("addons/new/file.py", "new");
     chat.checkpoint("restore", json!({ "checkpoint_id": id }))
         .ok()
-        .unasked()
+        .asked("the work may be yours: addons/shop/models.py, data/big.bin")
         .says("kept: 1 file (addons/new/file.py)");
     assert!(fs::read(chat.root.join("data/big.bin")).unwrap() == big);
     assert_eq!(chat.get(MODEL), "limit = 1\n");

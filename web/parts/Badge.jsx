@@ -16,6 +16,7 @@ const TONES = {
   medium: 'warn',
   open: 'warn',
   unconfirmed: 'warn',
+  typed: 'warn',
   again: 'warn',
   person: 'warn',
   staging: 'warn',

@@ -120,6 +120,7 @@ export const STANDINGS = {
   planned: ['Planned', '已计划', 'Planificado'],
   proven: ['Proven', '已证实', 'Probado'],
   vouched: ['Vouched for', '已担保', 'Avalado'],
+  typed: ['Typed, not checked', '仅手写，未检查', 'Anotado, sin comprobar'],
   unconfirmed: ['Unconfirmed', '待确认', 'Sin confirmar'],
   open: ['Open', '未完成', 'Pendiente'],
 }

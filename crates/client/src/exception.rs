@@ -98,6 +98,31 @@ impl Exception {
         self.involves("UndefinedColumn")
     }
 
+    /// Whether Odoo searched a model that has no table.
+    pub fn is_missing_table(&self) -> bool {
+        self.involves("UndefinedTable")
+    }
+
+    /// Whether Odoo refused to start a module operation, for a reason that is not the module's. It
+    /// does so while a scheduled action or another module operation is running.
+    pub fn is_busy_with_modules(&self) -> bool {
+        let frames =
+            regex!(r#"(?m)^ *File ".*", line \d+, in (\S+)"#).captures_iter(&self.traceback);
+        let raised_in = frames.last().map(|frame| frame[1].to_owned());
+        self.kind() == ExceptionKind::UserError
+            && raised_in.as_deref() == Some("_button_immediate_function")
+    }
+
+    /// Whether another transaction was in the way, so that the same call may work later.
+    pub fn is_conflict(&self) -> bool {
+        let classes = [
+            "LockNotAvailable",
+            "SerializationFailure",
+            "DeadlockDetected",
+        ];
+        classes.iter().any(|class| self.involves(class))
+    }
+
     /// Whether it is of this class, or was raised while one of this class was handled.
     fn involves(&self, class: &str) -> bool {
         let mut raised = regex!(r"(?m)^(?:\w+\.)*(\w+): ").captures_iter(&self.traceback);

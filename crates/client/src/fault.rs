@@ -44,6 +44,11 @@ impl Fault {
         }
     }
 
+    /// Whether the request reached no Odoo that could judge it, or its answer never came.
+    pub fn is_unanswered(&self) -> bool {
+        !matches!(self, Self::Raised(_))
+    }
+
     /// Whether Odoo raised an exception of this kind.
     pub fn is_raised(&self, kind: ExceptionKind) -> bool {
         self.exception()
@@ -53,6 +58,12 @@ impl Fault {
     /// Whether Odoo refused for a missing right or a record rule.
     pub fn is_access_error(&self) -> bool {
         self.is_raised(ExceptionKind::AccessError)
+    }
+
+    /// See [`Exception::is_busy_with_modules`].
+    pub fn is_busy_with_modules(&self) -> bool {
+        self.exception()
+            .is_some_and(Exception::is_busy_with_modules)
     }
 
     /// Whether Odoo read a column that the database does not have.

@@ -14,7 +14,9 @@ use crate::fault::Fault;
 use crate::secret::is_secret_name;
 
 /// What `fields_get` is asked of each field: the parts of a [`Field`].
-const ATTRIBUTES: [&str; 13] = [
+const ATTRIBUTES: [&str; 15] = [
+    "digits",
+    "currency_field",
     "type",
     "string",
     "store",
@@ -50,6 +52,10 @@ pub struct Field {
     pub relation_field: Option<String>,
     /// Key and label.
     pub selection: Vec<(Value, Value)>,
+    /// Of a float that Odoo rounds: all its digits, and those after the point.
+    pub digits: Value,
+    /// Of an amount: the field that holds its currency.
+    pub currency_field: Value,
     depends: Vec<String>,
     /// Called `group_operator` before Odoo 18.
     #[serde(alias = "group_operator")]

@@ -33,6 +33,7 @@ mod target;
 pub mod traceback;
 pub mod translations;
 mod transport;
+pub mod writes;
 pub mod xml_ids;
 
 pub use account::Account;

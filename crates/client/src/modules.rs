@@ -12,12 +12,15 @@ use serde_json::{Value, json};
 use crate::answers;
 use crate::call::Call;
 use crate::client::Client;
-use crate::fault::Fault;
+use crate::exception::Exception;
+use crate::fault::{Failure, Fault};
 
 pub const MODEL: &str = "ir.module.module";
 pub const INSTALL: &str = "button_immediate_install";
 const FIELDS: [&str; 3] = ["name", "state", "latest_version"];
 const OPERATION_TIMEOUT: Duration = Duration::from_secs(300);
+const TRIES_WHILE_BUSY: u32 = 10;
+const PAUSE_WHILE_BUSY: Duration = Duration::from_secs(1);
 
 /// An app such as Accounting brings dozens of modules.
 pub const APP_TIMEOUT: Duration = Duration::from_secs(900);
@@ -155,7 +158,34 @@ pub fn press<'m>(
     modules: impl IntoIterator<Item = &'m Module>,
 ) -> Result<(), Fault> {
     let ids: Vec<_> = modules.into_iter().map(|module| module.id).collect();
-    client.perform(&Call::new(MODEL, button).on(&ids).within(OPERATION_TIMEOUT))
+    let call = Call::new(MODEL, button).on(&ids).within(OPERATION_TIMEOUT);
+    when_not_busy(client, || client.perform(&call))
+}
+
+/// Tries a module operation again for as long as a scheduled action keeps Odoo from starting it.
+pub fn when_not_busy<T>(client: &Client, send: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
+    let is_locked_out = |fault: &Fault| {
+        fault.is_busy_with_modules() && fault.exception().is_some_and(Exception::is_conflict)
+    };
+    for _ in 1..TRIES_WHILE_BUSY {
+        match send() {
+            Err(fault) if is_locked_out(&fault) && !client.is_cancelled() => {
+                std::thread::sleep(PAUSE_WHILE_BUSY);
+            }
+            answer => return answer,
+        }
+    }
+    send()
+}
+
+/// For a fault that [is busy with modules](Fault::is_busy_with_modules).
+pub fn explain_busy(fault: Fault) -> Failure {
+    let words = format!(
+        "BUSY: Odoo did not start the operation, and this says nothing about the module. Try \
+         again later. Odoo says: {}",
+        text::one_line(&fault.to_string())
+    );
+    fault.explained(words)
 }
 
 #[cfg(test)]

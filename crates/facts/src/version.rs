@@ -112,6 +112,11 @@ impl Version {
         self.major >= 19
     }
 
+    /// One call can write other values to each of many records.
+    pub fn has_web_save_multi(&self) -> bool {
+        self.major >= 19
+    }
+
     /// `ir.model` says whether a model is abstract.
     pub fn marks_abstract_models(&self) -> bool {
         self.major >= 19

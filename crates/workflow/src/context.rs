@@ -222,10 +222,33 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// [`Self::approve`] for something that the person may have approved before. Their latest
+    /// answer is the only one, so a no calls `withdraw`, which says whether there was a yes.
+    pub fn approve_anew(
+        &self,
+        question: &str,
+        withdraw: impl FnOnce() -> Result<bool>,
+    ) -> Result<()> {
+        let decision = self.decide(question);
+        if decision == Decision::Approved {
+            return Ok(());
+        }
+        let why = self.why_not(decision);
+        if decision == Decision::Rejected && withdraw()? {
+            refuse!("{why} Their earlier approval of it is withdrawn.");
+        }
+        refuse!("{why}")
+    }
+
     /// [`Self::approve`] for a change to the client's target, whose grant must still be live
     /// afterwards.
     pub fn approve_on(&self, client: &Client, question: &str) -> Result<()> {
         self.approve(question)?;
+        self.require_same_target(client)
+    }
+
+    /// For after a question about the client's target.
+    pub fn require_same_target(&self, client: &Client) -> Result<()> {
         if self.client()?.target() != client.target() {
             refuse!(
                 "The conversation's target changed while the person was deciding, so the approval \

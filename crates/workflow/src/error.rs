@@ -15,6 +15,32 @@ pub enum Error {
     Io(#[from] FileError),
 }
 
+impl Error {
+    /// Whether Odoo could not be reached, or gave no answer. That says nothing about its records,
+    /// so it must never be taken for the failure of a check.
+    pub fn is_unanswered(&self) -> bool {
+        matches!(self, Self::Odoo(failure) if failure.fault.is_unanswered())
+    }
+
+    /// The same kind of error, in other words.
+    pub fn reworded(self, words: String) -> Self {
+        match self {
+            Self::Odoo(failure) if failure.fault.is_unanswered() => {
+                failure.fault.explained(words).into()
+            }
+            _ => Self::Refused(words),
+        }
+    }
+}
+
+/// `None` for an error that is an answer of Odoo or of the plugin. No answer stays an error.
+pub fn answered<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_unanswered() => Err(error),
+        other => Ok(other.ok()),
+    }
+}
+
 /// An [`Error::Refused`] from a format string.
 macro_rules! refusal {
     ($($text:tt)*) => { $crate::error::Error::Refused(format!($($text)*)) };

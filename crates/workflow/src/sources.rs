@@ -114,7 +114,6 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
         server: server.as_ref().map(|server| server as &dyn LiveOdoo),
     };
     let checked = validation::validate(&surroundings, &request, cx.cancel())?;
-    cx.sources().trim();
     Ok(Validation {
         basis: basis(&checked, wrong_settings),
         findings: checked.findings,

@@ -64,16 +64,19 @@ struct Polled {
 }
 
 impl<'c> Companion<'c> {
-    /// The error says how to get it.
-    pub fn find(client: &'c Client<'c>) -> Result<Self, String> {
+    /// The inner error says how to get it. A server that gives no answer may well have it.
+    pub fn find(client: &'c Client<'c>) -> Result<Result<Self, String>, Fault> {
         if client.target().stage() == Stage::Production {
             let why = "The companion addon is never used on production, or where \
                        ODOO_SDD_ENVIRONMENT is not declared.";
-            return Err(why.to_owned());
+            return Ok(Err(why.to_owned()));
         }
-        let found =
-            modules::read(client, &[MODULE.to_owned()]).map_err(|fault| fault.to_string())?;
-        match found.first() {
+        let found = match modules::read(client, &[MODULE.to_owned()]) {
+            Ok(found) => found,
+            Err(fault) if fault.is_unanswered() => return Err(fault),
+            Err(refusal) => return Ok(Err(refusal.to_string())),
+        };
+        Ok(match found.first() {
             Some(module) if module.is_installed() => Ok(Self { client }),
             Some(_) => Err(format!(
                 "The server has the companion addon: install it with odoo_module \
@@ -84,7 +87,7 @@ impl<'c> Companion<'c> {
                  from the plugin's package onto the addons path of this dev or staging server; \
                  then odoo_module operation=install modules=[\"{MODULE}\"]."
             )),
-        }
+        })
     }
 
     pub fn status(&self, names: &[String]) -> Result<Status, Fault> {

@@ -40,7 +40,7 @@ pub const NAMED: [&str; 8] = [
     "get_combined_arch",
 ];
 
-pub const GENERIC: [Generic; 18] = [
+pub const GENERIC: [Generic; 19] = [
     Generic::of_records("has_access", &["operation"]),
     Generic::of_model("get_view", &["view_id", "view_type"]),
     Generic::of_model("get_views", &["views", "options"]),
@@ -57,6 +57,10 @@ pub const GENERIC: [Generic; 18] = [
     Generic::of_model("get_param", &["key", "default"]),
     Generic::of_model("search", &["domain", "offset", "limit", "order"]),
     Generic::of_model("name_search", &["name", "domain", "operator", "limit"]),
+    Generic::of_model(
+        "web_name_search",
+        &["name", "specification", "domain", "operator", "limit"],
+    ),
     Generic::of_model("default_get", &["fields"]),
     Generic::of_model("check_access_rights", &["operation", "raise_exception"]),
     Generic::of_records("check_access_rule", &["operation"]),

@@ -29,6 +29,12 @@ pub fn generic(
     if method.name == "export_data" && may_export_secrets(query.model, first) {
         refuse!("These columns may hold secrets, which an export does not mask. Use search_read.");
     }
+    if method.name == "export_data" && columns(first).any(is_xml_id) {
+        refuse!(
+            "An export of the column id is no read: Odoo gives an XML id to each record that has \
+             none. Export .id for the number, and use get_external_id for the XML ids that exist."
+        );
+    }
     let mut value = client.call(&call_of(method, query, args, kwargs))?;
     mask_within(query.model, &mut value);
     if method.name == "get_param" && value.is_string() && may_name_a_secret(first) {
@@ -47,10 +53,18 @@ fn first_argument<'a>(
         .or_else(|| kwargs.get(*method.parameters.first()?))
 }
 
-fn may_export_secrets(model: &str, columns: Option<&Value>) -> bool {
-    let columns = columns.map(answers::items).unwrap_or_default();
-    let mut paths = columns.iter().filter_map(Value::as_str);
-    model == PARAMETERS || paths.any(|path| path.split('/').any(is_secret_name))
+fn columns(given: Option<&Value>) -> impl Iterator<Item = &str> {
+    let all = given.map(answers::items).unwrap_or_default();
+    all.iter().filter_map(Value::as_str)
+}
+
+fn may_export_secrets(model: &str, given: Option<&Value>) -> bool {
+    model == PARAMETERS || columns(given).any(|path| path.split('/').any(is_secret_name))
+}
+
+/// Odoo reads `partner_id:id` as `partner_id/id`.
+fn is_xml_id(column: &str) -> bool {
+    column.rsplit(['/', ':']).next() == Some("id")
 }
 
 fn call_of(method: &Generic, query: &Query, args: &[Value], kwargs: &Object) -> Call {

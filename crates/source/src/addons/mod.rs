@@ -58,5 +58,5 @@ pub use module::{Definition, Module, Script};
 pub use place::Place;
 pub use scope::Scope;
 pub use scope::xml_ids::{Demo, Target};
-pub use workers::on_workers;
+pub use workers::{on_workers, with_room};
 pub use world::World;

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
+use quick_xml::events::Event;
+
 use super::file::{Broken, Text};
 
 /// libxml2, which Odoo reads with, refuses more.
 const MAX_DEPTH: usize = 256;
-/// Also bounds the parser's recursion.
 const MAX_NODES: u32 = 500_000;
+/// The parser recurses. With fewer tags than this, it cannot go too deep for the stack.
+const HARMLESS_TAGS: usize = 4000;
+/// What a file's entities may stand for, at worst.
+const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 /// A part of the document's strings or of its attributes.
 type Span = Range<u32>;
@@ -55,6 +60,8 @@ pub struct Attribute<'a> {
 
 impl Document {
     pub fn parse(text: &Text) -> Result<Self, Broken> {
+        refuse_deep_nesting(text)?;
+        refuse_big_entities(&text.content)?;
         let options = roxmltree::ParsingOptions {
             allow_dtd: true,
             nodes_limit: MAX_NODES,
@@ -77,8 +84,7 @@ impl Document {
     fn add(&mut self, node: roxmltree::Node, text: &Text, depth: usize) -> Result<(), Broken> {
         let line = text.line(node.range().start);
         if depth > MAX_DEPTH {
-            let why = format!("its elements are nested over {MAX_DEPTH} deep");
-            return Err(Broken::refused(line, why));
+            return Err(too_deep(line));
         }
         let attributes = self.add_attributes(node, text);
         let content = if node.is_text() {
@@ -140,6 +146,49 @@ impl Document {
     fn string(&self, span: &Span) -> &str {
         &self.strings[span.start as usize..span.end as usize]
     }
+}
+
+fn too_deep(line: u32) -> Broken {
+    Broken::refused(
+        line,
+        format!("its elements are nested over {MAX_DEPTH} deep"),
+    )
+}
+
+/// It reads without recursion. Any other fault of the file is for the parser to name.
+fn refuse_deep_nesting(text: &Text) -> Result<(), Broken> {
+    if memchr::memchr_iter(b'<', text.content.as_bytes()).count() < HARMLESS_TAGS {
+        return Ok(());
+    }
+    let mut reader = quick_xml::Reader::from_str(&text.content);
+    let mut depth = 0_usize;
+    while depth <= MAX_DEPTH + 1 {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
+        }
+    }
+    Err(too_deep(text.line(reader.buffer_position() as usize)))
+}
+
+/// Each `&` is taken to stand for all of the file's declarations.
+fn refuse_big_entities(content: &str) -> Result<(), Broken> {
+    if memchr::memmem::find(content.as_bytes(), b"<!ENTITY").is_none() {
+        return Ok(());
+    }
+    let declarations = &content[..content.find("]>").unwrap_or(content.len())];
+    let uses = content.matches('&').count();
+    let uses_in_declarations = declarations.matches('&').count();
+    let at_worst = declarations.len().saturating_mul(uses);
+    if at_worst.saturating_mul(uses_in_declarations + 1) > MAX_EXPANDED_BYTES {
+        let limit = MAX_EXPANDED_BYTES >> 20;
+        return Err(Broken::skipped(format!(
+            "its entities may stand for over {limit} MiB"
+        )));
+    }
+    Ok(())
 }
 
 fn why_broken(error: &roxmltree::Error, text: &Text) -> Broken {

@@ -163,18 +163,21 @@ pub fn add(project: &Project, target: &Target, hours: i64) -> Result<String> {
     Ok(expires_at)
 }
 
-/// Revokes the target's grants, or all, and returns how many the file listed.
+/// Revokes the target's grants, or all, and returns how many there were. A grant whose file is
+/// gone is revoked too, or putting the file back would revive it.
 pub fn revoke(project: &Project, target: Option<&Target>) -> Result<usize> {
     let is_revoked = |grant: &Grant| target.is_none_or(|target| grant.is_for(target));
-    let lock = project.lock()?;
     let held = project.held(FILE)?;
-    let listed = unchecked(&held).into_iter().filter(is_revoked).count();
-    if held.found.is_some() || held.last.is_some() {
-        let mut kept = trusted(project);
-        kept.retain(|grant| !is_revoked(grant));
-        save(project, &lock, kept)?;
+    if held.found.is_none() && held.last.is_none() {
+        return Ok(0);
     }
-    Ok(listed)
+    let lock = project.lock()?;
+    let listed = held.unchecked::<Grants>().or_else(|| held.last());
+    let listed = listed.unwrap_or_default().grants;
+    let mut kept = trusted(project);
+    kept.retain(|grant| !is_revoked(grant));
+    save(project, &lock, kept)?;
+    Ok(listed.into_iter().filter(is_revoked).count())
 }
 
 /// What a file that the plugin did not write would allow: its unexpired grants for targets that

@@ -64,10 +64,11 @@ pub struct Redactor {
 
 impl Redactor {
     /// Knows the secrets of every instance, not only this conversation's, and the web cookies. It
-    /// also knows those of each project that the conversation has left.
+    /// also knows those of each project that the conversation has left, or is inside.
     pub fn for_project(project: &Project) -> Self {
         let mut secrets = secrets_of(project);
-        for other in project.left_behind().into_iter().chain(project.visited()) {
+        let left = project.left_behind().into_iter().chain(project.visited());
+        for other in left.chain(project.enclosing()) {
             secrets.extend(secrets_of(&other));
         }
         Self::new(secrets, project.environment.home.display().to_string())

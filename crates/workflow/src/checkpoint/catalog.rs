@@ -6,15 +6,15 @@ use sdd_base::{disk, refuse};
 use super::layout::{DIR, MANIFEST};
 use super::manifest::{Checkpoint, Manifest};
 use crate::error::Result;
-use crate::project::Project;
 use crate::project::pointers::Pointer;
+use crate::project::{Project, copies};
 use crate::store::{Lock, files};
 
 /// How much of a label goes into an id.
 const SLUG_CHARS: usize = 40;
 
 /// The lock under which checkpoints and their content are added and removed.
-pub(super) fn lock(project: &Project) -> Result<Lock> {
+pub fn lock(project: &Project) -> Result<Lock> {
     project.lock_named(DIR)
 }
 
@@ -67,6 +67,7 @@ pub(super) fn publish(project: &Project, _: &Lock, mut manifest: Manifest) -> Re
     }
     let path = project.sdd_for_writing(format!("{DIR}/{}/{MANIFEST}", manifest.id))?;
     files::write_json(&path, &manifest)?;
+    copies::keep_new_files(project, &project.sdd(DIR))?;
     open(project, &manifest.id)
 }
 
@@ -97,5 +98,5 @@ fn update_manifest(project: &Project, id: &str, change: impl FnOnce(&mut Manifes
         return Ok(());
     };
     change(&mut checkpoint.manifest);
-    files::write_json(&checkpoint.dir.join(MANIFEST), &checkpoint.manifest)
+    copies::write_json(project, checkpoint.dir.join(MANIFEST), &checkpoint.manifest)
 }

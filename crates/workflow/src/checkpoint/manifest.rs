@@ -16,6 +16,9 @@ use crate::error::Result;
 use crate::project::{Project, specs};
 use crate::store::files;
 
+/// The label of the checkpoint that a restore takes of the files that it replaces.
+pub(super) const BEFORE_RESTORE: &str = "before-restore";
+
 /// A checkpoint's `manifest.json`. It is written last, so all that it names is on disk.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -31,6 +34,9 @@ pub struct Manifest {
     pub dirs: Vec<String>,
     /// Whether it is its spec's base, which retention spares.
     pub base: bool,
+    /// The git branch that the project was on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
     /// Absent in the TypeScript plugin's checkpoints, which list `files` instead.
     pub tree: Option<Digest>,
     pub file_count: usize,
@@ -126,6 +132,12 @@ impl Checkpoint {
             Ok(entries) => !entries.is_empty(),
             Err(_) => true,
         }
+    }
+
+    /// Whether it holds what a restore replaced. That may be the only copy of someone's work, so
+    /// it stays until the person drops it.
+    pub fn is_from_restore(&self) -> bool {
+        self.manifest.label == BEFORE_RESTORE
     }
 
     /// Whether it is the base of a spec that has not ended.

@@ -30,7 +30,7 @@ mod snapshot;
 mod tree;
 mod walk;
 
-pub use catalog::{keep_as_base, list, open, release_base, satisfying};
+pub use catalog::{keep_as_base, list, lock, open, release_base, satisfying};
 pub use difference::Difference;
 pub use layout::{DIR, IN_DOUBT, NEW_IDS};
 pub use manifest::Checkpoint;

@@ -9,7 +9,7 @@ use std::path::Path;
 use sdd_base::{AtPath, Cancel, disk, refuse, text};
 
 use super::difference::Difference;
-use super::manifest::Checkpoint;
+use super::manifest::{BEFORE_RESTORE, Checkpoint};
 use super::packs::{self, CHUNK, Packs};
 use super::scan::scan;
 use super::snapshot::{self, Request};
@@ -79,6 +79,25 @@ impl Restore {
         }
     }
 
+    pub fn checkpoint(&self) -> &Checkpoint {
+        &self.checkpoint
+    }
+
+    /// The files that it would write or remove.
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        let written = self.to_write().iter().map(|entry| &entry.path);
+        written.chain(self.to_remove())
+    }
+
+    /// Takes these files out of the restore.
+    pub fn leave(&mut self, paths: &HashSet<String>) {
+        let difference = &mut self.difference;
+        difference
+            .differing
+            .retain(|entry| !paths.contains(&entry.path));
+        difference.created.retain(|path| !paths.contains(path));
+    }
+
     /// Whether it would touch no file.
     pub fn is_empty(&self) -> bool {
         self.to_write().is_empty() && self.to_remove().is_empty()
@@ -90,7 +109,7 @@ impl Restore {
         let removes = text::list(self.to_remove(), 10);
         format!(
             "Restore checkpoint {}? Files to overwrite: {writes}. Files to delete: {removes}. \
-             Their present content is saved first.",
+             Their present content is saved first, and kept until you drop it.",
             self.checkpoint.id
         )
     }
@@ -142,7 +161,7 @@ impl Restore {
         if !content.is_ok_and(|content| content.digest == entry.digest) {
             refuse!(
                 "The copy of {} in checkpoint {} is missing or damaged. Nothing was restored; use \
-                 another.",
+                 another, or restore_files=false to undo data alone.",
                 entry.path,
                 self.checkpoint.id
             );
@@ -195,15 +214,14 @@ impl Restore {
     ) -> Result<Checkpoint> {
         let compared = &self.difference.dirs;
         let now = scan(project, compared, cancel)?;
-        let written = self.to_write().iter().map(|entry| &entry.path);
-        let touched: Vec<_> = written.chain(self.to_remove()).cloned().collect();
+        let touched: Vec<_> = self.paths().cloned().collect();
         // A file that is ignored by now would be left out of a snapshot of its folder. If there is
         // one, the snapshot names each file.
         let has_ignored_file = touched
             .iter()
             .any(|path| now.get(path).is_none() && project.root.join(path).exists());
         let request = Request {
-            label: "before-restore",
+            label: BEFORE_RESTORE,
             dirs: if has_ignored_file { &touched } else { compared },
             spec_id: self.checkpoint.manifest.spec_id.as_deref(),
             phase: None,

@@ -7,16 +7,16 @@ use sdd_base::disk;
 
 use super::cache::Cache;
 use super::catalog;
-use super::layout::{DIR, MANIFEST};
+use super::layout::{DIR, MANIFEST, PACKS};
 use super::manifest::Checkpoint;
 use super::packs::Packs;
 use super::tree::Tree;
 use crate::error::Result;
-use crate::project::{Project, pointers};
+use crate::project::{Project, copies, pointers};
 use crate::store::{Lock, files};
 
 /// Keeps the newest `maxCheckpoints`, those in `spared`, and every checkpoint that is active, is a
-/// base, or holds a journal.
+/// base, holds a journal, or holds what a restore replaced.
 pub(super) fn drop_oldest(project: &Project, lock: &Lock, spared: &[&str]) -> Result<()> {
     let active: Vec<_> = pointers::all(project)?
         .into_iter()
@@ -26,6 +26,7 @@ pub(super) fn drop_oldest(project: &Project, lock: &Lock, spared: &[&str]) -> Re
         spared.contains(&checkpoint.id.as_str())
             || active.contains(&checkpoint.id)
             || checkpoint.is_base(project)
+            || checkpoint.is_from_restore()
             || checkpoint.has_journal()
     };
     let newest_first = catalog::list(project)?.into_iter().rev();
@@ -51,6 +52,7 @@ fn remove(project: &Project, _: &Lock, checkpoints: &[Checkpoint]) -> Result<()>
     }
     for checkpoint in checkpoints {
         files::refuse_links(&project.root, &checkpoint.dir)?;
+        copies::forget(project, &checkpoint.dir)?;
         // The manifest goes first. Without it the rest is no checkpoint, however far this gets.
         files::remove(&checkpoint.dir.join(MANIFEST))?;
         files::remove(&checkpoint.dir)?;
@@ -89,6 +91,10 @@ fn collect_garbage(project: &Project) -> Result<()> {
     }
     for name in dead_trees {
         files::remove(&trees_dir.join(name))?;
+    }
+    for folder in [trees_dir, project.sdd(DIR).join(PACKS)] {
+        copies::keep_new_files(project, &folder)?;
+        copies::forget_removed_files(project, &folder)?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::packs::Packs;
 use super::tree::Tree;
 use super::{catalog, retention, scan, walk};
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, copies, git, specs};
 use crate::store::Lock;
 
 /// What a new checkpoint is to cover, and what it belongs to.
@@ -29,6 +29,7 @@ pub struct Snapshot {
 
 /// Refuses if a checkpoint of the whole project would be over the limits.
 pub fn require_room(project: &Project, cancel: &Cancel) -> Result<()> {
+    specs::require_no_source(project)?;
     walk::list(project, &[String::new()], cancel)?;
     Ok(())
 }
@@ -41,10 +42,12 @@ pub fn take(
     cancel: &Cancel,
     activate: impl FnOnce(&Checkpoint) -> Result<()>,
 ) -> Result<Snapshot> {
+    specs::require_no_source(project)?;
     let lock = catalog::lock(project)?;
     let snapshot = store(project, &lock, request, cancel)?;
     activate(&snapshot.checkpoint)?;
     retention::drop_oldest(project, &lock, &[&snapshot.checkpoint.id])?;
+    copies::tidy(project)?;
     Ok(snapshot)
 }
 
@@ -68,6 +71,7 @@ pub(super) fn store(
         session_id: project.caller.conversation.clone(),
         dirs: request.dirs.iter().map(|dir| dot_for_root(dir)).collect(),
         base: request.base,
+        branch: git::branch(&project.root),
         tree: Some(tree_digest),
         file_count: tree.files.len(),
         bytes: tree.files.iter().map(|entry| entry.bytes).sum(),

@@ -13,10 +13,12 @@
 //! 3. Around a call: `preimage` reads before it, and `observe` after it.
 //! 4. Text: [`report`] tells what a call did, and `preview` what it would do.
 //! 5. The journal: `journaled_call` writes a call's two lines, and `entries` finds calls again.
-//! 6. Acting: `mutation` sends a change if `permission` and `in_doubt` let it, and `undo` takes
-//!    changes back.
+//!    `as_left` reads their records as they are now, and `upgrade` keeps them in step with one.
+//! 6. Acting: `mutation` sends a change if `permission`, `waiver` and `in_doubt` let it, and
+//!    `undo` takes changes back.
 
 mod action;
+mod as_left;
 mod entries;
 pub mod image;
 mod in_doubt;
@@ -31,7 +33,9 @@ mod references;
 pub mod report;
 pub mod stand_in;
 mod undo;
+mod upgrade;
 mod values;
+mod waiver;
 
 pub use action::Action;
 pub use entries::{entries_since, entries_where};
@@ -41,4 +45,6 @@ pub use mutation::{Mutation, Precondition, Sent};
 pub use observe::{look_again, made_by_us};
 pub use permission::{governs_access, require_allowed};
 pub use undo::{Undo, Undone};
+pub use upgrade::around_upgrade;
 pub use values::Values;
+pub use waiver::Basis;

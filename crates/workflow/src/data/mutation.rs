@@ -13,14 +13,15 @@ use super::action::Action;
 use super::image::{Images, ids_in};
 use super::in_doubt::InDoubt;
 use super::journaled_call::JournaledCall;
-use super::limits::MAX_RECORDS;
+use super::limits::require_few_enough;
 use super::preimage::Preimage;
 use super::values::Values;
+use super::waiver::{self, Basis};
 use super::{permission, preview, report};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::{Intent, Outcome, State};
 use crate::context::Context;
-use crate::error::{Error, Result, refusal};
+use crate::error::{Error, Result};
 use crate::project::Project;
 
 /// A call that changes Odoo, with what it is known to do.
@@ -74,6 +75,7 @@ impl Mutation {
         client: &Client,
         checkpoint: &Checkpoint,
         precondition: Precondition,
+        basis: Basis,
     ) -> Result<Sent> {
         let in_doubt = InDoubt::of(&cx.project, client.target(), &self.call)?;
         if in_doubt.is_set() && precondition == Precondition::NotGiven {
@@ -84,14 +86,14 @@ impl Mutation {
             );
         }
         let images = Images::new(client, &self.call.context);
-        let preimage = self.authorize(cx, &images)?;
+        let preimage = self.authorize(cx, &images, basis)?;
         let prepared = self.prepared(client, preimage);
         self.journal_and_send(&cx.project, &images, checkpoint, &in_doubt, prepared)
     }
 
     /// Refuses what is not allowed, and asks the person where that is needed. Returns the
     /// pre-image, which is then the one that the person saw.
-    fn authorize(&self, cx: &Context, images: &Images) -> Result<Preimage> {
+    fn authorize(&self, cx: &Context, images: &Images, basis: Basis) -> Result<Preimage> {
         let config = &cx.project.config;
         let all_values = self.check_values(images)?;
         let mut models = BTreeSet::from([self.call.model.clone()]);
@@ -111,7 +113,11 @@ impl Mutation {
             values.collect_access_links(&mut models);
         }
         let target = images.client.target();
-        let reason = permission::reason_to_ask(config, target, &self.call, &self.action, &models);
+        let mut reason =
+            permission::reason_to_ask(config, target, &self.call, &self.action, &models);
+        if reason.is_none() && basis == Basis::Waiver {
+            reason = waiver::draw_on(&cx.project, &self.call, &self.action, &preimage)?;
+        }
         let Some(reason) = reason else {
             return Ok(preimage);
         };
@@ -173,18 +179,21 @@ impl Mutation {
 
     fn check_values(&self, images: &Images) -> Result<Vec<Values>> {
         let given = self.action.values();
-        if given.len() > MAX_RECORDS {
-            refuse!(
-                "One call may create at most {MAX_RECORDS} records. Split it; nothing was sent."
-            );
-        }
+        require_few_enough(given.len())?;
         if !self.action.is_business_method() {
             self.refuse_commands_in_defaults()?;
         }
-        given
+        let checked = given
             .iter()
-            .map(|values| Values::check(images, &self.call.model, values))
-            .collect()
+            .map(|values| Values::check(images, &self.call.model, values));
+        let checked = checked.collect::<Result<Vec<_>>>()?;
+        let lines: usize = checked.iter().map(Values::count_new_lines).sum();
+        match &self.action {
+            Action::Create(_) => require_few_enough(checked.len() + lines)?,
+            Action::Write(_) => require_few_enough(lines * self.call.ids.iter().flatten().count())?,
+            _ => {}
+        }
+        Ok(checked)
     }
 
     /// A default applies to every record that the call creates, on any model, so its commands
@@ -212,10 +221,11 @@ impl Mutation {
         } else {
             String::new()
         };
-        Err(refusal!(
+        let words = format!(
             "The call was not sent, because the records' present values could not be read for the \
              journal. {failure}{advice}"
-        ))
+        );
+        Err(Error::Odoo(failure).reworded(words))
     }
 
     fn prepared(&self, client: &Client, preimage: Preimage) -> Prepared {

@@ -69,16 +69,15 @@ pub fn reason_to_ask(
     if let Some(model) = models.iter().find(|model| governs_access(model)) {
         return Some(format!("{model} governs access or runs code"));
     }
-    if action.is_business_method() && !is_method_allowed(config, call) {
+    if action.is_business_method() && config.limits_methods() && !is_listed(config, call) {
         return Some("the method is not in methodAllowlist".to_owned());
     }
     None
 }
 
-/// An empty list allows every method. An entry is `model.method` or `model:method`.
-fn is_method_allowed(config: &Config, call: &Call) -> bool {
-    let allowlist = &config.method_allowlist;
+/// Whether the call's method is in `methodAllowlist`, as `model.method` or `model:method`.
+pub fn is_listed(config: &Config, call: &Call) -> bool {
     let name = format!("{}.{}", call.model, call.method);
     let names_it = |entry: &String| entry.replace(':', ".") == name;
-    allowlist.is_empty() || allowlist.iter().any(names_it)
+    config.method_allowlist.iter().any(names_it)
 }

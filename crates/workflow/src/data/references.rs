@@ -45,7 +45,7 @@ pub struct Referring {
 #[derive(Default)]
 pub struct Referrers {
     pub found: Vec<Referring>,
-    /// The models that this user may not look into.
+    /// The models that this user may not look into, or whose search failed.
     pub unseen: Vec<String>,
 }
 
@@ -86,12 +86,10 @@ impl References {
                         referrers.found.push(Referring { reference, ids });
                     }
                 }
-                Err(fault) if fault.is_access_error() => {
-                    referrers.unseen.push(reference.model.clone());
-                }
                 // An abstract model has fields and no table, and not every version of Odoo says
                 // which models those are.
-                Err(Fault::Raised(_)) => {}
+                Err(Fault::Raised(exception)) if exception.is_missing_table() => {}
+                Err(Fault::Raised(_)) => referrers.unseen.push(reference.model.clone()),
                 Err(fault) => return Err(fault),
             }
         }

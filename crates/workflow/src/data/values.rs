@@ -10,6 +10,7 @@ use sdd_base::text::{self, regex};
 use serde_json::Value;
 
 use super::image::Images;
+use super::limits::require_few_enough;
 use super::stand_in::is_stand_in;
 use crate::error::{Error, Result, refusal};
 
@@ -60,11 +61,20 @@ impl Values {
                 plain.insert(name.clone(), value.clone());
             }
         }
-        Ok(Self {
+        let checked = Self {
             model: model.to_owned(),
             plain,
             lines,
-        })
+        };
+        require_few_enough(checked.count_new_lines())?;
+        Ok(checked)
+    }
+
+    /// With the lines of those lines.
+    pub fn count_new_lines(&self) -> usize {
+        let own: usize = self.lines.iter().map(|lines| lines.create.len()).sum();
+        let nested = self.lines.iter().flat_map(Lines::values);
+        own + nested.map(Self::count_new_lines).sum::<usize>()
     }
 
     /// Adds each model whose records these values create, change or delete.
@@ -171,7 +181,7 @@ impl Lines {
             Command::Delete { id } => self.delete.push(id.as_i64().ok_or_else(malformed)?),
             Command::Unlink { id } => self.unlink.push(id.as_i64().ok_or_else(malformed)?),
             Command::Link { id } => self.link.push(id.as_i64().ok_or_else(malformed)?),
-            Command::Clear => self.replaces = true,
+            Command::Clear => self.set_members(Vec::new()),
             Command::Set { ids } => {
                 let ids = id_list(ids).ok_or_else(malformed)?;
                 self.set_members(ids);
@@ -182,7 +192,12 @@ impl Lines {
 
     fn set_members(&mut self, ids: Vec<i64>) {
         self.replaces = true;
-        self.link.extend(ids);
+        // What an earlier command has linked goes again, and a line that goes may be deleted.
+        let mut dropped = std::mem::replace(&mut self.link, ids);
+        if self.is_one2many() {
+            dropped.retain(|id| !self.link.contains(id));
+            self.delete.extend(dropped);
+        }
     }
 }
 

@@ -74,10 +74,19 @@ pub struct Halt {
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
-        Self {
-            status: Status::Error,
-            error,
-        }
+        Self::new(Status::Error, error)
+    }
+}
+
+impl Halt {
+    /// A server that gives no answer has rejected nothing, whatever the call was about.
+    fn new(status: Status, error: Error) -> Self {
+        let status = if error.is_unanswered() {
+            Status::NotConnected
+        } else {
+            status
+        };
+        Self { status, error }
     }
 }
 
@@ -117,9 +126,6 @@ pub trait OrStatus<T> {
 
 impl<T, E: Into<Error>> OrStatus<T> for Result<T, E> {
     fn or_status(self, status: Status) -> Result<T, Halt> {
-        self.map_err(|error| Halt {
-            status,
-            error: error.into(),
-        })
+        self.map_err(|error| Halt::new(status, error.into()))
     }
 }

@@ -26,6 +26,7 @@ pub mod halt;
 pub mod import;
 pub mod plan;
 pub mod recovery;
+mod rights;
 pub mod run;
 pub mod send;
 pub mod work;

@@ -10,7 +10,7 @@ use super::folder::spec_file;
 use super::halt::{Halt, OrStatus, Status, halt};
 use super::run::Run;
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, copies};
 use crate::store::files;
 
 const FILE: &str = "plan.json";
@@ -122,7 +122,7 @@ impl Plan {
         plan.server_version = server_version.or(plan.server_version);
         plan.batches.retain(|other| other["id"] != *id);
         plan.batches.push(raw.clone());
-        files::write_json(&project.sdd_for_writing(spec_file(spec, FILE))?, &plan)?;
+        copies::write_json(project, spec_file(spec, FILE), &plan)?;
         Ok(submission)
     }
 }

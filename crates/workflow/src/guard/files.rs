@@ -9,7 +9,7 @@ use super::project_view::{View, inside};
 use crate::access::Redactor;
 use crate::access::env_file::EnvFile;
 use crate::pipeline::{AUTHORITY_FILES, Document, Position, VERDICT};
-use crate::project::{SDD, SESSION_FILE, SESSIONS_DIR, STOP};
+use crate::project::{SDD, SESSION_FILE, SESSIONS_DIR, STOP, copies};
 use crate::store::files;
 
 // Each of these follows the file's path in a denial.
@@ -45,7 +45,11 @@ pub fn check(view: &View, path: &Path, access: Access) -> Option<String> {
         Access::Read => return None,
         Access::Write(_) | Access::Remove => Change { view, path, access }.why_denied()?,
     };
-    Some(format!("Blocked: {} {why}", view.project.show(path)))
+    let mut shown = view.project.show(path);
+    if shown.is_empty() {
+        shown = "The project's folder".to_owned();
+    }
+    Some(format!("Blocked: {shown} {why}"))
 }
 
 /// A file that holds a secret is read with the mask in its place. Writing that back would destroy
@@ -94,6 +98,10 @@ fn is_private(view: &View, path: &Path) -> bool {
         // The `.env` in the project's root may be another program's.
         let is_in_root = *file == view.project.root.join(".env");
         return !is_in_root || matches!(EnvFile::read(file), Ok(Some(file)) if file.is_for_odoo());
+    }
+    let copies = view.project.state_dir.join(copies::DIR);
+    if inside(path, &copies).is_some() {
+        return true;
     }
     // It may be that of any project: a conversation may be opened in the folder above.
     let is_sdd = |dir: &&Path| {

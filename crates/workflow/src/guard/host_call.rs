@@ -37,7 +37,7 @@ impl HostCall<'_> {
             HostTool::Unknown => self.unknown_tool(),
             HostTool::OutsideAgent if self.scope.covers_project(view) => {
                 let what = format!("work by another program's agent ({})", self.tool);
-                policy::change_of_source(view, what)
+                policy::change_of_source(view, what, Vec::new())
             }
             HostTool::Bash => self.shell(&self.text("workdir"), &self.text("command")),
             HostTool::PowerShell => {
@@ -68,7 +68,16 @@ impl HostCall<'_> {
 
     fn shell(&self, workdir: &str, command: &str) -> Verdict {
         let dir = self.view.locate(workdir);
-        Verdict::from_denial(shell::check(self.view, &dir, command))
+        match shell::check(self.view, &dir, command) {
+            Err(denial) => Verdict::Deny(denial),
+            Ok(mut written) => {
+                written.retain(|path| self.scope.covers_file(self.view, path));
+                if written.is_empty() {
+                    return Verdict::Allow;
+                }
+                Verdict::Writes(written)
+            }
+        }
     }
 
     fn edit(&self, path_key: &str, edit: Edit) -> Verdict {
@@ -142,7 +151,9 @@ impl HostCall<'_> {
         let command = self.arguments.text("command");
         let command = command.unwrap_or_else(|| self.text("cmd"));
         let check_path = |path: &&str| files::check(view, &view.locate(path), Access::Read);
-        shell::check(view, &view.locate(""), &command).or_else(|| paths.iter().find_map(check_path))
+        shell::check(view, &view.locate(""), &command)
+            .err()
+            .or_else(|| paths.iter().find_map(check_path))
     }
 
     fn unknown_change(&self, typed: &str, purpose: Purpose, new_text: &str) -> Verdict {
@@ -171,7 +182,8 @@ impl HostCall<'_> {
         if !self.scope.covers_file(view, &path) {
             return Verdict::Allow;
         }
-        policy::change_of_source(view, format!("edit of {}", view.project.show(&path)))
+        let what = format!("edit of {}", view.project.show(&path));
+        policy::change_of_source(view, what, vec![path])
     }
 }
 

@@ -81,7 +81,12 @@ fn check_any_tool(call: &Call, view: &View) -> Option<String> {
 
 fn judge_effect(view: &View, effect: &Effect, arguments: &dyn Arguments) -> Verdict {
     match effect {
-        Effect::Source(what) => policy::change_of_source(view, what.clone()),
+        Effect::Source(what) => {
+            let module = arguments
+                .text("module_dir")
+                .map(|dir| view.project.root.join(dir));
+            policy::change_of_source(view, what.clone(), Vec::from_iter(module))
+        }
         Effect::Odoo(what) => policy::change_of_odoo(view, what.clone()),
         Effect::Batch(what) => policy::batch(view, what.clone()),
         Effect::Nothing | Effect::Stops | Effect::TakesBack => judge_read(view, arguments),

@@ -1,5 +1,7 @@
 //! Whether a change of source or of Odoo is allowed at this point of a conversation.
 
+use std::path::PathBuf;
+
 use sdd_base::text;
 
 use super::project_view::View;
@@ -17,10 +19,14 @@ pub fn check_brake(view: &View) -> Option<String> {
 }
 
 /// It needs an approved spec in a writing phase, or a waiver.
-pub fn change_of_source(view: &View, what: String) -> Verdict {
+pub fn change_of_source(view: &View, what: String, files: Vec<PathBuf>) -> Verdict {
     if view.position.may_change(&view.project) {
         let is_waived = view.position.is_waived();
-        return Verdict::Change { what, is_waived };
+        return Verdict::Change {
+            what,
+            is_waived,
+            files,
+        };
     }
     let what = text::clip(&what, 200);
     let next_step = next_step(view);
@@ -40,7 +46,8 @@ pub fn change_of_source(view: &View, what: String) -> Verdict {
 fn next_step(view: &View) -> String {
     let position = &view.position;
     let (Some(id), Some(_)) = (&position.pointer.spec_id, &position.spec_dir) else {
-        return "To go on with an existing spec, call sdd_phase operation=status spec_id=<id>."
+        return "To go on with an existing spec, or with one whose folder was deleted, call \
+                sdd_phase operation=status spec_id=<id>."
             .to_owned();
     };
     let status = format!("sdd_phase operation=status spec_id={id}");
@@ -64,7 +71,7 @@ pub fn change_of_odoo(view: &View, what: String) -> Verdict {
 
 /// It needs what a change of source needs, and a checkpoint.
 pub fn batch(view: &View, what: String) -> Verdict {
-    let verdict = change_of_source(view, what);
+    let verdict = change_of_source(view, what, Vec::new());
     if verdict.denial().is_none() && lacks_checkpoint(view) {
         let denial = "Mutation blocked by policy: there is no checkpoint of this work. Take one \
                       with sdd_checkpoint operation=create.";

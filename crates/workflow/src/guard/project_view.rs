@@ -11,7 +11,7 @@ use sdd_base::disk::{self, Stamp};
 use crate::access::{credentials, instances};
 use crate::pipeline::Position;
 use crate::project::config::{self, Autonomy};
-use crate::project::{Project, SDD, Whereabouts, setup_state, specs};
+use crate::project::{Project, SDD, setup_state, specs};
 
 /// Covers what no file's stamp shows, such as a pointer growing too old to adopt.
 const MAX_AGE: Duration = Duration::from_secs(60);
@@ -34,6 +34,10 @@ pub struct View {
     pub left: Option<Arc<View>>,
     /// The projects that it has moved into and out of again. They stay guarded too.
     pub visited: Vec<Arc<View>>,
+    /// The projects that its folder lies in. It is under their guard as well.
+    pub enclosing: Vec<Arc<View>>,
+    /// A folder inside this project that is a project of its own, where the conversation works.
+    inner_project: Option<PathBuf>,
     stop_files: Vec<PathBuf>,
     /// The files that it was read from.
     inputs: Vec<Input>,
@@ -127,6 +131,8 @@ impl View {
             credentials: credential_files(&project),
             left: project.left_behind().map(view_of),
             visited: project.visited().into_iter().map(view_of).collect(),
+            enclosing: project.enclosing().into_iter().map(view_of).collect(),
+            inner_project: project.inner_project(),
             stop_files: position.stop_places(&project),
             expires: Instant::now() + lifetime,
             is_autonomous: setup_state::autonomy(&project) == Autonomy::Autonomous,
@@ -140,7 +146,7 @@ impl View {
 
     /// The other projects that guard this conversation.
     pub fn others(&self) -> impl Iterator<Item = &Arc<View>> {
-        self.left.iter().chain(&self.visited)
+        self.left.iter().chain(&self.visited).chain(&self.enclosing)
     }
 
     pub fn is_current(&self) -> bool {
@@ -227,17 +233,23 @@ impl View {
     }
 
     pub fn is_in_specs(&self, path: &Path) -> bool {
-        self.specs_base
-            .as_ref()
-            .is_some_and(|base| path.starts_with(base))
-    }
-
-    /// Whether it belongs to a project inside this one, to which the conversation has moved.
-    fn is_in_inner_project(&self, path: &Path) -> bool {
-        let Whereabouts::MovedTo(other) = &self.project.whereabouts else {
+        let Some(base) = &self.specs_base else {
             return false;
         };
-        other.starts_with(&self.project.root) && inside(path, other).is_some()
+        let Ok(rest) = path.strip_prefix(base) else {
+            return false;
+        };
+        // A specs folder that was set to hold modules frees none of their files.
+        let folder = base.join(rest.iter().next().unwrap_or_default());
+        let is_spec = specs::is_spec(&folder) && !addons::is_module(&folder);
+        let is_document = path.extension().is_some_and(|kind| kind == "md");
+        is_spec || is_document || !self.is_in_module(path)
+    }
+
+    fn is_in_inner_project(&self, path: &Path) -> bool {
+        self.inner_project
+            .as_ref()
+            .is_some_and(|inner| inside(path, inner).is_some())
     }
 
     /// Whether the path is a module, is in one, or would make one. It is never cached, so a module

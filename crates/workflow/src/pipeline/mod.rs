@@ -19,6 +19,7 @@ pub mod evidence;
 pub mod gates;
 mod phase;
 pub mod reports;
+pub mod restoring;
 pub mod review;
 pub mod spec;
 

@@ -73,6 +73,7 @@ pub fn log_waived_change(view: &View, verdict: &Verdict, outcome: Outcome) -> Op
     let Verdict::Change {
         what,
         is_waived: true,
+        ..
     } = verdict
     else {
         return None;
@@ -87,7 +88,7 @@ pub fn log_waived_change(view: &View, verdict: &Verdict, outcome: Outcome) -> Op
 /// Adds a note to the logbook of the conversation's spec, if it has one. Gives the note as masked.
 pub fn log_in_spec(view: &View, note: &str) -> String {
     let note = Redactor::for_project(&view.project).for_record(note);
-    if let Some(id) = &view.position.pointer.spec_id {
+    if let Some(id) = view.position.unfinished_spec() {
         // The audit log holds it even if the logbook cannot.
         let _ = Spec::log_decision(&view.project, id, &note);
     }

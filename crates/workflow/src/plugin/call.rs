@@ -101,6 +101,7 @@ impl Plugin {
             self.scope.note_odoo_work(&cx.project);
         }
         self.views.forget_all();
+        cx.sources().trim();
 
         let outcome = outcome_of(&answer);
         let noted = self.in_flight.with(caller, call_id, |call| {

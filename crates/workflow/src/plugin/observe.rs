@@ -8,10 +8,13 @@ use super::audit_line::{self, Finished};
 use super::in_flight::InFlight;
 use super::state::Plugin;
 use crate::access::Redactor;
-use crate::guard::{Judgement, Verdict};
+use crate::error::Result;
+use crate::guard::{Judgement, Verdict, View};
 use crate::host::Caller;
 use crate::pipeline::gates::autonomy::{Activity, Goal};
+use crate::pipeline::spec::lost;
 use crate::project::audit::{Kind, Outcome, Source};
+use crate::project::edits::{self, Author};
 use crate::project::pointers;
 
 impl Plugin {
@@ -70,6 +73,12 @@ impl Plugin {
             (_, None, None) => Outcome::Ok,
         };
 
+        if outcome == Outcome::Ok && !caller.read_only {
+            // The call has ended and cannot be failed. Without these notes, a restore asks the
+            // person, and a deleted spec comes back in an earlier form.
+            let _ = note_written_files(&view, &verdict);
+        }
+
         // What the policy has to say of a call is always logged.
         let of_policy = match verdict.denial() {
             Some(reason) => Some(reason.to_owned()),
@@ -99,6 +108,25 @@ impl Plugin {
         }
         audit_line::append(&view, &line);
     }
+}
+
+fn note_written_files(view: &View, verdict: &Verdict) -> Result<()> {
+    let View {
+        project, position, ..
+    } = view;
+    let files = verdict.written_files();
+    if !files.is_empty() {
+        let author = position
+            .writing_spec()
+            .map_or(Author::Conversation, Author::Spec);
+        edits::note(project, author, files)?;
+    }
+    if let Some(dir) = &position.spec_dir
+        && position.state.is_some()
+    {
+        lost::keep_documents(project, dir)?;
+    }
+    Ok(())
 }
 
 fn is_step_of_run(finished: &Finished) -> bool {

@@ -52,6 +52,7 @@ impl Plugin {
                         Verdict::Change {
                             what,
                             is_waived: true,
+                            files: Vec::new(),
                         },
                     );
                     continue;

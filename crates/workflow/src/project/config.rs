@@ -78,6 +78,10 @@ pub struct Config {
     pub prompt_timeout_seconds: u32,
     /// Each as security-reviewer=[provider/]model or human-proxy=[provider/]model.
     pub role_models: Vec<String>,
+    // It is no key. `stricter` sets it where no listed method is left, because an empty
+    // `methodAllowlist` would let every business method run.
+    #[serde(skip)]
+    pub allows_no_method: bool,
 }
 
 /// Declares the enums of the keys that take one of a few words.
@@ -129,6 +133,7 @@ impl Default for Config {
             max_review_rounds: 3,
             prompt_timeout_seconds: 600,
             role_models: Vec::new(),
+            allows_no_method: false,
         }
     }
 }
@@ -252,12 +257,19 @@ impl Config {
         }
     }
 
+    /// Whether a business method that is not in `methodAllowlist` needs the person's approval.
+    pub fn limits_methods(&self) -> bool {
+        self.allows_no_method || !self.method_allowlist.is_empty()
+    }
+
     /// This config, tightened wherever `other` is stricter.
     pub fn stricter(mut self, other: &Self) -> Self {
         self.execute_allowlist
             .retain(|model| other.execute_allowlist.contains(model));
+        let limits_methods = self.limits_methods() || other.limits_methods();
         self.method_allowlist
             .retain(|method| other.method_allowlist.contains(method));
+        self.allows_no_method = limits_methods && self.method_allowlist.is_empty();
         self.autonomy = self.autonomy.min(other.autonomy);
         self.spec_policy_scope = self.spec_policy_scope.min(other.spec_policy_scope);
         self.documentation_policy = self.documentation_policy.min(other.documentation_policy);
@@ -277,11 +289,16 @@ impl Config {
     /// `key from a to b` for each key that `next` changes.
     pub fn changes_to(&self, next: &Self) -> Vec<String> {
         let old = self.keys();
-        next.keys()
+        let mut changes: Vec<_> = next
+            .keys()
             .into_iter()
             .filter(|(key, value)| old[key] != *value)
             .map(|(key, value)| format!("{key} from {} to {value}", old[&key]))
-            .collect()
+            .collect();
+        if self.limits_methods() && !next.limits_methods() {
+            changes.push("every business method to run without your approval".to_owned());
+        }
+        changes
     }
 }
 
@@ -337,6 +354,11 @@ impl<'a> File<'a> {
     /// A sentence for each part of the file that is not applied.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = Vec::from_iter(self.syntax_error());
+        if self.effective().allows_no_method {
+            problems.push(format!(
+                "Until the person accepts .sdd/{FILE}, every business method needs their approval."
+            ));
+        }
         for problem in self.over_host(self.held.unchecked()).problems {
             problems.push(format!("Ignored in .sdd/{FILE}: {problem}"));
         }
@@ -401,10 +423,27 @@ mod tests {
     }
 
     #[test]
+    fn two_lists_of_methods_never_add_up_to_none() {
+        let with = |methods: &[&str]| layered(json!({ "methodAllowlist": methods })).config;
+        for (one, other) in [
+            (&["a.b"][..], &["c.d"][..]),
+            (&["a.b"], &[]),
+            (&[], &["c.d"]),
+        ] {
+            let both = with(one).stricter(&with(other));
+            assert!(both.limits_methods() && both.method_allowlist.is_empty());
+        }
+        assert!(!with(&[]).stricter(&with(&[])).limits_methods());
+        assert_eq!(
+            with(&["a.b"]).stricter(&with(&["a.b", "c.d"])),
+            with(&["a.b"])
+        );
+    }
+
+    #[test]
     fn a_looser_file_changes_nothing_and_a_stricter_one_applies() {
         let loose = layered(json!({
             "executeAllowlist": ["res.users"],
-            "methodAllowlist": ["a.b"],
             "autonomy": "autonomous",
             "specsDir": "addons",
             "requireSpecForChanges": false,

@@ -2,7 +2,10 @@
 
 pub mod audit;
 pub mod config;
+pub mod copies;
+pub mod edits;
 mod environment;
+pub mod git;
 pub mod language;
 mod layout;
 pub mod pointers;
@@ -44,6 +47,8 @@ pub enum Whereabouts {
     CameFrom(PathBuf),
     /// It was here, and is now in the project with this root.
     MovedTo(PathBuf),
+    /// It works in this folder, which lies inside the project.
+    Inside(PathBuf),
 }
 
 /// A project's root as it was given, and how the conversation stands to it.
@@ -145,7 +150,7 @@ impl Project {
         let Whereabouts::CameFrom(folder) = &self.whereabouts else {
             return None;
         };
-        Some(self.seen_from_here(folder))
+        Some(self.seen_from_here(folder, Whereabouts::MovedTo))
     }
 
     /// The projects among `visited_roots`. A folder where the plugin has never worked has nothing
@@ -154,11 +159,52 @@ impl Project {
         self.visited_roots
             .iter()
             .filter(|root| holds_plugin_files(root))
-            .map(|root| self.seen_from_here(root))
+            .map(|root| self.seen_from_here(root, Whereabouts::MovedTo))
             .collect()
     }
 
-    fn seen_from_here(&self, other_root: &Path) -> Self {
+    /// The projects that hold the conversation's folder, from the inside out.
+    pub fn enclosing(&self) -> Vec<Self> {
+        self.enclosing_roots()
+            .map(|root| self.seen_from_here(root, Whereabouts::Inside))
+            .collect()
+    }
+
+    fn enclosing_roots(&self) -> impl Iterator<Item = &Path> {
+        let left = match &self.whereabouts {
+            Whereabouts::CameFrom(folder) => Some(disk::resolve(folder)),
+            _ => None,
+        };
+        self.folders_above()
+            .filter(move |dir| Some(*dir) != left.as_deref() && holds_plugin_files(dir))
+    }
+
+    /// The folders above the one that the conversation works in. The home folder is no project of
+    /// all that it holds, so they end below it.
+    fn folders_above(&self) -> impl Iterator<Item = &Path> {
+        let is_here = matches!(
+            self.whereabouts,
+            Whereabouts::Here | Whereabouts::CameFrom(_)
+        );
+        let above = self.root.ancestors().skip(1);
+        above.take_while(move |dir| is_here && !self.environment.home.starts_with(dir))
+    }
+
+    /// The folder inside this project where the conversation works, if that is a project of its
+    /// own. Its source is then not this project's to guard.
+    pub fn inner_project(&self) -> Option<PathBuf> {
+        match &self.whereabouts {
+            Whereabouts::MovedTo(other) if other.starts_with(&self.root) => Some(other.clone()),
+            Whereabouts::Inside(folder) => {
+                let mut below_root = folder.ancestors().take_while(|dir| *dir != self.root);
+                let is_own = |dir: &&Path| holds_plugin_files(dir) || git::is_checkout(dir);
+                below_root.find(is_own).map(Path::to_owned)
+            }
+            _ => None,
+        }
+    }
+
+    fn seen_from_here(&self, other_root: &Path, whereabouts: fn(PathBuf) -> Whereabouts) -> Self {
         // A relative path still counts from where the conversation is.
         let mut caller = self.caller.clone();
         caller
@@ -167,7 +213,7 @@ impl Project {
         let location = Location {
             typed_root: other_root.to_owned(),
             root_source: self.root_source,
-            whereabouts: Whereabouts::MovedTo(self.root.clone()),
+            whereabouts: whereabouts(self.root.clone()),
         };
         let environment = Arc::clone(&self.environment);
         let host_config = Arc::clone(&self.host_config);
@@ -177,8 +223,9 @@ impl Project {
     /// `.sdd/config.json` as it is now.
     pub fn config_file(&self) -> Result<config::File<'_>> {
         let mut held = self.held(config::FILE)?;
-        // With the whole folder gone this is a new project at an old path.
-        if !self.root.join(SDD).is_dir() {
+        // With the whole folder gone this is a new project at an old path, unless there is work
+        // to put back.
+        if !self.root.join(SDD).is_dir() && !copies::has(self, &self.root.join(SDD)) {
             held.last = None;
         }
         Ok(config::File::new(held, &self.host_config))
@@ -284,13 +331,22 @@ impl Project {
         if let Whereabouts::CameFrom(folder) = &self.whereabouts {
             brakes.push(folder.join(SDD).join(STOP));
         }
+        brakes.extend(self.folders_above().map(|dir| dir.join(SDD).join(STOP)));
         brakes
     }
 
-    /// What the model must know once the conversation has moved here from another project.
+    /// What the model must know if the conversation has moved here from another project, or was
+    /// opened inside one.
     pub fn move_notice(&self) -> Option<String> {
         let Whereabouts::CameFrom(folder) = &self.whereabouts else {
-            return None;
+            let outer = self.enclosing_roots().next()?;
+            return Some(format!(
+                "This conversation was opened in {}, which lies inside the project {}. That \
+                 project's guard and stop.md hold here, but its specs and credentials are not \
+                 used. To work with those, ask the person to open the conversation there.",
+                self.root.display(),
+                outer.display()
+            ));
         };
         Some(format!(
             "This conversation has moved to {}, and the Odoo tools now work there. The specs, \

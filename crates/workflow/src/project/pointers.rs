@@ -79,6 +79,15 @@ pub fn update(project: &Project, _: &Lock, change: impl FnOnce(&mut Pointer)) ->
     files::write_json(&project.sdd_for_writing(HINT)?, &pointer)
 }
 
+/// Leaves this conversation without a spec. The project's latest pointer stays.
+pub fn leave_spec(project: &Project) -> Result<()> {
+    let pointer = Pointer {
+        updated_at: clock::now(),
+        ..Pointer::default()
+    };
+    files::write_json(&project.sdd_for_writing(own_file(project))?, &pointer)
+}
+
 /// A pointer, with the file that holds it.
 pub struct Stored {
     path: PathBuf,

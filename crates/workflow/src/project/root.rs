@@ -1,10 +1,10 @@
 //! Which project a conversation works in after it has moved to another folder.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use sdd_base::disk;
 
+use super::git;
 use super::layout::holds_plugin_files;
 
 /// The root of the other project that `working_dir` is in, or `None` while it is in the one at
@@ -27,7 +27,7 @@ pub fn moved_to(opened_in: &Path, working_dir: &Path) -> Option<PathBuf> {
         .ancestors()
         .take_while(|dir| !opened_in.starts_with(dir));
     for dir in candidates.clone() {
-        if is_worktree(dir) || holds_plugin_files(dir) {
+        if git::is_worktree(dir) || holds_plugin_files(dir) {
             return Some(dir.to_owned());
         }
     }
@@ -35,18 +35,9 @@ pub fn moved_to(opened_in: &Path, working_dir: &Path) -> Option<PathBuf> {
         return None;
     }
     for dir in candidates {
-        if dir.join(".git").exists() {
+        if git::is_checkout(dir) {
             return Some(dir.to_owned());
         }
     }
     Some(working_dir)
-}
-
-/// A submodule has a `.git` file too. Only a worktree's names a folder that holds `commondir`.
-fn is_worktree(dir: &Path) -> bool {
-    let Ok(link) = fs::read_to_string(dir.join(".git")) else {
-        return false;
-    };
-    link.strip_prefix("gitdir:")
-        .is_some_and(|git_dir| dir.join(git_dir.trim()).join("commondir").is_file())
 }

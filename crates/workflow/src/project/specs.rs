@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use odoo_source::addons;
 use sdd_base::digest::Digest;
 use sdd_base::{AtPath, disk, refuse, regex, text};
 
@@ -12,6 +13,9 @@ use crate::store::files;
 
 /// The file in a central specs folder that says which project the folder belongs to.
 const ROOT_MARKER: &str = ".dsh-project-root";
+
+/// The longest name that the common file systems take.
+const MAX_ID_BYTES: usize = 255;
 
 /// The folder that holds the project's specs, with links resolved.
 pub fn base(project: &Project) -> PathBuf {
@@ -62,6 +66,31 @@ pub fn separate_base(project: &Project) -> Option<PathBuf> {
     Some(base)
 }
 
+/// Refuses a specs folder that holds source. No checkpoint covers that folder, so a change to such
+/// source would be neither seen nor restored. A module inside one spec's folder is only an example.
+pub fn require_no_source(project: &Project) -> Result<()> {
+    let base = base(project);
+    let is_example = |module: &Path| {
+        let mut parts = module.components();
+        let is_in_spec = parts.next().is_some_and(|id| is_spec(&base.join(id)));
+        is_in_spec && parts.next().is_some()
+    };
+    let holds_module = addons::modules_under(&base).any(|module| !is_example(&module));
+    if holds_module || base.join("__init__.py").exists() {
+        refuse!(
+            "The specs folder {} holds source of Odoo modules, which no checkpoint would cover. \
+             Set specsDir to a folder of its own, with odoo_config.",
+            base.display()
+        );
+    }
+    Ok(())
+}
+
+/// Whether the folder has a spec's own files.
+pub fn is_spec(dir: &Path) -> bool {
+    dir.join("state.json").exists() || dir.join("spec.md").exists()
+}
+
 /// Whether a specs folder that is meant to be inside the project is reached through a link.
 fn is_behind_link(project: &Project) -> bool {
     let typed = Path::new(&project.config.specs_dir);
@@ -83,6 +112,7 @@ fn is_valid_id(id: &str) -> bool {
         |c: char| c.is_control() || matches!(c, '/' | '\\') || (cfg!(windows) && c == ':');
     !id.trim().is_empty()
         && id.chars().count() <= 200
+        && id.len() <= MAX_ID_BYTES
         && !id.contains(is_forbidden)
         && !matches!(id, "." | ".." | ROOT_MARKER)
 }
@@ -91,8 +121,8 @@ fn is_valid_id(id: &str) -> bool {
 pub fn dir(project: &Project, id: &str) -> Result<PathBuf> {
     if !is_valid_id(id) {
         refuse!(
-            "{} is not a spec id. Use one folder name of 1 to 200 characters, such as \
-             001-sale-approval.",
+            "{} is not a spec id. Use one folder name of 1 to 200 characters and at most \
+             {MAX_ID_BYTES} bytes, such as 001-sale-approval.",
             text::quote(id, 60)
         );
     }

@@ -1,5 +1,8 @@
 //! A person's permission for one conversation to make changes without a spec.
 
+use std::collections::BTreeSet;
+
+use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
@@ -20,6 +23,33 @@ pub struct Waiver {
     pub at: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec_id: Option<String>,
+    /// How many records may be created, changed or deleted under it without a further question.
+    #[serde(default = "default_records")]
+    pub max_records: usize,
+    /// The existing records that were changed or deleted under it, each as `model,id`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub changed: BTreeSet<String>,
+    #[serde(default)]
+    pub created: usize,
+}
+
+pub fn default_records() -> usize {
+    20
+}
+
+impl Waiver {
+    pub fn records_used(&self) -> usize {
+        self.changed.len() + self.created
+    }
+
+    /// What it lets the agent do, as the end of a sentence for the person.
+    pub fn coverage(&self) -> String {
+        format!(
+            "edit any source, install or upgrade modules, and create, change or delete up to {} \
+             in a granted Odoo",
+            text::count(self.max_records, "record")
+        )
+    }
 }
 
 /// The newest waiver stands at the top level, where the TypeScript plugin kept its only one.
@@ -54,6 +84,17 @@ pub fn current(project: &Project) -> Option<Waiver> {
     let held = project.held(FILE).ok()?;
     let all = oldest_first(held.trusted());
     all.into_iter().find(|waiver| is_own(project, waiver))
+}
+
+/// Ends this conversation's waiver, and says whether it had one. That also holds for a waiver whose
+/// file is gone or changed, or putting the file back would revive it.
+pub fn revoke(project: &Project) -> Result<bool> {
+    let last = oldest_first(project.held(FILE)?.last());
+    let had_one = last.iter().any(|waiver| is_own(project, waiver));
+    if had_one {
+        set(project, &project.lock()?, None)?;
+    }
+    Ok(had_one)
 }
 
 /// Gives this conversation a waiver, or takes it away. Other conversations keep theirs.

@@ -61,7 +61,22 @@ pub fn to_json(value: &impl Serialize) -> String {
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write(path, to_json(value), PRIVATE)
+    let text = to_json(value);
+    require_readable(path, &text)?;
+    write(path, text, PRIVATE)
+}
+
+/// Refuses a text that [`read_text`] would refuse once it is written.
+pub(super) fn require_readable(path: &Path, text: &str) -> Result<()> {
+    if text.len() as u64 > MAX_TEXT_BYTES {
+        refuse!(
+            "{} would be over the limit of {} MiB, so it was left as it is. Use smaller values or \
+             fewer operations, or go on in a new spec.",
+            path.display(),
+            MAX_TEXT_BYTES >> 20
+        );
+    }
+    Ok(())
 }
 
 /// Replaces the file in one step. A reader, or a crash, sees the old content or the new.

@@ -13,9 +13,21 @@ use crate::error::Result;
 
 /// Adds one record, and returns once it is on disk.
 pub fn append(path: &Path, record: &impl Serialize) -> Result<()> {
-    let line = serde_json::to_string(record).expect("a record is plain data") + "\n";
+    append_all(path, std::slice::from_ref(record))
+}
+
+/// Adds the records with one write, and returns once they are on disk.
+pub fn append_all(path: &Path, records: &[impl Serialize]) -> Result<()> {
+    if records.is_empty() {
+        return Ok(());
+    }
+    let mut lines = String::new();
+    for record in records {
+        lines += &serde_json::to_string(record).expect("a record is plain data");
+        lines.push('\n');
+    }
     crash::point();
-    append_line(path, &line).at("append to", path)?;
+    append_line(path, &lines).at("append to", path)?;
     crash::point();
     Ok(())
 }

@@ -148,7 +148,11 @@ impl Trust {
             text: text.map(str::to_owned),
             pending: pending.map(str::to_owned),
         };
-        files::write_json(&self.record_path(path), &record)
+        files::write(
+            &self.record_path(path),
+            files::to_json(&record),
+            files::PRIVATE,
+        )
     }
 
     /// Writes the file and records it. A file that the plugin did not write is set aside first.
@@ -159,6 +163,7 @@ impl Trust {
     /// Takes the room that a write needs, and changes nothing yet. So several files can all be
     /// written, or none.
     pub fn stage<'a>(&'a self, _: &'a Lock, path: &'a Path, text: &'a str) -> Result<Staged<'a>> {
+        files::require_readable(path, text)?;
         let held = self.read_once(path)?;
         let draft = Draft::holding(path, text)?;
         self.write_record(path, held.last.as_deref(), Some(text))?;

@@ -259,20 +259,30 @@ fn check_specs_folder(project: &Project, next: &config::Config) -> Result<()> {
             specs::base(&changed).display()
         );
     }
-    Ok(())
+    if specs::base(&changed) == specs::base(project) {
+        return Ok(());
+    }
+    specs::require_no_source(&changed)
 }
 
 impl Output {
     /// A result that is not ok. Its text is `lines`, and then the most needed of the paths.
     fn new(project: &Project, mode: Mode, mut lines: Vec<String>) -> Self {
         let resolved = Resolved::of(project);
+        if let Err(problem) = specs::require_no_source(project) {
+            lines.push(problem.to_string());
+        }
         lines.push(format!("Specs: {}", resolved.specs_base));
         lines.push(format!("Spec policy armed: {}", resolved.spec_policy_armed));
         lines.push(project.root_line());
+        let in_force = config::Config {
+            autonomy: setup_state::autonomy(project),
+            ..project.config.clone()
+        };
         Self {
             mode,
             ok: false,
-            config: project.config.keys(),
+            config: in_force.keys(),
             resolved,
             detail: lines.join("\n"),
         }

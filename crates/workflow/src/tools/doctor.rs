@@ -264,7 +264,7 @@ fn check_connection(cx: &Context, report: &mut Report) {
     };
     report.good("Server", &format!("Odoo {version} accepts the login."));
 
-    match Companion::find(&client) {
+    match Companion::find(&client).unwrap_or_else(|fault| Err(fault.to_string())) {
         Ok(_) => report.good("Companion", "installed."),
         Err(why) => {
             let text = format!("without it, no tests run and no restart. {why}");

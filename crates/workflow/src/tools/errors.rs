@@ -132,7 +132,7 @@ fn read_errors(client: &Client, minutes: i64, limit: u64) -> Result<Found> {
     } else {
         LogSource::Nowhere
     };
-    let Ok(companion) = Companion::find(client) else {
+    let Ok(companion) = Companion::find(client)? else {
         return Ok(Found { logs, source });
     };
     Ok(Found {

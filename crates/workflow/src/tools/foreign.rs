@@ -5,6 +5,7 @@
 use sdd_base::digest::Digest;
 use sdd_base::{refuse, text};
 
+use super::recovery::{self, Purpose};
 use crate::access::grants::{self, Claimed};
 use crate::context::Context;
 use crate::error::Result;
@@ -21,6 +22,20 @@ use crate::store::{Held, Lock};
 ///
 /// A refusal is no error here. The call goes on, and the files carry no authority.
 pub fn ask_about_files(cx: &mut Context, named: Option<&str>) -> Result<()> {
+    if let Some(id) = named {
+        recovery::offer_spec(cx, id, Purpose::GoOn)?;
+    }
+    ask_about_present_files(cx, named)
+}
+
+/// [`ask_about_files`] for a call that starts a spec with this id, unless there is one.
+pub fn ask_before_start(cx: &mut Context, id: &str) -> Result<()> {
+    recovery::offer_spec(cx, id, Purpose::Start)?;
+    ask_about_present_files(cx, Some(id))
+}
+
+fn ask_about_present_files(cx: &mut Context, named: Option<&str>) -> Result<()> {
+    recovery::put_back_working_files(cx)?;
     let mut proposals = project_proposals(&cx.project);
     proposals.retain(|proposal| !proposal.was_declined(cx));
 
@@ -205,8 +220,9 @@ fn waiver_proposal(project: &Project) -> Option<Proposal> {
         .into_iter()
         .find(|waiver| waivers::is_own(project, waiver))?;
     let effect = format!(
-        "let this conversation change source and Odoo without a spec, for {}",
-        text::quote(&waiver.reason, 200)
+        "let this conversation change source and Odoo without a spec, for {}: it could {}",
+        text::quote(&waiver.reason, 200),
+        waiver.coverage()
     );
     Some(Proposal {
         files: vec![held],
@@ -261,10 +277,14 @@ fn reject_all(cx: &mut Context, proposals: &[Proposal]) -> Result<()> {
     for proposal in proposals {
         cx.note_declined(proposal.digest(&cx.project));
         // A run that the plugin knows goes on from where the plugin left it.
-        if matches!(&proposal.subject, Subject::Spec(adoption) if adoption.is_known()) {
+        let is_known_spec =
+            matches!(&proposal.subject, Subject::Spec(adoption) if adoption.is_known());
+        let is_deletion = proposal.files.iter().all(|held| held.found.is_none());
+        if is_known_spec || is_deletion {
             put_back_own_state(cx, &proposal.files)?;
         }
     }
+    cx.project.reload_config();
     Ok(())
 }
 

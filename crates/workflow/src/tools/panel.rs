@@ -12,8 +12,8 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::guard::View;
 use crate::pipeline::documents::test_plan::Planned;
-use crate::pipeline::evidence::Standing;
 use crate::pipeline::evidence::change::Change;
+use crate::pipeline::evidence::{Ending, Standing};
 use crate::pipeline::{Document, Phase, Spec, review};
 use crate::project::{Project, config, setup_state};
 use crate::store::files;
@@ -119,6 +119,7 @@ enum ShownStanding {
     Unconfirmed,
     Proven,
     Vouched,
+    Typed,
 }
 
 fn show_criterion(
@@ -128,15 +129,20 @@ fn show_criterion(
     change: Option<&Change>,
 ) -> Value {
     let id = &planned.criterion.id;
-    let (standing, why) = match (spec.evidence.vouched.get(id), change) {
-        (Some(why), _) => (ShownStanding::Vouched, Some(why.clone())),
-        (None, None) if spec.state.phase == Phase::Done => (ShownStanding::Proven, None),
-        (None, None) => (ShownStanding::Planned, None),
-        (None, Some(change)) => match Standing::of(project, spec, change, planned) {
+    let (standing, why) = match change {
+        Some(change) => match Standing::of(project, spec, change, planned) {
             Standing::Proven => (ShownStanding::Proven, None),
+            Standing::Typed => (ShownStanding::Typed, None),
             Standing::Unconfirmed(why) => (ShownStanding::Unconfirmed, Some(why)),
             Standing::Open(why) => (ShownStanding::Open, Some(why)),
         },
+        None if spec.state.phase == Phase::Done => match Ending::of(spec, planned) {
+            Ending::Proven => (ShownStanding::Proven, None),
+            Ending::Vouched(why) => (ShownStanding::Vouched, Some(why)),
+            Ending::Typed => (ShownStanding::Typed, None),
+            Ending::Unchecked => (ShownStanding::Open, Some(Ending::WHY_UNCHECKED.to_owned())),
+        },
+        None => (ShownStanding::Planned, None),
     };
     let record = spec.evidence.record_of(planned);
     json!({
@@ -245,7 +251,7 @@ pub fn context(view: &View) -> String {
         lines.push(format!("Odoo SDD, {autonomy}. {}", describe_work(view)));
         lines.push(format!("Instance: {}.", describe_instance(project)));
     }
-    if has_left_odoo {
+    if has_left_odoo || !view.enclosing.is_empty() {
         lines.extend(project.move_notice());
     }
     // The host reads two braces as the start of a variable, and fails the turn on one that it does

@@ -76,6 +76,7 @@ pub fn detail(cx: &Context, spec: &Spec) -> Result<String> {
     if state.phase.is_writing() {
         let change = Change::of(project, spec, cx.cancel())?;
         lines.push(format!("changed modules: {}", change.names()));
+        lines.extend(change.notes());
         if let Some(last) = spec.evidence.reviews.last() {
             let is_current = last.subject == review::subject(project, spec, &change)?;
             let caveat = if is_current {
@@ -138,6 +139,7 @@ fn criteria_lines(project: &Project, spec: &Spec, change: &Change) -> Vec<String
         let id = &item.criterion.id;
         match Standing::of(project, spec, change, item) {
             Standing::Proven => proven.push(id),
+            Standing::Typed => others.push(format!("{id} typed as pass, and not checked")),
             Standing::Unconfirmed(why) => others.push(format!("{id} unconfirmed: {why}")),
             Standing::Open(why) => others.push(format!("{id} open: {why}")),
         }

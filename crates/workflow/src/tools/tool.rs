@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::schema;
+use super::{parameters, schema};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
@@ -139,7 +139,10 @@ fn call<T: Tool>(cx: &mut Context, arguments: &Value, policy: Policy) -> Result<
     };
     let ran = match policy(&effect) {
         Some(denial) => Err(Error::Refused(denial)),
-        None => T::run(cx, &params),
+        None => parameters::check(T::NAME, arguments).and_then(|notes| {
+            cx.notes.extend(notes);
+            T::run(cx, &params)
+        }),
     };
     add_closing_notes(cx, arguments);
     let (outcome, output) = match ran {

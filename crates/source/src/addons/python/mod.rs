@@ -10,6 +10,7 @@ mod function;
 mod import;
 mod literal;
 mod name;
+mod nesting;
 mod read;
 mod syntax;
 mod uses;

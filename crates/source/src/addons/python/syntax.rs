@@ -4,6 +4,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ModModule, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, Parsed};
 
+use super::nesting;
 use crate::addons::file::{Broken, Text};
 
 /// CPython's own compiler gives up at some thousands.
@@ -12,7 +13,7 @@ const MAX_EXPRESSION_BYTES: usize = 1 << 20;
 
 /// The syntax tree of a file or a block of code, which is safe to walk by recursion.
 pub fn tree(text: &Text) -> Result<Parsed<ModModule>, Broken> {
-    let parsed = parse_leniently(&text.content);
+    let parsed = parse_leniently(&text.content)?;
     if let Some(broken) = syntax_error(&parsed, text) {
         return Err(broken);
     }
@@ -29,6 +30,9 @@ pub fn expression(source: &str) -> Result<Expr, Broken> {
     if source.len() > MAX_EXPRESSION_BYTES {
         return Err(Broken::skipped("it is over the limit of 1 MiB"));
     }
+    if nesting::is_too_deep_to_parse(source) {
+        return Err(too_deep());
+    }
     let expr = ruff_python_parser::parse_expression(source.trim())
         .map_err(|error| Broken::refused(1, error.error.to_string()))?
         .into_expr();
@@ -44,12 +48,18 @@ pub fn expression(source: &str) -> Result<Expr, Broken> {
 }
 
 /// Gives a tree even for code with syntax errors.
-pub(super) fn parse_leniently(source: &str) -> Parsed<ModModule> {
+pub(super) fn parse_leniently(source: &str) -> Result<Parsed<ModModule>, Broken> {
+    if nesting::is_too_deep_to_parse(source) {
+        return Err(too_deep());
+    }
     // The oldest Python of any Odoo from 17 on. Newer syntax is noted, and is no error.
     let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY310);
-    ruff_python_parser::parse_unchecked(source, options)
-        .try_into_module()
-        .expect("the mode is that of a module")
+    let parsed = ruff_python_parser::parse_unchecked(source, options).try_into_module();
+    let parsed = parsed.expect("the mode is that of a module");
+    if nesting::is_too_deep_to_walk(parsed.tokens()) {
+        return Err(too_deep());
+    }
+    Ok(parsed)
 }
 
 pub(super) fn syntax_error(parsed: &Parsed<ModModule>, text: &Text) -> Option<Broken> {

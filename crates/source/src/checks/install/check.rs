@@ -1,6 +1,6 @@
 //! What every rule works with: the module under check, and a place in it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 use odoo_facts::changes::{self, Subject, Versions};
@@ -73,6 +73,7 @@ pub struct Located<'a, T> {
 pub struct Check<'a> {
     scope: Scope<'a>,
     findings: RefCell<Vec<Finding>>,
+    ids_suggested: Cell<usize>,
 }
 
 impl<'a> Deref for Check<'a> {
@@ -88,7 +89,19 @@ impl<'a> Check<'a> {
         Self {
             scope,
             findings: RefCell::default(),
+            ids_suggested: Cell::default(),
         }
+    }
+
+    /// A "Did you mean" for an XML id of this module. Each is held against all the module's ids, so
+    /// only the first unknown ids get one.
+    pub fn suggest_id(&self, id: &str, module: &str) -> String {
+        const MAX_SUGGESTIONS: usize = 50;
+        if self.ids_suggested.get() == MAX_SUGGESTIONS {
+            return String::new();
+        }
+        self.ids_suggested.set(self.ids_suggested.get() + 1);
+        sdd_base::text::did_you_mean(id, self.ids_of(module))
     }
 
     pub fn into_findings(self) -> Vec<Finding> {

@@ -12,6 +12,8 @@ use super::parser;
 use crate::addons::file::Broken;
 
 const MAX_MEBIBYTES: u64 = 32;
+/// Each line becomes a string of its own. The longest of Odoo's own files have about 66,000.
+const MAX_LINES: usize = 500_000;
 
 /// One line of the header, such as `Language: es`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,9 @@ impl Catalog {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Broken> {
+        if memchr::memchr_iter(b'\n', bytes).count() > MAX_LINES {
+            return Err(Broken::skipped(format!("it has over {MAX_LINES} lines")));
+        }
         let parsed = parser::parse(bytes)?;
         let mut catalog = Self {
             header: None,

@@ -7,8 +7,9 @@ use odoo_client::Target;
 
 use super::old_plugin;
 use super::record::{Intent, Outcome, Progress, Record, State};
+use crate::checkpoint::layout::{DIR, MANIFEST};
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, copies};
 use crate::store::lines;
 
 const FILE: &str = "journal.jsonl";
@@ -53,8 +54,16 @@ impl Journal {
 
     /// Returns once the record is on disk.
     pub fn append(&self, project: &Project, record: &Record) -> Result<()> {
-        let path = project.sdd_for_writing(self.dir.join(FILE))?;
-        lines::append(&path, record)
+        self.append_all(project, std::slice::from_ref(record))
+    }
+
+    /// Returns once all the records are on disk.
+    pub fn append_all(&self, project: &Project, records: &[Record]) -> Result<()> {
+        // An earlier release kept no copy of its checkpoints.
+        if !copies::has(project, &self.dir.join(MANIFEST)) {
+            copies::keep_new_files(project, &project.sdd(DIR))?;
+        }
+        copies::append(project, &self.dir.join(FILE), records)
     }
 
     /// The calls that changed something, or may have, and are not undone. Oldest first.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use odoo_client::fields::{Field, Fields};
-use odoo_client::{Call, Client, Command, Fault, Object, settings, translations};
+use odoo_client::{Call, Client, Command, Fault, Object, settings, translations, writes};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -255,30 +255,43 @@ impl<'a> Images<'a> {
         Ok(values)
     }
 
-    /// Turns the record's `current` values into the `wanted` ones, and then its translations.
-    pub fn write(
-        &self,
-        model: &str,
-        id: i64,
-        wanted: &Object,
-        current: &Object,
-    ) -> Result<(), Fault> {
-        if model == settings::MODEL && id == settings::ID {
+    /// Writes to the records in as few requests as Odoo allows, and then sets their translations.
+    pub fn write(&self, model: &str, updates: &[Update]) -> Result<(), Fault> {
+        if let [Update { id, wanted, .. }] = updates
+            && model == settings::MODEL
+            && *id == settings::ID
+        {
             return settings::save(self.client, &self.context, wanted);
         }
-        let values = self.to_values(model, wanted, current)?;
-        self.call::<Value>(Call::new(model, "write").on(&[id]).arg("vals", values))?;
+        let mut values = Vec::new();
+        for update in updates {
+            values.push((
+                update.id,
+                self.to_values(model, &update.wanted, &update.current)?,
+            ));
+        }
+        writes::write_each(self.client, model, &self.context, values)?;
+
         let fields = self.fields(model)?;
-        for (name, value) in wanted {
-            if let Some(field) = fields.by_name.get(name)
-                && let Ok(terms) = serde_json::from_value::<Vec<_>>(value["terms"].clone())
-            {
-                let place = self.translations_of(model, id, name, field);
-                place.set_terms(self.languages()?, &value["text"], &terms)?;
+        for Update { id, wanted, .. } in updates {
+            for (name, value) in wanted {
+                if let Some(field) = fields.by_name.get(name)
+                    && let Ok(terms) = serde_json::from_value::<Vec<_>>(value["terms"].clone())
+                {
+                    let place = self.translations_of(model, *id, name, field);
+                    place.set_terms(self.languages()?, &value["text"], &terms)?;
+                }
             }
         }
         Ok(())
     }
+}
+
+/// Turns one record's `current` values into the `wanted` ones.
+pub struct Update {
+    pub id: i64,
+    pub wanted: Object,
+    pub current: Object,
 }
 
 /// The commands that change an x2many's members. They name each member, because a command that

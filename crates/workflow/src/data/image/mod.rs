@@ -9,7 +9,7 @@
 mod images;
 mod value;
 
-pub use images::Images;
+pub use images::{Images, Update};
 pub use value::{
     compact, each, has_translations, ids_in, is_as_sent, is_digest, normalize, resembles, same,
     source_text,

@@ -10,14 +10,20 @@ use serde_json::json;
 use crate::checkpoint::journal::{Creation, OwnerField};
 use crate::data::image::{Images, ids_in, resembles};
 
+/// Gives the id that a record of a model first had. An undo makes a deleted record again under a
+/// high id, and that must not make it look newer than the call.
+pub type FirstId<'a> = &'a dyn Fn(&str, i64) -> i64;
+
 /// The lines that the call added to existing records.
 pub fn new_lines(
     images: &Images,
     creation: &Creation,
+    first_id: FirstId,
     losses: &mut Vec<String>,
 ) -> Result<Vec<i64>, Fault> {
     let by_owner = new_members(images, creation, &creation.owners)?;
-    let lines: BTreeSet<_> = by_owner.into_values().flatten().collect();
+    let mut lines: BTreeSet<_> = by_owner.into_values().flatten().collect();
+    lines.retain(|id| first_id(&creation.model, *id) > creation.floor);
     if lines.len() > creation.count {
         losses.push(format!(
             "{} {}: more new lines than the call asked for, so none is removed",
@@ -51,10 +57,12 @@ pub fn new_members(
 pub fn recognise(
     images: &Images,
     creation: &Creation,
+    first_id: FirstId,
     losses: &mut Vec<String>,
 ) -> Result<Vec<i64>, Fault> {
     let model = &creation.model;
-    let candidates = made_by_us(images, model, creation.floor)?;
+    let mut candidates = made_by_us(images, model, creation.floor)?;
+    candidates.retain(|id| first_id(model, *id) > creation.floor);
     let mut alike = images.read(model, &candidates, &creation.written)?;
     alike.retain(|_, row| creation.samples.iter().any(|sent| resembles(sent, row)));
     if alike.len() == creation.count || candidates.is_empty() {

@@ -10,6 +10,7 @@ mod families;
 use odoo_client::Fault;
 
 pub use self::changes::Timing;
+use self::creations::FirstId;
 pub use self::creations::made_by_us;
 use super::image::Images;
 use crate::checkpoint::journal::{Effect, Intent, Outcome, State};
@@ -21,17 +22,28 @@ pub fn observe(
     outcome: &Outcome,
     timing: Timing,
 ) -> Result<Outcome, Fault> {
+    observe_with(images, intent, outcome, timing, &|_, id| id)
+}
+
+/// [`observe`] for an undo, which may have made older records again.
+pub fn observe_with(
+    images: &Images,
+    intent: &Intent,
+    outcome: &Outcome,
+    timing: Timing,
+    first_id: FirstId,
+) -> Result<Outcome, Fault> {
     let changes = changes::read(images, &intent.watched, timing)?;
     let mut effects = changes.effects;
     let mut losses = changes.losses;
     let mut created_ids = outcome.created_ids.clone();
     for creation in &intent.births {
         let ids = if creation.under.is_some() {
-            creations::new_lines(images, creation, &mut losses)?
+            creations::new_lines(images, creation, first_id, &mut losses)?
         } else if outcome.state == State::Done {
             created_ids.clone()
         } else {
-            created_ids = creations::recognise(images, creation, &mut losses)?;
+            created_ids = creations::recognise(images, creation, first_id, &mut losses)?;
             created_ids.clone()
         };
         for records in families::read(images, creation, &ids)?.into_values() {

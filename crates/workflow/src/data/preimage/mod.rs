@@ -8,6 +8,7 @@ mod consequences;
 mod creation;
 mod deletion;
 mod reader;
+mod relatives;
 mod watchlist;
 
 pub use reader::Preimage;

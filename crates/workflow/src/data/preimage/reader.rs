@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 use super::consequences::Consequences;
 use super::creation::Describer;
 use super::deletion::Deletion;
+use super::relatives;
 use super::watchlist::Watchlist;
 use crate::checkpoint::journal::{Creation, Watched};
 use crate::data::action::Action;
 use crate::data::image::{Images, compact, ids_in};
+use crate::data::limits::MAX_RECORDS;
 use crate::data::references::{self, References};
 use crate::data::stand_in::is_stand_in;
 use crate::data::values::{Lines, Values};
@@ -49,6 +51,7 @@ impl Preimage {
                 call.method
             )),
         }
+        reader.watch_relatives()?;
         Ok(Self {
             watched: reader.watchlist.into_records(),
             creations: reader.creations,
@@ -74,6 +77,8 @@ struct Reader<'a> {
     watchlist: Watchlist<'a>,
     creations: Vec<Creation>,
     consequences: Consequences,
+    /// The existing contacts that the call writes to, or puts a contact under.
+    contacts: BTreeSet<i64>,
 }
 
 impl<'a> Reader<'a> {
@@ -85,6 +90,7 @@ impl<'a> Reader<'a> {
             watchlist: Watchlist::new(images),
             creations: Vec::new(),
             consequences: Consequences::default(),
+            contacts: BTreeSet::new(),
         }
     }
 
@@ -103,6 +109,7 @@ impl<'a> Reader<'a> {
             self.watch_bystanders(model, ids)?;
         }
         self.add_losses_of_secrets(values)?;
+        self.note_contacts(values, ids);
         for id in ids {
             self.note_sent(values, *id);
         }
@@ -256,8 +263,57 @@ impl<'a> Reader<'a> {
 
     /// The commands of a new record can name existing ones too.
     fn watch_reached_from_new(&mut self, records: &[Values]) -> Result<()> {
-        for lines in records.iter().flat_map(|values| &values.lines) {
-            self.watch_reached(lines)?;
+        for values in records {
+            self.note_contacts(values, &[]);
+            for lines in &values.lines {
+                self.watch_reached(lines)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_contacts(&mut self, values: &Values, ids: &[i64]) {
+        if values.model != relatives::MODEL {
+            return;
+        }
+        self.contacts.extend(ids);
+        self.contacts.extend(
+            values
+                .plain
+                .get(relatives::PARENT)
+                .into_iter()
+                .flat_map(ids_in),
+        );
+        let children = values
+            .lines
+            .iter()
+            .filter(|lines| lines.model == relatives::MODEL);
+        self.contacts.extend(children.flat_map(|lines| &lines.link));
+    }
+
+    /// Watches the contacts that Odoo may change along with those that the call names.
+    fn watch_relatives(&mut self) -> Result<()> {
+        let named: Vec<_> = self
+            .contacts
+            .iter()
+            .copied()
+            .filter(|id| !is_stand_in(*id))
+            .collect();
+        // A parent that is gone, or hidden from this user, is for Odoo to refuse.
+        let mut ids = self.images.existing(relatives::MODEL, &named)?;
+        ids.extend(relatives::of(self.images, &ids, MAX_RECORDS)?);
+        ids.retain(|id| {
+            !self
+                .watchlist
+                .has_field(relatives::MODEL, *id, relatives::PARENT)
+        });
+        if ids.len() > self.watchlist.room() {
+            let loss =
+                "what Odoo copies to the related contacts is not journaled, as they are too many";
+            self.add_loss(loss.to_owned());
+        } else if !ids.is_empty() {
+            self.watchlist
+                .watch_with_simple_fields(relatives::MODEL, &ids, [])?;
         }
         Ok(())
     }

@@ -52,6 +52,16 @@ impl<'a> Watchlist<'a> {
         place.is_some_and(|place| self.records[*place].whole.is_some())
     }
 
+    pub fn has_field(&self, model: &str, id: i64, name: &str) -> bool {
+        let place = self.places.get(&(model.to_owned(), id));
+        place.is_some_and(|place| self.records[*place].before.contains_key(name))
+    }
+
+    /// How many more records it can take.
+    pub fn room(&self) -> usize {
+        MAX_RECORDS.saturating_sub(self.records.len())
+    }
+
     /// Reads these fields of the records. It refuses if one is missing, or if there are too many.
     pub fn watch(&mut self, model: &str, ids: &[i64], names: &BTreeSet<String>) -> Result<()> {
         if self.records.len() + ids.len() > MAX_RECORDS {

@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::checkpoint::{DIR, NEW_IDS};
 use crate::data::image::ids_in;
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, copies};
 use crate::store::lines;
 
 /// One line of the file: at `ts`, the record `old` was made again as `new`.
@@ -36,6 +36,8 @@ pub struct NewIds {
     path: PathBuf,
     /// The latest move of each record, by its model and old id.
     moves: HashMap<(String, i64), Move>,
+    /// The old id of each record that was made again, by its model and new id.
+    old_ids: HashMap<(String, i64), i64>,
 }
 
 impl NewIds {
@@ -44,6 +46,7 @@ impl NewIds {
         let mut new_ids = Self {
             path: project.sdd_for_writing(format!("{DIR}/{NEW_IDS}/{database}.jsonl"))?,
             moves: HashMap::new(),
+            old_ids: HashMap::new(),
         };
         for moved in lines::read(&new_ids.path)? {
             new_ids.insert(moved);
@@ -51,20 +54,25 @@ impl NewIds {
         Ok(new_ids)
     }
 
-    /// Returns once the move is on disk.
-    pub fn record(&mut self, model: &str, old: i64, new: i64) -> Result<()> {
-        let moved = Move {
+    /// Takes pairs of an old and a new id, and returns once the moves are on disk.
+    pub fn record(&mut self, project: &Project, model: &str, pairs: &[(i64, i64)]) -> Result<()> {
+        let to_move = |&(old, new): &(i64, i64)| Move {
             ts: clock::now(),
             model: model.to_owned(),
             old,
             new,
         };
-        lines::append(&self.path, &moved)?;
-        self.insert(moved);
+        let moves: Vec<_> = pairs.iter().map(to_move).collect();
+        copies::append(project, &self.path, &moves)?;
+        for moved in moves {
+            self.insert(moved);
+        }
         Ok(())
     }
 
     fn insert(&mut self, moved: Move) {
+        self.old_ids
+            .insert((moved.model.clone(), moved.new), moved.old);
         self.moves.insert((moved.model.clone(), moved.old), moved);
     }
 
@@ -82,8 +90,21 @@ impl NewIds {
 
     /// Whether an undo since `ts` made this record.
     pub fn is_made_by_undo(&self, model: &str, id: i64, ts: &str) -> bool {
-        let mut moves = self.moves.values();
-        moves.any(|moved| moved.new == id && moved.model == model && moved.ts.as_str() >= ts)
+        self.previous_id(model, id, ts).is_some()
+    }
+
+    /// The id that the record had before any undo since `ts` made it again.
+    pub fn first_id(&self, model: &str, mut id: i64, ts: &str) -> i64 {
+        while let Some(previous) = self.previous_id(model, id, ts) {
+            id = previous;
+        }
+        id
+    }
+
+    fn previous_id(&self, model: &str, id: i64, ts: &str) -> Option<i64> {
+        let old = *self.old_ids.get(&(model.to_owned(), id))?;
+        let moved = self.moves.get(&(model.to_owned(), old))?;
+        (moved.new == id && old < id && moved.ts.as_str() >= ts).then_some(old)
     }
 
     /// The values, with the present id in each link.

@@ -1,5 +1,7 @@
 //! Picks the calls to undo, and makes sure that they are the ones that the person approved.
 
+use std::collections::HashSet;
+
 use odoo_client::Client;
 use sdd_base::{refuse, text};
 
@@ -106,7 +108,8 @@ impl<'a> Undo<'a> {
     }
 
     fn read_entries_again(&self, project: &Project) -> Result<Vec<Entry>> {
-        let is_picked = |entry: &Entry| call_ids(&self.entries).any(|id| *id == entry.intent.id);
+        let picked: HashSet<_> = call_ids(&self.entries).collect();
+        let is_picked = |entry: &Entry| picked.contains(&entry.intent.id);
         let mut entries = match &self.since {
             Some(since) => entries_since(project, since)?,
             None => entries_where(project, is_picked)?,

@@ -5,6 +5,8 @@
 //!
 //! In both steps, `floor` is the model's highest id before the undo made any record.
 
+use std::collections::{BTreeMap, HashMap};
+
 use odoo_client::fields::Fields;
 use odoo_client::{Call, Fault, Object, is_secret_name};
 use odoo_facts::FieldKind;
@@ -12,7 +14,7 @@ use sdd_base::text;
 use serde_json::{Value, json};
 
 use super::replay::{Attempt, Losses, Replay, Step, Writable};
-use super::restore::{write_and_read_back, write_old_values};
+use super::write_back::{WriteBack, write_and_read_back, write_back};
 use crate::checkpoint::journal::{CompanyValues, DeletedRecord, XmlId};
 use crate::data::image::{Images, compact, ids_in, resembles, same, source_text};
 use crate::data::observe::made_by_us;
@@ -77,6 +79,19 @@ fn by_products(
     before: &Object,
     floor: i64,
 ) -> Result<Vec<i64>, Fault> {
+    let mut domain = remade_owners(replay, model, before)?;
+    if domain.is_empty() {
+        return Ok(Vec::new());
+    }
+    let new_ids = made_by_us(replay.images, model, floor)?;
+    domain.push(json!(["id", "in", new_ids]));
+    let mut ids = replay.images.search(model, domain.into(), None)?;
+    ids.retain(|id| !replay.is_made_by_undo(model, *id));
+    Ok(ids)
+}
+
+/// A term of a domain for each re-made record of another model that the deleted one pointed at.
+fn remade_owners(replay: &Replay, model: &str, before: &Object) -> Result<Vec<Value>, Fault> {
     let fields = replay.images.fields(model)?;
     let mut domain = Vec::new();
     for (name, value) in &replay.with_present_ids(model, before)? {
@@ -85,13 +100,46 @@ fn by_products(
             domain.push(json!([name, "=", value]));
         }
     }
-    if domain.is_empty() {
-        return Ok(Vec::new());
+    Ok(domain)
+}
+
+/// For each record, what `create` takes if it can be made together with the others. It must have
+/// all its links, be no line of a re-made record, and be known from the others after a crash.
+pub fn for_one_call(
+    replay: &Replay,
+    model: &str,
+    all_before: &[&Object],
+) -> Result<Vec<Option<Object>>, Fault> {
+    let fields = replay.images.fields(model)?;
+    let writable = replay.all_writable(model, all_before.iter().copied())?;
+    let mark = |one: &Writable| Value::from(sample(&fields, &one.values, &IDENTIFYING)).to_string();
+    let mut count_by_mark: HashMap<_, usize> = HashMap::new();
+    for one in &writable {
+        *count_by_mark.entry(mark(one)).or_default() += 1;
     }
-    let new_ids = made_by_us(replay.images, model, floor)?;
-    domain.push(json!(["id", "in", new_ids]));
-    let mut ids = replay.images.search(model, domain.into(), None)?;
-    ids.retain(|id| !replay.is_made_by_undo(model, *id));
+    let mut all = Vec::new();
+    for (before, one) in all_before.iter().zip(&writable) {
+        let is_plain = one.broken.is_empty()
+            && count_by_mark[&mark(one)] == 1
+            && remade_owners(replay, model, before)?.is_empty();
+        let values = replay
+            .images
+            .to_values(model, &one.values, &Object::new())?;
+        all.push(is_plain.then_some(values));
+    }
+    Ok(all)
+}
+
+/// Returns the new ids, in order.
+pub fn create_all(images: &Images, model: &str, all: Vec<Object>) -> Result<Vec<i64>, Fault> {
+    let count = all.len();
+    let create = Call::new(model, "create").arg("vals_list", all);
+    let ids = ids_in(&images.call::<Value>(create.within(Call::LONG))?);
+    if ids.len() != count {
+        return Err(Fault::Unknown(format!(
+            "{model}.create did not give an id for each record."
+        )));
+    }
     Ok(ids)
 }
 
@@ -155,55 +203,81 @@ fn create(images: &Images, model: &str, values: &Object) -> Result<i64, Fault> {
     id.ok_or_else(|| Fault::Unknown(format!("{model}.create gave no id.")))
 }
 
-/// Gives a record that was made again the rest of what it had.
-pub fn complete(
-    replay: &Replay,
-    record: &DeletedRecord,
-    before: &Object,
-    floor: i64,
-) -> Result<Step, Fault> {
-    let model = &record.model;
-    let id = replay.present_id(model, record.id);
-    if id == record.id {
-        return Ok(Step::Later(format!("{model} {id} was not made again")));
-    }
-    let mut losses = match write_old_values(replay, model, id, before, Losses::new())? {
-        Step::Done(losses) => losses,
-        Step::Later(why) => return Ok(Step::Later(why)),
-    };
-    let extra = by_products(replay, model, before, floor)?;
-    if !extra.is_empty() {
-        losses.push(format!(
-            "Odoo added {model} {} by itself, which was not there before",
-            text::list(extra, 10)
-        ));
-    }
-    for company_values in &record.belongings.companies {
-        restore_for_company(replay, model, id, company_values, &mut losses)?;
-    }
-    for xml_id in &record.belongings.xml_ids {
-        restore_xml_id(replay.images, record, id, xml_id, &mut losses)?;
-    }
-    Ok(Step::Done(losses))
+/// A deleted record, with the values that it is to get back.
+pub struct Completing<'a> {
+    pub record: &'a DeletedRecord,
+    pub before: &'a Object,
 }
 
+/// Gives records of one model that were made again the rest of what they had. It gives the step of
+/// each, in order.
+pub fn complete(
+    replay: &Replay,
+    model: &str,
+    all: &[Completing],
+    floor: i64,
+) -> Result<Vec<Step>, Fault> {
+    let new_id = |one: &Completing| replay.present_id(model, one.record.id);
+    let is_made = |one: &&Completing| new_id(one) != one.record.id;
+    let made: Vec<_> = all.iter().filter(is_made).collect();
+    let to_write = made.iter().map(|one| WriteBack {
+        id: new_id(one),
+        values: one.before.clone(),
+        losses: Losses::new(),
+    });
+    let written = write_back(replay, model, to_write.collect())?;
+
+    let mut steps: BTreeMap<_, _> = made.iter().map(|one| new_id(one)).zip(written).collect();
+    let mut by_company: BTreeMap<i64, BTreeMap<i64, &Object>> = BTreeMap::new();
+    for one in made {
+        let id = new_id(one);
+        let Some(Step::Done(losses)) = steps.get_mut(&id) else {
+            continue;
+        };
+        let extra = by_products(replay, model, one.before, floor)?;
+        if !extra.is_empty() {
+            losses.push(format!(
+                "Odoo added {model} {} by itself, which was not there before",
+                text::list(extra, 10)
+            ));
+        }
+        for xml_id in &one.record.belongings.xml_ids {
+            restore_xml_id(replay.images, one.record, id, xml_id, losses)?;
+        }
+        for CompanyValues { company, values } in &one.record.belongings.companies {
+            by_company.entry(*company).or_default().insert(id, values);
+        }
+    }
+    for (company, values_by_id) in by_company {
+        for (id, names) in restore_for_company(replay, model, company, &values_by_id)? {
+            if let Some(Step::Done(losses)) = steps.get_mut(&id) {
+                let names = names.join(", ");
+                losses.push(format!(
+                    "{model} {id}: {names} was not restored for company {company}"
+                ));
+            }
+        }
+    }
+
+    let step_of = |one: &Completing| {
+        let id = new_id(one);
+        let not_made = || Step::Later(format!("{model} {id} was not made again"));
+        steps.remove(&id).unwrap_or_else(not_made)
+    };
+    Ok(all.iter().map(step_of).collect())
+}
+
+/// Returns the fields that stay different.
 fn restore_for_company(
     replay: &Replay,
     model: &str,
-    id: i64,
-    CompanyValues { company, values }: &CompanyValues,
-    losses: &mut Losses,
-) -> Result<(), Fault> {
-    let images = replay.images.for_company(*company);
-    let writable = replay.writable(model, values)?;
-    let differing = write_and_read_back(&images, model, id, &writable.values)?;
-    if !differing.is_empty() {
-        let names = differing.join(", ");
-        losses.push(format!(
-            "{model} {id}: {names} was not restored for company {company}"
-        ));
-    }
-    Ok(())
+    company: i64,
+    values_by_id: &BTreeMap<i64, &Object>,
+) -> Result<BTreeMap<i64, Vec<String>>, Fault> {
+    let writable = replay.all_writable(model, values_by_id.values().copied())?;
+    let values = writable.into_iter().map(|one| one.values);
+    let wanted = values_by_id.keys().copied().zip(values).collect();
+    write_and_read_back(&replay.images.for_company(company), model, &wanted)
 }
 
 fn restore_xml_id(

@@ -8,7 +8,7 @@ use odoo_client::{Call, Exception, Fault, Object};
 use sdd_base::text;
 use serde_json::Value;
 
-use super::replay::{Losses, Replay};
+use super::replay::{Losses, NewerCalls, Replay, Writer};
 use crate::checkpoint::journal::NewRecord;
 use crate::data::image::{compact, same};
 use crate::data::references::{OnDelete, Reference, Referring, attachments};
@@ -56,7 +56,14 @@ fn find_edit(
         let after = replay.with_present_ids(model, &record.after)?;
         let suspect = differing(after, now);
         // A link that went with the record that it pointed at is nobody's edit.
-        let edited = differing(replay.writable(model, &suspect)?.values, now);
+        let mut edited = differing(replay.writable(model, &suspect)?.values, now);
+        if !edited.is_empty()
+            && replay.newer_calls == NewerCalls::Undone
+            && replay.last_writers(model, &[*id])?.get(id) == Some(&Writer::ThisUser)
+        {
+            // What was untouched when the undo began has been changed by the undo itself.
+            edited.retain(|name, _| !replay.untouched.has(model, record.id, name));
+        }
         if !edited.is_empty() {
             return Ok(Some(format!(
                 "{} of {model} {id} was changed since, by someone or by a business method",

@@ -1,8 +1,13 @@
 //! What the steps of an undo share.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use odoo_client::fields::Fields;
 use odoo_client::{Fault, Object};
+use serde_json::Value;
 
 use super::new_ids::NewIds;
+use super::untouched::Untouched;
 use crate::data::image::{Images, ids_in};
 use crate::data::references::References;
 
@@ -24,6 +29,26 @@ pub enum Round {
     Last,
 }
 
+/// How the undo of the calls after this one went.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NewerCalls {
+    Undone,
+    /// A step of this call may be waiting for one of theirs, so nothing is given up for good.
+    Unfinished,
+}
+
+/// Who last wrote to a record.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writer {
+    /// The plugin's user, or the record does not say.
+    ThisUser,
+    /// Odoo's superuser, who loads modules and runs scheduled actions.
+    Odoo,
+    SomeoneElse,
+}
+
+const SUPERUSER: i64 = 1;
+
 /// Whether an earlier try of a step may have changed Odoo already.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attempt {
@@ -40,6 +65,8 @@ pub struct Replay<'a> {
     /// When the call was made.
     pub ts: &'a str,
     pub round: Round,
+    pub newer_calls: NewerCalls,
+    pub untouched: &'a Untouched,
 }
 
 /// Values that can be written now.
@@ -73,30 +100,89 @@ impl Replay<'_> {
         }
     }
 
+    pub fn last_writers(&self, model: &str, ids: &[i64]) -> Result<BTreeMap<i64, Writer>, Fault> {
+        let field = "write_uid".to_owned();
+        let own = self.images.client.login()?.uid;
+        let rows = self.images.read(model, ids, [&field])?;
+        let writer = |row: Object| match row.get(&field).and_then(Value::as_i64) {
+            Some(uid) if uid == own => Writer::ThisUser,
+            Some(SUPERUSER) => Writer::Odoo,
+            Some(_) => Writer::SomeoneElse,
+            None => Writer::ThisUser,
+        };
+        Ok(rows
+            .into_iter()
+            .map(|(id, row)| (id, writer(row)))
+            .collect())
+    }
+
     pub fn writable(&self, model: &str, values: &Object) -> Result<Writable, Fault> {
+        Ok(self.all_writable(model, [values])?.remove(0))
+    }
+
+    /// For many records, with one request for each model that they link to.
+    pub fn all_writable<'v>(
+        &self,
+        model: &str,
+        all_values: impl IntoIterator<Item = &'v Object>,
+    ) -> Result<Vec<Writable>, Fault> {
         let fields = self.images.fields(model)?;
-        let mut values = self.with_present_ids(model, values)?;
-        values.retain(|name, _| fields.by_name.contains_key(name));
-        let mut broken = Vec::new();
-        for (name, value) in &mut values {
-            let Some(linked_model) = &fields.by_name[name].relation else {
-                continue;
-            };
-            let linked = ids_in(value);
-            let existing = match self.images.existing(linked_model, &linked) {
-                // One may link to a record that one may not list.
-                Err(Fault::Raised(_)) => continue,
-                existing => existing?,
-            };
-            if existing.len() < linked.len() {
-                *value = if value.is_array() {
-                    existing.into()
-                } else {
-                    false.into()
+        let mut all = Vec::new();
+        for values in all_values {
+            let mut values = self.with_present_ids(model, values)?;
+            values.retain(|name, _| fields.by_name.contains_key(name));
+            all.push(values);
+        }
+        let gone = self.gone_links(&fields, &all)?;
+        let without_gone_links = |mut values: Object| {
+            let mut broken = Vec::new();
+            for (name, value) in &mut values {
+                let relation = fields.by_name[name].relation.as_deref();
+                let Some(gone) = relation.and_then(|model| gone.get(model)) else {
+                    continue;
                 };
-                broken.push(name.clone());
+                let (lost, existing): (Vec<_>, Vec<_>) =
+                    ids_in(value).into_iter().partition(|id| gone.contains(id));
+                if !lost.is_empty() {
+                    *value = if value.is_array() {
+                        existing.into()
+                    } else {
+                        false.into()
+                    };
+                    broken.push(name.clone());
+                }
+            }
+            Writable { values, broken }
+        };
+        Ok(all.into_iter().map(without_gone_links).collect())
+    }
+
+    /// The records that the values link to and that no longer exist, by model.
+    fn gone_links<'f>(
+        &self,
+        fields: &'f Fields,
+        all_values: &[Object],
+    ) -> Result<BTreeMap<&'f str, BTreeSet<i64>>, Fault> {
+        let mut linked: BTreeMap<&str, BTreeSet<i64>> = BTreeMap::new();
+        for (name, value) in all_values.iter().flatten() {
+            if let Some(model) = &fields.by_name[name].relation {
+                linked.entry(model).or_default().extend(ids_in(value));
             }
         }
-        Ok(Writable { values, broken })
+        for (model, ids) in &mut linked {
+            match self
+                .images
+                .existing(model, &Vec::from_iter(ids.iter().copied()))
+            {
+                // One may link to a record that one may not list.
+                Err(Fault::Raised(_)) => ids.clear(),
+                existing => {
+                    for id in existing? {
+                        ids.remove(&id);
+                    }
+                }
+            }
+        }
+        Ok(linked)
     }
 }

@@ -3,21 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use super::replay::{Round, Step};
-use super::steps::Steps;
+use super::replay::{NewerCalls, Round, Step};
+use super::steps::{Steps, TOGETHER};
 use super::task::{Subject, Task, Work};
 use crate::error::Result;
 
-/// How the undo of the calls after this one went.
-#[derive(Clone, Copy, PartialEq)]
-pub enum NewerCalls {
-    Undone,
-    /// A step of this call may be waiting for one of theirs, so nothing is given up for good.
-    Unfinished,
-}
-
 /// Runs all steps of the call, and returns why each that is still open could not be done.
-pub fn run(steps: &mut Steps, newer_calls: NewerCalls) -> Result<Vec<String>> {
+pub fn run(steps: &mut Steps) -> Result<Vec<String>> {
+    let newer_calls = steps.newer_calls;
     let mut open = Task::all(steps.effects);
     // This comes before any record is made, since making one can make others.
     for task in open.iter().filter(|task| task.is_recreate()) {
@@ -63,15 +56,25 @@ struct Postponed<'a> {
 impl<'a> Rounds<'_, 'a> {
     /// One round. It journals the end of each step that gets done.
     fn try_each(&mut self, tasks: &[Task<'a>]) -> Result<Vec<Postponed<'a>>> {
+        let mut open = tasks.to_vec();
+        open.retain(|task| !self.steps.log.is_finished(*task));
+        let alike = open.chunk_by(|one, other| one.goes_with(*other));
         let mut postponed = Vec::new();
-        for &task in tasks {
-            if self.steps.log.is_finished(task) || self.goes_in_bulk(task)? {
+        for together in alike.flat_map(|tasks| tasks.chunks(TOGETHER)) {
+            if self.goes_in_bulk(together[0])? {
                 continue;
             }
-            match self.steps.try_step(task, self.round)? {
-                Step::Done(losses) => self.steps.log.record_finish(task, losses)?,
-                Step::Later(why) => postponed.push(Postponed { task, why }),
+            let mut finished = Vec::new();
+            for (&task, step) in together
+                .iter()
+                .zip(self.steps.try_together(together, self.round)?)
+            {
+                match step {
+                    Step::Done(losses) => finished.push((task, losses)),
+                    Step::Later(why) => postponed.push(Postponed { task, why }),
+                }
             }
+            self.steps.log.record_finish(finished)?;
         }
         Ok(postponed)
     }

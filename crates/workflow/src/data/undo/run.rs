@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use odoo_client::{Client, Fault};
+use odoo_client::{Client, Fault, Object};
 use sdd_base::clock;
 
 use super::new_ids::NewIds;
-use super::rounds::{self, NewerCalls};
+use super::replay::NewerCalls;
+use super::rounds;
 use super::step_log::StepLog;
 use super::steps::Steps;
+use super::untouched::Untouched;
 use crate::checkpoint::journal::{Effect, Entry, Intent, Origin, Record};
 use crate::data::image::Images;
-use crate::data::observe::{Timing, observe};
+use crate::data::observe::{Timing, observe_with};
 use crate::data::references::References;
 use crate::error::Result;
 use crate::project::Project;
@@ -28,6 +30,8 @@ pub struct Undone {
     pub not_restored: Vec<String>,
     /// What is still in the journal, for a second run.
     pub failed: Vec<String>,
+    /// Whether it ended because Odoo gave no answer. The last step may then have run or not.
+    pub has_lost_odoo: bool,
     /// How many calls were left because they went to other targets.
     pub elsewhere: usize,
     /// The batches that the undone calls belonged to.
@@ -35,16 +39,20 @@ pub struct Undone {
 }
 
 /// Undoes `entries`, which are oldest first, from the newest back. The caller holds the undo lock.
-pub fn undo_all(project: &Project, client: &Client, entries: Vec<Entry>) -> Result<Undone> {
+pub fn undo_all(project: &Project, client: &Client, mut entries: Vec<Entry>) -> Result<Undone> {
     let mut run = Run {
         project,
         client,
         new_ids: NewIds::load(project, client.target())?,
         references: References::default(),
+        shared: Images::new(client, &Object::new()),
         undone: Undone::default(),
     };
-    for mut entry in entries.into_iter().rev() {
-        if let Err(error) = run.undo_call(&mut entry) {
+    entries.reverse();
+    let untouched = Untouched::of_each(&run.shared, &run.new_ids, &entries)?;
+    for (mut entry, untouched) in entries.into_iter().zip(untouched) {
+        if let Err(error) = run.undo_call(&mut entry, &untouched) {
+            run.undone.has_lost_odoo = error.is_unanswered();
             let Intent {
                 model, method, ts, ..
             } = &entry.intent;
@@ -65,16 +73,19 @@ struct Run<'a> {
     client: &'a Client<'a>,
     new_ids: NewIds,
     references: References,
+    /// It knows the models' fields, so that they are read only once.
+    shared: Images<'a>,
     undone: Undone,
 }
 
 impl Run<'_> {
-    fn undo_call(&mut self, entry: &mut Entry) -> Result<()> {
+    fn undo_call(&mut self, entry: &mut Entry, untouched: &Untouched) -> Result<()> {
         let images = if entry.is_from_old_plugin {
             Images::in_one_language(self.client, &entry.intent.context)
         } else {
             Images::new(self.client, &entry.intent.context)
         };
+        let images = images.knowing(&self.shared);
         if entry.outcome.effects.is_none() {
             self.find_effects(&images, entry)?;
         }
@@ -82,7 +93,10 @@ impl Run<'_> {
         let earlier_steps = mem::take(&mut entry.steps);
         let newer_calls = self.newer_calls();
         let mut steps = Steps {
+            project: self.project,
             entry,
+            newer_calls,
+            untouched,
             effects: &effects,
             images: &images,
             references: &self.references,
@@ -90,7 +104,7 @@ impl Run<'_> {
             recreated: &mut self.undone.recreated,
             log: StepLog::new(self.project, entry, earlier_steps),
         };
-        let failures = rounds::run(&mut steps, newer_calls)?;
+        let failures = rounds::run(&mut steps)?;
         let losses_of_steps = steps.log.into_losses();
 
         let not_restored = &mut self.undone.not_restored;
@@ -130,7 +144,11 @@ impl Run<'_> {
     /// Reads from Odoo what a call did whose effects are not in the journal, and journals that.
     fn find_effects(&self, images: &Images, entry: &mut Entry) -> Result<()> {
         self.follow_new_ids(images, entry)?;
-        entry.outcome = observe(images, &entry.intent, &entry.outcome, Timing::Late)?;
+        let Entry {
+            intent, outcome, ..
+        } = &*entry;
+        let first_id = |model: &str, id| self.new_ids.first_id(model, id, &intent.ts);
+        entry.outcome = observe_with(images, intent, outcome, Timing::Late, &first_id)?;
         let record = Record::Outcome(entry.intent.id.clone(), entry.outcome.clone());
         entry.journal.append(self.project, &record)
     }

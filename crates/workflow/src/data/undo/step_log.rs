@@ -38,17 +38,26 @@ impl<'a> StepLog<'a> {
         matches!(self.steps.get(&task.name()), Some(Progress::Finished(_)))
     }
 
-    /// Journals that the step is about to change Odoo, and says whether an earlier try got as far.
-    pub fn record_start(&mut self, task: Task) -> Result<Attempt> {
+    pub fn attempt(&self, task: Task) -> Attempt {
         if self.is_started(task) {
-            return Ok(Attempt::Repeated);
+            Attempt::Repeated
+        } else {
+            Attempt::First
         }
-        self.record(task.name(), Progress::Started(0))?;
-        Ok(Attempt::First)
     }
 
-    pub fn record_finish(&mut self, task: Task, losses: Losses) -> Result<()> {
-        self.record(task.name(), Progress::Finished(losses))
+    /// Journals that the steps are about to change Odoo.
+    pub fn record_start(&mut self, tasks: &[Task]) -> Result<()> {
+        let new = tasks.iter().filter(|task| !self.is_started(**task));
+        self.record(
+            new.map(|task| (task.name(), Progress::Started(0)))
+                .collect(),
+        )
+    }
+
+    pub fn record_finish(&mut self, finished: Vec<(Task, Losses)>) -> Result<()> {
+        let with_progress = |(task, losses): (Task, _)| (task.name(), Progress::Finished(losses));
+        self.record(finished.into_iter().map(with_progress).collect())
     }
 
     /// Journals the model's highest id, unless that has been done.
@@ -58,7 +67,7 @@ impl<'a> StepLog<'a> {
             return Ok(());
         }
         let floor = images.highest_id(model)?;
-        self.record(name, Progress::Started(floor))
+        self.record(vec![(name, Progress::Started(floor))])
     }
 
     /// The model's highest id before the undo made any record. Where that is not journaled, it is
@@ -81,11 +90,14 @@ impl<'a> StepLog<'a> {
         all
     }
 
-    fn record(&mut self, name: String, progress: Progress) -> Result<()> {
-        let call_id = self.entry.intent.id.clone();
-        let record = Record::Step(call_id, name.clone(), progress.clone());
-        self.entry.journal.append(self.project, &record)?;
-        self.steps.insert(name, progress);
+    fn record(&mut self, steps: Vec<(String, Progress)>) -> Result<()> {
+        let call_id = &self.entry.intent.id;
+        let to_record = |(name, progress): &(String, Progress)| {
+            Record::Step(call_id.clone(), name.clone(), progress.clone())
+        };
+        let records: Vec<_> = steps.iter().map(to_record).collect();
+        self.entry.journal.append_all(self.project, &records)?;
+        self.steps.extend(steps);
         Ok(())
     }
 }

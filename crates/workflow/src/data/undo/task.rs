@@ -1,5 +1,7 @@
 //! The steps that it takes to undo one call.
 
+use std::mem;
+
 use crate::checkpoint::journal::{DeletedRecord, Effect, NewRecord, UpdatedRecord};
 
 /// One step for one effect of a call.
@@ -79,6 +81,13 @@ impl<'a> Task<'a> {
             Work::Remove(family) => (&family[0].model, family[0].id),
         };
         Subject { model, id }
+    }
+
+    /// Whether the two can be tried in the same requests. A removal has its own way to go in bulk.
+    pub fn goes_with(self, other: Self) -> bool {
+        mem::discriminant(&self.work) == mem::discriminant(&other.work)
+            && self.subject().model == other.subject().model
+            && !matches!(self.work, Work::Remove(_))
     }
 
     pub fn is_recreate(self) -> bool {

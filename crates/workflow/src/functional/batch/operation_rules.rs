@@ -238,6 +238,12 @@ impl OperationRules<'_> {
             findings.error("It has no import block. odoo_import use=plan writes one.");
             return;
         };
+        if import.dry_run {
+            findings.error(
+                "A batch is for importing, so it cannot have dryRun: true. Leave that out, and \
+                 call operation=rehearse for a dry run.",
+            );
+        }
         if import.import_id < 1 || import.file_name.is_empty() {
             findings.error("It needs the importId and fileName of odoo_import use=prepare.");
         }

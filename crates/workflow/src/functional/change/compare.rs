@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use odoo_client::fields::Field;
-use odoo_client::{Command, Object, is_secret_name};
+use odoo_client::{Command, Object};
 use odoo_facts::FieldKind;
-use sdd_base::digest::Digest;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::data::image::{Images, each, ids_in};
 use crate::error::Result;
-use crate::functional::batch::digest_of;
 
 /// What is left to write. Of an x2many's commands, only those that would change something.
 pub fn differences(images: &Images, model: &str, wanted: &Object, row: &Object) -> Result<Object> {
@@ -47,52 +45,6 @@ pub fn is_same(field: &Field, wanted: &Value, found: &Value) -> bool {
     }
 }
 
-/// Whether `found` may be Odoo's own form of what was just written over `before`: rounded,
-/// cleaned or completed.
-pub fn is_odoos_form(
-    name: &str,
-    field: &Field,
-    wanted: &Value,
-    before: Option<&Value>,
-    found: &Value,
-) -> bool {
-    // Odoo does not give a secret back as it was written.
-    if is_secret_name(name) {
-        return true;
-    }
-    match field.kind() {
-        FieldKind::Float | FieldKind::Monetary => as_number(wanted)
-            .zip(as_number(found))
-            .is_some_and(|(wanted, found)| (wanted - found).abs() <= 0.5),
-        FieldKind::Html | FieldKind::Binary => is_empty(wanted) == is_empty(found),
-        FieldKind::Char | FieldKind::Text => {
-            let has_changed = before != Some(found);
-            !is_empty(found)
-                && (has_changed || letters_and_digits(wanted) == letters_and_digits(found))
-        }
-        // If the lines are there, making them again would double them.
-        FieldKind::One2many | FieldKind::Many2many if count_new_lines(wanted) > 0 => {
-            let older_lines = match replacement_members(wanted) {
-                Some(members) => members.len(),
-                None => before.map_or(0, |before| ids_in(before).len()),
-            };
-            ids_in(found).len() >= older_lines + count_new_lines(wanted)
-        }
-        // Odoo adds members of its own, such as implied groups.
-        FieldKind::Many2many => {
-            let found = ids_in(found);
-            replacement_members(wanted)
-                .is_some_and(|members| members.iter().all(|id| found.contains(id)))
-        }
-        _ => false,
-    }
-}
-
-/// What the run stores to remember that Odoo keeps `wanted` as `found`.
-pub fn kept_form_digest(id: i64, name: &str, wanted: &Value, found: Option<&Value>) -> Digest {
-    digest_of(&json!([id, name, wanted, found]))
-}
-
 /// A value as Odoo would store it in a text field.
 pub fn as_text(value: &Value) -> String {
     match value {
@@ -107,11 +59,11 @@ pub fn is_true(value: &Value) -> bool {
     *value == true || *value == 1
 }
 
-fn is_empty(value: &Value) -> bool {
+pub(super) fn is_empty(value: &Value) -> bool {
     value.is_null() || *value == false || *value == ""
 }
 
-fn as_number(value: &Value) -> Option<f64> {
+pub(super) fn as_number(value: &Value) -> Option<f64> {
     if is_empty(value) {
         return Some(0.0);
     }
@@ -125,24 +77,12 @@ fn as_full_datetime(value: &Value) -> String {
     given + zeros
 }
 
-fn letters_and_digits(value: &Value) -> String {
-    as_text(value)
-        .to_lowercase()
-        .replace(|c: char| !c.is_alphanumeric(), "")
-}
-
-fn parse_commands(value: &Value) -> impl Iterator<Item = Command<'_>> {
+pub(super) fn parse_commands(value: &Value) -> impl Iterator<Item = Command<'_>> {
     each(value).iter().filter_map(Command::parse)
 }
 
-fn count_new_lines(commands: &Value) -> usize {
-    parse_commands(commands)
-        .filter(|command| matches!(command, Command::Create { .. }))
-        .count()
-}
-
 /// The existing members that an x2many's value leaves, if it replaces the whole list.
-fn replacement_members(value: &Value) -> Option<Vec<i64>> {
+pub(super) fn replacement_members(value: &Value) -> Option<Vec<i64>> {
     let is_list_of_ids = each(value).first().is_some_and(Value::is_i64);
     if is_empty(value) || is_list_of_ids {
         return Some(ids_in(value));
@@ -273,6 +213,8 @@ impl<'a> Members<'a> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

@@ -4,6 +4,7 @@
 pub mod calls;
 pub mod companies;
 pub mod compare;
+pub mod kept_forms;
 mod step;
 
 pub use step::{Change, ConditionKind, OldValues, Step};

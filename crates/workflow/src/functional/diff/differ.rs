@@ -84,7 +84,12 @@ impl<'a> Differ<'a> {
         } else {
             ""
         };
-        refusal!("{}: {error}{advice}", self.batch.operation_title(index))
+        let title = self.batch.operation_title(index);
+        if error.is_unanswered() {
+            let words = format!("{title}: {error}");
+            return error.reworded(words);
+        }
+        refusal!("{title}: {error}{advice}")
     }
 
     fn operation(&self, index: usize) -> &'a Operation {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use odoo_client::Object;
+use odoo_facts::FieldKind;
 use sdd_base::{refuse, text};
 use serde_json::Value;
 
@@ -16,6 +17,7 @@ use crate::functional::batch::links::Link;
 use crate::functional::batch::{Operation, Verb};
 use crate::functional::change::companies::{COMPANY_FIELD, COMPANY_MODEL, is_bound_to_company};
 use crate::functional::change::compare;
+use crate::functional::change::kept_forms;
 use crate::functional::run::{Record, State};
 
 /// Finds one operation's records: by id, XML id or identity, or by what the run remembers. It
@@ -58,7 +60,16 @@ impl Finder<'_, '_> {
         self.resolver.require_in_own_company(self.op, &row)?;
 
         let mut to = compare::differences(self.resolver.images(), model, values, &row)?;
-        to.retain(|name, wanted| !self.is_kept_form(id, name, wanted, row.get(name)));
+        let fields = self.resolver.images().fields(model)?;
+        to.retain(|name, wanted| {
+            let field = &fields.by_name[name];
+            let found = row.get(name);
+            // An earlier release has noted floats as kept that were not merely rounded.
+            let is_other_number = field.kind() == FieldKind::Float
+                && found
+                    .is_some_and(|found| !kept_forms::is_rounded_to_digits(field, wanted, found));
+            is_other_number || !self.is_kept_form(id, name, wanted, found)
+        });
         let from = row
             .iter()
             .filter(|(name, _)| to.contains_key(*name))
@@ -73,7 +84,7 @@ impl Finder<'_, '_> {
             return false;
         };
         let found = found.map(compact);
-        let digest = compare::kept_form_digest(id, name, wanted, found.as_ref());
+        let digest = kept_forms::digest(id, name, wanted, found.as_ref());
         record.kept.contains(&digest)
     }
 

@@ -1,9 +1,9 @@
 //! After the calls: does Odoo hold what the operations asked for?
 
 use std::collections::BTreeSet;
+use std::mem;
 use std::ops::Range;
 
-use odoo_client::fields::Fields;
 use odoo_client::{Fault, Object, is_secret_name};
 use sdd_base::digest::Digest;
 use sdd_base::text;
@@ -15,7 +15,8 @@ use crate::data::image::Images;
 use crate::data::report::masked;
 use crate::error::Result;
 use crate::functional::batch::{Operation, Verb};
-use crate::functional::change::{Change, ConditionKind, Step, compare};
+use crate::functional::change::kept_forms::{self, Written};
+use crate::functional::change::{Change, ConditionKind, Step};
 use crate::functional::work::Work;
 
 /// What Odoo shows of one operation after it was sent.
@@ -71,12 +72,14 @@ fn judge(images: &Images, op: &Operation, sent: &Step, mut left: Step) -> Result
     };
     for change in &mut left.changes {
         if let Change::Update { id, from, to } = change {
-            let record = WrittenRecord {
+            let record = Written {
+                images,
+                model: &op.model,
                 id: *id,
                 before: old_values(sent, *id),
                 found: from,
             };
-            read_back.accept_odoos_forms(op, &*images.fields(&op.model)?, &record, to);
+            read_back.accept_odoos_forms(op, &record, to)?;
         }
     }
     left.changes.retain(|change| match change {
@@ -95,37 +98,27 @@ fn judge(images: &Images, op: &Operation, sent: &Step, mut left: Step) -> Result
     Ok(read_back)
 }
 
-/// A record that differs from what was written to it.
-struct WrittenRecord<'a> {
-    id: i64,
-    /// `None` if the record was not updated, but created.
-    before: Option<&'a Object>,
-    found: &'a Object,
-}
-
 impl ReadBack {
     /// Takes the fields that Odoo keeps in a form of its own out of `differing`, and notes them.
     fn accept_odoos_forms(
         &mut self,
         op: &Operation,
-        fields: &Fields,
-        record: &WrittenRecord,
+        record: &Written,
         differing: &mut Object,
-    ) {
-        differing.retain(|name, wanted| {
-            let before = record.before.and_then(|before| before.get(name));
-            let found = &record.found[name];
-            if !compare::is_odoos_form(name, &fields.by_name[name], wanted, before, found) {
-                return true;
+    ) -> Result<()> {
+        for (name, wanted) in mem::take(differing) {
+            if !record.has_odoos_form(&name, &wanted)? {
+                differing.insert(name, wanted);
+                continue;
             }
-            let digest = compare::kept_form_digest(record.id, name, wanted, Some(found));
+            let digest = kept_forms::digest(record.id, &name, &wanted, record.found.get(&name));
             self.kept_digests.push(digest);
-            if !is_secret_name(name) {
+            if !is_secret_name(&name) {
                 self.kept_forms
-                    .insert(describe_kept_form(op, name, record.found));
+                    .insert(describe_kept_form(op, &name, record.found));
             }
-            false
-        });
+        }
+        Ok(())
     }
 }
 

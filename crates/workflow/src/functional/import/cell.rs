@@ -2,9 +2,26 @@
 
 use jiff::civil::{DateTime, Time};
 
+use crate::error::{Error, refusal};
+
 pub const MAX_ROWS: usize = 100_000;
+pub const MAX_COLUMNS: usize = 1000;
+/// The blank cells between the others count too.
+pub const MAX_CELLS: usize = 5_000_000;
+/// Of all the cells together. A workbook can store a long text once, and show it in every cell.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
 /// How many of a file's first rows decide its separator and its header.
 pub const ROWS_LOOKED_AT: usize = 50;
+
+/// The refusal of a file that is past one of these limits.
+pub fn too_big() -> Error {
+    refusal!(
+        "The sheet is too big: an import takes {MAX_ROWS} rows, {MAX_COLUMNS} columns, {MAX_CELLS} \
+         cells and {} MiB of text. Split it. If it looks small, a stray cell lies far from the \
+         others: copy the data into a new file.",
+        MAX_TEXT_BYTES >> 20
+    )
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {

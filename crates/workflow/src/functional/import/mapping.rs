@@ -16,7 +16,7 @@ use crate::data::image::Images;
 use crate::error::Result;
 use crate::functional::batch::Column;
 use crate::functional::folder::spec_file;
-use crate::project::Project;
+use crate::project::{Project, copies};
 use crate::store::files;
 
 /// The importer's name for a record's XML id.
@@ -47,8 +47,7 @@ impl Mapping {
     }
 
     pub fn save(&self, project: &Project, spec: &str) -> Result<()> {
-        let path = project.sdd_for_writing(path_in_sdd(spec, &self.batch_id))?;
-        files::write_json(&path, self)
+        copies::write_json(project, path_in_sdd(spec, &self.batch_id), self)
     }
 }
 

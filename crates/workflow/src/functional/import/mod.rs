@@ -5,6 +5,7 @@
 //! column a field, and `column` puts the cells into the form of that field. `file_records` groups
 //! the rows into records, `job` compares those with Odoo's, and `importer` hands them over.
 
+mod archive;
 mod cell;
 mod column;
 mod file_records;
@@ -16,6 +17,7 @@ mod prepared;
 mod table;
 mod text_file;
 mod workbook;
+mod xls_texts;
 
 pub use cell::Row;
 pub(super) use file_records::FileRecord;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use odoo_client::Object;
 use sdd_base::digest::Digest;
 use sdd_base::{AtPath, disk, text};
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::functional::folder::spec_file;
 use crate::functional::halt::{Halt, Status, halt};
-use crate::project::{Project, SDD};
+use crate::project::{Project, SDD, copies};
 
 const MAX_MIB: u64 = 64;
 const ENDINGS: [&str; 5] = ["csv", "txt", "xlsx", "xls", "ods"];
@@ -32,6 +33,9 @@ pub struct Prepared {
     /// The targets that may be sent its rows.
     #[serde(default)]
     pub targets: Vec<Digest>,
+    /// How the file is read, unless a later step says otherwise.
+    #[serde(default, skip_serializing_if = "Object::is_empty")]
+    pub options: Object,
 }
 
 fn path_in_sdd(spec: &str, batch: &str) -> PathBuf {
@@ -58,7 +62,8 @@ impl Prepared {
     pub fn save(&self, project: &Project, spec: &str) -> Result<()> {
         let lock = project.lock()?;
         let path = project.sdd_for_writing(path_in_sdd(spec, &self.batch_id))?;
-        project.trust.write_json(&lock, &path, self)
+        project.trust.write_json(&lock, &path, self)?;
+        copies::keep(project, &path)
     }
 
     /// The file's content, if it is unchanged and may go to the target.

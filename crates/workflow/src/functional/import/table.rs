@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sdd_base::{refuse, text};
 
-use super::cell::{Cell, MAX_ROWS, ROWS_LOOKED_AT, Row};
+use super::cell::{Cell, MAX_CELLS, MAX_ROWS, ROWS_LOOKED_AT, Row, too_big};
 use super::options::Options;
 use super::text_file;
 use super::workbook::Workbook;
@@ -142,6 +142,9 @@ impl Table {
 
     fn check_size(&self) -> Result<()> {
         let width = self.headers.len();
+        if width * self.rows.len() > MAX_CELLS {
+            return Err(too_big());
+        }
         if let Some(row) = self.rows.iter().find(|row| row.width() > width) {
             refuse!(
                 "Row {} has {} cells, and the header has {width}. A value may hold the separator \

@@ -6,19 +6,22 @@ use encoding_rs::Encoding;
 use regex::Regex;
 use sdd_base::{refuse, text};
 
-use super::cell::{Cell, MAX_ROWS, ROWS_LOOKED_AT, Row};
+use super::cell::{Cell, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, ROWS_LOOKED_AT, Row, too_big};
 use super::options::Options;
 use crate::error::{Result, refusal};
 
 /// In the order in which they are preferred.
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// In one line, those inside quotes too.
+const MAX_SEPARATORS: usize = 1_000_000;
 /// Added as a last line. The reader takes an open quote to the end of the file, and this line
 /// shows whether it did. No file that is accepted holds this character.
 const END_MARK: &str = "\0";
 
 /// The rows that are not blank. Notes in `options` which encoding and separator were used.
 pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
-    let mut text = decode(bytes, options)? + "\n";
+    let mut text = decode(bytes, options)?;
+    require_narrow_lines(&text, options.separator)?;
     let quote = options.quoting.unwrap_or('"');
     let separator = options
         .separator
@@ -30,6 +33,8 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
     let mut records = csv_records(&text, separator, quote);
     let mut rows = Vec::new();
     let mut number = 0;
+    let mut widest = 0;
+    let mut cell_count = 0;
     while let Some(record) = records.next() {
         let record = record.map_err(|error| refusal!("The file is no CSV: {error}."))?;
         let start = record
@@ -48,8 +53,21 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
                  would swallow what follows. Correct the file, or set options.quoting."
             );
         }
+        // A spreadsheet may end each row with thousands of empty cells.
+        let last_filled = record
+            .iter()
+            .rposition(|cell| !cell.trim_ascii().is_empty());
+        let Some(last_filled) = last_filled else {
+            continue;
+        };
+        widest = widest.max(last_filled + 1);
+        cell_count += widest.min(record.len());
+        if widest > MAX_COLUMNS || cell_count > MAX_CELLS {
+            return Err(too_big());
+        }
         let cells: Vec<_> = record
             .iter()
+            .take(widest)
             .map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned()))
             .collect();
         if !cells.iter().all(Cell::is_blank) {
@@ -63,11 +81,22 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
+/// The reader notes where each cell of a row ends, before it gives the row.
+fn require_narrow_lines(text: &str, given_separator: Option<char>) -> Result<()> {
+    for line in text.lines().filter(|line| line.len() > MAX_SEPARATORS) {
+        let mut separators = SEPARATORS.into_iter().chain(given_separator);
+        if separators.any(|separator| line.matches(separator).nth(MAX_SEPARATORS).is_some()) {
+            return Err(too_big());
+        }
+    }
+    Ok(())
+}
+
 fn count_empty_lines(from_here: &[u8]) -> usize {
     from_here.iter().take_while(|byte| **byte == b'\n').count()
 }
 
-/// The file as text, with `\n` at the end of its lines.
+/// The file as text, with `\n` at the end of each line, and room for the end mark.
 fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
     let label = options.encoding.as_deref().unwrap_or("utf-8");
     let Some(encoding) = Encoding::for_label(label.as_bytes()) else {
@@ -93,7 +122,12 @@ fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
         );
     }
     options.encoding = Some(used.name().to_lowercase());
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let mut lines = String::with_capacity(text.len() + 1 + END_MARK.len());
+    for line in text.split("\r\n").flat_map(|line| line.split('\r')) {
+        lines.push_str(line);
+        lines.push('\n');
+    }
+    Ok(lines)
 }
 
 fn csv_records(text: &str, separator: char, quote: char) -> csv::ByteRecordsIntoIter<&[u8]> {

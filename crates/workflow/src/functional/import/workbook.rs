@@ -3,16 +3,21 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use calamine::{Data, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Sheets};
+use calamine::{
+    Data, ExcelDateTime, Ods, Reader, Sheet, SheetType, SheetVisible, Sheets, Xls, XlsError,
+    XlsOptions, Xlsx,
+};
 use jiff::civil::DateTime;
 use sdd_base::{refuse, text};
 
-use super::cell::{Cell, MAX_ROWS, Row};
+use super::archive::{self, Format, unreadable};
+use super::cell::{Cell, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, Row, too_big};
 use super::options::Options;
-use crate::error::{Error, Result, refusal};
+use super::xls_texts;
+use crate::error::Result;
 
-const MAX_COLUMNS: usize = 1000;
-const MAX_CELLS: usize = 5_000_000;
+/// How an XLS file starts.
+const COMPOUND_FILE: [u8; 4] = [0xD0, 0xCF, 0x11, 0xE0];
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
 
 pub struct Workbook<'a> {
@@ -21,7 +26,23 @@ pub struct Workbook<'a> {
 
 impl<'a> Workbook<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
+        let file = Cursor::new(bytes);
+        if bytes.starts_with(&COMPOUND_FILE) {
+            if xls_texts::count_characters(bytes).is_some_and(|count| count > MAX_TEXT_BYTES) {
+                return Err(too_big());
+            }
+            let mut options = XlsOptions::default();
+            options.max_cells = MAX_CELLS;
+            let book = match Xls::new_with_options(file, options) {
+                Err(XlsError::CellLimitExceeded { .. }) => return Err(too_big()),
+                opened => Sheets::Xls(opened.map_err(unreadable)?),
+            };
+            return Ok(Self { book });
+        }
+        let book = match archive::check(bytes)? {
+            Format::Ods => Sheets::Ods(Ods::new(file).map_err(unreadable)?),
+            Format::Xlsx => Sheets::Xlsx(Xlsx::new(file).map_err(unreadable)?),
+        };
         Ok(Self { book })
     }
 
@@ -81,6 +102,7 @@ struct Grid {
     rows: BTreeMap<usize, Vec<Cell>>,
     /// With the blank cells that fill the gaps.
     cell_count: usize,
+    text_bytes: usize,
 }
 
 impl Grid {
@@ -91,11 +113,12 @@ impl Grid {
         let cells = self.rows.entry(row).or_default();
         let width = cells.len().max(column + 1);
         self.cell_count += width - cells.len();
-        if column >= MAX_COLUMNS || self.cell_count > MAX_CELLS || row > 10 * MAX_ROWS {
-            refuse!(
-                "The sheet is too big: an import takes {MAX_ROWS} rows, {MAX_COLUMNS} columns and \
-                 {MAX_CELLS} cells. Split it."
-            );
+        if let Cell::Text(text) = &cell {
+            self.text_bytes += text.len();
+        }
+        let is_far = column >= MAX_COLUMNS || row > 10 * MAX_ROWS;
+        if is_far || self.cell_count > MAX_CELLS || self.text_bytes > MAX_TEXT_BYTES {
+            return Err(too_big());
         }
         cells.resize(width, Cell::BLANK);
         cells[column] = cell;
@@ -109,14 +132,6 @@ impl Grid {
         });
         numbered.collect()
     }
-}
-
-fn unreadable(error: impl ToString) -> Error {
-    refusal!(
-        "The file is no workbook that can be read ({}). It may have a password, or be text under \
-         another name. Save it again as XLSX or CSV.",
-        text::clip(&error.to_string(), 200)
-    )
 }
 
 fn to_cell(data: Data) -> Cell {

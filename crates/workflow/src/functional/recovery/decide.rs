@@ -3,8 +3,7 @@
 use sdd_base::text;
 
 use super::reconcile::{self, Reconciled};
-use super::trace::{calls_of_last_attempt, is_unanswered};
-use crate::data::JournaledCall;
+use super::trace::calls_of_last_attempt;
 use crate::error::Result;
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
@@ -97,18 +96,19 @@ fn end_as_decided(work: &Work, record: &mut Record, decision: Decision) -> Resul
     match decision {
         // The decision is about one chunk, and the import goes on with the next.
         Decision::Applied if record.import.is_chunk_on_its_way() => {
-            record.import.done = record.import.sending;
+            let last_call = calls_of_last_attempt(work, record)?.pop();
+            let updated = last_call.as_ref().map_or(0, |call| call.intent.ids.len());
+            let births = last_call.iter().flat_map(|call| &call.intent.births);
+            let own = births.filter(|creation| creation.under.is_none());
+            record
+                .import
+                .finish_chunk(own.map(|creation| creation.count).sum(), updated);
             record.end(State::Pending);
         }
         Decision::Applied => record.end(State::Applied),
-        Decision::Failed => {
-            for call in calls_of_last_attempt(work, record)? {
-                if is_unanswered(&call) {
-                    JournaledCall::resume(call).record_not_run(work.project())?;
-                }
-            }
-            record.end(State::Failed);
-        }
+        // The journal keeps the call as unknown. If it did run after all, an undo finds that out
+        // from the records.
+        Decision::Failed => record.end(State::Failed),
     }
     Ok(())
 }

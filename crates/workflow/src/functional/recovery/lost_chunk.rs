@@ -7,7 +7,7 @@ use super::trace::{Conclusion, is_unanswered, why_too_early};
 use crate::checkpoint::journal::{Creation, Entry};
 use crate::data::image::Images;
 use crate::data::{self, JournaledCall};
-use crate::error::Result;
+use crate::error::{Result, answered};
 use crate::functional::batch::Batch;
 use crate::functional::import::ImportJob;
 use crate::functional::run::Record;
@@ -40,7 +40,7 @@ pub fn examine(
         let images = Images::new(&work.client, &call.intent.context);
         let mut created = Vec::new();
         if let Some(creation) = creation {
-            let Some(job) = reopen(work, &images, batch, record) else {
+            let Some(job) = reopen(work, &images, batch, record)? else {
                 return Ok(Conclusion::Undecidable(
                     "its file is no longer the one that was being sent. Put that file back"
                         .to_owned(),
@@ -63,9 +63,9 @@ fn reopen<'a>(
     images: &'a Images<'a>,
     batch: &'a Batch,
     record: &Record,
-) -> Option<ImportJob<'a>> {
-    let job = ImportJob::open(work, images, batch, Some(record)).ok()?;
-    (record.import.rows == Some(job.digest)).then_some(job)
+) -> Result<Option<ImportJob<'a>>> {
+    let job = answered(ImportJob::open(work, images, batch, Some(record)))?;
+    Ok(job.filter(|job| record.import.rows == Some(job.digest)))
 }
 
 /// The ids, in order, of the chunk's records that are newer than the call.

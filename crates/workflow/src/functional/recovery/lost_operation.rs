@@ -9,7 +9,7 @@ use crate::checkpoint::journal::{Creation, Entry, Intent};
 use crate::data::image::Images;
 use crate::data::stand_in::is_stand_in;
 use crate::data::{self, JournaledCall};
-use crate::error::Result;
+use crate::error::{Result, answered};
 use crate::functional::batch::{Batch, Operation, Verb};
 use crate::functional::change::{Change, ConditionKind, Step};
 use crate::functional::diff::{self, DiffInput, read_back};
@@ -29,7 +29,7 @@ pub fn examine(work: &Work, batch: &Batch, run: &Run, record: &mut Record) -> Re
         known: run.records(batch, work.target()),
     };
     if record.digest != Some(op.digest()) {
-        return Ok(lost.judge_without_journal());
+        return lost.judge_without_journal();
     }
     let calls = calls_of_last_attempt(work, record)?;
     match op.verb() {
@@ -85,19 +85,19 @@ impl LostOperation<'_> {
     }
 
     /// What the operation has left to do, if that can be worked out.
-    fn live_step(&self) -> Option<Step> {
-        diff::one_step(self.diff_input(), self.index).ok()
+    fn live_step(&self) -> Result<Option<Step>> {
+        answered(diff::one_step(self.diff_input(), self.index))
     }
 
     /// For a record that cannot be matched with the journal, such as one of the TypeScript plugin,
     /// which journaled nothing before the call. Only Odoo's records can tell.
-    fn judge_without_journal(&self) -> Conclusion {
-        match diff::all_steps(self.diff_input()) {
-            Ok(steps) if steps[self.index].is_already_so() => Conclusion::Applied,
+    fn judge_without_journal(&self) -> Result<Conclusion> {
+        Ok(match answered(diff::all_steps(self.diff_input()))? {
+            Some(steps) if steps[self.index].is_already_so() => Conclusion::Applied,
             _ => Conclusion::Undecidable(
                 "Odoo does not hold its result, and nothing tells whether the call ran".to_owned(),
             ),
-        }
+        })
     }
 
     /// Journals that the call ran, and notes the records that it made. If it is not known to have
@@ -133,7 +133,7 @@ impl LostOperation<'_> {
 
     fn look_for_trace(&self, images: &Images, intent: &Intent) -> Result<Trace> {
         let outcome = data::look_again(images, intent)?;
-        let live = self.live_step();
+        let live = self.live_step()?;
         let mut created = outcome.created_ids;
         let has_run = match self.own_creation(intent) {
             Some(creation) => {
@@ -188,7 +188,7 @@ impl LostOperation<'_> {
 
     /// Each call that was sent has run. But the process may have died before it sent them all.
     fn judge_by_records(&self, record: &mut Record) -> Result<Conclusion> {
-        let Some(step) = self.live_step() else {
+        let Some(step) = self.live_step()? else {
             return Ok(Conclusion::Unfinished);
         };
         let only_this = self.index..self.index + 1;

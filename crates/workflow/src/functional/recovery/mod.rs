@@ -11,6 +11,7 @@ mod decide;
 mod lost_chunk;
 mod lost_operation;
 mod lost_transaction;
+mod operation;
 mod reconcile;
 mod trace;
 pub mod verify;

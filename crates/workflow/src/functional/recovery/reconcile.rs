@@ -1,5 +1,7 @@
 //! Going through everything on a target whose outcome is unknown.
 
+use std::collections::BTreeSet;
+
 use sdd_base::text;
 
 use super::trace::Conclusion;
@@ -21,8 +23,7 @@ pub fn reconcile(work: &Work) -> Result<Reconciled, Halt> {
     let _lock = lock_batches(work.project())?;
     let mut run = work.load_run()?;
     let unsettled = run.unsettled_on(work.target());
-    let mut batch_ids: Vec<_> = unsettled.map(|record| record.batch_id.clone()).collect();
-    batch_ids.dedup();
+    let mut batch_ids: BTreeSet<_> = unsettled.map(|record| record.batch_id.clone()).collect();
 
     let mut lines = Vec::new();
     if let Some(action) = run.action.clone() {

@@ -1,19 +1,19 @@
 //! Reading Odoo again: is each applied batch still so?
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
-use odoo_client::fields::Field;
 use sdd_base::digest::Digest;
 use sdd_base::{clock, refuse, text};
 
+use super::operation::{self, Differences, History, Overwritten};
 use crate::context::Context;
 use crate::data::image::Images;
 use crate::error::Result;
-use crate::functional::batch::{Batch, Scope, Verb};
-use crate::functional::change::{Change, ConditionKind};
-use crate::functional::diff::{DiffInput, Differ, KnownIds, read_back, words};
+use crate::functional::batch::{Batch, Scope};
+use crate::functional::diff::{DiffInput, Differ, KnownIds};
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::Halt;
+use crate::functional::rights;
 use crate::functional::run::{self, BatchOnTarget, Record, Records, Run, Verification};
 use crate::functional::work::{Documents, Supervisor, Work};
 
@@ -23,7 +23,15 @@ const PROBLEMS_SHOWN: usize = 20;
 pub struct Checked {
     pub batch: Batch,
     /// `None` if it has not run on this target, or was taken back.
-    pub problems: Option<Vec<String>>,
+    pub findings: Option<Findings>,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// With any of these, the batch fails.
+    pub problems: Vec<String>,
+    /// What a later batch has replaced, in a way that takes nothing from a criterion.
+    pub replaced: Vec<String>,
 }
 
 pub struct Verified {
@@ -38,10 +46,11 @@ pub fn verify(work: &Work) -> Result<Verified, Halt> {
     let mut batches = Vec::new();
     for batch in work.plan.all() {
         if !batch.is_read_only() && batch.scope != Scope::Compensate {
-            let problems = find_problems(work, &batch, &run)?;
-            batches.push(Checked { batch, problems });
+            let findings = check_batch(work, &batch, &run)?;
+            batches.push(Checked { batch, findings });
         }
     }
+    rights::note_first_seen(work, &mut run)?;
     let verification = sum_up(work, &run, &batches);
     run.verified = Some(verification.clone());
     run.save(work.project())?;
@@ -60,7 +69,8 @@ pub fn still_hold(cx: &Context, spec: &str, batches: &[(String, Digest)]) -> Res
             Ok(batch) if batch.digest() == *digest => batch,
             _ => return Ok(false),
         };
-        let holds = find_problems(&work, &batch, &run)?.is_some_and(|problems| problems.is_empty());
+        let holds =
+            check_batch(&work, &batch, &run)?.is_some_and(|found| found.problems.is_empty());
         if !holds {
             return Ok(false);
         }
@@ -83,8 +93,8 @@ fn sum_up(work: &Work, run: &Run, batches: &[Checked]) -> Verification {
     let mut lines: Vec<_> = batches.iter().flat_map(describe).collect();
     let mut holds = batches
         .iter()
-        .flat_map(|checked| &checked.problems)
-        .all(Vec::is_empty);
+        .flat_map(|checked| &checked.findings)
+        .all(|findings| findings.problems.is_empty());
     if let Some(record) = run.unsettled_on(work.target()).next() {
         holds = false;
         lines.push(format!(
@@ -92,7 +102,7 @@ fn sum_up(work: &Work, run: &Run, batches: &[Checked]) -> Verification {
             record.batch_id
         ));
     }
-    if batches.iter().all(|checked| checked.problems.is_none()) {
+    if batches.iter().all(|checked| checked.findings.is_none()) {
         holds = false;
         lines.push("No batch is applied on this target, so nothing is verified.".to_owned());
     }
@@ -108,31 +118,38 @@ fn sum_up(work: &Work, run: &Run, batches: &[Checked]) -> Verification {
     }
 }
 
-fn describe(Checked { batch, problems }: &Checked) -> Vec<String> {
+fn describe(Checked { batch, findings }: &Checked) -> Vec<String> {
     let id = &batch.id;
-    match problems.as_deref() {
-        None => vec![format!(
+    let Some(Findings { problems, replaced }) = findings else {
+        return vec![format!(
             "Batch {id}: not applied on this target, so not checked."
-        )],
-        Some([]) if batch.is_import() => {
-            vec![format!(
-                "Batch {id}: holds; each row of the file has its record."
-            )]
-        }
-        Some([]) => {
-            let operations = text::count(batch.operations.len(), "operation");
-            vec![format!("Batch {id}: holds; {operations} read back.")]
-        }
-        Some(problems) => problems
-            .iter()
-            .take(PROBLEMS_SHOWN)
+        )];
+    };
+    if !problems.is_empty() {
+        let shown = problems.iter().take(PROBLEMS_SHOWN);
+        let mut lines: Vec<_> = shown
             .map(|problem| format!("Batch {id}: FAILS. {problem}"))
-            .collect(),
+            .collect();
+        if problems.len() > PROBLEMS_SHOWN {
+            let more = problems.len() - PROBLEMS_SHOWN;
+            lines.push(format!("Batch {id}: and {more} more problems."));
+        }
+        return lines;
     }
+    let line = if !replaced.is_empty() {
+        let replaced = text::list(replaced, PROBLEMS_SHOWN);
+        format!("Batch {id}: is so, but for what a later batch has replaced: {replaced}.")
+    } else if batch.is_import() {
+        format!("Batch {id}: holds; each row of the file has its record.")
+    } else {
+        let operations = text::count(batch.operations.len(), "operation");
+        format!("Batch {id}: holds; {operations} read back.")
+    };
+    vec![line]
 }
 
 /// What is wrong with the batch. `None` if it has not run on this target, or was taken back.
-fn find_problems(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Vec<String>>> {
+fn check_batch(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Findings>> {
     let known = run.records(batch, work.target());
     if !has_reached_target(work, batch, &known)? {
         return Ok(None);
@@ -141,7 +158,10 @@ fn find_problems(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Vec<Str
     if let Some(index) = batch.indexes().find(|index| !is_applied(index)) {
         let title = batch.operation_title(index);
         let problem = format!("{title} is not applied. Finish the batch, or take it back.");
-        return Ok(Some(vec![problem]));
+        return Ok(Some(Findings {
+            problems: vec![problem],
+            ..Findings::default()
+        }));
     }
 
     let history = History::of(run, work.target());
@@ -152,11 +172,44 @@ fn find_problems(work: &Work, batch: &Batch, run: &Run) -> Result<Option<Vec<Str
         known: &known,
     };
     let mut differ = Differ::new(input, batch.indexes(), KnownIds::Trusted)?;
-    let mut problems = Vec::new();
+    let mut findings = Findings {
+        problems: rights::gained(work, input.images, &known)?,
+        replaced: Vec::new(),
+    };
+    let planned = OnceCell::new();
     for record in known.values() {
-        problems.extend(check_operation(input, &mut differ, &history, record)?);
+        let title = batch.operation_title(record.index);
+        let Differences {
+            problems,
+            overwritten,
+        } = operation::check(input, &mut differ, &history, record)?;
+        findings.problems.extend(problems);
+        for Overwritten { by, what } in overwritten {
+            let all = planned.get_or_init(|| work.plan.all());
+            let lost = criteria_lost(batch, all.iter().find(|later| later.id == by));
+            if lost.is_empty() {
+                findings
+                    .replaced
+                    .push(format!("batch {by} has {what} ({title})"));
+            } else {
+                findings.problems.push(format!(
+                    "{title} is no longer so: batch {by} has {what}. Take that batch back. Or, if \
+                     it now delivers {}, plan it again with that in its acceptance.",
+                    text::list(lost, 10)
+                ));
+            }
+        }
     }
-    Ok(Some(problems))
+    Ok(Some(findings))
+}
+
+/// The criteria of a batch that nothing delivers any more, once `later` has replaced its values.
+fn criteria_lost<'b>(batch: &'b Batch, later: Option<&Batch>) -> Vec<&'b String> {
+    let kept = later
+        .map(|later| later.acceptance.as_slice())
+        .unwrap_or_default();
+    let is_lost = |id: &&String| !kept.iter().any(|other| other.eq_ignore_ascii_case(id));
+    batch.acceptance.iter().filter(is_lost).collect()
 }
 
 /// A batch that failed half way, or was planned again, may show only in the journal.
@@ -169,116 +222,4 @@ fn has_reached_target(work: &Work, batch: &Batch, known: &Records) -> Result<boo
         target: Some(work.target().to_string()),
     };
     Ok(run::journaled_batches(work.project(), &work.plan.spec_id)?.contains(&here))
-}
-
-/// What is wrong with one applied operation. What a later operation has changed is checked with
-/// that operation, and is no problem of this one.
-fn check_operation(
-    input: DiffInput,
-    differ: &mut Differ,
-    history: &History,
-    own: &Record,
-) -> Result<Vec<String>> {
-    let op = &input.batch.operations[own.index];
-    let later: Vec<_> = own
-        .ids
-        .iter()
-        .flat_map(|id| history.after(own, *id))
-        .collect();
-    let is_deleted_later = later.iter().any(|other| other.method == "unlink");
-    let mut step = match differ.step(own.index) {
-        Ok(step) => step,
-        Err(error) => {
-            differ.resolver.note_records(own.index, &own.ids);
-            return Ok(if is_deleted_later {
-                Vec::new()
-            } else {
-                vec![error.to_string()]
-            });
-        }
-    };
-
-    let fields = input.images.fields(&op.model)?;
-    step.changes.retain_mut(|change| match change {
-        Change::Update { id, to, .. } => {
-            to.retain(|name, _| {
-                let mut later = history.after(own, *id);
-                !later.any(|other| overwrites(other, own, op.verb(), name, &fields.by_name[name]))
-            });
-            !to.is_empty()
-        }
-        // A business method is judged by its postcondition alone.
-        Change::Run { .. } => false,
-        // Odoo may keep an imported value in a form of its own.
-        Change::Import { new: 0, .. } => false,
-        _ => !is_deleted_later,
-    });
-
-    let title = input.batch.operation_title(own.index);
-    let mut problems = Vec::new();
-    let postcondition = ConditionKind::Postcondition;
-    if later.is_empty()
-        && let Some(why) = read_back::why_condition_fails(input.work, op, &step, postcondition)?
-    {
-        problems.push(format!("{title}: its postcondition fails: {why}."));
-    }
-    if !step.is_already_so() {
-        let repair = text::clip(&words::describe_step(input.images, op, &step)?, 400);
-        problems.push(format!("{title} is no longer so. To mend it: {repair}"));
-    }
-    Ok(problems)
-}
-
-/// Whether `later` may have replaced the value that `own` gave a field. A field has a value of its
-/// own in each language if it is translated, and in each company if it is a setting or depends on
-/// the company.
-fn overwrites(later: &Record, own: &Record, own_verb: Verb, name: &str, field: &Field) -> bool {
-    let may_change_any_field = later.fields.is_empty();
-    if may_change_any_field {
-        return true;
-    }
-    let is_per_company = field.company_dependent || own_verb == Verb::Settings;
-    later.fields.contains(name)
-        && (!field.translate || later.lang == own.lang)
-        && (!is_per_company || later.companies.first() == own.companies.first())
-}
-
-/// The operations in effect that have changed each record on one target.
-struct History<'a> {
-    by_model_and_id: HashMap<(&'a str, i64), Vec<&'a Record>>,
-}
-
-impl<'a> History<'a> {
-    fn of(run: &'a Run, target: Digest) -> Self {
-        let mut by_model_and_id: HashMap<_, Vec<_>> = HashMap::new();
-        for record in &run.ops {
-            // An operation that was already so has no lines.
-            if !record.is_in_effect() || !record.is_on(target) || record.lines.is_empty() {
-                continue;
-            }
-            for id in &record.ids {
-                let key = (record.model.as_str(), *id);
-                by_model_and_id.entry(key).or_default().push(record);
-            }
-        }
-        Self { by_model_and_id }
-    }
-
-    /// The operations that changed one of the records of `own` after it.
-    fn after(&'a self, own: &'a Record, id: i64) -> impl Iterator<Item = &'a Record> {
-        let all = self.by_model_and_id.get(&(own.model.as_str(), id));
-        all.into_iter()
-            .flatten()
-            .copied()
-            .filter(move |other| is_later(other, own))
-    }
-}
-
-/// Within a batch the order of its operations counts, and between batches the time.
-fn is_later(other: &Record, own: &Record) -> bool {
-    if other.batch_id == own.batch_id && !other.is_replaced {
-        other.index > own.index
-    } else {
-        other.result_at > own.result_at
-    }
 }

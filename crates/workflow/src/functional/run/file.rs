@@ -6,11 +6,12 @@ use sdd_base::digest::Digest;
 use sdd_base::{clock, disk, refuse};
 use serde::{Deserialize, Serialize};
 
+use super::progress;
 use super::record::{RealIds, Record, Records};
 use crate::error::Result;
 use crate::functional::batch::{Batch, Scope};
 use crate::functional::folder::{DIR, spec_file};
-use crate::project::Project;
+use crate::project::{Project, copies};
 
 const FILE: &str = "run.json";
 
@@ -111,7 +112,8 @@ impl Run {
         let held = project.trust.read(&project.sdd(spec_file(spec, FILE)))?;
         let mut run = if held.found.is_none() {
             Self::default()
-        } else if let Some(own) = held.last::<Self>() {
+        } else if let Some(mut own) = held.last::<Self>() {
+            own.add_progress(progress::read(project, spec, &own.updated_at)?);
             own
         } else if let Some(foreign) = held.unchecked::<Self>() {
             foreign.history_only()
@@ -137,7 +139,29 @@ impl Run {
     pub fn save(&mut self, project: &Project) -> Result<()> {
         self.updated_at = clock::now();
         let path = project.sdd_for_writing(spec_file(&self.spec_id, FILE))?;
-        project.trust.write_json(&project.lock()?, &path, self)
+        project.trust.write_json(&project.lock()?, &path, self)?;
+        copies::keep(project, &path)?;
+        progress::clear(project, &self.spec_id)
+    }
+
+    /// Stores only these records, of a run that has been saved since its batch began.
+    pub fn save_progress(&self, project: &Project, records: &[&Record]) -> Result<()> {
+        progress::append(project, &self.spec_id, &self.updated_at, records)
+    }
+
+    fn add_progress(&mut self, changed: Vec<Record>) {
+        for record in changed {
+            let is_same = |old: &&mut Record| {
+                old.is_current()
+                    && old.index == record.index
+                    && old.batch_id == record.batch_id
+                    && old.target == record.target
+            };
+            match self.ops.iter_mut().rfind(is_same) {
+                Some(old) => *old = record,
+                None => self.ops.push(record),
+            }
+        }
     }
 
     /// Whether this plugin has applied anything that changes Odoo.

@@ -2,10 +2,11 @@
 
 mod file;
 mod journal;
+mod progress;
 mod record;
 
 pub use file::{ActionCall, Phase, Run, TemporaryAction, Verification, unsettled_specs};
 pub(super) use journal::wholly_undone;
 pub use journal::{journaled_batches, note_undone};
-pub use record::{BatchOnTarget, ImportProgress, Record, Records, State};
+pub use record::{BatchOnTarget, ImportProgress, Record, Records, Rights, State};
 pub(super) use record::{RealIds, note_created};

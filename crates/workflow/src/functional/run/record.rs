@@ -68,6 +68,9 @@ pub struct Record {
     /// A digest for each value that Odoo keeps in another form, so that later diffs accept it.
     #[serde(skip_serializing_if = "is_default")]
     pub kept: BTreeSet<Digest>,
+    /// The rights of its records, as the spec's batches have left them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rights: Rights,
     /// What it changed, in words.
     #[serde(skip_serializing_if = "is_default")]
     pub lines: Vec<String>,
@@ -131,6 +134,9 @@ impl ImportProgress {
         self.sending = self.done;
     }
 }
+
+/// The members of the fields that give access, by record's id and by field.
+pub type Rights = BTreeMap<String, BTreeMap<String, BTreeSet<i64>>>;
 
 /// One batch's records on one target, by the index of their operation.
 pub type Records = BTreeMap<usize, Record>;

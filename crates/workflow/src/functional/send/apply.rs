@@ -6,11 +6,12 @@ use super::sender::Sender;
 use super::{atomic, one_by_one};
 use crate::checkpoint::Checkpoint;
 use crate::data::image::Images;
-use crate::error::Result;
+use crate::error::{Result, answered};
 use crate::functional::batch::Batch;
 use crate::functional::diff::{self, Diff, DiffInput};
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
+use crate::functional::rights;
 use crate::functional::run::{Phase, Records};
 use crate::functional::work::Work;
 
@@ -48,6 +49,7 @@ pub fn apply(
         None
     };
 
+    let rights_before = rights::Present::of_run(work, &run)?;
     run.state = Phase::Running;
     run.batch_id = Some(batch.id.clone());
     let mut sender = Sender {
@@ -57,6 +59,8 @@ pub fn apply(
         images,
         run,
         records,
+        unsaved: None,
+        digest: batch.digest(),
         checkpoint,
         is_resumed,
         report: Report::default(),
@@ -66,7 +70,7 @@ pub fn apply(
     } else {
         one_by_one::send(&mut sender)
     };
-    Ok(sender.finish(ended)?)
+    Ok(sender.finish(ended, &rights_before)?)
 }
 
 /// The stored approval. A batch that is already so gets one without a question.
@@ -75,10 +79,10 @@ fn require_approval(work: &Work, batch: &Batch) -> Result<Approval, Halt> {
         Stored::Valid(approval) => return Ok(approval),
         Stored::Invalid(why) => why,
     };
-    if let Ok(diff) = Diff::of(work, batch)
+    if let Some(diff) = answered(Diff::of(work, batch))?
         && diff.leaves_nothing_to_run(batch)
     {
-        return Ok(Approval::new(Binding::now(work, batch)?, diff));
+        return Ok(Approval::new(Binding::now(work, batch.digest())?, diff));
     }
     halt!(
         Status::NotApproved,

@@ -4,16 +4,18 @@ use std::path::PathBuf;
 
 use odoo_client::Stage;
 use sdd_base::digest::Digest;
-use sdd_base::{clock, text};
+use sdd_base::{clock, disk, text};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::functional::batch::Batch;
 use crate::functional::diff::Diff;
-use crate::functional::folder::spec_file;
+use crate::functional::folder::{DIR, spec_file};
 use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::work::Work;
+use crate::project::Project;
 
+const FILE_PREFIX: &str = "approval-";
 const LIFETIME_HOURS: i64 = 12;
 /// What each digest of a [`Binding`] stands for.
 const BOUND_TO: [&str; 4] = ["spec.md", "architecture.md", "the batch", "the environment"];
@@ -24,15 +26,13 @@ const BOUND_TO: [&str; 4] = ["spec.md", "architecture.md", "the batch", "the env
 pub(super) struct Binding([Digest; 4]);
 
 impl Binding {
-    pub fn now(work: &Work, batch: &Batch) -> Result<Self> {
+    pub fn now(work: &Work, batch: Digest) -> Result<Self> {
         let documents = work.supervisor.documents()?;
-        let environment =
-            Digest::of_parts([text::word(work.plan.environment), work.target().to_string()]);
         Ok(Self([
             documents.spec,
             documents.architecture,
-            batch.digest(),
-            environment,
+            batch,
+            environment_digest(work),
         ]))
     }
 
@@ -50,8 +50,9 @@ impl Binding {
 /// The authority to send one diff.
 ///
 /// Its file counts only while the trust record shows that the plugin wrote it. It is checked again
-/// before each operation, and removed when the batch has ended or failed. After a pause or a lost
-/// answer it stays, so that the batch can go on without a new question.
+/// before each operation, and removed when the batch has ended or failed, or when the person rejects
+/// it. After a pause or a lost answer it stays, so that the batch can go on without a new
+/// question.
 #[derive(Serialize, Deserialize)]
 pub struct Approval {
     /// Also tells the run's records under this approval from older ones.
@@ -92,14 +93,14 @@ impl Approval {
                 work.client.target()
             )));
         };
-        Ok(match approval.why_void(work, batch)? {
+        Ok(match approval.why_void(work, batch.digest())? {
             Some(why) => Stored::Invalid(why),
             None => Stored::Valid(approval),
         })
     }
 
     /// Why it no longer counts, if it does not.
-    pub(super) fn why_void(&self, work: &Work, batch: &Batch) -> Result<Option<String>> {
+    pub(super) fn why_void(&self, work: &Work, batch: Digest) -> Result<Option<String>> {
         let changed = Binding::now(work, batch)?.changes_since(&self.bound);
         if !changed.is_empty() {
             let changed = changed.join(" and ");
@@ -121,13 +122,51 @@ impl Approval {
         project.trust.remove(&project.lock()?, &path)?;
         Ok(())
     }
+
+    /// Removes the batch's approval, and that of any batch of any spec which would do the same on
+    /// this target. Says whether there was one.
+    pub(super) fn withdraw(work: &Work, batch: &Batch, rejected: &Diff) -> Result<bool> {
+        let project = work.project();
+        let lock = project.lock()?;
+        let own = project.sdd(path_in_sdd(work, batch));
+        let mut has_withdrawn = project.trust.remove(&lock, &own)?;
+        for path in all_files(project)? {
+            let approval = project.trust.read(&path)?.last::<Self>();
+            if approval.is_some_and(|approval| approval.is_of_the_same(work, rejected)) {
+                has_withdrawn |= project.trust.remove(&lock, &path)?;
+            }
+        }
+        Ok(has_withdrawn)
+    }
+
+    fn is_of_the_same(&self, work: &Work, diff: &Diff) -> bool {
+        let [.., environment] = self.bound.0;
+        environment == environment_digest(work) && self.diff.lines == diff.lines
+    }
+}
+
+fn environment_digest(work: &Work) -> Digest {
+    Digest::of_parts([text::word(work.plan.environment), work.target().to_string()])
+}
+
+fn all_files(project: &Project) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for spec in disk::names_in(&project.sdd(DIR))? {
+        let dir = project.sdd(DIR).join(spec);
+        for name in disk::names_in(&dir)? {
+            if name.starts_with(FILE_PREFIX) {
+                paths.push(dir.join(name));
+            }
+        }
+    }
+    Ok(paths)
 }
 
 fn path_in_sdd(work: &Work, batch: &Batch) -> PathBuf {
     let key = Digest::of_parts([batch.id.clone(), work.target().to_string()]);
     spec_file(
         &work.plan.spec_id,
-        &format!("approval-{}.json", key.short()),
+        &format!("{FILE_PREFIX}{}.json", key.short()),
     )
 }
 

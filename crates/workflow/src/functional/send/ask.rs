@@ -24,7 +24,7 @@ pub fn ask_for_approval(work: &Work, batch: &Batch) -> Result<Option<Approval>, 
     require_backup(work, batch)?;
     work.load_settled_run()?;
     // Taken before the question, so that an edit while the person decides makes the approval void.
-    let binding = Binding::now(work, batch)?;
+    let binding = Binding::now(work, batch.digest())?;
     let diff = Diff::of(work, batch).or_status(Status::NotApproved)?;
     if diff.leaves_nothing_to_run(batch) {
         return Ok(None);
@@ -32,10 +32,7 @@ pub fn ask_for_approval(work: &Work, batch: &Batch) -> Result<Option<Approval>, 
 
     let terms = terms(work, batch, &diff).or_status(Status::NotApproved)?;
     let verb = if batch.is_read_only() { "Run" } else { "Apply" };
-    let question = question(work, batch, &diff, verb, &terms)?;
-    work.cx
-        .approve_on(&work.client, &question)
-        .or_status(Status::NotApproved)?;
+    ask(work, batch, &diff, verb, &terms)?;
 
     let approval = Approval::new(binding, diff);
     approval.save(work, batch)?;
@@ -57,14 +54,24 @@ fn terms(work: &Work, batch: &Batch, diff: &Diff) -> Result<String> {
     Ok("The operations run one by one. If one fails, those before it stay.".to_owned())
 }
 
-/// The question for the person. It starts with `verb`, and `terms` says how the batch will run.
-pub(super) fn question(
+/// Refuses unless the person approves. A no also withdraws their earlier approval of the batch.
+pub(super) fn ask(
     work: &Work,
     batch: &Batch,
     diff: &Diff,
     verb: &str,
     terms: &str,
-) -> Result<String> {
+) -> Result<(), Halt> {
+    let question = question(work, batch, diff, verb, terms)?;
+    let cx = work.cx;
+    cx.approve_anew(&question, || Approval::withdraw(work, batch, diff))
+        .or_status(Status::NotApproved)?;
+    cx.require_same_target(&work.client)
+        .or_status(Status::NotApproved)
+}
+
+/// The question for the person. It starts with `verb`, and `terms` says how the batch will run.
+fn question(work: &Work, batch: &Batch, diff: &Diff, verb: &str, terms: &str) -> Result<String> {
     let mut context = json!(diff.steps.first().map(|step| &step.context));
     reads::mask_unnamed("", &mut context);
     let company_ids = context

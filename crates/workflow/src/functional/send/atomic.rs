@@ -11,7 +11,7 @@ use crate::data::JournaledCall;
 use crate::data::stand_in;
 use crate::error::{Error, Result, refusal};
 use crate::functional::change::calls;
-use crate::functional::run::{self, ActionCall, RealIds};
+use crate::functional::run::{ActionCall, RealIds};
 use crate::functional::work::Work;
 
 /// A transaction that is in the run and in the journal, and so may be sent.
@@ -35,6 +35,7 @@ pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
     let recorded = record_intents(sender, &transaction).map_err(|stop| stop.at(first))?;
 
     let ending = transaction.run(&sender.work.client, &recorded.action_name, AtEnd::Commit);
+    let is_not_run = matches!(ending, Err(Fault::NotRun(_) | Fault::Login(_)));
     let failure = match ending {
         Ok(Ending::Committed(created)) => return after_commit(sender, recorded, created, first),
         Err(Fault::Unknown(why)) => return Err(Stop::Unknown(why).at(first)),
@@ -49,7 +50,13 @@ pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
         },
     };
     after_rollback(sender, &recorded).map_err(|error| Stop::Failed(error).at(first))?;
-    Err(Stop::Failed(Error::Refused(failure.why)).at(failure.operation))
+    let error = Error::Refused(failure.why);
+    let stop = if is_not_run {
+        Stop::Paused(error)
+    } else {
+        Stop::Failed(error)
+    };
+    Err(stop.at(failure.operation))
 }
 
 /// Begins every operation, saves the run, and journals each call.
@@ -129,7 +136,7 @@ fn after_commit(
         let call = journal_real_ids(sender.work, call, &real_ids).map_err(as_unknown)?;
         sender.record_outcome(&call, &call.intent.context, Ok(ids));
     }
-    run::note_created(&mut sender.records, &real_ids);
+    sender.note_created(&real_ids);
 
     let sent = stand_in::with_real_ids(&sender.approval.diff.steps, &|id| {
         real_ids.get(&id).copied()

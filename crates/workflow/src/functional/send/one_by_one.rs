@@ -1,6 +1,6 @@
 //! Sending a batch operation by operation. If one fails, those before it stay.
 
-use odoo_client::{Client, Fault, methods, settings};
+use odoo_client::{Client, Fault, methods, modules, settings};
 use sdd_base::refuse;
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use crate::functional::batch::Verb;
 use crate::functional::change::ConditionKind::{self, Postcondition, Precondition};
 use crate::functional::change::{OldValues, Step, calls};
 use crate::functional::diff::{self, Differ, KnownIds, read_back};
-use crate::functional::run::{self, State};
+use crate::functional::run::State;
 
 pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
     let approval = sender.approval;
@@ -61,7 +61,7 @@ fn run_operation(sender: &mut Sender, index: usize) -> Result<(), Stop> {
         Verb::Undo => undo::send(sender)?,
         _ => return send_step(sender, index, &step),
     };
-    end_with_result(sender, &step, result)
+    end_with_result(sender, &step, result).map_err(Stop::after_change)
 }
 
 fn run_read(sender: &mut Sender, index: usize) -> Result<(), Stop> {
@@ -152,7 +152,7 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
         let has_more_to_send = step.changes.len() > created.len();
         let must_save_ids = !created.is_empty() && has_more_to_send;
         let real_ids = planned.stand_ins.into_iter().zip(created).collect();
-        run::note_created(&mut sender.records, &real_ids);
+        sender.note_created(&real_ids);
         if must_save_ids {
             sender.save()?;
         }
@@ -166,7 +166,8 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
     if op.installs_app() {
         sender.images.forget_fields();
     }
-    require_condition(sender, index, &sent, Postcondition)?;
+    require_condition(sender, index, &sent, Postcondition)
+        .map_err(|error| Stop::from(error).after_change())?;
     sender
         .read_back(index..index + 1, &[sent])
         .map_err(|stopped| stopped.stop)?;
@@ -177,7 +178,8 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
 fn send_journaled(sender: &Sender, mutation: &Mutation) -> Result<Vec<i64>, Stop> {
     let client = &sender.work.client;
     let journaled = sender.record_intent(calls::read_intent(&sender.images, mutation)?)?;
-    let created = send_once(client, mutation).map(|answer| mutation.created_ids(&answer));
+    let answer = modules::when_not_busy(client, || send_once(client, mutation));
+    let created = answer.map(|answer| mutation.created_ids(&answer));
     sender.record_outcome(
         &journaled,
         &mutation.call.context,
@@ -185,6 +187,8 @@ fn send_journaled(sender: &Sender, mutation: &Mutation) -> Result<Vec<i64>, Stop
     );
     created.map_err(|fault| match fault {
         Fault::Unknown(why) => Stop::Unknown(why),
+        _ if fault.is_busy_with_modules() => Stop::Paused(modules::explain_busy(fault).into()),
+        Fault::NotRun(_) | Fault::Login(_) => Stop::Paused(fault.into()),
         _ => Stop::Failed(methods::explain(client, &mutation.call, fault).into()),
     })
 }

@@ -2,7 +2,7 @@
 
 use odoo_client::Fault;
 
-use super::ask::question;
+use super::ask::ask;
 use super::server_action::{self, AtEnd, Ending};
 use super::transaction::Transaction;
 use crate::data::image::Images;
@@ -33,10 +33,7 @@ pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
 
     server_action::require_possible(&work.client).or_status(Status::Rejected)?;
     let terms = format!("It is rolled back at its end. {}", server_action::TERMS);
-    let question = question(work, batch, &diff, "Rehearse", &terms)?;
-    work.cx
-        .approve_on(&work.client, &question)
-        .or_status(Status::NotApproved)?;
+    ask(work, batch, &diff, "Rehearse", &terms)?;
     run_and_roll_back(work, batch, &diff)
 }
 

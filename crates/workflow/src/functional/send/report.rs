@@ -23,7 +23,8 @@ pub struct Report {
     pub has_changed: bool,
 }
 
-/// Why an operation did not get through. `?` turns any error into [`Stop::Failed`].
+/// Why an operation did not get through. `?` pauses the batch if Odoo gave no answer to a read,
+/// and fails it on any other error.
 pub(super) enum Stop {
     /// It stopped between two calls, so the approval still serves.
     Paused(Error),
@@ -35,11 +36,27 @@ pub(super) enum Stop {
 
 impl<E: Into<Error>> From<E> for Stop {
     fn from(error: E) -> Self {
-        Self::Failed(error.into())
+        let error = error.into();
+        if error.is_unanswered() {
+            Self::Paused(error)
+        } else {
+            Self::Failed(error)
+        }
     }
 }
 
 impl Stop {
+    /// For a stop after the operation has changed Odoo. A read that got no answer then leaves its
+    /// outcome open, and `reconcile` must look before anything is sent again.
+    pub fn after_change(self) -> Self {
+        match self {
+            Self::Paused(error) => {
+                Self::Unknown(format!("It was sent, and could not be checked. {error}"))
+            }
+            other => other,
+        }
+    }
+
     pub fn at(self, index: usize) -> StopAt {
         StopAt { index, stop: self }
     }

@@ -1,8 +1,10 @@
 //! The books of a batch that is being applied: the run, the journal and the report.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use odoo_client::{Fault, Object};
+use sdd_base::digest::Digest;
 use sdd_base::{clock, refuse, text};
 use serde_json::{Value, json};
 
@@ -20,11 +22,14 @@ use crate::functional::change::Step;
 use crate::functional::change::companies::ALLOWED_COMPANIES;
 use crate::functional::diff::DiffInput;
 use crate::functional::diff::read_back::{self, ReadBack};
-use crate::functional::run::{ImportProgress, Phase, Record, Records, Run, State};
+use crate::functional::rights;
+use crate::functional::run::{self, ImportProgress, Phase, RealIds, Record, Records, Run, State};
 use crate::functional::work::Work;
 
 /// How many sentences of an operation the run keeps for the runbook.
 const KEPT_LINES: usize = 20;
+/// A run with fewer records is written whole at each step, so that its file shows the progress.
+const SAVED_WHOLE_BELOW: usize = 16;
 
 /// One `apply` of one batch, while the lock on batches is held.
 ///
@@ -39,6 +44,10 @@ pub(super) struct Sender<'a> {
     pub run: Run,
     /// The batch's records. They go into `run` when it is saved.
     pub records: Records,
+    /// The indexes of those that may have changed since. `None` until the run has been saved once.
+    pub unsaved: Option<BTreeSet<usize>>,
+    /// The batch's digest, which is costly to work out for each operation.
+    pub digest: Digest,
     /// `None` if the approved diff changes nothing.
     pub checkpoint: Option<Checkpoint>,
     /// Whether an earlier `apply` has begun the batch under this approval.
@@ -47,10 +56,38 @@ pub(super) struct Sender<'a> {
 }
 
 impl Sender<'_> {
+    /// Returns once all that has changed in the records is on disk.
     pub fn save(&mut self) -> Result<()> {
+        let is_small = self.run.ops.len() < SAVED_WHOLE_BELOW;
+        match &mut self.unsaved {
+            Some(indexes) if !is_small && !self.batch.atomic => {
+                let records: Vec<_> = indexes.iter().map(|index| &self.records[index]).collect();
+                self.run.save_progress(self.work.project(), &records)?;
+                indexes.clear();
+                Ok(())
+            }
+            _ => self.save_whole(),
+        }
+    }
+
+    fn save_whole(&mut self) -> Result<()> {
         self.run
             .set_records(&self.batch.id, self.work.target(), &self.records);
-        self.run.save(self.work.project())
+        self.run.save(self.work.project())?;
+        self.unsaved = Some(BTreeSet::new());
+        Ok(())
+    }
+
+    /// Puts the new records' ids in place of their stand-ins.
+    pub fn note_created(&mut self, real_ids: &RealIds) {
+        if let Some(unsaved) = &mut self.unsaved {
+            for (index, record) in &self.records {
+                if record.ids.iter().any(|id| is_stand_in(*id)) {
+                    unsaved.insert(*index);
+                }
+            }
+        }
+        run::note_created(&mut self.records, real_ids);
     }
 
     pub fn diff_input(&self) -> DiffInput<'_> {
@@ -77,7 +114,7 @@ impl Sender<'_> {
         if cx.client()?.target() != self.work.client.target() {
             refuse!("The conversation's target has changed.");
         }
-        match self.approval.why_void(self.work, self.batch)? {
+        match self.approval.why_void(self.work, self.digest)? {
             Some(why) => Err(Error::Refused(why)),
             None => Ok(()),
         }
@@ -85,6 +122,9 @@ impl Sender<'_> {
 
     /// The operation's record, which is made if it has none.
     pub fn record(&mut self, index: usize) -> &mut Record {
+        if let Some(unsaved) = &mut self.unsaved {
+            unsaved.insert(index);
+        }
         self.records
             .entry(index)
             .or_insert_with(|| Record::new(self.batch, index, self.work.client.target()))
@@ -139,10 +179,7 @@ impl Sender<'_> {
             kept.push(self.work.cx.redactor.known(&clipped).into_owned());
         }
         if all.len() > limit {
-            kept.push(format!(
-                "And {} more like these, in plan.json.",
-                all.len() - limit
-            ));
+            kept.push(format!("And {} more like these.", all.len() - limit));
         }
         kept
     }
@@ -223,7 +260,11 @@ impl Sender<'_> {
     }
 
     /// Saves how the batch ended, and uses the approval up unless the batch can go on under it.
-    pub fn finish(mut self, ended: Result<(), StopAt>) -> Result<Report> {
+    pub fn finish(
+        mut self,
+        ended: Result<(), StopAt>,
+        rights_before: &rights::Present,
+    ) -> Result<Report> {
         let mut can_go_on = false;
         match ended {
             Ok(()) => self.run.state = Phase::Idle,
@@ -233,9 +274,16 @@ impl Sender<'_> {
                 self.record_stop(index, StopAccount::of(stop));
             }
         }
-        self.save()?;
-        if !can_go_on {
-            Approval::use_up(self.work, self.batch)?;
+        self.save_whole()?;
+        if can_go_on {
+            return Ok(self.report);
+        }
+        Approval::use_up(self.work, self.batch)?;
+        // The batch has ended, whether or not this can be read. `verify` makes up for it.
+        if rights::note_after_batch(self.work, &mut self.run, rights_before).is_ok()
+            && self.run.ops.iter().any(|record| !record.rights.is_empty())
+        {
+            self.run.save(self.work.project())?;
         }
         Ok(self.report)
     }
@@ -282,7 +330,7 @@ impl StopAccount {
             Stop::Paused(error) => Self {
                 state: State::Pending,
                 why: error.to_string(),
-                advice: "apply goes on from here while the approval holds.",
+                advice: "Nothing has failed: apply goes on from here while the approval holds.",
             },
             Stop::Failed(error) => Self {
                 state: State::Failed,

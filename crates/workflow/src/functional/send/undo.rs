@@ -20,6 +20,11 @@ pub(super) fn send(sender: &mut Sender) -> Result<OperationResult, Stop> {
     }
 
     let remarks = remarks(&undone);
+    if undone.has_lost_odoo {
+        let open = text::list(&undone.failed, 10);
+        let why = format!("Odoo stopped answering, so the undo is NOT finished: {open}.{remarks}");
+        return Err(Stop::Unknown(why));
+    }
     if !undone.failed.is_empty() {
         refuse!(
             "The undo is NOT finished. Still to undo: {}.{remarks}",

@@ -1,7 +1,8 @@
 //! "The change": the modules whose code differs from the spec's base checkpoint, however they were
-//! edited.
+//! edited, but for those that are another spec's.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use odoo_source::addons::{self, FileKind, MANIFEST};
 use sdd_base::digest::Digest;
@@ -9,7 +10,8 @@ use sdd_base::{Cancel, text};
 
 use crate::checkpoint::{self, Tree};
 use crate::error::Result;
-use crate::pipeline::spec::Spec;
+use crate::pipeline::spec::ownership::{Party, Stake};
+use crate::pipeline::spec::{Base, Spec};
 use crate::project::Project;
 
 /// The digests of a module's files at one moment. Documentation and translations are not in them.
@@ -61,6 +63,11 @@ impl Module {
         Ok(Self::between(project, dir, base, &now))
     }
 
+    /// `None` if it was deleted.
+    pub fn digest_now(&self) -> Option<Digest> {
+        self.now.map(|code| code.all)
+    }
+
     fn between(project: &Project, dir: &str, base: &Tree, now: &Tree) -> Self {
         Self {
             name: addons::name_of(&project.root, dir),
@@ -78,6 +85,23 @@ impl Module {
 pub struct Change {
     pub modules: Vec<Module>,
     pub digest: Digest,
+    /// Those of `modules` that another spec in progress works on too.
+    pub shared: Vec<InOtherSpec>,
+    /// The modules that have changed as well, but as the work of another spec.
+    pub left_out: Vec<InOtherSpec>,
+    /// The folders of other modules that have the name of one of `modules`.
+    pub namesakes: Vec<String>,
+}
+
+pub struct InOtherSpec {
+    pub module: String,
+    pub spec: String,
+}
+
+impl fmt::Display for InOtherSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (spec {})", self.module, self.spec)
+    }
 }
 
 impl Change {
@@ -101,11 +125,89 @@ impl Change {
         }
         modules.retain(|module| module.now != module.before);
 
-        let parts = modules
-            .iter()
-            .map(|module| format!("{} {:?}", module.dir, module.now.map(|code| code.all)));
-        let digest = Digest::of_parts(parts);
-        Ok(Self { modules, digest })
+        let mut change = Self {
+            modules,
+            digest: Digest::of(""),
+            shared: Vec::new(),
+            left_out: Vec::new(),
+            namesakes: Vec::new(),
+        };
+        match &spec.state.ended_with {
+            Some(own) => change
+                .modules
+                .retain(|module| own.contains_key(&module.dir)),
+            None => change.set_other_specs_apart(project, spec)?,
+        }
+        for dir in scanned {
+            let name = dir.rsplit('/').next().unwrap_or_default();
+            let is_namesake = |module: &Module| module.name == name && module.dir != dir;
+            if change.modules.iter().any(is_namesake) {
+                change.namesakes.push(dir.to_owned());
+            }
+        }
+        let parts = change.modules.iter();
+        let parts = parts.map(|module| format!("{} {:?}", module.dir, module.digest_now()));
+        change.digest = Digest::of_parts(parts);
+        Ok(change)
+    }
+
+    fn set_other_specs_apart(&mut self, project: &Project, spec: &Spec) -> Result<()> {
+        let others = Party::others(project, Some(&spec.id))?;
+        if others.is_empty() {
+            return Ok(());
+        }
+        let (Some(own), Some(base)) = (Party::of(project, &spec.id)?, &spec.state.base_checkpoint)
+        else {
+            return Ok(());
+        };
+        for module in std::mem::take(&mut self.modules) {
+            let beside = |other: &Party| InOtherSpec {
+                module: module.name.clone(),
+                spec: other.id.clone(),
+            };
+            let own_stake = own.stake(&module.dir);
+            let owner = others.iter().find(|other| {
+                other.stake_since(&module.dir, &base.id) > own_stake
+                    && has_seen_all_of(project, other, &module, base, &others)
+            });
+            if let Some(owner) = owner {
+                self.left_out.push(beside(owner));
+                continue;
+            }
+            for other in &others {
+                if other.state.phase.is_writing() && other.stake(&module.dir) == Stake::Worked {
+                    self.shared.push(beside(other));
+                }
+            }
+            self.modules.push(module);
+        }
+        Ok(())
+    }
+
+    /// What the agent and the person must know of the modules around the change, as sentences.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.shared.is_empty() {
+            notes.push(format!(
+                "Another spec in progress works on the same module: {}. The edits of each make \
+                 the evidence of the other stale, so finish one first.",
+                text::list(&self.shared, 8)
+            ));
+        }
+        if !self.left_out.is_empty() {
+            notes.push(format!(
+                "Changed for another spec, and so no part of this one: {}.",
+                text::list(&self.left_out, 8)
+            ));
+        }
+        if !self.namesakes.is_empty() {
+            notes.push(format!(
+                "The project has another module with the name of a changed one: {}. Odoo loads \
+                 only the first on its addons path.",
+                text::list(&self.namesakes, 8)
+            ));
+        }
+        notes
     }
 
     /// The modules that the change has not deleted.
@@ -118,11 +220,39 @@ impl Change {
     }
 }
 
+/// Whether all that has happened to the module since `base` is part of the other spec's change. An
+/// edit from before that spec began, or from after it ended, would otherwise be in no review.
+fn has_seen_all_of(
+    project: &Project,
+    other: &Party,
+    module: &Module,
+    base: &Base,
+    all: &[Party],
+) -> bool {
+    let ended_with = |party: &Party| party.state.ended_with.as_ref()?.get(&module.dir).copied();
+    if other.is_done() && ended_with(other) != Some(module.digest_now()) {
+        return false;
+    }
+    let Some(other_base) = &other.state.base_checkpoint else {
+        return false;
+    };
+    if other_base.id < base.id {
+        return true;
+    }
+    let began_with = CodeDigests::of(&tree_of(project, other_base), &module.dir);
+    let follows = |third: &Party| ended_with(third) == Some(began_with.map(|code| code.all));
+    began_with == module.before || all.iter().any(follows)
+}
+
 /// The spec's base checkpoint. Without one it is empty, and every module counts as changed.
 pub fn base_tree(project: &Project, spec: &Spec) -> Tree {
-    let Some(base) = &spec.state.base_checkpoint else {
-        return Tree::default();
-    };
+    match &spec.state.base_checkpoint {
+        Some(base) => tree_of(project, base),
+        None => Tree::default(),
+    }
+}
+
+fn tree_of(project: &Project, base: &Base) -> Tree {
     if let Ok(tree) = Tree::load(project, base.tree) {
         return tree;
     }

@@ -14,9 +14,10 @@ use super::standing::how_to_close;
 use crate::context::Context;
 use crate::error::Result;
 use crate::functional::recovery::verify::Checked;
+use crate::functional::run::Run;
 use crate::pipeline::documents::criteria::normalize_id;
 use crate::pipeline::documents::test_plan::Planned;
-use crate::pipeline::spec::{Check, Spec, languages};
+use crate::pipeline::spec::{Check, Record, Spec, languages, ownership};
 use crate::project::pointers;
 use crate::store::files;
 
@@ -60,6 +61,7 @@ impl Claim {
                 );
             };
             require_layer(planned, &check)?;
+            refuse_beside_failing_batch(cx, &spec, planned)?;
             named.push(planned.clone());
         }
         Ok(Some(Self {
@@ -98,6 +100,11 @@ impl Claim {
             .existing_modules()
             .map(|module| module.dir.clone())
             .collect();
+        if let Some(checked) = from_root.map(slashed)
+            && claim.changed_dirs.contains(&checked)
+        {
+            ownership::claim(project, &claim.spec_id, &[checked])?;
+        }
         Ok(Some(claim))
     }
 
@@ -124,6 +131,28 @@ impl Claim {
             .collect();
         recording::record(cx, &self.spec_id, client, self.code_before, &runs)
     }
+}
+
+/// While a batch that delivers the criterion fails, no other check can show that it holds.
+fn refuse_beside_failing_batch(cx: &Context, spec: &Spec, planned: &Planned) -> Result<()> {
+    let is_failed_batch =
+        |record: &Record| !record.passed && matches!(record.check, Check::Batches { .. });
+    if !spec
+        .evidence
+        .record_of(planned)
+        .is_some_and(is_failed_batch)
+    {
+        return Ok(());
+    }
+    let verified = Run::load(&cx.project, &spec.id)?.verified;
+    if verified.is_some_and(|verified| !verified.holds) {
+        refuse!(
+            "{} is delivered by a batch that fails odoo_functional operation=verify, and another \
+             check cannot take its place. Mend the batch or take it back, then verify again.",
+            planned.criterion.id
+        );
+    }
+    Ok(())
 }
 
 fn find<'a>(all: &'a [Planned], id: &str) -> Option<&'a Planned> {
@@ -274,11 +303,11 @@ fn run_of_batches(
     };
     require_layer(planned, &check)?;
     let mut outcome = Outcome::Passed;
-    for Checked { batch, problems } in own {
-        let Some(problems) = problems else {
+    for Checked { batch, findings } in own {
+        let Some(findings) = findings else {
             refuse!("{id} waits for batch {}.", batch.id);
         };
-        if !problems.is_empty() {
+        if !findings.problems.is_empty() {
             outcome = Outcome::Failed;
         }
     }

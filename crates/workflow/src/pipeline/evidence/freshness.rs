@@ -78,7 +78,7 @@ fn known_lags(cx: &Context, client: &Client, modules: &[Module]) -> Result<Vec<L
     if modules.is_empty() {
         return Ok(Vec::new());
     }
-    if let Ok(companion) = Companion::find(client) {
+    if let Ok(companion) = Companion::find(client)? {
         return observe(cx, client, &companion, modules, &[]);
     }
     let lags = deployed::known_stale(&cx.project, client.target(), modules)

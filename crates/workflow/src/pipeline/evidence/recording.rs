@@ -60,8 +60,8 @@ pub fn record(
     code_before: Option<Digest>,
     runs: &[CheckRun],
 ) -> String {
-    let doubt = match store(cx, spec_id, client, code_before, runs) {
-        Ok(circumstances) => circumstances.doubt,
+    let Stored { doubt, notes } = match store(cx, spec_id, client, code_before, runs) {
+        Ok(stored) => stored,
         Err(error) => {
             let ids = ids_of(runs.iter()).unwrap_or_default();
             return format!("Evidence for {ids} was NOT recorded: {error}");
@@ -80,6 +80,7 @@ pub fn record(
     if let Some(ids) = ids_of(runs.iter().filter(|run| !run.has_passed())) {
         sentences.push(format!("{ids} recorded as failed."));
     }
+    sentences.extend(notes);
     format!("Evidence: {}", sentences.join(" "))
 }
 
@@ -99,13 +100,19 @@ struct Circumstances<'a> {
     doubt: Option<String>,
 }
 
-fn store<'a>(
+/// What the agent is told beside the outcomes.
+struct Stored {
+    doubt: Option<String>,
+    notes: Vec<String>,
+}
+
+fn store(
     cx: &Context,
     spec_id: &str,
-    client: Option<&'a Client>,
+    client: Option<&Client>,
     code_before: Option<Digest>,
     runs: &[CheckRun],
-) -> Result<Circumstances<'a>> {
+) -> Result<Stored> {
     let project = &cx.project;
     let change = Change::of(project, &Spec::load(project, spec_id)?, cx.cancel())?;
     if code_before.is_some_and(|before| before != change.digest) {
@@ -125,12 +132,24 @@ fn store<'a>(
         freshness::require(cx, client, &change, needs)?;
         circumstances.doubt = deployed::doubt(project, client.target(), &change.modules, needs);
     }
-    Spec::update(project, spec_id, |spec| {
+    let spec = Spec::update(project, spec_id, |spec| {
         spec.require_open()?;
         add_records(project, spec, &circumstances, runs);
         Ok(())
     })?;
-    Ok(circumstances)
+    let mut notes = change.notes();
+    let replacing = runs.iter().filter(|run| {
+        let record = spec.evidence.record_of(&run.planned);
+        run.has_passed() && record.is_some_and(Record::replaced_a_failure)
+    });
+    if let Some(ids) = ids_of(replacing) {
+        notes.push(format!(
+            "For {ids} this check replaced one that failed, so it counts only if the person \
+             confirms at DONE that it is a fair one. Make the earlier check pass to avoid that."
+        ));
+    }
+    let doubt = circumstances.doubt;
+    Ok(Stored { doubt, notes })
 }
 
 fn add_records(
@@ -147,6 +166,7 @@ fn add_records(
     let mut statuses = Vec::new();
     for run in runs {
         let planned = &run.planned;
+        let last = spec.evidence.record_of(planned);
         let record = Record {
             check: run.check.clone(),
             passed: run.has_passed(),
@@ -158,7 +178,9 @@ fn add_records(
             prose: recheck::prose_digest(project, &run.check),
             doubt: doubt.clone(),
             is_undone: false,
-            failed: failed_checks(spec.evidence.record_of(planned), run, code),
+            is_outdated: false,
+            replaced: last.and_then(|last| replaced_check(last, run)),
+            failed: failed_checks(last, run, code),
         };
         let id = &planned.criterion.id;
         statuses.push((
@@ -171,6 +193,13 @@ fn add_records(
         }
     }
     spec.set_statuses(statuses);
+}
+
+fn replaced_check(last: &Record, run: &CheckRun) -> Option<String> {
+    if !last.passed && last.check != run.check {
+        return Some(text::clip(&last.check.to_string(), 300));
+    }
+    last.replaced.clone()
 }
 
 /// The checks of the criterion that count as seen to fail, once `run` has followed `last`.
@@ -200,6 +229,8 @@ fn status_of(record: &Record, row: &Row, mode: Mode) -> &'static str {
     }
     if record.failed_first() {
         "pass (recorded; failed first)"
+    } else if record.replaced_a_failure() {
+        "pass (recorded; replaced a check that failed)"
     } else if row.reads_red() {
         "pass (recorded; said to have failed before)"
     } else {

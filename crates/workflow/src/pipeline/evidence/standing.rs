@@ -4,6 +4,7 @@ use sdd_base::text;
 
 use super::change::Change;
 use super::recheck;
+use crate::pipeline::documents::Document;
 use crate::pipeline::documents::criteria::Criterion;
 use crate::pipeline::documents::test_plan::{Layer, Pairing, Planned, Row};
 use crate::pipeline::spec::{Record, Spec};
@@ -15,6 +16,8 @@ use crate::project::config::EvidencePolicy;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Standing {
     Proven,
+    /// The agent typed a pass, which `evidencePolicy: declared` accepts. The plugin saw none.
+    Typed,
     /// It counts once the person vouches for it.
     Unconfirmed(String),
     Open(String),
@@ -22,21 +25,22 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(project: &Project, spec: &Spec, change: &Change, planned: &Planned) -> Self {
-        if project.config.evidence_policy == EvidencePolicy::Declared {
-            return Self::as_declared(&planned.row);
-        }
-        match spec.evidence.record_of(planned) {
+        let standing = match spec.evidence.record_of(planned) {
             Some(record) => Self::by_record(project, change, record),
             None => Self::without_record(&planned.row),
+        };
+        if project.config.evidence_policy == EvidencePolicy::Recorded {
+            return standing;
         }
-    }
-
-    fn as_declared(row: &Row) -> Self {
-        if row.reads_pass() {
-            return Self::Proven;
+        if !planned.row.reads_pass() {
+            let status = text::quote(&planned.row.status, 80);
+            return Self::Open(format!("its status reads {status}, not pass"));
         }
-        let status = text::quote(&row.status, 80);
-        Self::Open(format!("its status reads {status}, not pass"))
+        if standing == Self::Proven {
+            Self::Proven
+        } else {
+            Self::Typed
+        }
     }
 
     fn by_record(project: &Project, change: &Change, record: &Record) -> Self {
@@ -49,12 +53,23 @@ impl Standing {
         if let Some(why) = why_stale(project, change, record) {
             return Self::Open(why.to_owned());
         }
-        match &record.doubt {
-            Some(doubt) => Self::Unconfirmed(format!(
+        let mut doubts = Vec::new();
+        if let Some(doubt) = &record.doubt {
+            doubts.push(format!(
                 "its check passed, but Odoo may run other code: {doubt}"
-            )),
-            None => Self::Proven,
+            ));
         }
+        if record.replaced_a_failure() {
+            let mut doubt = "its check replaced a check that failed".to_owned();
+            if let Some(earlier) = &record.replaced {
+                doubt += &format!(", so it is not known that {earlier}");
+            }
+            doubts.push(doubt);
+        }
+        if doubts.is_empty() {
+            return Self::Proven;
+        }
+        Self::Unconfirmed(doubts.join("; "))
     }
 
     fn without_record(row: &Row) -> Self {
@@ -79,9 +94,62 @@ fn why_stale(project: &Project, change: &Change, record: &Record) -> Option<&'st
         Some("STALE: the files that its check read have changed; run it again")
     } else if record.is_undone && record.check.needs_server() {
         Some("STALE: data changes were undone after its check passed; run it again")
+    } else if record.is_outdated {
+        Some("STALE: a later batch has changed Odoo; call odoo_functional operation=verify again")
     } else {
         None
     }
+}
+
+/// How a criterion stood when its spec reached DONE, whatever has happened to the code since.
+#[derive(Debug, PartialEq)]
+pub enum Ending {
+    Proven,
+    /// With why the person's word was needed.
+    Vouched(String),
+    Typed,
+    /// DONE was not about this criterion, as it reads now.
+    Unchecked,
+}
+
+impl Ending {
+    pub const WHY_UNCHECKED: &str =
+        "it was added or reworded after DONE, and nobody has checked it";
+
+    pub fn of(spec: &Spec, planned: &Planned) -> Self {
+        let id = &planned.criterion.id;
+        let ended_with = spec.state.verdict_criteria.as_ref();
+        let is_as_it_was = match ended_with {
+            Some(wordings) => wordings.get(id) == Some(&planned.wording()),
+            None => is_as_approved(spec, planned),
+        };
+        if !is_as_it_was {
+            return Self::Unchecked;
+        }
+        if let Some(why) = spec.evidence.vouched.get(id) {
+            return Self::Vouched(why.clone());
+        }
+        let is_of_final_code = |record: &Record| Some(record.code) == spec.state.verdict_code;
+        match spec.evidence.record_of(planned) {
+            Some(record) if record.passed && is_of_final_code(record) => Self::Proven,
+            _ if planned.row.reads_pass() => Self::Typed,
+            _ => Self::Unchecked,
+        }
+    }
+}
+
+/// For a spec that an earlier release finished.
+fn is_as_approved(spec: &Spec, planned: &Planned) -> bool {
+    let text = |document| {
+        spec.baseline
+            .documents
+            .get(&document)
+            .map_or("", String::as_str)
+    };
+    let approved = Pairing::of(text(Document::Spec), text(Document::TestPlan)).planned;
+    approved
+        .iter()
+        .any(|old| old.criterion.id == planned.criterion.id && old.wording() == planned.wording())
 }
 
 pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
@@ -119,6 +187,8 @@ pub struct Proof {
     /// All the criteria.
     pub planned: Vec<Planned>,
     pub unconfirmed: Vec<Unconfirmed>,
+    /// The ids of those that rest on a typed pass alone.
+    pub typed: Vec<String>,
 }
 
 impl Proof {
@@ -129,9 +199,11 @@ impl Proof {
             problems: mut open,
         } = spec.pairing();
         let mut unconfirmed = Vec::new();
+        let mut typed = Vec::new();
         for item in &planned {
             match Standing::of(project, spec, change, item) {
                 Standing::Proven => {}
+                Standing::Typed => typed.push(item.criterion.id.clone()),
                 Standing::Unconfirmed(why) => {
                     unconfirmed.push(Unconfirmed {
                         criterion: item.criterion.clone(),
@@ -147,6 +219,7 @@ impl Proof {
         Ok(Self {
             planned,
             unconfirmed,
+            typed,
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::pipeline::documents::criteria::{self, Criterion};
 use crate::pipeline::documents::{Document, content};
 use crate::pipeline::phase::{Mode, Phase};
-use crate::pipeline::spec::{Base, Spec, Step, languages};
+use crate::pipeline::spec::{Base, Spec, Step, languages, ownership};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 
@@ -266,6 +266,7 @@ fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {
         base: true,
     };
     let checkpoint = checkpoint::take(&cx.project, &request, cx.cancel(), |_| Ok(()))?.checkpoint;
+    ownership::enter(&cx.project, &spec.id)?;
     let tree = checkpoint
         .manifest
         .tree

@@ -1,11 +1,12 @@
 //! Taking a spec's files back to one of its checkpoints.
 
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use crate::checkpoint::{self, NewFiles, Restore};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::spec::{Kind, Position, Spec, Step};
+use crate::pipeline::restoring::{self, Reach};
+use crate::pipeline::spec::{Kind, Spec, Step};
 use crate::project::{Project, pointers};
 
 /// Puts the files back and returns to the first writing phase. The iterations that were used stay
@@ -58,7 +59,7 @@ fn default_checkpoint(project: &Project, spec: &Spec) -> Option<String> {
         .map(|base| base.id.clone())
 }
 
-/// Says what was restored. The person is asked only if another spec's work may be taken back too.
+/// Says what was restored. The person is asked only if more than the agent's work would go.
 fn restore_files(cx: &Context, spec_id: &str, checkpoint_id: &str) -> Result<String> {
     let project = &cx.project;
     let checkpoint = checkpoint::open(project, checkpoint_id)?;
@@ -69,21 +70,21 @@ fn restore_files(cx: &Context, spec_id: &str, checkpoint_id: &str) -> Result<Str
         );
     }
     let whole_project = [String::new()];
-    let plan = Restore::prepare(
+    let mut plan = Restore::prepare(
         project,
         checkpoint,
         &whole_project,
         NewFiles::Keep,
         cx.cancel(),
     )?;
-    let others = Position::other_writing_specs(project, Some(spec_id));
-    if !plan.is_empty() && !others.is_empty() {
-        cx.approve(&format!(
-            "{} The files may hold work of the specs in progress beside this one: {}.",
-            plan.question(),
-            text::list(&others, 5)
-        ))?;
+    let cautions = restoring::narrow(project, &mut plan, Reach::WholeProject)?;
+    if !cautions.concerns.is_empty() {
+        let question = format!("{} {}", plan.question(), cautions.concerns.join(" "));
+        if let Err(refusal) = cx.approve(&question) {
+            refuse!("{refusal} {}", cautions.after_refusal());
+        }
     }
-    let restored = plan.run(project, cx.cancel())?;
-    Ok(restored.to_string())
+    let mut sentences = vec![plan.run(project, cx.cancel())?.to_string()];
+    sentences.extend(cautions.notes);
+    Ok(sentences.join(" "))
 }

@@ -3,6 +3,7 @@
 use sdd_base::{refuse, text};
 
 use super::blocking;
+use super::closing::rerun;
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::documents::markdown;
@@ -62,21 +63,32 @@ pub fn succeed(cx: &Context, id: &str, detail: &str) -> Result<Step> {
         Ok(proof) => proof,
         Err(open) => refuse!(
             "PASSED verdict REFUSED: the evidence is not complete.\n- {}",
-            open.join("\n- ")
+            [open, change.notes()].concat().join("\n- ")
         ),
     };
-    let mut unconfirmed = String::new();
+    // Odoo's data may have changed since a check passed.
+    let checks = rerun::recorded_checks(project, &spec, &proof);
+    rerun::run_again(cx, &spec, &change, &checks)?;
+
+    let mut caveats = String::new();
+    if !proof.typed.is_empty() {
+        let ids = text::list(&proof.typed, 40);
+        caveats += &format!("\nTyped as pass by the agent, and not checked: {ids}");
+    }
+    for note in change.notes() {
+        caveats += &format!("\n{note}");
+    }
     for Unconfirmed { criterion, why } in &proof.unconfirmed {
         let id = &criterion.id;
-        unconfirmed += &format!("\nUnconfirmed until the person vouches at DONE: {id} ({why})");
+        caveats += &format!("\nUnconfirmed until the person vouches at DONE: {id} ({why})");
     }
     let spec = spec.commit(project, |spec| {
         spec.state.pass(spec.document_digests(), change.digest);
-        spec.note_verdict(&format!("{detail}{unconfirmed}"));
+        spec.note_verdict(&format!("{detail}{caveats}"));
         Ok(())
     })?;
     let detail = format!(
-        "PASSED verdict recorded for this code (changed modules: {}).{unconfirmed}",
+        "PASSED verdict recorded for this code (changed modules: {}).{caveats}",
         change.names()
     );
     Ok(Step { spec, detail })

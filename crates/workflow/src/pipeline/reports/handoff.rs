@@ -13,11 +13,10 @@ use crate::pipeline::documents::report::{self, SECURITY_REPORT};
 use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::flaws::{self, Flaws};
-use crate::pipeline::evidence::{Standing, coverage, manuals};
+use crate::pipeline::evidence::{Ending, Standing, coverage, manuals};
 use crate::pipeline::phase::Phase;
 use crate::pipeline::review;
 use crate::pipeline::spec::{Kind, Record, Spec};
-use crate::project::config::EvidencePolicy;
 use crate::project::{Config, Project, setup_state, waivers};
 use crate::store::files;
 
@@ -115,6 +114,7 @@ fn state_lines(project: &Project, spec: &Spec, change: &Change) -> Result<Vec<St
         format!("Changed modules: {}", change.names()),
         format!("Security report: {security_report}"),
     ];
+    lines.extend(change.notes());
     if let Some(waiver) = waivers::current(project) {
         lines.push(format!(
             "Waiver in force since {}: {}",
@@ -155,22 +155,28 @@ fn criteria_table(project: &Project, spec: &Spec, change: &Change) -> String {
 }
 
 fn result_of(project: &Project, spec: &Spec, change: &Change, planned: &Planned) -> String {
-    if let Some(why) = spec.evidence.vouched.get(&planned.criterion.id) {
-        return format!("rests on the person's word ({why})");
-    }
+    let typed = "typed as pass by the agent";
     let record = spec.evidence.record_of(planned);
+    let proven = if record.is_some_and(Record::failed_first) {
+        "proven, and seen to fail first"
+    } else {
+        "proven"
+    };
+    if spec.state.phase == Phase::Done {
+        return match Ending::of(spec, planned) {
+            Ending::Proven => match Standing::of(project, spec, change, planned) {
+                Standing::Proven => proven.to_owned(),
+                _ => "proven at DONE; the code has changed since".to_owned(),
+            },
+            Ending::Vouched(why) => format!("rests on the person's word ({why})"),
+            Ending::Typed => typed.to_owned(),
+            Ending::Unchecked => format!("open: {}", Ending::WHY_UNCHECKED),
+        };
+    }
     match Standing::of(project, spec, change, planned) {
-        Standing::Proven if project.config.evidence_policy == EvidencePolicy::Declared => {
-            "typed as pass by the agent".to_owned()
-        }
-        Standing::Proven if record.is_some_and(Record::failed_first) => {
-            "proven, and seen to fail first".to_owned()
-        }
-        Standing::Proven => "proven".to_owned(),
+        Standing::Proven => proven.to_owned(),
+        Standing::Typed => typed.to_owned(),
         Standing::Unconfirmed(why) => format!("unconfirmed: {why}"),
-        Standing::Open(_) if spec.state.phase == Phase::Done && record.is_some() => {
-            "proven at DONE; the code has changed since".to_owned()
-        }
         Standing::Open(why) => format!("open: {why}"),
     }
 }

@@ -106,7 +106,7 @@ fn describe_check(project: &Project, spec: &Spec, change: &Change, planned: &Pla
     let Some(record) = spec.evidence.record_of(planned) else {
         let scenario = &planned.row.scenario;
         return match Standing::of(project, spec, change, planned) {
-            Standing::Proven => format!("the author typed pass for: {scenario}"),
+            Standing::Typed => format!("the author typed pass for: {scenario}"),
             _ => format!("the person will check it: {scenario}"),
         };
     };

@@ -6,6 +6,7 @@ use sdd_base::{refuse, text};
 use super::authority::STATE;
 use super::folder::Spec;
 use super::state::{Base, State};
+use super::unwritten;
 use crate::checkpoint::{self, Checkpoint};
 use crate::error::Result;
 use crate::pipeline::documents::Document;
@@ -180,10 +181,14 @@ impl Adoption {
         if spec.state.base_checkpoint.is_none() && spec.state.reached().is_writing() {
             spec.state.base_checkpoint = make_oldest_checkpoint_the_base(project, &spec.id)?;
         }
+        let is_unchanged = spec.state == self.spec.state && spec.baseline == self.spec.baseline;
         spec.note_approval(&format!(
             "Accepted files that the plugin did not write, to {}.",
             self.effect()
         ));
+        if is_unchanged && let Some(entry) = spec.logbook.nodes().last() {
+            return unwritten::add(project, lock, &spec.id, entry);
+        }
         spec.save(project, lock, &self.spec)
     }
 

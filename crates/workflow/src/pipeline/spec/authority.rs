@@ -6,6 +6,7 @@ use sdd_base::refuse;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::state::State;
 use crate::error::Result;
 use crate::project::{Project, specs};
 use crate::store::{Held, Lock};
@@ -45,14 +46,28 @@ pub(super) fn peek(project: &Project, id: &str, file: &str) -> Option<Held> {
 
 /// Reads a spec's files, and puts back the plugin's own copy of any that is damaged or gone.
 pub(super) struct RepairingReader<'a> {
-    pub project: &'a Project,
-    pub lock: &'a Lock,
-    pub dir: &'a Path,
+    project: &'a Project,
+    lock: &'a Lock,
+    dir: &'a Path,
+    /// Whether the folder holds another version of the spec, as after a checkout. A file that this
+    /// version lacks is then part of what the person is asked about, and is not put back.
+    is_other_version: bool,
     /// A sentence for each repair.
     pub recovered: Vec<String>,
 }
 
-impl RepairingReader<'_> {
+impl<'a> RepairingReader<'a> {
+    pub fn new(project: &'a Project, lock: &'a Lock, dir: &'a Path) -> Result<Self> {
+        let state = project.trust.read(&dir.join(STATE))?;
+        Ok(Self {
+            project,
+            lock,
+            dir,
+            is_other_version: !state.is_ours() && state.unchecked::<State>().is_some(),
+            recovered: Vec::new(),
+        })
+    }
+
     /// The file's content, whoever wrote it, and the file itself.
     pub fn read<T: DeserializeOwned + Default>(&mut self, file: &str) -> Result<(T, Held)> {
         let path = self.dir.join(file);
@@ -64,7 +79,8 @@ impl RepairingReader<'_> {
                 self.project.show(&path)
             );
         }
-        if !held.is_ours() && held.unchecked::<T>().is_none() {
+        let is_left_out = held.found.is_none() && self.is_other_version;
+        if !held.is_ours() && !is_left_out && held.unchecked::<T>().is_none() {
             self.repair(&path, &held)?;
             held = self.project.trust.read(&path)?;
         }

@@ -6,18 +6,18 @@ use std::path::PathBuf;
 use sdd_base::digest::Digest;
 use sdd_base::{clock, refuse, text};
 
-use super::authority::{
-    AUTHORITY_FILES, AuthorityFiles, BASELINE, EVIDENCE, LOGBOOK, RepairingReader, STATE,
-};
+use super::authority::{AuthorityFiles, BASELINE, EVIDENCE, LOGBOOK, RepairingReader, STATE};
+use super::check::Check;
 use super::logbook::{Decider, Kind, Logbook};
 use super::records::Evidence;
 use super::state::State;
+use super::{lost, unwritten};
 use crate::error::Result;
 use crate::pipeline::documents::requirements::Baseline;
 use crate::pipeline::documents::test_plan::{self, Pairing, Planned};
 use crate::pipeline::documents::{self, Document, Texts};
 use crate::pipeline::phase::{Mode, Phase};
-use crate::project::{Project, STOP, pointers, specs};
+use crate::project::{Project, STOP, copies, pointers, specs};
 use crate::store::{Held, Lock, files};
 
 /// For people to read. The verdict that counts is in the state.
@@ -43,6 +43,8 @@ pub struct Spec {
     pub recovered: Vec<String>,
     /// The text to write to `verify-verdict.txt` on saving.
     verdict_text: Option<String>,
+    /// Whether the logbook has entries that are not in its file yet.
+    has_unwritten_entries: bool,
     pub(super) files: AuthorityFiles,
 }
 
@@ -67,6 +69,7 @@ impl Step {
 impl Spec {
     /// Makes the folder, the templates and the state, as far as they are missing.
     pub fn init(project: &Project, id: &str, mode: Option<Mode>) -> Result<Self> {
+        specs::require_no_source(project)?;
         Self::create_missing_dir(project, id)?;
         Self::update(project, id, |spec| {
             if let Some(mode) = mode {
@@ -78,37 +81,35 @@ impl Spec {
                 }
                 spec.state.mode = Some(mode);
             }
-            spec.fill_missing_documents();
-            Ok(())
+            spec.fill_missing_documents(project)
         })
     }
 
     fn create_missing_dir(project: &Project, id: &str) -> Result<()> {
-        let dir = specs::dir(project, id)?;
-        let lock = project.lock()?;
-        if dir.exists() {
-            return Ok(());
-        }
-        // The person deleted the folder to start over, so nothing of it is to be put back.
-        for name in AUTHORITY_FILES {
-            project.trust.remove(&lock, &dir.join(name))?;
+        if lost::LostSpec::find(project, id).is_some() {
+            refuse!(
+                "The folder of spec {id} is gone, and a new spec must not take its place before \
+                 the person has said whether it is to be put back. Call again when they can \
+                 answer, or use another spec_id."
+            );
         }
         specs::create_dir(project, id)?;
         Ok(())
     }
 
-    /// A document without a file gets its approved text back, or else starts from its template.
-    fn fill_missing_documents(&mut self) {
+    /// A document without a file gets its last text back, or else starts from its template.
+    fn fill_missing_documents(&mut self, project: &Project) -> Result<()> {
+        let kept = copies::of_spec(project, &self.id);
         for document in Document::ALL {
             if self.dir.join(document.file()).exists() {
                 continue;
             }
-            let text = match self.baseline.documents.get(&document) {
-                Some(approved) => approved.clone(),
-                None => document.template(self.state.mode(), &self.id),
-            };
+            let text = files::read_text(&kept.join(document.file()))?
+                .or_else(|| self.baseline.documents.get(&document).cloned())
+                .unwrap_or_else(|| document.template(self.state.mode(), &self.id));
             self.documents.insert(document, text);
         }
+        Ok(())
     }
 
     pub fn load(project: &Project, id: &str) -> Result<Self> {
@@ -150,15 +151,11 @@ impl Spec {
     /// The spec as the folder has it, whoever wrote that.
     pub(super) fn load_unchecked(project: &Project, lock: &Lock, id: &str) -> Result<Self> {
         let dir = Self::existing_dir(project, id)?;
-        let mut reader = RepairingReader {
-            project,
-            lock,
-            dir: &dir,
-            recovered: Vec::new(),
-        };
+        let mut reader = RepairingReader::new(project, lock, &dir)?;
         let (baseline, baseline_file) = reader.read(BASELINE)?;
         let (evidence, evidence_file) = reader.read(EVIDENCE)?;
-        let (logbook, logbook_file) = reader.read(LOGBOOK)?;
+        let (mut logbook, logbook_file) = reader.read(LOGBOOK)?;
+        let has_unwritten_entries = unwritten::add_to(project, id, &mut logbook)?;
         let (mut state, state_file) = reader.read::<State>(STATE)?;
         let recovered = reader.recovered;
         // The environment sets the limits of a new spec only.
@@ -180,6 +177,7 @@ impl Spec {
             evidence,
             recovered,
             verdict_text: None,
+            has_unwritten_entries,
             files: AuthorityFiles {
                 baseline: baseline_file,
                 evidence: evidence_file,
@@ -244,7 +242,10 @@ impl Spec {
         if self.evidence != before.evidence {
             changed.push((&self.files.evidence, files::to_json(&self.evidence)));
         }
-        if self.logbook != before.logbook {
+        let writes_anyway = has_new_state || !changed.is_empty();
+        let writes_logbook =
+            self.logbook != before.logbook || (self.has_unwritten_entries && writes_anyway);
+        if writes_logbook {
             changed.push((&self.files.logbook, files::to_json(&self.logbook)));
         }
         if has_new_state {
@@ -261,7 +262,10 @@ impl Spec {
         for file in staged {
             file.publish()?;
         }
-        Ok(())
+        if writes_logbook && self.has_unwritten_entries {
+            unwritten::clear(project, lock, &self.id)?;
+        }
+        lost::keep_documents(project, &self.dir)
     }
 
     /// Writes each changed document, and a new verdict, beside its place.
@@ -368,6 +372,16 @@ impl Spec {
         self.note_approval(summary);
     }
 
+    /// A batch may have overwritten what earlier ones delivered.
+    pub fn note_batch(&mut self, summary: &str) {
+        for record in self.evidence.criteria.values_mut() {
+            if matches!(record.check, Check::Batches { .. }) && self.state.phase.is_writing() {
+                record.is_outdated = true;
+            }
+        }
+        self.note_approval(summary);
+    }
+
     /// Makes the current text of these documents the approved one.
     pub fn approve(&mut self, documents: &[Document]) {
         for document in documents {
@@ -440,6 +454,16 @@ impl Spec {
         let drifted = self.baseline.drifted(&self.documents);
         if drifted.is_empty() {
             return Ok(());
+        }
+        if let Some(gone) = drifted
+            .iter()
+            .find(|document| !self.dir.join(document.file()).exists())
+        {
+            refuse!(
+                "DRIFT: {gone} is gone from the spec's folder. sdd_phase operation=init spec_id={} \
+                 puts it back.",
+                self.id
+            );
         }
         let mut details = String::new();
         if drifted.contains(&Document::Spec) {

@@ -76,10 +76,24 @@ impl Logbook {
         self.0.push(node);
     }
 
-    fn next_node(&self, kind: Kind, phase: Phase, summary: &str) -> Node {
+    /// For an entry that was made earlier, and kept elsewhere.
+    pub(super) fn add_unless_present(&mut self, mut entry: Node) {
+        let is_same =
+            |node: &Node| node.created_at == entry.created_at && node.summary == entry.summary;
+        if !self.0.iter().any(is_same) {
+            entry.id = self.next_id();
+            self.0.push(entry);
+        }
+    }
+
+    fn next_id(&self) -> u64 {
         let highest_id = self.0.iter().map(|node| node.id).max().unwrap_or(0);
+        highest_id.saturating_add(1)
+    }
+
+    fn next_node(&self, kind: Kind, phase: Phase, summary: &str) -> Node {
         Node {
-            id: highest_id.saturating_add(1),
+            id: self.next_id(),
             kind,
             phase,
             summary: text::clip(summary, MAX_SUMMARY),

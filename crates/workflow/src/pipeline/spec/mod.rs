@@ -8,11 +8,14 @@ mod folder;
 pub mod languages;
 pub mod lessons;
 mod logbook;
+pub mod lost;
 pub mod overview;
+pub mod ownership;
 mod position;
 mod records;
 pub mod rounds;
 mod state;
+mod unwritten;
 
 pub use authority::{AUTHORITY_FILES, BASELINE};
 pub use check::Check;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdd_base::text;
 
 use super::authority::{self, STATE};
+use super::lost;
 use super::state::State;
 use crate::pipeline::phase::Phase;
 use crate::project::{Project, specs};
@@ -20,6 +21,13 @@ pub fn specs(project: &Project) -> String {
     )];
     let first_shown = ids.len().saturating_sub(SPECS_SHOWN);
     lines.extend(ids[first_shown..].iter().map(|id| line_of(project, id)));
+    let lost = lost::ids(project);
+    if !lost.is_empty() {
+        lines.push(format!(
+            "Gone from the specs folder: {}. status with such a spec_id offers to put it back.",
+            text::list(lost, 20)
+        ));
+    }
     lines.join("\n")
 }
 

@@ -56,6 +56,12 @@ impl Position {
         self.phase?.is_writing().then_some(id)
     }
 
+    /// The conversation's spec, unless it is DONE. Later work is no part of a finished spec.
+    pub fn unfinished_spec(&self) -> Option<&str> {
+        let id = self.pointer.spec_id.as_deref()?;
+        (self.phase != Some(Phase::Done)).then_some(id)
+    }
+
     /// The conversation's spec, if its state is damaged or was written by something else.
     pub fn unreadable_spec(&self) -> Option<&str> {
         let id = self.pointer.spec_id.as_deref()?;
@@ -83,15 +89,17 @@ impl Position {
     }
 
     /// Where a `stop.md` would stop this conversation: in the project and in its spec, also in a
-    /// project that it has left.
+    /// project that it has left or is inside.
     pub fn stop_places(&self, project: &Project) -> Vec<PathBuf> {
-        let mut places = vec![project.sdd(STOP)];
+        let mut places = project.brakes();
         if let Some(dir) = &self.spec_dir {
             places.push(dir.join(STOP));
         }
-        if let Some(left) = project.left_behind() {
-            places.extend(Self::of(&left).stop_places(&left));
+        for other in project.left_behind().into_iter().chain(project.enclosing()) {
+            places.extend(Self::of(&other).stop_places(&other));
         }
+        places.sort();
+        places.dedup();
         places
     }
 

@@ -32,6 +32,12 @@ pub struct Record {
     /// Whether data changes were undone after it ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_undone: bool,
+    /// Whether a later batch has changed Odoo since it ran.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_outdated: bool,
+    /// In words: the last check that failed and was dropped for another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<String>,
     /// Every check of this criterion that was seen to fail.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub failed: BTreeSet<Digest>,

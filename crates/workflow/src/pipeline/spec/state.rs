@@ -70,6 +70,9 @@ pub struct State {
     /// The digest of the change that the passing verdict is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict_code: Option<Digest>,
+    /// Once the spec is DONE: the digest of each criterion's wording, by id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_criteria: Option<BTreeMap<String, Digest>>,
     pub failed_in_iteration: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_from: Option<Phase>,
@@ -78,6 +81,10 @@ pub struct State {
     /// Folders of the project's modules that were installed or upgraded under this spec.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
+    /// Once the spec is DONE: the digest of each module of its change, by folder. One that it
+    /// deleted has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended_with: Option<BTreeMap<String, Option<Digest>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate: Option<Gate>,
     /// Other specs, unfinished, that the person let this one go on beside, each with the time of
@@ -111,10 +118,12 @@ impl Default for State {
             diagnosed_at_failure_count: None,
             verdict_artifacts: None,
             verdict_code: None,
+            verdict_criteria: None,
             failed_in_iteration: false,
             blocked_from: None,
             base_checkpoint: None,
             modules: BTreeSet::new(),
+            ended_with: None,
             gate: None,
             beside: BTreeMap::new(),
             parked_question: None,
@@ -214,8 +223,7 @@ impl State {
         self.verdict_code = Some(code);
     }
 
-    /// Makes the verdict FAILED, and counts no failure.
-    pub fn set_verdict_failed(&mut self) {
+    fn set_verdict_failed(&mut self) {
         self.withdraw_verdict();
         self.last_verdict_passed = Some(false);
     }

@@ -127,6 +127,9 @@ fn list_line(project: &Project, checkpoint: &Checkpoint, active_id: Option<&Stri
     if checkpoint.has_journal() {
         marks += ", has data changes";
     }
+    if checkpoint.is_from_restore() {
+        marks += ", kept until the person drops it";
+    }
     if checkpoint.manifest.truncated {
         marks += ", TRUNCATED";
     }
@@ -148,6 +151,9 @@ pub fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     }
     if checkpoint.has_journal() {
         warnings.push("Its journaled changes in Odoo can then never be undone.");
+    }
+    if checkpoint.is_from_restore() {
+        warnings.push("It holds the files that a restore replaced, and may be their only copy.");
     }
     if !warnings.is_empty() {
         cx.approve(&format!("Delete checkpoint {id}? {}", warnings.join(" ")))?;

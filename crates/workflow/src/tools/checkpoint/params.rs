@@ -29,6 +29,8 @@ pub struct Params {
     /// For restore: also undo journaled changes in Odoo.
     #[serde(default)]
     pub restore_data: bool,
+    /// For restore: false undoes data alone.
+    pub restore_files: Option<bool>,
     /// For restore: delete files made since.
     #[serde(default)]
     pub remove_created: bool,

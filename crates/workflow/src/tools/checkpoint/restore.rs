@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::data::{self, Undo, Undone};
 use crate::error::Result;
 use crate::functional;
+use crate::pipeline::restoring::{self, Cautions, Reach};
 use crate::pipeline::{Position, Spec};
 use crate::project::Project;
 use crate::tools::page;
@@ -20,17 +21,25 @@ pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
     let checkpoint = choice::named(cx, params)?;
     let is_own = choice::is_own(cx, &checkpoint);
     let undo = plan_undo(cx, params, &checkpoint)?;
-    let files = plan_files(cx, params, &checkpoint)?;
+    let mut files = plan_files(cx, params, &checkpoint)?;
+    let reach = if params.dirs.is_empty() {
+        Reach::WholeProject
+    } else {
+        Reach::NamedFolders
+    };
+    let cautions = match &mut files {
+        Some(files) => restoring::narrow(project, files, reach)?,
+        None => Cautions::default(),
+    };
     let position = Position::of(project);
-    let specs_at_risk = specs_at_risk(project, params, &position);
     let plan = Plan {
-        is_covered: is_own && position.may_change(project) && specs_at_risk.is_empty(),
+        is_covered: is_own && position.may_change(project) && cautions.concerns.is_empty(),
         checkpoint,
         position,
         is_own,
-        specs_at_risk,
+        cautions,
     };
-    plan.ask(cx, undo.as_ref(), &files)?;
+    plan.ask(cx, undo.as_ref(), files.as_ref())?;
     match undo {
         Some(undo) => plan.restore_data_and_files(cx, params, undo, files),
         None => plan.restore_files_only(cx, params, files),
@@ -60,7 +69,17 @@ fn plan_undo<'a>(
     Undo::plan(cx, checkpoint)
 }
 
-fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<Restore> {
+/// `None` if the files are to stay as they are.
+fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<Option<Restore>> {
+    if params.restore_files == Some(false) {
+        if !params.restore_data || params.remove_created || !params.dirs.is_empty() {
+            refuse!(
+                "restore_files=false undoes data alone. It needs restore_data=true, and takes \
+                 neither dirs nor remove_created. Nothing was restored."
+            );
+        }
+        return Ok(None);
+    }
     let dirs = checkpoint::clean_dirs(&params.dirs)?;
     let new_files = if params.remove_created {
         NewFiles::Remove
@@ -68,15 +87,7 @@ fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<
         NewFiles::Keep
     };
     let checkpoint = checkpoint.clone();
-    Restore::prepare(&cx.project, checkpoint, &dirs, new_files, cx.cancel())
-}
-
-/// The other specs in progress, whose work a restore of the whole project could take back.
-fn specs_at_risk(project: &Project, params: &Params, position: &Position) -> Vec<String> {
-    if !params.dirs.is_empty() {
-        return Vec::new();
-    }
-    Position::other_writing_specs(project, position.pointer.spec_id.as_deref())
+    Restore::prepare(&cx.project, checkpoint, &dirs, new_files, cx.cancel()).map(Some)
 }
 
 /// The checkpoint to go back to, and where the conversation stands towards it.
@@ -84,52 +95,49 @@ struct Plan {
     checkpoint: Checkpoint,
     position: Position,
     is_own: bool,
-    specs_at_risk: Vec<String>,
+    cautions: Cautions,
     /// Whether the conversation's spec or waiver covers the edit of the files. Outside a writing
-    /// phase, or over another conversation's work, a restore is an edit that nobody has approved.
+    /// phase, or over someone else's work, a restore is an edit that nobody has approved.
     is_covered: bool,
 }
 
 impl Plan {
     /// An undo always needs the person's approval, and files only where nothing covers the edit.
-    fn ask(&self, cx: &Context, undo: Option<&Undo>, files: &Restore) -> Result<()> {
-        if let Some(undo) = undo {
-            let mut sentences = vec![undo.question(cx)?];
-            sentences.extend(self.sentences_on_files(files));
-            cx.approve_on(&undo.client, &sentences.join(" "))?;
-        } else if !files.is_empty() && !self.is_covered {
-            cx.approve(&self.sentences_on_files(files).join(" "))?;
-        }
-        Ok(())
-    }
-
-    fn sentences_on_files(&self, files: &Restore) -> Vec<String> {
+    fn ask(&self, cx: &Context, undo: Option<&Undo>, files: Option<&Restore>) -> Result<()> {
+        let files = files.filter(|files| !files.is_empty());
         let mut sentences = Vec::new();
-        if !files.is_empty() {
-            sentences.push(files.question());
+        if let Some(undo) = undo {
+            sentences.push(undo.question(cx)?);
+        } else if files.is_none() || self.is_covered {
+            return Ok(());
         }
+        sentences.extend(files.map(Restore::question));
         if !self.is_own {
             sentences.push("The checkpoint belongs to another spec or conversation.".to_owned());
         }
-        if !files.is_empty() && !self.specs_at_risk.is_empty() {
-            sentences.push(format!(
-                "The files may hold work of the specs in progress beside this one: {}.",
-                text::list(&self.specs_at_risk, 5)
-            ));
+        sentences.extend_from_slice(&self.cautions.concerns);
+
+        match cx.approve(&sentences.join(" ")) {
+            Err(refusal) if !self.cautions.concerns.is_empty() => {
+                refuse!("{refusal} {}", self.cautions.after_refusal())
+            }
+            answer => answer?,
         }
-        sentences
+        undo.map_or(Ok(()), |undo| cx.require_same_target(&undo.client))
     }
 
-    fn restore_files_only(&self, cx: &Context, params: &Params, files: Restore) -> Result<Output> {
-        let project = &cx.project;
-        let data = match data::entries_since(project, &self.checkpoint) {
+    fn restore_files_only(
+        &self,
+        cx: &Context,
+        params: &Params,
+        files: Option<Restore>,
+    ) -> Result<Output> {
+        let data = match data::entries_since(&cx.project, &self.checkpoint) {
             Ok(entries) if entries.is_empty() => "The journal has no data change to undo.",
             _ => "Its journaled changes in Odoo were NOT undone; restore_data=true does that.",
         };
-        let restored = files.run(project, cx.cancel())?;
-        self.log_restored_files(project, &restored)?;
-        let mut output = Output::success(cx, params, format!("{restored} {data}"));
-        output.restored = restored.written;
+        let mut output = self.restore_files(cx, params, files)?;
+        output.detail += &format!(" {data}");
         Ok(output)
     }
 
@@ -139,34 +147,36 @@ impl Plan {
         cx: &Context,
         params: &Params,
         undo: Undo,
-        files: Restore,
+        files: Option<Restore>,
     ) -> Result<Output> {
         let undone = self.undo_data(&cx.project, undo)?;
-        let data = describe(&undone);
         let mut output = if undone.failed.is_empty() {
-            self.restore_files_after_undo(cx, params, files, &data)?
+            self.restore_files(cx, params, files)
+                .unwrap_or_else(|error| Output::failure(cx, params, error.to_string()))
         } else {
             // The rest of the undo may need the modules as they are now.
-            Output::failure(cx, params, format!("{data}\nNo file was restored."))
+            Output::failure(cx, params, "No file was restored.".to_owned())
         };
+        output.detail = format!("{}\n{}", describe(&undone), output.detail);
         output.not_restored = Some([undone.failed, undone.not_restored].concat());
         Ok(output)
     }
 
-    /// `data` is the account of the undo, with which the result starts.
-    fn restore_files_after_undo(
+    fn restore_files(
         &self,
         cx: &Context,
         params: &Params,
-        files: Restore,
-        data: &str,
+        files: Option<Restore>,
     ) -> Result<Output> {
-        let restored = match files.run(&cx.project, cx.cancel()) {
-            Ok(restored) => restored,
-            Err(error) => return Ok(Output::failure(cx, params, format!("{data}\n{error}"))),
+        let Some(files) = files else {
+            let detail = "The files were left as they are.".to_owned();
+            return Ok(Output::success(cx, params, detail));
         };
+        let restored = files.run(&cx.project, cx.cancel())?;
         self.log_restored_files(&cx.project, &restored)?;
-        let mut output = Output::success(cx, params, format!("{data}\n{restored}"));
+        let mut sentences = vec![restored.to_string()];
+        sentences.extend_from_slice(&self.cautions.notes);
+        let mut output = Output::success(cx, params, sentences.join(" "));
         output.restored = restored.written;
         Ok(output)
     }

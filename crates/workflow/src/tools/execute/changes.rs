@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::params::Params;
 use crate::context::Context;
 use crate::data::image::each;
-use crate::data::{self, Action, Mutation, Precondition, Sent};
+use crate::data::{self, Action, Basis, Mutation, Precondition, Sent};
 use crate::error::Result;
+use crate::pipeline::Position;
 use crate::tools::checkpoint;
 
 /// Methods that every model has and that change its records, so that they obey the allowlist like
@@ -32,6 +33,9 @@ const WRITERS: [&str; 17] = [
     "copy_translations",
     "find_or_create",
 ];
+
+/// Those of them that take no ids, besides `create`.
+const MODEL_LEVEL: [&str; 3] = ["name_create", "load", "find_or_create"];
 
 /// Refuses what can be refused of a change without the server.
 pub fn check(cx: &Context, params: &Params) -> Result<()> {
@@ -73,7 +77,13 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         Some(_) => Precondition::Holds,
         None => Precondition::NotGiven,
     };
-    let mut sent = mutation.send(cx, client, &checkpoint, precondition)?;
+    let needs_spec = cx.project.config.require_spec_for_changes;
+    let basis = if needs_spec && Position::of(&cx.project).is_waived() {
+        Basis::Waiver
+    } else {
+        Basis::Spec
+    };
+    let mut sent = mutation.send(cx, client, &checkpoint, precondition, basis)?;
     if let Sent::Done { result, notes } = &mut sent {
         unwrap_single_id(params, result);
         reads::mask_unnamed(&params.model, result);
@@ -86,7 +96,7 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
 
 fn check_ids(method: &str, ids: &[i64]) -> Result<()> {
     match method {
-        "name_create" | "load" | "find_or_create" => {
+        _ if MODEL_LEVEL.contains(&method) => {
             if !ids.is_empty() {
                 refuse!("{method} is a model-level method, and takes no ids.");
             }
@@ -163,8 +173,11 @@ fn line_of_column(column: &str) -> Option<Object> {
 
 fn call(client: &Client, params: &Params, ids: &[i64]) -> Result<Call> {
     let mut call = Call::new(&params.model, &params.method).under(&params.context);
-    // To create a record, `web_save` is called on an empty list of ids.
-    if !ids.is_empty() || params.method == "web_save" {
+    // An empty list is an argument too: `onchange` takes one for a new record, and so does
+    // `web_save`. Without it, Odoo would take the first of `args` for the ids.
+    let is_model_level = params.method == "create" || MODEL_LEVEL.contains(&params.method.as_str());
+    let has_empty_list = (params.ids.is_some() && !is_model_level) || params.method == "web_save";
+    if !ids.is_empty() || has_empty_list {
         call.ids = Some(ids.to_vec());
     }
     match (params.method.as_str(), &params.values) {

@@ -22,7 +22,7 @@ pub fn parameters(params: &Params) -> Result<Checked<'_>> {
         limit: whole_number("limit", params.limit)?,
         model: &params.model,
         domain: params.domain.as_deref().unwrap_or_default(),
-        ids: &params.ids,
+        ids: params.ids(),
         fields: &params.fields,
         groupby: &params.groupby,
         attributes: &params.attributes,
@@ -87,20 +87,22 @@ fn refuse_unused(params: &Params, generic: Option<&Generic>) -> Result<()> {
         .is_some_and(|terms| !terms.is_empty());
     let given = [
         ("domain", has_domain),
-        ("ids", !params.ids.is_empty()),
+        ("ids", !params.ids().is_empty()),
         ("xml_id", params.xml_id.is_some()),
         ("values", params.values.is_some()),
         ("fields", !params.fields.is_empty()),
         ("groupby", !params.groupby.is_empty()),
         ("attributes", !params.attributes.is_empty()),
         ("order", params.order.is_some()),
+        ("limit", params.limit.is_some_and(|limit| limit > 0.0)),
+        ("offset", params.offset.is_some_and(|offset| offset > 0.0)),
         ("args", !params.args.is_empty()),
         ("kwargs", !params.kwargs.is_empty()),
     ];
     for (name, is_given) in given {
         if is_given && !taken.contains(&name) {
             refuse!(
-                "{method} does not take {name} here. It takes {}.",
+                "{method} does not take {name} here. It takes {}. Nothing was sent.",
                 taken.join(", ")
             );
         }
@@ -115,13 +117,14 @@ fn parameters_taken(method: &str, generic: Option<&Generic>) -> &'static [&'stat
         None => match method {
             "read" => &["ids", "xml_id", "fields"],
             "ref" => &["xml_id"],
-            "get_combined_arch" | "unlink" => &["ids", "xml_id"],
+            "get_combined_arch" => &["ids", "xml_id", "offset"],
+            "unlink" => &["ids", "xml_id"],
             "create" => &["values"],
             "write" => &["ids", "xml_id", "values"],
-            "search" => &["domain", "order"],
-            "search_read" => &["domain", "fields", "order"],
-            "read_group" => &["domain", "fields", "groupby", "order"],
-            "fields_get" => &["fields", "attributes"],
+            "search" => &["domain", "order", "limit", "offset"],
+            "search_read" => &["domain", "fields", "order", "limit", "offset"],
+            "read_group" => &["domain", "fields", "groupby", "order", "limit", "offset"],
+            "fields_get" => &["fields", "attributes", "offset"],
             "search_count" => &["domain"],
             _ => &["ids", "xml_id", "args", "kwargs"],
         },
@@ -131,9 +134,9 @@ fn parameters_taken(method: &str, generic: Option<&Generic>) -> &'static [&'stat
 /// Checks that the call names as many records as its method needs.
 fn check_records(params: &Params) -> Result<()> {
     let count = match params.xml_id {
-        Some(_) if !params.ids.is_empty() => refuse!("Give ids or xml_id, not both."),
+        Some(_) if !params.ids().is_empty() => refuse!("Give ids or xml_id, not both."),
         Some(_) => 1,
-        None => params.ids.len(),
+        None => params.ids().len(),
     };
     let method = params.method.as_str();
     match method {

@@ -11,9 +11,9 @@ mod output;
 mod params;
 mod present;
 
-use odoo_client::Client;
 use odoo_client::reads::{self, Query, Reading};
 use odoo_client::xml_ids::{self, Record};
+use odoo_client::{Client, Fault};
 use sdd_base::refuse;
 use serde_json::{Value, json};
 
@@ -92,7 +92,12 @@ impl Tool for Execute {
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
         match error {
             Error::Odoo(failure) => Output {
-                reason: format!("SERVER ERROR in {}.{}", params.model, params.method),
+                reason: format!(
+                    "{} {}.{}",
+                    headline(&failure.fault),
+                    params.model,
+                    params.method
+                ),
                 result: cx.redactor.suspected(&failure.to_string()),
                 ..Output::default()
             },
@@ -123,6 +128,15 @@ impl Tool for Execute {
     }
 }
 
+/// It comes before the call's name. A change whose own answer is lost is INDETERMINATE instead.
+fn headline(fault: &Fault) -> &'static str {
+    match fault {
+        Fault::Raised(_) | Fault::Login(_) => "SERVER ERROR in",
+        Fault::NotRun(_) => "NOT RUN: Odoo did not receive",
+        Fault::Unknown(_) => "NO ANSWER from Odoo, so nothing is known of",
+    }
+}
+
 fn read(client: &Client, params: &Params, checked: &Checked) -> Result<Reading> {
     if params.method == "ref"
         && let Some(xml_id) = &params.xml_id
@@ -145,7 +159,7 @@ fn read(client: &Client, params: &Params, checked: &Checked) -> Result<Reading> 
 /// The records that the call is on, whether they were given by `ids` or by `xml_id`.
 fn record_ids(client: &Client, params: &Params) -> Result<Vec<i64>> {
     let Some(xml_id) = &params.xml_id else {
-        return Ok(params.ids.clone());
+        return Ok(params.ids().to_vec());
     };
     let Record { model, id } = xml_ids::record_of(client, xml_id, &params.context)?;
     if model != params.model {

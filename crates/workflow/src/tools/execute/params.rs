@@ -13,8 +13,7 @@ pub struct Params {
     pub method: String,
     /// Such as [["state","=","sale"]].
     pub domain: Option<Vec<Value>>,
-    #[serde(default)]
-    pub ids: Vec<i64>,
+    pub ids: Option<Vec<i64>>,
     /// In place of ids, such as base.view_partner_form.
     pub xml_id: Option<String>,
     /// For create and write: an object. For many new records, a list of them.
@@ -52,6 +51,10 @@ pub struct Params {
 }
 
 impl Params {
+    pub fn ids(&self) -> &[i64] {
+        self.ids.as_deref().unwrap_or_default()
+    }
+
     /// Whether the method is known to change nothing. Every other method counts as a change.
     pub fn is_read(&self) -> bool {
         reads::is_read(&self.method)

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::spec;
 use super::types::{Output, Params};
-use crate::functional::batch::{Batch, Scope};
+use crate::functional::batch::Batch;
 use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::run::State;
 use crate::functional::send::{self, OperationResult, Report};
@@ -16,13 +16,8 @@ use crate::tools::{checkpoint, page};
 
 pub fn approve(work: &Work, params: &Params) -> Result<Output, Halt> {
     let batch = named_batch(work, params)?;
-    if params.scope.is_some_and(|scope| scope != batch.scope) {
-        halt!(
-            Status::ScopeMismatch,
-            "Batch {} has scope {}. Give that, or leave scope out.",
-            batch.id,
-            text::word(batch.scope)
-        );
+    if !batch.is_read_only() {
+        spec::require_may_apply(work.cx, &params.spec_id, &batch)?;
     }
     let next = if batch.is_read_only() {
         "operation=inspect"
@@ -65,10 +60,7 @@ pub fn apply(work: &Work, params: &Params) -> Result<Output, Halt> {
             "apply changes Odoo, so it needs confirm_destructive=true. Nothing was sent."
         );
     }
-    // Taking batches back does not need their spec to be in a writing phase.
-    if batch.scope != Scope::Compensate {
-        spec::require_writing(work.cx, &params.spec_id)?;
-    }
+    spec::require_may_apply(work.cx, &params.spec_id, &batch)?;
     run_batch(work, params, &batch)
 }
 
@@ -84,7 +76,16 @@ pub fn inspect(work: &Work, params: &Params) -> Result<Output, Halt> {
 }
 
 fn named_batch(work: &Work, params: &Params) -> Result<Batch, Halt> {
-    work.checked_batch(params.batch_id.as_deref().unwrap_or_default())
+    let batch = work.checked_batch(params.batch_id.as_deref().unwrap_or_default())?;
+    if params.scope.is_some_and(|scope| scope != batch.scope) {
+        halt!(
+            Status::ScopeMismatch,
+            "Batch {} has scope {}. Give that, or leave scope out.",
+            batch.id,
+            text::word(batch.scope)
+        );
+    }
+    Ok(batch)
 }
 
 fn run_batch(work: &Work, params: &Params, batch: &Batch) -> Result<Output, Halt> {

@@ -15,7 +15,7 @@ use super::batches::{self, CallSupervisor};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::functional::check_id;
-use crate::functional::halt::{Halt, Status};
+use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::run::Run;
 use crate::functional::work::Work;
 use crate::guard::{Arguments, Effect};
@@ -57,6 +57,7 @@ impl Tool for Functional {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         check_id("spec_id", &params.spec_id)?;
+        super::recovery::put_back_working_files(cx)?;
         let as_job =
             "The batch goes on as a job. Its result comes when it ends; do not call apply again.";
         let interim = Output::success(params, Status::Running, as_job.to_owned());
@@ -79,12 +80,32 @@ impl Tool for Functional {
     }
 }
 
+fn connect<'a>(
+    cx: &'a Context<'a>,
+    params: &Params,
+    supervisor: &'a CallSupervisor,
+) -> Result<Work<'a>, Halt> {
+    let work = Work::open(cx, &params.spec_id, supervisor)?;
+    if let Some(given) = params.environment
+        && given != work.plan.environment
+    {
+        halt!(
+            Status::EnvironmentMismatch,
+            "The call says environment={}, and the target is {}. Nothing was sent. Choose the \
+             other instance, and plan the batch again.",
+            text::word(given),
+            work.client.target()
+        );
+    }
+    Ok(work)
+}
+
 fn run_operation(
     cx: &Context,
     params: &Params,
     supervisor: &CallSupervisor,
 ) -> Result<Output, Halt> {
-    let connect = || Work::open(cx, &params.spec_id, supervisor);
+    let connect = || connect(cx, params, supervisor);
     let mut output = match params.operation {
         // These leave the run's records as they are.
         Operation::Plan => return plan::plan(cx, params, supervisor),

@@ -19,6 +19,24 @@ fn load_if_present(cx: &Context, id: &str) -> Result<Option<Spec>> {
     Spec::load(&cx.project, id).map(Some)
 }
 
+/// Refuses a batch that may not be applied now, so that nobody is asked to approve it in vain.
+pub fn require_may_apply(cx: &Context, id: &str, batch: &Batch) -> Result<(), Halt> {
+    if batch.scope != Scope::Compensate {
+        return require_writing(cx, id);
+    }
+    // Taking batches back does not need their own spec to be in a writing phase.
+    if !Position::of(&cx.project).may_change(&cx.project) {
+        halt!(
+            Status::Rejected,
+            "Batch {} cannot be applied without a spec in a writing phase, or a waiver. After a \
+             spec has ended, sdd_checkpoint operation=restore restore_data=true undoes its \
+             batches.",
+            batch.id
+        );
+    }
+    Ok(())
+}
+
 /// Refuses unless this spec may change Odoo now. The guard has judged the conversation's spec, but
 /// a batch may name another.
 pub fn require_writing(cx: &Context, id: &str) -> Result<(), Halt> {
@@ -28,6 +46,12 @@ pub fn require_writing(cx: &Context, id: &str) -> Result<(), Halt> {
     }
     let spec = match load_if_present(cx, id).or_status(Status::Rejected)? {
         Some(spec) if position.writing_spec() == Some(id) => spec,
+        Some(spec) if spec.state.phase.has_ended() => halt!(
+            Status::Rejected,
+            "Spec {id} is {}, so none of its batches can be applied. {}",
+            spec.state.phase,
+            spec.next_step()
+        ),
         _ => halt!(
             Status::Rejected,
             "Spec {id} is not this conversation's spec in a writing phase. Call sdd_phase \
@@ -60,7 +84,7 @@ pub fn log_change(work: &Work, batch: &Batch, report: &Report) -> Result<()> {
         if is_undo {
             spec.note_undo(&summary);
         } else {
-            spec.note_approval(&summary);
+            spec.note_batch(&summary);
         }
         Ok(())
     })?;

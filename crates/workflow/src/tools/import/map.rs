@@ -20,7 +20,7 @@ pub fn map(cx: &Context, client: &Client, params: &Params) -> Result<Output, Hal
         );
     }
     cx.project.require_writable()?;
-    let options = params.reading_options();
+    let options = params.reading_options(&prepared.options);
     let table = MappedTable::read(
         &Images::new(client, &Object::new()),
         &prepared.model,

@@ -45,6 +45,7 @@ impl Tool for Import {
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         check_id("spec_id", &params.spec_id)?;
         check_id("batch_id", &params.batch_id)?;
+        super::recovery::put_back_working_files(cx)?;
         let result = match params.r#use {
             Use::Status => Ok(status(cx, params)),
             Use::Prepare => connected(cx, params, prepare::prepare),

@@ -31,6 +31,13 @@ pub fn plan(cx: &Context, client: &Client, params: &Params) -> Result<Output, Ha
     };
 
     let mut extras = params.batch.clone();
+    if extras.contains_key("operations") {
+        halt!(
+            Status::Rejected,
+            "batch takes no operations here: the plugin writes the import's one operation. Plan \
+             others with odoo_functional."
+        );
+    }
     let given_environment = extras.remove("environment").unwrap_or_default();
     let environment = choose_environment(given_environment, Plan::load(project, spec)?, client)?;
     // Planning reports no progress, so the call never becomes a job and needs no interim result.
@@ -74,7 +81,7 @@ fn import_batch(id: &str, prepared: &Prepared, mapping: &Mapping, mut extras: Ob
         "fileName": prepared.file_name,
         "columns": mapping.columns,
         "options": mapping.options,
-        "dryRun": false,
+        "dryRun": take("dryRun") == true,
         "dataKind": take("dataKind"),
     });
     let op = json!({

@@ -6,20 +6,20 @@ use odoo_client::{Client, Failure, Object, companion, importer, settings};
 use sdd_base::digest::Digest;
 use sdd_base::{clock, text};
 
+use super::file;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::data::image::Images;
 use crate::error::{Error, Result};
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
-use crate::functional::import::{Prepared, read_importable_file};
+use crate::functional::import::{Options, Prepared, read_importable_file};
 
 pub fn prepare(cx: &Context, client: &Client, params: &Params) -> Result<Output, Halt> {
     let project = &cx.project;
     let Some(typed_path) = &params.file_path else {
         halt!(Status::NeedsFile, "prepare needs file_path.")
     };
-    let working_dir = project.caller.working_dir.as_ref().unwrap_or(&project.root);
-    let file_path = project.environment.expand(working_dir, typed_path);
+    let file_path = file::locate(cx, typed_path);
     let bytes = read_importable_file(project, &file_path)?;
     if !params.confirm_destructive {
         halt!(
@@ -28,6 +28,8 @@ pub fn prepare(cx: &Context, client: &Client, params: &Params) -> Result<Output,
         );
     }
     let model = importable_model(params)?;
+    let options = params.reading_options(&Object::new());
+    Options::parse(&options).or_status(Status::Rejected)?;
     project.require_writable()?;
     // Fails for a model that does not exist, before the person is asked.
     Images::new(client, &Object::new())
@@ -55,6 +57,7 @@ pub fn prepare(cx: &Context, client: &Client, params: &Params) -> Result<Output,
         import_id: create_empty_importer(client, model).or_status(Status::Failed)?,
         prepared_at: clock::now(),
         targets,
+        options,
     };
     prepared.save(project, &params.spec_id)?;
     let shown_name = text::quote(&prepared.file_name, 120);

@@ -24,7 +24,7 @@ pub fn preview(cx: &Context, client: &Client, params: &Params) -> Result<Output,
 
 fn preview_file(client: &Client, params: &Params, file: &PreparedFile) -> Result<Output> {
     let PreparedFile { prepared, bytes } = file;
-    let options = Options::parse(&params.reading_options())?;
+    let options = Options::parse(&params.reading_options(&prepared.options))?;
     let table = Table::read(&prepared.file_name, bytes, &options, &[])?;
     let mut suggested = suggest_fields(client, &prepared.model, &table)?;
 

@@ -31,7 +31,7 @@ pub struct Params {
     /// map: every column, with a field or decision=skip.
     #[serde(default)]
     pub columns: Vec<Column>,
-    /// preview, map: encoding, separator, header_row, date_format, float_decimal_separator. Set one when a message asks.
+    /// prepare, preview, map: encoding, separator, header_row, date_format, float_decimal_separator. Set one when a message asks.
     #[serde(default)]
     pub options: Object,
     /// Needed by prepare.
@@ -83,10 +83,17 @@ pub struct Output {
 
 impl Params {
     /// `options`, with `sheet` as one of them.
-    pub fn reading_options(&self) -> Object {
-        let mut options = self.options.clone();
+    pub fn reading_options(&self, prepared_with: &Object) -> Object {
+        let mut options = prepared_with.clone();
+        options.extend(self.options.clone());
         if let Some(sheet) = &self.sheet {
             options.insert("sheet".to_owned(), json!(sheet));
+        }
+        // It is another name for `sheet`, and may be all that this step gives.
+        if let Some(sheet) = options.remove("sheet_name")
+            && self.sheet.is_none()
+        {
+            options.insert("sheet".to_owned(), sheet);
         }
         options
     }

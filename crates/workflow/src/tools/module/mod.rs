@@ -1,5 +1,6 @@
 //! `odoo_module`: the state of modules on the server, and the operations that change it.
 
+mod folders;
 mod install;
 pub(super) mod own;
 mod server;
@@ -41,6 +42,14 @@ impl Tool for Module {
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         check_params(params)?;
+        if !params.modules.is_empty() {
+            let folders = folders::Folders::of(&cx.project)?;
+            let notes = params
+                .modules
+                .iter()
+                .filter_map(|name| folders.note_on(name));
+            cx.notes.extend(notes);
+        }
         let mut names = params.modules.clone();
         names.sort();
         names.dedup();

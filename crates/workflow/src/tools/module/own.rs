@@ -9,10 +9,12 @@ use regex::Captures;
 use sdd_base::disk::slashed;
 use sdd_base::text::regex;
 
+use super::folders::Folders;
 use crate::checkpoint::Tree;
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::evidence::change;
+use crate::pipeline::spec::ownership;
 use crate::pipeline::{Position, Spec};
 use crate::project::Project;
 use crate::sources;
@@ -28,8 +30,9 @@ impl OwnModules {
     /// `dirs` are the folders of the named modules, from the project's root.
     pub fn read(cx: &Context, dirs: &[String]) -> Result<Self> {
         let base = base_tree(&cx.project)?;
+        let folders = Folders::of(&cx.project)?;
         let mut all = Vec::new();
-        for dir in dirs.iter().chain(&dependency_dirs(cx, dirs)) {
+        for dir in dirs.iter().chain(&dependency_dirs(cx, &folders, dirs)) {
             all.push(change::Module::read(&cx.project, dir, &base, cx.cancel())?);
         }
         Ok(Self {
@@ -58,6 +61,7 @@ pub fn add_to_spec(project: &Project, dirs: &[String]) -> Result<()> {
             spec.state.modules.extend(dirs.iter().cloned());
             Ok(())
         })?;
+        ownership::claim(project, id, dirs)?;
     }
     Ok(())
 }
@@ -75,12 +79,11 @@ fn base_tree(project: &Project) -> Result<Tree> {
 }
 
 /// The folders of the project's other modules on which those in `dirs` depend.
-fn dependency_dirs(cx: &Context, dirs: &[String]) -> Vec<String> {
+fn dependency_dirs(cx: &Context, folders: &Folders, dirs: &[String]) -> Vec<String> {
     let root = &cx.project.root;
     let names: Vec<_> = dirs.iter().map(|dir| addons::name_of(root, dir)).collect();
-    let in_project: Vec<_> = addons::modules_under(root)
-        .map(|folder| root.join(folder))
-        .collect();
+    let chosen = dirs.iter().chain(folders.all_chosen());
+    let in_project: Vec<_> = chosen.map(|dir| root.join(dir)).collect();
     let library = Library::new(cx.sources(), 0, &in_project, Vec::new(), None);
     let needed: BTreeSet<_> =
         addons::on_workers(|| library.closure(names.iter().map(String::as_str)));

@@ -79,7 +79,7 @@ pub(super) fn load_and_restart(companion: &Companion, names: &[String]) -> Resul
 
 pub(super) fn restart(cx: &Context, client: &Client) -> Result<Output> {
     cx.project.require_writable()?;
-    let companion = match Companion::find(client) {
+    let companion = match Companion::find(client)? {
         Ok(companion) => companion,
         Err(how) => {
             refuse!("Stock Odoo has no call for a restart, so ask the person for one. {how}")

@@ -96,7 +96,7 @@ impl Tool for Phase {
         let detail = cx.redactor.known(&params.detail).into_owned();
         let said = match (params.operation, &params.spec_id) {
             (Operation::Waive, _) if params.revoke => waiver::revoke(&cx.project)?,
-            (Operation::Waive, _) => waiver::request(cx, &detail)?,
+            (Operation::Waive, _) => waiver::request(cx, &detail, params.max_records)?,
             (_, Some(id)) => return run_on_spec(cx, params, id, &detail),
             (Operation::Status, None) => {
                 let own = own_spec(&cx.project);
@@ -144,7 +144,11 @@ fn run_on_spec(cx: &mut Context, params: &Params, id: &str, detail: &str) -> Res
     {
         return block(&cx.project, params, id, detail);
     }
-    foreign::ask_about_files(cx, Some(id))?;
+    if params.operation == Operation::Init {
+        foreign::ask_before_start(cx, id)?;
+    } else {
+        foreign::ask_about_files(cx, Some(id))?;
+    }
     if params.approval_marker.is_some() || params.approval_source.is_some() {
         let note = "approval_marker and approval_source open no gate: only the person's answer \
                     does.";

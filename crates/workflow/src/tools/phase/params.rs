@@ -66,6 +66,8 @@ pub struct Params {
     /// For waive: end the waiver.
     #[serde(default)]
     pub revoke: bool,
+    /// For waive: how many records it covers. Default 20.
+    pub max_records: Option<usize>,
     /// For note. Default decision.
     pub kind: Option<NoteKind>,
     /// For amend.

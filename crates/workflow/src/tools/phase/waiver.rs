@@ -1,15 +1,17 @@
 //! `waive`: the person's permission for one conversation to work without a spec.
 
+use std::collections::BTreeSet;
+
 use sdd_base::{clock, refuse, text};
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::Spec;
+use crate::pipeline::{Phase, Position, Spec};
 use crate::project::waivers::{self, Waiver};
 use crate::project::{Project, pointers};
 use crate::tools::foreign;
 
-pub fn request(cx: &mut Context, reason: &str) -> Result<String> {
+pub fn request(cx: &mut Context, reason: &str, max_records: Option<usize>) -> Result<String> {
     let Some(session_id) = cx.project.caller.conversation.clone() else {
         refuse!("A waiver covers one conversation, and this call belongs to none. Use a spec.");
     };
@@ -18,34 +20,48 @@ pub fn request(cx: &mut Context, reason: &str) -> Result<String> {
     }
     foreign::ask_about_files(cx, None)?;
     let project = &cx.project;
-    cx.approve(&format!(
-        "Let this conversation edit the source in {} and change a granted Odoo without a spec, \
-         until the waiver is revoked? The agent's reason: {}. Each change is logged.",
-        project.root.display(),
-        text::quote(reason, 400)
-    ))?;
-    let spec_id = pointers::current(project).spec_id;
-    let waiver = Waiver {
+    let position = Position::of(project);
+    let mut waiver = Waiver {
         session_id,
         reason: text::clip(reason, 2000),
-        at: clock::now(),
-        spec_id: spec_id.clone(),
+        at: String::new(),
+        spec_id: position.unfinished_spec().map(str::to_owned),
+        max_records: max_records.unwrap_or_else(waivers::default_records),
+        changed: BTreeSet::new(),
+        created: 0,
     };
+    let coverage = waiver.coverage();
+    let question = format!(
+        "Let this conversation work in {} without a spec, until the waiver is revoked? The agent's \
+         reason: {}. Whatever that reason says, the agent can then {coverage}. You are asked again \
+         for more records, and for a business method (such as confirming an order) that is not in \
+         methodAllowlist. Each change is logged.",
+        project.root.display(),
+        text::quote(reason, 400)
+    );
+    cx.approve_anew(&question, || waivers::revoke(project))?;
+
+    waiver.at = clock::now();
     waivers::set(project, &project.lock()?, Some(waiver))?;
-    if let Some(id) = spec_id {
+    if position.phase == Some(Phase::Done) {
+        // The checkpoints and changes under the waiver are no part of the finished spec.
+        pointers::leave_spec(project)?;
+    } else if let Some(id) = position.unfinished_spec() {
         // The waiver stands whether or not the spec's logbook can take a line. The audit log has it
         // too.
-        let _ = Spec::log_approval(project, &id, &format!("Waived the spec policy: {reason}"));
+        let _ = Spec::log_approval(project, id, &format!("Waived the spec policy: {reason}"));
     }
-    let said = "The person granted a waiver for this conversation. Changing Odoo still needs a \
-                checkpoint.";
-    Ok(said.to_owned())
+    Ok(format!(
+        "The person granted a waiver for this conversation: you may {coverage}. Changing Odoo \
+         still needs a checkpoint."
+    ))
 }
 
 pub fn revoke(project: &Project) -> Result<String> {
-    if waivers::current(project).is_none() {
-        return Ok("This conversation has no waiver.".to_owned());
-    }
-    waivers::set(project, &project.lock()?, None)?;
-    Ok("The waiver is revoked.".to_owned())
+    let said = if waivers::revoke(project)? {
+        "The waiver is revoked."
+    } else {
+        "This conversation has no waiver."
+    };
+    Ok(said.to_owned())
 }

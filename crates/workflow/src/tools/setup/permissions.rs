@@ -31,7 +31,7 @@ pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output>
         project.show(file),
         credentials.warnings.join(" ")
     );
-    cx.approve(&question)?;
+    cx.approve_anew(&question, || Ok(grants::revoke(project, Some(target))? > 0))?;
     let until = grants::add(project, target, hours)?;
 
     let is_in_use = credentials::locate(project, None).is_ok_and(|origin| origin.file == *file);
@@ -51,11 +51,7 @@ pub fn revoke(project: &Project, name: Option<&str>) -> Result<Output> {
         Some(name) => Some(target_of_instance(project, name)?),
         None => None,
     };
-    let revoked = if project.sdd(grants::FILE).exists() {
-        grants::revoke(project, target.as_ref())?
-    } else {
-        0
-    };
+    let revoked = grants::revoke(project, target.as_ref())?;
     if revoked == 0 {
         return Ok(Output::new(
             Status::NoGrant,
@@ -85,12 +81,15 @@ pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
         ),
     };
     let root = project.root.display();
-    cx.approve(&format!(
-        "Switch the project {root} to {mode} mode? {effect}"
-    ))?;
-    setup_state::update(project, &project.lock()?, |state| {
-        state.autonomy = Some(choice);
+    let question = format!("Switch the project {root} to {mode} mode? {effect}");
+    cx.approve_anew(&question, || {
+        let was_delegated = choice == Autonomy::Autonomous && cx.is_autonomous();
+        if was_delegated {
+            choose(project, Autonomy::Supervised)?;
+        }
+        Ok(was_delegated)
     })?;
+    choose(project, choice)?;
 
     let (status, outlook) = match choice {
         Autonomy::Supervised => (Status::Supervised, String::new()),
@@ -98,4 +97,10 @@ pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
     };
     let detail = format!("The person chose {mode} mode. {outlook}");
     Ok(Output::new(status, detail.trim_end()))
+}
+
+fn choose(project: &Project, choice: Autonomy) -> Result<()> {
+    setup_state::update(project, &project.lock()?, |state| {
+        state.autonomy = Some(choice);
+    })
 }

@@ -7,8 +7,8 @@ use crate::access::grants;
 use crate::context::Context;
 use crate::error::Result;
 use crate::project::{
-    PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, pointers, setup_state,
-    waivers,
+    PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, copies, pointers,
+    setup_state, waivers,
 };
 use crate::{checkpoint, functional};
 
@@ -93,6 +93,7 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         );
     }
     for name in names {
+        copies::forget(project, &project.sdd(name))?;
         project.trust.remove(&lock, &project.sdd(name))?;
     }
     cx.project.reload_config();

@@ -24,7 +24,13 @@ pub fn parse_file(text: Result<Text, Broken>, name: Name, depth: Depth) -> File 
             return file;
         }
     }
-    let parsed = parse_leniently(&file.text.content);
+    let parsed = match parse_leniently(&file.text.content) {
+        Ok(parsed) => parsed,
+        Err(broken) => {
+            file.broken = Some(broken);
+            return file;
+        }
+    };
     file.broken = syntax_error(&parsed, &file.text);
     // The parser recovers from an error, so that one typo does not hide the file's models from
     // its neighbours.

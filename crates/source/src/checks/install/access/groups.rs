@@ -1,7 +1,5 @@
 //! The groups to which a menu, a template, an element of a view or a field is restricted.
 
-use sdd_base::text::did_you_mean;
-
 use crate::addons::data::qualified;
 use crate::addons::xml::Element;
 use crate::checks::install::check::{At, Check};
@@ -66,7 +64,7 @@ fn check_group(check: &Check, id: &str, at: At) {
     let module = before_dot(&whole);
     // A group of a module that may be installed later is a common way to show something only then.
     if check.is_loaded(module) {
-        let near = did_you_mean(&whole, check.ids_of(module));
+        let near = check.suggest_id(&whole, module);
         let hint = format!("Write the group's XML id with its module.{near}");
         check.report(GROUP, at, format!("There is no group {id}."), hint);
     }

@@ -1,7 +1,5 @@
 //! Records of `ir.actions.report`.
 
-use sdd_base::text::did_you_mean;
-
 use crate::addons::data::Record;
 use crate::checks::install::check::{At, Check, Located};
 use crate::checks::install::names::require_model;
@@ -41,7 +39,7 @@ pub fn check_report(check: &Check, record: Record, at: At) {
         && (!id.contains('.') || installed_id(check, id).is_missing())
     {
         let message = format!("The report's template {id} does not exist.");
-        let near = did_you_mean(id, check.ids_of(&check.module.name));
+        let near = check.suggest_id(id, &check.module.name);
         let hint = format!("Write module.template_id.{near}");
         check.report(REPORT, at, message, hint);
     }

@@ -113,7 +113,7 @@ fn hint_for_id(check: &Check, id: &str) -> String {
     if let Some(namesake) = namesake {
         return format!("Write {namesake}.");
     }
-    let near = did_you_mean(id, check.ids_of(module));
+    let near = check.suggest_id(id, module);
     if name.starts_with("model_") {
         format!(
             "The id of a model is model_ and its _name with underscores, and its file must be \

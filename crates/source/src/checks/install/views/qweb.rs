@@ -1,6 +1,6 @@
 //! Server-side templates. Odoo compiles them only to render them, so none of this stops an install.
 
-use sdd_base::text::{did_you_mean, quote};
+use sdd_base::text::quote;
 
 use crate::addons::python;
 use crate::addons::xml::{Attribute, Element};
@@ -73,7 +73,7 @@ fn check_call(check: &Check, id: &str, at: At) {
     let own = check.module.name.as_str();
     let module = id.split_once('.').map_or(own, |(module, _)| module);
     let message = format!("t-call names the template {id}, which does not exist here.");
-    let near = did_you_mean(id, check.ids_of(module));
+    let near = check.suggest_id(id, module);
     let hint = format!("Write module.template_id, of this module or a dependency.{near}");
     check.report(QWEB, at, message, hint);
 }

@@ -4,9 +4,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::paths::Variables;
 use super::program::{Function, FunctionId, Program};
 use super::route::Route;
-use super::run::{Frame, Invocation, Role, Run, Variables};
+use super::run::{Frame, Invocation, Role, Run};
 use super::syntax::{has_decorator, is_model};
 use super::value::{Origin, Value};
 use super::{route_settings, statements, traits};

@@ -16,11 +16,16 @@ use super::variables::{Outcome, assign, assume};
 use super::{
     attributes, guards, harm, operators, own_functions, recordsets, results, sinks, tokens, traits,
 };
+use crate::addons::with_room;
 
 pub fn evaluate<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
     if let Some(known) = known_value(frame, expr) {
         return known;
     }
+    with_room(|| evaluate_parts(run, frame, expr))
+}
+
+fn evaluate_parts<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, expr: &'a Expr) -> Value<'a> {
     match expr {
         Expr::Name(name) => global(run, frame, &name.id),
         Expr::StringLiteral(text) => Value::literal(text.value.to_str()),

@@ -24,6 +24,7 @@ mod literals;
 mod models;
 mod operators;
 mod own_functions;
+mod paths;
 mod program;
 mod recordsets;
 mod results;

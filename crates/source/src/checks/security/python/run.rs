@@ -4,6 +4,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths::{PathEnds, Variables};
 use super::program::{Function, FunctionId, Program, UnitId};
 use super::route::Route;
 use super::syntax::is_model;
@@ -11,9 +12,6 @@ use super::traits;
 use super::unit::Unit;
 use super::value::Value;
 use crate::checks::Finding;
-
-/// The key is source text, so that `kw['sort']` and `self.path` can be known like a name.
-pub type Variables<'a> = FxHashMap<&'a str, Value<'a>>;
 
 /// A function with a value for each of its parameters.
 #[derive(PartialEq, Eq, Hash)]
@@ -111,6 +109,12 @@ pub struct Frame<'a> {
     /// What any `return` so far has given.
     pub returned: Value<'a>,
     pub loop_depth: usize,
+    /// The paths that have left the innermost loop by `break`.
+    pub breaks: PathEnds<'a>,
+    /// Those that have ended its round by `continue`.
+    pub continues: PathEnds<'a>,
+    /// Inside a `try`: each point from which an exception may have come.
+    pub raises: Option<PathEnds<'a>>,
 }
 
 impl<'a> Frame<'a> {
@@ -124,6 +128,9 @@ impl<'a> Frame<'a> {
             assigned: FxHashMap::default(),
             returned: Value::default(),
             loop_depth: 0,
+            breaks: PathEnds::default(),
+            continues: PathEnds::default(),
+            raises: None,
         }
     }
 

@@ -7,12 +7,14 @@ use ruff_python_ast::{
 };
 
 use super::expressions::evaluate;
-use super::run::{Frame, Invocation, Role, Run, Variables};
+use super::paths::{PathEnds, Variables, join};
+use super::run::{Frame, Invocation, Role, Run};
 use super::syntax::is_self;
 use super::value::{Origin, Value};
 use super::variables::{Outcome, assign, assign_expression, assume, mark_checked};
 use super::{guards, harm, sinks, tokens, traits};
 use crate::addons::python::last_name;
+use crate::addons::with_room;
 
 const MAX_CALL_DEPTH: usize = 6;
 /// How many calls are followed from one entry point.
@@ -73,7 +75,10 @@ fn value_of_self<'a>(frame: &Frame, receiver: Value) -> Value<'a> {
 
 pub fn block<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, body: &'a [Stmt]) -> Next {
     for stmt in body {
-        if statement(run, frame, stmt) == Next::Unreachable {
+        if let Some(raises) = &mut frame.raises {
+            raises.add(Some(frame.variables.clone()));
+        }
+        if with_room(|| statement(run, frame, stmt)) == Next::Unreachable {
             return Next::Unreachable;
         }
     }
@@ -86,7 +91,14 @@ fn statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, stmt: &'a Stmt) -> Ne
         Stmt::If(choice) => return if_statement(run, frame, choice),
         Stmt::With(with) => return with_statement(run, frame, with),
         Stmt::Try(attempt) => return try_statement(run, frame, attempt),
-        Stmt::Continue(_) | Stmt::Break(_) => return Next::Unreachable,
+        Stmt::Continue(_) => {
+            frame.continues.add(Some(frame.variables.clone()));
+            return Next::Unreachable;
+        }
+        Stmt::Break(_) => {
+            frame.breaks.add(Some(frame.variables.clone()));
+            return Next::Unreachable;
+        }
         Stmt::Return(result) => {
             if let Some(expr) = &result.value {
                 return_value(run, frame, expr);
@@ -169,13 +181,13 @@ fn if_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, choice: &'a StmtIf
     for clause in &choice.elif_else_clauses {
         let Some(test) = &clause.test else {
             ends.add(branch(run, frame, None, &clause.body));
-            return ends.go_on_in(frame);
+            return go_on_from(ends, frame);
         };
         ends.add(tested_branch(run, frame, test, &clause.body));
     }
     // Without an `else`, there is also the path on which each test has failed.
     ends.add(Some(mem::take(&mut frame.variables)));
-    ends.go_on_in(frame)
+    go_on_from(ends, frame)
 }
 
 /// Follows an `if` or an `elif`, and leaves the frame on the path where the test has failed.
@@ -219,14 +231,29 @@ fn with_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, with: &'a StmtWi
 }
 
 fn try_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, attempt: &'a StmtTry) -> Next {
+    let outer_raises = frame.raises.replace(PathEnds::default());
+    let after_body = block(run, frame, &attempt.body);
+    let raises = mem::replace(&mut frame.raises, outer_raises);
     let mut ends = PathEnds::default();
-    if block(run, frame, &attempt.body) == Next::Reached {
+    if after_body == Next::Reached {
         ends.add(branch(run, frame, None, &attempt.orelse));
+    }
+
+    // A handler may start with what any statement of the body has met.
+    if let Some(raised_with) = raises.and_then(PathEnds::into_variables) {
+        join(&mut frame.variables, raised_with);
+    }
+    if let Some(outer) = &mut frame.raises {
+        outer.add(Some(frame.variables.clone()));
     }
     for ExceptHandler::ExceptHandler(handler) in &attempt.handlers {
         ends.add(branch(run, frame, None, &handler.body));
     }
-    let next = ends.go_on_in(frame);
+    if !attempt.finalbody.is_empty() {
+        // It also runs on the way out, after an exception that nothing catches.
+        branch(run, frame, None, &attempt.finalbody);
+    }
+    let next = go_on_from(ends, frame);
     match block(run, frame, &attempt.finalbody) {
         Next::Reached => next,
         Next::Unreachable => Next::Unreachable,
@@ -234,6 +261,7 @@ fn try_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, attempt: &'a Stmt
 }
 
 fn match_statement<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, choice: &'a StmtMatch) {
+    evaluate(run, frame, &choice.subject);
     // It may be that no case matches.
     let mut joined = frame.variables.clone();
     for case in &choice.cases {
@@ -252,20 +280,29 @@ fn loop_body<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, body: &'a [Stmt], ore
     } else {
         2
     };
+    let outer_breaks = mem::take(&mut frame.breaks);
+    let outer_continues = mem::take(&mut frame.continues);
     for _ in 0..rounds {
-        let before = frame.variables.clone();
-        block(run, frame, body);
-        let after = mem::replace(&mut frame.variables, before);
-        join(&mut frame.variables, after);
+        let at_end = branch(run, frame, None, body);
+        let mut ends = mem::take(&mut frame.continues);
+        ends.add(at_end);
+        if let Some(after) = ends.into_variables() {
+            join(&mut frame.variables, after);
+        }
     }
     frame.loop_depth -= 1;
-    branch(run, frame, None, orelse);
+    frame.continues = outer_continues;
+    // A `break` passes over the `else`.
+    let mut ends = mem::replace(&mut frame.breaks, outer_breaks);
+    ends.add(branch(run, frame, None, orelse));
+    go_on_from(ends, frame);
 }
 
 /// An inner function sees all that the outer one has, and may be called with anything.
 fn inner_function<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, inner: &'a StmtFunctionDef) {
     let outer_variables = frame.variables.clone();
     let outer_returned = mem::take(&mut frame.returned);
+    let outer_raises = frame.raises.take();
     let outer_role = mem::replace(&mut frame.role, Role::Helper);
     for parameter in &inner.parameters {
         let name = parameter.name().as_str();
@@ -276,44 +313,15 @@ fn inner_function<'a>(run: &mut Run<'a>, frame: &mut Frame<'a>, inner: &'a StmtF
     block(run, frame, &inner.body);
     frame.variables = outer_variables;
     frame.returned = outer_returned;
+    frame.raises = outer_raises;
     frame.role = outer_role;
 }
 
-/// The ends of the branches of one statement.
-#[derive(Default)]
-struct PathEnds<'a> {
-    /// `None` until a path gets to its end.
-    joined: Option<Variables<'a>>,
-}
-
-impl<'a> PathEnds<'a> {
-    fn add(&mut self, end: Option<Variables<'a>>) {
-        let Some(end) = end else { return };
-        match &mut self.joined {
-            Some(joined) => join(joined, end),
-            None => self.joined = Some(end),
-        }
-    }
-
-    fn go_on_in(self, frame: &mut Frame<'a>) -> Next {
-        let Some(joined) = self.joined else {
-            return Next::Unreachable;
-        };
-        frame.variables = joined;
-        Next::Reached
-    }
-}
-
-/// Makes `variables` hold also what they hold on an `other` path.
-fn join<'a>(variables: &mut Variables<'a>, other: Variables<'a>) {
-    // What only one path has proved of an item or a call does not hold after both.
-    let is_item_or_call = |code: &str| code.contains(['[', '(']);
-    variables.retain(|code, _| other.contains_key(code) || !is_item_or_call(code));
-    for (code, value) in other {
-        if let Some(old) = variables.get_mut(code) {
-            *old = old.or(value);
-        } else if !is_item_or_call(code) {
-            variables.insert(code, value);
-        }
-    }
+/// Puts the frame where these paths meet.
+fn go_on_from<'a>(ends: PathEnds<'a>, frame: &mut Frame<'a>) -> Next {
+    let Some(joined) = ends.into_variables() else {
+        return Next::Unreachable;
+    };
+    frame.variables = joined;
+    Next::Reached
 }

@@ -12,7 +12,7 @@ use crate::pipeline::evidence::{deployed, manuals};
 use crate::pipeline::gates::proxy;
 use crate::pipeline::phase::Phase;
 use crate::pipeline::review;
-use crate::pipeline::spec::{Kind, Spec, Step};
+use crate::pipeline::spec::{Kind, Spec, Step, ownership};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 
@@ -63,6 +63,9 @@ fn question(spec: &Spec, basis: &Basis, to_confirm: Option<&str>) -> String {
         text::quote(&spec.id, 200),
         basis.change.names()
     );
+    for note in basis.change.notes() {
+        question += &format!(" {note}");
+    }
     if let Some(place) = place_of(&basis.checks) {
         let checks = text::list(basis.checks.iter().map(describe), CHECKS_SHOWN);
         question += &format!(" The plugin saw these pass on {place}: {checks}.");
@@ -102,6 +105,12 @@ pub fn close(
         record_persons_word(spec, facts);
         note_acceptance(spec, acceptance, facts.evidence_policy);
         spec.state.gate = None;
+        let modules = basis.change.modules.iter();
+        let digests = modules.map(|module| (module.dir.clone(), module.digest_now()));
+        spec.state.ended_with = Some(digests.collect());
+        let criteria = basis.proof.planned.iter();
+        let wordings = criteria.map(|planned| (planned.criterion.id.clone(), planned.wording()));
+        spec.state.verdict_criteria = Some(wordings.collect());
         spec.state.enter(Phase::Done);
         Ok(())
     })?;
@@ -114,12 +123,18 @@ pub fn close(
     if let Some(findings) = &basis.documentation {
         manuals::save_report(&spec.dir, &manuals::report(&basis.change.names(), findings))?;
     }
+    ownership::forget_if_all_are_done(project)?;
     // The base checkpoint is kept only until the spec ends.
     if let Some(base) = &spec.state.base_checkpoint {
         checkpoint::release_base(project, &base.id)?;
     }
+    let typed = match basis.proof.typed.len() {
+        0 => String::new(),
+        count => format!(", and {count} on a typed pass that the plugin did not check"),
+    };
     let detail = format!(
-        "DONE: {} closed, {} of them on the person's word. Write the handoff with sdd_handoff.",
+        "DONE: {} closed, {} of them on the person's word{typed}. Write the handoff with \
+         sdd_handoff.",
         basis.proof.planned.len(),
         basis.proof.unconfirmed.len()
     );

@@ -29,8 +29,6 @@ pub struct Facts {
     pub unconfirmed: Vec<Unconfirmed>,
     /// Whether some check that passes now was seen to fail before.
     pub has_check_that_failed_first: bool,
-    /// The criteria whose check took the place of one that failed.
-    pub replaced_checks: Vec<String>,
     pub review: ReviewFacts,
     /// In an autonomous run, the unfinished specs that the person has not been told of. Each has
     /// the time of its last move.
@@ -57,7 +55,6 @@ pub enum Decision {
 pub enum Confirmation {
     CriterionHolds { title: String, why: String },
     BugShowed,
-    ReplacedCheckIsFair { id: String },
     OverObjections { objections: Vec<String> },
     UnjudgedChecksAreFair { ids: Vec<String> },
     UnreviewedCode { modules: String },
@@ -73,12 +70,6 @@ impl fmt::Display for Confirmation {
             Self::BugShowed => f.write_str(
                 "the bug showed before the fix (no check that passes now was seen to fail first)",
             ),
-            Self::ReplacedCheckIsFair { id } => {
-                write!(
-                    f,
-                    "the check of {id} is a fair one (it replaced a check that failed)"
-                )
-            }
             Self::OverObjections { objections } => {
                 let objections = wording::quoted(objections);
                 write!(
@@ -150,9 +141,6 @@ fn about_evidence(facts: &Facts) -> Vec<Confirmation> {
     {
         needed.push(Confirmation::BugShowed);
     }
-    for id in &facts.replaced_checks {
-        needed.push(Confirmation::ReplacedCheckIsFair { id: id.clone() });
-    }
     needed
 }
 
@@ -219,7 +207,6 @@ mod tests {
             has_work: true,
             unconfirmed: Vec::new(),
             has_check_that_failed_first: false,
-            replaced_checks: Vec::new(),
             review: ReviewFacts {
                 accepts_current_work: true,
                 ..ReviewFacts::default()
@@ -297,7 +284,6 @@ mod tests {
                 criterion,
                 why: "a manual check".to_owned(),
             });
-            facts.replaced_checks.push("AC2".to_owned());
             facts.review.unjudged.push("AC3".to_owned());
             facts
                 .unfinished_specs
@@ -313,7 +299,6 @@ mod tests {
             clauses,
             [
                 "AC1 \"It prints\" holds (a manual check)",
-                "the check of AC2 is a fair one (it replaced a check that failed)",
                 "the check of AC3 is a fair one (the reviewer did not judge it)",
                 "it may end beside the unfinished spec \"002\"",
                 "you accept security-report.md, which the agent wrote",

@@ -20,8 +20,6 @@ use crate::pipeline::evidence::{Proof, manuals};
 use crate::pipeline::review::{self, access_report};
 use crate::pipeline::spec::rounds::Subject;
 use crate::pipeline::spec::{Spec, overview};
-use crate::project::Project;
-use crate::project::config::EvidencePolicy;
 
 /// The work that DONE is about, once it has a current verdict, its evidence, its reports and its
 /// documentation, and its checks have passed once more. The person's approval is of exactly this.
@@ -69,7 +67,7 @@ pub fn basis<'s>(cx: &Context, spec: &'s Spec) -> Result<Basis<'s>> {
         obstacles::require_documentation(project.config.documentation_policy, findings)?;
     }
 
-    let checks = recorded_checks(project, spec, &proof);
+    let checks = rerun::recorded_checks(project, spec, &proof);
     let target = rerun::run_again(cx, spec, &change, &checks)?;
     let subject = review::subject(project, spec, &change)?;
     Ok(Basis {
@@ -81,23 +79,6 @@ pub fn basis<'s>(cx: &Context, spec: &'s Spec) -> Result<Basis<'s>> {
         target,
         subject,
     })
-}
-
-/// Where typed statuses count, no record does.
-fn recorded_checks<'s>(project: &Project, spec: &'s Spec, proof: &Proof) -> Vec<Recorded<'s>> {
-    if project.config.evidence_policy != EvidencePolicy::Recorded {
-        return Vec::new();
-    }
-    let mut checks = Vec::new();
-    for planned in &proof.planned {
-        if let Some(record) = spec.evidence.record_of(planned) {
-            checks.push(Recorded {
-                criterion: planned.criterion.clone(),
-                record,
-            });
-        }
-    }
-    checks
 }
 
 pub fn facts(cx: &Context, spec: &Spec, basis: &Basis) -> Result<Facts> {
@@ -118,9 +99,6 @@ pub fn facts(cx: &Context, spec: &Spec, basis: &Basis) -> Result<Facts> {
     let new_findings = new_security_findings(cx, spec, change)?;
     let has_changed_code = !change.modules.is_empty();
     let has_work = has_changed_code || Run::load(project, &spec.id)?.has_batches();
-    let replaced = checks
-        .iter()
-        .filter(|check| check.record.replaced_a_failure());
     Ok(Facts {
         mode: spec.state.mode(),
         evidence_policy: project.config.evidence_policy,
@@ -131,7 +109,6 @@ pub fn facts(cx: &Context, spec: &Spec, basis: &Basis) -> Result<Facts> {
         has_work,
         unconfirmed: basis.proof.unconfirmed.clone(),
         has_check_that_failed_first: checks.iter().any(|check| check.record.failed_first()),
-        replaced_checks: replaced.map(|check| check.criterion.id.clone()).collect(),
         review,
         unfinished_specs,
         reports_by_agent: by_agent.iter().map(|report| report.file).collect(),

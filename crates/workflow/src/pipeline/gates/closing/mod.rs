@@ -17,9 +17,9 @@
 mod acting;
 mod decision;
 mod gather;
-mod obstacles;
+pub(super) mod obstacles;
 mod reports;
-mod rerun;
+pub(super) mod rerun;
 
 use self::decision::Decision;
 use crate::context::Context;

@@ -83,12 +83,13 @@ impl fmt::Display for Obstacle {
             ),
             Self::CheckCouldNotRun { id, cause } => write!(
                 f,
-                "DONE runs the stored checks again, and that of {id} could not run: {cause}"
+                "The stored checks run again for a verdict and for DONE, and that of {id} could \
+                 not run. Nothing was recorded. {cause}"
             ),
             Self::ChecksFailedAgain(failures) => write!(
                 f,
-                "DONE ran the stored checks again, and the verdict is withdrawn. Fix the cause, \
-                 check again, then succeed.{}",
+                "The stored checks ran again, and the verdict is FAILED. Fix the cause, check \
+                 again, then succeed.{}",
                 bullets(failures)
             ),
             Self::StaleReview => f.write_str(

@@ -9,8 +9,11 @@ use crate::error::Result;
 use crate::pipeline::documents::criteria::Criterion;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::deployed::Needs;
-use crate::pipeline::evidence::{freshness, recheck};
+use crate::pipeline::evidence::{Proof, freshness, recheck};
+use crate::pipeline::gates::blocking;
 use crate::pipeline::spec::{Record, Spec};
+use crate::project::Project;
+use crate::project::config::EvidencePolicy;
 
 /// A criterion whose check the plugin saw pass.
 pub struct Recorded<'s> {
@@ -18,8 +21,25 @@ pub struct Recorded<'s> {
     pub record: &'s Record,
 }
 
+/// Where typed statuses count, no record does.
+pub fn recorded_checks<'s>(project: &Project, spec: &'s Spec, proof: &Proof) -> Vec<Recorded<'s>> {
+    if project.config.evidence_policy != EvidencePolicy::Recorded {
+        return Vec::new();
+    }
+    let mut checks = Vec::new();
+    for planned in &proof.planned {
+        if let Some(record) = spec.evidence.record_of(planned) {
+            checks.push(Recorded {
+                criterion: planned.criterion.clone(),
+                record,
+            });
+        }
+    }
+    checks
+}
+
 /// Runs the checks that need a server, and returns their target if there are any. A failure is
-/// recorded, and withdraws the verdict.
+/// recorded, and counts as a FAILED verdict.
 pub fn run_again(
     cx: &Context,
     spec: &Spec,
@@ -53,8 +73,9 @@ pub fn run_again(
         for one in &failed {
             record_failure(spec, &one.criterion.id);
         }
-        spec.state.set_verdict_failed();
+        spec.state.fail();
         spec.note_verdict(&failures.join("\n"));
+        blocking::note_if_at_ceiling(spec);
         Ok(())
     })?;
     Err(Obstacle::ChecksFailedAgain(failures).into())
@@ -100,5 +121,5 @@ fn record_failure(spec: &mut Spec, id: &str) {
     record.passed = false;
     record.at = clock::now();
     record.failed.insert(record.check.digest());
-    spec.set_statuses([(id, "fail (recorded at DONE)")]);
+    spec.set_statuses([(id, "fail (recorded when run again)")]);
 }

@@ -35,11 +35,14 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    /// Whether it says anything about the project's code. A missing right does not.
+    /// Whether it says anything about the project's code. A missing right does not, and nor does
+    /// another transaction that was in the way.
     fn is_evidence(self) -> bool {
         match self {
             Self::Succeeded | Self::NotInstalled => true,
-            Self::Raised(exception) => exception.kind() != ExceptionKind::AccessError,
+            Self::Raised(exception) => {
+                exception.kind() != ExceptionKind::AccessError && !exception.is_conflict()
+            }
             Self::StaleCode => false,
         }
     }
@@ -73,7 +76,9 @@ pub fn not_deployed(facts: &Facts) -> Output {
 pub fn indeterminate(operation: Operation, why: &str) -> Output {
     let text = format!(
         "INDETERMINATE: the outcome of the {} is unknown. {why} It may have run, or still be \
-         running. Do not send it again: look first, with operation=info.",
+         running. Do not send it again: look first, with operation=info. Odoo ends a request \
+         that takes longer than its limit_time_real, 120 seconds by default. If that is the cause, \
+         ask the person to raise it.",
         text::word(operation)
     );
     Output::failure(operation, text)

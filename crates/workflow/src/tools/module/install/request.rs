@@ -3,7 +3,6 @@
 use odoo_client::companion::Companion;
 use odoo_client::modules::{self, State};
 use odoo_client::{Client, Failure, Fault, traceback};
-use odoo_source::addons;
 use sdd_base::{refuse, text};
 
 use super::decision::Facts;
@@ -13,6 +12,7 @@ use crate::pipeline::evidence::change;
 use crate::pipeline::evidence::deployed::{self, Needs};
 use crate::pipeline::evidence::freshness::{self, Lagging};
 use crate::tools::findings;
+use crate::tools::module::folders::Folders;
 use crate::tools::module::own::{self, OwnModules};
 use crate::tools::module::server;
 use crate::tools::module::types::{Operation, Params};
@@ -44,10 +44,9 @@ impl<'a> Request<'a> {
         params: &Params,
         names: &[String],
     ) -> Result<Self> {
-        let dirs: Vec<_> = names
-            .iter()
-            .filter_map(|name| addons::find(&cx.project.root, name))
-            .collect();
+        let folders = Folders::of(&cx.project)?;
+        let chosen = names.iter().filter_map(|name| folders.chosen(name));
+        let dirs: Vec<_> = chosen.cloned().collect();
         own::add_to_spec(&cx.project, &dirs)?;
         let in_project = OwnModules::read(cx, &dirs)?;
 
@@ -67,7 +66,7 @@ impl<'a> Request<'a> {
         let companion = if own.is_empty() {
             None
         } else {
-            Companion::find(client).ok()
+            Companion::find(client)?.ok()
         };
         let watched = match companion {
             Some(_) => in_project.all().to_vec(),

@@ -79,7 +79,7 @@ impl Running {
             }
             return Ok(running);
         }
-        running.code = Code::Unknown;
+        running.code = running.code.max(Code::Unknown);
         if loaded.is_empty() {
             return Ok(running.needing_restart(&unconfirmed));
         }
@@ -102,6 +102,9 @@ impl Running {
                     .map(|module| (*module, Seen::Running))
                     .collect();
                 deployed::note_seen(project, target, &seen)?;
+                // The person's word is newer than what was known of these modules.
+                self = Self::from_lags(&[]);
+                self.code = Code::Unknown;
                 self.lines.push(format!(
                     "The person confirms that Odoo has loaded the current Python of {names}."
                 ));

@@ -7,6 +7,7 @@ use super::decision::{Facts, Plan, Route};
 use super::request::Request;
 use crate::checkpoint::Tree;
 use crate::context::Context;
+use crate::data;
 use crate::error::Result;
 use crate::pipeline::evidence::change;
 use crate::pipeline::evidence::deployed::{self, Sending};
@@ -68,12 +69,16 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
     let to_load = plan.to_load();
     let sent = match plan.route {
         Route::Nothing => Ok(()),
-        Route::Button => press_button(request, facts, &to_load),
+        Route::Button => data::around_upgrade(project, request.client, || {
+            press_button(request, facts, &to_load)
+        }),
         Route::ChildProcess(_) => {
             let companion = request.companion.as_ref();
             let companion = companion.expect("a cause for a restart is seen only with a companion");
             server::approve_restart(request.cx, request.client, &to_load)?;
-            server::load_and_restart(companion, &to_load)
+            data::around_upgrade(project, request.client, || {
+                server::load_and_restart(companion, &to_load)
+            })
         }
     };
 
@@ -110,6 +115,13 @@ fn read_reply(request: &Request, sent: Result<(), Fault>) -> Result<Reply> {
                 ),
             },
         },
+        Err(fault) if fault.is_busy_with_modules() => {
+            let mut failure = modules::explain_busy(fault);
+            if let Some(notice) = server::stuck_notice(&modules::pending(request.client)?) {
+                failure = failure.with_advice(&format!("\n{notice}"));
+            }
+            return Err(failure.into());
+        }
         Err(Fault::Raised(exception)) => Reply::Answered(Answer {
             exception: Some(exception),
             rows: request.read_rows().unwrap_or_default(),

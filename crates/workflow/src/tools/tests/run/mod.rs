@@ -24,6 +24,7 @@ use self::options::Options;
 use self::progress::Progress;
 use super::types::{Output, Params};
 use crate::context::Context;
+use crate::data;
 use crate::error::{Error, Result, refusal};
 use crate::pipeline::evidence::deployed::{self, Needs};
 use crate::pipeline::evidence::{change, freshness};
@@ -44,7 +45,7 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
     if plan.needs_approval {
         run.approve(&plan)?;
     }
-    let job = run.execute(params, &plan)?;
+    let job = data::around_upgrade(&cx.project, &client, || run.execute(params, &plan))?;
 
     let results = results::read(cx, &job, run.modules.all());
     let verdict = Verdict::of(&job, &results);
@@ -83,7 +84,8 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     /// Adds the module to the spec. Refuses if the server has no companion.
     fn prepare(cx: &'a Context<'a>, client: &'a Client<'a>, options: Options) -> Result<Self> {
-        let companion = Companion::find(client).map_err(|how| without_companion(&options, &how))?;
+        let companion =
+            Companion::find(client)?.map_err(|how| without_companion(&options, &how))?;
         let dirs = slice::from_ref(&options.folder);
         own::add_to_spec(&cx.project, dirs)?;
         let modules = OwnModules::read(cx, dirs)?;

@@ -17,6 +17,14 @@ pub struct Command {
     pub documents: Vec<String>,
     /// The scripts inside `$(...)` and backticks.
     pub substitutions: Vec<String>,
+    /// The brackets of subshells that stand between the command before and this one.
+    pub brackets: Vec<Bracket>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bracket {
+    Open,
+    Close,
 }
 
 /// What the word that is being read will be.
@@ -93,7 +101,9 @@ impl Lexer<'_> {
                 self.read_documents();
             }
             '&' if self.rest.peek() == Some(&'>') => self.end_word(),
-            ';' | '&' | '|' | '(' | ')' => self.end_command(),
+            ';' | '&' | '|' => self.end_command(),
+            '(' => self.bracket(Bracket::Open),
+            ')' => self.bracket(Bracket::Close),
             '<' | '>' => self.redirect(next),
             '\'' => {
                 let text = self.until('\'');
@@ -107,6 +117,11 @@ impl Lexer<'_> {
             }
             other => self.expand(other),
         }
+    }
+
+    fn bracket(&mut self, bracket: Bracket) {
+        self.end_command();
+        self.command.brackets.push(bracket);
     }
 
     /// What means the same inside double quotes and outside them.

@@ -1,0 +1,69 @@
+//! Whether a waiver covers a change. It is given for a small job, so it covers few records.
+
+use odoo_client::Call;
+use sdd_base::text;
+
+use super::action::Action;
+use super::permission;
+use super::preimage::Preimage;
+use crate::checkpoint::journal::Creation;
+use crate::error::Result;
+use crate::project::{Project, waivers};
+
+/// What allows the conversation to change Odoo at all.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// A spec in a writing phase, or settings that ask for none.
+    Spec,
+    Waiver,
+}
+
+/// Counts the call's records against the conversation's waiver. If the waiver does not cover the
+/// call, nothing is counted, and the result says why the person is to be asked.
+pub fn draw_on(
+    project: &Project,
+    call: &Call,
+    action: &Action,
+    preimage: &Preimage,
+) -> Result<Option<String>> {
+    if action.is_business_method() && !permission::is_listed(&project.config, call) {
+        return Ok(Some("the waiver covers no business method".to_owned()));
+    }
+    if matches!(action, Action::Untraced(_)) {
+        let why = "the waiver covers no call whose records cannot be counted";
+        return Ok(Some(why.to_owned()));
+    }
+    let lock = project.lock()?;
+    let Some(mut waiver) = waivers::current(project) else {
+        return Ok(Some("the waiver has just been revoked".to_owned()));
+    };
+    let used_before = waiver.records_used();
+    for id in call.ids.iter().flatten() {
+        waiver.changed.insert(format!("{},{id}", call.model));
+    }
+    for record in &preimage.watched {
+        // The others are only watched, in case Odoo changes them too.
+        if !record.sent.is_empty() || record.whole.is_some() {
+            let key = format!("{},{}", record.model, record.id);
+            waiver.changed.insert(key);
+        }
+    }
+    waiver.created += count_new(&preimage.creations);
+
+    let used = waiver.records_used();
+    if used > waiver.max_records {
+        return Ok(Some(format!(
+            "the waiver covers {}, and this call would make it {used}",
+            text::count(waiver.max_records, "record")
+        )));
+    }
+    if used > used_before {
+        waivers::set(project, &lock, Some(waiver))?;
+    }
+    Ok(None)
+}
+
+fn count_new(creations: &[Creation]) -> usize {
+    let with_lines = |creation: &Creation| creation.count + count_new(&creation.nested);
+    creations.iter().map(with_lines).sum()
+}

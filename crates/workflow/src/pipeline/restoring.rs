@@ -1,0 +1,242 @@
+//! Whose work a restore would take back. It is meant for the agent's own: that of another spec is
+//! left, and about anything else the person is asked.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use odoo_source::addons::{self, MANIFEST};
+use sdd_base::text;
+
+use super::phase::Mode;
+use super::spec::Position;
+use super::spec::ownership::{Party, Stake};
+use crate::checkpoint::Restore;
+use crate::error::Result;
+use crate::project::edits::{Author, Edits};
+use crate::project::{Project, git};
+
+const FILES_NAMED: usize = 20;
+
+/// How the restore was asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Another spec's files are left as they are.
+    WholeProject,
+    /// The call names folders, and so means their files, whoever changed them.
+    NamedFolders,
+}
+
+/// What a restore would do beyond taking back the agent's own work.
+#[derive(Default)]
+pub struct Cautions {
+    /// Sentences for the person. With any of them, the restore needs their approval.
+    pub concerns: Vec<String>,
+    /// Sentences for the result, on the files that were left.
+    pub notes: Vec<String>,
+}
+
+impl Cautions {
+    /// What the agent is told when the person has not approved.
+    pub fn after_refusal(&self) -> String {
+        format!(
+            "Nothing was restored. The person was told: {} To take back your own work alone, \
+             call sdd_checkpoint operation=restore with dirs.",
+            self.concerns.join(" ")
+        )
+    }
+}
+
+enum Whose<'a> {
+    Agent,
+    OtherSpec(&'a str),
+    /// The agent's module, on which this spec works too.
+    SharedWith(&'a str),
+    /// It may be the person's.
+    Unknown,
+}
+
+/// Takes the other specs' files out of `restore`, and says what is left to be careful about.
+pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<Cautions> {
+    let workers = Workers::of(project, restore)?;
+    let mut of_others: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut shared: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut unknown = Vec::new();
+    for path in restore.paths().cloned() {
+        match workers.whose(&path) {
+            Whose::Agent => {}
+            Whose::OtherSpec(id) if reach == Reach::WholeProject => {
+                of_others.entry(id).or_default().push(path);
+            }
+            Whose::OtherSpec(id) | Whose::SharedWith(id) => {
+                shared.entry(id).or_default().push(path);
+            }
+            Whose::Unknown => unknown.push(path),
+        }
+    }
+    restore.leave(&of_others.values().flatten().cloned().collect());
+
+    let mut cautions = Cautions::default();
+    for (id, paths) in of_others {
+        let paths = text::list(paths, FILES_NAMED);
+        let note = format!("Left as they are, as the work of spec {id}: {paths}.");
+        cautions.notes.push(note);
+    }
+    cautions.concerns.extend(change_of_branch(project, restore));
+    cautions
+        .concerns
+        .extend(nested_repositories(project, restore));
+    for (id, paths) in shared {
+        let paths = text::list(paths, FILES_NAMED);
+        let concern = format!("These files may hold work of spec {id}: {paths}.");
+        cautions.concerns.push(concern);
+    }
+    if !unknown.is_empty() {
+        cautions.concerns.push(workers.concern_about(&unknown));
+    }
+    Ok(cautions)
+}
+
+fn change_of_branch(project: &Project, restore: &Restore) -> Option<String> {
+    let then = restore.checkpoint().manifest.branch.as_ref()?;
+    let now = git::branch(&project.root)?;
+    if *then == now || restore.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "The checkpoint was taken on the git branch {}, and the project is now on {}. The files \
+         of the one would be written into the other.",
+        text::quote(then, 100),
+        text::quote(&now, 100)
+    ))
+}
+
+fn nested_repositories(project: &Project, restore: &Restore) -> Option<String> {
+    let mut folders: BTreeSet<_> = restore.paths().flat_map(|path| folders_of(path)).collect();
+    folders.retain(|dir| !dir.is_empty() && git::is_checkout(&project.root.join(dir)));
+    if folders.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "It would change files in a git repository inside the project, which may hold work that \
+         is not committed: {}.",
+        text::list(folders, FILES_NAMED)
+    ))
+}
+
+/// The folders that hold a file, from the project's root inwards.
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    let below_root = path.match_indices('/').map(|(end, _)| &path[..end]);
+    [""].into_iter().chain(below_root)
+}
+
+/// All who are known to have worked in the project.
+struct Workers<'a> {
+    project: &'a Project,
+    checkpoint_id: String,
+    /// The checkpoint's spec.
+    own: Option<Party>,
+    conversation: Edits,
+    others: Vec<Party>,
+    /// The other specs in a writing phase, also those that an earlier release began.
+    others_writing: Vec<String>,
+    /// The folders of the modules that the restore would touch.
+    modules: HashSet<String>,
+    /// Whether a module in which nobody has a stake is taken for the spec's.
+    takes_unclaimed: bool,
+}
+
+impl<'a> Workers<'a> {
+    fn of(project: &'a Project, restore: &Restore) -> Result<Self> {
+        let checkpoint = restore.checkpoint();
+        let spec_id = checkpoint.manifest.spec_id.as_deref();
+        let own = match spec_id {
+            Some(id) => Party::of(project, id)?,
+            None => None,
+        };
+        let mut workers = Self {
+            project,
+            checkpoint_id: checkpoint.id.clone(),
+            own,
+            conversation: Edits::of(project, Author::Conversation)?,
+            others: Party::others(project, spec_id)?,
+            others_writing: Position::other_writing_specs(project, spec_id),
+            modules: touched_modules(project, restore),
+            takes_unclaimed: false,
+        };
+        // A spec that writes code has a module. If a script wrote all of it, nothing shows which.
+        let writes_code = workers.own.as_ref().is_some_and(|own| {
+            own.state.phase.is_writing() && own.state.mode() != Mode::Functional
+        });
+        workers.takes_unclaimed = writes_code
+            && workers.others_writing.is_empty()
+            && workers.modules.len() == 1
+            && workers
+                .own
+                .as_ref()
+                .is_some_and(|own| own.edits.last_in("").is_none());
+        Ok(workers)
+    }
+
+    fn whose(&self, path: &str) -> Whose<'_> {
+        if let Some(dir) = folders_of(path).find(|dir| self.modules.contains(*dir))
+            && let Some(whose) = self.whose_module(dir)
+        {
+            return whose;
+        }
+        let is_by = |edits: &Edits| edits.explain(self.project, path);
+        if is_by(&self.conversation) || self.own.as_ref().is_some_and(|own| is_by(&own.edits)) {
+            return Whose::Agent;
+        }
+        match self.others.iter().find(|other| is_by(&other.edits)) {
+            Some(other) => Whose::OtherSpec(&other.id),
+            None => Whose::Unknown,
+        }
+    }
+
+    /// `None` if the module is no spec's.
+    fn whose_module(&self, dir: &str) -> Option<Whose<'_>> {
+        let own_stake = self.own.as_ref().map_or(Stake::None, |own| own.stake(dir));
+        let stake_of = |other: &Party| other.stake_since(dir, &self.checkpoint_id);
+        let strongest = self.others.iter().max_by_key(|other| stake_of(other));
+        match strongest.map(|other| (other.id.as_str(), stake_of(other))) {
+            Some((id, Stake::Worked)) if own_stake < Stake::Worked => Some(Whose::OtherSpec(id)),
+            Some((id, Stake::Named)) if own_stake == Stake::None && self.own.is_some() => {
+                Some(Whose::OtherSpec(id))
+            }
+            Some((id, stake)) if stake == own_stake && stake != Stake::None => {
+                Some(Whose::SharedWith(id))
+            }
+            _ if own_stake != Stake::None || self.takes_unclaimed => Some(Whose::Agent),
+            _ => None,
+        }
+    }
+
+    fn concern_about(&self, unknown: &[String]) -> String {
+        let mut concern = format!(
+            "The agent's tools did not make the last change to {}, so the work may be yours: {}.",
+            text::count(unknown.len(), "file"),
+            text::list(unknown, FILES_NAMED)
+        );
+        if !self.others_writing.is_empty() {
+            concern += &format!(
+                " The files may hold work of the specs in progress beside this one: {}.",
+                text::list(&self.others_writing, 5)
+            );
+        }
+        concern
+    }
+}
+
+/// A module that was deleted is known by its manifest, which the restore would bring back.
+fn touched_modules(project: &Project, restore: &Restore) -> HashSet<String> {
+    let paths: HashSet<_> = restore.paths().collect();
+    let folders: HashSet<_> = paths.iter().flat_map(|path| folders_of(path)).collect();
+    let is_module = |dir: &&str| {
+        paths.contains(&addons::path_in(dir, MANIFEST))
+            || addons::is_module(&project.root.join(dir))
+    };
+    folders
+        .into_iter()
+        .filter(is_module)
+        .map(str::to_owned)
+        .collect()
+}

@@ -1,0 +1,99 @@
+//! A spec whose folder is gone. The trust record has its state, and the copies have its documents.
+
+use std::path::{Path, PathBuf};
+
+use sdd_base::{AtPath, text};
+
+use super::authority::{AUTHORITY_FILES, BASELINE, STATE};
+use super::state::State;
+use crate::error::Result;
+use crate::pipeline::documents::requirements::Baseline;
+use crate::project::edits::{self, Author};
+use crate::project::{Project, STOP, copies, specs};
+use crate::store::{files, mirror};
+
+/// Brings the copies of a spec's documents up to date.
+pub fn keep_documents(project: &Project, spec_dir: &Path) -> Result<()> {
+    let not_documents = [AUTHORITY_FILES.as_slice(), &[STOP]].concat();
+    copies::keep_documents(project, spec_dir, &not_documents)
+}
+
+/// The specs that are gone, and that can be put back.
+pub fn ids(project: &Project) -> Vec<String> {
+    let mut ids = copies::spec_ids(project);
+    ids.retain(|id| LostSpec::find(project, id).is_some());
+    ids
+}
+
+pub struct LostSpec {
+    id: String,
+    dir: PathBuf,
+    state: State,
+}
+
+impl LostSpec {
+    /// `None` if the spec's folder is there, or if the plugin never had such a spec.
+    pub fn find(project: &Project, id: &str) -> Option<Self> {
+        let dir = specs::dir(project, id).ok()?;
+        if dir.exists() {
+            return None;
+        }
+        let state = project.trust.read(&dir.join(STATE)).ok()?.last()?;
+        let id = id.to_owned();
+        Some(Self { id, dir, state })
+    }
+
+    pub fn question(&self, project: &Project) -> String {
+        let allows = if self.state.phase.is_writing() {
+            ", which allows changes to source and Odoo"
+        } else {
+            ""
+        };
+        format!(
+            "The folder of spec {} is gone from {}. A shell command or git may have removed it. \
+             Put it back with its documents and its logbook, as the plugin last saw it? It was in \
+             phase {}{allows}. Reject this if you removed it on purpose.",
+            text::quote(&self.id, 200),
+            project.show(&self.dir),
+            self.state.phase
+        )
+    }
+
+    /// Only the person's approval of [`Self::question`] leads here.
+    pub fn put_back(&self, project: &Project) -> Result<()> {
+        let lock = project.lock()?;
+        specs::create_dir(project, &self.id)?;
+        let kept = copies::of_spec(project, &self.id);
+        for file in mirror::files_below(&kept, &|_| true)? {
+            let path = self.dir.join(&file);
+            let folder = path.parent().unwrap_or(&self.dir);
+            std::fs::create_dir_all(folder).at("create", folder)?;
+            mirror::copy(&kept.join(&file), &path)?;
+        }
+        // An earlier release kept no copies, but the trust record has the approved texts.
+        let baseline = project.trust.read(&self.dir.join(BASELINE))?;
+        for (document, text) in baseline.last::<Baseline>().unwrap_or_default().documents {
+            files::write_new(&self.dir.join(document.file()), &text, files::ORDINARY)?;
+        }
+        for name in AUTHORITY_FILES {
+            let held = project.trust.read(&self.dir.join(name))?;
+            if held.found.is_none() {
+                project.trust.put_back(&lock, &held, "lost")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the id for a new spec. The old documents are set aside among the copies.
+    pub fn give_up(&self, project: &Project) -> Result<()> {
+        let lock = project.lock()?;
+        for name in AUTHORITY_FILES {
+            project.trust.remove(&lock, &self.dir.join(name))?;
+        }
+        let kept = copies::of_spec(project, &self.id);
+        if kept.exists() {
+            files::set_aside(&kept, "given-up")?;
+        }
+        edits::forget(project, Author::Spec(&self.id))
+    }
+}
