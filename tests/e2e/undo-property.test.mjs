@@ -7,6 +7,7 @@ import {
   LANGUAGES,
   MODELS,
   SETTINGS,
+  changed,
   contents,
   execute,
   probeForFile,
@@ -16,13 +17,12 @@ import {
 } from './probe.mjs'
 import { checkpoint } from './steps.mjs'
 
-const SEEDS = Number(process.env.UNDO_SEEDS ?? 3)
-const CALLS = 14
+const SEEDS = Number(process.env.UNDO_SEEDS ?? 2)
 const addon = await addonOf()
 const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }
 
-/** Makes random calls that fit the records that exist. */
-function generator(server, random) {
+/** Makes random calls that fit the probe records that exist. */
+function probeGenerator(server, random) {
   const { below, chance, pick } = random
   let serial = 0
   let ids
@@ -155,6 +155,184 @@ function generator(server, random) {
   }
 }
 
+const PARTNER = 'res.partner'
+const PLAIN_FIELDS = ['name', 'is_company', 'type', 'active', 'street', 'city', 'country_id', 'vat']
+
+/** The partners that a test made. Only those have a `ref`. */
+function readPartners(server) {
+  const fields = ['ref', 'parent_id', ...PLAIN_FIELDS]
+  return server.execute(PARTNER, 'search_read', [[['ref', '!=', false]]], {
+    fields,
+    order: 'id',
+    ...ALL,
+  })
+}
+
+async function wipePartners(server) {
+  const ids = (await readPartners(server)).map(({ id }) => id)
+  await server.execute(PARTNER, 'unlink', [ids])
+}
+
+/** Each partner by its `ref`, with its parent's `ref` in place of the id. */
+async function partnerContents(server) {
+  const rows = await readPartners(server)
+  const refsById = new Map(rows.map(({ id, ref }) => [id, ref]))
+  const all = {}
+  for (const row of rows) {
+    assert.ok(!(row.ref in all), `${row.ref} exists twice`)
+    all[row.ref] = Object.fromEntries(PLAIN_FIELDS.map((name) => [name, row[name]]))
+    all[row.ref].parent = row.parent_id && refsById.get(row.parent_id[0])
+  }
+  return all
+}
+
+const threeCountries = (server) =>
+  server.execute('res.country', 'search', [[['code', 'in', ['BE', 'ES', 'NL']]]])
+
+/**
+ * Makes random calls on companies and their contacts. Odoo copies a company's address and VAT
+ * number to its contacts. Odoo 19 also copies them from a contact to its company.
+ *
+ * Contacts have no children, and no street is cleared. Otherwise Odoo 19 could leave a contact with
+ * an address of its own, which no write gives back without changing the company.
+ */
+async function partnerGenerator(server, { below, chance, pick }) {
+  const countries = await threeCountries(server)
+  let serial = 0
+  function identity() {
+    serial += 1
+    return { ref: `p${serial}`, name: `Partner ${serial}` }
+  }
+  const orNothing = (value) => (chance(0.2) ? false : value)
+  const street = () => `Street ${below(100)}`
+  const makers = {
+    street,
+    city: () => orNothing(`City ${below(100)}`),
+    country_id: () => orNothing(pick(countries)),
+    vat: () => orNothing(`VAT${below(100)}`),
+  }
+  /** Values for one or more of the fields that Odoo copies. */
+  function copied() {
+    const names = Object.keys(makers)
+    const chosen = [pick(names), ...names.filter(() => chance(0.3))]
+    return Object.fromEntries(chosen.map((name) => [name, makers[name]()]))
+  }
+  const addressOrNone = () => (chance(0.7) ? { street: street(), ...copied() } : {})
+  // Only the type `contact` shares its company's address.
+  const type = () => pick(['contact', 'contact', 'invoice'])
+  const newContact = () => ({ ...identity(), type: type(), ...addressOrNone() })
+
+  return async function next({ grows }) {
+    const rows = await readPartners(server)
+    const companies = rows.filter((row) => row.is_company)
+    const contacts = rows.filter((row) => !row.is_company)
+    const company = pick(companies)
+    const contact = pick(contacts)
+    const child = pick(contacts.filter(({ parent_id }) => company && parent_id[0] === company.id))
+    const someIds = (partners) => partners.filter(() => chance(0.4)).map(({ id }) => id)
+
+    function childCommand() {
+      const choices = [[0, 0, newContact()]]
+      if (contact) choices.push([4, contact.id])
+      if (child) choices.push([1, child.id, copied()])
+      if (child && !grows) {
+        choices.push([2, child.id], [3, child.id], [5], [6, 0, someIds(contacts)])
+      }
+      return pick(choices)
+    }
+
+    // Each of these makes one call.
+    const create = (values) => ({ model: PARTNER, method: 'create', args: { values } })
+    const write = (ids, values) => ({ model: PARTNER, method: 'write', args: { ids, values } })
+    const createCompany = () => {
+      const children = Array.from({ length: 1 + below(2) }, () => [0, 0, newContact()])
+      return create({ ...identity(), is_company: true, ...addressOrNone(), child_ids: children })
+    }
+    const createContact = () => create({ ...newContact(), parent_id: orNothing(company.id) })
+    const writeCompany = () => write([company.id], copied())
+    const writeChildren = () => {
+      const values = chance(0.5) ? copied() : {}
+      return write([company.id], { ...values, child_ids: [childCommand()] })
+    }
+    const writeContact = () => write([contact.id], copied())
+    const writeSeveral = () => write([...new Set([contact.id, ...someIds(rows)])], copied())
+    const moveContact = () => write([contact.id], { parent_id: orNothing(company.id) })
+    const changeType = () => write([contact.id], { type: type() })
+    const deleteAny = () => ({ model: PARTNER, method: 'unlink', args: { ids: [pick(rows).id] } })
+
+    if (companies.length < 2) return createCompany()
+    // A call that is listed several times is picked that much more often.
+    const choices = [createCompany, createContact, writeCompany, writeChildren, writeChildren]
+    if (contact) choices.push(writeContact, writeSeveral, moveContact, changeType)
+    if (!grows) choices.push(deleteAny)
+    const makeCall = pick(choices)
+    return makeCall()
+  }
+}
+
+/** The records that a sequence works on. `firstCalls` make its start, and `calls` are undone. */
+const SUBJECTS = {
+  'probe record': { generator: probeGenerator, wipe, contents, firstCalls: 20, calls: 14 },
+  'company and contact': {
+    generator: partnerGenerator,
+    wipe: wipePartners,
+    contents: partnerContents,
+    firstCalls: 6,
+    calls: 10,
+  },
+}
+
+async function callWithoutPlugin(server, { model, method, args }) {
+  const positional = method === 'create' ? [args.values] : [args.ids, args.values]
+  // Odoo refuses some random calls, such as one that links a tag and deletes it.
+  await server
+    .execute(model, method, positional, { context: args.context })
+    .catch((error) => assert.ok(error.cause, error))
+}
+
+function chatOn(server, secret) {
+  const project = makeProject({ '.sdd/.env': server.envFile({ secret }) })
+  return directChat({ addon, settings: SETTINGS, project })
+}
+
+function trace(calls, undone) {
+  const shorten = (_, part) => (typeof part === 'string' ? part.slice(0, 600) : part)
+  console.log(JSON.stringify(calls, shorten), undone.text)
+}
+
+/** Nobody else changes Odoo in these tests, so undo has nothing to leave and nobody to blame. */
+function assertAllUndone({ value, text }) {
+  assert.deepEqual([value.ok, value.notRestored], [true, []], text)
+  assert.doesNotMatch(text, /someone|changed since/i)
+}
+
+async function changeAtRandomAndUndo(subject, server, secret, seed) {
+  await subject.wipe(server)
+  const random = seeded(seed)
+  const next = await subject.generator(server, random)
+  for (let count = 0; count < subject.firstCalls; count++) {
+    await callWithoutPlugin(server, await next({ grows: true }))
+  }
+  const start = await subject.contents(server)
+  const agent = chatOn(server, secret)
+  const id = await readyToChange(agent)
+
+  const calls = []
+  while (calls.filter(({ reason }) => / OK/.test(reason)).length < subject.calls) {
+    const call = await next({ grows: false })
+    const { value } = await execute(agent, call.model, call.method, call.args)
+    assert.match(value.reason, / OK|^SERVER ERROR/, JSON.stringify(call))
+    calls.push({ ...call, reason: value.reason })
+    if (random.chance(0.1)) await checkpoint(agent)
+  }
+  assert.notDeepEqual(await subject.contents(server), start)
+
+  const undone = await undo(agent, id)
+  if (process.env.UNDO_TRACE) trace(calls, undone)
+  assertAllUndone(undone)
+  assert.deepEqual(await subject.contents(server), start)
+}
+
 for (const [version, secret] of [
   [19, 'apiKey'],
   [19, 'password'],
@@ -162,52 +340,69 @@ for (const [version, secret] of [
 ]) {
   const { server, skip } = servers[version]
   const offset = { apiKey: 1000, password: 2000 }[secret] * version
-  for (let seed = offset; seed < offset + SEEDS; seed++) {
-    test(
-      `Odoo ${version} by ${secret}, seed ${seed}: undo returns every record to its start`,
-      { skip },
-      async () => {
-        await wipe(server)
-        const random = seeded(seed)
-        const next = generator(server, random)
-        for (let count = 0; count < 20; count++) {
-          const { model, method, args } = await next({ grows: true })
-          const positional = method === 'create' ? [args.values] : [args.ids, args.values]
-          // Odoo refuses some random calls, such as one that links a tag and deletes it.
-          await server
-            .execute(model, method, positional, { context: args.context })
-            .catch((error) => assert.ok(error.cause, error))
-        }
-        const start = await contents(server)
-        const agent = directChat({
-          addon,
-          settings: SETTINGS,
-          project: makeProject({ '.sdd/.env': server.envFile({ secret }) }),
-        })
-        const id = await readyToChange(agent)
+  for (const [name, subject] of Object.entries(SUBJECTS)) {
+    for (let seed = offset; seed < offset + SEEDS; seed++) {
+      test(
+        `Odoo ${version} by ${secret}, seed ${seed}: undo returns every ${name} to its start`,
+        { skip },
+        () => changeAtRandomAndUndo(subject, server, secret, seed),
+      )
+    }
+  }
+}
 
-        const calls = []
-        while (calls.filter(({ reason }) => / OK/.test(reason)).length < CALLS) {
-          const call = await next({ grows: false })
-          const { value } = await execute(agent, call.model, call.method, call.args)
-          assert.match(value.reason, / OK|^SERVER ERROR/, JSON.stringify(call))
-          calls.push({ ...call, reason: value.reason })
-          if (random.chance(0.1)) await checkpoint(agent)
-        }
-        assert.notDeepEqual(await contents(server), start)
+/**
+ * Makes a company with an address and a contact, and a company with neither. Gives their ids, and
+ * that of another country.
+ */
+async function twoCompanies(server) {
+  const [country, otherCountry] = await threeCountries(server)
+  const create = (name, values) =>
+    server.execute(PARTNER, 'create', [{ ref: name, name, ...values }])
+  const address = { street: 'Main St 1', country_id: country }
+  const bakery = await create('Bakery', { is_company: true, vat: 'VAT1', ...address })
+  const blank = await create('Blank', { is_company: true })
+  const baker = await create('Baker', { parent_id: bakery })
+  // On Odoo 14 this street is the contact's own. Odoo 19 copies it to the company.
+  await server.execute(PARTNER, 'write', [[baker], { street: 'Side St 2' }])
+  return { bakery, blank, baker, otherCountry }
+}
 
-        const undone = await undo(agent, id)
-        if (process.env.UNDO_TRACE) {
-          console.log(
-            JSON.stringify(calls, (_, part) =>
-              part?.length > 600 && !Array.isArray(part) ? part.slice(0, 600) : part,
-            ),
-            undone.text,
-          )
-        }
-        assert.deepEqual([undone.value.ok, undone.value.notRestored], [true, []], undone.text)
-        assert.deepEqual(await contents(server), start)
-      },
-    )
+const ANN = { ref: 'Ann', name: 'Ann' }
+
+/** Calls, each as `[method, args]`, after which Odoo copies values that undo must account for. */
+const COPYING_CALLS = {
+  "one write that sets a company's country and adds a contact": ({ bakery, otherCountry }) => [
+    'write',
+    { ids: [bakery], values: { country_id: otherCountry, child_ids: [[0, 0, ANN]] } },
+  ],
+  "a company's new street, which replaces that of its contact": ({ bakery }) => [
+    'write',
+    { ids: [bakery], values: { street: 'New St 3' } },
+  ],
+  'a first contact, whose street goes to its company': ({ blank }) => [
+    'create',
+    { values: { ...ANN, parent_id: blank, street: 'New St 3' } },
+  ],
+  "a contact's move to a company without an address": ({ baker, blank }) => [
+    'write',
+    { ids: [baker], values: { parent_id: blank } },
+  ],
+  'the deletion of a company that has a contact': ({ bakery }) => ['unlink', { ids: [bakery] }],
+}
+
+for (const [version, { server, skip }] of Object.entries(servers)) {
+  for (const [name, makeCall] of Object.entries(COPYING_CALLS)) {
+    test(`Odoo ${version}: undo takes back ${name}`, { skip }, async () => {
+      await wipePartners(server)
+      const [method, args] = makeCall(await twoCompanies(server))
+      const start = await partnerContents(server)
+      const agent = chatOn(server, 'password')
+      const id = await readyToChange(agent)
+      await changed(execute(agent, PARTNER, method, args))
+
+      assertAllUndone(await undo(agent, id))
+      assert.deepEqual(await partnerContents(server), start)
+    })
   }
 }
