@@ -272,7 +272,7 @@ export const ORDINARY = [
     scanner,
     `${MODULE}/models.py`,
     { 'one line': () => 'x = 1\n' },
-    /clean/i,
+    /^CLEAN/,
   ),
   ...cases('config.json', configReader, '.sdd/config.json', { 'no keys': () => '{}' }, /specsDir/),
   ...cases(

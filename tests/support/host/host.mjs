@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { scratchFolder, writeFiles } from '../folders.mjs'
+import { withDataCap } from './cap.mjs'
 import { createHome } from './home.mjs'
 import { startModel } from './model.mjs'
 import { HostProcess } from './process.mjs'
@@ -24,11 +25,13 @@ const DAY_MS = 24 * 60 * 60 * 1000
  * @param {object} [options.release] DSH 0.2, unless it names the older one.
  * @param {string} [options.tarball] A variant of the plugin.
  * @param {object} [options.home] An earlier host's home, with what the plugin stored there.
+ * @param {number} [options.dataCapMegabytes] The memory that the host may ask for.
  */
 export async function startHost(options = {}) {
   const {
     permissionMode,
     toolsMode,
+    dataCapMegabytes,
     answerer = true,
     profile = answerer ? 'web' : 'headless',
   } = options
@@ -52,7 +55,10 @@ export async function startHost(options = {}) {
   function launch(args, cwd = folder) {
     const onMessage = (message, reply) => router.fromHost(message, reply)
     const all = ['--profile', profile, '--patch', join(folder, 'patch.yml'), ...args]
-    const child = new HostProcess(home.dsh, all, { cwd, env, onMessage })
+    const command = dataCapMegabytes
+      ? withDataCap(dataCapMegabytes, home.dsh, all)
+      : [home.dsh, all]
+    const child = new HostProcess(...command, { cwd, env, onMessage })
     child.ended.then((error) => router.inbox.fail(error))
     processes.push(child)
     return child
