@@ -264,6 +264,46 @@ fn parameters_that_travel_beside_their_query_do_not_taint_it() {
 }
 
 #[cfg(unix)]
+/// The rules that the scan reports for a route whose `body` sets `order`, which goes into a query.
+fn rules_for_order_from(body: &str) -> Vec<String> {
+    let chat = Chat::new();
+    let route = format!(
+        "from odoo import http\n\
+         class Shop(http.Controller):\n\
+         \x20 @http.route('/shop', auth='user')\n\
+         \x20 def shop(self, **kw):\n\
+         \x20  order = 'id'\n\
+         {body}\n\
+         \x20  http.request.env.cr.execute('SELECT id FROM shop ORDER BY ' + order)\n"
+    );
+    chat.put("addons/shop/__init__.py", "from . import models");
+    chat.put(MODEL, route);
+    found(&scan(&chat, "addons/shop"))
+}
+
+#[test]
+fn a_value_is_followed_out_of_a_loop_and_into_an_except() {
+    let tainted = [
+        "   for key in 'ab':\n    if key in kw:\n     order = kw[key]\n     break",
+        "   for key in 'ab':\n    if key in kw:\n     order = kw[key]\n     continue\n    pass",
+        "   while True:\n    order = kw['a']\n    break",
+        "   for key in kw:\n    order = kw[key]\n    break\n   else:\n    order = 'name'",
+        "   try:\n    order = kw['a']\n    self.go()\n    order = 'id'\n   except KeyError:\n    pass",
+    ];
+    for body in tainted {
+        let rules = rules_for_order_from(body).concat();
+        assert!(rules.contains("ERROR sql-injection"), "{body}: {rules}");
+    }
+    let clean = [
+        "   for key in 'ab':\n    if key in kw:\n     order = 'name'\n     break",
+        "   for key in kw:\n    order = kw[key]\n    break\n   order = 'name'",
+        "   try:\n    order = str(int(kw['a']))\n   except ValueError:\n    order = 'name'",
+    ];
+    for body in clean {
+        assert_eq!(rules_for_order_from(body), [""; 0], "{body}");
+    }
+}
+
 #[test]
 fn a_linked_folder_in_a_module_is_no_clean_result() {
     let chat = Chat::empty();

@@ -6,16 +6,24 @@ mod checkpoints;
 mod checks;
 mod command_line;
 mod documents;
+mod finished;
 mod flaws;
 mod gates;
 mod guard;
 mod interface;
+mod last_word;
 mod limits;
 mod manuals;
 mod moving;
 mod other_tools;
+mod ownership;
+mod parameters;
 mod policy;
+#[cfg(unix)]
+mod recovery;
 mod reference;
+#[cfg(unix)]
+mod restoring;
 mod rules_page;
 mod sharing;
 mod support;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 
 use odoo_sdd::{Caller, Cancel, Decision, Environment, Finished, Host, Plugin};
@@ -248,6 +249,37 @@ impl Chat {
     /// A call in which the person approves whatever is asked.
     pub fn call(&self, tool: &str, arguments: Value) -> Reply {
         self.call_answering(tool, arguments, &|| Decision::Approved)
+    }
+
+    /// A call in which the person rejects whatever is asked.
+    pub fn call_rejecting(&self, tool: &str, arguments: Value) -> Reply {
+        self.call_answering(tool, arguments, &|| Decision::Rejected)
+    }
+
+    /// The agent writes a file with the host's tool. [`Chat::put`] is the person, or a script.
+    #[track_caller]
+    pub fn edit(&self, path: &str, content: &str) {
+        let arguments = json!({ "file_path": path, "content": content });
+        assert_eq!(self.denial("write", arguments.clone()), None);
+        self.put(path, content);
+        self.finish("write", arguments);
+    }
+
+    /// Runs a command in the project, past the guard. Git gets no settings of this machine.
+    #[track_caller]
+    pub fn shell(&self, command: &str) {
+        let output = Command::new("bash")
+            .args(["-c", command])
+            .current_dir(&self.root)
+            .envs([
+                ("GIT_CONFIG_GLOBAL", "/dev/null"),
+                ("GIT_CONFIG_NOSYSTEM", "1"),
+            ])
+            .envs(["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"].map(|name| (name, "Test")))
+            .env("EMAIL", "test@example.invalid")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{command}: {output:#?}");
     }
 
     /// The answer to a command that the person types.

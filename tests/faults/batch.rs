@@ -46,19 +46,20 @@ fn functional(scene: &Scene, operation: &str, mut arguments: Value) -> Reply {
 }
 
 pub fn plan(scene: &Scene, operations: &[Value]) -> Reply {
+    plan_as(scene, "b", operations)
+}
+
+pub fn plan_as(scene: &Scene, id: &str, operations: &[Value]) -> Reply {
     let batch = json!({
-        "id": "b",
+        "id": id,
         "scope": "apply",
         "title": "Set up",
         "acceptance": [],
         "companies": [1],
         "operations": operations,
     });
-    functional(
-        scene,
-        "plan",
-        json!({ "batch": batch, "environment": "dev" }),
-    )
+    let plan = json!({ "operation": "plan", "spec_id": "s", "batch": batch, "environment": "dev" });
+    scene.call("odoo_functional", plan)
 }
 
 pub fn approve(scene: &Scene) -> Reply {

@@ -7,8 +7,10 @@
 mod batch;
 mod diff;
 mod journal;
+mod last_word;
 mod limits;
 mod odoo;
+mod purge;
 mod reconcile;
 mod scene;
 #[expect(dead_code, reason = "tests/core uses the rest")]

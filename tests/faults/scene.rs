@@ -6,7 +6,7 @@ use odoo_sdd::Plugin;
 use serde_json::{Value, json};
 
 use crate::odoo::{ITEM, Odoo, SHOP_MODELS, TAG, XML_IDS};
-use crate::support::{Chat, Reply};
+use crate::support::{Chat, Reply, merged};
 
 /// Nothing is ever sent to this address, because the plugin's connector is the stand-in.
 const CREDENTIALS: &str = "ODOO_URL=https://odoo.invalid\nODOO_DB=shop\nODOO_USERNAME=agent\n\
@@ -40,10 +40,8 @@ impl Scene {
         let connector = Arc::new(odoo.clone());
         chat.plugin = Arc::new(Plugin::with_connector(chat.environment.clone(), connector));
         chat.configure(json!({ "executeAllowlist": SHOP_MODELS }));
-        chat.put(".sdd/.env", CREDENTIALS);
         chat.put(FILE, "as saved");
-        let grant = chat.call("odoo_setup", json!({ "mode": "authorize" }));
-        assert_eq!(grant.value["status"], "authorized", "{grant:#?}");
+        connect(&chat);
         chat.call(
             "sdd_phase",
             json!({ "operation": "waive", "detail": "A small fix" }),
@@ -69,6 +67,12 @@ impl Scene {
         reply
     }
 
+    /// A call in which the person rejects whatever is asked.
+    pub fn call_rejecting(&self, tool: &str, mut arguments: Value) -> Reply {
+        arguments["confirm_destructive"] = json!(true);
+        self.chat.call_rejecting(tool, arguments)
+    }
+
     pub fn create(&self, model: &str, values: Value) -> Reply {
         self.call(
             "odoo_execute",
@@ -90,12 +94,16 @@ impl Scene {
 
     /// Restores the data and the files of the scene's checkpoint.
     pub fn undo(&self) -> Reply {
+        self.undo_with(json!({}))
+    }
+
+    pub fn undo_with(&self, more: Value) -> Reply {
         let arguments = json!({
             "operation": "restore",
             "checkpoint_id": self.checkpoint,
             "restore_data": true,
         });
-        self.call("sdd_checkpoint", arguments)
+        self.call("sdd_checkpoint", merged(arguments, more))
     }
 
     /// From the project's root.
@@ -118,6 +126,14 @@ impl Scene {
     pub fn assert_at_start(&self) {
         assert_eq!(self.odoo.contents(), AT_START);
     }
+}
+
+/// Saves the credentials, and has the person grant their use.
+pub fn connect(chat: &Chat) -> Reply {
+    chat.put(".sdd/.env", CREDENTIALS);
+    let grant = chat.call("odoo_setup", json!({ "mode": "authorize" }));
+    assert_eq!(grant.value["status"], "authorized", "{grant:#?}");
+    grant
 }
 
 fn fill_shop(odoo: &Odoo) {

@@ -107,13 +107,6 @@ impl Sweep {
         self
     }
 
-    /// Leaves out one mishap at the calls of one `model.method`.
-    pub fn except(mut self, mishap: Mishap, name: &str) -> Self {
-        self.cases
-            .retain(|case| case.mishap != mishap || self.requests[case.place].to_string() != name);
-        self
-    }
-
     /// Runs a trial of each case, and gives it to `check`. Each has a thread that is named after
     /// its case, so a failed assertion says which case it was.
     pub fn check(self, check: impl Fn(Trial) + Sync) {

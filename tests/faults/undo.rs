@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::odoo::{ITEM, LINE, Mishap, TAG};
-use crate::scene::{FILE, Scene, not_restored};
+use crate::odoo::{ITEM, LINE, TAG};
+use crate::scene::{FILE, Scene, connect, not_restored};
 use crate::sweep::{Sweep, Trial};
 
 /// A scene after one call of each kind. The last call deletes the record that the others name, so
@@ -48,6 +48,60 @@ fn a_deleted_tag_is_linked_again_from_both_kinds_of_field() {
     assert!(!scene.odoo.contents().concat().contains("red"));
     scene.undo().ok();
     scene.assert_at_start();
+}
+
+#[test]
+fn data_is_undone_alone_if_the_files_are_to_stay() {
+    let scene = after_three_calls();
+    let more = json!({ "restore_files": false });
+    scene.undo_with(more).ok().says("files were left");
+    scene.assert_at_start();
+    assert_eq!(scene.chat.get(FILE), "edited");
+}
+
+#[test]
+fn undo_works_after_the_plugins_folder_was_deleted() {
+    let scene = after_three_calls();
+    std::fs::remove_dir_all(scene.chat.root.join(".sdd")).unwrap();
+    connect(&scene.chat).says("RECOVERED");
+
+    scene.undo().ok();
+
+    scene.assert_at_start();
+    assert_eq!(scene.chat.get(FILE), "as saved");
+}
+
+/// How many requests undo one call on `count` tags, each of which has a name of its own.
+fn requests_to_undo(method: &str, count: usize) -> usize {
+    let scene = Scene::new();
+    let tag = |n| json!({ "code": format!("t{n}"), "name": format!("Tag {n}") });
+    let tags: Vec<_> = (0..count).map(tag).collect();
+    let mut call = json!({ "model": TAG, "method": method });
+    if method == "create" {
+        call["values"] = tags.into();
+    } else {
+        let create = |tag| scene.odoo.create(TAG, tag);
+        call["ids"] = tags.into_iter().map(create).collect();
+    }
+    if method == "write" {
+        call["values"] = json!({ "name": "Same" });
+    }
+    let start = scene.odoo.contents();
+    scene.call("odoo_execute", call).says("OK");
+    assert_ne!(scene.odoo.contents(), start);
+    let requests = scene.odoo.requests_during(|| {
+        scene.undo().ok();
+    });
+    assert_eq!(scene.odoo.contents(), start);
+    requests.len()
+}
+
+#[test]
+fn an_undo_of_200_records_takes_as_many_requests_as_one_of_20() {
+    for method in ["write", "create", "unlink"] {
+        let (few, many) = (requests_to_undo(method, 20), requests_to_undo(method, 200));
+        assert_eq!(few, many, "{method}");
+    }
 }
 
 #[test]
@@ -110,9 +164,6 @@ fn a_lost_creation_is_not_taken_for_a_like_record_of_someone_else() {
 fn after_a_failed_change_a_second_undo_finishes() {
     Sweep::new(after_three_calls, Scene::undo)
         .at_changes()
-        // A known gap: the undo goes on to older calls and removes the new tag, so the second undo
-        // takes the missing link for someone's edit.
-        .except(Mishap::Refusal, "shop.item.create")
         .check(assert_second_undo_finishes);
 }
 

@@ -3,6 +3,8 @@
 use sdd_base::regex;
 use serde_json::Value;
 
+use crate::traceback;
+
 /// A Python exception as the server reports it. Callers decide by [`Self::kind`] and the `is_`
 /// methods. They never decide by the message, which Odoo translates.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +33,7 @@ pub enum ExceptionKind {
     /// A constraint of the database refuses.
     IntegrityError,
     IndexError,
+    TypeError,
     ValueError,
     Other,
 }
@@ -76,6 +79,7 @@ impl Exception {
             "UnprocessableEntity" => ExceptionKind::UnprocessableEntity,
             "IntegrityError" => ExceptionKind::IntegrityError,
             "IndexError" => ExceptionKind::IndexError,
+            "TypeError" => ExceptionKind::TypeError,
             "ValueError" => ExceptionKind::ValueError,
             _ => ExceptionKind::Other,
         }
@@ -106,11 +110,12 @@ impl Exception {
     /// Whether Odoo refused to start a module operation, for a reason that is not the module's. It
     /// does so while a scheduled action or another module operation is running.
     pub fn is_busy_with_modules(&self) -> bool {
-        let frames =
-            regex!(r#"(?m)^ *File ".*", line \d+, in (\S+)"#).captures_iter(&self.traceback);
-        let raised_in = frames.last().map(|frame| frame[1].to_owned());
-        self.kind() == ExceptionKind::UserError
-            && raised_in.as_deref() == Some("_button_immediate_function")
+        // Odoo 19 may fail to word its refusal, as the lock that it missed has ended the
+        // transaction. It then raises another error.
+        let missed_lock = regex!(r"in _button_immediate_function\n.*NOWAIT");
+        let is_refusal = self.kind() == ExceptionKind::UserError
+            && traceback::raised_in(self) == Some("_button_immediate_function");
+        is_refusal || missed_lock.is_match(&self.traceback)
     }
 
     /// Whether another transaction was in the way, so that the same call may work later.

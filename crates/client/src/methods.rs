@@ -1,5 +1,6 @@
 //! Calling any public method, and explaining a refusal.
 
+use sdd_base::regex;
 use serde_json::Value;
 
 use crate::call::{Call, Object};
@@ -57,8 +58,23 @@ pub fn send(client: &Client, call: &Call) -> Result<Value, Fault> {
         Err(Fault::Raised(exception)) if lacked_id_list(call, &exception) => {
             client.call(&call.clone().on(&[]))
         }
+        Err(Fault::Raised(exception)) if had_id_list_too_many(call, &exception) => {
+            client.call(&Call {
+                ids: None,
+                ..call.clone()
+            })
+        }
         answer => answer,
     }
+}
+
+/// Whether a model-level method got an empty id list as its first argument, and so one too many.
+/// Python refuses that before the method starts.
+fn had_id_list_too_many(call: &Call, exception: &Exception) -> bool {
+    call.ids.as_ref().is_some_and(Vec::is_empty)
+        && exception.kind() == ExceptionKind::TypeError
+        && regex!(r"positional arguments? but \d+ (were|was) given").is_match(&exception.message)
+        && traceback::ends_in_dispatcher(exception)
 }
 
 /// Whether the dispatcher missed the id list of a record-level method. Then the method provably did

@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use crate::answers;
 use crate::call::Call;
 use crate::client::Client;
-use crate::exception::Exception;
 use crate::fault::{Failure, Fault};
 
 pub const MODEL: &str = "ir.module.module";
@@ -162,14 +161,12 @@ pub fn press<'m>(
     when_not_busy(client, || client.perform(&call))
 }
 
-/// Tries a module operation again for as long as a scheduled action keeps Odoo from starting it.
+/// Tries a module operation again while a scheduled action, or another module operation, keeps Odoo
+/// from starting it.
 pub fn when_not_busy<T>(client: &Client, send: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
-    let is_locked_out = |fault: &Fault| {
-        fault.is_busy_with_modules() && fault.exception().is_some_and(Exception::is_conflict)
-    };
     for _ in 1..TRIES_WHILE_BUSY {
         match send() {
-            Err(fault) if is_locked_out(&fault) && !client.is_cancelled() => {
+            Err(fault) if fault.is_busy_with_modules() && !client.is_cancelled() => {
                 std::thread::sleep(PAUSE_WHILE_BUSY);
             }
             answer => return answer,

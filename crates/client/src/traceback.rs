@@ -111,10 +111,16 @@ fn own_frames(exception: &Exception) -> &str {
 
 /// Whether the exception was raised by the RPC dispatcher itself, before any method ran.
 pub fn ends_in_dispatcher(exception: &Exception) -> bool {
-    let frames = regex!(r#"File "[^"]+", line \d+, in (\w+)"#).captures_iter(own_frames(exception));
-    frames
-        .last()
-        .is_some_and(|frame| matches!(&frame[1], "call_kw" | "_call_kw_multi"))
+    matches!(
+        raised_in(exception),
+        Some("call_kw" | "_call_kw_multi" | "_call_kw_model")
+    )
+}
+
+/// The name of the function that raised the exception.
+pub fn raised_in(exception: &Exception) -> Option<&str> {
+    let frames = regex!(r#"File "[^"]+", line \d+, in (\S+)"#).captures_iter(own_frames(exception));
+    Some(frames.last()?.get(1)?.as_str())
 }
 
 /// The message as Python prints it. Odoo's `message` is only the exception's arguments, without

@@ -7,7 +7,7 @@ use super::database::{Database, Invalid, each};
 use super::schema::{self, Type};
 
 /// The arguments that the stand-in heeds, or that cannot change its answer.
-const KNOWN_ARGUMENTS: [&str; 8] = [
+const KNOWN_ARGUMENTS: [&str; 9] = [
     "domain",
     "fields",
     "order",
@@ -16,6 +16,7 @@ const KNOWN_ARGUMENTS: [&str; 8] = [
     "vals_list",
     "attributes",
     "operation",
+    "specification",
 ];
 
 /// Runs the call. It panics at anything that it does not know, and never guesses.
@@ -45,6 +46,12 @@ pub fn answer(database: &mut Database, call: &Call) -> Result<Value, Invalid> {
                 database.write(model, id, &arguments["vals"])?;
             }
             Ok(json!(true))
+        }
+        "web_save_multi" => {
+            for (&id, values) in ids.iter().zip(each(&arguments["vals_list"])) {
+                database.write(model, id, values)?;
+            }
+            Ok(read(database, model, ids, &json!([])))
         }
         "unlink" => {
             for &id in ids {

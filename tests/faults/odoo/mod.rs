@@ -79,7 +79,7 @@ pub struct Request {
 
 impl Request {
     pub fn is_change(&self) -> bool {
-        matches!(self.method.as_str(), "create" | "write" | "unlink")
+        ["create", "write", "web_save_multi", "unlink"].contains(&self.method.as_str())
     }
 }
 

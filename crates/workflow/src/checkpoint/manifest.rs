@@ -17,7 +17,7 @@ use crate::project::{Project, specs};
 use crate::store::files;
 
 /// The label of the checkpoint that a restore takes of the files that it replaces.
-pub(super) const BEFORE_RESTORE: &str = "before-restore";
+pub const BEFORE_RESTORE: &str = "before-restore";
 
 /// A checkpoint's `manifest.json`. It is written last, so all that it names is on disk.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -33,7 +33,7 @@ mod walk;
 pub use catalog::{keep_as_base, list, lock, open, release_base, satisfying};
 pub use difference::Difference;
 pub use layout::{DIR, IN_DOUBT, NEW_IDS};
-pub use manifest::Checkpoint;
+pub use manifest::{BEFORE_RESTORE, Checkpoint};
 pub use packs::Packs;
 pub use paths::clean_dirs;
 pub use restore::{NewFiles, Restore, Restored};

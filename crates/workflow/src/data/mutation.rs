@@ -86,7 +86,9 @@ impl Mutation {
             );
         }
         let images = Images::new(client, &self.call.context);
-        let preimage = self.authorize(cx, &images, basis)?;
+        let preimage = self
+            .authorize(cx, &images, basis)
+            .map_err(refuse_if_unanswered)?;
         let prepared = self.prepared(client, preimage);
         self.journal_and_send(&cx.project, &images, checkpoint, &in_doubt, prepared)
     }
@@ -270,4 +272,14 @@ fn new_call_id(ts: &str) -> String {
     static SERIAL: AtomicU64 = AtomicU64::new(0);
     let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
     format!("{ts}/{}/{serial}", std::process::id())
+}
+
+/// A read before the call has got no answer. That leaves no doubt about the call itself.
+fn refuse_if_unanswered(error: Error) -> Error {
+    if error.is_unanswered() {
+        return Error::Refused(format!(
+            "Odoo gave no answer, and nothing was changed. {error}"
+        ));
+    }
+    error
 }

@@ -1,7 +1,7 @@
 //! Copies of a project's checkpoints, journals, batches and specs, kept beside the trust record.
 //!
 //! No parser can stop every shell command that deletes `.sdd/` or a spec. With these copies, such a
-//! command loses nothing. They hold no credentials, grants, waivers or approvals.
+//! command loses nothing. They hold no file of credentials, grants, waivers or approvals.
 //!
 //! The plugin removes a copy only together with its file, and the copy goes first. So a file that
 //! is missing while its copy is there was removed by something else.

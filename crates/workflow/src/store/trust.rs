@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use sdd_base::digest::Digest;
+use sdd_base::disk;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -203,6 +204,19 @@ impl Trust {
         files::remove(&self.record_path(path))?;
         files::remove(path)
     }
+
+    /// Deletes the records of all files in a folder. Each holds its file's text.
+    pub fn forget_below(&self, _: &Lock, folder: &Path) -> Result<()> {
+        for name in disk::names_in(&self.dir)? {
+            let record_path = self.dir.join(name);
+            let bytes = std::fs::read(&record_path).unwrap_or_default();
+            let record: Record = serde_json::from_slice(&bytes).unwrap_or_default();
+            if Path::new(&record.path).starts_with(folder) {
+                files::remove(&record_path)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
@@ -252,7 +266,7 @@ mod tests {
         let (dir, trust, lock, path) = setup();
         std::fs::write(&path, "theirs").unwrap();
         trust.write(&lock, &path, "1").unwrap();
-        let names = sdd_base::disk::names_in(dir.path()).unwrap();
+        let names = disk::names_in(dir.path()).unwrap();
         let aside = names
             .iter()
             .find(|name| name.starts_with("grants.json.untrusted-"))

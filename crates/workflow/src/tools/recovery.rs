@@ -27,7 +27,7 @@ pub fn put_back_working_files(cx: &mut Context) -> Result<()> {
     if !lost.is_empty() {
         cx.notes.push(format!(
             "RECOVERED: {} of checkpoints, journals or batches had been deleted from .sdd/. The \
-             plugin has put its own copies back. It keeps no copy of credentials or grants. Tell \
+             plugin has put its own copies back. Credentials and grants do not come back. Tell \
              the person.",
             text::count(lost.len(), "file")
         ));
@@ -50,7 +50,7 @@ pub enum Purpose {
     Start,
 }
 
-/// If the spec's folder is gone, asks the person whether to put it back.
+/// If the spec is gone, asks the person whether to put it back.
 pub fn offer_spec(cx: &mut Context, id: &str, purpose: Purpose) -> Result<()> {
     let project = &cx.project;
     let Some(lost) = LostSpec::find(project, id) else {
@@ -58,7 +58,8 @@ pub fn offer_spec(cx: &mut Context, id: &str, purpose: Purpose) -> Result<()> {
     };
     project.require_writable()?;
     let mut question = lost.question(project);
-    if purpose == Purpose::Start {
+    let would_start_afresh = purpose == Purpose::Start && !lost.has_state();
+    if would_start_afresh {
         question += " A new, empty spec then takes its name.";
     }
     let note = match cx.decide(&question) {
@@ -66,7 +67,7 @@ pub fn offer_spec(cx: &mut Context, id: &str, purpose: Purpose) -> Result<()> {
             lost.put_back(project)?;
             format!("RECOVERED: spec {id} was gone, and the person had it put back.")
         }
-        Decision::Rejected if purpose == Purpose::Start => {
+        Decision::Rejected if would_start_afresh => {
             lost.give_up(project)?;
             format!("An earlier spec {id} was gone, and the person chose to start afresh.")
         }

@@ -1,5 +1,6 @@
-//! Tells from the tokens alone that code is nested far too deeply. The parser takes about a kilobyte
-//! of stack for each level, so a file of brackets would exhaust the memory before it has a tree.
+//! Tells from the tokens alone that code is nested far too deeply. The parser takes about a
+//! kilobyte of stack for each level, so a file of brackets would exhaust the memory before it has a
+//! tree.
 
 use ruff_python_ast::token::{Token, TokenKind, Tokens};
 use ruff_python_parser::{Mode, lexer};

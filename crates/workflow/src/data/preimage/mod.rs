@@ -8,7 +8,7 @@ mod consequences;
 mod creation;
 mod deletion;
 mod reader;
-mod relatives;
+pub mod relatives;
 mod watchlist;
 
 pub use reader::Preimage;

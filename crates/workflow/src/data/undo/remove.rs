@@ -8,7 +8,7 @@ use odoo_client::{Call, Exception, Fault, Object};
 use sdd_base::text;
 use serde_json::Value;
 
-use super::replay::{Losses, NewerCalls, Replay, Writer};
+use super::replay::{Losses, NewerCalls, Replay, Writer, last_writers};
 use crate::checkpoint::journal::NewRecord;
 use crate::data::image::{compact, same};
 use crate::data::references::{OnDelete, Reference, Referring, attachments};
@@ -27,6 +27,10 @@ pub fn reason_to_keep(replay: &Replay, family: &[NewRecord]) -> Result<Option<St
     }
     for (model, records) in by_model {
         let ids: Vec<_> = records.iter().map(|new| present_id(replay, new)).collect();
+        let is_awaited = |id: &i64| replay.awaited.contains(&(model.to_owned(), *id));
+        if ids.iter().any(is_awaited) {
+            return Ok(Some("the undo of a later call still needs it".to_owned()));
+        }
         if let Some(edit) = find_edit(replay, model, &ids, &records)? {
             return Ok(Some(edit));
         }
@@ -59,7 +63,7 @@ fn find_edit(
         let mut edited = differing(replay.writable(model, &suspect)?.values, now);
         if !edited.is_empty()
             && replay.newer_calls == NewerCalls::Undone
-            && replay.last_writers(model, &[*id])?.get(id) == Some(&Writer::ThisUser)
+            && last_writers(replay.images, model, &[*id])?.get(id) == Some(&Writer::ThisUser)
         {
             // What was untouched when the undo began has been changed by the undo itself.
             edited.retain(|name, _| !replay.untouched.has(model, record.id, name));

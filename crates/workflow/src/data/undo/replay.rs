@@ -6,6 +6,7 @@ use odoo_client::fields::Fields;
 use odoo_client::{Fault, Object};
 use serde_json::Value;
 
+use super::contacts::Contacts;
 use super::new_ids::NewIds;
 use super::untouched::Untouched;
 use crate::data::image::{Images, ids_in};
@@ -37,6 +38,9 @@ pub enum NewerCalls {
     Unfinished,
 }
 
+/// The records, by model and present id, that an unfinished undo of a newer call still needs.
+pub type Awaited = BTreeSet<(String, i64)>;
+
 /// Who last wrote to a record.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Writer {
@@ -48,6 +52,27 @@ pub enum Writer {
 }
 
 const SUPERUSER: i64 = 1;
+
+/// For those of the records that exist.
+pub fn last_writers(
+    images: &Images,
+    model: &str,
+    ids: &[i64],
+) -> Result<BTreeMap<i64, Writer>, Fault> {
+    let field = "write_uid".to_owned();
+    let own = images.client.login()?.uid;
+    let rows = images.read(model, ids, [&field])?;
+    let writer = |row: Object| match row.get(&field).and_then(Value::as_i64) {
+        Some(uid) if uid == own => Writer::ThisUser,
+        Some(SUPERUSER) => Writer::Odoo,
+        Some(_) => Writer::SomeoneElse,
+        None => Writer::ThisUser,
+    };
+    Ok(rows
+        .into_iter()
+        .map(|(id, row)| (id, writer(row)))
+        .collect())
+}
 
 /// Whether an earlier try of a step may have changed Odoo already.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +92,8 @@ pub struct Replay<'a> {
     pub round: Round,
     pub newer_calls: NewerCalls,
     pub untouched: &'a Untouched,
+    pub contacts: &'a Contacts,
+    pub awaited: &'a Awaited,
 }
 
 /// Values that can be written now.
@@ -98,22 +125,6 @@ impl Replay<'_> {
             Round::Early => Step::Later(why),
             Round::Last => Step::Done(vec![why]),
         }
-    }
-
-    pub fn last_writers(&self, model: &str, ids: &[i64]) -> Result<BTreeMap<i64, Writer>, Fault> {
-        let field = "write_uid".to_owned();
-        let own = self.images.client.login()?.uid;
-        let rows = self.images.read(model, ids, [&field])?;
-        let writer = |row: Object| match row.get(&field).and_then(Value::as_i64) {
-            Some(uid) if uid == own => Writer::ThisUser,
-            Some(SUPERUSER) => Writer::Odoo,
-            Some(_) => Writer::SomeoneElse,
-            None => Writer::ThisUser,
-        };
-        Ok(rows
-            .into_iter()
-            .map(|(id, row)| (id, writer(row)))
-            .collect())
     }
 
     pub fn writable(&self, model: &str, values: &Object) -> Result<Writable, Fault> {

@@ -6,7 +6,7 @@ use odoo_client::{Fault, Object};
 use sdd_base::text;
 use serde_json::Value;
 
-use super::replay::{Attempt, Losses, NewerCalls, Replay, Step, Writer};
+use super::replay::{Attempt, Losses, NewerCalls, Replay, Step, Writer, last_writers};
 use super::write_back::{WriteBack, write_back};
 use crate::checkpoint::journal::UpdatedRecord;
 use crate::data::image::{compact, has_translations, same, source_text};
@@ -40,7 +40,7 @@ pub fn restore(replay: &Replay, model: &str, all: &[Restoring]) -> Result<Vec<St
         }
         changed_fields.push(changed);
     }
-    let writers = replay.last_writers(model, &changed_ids)?;
+    let writers = last_writers(replay.images, model, &changed_ids)?;
 
     // `None` stands for a record in `to_write`.
     let mut steps = Vec::new();

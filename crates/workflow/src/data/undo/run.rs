@@ -6,14 +6,15 @@ use std::mem;
 use odoo_client::{Client, Fault, Object};
 use sdd_base::clock;
 
+use super::contacts::Contacts;
 use super::new_ids::NewIds;
-use super::replay::NewerCalls;
+use super::replay::{Awaited, NewerCalls};
 use super::rounds;
 use super::step_log::StepLog;
 use super::steps::Steps;
-use super::untouched::Untouched;
+use super::untouched::{Untouched, unless_refused};
 use crate::checkpoint::journal::{Effect, Entry, Intent, Origin, Record};
-use crate::data::image::Images;
+use crate::data::image::{Images, ids_in};
 use crate::data::observe::{Timing, observe_with};
 use crate::data::references::References;
 use crate::error::Result;
@@ -40,12 +41,16 @@ pub struct Undone {
 
 /// Undoes `entries`, which are oldest first, from the newest back. The caller holds the undo lock.
 pub fn undo_all(project: &Project, client: &Client, mut entries: Vec<Entry>) -> Result<Undone> {
+    let new_ids = NewIds::load(project, client.target())?;
+    let shared = Images::new(client, &Object::new());
     let mut run = Run {
         project,
         client,
-        new_ids: NewIds::load(project, client.target())?,
+        contacts: Contacts::read(&shared, &new_ids, &entries)?,
+        awaited: Awaited::new(),
+        new_ids,
         references: References::default(),
-        shared: Images::new(client, &Object::new()),
+        shared,
         undone: Undone::default(),
     };
     entries.reverse();
@@ -61,6 +66,9 @@ pub fn undo_all(project: &Project, client: &Client, mut entries: Vec<Entry>) -> 
             break;
         }
     }
+    if !run.undone.has_lost_odoo {
+        run.put_contacts_right();
+    }
     let mut undone = run.undone;
     undone.not_restored.dedup();
     undone.failed.dedup();
@@ -71,6 +79,8 @@ pub fn undo_all(project: &Project, client: &Client, mut entries: Vec<Entry>) -> 
 struct Run<'a> {
     project: &'a Project,
     client: &'a Client<'a>,
+    contacts: Contacts,
+    awaited: Awaited,
     new_ids: NewIds,
     references: References,
     /// It knows the models' fields, so that they are read only once.
@@ -97,6 +107,8 @@ impl Run<'_> {
             entry,
             newer_calls,
             untouched,
+            contacts: &self.contacts,
+            awaited: &self.awaited,
             effects: &effects,
             images: &images,
             references: &self.references,
@@ -113,9 +125,48 @@ impl Run<'_> {
         not_restored.extend(losses_of_steps);
         if !failures.is_empty() {
             self.undone.failed.extend(failures);
-            return Ok(());
+            return self.await_links(&images, entry, &effects);
         }
         self.close(entry, &effects)
+    }
+
+    /// Keeps older calls from removing a record that a second run has to make or link to.
+    fn await_links(&mut self, images: &Images, entry: &Entry, effects: &[Effect]) -> Result<()> {
+        for effect in effects {
+            let (model, before) = match effect {
+                Effect::Updated(record) => (&record.model, &record.before),
+                Effect::Deleted(record) => (&record.model, &record.before),
+                Effect::Created { .. } => continue,
+            };
+            if let Effect::Deleted(record) = effect {
+                let id = self.new_ids.follow(model, record.id, &entry.intent.ts);
+                self.awaited.insert((model.clone(), id));
+            }
+            let Some(fields) = unless_refused(images.fields(model))? else {
+                continue;
+            };
+            for (name, value) in self.new_ids.follow_links(&fields, before, &entry.intent.ts) {
+                let field = fields.by_name.get(&name);
+                if let Some(linked) = field.and_then(|field| field.relation.as_ref()) {
+                    let ids = ids_in(&value).into_iter();
+                    self.awaited.extend(ids.map(|id| (linked.clone(), id)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The calls have left the journal by now, so a second run could not do this.
+    fn put_contacts_right(&mut self) {
+        let losses = self
+            .contacts
+            .put_right(&self.shared)
+            .unwrap_or_else(|fault| {
+                vec![format!(
+                    "the contacts could not be checked for addresses that Odoo has copied: {fault}"
+                )]
+            });
+        self.undone.not_restored.extend(losses);
     }
 
     fn newer_calls(&self) -> NewerCalls {

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use odoo_client::Fault;
 use sdd_base::text;
 
+use super::contacts::Contacts;
 use super::new_ids::NewIds;
 use super::old_plugin::OldValues;
 use super::recreate::{self, Completing};
 use super::remove;
-use super::replay::{Losses, NewerCalls, Replay, Round, Step};
+use super::replay::{Awaited, Losses, NewerCalls, Replay, Round, Step};
 use super::restore::{self, Restoring};
 use super::step_log::StepLog;
 use super::task::{Subject, Task, Work};
@@ -32,6 +33,8 @@ pub struct Steps<'a> {
     pub entry: &'a Entry,
     pub newer_calls: NewerCalls,
     pub untouched: &'a Untouched,
+    pub contacts: &'a Contacts,
+    pub awaited: &'a Awaited,
     pub effects: &'a [Effect],
     pub images: &'a Images<'a>,
     pub references: &'a References,
@@ -74,6 +77,8 @@ impl<'a> Steps<'a> {
             round,
             newer_calls: self.newer_calls,
             untouched: self.untouched,
+            contacts: self.contacts,
+            awaited: self.awaited,
         }
     }
 

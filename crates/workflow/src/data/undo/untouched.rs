@@ -149,7 +149,7 @@ impl Rewind<'_> {
 }
 
 /// A model that Odoo no longer has is for the steps themselves to report.
-fn unless_refused<T>(read: Result<T, Fault>) -> Result<Option<T>, Fault> {
+pub fn unless_refused<T>(read: Result<T, Fault>) -> Result<Option<T>, Fault> {
     match read {
         Err(Fault::Raised(_)) => Ok(None),
         other => other.map(Some),

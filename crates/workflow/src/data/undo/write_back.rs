@@ -44,6 +44,7 @@ pub fn write_back(
         steps.push((id, Step::Done(losses)));
     }
 
+    replay.contacts.expect(model, &wanted);
     let differing = write_and_read_back(replay.images, model, &wanted)?;
     for (id, step) in &mut steps {
         if let (Step::Done(losses), Some(names)) = (step, differing.get(id)) {
@@ -75,7 +76,8 @@ pub fn write_and_read_back(
     Ok(updates.into_iter().map(names).collect())
 }
 
-fn still_to_write(
+/// The fields that differ from the wanted values, for the records that have any.
+pub fn still_to_write(
     images: &Images,
     model: &str,
     wanted: &BTreeMap<i64, Object>,

@@ -7,6 +7,7 @@ use odoo_client::fields::Field;
 use odoo_client::{Command, Object, is_secret_name};
 use odoo_facts::FieldKind;
 use sdd_base::digest::Digest;
+use sdd_base::regex;
 use serde_json::{Value, json};
 
 use super::compare::{
@@ -42,7 +43,9 @@ impl Written<'_> {
         Ok(match field.kind() {
             FieldKind::Float => is_rounded_to_digits(field, wanted, found),
             FieldKind::Monetary => is_rounded(wanted, found, self.smallest_coin(field)?),
-            FieldKind::Html | FieldKind::Binary => is_empty(wanted) == is_empty(found),
+            FieldKind::Html => visible_letters(wanted) == visible_letters(found),
+            // Odoo scales pictures, so nothing more can be said.
+            FieldKind::Binary => is_empty(wanted) == is_empty(found),
             FieldKind::Char | FieldKind::Text => is_cleaned(wanted, found),
             FieldKind::One2many | FieldKind::Many2many => self.has_members(name, field, wanted)?,
             _ => false,
@@ -163,7 +166,33 @@ fn is_rounded(wanted: &Value, found: &Value, unit: f64) -> bool {
 /// a prefix, a phone number loses its leading zeros.
 fn is_cleaned(wanted: &Value, found: &Value) -> bool {
     let wanted = letters_and_digits(wanted);
-    !is_empty(found) && letters_and_digits(found).contains(wanted.trim_start_matches('0'))
+    let found = letters_and_digits(found);
+    if wanted.is_empty() {
+        return false;
+    }
+    let is_phone_number = wanted.chars().all(|letter| letter.is_ascii_digit());
+    let has_digit = wanted.chars().any(|letter| letter.is_ascii_digit());
+    let significant = wanted.trim_start_matches('0');
+    if is_phone_number && !significant.is_empty() {
+        let prefix = found.strip_suffix(significant);
+        if prefix.is_some_and(|prefix| regex!(r"^\d{1,4}$").is_match(prefix)) {
+            return true;
+        }
+    }
+    match found.strip_suffix(&wanted) {
+        Some("" | "http" | "https") => true,
+        // The country's code before a tax id.
+        Some(prefix) => has_digit && regex!("^[a-z]{2}$").is_match(prefix),
+        None => false,
+    }
+}
+
+/// Odoo rewrites the markup and the entities, and drops scripts and styles. The words stay.
+fn visible_letters(html: &Value) -> String {
+    let unseen = regex!(r"(?is)<(script|style)\b.*?</(script|style)>|</?[a-z!][^>]*>|&#?\w+;");
+    let html = as_text(html);
+    let words = unseen.replace_all(&html, "");
+    words.replace(|letter: char| !letter.is_ascii_alphanumeric(), "")
 }
 
 fn letters_and_digits(value: &Value) -> String {
@@ -199,11 +228,33 @@ mod tests {
     }
 
     #[test]
+    fn html_must_show_the_words_that_were_written() {
+        for (wanted, found, expected) in [
+            ("Caf&eacute; & tea<br/>", "<p>Café &amp; tea<br></p>", true),
+            (
+                "<p onclick='x()'>Hi</p><script>y()</script>",
+                "<p>Hi</p>",
+                true,
+            ),
+            ("<p>New terms</p>", "<p>Old terms</p>", false),
+            ("", "<p>Old terms</p>", false),
+        ] {
+            let is_same = visible_letters(&json!(wanted)) == visible_letters(&json!(found));
+            assert_eq!(is_same, expected, "{wanted}");
+        }
+    }
+
+    #[test]
     fn another_text_is_no_form_of_the_one_that_was_written() {
         for (wanted, found, expected) in [
             ("Ana@Example.com", "ana@example.com", true),
             ("030 1234567", "+49 30 1234567", true),
             ("example.com", "http://example.com", true),
+            ("B12345678", "ESB12345678", true),
+            ("Anna", "Joanna", false),
+            ("12", "Route 12 West", false),
+            ("", "the old text", false),
+            ("0", "the old text", false),
             ("Ana", "Luis", false),
             ("Ana Ruiz", "Ana", false),
         ] {

@@ -50,8 +50,8 @@ impl Binding {
 /// The authority to send one diff.
 ///
 /// Its file counts only while the trust record shows that the plugin wrote it. It is checked again
-/// before each operation, and removed when the batch has ended or failed, or when the person rejects
-/// it. After a pause or a lost answer it stays, so that the batch can go on without a new
+/// before each operation, and removed when the batch has ended or failed, or when the person
+/// rejects it. After a pause or a lost answer it stays, so that the batch can go on without a new
 /// question.
 #[derive(Serialize, Deserialize)]
 pub struct Approval {

@@ -7,6 +7,7 @@ use sdd_base::{AtPath, text};
 use super::authority::{AUTHORITY_FILES, BASELINE, STATE};
 use super::state::State;
 use crate::error::Result;
+use crate::pipeline::documents::Document;
 use crate::pipeline::documents::requirements::Baseline;
 use crate::project::edits::{self, Author};
 use crate::project::{Project, STOP, copies, specs};
@@ -32,15 +33,24 @@ pub struct LostSpec {
 }
 
 impl LostSpec {
-    /// `None` if the spec's folder is there, or if the plugin never had such a spec.
+    /// `None` if the spec is there, or if the plugin never had such a spec. A command may also
+    /// have taken the documents and left the folder.
     pub fn find(project: &Project, id: &str) -> Option<Self> {
         let dir = specs::dir(project, id).ok()?;
-        if dir.exists() {
+        let wording = Document::Spec.file();
+        let has_lost_wording =
+            !dir.join(wording).exists() && copies::of_spec(project, id).join(wording).exists();
+        if dir.exists() && !has_lost_wording {
             return None;
         }
         let state = project.trust.read(&dir.join(STATE)).ok()?.last()?;
         let id = id.to_owned();
         Some(Self { id, dir, state })
+    }
+
+    /// Whether the folder still has the spec's state, so that its id is taken.
+    pub fn has_state(&self) -> bool {
+        self.dir.join(STATE).exists()
     }
 
     pub fn question(&self, project: &Project) -> String {
@@ -50,9 +60,9 @@ impl LostSpec {
             ""
         };
         format!(
-            "The folder of spec {} is gone from {}. A shell command or git may have removed it. \
-             Put it back with its documents and its logbook, as the plugin last saw it? It was in \
-             phase {}{allows}. Reject this if you removed it on purpose.",
+            "Spec {} is gone from {}. A shell command or git may have removed it. Put it back \
+             with its documents and its logbook, as the plugin last saw it? It was in phase \
+             {}{allows}. Reject this if you removed it on purpose.",
             text::quote(&self.id, 200),
             project.show(&self.dir),
             self.state.phase
@@ -66,6 +76,9 @@ impl LostSpec {
         let kept = copies::of_spec(project, &self.id);
         for file in mirror::files_below(&kept, &|_| true)? {
             let path = self.dir.join(&file);
+            if path.exists() {
+                continue;
+            }
             let folder = path.parent().unwrap_or(&self.dir);
             std::fs::create_dir_all(folder).at("create", folder)?;
             mirror::copy(&kept.join(&file), &path)?;

@@ -30,6 +30,11 @@ pub fn create(cx: &Context, params: &Params) -> Result<String> {
         );
     }
     let label = params.label.as_deref().unwrap_or("before-change");
+    // That label marks what a restore has replaced, which is never dropped for its age.
+    let label = match label {
+        checkpoint::BEFORE_RESTORE => "before a restore",
+        other => other,
+    };
     let request = Request {
         label: &cx.redactor.known(label),
         dirs: &dirs,

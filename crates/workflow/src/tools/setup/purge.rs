@@ -10,6 +10,7 @@ use crate::project::{
     PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, copies, pointers,
     setup_state, waivers,
 };
+use crate::tools::recovery;
 use crate::{checkpoint, functional};
 
 const WORKING_FILES: [&str; 13] = [
@@ -68,6 +69,8 @@ impl Plan {
 }
 
 pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
+    // The question counts the checkpoints and journals, also those that only have a copy left.
+    recovery::put_back_working_files(cx)?;
     let project = &cx.project;
     let Plan { names, description } = Plan::of(project)?;
     if names.is_empty() {
@@ -93,8 +96,12 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         );
     }
     for name in names {
-        copies::forget(project, &project.sdd(name))?;
-        project.trust.remove(&lock, &project.sdd(name))?;
+        let path = project.sdd(name);
+        copies::forget(project, &path)?;
+        if name == functional::DIR {
+            project.trust.forget_below(&lock, &path)?;
+        }
+        project.trust.remove(&lock, &path)?;
     }
     cx.project.reload_config();
     Ok(Output::new(
