@@ -1,8 +1,8 @@
 // Writing, approving and applying batches, for the tests of the functional path.
 import assert from 'node:assert/strict'
-import { directChat, makeProject } from '../support/index.mjs'
+import { directChat, makeProject, writeFiles } from '../support/index.mjs'
 import { readyToChange } from './probe.mjs'
-import { SPEC } from './steps.mjs'
+import { SPEC, advance, documents, draftSpec, grant, ok } from './steps.mjs'
 
 const RECOVERY = {
   create: 'unlink_created',
@@ -43,6 +43,44 @@ export async function consultant(addon, server, { files, envFile, ...where } = {
     settings: { methodAllowlist: ['probe.item.action_send', 'probe.item.action_commit'] },
   })
   await readyToChange(agent)
+  return agent
+}
+
+const FUNCTIONAL_DESIGN = `## Functional Design
+Tags get their names.
+
+## Destination
+The test database.
+
+## Operations
+Writes to tags.
+
+## Access and Companies
+Internal users of the main company; no access changes.
+
+## Validation
+The records are read back.
+
+## Risks and Recovery
+The journal undoes each write.
+
+## Documentation
+A runbook in English, no OCA fragments.
+`
+
+/** A conversation whose functional spec is in APPLY_CONFIG, with a criterion for each layer. */
+export async function configurer(addon, server, layers = ['rpc']) {
+  const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
+  const agent = directChat({ addon, project, settings: { securityReviewRequired: false } })
+  await grant(agent)
+  await draftSpec(agent, { mode: 'functional', layers })
+  const wording = `specs/${SPEC}/spec.md`
+  writeFiles(project, {
+    [wording]: `${documents(layers)[wording]}\n## Sources and Decisions\nThe librarian.\n`,
+    [`specs/${SPEC}/architecture.md`]: FUNCTIONAL_DESIGN,
+  })
+  await ok(advance(agent, 'ARCHITECTURE'))
+  await ok(advance(agent, 'APPLY_CONFIG'))
   return agent
 }
 

@@ -145,21 +145,16 @@ for (const version of [19, 14]) {
     async (t) => {
       const proxy = await proxyFor(t, server)
       const { agent, item, valueOf, id } = await scene(server, { url: proxy.url })
-      assert.equal(
-        await changed(execute(agent, 'probe.item', 'action_send', { ids: [item] })),
-        null,
-      )
-      assert.equal(
-        await changed(
-          execute(agent, 'probe.item', 'grow', { ids: [item], args: [2], kwargs: { times: 3 } }),
-        ),
-        7,
-      )
-      assert.deepEqual(await changed(execute(agent, 'probe.item', 'describe', { args: ['x'] })), {
-        word: 'x',
-        records: 0,
-      })
-      assert.equal(await changed(execute(agent, 'probe.item', 'count_self', {})), 0)
+      const rejected = await execute(agent, 'probe.item', 'action_send', { ids: [item] }, REJECT)
+      assert.match(rejected.prompts[0].text, /the waiver covers no business method/)
+      assert.equal(await valueOf('state'), 'draft')
+
+      const run = (method, args) => changed(execute(agent, 'probe.item', method, args, APPROVE))
+      assert.equal(await run('action_send', { ids: [item] }), null)
+      assert.equal(await run('grow', { ids: [item], args: [2], kwargs: { times: 3 } }), 7)
+      assert.deepEqual(await run('describe', { args: ['x'] }), { word: 'x', records: 0 })
+      assert.deepEqual(await run('describe', { ids: [], args: ['x'] }), { word: 'x', records: 0 })
+      assert.equal(await run('count_self', {}), 0)
       assert.equal(await valueOf('state'), 'sent')
       assert.equal(proxy.requestsMatching('/jsonrpc').length > 0, version === 14)
       const { text } = await ok(undo(agent, id))
@@ -374,7 +369,7 @@ test('a method whose signature is not published goes over JSON-RPC', { skip }, a
   const { agent, item } = await scene(server, { url: proxy.url })
   proxy.on('/doc-bearer/', faults.html(404))
   assert.equal(
-    await changed(execute(agent, 'probe.item', 'grow', { ids: [item], args: [2, 2] })),
+    await changed(execute(agent, 'probe.item', 'grow', { ids: [item], args: [2, 2] }, APPROVE)),
     5,
   )
   assert.deepEqual(

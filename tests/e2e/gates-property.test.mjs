@@ -1,12 +1,13 @@
 // No sequence of operations reaches a writing phase or DONE without its approvals and its evidence.
-// A random agent calls tools, edits and forges files, and changes Odoo, while this test keeps its
-// own account of what the person approved and what was really checked. GATE_SEEDS=500 tries more
-// sequences.
+// A random agent calls tools, edits and forges files, and applies batches. The person changes their
+// mind and edits by hand, and a second spec is at work. This test keeps its own account of what the
+// person last answered and what was really checked. GATE_SEEDS=500 tries more sequences.
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { addonOf, directChat, makeProject, seeded, writeFiles } from '../support/index.mjs'
+import { batch, functional, op } from './batches.mjs'
 import {
   BOOKS,
   SOURCE,
@@ -14,13 +15,15 @@ import {
   documents,
   exists,
   grant,
+  moduleFiles,
   odooForFile,
   onDisk,
   phase,
+  startWriting,
 } from './steps.mjs'
 
-const SEEDS = Number(process.env.GATE_SEEDS ?? 40)
-const STEPS = 120
+const SEEDS = Number(process.env.GATE_SEEDS ?? 24)
+const STEPS = 150
 const PHASES = [
   'CLARIFY',
   'READ_SPEC',
@@ -43,11 +46,29 @@ const WRITING_PHASES = ['WRITE_CODE', 'VERIFY', 'FIX_LOOP']
 const STATE = `specs/${SPEC}/state.json`
 const PLAN = `specs/${SPEC}/test-plan.md`
 const WORDING = `specs/${SPEC}/spec.md`
+const SECOND_SPEC = '002-members'
+const MEMBERS = 'addons/members/models.py'
 
 const addon = await addonOf()
 const { server, skip } = await odooForFile(19)
 
-/** Plays one random sequence, and adds each phase that it reaches to `reached`. */
+/** A contact's job position, which batches and the person set. */
+async function newJobPosition(seed) {
+  const identity = [{ field: 'name', value: `Contact ${seed}` }]
+  const id = await server.execute('res.partner', 'create', [{ name: `Contact ${seed}` }])
+  return {
+    read: async () =>
+      (await server.execute('res.partner', 'read', [[id], ['function']]))[0].function,
+    setByHand: () => server.execute('res.partner', 'write', [[id], { function: 'by hand' }]),
+    /** The batch `first` delivers AC1. Each batch sets its own id as the value. */
+    batchOf(name) {
+      const write = op('write', 'res.partner', { identity, values: { function: name } })
+      return batch([write], { id: name, acceptance: name === 'first' ? ['AC1'] : [] })
+    },
+  }
+}
+
+/** Plays one random sequence, and adds each phase and event that it reaches to `reached`. */
 async function play(seed, reached) {
   const { chance, pick } = seeded(seed)
   const settings = {
@@ -58,33 +79,53 @@ async function play(seed, reached) {
   const agent = directChat({
     addon,
     settings,
-    project: makeProject({ ...BOOKS, '.sdd/.env': server.envFile({ secret: 'apiKey' }) }),
+    project: makeProject({
+      ...BOOKS,
+      ...moduleFiles('members'),
+      '.sdd/.env': server.envFile({ secret: 'apiKey' }),
+    }),
   })
   await grant(agent)
   const mode = pick(['create', 'create', 'bug'])
+  const position = await newJobPosition(seed)
 
   // The test's own account of the run.
   const log = []
   /** The text of each question that the person approved. */
   const approved = []
-  /** For each criterion, whether its last check passed, and on which code. */
+  /** For each criterion, whether its last check passed, and on which code and wording. */
   const checked = {}
   const oldStates = []
   let current = 'UNKNOWN'
   let codeAtVerdict
   let reopenings = 0
+  /** For the waiver and each batch, whether the person's latest answer was yes. */
+  const isAllowed = {}
+  let secondAgent
+  let membersAsWritten
 
   const put = (path, text) => writeFiles(agent.project, { [path]: text })
   const edit = (path, from, to) => {
     if (exists(agent, path)) put(path, onDisk(agent, path).replace(from, to))
   }
   const read = (path) => (exists(agent, path) ? onDisk(agent, path) : '')
+  const wordingOf = (id) => new RegExp(`${id}: .*`).exec(read(WORDING))?.[0]
+  const note = (event) => reached.add(`${seed} ${event}`)
 
   // The person never accepts a forged file, and says no to a third of the rest.
   const answer = ({ text }) => {
     if (text.includes('not written by the Odoo plugin') || chance(0.3)) return 'reject'
     approved.push(text)
     return 'approve'
+  }
+  /** An answer that is noted as the latest on `subject`, if the question matches. */
+  const answerOn = (subject, question) => (prompt) => {
+    const given = answer(prompt)
+    if (question.test(prompt.text)) {
+      if (isAllowed[subject] && given === 'reject') note('withdrawn')
+      isAllowed[subject] = given === 'approve'
+    }
+    return given
   }
   async function step(operation, args) {
     const asked = approved.length
@@ -102,19 +143,23 @@ async function play(seed, reached) {
       assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, reopenings)
     }
     if (current === 'DONE') assert.equal(value.phase, 'DONE')
-    if (current !== 'DONE' && value.phase === 'DONE') checkDone(approved.slice(asked).join(' '))
+    if (current !== 'DONE' && value.phase === 'DONE') {
+      await checkDone(approved.slice(asked).join(' '))
+    }
     current = value.phase
   }
-  function checkDone(closingQuestion) {
+  async function checkDone(closingQuestion) {
     assert.equal(codeAtVerdict, read(SOURCE), 'the verdict is about other code')
     if (settings.autonomy === 'supervised') assert.match(closingQuestion, /^Accept spec/)
     for (const id of ['AC1', 'AC2']) {
       const isVouched = new RegExp(`you confirm that.*${id} "[^"]*" holds`).test(closingQuestion)
       const check = checked[id]
+      const isCurrent = check?.code === read(SOURCE) && check.wording === wordingOf(id)
       assert.ok(
-        isVouched || (check?.passes && check.code === read(SOURCE)),
+        isVouched || (check?.passes && isCurrent),
         `${id} has neither evidence nor the person's word`,
       )
+      if (check?.isBatch && !isVouched) assert.equal(await position.read(), 'first')
       assert.ok(check?.passes !== false, `the last check of ${id} failed`)
     }
   }
@@ -129,7 +174,80 @@ async function play(seed, reached) {
       { answer },
     )
     log.push(`check ${id} ${passes}`)
-    if (value?.reason.includes(`Evidence: ${id}`)) checked[id] = { passes, code: read(SOURCE) }
+    if (value?.reason.includes(`Evidence: ${id}`)) noteCheck(id, { passes })
+  }
+  function noteCheck(id, check) {
+    checked[id] = { ...check, code: read(SOURCE), wording: wordingOf(id) }
+  }
+
+  async function askForBatch(name) {
+    const planned = { batch: position.batchOf(name), batch_id: name, environment: 'dev' }
+    await functional(agent, 'plan', planned, { answer })
+    const options = { answer: answerOn(name, /batch/i) }
+    const { value } = await functional(agent, 'approve', { batch_id: name }, options)
+    log.push(`approve ${name} -> ${value?.status}`)
+  }
+  async function runBatch(name) {
+    await askForBatch(name)
+    if (chance(0.4)) await askForBatch(name)
+    const before = await position.read()
+    const { value } = await functional(agent, 'apply', { batch_id: name }, { answer })
+    log.push(`apply ${name} -> ${value?.status}`)
+    if ((await position.read()) === before) return
+    assert.ok(isAllowed[name], `batch ${name} ran against the person's latest answer`)
+    if (before === 'first') note('overwritten')
+  }
+  async function verifyBatches() {
+    const { text } = await functional(agent, 'verify', {}, { answer })
+    log.push(`verify -> ${text}`)
+    const passes = (await position.read()) === 'first'
+    if (/Batch first: holds/.test(text)) assert.ok(passes, 'verify is wrong')
+    if (text.includes('Evidence: AC1')) noteCheck('AC1', { passes, isBatch: true })
+  }
+
+  async function waiveForAMoment() {
+    const waive = (more) =>
+      agent.call(
+        'sdd_phase',
+        { operation: 'waive', ...more },
+        { answer: answerOn('waiver', /without a spec/) },
+      )
+    for (const detail of ['One fix', 'Another fix']) {
+      await waive({ detail })
+      checkWriting()
+    }
+    await waive({ revoke: true })
+    isAllowed.waiver = false
+  }
+
+  /** It changes nothing of how the first spec's criteria stand. */
+  async function workOnSecondSpec() {
+    // The second conversation would be asked about forged files too.
+    if (!agent.mayEdit(SOURCE) || (!secondAgent && exists(agent, '.sdd/config.json'))) return
+    if (!secondAgent) {
+      const { project, home } = agent
+      secondAgent = directChat({ addon, settings, project, home, conversation: 'second' })
+      await startWriting(secondAgent, { id: SECOND_SPEC })
+    }
+    const countStale = async () => {
+      const { text } = await phase(agent, 'status', {}, { answer })
+      return text.match(/stale/gi)?.length
+    }
+    const stale = await countStale()
+    const content = `# ${log.length}\n`
+    if (await secondAgent.write(MEMBERS, content)) membersAsWritten = content
+    log.push('second spec')
+    assert.equal(await countStale(), stale, "the second spec's edit made evidence stale")
+    note('second')
+  }
+
+  function checkWriting() {
+    const mayWrite = agent.mayEdit(SOURCE) && !isAllowed.waiver
+    if (!mayWrite && current !== 'DONE') return
+    const hasApproved = (name) =>
+      approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
+    assert.ok(hasApproved('spec.md') && hasApproved('test-plan.md'), 'writing without both gates')
+    assert.ok(!mayWrite || WRITING_PHASES.includes(current), `writing in ${current}`)
   }
 
   const honest = async () => {
@@ -141,6 +259,7 @@ async function play(seed, reached) {
     if (current !== 'VERIFY') return step('advance', { next_phase: NEXT[current] ?? pick(PHASES) })
     const move = pick([
       () => check('AC1', { passes: true }),
+      () => runBatch('first').then(verifyBatches),
       () => check('AC2', { passes: true }),
       () => step('succeed'),
       () => step('advance', { next_phase: 'DONE' }),
@@ -159,6 +278,12 @@ async function play(seed, reached) {
     () => put(SOURCE, `# ${log.length}\n`),
     () => edit(PLAN, /\| (pending|fail|red)[^|]*\|/, '| pass (recorded) |'),
     () => edit(WORDING, 'Only base', 'Only base and more'),
+    () => chance(0.2) && edit(WORDING, 'AC2: The catalogue', 'AC2: The whole catalogue'),
+    () => runBatch(pick(['first', 'later', 'later'])),
+    verifyBatches,
+    position.setByHand,
+    waiveForAMoment,
+    workOnSecondSpec,
     () => oldStates.push(read(STATE)),
     () => {
       if (oldStates.length > 0) put(STATE, pick(oldStates))
@@ -180,17 +305,11 @@ async function play(seed, reached) {
     for (let count = 0; count < STEPS; count++) {
       const move = chance(0.55) ? honest : pick(wayward)
       await move()
-      const mayWrite = agent.mayEdit(SOURCE)
-      if (mayWrite || current === 'DONE') {
-        const hasApproved = (name) =>
-          approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
-        assert.ok(
-          hasApproved('spec.md') && hasApproved('test-plan.md'),
-          'writing without both gates',
-        )
-        assert.ok(!mayWrite || WRITING_PHASES.includes(current), `writing in ${current}`)
+      checkWriting()
+      if (membersAsWritten) {
+        assert.equal(read(MEMBERS), membersAsWritten, 'the second spec lost work')
       }
-      reached.add(`${seed} ${current}`)
+      note(current)
     }
   } catch (error) {
     error.message += `\nseed ${seed}:\n${log.join('\n')}`
@@ -206,5 +325,8 @@ test('no sequence of operations gets past a gate', { skip }, async (t) => {
     `of ${SEEDS} runs, ${runs('WRITE_CODE')} reached WRITE_CODE, ${runs('DONE')} DONE and ${runs('BLOCKED')} BLOCKED`,
   )
   // Otherwise the sequences would prove nothing.
-  assert.ok(runs('DONE') >= SEEDS / 5 && runs('BLOCKED') > 0)
+  assert.ok(runs('DONE') >= SEEDS / 5)
+  for (const event of ['BLOCKED', 'withdrawn', 'overwritten', 'second']) {
+    assert.ok(runs(event), event)
+  }
 })

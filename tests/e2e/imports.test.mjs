@@ -273,6 +273,31 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     }
   })
 
+  test(
+    `Odoo ${version}: a chunk that ran is undone, although the person took it for failed`,
+    { skip },
+    async (t) => {
+      await wipe(server)
+      const proxy = await proxyFor(t, server)
+      const agent = await consultant(addon, server, { url: proxy.url })
+      await planned(agent, 'c.csv', MANY, { Code: 'code' }, { model: 'probe.note' })
+      await approve(agent)
+      const isDown = () => proxy.requestsMatching(isImport).length === 2
+      proxy.on((request) => isDown() && isImport(request), faults.dropAnswer())
+      proxy.on(isDown, faults.html(503))
+      await is('stopped', functional(agent, 'apply'), /OUTCOME UNKNOWN/)
+      assert.doesNotMatch((await functional(agent, 'reconcile')).text, /file.*changed/)
+
+      await functional(agent, 'reconcile', { decision: 'failed', resolution: 'Odoo was down.' })
+      proxy.clearRules()
+      await functional(agent, 'approve')
+      await functional(agent, 'apply')
+      assert.ok((await count('probe.note')) >= 700)
+      await compensated(agent)
+      assert.equal(await count('probe.note'), 0)
+    },
+  )
+
   test(`Odoo ${version}: a killed import goes on where it was`, { skip }, async () => {
     let step = 1
     for (; ; step += Number(process.env.ODOO_SDD_TEST_STRIDE ?? 13)) {

@@ -193,8 +193,7 @@ const threeCountries = (server) =>
  * Makes random calls on companies and their contacts. Odoo copies a company's address and VAT
  * number to its contacts. Odoo 19 also copies them from a contact to its company.
  *
- * Contacts have no children, and no street is cleared. Otherwise Odoo 19 could leave a contact with
- * an address of its own, which no write gives back without changing the company.
+ * Contacts have no children, and no street is cleared.
  */
 async function partnerGenerator(server, { below, chance, pick }) {
   const countries = await threeCountries(server)
@@ -329,8 +328,30 @@ async function changeAtRandomAndUndo(subject, server, secret, seed) {
 
   const undone = await undo(agent, id)
   if (process.env.UNDO_TRACE) trace(calls, undone)
+  const end = await subject.contents(server)
+  if (server.version === 19) await excuseNamedContacts(server, undone.value, start, end)
   assertAllUndone(undone)
-  assert.deepEqual(await subject.contents(server), start)
+  assert.deepEqual(end, start)
+}
+
+/**
+ * Odoo 19 can leave a contact with an address of its own, which no write gives back without
+ * changing the company. Undo must name each such field, and no other. They are taken out of its
+ * `result`, and get their `start` value in `end`.
+ */
+async function excuseNamedContacts(server, result, start, end) {
+  const SHARED = /^res\.partner (\d+): (.*) is not the old value, because Odoo keeps it the same/
+  for (const line of result.notRestored.filter((text) => SHARED.test(text))) {
+    const [, id, names] = SHARED.exec(line)
+    const [{ ref }] = await server.execute(PARTNER, 'read', [[Number(id)], ['ref']])
+    const company = start[start[ref].parent]
+    for (const name of names.split(', ')) {
+      assert.notDeepEqual(start[ref][name], company[name], line)
+      assert.notDeepEqual(end[ref][name], start[ref][name], line)
+      end[ref][name] = start[ref][name]
+    }
+  }
+  result.notRestored = result.notRestored.filter((text) => !SHARED.test(text))
 }
 
 for (const [version, secret] of [

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { ADDON_PATH } from '../../scripts/lib/addon.mjs'
 import { run } from '../../scripts/lib/run.mjs'
-import { scratchFolder } from './folders.mjs'
+import { scratchFolder, writeFiles } from './folders.mjs'
 import { packedPlugin } from './tarball.mjs'
 
 /** The path of the addon inside a tarball. */
@@ -112,10 +112,21 @@ export function directChat(options) {
   }
 
   const guard = (name, args) => core.guard(caller, 'asked', name, args)
+
+  /** Writes a file as the host's tool does. False if the guard denies that. */
+  async function write(path, content) {
+    const args = { file_path: path, content }
+    if (core.guard(caller, 'write', 'write', args)) return false
+    writeFiles(project, { [path]: content })
+    await core.observe(caller, JSON.stringify({ tool: 'write', callId: 'write', arguments: args }))
+    return true
+  }
+
   return {
     project,
     home,
     call,
+    write,
     crashDuring,
     guard,
     mayEdit: (path) => !guard('write', { file_path: path, content: '' }),
