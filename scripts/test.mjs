@@ -84,11 +84,15 @@ async function download() {
 /** Gives the variables that hand the builds to the test files. */
 async function build({ withRustTests }) {
   const faulty = await addonWithFaults()
+  const cargoTest = (...args) => run('cargo', ['test', '--locked', '--all-features', ...args])
   if (withRustTests) {
     progress('Running the Rust tests')
-    await run('cargo', ['test', '--locked', '--all-features'])
+    await cargoTest()
   }
-  return { [TARBALL_VARIABLE]: await packedPlugin(), [FAULTS_VARIABLE]: faulty }
+  // These only wait for a time limit to pass, so the build runs beside them.
+  const slowTests = withRustTests && cargoTest('--', '--ignored', '_seconds')
+  const [tarball] = await Promise.all([packedPlugin(), slowTests])
+  return { [TARBALL_VARIABLE]: tarball, [FAULTS_VARIABLE]: faulty }
 }
 
 function report(outcomes) {

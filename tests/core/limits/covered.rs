@@ -8,7 +8,7 @@ const LIST: &str = "tests/core/limits/covered.txt";
 /// A row of the page, as the list has it.
 struct Listed {
     row: String,
-    /// Each is a file and a test, or the reason why there can be no test.
+    /// Each is a file and a test.
     lines: Vec<String>,
 }
 
@@ -45,9 +45,12 @@ fn listed() -> Vec<Listed> {
     listed
 }
 
-/// A test that is ignored does not count.
+/// A test that is ignored does not count, unless it is one of the slow ones that `npm test` runs.
 fn has_test(file: &str, name: &str) -> bool {
-    let code = read(file);
+    let code = read(file).replace("#[ignore = \"slow\"]", "#[slow]");
+    if file.starts_with("tests/e2e/") {
+        return code.contains(&format!("'{name}'"));
+    }
     let Some((before, _)) = code.split_once(&format!("fn {name}()")) else {
         return false;
     };
@@ -77,10 +80,10 @@ fn each_row_of_the_page_is_listed_and_no_other_is() {
 }
 
 #[test]
-fn each_listed_row_names_tests_that_exist_or_says_why_it_has_none() {
+fn each_listed_row_names_tests_that_exist() {
     for Listed { row, lines } in listed() {
         assert!(!lines.is_empty(), "{LIST} names no test for {row:?}");
-        for line in lines.iter().filter(|line| !line.starts_with("untested: ")) {
+        for line in lines {
             let (file, name) = line.split_once(' ').expect("a file and a test");
             assert!(has_test(file, name), "{file} has no test {name}");
         }

@@ -124,3 +124,37 @@ fn an_audit_line_cuts_each_argument_and_has_a_digest_of_too_many() {
     assert!(too_many.contains(" bytes, sha256 "), "{too_many}");
     assert!(!too_many.contains("zz"), "{too_many}");
 }
+
+#[test]
+fn a_file_of_a_spec_of_over_8_mib_has_no_copy() {
+    let chat = Chat::new().writing();
+    grow(&chat, "specs/s/fits.csv", 8 << 20);
+    grow(&chat, "specs/s/large.csv", (8 << 20) + 1);
+    chat.step("note", json!({ "detail": "The files" })).ok();
+    fs::remove_dir_all(chat.root.join("specs")).unwrap();
+
+    chat.step("status", json!({})).says("RECOVERED");
+
+    assert!(chat.has("specs/s/fits.csv") && !chat.has("specs/s/large.csv"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_copies_of_a_project_that_is_gone_stay_for_90_days() {
+    let chat = Chat::new().writing();
+    let copies = "../.local/state/dsh-odoo-sdd/copies";
+    for (name, root, days) in [
+        ("old", "gone", 91),
+        ("new", "gone", 89),
+        ("used", "addons", 91),
+    ] {
+        let file = format!("{copies}/{name}/root");
+        chat.put(&file, chat.root.join(root).to_str().unwrap());
+        chat.shell(&format!("touch -d '{days} days ago' {file}"));
+    }
+
+    chat.checkpoint("create", json!({})).ok();
+
+    let is_kept = ["old", "new", "used"].map(|name| chat.has(&format!("{copies}/{name}")));
+    assert_eq!(is_kept, [false, true, true]);
+}

@@ -1,12 +1,15 @@
 //! The limits of installs, upgrades, test runs and exports.
 
+use std::sync::{Arc, OnceLock};
+
 use odoo_client::Call;
 use sdd_base::digest::Digest;
 use serde_json::{Value, json};
 
 use super::script::{Answer, Script, answer, argument, raised, scripted, timed_out};
 use super::shared::assert_cut_at;
-use crate::scene::Scene;
+use crate::odoo::{Odoo, TAG};
+use crate::scene::{Scene, not_restored};
 use crate::support::{Reply, merged};
 
 const MANIFEST: &str = "{'name': 'Shop', 'version': '19.0.1.0.0'}";
@@ -43,7 +46,12 @@ fn operate(scene: &Scene, operation: &str) -> Reply {
 /// A scene whose server has the companion, and the files of `shop` but not their Python. Each job
 /// runs out of time.
 fn with_slow_companion() -> (Scene, Script) {
-    let (scene, script) = scripted(|call| match call.method.as_str() {
+    with_companion(json!({ "outcome": "timeout", "code": null, "restarts": false }))
+}
+
+/// The same, where each job has this `end`. The server's process is always the same.
+fn with_companion(end: Value) -> (Scene, Script) {
+    let (scene, script) = scripted(move |call| match call.method.as_str() {
         "search_read" if argument(call, "domain").to_string().contains("companion") => {
             let companion = json!({ "id": 2, "name": "sdd_companion", "state": "installed" });
             answer(json!([merged(companion, json!({ "latest_version": "1" }))]))
@@ -54,10 +62,7 @@ fn with_slow_companion() -> (Scene, Script) {
             answer(json!({ "protocol": 1, "started": 1.0, "modules": { "shop": shop } }))
         }
         "start" => answer(json!("job")),
-        "poll" => {
-            let end = json!({ "outcome": "timeout", "code": null, "restarts": false });
-            answer(json!({ "events": [], "end": end }))
-        }
+        "poll" => answer(json!({ "events": [], "end": end })),
         _ => server_with_shop(call, "installed"),
     });
     scene.chat.put("addons/shop/__manifest__.py", MANIFEST);
@@ -81,7 +86,8 @@ fn an_install_or_upgrade_gets_300_seconds_and_is_then_indeterminate() {
 
         operate(&scene, operation)
             .says("INDETERMINATE")
-            .says("operation=info");
+            .says("operation=info")
+            .says("limit_time_real");
 
         assert_eq!(script.deadlines_of(button), [300]);
     }
@@ -121,6 +127,45 @@ fn an_upgrade_in_a_child_process_gets_900_seconds() {
 
     assert_eq!(reply.value["success"], false);
     assert_eq!(job_limits(&script), [900]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_restart_that_is_not_seen_in_120_seconds_has_an_unknown_outcome() {
+    let (scene, _) = with_companion(json!({ "outcome": "exited", "code": 0, "restarts": true }));
+
+    operate(&scene, "upgrade")
+        .says("INDETERMINATE")
+        .says("has not been seen to come back");
+}
+
+#[test]
+fn the_newest_200_calls_are_followed_through_an_upgrade() {
+    let codes = || (0..=200).map(|number| format!("t{number}"));
+    let server = Arc::new(OnceLock::<Odoo>::new());
+    let odoo = Arc::clone(&server);
+    let (scene, _) = scripted(move |call| {
+        if call.method == "button_immediate_upgrade" {
+            for code in codes() {
+                odoo.wait().write(TAG, &code, json!({ "name": "Loaded" }));
+            }
+        }
+        let is_for_stand_in = call.model != "ir.module.module";
+        server_with_shop(call, "installed").filter(|_| !is_for_stand_in)
+    });
+    server.get_or_init(|| scene.odoo.clone());
+    for code in codes() {
+        let id = scene.odoo.create(TAG, json!({ "code": code }));
+        scene.write(TAG, id, json!({ "name": "Mine" })).says("OK");
+    }
+    operate(&scene, "upgrade");
+
+    let undo = scene.undo();
+
+    assert_eq!(not_restored(&undo).len(), 1, "{undo:#?}");
+    let mut left = scene.odoo.contents();
+    left.retain(|record| record.contains("Loaded"));
+    assert_eq!(left, ["shop.tag code=t0 name=Loaded"]);
 }
 
 #[test]

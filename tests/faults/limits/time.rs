@@ -77,3 +77,16 @@ fn a_refused_secret_rests_and_a_corrected_one_is_tried_at_once() {
 
     assert_eq!(attempts_after_a_call(), 2);
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_lock_that_is_held_for_120_seconds_refuses_the_call() {
+    let scene = Scene::new();
+    let lock = std::fs::File::open(scene.chat.root.join(".sdd/locks/state")).unwrap();
+    lock.lock().unwrap();
+
+    scene
+        .chat
+        .step("init", json!({}))
+        .refused("for two minutes");
+}

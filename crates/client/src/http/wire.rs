@@ -211,6 +211,21 @@ mod tests {
         assert!(matches!(too_long, Err(Fault::Unknown(why)) if why.contains("over 64 MiB")));
     }
 
+    /// Linux drops what comes to a port whose queue is full, as a firewall would.
+    #[test]
+    #[cfg(target_os = "linux")]
+    #[ignore = "slow"]
+    fn a_connection_is_given_up_after_10_seconds() {
+        let (listener, http) = listen();
+        let address = listener.local_addr().unwrap();
+        let connect = || TcpStream::connect_timeout(&address, Duration::from_millis(500)).ok();
+        let _queued: Vec<_> = std::iter::from_fn(connect).collect();
+
+        let late = http.send(http.get("/"), Duration::from_secs(30), &Cancel::default());
+
+        assert!(matches!(late, Err(Fault::NotRun(why)) if why.contains("Instance unreachable")));
+    }
+
     #[test]
     fn a_request_that_runs_out_of_time_has_an_unknown_outcome() {
         let (_silent, http) = listen();
