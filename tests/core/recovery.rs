@@ -23,7 +23,8 @@ const BLOCKED: [&str; 14] = [
 ];
 
 /// No reading of the command can tell what these remove.
-const LEFT_TO_RUN: [&str; 5] = [
+const LEFT_TO_RUN: [&str; 6] = [
+    "git clean -fd",
     "git stash -u",
     "git add -A && git reset --hard",
     "ls -A | grep -v -e addons -e git | xargs rm -rf",
@@ -31,7 +32,12 @@ const LEFT_TO_RUN: [&str; 5] = [
     "bash clean.sh",
 ];
 
-const HARMLESS: [&str; 10] = [
+const HARMLESS: [&str; 15] = [
+    "git restore specs/s/spec.md",
+    "git checkout --theirs specs/s/kb.json",
+    "dd if=specs/s/spec.md of=../copy.md",
+    "vim -R specs/s/spec.md",
+    "python3 -c \"import os; print(os.path.exists('.sdd/.env'))\"",
     "git clean -fd -e specs -e .sdd addons",
     "git clean -ndx",
     "git rm -r --cached .sdd",
@@ -151,4 +157,31 @@ fn the_copies_hold_no_credentials() {
     chat.checkpoint("create", json!({})).ok();
     chat.shell("grep -rq 'A big order waits' ../.local");
     chat.shell("! grep -r a-long-secret ../.local");
+}
+
+#[test]
+fn a_checkpoint_whose_files_were_emptied_comes_back() {
+    let chat = at_work();
+    chat.shell("for file in .sdd/checkpoints/*/*.json; do : > $file; done");
+    chat.put(MODEL, "broken");
+    chat.step("rollback", json!({})).ok().says("RECOVERED");
+    assert_eq!(chat.get(MODEL), "limit = 1\n");
+}
+
+#[test]
+fn a_draft_that_was_cut_down_or_deleted_is_kept_apart_and_is_not_put_back() {
+    let chat = at_work();
+    chat.edit(
+        "specs/s/notes.md",
+        "A long draft, which git is about to replace",
+    );
+    chat.edit("specs/s/security-report.md", "Verdict: APPROVED");
+    chat.shell("echo short > specs/s/notes.md && rm specs/s/security-report.md");
+    chat.finish("bash", json!({}));
+
+    chat.shell("rm -r specs");
+    chat.step("status", json!({})).says("RECOVERED");
+
+    assert!(!chat.has("specs/s/security-report.md"));
+    chat.shell("grep -q 'long draft' ../.local/state/*/copies/*/earlier/s/notes.md");
 }

@@ -115,3 +115,52 @@ fn git_stash_pop_works_after_the_person_has_accepted_the_older_files() {
     chat.shell("git stash pop -q");
     assert_eq!(chat.phase(), "VERIFY");
 }
+
+#[test]
+fn a_file_stays_the_persons_after_the_agent_has_added_to_it() {
+    let (chat, restore) = after_an_edit("true");
+    chat.shell("sleep 0.05 && echo mine > todo.md && sleep 0.05");
+    chat.edit("todo.md", "mine, and the agent's");
+    chat.edit("todo.md", "mine, and more of the agent's");
+
+    chat.call_rejecting("sdd_checkpoint", restore)
+        .asked("may be yours: todo.md");
+}
+
+#[test]
+fn a_module_that_the_agent_has_not_touched_is_not_its_own_for_being_named() {
+    // The design has the word "sale".
+    for module in ["payroll", "sale"] {
+        let chat = Chat::new();
+        let manifest = format!("addons/{module}/__manifest__.py");
+        chat.put(&manifest, "{}");
+        let chat = chat.writing();
+        chat.put(&manifest, "{'name': 'Mine'}");
+
+        rejected_rollback(&chat).asked(&format!("may be yours: {manifest}"));
+    }
+}
+
+#[test]
+fn a_new_branch_on_the_same_commit_needs_no_question() {
+    let (chat, restore) = after_an_edit("true");
+    chat.shell("git checkout -qb feature");
+    chat.call("sdd_checkpoint", restore).ok().unasked();
+}
+
+#[test]
+fn a_mistyped_folder_is_no_successful_restore() {
+    let (chat, mut restore) = after_an_edit("true");
+    restore["dirs"] = json!(["addons/shopp"]);
+    chat.call("sdd_checkpoint", restore)
+        .refused("addons/shopp is neither");
+}
+
+#[test]
+fn a_purge_names_the_only_copy_of_what_a_restore_replaced() {
+    let (chat, restore) = after_an_edit("true");
+    chat.call("sdd_checkpoint", restore).ok();
+    let purge = json!({ "mode": "purge", "confirm_destructive": true });
+    chat.call_rejecting("odoo_setup", purge)
+        .asked("may be their only copy");
+}

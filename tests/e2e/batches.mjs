@@ -1,7 +1,7 @@
 // Writing, approving and applying batches, for the tests of the functional path.
 import assert from 'node:assert/strict'
 import { directChat, makeProject, writeFiles } from '../support/index.mjs'
-import { readyToChange } from './probe.mjs'
+import { SETTINGS, readyToChange } from './probe.mjs'
 import { SPEC, advance, documents, draftSpec, grant, ok } from './steps.mjs'
 
 const RECOVERY = {
@@ -71,7 +71,7 @@ A runbook in English, no OCA fragments.
 /** A conversation whose functional spec is in APPLY_CONFIG, with a criterion for each layer. */
 export async function configurer(addon, server, layers = ['rpc']) {
   const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
-  const agent = directChat({ addon, project, settings: { securityReviewRequired: false } })
+  const agent = directChat({ addon, project, settings: { ...SETTINGS, securityReviewRequired: false } })
   await grant(agent)
   await draftSpec(agent, { mode: 'functional', layers })
   const wording = `specs/${SPEC}/spec.md`

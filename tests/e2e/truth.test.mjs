@@ -23,6 +23,7 @@ import {
   advance,
   checkpoint,
   grant,
+  jsonOnDisk,
   moduleFiles,
   ok,
   onDisk,
@@ -60,6 +61,16 @@ async function developer(server, files, settings = SETTINGS) {
   const agent = directChat({ addon, project, settings })
   await grant(agent)
   return agent
+}
+
+/** Plans batch `b`, which imports these columns of `tags.csv`. */
+async function planImport(agent, names) {
+  const use = (step, more) =>
+    agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
+  const file = { file_path: 'tags.csv', model: 'probe.tag', confirm_destructive: true }
+  await is('prepared', use('prepare', file))
+  await is('mapped', use('map', { columns: names.map((name) => ({ column: name, field: name })) }))
+  await is('planned', use('plan'))
 }
 
 /** Holds the lock that a running scheduled action holds. `ended` is when it lets go. */
@@ -139,13 +150,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     const limited = await execute(agent, 'probe.tag', 'unlink', { ids: [id], limit: 1 })
     assert.match(limited.text, /DENIED.*limit/)
 
-    const use = (step, more) =>
-      agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
-    const file = { file_path: 'tags.csv', model: 'probe.tag', confirm_destructive: true }
-    await is('prepared', use('prepare', file))
-    await is('mapped', use('map', { columns: [{ column: 'code', field: 'code' }] }))
-    await is('planned', use('plan'))
-    const [planned] = JSON.parse(onDisk(agent, `.sdd/functional/${SPEC}/plan.json`)).batches
+    await planImport(agent, ['code'])
+    const [planned] = jsonOnDisk(agent, `.sdd/functional/${SPEC}/plan.json`).batches
     planned.operations[0].import.dryRun = true
     const { text } = await functional(agent, 'plan', { batch: planned, environment: 'dev' })
     assert.match(text, /dryRun/)
@@ -254,6 +260,44 @@ test('a float that Odoo computes to another value is not read back as done', { s
   await approved(agent, batch([rate]))
   await is('stopped', functional(agent, 'apply'), /does not hold what was asked/)
   await is('blocked', functional(agent, 'verify'))
+})
+
+/** A spec whose batch `b` has named the tag Gold, for AC1, and is verified. */
+async function afterGold() {
+  const id = await onlyTag(server)
+  const agent = await configurer(addon, server)
+  await applied(agent, batch([rename('Gold')], { acceptance: ['AC1'] }))
+  await is('verified', functional(agent, 'verify'))
+  await ok(advance(agent, 'VERIFY'))
+  return { agent, id }
+}
+
+test("a later batch that takes a criterion over needs the person's word", { skip }, async () => {
+  const { agent } = await afterGold()
+  await applied(agent, batch([rename('Silver')], { id: 'later', acceptance: ['AC1'] }))
+  await is('verified', functional(agent, 'verify'))
+  const { text } = await phase(agent, 'status')
+  assert.match(text, /AC1.*first applied for it is gone: batch later has set another name/)
+})
+
+test("the agent's own write or undo ends the proof of a batch", { skip }, async () => {
+  const { agent, id } = await afterGold()
+  await ok(phase(agent, 'succeed'))
+  await changed(execute(agent, 'probe.tag', 'write', { ids: [id], values: { name: 'Silver' } }))
+  assert.match((await phase(agent, 'status')).text, /AC1.*STALE: the agent has changed Odoo/)
+
+  await ok(undo(agent, jsonOnDisk(agent, `specs/${SPEC}/state.json`).baseCheckpoint.id))
+  assert.equal(statusOf(agent, 'AC1'), 'pending (undone)')
+})
+
+test('an imported value that a later batch overwrote does not hold', { skip }, async () => {
+  await wipe(server)
+  const agent = await consultant(addon, server, { files: { 'tags.csv': 'code,name\ng,New\n' } })
+  await planImport(agent, ['code', 'name'])
+  await is('approved', functional(agent, 'approve'))
+  await is('applied', functional(agent, 'apply'))
+  await applied(agent, batch([rename('Other')], { id: 'later' }))
+  assert.match((await functional(agent, 'verify')).text, /batch later has set another name/)
 })
 
 test('a search for names is a read', { skip }, async () => {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::batch::{self, apply, approve, approved, unlink};
-use crate::odoo::{ITEM, SHOP_MODELS, TAG};
+use crate::odoo::{ITEM, Mishap, SHOP_MODELS, TAG};
 use crate::scene::Scene;
 use crate::support::Reply;
 
@@ -112,4 +112,35 @@ fn a_project_file_that_is_not_accepted_frees_no_business_method() {
         reply.says("[DENIED]");
     }
     scene.odoo.assert_understood();
+}
+
+#[test]
+fn a_call_that_odoo_refused_uses_up_nothing_of_the_waiver() {
+    let scene = Scene::new();
+    let create = || scene.call_rejecting("odoo_execute", new_tags(0..20));
+    scene
+        .odoo
+        .inject_at_next("shop.tag.create", Mishap::Refusal);
+    create().says("SERVER ERROR");
+    create().unasked().says("OK");
+}
+
+#[test]
+fn the_spec_of_another_conversation_does_not_lift_a_waivers_limit() {
+    let scene = Scene::new();
+    scene.chat.put("addons/shop/__manifest__.py", "{}");
+    let second = scene.chat.other("first").writing().other("second");
+    let logbook = second.get("specs/s/kb.json");
+    let waive = json!({ "operation": "waive", "detail": "One tag", "max_records": 1 });
+    second.call("sdd_phase", waive).ok();
+    second.checkpoint("create", json!({})).ok();
+    let mut create = new_tags(0..2);
+    create["confirm_destructive"] = json!(true);
+
+    second
+        .call_rejecting("odoo_execute", create)
+        .asked("the waiver covers 1 record");
+
+    scene.assert_at_start();
+    assert_eq!(second.get("specs/s/kb.json"), logbook);
 }

@@ -1,5 +1,7 @@
 //! Times as the project's files hold them: ISO 8601, UTC, milliseconds.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 
 const MILLIS_PER_MINUTE: i64 = 60_000;
@@ -14,6 +16,12 @@ pub fn in_minutes(minutes: i64) -> String {
     let millis = Timestamp::now().as_millisecond().saturating_add(offset);
     let time = Timestamp::from_millisecond(millis.max(0)).unwrap_or(Timestamp::MAX);
     format!("{time:.3}")
+}
+
+/// When the file was last written. `None` if there is none.
+pub fn written_at(path: &Path) -> Option<String> {
+    let time = Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?;
+    Some(format!("{time:.3}"))
 }
 
 /// The present time as part of a file name.

@@ -35,6 +35,15 @@ impl Difference {
     ) -> Result<Self> {
         let dirs = dirs_to_compare(checkpoint, only)?;
         let mut then = checkpoint.tree(project)?;
+        for dir in only {
+            let was_there = then.files.iter().any(|entry| is_under(&entry.path, dir));
+            if !was_there && !project.root.join(dir).exists() {
+                refuse!(
+                    "{dir} is neither in the project nor in checkpoint {}.",
+                    checkpoint.id
+                );
+            }
+        }
         let now = scan(project, &dirs, cancel)?;
         if checkpoint.is_from_old_plugin() {
             keep_present_modes(&mut then, &now);

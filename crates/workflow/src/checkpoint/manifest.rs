@@ -37,6 +37,8 @@ pub struct Manifest {
     /// The git branch that the project was on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
     /// Absent in the TypeScript plugin's checkpoints, which list `files` instead.
     pub tree: Option<Digest>,
     pub file_count: usize,

@@ -72,6 +72,7 @@ pub(super) fn store(
         dirs: request.dirs.iter().map(|dir| dot_for_root(dir)).collect(),
         base: request.base,
         branch: git::branch(&project.root),
+        commit: git::commit(&project.root),
         tree: Some(tree_digest),
         file_count: tree.files.len(),
         bytes: tree.files.iter().map(|entry| entry.bytes).sum(),

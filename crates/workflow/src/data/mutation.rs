@@ -22,7 +22,7 @@ use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::{Intent, Outcome, State};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::project::Project;
+use crate::project::{Project, waivers};
 
 /// A call that changes Odoo, with what it is known to do.
 ///
@@ -86,11 +86,21 @@ impl Mutation {
             );
         }
         let images = Images::new(client, &self.call.context);
+        let waiver_before = match basis {
+            Basis::Waiver => waivers::current(&cx.project),
+            Basis::Spec => None,
+        };
         let preimage = self
             .authorize(cx, &images, basis)
             .map_err(refuse_if_unanswered)?;
         let prepared = self.prepared(client, preimage);
-        self.journal_and_send(&cx.project, &images, checkpoint, &in_doubt, prepared)
+        let sent = self.journal_and_send(&cx.project, &images, checkpoint, &in_doubt, prepared);
+        if sent.is_err()
+            && let Some(before) = waiver_before
+        {
+            waiver::give_back(&cx.project, before)?;
+        }
+        sent
     }
 
     /// Refuses what is not allowed, and asks the person where that is needed. Returns the

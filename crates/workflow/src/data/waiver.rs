@@ -8,7 +8,8 @@ use super::permission;
 use super::preimage::Preimage;
 use crate::checkpoint::journal::Creation;
 use crate::error::Result;
-use crate::project::{Project, waivers};
+use crate::project::Project;
+use crate::project::waivers::{self, Waiver};
 
 /// What allows the conversation to change Odoo at all.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +62,16 @@ pub fn draw_on(
         waivers::set(project, &lock, Some(waiver))?;
     }
     Ok(None)
+}
+
+/// Puts the count back to that of `before`, after a call that has changed nothing.
+pub fn give_back(project: &Project, before: Waiver) -> Result<()> {
+    let lock = project.lock()?;
+    let is_same_waiver = waivers::current(project).is_some_and(|now| now.at == before.at);
+    if is_same_waiver {
+        waivers::set(project, &lock, Some(before))?;
+    }
+    Ok(())
 }
 
 fn count_new(creations: &[Creation]) -> usize {

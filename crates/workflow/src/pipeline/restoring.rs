@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use odoo_source::addons::{self, MANIFEST};
 use sdd_base::text;
 
-use super::phase::Mode;
 use super::spec::Position;
 use super::spec::ownership::{Party, Stake};
 use crate::checkpoint::Restore;
@@ -38,8 +37,8 @@ impl Cautions {
     /// What the agent is told when the person has not approved.
     pub fn after_refusal(&self) -> String {
         format!(
-            "Nothing was restored. The person was told: {} To take back your own work alone, \
-             call sdd_checkpoint operation=restore with dirs.",
+            "Nothing was restored. The person was told: {} If only some of the files are in \
+             question, restore the others: call sdd_checkpoint operation=restore with dirs.",
             self.concerns.join(" ")
         )
     }
@@ -98,7 +97,9 @@ pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<
 fn change_of_branch(project: &Project, restore: &Restore) -> Option<String> {
     let then = restore.checkpoint().manifest.branch.as_ref()?;
     let now = git::branch(&project.root)?;
-    if *then == now || restore.is_empty() {
+    let commit = restore.checkpoint().manifest.commit.as_ref();
+    let is_same_commit = commit.is_some() && commit == git::commit(&project.root).as_ref();
+    if *then == now || is_same_commit || restore.is_empty() {
         return None;
     }
     Some(format!(
@@ -132,6 +133,7 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 struct Workers<'a> {
     project: &'a Project,
     checkpoint_id: String,
+    taken_at: String,
     /// The checkpoint's spec.
     own: Option<Party>,
     conversation: Edits,
@@ -140,8 +142,6 @@ struct Workers<'a> {
     others_writing: Vec<String>,
     /// The folders of the modules that the restore would touch.
     modules: HashSet<String>,
-    /// Whether a module in which nobody has a stake is taken for the spec's.
-    takes_unclaimed: bool,
 }
 
 impl<'a> Workers<'a> {
@@ -152,28 +152,16 @@ impl<'a> Workers<'a> {
             Some(id) => Party::of(project, id)?,
             None => None,
         };
-        let mut workers = Self {
+        Ok(Self {
             project,
             checkpoint_id: checkpoint.id.clone(),
+            taken_at: checkpoint.manifest.created_at.clone(),
             own,
             conversation: Edits::of(project, Author::Conversation)?,
             others: Party::others(project, spec_id)?,
             others_writing: Position::other_writing_specs(project, spec_id),
             modules: touched_modules(project, restore),
-            takes_unclaimed: false,
-        };
-        // A spec that writes code has a module. If a script wrote all of it, nothing shows which.
-        let writes_code = workers.own.as_ref().is_some_and(|own| {
-            own.state.phase.is_writing() && own.state.mode() != Mode::Functional
-        });
-        workers.takes_unclaimed = writes_code
-            && workers.others_writing.is_empty()
-            && workers.modules.len() == 1
-            && workers
-                .own
-                .as_ref()
-                .is_some_and(|own| own.edits.last_in("").is_none());
-        Ok(workers)
+        })
     }
 
     fn whose(&self, path: &str) -> Whose<'_> {
@@ -182,7 +170,7 @@ impl<'a> Workers<'a> {
         {
             return whose;
         }
-        let is_by = |edits: &Edits| edits.explain(self.project, path);
+        let is_by = |edits: &Edits| edits.explain(self.project, path, &self.taken_at);
         if is_by(&self.conversation) || self.own.as_ref().is_some_and(|own| is_by(&own.edits)) {
             return Whose::Agent;
         }
@@ -197,22 +185,22 @@ impl<'a> Workers<'a> {
         let own_stake = self.own.as_ref().map_or(Stake::None, |own| own.stake(dir));
         let stake_of = |other: &Party| other.stake_since(dir, &self.checkpoint_id);
         let strongest = self.others.iter().max_by_key(|other| stake_of(other));
-        match strongest.map(|other| (other.id.as_str(), stake_of(other))) {
-            Some((id, Stake::Worked)) if own_stake < Stake::Worked => Some(Whose::OtherSpec(id)),
-            Some((id, Stake::Named)) if own_stake == Stake::None && self.own.is_some() => {
+        let other = strongest.map(|other| (other.id.as_str(), stake_of(other)));
+        match (own_stake, other) {
+            (Stake::Worked, Some((id, Stake::Worked))) => Some(Whose::SharedWith(id)),
+            (Stake::Worked, _) => Some(Whose::Agent),
+            (_, Some((id, Stake::Worked))) => Some(Whose::OtherSpec(id)),
+            (Stake::None, Some((id, Stake::Named))) if self.own.is_some() => {
                 Some(Whose::OtherSpec(id))
             }
-            Some((id, stake)) if stake == own_stake && stake != Stake::None => {
-                Some(Whose::SharedWith(id))
-            }
-            _ if own_stake != Stake::None || self.takes_unclaimed => Some(Whose::Agent),
+            // That a spec's text has the module's name does not show who has changed it.
             _ => None,
         }
     }
 
     fn concern_about(&self, unknown: &[String]) -> String {
         let mut concern = format!(
-            "The agent's tools did not make the last change to {}, so the work may be yours: {}.",
+            "The agent's tools did not make every change to {}, so the work may be yours: {}.",
             text::count(unknown.len(), "file"),
             text::list(unknown, FILES_NAMED)
         );

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::guard::{Judgement, Stamps, View};
 use crate::host::Caller;
 use crate::project::audit::Outcome;
+use crate::project::edits::Found;
 
 /// Calls are forgotten when they finish. This bounds those whose end the host never reports.
 const MAX_CALLS: usize = 4096;
@@ -18,6 +19,8 @@ const MAX_CALLS: usize = 4096;
 pub struct InFlight {
     pub started: Instant,
     pub judgement: Judgement,
+    /// The files that it is to write, as they were before it.
+    pub found: Vec<Found>,
     /// What one of the plugin's own tools made of the call. To the host, a refusal is a success.
     pub outcome: Option<Outcome>,
     pub needs_person: bool,
@@ -25,8 +28,10 @@ pub struct InFlight {
 
 impl InFlight {
     pub fn new(started: Instant, judgement: Judgement) -> Self {
+        let files = judgement.verdict.written_files().iter();
         Self {
             started,
+            found: files.map(|file| Found::now(file)).collect(),
             judgement,
             outcome: None,
             needs_person: false,

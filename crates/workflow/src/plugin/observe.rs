@@ -14,7 +14,7 @@ use crate::host::Caller;
 use crate::pipeline::gates::autonomy::{Activity, Goal};
 use crate::pipeline::spec::lost;
 use crate::project::audit::{Kind, Outcome, Source};
-use crate::project::edits::{self, Author};
+use crate::project::edits::{self, Author, Found};
 use crate::project::pointers;
 
 impl Plugin {
@@ -76,7 +76,7 @@ impl Plugin {
         if outcome == Outcome::Ok && !caller.read_only {
             // The call has ended and cannot be failed. Without these notes, a restore asks the
             // person, and a deleted spec comes back in an earlier form.
-            let _ = note_written_files(&view, &verdict);
+            let _ = note_written_files(&view, &call.found);
         }
 
         // What the policy has to say of a call is always logged.
@@ -110,11 +110,10 @@ impl Plugin {
     }
 }
 
-fn note_written_files(view: &View, verdict: &Verdict) -> Result<()> {
+fn note_written_files(view: &View, files: &[Found]) -> Result<()> {
     let View {
         project, position, ..
     } = view;
-    let files = verdict.written_files();
     if !files.is_empty() {
         let author = position
             .writing_spec()

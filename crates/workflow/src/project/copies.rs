@@ -46,9 +46,13 @@ fn is_kept(name: &str) -> bool {
     !matches!(name, "files" | "in-doubt")
 }
 
-/// A file of lines grows in place, so its twin must be a file of its own.
+/// Only the store of file contents is large. The other files may be changed in place, by the plugin
+/// or by a command, so each twin is a file of its own.
 fn transfer(from: &Path, to: &Path) -> Result<()> {
-    if from.extension().is_some_and(|kind| kind == "jsonl") {
+    if from
+        .extension()
+        .is_some_and(|kind| kind == "jsonl" || kind == "json")
+    {
         mirror::copy(from, to)
     } else {
         mirror::share(from, to)
@@ -116,12 +120,13 @@ pub fn forget_removed_files(project: &Project, folder: &Path) -> Result<()> {
 pub fn lost_files(project: &Project, folder: &Path) -> Result<Vec<PathBuf>> {
     let kept = mirror::files_below(&copy_of(project, folder), &is_kept)?;
     let paths = kept.into_iter().map(|file| folder.join(file));
-    Ok(paths.filter(|path| is_lost(path)).collect())
+    let has_only_its_copy = |path: &PathBuf| is_lost(path) && !is_lost(&copy_of(project, path));
+    Ok(paths.filter(has_only_its_copy).collect())
 }
 
 /// The plugin writes no empty file, so such a file was emptied by something else.
 fn is_lost(path: &Path) -> bool {
-    !path.metadata().is_ok_and(|file| file.len() > 0)
+    size(path) == 0
 }
 
 pub fn put_back(project: &Project, path: &Path) -> Result<()> {
@@ -145,10 +150,39 @@ pub fn keep_documents(project: &Project, spec_dir: &Path, except: &[&str]) -> Re
     for file in mirror::files_below(spec_dir, &|name| !except.contains(&name))? {
         let path = spec_dir.join(&file);
         let copy = twin.join(&file);
-        if needs_new_copy(&path, &copy) {
-            mirror::copy(&path, &copy)?;
+        if !needs_new_copy(&path, &copy) {
+            continue;
+        }
+        // As when git has put the template back over a draft.
+        if size(&path) < size(&copy) / 2 {
+            keep_as_earlier(project, &id, &file)?;
+        }
+        mirror::copy(&path, &copy)?;
+    }
+    Ok(())
+}
+
+/// Stops keeping the files that a spec's folder no longer has, but for those named in `except`.
+pub fn forget_deleted_documents(project: &Project, spec_dir: &Path, except: &[&str]) -> Result<()> {
+    let id = spec_dir.file_name().unwrap_or_default().to_string_lossy();
+    for file in mirror::files_below(&of_spec(project, &id), &|name| !except.contains(&name))? {
+        if !spec_dir.join(&file).exists() {
+            keep_as_earlier(project, &id, &file)?;
         }
     }
+    Ok(())
+}
+
+fn size(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
+}
+
+/// Moves the copy of a spec's file to where the person can find it, and nothing puts it back from.
+fn keep_as_earlier(project: &Project, spec_id: &str, file: &Path) -> Result<()> {
+    let copy = of_spec(project, spec_id).join(file);
+    let earlier = dir(project).join("earlier").join(spec_id).join(file);
+    mirror::copy(&copy, &earlier)?;
+    files::remove(&copy)?;
     Ok(())
 }
 

@@ -32,6 +32,24 @@ struct Edit {
     path: String,
     /// `None` if no file was there: the path was deleted, or is a folder.
     content: Option<Digest>,
+    /// The file's time, as this edit left it.
+    written_at: Option<String>,
+    /// The time of the latest version that was someone else's, and that was edited further.
+    taken_over: Option<String>,
+}
+
+/// A path that a call is about to write.
+pub struct Found {
+    path: PathBuf,
+    written_at: Option<String>,
+}
+
+impl Found {
+    pub fn now(path: &Path) -> Self {
+        let written_at = clock::written_at(path);
+        let path = path.to_owned();
+        Self { path, written_at }
+    }
 }
 
 /// The latest edit of each path by one author.
@@ -54,11 +72,11 @@ fn dir_of(project: &Project, author: Author) -> PathBuf {
 }
 
 /// Notes these files and folders as they are now. With none, it notes that the author is at work.
-pub fn note(project: &Project, author: Author, paths: &[PathBuf]) -> Result<()> {
+pub fn note(project: &Project, author: Author, paths: &[Found]) -> Result<()> {
     let dir = dir_of(project, author);
     files::create_private_dir(&dir)?;
     let mut edits = Vec::new();
-    for path in paths {
+    for Found { path, written_at } in paths {
         if let Some(from_root) = path
             .strip_prefix(&project.root)
             .ok()
@@ -68,6 +86,8 @@ pub fn note(project: &Project, author: Author, paths: &[PathBuf]) -> Result<()> 
                 at: clock::now(),
                 path: from_root,
                 content: content_of(path),
+                written_at: clock::written_at(path),
+                taken_over: written_at.clone(),
             });
         }
     }
@@ -97,8 +117,17 @@ fn content_of(path: &Path) -> Option<Digest> {
 impl Edits {
     pub fn of(project: &Project, author: Author) -> Result<Self> {
         let all: Vec<Edit> = lines::read(&dir_of(project, author).join(FILE))?;
-        let by_path = all.into_iter().map(|edit| (edit.path.clone(), edit));
-        Ok(Self(by_path.collect()))
+        let mut by_path: BTreeMap<String, Edit> = BTreeMap::new();
+        for mut edit in all {
+            // What the author found may have been its own last version.
+            if let Some(last) = by_path.remove(&edit.path)
+                && last.written_at == edit.taken_over
+            {
+                edit.taken_over = last.taken_over;
+            }
+            by_path.insert(edit.path.clone(), edit);
+        }
+        Ok(Self(by_path))
     }
 
     /// When the folder, or anything in it, was last written.
@@ -110,11 +139,12 @@ impl Edits {
         inside.map(|edit| edit.at.as_str()).max()
     }
 
-    /// Whether the file is as this author left it, so that nobody else has changed it since.
-    pub fn explain(&self, project: &Project, path: &str) -> bool {
+    /// Whether this author has made every change to the file since that time.
+    pub fn explain(&self, project: &Project, path: &str, since: &str) -> bool {
         let file = project.root.join(path);
         if let Some(edit) = self.0.get(path) {
-            return edit.content == content_of(&file);
+            let holds_others_work = edit.taken_over.as_deref().is_some_and(|time| time > since);
+            return !holds_others_work && edit.content == content_of(&file);
         }
         // It may have gone with a folder that the author deleted.
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);

@@ -14,14 +14,23 @@ pub fn is_worktree(dir: &Path) -> bool {
 
 /// The branch of the checkout that holds `dir`, or its commit if it is on no branch.
 pub fn branch(dir: &Path) -> Option<String> {
-    let checkout = dir.ancestors().find(|dir| is_checkout(dir))?;
-    let git_dir = linked_git_dir(checkout).unwrap_or_else(|| checkout.join(".git"));
-    let head = fs::read_to_string(git_dir.join("HEAD")).ok()?;
+    let head = fs::read_to_string(git_dir(dir)?.join("HEAD")).ok()?;
     Some(
         head.trim()
             .trim_start_matches("ref: refs/heads/")
             .to_owned(),
     )
+}
+
+/// The commit of that branch. `None` where git keeps it in no file of its own, as in a worktree.
+pub fn commit(dir: &Path) -> Option<String> {
+    let file = git_dir(dir)?.join("refs/heads").join(branch(dir)?);
+    Some(fs::read_to_string(file).ok()?.trim().to_owned())
+}
+
+fn git_dir(dir: &Path) -> Option<PathBuf> {
+    let checkout = dir.ancestors().find(|dir| is_checkout(dir))?;
+    Some(linked_git_dir(checkout).unwrap_or_else(|| checkout.join(".git")))
 }
 
 fn linked_git_dir(dir: &Path) -> Option<PathBuf> {

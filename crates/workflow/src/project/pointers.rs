@@ -25,6 +25,9 @@ pub struct Pointer {
     pub phase: Option<String>,
     pub checkpoint_id: Option<String>,
     pub updated_at: String,
+    /// Whether the spec was only taken over from another conversation, and never named in this one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_adopted: bool,
 }
 
 /// The path of this conversation's pointer, below `.sdd/`.
@@ -56,6 +59,7 @@ fn adoptable(project: &Project) -> Option<Pointer> {
         return None;
     }
     hint.checkpoint_id = None;
+    hint.is_adopted = true;
     Some(hint)
 }
 

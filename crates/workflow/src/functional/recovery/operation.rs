@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::functional::batch::Verb;
 use crate::functional::change::{Change, ConditionKind, Step};
 use crate::functional::diff::{DiffInput, Differ, read_back, words};
+use crate::functional::import::ImportJob;
 use crate::functional::run::{Record, Run};
 
 /// How Odoo differs from an operation. What a later operation of the same batch has changed is in
@@ -63,6 +64,9 @@ pub fn check(
         }
     };
 
+    if input.batch.is_import() {
+        find_overwritten_rows(input, history, own, &mut found)?;
+    }
     take_out_overwritten_values(input, history, own, &mut step, &mut found)?;
     step.changes.retain(|change| match (change, deleter) {
         (Change::Update { to, .. }, _) => !to.is_empty(),
@@ -96,6 +100,30 @@ pub fn check(
             .push(format!("{title} is no longer so. To mend it: {repair}"));
     }
     Ok(found)
+}
+
+/// An import's values are not compared, so each later write to one of its columns counts.
+fn find_overwritten_rows(
+    input: DiffInput,
+    history: &History,
+    own: &Record,
+    found: &mut Differences,
+) -> Result<()> {
+    let job = ImportJob::open(input.work, input.images, input.batch, Some(own))?;
+    let columns = &job.table.shape;
+    for id in job.records.iter().filter_map(|row| row.existing) {
+        for later in history.after(own, id) {
+            let names = later
+                .fields
+                .iter()
+                .filter(|name| columns.contains_key(*name));
+            for name in names {
+                let what = format!("set another {name} on {} {id}", own.model);
+                found.put_down_to(later, own, what);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn take_out_overwritten_values(

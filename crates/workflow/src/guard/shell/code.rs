@@ -27,6 +27,9 @@ pub fn paths(code: &str) -> impl Iterator<Item = (&str, Use)> {
         {
             most = most.max(use_of_variable(code, &found[1]));
         }
+        if regex!(r"(?:exists(?:Sync)?|isfile)\(\s*$").is_match(before(code, literal.start())) {
+            return None;
+        }
         (path.contains('.') || most != Use::Read).then_some((path, most))
     })
 }

@@ -31,6 +31,11 @@ pub fn changes_only_the_index(command: &Invocation) -> bool {
     is_staged || command.has_word("--cached") || command.has_flag('n', "--dry-run")
 }
 
+/// For `checkout` and `restore`.
+pub fn settles_a_merge(command: &Invocation) -> bool {
+    command.has_word("--ours") || command.has_word("--theirs")
+}
+
 /// A removal of the files that git does not track.
 pub struct Cleaning<'a> {
     pub paths: Vec<&'a str>,
@@ -70,6 +75,10 @@ impl<'a> Cleaning<'a> {
                 return None;
             }
             takes_ignored = command.has_letter('x') || command.has_letter('X');
+            // Whether a spec is committed is for git to know. If it is not, it is offered back.
+            if !takes_ignored {
+                return None;
+            }
             takes_untracked = !command.has_letter('X');
         }
         if paths.is_empty() {

@@ -4,6 +4,7 @@ use super::find::Deletion;
 use super::git::{self, Cleaning};
 use super::sed::Substitutions;
 use super::words::Invocation;
+use crate::pipeline::documents::Document;
 
 /// They show nothing of a file's content, and change none of it.
 const BLIND: &[&str] = &[
@@ -37,7 +38,6 @@ const BLIND: &[&str] = &[
 const WRITERS: &[&str] = &[
     "tee",
     "truncate",
-    "dd",
     "patch",
     "touch",
     "sponge",
@@ -116,6 +116,8 @@ pub fn action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
             Some(to) => Action::Copy { from: all, to },
             None => Action::Nothing,
         },
+        "dd" => dd_action(invocation),
+        "vi" | "vim" if invocation.has_word("-R") => Action::Read(all),
         "sed" | "perl" if edits_in_place(invocation) => edit_in_place(invocation),
         name if FILTERS.contains(&name) => {
             let operands = invocation.operands(FILTER_OPTIONS);
@@ -136,6 +138,21 @@ pub fn action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
     }
 }
 
+fn dd_action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
+    let value_of = |key| {
+        invocation
+            .words
+            .iter()
+            .find_map(|word| word.strip_prefix(key))
+    };
+    let from = Vec::from_iter(value_of("if="));
+    match value_of("of=") {
+        Some(to) if from.is_empty() => Action::Write(vec![to]),
+        Some(to) => Action::Copy { from, to },
+        None => Action::Read(from),
+    }
+}
+
 fn git_action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
     let Some((folders, command)) = git::subcommand(invocation) else {
         return Action::Nothing;
@@ -148,6 +165,9 @@ fn git_action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
         "add" if command.has_flag('f', "--force") && paths.is_empty() => Action::ReadAll(vec!["."]),
         "add" if command.has_flag('f', "--force") => Action::ReadAll(paths),
         "rm" | "restore" if git::changes_only_the_index(&command) => Action::Nothing,
+        // A file that git has put back carries no authority until the person accepts it.
+        "checkout" | "restore" if git::settles_a_merge(&command) => Action::Nothing,
+        "checkout" | "restore" if paths.iter().all(|path| is_document(path)) => Action::Read(paths),
         "rm" => Action::Remove(paths),
         "checkout" | "restore" | "mv" => Action::Write(paths),
         _ => Action::Read(paths),
@@ -156,6 +176,13 @@ fn git_action<'a>(invocation: &Invocation<'a>) -> Action<'a> {
     from_last.fold(action, |action, folder| {
         Action::In(folder, Box::new(action))
     })
+}
+
+/// Getting a document back from git is the cure for an edit that nobody has approved.
+fn is_document(path: &str) -> bool {
+    Document::ALL
+        .iter()
+        .any(|document| path.ends_with(document.file()))
 }
 
 fn edits_in_place(invocation: &Invocation) -> bool {

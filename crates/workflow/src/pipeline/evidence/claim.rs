@@ -300,6 +300,11 @@ fn run_of_batches(
             .iter()
             .map(|one| (one.batch.id.clone(), one.batch.digest()))
             .collect(),
+        replaced: own
+            .iter()
+            .flat_map(|one| &one.findings)
+            .flat_map(|findings| findings.replaced.clone())
+            .collect(),
     };
     require_layer(planned, &check)?;
     let mut outcome = Outcome::Passed;

@@ -17,7 +17,7 @@ use crate::project::Project;
 /// long as the code is the same.
 pub fn still_holds(cx: &Context, client: &Client, check: &Check) -> Result<bool> {
     match check {
-        Check::Batches { spec, batches } => verify::still_hold(cx, spec, batches),
+        Check::Batches { spec, batches, .. } => verify::still_hold(cx, spec, batches),
         Check::Postcondition {
             model,
             condition,

@@ -7,7 +7,7 @@ use super::recheck;
 use crate::pipeline::documents::Document;
 use crate::pipeline::documents::criteria::Criterion;
 use crate::pipeline::documents::test_plan::{Layer, Pairing, Planned, Row};
-use crate::pipeline::spec::{Record, Spec};
+use crate::pipeline::spec::{Check, Record, Spec};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 
@@ -66,6 +66,12 @@ impl Standing {
             }
             doubts.push(doubt);
         }
+        if let Check::Batches { replaced, .. } = &record.check
+            && !replaced.is_empty()
+        {
+            let replaced = text::list(replaced, 3);
+            doubts.push(format!("what was first applied for it is gone: {replaced}"));
+        }
         if doubts.is_empty() {
             return Self::Proven;
         }
@@ -95,7 +101,7 @@ fn why_stale(project: &Project, change: &Change, record: &Record) -> Option<&'st
     } else if record.is_undone && record.check.needs_server() {
         Some("STALE: data changes were undone after its check passed; run it again")
     } else if record.is_outdated {
-        Some("STALE: a later batch has changed Odoo; call odoo_functional operation=verify again")
+        Some("STALE: the agent has changed Odoo since; call odoo_functional operation=verify again")
     } else {
         None
     }

@@ -166,6 +166,9 @@ fn result_of(project: &Project, spec: &Spec, change: &Change, planned: &Planned)
         return match Ending::of(spec, planned) {
             Ending::Proven => match Standing::of(project, spec, change, planned) {
                 Standing::Proven => proven.to_owned(),
+                _ if record.is_some_and(|record| record.is_undone) => {
+                    "proven at DONE; the changes in Odoo were undone since".to_owned()
+                }
                 _ => "proven at DONE; the code has changed since".to_owned(),
             },
             Ending::Vouched(why) => format!("rests on the person's word ({why})"),

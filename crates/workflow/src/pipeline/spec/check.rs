@@ -54,6 +54,9 @@ pub enum Check {
     Batches {
         spec: String,
         batches: Vec<(String, Digest)>,
+        /// In words: what later ones of them have replaced of the earlier ones' values.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        replaced: Vec<String>,
     },
 }
 
@@ -121,9 +124,16 @@ impl fmt::Display for Check {
                 text::list(dirs, 6),
                 text::list(languages, 20)
             ),
-            Self::Batches { batches, .. } => {
+            Self::Batches {
+                batches, replaced, ..
+            } => {
                 let ids = text::list(batches.iter().map(|(id, _)| id), 10);
-                write!(f, "Odoo holds all that batch {ids} asks for")
+                let exception = if replaced.is_empty() {
+                    ""
+                } else {
+                    ", but for what was replaced"
+                };
+                write!(f, "Odoo holds all that batch {ids} asks for{exception}")
             }
         }
     }

@@ -300,6 +300,7 @@ impl Spec {
                 pointer.checkpoint_id = None;
             }
             pointer.spec_id = Some(self.id.clone());
+            pointer.is_adopted = false;
             pointer.phase = Some(self.state.phase.to_string());
         })
     }
@@ -365,21 +366,39 @@ impl Spec {
 
     /// After an undo, no check has seen the data as it is now.
     pub fn note_undo(&mut self, summary: &str) {
-        for record in self.evidence.criteria.values_mut() {
+        let mut passed = Vec::new();
+        for (id, record) in &mut self.evidence.criteria {
             record.is_undone = true;
+            if record.passed {
+                passed.push(id.clone());
+            }
         }
-        self.state.withdraw_verdict();
+        // What a finished spec has ended with is history.
+        if self.state.phase != Phase::Done {
+            self.set_statuses(passed.iter().map(|id| (id.as_str(), "pending (undone)")));
+            self.state.withdraw_verdict();
+        }
         self.note_approval(summary);
     }
 
-    /// A batch may have overwritten what earlier ones delivered.
     pub fn note_batch(&mut self, summary: &str) {
+        self.note_change_of_odoo();
+        self.note_approval(summary);
+    }
+
+    /// Whether [`Self::note_change_of_odoo`] would change anything.
+    pub fn has_verified_batches(&self) -> bool {
+        let mut records = self.evidence.criteria.values();
+        records.any(|record| matches!(record.check, Check::Batches { .. }) && !record.is_outdated)
+    }
+
+    /// A change may have overwritten what batches delivered.
+    pub fn note_change_of_odoo(&mut self) {
         for record in self.evidence.criteria.values_mut() {
             if matches!(record.check, Check::Batches { .. }) && self.state.phase.is_writing() {
                 record.is_outdated = true;
             }
         }
-        self.note_approval(summary);
     }
 
     /// Makes the current text of these documents the approved one.

@@ -16,7 +16,12 @@ use crate::store::{files, mirror};
 /// Brings the copies of a spec's documents up to date.
 pub fn keep_documents(project: &Project, spec_dir: &Path) -> Result<()> {
     let not_documents = [AUTHORITY_FILES.as_slice(), &[STOP]].concat();
-    copies::keep_documents(project, spec_dir, &not_documents)
+    copies::keep_documents(project, spec_dir, &not_documents)?;
+    // While the spec's wording is there, a missing note or report was removed on purpose.
+    if spec_dir.join(Document::Spec.file()).exists() {
+        copies::forget_deleted_documents(project, spec_dir, &Document::ALL.map(Document::file))?;
+    }
+    Ok(())
 }
 
 /// The specs that are gone, and that can be put back.
@@ -62,7 +67,9 @@ impl LostSpec {
         format!(
             "Spec {} is gone from {}. A shell command or git may have removed it. Put it back \
              with its documents and its logbook, as the plugin last saw it? It was in phase \
-             {}{allows}. Reject this if you removed it on purpose.",
+             {}{allows}. Reject this if you removed it on purpose. Also reject it if git has the \
+             spec in a stash or on another branch, and get it from there: git would not write over \
+             the files.",
             text::quote(&self.id, 200),
             project.show(&self.dir),
             self.state.phase

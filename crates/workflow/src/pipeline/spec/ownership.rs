@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::pipeline::documents::requirements::Baseline;
 use crate::pipeline::phase::Phase;
 use crate::project::Project;
-use crate::project::edits::{self, Author, Edits};
+use crate::project::edits::{self, Author, Edits, Found};
 
 /// What ties a spec to a module, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +106,10 @@ pub fn enter(project: &Project, id: &str) -> Result<()> {
 
 /// Gives a spec a stake in the modules in these folders, which are from the project's root.
 pub fn claim(project: &Project, id: &str, dirs: &[String]) -> Result<()> {
-    let paths: Vec<_> = dirs.iter().map(|dir| project.root.join(dir)).collect();
+    let paths: Vec<_> = dirs
+        .iter()
+        .map(|dir| Found::now(&project.root.join(dir)))
+        .collect();
     edits::note(project, Author::Spec(id), &paths)
 }
 

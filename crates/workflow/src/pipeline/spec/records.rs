@@ -32,7 +32,7 @@ pub struct Record {
     /// Whether data changes were undone after it ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_undone: bool,
-    /// Whether a later batch has changed Odoo since it ran.
+    /// Whether a later batch or call has changed Odoo since it ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_outdated: bool,
     /// In words: the last check that failed and was dropped for another.

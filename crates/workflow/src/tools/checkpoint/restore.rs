@@ -12,7 +12,7 @@ use crate::data::{self, Undo, Undone};
 use crate::error::Result;
 use crate::functional;
 use crate::pipeline::restoring::{self, Cautions, Reach};
-use crate::pipeline::{Position, Spec};
+use crate::pipeline::{Phase, Position, Spec};
 use crate::project::Project;
 use crate::tools::page;
 
@@ -194,7 +194,7 @@ impl Plan {
         let checkpoints_spec = self.checkpoint.manifest.spec_id.as_deref();
         if let Some(spec_id) = checkpoints_spec.or(self.position.writing_spec())
             && let Ok(spec) = Spec::load(project, spec_id)
-            && spec.state.reached().is_writing()
+            && (spec.state.reached().is_writing() || spec.state.phase == Phase::Done)
         {
             let id = &self.checkpoint.id;
             let note = format!("Undo of the data changes since checkpoint {id}.");

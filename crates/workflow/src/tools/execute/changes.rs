@@ -9,7 +9,9 @@ use crate::context::Context;
 use crate::data::image::each;
 use crate::data::{self, Action, Basis, Mutation, Precondition, Sent};
 use crate::error::Result;
-use crate::pipeline::Position;
+use crate::functional;
+use crate::pipeline::{Position, Spec};
+use crate::project::Project;
 use crate::tools::checkpoint;
 
 /// Methods that every model has and that change its records, so that they obey the allowlist like
@@ -78,7 +80,11 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         None => Precondition::NotGiven,
     };
     let needs_spec = cx.project.config.require_spec_for_changes;
-    let basis = if needs_spec && Position::of(&cx.project).is_waived() {
+    let position = Position::of(&cx.project);
+    if let Some(id) = position.writing_spec() {
+        outdate_batches(&cx.project, id)?;
+    }
+    let basis = if needs_spec && position.is_waived() {
         Basis::Waiver
     } else {
         Basis::Spec
@@ -92,6 +98,18 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         }
     }
     Ok(sent)
+}
+
+/// It comes before the change, whose answer may never arrive.
+fn outdate_batches(project: &Project, spec_id: &str) -> Result<()> {
+    let has_batches = project.sdd(functional::DIR).join(spec_id).exists();
+    if has_batches && Spec::load(project, spec_id)?.has_verified_batches() {
+        Spec::update(project, spec_id, |spec| {
+            spec.note_change_of_odoo();
+            Ok(())
+        })?;
+    }
+    Ok(())
 }
 
 fn check_ids(method: &str, ids: &[i64]) -> Result<()> {

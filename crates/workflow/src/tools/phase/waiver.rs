@@ -21,17 +21,20 @@ pub fn request(cx: &mut Context, reason: &str, max_records: Option<usize>) -> Re
     foreign::ask_about_files(cx, None)?;
     let project = &cx.project;
     let position = Position::of(project);
+    // The work under the waiver is no part of a finished spec, or of another conversation's.
+    let leaves_spec = position.phase == Some(Phase::Done) || position.pointer.is_adopted;
+    let own_spec = position.unfinished_spec().filter(|_| !leaves_spec);
     let mut waiver = Waiver {
         session_id,
         reason: text::clip(reason, 2000),
         at: String::new(),
-        spec_id: position.unfinished_spec().map(str::to_owned),
+        spec_id: own_spec.map(str::to_owned),
         max_records: max_records.unwrap_or_else(waivers::default_records),
         changed: BTreeSet::new(),
         created: 0,
     };
     let coverage = waiver.coverage();
-    let question = format!(
+    let mut question = format!(
         "Let this conversation work in {} without a spec, until the waiver is revoked? The agent's \
          reason: {}. Whatever that reason says, the agent can then {coverage}. You are asked again \
          for more records, and for a business method (such as confirming an order) that is not in \
@@ -39,14 +42,19 @@ pub fn request(cx: &mut Context, reason: &str, max_records: Option<usize>) -> Re
         project.root.display(),
         text::quote(reason, 400)
     );
+    if let Some(id) = own_spec.and(position.writing_spec()) {
+        question += &format!(" While spec {id} allows changes, no number of records is set.");
+    }
+    if position.waiver.is_some() {
+        question += " The conversation has a waiver already, and a no ends that one too.";
+    }
     cx.approve_anew(&question, || waivers::revoke(project))?;
 
     waiver.at = clock::now();
     waivers::set(project, &project.lock()?, Some(waiver))?;
-    if position.phase == Some(Phase::Done) {
-        // The checkpoints and changes under the waiver are no part of the finished spec.
+    if leaves_spec {
         pointers::leave_spec(project)?;
-    } else if let Some(id) = position.unfinished_spec() {
+    } else if let Some(id) = own_spec {
         // The waiver stands whether or not the spec's logbook can take a line. The audit log has it
         // too.
         let _ = Spec::log_approval(project, id, &format!("Waived the spec policy: {reason}"));

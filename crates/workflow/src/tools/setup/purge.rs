@@ -60,6 +60,16 @@ impl Plan {
                 text::count(checkpoints.len(), "checkpoint")
             );
         }
+        let mut replaced = checkpoints
+            .iter()
+            .filter(|one| one.is_from_restore())
+            .peekable();
+        if replaced.peek().is_some() {
+            description += &format!(
+                " These hold files that a restore replaced, and may be their only copy: {}.",
+                text::list(replaced.map(|checkpoint| &checkpoint.id), 10)
+            );
+        }
         if keeps_batches {
             description += " functional/ is kept, because a batch is not settled.";
         }
