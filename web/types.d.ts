@@ -67,6 +67,8 @@ export interface Block {
 export interface Key {
   type: 'string' | 'boolean' | 'integer' | 'array'
   enum?: string[]
+  /** What each entry of a list may be. */
+  items?: { enum?: string[] }
   default: Value
   description: string
 }
@@ -199,6 +201,8 @@ export interface Result {
   passed?: number
   failed?: number
   skipped?: number
+  /** Only smoke has it. */
+  notTried?: string[]
   modules?: { name: string; state: string; latest_version?: string | false }[]
   traceback?: string
 }

@@ -174,6 +174,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await ok(agent.write(SOURCE, '# changed\n'))
     assert.equal(onDisk(agent, SOURCE), '# changed\n')
 
+    await settings.getByRole('checkbox', { name: 'Smoke test' }).press('Space')
     await settings.getByRole('button', { name: /^Strict/ }).press('Enter')
     await page.keyboard.press('Escape')
     await button(await openSettings(page), 'Save').dblclick()
@@ -181,10 +182,11 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await saveSettings(settings)
     await shows(settings, /^Saved\.$/)
     await denied(agent.write(SOURCE, '# again\n'), NEEDS_SPEC)
-    const { executeAllowlist, specPolicyScope } = await configOf(agent)
+    const { executeAllowlist, specPolicyScope, finalChecksMustRun, finalChecksOff } =
+      await configOf(agent)
     assert.deepEqual(
-      [executeAllowlist, specPolicyScope],
-      [['res.partner', 'product.template'], 'everywhere'],
+      [executeAllowlist, specPolicyScope, finalChecksMustRun, finalChecksOff],
+      [['res.partner', 'product.template'], 'everywhere', true, ['smoke']],
     )
 
     await page.keyboard.press('Escape')
@@ -250,7 +252,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     assert.deepEqual(Object.keys(KEYS).toSorted(), Object.keys(keys).toSorted())
     assert.deepEqual(
       Object.values(keys)
-        .flatMap((key) => key.enum ?? [])
+        .flatMap((key) => key.enum ?? key.items?.enum ?? [])
         .filter((choice) => !CHOICES[choice]),
       [],
     )
@@ -258,7 +260,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
       assert.equal(new Set([...label, ...help].filter(Boolean)).size, 6, name)
     }
 
-    const labels = async () => (await settings.locator('label').allTextContents()).toSorted()
+    const labels = async () => (await settings.locator('label[for]').allTextContents()).toSorted()
     const expected = (index) =>
       [...Object.values(KEYS).map(({ label }) => label[index]), 'laterKey'].toSorted()
     assert.deepEqual(await labels(), expected(2))

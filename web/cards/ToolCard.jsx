@@ -36,7 +36,10 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
     skipped: result.skipped,
   }
   const countsShowFailure = Boolean(counts.ERROR || counts.failed)
-  const isOk = result.valid || result.clean || result.success
+  const notTried = result.notTried?.length
+  // Smoke is `ok` also when it could try only a part.
+  const hasPassedSmoke = result.ok && notTried === 0
+  const isOk = result.valid || result.clean || result.success || hasPassedSmoke
   return (
     <>
       {Object.entries(counts).map(([word, count]) =>
@@ -46,6 +49,7 @@ function Outcome({ call: { isRunning, hasFailed, result } }) {
           </Badge>
         ) : null,
       )}
+      {notTried ? <Badge tone="warn">{t(CARDS.notTried, { count: notTried })}</Badge> : null}
       {hasFailed && !countsShowFailure && (
         <Badge tone="bad">{result.status ?? t(CARDS.notDone)}</Badge>
       )}

@@ -4,6 +4,7 @@ import { Badge } from '../parts/Badge.jsx'
 import { useTranslate } from '../services.js'
 import { CHOICES, KEYS } from '../texts/keys.js'
 import { SETTINGS } from '../texts/settings.js'
+import { ChoiceList } from './ChoiceList.jsx'
 import { ListEditor } from './ListEditor.jsx'
 import { describe, isSame, valueOf } from './values.js'
 
@@ -26,6 +27,18 @@ function Control({ id, label, schema, typed, isInvalid, onChange }) {
   const t = useTranslate()
   const notesId = `${id}-notes`
   const shared = { id, 'aria-describedby': notesId }
+  if (Array.isArray(typed) && schema.items?.enum) {
+    return (
+      <ChoiceList
+        id={id}
+        label={label}
+        choices={schema.items.enum}
+        chosen={typed}
+        describedBy={notesId}
+        onChange={onChange}
+      />
+    )
+  }
   if (Array.isArray(typed)) {
     return <ListEditor label={label} entries={typed} describedBy={notesId} onChange={onChange} />
   }

@@ -29,6 +29,10 @@ const GROUPS = [
       'documentationLanguage',
     ],
   },
+  {
+    title: GROUP_TITLES.finalChecks,
+    names: ['finalChecksOff', 'finalChecksMustRun', 'browserPath'],
+  },
   { title: GROUP_TITLES.delegation, names: ['autonomy', 'promptTimeoutSeconds', 'roleModels'] },
   {
     title: GROUP_TITLES.folders,
@@ -64,7 +68,11 @@ const PRESETS = [
   { texts: PRESET_TEXTS.standard, values: {} },
   {
     texts: PRESET_TEXTS.strict,
-    values: { specPolicyScope: 'everywhere', adoptProjectPointerHint: false },
+    values: {
+      specPolicyScope: 'everywhere',
+      adoptProjectPointerHint: false,
+      finalChecksMustRun: true,
+    },
   },
   { texts: PRESET_TEXTS.autonomous, values: { autonomy: 'autonomous' } },
   {

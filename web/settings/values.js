@@ -121,8 +121,9 @@ function problemWith(t, name, key, value) {
 export function describe(t, key, value) {
   if (typeof value === 'boolean') return t(value ? SETTINGS.on : SETTINGS.off)
   if (key.enum) return translateWord(t, CHOICES, String(value))
-  const text = Array.isArray(value) ? value.join(', ') : String(value)
-  return text || t(SETTINGS.empty)
+  const entries = Array.isArray(value) ? value : [String(value)]
+  const words = key.items?.enum ? entries.map((entry) => translateWord(t, CHOICES, entry)) : entries
+  return words.join(', ') || t(SETTINGS.empty)
 }
 
 /**

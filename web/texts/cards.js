@@ -17,6 +17,7 @@ export const CARDS = {
   running: ['Running', '运行中', 'En curso'],
   ok: ['OK', '通过', 'Correcto'],
   notDone: ['Did not succeed', '未成功', 'Sin éxito'],
+  notTried: ['Not tried: {count}', '未尝试：{count}', 'Sin probar: {count}'],
   line: ['line {line}', '第 {line} 行', 'línea {line}'],
   traceback: ['Traceback', '错误堆栈', 'Traza del error'],
   text: ['What the agent was told', '代理收到的内容', 'Lo que recibió el agente'],

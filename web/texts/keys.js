@@ -126,6 +126,38 @@ export const KEYS = {
       'El idioma de la documentación de un módulo, como en o es.',
     ],
   },
+  finalChecksOff: {
+    label: [
+      'Final checks to leave out',
+      '不运行的最终检查',
+      'Comprobaciones finales que se omiten',
+    ],
+    help: [
+      'Before a spec is done, the plugin checks each changed module. It does not run the checks that you tick here.',
+      '规格完成前，插件会检查每个已更改的模块。在此勾选的检查不会运行。',
+      'Antes de terminar una especificación, el complemento comprueba cada módulo cambiado. No ejecuta las comprobaciones que marques aquí.',
+    ],
+  },
+  finalChecksMustRun: {
+    label: [
+      'Ask if a final check could not run',
+      '最终检查未能运行时询问',
+      'Preguntar si una comprobación final no pudo ejecutarse',
+    ],
+    help: [
+      'An autonomous run always asks you about a check that failed. With this, it also asks about one that could not run in full.',
+      '检查失败时，自主运行总会询问你。开启后，检查未能完整运行时也会询问。',
+      'Una ejecución autónoma siempre te pregunta si falla una comprobación. Con esto, también pregunta si alguna no pudo ejecutarse por completo.',
+    ],
+  },
+  browserPath: {
+    label: ['Path of Chromium', 'Chromium 路径', 'Ruta de Chromium'],
+    help: [
+      "The browser in which the plugin opens Odoo's screens. Empty means the one on PATH.",
+      '插件用来打开 Odoo 界面的浏览器。留空表示使用 PATH 中的浏览器。',
+      'El navegador en el que el complemento abre las pantallas de Odoo. Si está vacía, se usa el de PATH.',
+    ],
+  },
   autonomy: {
     label: ['Who answers the phase gates', '阶段关卡由谁答复', 'Quién aprueba las fases'],
     help: [
@@ -244,4 +276,13 @@ export const CHOICES = {
   off: ['Off', '关闭', 'Desactivada'],
   recorded: ['Recorded check', '已记录的检查', 'Comprobación registrada'],
   declared: ['Typed status', '填写的状态', 'Estado declarado'],
+  code: ['Whether Odoo runs this code', 'Odoo 是否运行此代码', 'Si Odoo ejecuta este código'],
+  tests: ['All tests', '全部测试', 'Todas las pruebas'],
+  smoke: ['Smoke test', '冒烟测试', 'Prueba de humo'],
+  source: ['Checks of the source', '源码检查', 'Comprobaciones del código fuente'],
+  lines: [
+    'Which changed lines the tests run',
+    '测试执行了哪些已更改的行',
+    'Qué líneas cambiadas ejecutan las pruebas',
+  ],
 }

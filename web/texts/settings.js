@@ -86,6 +86,7 @@ export const GROUP_TITLES = {
   safeguards: ['Safeguards', '保护措施', 'Salvaguardas'],
   odoo: ['Access to Odoo', 'Odoo 访问', 'Acceso a Odoo'],
   closing: ['Evidence and review', '证据与审查', 'Evidencia y revisión'],
+  finalChecks: ['Final checks', '最终检查', 'Comprobaciones finales'],
   delegation: ['Delegation', '委托', 'Delegación'],
   folders: ['Specs and folders', '规格与目录', 'Especificaciones y carpetas'],
   sources: ["Odoo's source", 'Odoo 源码', 'Código fuente de Odoo'],
@@ -105,9 +106,9 @@ export const PRESET_TEXTS = {
   strict: {
     label: ['Strict', '严格', 'Estricto'],
     help: [
-      'Guards every folder. Conversations inherit nothing.',
-      '保护所有目录。新对话不继承任何状态。',
-      'Protege todas las carpetas. Las conversaciones no heredan nada.',
+      'Guards every folder. Conversations inherit nothing. Only you can accept a final check that could not run.',
+      '保护所有目录。新对话不继承任何状态。未能运行的最终检查只能由你接受。',
+      'Protege todas las carpetas. Las conversaciones no heredan nada. Solo tú puedes aceptar una comprobación final que no pudo ejecutarse.',
     ],
   },
   autonomous: {
