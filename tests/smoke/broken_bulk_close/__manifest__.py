@@ -1,0 +1,9 @@
+{
+    "name": "Broken bulk close",
+    "summary": "A user selects records, runs Close from the Actions menu and gets an AttributeError.",
+    "version": "19.0.1.0.0",
+    "author": "Example",
+    "license": "LGPL-3",
+    "depends": ["base", "web"],
+    "data": ["views.xml", "ir.model.access.csv"],
+}

@@ -1,0 +1,9 @@
+{
+    "name": "Broken line access",
+    "summary": "A member of the user group adds a line and saves, and gets an access error.",
+    "version": "19.0.1.0.0",
+    "author": "Example",
+    "license": "LGPL-3",
+    "depends": ["base", "web"],
+    "data": ["views.xml", "ir.model.access.csv"],
+}

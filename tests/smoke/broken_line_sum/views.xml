@@ -1,0 +1,38 @@
+<odoo>
+    <record id="list" model="ir.ui.view">
+        <field name="name">broken_line_sum.list</field>
+        <field name="model">broken_line_sum.thing</field>
+        <field name="arch" type="xml">
+            <list>
+                <field name="name"/>
+            </list>
+        </field>
+    </record>
+    <record id="form" model="ir.ui.view">
+        <field name="name">broken_line_sum.form</field>
+        <field name="model">broken_line_sum.thing</field>
+        <field name="arch" type="xml">
+            <form>
+                <sheet>
+                    <group>
+                        <field name="name"/>
+                        <field name="line_ids">
+                            <list editable="bottom">
+                                <field name="name"/>
+                                <field name="amount"/>
+                            </list>
+                        </field>
+                        <field name="total"/>
+                    </group>
+                </sheet>
+            </form>
+        </field>
+    </record>
+    <record id="action" model="ir.actions.act_window">
+        <field name="name">Things</field>
+        <field name="res_model">broken_line_sum.thing</field>
+        <field name="view_mode">list,form</field>
+    </record>
+    <menuitem id="menu_root" name="Line Sum"/>
+    <menuitem id="menu" name="Things" parent="menu_root" action="action"/>
+</odoo>

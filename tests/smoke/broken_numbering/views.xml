@@ -1,0 +1,36 @@
+<odoo>
+    <record id="list" model="ir.ui.view">
+        <field name="name">broken_numbering.list</field>
+        <field name="model">broken_numbering.thing</field>
+        <field name="arch" type="xml">
+            <list>
+                <field name="name"/>
+            </list>
+        </field>
+    </record>
+    <record id="form" model="ir.ui.view">
+        <field name="name">broken_numbering.form</field>
+        <field name="model">broken_numbering.thing</field>
+        <field name="arch" type="xml">
+            <form>
+                <sheet>
+                    <group>
+                        <field name="name"/>
+                        <field name="code"/>
+                    </group>
+                </sheet>
+            </form>
+        </field>
+    </record>
+    <record id="sequence" model="ir.sequence">
+        <field name="name">Things</field>
+        <field name="code">broken_numbering.thing</field>
+    </record>
+    <record id="action" model="ir.actions.act_window">
+        <field name="name">Things</field>
+        <field name="res_model">broken_numbering.thing</field>
+        <field name="view_mode">list,form</field>
+    </record>
+    <menuitem id="menu_root" name="Numbering"/>
+    <menuitem id="menu" name="Things" parent="menu_root" action="action"/>
+</odoo>

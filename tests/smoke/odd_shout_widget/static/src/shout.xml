@@ -1,0 +1,5 @@
+<templates xml:space="preserve">
+    <t t-name="odd_shout_widget.Shout">
+        <strong t-esc="text"/>
+    </t>
+</templates>
