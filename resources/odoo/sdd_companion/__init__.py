@@ -1,3 +1,6 @@
-from . import companion, recorder
+from . import child, companion, recorder
 
-recorder.listen()
+if recorder.JOB:
+    child.start()
+else:
+    recorder.listen()

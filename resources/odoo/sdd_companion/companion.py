@@ -1,4 +1,4 @@
-"""All that can be called from outside. It takes names of modules and test tags, never code or a command."""
+"""All that can be called from outside. It takes no code and no command."""
 
 from __future__ import annotations
 
@@ -10,11 +10,15 @@ from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 from odoo.modules.loading import reset_modules_state
 
-from . import code, jobs, recorder
+from . import child, code, jobs, recorder
 
 PROTOCOL = 1
+# What has been added to that protocol.
+EXTRAS = ["measure", "sandbox", "warnings"]
 TAG = r"[+-]?[\w*]*/\w+(:\w+)?(\.\w+)?"
 MAX_SECONDS = 7200
+# Odoo ends a request after 120 seconds.
+ANSWER_SECONDS = 100
 LOGIN_MODELS = ("res.users", "res.partner", "res.company", "res.groups")
 
 
@@ -27,12 +31,15 @@ class Companion(models.AbstractModel):
         self._admit(modules)
         return {
             "protocol": PROTOCOL,
+            "extras": EXTRAS,
             "started": code.STARTED,
             "modules": {name: code.describe(name) for name in modules},
         }
 
     @api.model
-    def start(self, modules: list[str], tags: str = "", restart: bool = False, seconds: int = 900) -> str:
+    def start(
+        self, modules: list[str], tags: str = "", restart: bool = False, seconds: int = 900, measure: bool = False
+    ) -> str:
         """Install or upgrade the modules in a child process, and run the tests of `tags`. Restart if all went well."""
         self._admit(modules)
         if not re.fullmatch(rf"({TAG}(,{TAG})*)?", tags, re.ASCII) or not 0 < seconds <= MAX_SECONDS:
@@ -40,7 +47,21 @@ class Companion(models.AbstractModel):
         installed = self.env["ir.module.module"].search([("state", "in", ["installed", "to upgrade"])]).mapped("name")
         code.compile_changed(sorted({*modules, *(installed if restart else [])}))
         install, upgrade = ([name for name in modules if (name in installed) == wanted] for wanted in (False, True))
-        return jobs.start(self.env.cr.dbname, install, upgrade, tags, bool(restart), seconds)
+        order = jobs.Order(seconds, install, upgrade, tags, bool(restart), measured=modules if measure else [])
+        return jobs.start(self.env.cr.dbname, order)
+
+    @api.model
+    def start_sandbox(self, seconds: int) -> str:
+        """Start a child process in which nothing lasts. It is a job, so `poll` stops it."""
+        self._admit([])
+        return jobs.start(self.env.cr.dbname, jobs.Order(min(int(seconds), MAX_SECONDS), sandbox=True))
+
+    @api.model
+    def ask_sandbox(self, job: str, message: dict) -> dict:
+        self._admit([])
+        # The sandbox may wait for a lock that this transaction holds.
+        self.env.cr.rollback()
+        return jobs.ask(self.env.cr.dbname, job, message, ANSWER_SECONDS)
 
     @api.model
     def poll(self, job: str, after: int = 0, wait: float = 0, stop: bool = False) -> dict:
@@ -51,7 +72,7 @@ class Companion(models.AbstractModel):
         answer = jobs.wait(self.env.cr.dbname, job, after, min(wait, 20), stop)
         end = answer["end"]
         if end:
-            if end["outcome"] != "exited":
+            if end["outcome"] != "exited" and not end["is_sandbox"]:
                 reset_modules_state(self.env.cr.dbname)
             end["restarts"] = end["restarts"] or (end["loaded"] and bool(self._missing_columns(self.env.registry)))
             jobs.report_server(self.env.cr.dbname, job, not end["restarts"])
@@ -61,6 +82,11 @@ class Companion(models.AbstractModel):
     def errors(self, minutes: int, limit: int) -> list[dict]:
         self._admit([])
         return recorder.recent_errors(self.env.cr.dbname, minutes, limit)
+
+    @api.model
+    def warnings(self, seconds: float) -> list[str]:
+        self._admit([])
+        return recorder.recent_warnings(self.env.cr.dbname, seconds)
 
     def _admit(self, modules: list[str]) -> None:
         if not self.env.user.has_group("base.group_system"):
@@ -86,7 +112,7 @@ class Companion(models.AbstractModel):
         super()._register_hook()
         code.note_imported()
         # A child that fails here keeps the server from restarting into code with which nobody could log in.
-        if recorder.JOB:
+        if recorder.JOB and not child.is_sandbox():
             if missing := self._missing_columns(LOGIN_MODELS):
                 raise UserError(f"The database has no column for {', '.join(missing)}. Upgrade that module.")
             Path(recorder.JOB, "loaded").touch()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 import os
 import re
@@ -12,6 +13,7 @@ import sys
 import threading
 import time
 import uuid
+from multiprocessing.connection import Client
 from pathlib import Path
 
 from odoo.exceptions import UserError
@@ -24,7 +26,19 @@ from . import recorder, supervisor
 KEPT_JOBS = 10
 
 
-def _command(db: str, install: list[str], upgrade: list[str], tags: str, folder: Path) -> list[str]:
+@dataclasses.dataclass
+class Order:
+    seconds: int
+    install: list[str] = dataclasses.field(default_factory=list)
+    upgrade: list[str] = dataclasses.field(default_factory=list)
+    tags: str = ""
+    restart: bool = False
+    # The modules whose executed lines are noted.
+    measured: list[str] = dataclasses.field(default_factory=list)
+    sandbox: bool = False
+
+
+def _command(db: str, order: Order, folder: Path) -> list[str]:
     """The server's own command line. Of two values for one option, the last counts."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -33,9 +47,10 @@ def _command(db: str, install: list[str], upgrade: list[str], tags: str, folder:
     options = {
         "database": db,
         "db-filter": f"^{re.escape(db)}$",
-        "init": ",".join(install),
-        "update": ",".join(upgrade),
-        "test-tags": tags,
+        "init": ",".join(order.install),
+        "update": ",".join(order.upgrade),
+        "test-tags": order.tags,
+        "screenshots": folder / "screenshots",
         "load": (preloaded if isinstance(preloaded, str) else ",".join(preloaded)) + ",sdd_companion",
         "http-interface": "127.0.0.1",
         "http-port": str(port),
@@ -45,7 +60,8 @@ def _command(db: str, install: list[str], upgrade: list[str], tags: str, folder:
         "pidfile": folder / "odoo.pid",
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value]
-    return [sys.executable, *stripped_sys_argv(), *flags, "--stop-after-init", "--test-enable" if tags else "--no-http"]
+    mode = "--test-enable" if order.tags else "--no-http"
+    return [sys.executable, *stripped_sys_argv(), *flags, "--stop-after-init", mode]
 
 
 def _require_way_back() -> None:
@@ -59,20 +75,22 @@ def _require_way_back() -> None:
         os.environ["PATH"] = folder + os.pathsep + os.environ.get("PATH", "")
 
 
-def start(db: str, install: list[str], upgrade: list[str], tags: str, restart: bool, seconds: int) -> str:
+def start(db: str, order: Order) -> str:
     if server.server is None or os.name != "posix":
         raise UserError("The SDD Companion needs a server that Odoo's own command started, on Linux or macOS.")
-    _require_way_back()
+    if not order.sandbox:
+        _require_way_back()
     home = recorder.home(db)
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(home / "lock", "w") as lock:
         if not supervisor.take(lock):
-            raise UserError("Another test run or upgrade is under way on this database. Wait for it, or cancel it.")
+            raise UserError("Another test run, smoke run or upgrade is under way on this database. Wait for it.")
         for old in sorted(home.glob("job-*"), key=os.path.getmtime)[:-KEPT_JOBS]:
             shutil.rmtree(old, ignore_errors=True)
         folder = home / f"job-{uuid.uuid4().hex}"
         folder.mkdir()
-        order = {"command": _command(db, install, upgrade, tags, folder), "seconds": seconds, "restart": restart}
+        (folder / "order.json").write_text(json.dumps(dataclasses.asdict(order)))
+        task = {"command": _command(db, order, folder), "seconds": order.seconds, "restart": order.restart}
         command = [sys.executable, "-I", supervisor.__file__, str(folder), str(server.server.pid), str(lock.fileno())]
         with open(folder / "output.log", "w") as output:
             # The supervisor inherits the lock, and so holds it for as long as it lives.
@@ -86,7 +104,7 @@ def start(db: str, install: list[str], upgrade: list[str], tags: str, restart: b
                 start_new_session=True,
             )
     # The command line may hold the database's password, so it goes through no file.
-    threading.Thread(target=process.communicate, args=[json.dumps(order).encode()], daemon=True).start()
+    threading.Thread(target=process.communicate, args=[json.dumps(task).encode()], daemon=True).start()
     return folder.name
 
 
@@ -113,10 +131,25 @@ def wait(db: str, job: str, after: int, seconds: float, stop: bool) -> dict:
         time.sleep(0.02)
     if end:
         end["loaded"] = (folder / "loaded").exists()
+        end["is_sandbox"] = (folder / "line").is_symlink()
     if end and end["code"] != 0:
         logs = (path.read_text("utf-8", "replace") for path in sorted(folder.glob("*.log")))
         end["log"] = "".join(logs)[-4000:]
     return {"events": recorder.read_lines(folder / "events.jsonl")[after:], "end": end}
+
+
+def ask(db: str, job: str, message: dict, seconds: float) -> dict:
+    """Passes a message to a sandbox. The result is empty if the sandbox is still loading, or has ended."""
+    folder, deadline = _folder(db, job), time.monotonic() + seconds
+    while not (folder / "line").exists():
+        if _end(folder) or time.monotonic() > deadline:
+            return {}
+        time.sleep(0.02)
+    with Client(os.readlink(folder / "line")) as line:
+        line.send_bytes(json.dumps(message).encode())
+        if not line.poll(seconds):
+            raise UserError(f"The sandbox has not answered in {seconds} seconds.")
+        return json.loads(line.recv_bytes())
 
 
 def report_server(db: str, job: str, is_fit: bool) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -60,6 +61,9 @@ def main(folder: Path, server: int, lock: int) -> None:
     is_in_time = _wait_until(lambda: child.poll() is not None or (folder / "stop").exists(), order["seconds"])
     code = child.poll()
     _kill_all(child)
+    if (folder / "line").is_symlink():
+        # A sandbox's scratch folder.
+        shutil.rmtree(os.path.dirname(os.readlink(folder / "line")), ignore_errors=True)
     outcome = "exited" if code is not None else "stopped" if is_in_time else "timeout"
     end = {"outcome": outcome, "code": code, "restarts": order["restart"] and code == 0}
     (folder / "end.tmp").write_text(json.dumps(end))
