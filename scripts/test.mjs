@@ -27,6 +27,8 @@ const MAX_LANES = 4
 const SLOWEST = [
   'validate',
   'batches',
+  'smoke',
+  'final-checks',
   'freshness',
   'tests',
   'demo',

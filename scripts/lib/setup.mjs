@@ -11,8 +11,9 @@ export const PACKAGES_FOR_DEMO = [
   'curl',
   'postgresql',
   'python3-venv',
+  'chromium',
 ]
-export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'chromium', 'gettext', 'git']
+export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'gettext', 'git']
 
 export const isDebian = () => existsSync('/etc/debian_version')
 

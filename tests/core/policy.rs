@@ -26,16 +26,19 @@ const CHANGING: &[&str] = &[
     "odoo_execute write",
     "odoo_execute unlink",
     "odoo_execute action_confirm",
+    "odoo_execute try",
     "odoo_tests scaffold",
     "odoo_tests run",
     "odoo_docs scaffold",
     "odoo_docs build",
+    "odoo_docs pictures",
     "odoo_i18n export",
     "odoo_functional apply",
     "odoo_functional rehearse",
     "odoo_import prepare",
 ];
-const METHODS: [&str; 6] = [
+const METHODS: [&str; 7] = [
+    "try",
     "create",
     "write",
     "unlink",

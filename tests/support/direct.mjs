@@ -51,7 +51,7 @@ function scriptedHost({ answer = 'approve', judge } = {}) {
 
   const requests = async () => reply({ typed: ['Start.'], interview: [] })
   const callbacks = { approve, requests }
-  if (judge) callbacks.delegate = async () => reply(await judge())
+  if (judge) callbacks.delegate = async (brief) => reply(await judge(JSON.parse(brief)))
   return { callbacks, prompts }
 }
 

@@ -11,9 +11,11 @@ use crate::account::Account;
 use crate::call::Call;
 use crate::connection::Connection;
 use crate::fault::Fault;
+use crate::rolled_back;
 use crate::secret::SecretKind;
 use crate::target::Target;
 use crate::transport::{Login, Session};
+use crate::web::{PageAnswer, PageRequest};
 
 /// One tool call's way to one Odoo. It comes from a [`Pool`](crate::Pool), logs in when it first
 /// has to, and stops its requests when the tool call is cancelled. It never repeats a call: the
@@ -22,6 +24,8 @@ pub struct Client<'a> {
     account: Account,
     connection: Arc<Connection>,
     cancel: &'a Cancel,
+    /// The id of the user as whom it reads, if that is another than the account's.
+    reader: Option<i64>,
 }
 
 impl<'a> Client<'a> {
@@ -30,6 +34,7 @@ impl<'a> Client<'a> {
             account,
             connection,
             cancel,
+            reader: None,
         }
     }
 
@@ -80,6 +85,22 @@ impl<'a> Client<'a> {
 
     /// Sends the call once.
     pub fn call(&self, call: &Call) -> Result<Value, Fault> {
+        match self.reader {
+            Some(user) => rolled_back::read_as(self, user, call),
+            None => self.send(call),
+        }
+    }
+
+    /// A client whose calls run as this user, and are rolled back.
+    pub fn reading_as(&self, user: i64) -> Self {
+        Self {
+            reader: Some(user),
+            ..self.with_cancel(self.cancel)
+        }
+    }
+
+    /// Sends the call as the account's own user.
+    pub(crate) fn send(&self, call: &Call) -> Result<Value, Fault> {
         let login = self.login()?;
         self.connection
             .presenting_secret(|transport| transport.send(&login, call, self.cancel))
@@ -99,6 +120,16 @@ impl<'a> Client<'a> {
     pub fn perform(&self, call: &Call) -> Result<(), Fault> {
         self.call(call)?;
         Ok(())
+    }
+
+    pub fn fetch_page(
+        &self,
+        session: &Session,
+        request: &PageRequest,
+    ) -> Result<PageAnswer, Fault> {
+        self.connection
+            .transport
+            .fetch_page(session, request, self.cancel)
     }
 
     /// Opens a browser session, for what the RPC protocols cannot do.

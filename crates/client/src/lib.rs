@@ -27,12 +27,15 @@ pub mod modules;
 mod pool;
 pub mod reads;
 pub mod rights;
+pub mod rolled_back;
 mod secret;
 pub mod settings;
 mod target;
 pub mod traceback;
 pub mod translations;
 mod transport;
+pub mod users;
+pub mod web;
 pub mod writes;
 pub mod xml_ids;
 

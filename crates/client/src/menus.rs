@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::answers;
-use crate::call::Call;
+use crate::call::{Call, Object};
 use crate::client::Client;
 use crate::fault::Fault;
 
@@ -45,4 +45,18 @@ pub fn writers(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
     groups.sort();
     groups.dedup();
     Ok(groups)
+}
+
+/// The id of the action that a menu opens, or that the first menu below it does.
+pub fn action_of(client: &Client, menu: i64) -> Result<Option<i64>, Fault> {
+    for operator in ["=", "child_of"] {
+        let domain = json!([["id", operator, menu], ["action", "!=", false]]);
+        let read = Call::search_read("ir.ui.menu", domain, &["action"]).kwarg("limit", 1);
+        let full_list = Object::from_iter([("ir.ui.menu.full_list".to_owned(), true.into())]);
+        let menus: Vec<Value> = client.fetch(&read.under(&full_list))?;
+        if let Some(action) = answers::texts(&menus, "action").next() {
+            return Ok(action.split_once(',').and_then(|(_, id)| id.parse().ok()));
+        }
+    }
+    Ok(None)
 }

@@ -42,6 +42,16 @@ fn line_of(found: &Captures) -> Option<u32> {
     found.get(2)?.as_str().parse().ok()
 }
 
+/// The frames that are in these modules, from the outermost in.
+pub fn frames_in(exception: &Exception, modules: &[String]) -> Vec<Place> {
+    let frames = regex!(r#"File "([^"]+)", line (\d+)"#).captures_iter(own_frames(exception));
+    let mut places: Vec<_> = frames
+        .filter_map(|found| Place::in_modules(&found, modules))
+        .collect();
+    places.dedup();
+    places
+}
+
 /// The place that the author of `modules` should look at: a data file that Odoo could not load,
 /// else the last frame in one of the modules.
 pub fn place(exception: &Exception, modules: &[String]) -> Option<Place> {

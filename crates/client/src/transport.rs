@@ -10,6 +10,7 @@ use crate::account::Account;
 use crate::call::Call;
 use crate::fault::Fault;
 use crate::secret::Secret;
+use crate::web::{PageAnswer, PageRequest};
 
 /// Carries the requests of one account to its Odoo.
 ///
@@ -30,6 +31,13 @@ pub trait Transport: Send + Sync {
 
     /// Logs in as a browser does.
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault>;
+
+    /// Sends a browser's request in that session.
+    fn fetch_page(&self, _: &Session, _: &PageRequest, _: &Cancel) -> Result<PageAnswer, Fault> {
+        Err(Fault::NotRun(
+            "This way to Odoo carries no pages.".to_owned(),
+        ))
+    }
 }
 
 /// Makes the [`Transport`] for an account. Tests give their own to put a stand-in in Odoo's place.

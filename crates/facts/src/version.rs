@@ -77,6 +77,16 @@ impl Version {
         self.major >= Self::FIRST_WITH_ATOMIC_BATCHES
     }
 
+    /// `get_views`, in place of `fields_view_get`.
+    pub fn has_get_views(&self) -> bool {
+        self.major >= 16
+    }
+
+    /// The oldest web client that the plugin can drive is that of Odoo 14.
+    pub fn has_known_web_client(&self) -> bool {
+        self.major >= 14
+    }
+
     /// `env.flush_all()`, in place of `flush()` on a model.
     pub fn has_flush_all(&self) -> bool {
         self.major >= 16

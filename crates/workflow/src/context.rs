@@ -32,6 +32,8 @@ pub struct Shared {
     sources: Cache,
     /// Questions that the person has said no to, and that are not put again.
     declined: Mutex<HashSet<Digest>>,
+    /// What the person is asked about only once, and has said yes to.
+    allowed: Mutex<HashSet<Digest>>,
     waits: Waits,
 }
 
@@ -282,6 +284,14 @@ impl<'a> Context<'a> {
                  interactive session, such as dsh web."
             }
         }
+    }
+
+    pub fn has_allowed(&self, subject: Digest) -> bool {
+        locked(&self.shared.allowed).contains(&subject)
+    }
+
+    pub fn note_allowed(&self, subject: Digest) {
+        locked(&self.shared.allowed).insert(subject);
     }
 
     pub fn has_declined(&self, question: Digest) -> bool {

@@ -12,6 +12,7 @@ mod host;
 mod pipeline;
 mod plugin;
 mod project;
+mod smoke;
 mod sources;
 mod store;
 mod tools;

@@ -1,5 +1,7 @@
 //! A job of the companion: one run of Odoo in a child process, and what it reports.
 
+use std::collections::BTreeMap;
+
 use sdd_base::text;
 use serde::Deserialize;
 
@@ -28,6 +30,10 @@ pub enum Happening {
     Browser,
     /// Odoo could not load.
     Crash,
+    /// Odoo has logged a warning outside any test.
+    Warning,
+    /// The statements that the tests could have run.
+    Statements,
 }
 
 /// One thing that the child process has reported.
@@ -42,9 +48,26 @@ pub struct Event {
     pub message: String,
     #[serde(default)]
     traceback: String,
+    /// What a failed test has printed and logged.
+    #[serde(default)]
+    pub output: String,
+    /// The page on which a tour has failed, as PNG in base64.
+    #[serde(default)]
+    pub picture: String,
+    /// The first lines of the statements that have run since the last event, by file. A file is
+    /// named from its module's folder on.
+    #[serde(default)]
+    pub lines: BTreeMap<String, Vec<u32>>,
+    /// The first and the last line of each statement in a function, by file.
+    #[serde(default)]
+    pub statements: BTreeMap<String, Vec<(u32, u32)>>,
 }
 
 impl Event {
+    pub fn is_crash(&self) -> bool {
+        self.event == Happening::Crash
+    }
+
     /// What was raised, for a failure or a crash.
     pub fn exception(&self) -> Exception {
         Exception {
@@ -85,11 +108,16 @@ pub struct Job {
 impl Job {
     /// What kept Odoo from loading, if anything did.
     pub fn crash(&self) -> Option<Exception> {
-        let crash = self
-            .events
-            .iter()
-            .find(|event| event.event == Happening::Crash)?;
+        let crash = self.events.iter().find(|event| event.is_crash())?;
         Some(crash.exception())
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        let is_warning = |event: &&Event| event.event == Happening::Warning;
+        self.events
+            .iter()
+            .filter(is_warning)
+            .map(|event| &event.message)
     }
 
     /// Why it did not run to its end, where Odoo raised nothing.

@@ -2,6 +2,7 @@
 //! in a child process.
 
 mod job;
+pub mod sandbox;
 
 use std::collections::BTreeMap;
 use std::thread;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use self::job::{End, Event, Happening, Job, Order, Outcome};
+use self::sandbox::Sandbox;
 use crate::call::{Call, Object};
 use crate::client::Client;
 use crate::fault::Fault;
@@ -22,6 +24,8 @@ pub const MODEL: &str = "sdd.companion";
 const MODULE: &str = "sdd_companion";
 /// The addon reports the same number if it is of this release.
 const PROTOCOL: u32 = 1;
+const OF_OTHER_RELEASE: &str = "The server's sdd_companion is of another release. Copy it again \
+    from the plugin's package, and restart Odoo.";
 /// How long the server holds back its answer about a job that is still running.
 const POLL_SECONDS: u64 = 5;
 /// For a server that does not answer, because it is restarting or its tables are locked.
@@ -41,10 +45,19 @@ pub struct Companion<'c> {
 #[derive(Deserialize)]
 pub struct Status {
     protocol: u32,
+    /// What it can do beyond that protocol. An addon of an earlier release names nothing.
+    #[serde(default)]
+    extras: Vec<String>,
     /// When the server's process started. It changes with a restart.
     started: f64,
     /// `None` for a module that is not on the server's addons path.
     pub modules: BTreeMap<String, Option<Served>>,
+}
+
+impl Status {
+    fn has(&self, extra: &str) -> bool {
+        self.extras.iter().any(|name| name == extra)
+    }
 }
 
 /// One module as the server has it.
@@ -94,10 +107,7 @@ impl<'c> Companion<'c> {
         let call = Call::new(MODEL, "status").arg("modules", names);
         let status: Status = self.client.fetch(&call)?;
         if status.protocol != PROTOCOL {
-            return Err(Fault::NotRun(format!(
-                "The server's {MODULE} is of another release. Copy it again from the plugin's \
-                 package, and restart Odoo."
-            )));
+            return Err(Fault::NotRun(OF_OTHER_RELEASE.to_owned()));
         }
         Ok(status)
     }
@@ -110,19 +120,39 @@ impl<'c> Companion<'c> {
         self.client.fetch(&call)
     }
 
+    /// The warnings that the server has logged in that time. An earlier release keeps none.
+    pub fn warnings(&self, since: Duration) -> Result<Vec<String>, Fault> {
+        let asked = Instant::now();
+        if !self.status(&[])?.has("warnings") {
+            return Ok(Vec::new());
+        }
+        let seconds = (since + asked.elapsed()).as_secs_f64();
+        self.client
+            .fetch(&Call::new(MODEL, "warnings").arg("seconds", seconds))
+    }
+
+    /// The inner error says how to get one. It is ended after `seconds`.
+    pub fn start_sandbox(&self, seconds: u64) -> Result<Result<Sandbox<'c>, String>, Fault> {
+        if !self.status(&[])?.has("sandbox") {
+            return Ok(Err(OF_OTHER_RELEASE.to_owned()));
+        }
+        Sandbox::start(self.client, seconds).map(Ok)
+    }
+
     /// Runs a job to its end, and waits for the restart that may follow. A cancelled call stops the
     /// job. `on_news` is given the events as they come.
     pub fn run(&self, order: &Order, on_news: &mut dyn FnMut(&[Event])) -> Result<Job, Fault> {
-        let server_started = self.status(&[])?.started;
+        let status = self.status(&[])?;
         let start = Call::new(MODEL, "start")
             .arg("modules", order.modules)
             .kwarg("tags", order.tags)
             .kwarg("restart", order.restart)
-            .kwarg("seconds", order.seconds);
+            .kwarg("seconds", order.seconds)
+            .kwarg("measure", status.has("measure").then_some(true));
         let job_id: String = self.fetch_despite_cancel(&start)?;
         let job = self.follow(&job_id, order, on_news)?;
         if job.end.restarts {
-            self.await_restart(server_started)?;
+            self.await_restart(status.started)?;
         }
         Ok(job)
     }

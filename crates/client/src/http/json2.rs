@@ -13,6 +13,7 @@ use crate::call::Call;
 use crate::exception::Exception;
 use crate::fault::Fault;
 use crate::transport::{Api, DatabaseBy, Login, Protocol, Session, Transport};
+use crate::web::{PageAnswer, PageRequest};
 
 /// The protocol that takes an API key in a header, and every argument by its name.
 ///
@@ -156,6 +157,15 @@ impl Transport for Json2 {
 
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault> {
         self.classic.open_session(cancel)
+    }
+
+    fn fetch_page(
+        &self,
+        session: &Session,
+        request: &PageRequest,
+        cancel: &Cancel,
+    ) -> Result<PageAnswer, Fault> {
+        self.classic.fetch_page(session, request, cancel)
     }
 }
 

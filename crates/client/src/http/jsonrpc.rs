@@ -14,6 +14,7 @@ use crate::exception::{Exception, ExceptionKind};
 use crate::fault::Fault;
 use crate::secret::Secret;
 use crate::transport::{Login, Protocol, Session, Transport};
+use crate::web::{PageAnswer, PageRequest};
 
 /// The protocol that every version of Odoo speaks. It takes a password or an API key, and sends it
 /// with each call.
@@ -124,6 +125,15 @@ impl Transport for JsonRpc {
             uid,
             cookie: Secret::new(cookie),
         })
+    }
+
+    fn fetch_page(
+        &self,
+        session: &Session,
+        request: &PageRequest,
+        cancel: &Cancel,
+    ) -> Result<PageAnswer, Fault> {
+        self.http.fetch_page(session, request, cancel)
     }
 }
 

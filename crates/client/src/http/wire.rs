@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use reqwest::header::CONTENT_TYPE;
+use reqwest::header::{CONTENT_TYPE, COOKIE};
 use reqwest::{ClientBuilder, RequestBuilder};
 use sdd_base::Cancel;
 use serde_json::Value;
@@ -14,10 +14,14 @@ use url::Url;
 use super::answer::Answer;
 use crate::fault::Fault;
 use crate::target::Target;
+use crate::transport::Session;
+use crate::web::{PageAnswer, PageRequest};
 
 const MAX_ANSWER_MIB: usize = 64;
 const MAX_ANSWER_BYTES: usize = MAX_ANSWER_MIB * 1024 * 1024;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Odoo builds a bundle of assets when it is first asked for.
+const PAGE_TIMEOUT: Duration = Duration::from_secs(120);
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread()
@@ -68,6 +72,33 @@ impl Http {
             .post(format!("{}{path}", self.base))
             .header(CONTENT_TYPE, "application/json")
             .body(body.to_string())
+    }
+
+    pub fn fetch_page(
+        &self,
+        session: &Session,
+        page: &PageRequest,
+        cancel: &Cancel,
+    ) -> Result<PageAnswer, Fault> {
+        let method = page.method.parse().unwrap_or_default();
+        let mut request = self
+            .client
+            .request(method, format!("{}{}", self.base, page.path))
+            .header(COOKIE, format!("session_id={}", session.cookie.expose()))
+            .body(page.body.to_vec());
+        if !page.content_type.is_empty() {
+            request = request.header(CONTENT_TYPE, page.content_type);
+        }
+        let answer = self.send(request, PAGE_TIMEOUT, cancel)?;
+        let header = |name: &str| {
+            let value = answer.headers.get(name)?.to_str().ok()?;
+            Some((name.to_owned(), value.to_owned()))
+        };
+        Ok(PageAnswer {
+            status: answer.status.as_u16(),
+            headers: PageAnswer::HEADERS.into_iter().filter_map(header).collect(),
+            body: answer.body,
+        })
     }
 
     /// Sends the request once, and blocks until the whole answer is there or `cancel` fires.

@@ -16,6 +16,7 @@
 
 pub mod documents;
 pub mod evidence;
+pub mod final_checks;
 pub mod gates;
 mod phase;
 pub mod reports;

@@ -78,6 +78,12 @@ pub struct Config {
     pub prompt_timeout_seconds: u32,
     /// Each as security-reviewer=[provider/]model or human-proxy=[provider/]model.
     pub role_models: Vec<String>,
+    /// Parts of the final checks before DONE that are not run.
+    pub final_checks_off: Vec<FinalCheck>,
+    /// An autonomous run also asks if a final check could not run.
+    pub final_checks_must_run: bool,
+    /// Chromium for smoke; empty means the one on PATH.
+    pub browser_path: String,
     // It is no key. `stricter` sets it where no listed method is left, because an empty
     // `methodAllowlist` would let every business method run.
     #[serde(skip)]
@@ -101,6 +107,7 @@ words! {
     Scope { Everywhere, Odoo }
     DocumentationPolicy { Required, Optional, Off }
     EvidencePolicy { Recorded, Declared }
+    FinalCheck { Code, Tests, Smoke, Source, Lines }
 }
 
 impl Default for Config {
@@ -133,6 +140,9 @@ impl Default for Config {
             max_review_rounds: 3,
             prompt_timeout_seconds: 600,
             role_models: Vec::new(),
+            final_checks_off: Vec::new(),
+            final_checks_must_run: false,
+            browser_path: String::new(),
             allows_no_method: false,
         }
     }
@@ -279,6 +289,9 @@ impl Config {
         self.adopt_project_pointer_hint &= other.adopt_project_pointer_hint;
         self.require_spec_for_changes |= other.require_spec_for_changes;
         self.require_checkpoint_before_mutation |= other.require_checkpoint_before_mutation;
+        self.final_checks_off
+            .retain(|part| other.final_checks_off.contains(part));
+        self.final_checks_must_run |= other.final_checks_must_run;
         self.require_instance_choice |= other.require_instance_choice;
         self.security_review_required |= other.security_review_required;
         self.audit_all_tools |= other.audit_all_tools;

@@ -108,6 +108,15 @@ impl Claim {
         Ok(Some(claim))
     }
 
+    /// For a check that takes time. No evidence is recorded if the change has another digest then.
+    pub fn on_code(self, code: Digest) -> Self {
+        let code_before = Some(code);
+        Self {
+            code_before,
+            ..self
+        }
+    }
+
     /// The folders of the changed modules, for a claim [on the source](Self::on_source).
     pub fn changed(&self) -> &[String] {
         &self.changed_dirs

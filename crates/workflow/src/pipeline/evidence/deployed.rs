@@ -244,6 +244,15 @@ pub fn is_behind(project: &Project, target: &Target, module: &Module, needs: Nee
     installed != now.all || (needs == Needs::LoadedCode && known.loaded != Some(now.loaded))
 }
 
+/// [`is_behind`], but not for a module of which nothing is known.
+pub fn is_known_to_be_behind(project: &Project, target: &Target, module: &Module) -> bool {
+    let installed = read(project, target)
+        .remove(&module.name)
+        .and_then(|known| known.installed);
+    (installed.is_some() || module.before.is_some())
+        && is_behind(project, target, module, Needs::Files)
+}
+
 /// Why the target may not be running these modules, if there is a reason.
 pub fn doubt(
     project: &Project,

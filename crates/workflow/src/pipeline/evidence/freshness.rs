@@ -74,7 +74,7 @@ pub fn require(cx: &Context, client: &Client, change: &Change, needs: Needs) -> 
 }
 
 /// What the companion sees, or without one, what was found out earlier.
-fn known_lags(cx: &Context, client: &Client, modules: &[Module]) -> Result<Vec<Lagging>> {
+pub fn known_lags(cx: &Context, client: &Client, modules: &[Module]) -> Result<Vec<Lagging>> {
     if modules.is_empty() {
         return Ok(Vec::new());
     }

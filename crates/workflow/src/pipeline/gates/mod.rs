@@ -5,7 +5,7 @@ pub mod advance;
 pub mod amend;
 pub mod autonomy;
 pub mod blocking;
-mod closing;
+pub mod closing;
 mod proxy;
 pub mod rollback;
 pub mod verdict;

@@ -14,6 +14,7 @@ use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::flaws::{self, Flaws};
 use crate::pipeline::evidence::{Ending, Standing, coverage, manuals};
+use crate::pipeline::final_checks::Summary;
 use crate::pipeline::phase::Phase;
 use crate::pipeline::review;
 use crate::pipeline::spec::{Kind, Record, Spec};
@@ -38,7 +39,15 @@ pub fn render(cx: &Context, spec: &Spec, summary: &str) -> Result<String> {
     );
     page += &agents_summary(cx.redactor.for_record(summary).trim());
     section(&mut page, "State", state_lines(project, spec, &change)?);
+    let final_checks = match spec.state.phase {
+        Phase::Done => Summary::at_done(&project.config, spec),
+        _ => Summary::of(&project.config, spec, &change),
+    };
+    if !final_checks.items.is_empty() {
+        section(&mut page, "Final checks", final_checks.lines());
+    }
     page += &criteria_table(project, spec, &change);
+    page += &pictures(spec);
     section(
         &mut page,
         "Independent review",
@@ -92,6 +101,24 @@ fn agents_summary(summary: &str) -> String {
         .map(|line| format!("> {}", literal(line)).trim_end().to_owned())
         .collect();
     format!("\n## Summary, by the agent\n\n{}\n", quoted.join("\n"))
+}
+
+/// Those of the last smoke run on each module.
+fn pictures(spec: &Spec) -> String {
+    let all = spec
+        .evidence
+        .final_checks
+        .values()
+        .flat_map(|checks| &checks.pictures);
+    let mut shown = String::new();
+    for picture in all.filter(|picture| spec.dir.join(&picture.file).is_file()) {
+        let title = literal(&picture.title);
+        shown += &format!("\n{title}\n\n![{title}]({})\n", picture.file);
+    }
+    if shown.is_empty() {
+        return shown;
+    }
+    format!("\n## Pictures\n{shown}")
 }
 
 fn state_lines(project: &Project, spec: &Spec, change: &Change) -> Result<Vec<String>> {

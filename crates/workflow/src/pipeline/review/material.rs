@@ -14,6 +14,7 @@ use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::evidence::Standing;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::flaws::Flaws;
+use crate::pipeline::final_checks::Summary;
 use crate::pipeline::spec::Spec;
 use crate::pipeline::spec::rounds::{Depth, Round, Subject};
 use crate::project::Project;
@@ -60,6 +61,11 @@ pub(super) fn fill(
     brief.attach(
         "The criteria and their checks",
         &criteria_text(&cx.project, spec, change),
+    );
+    let final_checks = Summary::of(&cx.project.config, spec, change);
+    brief.attach(
+        "What the plugin saw when it tried the change",
+        &final_checks.lines().join("\n"),
     );
     brief.attach("The change", &diff.text);
     brief.attach(

@@ -11,4 +11,4 @@ mod reviewer;
 pub mod wording;
 
 pub use material::subject;
-pub use operation::review;
+pub use operation::{review, reviewable_change};

@@ -46,7 +46,7 @@ pub fn review(cx: &Context, id: &str, reply: &str) -> Result<Step> {
 }
 
 /// Refuses unless the spec is ready for a review.
-fn reviewable_change(cx: &Context, spec: &Spec) -> Result<Change> {
+pub fn reviewable_change(cx: &Context, spec: &Spec) -> Result<Change> {
     spec.require_open()?;
     if !spec.state.phase.is_checking() {
         refuse!(

@@ -24,9 +24,9 @@ pub fn lines(rounds: &[Round]) -> Vec<String> {
     lines
 }
 
-/// Someone else's lines, short enough for a question.
+/// Someone else's lines, each short enough for a question.
 pub fn quoted(lines: &[String]) -> String {
-    text::list(lines.iter().map(|line| text::quote(line, 200)), 6)
+    text::list(lines.iter().map(|line| text::quote(line, 200)), lines.len())
 }
 
 /// What the closing question says of the review. `subject` is the work as it is now.
@@ -39,8 +39,22 @@ pub fn for_closing(rounds: &[Round], subject: Subject) -> String {
     } else {
         " The work has changed since."
     };
+    // The objections have a clause of their own.
+    let minor = last
+        .findings
+        .risks
+        .iter()
+        .filter(|risk| !risk.is_objection());
+    let minor: Vec<_> = minor
+        .map(|risk| text::quote(&risk.headline(), 200))
+        .collect();
+    let remarks = if minor.is_empty() {
+        String::new()
+    } else {
+        format!(" Its lesser findings: {}.", minor.join(", "))
+    };
     format!(
-        " Independent review, after {}. {}.{stale} The reviewer could not tell: {}.",
+        " Independent review, after {}. {}.{stale}{remarks} The reviewer could not tell: {}.",
         text::count(rounds.len(), "round"),
         last.headline(),
         quoted(&last.findings.unknowns)

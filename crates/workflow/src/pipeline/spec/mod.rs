@@ -4,6 +4,7 @@
 pub mod adoption;
 mod authority;
 mod check;
+pub mod final_checks;
 mod folder;
 pub mod languages;
 pub mod lessons;

@@ -6,6 +6,7 @@ use sdd_base::digest::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::check::Check;
+use super::final_checks::ModuleChecks;
 use super::rounds::Round;
 use crate::pipeline::documents::test_plan::Planned;
 
@@ -70,6 +71,9 @@ pub struct Evidence {
     pub accepted: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reviews: Vec<Round>,
+    /// By the name of the module.
+    #[serde(rename = "finalChecks", skip_serializing_if = "BTreeMap::is_empty")]
+    pub final_checks: BTreeMap<String, ModuleChecks>,
 }
 
 impl Default for Evidence {
@@ -80,6 +84,7 @@ impl Default for Evidence {
             vouched: BTreeMap::new(),
             accepted: Vec::new(),
             reviews: Vec::new(),
+            final_checks: BTreeMap::new(),
         }
     }
 }

@@ -33,6 +33,7 @@ pub fn parameters(params: &Params) -> Result<Checked<'_>> {
     let generic = generic_read(params);
     refuse_unused(params, generic)?;
     check_records(params)?;
+    check_trial(params)?;
     if params.kwargs.contains_key("context") || params.kwargs.contains_key("ids") {
         refuse!("context and ids are parameters of their own, and do not go inside kwargs.");
     }
@@ -96,6 +97,10 @@ fn refuse_unused(params: &Params, generic: Option<&Generic>) -> Result<()> {
         ("order", params.order.is_some()),
         ("limit", params.limit.is_some_and(|limit| limit > 0.0)),
         ("offset", params.offset.is_some_and(|offset| offset > 0.0)),
+        (
+            "code",
+            params.code.as_ref().is_some_and(|code| !code.is_empty()),
+        ),
         ("args", !params.args.is_empty()),
         ("kwargs", !params.kwargs.is_empty()),
     ];
@@ -117,6 +122,7 @@ fn parameters_taken(method: &str, generic: Option<&Generic>) -> &'static [&'stat
         None => match method {
             "read" => &["ids", "xml_id", "fields"],
             "ref" => &["xml_id"],
+            "try" => &["ids", "xml_id", "code"],
             "get_combined_arch" => &["ids", "xml_id", "offset"],
             "unlink" => &["ids", "xml_id"],
             "create" => &["values"],
@@ -149,6 +155,31 @@ fn check_records(params: &Params) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn check_trial(params: &Params) -> Result<()> {
+    let is_trial = params.is_trial();
+    if is_trial
+        && params
+            .code
+            .as_ref()
+            .is_none_or(|code| code.trim().is_empty())
+    {
+        refuse!("try needs code, such as: result = records.mapped('name')");
+    }
+    if params.login().is_some() && !is_trial && !params.is_read() {
+        refuse!(
+            "as_user is for reads and for try. To see what {} does for that user, call it in try.",
+            params.method
+        );
+    }
+    let has_condition = params.precondition.is_some() || params.postcondition.is_some();
+    if has_condition && (is_trial || params.login().is_some()) {
+        refuse!(
+            "try and as_user take no precondition or postcondition, and so prove no criterion. Write a test for that."
+        );
+    }
+    Ok(())
 }
 
 fn check_conditions(params: &Params) -> Result<()> {

@@ -10,6 +10,7 @@ mod conditions;
 mod output;
 mod params;
 mod present;
+mod trial;
 
 use odoo_client::reads::{self, Query, Reading};
 use odoo_client::xml_ids::{self, Record};
@@ -38,7 +39,7 @@ impl Tool for Execute {
         get_combined_arch (ir.ui.view) gives a view with its inheritance applied. create, write \
         and unlink need the model in executeAllowlist, and sdd_checkpoint can undo them. Any other \
         public method runs with no undo. After INDETERMINATE, look before sending again. A \
-        postcondition with criteria is recorded as evidence.";
+        postcondition with criteria is recorded as evidence. try runs code and rolls it back.";
     const TEXT: &str = "reason";
     type Params = Params;
     type Output = Output;
@@ -62,17 +63,28 @@ impl Tool for Execute {
         }
         if params.model == odoo_client::companion::MODEL {
             refuse!(
-                "The companion addon is called only by odoo_module, odoo_tests and odoo_errors."
+                "The companion addon is called only by the plugin's own tools, such as odoo_module and odoo_tests."
             );
         }
-        if !params.is_read() {
+        if params.is_trial() {
+            cx.project.require_writable()?;
+        } else if !params.is_read() {
             changes::check(cx, params)?;
         }
         let claim = conditions::prepare_claim(cx, params)?;
         let client = cx.client()?;
         conditions::require_precondition(&client, params)?;
-        let answer = if params.is_read() {
-            read(&client, params, &checked)?
+        let answer = if params.is_trial() {
+            trial::run(cx, &client, params, &record_ids(&client, params)?)?
+        } else if let Some(login) = params.login() {
+            read(
+                &client,
+                &trial::reader(cx, &client, login)?,
+                params,
+                &checked,
+            )?
+        } else if params.is_read() {
+            read(&client, &client, params, &checked)?
         } else {
             let ids = record_ids(&client, params)?;
             match changes::send(cx, &client, params, &ids)? {
@@ -137,7 +149,8 @@ fn headline(fault: &Fault) -> &'static str {
     }
 }
 
-fn read(client: &Client, params: &Params, checked: &Checked) -> Result<Reading> {
+/// `reader` makes the read itself. It may be another user, who cannot look up an XML id.
+fn read(client: &Client, reader: &Client, params: &Params, checked: &Checked) -> Result<Reading> {
     if params.method == "ref"
         && let Some(xml_id) = &params.xml_id
     {
@@ -150,8 +163,8 @@ fn read(client: &Client, params: &Params, checked: &Checked) -> Result<Reading> 
         ..checked.query
     };
     let reading = match checked.generic {
-        Some(method) => reads::generic(client, method, &query, &params.args, &params.kwargs)?,
-        None => reads::named(client, &params.method, &query)?,
+        Some(method) => reads::generic(reader, method, &query, &params.args, &params.kwargs)?,
+        None => reads::named(reader, &params.method, &query)?,
     };
     Ok(reading)
 }

@@ -38,6 +38,10 @@ pub struct Params {
     /// Such as lang, allowed_company_ids, active_test.
     #[serde(default)]
     pub context: Object,
+    /// For try: Python that has env, model and records, and sets result.
+    pub code: Option<String>,
+    /// For try and reads: a login.
+    pub as_user: Option<String>,
     /// Counted on the same model first; the call is sent only if it holds.
     pub precondition: Option<Condition>,
     /// Counted on the same model afterwards.
@@ -45,7 +49,7 @@ pub struct Params {
     /// Ids of rpc-layer criteria that the postcondition checks, such as AC1.
     #[serde(default)]
     pub criteria: Vec<String>,
-    /// Needed for every method that is not a read.
+    /// Needed for every method but reads and try.
     #[serde(default)]
     pub confirm_destructive: bool,
 }
@@ -53,6 +57,14 @@ pub struct Params {
 impl Params {
     pub fn ids(&self) -> &[i64] {
         self.ids.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_trial(&self) -> bool {
+        self.method == "try"
+    }
+
+    pub fn login(&self) -> Option<&str> {
+        self.as_user.as_deref().filter(|login| !login.is_empty())
     }
 
     /// Whether the method is known to change nothing. Every other method counts as a change.

@@ -5,6 +5,7 @@ mod install;
 pub(super) mod own;
 mod server;
 mod types;
+pub(super) mod warnings;
 
 use odoo_client::{Client, modules};
 use sdd_base::{refuse, text};
@@ -70,6 +71,18 @@ impl Tool for Module {
     fn outcome(output: &Output) -> Outcome {
         failed_unless(output.success)
     }
+}
+
+/// Upgrades one module as the tool does. Gives the result's text if that was no success.
+pub(super) fn upgrade(cx: &Context, client: &Client, name: &str) -> Result<Option<String>> {
+    let params = Params {
+        operation: Operation::Upgrade,
+        modules: vec![name.to_owned()],
+        criteria: Vec::new(),
+        skip_checks: false,
+    };
+    let output = install::run(cx, client, &params, &params.modules)?;
+    Ok((!output.success).then_some(output.output))
 }
 
 fn check_params(params: &Params) -> Result<()> {

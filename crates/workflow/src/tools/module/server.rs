@@ -57,8 +57,11 @@ pub(super) fn approve_restart(cx: &Context, client: &Client, names: &[String]) -
 }
 
 /// Installs or upgrades `names` in a child process, and restarts the server once that has loaded.
-/// An exception means that the server was left as it was.
-pub(super) fn load_and_restart(companion: &Companion, names: &[String]) -> Result<(), Fault> {
+/// It gives the warnings of that process. An exception means that the server was left as it was.
+pub(super) fn load_and_restart(
+    companion: &Companion,
+    names: &[String],
+) -> Result<Vec<String>, Fault> {
     let order = Order {
         modules: names,
         tags: "",
@@ -67,7 +70,7 @@ pub(super) fn load_and_restart(companion: &Companion, names: &[String]) -> Resul
     };
     let job = companion.run(&order, &mut |_| {})?;
     if job.end.code == Some(0) {
-        return Ok(());
+        return Ok(job.warnings().cloned().collect());
     }
     let exception = job.crash().unwrap_or_else(|| Exception {
         name: "Interrupted".to_owned(),
@@ -87,7 +90,7 @@ pub(super) fn restart(cx: &Context, client: &Client) -> Result<Output> {
     };
     approve_restart(cx, client, &[])?;
     match load_and_restart(&companion, &[]) {
-        Ok(()) => {
+        Ok(_) => {
             let text = "restart OK: the server is back, with the Python that is on its disk.";
             Ok(Output::success(Operation::Restart, text))
         }

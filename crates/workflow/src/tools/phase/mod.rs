@@ -10,11 +10,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::params::{NoteKind, Operation, Params};
-use super::{foreign, status};
+use super::{final_checks, foreign, status};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
-use crate::pipeline::gates::{advance, amend, blocking, rollback, verdict};
+use crate::pipeline::gates::{advance, amend, blocking, closing, rollback, verdict};
 use crate::pipeline::spec::{Kind, Step, overview};
 use crate::pipeline::{self, Spec, review};
 use crate::project::audit::Outcome;
@@ -185,6 +185,9 @@ fn perform(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<Step
             let Some(to) = params.next_phase else {
                 refuse!("advance needs next_phase.");
             };
+            if to == pipeline::Phase::Done {
+                run_final_checks_for_done(cx, id)?;
+            }
             let step = advance::advance(cx, id, to)?;
             step.spec.declare(project)?;
             Ok(step)
@@ -194,7 +197,15 @@ fn perform(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<Step
         Operation::Fail => verdict::fail(project, id, detail),
         Operation::Diagnose => verdict::diagnose(project, id, detail),
         Operation::Succeed => verdict::succeed(cx, id, detail),
-        Operation::Review => review::review(cx, id, detail),
+        Operation::Review => {
+            review::reviewable_change(cx, &Spec::load(project, id)?)?;
+            let new_failures = final_checks::bring_up_to_date(cx, id)?.lines();
+            let mut step = review::review(cx, id, detail)?;
+            if !new_failures.is_empty() {
+                step.detail += &format!("\nThe final checks:\n{}", new_failures.join("\n"));
+            }
+            Ok(step)
+        }
         Operation::Rollback => {
             let step = rollback::rollback(cx, id, params.checkpoint_id.as_deref())?;
             step.spec.declare(project)?;
@@ -203,6 +214,23 @@ fn perform(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<Step
         Operation::Note => note(project, id, params.kind, detail),
         Operation::Waive => unreachable!("a waiver needs no spec"),
     }
+}
+
+/// An autonomous agent is told of a failure first, so that the run does not wait for the person over
+/// something that it can mend.
+fn run_final_checks_for_done(cx: &Context, id: &str) -> Result<()> {
+    if !closing::is_within_reach(cx, &Spec::load(&cx.project, id)?)? {
+        return Ok(());
+    }
+    let new_failures = final_checks::bring_up_to_date(cx, id)?.lines();
+    if cx.is_autonomous() && !new_failures.is_empty() {
+        refuse!(
+            "Not ready for DONE: the plugin has tried the change, and the person was not asked. \
+             Mend this and check again. If it is to stay, call again: the person then decides.\n{}",
+            new_failures.join("\n")
+        );
+    }
+    Ok(())
 }
 
 /// Adds the next step, and says whether the operation reached its aim.

@@ -10,10 +10,10 @@ use crate::project::{
     PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, copies, pointers,
     setup_state, waivers,
 };
-use crate::tools::recovery;
+use crate::tools::{pictures, recovery};
 use crate::{checkpoint, functional};
 
-const WORKING_FILES: [&str; 13] = [
+const WORKING_FILES: [&str; 14] = [
     grants::FILE,
     SESSION_FILE,
     SESSIONS_DIR,
@@ -26,6 +26,7 @@ const WORKING_FILES: [&str; 13] = [
     waivers::FILE,
     checkpoint::DIR,
     PROPOSALS_DIR,
+    pictures::DIR,
     functional::DIR,
 ];
 

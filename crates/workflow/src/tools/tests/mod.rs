@@ -1,12 +1,17 @@
-//! `odoo_tests`: checking, planning, starting and running a module's tests.
+//! `odoo_tests`: checking, planning, starting and running a module's tests, and smoke.
 
 mod check;
 mod plan;
+mod progress;
 mod run;
 mod scaffold;
+mod smoke;
 mod types;
 
+use odoo_client::Client;
+use odoo_client::companion::Companion;
 use odoo_source::addons::suite::Suite;
+use sdd_base::refuse;
 
 use self::plan::Criteria;
 use self::types::{Operation, Output, Params};
@@ -25,13 +30,14 @@ impl Tool for Tests {
         that cannot fail; plan lists criteria without a test; scaffold writes a stub for each. \
         run upgrades the module and runs its tests and tours on the server, through the companion \
         addon, and records the outcome for each criterion that a test names (test_ac1_…, or AC1 \
-        in its docstring).";
+        in its docstring). smoke needs no test: it opens the installed module's screens in a browser, \
+        and saves, presses and prints as each group, keeping nothing.";
     type Params = Params;
     type Output = Output;
 
     fn effect(arguments: &dyn Arguments) -> Option<Effect> {
         let effect = match arguments.choice("operation")? {
-            Operation::Check | Operation::Plan => Effect::Nothing,
+            Operation::Check | Operation::Plan | Operation::Smoke => Effect::Nothing,
             Operation::Scaffold => {
                 let module = arguments.text_or_empty("module_dir");
                 Effect::Source(format!("odoo_tests scaffold in {module}"))
@@ -62,6 +68,7 @@ impl Tool for Tests {
                 }
             }
             Operation::Run => run::run(cx, params, &dir, &suite)?,
+            Operation::Smoke => smoke::smoke(cx, &cx.client()?, params, &dir)?,
         };
         output.module_dir = dir.display().to_string();
         Ok(output)
@@ -72,6 +79,32 @@ impl Tool for Tests {
     }
 
     fn outcome(output: &Output) -> Outcome {
-        failed_unless(output.ok || output.operation != Operation::Run)
+        failed_unless(output.ok || !matches!(output.operation, Operation::Run | Operation::Smoke))
     }
+}
+
+/// Runs all tests of the module in this folder, which records them among the final checks.
+pub(super) fn run_for_final_checks(cx: &Context, client: &Client, folder: &str) -> Result<()> {
+    let dir = cx.project.root.join(folder);
+    let suite = Suite::read(&dir);
+    if suite.classes().next().is_none() {
+        refuse!("The module has no tests.");
+    }
+    if let Err(why) = Companion::find(client)? {
+        refuse!("Running tests takes the companion addon. {why}");
+    }
+    run::run(
+        cx,
+        &Params::for_final_check(Operation::Run, folder),
+        &dir,
+        &suite,
+    )?;
+    Ok(())
+}
+
+/// The same for smoke.
+pub(super) fn smoke_for_final_checks(cx: &Context, client: &Client, folder: &str) -> Result<()> {
+    let params = Params::for_final_check(Operation::Smoke, folder);
+    smoke::smoke(cx, client, &params, &cx.project.root.join(folder))?;
+    Ok(())
 }

@@ -1,10 +1,13 @@
 //! The parameters and the result of `odoo_tests`.
 
+use std::collections::BTreeSet;
+
 use odoo_source::checks::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
+use crate::pipeline::final_checks::lines::Statement;
 use crate::tools::findings;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,6 +17,7 @@ pub enum Operation {
     Plan,
     Scaffold,
     Run,
+    Smoke,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,14 +30,37 @@ pub struct Params {
     pub(super) spec_dir: Option<String>,
     /// For run: Odoo's test tags, such as ":TestOrder.test_limit" or "-slow".
     pub(super) tags: Option<String>,
-    /// For run: 900 by default.
+    /// For run: ids of criteria that the whole suite checks.
+    #[serde(default)]
+    pub(super) criteria: Vec<String>,
+    /// For run and smoke: 900 by default.
     pub(super) timeout_seconds: Option<u64>,
-    /// For run: go on as a job at once, not only after a minute.
+    /// Go on as a job at once, not only after a minute.
     #[serde(default)]
     pub(super) background: bool,
     /// How many findings the text skips.
     #[serde(default)]
     pub(super) offset: usize,
+    // Whether the plugin makes the call itself, for its final checks.
+    #[serde(skip)]
+    pub(super) is_final_check: bool,
+}
+
+impl Params {
+    pub(super) fn for_final_check(operation: Operation, module_dir: &str) -> Self {
+        Self {
+            operation,
+            module_dir: module_dir.to_owned(),
+            spec_id: None,
+            spec_dir: None,
+            tags: None,
+            criteria: Vec::new(),
+            timeout_seconds: None,
+            background: false,
+            offset: 0,
+            is_final_check: true,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -41,7 +68,7 @@ pub struct Params {
 pub struct Output {
     pub(super) ok: bool,
     pub(super) operation: Operation,
-    pub(super) findings: Vec<Finding>,
+    pub(super) findings: Vec<StepFinding>,
     pub(super) summary: Vec<String>,
     pub(super) detail: String,
     pub(super) module_dir: String,
@@ -52,6 +79,27 @@ pub struct Output {
     pub(super) tests: Option<Vec<TestResult>>,
     /// The run goes on as a host job, whose output has the result.
     pub(super) running: Option<bool>,
+    pub(super) screenshots: Option<Vec<Screenshot>>,
+    /// Faults that are older than the change, or that show no sign of this module.
+    pub(super) broken_before: Option<Vec<String>>,
+    pub(super) not_tried: Option<Vec<String>>,
+}
+
+// A finding of smoke also says who has to do what to see it.
+#[derive(Serialize, JsonSchema)]
+pub struct StepFinding {
+    #[serde(flatten)]
+    pub(super) finding: Finding,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) user: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) steps: Option<Vec<String>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Screenshot {
+    pub(super) title: String,
+    pub(super) file: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -73,6 +121,17 @@ pub struct TestResult {
     pub(super) line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) message: Option<String>,
+    /// The project's places on the way to the failure, from the test on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) frames: Option<Vec<String>>,
+    /// What the failed test printed and logged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) screenshot: Option<String>,
+    // The statements that ran in it, or in the set-up of its class.
+    #[serde(skip)]
+    pub(super) executed: BTreeSet<Statement>,
     #[serde(skip)]
     // The whole dotted name, from the package on.
     pub(super) id: String,
@@ -96,6 +155,9 @@ impl Output {
             skipped: None,
             tests: None,
             running: None,
+            screenshots: None,
+            broken_before: None,
+            not_tried: None,
         }
     }
 
@@ -107,8 +169,13 @@ impl Output {
         findings: Vec<Finding>,
     ) -> Self {
         let detail = findings::page(cx, &summary.join("\n"), &findings, params.offset);
+        let without_steps = |finding| StepFinding {
+            finding,
+            user: None,
+            steps: None,
+        };
         Self {
-            findings,
+            findings: findings.into_iter().map(without_steps).collect(),
             summary,
             ..Self::new(cx, params, detail)
         }
@@ -124,6 +191,10 @@ impl TestResult {
             file: None,
             line: None,
             message: None,
+            frames: None,
+            output: None,
+            screenshot: None,
+            executed: BTreeSet::new(),
             id,
             had_browser: false,
         }

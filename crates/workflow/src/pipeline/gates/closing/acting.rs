@@ -37,16 +37,25 @@ pub fn ask(
 ) -> Result<Acceptance> {
     let clauses: Vec<_> = confirmations.iter().map(Confirmation::to_string).collect();
     let confirmed = (!clauses.is_empty()).then(|| clauses.join("; "));
-    let question = question(spec, basis, confirmed.as_deref());
+    let question = question(spec, basis, facts, confirmed.as_deref());
     if let Err(error) = proxy::ask_person(cx, spec, &question) {
-        if facts.new_findings.is_empty() {
+        let mut lines = Vec::new();
+        if !facts.final_checks.failed().is_empty() {
+            lines.push(format!(
+                "The final checks:\n{}",
+                facts.final_checks.lines().join("\n")
+            ));
+        }
+        if !facts.new_findings.is_empty() {
+            lines.push(format!(
+                "These new security findings block DONE until they are fixed or accepted:\n- {}",
+                facts.new_findings.join("\n- ")
+            ));
+        }
+        if lines.is_empty() {
             return Err(error);
         }
-        refuse!(
-            "{error}\nThese new security findings block DONE until they are fixed or \
-             accepted:\n- {}",
-            facts.new_findings.join("\n- ")
-        );
+        refuse!("{error}\n{}", lines.join("\n"));
     }
     if !basis.is_unchanged(cx, spec)? {
         refuse!(
@@ -57,10 +66,11 @@ pub fn ask(
     Ok(Acceptance::ByPerson { confirmed })
 }
 
-fn question(spec: &Spec, basis: &Basis, to_confirm: Option<&str>) -> String {
+fn question(spec: &Spec, basis: &Basis, facts: &Facts, to_confirm: Option<&str>) -> String {
     let mut question = format!(
-        "Accept spec {} as DONE? Changed modules: {}.",
+        "Accept spec {} as DONE?{} Changed modules: {}.",
         text::quote(&spec.id, 200),
+        facts.final_checks.for_closing(),
         basis.change.names()
     );
     for note in basis.change.notes() {
@@ -132,8 +142,15 @@ pub fn close(
         0 => String::new(),
         count => format!(", and {count} on a typed pass that the plugin did not check"),
     };
+    let final_checks = &facts.final_checks;
+    let gaps = match (final_checks.failed().len(), final_checks.unfinished().len()) {
+        (0, 0) => String::new(),
+        (failed, unfinished) => format!(
+            " Of the final checks, {failed} FAILED and {unfinished} could not run in full. Say so."
+        ),
+    };
     let detail = format!(
-        "DONE: {} closed, {} of them on the person's word{typed}. Write the handoff with \
+        "DONE: {} closed, {} of them on the person's word{typed}.{gaps} Write the handoff with \
          sdd_handoff.",
         basis.proof.planned.len(),
         basis.proof.unconfirmed.len()

@@ -7,6 +7,7 @@ use sdd_base::text;
 
 use super::obstacles::{Obstacle, ReviewFacts};
 use crate::pipeline::evidence::Unconfirmed;
+use crate::pipeline::final_checks::{Item, Summary};
 use crate::pipeline::phase::Mode;
 use crate::pipeline::review::wording;
 use crate::project::config::EvidencePolicy;
@@ -37,6 +38,9 @@ pub struct Facts {
     pub reports_by_agent: Vec<&'static str>,
     /// The headline of each serious security finding that the change has brought.
     pub new_findings: Vec<String>,
+    pub final_checks: Summary,
+    /// Whether a final check that could not run needs the person, as one that failed does.
+    pub must_final_checks_run: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -53,6 +57,8 @@ pub enum Decision {
 /// that".
 #[derive(Debug, PartialEq)]
 pub enum Confirmation {
+    DespiteFailedChecks { titles: Vec<String> },
+    WithoutChecks { titles: Vec<String> },
     CriterionHolds { title: String, why: String },
     BugShowed,
     OverObjections { objections: Vec<String> },
@@ -66,6 +72,14 @@ pub enum Confirmation {
 impl fmt::Display for Confirmation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::DespiteFailedChecks { titles } => {
+                write!(f, "you accept what has FAILED ({})", titles.join("; "))
+            }
+            Self::WithoutChecks { titles } => write!(
+                f,
+                "you do without what was NOT CHECKED ({})",
+                titles.join("; ")
+            ),
             Self::CriterionHolds { title, why } => write!(f, "{title} holds ({why})"),
             Self::BugShowed => f.write_str(
                 "the bug showed before the fix (no check that passes now was seen to fail first)",
@@ -115,7 +129,8 @@ pub fn decide(facts: &Facts) -> Decision {
     if facts.new_findings.len() > MAX_FINDINGS_TO_ACCEPT {
         return Decision::Refuse(Obstacle::TooManyFindings(facts.new_findings.len()));
     }
-    let mut confirmations = about_evidence(facts);
+    let mut confirmations = about_final_checks(facts);
+    confirmations.extend(about_evidence(facts));
     confirmations.extend(about_review(facts));
     confirmations.extend(about_other_specs(facts));
     confirmations.extend(about_reports_and_findings(facts));
@@ -125,6 +140,25 @@ pub fn decide(facts: &Facts) -> Decision {
         return Decision::Close;
     }
     Decision::Ask(confirmations)
+}
+
+fn about_final_checks(facts: &Facts) -> Vec<Confirmation> {
+    let titles_of = |items: Vec<&Item>| {
+        items
+            .iter()
+            .map(|item| item.title.clone())
+            .collect::<Vec<_>>()
+    };
+    let mut needed = Vec::new();
+    let titles = titles_of(facts.final_checks.failed());
+    if !titles.is_empty() {
+        needed.push(Confirmation::DespiteFailedChecks { titles });
+    }
+    let titles = titles_of(facts.final_checks.unfinished());
+    if facts.must_final_checks_run && !titles.is_empty() {
+        needed.push(Confirmation::WithoutChecks { titles });
+    }
+    needed
 }
 
 fn about_evidence(facts: &Facts) -> Vec<Confirmation> {
@@ -194,6 +228,7 @@ fn about_reports_and_findings(facts: &Facts) -> Vec<Confirmation> {
 mod tests {
     use super::*;
     use crate::pipeline::documents::criteria::Criterion;
+    use crate::pipeline::spec::final_checks::{CheckResult, CheckState};
 
     /// An autonomous run in which all is proven and reviewed.
     fn flawless() -> Facts {
@@ -214,6 +249,8 @@ mod tests {
             unfinished_specs: BTreeMap::new(),
             reports_by_agent: Vec::new(),
             new_findings: Vec::new(),
+            final_checks: Summary::default(),
+            must_final_checks_run: false,
         }
     }
 
@@ -230,6 +267,25 @@ mod tests {
         assert_eq!(decide_with(|facts| facts.is_autonomous = false), ask);
         assert_eq!(decide_with(|facts| facts.was_declined = true), ask);
         assert_eq!(decide_with(|facts| facts.has_work = false), ask);
+    }
+
+    #[test]
+    fn a_failed_final_check_always_needs_the_person_and_an_unfinished_one_if_so_set() {
+        let ends_unasked = |state, must_run| {
+            let decision = decide_with(|facts| {
+                facts.must_final_checks_run = must_run;
+                facts.final_checks.items.push(Item {
+                    title: "shop, smoke".to_owned(),
+                    result: CheckResult::new(state, "Why."),
+                });
+            });
+            decision == Decision::Close
+        };
+        assert!(!ends_unasked(CheckState::Failed, false));
+        for state in [CheckState::NotRun, CheckState::Partial] {
+            assert!(ends_unasked(state, false) && !ends_unasked(state, true));
+        }
+        assert!(ends_unasked(CheckState::Noted, true) && ends_unasked(CheckState::Passed, true));
     }
 
     #[test]

@@ -17,6 +17,7 @@ use crate::functional::run::Run;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::flaws::{self, Flaws};
 use crate::pipeline::evidence::{Proof, manuals};
+use crate::pipeline::final_checks::Summary;
 use crate::pipeline::review::{self, access_report};
 use crate::pipeline::spec::rounds::Subject;
 use crate::pipeline::spec::{Spec, overview};
@@ -47,6 +48,18 @@ impl Basis<'_> {
                 && Proof::of(project, spec, &self.change).is_ok(),
         )
     }
+}
+
+/// Whether no obstacle that is quick to see stands in the way, so that the final checks are worth
+/// their time.
+pub fn is_within_reach(cx: &Context, spec: &Spec) -> Result<bool> {
+    if !spec.state.phase.is_checking() || !spec.state.has_passed() {
+        return Ok(false);
+    }
+    let change = Change::of(&cx.project, spec, cx.cancel())?;
+    let verdict =
+        obstacles::require_current_verdict(&spec.state, change.digest, &spec.document_digests());
+    Ok(verdict.is_ok())
 }
 
 /// Two steps write: a functional spec's security report is brought up to date, and a check that
@@ -113,6 +126,8 @@ pub fn facts(cx: &Context, spec: &Spec, basis: &Basis) -> Result<Facts> {
         unfinished_specs,
         reports_by_agent: by_agent.iter().map(|report| report.file).collect(),
         new_findings,
+        final_checks: Summary::of(&project.config, spec, change),
+        must_final_checks_run: project.config.final_checks_must_run,
     })
 }
 

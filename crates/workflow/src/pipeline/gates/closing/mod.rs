@@ -22,6 +22,7 @@ mod reports;
 pub(super) mod rerun;
 
 use self::decision::Decision;
+pub use self::gather::is_within_reach;
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::spec::{Spec, Step};

@@ -12,6 +12,7 @@ use super::send::Answer;
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::evidence::freshness::Code;
 use crate::tools::module::types::{Operation, Output};
+use crate::tools::module::warnings;
 use crate::tools::module::{own, server};
 
 /// How an operation ended that Odoo has answered.
@@ -107,6 +108,12 @@ pub fn answered(request: &Request, plan: &Plan, answer: Answer, claim: Option<Cl
             lines.push("No evidence was recorded.".to_owned());
         }
     }
+
+    lines.extend(warnings::lines(
+        request.cx,
+        &answer.warnings,
+        &request.watched,
+    ));
 
     let mut output = Output {
         success,

@@ -1,5 +1,7 @@
 //! Carrying out the plan of an install or upgrade.
 
+use std::time::Instant;
+
 use odoo_client::{Exception, Fault, modules};
 use sdd_base::{refuse, text};
 
@@ -23,6 +25,8 @@ pub enum Reply {
 
 /// How Odoo says that the operation ended. It says nothing yet of which code the server runs.
 pub struct Answer {
+    /// What Odoo has logged while it loaded the modules.
+    pub warnings: Vec<String>,
     pub exception: Option<Exception>,
     /// The modules' rows afterwards. After an exception they may be unreadable, and so missing.
     pub rows: Vec<modules::Module>,
@@ -68,7 +72,7 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
 
     let to_load = plan.to_load();
     let sent = match plan.route {
-        Route::Nothing => Ok(()),
+        Route::Nothing => Ok(Vec::new()),
         Route::Button => data::around_upgrade(project, request.client, || {
             press_button(request, facts, &to_load)
         }),
@@ -93,18 +97,28 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
     Ok(reply)
 }
 
-fn press_button(request: &Request, facts: &Facts, names: &[String]) -> Result<(), Fault> {
+/// Gives the warnings that the server has logged meanwhile, if the companion keeps them.
+fn press_button(request: &Request, facts: &Facts, names: &[String]) -> Result<Vec<String>, Fault> {
+    let started = Instant::now();
     let button = format!("button_immediate_{}", text::word(request.operation));
     let rows = facts.rows.iter().filter(|row| names.contains(&row.name));
-    modules::press(request.client, &button, rows)
+    modules::press(request.client, &button, rows)?;
+    let Some(companion) = &request.companion else {
+        return Ok(Vec::new());
+    };
+    // The operation has run, so a failure here must not pass for its own.
+    Ok(companion
+        .warnings(started.elapsed())
+        .unwrap_or_else(|fault| vec![format!("Its warnings could not be read: {fault}")]))
 }
 
 /// Fails only if the operation provably did not run.
-fn read_reply(request: &Request, sent: Result<(), Fault>) -> Result<Reply> {
+fn read_reply(request: &Request, sent: Result<Vec<String>, Fault>) -> Result<Reply> {
     let reply = match sent {
-        Ok(()) => match request.read_rows() {
+        Ok(warnings) => match request.read_rows() {
             Ok(rows) => Reply::Answered(Answer {
                 exception: None,
+                warnings,
                 is_loaded: rows.len() == request.names.len()
                     && rows.iter().all(modules::Module::is_installed),
                 rows,
@@ -124,6 +138,7 @@ fn read_reply(request: &Request, sent: Result<(), Fault>) -> Result<Reply> {
         }
         Err(Fault::Raised(exception)) => Reply::Answered(Answer {
             exception: Some(exception),
+            warnings: Vec::new(),
             rows: request.read_rows().unwrap_or_default(),
             is_loaded: false,
         }),

@@ -1,17 +1,25 @@
 //! Recording the results of tests as the evidence of the criteria that they name.
 
 use odoo_client::Client;
+use odoo_client::companion::{Event, Happening, Job};
 use odoo_source::addons::suite::Suite;
 use sdd_base::digest::Digest;
 
+use super::decision::Verdict;
+use super::options::Options;
+use super::report;
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::Spec;
 use crate::pipeline::evidence::change::{self, Change};
-use crate::pipeline::evidence::claim;
+use crate::pipeline::evidence::claim::{self, Claim};
 use crate::pipeline::evidence::naming::{self, Test};
 use crate::pipeline::evidence::recording::{self, CheckRun, Outcome};
+use crate::pipeline::final_checks::lines::Changed;
+use crate::pipeline::final_checks::{self, About};
 use crate::pipeline::spec::Check;
+use crate::pipeline::spec::final_checks::{CheckResult, CheckState};
+use crate::project::config::FinalCheck;
 use crate::tools::tests::types::{Status, TestResult};
 
 /// How many classes may stand between a test's class and a subclass that runs it. The limit also
@@ -35,15 +43,99 @@ impl SpecUnderTest {
         Ok(Some(Self { spec, code }))
     }
 
-    /// Returns the lines that say what was recorded, and what was not.
-    pub fn record(
+    /// Records the run among the final checks, if it shows how the whole suite stands. `summary` is
+    /// what the model is told of its end. Returns what it is told of the changed lines.
+    pub fn record_final_checks(
         &self,
         cx: &Context,
-        client: &Client,
-        module: &change::Module,
-        suite: &Suite,
-        results: &[TestResult],
+        seen: &Seen,
+        options: &Options,
+        summary: &[String],
     ) -> Result<Vec<String>> {
+        let about = About {
+            spec: &self.spec.id,
+            module: &seen.module.name,
+            code: self.code,
+            target: Some(seen.client.target()),
+        };
+        let verdict = seen.verdict;
+        if !options.is_whole_suite() && verdict.failed == 0 {
+            return Ok(Vec::new());
+        }
+        let state = if verdict.has_passed() {
+            CheckState::Passed
+        } else if verdict.is_complete() && verdict.failed == 0 {
+            CheckState::NotRun
+        } else {
+            CheckState::Failed
+        };
+        let failed = seen
+            .results
+            .iter()
+            .filter(|result| result.outcome == Status::Failed);
+        let mut lines: Vec<_> = failed.map(report::one_line).collect();
+        lines.push(summary.join(" "));
+        final_checks::record(cx, about, FinalCheck::Tests, CheckResult { state, lines })?;
+        if !options.is_whole_suite() {
+            return Ok(Vec::new());
+        }
+        let result = self.judge_lines(cx, seen)?;
+        let is_worth_telling = result.state == CheckState::Noted && verdict.has_passed();
+        let told = result
+            .lines
+            .iter()
+            .filter(|_| is_worth_telling)
+            .cloned()
+            .collect();
+        final_checks::record(cx, about, FinalCheck::Lines, result)?;
+        Ok(told)
+    }
+
+    fn judge_lines(&self, cx: &Context, seen: &Seen) -> Result<CheckResult> {
+        let is_statements = |event: &&Event| event.event == Happening::Statements;
+        let Some(all) = seen.job.events.iter().find(is_statements) else {
+            let why =
+                "The tests did not run to their end, or the companion is of an earlier release.";
+            return Ok(CheckResult::new(CheckState::Partial, why));
+        };
+        let spec = &self.spec;
+        let run = SuiteRun {
+            suite: seen.suite,
+            results: seen.results,
+        };
+        let mut by_criterion = Vec::new();
+        for named in naming::pair(
+            &cx.project,
+            &spec.dir,
+            Some(spec),
+            &seen.module.dir,
+            seen.suite,
+        )? {
+            if !named.tests.is_empty() {
+                let results = named.tests.iter().flat_map(|test| run.results_of(test));
+                let executed = results.flat_map(|result| result.executed.clone()).collect();
+                by_criterion.push((named.criterion.id.clone(), executed));
+            }
+        }
+        let executed = seen
+            .results
+            .iter()
+            .flat_map(|result| result.executed.clone())
+            .collect();
+        let changed = Changed::of(&cx.project, spec, seen.module, &all.statements)?;
+        Ok(changed.judge(&executed, &by_criterion))
+    }
+
+    /// Returns the lines that say what was recorded, and what was not. `claim` is on the whole suite.
+    pub fn record(&self, cx: &Context, seen: &Seen, claim: Option<Claim>) -> Result<Vec<String>> {
+        let Seen {
+            client,
+            module,
+            suite,
+            results,
+            verdict,
+            ..
+        } = *seen;
         let spec = &self.spec;
         let all_planned = spec.planned_criteria();
         let run = SuiteRun { suite, results };
@@ -78,15 +170,47 @@ impl SpecUnderTest {
             let recorded =
                 recording::record(cx, &spec.id, Some(client), Some(self.code), &check_runs);
             lines.insert(0, recorded);
-        } else if lines.is_empty() {
+        } else if lines.is_empty() && claim.is_none() {
             lines.push(format!(
                 "No test names a criterion of spec {0}, so no evidence was recorded. A test that \
                  is older than the spec counts only if its docstring also says \"Spec: {0}\".",
                 spec.id
             ));
         }
+        if let Some(claim) = claim {
+            lines.push(if verdict.passed + verdict.failed == 0 {
+                "No evidence was recorded for criteria, since no test ran.".to_owned()
+            } else {
+                let outcome = verdict.has_passed().into();
+                claim
+                    .on_code(self.code)
+                    .record_outcome(cx, Some(client), outcome)
+            });
+        }
         Ok(lines)
     }
+}
+
+/// The check that a call's `criteria` stand for.
+pub fn whole_suite(module: &str, suite: &Suite) -> Check {
+    let methods = suite.classes().flat_map(|(_, class)| &class.methods);
+    Check::Tests {
+        module: module.to_owned(),
+        tests: vec!["all its tests".to_owned()],
+        code: Digest::of_parts(methods.map(|method| &method.source)),
+        has_tour: false,
+    }
+}
+
+/// A run that has ended.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub client: &'a Client<'a>,
+    pub module: &'a change::Module,
+    pub suite: &'a Suite,
+    pub job: &'a Job,
+    pub results: &'a [TestResult],
+    pub verdict: &'a Verdict,
 }
 
 /// A module's tests as the source has them, beside the results that Odoo gave.

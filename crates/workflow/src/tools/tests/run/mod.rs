@@ -5,36 +5,42 @@
 
 mod decision;
 mod evidence;
-mod options;
-mod progress;
+pub(super) mod options;
 mod report;
 mod results;
 
 use std::path::Path;
 use std::slice;
 
-use odoo_client::companion::{Companion, Job, Order};
+use odoo_client::companion::{Companion, Event, Happening, Job, Order};
 use odoo_client::{Client, Fault};
 use odoo_source::addons::suite::Suite;
 use sdd_base::{refuse, text};
 
 use self::decision::{Decision, Ending, Facts, Plan, Verdict};
-use self::evidence::SpecUnderTest;
+use self::evidence::{Seen, SpecUnderTest};
 use self::options::Options;
-use self::progress::Progress;
-use super::types::{Output, Params};
+use super::progress::Progress;
+use super::types::{Output, Params, class_and_method};
 use crate::context::Context;
 use crate::data;
 use crate::error::{Error, Result, refusal};
+use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::evidence::deployed::{self, Needs};
 use crate::pipeline::evidence::{change, freshness};
 use crate::tools::module::own::{self, OwnModules};
+use crate::tools::module::warnings;
 
 const MAX_REFUSALS_SHOWN: usize = 3;
 
 pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
     cx.project.require_writable()?;
     let options = Options::check(cx, params, dir)?;
+    let claim = Claim::prepare(
+        cx,
+        &params.criteria,
+        evidence::whole_suite(&options.module, suite),
+    )?;
     let client = cx.client()?;
     let run = Run::prepare(cx, &client, options)?;
 
@@ -47,7 +53,7 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
     }
     let job = data::around_upgrade(&cx.project, &client, || run.execute(params, &plan))?;
 
-    let results = results::read(cx, &job, run.modules.all());
+    let results = results::read(cx, &job, run.modules.all())?;
     let verdict = Verdict::of(&job, &results);
     let mut summary = vec![report::headline(&verdict)];
     summary.extend(run.explain_ending(&job, &verdict));
@@ -56,15 +62,27 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         deployed::note_installed(&cx.project, client.target(), &upgraded)?;
     }
     if let Some(spec) = &run.spec
-        && verdict.is_evidence()
         && !cx.cancel().has_fired()
     {
-        match spec.record(cx, &client, run.tested(), suite, &results) {
-            Ok(lines) => summary.extend(lines),
-            Err(error) => summary.push(format!("No evidence was recorded: {error}")),
+        let seen = Seen {
+            client: &client,
+            module: run.tested(),
+            suite,
+            job: &job,
+            results: &results,
+            verdict: &verdict,
+        };
+        let of_lines = spec.record_final_checks(cx, &seen, &run.options, &summary)?;
+        if verdict.is_evidence() && !params.is_final_check {
+            match spec.record(cx, &seen, claim) {
+                Ok(lines) => summary.extend(lines),
+                Err(error) => summary.push(format!("No evidence was recorded: {error}")),
+            }
         }
+        summary.extend(of_lines);
     }
     summary.extend(report::server_notice(&job, &plan));
+    summary.extend(warnings::lines(cx, job.warnings(), run.modules.all()));
     Ok(report::output(cx, params, &verdict, summary, results))
 }
 
@@ -143,7 +161,7 @@ impl<'a> Run<'a> {
         let mut progress = Progress::start(self.cx, params, &self.options.module);
         match self
             .companion
-            .run(&order, &mut |events| progress.show(events))
+            .run(&order, &mut |events| show(&mut progress, events))
         {
             Ok(job) => Ok(job),
             Err(Fault::Raised(exception)) => {
@@ -181,6 +199,22 @@ impl<'a> Run<'a> {
             Ending::Complete => Vec::new(),
         }
     }
+}
+
+/// Shows each test as it starts or fails.
+fn show(progress: &mut Progress, events: &[Event]) {
+    for event in events {
+        let word = match event.event {
+            Happening::Start => "Running",
+            Happening::Fail => "FAILED",
+            _ => continue,
+        };
+        progress.say(&format!(
+            "{word} {}",
+            class_and_method(&results::test_id(event))
+        ));
+    }
+    progress.detach_when_due();
 }
 
 fn without_companion(options: &Options, how_to_get_it: &str) -> Error {

@@ -34,17 +34,29 @@ impl Options {
         };
         let module = addons::name_of(&cx.project.root, &folder);
         let tags = tags_within(&module, params.tags.as_deref().unwrap_or_default())?;
-        let seconds = params.timeout_seconds.unwrap_or(DEFAULT_SECONDS);
-        if !(1..=MAX_SECONDS).contains(&seconds) {
-            refuse!("timeout_seconds must be from 1 to {MAX_SECONDS}.");
-        }
-        Ok(Self {
+        let options = Self {
             module,
             folder,
             tags,
-            seconds,
-        })
+            seconds: seconds_of(params)?,
+        };
+        if !params.criteria.is_empty() && !options.is_whole_suite() {
+            refuse!("criteria are checked by the whole suite, so they take no tags.");
+        }
+        Ok(options)
     }
+
+    pub fn is_whole_suite(&self) -> bool {
+        self.tags == format!("/{}", self.module)
+    }
+}
+
+pub fn seconds_of(params: &Params) -> Result<u64> {
+    let seconds = params.timeout_seconds.unwrap_or(DEFAULT_SECONDS);
+    if !(1..=MAX_SECONDS).contains(&seconds) {
+        refuse!("timeout_seconds must be from 1 to {MAX_SECONDS}.");
+    }
+    Ok(seconds)
 }
 
 /// Odoo's tags, each kept to this module.

@@ -52,19 +52,13 @@ pub fn output(
     }
 }
 
-/// The summary, then as many results as fit, with the failures first.
+/// The summary, then as many failures and skips as fit. The passes are only counted.
 fn detail(summary: &[String], results: &[TestResult]) -> String {
-    let with_status = |status| {
-        results
-            .iter()
-            .filter(move |result| result.outcome == status)
-    };
-    let sorted = [Status::Failed, Status::Skipped, Status::Passed]
-        .into_iter()
-        .flat_map(with_status);
+    let mut groups = alike(results, Status::Failed);
+    groups.extend(alike(results, Status::Skipped));
     let room = page::BUDGET.saturating_sub(summary.concat().len());
-    let shown = page::fitting(sorted.map(result_line), room);
-    let left_out = results.len() - shown.len();
+    let shown = page::fitting(groups.iter().map(|group| describe(group)), room);
+    let left_out: usize = groups[shown.len()..].iter().map(Vec::len).sum();
 
     let mut lines = summary.to_vec();
     lines.extend(shown);
@@ -76,14 +70,51 @@ fn detail(summary: &[String], results: &[TestResult]) -> String {
     lines.join("\n")
 }
 
-fn result_line(result: &TestResult) -> String {
-    let outcome = text::word(result.outcome).to_uppercase();
-    let mut line = format!("{outcome} {}", result.name);
-    if let Some(file) = &result.file {
-        line += &format!(" at {file}:{}", result.line.unwrap_or(0));
+/// The results with this outcome. Those with the same message at the same place are together.
+fn alike(results: &[TestResult], status: Status) -> Vec<Vec<&TestResult>> {
+    let mut groups: Vec<Vec<&TestResult>> = Vec::new();
+    for result in results.iter().filter(|result| result.outcome == status) {
+        let is_alike = |first: &TestResult| {
+            (&first.message, &first.file, first.line)
+                == (&result.message, &result.file, result.line)
+        };
+        match groups.iter_mut().find(|group| is_alike(group[0])) {
+            Some(group) => group.push(result),
+            None => groups.push(vec![result]),
+        }
     }
-    if let Some(message) = &result.message {
-        line += &format!("\n  {}", message.replace('\n', "\n  "));
+    groups
+}
+
+fn name_and_place(result: &TestResult) -> String {
+    match &result.file {
+        Some(file) => format!("{} at {file}:{}", result.name, result.line.unwrap_or(0)),
+        None => result.name.clone(),
     }
-    line
+}
+
+pub fn one_line(result: &TestResult) -> String {
+    let message = result.message.as_deref().unwrap_or_default();
+    format!("{}: {message}", name_and_place(result))
+}
+
+fn describe(group: &[&TestResult]) -> String {
+    let first = group[0];
+    let outcome = text::word(first.outcome).to_uppercase();
+    let mut lines = vec![format!("{outcome} {}", name_and_place(first))];
+    lines.extend(first.message.clone());
+    if let Some(frames) = first.frames.as_ref().filter(|frames| frames.len() > 1) {
+        lines.push(format!("Through {}", frames.join(" → ")));
+    }
+    if let Some(output) = &first.output {
+        lines.push(format!("It printed and logged:\n{output}"));
+    }
+    if let Some(screenshot) = &first.screenshot {
+        lines.push(format!("Screenshot: {screenshot}"));
+    }
+    if group.len() > 1 {
+        let names = text::list(group[1..].iter().map(|result| &result.name), 10);
+        lines.push(format!("The same in {names}"));
+    }
+    lines.join("\n").replace('\n', "\n  ")
 }

@@ -1,5 +1,7 @@
 //! `odoo_docs`: checking, starting and building a module's manual.
 
+mod pictures;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +39,7 @@ pub enum Operation {
     Scaffold,
     Build,
     Report,
+    Pictures,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -90,14 +93,15 @@ impl Tool for Docs {
     const DESCRIPTION: &str = "A module's documentation in OCA's layout. check finds what is \
         missing in readme/, the version and the changelog; plan lists the fragments; scaffold \
         starts the missing ones from the source, for you to finish; build compiles them into \
-        README.rst and index.html; report gives a verdict. DONE runs the check itself.";
+        README.rst and index.html; pictures adds the screenshots of smoke to them; report gives a verdict. \
+        DONE runs the check itself.";
     type Params = Params;
     type Output = Output;
 
     fn effect(arguments: &dyn Arguments) -> Option<Effect> {
         let effect = match arguments.choice("operation")? {
             Operation::Check | Operation::Plan | Operation::Report => Effect::Nothing,
-            operation @ (Operation::Scaffold | Operation::Build) => {
+            operation @ (Operation::Scaffold | Operation::Build | Operation::Pictures) => {
                 let module = arguments.text_or_empty("module_dir");
                 Effect::Source(format!("odoo_docs {} in {module}", text::word(operation)))
             }
@@ -197,7 +201,10 @@ fn write_and_check(
     let language_line = format!("Language: {code}, from {origin}.");
     let mut lines = Vec::new();
     let mut artifacts = Artifacts::default();
-    if matches!(params.operation, Operation::Scaffold | Operation::Build) {
+    if matches!(
+        params.operation,
+        Operation::Scaffold | Operation::Build | Operation::Pictures
+    ) {
         artifacts = write(cx, dir, params.operation, &code)?;
         lines.push(format!(
             "Wrote: {}. {language_line}",
@@ -239,7 +246,7 @@ fn write_and_check(
     let ok = match params.operation {
         Operation::Check | Operation::Plan => !found.iter().any(Finding::is_error),
         Operation::Scaffold => true,
-        Operation::Build => artifacts.left_alone.is_empty(),
+        Operation::Build | Operation::Pictures => artifacts.left_alone.is_empty(),
         Operation::Report => is_approved,
     };
     Ok(Output {
@@ -316,7 +323,11 @@ impl Artifacts {
 
 fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Result<Artifacts> {
     findings::require_own(cx, dir)?;
-    sources::with_module(cx, dir, |library, module| {
+    let pictures = match operation {
+        Operation::Pictures => pictures::add(cx, dir)?,
+        _ => Vec::new(),
+    };
+    let mut artifacts = sources::with_module(cx, dir, |library, module| {
         if !module.manifest.is_readable() {
             refuse!("{MANIFEST} cannot be read, so nothing was written. odoo_validate says where.");
         }
@@ -325,7 +336,9 @@ fn write(cx: &Context, dir: &Path, operation: Operation, language: &str) -> Resu
         } else {
             write_compiled(dir, module, language)
         }
-    })?
+    })??;
+    artifacts.written.extend(pictures);
+    Ok(artifacts)
 }
 
 /// Writes only what is missing: the fragments, the folder for news, and the index page.
