@@ -10,6 +10,7 @@ import { growth } from './growth.mjs'
 import { guard, thread } from './host.mjs'
 import { refusals } from './refusals.mjs'
 import { scale } from './scale.mjs'
+import { smoke } from './smoke.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
 import { undo } from './undo.mjs'
@@ -30,6 +31,7 @@ const BENCHMARKS = {
   validate,
   command,
   tests,
+  smoke,
 }
 
 await main(async () => {

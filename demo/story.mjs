@@ -26,19 +26,22 @@ export const RESULTS = {
 }
 
 const ORDER_VIEW = 'views/sale_order_views.xml'
+const COMPANY_VIEW = 'views/res_company_views.xml'
 const MODULE_FILES = [
   '__manifest__.py',
   '__init__.py',
   'models/__init__.py',
   'models/res_company.py',
   'models/sale_order.py',
-  'views/res_company_views.xml',
+  COMPANY_VIEW,
   ORDER_VIEW,
   'tests/__init__.py',
   'tests/test_approval.py',
 ]
 const FIELD = 'payment_term_id'
 const MISSPELT = 'payment_terms_id'
+const LIMIT = '<field name="sale_approval_limit"/>'
+const WITH_UNKNOWN_WIDGET = '<field name="sale_approval_limit" widget="money"/>'
 
 /** @param {string} path From `demo/`. */
 const source = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
@@ -110,10 +113,15 @@ async function specify({ agent, narrator }) {
 
 /** @param {Demo} demo */
 async function build({ agent, narrator }) {
-  narrator.step('Write the module, with a misspelt field in one view')
+  narrator.step('Write the module, with a misspelt field in one view and a wrong widget in another')
   for (const file of MODULE_FILES) {
     const text = source(inModule(file))
-    await agent.write(inModule(file), file === ORDER_VIEW ? text.replace(FIELD, MISSPELT) : text)
+    /** @type {Record<string, string>} */
+    const mistaken = {
+      [ORDER_VIEW]: text.replace(FIELD, MISSPELT),
+      [COMPANY_VIEW]: text.replace(LIMIT, WITH_UNKNOWN_WIDGET),
+    }
+    await agent.write(inModule(file), mistaken[file] ?? text)
   }
 
   narrator.step('Install it: the plugin finds the mistake, and sends nothing')
@@ -125,6 +133,22 @@ async function build({ agent, narrator }) {
   await agent.edit(inModule(ORDER_VIEW), MISSPELT, FIELD)
   await advance(agent, 'VERIFY')
   await install(agent, /install OK[^]*AC1 recorded as passed/)
+}
+
+/** @param {Demo} demo */
+async function tryOut({ agent, narrator }) {
+  narrator.step('Smoke: a browser opens the screens, and finds what no install and no test would')
+  await agent.call(
+    'odoo_tests',
+    { operation: 'smoke', module_dir: inModule('') },
+    { expect: new RegExp(`^NOT PASSED: 1 fault.*\\n.*${COMPANY_VIEW}:\\d+.*money.*\\n.*`) },
+  )
+  await agent.edit(inModule(COMPANY_VIEW), WITH_UNKNOWN_WIDGET, LIMIT)
+  await agent.call(
+    'odoo_module',
+    { operation: 'upgrade', modules: [MODULE], criteria: ['AC1'] },
+    { expect: /upgrade OK/ },
+  )
 }
 
 /** @param {Demo} demo */
@@ -166,7 +190,7 @@ const REVIEW = {
 /** @param {Demo} demo */
 async function finish({ agent, narrator }) {
   narrator.step(
-    'Review: scan the source, then the plugin starts a read-only reviewer (scripted too)',
+    'Review: the plugin runs its final checks, and starts a read-only reviewer (scripted too)',
   )
   await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
   await agent.call(
@@ -224,5 +248,5 @@ async function askOdoo({ narrator, odoo }) {
 
 /** @param {Demo} demo */
 export async function play(demo) {
-  for (const part of [connect, specify, build, verify, finish, askOdoo]) await part(demo)
+  for (const part of [connect, specify, build, tryOut, verify, finish, askOdoo]) await part(demo)
 }

@@ -71,7 +71,11 @@ A runbook in English, no OCA fragments.
 /** A conversation whose functional spec is in APPLY_CONFIG, with a criterion for each layer. */
 export async function configurer(addon, server, layers = ['rpc']) {
   const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }) })
-  const agent = directChat({ addon, project, settings: { ...SETTINGS, securityReviewRequired: false } })
+  const agent = directChat({
+    addon,
+    project,
+    settings: { ...SETTINGS, securityReviewRequired: false },
+  })
   await grant(agent)
   await draftSpec(agent, { mode: 'functional', layers })
   const wording = `specs/${SPEC}/spec.md`

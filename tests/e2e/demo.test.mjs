@@ -55,7 +55,10 @@ test('the demo reaches DONE on recorded evidence, and Odoo has the module', opti
   assert.equal(vouched, undefined)
   assert.match(inSpec('handoff.md'), /\| AC6 \|.*test_ac6.*proven/)
   assert.match(inSpec('security-report.md'), /Verdict: APPROVED[^]*Round 1 \(standard\): accepted/)
-  assert.match(demo.output, /NOT SENT/)
+  assert.match(demo.output, /NOT SENT[^]*Missing widget: money/)
+  assert.match(inSpec('handoff.md'), /Passed: sale.?_approval.?_limit, smoke/)
+  const [, picture] = /## Pictures[^]*?!\[.*\]\((.*)\)/.exec(inSpec('handoff.md'))
+  assert.match(inSpec(picture), /^.PNG/)
 
   // `up` keeps the database that the demo left.
   const execute = rpcClient(await startServer('up', 19, join(project, 'addons')))

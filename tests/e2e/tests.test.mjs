@@ -109,6 +109,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         file: `addons/${name}/tests/test_books.py`,
         line: 12,
         message: 'AssertionError: 1 != 2',
+        frames: [`addons/${name}/tests/test_books.py:12`],
       }
       assert.deepEqual(red.tests, [{ name: 'TestBooks.test_ac1_fine', ...failure }])
       assert.match(onDisk(agent, PLAN), /red \(recorded\)/)
@@ -207,6 +208,27 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       })
     }
 
+    test('a failure has its frames and its output, equal ones are one, and warnings are shown', async () => {
+      const failing = 'print("the shelf is", "empty")\n        book.fine()'
+      const { tests, agent, name } = await project(server, (name) => ({
+        'models.py': withFine(name, '1 / 0', '    pages = fields.Integer(strnig="Pages")\n'),
+        ...suiteOf(name, {
+          test_one: failing,
+          test_two: failing,
+          test_good: 'self.assertTrue(book)',
+        }),
+      }))
+      await startWriting(agent, { layers: ['server'] })
+      const { text } = await tests('run', { criteria: ['AC1'] })
+
+      const frames = `Through addons/${name}/tests/test_books.py:\\d+ → addons/${name}/models.py:\\d+`
+      assert.match(text, new RegExp(`FAILED TestBooks.test_one[^]*${frames}[^]*the shelf is empty`))
+      assert.match(text, /The same in TestBooks.test_two/)
+      assert.match(text, /Odoo logged 1 warning:\n- .*strnig/)
+      assert.doesNotMatch(text, /test_good/)
+      assert.match(onDisk(agent, PLAN), /fail \(recorded\)/)
+    })
+
     test('a hanging test is stopped at its limit, with all that it started', async () => {
       const file = join(scratchFolder('hang'), 'ids')
       const { agent, name, tests } = await project(server, (one) =>
@@ -260,13 +282,14 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         )
       })
 
-      test('a tour passes in Chromium and closes a ui row, which a plain test does not', async () => {
+      test('a tour closes a ui row, which a plain test does not, and a failed one has a picture', async () => {
         const tour = (trigger) => `import { registry } from "@web/core/registry";
-registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });\n`
+registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.action_res_users", steps: () => [{ trigger: "${trigger}" }] });
+registry.category("web_tour.tours").add("lost", { url: "/odoo", steps: () => [{ trigger: ".nowhere", timeout: 300 }] });\n`
         const manifestOf = (name) => ({
           name: 'Books',
           license: 'LGPL-3',
-          depends: ['web_tour'],
+          depends: ['web_tour', 'mail'],
           data: ['ir.model.access.csv'],
           assets: { 'web.assets_tests': [`${name}/static/tests/tour.js`] },
         })
@@ -281,6 +304,7 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
               name,
               {
                 test_ac1_tour: 'self.start_tour("/odoo", "books", login="admin")',
+                test_lost: 'self.start_tour("/odoo", "lost", login="admin")',
                 test_ac2_plain: 'self.assertEqual(book.fine(), 1)',
               },
               'HttpCase',
@@ -292,7 +316,9 @@ registry.category("web_tour.tours").add("books", { url: "/odoo/action-base.actio
         const { text } = job_id
           ? await agent.call('job_output', { job_id, wait: true, timeout_ms: 170_000 })
           : run
-        assert.match(text, /PASSED: 2 passed, 0 failed, 0 skipped[^]*No evidence for AC2/)
+        assert.match(text, /2 passed, 1 failed, 0 skipped[^]*No evidence for AC2/)
+        const [, picture] = /FAILED TestBooks.test_lost[^]*Screenshot: (\S+)/.exec(text)
+        assert.match(onDisk(agent, picture), /^.PNG/)
         assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*pass \(recorded)/g), ['AC1'])
       })
     }
