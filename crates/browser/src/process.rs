@@ -22,7 +22,7 @@ const ON_MACOS: &str = "/Applications/Google Chrome.app/Contents/MacOS/Google Ch
 
 const TIME_TO_END: Duration = Duration::from_secs(3);
 
-const FLAGS: [&str; 11] = [
+const FLAGS: [&str; 12] = [
     "--headless",
     "--remote-debugging-pipe",
     // What is not intercepted, such as a WebSocket, finds no host.
@@ -35,6 +35,8 @@ const FLAGS: [&str; 11] = [
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
+    // A page that is kept for the Back button may hold storage that the next one waits for.
+    "--disable-back-forward-cache",
 ];
 
 /// Chromium takes its commands on the descriptors 3 and 4, and ends when they close. So it cannot

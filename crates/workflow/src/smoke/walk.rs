@@ -171,8 +171,9 @@ impl<'w> Walk<'w, '_, '_> {
             Mode::Plain => ("/web?debug=0", "open Odoo"),
         };
         let mut seen = self.browser.start(path)?;
-        // On a busy machine it may only have been slow.
+        // It may only have been slow, or have waited for the browser's own storage.
         if seen.value["isReady"] != true && seen.causes.is_empty() {
+            self.browser.become_user(self.user.id)?;
             seen = self.browser.start(path)?;
         }
         let is_ready = seen.value["isReady"] == true;

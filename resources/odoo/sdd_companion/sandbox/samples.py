@@ -112,10 +112,14 @@ class Filling:
             return modifier != "required"
 
     def _is_editable(self, name: str) -> bool:
+        # The styles hide such a field while the form is edited.
+        if "oe_read_only" in self._node(name).get("class", ""):
+            return False
         return not any(self._is(name, modifier) for modifier in ("readonly", "invisible", "column_invisible"))
 
     def _node(self, name: str) -> Any:
-        return arch.own_nodes(self.form._view["tree"], f".//field[@name='{name}']")[0]
+        nodes = arch.own_nodes(self.form._view["tree"], f".//field[@name='{name}']")
+        return nodes[0] if nodes else {}
 
     def _is_plain(self, name: str) -> bool:
         """A widget may hold code, a domain or a state, and a record cannot be its own parent."""
