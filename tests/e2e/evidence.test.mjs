@@ -185,6 +185,7 @@ test('evidence on Python that Odoo may not have read needs the person', { skip }
   await checkTitle(agent, name, 'Dune', 'AC1')
   await ok(phase(agent, 'succeed'))
 
+  assert.match((await advance(agent, 'DONE')).text, /FAILED: .*whether Odoo runs this code/)
   const { prompts } = await advance(agent, 'DONE', REJECT)
   assert.match(prompts[0].text, /you confirm.*AC1.*after its last change/)
   assert.equal(phaseOnDisk(agent), 'VERIFY')

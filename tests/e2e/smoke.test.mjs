@@ -26,6 +26,8 @@ const labs = {
 }
 
 const NO_BROWSER = { browserPath: 'no-such-browser' }
+/** Smoke does not find its fault: without the Contacts app, no employee has a menu to its form. */
+const MISSED = 'broken_partner_badge'
 /** What the first finding must say. These need the browser. */
 const IN_BROWSER = {
   broken_priority_card: /smoke-client .*views.xml:\d+ .*raw_value.*\n.*switch to the kanban view/,
@@ -56,7 +58,9 @@ const ON_SERVER = {
 describe('Odoo 19, on the modules of tests/smoke', { skip: labs[19].skip }, async () => {
   const { server } = labs[19]
   const sample = Object.keys({ ...IN_BROWSER, ...ON_SERVER })
-  const names = process.env.ODOO_SDD_TEST_ALL_SMOKE ? MODULES : sample
+  const names = process.env.ODOO_SDD_TEST_ALL_SMOKE
+    ? MODULES.filter((name) => name !== MISSED)
+    : sample
   let agent
   let withoutBrowser
   let readTables

@@ -224,7 +224,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const frames = `Through addons/${name}/tests/test_books.py:\\d+ → addons/${name}/models.py:\\d+`
       assert.match(text, new RegExp(`FAILED TestBooks.test_one[^]*${frames}[^]*the shelf is empty`))
       assert.match(text, /The same in TestBooks.test_two/)
-      assert.match(text, /Odoo logged 1 warning:\n- .*strnig/)
+      assert.match(text, /Odoo logged \d warnings?:[^]*\n- .*strnig/)
+      assert.doesNotMatch(text, new RegExp(`manifest for '(?!${name})`))
       assert.doesNotMatch(text, /test_good/)
       assert.match(onDisk(agent, PLAN), /fail \(recorded\)/)
     })

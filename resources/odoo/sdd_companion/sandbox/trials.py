@@ -154,8 +154,7 @@ class Trials:
                     self._press_buttons(record, archs, own_steps, pressed)
 
     def _press(self, node: Any, record: Any, steps: Steps) -> None:
-        record = _as_active(record)
-        added = arch.evaluate_or_give_up(node.get("context", "{}"), record)
+        added = arch.evaluate_or_give_up(node.get("context", "{}"), _as_active(record))
         name = node.get("name")
         if node.get("type") == "object":
             action = getattr(record.with_context(**added), name)()

@@ -1,6 +1,6 @@
 //! What Odoo has warned of while it loaded modules.
 
-use sdd_base::text;
+use sdd_base::{regex, text};
 
 use super::own;
 use crate::context::Context;
@@ -16,6 +16,11 @@ pub fn lines<'w>(
 ) -> Vec<String> {
     let mut distinct = Vec::new();
     for warning in warnings {
+        // Odoo reads the manifest of each module on its addons path.
+        let of_manifest = regex!(r"in manifest for '?(\w+)").captures(warning);
+        if of_manifest.is_some_and(|found| modules.iter().all(|module| module.name != found[1])) {
+            continue;
+        }
         // A deprecation comes with its whole stack.
         let warning = warning.split("\n  File ").next().unwrap_or_default();
         let warning = own::with_project_paths(cx, &cx.redactor.suspected(warning), modules);
