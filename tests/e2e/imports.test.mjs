@@ -286,12 +286,17 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       proxy.on((request) => isDown() && isImport(request), faults.dropAnswer())
       proxy.on(isDown, faults.html(503))
       await is('stopped', functional(agent, 'apply'), /OUTCOME UNKNOWN/)
-      assert.doesNotMatch((await functional(agent, 'reconcile')).text, /file.*changed/)
-
-      await functional(agent, 'reconcile', { decision: 'failed', resolution: 'Odoo was down.' })
+      assert.match((await functional(agent, 'reconcile')).text, /HTTP 503/)
       proxy.clearRules()
+
+      // Without its file, the plugin cannot look for the chunk's rows, and the person decides.
+      writeFiles(agent.project, { 'c.csv': 'Code\nother\n' })
+      await is('blocked', functional(agent, 'reconcile'), /Put that file back/)
+      const decision = { decision: 'failed', resolution: 'Odoo was down.' }
+      await is('idle', functional(agent, 'reconcile', decision))
+      writeFiles(agent.project, { 'c.csv': MANY })
       await functional(agent, 'approve')
-      await functional(agent, 'apply')
+      await is('applied', functional(agent, 'apply'))
       assert.ok((await count('probe.note')) >= 700)
       await compensated(agent)
       assert.equal(await count('probe.note'), 0)

@@ -75,7 +75,7 @@ test('the base checkpoint outlasts a drop and any number of later ones', async (
   const [base] = checkpointsOnDisk(agent)
   await agent.call('sdd_checkpoint', { operation: 'drop', checkpoint_id: base })
   for (let round = 0; round < 7; round++) {
-    writeFiles(agent.project, { [SOURCE]: `# round ${round}` })
+    await ok(agent.write(SOURCE, `# round ${round}`))
     await checkpoint(agent)
   }
   await ok(phase(agent, 'rollback', { checkpoint_id: base }))

@@ -189,7 +189,9 @@ test(
   { skip },
   async () => {
     const agent = await accepted()
-    await ok(phase(agent, 'rollback', { checkpoint_id: CHECKPOINT }))
+    // That plugin did not note who changed a file, so the work may be the person's.
+    const { prompts } = await ok(phase(agent, 'rollback', { checkpoint_id: CHECKPOINT }, APPROVE))
+    assert.ok(prompts[0].text.includes(SOURCE))
     assert.equal(onDisk(agent, SOURCE), EARLIER)
     assert.match(onDisk(agent, `specs/${SPEC}/kb.json`), /No loans yet/)
     assert.match(

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::report::{OperationResult, Stop};
 use super::sender::Sender;
-use crate::data::{Action, Mutation};
+use crate::checkpoint::journal::{self, Entry};
+use crate::data::{self, Action, JournaledCall, Mutation};
 use crate::functional::change::companies::images_under;
 use crate::functional::change::{Step, calls};
 use crate::functional::import::ImportJob;
@@ -25,6 +26,7 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
         sender.batch,
         sender.records.get(&INDEX),
     )?;
+    claim_rows_of_lost_chunk(sender, &job)?;
     if job.start == 0 {
         start_afresh(&mut sender.record(INDEX).import, &job);
     }
@@ -62,6 +64,33 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
         value: json!({ "created": created, "updated": updated, "partial": false, "messages": [] }),
         detail: format!("created {created}, updated {updated}"),
     })
+}
+
+/// The person may have taken a chunk for failed that did run. Its rows are not sent again, since
+/// Odoo has them. So the journal must learn of them here, or no undo would remove them.
+fn claim_rows_of_lost_chunk(sender: &Sender, job: &ImportJob) -> Result<(), Stop> {
+    let Some(ImportProgress { rows, done, sending, .. }) = sender.records.get(&INDEX).map(|record| &record.import) else {
+        return Ok(());
+    };
+    if *rows != Some(job.digest) || sending <= done {
+        return Ok(());
+    }
+    let work = sender.work;
+    let origin = Some(work.origin(&sender.batch.id));
+    let is_of_batch = |call: &Entry| call.intent.origin == origin && call.is_for(work.client.target());
+    let last_call = data::entries_where(work.project(), is_of_batch)?.pop();
+    let Some(call) = last_call.filter(|call| call.outcome.state == journal::State::Unknown) else {
+        return Ok(());
+    };
+    let Some(creation) = call.intent.births.iter().find(|creation| creation.under.is_none()) else {
+        return Ok(());
+    };
+    let existing = job.records[*done..*sending].iter().filter_map(|record| record.existing);
+    let created: Vec<_> = existing.filter(|id| *id > creation.floor).collect();
+    if !created.is_empty() {
+        JournaledCall::resume(call).record_late_success(work.project(), job.images, created)?;
+    }
+    Ok(())
 }
 
 fn start_afresh(progress: &mut ImportProgress, job: &ImportJob) {
