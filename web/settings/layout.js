@@ -11,6 +11,7 @@ const GROUPS = [
       'specPolicyScope',
       'requireCheckpointBeforeMutation',
       'maxCheckpoints',
+      'maxDatabaseCopyMb',
       'auditAllTools',
     ],
   },

@@ -26,6 +26,14 @@ export const KEYS = {
       'Los cambios en Odoo necesitan un punto de control, cuyo diario permite deshacerlos.',
     ],
   },
+  maxDatabaseCopyMb: {
+    label: ['Largest database to copy, in MB', '可复制的最大数据库（MB）', 'Mayor base de datos que se copia, en MB'],
+    help: [
+      'With its filestore. A larger one gets no checkpoint and no rehearsal.',
+      '包含文件存储。超过此大小的数据库不会创建检查点，也不能演练。',
+      'Con su almacén de archivos. Una mayor no tiene punto de control ni ensayo.',
+    ],
+  },
   maxCheckpoints: {
     label: ['Checkpoints to keep', '保留的检查点数量', 'Puntos de control que se conservan'],
     help: [

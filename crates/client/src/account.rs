@@ -11,6 +11,8 @@ pub struct Account {
     pub target: Target,
     pub secret: Secret,
     pub kind: SecretKind,
+    /// For Odoo's database manager.
+    pub master_password: Option<Secret>,
     /// The file that holds the secret, for a message that asks the person to change it.
     pub file: PathBuf,
 }

@@ -14,7 +14,7 @@ use crate::fault::Fault;
 use crate::rolled_back;
 use crate::secret::SecretKind;
 use crate::target::Target;
-use crate::transport::{Login, Session};
+use crate::transport::{Login, Session, Transport};
 use crate::web::{PageAnswer, PageRequest};
 
 /// One tool call's way to one Odoo. It comes from a [`Pool`](crate::Pool), logs in when it first
@@ -53,6 +53,26 @@ impl<'a> Client<'a> {
     /// The same client, whose requests another signal cancels.
     pub(crate) fn with_cancel<'c>(&self, cancel: &'c Cancel) -> Client<'c> {
         Client::new(self.account.clone(), Arc::clone(&self.connection), cancel)
+    }
+
+    /// A client of the same account, over a transport that is built on this one's connection.
+    pub(crate) fn over(
+        &self,
+        build: impl FnOnce(Account, Arc<Connection>) -> Box<dyn Transport>,
+    ) -> Self {
+        let transport = build(self.account.clone(), Arc::clone(&self.connection));
+        Self::new(
+            self.account.clone(),
+            Arc::new(Connection::new(transport)),
+            self.cancel,
+        )
+    }
+
+    /// It needs no login, and so no database.
+    pub(crate) fn manage_databases(&self, method: &str, args: &[&str]) -> Result<Value, Fault> {
+        self.connection
+            .transport
+            .manage_databases(method, args, self.cancel)
     }
 
     /// The last login, or a new one if there is none.

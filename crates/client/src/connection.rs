@@ -113,6 +113,7 @@ mod tests {
             },
             secret: Secret::new("wrong"),
             kind: SecretKind::Password,
+            master_password: None,
             file: ".env".into(),
         };
         HttpConnector.connect(&account, Api::Auto).unwrap()

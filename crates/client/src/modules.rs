@@ -130,6 +130,26 @@ fn missing_direct_dependencies(
     Ok(answers::texts(&rows, "name").map(str::to_owned).collect())
 }
 
+/// The installed modules that depend on these, directly or not. Odoo upgrades them too, and
+/// uninstalls them too.
+pub fn dependants(client: &Client, names: &[String]) -> Result<Vec<Module>, Fault> {
+    let mut known = names.to_vec();
+    let mut found = Vec::new();
+    loop {
+        let domain = json!([
+            ["dependencies_id.name", "in", known],
+            ["name", "not in", known],
+            ["state", "in", [State::Installed, State::ToUpgrade]]
+        ]);
+        let next: Vec<Module> = client.fetch(&Call::search_read(MODEL, domain, &FIELDS))?;
+        if next.is_empty() {
+            return Ok(found);
+        }
+        known.extend(next.iter().map(|module| module.name.clone()));
+        found.extend(next);
+    }
+}
+
 /// Puts modules whose operation is pending back as they were.
 pub fn give_up(client: &Client, pending: &[Module]) -> Result<(), Fault> {
     if client.version()?.has_reset_state() {

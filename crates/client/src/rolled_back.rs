@@ -1,14 +1,14 @@
 //! Runs Python on stock Odoo in a transaction that is always rolled back, through a server action
 //! that deletes itself.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::call::{Call, Object};
 use crate::client::Client;
 use crate::fault::Fault;
+use crate::server_action;
 
-const MODEL: &str = "ir.actions.server";
-const NAME: &str = "dsh-odoo-sdd: temporary, for a trial";
 const TEMPLATE: &str = include_str!("../../../resources/actions/trial.py");
 /// The line of the template that the code replaces.
 const PLACE_OF_CODE: &str = "# The code.\n";
@@ -38,9 +38,8 @@ pub fn lines_before_code() -> usize {
 
 /// The code's `result` as JSON, with ids for records and text for what JSON does not have.
 pub fn run(client: &Client, snippet: &Snippet) -> Result<Value, Fault> {
-    let id = create(client, snippet.code)?;
+    let code = TEMPLATE.replacen(PLACE_OF_CODE, &format!("{}\n", snippet.code), 1);
     let job = json!({
-        "action": id,
         "model": snippet.model,
         "ids": snippet.ids,
         "context": snippet.context,
@@ -48,13 +47,11 @@ pub fn run(client: &Client, snippet: &Snippet) -> Result<Value, Fault> {
         "given": snippet.given,
         "flush_all": client.version()?.has_flush_all(),
     });
-    let context = Object::from_iter([("sdd_job".to_owned(), job)]);
-    let call = Call::new(MODEL, "run").on(&[id]).under(&context);
     // The action can roll back only by raising an error, which then carries the result.
-    let exception = match client.send(&call.within(Call::LONG)) {
+    let exception = match server_action::run(client, &code, job) {
         Err(Fault::Raised(exception)) => exception,
         Err(fault) => return Err(fault),
-        Ok(_) => {
+        Ok(()) => {
             return Err(Fault::Unknown(
                 "The server action gave no result.".to_owned(),
             ));
@@ -67,21 +64,21 @@ pub fn run(client: &Client, snippet: &Snippet) -> Result<Value, Fault> {
     }
 }
 
-fn create(client: &Client, code: &str) -> Result<i64, Fault> {
-    let models = client.send(&Call::search("ir.model", json!([["model", "=", MODEL]])))?;
-    let values = json!({
-        "name": NAME,
-        "model_id": models[0],
-        "state": "code",
-        "code": TEMPLATE.replacen(PLACE_OF_CODE, &format!("{code}\n"), 1),
-    });
-    let created = client.send(&Call::new(MODEL, "create").arg("vals_list", values))?;
-    // The answer is the id, or a list that holds it.
-    Ok(created
-        .get(0)
-        .unwrap_or(&created)
-        .as_i64()
-        .unwrap_or_default())
+/// [`run`] for the plugin's own code, which needs no records, and whose result has a known shape.
+pub fn fetch<T: DeserializeOwned>(client: &Client, code: &str, given: Value) -> Result<T, Fault> {
+    let snippet = Snippet {
+        code,
+        model: "ir.model",
+        ids: &[],
+        context: &Object::new(),
+        user: None,
+        given,
+    };
+    serde_json::from_value(run(client, &snippet)?).map_err(|error| {
+        Fault::Unknown(format!(
+            "The server action gave an unknown answer: {error}."
+        ))
+    })
 }
 
 /// Sends a read as another user. The method must be a public name.

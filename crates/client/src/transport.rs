@@ -32,6 +32,13 @@ pub trait Transport: Send + Sync {
     /// Logs in as a browser does.
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault>;
 
+    /// Calls a function of Odoo's database manager.
+    fn manage_databases(&self, _method: &str, _: &[&str], _: &Cancel) -> Result<Value, Fault> {
+        Err(Fault::NotRun(
+            "This way to Odoo has no database manager.".to_owned(),
+        ))
+    }
+
     /// Sends a browser's request in that session.
     fn fetch_page(&self, _: &Session, _: &PageRequest, _: &Cancel) -> Result<PageAnswer, Fault> {
         Err(Fault::NotRun(

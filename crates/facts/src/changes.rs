@@ -69,6 +69,16 @@ pub const fn until(last: u32) -> Versions {
 
 /// A class without `_name` takes it from its own name.
 pub const NAME_FROM_CLASS: Versions = since(19);
+/// `models.Constraint` and its like, in place of `_sql_constraints`.
+pub const CONSTRAINT_OBJECTS: Versions = since(19);
+/// The column of a field whose type changes is cast. Earlier, it was put aside under another name.
+pub const COLUMNS_ARE_CAST: Versions = since(16);
+/// A translated field's column holds all its languages, as JSON.
+pub const TRANSLATIONS_IN_COLUMNS: Versions = since(16);
+/// The values of a company-dependent field are rows of `ir.property`.
+pub const PROPERTY_TABLE: Versions = until(17);
+/// A migration folder such as `1.0.1` is a version of the module. Earlier, it needed the series.
+pub const THREE_PART_MIGRATIONS: Versions = since(17);
 /// A record with another module's id is refused unless that id exists.
 pub const FOREIGN_IDS_MUST_EXIST: Versions = since(19);
 /// Every model has the field `__last_update`.

@@ -1,4 +1,5 @@
-//! Odoo's source: a model of it, the checks on it, and a module's manual and translations.
+//! Odoo's source: a model of it, the checks on it, a module's manual and translations, and what
+//! its upgrade does.
 //!
 //! This crate knows no project, host or network, and it writes no file. A live instance reaches
 //! it through [`addons::LiveOdoo`].
@@ -7,3 +8,4 @@ pub mod addons;
 pub mod checks;
 pub mod manual;
 pub mod translations;
+pub mod upgrade;

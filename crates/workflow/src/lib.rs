@@ -5,6 +5,7 @@ mod access;
 mod checkpoint;
 mod context;
 mod data;
+mod databases;
 mod error;
 mod functional;
 mod guard;
@@ -16,6 +17,7 @@ mod smoke;
 mod sources;
 mod store;
 mod tools;
+mod upgrades;
 mod waits;
 
 pub use guard::Arguments;

@@ -104,7 +104,8 @@ pub fn validate(cx: &Context, request: &Request) -> Result<Validation> {
     let mut wrong_settings = Vec::new();
     let surroundings = surroundings(cx, &mut wrong_settings);
     // With no grant the check goes by the source alone, and its basis says so.
-    let server = cx.client().ok().map(Server);
+    let client = cx.client().ok();
+    let server = client.as_ref().map(Server);
     let request = validation::Request {
         dir,
         modules: &modules,
@@ -168,7 +169,7 @@ fn basis(checked: &validation::Validation, wrong_settings: Vec<String>) -> Vec<S
 }
 
 /// The granted instance, as the checks read it.
-struct Server<'a>(Client<'a>);
+pub struct Server<'a>(pub &'a Client<'a>);
 
 impl Server<'_> {
     fn fetch<T: DeserializeOwned>(&self, mut call: Call) -> Result<T, NoAnswer> {

@@ -7,6 +7,7 @@ import functools
 import importlib
 import json
 import logging
+import smtplib
 import sys
 import traceback
 from pathlib import Path
@@ -32,6 +33,14 @@ def _order() -> dict:
 
 def is_sandbox() -> bool:
     return bool(JOB) and _order()["sandbox"]
+
+
+def is_on_copy() -> bool:
+    return bool(_order().get("copy"))
+
+
+def _refuse_mail(*_args: object, **_options: object) -> None:
+    raise ConnectionRefusedError("A copy of the database sends no mail.")
 
 
 def _event(event: str, **details: object) -> None:
@@ -144,6 +153,8 @@ def start() -> None:
     order = _order()
     recording = Recording(order["measured"])
     logging.getLogger().addHandler(recording)
+    if is_on_copy():
+        smtplib.SMTP.connect = _refuse_mail  # type: ignore[assignment,method-assign]
     if order["sandbox"]:
         _after_loading(_serve_sandbox)
     if not config["test_enable"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from pathlib import Path
 from typing import Iterable
@@ -11,10 +12,11 @@ from odoo.exceptions import AccessError, UserError
 from odoo.modules.loading import reset_modules_state
 
 from . import child, code, jobs, recorder
+from .copies import service as copies
 
 PROTOCOL = 1
 # What has been added to that protocol.
-EXTRAS = ["measure", "sandbox", "warnings"]
+EXTRAS = ["copies", "measure", "sandbox", "warnings"]
 TAG = r"[+-]?[\w*]*/\w+(:\w+)?(\.\w+)?"
 MAX_SECONDS = 7200
 # Odoo ends a request after 120 seconds.
@@ -38,7 +40,13 @@ class Companion(models.AbstractModel):
 
     @api.model
     def start(
-        self, modules: list[str], tags: str = "", restart: bool = False, seconds: int = 900, measure: bool = False
+        self,
+        modules: list[str],
+        tags: str = "",
+        restart: bool = False,
+        seconds: int = 900,
+        measure: bool = False,
+        copy: str = "",
     ) -> str:
         """Install or upgrade the modules in a child process, and run the tests of `tags`. Restart if all went well."""
         self._admit(modules)
@@ -48,13 +56,24 @@ class Companion(models.AbstractModel):
         code.compile_changed(sorted({*modules, *(installed if restart else [])}))
         install, upgrade = ([name for name in modules if (name in installed) == wanted] for wanted in (False, True))
         order = jobs.Order(seconds, install, upgrade, tags, bool(restart), measured=modules if measure else [])
-        return jobs.start(self.env.cr.dbname, order)
+        return self._start(order, copy)
 
     @api.model
-    def start_sandbox(self, seconds: int) -> str:
+    def start_sandbox(self, seconds: int, copy: str = "") -> str:
         """Start a child process in which nothing lasts. It is a job, so `poll` stops it."""
         self._admit([])
-        return jobs.start(self.env.cr.dbname, jobs.Order(min(int(seconds), MAX_SECONDS), sandbox=True))
+        return self._start(jobs.Order(min(int(seconds), MAX_SECONDS), sandbox=True), copy)
+
+    @api.model
+    def describe_database(self) -> dict:
+        self._admit([])
+        return copies.describe(self.env.cr)
+
+    @api.model
+    def start_on_copies(self, task: str, names: list[str]) -> str:
+        """Make, drop or count a copy of this database, or put one in its place. It is a job."""
+        self._admit([])
+        return copies.start(self.env.cr.dbname, task, names)
 
     @api.model
     def ask_sandbox(self, job: str, message: dict) -> dict:
@@ -72,9 +91,11 @@ class Companion(models.AbstractModel):
         answer = jobs.wait(self.env.cr.dbname, job, after, min(wait, 20), stop)
         end = answer["end"]
         if end:
-            if end["outcome"] != "exited" and not end["is_sandbox"]:
+            if end["outcome"] != "exited" and not end["leaves_modules_alone"]:
                 reset_modules_state(self.env.cr.dbname)
-            end["restarts"] = end["restarts"] or (end["loaded"] and bool(self._missing_columns(self.env.registry)))
+            # Of the jobs that leave the modules alone, only a swap of databases counts as loaded.
+            is_unfit = end["loaded"] and (end["leaves_modules_alone"] or self._missing_columns(self.env.registry))
+            end["restarts"] = end["restarts"] or bool(is_unfit)
             jobs.report_server(self.env.cr.dbname, job, not end["restarts"])
         return answer
 
@@ -87,6 +108,12 @@ class Companion(models.AbstractModel):
     def warnings(self, seconds: float) -> list[str]:
         self._admit([])
         return recorder.recent_warnings(self.env.cr.dbname, seconds)
+
+    def _start(self, order: jobs.Order, copy: str) -> str:
+        if copy:
+            copies.require_copy(self.env.cr.dbname, copy)
+            order = dataclasses.replace(order, copy=copy, is_of_copies=True, restart=False)
+        return jobs.start(self.env.cr.dbname, order)
 
     def _admit(self, modules: list[str]) -> None:
         if not self.env.user.has_group("base.group_system"):
@@ -115,4 +142,5 @@ class Companion(models.AbstractModel):
         if recorder.JOB and not child.is_sandbox():
             if missing := self._missing_columns(LOGIN_MODELS):
                 raise UserError(f"The database has no column for {', '.join(missing)}. Upgrade that module.")
-            Path(recorder.JOB, "loaded").touch()
+            if not child.is_on_copy():
+                Path(recorder.JOB, "loaded").touch()

@@ -1,4 +1,4 @@
-"""A job is one run of Odoo in a child process. It lives in a folder, so that it outlives a restart or a worker."""
+"""A job is one run of a child process. It lives in a folder, so that it outlives a restart or a worker."""
 
 from __future__ import annotations
 
@@ -36,6 +36,18 @@ class Order:
     # The modules whose executed lines are noted.
     measured: list[str] = dataclasses.field(default_factory=list)
     sandbox: bool = False
+    # The copy of the database that Odoo loads, if it is not to load the server's own.
+    copy: str = ""
+    # Whether the job leaves the state of the server's modules alone, however it ends.
+    is_of_copies: bool = False
+
+
+@dataclasses.dataclass
+class Program:
+    """What a job runs in the place of Odoo."""
+
+    command: list[str]
+    variables: dict[str, str]
 
 
 def _command(db: str, order: Order, folder: Path) -> list[str]:
@@ -75,22 +87,23 @@ def _require_way_back() -> None:
         os.environ["PATH"] = folder + os.pathsep + os.environ.get("PATH", "")
 
 
-def start(db: str, order: Order) -> str:
+def start(db: str, order: Order, program: Program | None = None) -> str:
     if server.server is None or os.name != "posix":
         raise UserError("The SDD Companion needs a server that Odoo's own command started, on Linux or macOS.")
-    if not order.sandbox:
+    if order.restart or not (order.sandbox or order.is_of_copies):
         _require_way_back()
     home = recorder.home(db)
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(home / "lock", "w") as lock:
         if not supervisor.take(lock):
-            raise UserError("Another test run, smoke run or upgrade is under way on this database. Wait for it.")
+            raise UserError("Another test run, smoke run, upgrade or copy is under way on this database. Wait for it.")
         for old in sorted(home.glob("job-*"), key=os.path.getmtime)[:-KEPT_JOBS]:
             shutil.rmtree(old, ignore_errors=True)
         folder = home / f"job-{uuid.uuid4().hex}"
         folder.mkdir()
         (folder / "order.json").write_text(json.dumps(dataclasses.asdict(order)))
-        task = {"command": _command(db, order, folder), "seconds": order.seconds, "restart": order.restart}
+        program = program or Program(_command(order.copy or db, order, folder), {})
+        task = {"command": program.command, "seconds": order.seconds, "restart": order.restart}
         command = [sys.executable, "-I", supervisor.__file__, str(folder), str(server.server.pid), str(lock.fileno())]
         with open(folder / "output.log", "w") as output:
             # The supervisor inherits the lock, and so holds it for as long as it lives.
@@ -99,13 +112,21 @@ def start(db: str, order: Order) -> str:
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
-                env={**os.environ, recorder.JOB_VARIABLE: str(folder)},
+                env={**os.environ, **program.variables, recorder.JOB_VARIABLE: str(folder)},
                 pass_fds=[lock.fileno()],
                 start_new_session=True,
             )
     # The command line may hold the database's password, so it goes through no file.
     threading.Thread(target=process.communicate, args=[json.dumps(task).encode()], daemon=True).start()
     return folder.name
+
+
+def is_busy(db: str) -> bool:
+    path = recorder.home(db) / "lock"
+    if not path.exists():
+        return False
+    with open(path) as lock:
+        return not supervisor.take(lock)
 
 
 def _folder(db: str, job: str) -> Path:
@@ -131,7 +152,8 @@ def wait(db: str, job: str, after: int, seconds: float, stop: bool) -> dict:
         time.sleep(0.02)
     if end:
         end["loaded"] = (folder / "loaded").exists()
-        end["is_sandbox"] = (folder / "line").is_symlink()
+        order = json.loads((folder / "order.json").read_text()) if (folder / "order.json").exists() else {}
+        end["leaves_modules_alone"] = order.get("sandbox") or order.get("is_of_copies", False)
     if end and end["code"] != 0:
         logs = (path.read_text("utf-8", "replace") for path in sorted(folder.glob("*.log")))
         end["log"] = "".join(logs)[-4000:]

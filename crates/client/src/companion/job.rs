@@ -16,6 +16,8 @@ pub struct Order<'a> {
     pub restart: bool,
     /// The time after which the job is stopped.
     pub seconds: u64,
+    /// The copy of the database that is loaded, if it is not to be the target's own.
+    pub copy: Option<&'a str>,
 }
 
 /// The kind of an [`Event`]. The first four are about one test.
@@ -34,6 +36,8 @@ pub enum Happening {
     Warning,
     /// The statements that the tests could have run.
     Statements,
+    /// What a copy of the database holds.
+    Census,
 }
 
 /// One thing that the child process has reported.
@@ -61,6 +65,7 @@ pub struct Event {
     /// The first and the last line of each statement in a function, by file.
     #[serde(default)]
     pub statements: BTreeMap<String, Vec<(u32, u32)>>,
+    pub(super) census: Option<super::Census>,
 }
 
 impl Event {

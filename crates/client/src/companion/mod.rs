@@ -1,7 +1,9 @@
 //! The optional addon `resources/odoo/sdd_companion`, which sees the server's files and runs Odoo
 //! in a child process.
 
+mod copies;
 mod job;
+mod line;
 pub mod sandbox;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,8 @@ use sdd_base::Cancel;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::copies::CopyTask;
+pub use self::copies::{Census, Tally};
 pub use self::job::{End, Event, Happening, Job, Order, Outcome};
 use self::sandbox::Sandbox;
 use crate::call::{Call, Object};
@@ -31,6 +35,7 @@ const POLL_SECONDS: u64 = 5;
 /// For a server that does not answer, because it is restarting or its tables are locked.
 const PATIENCE: Duration = Duration::from_secs(120);
 const PAUSE_AFTER_FAILED_POLL: Duration = Duration::from_millis(500);
+const PAUSE_BETWEEN_BRIEF_POLLS: Duration = Duration::from_millis(60);
 const PAUSE_DURING_RESTART: Duration = Duration::from_millis(400);
 /// The kinds of file that the companion lists.
 pub const SUFFIXES: [&str; 7] = [".py", ".xml", ".csv", ".sql", ".js", ".css", ".scss"];
@@ -69,6 +74,15 @@ pub struct Served {
     pub loaded: bool,
 }
 
+/// How a job is followed.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// The server holds back its answer until there is an end.
+    Waiting,
+    /// For a job that closes all connections to the database, of which a waiting poll has one.
+    Brief,
+}
+
 /// What has happened in a job since the last poll.
 #[derive(Deserialize)]
 struct Polled {
@@ -103,6 +117,11 @@ impl<'c> Companion<'c> {
         })
     }
 
+    /// For a caller that has found it before.
+    pub(crate) fn known(client: &'c Client<'c>) -> Self {
+        Self { client }
+    }
+
     pub fn status(&self, names: &[String]) -> Result<Status, Fault> {
         let call = Call::new(MODEL, "status").arg("modules", names);
         let status: Status = self.client.fetch(&call)?;
@@ -132,11 +151,15 @@ impl<'c> Companion<'c> {
     }
 
     /// The inner error says how to get one. It is ended after `seconds`.
-    pub fn start_sandbox(&self, seconds: u64) -> Result<Result<Sandbox<'c>, String>, Fault> {
+    pub fn start_sandbox(
+        &self,
+        seconds: u64,
+        copy: Option<&str>,
+    ) -> Result<Result<Sandbox<'c>, String>, Fault> {
         if !self.status(&[])?.has("sandbox") {
             return Ok(Err(OF_OTHER_RELEASE.to_owned()));
         }
-        Sandbox::start(self.client, seconds).map(Ok)
+        Sandbox::start(self.client, seconds, copy).map(Ok)
     }
 
     /// Runs a job to its end, and waits for the restart that may follow. A cancelled call stops the
@@ -148,9 +171,10 @@ impl<'c> Companion<'c> {
             .kwarg("tags", order.tags)
             .kwarg("restart", order.restart)
             .kwarg("seconds", order.seconds)
+            .kwarg("copy", order.copy)
             .kwarg("measure", status.has("measure").then_some(true));
         let job_id: String = self.fetch_despite_cancel(&start)?;
-        let job = self.follow(&job_id, order, on_news)?;
+        let job = self.follow(&job_id, order.seconds, Pace::Waiting, on_news)?;
         if job.end.restarts {
             self.await_restart(status.started)?;
         }
@@ -166,7 +190,8 @@ impl<'c> Companion<'c> {
     fn follow(
         &self,
         job_id: &str,
-        order: &Order,
+        seconds: u64,
+        pace: Pace,
         on_news: &mut dyn FnMut(&[Event]),
     ) -> Result<Job, Fault> {
         let mut events = Vec::new();
@@ -176,7 +201,14 @@ impl<'c> Companion<'c> {
             let poll = Call::new(MODEL, "poll")
                 .arg("job", job_id)
                 .kwarg("after", events.len())
-                .kwarg("wait", POLL_SECONDS)
+                .kwarg(
+                    "wait",
+                    if pace == Pace::Waiting {
+                        POLL_SECONDS
+                    } else {
+                        0
+                    },
+                )
                 .kwarg("stop", is_stopping);
             let answer: Result<Polled, Fault> = if is_stopping {
                 self.fetch_despite_cancel(&poll)
@@ -184,7 +216,7 @@ impl<'c> Companion<'c> {
                 self.client.fetch(&poll)
             };
             // A running job can keep the server's tables locked for all its time.
-            let job_time = Duration::from_secs(if is_stopping { 0 } else { order.seconds });
+            let job_time = Duration::from_secs(if is_stopping { 0 } else { seconds });
             match answer {
                 Ok(mut polled) => {
                     on_news(&polled.events);
@@ -192,6 +224,9 @@ impl<'c> Companion<'c> {
                     last_answer = Instant::now();
                     if let Some(end) = polled.end {
                         return Ok(Job { events, end });
+                    }
+                    if pace == Pace::Brief {
+                        thread::sleep(PAUSE_BETWEEN_BRIEF_POLLS);
                     }
                 }
                 Err(fault) if last_answer.elapsed() > PATIENCE + job_time => {

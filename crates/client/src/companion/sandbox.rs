@@ -1,27 +1,20 @@
-//! The companion's sandbox: a child process of Odoo, on the same database, in which nothing lasts.
+//! The companion's sandbox: a child process of Odoo, on the same database or a copy, in which nothing lasts.
 
-use std::time::Duration;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use sdd_base::{Cancel, text};
+use sdd_base::Cancel;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{MODEL, Polled};
+use super::MODEL;
+use super::line::Line;
 use crate::call::Call;
 use crate::client::Client;
 use crate::exception::Exception;
 use crate::fault::Fault;
 use crate::web::{PageAnswer, PageRequest};
 
-/// The companion gives up a little sooner.
-const ANSWER_TIME: Duration = Duration::from_secs(110);
-
 /// It is stopped when it is dropped. If that fails, it ends by itself once nobody asks.
 pub struct Sandbox<'c> {
-    client: &'c Client<'c>,
-    job: String,
+    line: Line<'c>,
 }
 
 /// Someone as whom things are tried.
@@ -73,26 +66,27 @@ impl Raised {
     }
 }
 
-#[derive(Deserialize)]
-struct EncodedAnswer {
-    status: u16,
-    headers: Vec<(String, String)>,
-    body: String,
-}
-
 impl<'c> Sandbox<'c> {
     /// It returns at once, and the first message waits until Odoo has loaded.
-    pub(super) fn start(client: &'c Client<'c>, seconds: u64) -> Result<Self, Fault> {
-        let start = Call::new(MODEL, "start_sandbox").arg("seconds", seconds);
+    pub(super) fn start(
+        client: &'c Client<'c>,
+        seconds: u64,
+        copy: Option<&str>,
+    ) -> Result<Self, Fault> {
+        let start = Call::new(MODEL, "start_sandbox")
+            .arg("seconds", seconds)
+            .kwarg("copy", copy);
         // A sandbox must not be left running because the call was cancelled while it started.
         let job = client.with_cancel(&Cancel::default()).fetch(&start)?;
-        Ok(Self { client, job })
+        Ok(Self {
+            line: Line { client, job },
+        })
     }
 
     /// Gives the plugin's user the module's groups, and makes the members.
     pub fn users(&self, module: &str, menus: &[i64]) -> Result<Users, Fault> {
-        let administrator = self.client.login()?.uid;
-        self.ask(json!({
+        let administrator = self.line.client.login()?.uid;
+        self.line.ask(json!({
             "do": "users",
             "administrator": administrator,
             "module": module,
@@ -111,77 +105,24 @@ impl<'c> Sandbox<'c> {
         arguments["do"] = task.into();
         arguments["module"] = module.into();
         arguments["user"] = user.into();
-        self.ask(arguments)
+        self.line.ask(arguments)
     }
 
     pub fn fetch_page(&self, user: i64, request: &PageRequest) -> Result<PageAnswer, Fault> {
-        let answer: EncodedAnswer = self.ask(json!({
-            "do": "http",
-            "user": user,
-            "origin": self.client.target().url,
-            "method": request.method,
-            "path": request.path,
-            "content_type": request.content_type,
-            "body": BASE64_STANDARD.encode(request.body),
-        }))?;
-        let body = BASE64_STANDARD.decode(answer.body);
-        Ok(PageAnswer {
-            status: answer.status,
-            headers: answer.headers,
-            body: body.map_err(|error| {
-                Fault::Unknown(format!("The sandbox's page is damaged: {error}"))
-            })?,
-        })
+        self.line.fetch_page(user, request)
     }
 
-    fn message(&self, message: Value) -> Call {
-        Call::new(MODEL, "ask_sandbox")
-            .arg("job", self.job.as_str())
-            .arg("message", message)
-            .within(ANSWER_TIME)
-    }
-
-    fn ask<T: DeserializeOwned>(&self, message: Value) -> Result<T, Fault> {
-        let mut reply = self.client.call(&self.message(message))?;
-        if let Some(traceback) = reply["error"].as_str() {
-            let why = format!(
-                "The sandbox has failed: {}",
-                text::tail(traceback.trim(), 1200)
-            );
-            return Err(Fault::Unknown(why));
-        }
-        let Some(answer) = reply.get_mut("answer") else {
-            return Err(self.why_gone());
-        };
-        serde_json::from_value(answer.take())
-            .map_err(|error| Fault::Unknown(format!("The sandbox gave an unknown answer: {error}")))
-    }
-
-    fn poll(&self) -> Call {
-        Call::new(MODEL, "poll").arg("job", self.job.as_str())
-    }
-
-    fn why_gone(&self) -> Fault {
-        let polled: Polled = match self.client.fetch(&self.poll()) {
-            Ok(polled) => polled,
-            Err(fault) => return fault,
-        };
-        match polled.events.iter().find(|event| event.is_crash()) {
-            Some(crash) => Fault::Raised(crash.exception()),
-            None => {
-                let log = polled.end.map(|end| end.log).unwrap_or_default();
-                let why = "The sandbox has ended, has run out of time, or is still loading.";
-                Fault::Unknown(format!("{why} {}", text::tail(&log, 600)))
-            }
-        }
+    /// A client that reads the sandbox's database, which may be a copy.
+    pub fn client(&self) -> Client<'c> {
+        self.line.inner_client()
     }
 }
 
 impl Drop for Sandbox<'_> {
     fn drop(&mut self) {
         let cancel = Cancel::default();
-        let client = self.client.with_cancel(&cancel);
+        let client = self.line.client.with_cancel(&cancel);
         // The wait lets the next job start at once.
-        let _ = client.call(&self.poll().kwarg("stop", true).kwarg("wait", 10));
+        let _ = client.call(&self.line.poll().kwarg("stop", true).kwarg("wait", 10));
     }
 }

@@ -159,6 +159,15 @@ impl Transport for Json2 {
         self.classic.open_session(cancel)
     }
 
+    fn manage_databases(
+        &self,
+        method: &str,
+        args: &[&str],
+        cancel: &Cancel,
+    ) -> Result<Value, Fault> {
+        self.classic.manage_databases(method, args, cancel)
+    }
+
     fn fetch_page(
         &self,
         session: &Session,

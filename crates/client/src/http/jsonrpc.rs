@@ -69,8 +69,7 @@ impl JsonRpc {
         timeout: Duration,
         cancel: &Cancel,
     ) -> Result<Answer, Fault> {
-        let envelope = json!({ "jsonrpc": "2.0", "id": 1, "method": "call", "params": params });
-        let request = self.http.post(path, &envelope);
+        let request = self.http.post(path, &envelope(params));
         self.http.send(request, timeout, cancel)
     }
 }
@@ -127,6 +126,16 @@ impl Transport for JsonRpc {
         })
     }
 
+    fn manage_databases(
+        &self,
+        method: &str,
+        args: &[&str],
+        cancel: &Cancel,
+    ) -> Result<Value, Fault> {
+        let params = json!({ "service": "db", "method": method, "args": args });
+        result_of(&self.post("/jsonrpc", params, Call::LONG, cancel)?)
+    }
+
     fn fetch_page(
         &self,
         session: &Session,
@@ -135,6 +144,35 @@ impl Transport for JsonRpc {
     ) -> Result<PageAnswer, Fault> {
         self.http.fetch_page(session, request, cancel)
     }
+}
+
+/// Sends a call as the web client does, with `fetch` for its request.
+pub fn call_as_page(
+    call: &Call,
+    fetch: impl FnOnce(&PageRequest) -> Result<PageAnswer, Fault>,
+) -> Result<Value, Fault> {
+    let Call { model, method, .. } = call;
+    let mut kwargs = call.kwargs.clone();
+    kwargs.insert("context".to_owned(), call.context.clone().into());
+    let params = json!({ "model": model, "method": method, "args": positional_arguments(call), "kwargs": kwargs });
+    let page = fetch(&PageRequest {
+        method: "POST",
+        path: &format!("/web/dataset/call_kw/{model}/{method}"),
+        content_type: "application/json",
+        body: envelope(params).to_string().as_bytes(),
+    })?;
+    result_of(&Answer {
+        status: page
+            .status
+            .try_into()
+            .unwrap_or(reqwest::StatusCode::BAD_GATEWAY),
+        headers: reqwest::header::HeaderMap::new(),
+        body: page.body,
+    })
+}
+
+fn envelope(params: Value) -> Value {
+    json!({ "jsonrpc": "2.0", "id": 1, "method": "call", "params": params })
 }
 
 /// The id list comes first, if the method takes one.

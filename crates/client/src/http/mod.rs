@@ -7,6 +7,7 @@ mod wire;
 
 use self::json2::Json2;
 use self::jsonrpc::JsonRpc;
+pub(crate) use self::jsonrpc::call_as_page;
 use self::wire::Http;
 use crate::account::Account;
 use crate::fault::Fault;

@@ -6,7 +6,9 @@ use odoo_client::{Secret, SecretKind, Stage, Target, canonical_url};
 use sdd_base::{disk, text};
 use serde::Serialize;
 
-use super::env_file::{API_KEY, DB, ENVIRONMENT, EnvFile, PASSWORD, URL, USERNAME};
+use super::env_file::{
+    API_KEY, DB, ENVIRONMENT, EnvFile, MASTER_PASSWORD, PASSWORD, URL, USERNAME,
+};
 use super::instances;
 use super::not_configured::{NotConfigured, Reason};
 use crate::project::Project;
@@ -48,6 +50,8 @@ pub struct Credentials {
     pub target: Target,
     pub secret: Secret,
     pub kind: SecretKind,
+    /// For Odoo's database manager.
+    pub master_password: Option<Secret>,
     /// Whether only its owner can read the file.
     pub private: bool,
     pub warnings: Vec<String>,
@@ -233,6 +237,7 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
     }
     Ok(Credentials {
         secret: Secret::new(secret),
+        master_password: file.get(MASTER_PASSWORD).map(Secret::new),
         origin,
         target,
         kind,

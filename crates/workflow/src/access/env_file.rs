@@ -13,6 +13,7 @@ pub const DB: &str = "ODOO_DB";
 pub const USERNAME: &str = "ODOO_USERNAME";
 pub const PASSWORD: &str = "ODOO_PASSWORD";
 pub const API_KEY: &str = "ODOO_API_KEY";
+pub const MASTER_PASSWORD: &str = "ODOO_MASTER_PASSWORD";
 pub const ENVIRONMENT: &str = "ODOO_SDD_ENVIRONMENT";
 
 const EXAMPLE: &str = include_str!("../../../../.env.example");
@@ -59,7 +60,7 @@ impl EnvFile {
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        [PASSWORD, API_KEY, "ODOO_MASTER_PASSWORD"]
+        [PASSWORD, API_KEY, MASTER_PASSWORD]
             .into_iter()
             .filter_map(|key| self.get(key))
     }

@@ -76,6 +76,7 @@ impl Connections {
             target: credentials.target.clone(),
             secret: credentials.secret.clone(),
             kind: credentials.kind,
+            master_password: credentials.master_password.clone(),
             file: credentials.origin.file.clone(),
         };
         Ok(self.0.client(account, api, cancel)?)

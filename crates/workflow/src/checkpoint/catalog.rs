@@ -43,6 +43,12 @@ pub fn open(project: &Project, id: &str) -> Result<Checkpoint> {
     Ok(checkpoint)
 }
 
+/// Whether a checkpoint that cannot be opened was deleted or damaged, and not dropped.
+pub fn may_come_back(project: &Project, id: &str) -> bool {
+    let manifest = project.sdd(DIR).join(id).join(MANIFEST);
+    manifest.exists() || copies::has(project, &manifest)
+}
+
 /// All checkpoints, oldest first: an id starts with the time.
 pub fn list(project: &Project) -> Result<Vec<Checkpoint>> {
     let names = disk::names_in(&project.sdd(DIR))?;

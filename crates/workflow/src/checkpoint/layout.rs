@@ -10,6 +10,8 @@ pub const DIR: &str = "checkpoints";
 pub const PACKS: &str = ".store/packs";
 /// In [`DIR`]: the lists of files.
 pub const TREES: &str = ".store/trees";
+/// In [`DIR`]: which trees hold the modules as each database last loaded them.
+pub const LOADED: &str = ".store/loaded";
 /// In [`DIR`]: the ids of the records that an undo made again.
 pub const NEW_IDS: &str = ".store/new-ids";
 /// In [`DIR`]: a mark for each call whose outcome is unknown.

@@ -72,7 +72,7 @@ impl Restore {
         &self.difference.differing
     }
 
-    fn to_remove(&self) -> &[String] {
+    pub fn to_remove(&self) -> &[String] {
         match self.new_files {
             NewFiles::Keep => &[],
             NewFiles::Remove => &self.difference.created,

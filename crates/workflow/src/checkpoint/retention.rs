@@ -6,28 +6,32 @@ use sdd_base::digest::Digest;
 use sdd_base::disk;
 
 use super::cache::Cache;
-use super::catalog;
 use super::layout::{DIR, MANIFEST, PACKS};
 use super::manifest::Checkpoint;
 use super::packs::Packs;
 use super::tree::Tree;
+use super::{catalog, database_copies, loaded};
 use crate::error::Result;
 use crate::project::{Project, copies, pointers};
 use crate::store::{Lock, files};
 
 /// Keeps the newest `maxCheckpoints`, those in `spared`, and every checkpoint that is active, is a
-/// base, holds a journal, or holds what a restore replaced.
+/// base, holds a journal or a database, or holds what a restore replaced.
 pub(super) fn drop_oldest(project: &Project, lock: &Lock, spared: &[&str]) -> Result<()> {
     let active: Vec<_> = pointers::all(project)?
         .into_iter()
         .filter_map(|stored| stored.pointer.checkpoint_id)
         .collect();
+    let copies = database_copies::all(project)?;
     let is_in_use = |checkpoint: &Checkpoint| {
         spared.contains(&checkpoint.id.as_str())
             || active.contains(&checkpoint.id)
             || checkpoint.is_base(project)
             || checkpoint.is_from_restore()
             || checkpoint.has_journal()
+            || copies
+                .iter()
+                .any(|copy| copy.checkpoint.as_ref() == Some(&checkpoint.id))
     };
     let newest_first = catalog::list(project)?.into_iter().rev();
     let unused: Vec<_> = newest_first
@@ -72,6 +76,7 @@ fn collect_garbage(project: &Project) -> Result<()> {
     let live_trees: HashSet<_> = kept
         .iter()
         .filter_map(|checkpoint| checkpoint.manifest.tree)
+        .chain(loaded::trees(project))
         .collect();
     let mut dead_trees = disk::names_in(&trees_dir)?;
     dead_trees.retain(|name| !live_trees.iter().any(|tree| tree.to_string() == *name));

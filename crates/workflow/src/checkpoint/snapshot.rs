@@ -51,6 +51,22 @@ pub fn take(
     Ok(snapshot)
 }
 
+/// Takes a checkpoint of the files as `adjust` leaves them. What it adds must be in the store.
+pub fn take_adjusted(
+    project: &Project,
+    request: &Request,
+    cancel: &Cancel,
+    adjust: impl FnOnce(&mut Tree),
+) -> Result<Checkpoint> {
+    specs::require_no_source(project)?;
+    let lock = catalog::lock(project)?;
+    let mut tree = store_content(project, request, cancel)?;
+    adjust(&mut tree);
+    let Snapshot { checkpoint, .. } = publish(project, &lock, request, tree)?;
+    retention::drop_oldest(project, &lock, &[&checkpoint.id])?;
+    Ok(checkpoint)
+}
+
 /// Writes the content, then the tree, then the manifest. It drops no checkpoint.
 pub(super) fn store(
     project: &Project,
@@ -58,9 +74,21 @@ pub(super) fn store(
     request: &Request,
     cancel: &Cancel,
 ) -> Result<Snapshot> {
+    publish(
+        project,
+        lock,
+        request,
+        store_content(project, request, cancel)?,
+    )
+}
+
+fn store_content(project: &Project, request: &Request, cancel: &Cancel) -> Result<Tree> {
     let packs = Packs::open(project)?;
     packs.remove_drafts()?;
-    let tree = scan::scan_and_store(project, request.dirs, &packs, cancel)?;
+    scan::scan_and_store(project, request.dirs, &packs, cancel)
+}
+
+fn publish(project: &Project, lock: &Lock, request: &Request, tree: Tree) -> Result<Snapshot> {
     let created_at = clock::now();
     let tree_digest = tree.save(project)?;
     let manifest = Manifest {

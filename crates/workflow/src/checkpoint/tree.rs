@@ -55,6 +55,13 @@ impl Tree {
         &rest[..count]
     }
 
+    /// Gives a folder the files that it has in the other tree.
+    pub fn replace_folder(&mut self, dir: &str, other: &Self) {
+        self.files.retain(|entry| !is_under(&entry.path, dir));
+        self.files.extend_from_slice(other.under(dir));
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+
     /// Whether a file at this path may have existed although the tree does not list it.
     pub fn leaves_out(&self, path: &str) -> bool {
         self.left_out

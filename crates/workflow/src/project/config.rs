@@ -66,6 +66,8 @@ pub struct Config {
     pub security_interview_required: bool,
     /// Checkpoints to keep, besides those in use.
     pub max_checkpoints: u32,
+    /// Largest database that is copied, with its filestore, in MB.
+    pub max_database_copy_mb: u32,
     /// Whether the documentation check blocks DONE (required), only reports (optional), or is not run (off).
     pub documentation_policy: DocumentationPolicy,
     /// Language of the module's documentation.
@@ -134,6 +136,7 @@ impl Default for Config {
             audit_all_tools: true,
             security_interview_required: true,
             max_checkpoints: 5,
+            max_database_copy_mb: 5000,
             documentation_policy: DocumentationPolicy::Required,
             documentation_language: String::new(),
             evidence_policy: EvidencePolicy::Recorded,
@@ -229,6 +232,7 @@ impl Config {
         })?;
         let counts = [
             config.max_checkpoints,
+            config.max_database_copy_mb,
             config.max_review_rounds,
             config.prompt_timeout_seconds,
         ];

@@ -294,6 +294,11 @@ impl Project {
         Lock::take(&self.sdd_for_writing(format!("locks/{name}"))?)
     }
 
+    /// Whether a call holds that lock now.
+    pub fn is_locked(&self, name: &str) -> bool {
+        Lock::is_held(&self.sdd(format!("locks/{name}")))
+    }
+
     /// Whether the plugin, or the one that it replaces, has worked here.
     pub fn has_plugin_files(&self) -> bool {
         holds_plugin_files(&self.root) || self.config_file().is_ok_and(|file| file.sets_any())

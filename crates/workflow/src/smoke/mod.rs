@@ -35,6 +35,8 @@ pub struct Subject<'a> {
     pub dir: &'a str,
     /// After this time it stops, and names what is left.
     pub seconds: u64,
+    /// The copy of the database in which it is installed, if that is not the target's own.
+    pub copy: Option<&'a str>,
 }
 
 /// `on_step` is told of each screen or trial as it begins.
@@ -46,8 +48,14 @@ pub fn run(
 ) -> Result<Report> {
     let mut log = Log::new(subject.seconds, cx.cancel(), on_step);
     // The sandbox loads while the inventory is read and the browser starts.
-    let venue = Venue::open(client, subject.seconds)?;
-    let inventory = Inventory::read(client, subject.module)?;
+    let venue = Venue::open(client, subject.seconds, subject.copy)?;
+    let of_copy = match (&venue, subject.copy) {
+        (_, None) => None,
+        (Venue::Sandbox(sandbox), Some(_)) => Some(sandbox.client()),
+        (Venue::Target { why_no_sandbox, .. }, Some(_)) => refuse!("{why_no_sandbox}"),
+    };
+    let reader = of_copy.as_ref().unwrap_or(client);
+    let inventory = Inventory::read(reader, subject.module)?;
     if !inventory.unreached.is_empty() {
         let views = sdd_base::text::list(&inventory.unreached, 8);
         log.not_tried
@@ -72,7 +80,7 @@ pub fn run(
             log.leave_out(format!(
                 "All that needs a browser: scripts, templates, styles, widgets and filters. {why}"
             ));
-            reading::run(client, &inventory, &users[0], &mut log)?;
+            reading::run(reader, &inventory, &users[0], &mut log)?;
         }
     }
     if cx.cancel().has_fired() {

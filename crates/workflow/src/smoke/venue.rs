@@ -22,11 +22,11 @@ pub enum Venue<'a> {
 }
 
 impl<'a> Venue<'a> {
-    pub fn open(client: &'a Client<'a>, seconds: u64) -> Result<Self, Fault> {
+    pub fn open(client: &'a Client<'a>, seconds: u64, copy: Option<&str>) -> Result<Self, Fault> {
         // A sandbox that ends by itself would cut the last step short.
         const GRACE_SECONDS: u64 = 120;
         let sandbox = match Companion::find(client)? {
-            Ok(companion) => companion.start_sandbox(seconds + GRACE_SECONDS)?,
+            Ok(companion) => companion.start_sandbox(seconds + GRACE_SECONDS, copy)?,
             Err(why) => Err(why),
         };
         Ok(match sandbox {

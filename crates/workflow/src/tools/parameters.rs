@@ -48,9 +48,10 @@ const RESTRICTIONS: &[Restriction] = &[
     only("odoo_setup", &["instance"], &["instance"], Refused),
     only("odoo_setup", &["name"], &["instance", "authorize", "revoke"], Refused),
     only("odoo_setup", &["hours"], &["authorize"], Refused),
-    only("odoo_module", &["modules"], &["info", "install", "upgrade"], Refused),
-    only("odoo_module", &["skip_checks"], &["install", "upgrade"], Refused),
-    only("odoo_tests", &["tags", "criteria"], &["run"], Refused),
+    only("odoo_module", &["modules"], &["info", "install", "upgrade", "preview", "uninstall"],
+        Refused),
+    only("odoo_module", &["skip_checks", "rehearse"], &["install", "upgrade"], Refused),
+    only("odoo_tests", &["tags", "criteria", "rehearse"], &["run"], Refused),
     only("odoo_tests", &["timeout_seconds", "background"], &["run", "smoke"], Refused),
     only("odoo_tests", &["spec_id", "spec_dir"], &["plan", "scaffold"], Noted),
     only("odoo_docs", &["spec_id"], &["report"], Noted),
@@ -80,6 +81,8 @@ const RESTRICTIONS: &[Restriction] = &[
     only("sdd_checkpoint", &["checkpoint_id"], &["restore", "drop", "journal", "diff"], Refused),
     only("sdd_checkpoint", &["restore_data", "restore_files", "remove_created"], &["restore"],
         Refused),
+    only("sdd_checkpoint", &["database"], &["create"], Refused),
+    only("sdd_checkpoint", &["restore_database"], &["restore"], Refused),
     only("sdd_checkpoint", &["offset"], &["journal", "diff"], Refused),
 ];
 

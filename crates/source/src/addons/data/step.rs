@@ -1,7 +1,7 @@
 //! The elements and rows of a data file on which Odoo acts.
 
 use super::content::Content;
-use super::notation::qualified;
+use super::notation::{is_true, qualified};
 use super::table::Table;
 use crate::addons::xml::Element;
 
@@ -18,6 +18,8 @@ pub struct Step {
     pub id: Option<Box<str>>,
     /// Inside a menu or a one2many field, which gives it its parent.
     pub is_nested: bool,
+    /// An upgrade does not write its record, if that exists.
+    pub is_noupdate: bool,
 }
 
 pub(super) fn steps_of(content: &Content, module: &str, file: usize) -> Vec<Step> {
@@ -25,9 +27,10 @@ pub(super) fn steps_of(content: &Content, module: &str, file: usize) -> Vec<Step
         module,
         file,
         steps: Vec::new(),
+        is_noupdate: false,
     };
     match content {
-        Content::Xml(document) => list.add_children(document.root()),
+        Content::Xml(document) => list.add_section(document.root()),
         Content::Csv(table) => list.add_rows(table),
         Content::Other | Content::Broken(_) => {}
     }
@@ -38,6 +41,8 @@ struct StepList<'a> {
     module: &'a str,
     file: usize,
     steps: Vec<Step>,
+    /// Of the element that is being read.
+    is_noupdate: bool,
 }
 
 impl StepList<'_> {
@@ -52,14 +57,22 @@ impl StepList<'_> {
                 index: index as u32,
                 id: id.map(|id| qualified(self.module, id).into()),
                 is_nested: false,
+                is_noupdate: false,
             });
         }
+    }
+
+    fn add_section(&mut self, section: Element) {
+        let outer = self.is_noupdate;
+        self.is_noupdate = section.given("noupdate").map_or(outer, is_true);
+        self.add_children(section);
+        self.is_noupdate = outer;
     }
 
     fn add_children(&mut self, parent: Element) {
         for element in parent.children() {
             match element.tag() {
-                "odoo" | "openerp" | "data" => self.add_children(element),
+                "odoo" | "openerp" | "data" => self.add_section(element),
                 "menuitem" => {
                     self.add_element(element, parent);
                     self.add_children(element);
@@ -94,6 +107,7 @@ impl StepList<'_> {
             index: element.index,
             id: id.map(|id| qualified(self.module, id).into()),
             is_nested: nests_records(parent),
+            is_noupdate: self.is_noupdate,
         });
     }
 }

@@ -121,7 +121,7 @@ impl Module {
 
     /// Whether an XML id may come from what cannot be read as data: from Python, or from a file
     /// that Python loads. `name` is the id without its module.
-    pub(super) fn may_make_id(&self, name: &str) -> bool {
+    pub(crate) fn may_make_id(&self, name: &str) -> bool {
         let may_make = |script: &Script| {
             xml_ids::is_named_in_code(script.source(), name)
                 || xml_ids::is_in_file_loaded_by(script.source(), &self.dir, name)

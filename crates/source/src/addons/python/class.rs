@@ -43,6 +43,7 @@ pub struct Constraint {
     pub name: Box<str>,
     /// Its first argument.
     pub definition: Literal,
+    pub is_unique_index: bool,
     pub line: u32,
 }
 

@@ -69,7 +69,13 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
 /// The person may have taken a chunk for failed that did run. Its rows are not sent again, since
 /// Odoo has them. So the journal must learn of them here, or no undo would remove them.
 fn claim_rows_of_lost_chunk(sender: &Sender, job: &ImportJob) -> Result<(), Stop> {
-    let Some(ImportProgress { rows, done, sending, .. }) = sender.records.get(&INDEX).map(|record| &record.import) else {
+    let Some(ImportProgress {
+        rows,
+        done,
+        sending,
+        ..
+    }) = sender.records.get(&INDEX).map(|record| &record.import)
+    else {
         return Ok(());
     };
     if *rows != Some(job.digest) || sending <= done {
@@ -77,15 +83,23 @@ fn claim_rows_of_lost_chunk(sender: &Sender, job: &ImportJob) -> Result<(), Stop
     }
     let work = sender.work;
     let origin = Some(work.origin(&sender.batch.id));
-    let is_of_batch = |call: &Entry| call.intent.origin == origin && call.is_for(work.client.target());
+    let is_of_batch =
+        |call: &Entry| call.intent.origin == origin && call.is_for(work.client.target());
     let last_call = data::entries_where(work.project(), is_of_batch)?.pop();
     let Some(call) = last_call.filter(|call| call.outcome.state == journal::State::Unknown) else {
         return Ok(());
     };
-    let Some(creation) = call.intent.births.iter().find(|creation| creation.under.is_none()) else {
+    let Some(creation) = call
+        .intent
+        .births
+        .iter()
+        .find(|creation| creation.under.is_none())
+    else {
         return Ok(());
     };
-    let existing = job.records[*done..*sending].iter().filter_map(|record| record.existing);
+    let existing = job.records[*done..*sending]
+        .iter()
+        .filter_map(|record| record.existing);
     let created: Vec<_> = existing.filter(|id| *id > creation.floor).collect();
     if !created.is_empty() {
         JournaledCall::resume(call).record_late_success(work.project(), job.images, created)?;

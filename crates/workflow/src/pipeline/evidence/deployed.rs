@@ -142,6 +142,37 @@ pub fn note_installed(project: &Project, target: &Target, modules: &[&Module]) -
     })
 }
 
+/// The code with which each module was last installed or upgraded there.
+pub fn installed(project: &Project, target: &Target) -> BTreeMap<String, Digest> {
+    let all = read(project, target).into_iter();
+    all.filter_map(|(name, known)| Some((name, known.installed?)))
+        .collect()
+}
+
+/// Notes that the target now has a database for which [`installed`] gave this.
+pub fn note_database_replaced(
+    project: &Project,
+    target: &Target,
+    installed: &BTreeMap<String, Digest>,
+) -> Result<()> {
+    update(project, target, |all| {
+        for known in all.values_mut() {
+            known.installed = None;
+        }
+        for (name, code) in installed {
+            all.entry(name.clone()).or_default().installed = Some(*code);
+        }
+    })
+}
+
+pub fn note_uninstalled(project: &Project, target: &Target, names: &[String]) -> Result<()> {
+    update(project, target, |all| {
+        for (_, known) in all.iter_mut().filter(|(name, _)| names.contains(name)) {
+            known.installed = None;
+        }
+    })
+}
+
 pub fn note_seen(project: &Project, target: &Target, modules: &[(&Module, Seen)]) -> Result<()> {
     update(project, target, |all| {
         for (module, seen) in modules {

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use odoo_client::Client;
 use sdd_base::{refuse, text};
 
 use super::choice;
 use super::params::Params;
+use crate::checkpoint::database_copies::{self, CopyState, DatabaseCopy};
 use crate::checkpoint::{self, Checkpoint, Request, Snapshot, Tree};
 use crate::context::Context;
+use crate::databases::{self, Databases};
 use crate::error::Result;
 use crate::pipeline::Spec;
 use crate::project::{Project, pointers};
@@ -42,14 +45,39 @@ pub fn create(cx: &Context, params: &Params) -> Result<String> {
         phase: spec.as_ref().map(|spec| spec.state.phase.to_string()),
         base: false,
     };
+    let client = params.database.then(|| cx.client()).transpose()?;
+    let databases = client
+        .as_ref()
+        .map(|client| open_databases(cx, client))
+        .transpose()?;
     let Snapshot { checkpoint, tree } = take_and_activate(cx, &request, spec.as_ref())?;
+    let of_database = match databases {
+        Some(databases) => format!(" {}", copy_database(&databases, &checkpoint)?),
+        None => String::new(),
+    };
     Ok(format!(
-        "Created checkpoint {}: {}, {} bytes.{}",
+        "Created checkpoint {}: {}, {} bytes.{of_database}{}",
         checkpoint.id,
         text::count(tree.files.len(), "file"),
         checkpoint.manifest.bytes,
         left_out_lines(&tree)
     ))
+}
+
+fn open_databases<'a>(cx: &'a Context<'a>, client: &'a Client<'a>) -> Result<Databases<'a>> {
+    let databases = Databases::open(cx, client).map_err(|error| {
+        let words = format!("No checkpoint was created. {error}");
+        error.reworded(words)
+    })?;
+    databases.approve_interruption("for a checkpoint")?;
+    Ok(databases)
+}
+
+fn copy_database(databases: &Databases, checkpoint: &Checkpoint) -> Result<String> {
+    databases.copy_into(checkpoint).map_err(|error| {
+        let words = format!("Checkpoint {} has only the files. {error}", checkpoint.id);
+        error.reworded(words)
+    })
 }
 
 /// The conversation's checkpoint, for the journal. Where the checkpoint rule is off and there is
@@ -106,7 +134,8 @@ pub fn list(cx: &Context, params: &Params) -> Result<String> {
     if all.is_empty() {
         return Ok("No checkpoints.".to_owned());
     }
-    let line = |checkpoint| list_line(&cx.project, checkpoint, active_id.as_ref());
+    let copies = database_copies::all(&cx.project)?;
+    let line = |checkpoint| list_line(&cx.project, checkpoint, active_id.as_ref(), &copies);
     let lines = page::fitting(all.iter().rev().map(line), page::BUDGET);
     let count = text::count(all.len(), "checkpoint");
     let mut listing = format!("{count}, newest first:\n{}", lines.join("\n"));
@@ -116,7 +145,12 @@ pub fn list(cx: &Context, params: &Params) -> Result<String> {
     Ok(listing)
 }
 
-fn list_line(project: &Project, checkpoint: &Checkpoint, active_id: Option<&String>) -> String {
+fn list_line(
+    project: &Project,
+    checkpoint: &Checkpoint,
+    active_id: Option<&String>,
+    copies: &[DatabaseCopy],
+) -> String {
     let spec = match &checkpoint.manifest.spec_id {
         Some(id) => format!("spec {id}"),
         None => "no spec".to_owned(),
@@ -131,6 +165,12 @@ fn list_line(project: &Project, checkpoint: &Checkpoint, active_id: Option<&Stri
     }
     if checkpoint.has_journal() {
         marks += ", has data changes";
+    }
+    let is_own = |copy: &&DatabaseCopy| {
+        copy.checkpoint.as_ref() == Some(&checkpoint.id) && copy.state == CopyState::Whole
+    };
+    if let Some(copy) = copies.iter().find(is_own) {
+        marks += &format!(", has the database as {}", copy.line());
     }
     if checkpoint.is_from_restore() {
         marks += ", kept until the person drops it";
@@ -160,11 +200,19 @@ pub fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     if checkpoint.is_from_restore() {
         warnings.push("It holds the files that a restore replaced, and may be their only copy.");
     }
+    let copy = database_copies::of_checkpoint(&cx.project, &id)?;
+    let of_database =
+        copy.map(|copy| format!("Its copy of the database goes too ({}).", copy.line()));
+    warnings.extend(of_database.as_deref());
     if !warnings.is_empty() {
         cx.approve(&format!("Delete checkpoint {id}? {}", warnings.join(" ")))?;
     }
     checkpoint::drop_one(&cx.project, checkpoint)?;
-    Ok(format!("Dropped checkpoint {id}."))
+    let mut sentences = vec![format!("Dropped checkpoint {id}.")];
+    if of_database.is_some() {
+        sentences.extend(databases::tidy_up(cx)?);
+    }
+    Ok(sentences.join(" "))
 }
 
 fn is_base_of_spec_in_progress(project: &Project, checkpoint: &Checkpoint) -> bool {

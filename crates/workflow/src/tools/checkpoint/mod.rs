@@ -1,9 +1,10 @@
 //! `sdd_checkpoint`: takes, lists, compares, restores and drops checkpoints.
 //!
 //! `manage` has `create`, `list` and `drop`, `history` has `diff` and `journal`, and `restore` has
-//! the rest. `choice` says which checkpoint a call means.
+//! the rest, with `database` for a checkpoint's copy of the database. `choice` says which checkpoint a call means.
 
 mod choice;
+mod database;
 mod history;
 mod manage;
 mod output;
@@ -15,6 +16,7 @@ use self::output::Output;
 use self::params::{Operation, Params};
 use super::foreign;
 use crate::context::Context;
+use crate::databases;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
 use crate::project::audit::Outcome;
@@ -52,6 +54,8 @@ impl Tool for Checkpoint {
         ) {
             cx.project.require_writable()?;
         }
+        let interrupted = databases::tidy_up(cx)?;
+        cx.notes.extend(interrupted);
         let detail = match params.operation {
             Operation::Create => manage::create(cx, params)?,
             Operation::List => manage::list(cx, params)?,

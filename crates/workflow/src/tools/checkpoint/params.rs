@@ -26,6 +26,12 @@ pub struct Params {
     pub spec_id: Option<String>,
     /// Needed for restore and drop. Default: the active one.
     pub checkpoint_id: Option<String>,
+    /// For create: also copy the database and filestore.
+    #[serde(default)]
+    pub database: bool,
+    /// For restore: put that copy in the database's place.
+    #[serde(default)]
+    pub restore_database: bool,
     /// For restore: also undo journaled changes in Odoo.
     #[serde(default)]
     pub restore_data: bool,

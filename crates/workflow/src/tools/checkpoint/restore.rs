@@ -1,11 +1,15 @@
 //! Restores files and undoes data, under one question. The data goes first, because undoing it may
 //! need the modules as they are now.
 
+use std::path::Path;
+
+use odoo_client::modules;
+use odoo_source::addons::{self, MANIFEST};
 use sdd_base::{refuse, text};
 
-use super::choice;
 use super::output::Output;
 use super::params::Params;
+use super::{choice, database};
 use crate::checkpoint::{self, Checkpoint, NewFiles, Restore, Restored};
 use crate::context::Context;
 use crate::data::{self, Undo, Undone};
@@ -20,17 +24,32 @@ pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
     let project = &cx.project;
     let checkpoint = choice::named(cx, params)?;
     let is_own = choice::is_own(cx, &checkpoint);
-    let undo = plan_undo(cx, params, &checkpoint)?;
+    if params.restore_data || params.restore_database {
+        require_change_of_odoo(cx, params)?;
+    }
+    let undo = if params.restore_data {
+        Undo::plan(cx, &checkpoint)?
+    } else {
+        None
+    };
     let mut files = plan_files(cx, params, &checkpoint)?;
     let reach = if params.dirs.is_empty() {
         Reach::WholeProject
     } else {
         Reach::NamedFolders
     };
-    let cautions = match &mut files {
+    let mut cautions = match &mut files {
         Some(files) => restoring::narrow(project, files, reach)?,
         None => Cautions::default(),
     };
+    if params.restore_database {
+        return database::restore(cx, params, &checkpoint, files, &cautions);
+    }
+    cautions.concerns.extend(
+        files
+            .as_ref()
+            .and_then(|files| installed_without_source(cx, files)),
+    );
     let position = Position::of(project);
     let plan = Plan {
         is_covered: is_own && position.may_change(project) && cautions.concerns.is_empty(),
@@ -46,18 +65,20 @@ pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
     }
 }
 
-/// `None` if no undo is asked for, or there is nothing to undo.
-fn plan_undo<'a>(
-    cx: &Context<'a>,
-    params: &Params,
-    checkpoint: &Checkpoint,
-) -> Result<Option<Undo<'a>>> {
-    if !params.restore_data {
-        return Ok(None);
+fn require_change_of_odoo(cx: &Context, params: &Params) -> Result<()> {
+    if params.restore_data && params.restore_database {
+        refuse!(
+            "restore_database takes back all that restore_data would, so give only one of them. Nothing was restored."
+        );
     }
     if !params.confirm_destructive {
+        let parameter = if params.restore_data {
+            "restore_data"
+        } else {
+            "restore_database"
+        };
         refuse!(
-            "restore_data changes Odoo, so it needs confirm_destructive=true. Nothing was restored."
+            "{parameter} changes Odoo, so it needs confirm_destructive=true. Nothing was restored."
         );
     }
     if let Some(spec) = functional::run::unsettled_specs(&cx.project).first() {
@@ -66,15 +87,49 @@ fn plan_undo<'a>(
              Call odoo_functional operation=reconcile first."
         );
     }
-    Undo::plan(cx, checkpoint)
+    Ok(())
+}
+
+/// A concern, if the restore would delete a module that the target has installed.
+fn installed_without_source(cx: &Context, files: &Restore) -> Option<String> {
+    let root = &cx.project.root;
+    let manifests = files
+        .to_remove()
+        .iter()
+        .map(Path::new)
+        .filter(|path| path.ends_with(MANIFEST));
+    let dirs = manifests.filter_map(|path| path.parent()?.to_str());
+    let mut names: Vec<_> = dirs.map(|dir| addons::name_of(root, dir)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let client = cx.client().ok()?;
+    let state = match modules::read(&client, &names) {
+        Ok(rows) => {
+            names.retain(|name| rows.iter().any(|row| row.name == *name && !row.is_absent()));
+            "is installed"
+        }
+        Err(_) => "may be installed",
+    };
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "It would delete the source of {}, which {state} on {}. Its menus and views would stay in \
+         Odoo, and fail. odoo_module operation=uninstall removes it first, and \
+         restore_database=true goes back to before its install, if a checkpoint has the database.",
+        text::list(names, 10),
+        client.target()
+    ))
 }
 
 /// `None` if the files are to stay as they are.
 fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<Option<Restore>> {
     if params.restore_files == Some(false) {
-        if !params.restore_data || params.remove_created || !params.dirs.is_empty() {
+        let restores_odoo = params.restore_data || params.restore_database;
+        if !restores_odoo || params.remove_created || !params.dirs.is_empty() {
             refuse!(
-                "restore_files=false undoes data alone. It needs restore_data=true, and takes \
+                "restore_files=false undoes data alone. It needs restore_data=true or restore_database=true, and takes \
                  neither dirs nor remove_created. Nothing was restored."
             );
         }

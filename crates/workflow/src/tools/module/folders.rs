@@ -51,6 +51,11 @@ impl Folders {
         self.0.values().filter_map(|dirs| dirs.first())
     }
 
+    pub fn by_name(&self) -> BTreeMap<String, String> {
+        let chosen = |name: &String| Some((name.clone(), self.chosen(name)?.clone()));
+        self.0.keys().filter_map(chosen).collect()
+    }
+
     /// What the model must know if several folders have this name.
     pub fn note_on(&self, name: &str) -> Option<String> {
         let (chosen, others) = self.0.get(name)?.split_first()?;

@@ -3,8 +3,11 @@
 mod folders;
 mod install;
 pub(super) mod own;
+mod preview;
+pub(super) mod safeguard;
 mod server;
 mod types;
+mod uninstall;
 pub(super) mod warnings;
 
 use odoo_client::{Client, modules};
@@ -22,19 +25,20 @@ pub struct Module;
 
 impl Tool for Module {
     const NAME: &str = "odoo_module";
-    const DESCRIPTION: &str = "Show the state of Odoo modules, or install or upgrade them, after \
-        checking their source. A failure gives the exception, file and line. Odoo reads changed \
-        Python only after a restart: with the companion addon, install and upgrade do that \
-        themselves, and so does restart. reset clears modules that are stuck in \"to upgrade\".";
+    const DESCRIPTION: &str = "Show, install, upgrade or uninstall Odoo modules. preview tells what \
+        an upgrade would lose, and offers a script for a rename. A loss asks the person. Odoo reads \
+        changed Python only after a restart: with the companion addon, install, upgrade and restart \
+        do that. reset clears modules that are stuck in \"to upgrade\".";
     const TEXT: &str = "output";
     type Params = Params;
     type Output = Output;
 
     fn effect(arguments: &dyn Arguments) -> Option<Effect> {
         let effect = match arguments.choice("operation")? {
-            Operation::Info => Effect::Nothing,
+            Operation::Info | Operation::Preview => Effect::Nothing,
             operation @ (Operation::Install
             | Operation::Upgrade
+            | Operation::Uninstall
             | Operation::Restart
             | Operation::Reset) => Effect::Odoo(format!("odoo_module {}", text::word(operation))),
         };
@@ -59,6 +63,8 @@ impl Tool for Module {
         match params.operation {
             Operation::Info => info(&client, &names),
             Operation::Install | Operation::Upgrade => install::run(cx, &client, params, &names),
+            Operation::Preview => preview::run(cx, &client, &names),
+            Operation::Uninstall => uninstall::run(cx, &client, &names),
             Operation::Restart => server::restart(cx, &client),
             Operation::Reset => server::reset(cx, &client),
         }
@@ -80,6 +86,7 @@ pub(super) fn upgrade(cx: &Context, client: &Client, name: &str) -> Result<Optio
         modules: vec![name.to_owned()],
         criteria: Vec::new(),
         skip_checks: false,
+        rehearse: false,
     };
     let output = install::run(cx, client, &params, &params.modules)?;
     Ok((!output.success).then_some(output.output))
@@ -95,6 +102,11 @@ fn check_params(params: &Params) -> Result<()> {
         refuse!(
             "{} proves no criterion. Pass criteria to install or upgrade.",
             text::word(params.operation)
+        );
+    }
+    if params.rehearse && !params.criteria.is_empty() {
+        refuse!(
+            "A rehearsal proves no criterion, because the database stays as it is. Leave criteria out."
         );
     }
     Ok(())

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use odoo_client::{Client, Exception, traceback};
+use odoo_client::{Client, Exception, Stage, Target, traceback};
 use odoo_source::addons::{self, Library};
 use odoo_source::checks::{Finding, install};
 use regex::Captures;
 use sdd_base::disk::slashed;
+use sdd_base::refuse;
 use sdd_base::text::regex;
 
 use super::folders::Folders;
-use crate::checkpoint::Tree;
+use crate::checkpoint::{Tree, loaded};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::evidence::change;
+use crate::pipeline::evidence::{change, deployed};
 use crate::pipeline::spec::ownership;
 use crate::pipeline::{Position, Spec};
 use crate::project::Project;
@@ -41,6 +42,16 @@ impl OwnModules {
         })
     }
 
+    /// A name that no module of the project has is passed over.
+    pub fn with_names<'n>(
+        cx: &Context,
+        names: impl IntoIterator<Item = &'n String>,
+    ) -> Result<Self> {
+        let folders = Folders::of(&cx.project)?;
+        let dirs = names.into_iter().filter_map(|name| folders.chosen(name));
+        Self::read(cx, &dirs.cloned().collect::<Vec<_>>())
+    }
+
     pub fn all(&self) -> &[change::Module] {
         &self.all
     }
@@ -64,6 +75,43 @@ pub fn add_to_spec(project: &Project, dirs: &[String]) -> Result<()> {
         ownership::claim(project, id, dirs)?;
     }
     Ok(())
+}
+
+/// For after a question about these modules.
+pub fn require_unchanged(cx: &Context, modules: &[change::Module]) -> Result<()> {
+    if !modules.iter().all(|module| is_unchanged(cx, module)) {
+        refuse!(
+            "The module's files changed while the person was deciding, so the approval is void. \
+             Call again."
+        );
+    }
+    Ok(())
+}
+
+fn is_unchanged(cx: &Context, module: &change::Module) -> bool {
+    let read_again = change::Module::read(&cx.project, &module.dir, &Tree::default(), cx.cancel());
+    read_again.is_ok_and(|current| current.now == module.now)
+}
+
+/// Notes that the target has loaded these modules, and keeps their files as it has loaded them.
+pub fn note_installed(cx: &Context, target: &Target, modules: &[&change::Module]) -> Result<()> {
+    deployed::note_installed(&cx.project, target, modules)?;
+    if target.stage() != Stage::Production {
+        let dirs: Vec<_> = modules.iter().map(|module| module.dir.clone()).collect();
+        // A module that no checkpoint can hold has been installed all the same.
+        let _ = loaded::keep(&cx.project, target, &dirs, cx.cancel());
+    }
+    Ok(())
+}
+
+/// The files before this work began, if their content is in the store.
+pub fn stored_base_tree(project: &Project) -> Option<Tree> {
+    let position = Position::of(project);
+    let digest = match position.writing_spec() {
+        Some(id) => Spec::load(project, id).ok()?.state.base_checkpoint?.tree,
+        None => position.checkpoint(project)?.manifest.tree?,
+    };
+    Tree::load(project, digest).ok()
 }
 
 /// The files before this work began.

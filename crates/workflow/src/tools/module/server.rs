@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::error::Result;
 
 /// How long a child process may take to load.
-const CHILD_SECONDS: u64 = 900;
+pub(super) const CHILD_SECONDS: u64 = 900;
 
 /// Those of `names` for which the server has no row.
 pub(super) fn unlisted<'a>(
@@ -67,8 +67,14 @@ pub(super) fn load_and_restart(
         tags: "",
         restart: true,
         seconds: CHILD_SECONDS,
+        copy: None,
     };
-    let job = companion.run(&order, &mut |_| {})?;
+    load(companion, &order)
+}
+
+/// Runs a job that has no tests, and gives its warnings.
+pub(super) fn load(companion: &Companion, order: &Order) -> Result<Vec<String>, Fault> {
+    let job = companion.run(order, &mut |_| {})?;
     if job.end.code == Some(0) {
         return Ok(job.warnings().cloned().collect());
     }

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::pipeline::evidence::freshness::Code;
+use crate::upgrades::{Consequence, Preview, Script};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -14,6 +15,8 @@ pub enum Operation {
     Upgrade,
     Restart,
     Reset,
+    Preview,
+    Uninstall,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,9 +29,12 @@ pub struct Params {
     /// Ids of server-layer criteria that this install or upgrade checks, such as AC1.
     #[serde(default)]
     pub(super) criteria: Vec<String>,
-    /// Send it although odoo_validate has an ERROR.
+    /// Send it although the checks say that it fails.
     #[serde(default)]
     pub(super) skip_checks: bool,
+    /// Do it on a throw-away copy, with smoke, and report what was lost.
+    #[serde(default)]
+    pub(super) rehearse: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,6 +49,12 @@ pub struct Output {
     /// Modules whose Python or manifest the server may not have read.
     pub(super) restart_needed: Option<Vec<String>>,
     pub(super) traceback: Option<String>,
+    /// What it does to the database.
+    pub(super) effects: Option<Vec<Consequence>>,
+    /// Migration scripts that would keep the data.
+    pub(super) scripts: Option<Vec<Script>>,
+    /// What a rehearsal lost.
+    pub(super) lost: Option<Vec<String>>,
 }
 
 impl Output {
@@ -55,6 +67,24 @@ impl Output {
             code: None,
             restart_needed: None,
             traceback: None,
+            effects: None,
+            scripts: None,
+            lost: None,
+        }
+    }
+
+    pub(super) fn add_lines(&mut self, lines: impl IntoIterator<Item = String>) {
+        for line in lines.into_iter().filter(|line| !line.is_empty()) {
+            self.output.push('\n');
+            self.output.push_str(&line);
+        }
+    }
+
+    pub(super) fn with_preview(self, preview: Preview) -> Self {
+        Self {
+            effects: Some(preview.consequences),
+            scripts: Some(preview.scripts),
+            ..self
         }
     }
 

@@ -36,7 +36,7 @@ pub fn open(cx: &Context, client: &Client, typed: &str, login: Option<&str>) -> 
         Some(login) => users::id_of(client, login)?,
         None => client.login()?.uid,
     };
-    let venue = Venue::open(client, SECONDS)?;
+    let venue = Venue::open(client, SECONDS, None)?;
     if let Venue::Target { why_no_sandbox, .. } = &venue
         && uid != client.login()?.uid
     {

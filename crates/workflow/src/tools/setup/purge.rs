@@ -4,6 +4,7 @@ use sdd_base::{refuse, text};
 
 use super::types::{Output, Params, Status};
 use crate::access::grants;
+use crate::checkpoint::database_copies::{self, DatabaseCopy};
 use crate::context::Context;
 use crate::error::Result;
 use crate::project::{
@@ -11,7 +12,7 @@ use crate::project::{
     setup_state, waivers,
 };
 use crate::tools::{pictures, recovery};
-use crate::{checkpoint, functional};
+use crate::{checkpoint, databases, functional};
 
 const WORKING_FILES: [&str; 14] = [
     grants::FILE,
@@ -71,6 +72,13 @@ impl Plan {
                 text::list(replaced.map(|checkpoint| &checkpoint.id), 10)
             );
         }
+        let databases = database_copies::all(project)?;
+        if !databases.is_empty() {
+            description += &format!(
+                " These copies of databases go too: {}.",
+                text::list(databases.iter().map(DatabaseCopy::line), 10)
+            );
+        }
         if keeps_batches {
             description += " functional/ is kept, because a batch is not settled.";
         }
@@ -99,7 +107,9 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         "Delete the Odoo plugin's working files? This deletes {description}"
     ))?;
 
-    let _checkpoints_lock = project.lock_named(checkpoint::DIR)?;
+    // The grant, which it takes to drop the copies, is among the files that go.
+    let client = cx.client();
+    let checkpoints_lock = project.lock_named(checkpoint::DIR)?;
     let lock = project.lock()?;
     if Plan::of(project)?.description != description {
         refuse!(
@@ -114,6 +124,9 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         }
         project.trust.remove(&lock, &path)?;
     }
+    drop((lock, checkpoints_lock));
+    let of_databases = databases::tidy_up_with(cx, || client)?;
+    cx.notes.extend(of_databases);
     cx.project.reload_config();
     Ok(Output::new(
         Status::Purged,

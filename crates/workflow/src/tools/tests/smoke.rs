@@ -47,6 +47,7 @@ pub(super) fn smoke(cx: &Context, client: &Client, params: &Params, dir: &Path) 
         module: &module,
         dir: &folder,
         seconds: seconds_of(params)?,
+        copy: None,
     };
     let mut progress = Progress::start(cx, params, &module);
     let mut report = smoke::run(cx, client, &subject, &mut |step| progress.say(step))?;

@@ -33,6 +33,9 @@ pub struct Params {
     /// For run: ids of criteria that the whole suite checks.
     #[serde(default)]
     pub(super) criteria: Vec<String>,
+    /// For run: use a throw-away copy of the database.
+    #[serde(default)]
+    pub(super) rehearse: bool,
     /// For run and smoke: 900 by default.
     pub(super) timeout_seconds: Option<u64>,
     /// Go on as a job at once, not only after a minute.
@@ -55,6 +58,7 @@ impl Params {
             spec_dir: None,
             tags: None,
             criteria: Vec::new(),
+            rehearse: false,
             timeout_seconds: None,
             background: false,
             offset: 0,

@@ -112,6 +112,7 @@ impl ClassReader<'_> {
                 self.class.constraints.push(Constraint {
                     name: name.into(),
                     definition,
+                    is_unique_index: last_name(&call.func) == "UniqueIndex",
                     line,
                 });
             }

@@ -2,25 +2,33 @@
 //! this code?
 //!
 //! `request` gathers the facts, and `decision` makes a plan of them without touching anything.
-//! `send` carries the plan out, and `report` says what came of it.
+//! `send` carries the plan out, and `report` says what came of it. `rehearse` carries it out on
+//! a copy of the database instead.
 
 mod decision;
+mod rehearse;
 mod report;
 mod request;
 mod running;
 mod send;
 
 use odoo_client::Client;
-use sdd_base::refuse;
+use odoo_source::upgrade::Weight;
+use sdd_base::{refuse, text};
 
-use self::decision::Decision;
+use self::decision::{Decision, Plan};
+pub(super) use self::report::indeterminate;
 use self::request::Request;
+pub(super) use self::request::needing_upgrade;
 use self::send::Reply;
+use super::safeguard::{Deed, Safeguard};
+use super::server;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::spec::Check;
+use crate::tools::page;
 
 pub(super) fn run(
     cx: &Context,
@@ -42,11 +50,54 @@ pub(super) fn run(
         Decision::NotInstalled { name } => refuse!("{name}: uninstalled. Use operation=install."),
     };
 
+    if params.rehearse {
+        if plan.to_send.is_empty() {
+            refuse!(
+                "It is installed already, so there is nothing to rehearse. Use operation=upgrade."
+            );
+        }
+        return rehearse::run(&request, &plan);
+    }
+    let safeguard = Safeguard::for_loading(cx, client, &plan.to_load())?;
+    if !params.skip_checks {
+        safeguard.require_no_failure()?;
+    }
+    let saved = approve_and_save(&request, &plan, &safeguard)?;
+    let mut output = match send::send(&request, &facts, &plan)? {
+        Reply::Answered(answer) => report::answered(&request, &plan, answer, claim),
+        Reply::Indeterminate { why } => indeterminate(params.operation, &why),
+    };
+    if output.success {
+        let preview = &safeguard.preview;
+        output.add_lines(page::fitting(
+            preview.lines(Weight::Warning),
+            page::BUDGET / 2,
+        ));
+    }
+    output.add_lines(saved);
+    Ok(output.with_preview(safeguard.preview))
+}
+
+/// Asks at most one question. Gives the lines on the checkpoint that it has taken.
+fn approve_and_save(request: &Request, plan: &Plan, safeguard: &Safeguard) -> Result<Vec<String>> {
+    let names = plan.to_load();
+    if safeguard.is_lossy() {
+        let restart = "Odoo restarts, and everyone who uses it loses it for some seconds.";
+        return safeguard.approve_and_save(Deed {
+            words: format!(
+                "{} {}",
+                text::word(request.operation),
+                text::list(&names, 30)
+            ),
+            besides: Vec::from_iter(plan.restarts().then(|| restart.to_owned())),
+            own: &request.own,
+        });
+    }
     if plan.needs_approval {
-        send::approve_on_production(&request, &plan)?;
+        send::approve_on_production(request, plan)?;
     }
-    match send::send(&request, &facts, &plan)? {
-        Reply::Answered(answer) => Ok(report::answered(&request, &plan, answer, claim)),
-        Reply::Indeterminate { why } => Ok(report::indeterminate(params.operation, &why)),
+    if plan.restarts() {
+        server::approve_restart(request.cx, request.client, &names)?;
     }
+    Ok(Vec::from_iter(safeguard.save_if_due(&names)?))
 }

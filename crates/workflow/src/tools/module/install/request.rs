@@ -167,7 +167,7 @@ impl<'a> Request<'a> {
 }
 
 /// Those of the modules that are installed, and have changed since the server last loaded them.
-fn needing_upgrade<'m>(
+pub fn needing_upgrade<'m>(
     cx: &Context,
     client: &Client,
     own: &'m [change::Module],

@@ -141,10 +141,7 @@ impl Running {
     }
 
     pub fn add_to(self, output: &mut Output) {
-        for line in &self.lines {
-            output.output.push('\n');
-            output.output.push_str(line);
-        }
+        output.add_lines(self.lines);
         output.code = Some(self.code);
         if !self.restart_needed.is_empty() {
             output.restart_needed = Some(self.restart_needed);

@@ -3,15 +3,12 @@
 use std::time::Instant;
 
 use odoo_client::{Exception, Fault, modules};
-use sdd_base::{refuse, text};
+use sdd_base::text;
 
 use super::decision::{Facts, Plan, Route};
 use super::request::Request;
-use crate::checkpoint::Tree;
-use crate::context::Context;
 use crate::data;
 use crate::error::Result;
-use crate::pipeline::evidence::change;
 use crate::pipeline::evidence::deployed::{self, Sending};
 use crate::tools::module::{own, server};
 
@@ -43,18 +40,7 @@ pub fn approve_on_production(request: &Request, plan: &Plan) -> Result<()> {
         text::list(&plan.to_send, 30)
     );
     cx.approve_on(request.client, &question)?;
-    if !request.own.iter().all(|module| is_unchanged(cx, module)) {
-        refuse!(
-            "The module's files changed while the person was deciding, so the approval is void. \
-             Call again."
-        );
-    }
-    Ok(())
-}
-
-fn is_unchanged(cx: &Context, module: &change::Module) -> bool {
-    let read_again = change::Module::read(&cx.project, &module.dir, &Tree::default(), cx.cancel());
-    read_again.is_ok_and(|current| current.now == module.now)
+    own::require_unchanged(cx, &request.own)
 }
 
 /// Sends the operation, and keeps the record of what the target has, before and after.
@@ -79,7 +65,6 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
         Route::ChildProcess(_) => {
             let companion = request.companion.as_ref();
             let companion = companion.expect("a cause for a restart is seen only with a companion");
-            server::approve_restart(request.cx, request.client, &to_load)?;
             data::around_upgrade(project, request.client, || {
                 server::load_and_restart(companion, &to_load)
             })
@@ -88,8 +73,8 @@ pub fn send(request: &Request, facts: &Facts, plan: &Plan) -> Result<Reply> {
 
     let reply = read_reply(request, sent)?;
     if matches!(&reply, Reply::Answered(answer) if answer.is_loaded) {
-        deployed::note_installed(
-            project,
+        own::note_installed(
+            request.cx,
             target,
             &own::with_names(&request.watched, &to_load),
         )?;

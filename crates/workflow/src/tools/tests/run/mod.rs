@@ -13,8 +13,10 @@ use std::path::Path;
 use std::slice;
 
 use odoo_client::companion::{Companion, Event, Happening, Job, Order};
+use odoo_client::databases::Means;
 use odoo_client::{Client, Fault};
 use odoo_source::addons::suite::Suite;
+use odoo_source::upgrade::Weight;
 use sdd_base::{refuse, text};
 
 use self::decision::{Decision, Ending, Facts, Plan, Verdict};
@@ -24,14 +26,18 @@ use super::progress::Progress;
 use super::types::{Output, Params, class_and_method};
 use crate::context::Context;
 use crate::data;
+use crate::databases::Databases;
 use crate::error::{Error, Result, refusal};
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::evidence::deployed::{self, Needs};
 use crate::pipeline::evidence::{change, freshness};
 use crate::tools::module::own::{self, OwnModules};
+use crate::tools::module::safeguard::{Deed, Safeguard};
 use crate::tools::module::warnings;
+use crate::tools::page;
 
 const MAX_REFUSALS_SHOWN: usize = 3;
+const MAY_RESTART: &str = "Odoo restarts if its running code no longer fits the database.";
 
 pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
     cx.project.require_writable()?;
@@ -48,18 +54,19 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         Decision::Run(plan) => plan,
         Decision::NotDeployed { why } => refuse!("No test was run. {why}"),
     };
-    if plan.needs_approval {
-        run.approve(&plan)?;
-    }
-    let job = data::around_upgrade(&cx.project, &client, || run.execute(params, &plan))?;
+    let (job, of_database) = if params.rehearse {
+        run.on_copy(params, &plan)?
+    } else {
+        run.on_target(params, &plan)?
+    };
 
     let results = results::read(cx, &job, run.modules.all())?;
     let verdict = Verdict::of(&job, &results);
     let mut summary = vec![report::headline(&verdict)];
     summary.extend(run.explain_ending(&job, &verdict));
-    if verdict.is_complete() {
+    if verdict.is_complete() && !params.rehearse {
         let upgraded = own::with_names(run.modules.all(), &plan.to_upgrade);
-        deployed::note_installed(&cx.project, client.target(), &upgraded)?;
+        own::note_installed(cx, client.target(), &upgraded)?;
     }
     if let Some(spec) = &run.spec
         && !cx.cancel().has_fired()
@@ -81,7 +88,10 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
         }
         summary.extend(of_lines);
     }
-    summary.extend(report::server_notice(&job, &plan));
+    if !params.rehearse {
+        summary.extend(report::server_notice(&job, &plan));
+    }
+    summary.extend(of_database);
     summary.extend(warnings::lines(cx, job.warnings(), run.modules.all()));
     Ok(report::output(cx, params, &verdict, summary, results))
 }
@@ -140,10 +150,50 @@ impl<'a> Run<'a> {
         })
     }
 
+    /// Gives the lines on what the upgrade has done to the database, too.
+    fn on_target(&self, params: &Params, plan: &Plan) -> Result<(Job, Vec<String>)> {
+        let safeguard = Safeguard::for_loading(self.cx, self.client, &plan.to_upgrade)?;
+        safeguard.require_no_failure()?;
+        let mut lines = page::fitting(safeguard.preview.lines(Weight::Warning), page::BUDGET / 4);
+        if safeguard.is_lossy() {
+            lines.extend(safeguard.approve_and_save(Deed {
+                words: format!(
+                    "upgrade {} to run the tests",
+                    text::list(&plan.to_upgrade, 20)
+                ),
+                besides: vec![MAY_RESTART.to_owned()],
+                own: self.modules.all(),
+            })?);
+        } else {
+            if plan.needs_approval {
+                self.approve(plan)?;
+            }
+            lines.extend(safeguard.save_if_due(&plan.to_upgrade)?);
+        }
+        let job = data::around_upgrade(&self.cx.project, self.client, || {
+            self.execute(params, plan, None)
+        })?;
+        Ok((job, lines))
+    }
+
+    fn on_copy(&self, params: &Params, plan: &Plan) -> Result<(Job, Vec<String>)> {
+        let databases = Databases::open_by(self.cx, self.client, Means::Companion)?;
+        databases.approve_interruption(&format!(
+            "to run the tests of {} on the copy",
+            self.options.module
+        ))?;
+        let (job, mut lines) =
+            databases.with_scratch(|copy| self.execute(params, plan, Some(copy)))?;
+        lines.insert(
+            0,
+            "The tests ran on a copy. The database itself was not upgraded.".to_owned(),
+        );
+        Ok((job, lines))
+    }
+
     fn approve(&self, plan: &Plan) -> Result<()> {
         let question = format!(
-            "On {}, upgrade {} and run the tests? Odoo restarts if its running code no longer \
-             fits the database.",
+            "On {}, upgrade {} and run the tests? {MAY_RESTART}",
             self.client.target(),
             text::list(&plan.to_upgrade, 20)
         );
@@ -151,12 +201,13 @@ impl<'a> Run<'a> {
     }
 
     /// Has the companion run the tests in a child process, and waits for their end.
-    fn execute(&self, params: &Params, plan: &Plan) -> Result<Job> {
+    fn execute(&self, params: &Params, plan: &Plan, copy: Option<&str>) -> Result<Job> {
         let order = Order {
             modules: &plan.to_upgrade,
             tags: &self.options.tags,
             restart: false,
             seconds: self.options.seconds,
+            copy,
         };
         let mut progress = Progress::start(self.cx, params, &self.options.module);
         match self

@@ -35,7 +35,9 @@ pub fn read(cx: &Context, job: &Job, modules: &[change::Module]) -> Result<Vec<T
     let mut is_in_test = false;
     for event in &job.events {
         match event.event {
-            Happening::Crash | Happening::Warning | Happening::Statements => continue,
+            Happening::Crash | Happening::Warning | Happening::Statements | Happening::Census => {
+                continue;
+            }
             Happening::Start => is_in_test = true,
             Happening::Stop => is_in_test = false,
             Happening::Skip | Happening::Fail | Happening::Browser => {}
@@ -118,7 +120,8 @@ fn apply(cx: &Context, event: &Event, modules: &[change::Module], result: &mut T
         | Happening::Stop
         | Happening::Crash
         | Happening::Warning
-        | Happening::Statements => {}
+        | Happening::Statements
+        | Happening::Census => {}
     }
 }
 
