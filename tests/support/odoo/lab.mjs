@@ -23,6 +23,15 @@ export const labCanRun = isDebian
 
 export const labLog = (version) => join(STATE, String(version), 'odoo.log')
 
+export const labFilestores = (version) => join(STATE, String(version), 'data', 'filestore')
+
+/** Runs a statement as PostgreSQL's superuser, outside Odoo's databases. Gives its rows as lines. */
+export async function labSql(statement) {
+  const connection = ['-h', join(STATE, 'pg'), '-p', '5432', '-U', 'lab', '-d', 'postgres']
+  const printed = await run('psql', ['-XqAt', ...connection, '-c', statement], { capture: 'stdout' })
+  return printed.split('\n').filter(Boolean)
+}
+
 function lab(args, variables) {
   const env = {
     ...process.env,
@@ -66,6 +75,7 @@ export function credentialsFrom(field) {
     username: field('USERNAME'),
     password: field('PASSWORD'),
     apiKey: field('API_KEY'),
+    masterPassword: field('MASTER_PASSWORD'),
   }
 }
 
