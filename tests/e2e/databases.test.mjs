@@ -105,7 +105,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const { value, text, prompts } = await onModule(agent, 'upgrade', name, { rehearse: true })
       assert.deepEqual([value.success, prompts], [false, []])
       assert.deepEqual(value.lost.map((line) => line.split(' ', 4).join(' ')), [`x.${name}.isbn had 1 values,`, `x.${name}.isbn_scan had 1 values,`])
-      assert.match(text, /models\.py:\d+ KeyError/)
+      assert.match(text, /found 1 fault\.\n.*models\.py:\d+ KeyError/)
+      assert.doesNotMatch(text, /Not tried/)
 
       const suite = suiteOf(name, { test_code: 'self.assertIn("code", book._fields); self.assertIn("_sdd_", self.cr.dbname)' })
       const tests = Object.entries(suite).map(([path, content]) => [`addons/${name}/${path}`, content])

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from odoo import release
+from odoo.service import db as databases
 from odoo.service import server
 from odoo.tools import config
 
@@ -155,6 +156,8 @@ def start() -> None:
     logging.getLogger().addHandler(recording)
     if is_on_copy():
         smtplib.SMTP.connect = _refuse_mail  # type: ignore[assignment,method-assign]
+        # Odoo lists no copy, and a request without a session would find no database.
+        databases.list_dbs = lambda force=False: [order["copy"]]
     if order["sandbox"]:
         _after_loading(_serve_sandbox)
     if not config["test_enable"]:
