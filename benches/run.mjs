@@ -14,6 +14,7 @@ import { smoke } from './smoke.mjs'
 import { snapshot } from './snapshot.mjs'
 import { tests } from './tests.mjs'
 import { undo } from './undo.mjs'
+import { upgrades } from './upgrades.mjs'
 import { validate } from './validate.mjs'
 
 const BENCHMARKS = {
@@ -32,6 +33,7 @@ const BENCHMARKS = {
   command,
   tests,
   smoke,
+  upgrades,
 }
 
 await main(async () => {

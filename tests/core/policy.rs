@@ -20,6 +20,7 @@ const CREDENTIALS: &str = "ODOO_URL=http://localhost:1\nODOO_DB=d\nODOO_USERNAME
 const CHANGING: &[&str] = &[
     "odoo_module install",
     "odoo_module upgrade",
+    "odoo_module uninstall",
     "odoo_module restart",
     "odoo_module reset",
     "odoo_execute create",

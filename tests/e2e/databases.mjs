@@ -21,7 +21,13 @@ class Partner(models.Model):
     ${name}_${field} = fields.Char()
 `
   return moduleFiles(name, {
-    '__manifest__.py': JSON.stringify({ name: 'Books', version, license: 'LGPL-3', depends: ['web'], data }),
+    '__manifest__.py': JSON.stringify({
+      name: 'Books',
+      version,
+      license: 'LGPL-3',
+      depends: ['web'],
+      data,
+    }),
     'models.py': pythonOf(name, more),
     'menu.xml': `<odoo>
       <record id="books" model="ir.actions.act_window">
@@ -74,7 +80,11 @@ export const restoring = (id, more) => ({
 })
 
 export async function copyDatabase(agent, options) {
-  const { text } = await agent.call('sdd_checkpoint', { operation: 'create', database: true }, options)
+  const { text } = await agent.call(
+    'sdd_checkpoint',
+    { operation: 'create', database: true },
+    options,
+  )
   return /^Created checkpoint (\S+):.* copy of the database/.exec(text)?.[1] ?? assert.fail(text)
 }
 
@@ -97,6 +107,9 @@ export async function accountedFor(agent, server, others = []) {
   const folders = readdirSync(labFilestores(server.version)).filter(isCopyOf(server))
   assert.deepEqual(folders.filter((name) => !others.includes(name)).toSorted(), listed.toSorted())
   const open = await labSql('SELECT datname FROM pg_database WHERE datallowconn')
-  assert.deepEqual(listed.filter((name) => open.includes(name)), [])
+  assert.deepEqual(
+    listed.filter((name) => open.includes(name)),
+    [],
+  )
   return listed
 }

@@ -19,8 +19,16 @@ import {
   withShelf,
 } from './databases.mjs'
 import { press } from './smoke.mjs'
-import { REJECT, moduleFiles, odooForFile, onDisk, serve, startWriting, stateInOdoo, waive } from './steps.mjs'
-
+import {
+  REJECT,
+  moduleFiles,
+  odooForFile,
+  onDisk,
+  serve,
+  startWriting,
+  stateInOdoo,
+  waive,
+} from './steps.mjs'
 
 const addon = await addonOf()
 const labs = {
@@ -31,8 +39,10 @@ const labs = {
 const onModule = (agent, operation, name, more, options) =>
   agent.call('odoo_module', { operation, modules: [name], ...more }, options)
 const onCheckpoint = (agent, args, options) => agent.call('sdd_checkpoint', args, options)
-const takenFirst = ({ text }) => /Checkpoint (\S+) was taken first/.exec(text)?.[1] ?? assert.fail(text)
-const partnersNamed = (server, name) => server.execute('res.partner', 'search_count', [[['name', '=', name]]])
+const takenFirst = ({ text }) =>
+  /Checkpoint (\S+) was taken first/.exec(text)?.[1] ?? assert.fail(text)
+const partnersNamed = (server, name) =>
+  server.execute('res.partner', 'search_count', [[['name', '=', name]]])
 
 async function writeEach(agent, files) {
   for (const [path, text] of Object.entries(files)) assert.ok(await agent.write(path, text), path)
@@ -57,7 +67,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         await onModule(agent, 'upgrade', name, {}, REJECT),
         await agent.call('odoo_tests', tests, REJECT),
       ]) {
-        assert.match(refused.prompts[0].text, /DATA WILL BE LOST.*"Isbn" \(x\.\w+\.isbn\) is removed\. Values in it: 1\./)
+        assert.match(
+          refused.prompts[0].text,
+          /DATA WILL BE LOST.*"Isbn" \(x\.\w+\.isbn\) is removed\. Values in it: 1\./,
+        )
         assert.match(refused.text, /NOT APPROVED[^]*RENAME COLUMN "isbn" TO "code"/)
       }
       assert.deepEqual(await booksIn(server, name, 'isbn'), [['978', SCAN]])
@@ -67,7 +80,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.deepEqual(await booksIn(server, name, 'code'), [[false, false]])
       await server.execute('res.partner', 'create', [{ name: `Later ${name}` }])
       // Odoo's cleaning deletes the scan's file, which no attachment uses any more.
-      const [vacuum] = await server.execute('ir.cron', 'search', [[['code', 'like', '_run_vacuum_cleaner']]])
+      const [vacuum] = await server.execute('ir.cron', 'search', [
+        [['code', 'like', '_run_vacuum_cleaner']],
+      ])
       await server.execute('ir.cron', 'method_direct_trigger', [[vacuum]])
 
       const no = await onCheckpoint(agent, restoring(takenFirst(lossy)), REJECT)
@@ -82,7 +97,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
       await writeEach(agent, shelfFiles(name, 'code'))
       const [script] = (await onModule(agent, 'preview', name)).value.scripts
-      await writeEach(agent, { ...shelfFiles(name, 'code', script.version), [script.file]: script.content })
+      await writeEach(agent, {
+        ...shelfFiles(name, 'code', script.version),
+        [script.file]: script.content,
+      })
       const kept = await onModule(agent, 'upgrade', name)
       assert.deepEqual([kept.value.success, kept.prompts], [true, []], kept.text)
       assert.deepEqual(await booksIn(server, name, 'code'), [['978', SCAN]])
@@ -100,18 +118,33 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const { agent, name } = await withInstalledShelf(addon, server)
       const files = shelfFiles(name, 'code')
       const models = `addons/${name}/models.py`
-      const crashing = files[models].replace('code = fields.Char()', 'code = fields.Char(default=lambda self: self.env.context["x"] if self.env.uid > 1 else False)')
+      const crashing = files[models].replace(
+        'code = fields.Char()',
+        'code = fields.Char(default=lambda self: self.env.context["x"] if self.env.uid > 1 else False)',
+      )
       await writeEach(agent, { ...files, [models]: crashing })
       const { value, text, prompts } = await onModule(agent, 'upgrade', name, { rehearse: true })
       assert.deepEqual([value.success, prompts], [false, []])
-      assert.deepEqual(value.lost.map((line) => line.split(' ', 4).join(' ')), [`x.${name}.isbn had 1 values,`, `x.${name}.isbn_scan had 1 values,`])
+      assert.deepEqual(
+        value.lost.map((line) => line.split(' ', 4).join(' ')),
+        [`x.${name}.isbn had 1 values,`, `x.${name}.isbn_scan had 1 values,`],
+      )
       assert.match(text, /found 1 fault\.\n.*models\.py:\d+ KeyError/)
       assert.doesNotMatch(text, /Not tried/)
 
-      const suite = suiteOf(name, { test_code: 'self.assertIn("code", book._fields); self.assertIn("_sdd_", self.cr.dbname)' })
-      const tests = Object.entries(suite).map(([path, content]) => [`addons/${name}/${path}`, content])
+      const suite = suiteOf(name, {
+        test_code: 'self.assertIn("code", book._fields); self.assertIn("_sdd_", self.cr.dbname)',
+      })
+      const tests = Object.entries(suite).map(([path, content]) => [
+        `addons/${name}/${path}`,
+        content,
+      ])
       await writeEach(agent, { ...files, ...Object.fromEntries(tests) })
-      const run = await agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}`, rehearse: true })
+      const run = await agent.call('odoo_tests', {
+        operation: 'run',
+        module_dir: `addons/${name}`,
+        rehearse: true,
+      })
       assert.deepEqual([run.value.passed, run.value.failed, run.prompts], [1, 0, []], run.text)
 
       assert.deepEqual(await booksIn(server, name, 'isbn'), [['978', SCAN]])
@@ -127,27 +160,48 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await writeEach(agent, moduleFiles(extra, { '__manifest__.py': JSON.stringify(manifest) }))
       serve(server, agent, extra)
       await press(server, 'install', [extra])
-      const removal = await onCheckpoint(agent, { operation: 'restore', checkpoint_id: early, remove_created: true }, REJECT)
-      assert.match(removal.prompts[0].text, new RegExp(`source of ${extra}, which is installed.*operation=uninstall`))
+      const removal = await onCheckpoint(
+        agent,
+        { operation: 'restore', checkpoint_id: early, remove_created: true },
+        REJECT,
+      )
+      assert.match(
+        removal.prompts[0].text,
+        new RegExp(`source of ${extra}, which is installed.*operation=uninstall`),
+      )
 
       const no = await onModule(agent, 'uninstall', name, {}, REJECT)
-      assert.match(no.prompts[0].text, new RegExp(`UNINSTALL ${name}, and with it what depends on it: ${extra}\\?.*\\(x\\.${name}\\) is removed, with its table\\. Records: 1\\.`))
+      assert.match(
+        no.prompts[0].text,
+        new RegExp(
+          `UNINSTALL ${name}, and with it what depends on it: ${extra}\\?.*\\(x\\.${name}\\) is removed, with its table\\. Records: 1\\.`,
+        ),
+      )
       assert.equal(await stateInOdoo(server, name), 'installed')
       const yes = await onModule(agent, 'uninstall', name)
       assert.ok(yes.value.success && takenFirst(yes), yes.text)
-      assert.deepEqual([await stateInOdoo(server, name), await stateInOdoo(server, extra)], ['uninstalled', 'uninstalled'])
+      assert.deepEqual(
+        [await stateInOdoo(server, name), await stateInOdoo(server, extra)],
+        ['uninstalled', 'uninstalled'],
+      )
     })
 
     test('production, a missing right and the size limit are refused, and leave nothing', async () => {
       const others = await copiesOf(server)
       const refusal = async (options) => {
         const { agent } = await withShelf(addon, server, options)
-        const { value, prompts } = await onCheckpoint(agent, { operation: 'create', database: true })
+        const { value, prompts } = await onCheckpoint(agent, {
+          operation: 'create',
+          database: true,
+        })
         assert.deepEqual([value.ok, value.activeCheckpoint, prompts], [false, undefined, []])
         return value.detail
       }
       const more = 'ODOO_MASTER_PASSWORD=never-sent\n'
-      assert.match(await refusal({ environment: 'production', more }), /never copies or replaces a database on production/)
+      assert.match(
+        await refusal({ environment: 'production', more }),
+        /never copies or replaces a database on production/,
+      )
       assert.match(await refusal({ settings: { maxDatabaseCopyMb: 5 } }), /over the limit of 5 MB/)
       await labSql(`ALTER ROLE odoo${version} NOCREATEDB`)
       try {
@@ -171,21 +225,35 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const dropped = await onCheckpoint(agent, { operation: 'drop', checkpoint_id: last })
       assert.match(dropped.prompts[0].text, /Its copy of the database goes too/)
       assert.equal((await accountedFor(agent, server, others)).length, 2)
-      await assert.rejects(server.execute('sdd.companion', 'start_on_copies', ['drop', [server.db]]), /not the name of a copy/)
+      await assert.rejects(
+        server.execute('sdd.companion', 'start_on_copies', ['drop', [server.db]]),
+        /not the name of a copy/,
+      )
     })
 
     test("stock Odoo's database manager does the same, with the master password", async () => {
       await server.reset()
       const without = await withShelf(addon, server)
       const creation = { operation: 'create', database: true }
-      assert.match((await onCheckpoint(without.agent, creation)).text, /companion addon.*ODOO_MASTER_PASSWORD/)
+      assert.match(
+        (await onCheckpoint(without.agent, creation)).text,
+        /companion addon.*ODOO_MASTER_PASSWORD/,
+      )
       const wrong = await withShelf(addon, server, { more: 'ODOO_MASTER_PASSWORD=not-the-one\n' })
-      assert.match((await onCheckpoint(wrong.agent, creation)).text, /does not accept ODOO_MASTER_PASSWORD/)
+      assert.match(
+        (await onCheckpoint(wrong.agent, creation)).text,
+        /does not accept ODOO_MASTER_PASSWORD/,
+      )
 
-      const { agent } = await withShelf(addon, server, { more: `ODOO_MASTER_PASSWORD=${server.masterPassword}\n` })
+      const { agent } = await withShelf(addon, server, {
+        more: `ODOO_MASTER_PASSWORD=${server.masterPassword}\n`,
+      })
       await waive(agent)
       const file = await server.execute('ir.attachment', 'create', [{ name: 'scan', datas: SCAN }])
-      const [{ store_fname: stored }] = await server.execute('ir.attachment', 'read', [[file], ['store_fname']])
+      const [{ store_fname: stored }] = await server.execute('ir.attachment', 'read', [
+        [file],
+        ['store_fname'],
+      ])
       const uuid = () => server.execute('ir.config_parameter', 'get_param', ['database.uuid'])
       const identity = await uuid()
       const id = await copyDatabase(agent)

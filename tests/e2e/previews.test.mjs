@@ -50,8 +50,12 @@ async function factsOf(server, name) {
     const fields = await server.execute(model, 'fields_get')
     const isOwn = ([field, { related }]) =>
       model.startsWith('up.') ? !AUTOMATIC.test(field) && !related : /^(up_|phone$)/.test(field)
-    const names = Object.entries(fields).filter(isOwn).map(([field]) => field)
-    for (const { id, ...row } of await server.execute(model, 'search_read', [domain], { fields: ['id', ...names] })) {
+    const names = Object.entries(fields)
+      .filter(isOwn)
+      .map(([field]) => field)
+    for (const { id, ...row } of await server.execute(model, 'search_read', [domain], {
+      fields: ['id', ...names],
+    })) {
       facts.add(`${model} ${id}`)
       for (const [field, value] of Object.entries(row)) {
         const { type, selection } = fields[field]
@@ -81,8 +85,12 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     const seen = Object.fromEntries(pairs.map(([name]) => [name, {}]))
 
     before(async () => {
-      const filesOf = (which) => Object.assign({}, ...pairs.map(([name, pair]) => filesOfPair(name, pair, which)))
-      const project = makeProject({ '.sdd/.env': server.envFile({ secret: 'apiKey' }), ...filesOf(0) })
+      const filesOf = (which) =>
+        Object.assign({}, ...pairs.map(([name, pair]) => filesOfPair(name, pair, which)))
+      const project = makeProject({
+        '.sdd/.env': server.envFile({ secret: 'apiKey' }),
+        ...filesOf(0),
+      })
       const agent = directChat({ addon, project })
       await grant(agent)
       for (const name of modulesOf(pairs)) serve(server, agent, name)
@@ -114,7 +122,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       test(name, async () => {
         const { unchanged, preview, afterRestart, facts, factsAfter } = seen[name]
         assert.deepEqual(warnings(unchanged), [])
-        assert.deepEqual(warnings(preview), pair.says.map((line) => spelled(name, line)), preview.output)
+        assert.deepEqual(
+          warnings(preview),
+          pair.says.map((line) => spelled(name, line)),
+          preview.output,
+        )
         assert.deepEqual(warnings(afterRestart), warnings(preview), afterRestart.output)
         if (fails([name, pair])) {
           await assert.rejects(press(server, 'upgrade', [`up_${name}`]))

@@ -88,7 +88,11 @@ export const pairsFor = (version) => ({
   },
   offered: {
     before: ['code = fields.Char(translate=True)', 'scan = fields.Binary()', STATE('new', 'done')],
-    after: ['barcode = fields.Char(translate=True)', 'scans = fields.Binary()', STATE('new', 'closed')],
+    after: [
+      'barcode = fields.Char(translate=True)',
+      'scans = fields.Binary()',
+      STATE('new', 'closed'),
+    ],
     rows: [{ code: 'A', scan: PICTURE, state: 'done' }, { code: 'B', state: 'new' }, {}],
     takesOffer: true,
     moved: { code: 'barcode', scan: 'scans', done: 'closed' },
@@ -97,7 +101,10 @@ export const pairsFor = (version) => ({
   tomixin: {
     before: ['code = fields.Char()'],
     after: ['_inherit = ["@.mixin"]'],
-    python: ['', 'class Mixin(models.AbstractModel):\n    _name = _description = "@.mixin"\n    code = fields.Char()\n'],
+    python: [
+      '',
+      'class Mixin(models.AbstractModel):\n    _name = _description = "@.mixin"\n    code = fields.Char()\n',
+    ],
     rows: CODES,
     says: [],
   },
@@ -125,7 +132,10 @@ export const pairsFor = (version) => ({
   wizard: {
     before: [],
     after: [],
-    python: ['class Ask(models.TransientModel):\n    _name = _description = "@.ask"\n    name = fields.Char()\n', ''],
+    python: [
+      'class Ask(models.TransientModel):\n    _name = _description = "@.ask"\n    name = fields.Char()\n',
+      '',
+    ],
     says: [],
   },
   unstored: {
@@ -223,14 +233,20 @@ export const pairsFor = (version) => ({
     after: ['tag = fields.Many2one("res.partner.category")'],
     xml: [category('gold') + category('kept', 'noupdate="1"') + BASE_FORM, ''],
     rows: each('tag', 'gold', 'kept', false),
-    says: ['loss links-removed res.partner.category 1', 'loss records-deleted res.partner.category 1'],
+    says: [
+      'loss links-removed res.partner.category 1',
+      'loss records-deleted res.partner.category 1',
+    ],
   },
   blocked: {
     before: ['tag = fields.Many2one("res.partner.category", ondelete="restrict")'],
     after: ['tag = fields.Many2one("res.partner.category", ondelete="restrict")'],
     xml: [category('gold'), ''],
     rows: each('tag', 'gold', false, false),
-    says: ['failure deletion-blocked res.partner.category 1', 'loss records-deleted res.partner.category 1'],
+    says: [
+      'failure deletion-blocked res.partner.category 1',
+      'loss records-deleted res.partner.category 1',
+    ],
   },
   noupdate: {
     before: [],
@@ -244,7 +260,10 @@ export const pairsFor = (version) => ({
   stale: {
     before: ['dock = fields.Char()', 'gate = fields.Char()'],
     after: ['dock = fields.Char()'],
-    xml: [BASE_FORM + adding('dock', 'dock') + adding('gate', 'gate'), BASE_FORM + adding('dock', 'dock')],
+    xml: [
+      BASE_FORM + adding('dock', 'dock') + adding('gate', 'gate'),
+      BASE_FORM + adding('dock', 'dock'),
+    ],
     says: ['failure stale-view #.gate'],
   },
   staleoffered: {
@@ -266,7 +285,8 @@ export const pairsFor = (version) => ({
     before: ['dock = fields.Char()', 'gate = fields.Char()'],
     after: ['dock = fields.Char()'],
     xml: [
-      form('form', '<form><field name="name"/><field name="gate"/></form>') + adding('dock', 'dock'),
+      form('form', '<form><field name="name"/><field name="gate"/></form>') +
+        adding('dock', 'dock'),
       BASE_FORM + adding('dock', 'dock'),
     ],
     says: [],
@@ -274,13 +294,17 @@ export const pairsFor = (version) => ({
 })
 
 /** Puts the pair's own model and table in place of the marks. */
-export const spelled = (name, text) => text.replaceAll('@', `up.${name}`).replaceAll('#', `up_${name}`)
+export const spelled = (name, text) =>
+  text.replaceAll('@', `up.${name}`).replaceAll('#', `up_${name}`)
 
 /** The files of a pair's first (0) or second (1) version. */
 export function filesOfPair(name, pair, which) {
   const members = which === 0 ? pair.before : pair.after
   const model =
-    members && ['class Thing(models.Model):', '_name = "@"', '_description = "Thing"', NAME, ...members].join('\n    ')
+    members &&
+    ['class Thing(models.Model):', '_name = "@"', '_description = "Thing"', NAME, ...members].join(
+      '\n    ',
+    )
   const access = 'access,access,model_#,base.group_user,1,1,1,1\n'
   const files = {
     '__manifest__.py': JSON.stringify({

@@ -27,7 +27,11 @@ export const KEYS = {
     ],
   },
   maxDatabaseCopyMb: {
-    label: ['Largest database to copy, in MB', '可复制的最大数据库（MB）', 'Mayor base de datos que se copia, en MB'],
+    label: [
+      'Largest database to copy, in MB',
+      '可复制的最大数据库（MB）',
+      'Mayor base de datos que se copia, en MB',
+    ],
     help: [
       'With its filestore. A larger one gets no checkpoint and no rehearsal.',
       '包含文件存储。超过此大小的数据库不会创建检查点，也不能演练。',

@@ -12,6 +12,7 @@ mod command;
 pub mod companion;
 pub mod condition;
 mod connection;
+mod database;
 pub mod databases;
 pub mod domain;
 mod error;

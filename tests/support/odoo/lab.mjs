@@ -25,10 +25,12 @@ export const labLog = (version) => join(STATE, String(version), 'odoo.log')
 
 export const labFilestores = (version) => join(STATE, String(version), 'data', 'filestore')
 
-/** Runs a statement as PostgreSQL's superuser, outside Odoo's databases. Gives its rows as lines. */
-export async function labSql(statement) {
-  const connection = ['-h', join(STATE, 'pg'), '-p', '5432', '-U', 'lab', '-d', 'postgres']
-  const printed = await run('psql', ['-XqAt', ...connection, '-c', statement], { capture: 'stdout' })
+/** Runs a statement as PostgreSQL's superuser. Gives its rows as lines. */
+export async function labSql(statement, database = 'postgres') {
+  const connection = ['-h', join(STATE, 'pg'), '-p', '5432', '-U', 'lab', '-d', database]
+  const printed = await run('psql', ['-XqAt', ...connection, '-c', statement], {
+    capture: 'stdout',
+  })
   return printed.split('\n').filter(Boolean)
 }
 

@@ -1,12 +1,11 @@
 //! What the companion does with copies of its database.
 
-use std::collections::BTreeMap;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Companion, Job, MODEL, OF_OTHER_RELEASE, Pace};
+use super::addon::{Companion, OF_OTHER_RELEASE, Pace};
+use super::job::{Census, Job, MODEL};
 use crate::call::Call;
-use crate::databases::Database;
+use crate::database::Database;
 use crate::fault::Fault;
 
 /// The companion's own limit for a task.
@@ -21,17 +20,6 @@ pub(crate) enum CopyTask {
     Swap,
     Drop,
     Census,
-}
-
-/// By model, and by field with its model. What is empty is left out.
-pub type Census = BTreeMap<String, Tally>;
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-pub struct Tally {
-    /// A model's records, or a field's values.
-    pub count: u64,
-    /// It is the same for the same values on the same records, and 0 for a model.
-    pub checksum: i64,
 }
 
 impl Companion<'_> {

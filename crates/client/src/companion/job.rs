@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use crate::exception::Exception;
 
+pub const MODEL: &str = "sdd.companion";
+
 /// What a job is to do.
 pub struct Order<'a> {
     pub modules: &'a [String],
@@ -65,7 +67,7 @@ pub struct Event {
     /// The first and the last line of each statement in a function, by file.
     #[serde(default)]
     pub statements: BTreeMap<String, Vec<(u32, u32)>>,
-    pub(super) census: Option<super::Census>,
+    pub(super) census: Option<Census>,
 }
 
 impl Event {
@@ -102,6 +104,24 @@ pub struct End {
     /// The end of the child's log, if it failed.
     #[serde(default)]
     pub log: String,
+}
+
+/// What has happened in a job since the last poll.
+#[derive(Deserialize)]
+pub(super) struct Polled {
+    pub events: Vec<Event>,
+    pub end: Option<End>,
+}
+
+/// By model, and by field with its model. What is empty is left out.
+pub type Census = BTreeMap<String, Tally>;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct Tally {
+    /// A model's records, or a field's values.
+    pub count: u64,
+    /// It is the same for the same values on the same records, and 0 for a model.
+    pub checksum: i64,
 }
 
 /// A job that has ended, with all its events in order.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{MODEL, Polled};
+use super::job::{MODEL, Polled};
 use crate::account::Account;
 use crate::call::Call;
 use crate::client::Client;

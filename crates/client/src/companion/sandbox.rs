@@ -1,10 +1,11 @@
-//! The companion's sandbox: a child process of Odoo, on the same database or a copy, in which nothing lasts.
+//! The companion's sandbox: a child process of Odoo, on the same database or a copy, in which
+//! nothing lasts.
 
 use sdd_base::Cancel;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::MODEL;
+use super::job::MODEL;
 use super::line::Line;
 use crate::call::Call;
 use crate::client::Client;

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Database;
 use crate::call::Call;
 use crate::client::Client;
+use crate::database::Database;
 use crate::fault::Fault;
 use crate::{rolled_back, server_action};
 

@@ -64,7 +64,8 @@ pub fn compare(sides: &Sides, effects: &mut Vec<Effect>) -> Result<(), NoAnswer>
         }
         if let Some(rows) = breaking_rows(&new.model, &new.definition) {
             let words = format!(
-                "The constraint {} of {} is new. Odoo does not add one that a record breaks, and only logs that.",
+                "The constraint {} of {} is new. Odoo does not add one that a record breaks, and \
+                 only logs that.",
                 sdd_base::text::quote(&new.definition, 120),
                 new.model
             );

@@ -28,14 +28,8 @@ pub use self::removal::effects_of_uninstall;
 use self::scripts::Scripts;
 use self::sides::{Sides, Upgraded};
 use self::stored::Stored;
+pub use self::version::Installed;
 use crate::addons::{self, Cache, Depth, Library, LiveOdoo, Scope, World};
-
-/// A module that is installed, and that Odoo is about to load again.
-pub struct Installed {
-    pub name: String,
-    /// The version in the database.
-    pub version: String,
-}
 
 pub struct Request<'a> {
     /// Each must be among `folders`.

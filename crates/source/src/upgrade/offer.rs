@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::Installed;
 use super::effect::Remedy;
-use super::version::ModuleVersion;
+use super::version::{Installed, ModuleVersion};
 
 /// One script with all the remedies for one module.
 pub struct Offer {

@@ -73,6 +73,18 @@ pub fn effects_of_uninstall(
         }
     }
 
+    effects.extend(deleted_records(server, &stored, &gone_models)?);
+    // An uninstall leaves a record that it cannot delete, and goes on.
+    effects.retain(|effect| effect.kind != Kind::DeletionBlocked);
+    Ok(effects)
+}
+
+fn deleted_records(
+    server: &dyn LiveOdoo,
+    stored: &Stored,
+    gone_models: &HashSet<&String>,
+) -> Result<Vec<Effect>, NoAnswer> {
+    let mut effects = Vec::new();
     let mut by_model: BTreeMap<&str, Vec<&XmlId>> = BTreeMap::new();
     for row in stored
         .xml_ids
@@ -88,7 +100,5 @@ pub fn effects_of_uninstall(
             effects.extend(records::deletion(&first.module, model, &rows));
         }
     }
-    // An uninstall leaves a record that it cannot delete, and goes on.
-    effects.retain(|effect| effect.kind != Kind::DeletionBlocked);
     Ok(effects)
 }

@@ -135,7 +135,9 @@ fn compare_model(
         if !differing.is_empty() {
             let id = xml_id.full();
             let words = format!(
-                "{id} is marked noupdate, so the upgrade does not write {}, where {} and the database differ. If you have edited it, write the new value in a migration script.",
+                "{id} is marked noupdate, so the upgrade does not write {}, where {} and the \
+                 database differ. If you have edited it, write the new value in a migration \
+                 script.",
                 text::list(differing, 6),
                 record.file.path
             );

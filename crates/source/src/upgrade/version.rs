@@ -2,6 +2,13 @@
 
 use std::fmt;
 
+/// A module that is installed, and that Odoo is about to load again.
+pub struct Installed {
+    pub name: String,
+    /// The version in the database.
+    pub version: String,
+}
+
 /// Such as `19.0.1.2.0`. The first two parts are the series of Odoo.
 #[derive(Clone, Debug)]
 pub struct ModuleVersion {

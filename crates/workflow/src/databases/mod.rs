@@ -151,13 +151,15 @@ fn require_room(database: &Database, limit_in_mb: u32) -> Result<()> {
     }
     if database.is_busy {
         refuse!(
-            "Another test run, smoke run, upgrade or copy is under way on this database. Wait for it."
+            "Another test run, smoke run, upgrade or copy is under way on this database. Wait for \
+             it."
         );
     }
     let bytes = database.database_bytes + database.filestore_bytes;
     if megabytes(bytes) > limit_in_mb.into() {
         refuse!(
-            "The database with its filestore has {} MB, which is over the limit of {limit_in_mb} MB \
+            "The database with its filestore has {} MB, which is over the limit of {limit_in_mb} \
+             MB \
              for a copy. The person can raise maxDatabaseCopyMb.",
             megabytes(bytes)
         );

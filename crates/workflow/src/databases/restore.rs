@@ -79,7 +79,8 @@ impl Databases<'_> {
     pub fn require_on_server(&self, copy: &DatabaseCopy) -> Result<()> {
         if !self.database.copies.contains(&copy.name) {
             refuse!(
-                "The database copy {} is no longer on the server. Nothing was restored; use another checkpoint.",
+                "The database copy {} is no longer on the server. Nothing was restored; use \
+                 another checkpoint.",
                 copy.name
             );
         }
@@ -93,32 +94,44 @@ impl Databases<'_> {
         copy: &DatabaseCopy,
         restore_files: impl FnOnce() -> Result<Checkpoint>,
     ) -> Result<Vec<String>> {
-        let replaced = self.stage_and_swap(copy, restore_files);
-        let sentences = self.tidy();
-        let replaced = replaced.map_err(|error| {
-            let words = format!("{error} {}", sentences.join(" "));
+        let (staged, replaced) = self.prepare_swap(copy, restore_files).map_err(|error| {
+            let words = format!("{error} {}", self.tidy().join(" "));
             error.reworded(words)
         })?;
-        let listed = database_copies::all(&self.cx.project)?;
-        if !listed
-            .iter()
-            .any(|copy| copy.name == replaced && copy.state == CopyState::Whole)
-        {
-            refuse!(
-                "The databases were swapped, but that could not be confirmed. {}",
-                sentences.join(" ")
-            );
+        let swapped = self.copier.swap(&staged, &replaced);
+        // Whatever became of the request, only the server can tell whether the swap has happened.
+        let mut sentences = self.tidy();
+        match swapped {
+            Ok(()) if self.copier.companion().is_some() => {
+                sentences.push("The server was restarted.".to_owned());
+            }
+            Ok(()) => {}
+            Err(fault) => sentences.push(format!(
+                "The swap was interrupted: {}",
+                text::clip(&fault.to_string(), 600)
+            )),
         }
-        Ok(sentences)
+        let listed = database_copies::all(&self.cx.project)?;
+        match listed
+            .iter()
+            .find(|copy| copy.name == replaced)
+            .map(|copy| &copy.state)
+        {
+            Some(CopyState::Whole) => Ok(sentences),
+            Some(CopyState::Replacing { .. }) => refuse!(
+                "It is UNKNOWN whether the database was replaced. {}",
+                sentences.join(" ")
+            ),
+            Some(CopyState::Unfinished) | None => refuse!("{}", sentences.join(" ")),
+        }
     }
 
-    /// Gives the name of the replaced database.
-    fn stage_and_swap(
+    /// Gives the name of the database that is ready, and the name that the present one is to get.
+    fn prepare_swap(
         &self,
         copy: &DatabaseCopy,
         restore_files: impl FnOnce() -> Result<Checkpoint>,
-    ) -> Result<String> {
-        let project = &self.cx.project;
+    ) -> Result<(String, String)> {
         let staged = self.announce(None)?.name;
         self.copier.stage(&staged, &copy.name)?;
         let before = restore_files()?;
@@ -129,9 +142,8 @@ impl Databases<'_> {
             staged: staged.clone(),
             restored: copy.name.clone(),
         };
-        database_copies::put(project, &self.lock, &replaced)?;
-        self.copier.swap(&staged, &replaced.name)?;
-        Ok(replaced.name)
+        database_copies::put(&self.cx.project, &self.lock, &replaced)?;
+        Ok((staged, replaced.name))
     }
 
     /// The server restarts on this database, and must come back.

@@ -46,7 +46,8 @@ pub fn tidy_up_with<'c>(
 
 pub fn postponed(error: &Error) -> String {
     format!(
-        "The database copies could not be tidied up, and sdd_checkpoint operation=list tries again: {error}"
+        "The database copies could not be tidied up, and sdd_checkpoint operation=list tries \
+         again: {error}"
     )
 }
 

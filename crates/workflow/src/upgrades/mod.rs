@@ -157,7 +157,8 @@ impl Preview {
                           version,
                       }: &Script| {
             format!(
-                "If the comments in this script are true, save it as {file}, and set the manifest's version to {version}:\n{}",
+                "If the comments in this script are true, save it as {file}, and set the \
+                 manifest's version to {version}:\n{}",
                 content.trim_end()
             )
         };

@@ -62,7 +62,8 @@ pub fn effect(sides: &Sides, old: &StoredField, new: &Field, sight: Sight) -> Op
         .filter(|model| *model != old.relation)
     {
         let words = format!(
-            "The field {title} now links to {model}, so its links to {} are lost or lead to other records.",
+            "The field {title} now links to {model}, so its links to {} are lost or lead to other \
+             records.",
             old.relation
         );
         effect(Kind::TypeChanged, words).counting(Rows::Holding { field })
@@ -171,7 +172,8 @@ pub fn newly_required(sides: &Sides, all_gone: &[&StoredField]) -> Vec<Effect> {
         }
         let path = format!("{}.{name}", model.name);
         let words = format!(
-            "The field {path} becomes required, and has no default. A record that lacks it cannot be saved in its form until someone fills it in."
+            "The field {path} becomes required, and has no default. A record that lacks it cannot \
+             be saved in its form until someone fills it in."
         );
         let rows = Rows::Empty {
             model: model.name.clone(),

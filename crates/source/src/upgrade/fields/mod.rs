@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use odoo_facts::changes;
 use serde_json::json;
 
-use super::effect::{Effect, Kind, Rows};
+use super::effect::{Effect, Kind, Rows, Weight};
 use super::sides::{Gone, Sides};
 use super::stored::{FIELDS, MODELS, Row, StoredField, StoredModel};
 use crate::addons::NoAnswer;
@@ -129,12 +129,14 @@ fn may_hold_values(sides: &Sides, field: &StoredField) -> bool {
 fn removal_of_model(sides: &Sides, model: &StoredModel) -> Effect {
     let name = &model.model;
     let mut words = format!(
-        "The model {} ({name}) is removed. Its table stays in PostgreSQL, where Odoo no longer sees it.",
+        "The model {} ({name}) is removed. Its table stays in PostgreSQL, where Odoo no longer \
+         sees it.",
         sdd_base::text::quote(&model.name, 60)
     );
     if let Some(successor) = renames::successor_of_model(sides, model) {
         words += &format!(
-            " If it was renamed to {successor}, keep its old _name, or move the table in a migration script."
+            " If it was renamed to {successor}, keep its old _name, or move the table in a \
+             migration script."
         );
     }
     let module = sides.stored.owner(MODELS, model.id);
@@ -153,7 +155,7 @@ fn removal_of_field(sides: &Sides, field: &StoredField, all_gone: &[&StoredField
     if let Some(heir) = renames::heir_of_link_table(sides, field) {
         let words = format!("The field {title} is removed, and {heir} takes over its links.");
         return Effect::new(module, Kind::FieldRemoved, &field.path(), words)
-            .weighing(super::Weight::Note);
+            .weighing(Weight::Note);
     }
     let model = sides.scope.model(&field.model).found();
     let words = if model.is_some_and(|model| model.classes.iter().any(|class| class.is_open)) {

@@ -33,7 +33,8 @@ pub fn restore(
 
     let restarts = databases.copier.companion().is_some();
     let mut sentences = vec![format!(
-        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {}? All that anyone has done in it since then goes.",
+        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {}? All that anyone \
+         has done in it since then goes.",
         client.target(),
         copy.made_at
     )];
@@ -101,13 +102,15 @@ pub fn restore(
 fn copy_to_restore(cx: &Context, client: &Client, checkpoint: &Checkpoint) -> Result<DatabaseCopy> {
     let Some(copy) = database_copies::of_checkpoint(&cx.project, &checkpoint.id)? else {
         refuse!(
-            "Checkpoint {} has no copy of the database. Nothing was restored. operation=list shows which have one.",
+            "Checkpoint {} has no copy of the database. Nothing was restored. operation=list \
+             shows which have one.",
             checkpoint.id
         );
     };
     if !copy.is_of(client.target()) {
         refuse!(
-            "The checkpoint's copy is of database {} on {}, and the target is {}. Nothing was restored. Choose that instance.",
+            "The checkpoint's copy is of database {} on {}, and the target is {}. Nothing was \
+             restored. Choose that instance.",
             text::quote(&copy.db, 80),
             copy.url,
             client.target()
@@ -142,7 +145,6 @@ fn code_notices(cx: &Context, databases: &Databases, restored: &Restored) -> Res
     let modules = OwnModules::with_names(cx, installed.keys())?;
     let mut sentences = Vec::new();
     if databases.copier.companion().is_some() {
-        sentences.push("The server was restarted.".to_owned());
         let lags = freshness::known_lags(cx, client, modules.named())?;
         sentences.extend(
             lags.iter()
@@ -154,7 +156,11 @@ fn code_notices(cx: &Context, databases: &Databases, restored: &Restored) -> Res
         .chain(&restored.removed)
         .any(|path| addons::kind_of(path) == FileKind::Loaded)
     {
-        sentences.push("RESTART NEEDED: Odoo still runs the Python from before the restore. Ask the person to restart it.".to_owned());
+        sentences.push(
+            "RESTART NEEDED: Odoo still runs the Python from before the restore. Ask the person \
+             to restart it."
+                .to_owned(),
+        );
     }
     let is_behind =
         |module: &&_| deployed::is_known_to_be_behind(&cx.project, client.target(), module);

@@ -1,7 +1,8 @@
 //! `sdd_checkpoint`: takes, lists, compares, restores and drops checkpoints.
 //!
 //! `manage` has `create`, `list` and `drop`, `history` has `diff` and `journal`, and `restore` has
-//! the rest, with `database` for a checkpoint's copy of the database. `choice` says which checkpoint a call means.
+//! the rest, with `database` for a checkpoint's copy of the database. `choice` says which
+//! checkpoint a call means.
 
 mod choice;
 mod database;

@@ -68,7 +68,8 @@ pub fn restore(cx: &Context, params: &Params) -> Result<Output> {
 fn require_change_of_odoo(cx: &Context, params: &Params) -> Result<()> {
     if params.restore_data && params.restore_database {
         refuse!(
-            "restore_database takes back all that restore_data would, so give only one of them. Nothing was restored."
+            "restore_database takes back all that restore_data would, so give only one of them. \
+             Nothing was restored."
         );
     }
     if !params.confirm_destructive {
@@ -129,7 +130,8 @@ fn plan_files(cx: &Context, params: &Params, checkpoint: &Checkpoint) -> Result<
         let restores_odoo = params.restore_data || params.restore_database;
         if !restores_odoo || params.remove_created || !params.dirs.is_empty() {
             refuse!(
-                "restore_files=false undoes data alone. It needs restore_data=true or restore_database=true, and takes \
+                "restore_files=false undoes data alone. It needs restore_data=true or \
+                 restore_database=true, and takes \
                  neither dirs nor remove_created. Nothing was restored."
             );
         }

@@ -25,10 +25,10 @@ pub struct Module;
 
 impl Tool for Module {
     const NAME: &str = "odoo_module";
-    const DESCRIPTION: &str = "Show, install, upgrade or uninstall Odoo modules. preview tells what \
-        an upgrade would lose, and offers a script for a rename. A loss asks the person. Odoo reads \
-        changed Python only after a restart: with the companion addon, install, upgrade and restart \
-        do that. reset clears modules that are stuck in \"to upgrade\".";
+    const DESCRIPTION: &str = "Show, install, upgrade or uninstall Odoo modules. preview tells \
+        what an upgrade would lose, and offers a script for a rename. A loss asks the person. Odoo \
+        reads changed Python only after a restart: with the companion addon, install, upgrade and \
+        restart do that. reset clears modules that are stuck in \"to upgrade\".";
     const TEXT: &str = "output";
     type Params = Params;
     type Output = Output;
@@ -106,7 +106,8 @@ fn check_params(params: &Params) -> Result<()> {
     }
     if params.rehearse && !params.criteria.is_empty() {
         refuse!(
-            "A rehearsal proves no criterion, because the database stays as it is. Leave criteria out."
+            "A rehearsal proves no criterion, because the database stays as it is. Leave criteria \
+             out."
         );
     }
     Ok(())

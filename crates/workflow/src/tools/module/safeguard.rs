@@ -88,7 +88,8 @@ impl<'a> Safeguard<'a> {
                 "A copy of the database is taken first, from which it can be restored.".to_owned()
             }
             Ok(_) => format!(
-                "A copy of the database is taken first, from which it can be restored. {INTERRUPTION}"
+                "A copy of the database is taken first, from which it can be restored. \
+                 {INTERRUPTION}"
             ),
             Err(error) => format!(
                 "THIS CANNOT BE UNDONE, because no copy of the database can be taken. {error}"
@@ -223,7 +224,8 @@ impl<'a> Safeguard<'a> {
         let checkpoint = checkpoint::take_adjusted(project, &request, self.cx.cancel(), as_loaded)?;
         let copied = databases.copy_into(&checkpoint)?;
         Ok(format!(
-            "Checkpoint {} was taken first. {copied} sdd_checkpoint operation=restore with restore_database=true goes back to it.",
+            "Checkpoint {} was taken first. {copied} sdd_checkpoint operation=restore with \
+             restore_database=true goes back to it.",
             checkpoint.id
         ))
     }

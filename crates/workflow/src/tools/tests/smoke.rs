@@ -122,7 +122,8 @@ fn require_installed(
     }
     if deployed::is_known_to_be_behind(&cx.project, client.target(), &modules.named()[0]) {
         refuse!(
-            "Nothing was tried: {name} has changed since its last upgrade. Use odoo_module operation=upgrade."
+            "Nothing was tried: {name} has changed since its last upgrade. Use odoo_module \
+             operation=upgrade."
         );
     }
     Ok(())

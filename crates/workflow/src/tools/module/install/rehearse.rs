@@ -31,7 +31,10 @@ enum Rehearsed {
 pub fn run(request: &Request, plan: &Plan) -> Result<Output> {
     let Request { cx, client, .. } = *request;
     let databases = Databases::open_by(cx, client, Means::Companion).map_err(|error| {
-        let words = format!("Nothing was rehearsed, because the companion addon must copy the database for that. {error}");
+        let words = format!(
+            "Nothing was rehearsed, because the companion addon must copy the database for that. \
+             {error}"
+        );
         error.reworded(words)
     })?;
     let companion = databases.copier.companion().expect("these are its means");
