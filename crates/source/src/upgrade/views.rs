@@ -182,8 +182,8 @@ fn judge(sides: &Sides, views: &Views, view: &View, used: &[&StoredField]) -> Op
         .iter()
         .find(|one| one.module.name == module_name)
     else {
-        let rest = "It is not in the source of this upgrade, so its screen fails until someone corrects \
-             it.";
+        let rest = "It is not in the source of this upgrade, so its screen fails until someone \
+             corrects it.";
         return Some(stale(sides.stored.owner(FIELDS, used[0].id), rest).weighing(Weight::Warning));
     };
     let Upgraded { module, scripts } = upgraded;
@@ -205,8 +205,8 @@ fn judge(sides: &Sides, views: &Views, view: &View, used: &[&StoredField]) -> Op
 
     let effect = match first_check(views, module, view, cleared_at) {
         _ if is_frozen => {
-            let rest = "It is marked noupdate, so Odoo never corrects it. Correct or delete it in a pre- \
-                 migration script.";
+            let rest = "It is marked noupdate, so Odoo never corrects it. Correct or delete it \
+                 in a pre- migration script.";
             let weight = if own_step.is_some() {
                 Weight::Failure
             } else {
@@ -261,8 +261,8 @@ fn emptying(sides: &Sides, module: &str, name: &str) -> Remedy {
     } else {
         "<data/>"
     };
-    let query = "UPDATE ir_ui_view SET arch_db = %s WHERE id IN (SELECT res_id FROM ir_model_data WHERE \
-         module = %s AND name = %s)";
+    let query = "UPDATE ir_ui_view SET arch_db = %s WHERE id IN (SELECT res_id FROM \
+         ir_model_data WHERE module = %s AND name = %s)";
     Remedy {
         condition: format!("The stored view {name} uses a field that is gone."),
         lines: vec![execute(query, &[empty, module, name])],
