@@ -47,7 +47,9 @@ def count_of_field(question):
         return count("ir_property", "fields_id = %s", [question["field"]])
     if kind == "many2many":
         return count(link_table or "", "true")
-    if not column_type:
+    if question["count"] == "misplaced" and question["is_attachment"] and not column_type:
+        return 0
+    if not column_type or (question["count"] == "misplaced" and not question["is_attachment"]):
         return count("ir_attachment", "res_model = %s AND res_field = %s", [owner, name])
     holding = holds_value(name, column_type)
     if question["count"] == "among":
@@ -81,7 +83,15 @@ def count_referring(table, ids, on_delete):
 
 
 def count_of_model(question):
+    if question["count"] == "messages":
+        return count("mail_message", "model = %s AND body <> ''", [question["owner"]])
+    if question["count"] == "filters":
+        return count("ir_filters", "action_id = ANY(%s)", [question["actions"]])
     table = table_of(question["model"])
+    if question["count"] == "left_behind" and type_of(question["table"], "id"):
+        return 0
+    if question["count"] == "left_behind" and table == question["table"]:
+        return count(question["model"].replace(".", "_"), "true")
     if question["count"] == "empty" and type_of(table, question["column"]):
         return count(table, quoted(question["column"]) + " IS NULL")
     if question["count"] == "breaking":

@@ -21,6 +21,7 @@ import {
 import { press } from './smoke.mjs'
 import {
   REJECT,
+  grant,
   moduleFiles,
   odooForFile,
   onDisk,
@@ -127,7 +128,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.deepEqual([value.success, prompts], [false, []])
       assert.deepEqual(
         value.lost.map((line) => line.split(' ', 4).join(' ')),
-        [`x.${name}.isbn had 1 values,`, `x.${name}.isbn_scan had 1 values,`],
+        [`x.${name}.isbn had 1 value,`, `x.${name}.isbn_scan had 1 value,`],
       )
       assert.match(text, /found 1 fault\.\n.*models\.py:\d+ KeyError/)
       assert.doesNotMatch(text, /Not tried/)
@@ -149,6 +150,28 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
       assert.deepEqual(await booksIn(server, name, 'isbn'), [['978', SCAN]])
       assert.deepEqual(await accountedFor(agent, server, others), [])
+      writeFiles(agent.project, shelfFiles(name, 'isbn'))
+    })
+
+    test('a checkpoint after an edit has the code that fits its database, and production hears of a script', async () => {
+      const { agent, name } = await withInstalledShelf(addon, server)
+      await writeEach(agent, shelfFiles(name, 'code'))
+      const id = await copyDatabase(agent)
+      const { text } = await onCheckpoint(agent, { operation: 'diff', checkpoint_id: id })
+      assert.match(text, /1 file changed[^]*models\.py/)
+
+      const [script] = (await onModule(agent, 'preview', name)).value.scripts
+      await writeEach(agent, {
+        ...shelfFiles(name, 'code', script.version),
+        [script.file]: script.content,
+      })
+      writeFiles(agent.project, { '.sdd/.env': server.envFile({ environment: 'production' }) })
+      await grant(agent)
+      const { prompts } = await onModule(agent, 'upgrade', name, {}, REJECT)
+      assert.match(
+        prompts[0].text,
+        /\.isbn\) is removed\. Values in it: 1\. The script .* has not been run/,
+      )
       writeFiles(agent.project, shelfFiles(name, 'isbn'))
     })
 

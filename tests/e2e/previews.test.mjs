@@ -24,7 +24,7 @@ const warnings = ({ effects, output }) =>
     .map(({ weight, kind, subject, rows }) => [weight, kind, subject, rows ?? []].flat().join(' '))
     .toSorted()
 
-async function fill(server, name, { rows = [{}, {}, {}], partners = [] }) {
+async function fill(server, name, { rows = [{}, {}, {}], partners = [], seed = [] }) {
   for (const [index, { tag, ...row }] of rows.entries()) {
     if (tag) {
       const domain = [['name', '=', `${tag} of up.${name}`]]
@@ -32,24 +32,40 @@ async function fill(server, name, { rows = [{}, {}, {}], partners = [] }) {
     }
     await server.execute(`up.${name}`, 'create', [{ name: `Thing ${index}`, ...row }])
   }
+  for (const [model, values] of JSON.parse(spelled(name, JSON.stringify(seed)))) {
+    if (values.action_id) {
+      const domain = [['name', '=', `${values.action_id} of up.${name}`]]
+      ;[values.action_id] = await server.execute('ir.actions.act_window', 'search', [domain])
+    }
+    await server.execute(model, 'create', [values])
+  }
   for (const partner of partners) {
     await server.execute('res.partner', 'create', [{ name: `of up.${name}`, ...partner }])
   }
 }
 
 /** Each record of the pair as Odoo shows it, with one fact for each value and each link. */
-async function factsOf(server, name) {
+async function factsOf(server, name, pair) {
   const facts = new Set()
   const domains = {
     [`up.${name}`]: [],
+    // Odoo 14 keeps the filter of a deleted action, and never shows it again.
+    'ir.filters': [
+      ['model_id', '=', `up.${name}`],
+      ['action_id.name', '!=', false],
+    ],
+    'ir.sequence': [['code', '=', `up.${name}`]],
     'res.partner': [['name', '=', `of up.${name}`]],
     'res.partner.category': [['name', '=like', `% of up.${name}`]],
   }
   for (const [model, domain] of Object.entries(domains)) {
+    if (!model.startsWith('up.') && !(pair.xml || pair.partners)) continue
     if (!(await server.execute('ir.model', 'search_count', [[['model', '=', model]]]))) continue
     const fields = await server.execute(model, 'fields_get')
     const isOwn = ([field, { related }]) =>
-      model.startsWith('up.') ? !AUTOMATIC.test(field) && !related : /^(up_|phone$)/.test(field)
+      model.startsWith('up.')
+        ? !AUTOMATIC.test(field) && !related
+        : /^(up_|phone$|number_next_actual$)/.test(field)
     const names = Object.entries(fields)
       .filter(isOwn)
       .map(([field]) => field)
@@ -97,8 +113,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await press(server, 'install', modulesOf(pairs))
       for (const [name, pair] of pairs) {
         await fill(server, name, pair)
-        seen[name].facts = await factsOf(server, name)
         seen[name].unchanged = await preview(agent, name)
+        for (let drawn = 0; drawn < pair.draws; drawn++)
+          await server.execute('ir.sequence', 'next_by_code', [`up.${name}`])
+        seen[name].facts = await factsOf(server, name, pair)
       }
 
       writeFiles(project, filesOf(1))
@@ -113,8 +131,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       for (const [name] of pairs) seen[name].afterRestart = await preview(agent, name)
 
       await press(server, 'upgrade', modulesOf(pairs.filter((entry) => !fails(entry))))
-      for (const [name] of pairs.filter((entry) => !fails(entry))) {
-        seen[name].factsAfter = await factsOf(server, name)
+      for (const [name, pair] of pairs.filter((entry) => !fails(entry))) {
+        seen[name].factsAfter = await factsOf(server, name, pair)
       }
     })
 
@@ -133,7 +151,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
           return
         }
         const losses = preview.effects.filter(({ weight }) => weight === 'loss')
-        const foretold = losses.reduce((sum, { rows }) => sum + rows, 0)
+        const foretold = losses.reduce((sum, { rows = 1 }) => sum + rows, 0)
         assert.equal(lostBetween(facts, factsAfter, pair.moved), foretold)
         if (pair.logs) assert.match(readFileSync(server.logFile, 'utf8'), pair.logs)
       })

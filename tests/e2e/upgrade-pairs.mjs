@@ -21,6 +21,14 @@ const adding = (id, field) =>
 const RULE = (domain) => `<data noupdate="1"><record id="rule" model="ir.rule">
   <field name="name">Rule</field><field name="model_id" ref="model_#"/>
   <field name="domain_force">${domain}</field></record></data>`
+const action = (id) =>
+  `<record id="${id}" model="ir.actions.act_window"><field name="name">${id} of @</field><field name="res_model">@</field></record>`
+const SEQUENCE = `<record id="numbers" model="ir.sequence">
+  <field name="name">Numbers</field><field name="code">@</field><field name="number_next">1</field></record>`
+const DELEGATION = [
+  '_inherits = {"res.partner": "partner"}',
+  'partner = fields.Many2one("res.partner", required=True, ondelete="cascade")',
+]
 const constraint = (version, definition) =>
   version >= 19
     ? `_rule = models.Constraint("${definition}", "No.")`
@@ -204,6 +212,83 @@ export const pairsFor = (version) => ({
     rows: each('state', 'held', 'held', 'done'),
     says: ['loss choice-removed @.state=held 2'],
   },
+  imported: {
+    before: ['state = fields.Selection(STATES)'],
+    after: ['state = fields.Selection(STATES)'],
+    python: ['STATES = [("new", "New"), ("held", "Held")]\n', 'from .constants import STATES\n'],
+    files: { 'constants.py': 'STATES = [("new", "New")]\n' },
+    rows: each('state', 'held', 'new', false),
+    says: ['loss choice-removed @.state=held 1'],
+  },
+  computedname: {
+    before: ['code = fields.Char()'],
+    after: [],
+    python: Array(2).fill(
+      'class Log(models.Model):\n    _name = str("@.log")\n    _description = "Log"\n    line = fields.Char()\n',
+    ),
+    rows: CODES,
+    seed: [['@.log', { line: 'Kept' }]],
+    says: ['loss field-removed @.code 2'],
+  },
+  wherescript: {
+    before: ['code = fields.Char()'],
+    after: ['has_code = fields.Boolean()'],
+    files: {
+      'migrations/1.1/post-flag.py': script('UPDATE # SET has_code = true WHERE code IS NOT NULL'),
+    },
+    rows: CODES,
+    says: ['loss field-removed @.code 2'],
+  },
+  linktable: {
+    before: ['tags = fields.Many2many("res.country", "#_own_rel")'],
+    after: ['tags = fields.Many2many("res.country")'],
+    rows: [{ tags: [[6, 0, [1, 2]]] }, {}, {}],
+    says: ['loss storage-changed @.tags 2'],
+  },
+  table: { before: [], after: ['_table = "#_new"'], says: ['loss storage-changed @ 3'] },
+  files: {
+    before: [
+      'scan = fields.Binary(attachment=False)',
+      'cover = fields.Binary()',
+      'back = fields.Binary()',
+    ],
+    after: [
+      'scan = fields.Binary()',
+      'cover = fields.Binary(attachment=False)',
+      'back = fields.Binary()',
+    ],
+    rows: [{ scan: PICTURE, cover: PICTURE, back: PICTURE }, { scan: PICTURE }, {}],
+    says: ['loss storage-changed @.cover 1', 'loss storage-changed @.scan 2'],
+  },
+  delegated: {
+    before: [...DELEGATION, 'phone = fields.Char()'],
+    after: DELEGATION,
+    rows: [{ phone: '123', partner: 1 }, { partner: 1 }],
+    says: ['loss field-not-stored @.phone 1'],
+  },
+  percompany: {
+    before: ['price = fields.Float()'],
+    after: ['price = fields.Float(company_dependent=True)'],
+    rows: each('price', 5, 0, 0),
+    says: [version >= 19 ? 'failure storage-changed @.price' : 'loss storage-changed @.price 1'],
+  },
+  sequence: {
+    before: [],
+    after: [],
+    xml: Array(2).fill(SEQUENCE),
+    draws: 2,
+    says: ['loss sequence-reset #.numbers'],
+  },
+  favourite: {
+    before: ['code = fields.Char()'],
+    after: [],
+    xml: [action('things'), action('all_things')],
+    seed: [
+      ['ir.filters', { name: 'Mine', model_id: '@', action_id: 'things' }],
+      ['ir.filters', { name: 'Coded', model_id: '@', domain: "[('code', '=', 'A')]" }],
+    ],
+    says: ['loss links-removed ir.actions.act_window 1', 'warning stale-filter @.code'],
+  },
   required: {
     before: ['code = fields.Char()'],
     after: [
@@ -305,7 +390,8 @@ export function filesOfPair(name, pair, which) {
     ['class Thing(models.Model):', '_name = "@"', '_description = "Thing"', NAME, ...members].join(
       '\n    ',
     )
-  const access = 'access,access,model_#,base.group_user,1,1,1,1\n'
+  const accessTo = (table) => `${table},access,model_${table},base.group_user,1,1,1,1\n`
+  const access = accessTo('#') + (pair.python?.[which].includes('@.log') ? accessTo('#_log') : '')
   const files = {
     '__manifest__.py': JSON.stringify({
       name,

@@ -16,7 +16,7 @@ use crate::fault::Fault;
 use crate::modules;
 use crate::target::Stage;
 
-const MODULE: &str = "sdd_companion";
+pub const MODULE: &str = "sdd_companion";
 /// The addon reports the same number if it is of this release.
 const PROTOCOL: u32 = 1;
 pub(super) const OF_OTHER_RELEASE: &str = "The server's sdd_companion is of another release. Copy \
@@ -26,7 +26,7 @@ const POLL_SECONDS: u64 = 5;
 /// For a server that does not answer, because it is restarting or its tables are locked.
 const PATIENCE: Duration = Duration::from_secs(120);
 const PAUSE_AFTER_FAILED_POLL: Duration = Duration::from_millis(500);
-const PAUSE_BETWEEN_BRIEF_POLLS: Duration = Duration::from_millis(60);
+const PAUSE_BETWEEN_BRIEF_POLLS: Duration = Duration::from_millis(30);
 const PAUSE_DURING_RESTART: Duration = Duration::from_millis(400);
 /// The kinds of file that the companion lists.
 pub const SUFFIXES: [&str; 7] = [".py", ".xml", ".csv", ".sql", ".js", ".css", ".scss"];

@@ -116,11 +116,15 @@ pub(super) struct Polled {
 /// By model, and by field with its model. What is empty is left out.
 pub type Census = BTreeMap<String, Tally>;
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Tally {
-    /// A model's records, or a field's values.
+    /// `model`, `sequence`, or the type of a field.
+    pub kind: String,
+    /// The model that has the field.
+    pub model: String,
+    /// A model's records, a field's values, or the next number of a sequence.
     pub count: u64,
-    /// It is the same for the same values on the same records, and 0 for a model.
+    /// It is the same for the same values on the same records.
     pub checksum: i64,
 }
 

@@ -7,6 +7,6 @@ mod job;
 mod line;
 pub mod sandbox;
 
-pub use self::addon::{Companion, SUFFIXES, Served, Status};
+pub use self::addon::{Companion, MODULE, SUFFIXES, Served, Status};
 pub(crate) use self::copies::CopyTask;
 pub use self::job::{Census, End, Event, Happening, Job, MODEL, Order, Outcome, Tally};

@@ -10,15 +10,18 @@ pub enum Kind {
     FieldRemoved,
     FieldNotStored,
     TypeChanged,
+    StorageChanged,
     TranslationsRemoved,
     ChoiceRemoved,
     RecordsDeleted,
     LinksRemoved,
+    SequenceReset,
     DeletionBlocked,
     Required,
     Constraint,
     NotWritten,
     StaleView,
+    StaleFilter,
     ScriptRuns,
     ScriptSkipped,
     NotChecked,
@@ -49,6 +52,24 @@ pub enum Rows {
     Altered {
         field: i64,
         column_type: &'static str,
+    },
+    /// All of the model's, unless this table exists already.
+    LeftBehind {
+        model: String,
+        table: String,
+    },
+    /// The files of a Binary field that are not where the field now keeps them.
+    Misplaced {
+        field: i64,
+        is_attachment: bool,
+    },
+    /// The messages in the chatter of the model's records.
+    Messages {
+        owner: String,
+    },
+    /// The saved filters of these actions.
+    Filters {
+        actions: Vec<i64>,
     },
     /// Those that hold a text in a second language.
     Translated {
@@ -144,15 +165,17 @@ impl Effect {
         Self { weight, ..self }
     }
 
-    pub(super) fn unreadable(module: &str) -> Self {
+    /// For a module that Odoo will refuse too.
+    pub(super) fn broken(module: &str) -> Self {
         let words = format!(
-            "Some of the source of {module} cannot be read, so the plugin cannot tell what its \
-             upgrade removes. odoo_validate names the file."
+            "{module} has a file that Odoo cannot load, so its upgrade was not previewed. \
+             odoo_validate names it."
         );
         Self::new(module, Kind::NotChecked, module, words).weighing(Weight::Warning)
     }
 
-    /// For a database that could not be read. The person must then decide as about a loss.
+    /// For a database or a file that could not be read. The person must then decide as about a
+    /// loss.
     pub fn unknown(module: &str, why: &str) -> Self {
         let words = format!(
             "The plugin could not read what the upgrade removes, so it may be anything: {}",
@@ -176,13 +199,17 @@ impl Kind {
             | Self::FieldRemoved
             | Self::FieldNotStored
             | Self::TypeChanged
+            | Self::StorageChanged
+            | Self::SequenceReset
             | Self::TranslationsRemoved
             | Self::ChoiceRemoved
             | Self::RecordsDeleted
             | Self::LinksRemoved => Weight::Loss,
-            Self::Required | Self::Constraint | Self::NotWritten | Self::ScriptSkipped => {
-                Weight::Warning
-            }
+            Self::StaleFilter
+            | Self::Required
+            | Self::Constraint
+            | Self::NotWritten
+            | Self::ScriptSkipped => Weight::Warning,
             Self::ScriptRuns | Self::NotChecked => Weight::Note,
         }
     }

@@ -2,18 +2,21 @@
 //! has stored about the modules.
 //!
 //! `stored` reads the database's side, and `sides` holds both. Then `fields`, `selections`,
-//! `constraints`, `records`, `unwritten` and `views` each give the [`Effect`]s on one subject.
-//! `scripts` knows which migration scripts run, and `offer` writes one. No row of a business table
-//! is read here: an effect only says which [`Rows`] the caller is to count.
+//! `constraints`, `records`, `sequences`, `unwritten`, `views` and `filters` each give the
+//! [`Effect`]s on one subject. `scripts` knows which migration scripts run, `script_code` what they
+//! keep, and `offer` writes one. An effect only says which [`Rows`] the caller is to count.
 
 mod constraints;
 mod effect;
 mod fields;
+mod filters;
 mod offer;
 mod records;
 mod removal;
+mod script_code;
 mod scripts;
 mod selections;
+mod sequences;
 mod sides;
 mod stored;
 mod unwritten;
@@ -29,7 +32,9 @@ use self::scripts::Scripts;
 use self::sides::{Sides, Upgraded};
 use self::stored::Stored;
 pub use self::version::Installed;
-use crate::addons::{self, Cache, Depth, Library, LiveOdoo, Scope, World};
+use crate::addons::data::Content;
+use crate::addons::file::Broken;
+use crate::addons::{self, Cache, Depth, Library, LiveOdoo, Module, Scope, World};
 
 pub struct Request<'a> {
     /// Each must be among `folders`.
@@ -58,12 +63,23 @@ fn compare(library: &Library, request: &Request) -> Result<Vec<Effect>, addons::
     let mut effects = Vec::new();
     let mut upgraded = Vec::new();
     for installed in request.modules {
-        match library.load(&installed.name, Depth::Outline) {
-            Some(module) if !module.lacks_code && !module.lacks_data => upgraded.push(Upgraded {
+        let Some(module) = library.load(&installed.name, Depth::Outline) else {
+            effects.push(Effect::unknown(
+                &installed.name,
+                "its folder cannot be read as a module.",
+            ));
+            continue;
+        };
+        match first_broken_file(module) {
+            Some(broken) if broken.is_refused => effects.push(Effect::broken(&module.name)),
+            Some(broken) => effects.push(Effect::unknown(
+                &module.name,
+                &format!("in a file of {}, {}.", module.name, broken.why),
+            )),
+            None => upgraded.push(Upgraded {
                 scripts: Scripts::of(module, &installed.version, request.odoo_version),
                 module,
             }),
-            _ => effects.push(Effect::unreadable(&installed.name)),
         }
     }
     let names: Vec<_> = upgraded
@@ -89,10 +105,37 @@ fn compare(library: &Library, request: &Request) -> Result<Vec<Effect>, addons::
     selections::compare(&sides, &gone, &mut effects)?;
     constraints::compare(&sides, &mut effects)?;
     records::compare(&sides, &gone, &mut effects)?;
+    sequences::compare(&sides, &mut effects)?;
     unwritten::compare(&sides, &mut effects)?;
     views::compare(&sides, &gone, &mut effects)?;
+    filters::compare(&sides, &gone, &mut effects)?;
     for one in &sides.upgraded {
         effects.extend(one.scripts.effects());
     }
     Ok(effects)
+}
+
+fn first_broken_file(module: &Module) -> Option<&Broken> {
+    let of_manifest = module
+        .manifest
+        .broken
+        .as_ref()
+        .filter(|_| !module.manifest.is_readable());
+    let of_python = module
+        .scripts
+        .iter()
+        .filter_map(|script| script.file.broken.as_ref());
+    let of_data = module
+        .data
+        .iter()
+        .filter(|file| !file.is_demo)
+        .filter_map(|file| match file.content.as_deref()? {
+            Content::Broken(broken) => Some(broken),
+            _ => None,
+        });
+    of_manifest
+        .into_iter()
+        .chain(of_python)
+        .chain(of_data)
+        .next()
 }

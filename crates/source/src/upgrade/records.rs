@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdd_base::text;
 
 use super::effect::{Effect, Kind, Rows, Weight};
+use super::script_code::Subject;
 use super::sides::{Gone, Sides};
 use super::stored::XmlId;
 use crate::addons::{Module, NoAnswer};
@@ -61,7 +62,7 @@ pub fn compare(sides: &Sides, gone: &Gone, effects: &mut Vec<Effect>) -> Result<
             let mut by_script: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for row in rows {
                 by_script
-                    .entry(sides.script_for("", &[&row.name]))
+                    .entry(sides.script_for(Subject::Record(&row.name)))
                     .or_default()
                     .push(row);
             }
@@ -127,10 +128,15 @@ pub fn deletion(module: &str, model: &str, records: &[&XmlId]) -> Vec<Effect> {
         Kind::RecordsDeleted,
         format!("These records of {model} are deleted: {names}."),
     );
+    let ids: Vec<_> = records.iter().map(|row| row.res_id).collect();
+    if model == "ir.actions.act_window" {
+        let words = format!("The filters that users have saved for {names} go too.");
+        let filters = effect(Kind::LinksRemoved, words).counting(Rows::Filters { actions: ids });
+        return vec![deleted.weighing(Weight::Note), filters];
+    }
     if is_technical(model) {
         return vec![deleted.weighing(Weight::Note)];
     }
-    let ids: Vec<_> = records.iter().map(|row| row.res_id).collect();
     let model = model.to_owned();
     let linked =
         format!("Other records refer to {names}. They lose that link, or are deleted too.");

@@ -69,7 +69,12 @@ pub fn effects_of_uninstall(
             let own = stored.choices.iter().filter(|choice| {
                 choice.field_id == Some(field.id) && !shared_choices.contains(&choice.id)
             });
-            effects.extend(own.map(|choice| selections::removal(&stored, field, choice)));
+            for choice in own {
+                let mut effect = selections::removal(&stored, field, choice);
+                effect.words += " Odoo resets the field in its records, or DELETES THE RECORDS if the module \
+                     says so.";
+                effects.push(effect);
+            }
         }
     }
 

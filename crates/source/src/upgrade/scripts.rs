@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use odoo_facts::changes;
-use ruff_python_ast::Expr;
-use ruff_text_size::Ranged;
-use sdd_base::{disk, regex};
+use sdd_base::disk;
 
 use super::effect::{Effect, Kind, Weight};
+use super::script_code::{Code, Subject};
 use super::version::ModuleVersion;
+use crate::addons::Module;
 use crate::addons::file::{Language, Text};
-use crate::addons::{Module, python};
 
 const FOLDERS: [&str; 2] = ["migrations", "upgrades"];
 const STAGES: [&str; 3] = ["pre-", "post-", "end-"];
@@ -97,11 +96,9 @@ impl Scripts {
         self.all.iter().filter(|script| script.fate == Fate::Runs)
     }
 
-    /// The path of a script that will run, names the model, and moves what has all these names.
-    pub fn moving(&self, model: &str, names: &[&str]) -> Option<String> {
-        let script = self
-            .running()
-            .find(|script| script.code.moves(model, names))?;
+    /// The path of a script that will run, and that appears to keep this.
+    pub fn keeping(&self, subject: Subject) -> Option<String> {
+        let script = self.running().find(|script| script.code.keeps(subject))?;
         Some(script.path.clone())
     }
 
@@ -169,115 +166,6 @@ impl Script {
             code: code.unwrap_or_default(),
             path,
             fate,
-        }
-    }
-}
-
-/// The strings of a script and the names that it calls. Comments and docstrings are not among them.
-#[derive(Default)]
-struct Code {
-    strings: Vec<String>,
-    calls: Vec<String>,
-}
-
-impl Code {
-    fn of(text: &Text) -> Self {
-        let mut code = Self::default();
-        let Ok(tree) = python::tree(text) else {
-            return code;
-        };
-        let docstrings = docstrings_in(tree.suite());
-        python::each_in_body(tree.suite(), |expr| match expr {
-            Expr::StringLiteral(string) if !docstrings.contains(&string.range()) => {
-                code.strings.push(string.value.to_str().to_owned());
-            }
-            Expr::FString(_) => code.strings.push(text.content[expr.range()].to_owned()),
-            Expr::Call(call) => code.calls.push(python::last_name(&call.func).to_owned()),
-            _ => {}
-        });
-        code
-    }
-
-    fn names(&self, name: &str) -> bool {
-        self.strings.iter().any(|string| has_word(string, name))
-    }
-
-    /// A script that only drops, deletes or logs a thing does not keep its values.
-    fn moves(&self, model: &str, names: &[&str]) -> bool {
-        let is_moving_sql = |string: &String| {
-            regex!(r"(?is)\b(rename\s|update\s.+\sset\s|insert\s+into\s|create\s+table\s)")
-                .is_match(string)
-        };
-        let is_query = |string: &String| regex!(r"(?is)\bselect\s.+\sfrom\s").is_match(string);
-        let is_moving_call = |name: &String| {
-            regex!(r"^(rename|copy|map|move|merge|convert|change)_|_to_|^(write|create)$")
-                .is_match(name)
-        };
-        let moves = self.strings.iter().any(is_moving_sql) || self.calls.iter().any(is_moving_call);
-        // A name that is a string of its own is an argument of such a call or query.
-        let carries = |string: &&String| {
-            is_moving_sql(string) || is_query(string) || !string.contains(char::is_whitespace)
-        };
-        let is_moved = |name: &&str| {
-            self.strings
-                .iter()
-                .filter(carries)
-                .any(|string| has_word(string, name))
-        };
-        let names_model =
-            model.is_empty() || self.names(model) || self.names(&model.replace('.', "_"));
-        moves && names_model && names.iter().all(is_moved)
-    }
-}
-
-fn docstrings_in(body: &[ruff_python_ast::Stmt]) -> Vec<ruff_text_size::TextRange> {
-    let functions = body.iter().filter_map(|stmt| stmt.as_function_def_stmt());
-    let statements = body
-        .iter()
-        .chain(functions.flat_map(|function| &function.body));
-    statements
-        .filter_map(|stmt| Some(stmt.as_expr_stmt()?.value.range()))
-        .collect()
-}
-
-/// Older versions of Odoo put a column aside under the name `<name>_moved0`.
-fn has_word(text: &str, word: &str) -> bool {
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.match_indices(word).any(|(at, _)| {
-        let after = &text[at + word.len()..];
-        !text[..at].ends_with(is_in_word)
-            && (!after.starts_with(is_in_word) || after.starts_with("_moved"))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn keeps_isbn(body: &str) -> bool {
-        let text = Text::new(format!("def migrate(cr, version):\n    {body}\n"));
-        Code::of(&text).moves("x.book", &["isbn"])
-    }
-
-    #[test]
-    fn a_script_keeps_a_field_only_if_it_moves_its_values() {
-        for body in [
-            r#"cr.execute('ALTER TABLE "x_book" RENAME COLUMN "isbn" TO "code"')"#,
-            r#"cr.execute("UPDATE x_book\nSET code = isbn_moved0")"#,
-            r#"openupgrade.rename_fields(env, [("x.book", "x_book", "isbn", "code")])"#,
-            r#"cr.execute("SELECT id, isbn FROM x_book"); books.write({"code": cr.fetchone()})"#,
-        ] {
-            assert!(keeps_isbn(body), "{body}");
-        }
-        for body in [
-            r#"cr.execute("ALTER TABLE x_book DROP COLUMN isbn")"#,
-            r#"pass  # UPDATE x_book SET code = isbn"#,
-            r#""""Rename isbn of x_book later.""""#,
-            r#"cr.execute("UPDATE x_book SET code = isbn13")"#,
-            r#"cr.execute("UPDATE x_shelf SET code = isbn")"#,
-            r#"cr.execute("UPDATE x_book SET name = ''"); cr.execute("ALTER TABLE x_book DROP isbn")"#,
-        ] {
-            assert!(!keeps_isbn(body), "{body}");
         }
     }
 }

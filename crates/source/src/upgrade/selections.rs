@@ -5,9 +5,11 @@ use sdd_base::text::quote;
 
 use super::effect::{Effect, Kind, Remedy, Rows};
 use super::offer::{execute, identifier};
+use super::script_code::Subject;
 use super::sides::{Gone, Sides};
 use super::stored::{CHOICES, Row, Stored, StoredChoice, StoredField};
 use crate::addons::NoAnswer;
+use crate::addons::python::Literal;
 
 pub fn compare(sides: &Sides, gone: &Gone, effects: &mut Vec<Effect>) -> Result<(), NoAnswer> {
     let field_of = |choice: &StoredChoice| {
@@ -27,7 +29,11 @@ pub fn compare(sides: &Sides, gone: &Gone, effects: &mut Vec<Effect>) -> Result<
         if is_gone || !holds_choices(&sides.stored, field) {
             continue;
         }
-        if declared_values(sides, field).is_some_and(|values| !values.contains(&&*choice.value)) {
+        let is_missing = match declared_values(sides, field) {
+            Some(values) => !values.contains(&&*choice.value),
+            None => has_own_constant(sides, field) && !sides.has_string(&choice.value),
+        };
+        if is_missing {
             missing.push((field, choice));
         }
     }
@@ -44,7 +50,11 @@ pub fn compare(sides: &Sides, gone: &Gone, effects: &mut Vec<Effect>) -> Result<
             .count()
             == 1;
         effects.push(Effect {
-            handled_by: sides.script_for(&field.model, &[&field.name, &choice.value]),
+            handled_by: sides.script_for(Subject::Choice {
+                model: &field.model,
+                field: &field.name,
+                value: &choice.value,
+            }),
             remedy: if is_only_one {
                 remedy(sides, field, choice)?
             } else {
@@ -108,6 +118,17 @@ fn declared_values<'a>(sides: &Sides<'a>, stored: &StoredField) -> Option<Vec<&'
         }
     }
     Some(values)
+}
+
+/// Whether its values are a constant that one of the modules' files imports from another.
+fn has_own_constant(sides: &Sides, stored: &StoredField) -> bool {
+    let field = sides.field(&stored.model, &stored.name);
+    let list = field.and_then(|field| {
+        field
+            .get("selection_add")
+            .or_else(|| field.get("selection"))
+    });
+    matches!(list, Some(Literal::Name(name)) if sides.assigns(name))
 }
 
 /// Where one value goes and one comes.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
+use super::script_code::Subject;
 use super::scripts::Scripts;
 use super::stored::{Stored, StoredField};
 use crate::addons::registry::{Field, Model};
-use crate::addons::{LiveOdoo, Module, Scope};
+use crate::addons::{LiveOdoo, Module, Scope, Script};
 
 pub struct Upgraded<'a> {
     pub module: &'a Module,
@@ -92,7 +93,7 @@ impl<'a> Sides<'a> {
         is_made_here && self.stored.model(&model.name).is_none()
     }
 
-    /// The models from which one takes fields, as far as the source shows them.
+    /// The models from which one takes fields by `_inherit`, as far as the source shows them.
     pub fn ancestors(&self, model: &str) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
         let mut waiting = vec![model.to_owned(), "base".to_owned()];
@@ -103,19 +104,85 @@ impl<'a> Sides<'a> {
             for definition in self.scope.definitions(&name) {
                 waiting.extend_from_slice(&definition.parents);
             }
-            if let Some(model) = self.scope.model(&name).found() {
-                waiting.extend(model.delegates.iter().map(|one| one.parent.to_owned()));
-            }
             found.insert(name);
         }
         found.remove(model);
         found
     }
 
-    /// The path of a script that will run, and that moves or rewrites what has all these names.
-    pub fn script_for(&self, model: &str, names: &[&str]) -> Option<String> {
-        let mut all = self.upgraded.iter();
-        all.find_map(|one| one.scripts.moving(model, names))
+    /// The models whose fields it shows by `_inherits`, with their own ancestors.
+    pub fn delegates(&self, model: &str) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        let mut waiting = vec![model.to_owned()];
+        while let Some(name) = waiting.pop() {
+            let Some(model) = self.scope.model(&name).found() else {
+                continue;
+            };
+            for delegate in &model.delegates {
+                if found.insert(delegate.parent.to_owned()) {
+                    waiting.push(delegate.parent.to_owned());
+                }
+            }
+        }
+        let ancestors: Vec<_> = found.iter().flat_map(|name| self.ancestors(name)).collect();
+        found.extend(ancestors);
+        found
+    }
+
+    /// The path of a script that will run, and that appears to keep this.
+    pub fn script_for(&self, subject: Subject) -> Option<String> {
+        self.upgraded
+            .iter()
+            .find_map(|one| one.scripts.keeping(subject))
+    }
+
+    /// The same for a field's values, which may be in a table of their own.
+    pub fn script_for_field(&self, field: &StoredField) -> Option<String> {
+        let StoredField {
+            model,
+            name,
+            relation_table,
+            ..
+        } = field;
+        let by_table = || {
+            self.script_for(Subject::Table(relation_table))
+                .filter(|_| !relation_table.is_empty())
+        };
+        self.script_for(Subject::Field { model, name })
+            .or_else(by_table)
+    }
+
+    /// Whether the Python of an upgraded module has this text as a string.
+    pub fn has_string(&self, text: &str) -> bool {
+        let quoted = [format!("\"{text}\""), format!("'{text}'")];
+        self.sources()
+            .any(|source| quoted.iter().any(|quoted| source.contains(quoted)))
+    }
+
+    /// Whether it assigns something to this name, in a class or at the top of a file.
+    pub fn assigns(&self, name: &str) -> bool {
+        let is_assignment = |line: &str| {
+            line.trim_start()
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.trim_start().starts_with('='))
+        };
+        self.sources().flat_map(str::lines).any(is_assignment)
+    }
+
+    /// Whether a class whose model cannot be told may be for this one.
+    pub fn may_hide(&self, model: &str) -> bool {
+        self.upgraded.iter().any(|one| one.module.lacks_code)
+            && self
+                .scope
+                .definitions(model)
+                .iter()
+                .all(|one| !self.is_upgraded(&one.class))
+            && self.has_string(model)
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &'a str> {
+        let scripts = self.upgraded.iter().flat_map(|one| &one.module.scripts);
+        scripts.map(Script::source)
     }
 
     pub fn table(&self, model: &str) -> String {

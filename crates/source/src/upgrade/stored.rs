@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use odoo_facts::FieldKind;
+use odoo_facts::{FieldKind, changes};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
@@ -126,6 +126,9 @@ pub struct StoredField {
     ttype: String,
     pub store: bool,
     pub required: bool,
+    /// Only later versions say so.
+    #[serde(default)]
+    pub company_dependent: bool,
     #[serde(deserialize_with = "is_set")]
     pub translate: bool,
     #[serde(deserialize_with = "text")]
@@ -150,6 +153,16 @@ impl Row for StoredField {
         "relation",
         "relation_table",
     ];
+
+    fn search(server: &dyn LiveOdoo, domain: Value) -> Result<Vec<Self>, NoAnswer> {
+        let mut columns = Self::COLUMNS.to_vec();
+        if !changes::PROPERTY_TABLE.has(server.version()?.major) {
+            columns.push("company_dependent");
+        }
+        Ok(serde_json::from_value(
+            server.search_read(FIELDS, domain, &columns)?.into(),
+        )?)
+    }
 }
 
 impl StoredField {

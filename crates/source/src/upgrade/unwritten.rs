@@ -7,6 +7,7 @@ use sdd_base::{regex, text};
 use serde_json::{Value as Json, json};
 
 use super::effect::{Effect, Kind};
+use super::script_code::Subject;
 use super::sides::Sides;
 use super::stored::XmlId;
 use crate::addons::NoAnswer;
@@ -142,7 +143,7 @@ fn compare_model(
                 record.file.path
             );
             effects.push(Effect {
-                handled_by: sides.script_for("", &[&xml_id.name]),
+                handled_by: sides.script_for(Subject::Record(&xml_id.name)),
                 ..Effect::new(record.module, Kind::NotWritten, &id, words)
             });
         }

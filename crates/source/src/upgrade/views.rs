@@ -34,6 +34,8 @@ struct View {
     #[serde(deserialize_with = "stored::link")]
     inherit_id: Option<i64>,
     mode: String,
+    #[serde(rename = "type", deserialize_with = "stored::text")]
+    kind: String,
     active: bool,
     #[serde(deserialize_with = "stored::text")]
     arch_db: String,
@@ -47,6 +49,7 @@ impl Row for View {
         "model",
         "inherit_id",
         "mode",
+        "type",
         "active",
         "arch_db",
     ];
@@ -112,7 +115,26 @@ fn uses(sides: &Sides, view: &View, field: &StoredField) -> bool {
         return false;
     }
     let document = Document::parse(&Text::new(view.arch_db.clone()));
-    document.is_ok_and(|document| is_used_in(sides, document.root(), &view.model, field))
+    document.is_ok_and(|document| {
+        is_used_in(sides, document.root(), &view.model, field)
+            || (view.kind == "form" && is_used_in_lines(sides, document.root(), field))
+    })
+}
+
+/// In a form, a path that goes straight to a list does not say whose lines those are.
+fn is_used_in_lines(sides: &Sides, root: Element, field: &StoredField) -> bool {
+    let leads_to_lines = |spec: &Element| {
+        let path = spec.get("expr").unwrap_or_default();
+        regex!(r"^[^@]*/(tree|list)\b").is_match(path)
+    };
+    let mut specs = root
+        .subtree()
+        .filter(|node| node.tag() == "xpath")
+        .filter(leads_to_lines);
+    specs.any(|spec| {
+        spec.children()
+            .any(|child| is_used_in(sides, child, &field.model, field))
+    })
 }
 
 /// `model` is that of the element's own place in the view.

@@ -42,29 +42,26 @@ pub fn take(
     cancel: &Cancel,
     activate: impl FnOnce(&Checkpoint) -> Result<()>,
 ) -> Result<Snapshot> {
-    specs::require_no_source(project)?;
-    let lock = catalog::lock(project)?;
-    let snapshot = store(project, &lock, request, cancel)?;
-    activate(&snapshot.checkpoint)?;
-    retention::drop_oldest(project, &lock, &[&snapshot.checkpoint.id])?;
-    copies::tidy(project)?;
-    Ok(snapshot)
+    take_adjusted(project, request, cancel, |_| {}, activate)
 }
 
-/// Takes a checkpoint of the files as `adjust` leaves them. What it adds must be in the store.
+/// [`take`] for the files as `adjust` leaves them. What it adds must be in the store.
 pub fn take_adjusted(
     project: &Project,
     request: &Request,
     cancel: &Cancel,
     adjust: impl FnOnce(&mut Tree),
-) -> Result<Checkpoint> {
+    activate: impl FnOnce(&Checkpoint) -> Result<()>,
+) -> Result<Snapshot> {
     specs::require_no_source(project)?;
     let lock = catalog::lock(project)?;
     let mut tree = store_content(project, request, cancel)?;
     adjust(&mut tree);
-    let Snapshot { checkpoint, .. } = publish(project, &lock, request, tree)?;
-    retention::drop_oldest(project, &lock, &[&checkpoint.id])?;
-    Ok(checkpoint)
+    let snapshot = publish(project, &lock, request, tree)?;
+    activate(&snapshot.checkpoint)?;
+    retention::drop_oldest(project, &lock, &[&snapshot.checkpoint.id])?;
+    copies::tidy(project)?;
+    Ok(snapshot)
 }
 
 /// Writes the content, then the tree, then the manifest. It drops no checkpoint.

@@ -13,7 +13,7 @@ use sdd_base::digest::Digest;
 use sdd_base::{clock, refuse};
 
 pub use self::restore::later_work;
-pub use self::tidy::{tidy_up, tidy_up_with};
+pub use self::tidy::{BEFORE_DATA_LOSS, BEFORE_INSTALL, BEFORE_MIGRATION, tidy_up, tidy_up_with};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::database_copies::{self, CopyState, DatabaseCopy, megabytes};
 use crate::context::Context;

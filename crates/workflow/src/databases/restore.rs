@@ -47,7 +47,9 @@ pub fn later_work(client: &Client, copy: &DatabaseCopy) -> Vec<String> {
         by_login.entry(&changed.login).or_default().push(changed);
     }
     let sentence = |(login, changes): (&String, Vec<&Changed>)| {
-        let own = if *login == client.target().username {
+        let own = if login == "__system__" {
+            " (Odoo itself, as in upgrades and scheduled actions)"
+        } else if *login == client.target().username {
             " (the login that the agent uses)"
         } else {
             ""
@@ -162,9 +164,10 @@ impl Databases<'_> {
         if job.end.code == Some(0) {
             return Ok(());
         }
-        let why = job
-            .crash()
-            .map_or_else(|| job.interruption(LOAD_SECONDS), |crash| crash.message);
+        let why = job.crash().map_or_else(
+            || job.interruption(LOAD_SECONDS),
+            |crash| crash.message.replace(" Upgrade that module.", ""),
+        );
         Err(Error::Refused(format!(
             "The database was NOT replaced, because Odoo cannot run the copy with the code that is \
              on the server: {} Put the code from that time on the server, and call again. The \

@@ -14,8 +14,32 @@ use crate::pipeline::Position;
 use crate::project::Project;
 use crate::store::Lock;
 
-/// Of one database, besides those that are spared.
+/// The labels of the checkpoints that the plugin takes by itself.
+pub const BEFORE_DATA_LOSS: &str = "before-data-loss";
+pub const BEFORE_INSTALL: &str = "before-install";
+pub const BEFORE_MIGRATION: &str = "before-migration";
+
+/// Of one database and one [`Series`], besides those that are spared.
 const KEPT_COPIES: usize = 3;
+
+/// A copy makes way only for newer ones of its own series.
+#[derive(PartialEq)]
+enum Series {
+    AskedFor,
+    /// It may hold the only copy of data.
+    BeforeLoss,
+    Precaution,
+}
+
+impl Series {
+    fn of(label: &str) -> Self {
+        match label {
+            BEFORE_DATA_LOSS => Self::BeforeLoss,
+            BEFORE_INSTALL | BEFORE_MIGRATION => Self::Precaution,
+            _ => Self::AskedFor,
+        }
+    }
+}
 
 /// For any call that may have left a copy without a purpose. Gives sentences on what it did, and on
 /// the copies that are still to be dropped. It asks no server if there is nothing to do.
@@ -75,7 +99,10 @@ pub fn run(cx: &Context, client: &Client, lock: &Lock) -> Result<Vec<String>> {
     require_idle(&copier)?;
     for mut copy in copies {
         if copy.state == CopyState::Whole {
-            sentences.push(format!("Dropped the database copy {}.", copy.name));
+            sentences.push(format!(
+                "Dropped the database copy of checkpoint {}.",
+                copy.checkpoint.as_deref().unwrap_or_default()
+            ));
             copy.state = CopyState::Unfinished;
             database_copies::put(project, lock, &copy)?;
         }
@@ -118,15 +145,15 @@ fn due(project: &Project) -> Result<Vec<DatabaseCopy>> {
                 if !spec
                     .is_some_and(|id| seen_specs.insert((id, copy.url.clone(), copy.db.clone())))
                 {
-                    ordinary.push(copy);
+                    ordinary.push((Series::of(&manifest.label), copy));
                 }
             }
         }
     }
-    for (place, copy) in ordinary.iter().enumerate() {
-        let newer = ordinary[place + 1..]
-            .iter()
-            .filter(|other| other.url == copy.url && other.db == copy.db);
+    for (place, (series, copy)) in ordinary.iter().enumerate() {
+        let newer = ordinary[place + 1..].iter().filter(|(of_other, other)| {
+            of_other == series && other.url == copy.url && other.db == copy.db
+        });
         if newer.count() >= KEPT_COPIES {
             due.push(copy.clone());
         }

@@ -79,7 +79,7 @@ impl Fault {
 }
 
 fn signature_of(message: &str) -> String {
-    regex!(r"0x[0-9a-f]+|\d+|<NewId |>")
+    regex!(r"0x[0-9a-f]+|\d+|<NewId |>|'")
         .replace_all(message, "")
         .into_owned()
 }

@@ -77,7 +77,7 @@ fn weigh(effect: Effect, count: Option<Count>) -> Option<Consequence> {
     let mut rests_on_script = false;
     if let Some(script) = effect.handled_by.filter(|_| weight < Weight::Note) {
         sentences.push(format!(
-            "The script {script} appears to deal with it. rehearse=true proves that."
+            "The script {script} appears to deal with it, but has not been run."
         ));
         rests_on_script = weight == Weight::Loss;
         weight = Weight::Note;
@@ -113,7 +113,10 @@ fn is_failed_cast(why: &str) -> bool {
 
 fn name_of(rows: &Rows) -> &'static str {
     match rows {
-        Rows::All { .. } | Rows::Existing { .. } => "Records",
+        Rows::Messages { .. } => "Messages",
+        Rows::Filters { .. } => "Filters",
+        Rows::Misplaced { .. } => "Files",
+        Rows::LeftBehind { .. } | Rows::All { .. } | Rows::Existing { .. } => "Records",
         Rows::Holding { .. } => "Values in it",
         Rows::Altered { .. } => "Values that change",
         Rows::Translated { .. } => "Translated values",

@@ -136,16 +136,23 @@ impl Preview {
             .filter(move |one| one.weight == weight)
     }
 
+    /// The texts of the losses that only a script prevents.
+    pub fn resting_on_scripts(&self) -> Vec<&str> {
+        let resting = self.consequences.iter().filter(|one| one.rests_on_script);
+        resting.map(|one| one.text.as_str()).collect()
+    }
+
     pub fn has(&self, weight: Weight) -> bool {
         self.weighing(weight).next().is_some()
     }
 
-    /// For the model: one line for each consequence, up to that weight.
+    /// For the model: one line for each consequence, up to that weight. A loss that only a
+    /// script prevents is always among them.
     pub fn lines(&self, lightest: Weight) -> impl Iterator<Item = String> {
         let shown = self
             .consequences
             .iter()
-            .filter(move |one| one.weight <= lightest);
+            .filter(move |one| one.weight <= lightest || one.rests_on_script);
         shown.map(|one| format!("- {} {}", text::word(one.weight).to_uppercase(), one.text))
     }
 

@@ -2,10 +2,11 @@
 
 use odoo_facts::{FieldKind, changes};
 
-use super::renames;
+use super::{renames, storage};
 use crate::addons::ModelKind;
 use crate::addons::registry::Field;
 use crate::upgrade::effect::{Effect, Kind, Rows, Weight};
+use crate::upgrade::script_code::Subject;
 use crate::upgrade::sides::{Declared, Sides};
 use crate::upgrade::stored::{FIELDS, StoredField};
 
@@ -17,14 +18,12 @@ pub enum Sight {
     Partial,
 }
 
-pub fn may_differ(old: &StoredField, new: &Field) -> bool {
+pub fn may_differ(sides: &Sides, old: &StoredField, new: &Field) -> bool {
     new.kind().is_some_and(|kind| kind != old.kind())
         || new
             .text("comodel_name")
             .is_some_and(|model| model != old.relation)
-        || new
-            .text("relation")
-            .is_some_and(|table| table != old.relation_table)
+        || storage::of_field(sides, old, new).is_some()
         || is_no_longer_stored(old, new)
         || is_no_longer_translated(old, new)
 }
@@ -44,10 +43,7 @@ pub fn effect(sides: &Sides, old: &StoredField, new: &Field, sight: Sight) -> Op
     let effect =
         |kind, words| Effect::new(sides.stored.owner(FIELDS, field), kind, &old.path(), words);
     let effect = if is_no_longer_stored(old, new) && is_certain("store") {
-        let words = format!(
-            "The field {title} is no longer stored, so Odoo no longer shows its stored values."
-        );
-        effect(Kind::FieldNotStored, words).counting(Rows::Holding { field })
+        return Some(no_longer_stored(sides, old));
     } else if let Some(kind) = new.kind().filter(|kind| *kind != old.kind()) {
         let change = format!("The field {title} changes from {} to {kind}.", old.kind());
         match conversion(sides, old, new, kind) {
@@ -67,12 +63,10 @@ pub fn effect(sides: &Sides, old: &StoredField, new: &Field, sight: Sight) -> Op
             old.relation
         );
         effect(Kind::TypeChanged, words).counting(Rows::Holding { field })
-    } else if let Some(table) = new
-        .text("relation")
-        .filter(|table| *table != old.relation_table)
+    } else if let Some((words, rows)) =
+        storage::of_field(sides, old, new).filter(|_| sight == Sight::Whole)
     {
-        let words = format!("The field {title} gets the new and empty table {table}.");
-        effect(Kind::TypeChanged, words).counting(Rows::Holding { field })
+        effect(Kind::StorageChanged, format!("The field {title} {words}")).counting(rows)
     } else if is_no_longer_translated(old, new) && is_certain("translate") {
         let words =
             format!("The field {title} is no longer translated, so only its English text stays.");
@@ -80,12 +74,23 @@ pub fn effect(sides: &Sides, old: &StoredField, new: &Field, sight: Sight) -> Op
     } else {
         return None;
     };
-    let by_table = || sides.script_for("", &[&old.relation_table]);
-    let handled_by = sides.script_for(&old.model, &[&old.name]);
     Some(Effect {
-        handled_by: handled_by.or_else(|| (!old.relation_table.is_empty()).then(by_table)?),
+        handled_by: sides.script_for_field(old),
         ..effect
     })
+}
+
+pub fn no_longer_stored(sides: &Sides, old: &StoredField) -> Effect {
+    let words = format!(
+        "The field {} is no longer stored, so Odoo no longer shows its stored values.",
+        old.title()
+    );
+    let module = sides.stored.owner(FIELDS, old.id);
+    Effect {
+        handled_by: sides.script_for_field(old),
+        ..Effect::new(module, Kind::FieldNotStored, &old.path(), words)
+            .counting(Rows::Holding { field: old.id })
+    }
 }
 
 /// PostgreSQL's type for the field's column. `None` if it has none.
@@ -184,7 +189,10 @@ pub fn newly_required(sides: &Sides, all_gone: &[&StoredField]) -> Vec<Effect> {
         };
         if !all_gone.iter().any(is_renamed) {
             effects.push(Effect {
-                handled_by: sides.script_for(&model.name, &[name]),
+                handled_by: sides.script_for(Subject::Field {
+                    model: &model.name,
+                    name,
+                }),
                 ..Effect::new(module, Kind::Required, &path, words).counting(rows)
             });
         }

@@ -2,13 +2,15 @@
 
 mod changed;
 mod renames;
+mod storage;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use odoo_facts::changes;
 use serde_json::json;
 
 use super::effect::{Effect, Kind, Rows, Weight};
+use super::script_code::Subject;
 use super::sides::{Gone, Sides};
 use super::stored::{FIELDS, MODELS, Row, StoredField, StoredModel};
 use crate::addons::NoAnswer;
@@ -32,8 +34,11 @@ pub fn compare<'s>(sides: &'s Sides, effects: &mut Vec<Effect>) -> Result<Gone<'
         .filter(|field| !models.contains(&*field.model))
     {
         match sides.field(&stored.model, &stored.name) {
+            None if sides.may_hide(&stored.model) && sides.assigns(&stored.name) => {}
             None => undeclared.push(stored),
-            Some(field) if changed::may_differ(stored, &field) => declared.push((stored, field)),
+            Some(field) if changed::may_differ(sides, stored, &field) => {
+                declared.push((stored, field))
+            }
             Some(_) => {}
         }
     }
@@ -42,7 +47,20 @@ pub fn compare<'s>(sides: &'s Sides, effects: &mut Vec<Effect>) -> Result<Gone<'
         .copied()
         .chain(declared.iter().map(|(stored, _)| *stored));
     let from_elsewhere = defined_elsewhere(sides, &suspects.collect::<Vec<_>>())?;
-    undeclared.retain(|stored| !from_elsewhere.contains(&stored.id));
+    for stored in undeclared
+        .iter()
+        .filter(|stored| stored.store && may_hold_values(sides, stored))
+    {
+        if from_elsewhere.get(&stored.id) == Some(&Elsewhere::Delegate) {
+            effects.push(changed::no_longer_stored(sides, stored));
+        }
+    }
+    undeclared.retain(|stored| !from_elsewhere.contains_key(&stored.id));
+    effects.extend(
+        undeclared
+            .iter()
+            .filter_map(|stored| loss_of_chatter(sides, stored)),
+    );
 
     for stored in undeclared
         .iter()
@@ -54,13 +72,14 @@ pub fn compare<'s>(sides: &'s Sides, effects: &mut Vec<Effect>) -> Result<Gone<'
         .iter()
         .filter(|(stored, _)| may_hold_values(sides, stored))
     {
-        let sight = if from_elsewhere.contains(&stored.id) {
+        let sight = if from_elsewhere.get(&stored.id) == Some(&Elsewhere::Definition) {
             changed::Sight::Partial
         } else {
             changed::Sight::Whole
         };
         effects.extend(changed::effect(sides, stored, field, sight));
     }
+    effects.extend(storage::of_models(sides));
     effects.extend(changed::newly_required(sides, &undeclared));
     Ok(Gone {
         models,
@@ -69,7 +88,9 @@ pub fn compare<'s>(sides: &'s Sides, effects: &mut Vec<Effect>) -> Result<Gone<'
 }
 
 fn gone_models<'s>(sides: &'s Sides) -> Result<Vec<&'s StoredModel>, NoAnswer> {
-    let is_undeclared = |model: &&StoredModel| sides.scope.definitions(&model.model).is_empty();
+    let is_undeclared = |model: &&StoredModel| {
+        sides.scope.definitions(&model.model).is_empty() && !sides.may_hide(&model.model)
+    };
     let mut gone: Vec<_> = sides.stored.models.iter().filter(is_undeclared).collect();
     let shared = sides
         .stored
@@ -78,46 +99,87 @@ fn gone_models<'s>(sides: &'s Sides) -> Result<Vec<&'s StoredModel>, NoAnswer> {
     Ok(gone)
 }
 
-/// The ids of those fields that a module beyond the upgrade defines too, on the model itself or on
-/// one that the model inherits from.
-fn defined_elsewhere(sides: &Sides, fields: &[&StoredField]) -> Result<HashSet<i64>, NoAnswer> {
-    let mut ids = sides
+/// What keeps a field alive beside the source at hand.
+#[derive(Clone, Copy, PartialEq)]
+enum Elsewhere {
+    /// Another module defines it too, on the model itself or on one of its ancestors.
+    Definition,
+    /// A model of `_inherits` has one of that name, with values of its own.
+    Delegate,
+}
+
+/// By the field's id.
+fn defined_elsewhere(
+    sides: &Sides,
+    fields: &[&StoredField],
+) -> Result<HashMap<i64, Elsewhere>, NoAnswer> {
+    let shared = sides
         .stored
         .shared(sides.server, FIELDS, fields.iter().map(|field| field.id))?;
+    let mut found: HashMap<_, _> = shared
+        .iter()
+        .map(|id| (*id, Elsewhere::Definition))
+        .collect();
     let rest: Vec<_> = fields
         .iter()
-        .filter(|field| !ids.contains(&field.id))
+        .filter(|field| !shared.contains(&field.id))
         .collect();
     if rest.is_empty() {
-        return Ok(ids);
+        return Ok(found);
     }
     let models: BTreeSet<_> = rest.iter().map(|field| &field.model).collect();
-    let ancestors: BTreeSet<_> = models
+    let relatives: BTreeSet<_> = models
         .iter()
-        .flat_map(|model| sides.ancestors(model))
+        .flat_map(|model| [sides.ancestors(model), sides.delegates(model)])
+        .flatten()
         .collect();
     let names: BTreeSet<_> = rest.iter().map(|field| &field.name).collect();
-    let domain = json!([["model", "in", ancestors], ["name", "in", names]]);
-    let mut of_ancestors = StoredField::search(sides.server, domain)?;
-    // An ancestor's field may itself be one of those that go.
+    let mut namesakes = StoredField::search(
+        sides.server,
+        json!([["model", "in", relatives], ["name", "in", names]]),
+    )?;
+    // A relative's field may itself be one of those that go.
     let is_own = |field: &StoredField| sides.stored.fields.iter().any(|own| own.id == field.id);
-    of_ancestors.retain(|field| !is_own(field) || ids.contains(&field.id));
+    namesakes.retain(|field| !is_own(field) || shared.contains(&field.id));
 
     for model in models {
-        let ancestors = sides.ancestors(model);
-        for inherited in of_ancestors
-            .iter()
-            .filter(|field| ancestors.contains(&field.model))
-        {
-            ids.extend(
-                sides
-                    .stored
-                    .field(model, &inherited.name)
-                    .map(|field| field.id),
-            );
+        // Of the two, the later counts.
+        for (relatives, origin) in [
+            (sides.delegates(model), Elsewhere::Delegate),
+            (sides.ancestors(model), Elsewhere::Definition),
+        ] {
+            for namesake in namesakes
+                .iter()
+                .filter(|field| relatives.contains(&field.model))
+            {
+                let own = rest
+                    .iter()
+                    .find(|own| own.model == *model && own.name == namesake.name);
+                found.extend(own.map(|own| (own.id, origin)));
+            }
         }
     }
-    Ok(ids)
+    Ok(found)
+}
+
+/// A model that no longer inherits `mail.thread` loses this field.
+fn loss_of_chatter(sides: &Sides, field: &StoredField) -> Option<Effect> {
+    if field.name != "message_ids" || field.relation != "mail.message" {
+        return None;
+    }
+    let words = format!(
+        "The model {} loses its chatter, so its messages are no longer shown.",
+        field.model
+    );
+    let effect = Effect::new(
+        sides.stored.owner(FIELDS, field.id),
+        Kind::LinksRemoved,
+        &field.path(),
+        words,
+    );
+    Some(effect.counting(Rows::Messages {
+        owner: field.model.clone(),
+    }))
 }
 
 fn may_hold_values(sides: &Sides, field: &StoredField) -> bool {
@@ -140,9 +202,8 @@ fn removal_of_model(sides: &Sides, model: &StoredModel) -> Effect {
         );
     }
     let module = sides.stored.owner(MODELS, model.id);
-    let scripts = [name.clone(), name.replace('.', "_")].map(|name| sides.script_for("", &[&name]));
     Effect {
-        handled_by: scripts.into_iter().flatten().next(),
+        handled_by: sides.script_for(Subject::Table(name)),
         ..Effect::new(module, Kind::ModelRemoved, name, words).counting(Rows::All {
             model: name.clone(),
         })
@@ -163,10 +224,8 @@ fn removal_of_field(sides: &Sides, field: &StoredField, all_gone: &[&StoredField
     } else {
         format!("The field {title} is removed.")
     };
-    let by_table = || sides.script_for("", &[&field.relation_table]);
-    let handled_by = sides.script_for(&field.model, &[&field.name]);
     Effect {
-        handled_by: handled_by.or_else(|| (!field.relation_table.is_empty()).then(by_table)?),
+        handled_by: sides.script_for_field(field),
         remedy: renames::remedy(sides, field, all_gone),
         ..Effect::new(module, Kind::FieldRemoved, &field.path(), words)
             .counting(Rows::Holding { field: field.id })

@@ -2,6 +2,7 @@
 
 use odoo_facts::{FieldKind, changes};
 
+use super::storage::link_table;
 use crate::addons::python::Literal;
 use crate::upgrade::effect::Remedy;
 use crate::upgrade::offer::{execute, identifier};
@@ -50,18 +51,9 @@ pub fn successor<'a>(
 
 /// The table of a Many2many is named after its two models, so a new name alone loses nothing.
 pub fn heir_of_link_table<'a>(sides: &Sides<'a>, old: &StoredField) -> Option<&'a str> {
-    if old.kind() != FieldKind::Many2many {
-        return None;
-    }
-    let mut tables = [sides.table(&old.model), sides.table(&old.relation)];
-    tables.sort();
-    let default = format!("{}_rel", tables.join("_"));
-    let table_of = |new: &Declared<'a>| match new.field.get("relation") {
-        None | Some(Literal::None) => Some(default.clone()),
-        Some(given) => given.text().map(str::to_owned),
-    };
-    let mut all = candidates(sides, old).into_iter();
-    let heir = all.find(|new| table_of(new).as_ref() == Some(&old.relation_table))?;
+    let has_its_table =
+        |new: &Declared| link_table(sides, old, &new.field).as_ref() == Some(&old.relation_table);
+    let heir = candidates(sides, old).into_iter().find(has_its_table)?;
     Some(heir.name)
 }
 

@@ -15,8 +15,8 @@ const GOAL_PREFIX: &str = "Odoo SDD: ";
 const MAX_GOAL_ROUNDS: u32 = 40;
 
 pub const NEEDS_PERSON: &str = "grants, waivers, settings, amendments, batches and imports, \
-    changes to production or to access rights, criteria without recorded evidence, and what the \
-    proxy or a review cannot settle";
+    changes to production or to access rights, upgrades that lose data, uninstalls, restores of a \
+    database, criteria without recorded evidence, and what the proxy or a review cannot settle";
 
 /// Said at the start of a run, while the person is still there.
 pub fn outlook(project: &Project, mode: Option<Mode>) -> String {

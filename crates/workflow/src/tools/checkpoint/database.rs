@@ -33,10 +33,11 @@ pub fn restore(
 
     let restarts = databases.copier.companion().is_some();
     let mut sentences = vec![format!(
-        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {}? All that anyone \
+        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {} UTC? All that \
+         anyone \
          has done in it since then goes.",
         client.target(),
-        copy.made_at
+        copy.made_at.get(..16).unwrap_or_default().replace('T', " ")
     )];
     sentences.extend(databases::later_work(&client, &copy));
     let specs = Position::other_writing_specs(project, None);

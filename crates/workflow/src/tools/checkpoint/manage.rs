@@ -14,6 +14,7 @@ use crate::databases::{self, Databases};
 use crate::error::Result;
 use crate::pipeline::Spec;
 use crate::project::{Project, pointers};
+use crate::tools::module::as_loaded::AsLoaded;
 use crate::tools::page;
 
 pub fn create(cx: &Context, params: &Params) -> Result<String> {
@@ -50,11 +51,18 @@ pub fn create(cx: &Context, params: &Params) -> Result<String> {
         .as_ref()
         .map(|client| open_databases(cx, client))
         .transpose()?;
-    let Snapshot { checkpoint, tree } = take_and_activate(cx, &request, spec.as_ref())?;
-    let of_database = match databases {
+    let as_loaded = client
+        .as_ref()
+        .map(|client| AsLoaded::find(project, client))
+        .transpose()?;
+    let mut of_files = None;
+    let adjust = |tree: &mut Tree| of_files = as_loaded.and_then(|as_loaded| as_loaded.apply(tree));
+    let Snapshot { checkpoint, tree } = take_and_activate(cx, &request, spec.as_ref(), adjust)?;
+    let mut of_database = match databases {
         Some(databases) => format!(" {}", copy_database(&databases, &checkpoint)?),
         None => String::new(),
     };
+    of_database.extend(of_files.map(|sentence| format!(" {sentence}")));
     Ok(format!(
         "Created checkpoint {}: {}, {} bytes.{of_database}{}",
         checkpoint.id,
@@ -94,13 +102,18 @@ pub fn for_journal(cx: &Context) -> Result<Checkpoint> {
         phase: None,
         base: false,
     };
-    Ok(take_and_activate(cx, &request, None)?.checkpoint)
+    Ok(take_and_activate(cx, &request, None, |_| {})?.checkpoint)
 }
 
 /// Takes a checkpoint and makes it the conversation's, after making `spec` the conversation's.
-fn take_and_activate(cx: &Context, request: &Request, spec: Option<&Spec>) -> Result<Snapshot> {
+fn take_and_activate(
+    cx: &Context,
+    request: &Request,
+    spec: Option<&Spec>,
+    adjust: impl FnOnce(&mut Tree),
+) -> Result<Snapshot> {
     let project = &cx.project;
-    checkpoint::take(project, request, cx.cancel(), |new| {
+    checkpoint::take_adjusted(project, request, cx.cancel(), adjust, |new| {
         if let Some(spec) = spec {
             spec.declare(project)?;
         }

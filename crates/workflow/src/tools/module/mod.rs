@@ -1,5 +1,6 @@
 //! `odoo_module`: the state of modules on the server, and the operations that change it.
 
+pub(super) mod as_loaded;
 mod folders;
 mod install;
 pub(super) mod own;

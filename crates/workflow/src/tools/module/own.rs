@@ -104,16 +104,6 @@ pub fn note_installed(cx: &Context, target: &Target, modules: &[&change::Module]
     Ok(())
 }
 
-/// The files before this work began, if their content is in the store.
-pub fn stored_base_tree(project: &Project) -> Option<Tree> {
-    let position = Position::of(project);
-    let digest = match position.writing_spec() {
-        Some(id) => Spec::load(project, id).ok()?.state.base_checkpoint?.tree,
-        None => position.checkpoint(project)?.manifest.tree?,
-    };
-    Tree::load(project, digest).ok()
-}
-
 /// The files before this work began.
 fn base_tree(project: &Project) -> Result<Tree> {
     let position = Position::of(project);

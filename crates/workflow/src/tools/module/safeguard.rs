@@ -6,18 +6,24 @@ use odoo_client::{Client, Stage};
 use odoo_source::upgrade::Weight;
 use sdd_base::{refuse, text};
 
+use super::as_loaded::AsLoaded;
 use super::folders::Folders;
 use super::own;
-use crate::checkpoint::{self, Request, Tree, database_copies, loaded};
+use crate::checkpoint::{self, Request, Tree, database_copies};
 use crate::context::Context;
 use crate::data::report::fit_in_question;
-use crate::databases::{Databases, INTERRUPTION};
+use crate::databases::{
+    BEFORE_DATA_LOSS, BEFORE_INSTALL, BEFORE_MIGRATION, Databases, INTERRUPTION,
+};
 use crate::error::{Error, Result};
 use crate::pipeline::evidence::change;
 use crate::pipeline::{Position, Spec};
 use crate::project::pointers;
 use crate::tools::page;
 use crate::upgrades::Preview;
+
+const COPY_FIRST: &str = "A copy of the database is taken first, from which it can be restored until three more losses \
+     have been agreed to.";
 
 /// What the person is asked to allow.
 pub struct Deed<'a> {
@@ -84,16 +90,9 @@ impl<'a> Safeguard<'a> {
     pub fn approve_and_save(&self, deed: Deed) -> Result<Vec<String>> {
         let databases = Databases::open(self.cx, self.client);
         let way_back = match &databases {
-            Ok(_) if self.client.target().stage() == Stage::Dev => {
-                "A copy of the database is taken first, from which it can be restored.".to_owned()
-            }
-            Ok(_) => format!(
-                "A copy of the database is taken first, from which it can be restored. \
-                 {INTERRUPTION}"
-            ),
-            Err(error) => format!(
-                "THIS CANNOT BE UNDONE, because no copy of the database can be taken. {error}"
-            ),
+            Ok(_) if self.client.target().stage() == Stage::Dev => COPY_FIRST.to_owned(),
+            Ok(_) => format!("{COPY_FIRST} {INTERRUPTION}"),
+            Err(error) => format!("No copy of the database can be taken. {error}"),
         };
         let losses: Vec<_> = self
             .preview
@@ -110,7 +109,17 @@ impl<'a> Safeguard<'a> {
             self.client.target(),
             deed.words
         )];
+        // The end of a long question is cut, and this must not be.
+        if databases.is_err() {
+            sentences.push("THIS CANNOT BE UNDONE.".to_owned());
+        }
         sentences.extend_from_slice(&losses);
+        sentences.extend(
+            self.preview
+                .resting_on_scripts()
+                .into_iter()
+                .map(str::to_owned),
+        );
         sentences.extend(deed.besides);
         sentences.push(way_back);
         let question = fit_in_question(self.cx, sentences)?;
@@ -124,7 +133,7 @@ impl<'a> Safeguard<'a> {
 
         let mut lines = Vec::new();
         if let Ok(databases) = databases {
-            lines.push(self.save(&databases, "before-data-loss").map_err(|error| {
+            lines.push(self.save(&databases, BEFORE_DATA_LOSS).map_err(|error| {
                 let words =
                     format!("Nothing was sent, because the person was promised a copy. {error}");
                 error.reworded(words)
@@ -141,27 +150,19 @@ impl<'a> Safeguard<'a> {
         Ok(lines)
     }
 
-    /// On dev, takes a checkpoint before a spec's first install, and before an upgrade whose data
-    /// rests on a script. The work goes on without one, and the line then says so.
+    /// Takes a checkpoint before an upgrade whose data rests on a script, and on dev before a
+    /// spec's first install. The work goes on without one, and the line then says so.
     pub fn save_if_due(&self, to_load: &[String]) -> Result<Option<String>> {
         let installs = to_load
             .iter()
             .any(|name| !self.preview.modules.contains(name));
-        let label = if self
-            .preview
-            .consequences
-            .iter()
-            .any(|one| one.rests_on_script)
-        {
-            "before-migration"
-        } else if installs && self.is_specs_first_copy()? {
-            "before-install"
-        } else {
-            return Ok(None);
+        let label = match self.client.target().stage() {
+            Stage::Dev | Stage::Staging if !self.preview.resting_on_scripts().is_empty() => {
+                BEFORE_MIGRATION
+            }
+            Stage::Dev if installs && self.is_specs_first_copy()? => BEFORE_INSTALL,
+            _ => return Ok(None),
         };
-        if self.client.target().stage() != Stage::Dev {
-            return Ok(None);
-        }
         // A server that has no means for a copy would get the same line with every install.
         let Ok(copier) = Copier::find(self.client)? else {
             return Ok(None);
@@ -190,8 +191,6 @@ impl<'a> Safeguard<'a> {
         Ok(!checkpoints.any(|checkpoint| checkpoint.manifest.spec_id.as_deref() == Some(spec)))
     }
 
-    /// The checkpoint has the installed modules as the database last loaded them, so that its files
-    /// and its database fit together.
     fn save(&self, databases: &Databases, label: &str) -> Result<String, Error> {
         let project = &self.cx.project;
         let spec_id = pointers::current(project).spec_id;
@@ -202,26 +201,11 @@ impl<'a> Safeguard<'a> {
             phase: None,
             base: false,
         };
-        let dirs = Folders::of(project)?.by_name();
-        let base = own::stored_base_tree(project);
-        let as_loaded = |tree: &mut Tree| {
-            for dir in self
-                .preview
-                .modules
-                .iter()
-                .filter_map(|name| dirs.get(name))
-            {
-                let loaded = loaded::tree_of(project, self.client.target(), dir);
-                if let Some(earlier) = loaded
-                    .iter()
-                    .chain(&base)
-                    .find(|tree| !tree.under(dir).is_empty())
-                {
-                    tree.replace_folder(dir, earlier);
-                }
-            }
-        };
-        let checkpoint = checkpoint::take_adjusted(project, &request, self.cx.cancel(), as_loaded)?;
+        let as_loaded = AsLoaded::find(project, self.client)?;
+        let adjust = |tree: &mut Tree| drop(as_loaded.apply(tree));
+        let checkpoint =
+            checkpoint::take_adjusted(project, &request, self.cx.cancel(), adjust, |_| Ok(()))?
+                .checkpoint;
         let copied = databases.copy_into(&checkpoint)?;
         Ok(format!(
             "Checkpoint {} was taken first. {copied} sdd_checkpoint operation=restore with \

@@ -1,6 +1,6 @@
 //! `operation=uninstall`. The person is always asked.
 
-use odoo_client::{Client, Fault, modules};
+use odoo_client::{Client, Fault, companion, modules};
 use odoo_source::upgrade::Weight;
 use sdd_base::{refuse, text};
 
@@ -12,6 +12,8 @@ use crate::error::Result;
 use crate::pipeline::evidence::deployed;
 use crate::pipeline::{Position, Spec};
 
+const WITHOUT_COMPANION: &str =
+    "No copy that the companion addon has made can be restored until it is installed again.";
 /// Nobody could log in without these.
 const ESSENTIAL: [&str; 2] = ["base", "web"];
 
@@ -47,7 +49,11 @@ pub fn run(cx: &Context, client: &Client, names: &[String]) -> Result<Output> {
     }
     let saved = safeguard.approve_and_save(Deed {
         words,
-        besides: Vec::new(),
+        besides: Vec::from_iter(
+            all.iter()
+                .any(|name| name == companion::MODULE)
+                .then(|| WITHOUT_COMPANION.to_owned()),
+        ),
         own: &[],
     })?;
 

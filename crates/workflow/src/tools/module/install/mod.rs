@@ -94,7 +94,7 @@ fn approve_and_save(request: &Request, plan: &Plan, safeguard: &Safeguard) -> Re
         });
     }
     if plan.needs_approval {
-        send::approve_on_production(request, plan)?;
+        send::approve_on_production(request, plan, &safeguard.preview.resting_on_scripts())?;
     }
     if plan.restarts() {
         server::approve_restart(request.cx, request.client, &names)?;

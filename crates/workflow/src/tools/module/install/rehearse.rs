@@ -3,6 +3,7 @@
 use odoo_client::Exception;
 use odoo_client::companion::{Companion, Order};
 use odoo_client::databases::Means;
+use odoo_source::upgrade::{Kind, Weight};
 use sdd_base::text;
 
 use super::decision::Plan;
@@ -11,6 +12,7 @@ use crate::databases::Databases;
 use crate::error::Result;
 use crate::smoke::report::Fault;
 use crate::smoke::{self, Subject};
+use crate::tools::module::safeguard::Safeguard;
 use crate::tools::module::types::Output;
 use crate::tools::module::{own, server, warnings};
 use crate::tools::page;
@@ -44,8 +46,16 @@ pub fn run(request: &Request, plan: &Plan) -> Result<Output> {
         text::word(request.operation),
         text::list(&names, 20)
     ))?;
-    let (rehearsed, left) =
+    let foreseen = Safeguard::for_loading(cx, client, &names)?.preview;
+    let (mut rehearsed, left) =
         databases.with_scratch(|copy| on_copy(request, &companion, &names, copy))?;
+    // The count goes by tables, and misses values that stay there while Odoo no longer shows them.
+    if let Rehearsed::Loaded { difference, .. } = &mut rehearsed {
+        let hidden = foreseen
+            .weighing(Weight::Loss)
+            .filter(|loss| loss.kind == Kind::StorageChanged);
+        difference.lost.extend(hidden.map(|loss| loss.text.clone()));
+    }
     let mut output = report(request, rehearsed);
     output.add_lines(["This was a copy. The database itself is unchanged.".to_owned()]);
     output.add_lines(left);
@@ -120,7 +130,7 @@ fn report(request: &Request, rehearsed: Rehearsed) -> Output {
         .iter()
         .map(|line| format!("- LOST: {line}"))
         .collect();
-    lines.extend(difference.moved.iter().map(|line| format!("- {line}")));
+    lines.extend(difference.other.iter().map(|line| format!("- {line}")));
     let mut lines = page::fitting(lines, page::BUDGET / 2);
     for (module, report) in smoke {
         lines.extend(smoke_lines(request, &module, report));

@@ -31,7 +31,8 @@ pub struct Answer {
     pub is_loaded: bool,
 }
 
-pub fn approve_on_production(request: &Request, plan: &Plan) -> Result<()> {
+/// `risks` are sentences on data that only a migration script keeps.
+pub fn approve_on_production(request: &Request, plan: &Plan, risks: &[&str]) -> Result<()> {
     let cx = request.cx;
     let question = format!(
         "On {}, {} {}? Odoo also installs what they depend on, and no checkpoint can undo this.",
@@ -39,6 +40,10 @@ pub fn approve_on_production(request: &Request, plan: &Plan) -> Result<()> {
         text::word(request.operation),
         text::list(&plan.to_send, 30)
     );
+    let sentences = [question]
+        .into_iter()
+        .chain(risks.iter().map(|&risk| risk.to_owned()));
+    let question = data::report::fit_in_question(cx, sentences.collect())?;
     cx.approve_on(request.client, &question)?;
     own::require_unchanged(cx, &request.own)
 }
