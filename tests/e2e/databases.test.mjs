@@ -235,7 +235,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.deepEqual(await copiesOf(server), others)
     })
 
-    test("staging asks, retention keeps three, and only the plugin's own copies are dropped", async () => {
+    test('staging asks, retention keeps three, and no foreign copy is dropped', async () => {
       const lookalike = `${server.db}_sdd_0123456789ab`
       await labSql(`CREATE DATABASE ${lookalike} OWNER odoo${version} ALLOW_CONNECTIONS false`)
       const others = await copiesOf(server)

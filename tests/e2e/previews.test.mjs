@@ -114,8 +114,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       for (const [name, pair] of pairs) {
         await fill(server, name, pair)
         seen[name].unchanged = await preview(agent, name)
-        for (let drawn = 0; drawn < pair.draws; drawn++)
+        for (let drawn = 0; drawn < pair.draws; drawn++) {
           await server.execute('ir.sequence', 'next_by_code', [`up.${name}`])
+        }
         seen[name].facts = await factsOf(server, name, pair)
       }
 

@@ -138,10 +138,10 @@ pub fn dependants(client: &Client, names: &[String]) -> Result<Vec<Module>, Faul
     loop {
         let domain = json!([
             ["dependencies_id.name", "in", known],
-            ["name", "not in", known],
             ["state", "in", [State::Installed, State::ToUpgrade]]
         ]);
-        let next: Vec<Module> = client.fetch(&Call::search_read(MODEL, domain, &FIELDS))?;
+        let mut next: Vec<Module> = client.fetch(&Call::search_read(MODEL, domain, &FIELDS))?;
+        next.retain(|module| !known.contains(&module.name));
         if next.is_empty() {
             return Ok(found);
         }

@@ -9,6 +9,10 @@ use super::stored::{CHOICES, FIELDS, MODELS, Stored, XmlId};
 use super::{records, selections};
 use crate::addons::{LiveOdoo, NoAnswer};
 
+/// What a module gives as `ondelete` is not stored.
+const ON_DELETE: &str =
+    " Odoo resets the field in its records, or DELETES THE RECORDS if the module says so.";
+
 /// `modules` must include the modules that depend on them.
 pub fn effects_of_uninstall(
     server: &dyn LiveOdoo,
@@ -71,8 +75,7 @@ pub fn effects_of_uninstall(
             });
             for choice in own {
                 let mut effect = selections::removal(&stored, field, choice);
-                effect.words += " Odoo resets the field in its records, or DELETES THE RECORDS if the module \
-                     says so.";
+                effect.words += ON_DELETE;
                 effects.push(effect);
             }
         }

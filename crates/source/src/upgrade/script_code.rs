@@ -93,25 +93,44 @@ impl Code {
     pub fn keeps(&self, subject: Subject) -> bool {
         self.groups.iter().any(|group| match subject {
             Subject::Field { model, name } => self.moves_field(group, model, name),
-            Subject::Choice { model, field, value } => {
-                let is_rewritten = self.moves_field(group, model, field) && group.names(value);
-                // openupgradelib's `map_values` takes the pairs of values as tuples of their own.
-                is_rewritten || (self.has_helper && group.has_word(field) && self.names(value) && self.names(&table_of(model)))
-            }
-            Subject::Table(model) => {
-                let table = table_of(model);
-                let is_read = |query: &String| {
-                    let source = regex!(r#"(?is)\b(?:from|join)\s+"?(\w+)|\balter\s+table\s+(?:if\s+exists\s+)?"?(\w+)"?\s+rename\s+to\b"#);
-                    source.captures_iter(query).any(|found| found.iter().skip(1).flatten().any(|name| name.as_str() == table))
-                };
-                group.queries.iter().filter(|query| self.carries(query)).any(is_read)
-                    || (self.has_helper && group.words.len() > 1 && group.has_model(model))
-            }
+            Subject::Choice {
+                model,
+                field,
+                value,
+            } => self.rewrites_choice(group, model, field, value),
+            Subject::Table(model) => self.moves_table(group, model),
             Subject::Record(name) => {
-                let changes = self.has_helper || self.writes_records || self.groups.iter().any(Group::changes_rows);
-                changes && group.names(name) && (group.changes_rows() || group.queries.iter().all(|query| self.carries(query)))
+                let only_carries = group.queries.iter().all(|query| self.carries(query));
+                (self.has_helper || self.writes()) && group.names(name) && only_carries
             }
         })
+    }
+
+    fn writes(&self) -> bool {
+        self.writes_records || self.groups.iter().any(Group::changes_rows)
+    }
+
+    fn rewrites_choice(&self, group: &Group, model: &str, field: &str, value: &str) -> bool {
+        if self.moves_field(group, model, field) && group.names(value) {
+            return true;
+        }
+        // openupgradelib's `map_values` takes the pairs of values as tuples of their own.
+        let is_mapped = self.has_helper && group.has_word(field);
+        is_mapped && self.names(value) && self.names(&table_of(model))
+    }
+
+    fn moves_table(&self, group: &Group, model: &str) -> bool {
+        let table = table_of(model);
+        let read = regex!(r#"(?i)\b(?:from|join)\s+"?(\w+)"#);
+        let renamed = regex!(r#"(?i)(\w+)"?\s+rename\s+to\b"#);
+        let takes_rows = |query: &String| {
+            let mut sources = read
+                .captures_iter(query)
+                .chain(renamed.captures_iter(query));
+            self.carries(query) && sources.any(|found| found[1] == table)
+        };
+        let is_given_to_helper = self.has_helper && group.words.len() > 1 && group.has_model(model);
+        is_given_to_helper || group.queries.iter().any(takes_rows)
     }
 
     fn moves_field(&self, group: &Group, model: &str, name: &str) -> bool {
@@ -131,8 +150,7 @@ impl Code {
 
     /// Whether the query takes values somewhere. A `SELECT` does so if the script writes at all.
     fn carries(&self, query: &str) -> bool {
-        let writes = self.writes_records || self.groups.iter().any(Group::changes_rows);
-        is_change(query) || (writes && regex!(r"(?i)^\W*(select|with)\s").is_match(query))
+        is_change(query) || (self.writes() && regex!(r"(?i)^\W*(select|with)\s").is_match(query))
     }
 }
 

@@ -94,6 +94,7 @@ fn compare_model(
     let domain = json!([
         ["model", "=", model],
         ["name", "in", names],
+        ["readonly", "=", false],
         ["ttype", "not in", ["binary", "one2many", "many2many"]]
     ]);
     let fields = sides
@@ -128,7 +129,9 @@ fn compare_model(
                 .find(|row| row.full() == id)
                 .map(|row| row.res_id)
         };
-        let differing = record.values().filter(|value| {
+        // Of two values for one field, the later counts.
+        let given: BTreeMap<_, _> = record.values().map(|value| (value.field, value)).collect();
+        let differing = given.into_values().filter(|value| {
             row.get(value.field)
                 .is_some_and(|stored| differs(*value, stored, &id_of))
         });

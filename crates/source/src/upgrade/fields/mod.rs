@@ -37,7 +37,7 @@ pub fn compare<'s>(sides: &'s Sides, effects: &mut Vec<Effect>) -> Result<Gone<'
             None if sides.may_hide(&stored.model) && sides.assigns(&stored.name) => {}
             None => undeclared.push(stored),
             Some(field) if changed::may_differ(sides, stored, &field) => {
-                declared.push((stored, field))
+                declared.push((stored, field));
             }
             Some(_) => {}
         }
@@ -195,6 +195,9 @@ fn removal_of_model(sides: &Sides, model: &StoredModel) -> Effect {
          sees it.",
         sdd_base::text::quote(&model.name, 60)
     );
+    if sides.upgraded.iter().any(|one| one.module.lacks_code) {
+        words += " It stays if a class whose _name the plugin cannot follow still makes it.";
+    }
     if let Some(successor) = renames::successor_of_model(sides, model) {
         words += &format!(
             " If it was renamed to {successor}, keep its old _name, or move the table in a \

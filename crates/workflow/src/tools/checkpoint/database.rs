@@ -31,34 +31,8 @@ pub fn restore(
     databases.require_on_server(&copy)?;
     let files = files.filter(|files| !files.is_empty());
 
-    let restarts = databases.copier.companion().is_some();
-    let mut sentences = vec![format!(
-        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {} UTC? All that \
-         anyone \
-         has done in it since then goes.",
-        client.target(),
-        copy.made_at.get(..16).unwrap_or_default().replace('T', " ")
-    )];
-    sentences.extend(databases::later_work(&client, &copy));
     let specs = Position::other_writing_specs(project, None);
-    let others: Vec<_> = specs
-        .iter()
-        .filter(|id| checkpoint.manifest.spec_id.as_ref() != Some(id))
-        .collect();
-    if !others.is_empty() {
-        sentences.push(format!(
-            "So does what these specs in progress have done in it: {}.",
-            text::list(others, 10)
-        ));
-    }
-    let downtime = if restarts {
-        "Odoo restarts"
-    } else {
-        "Everyone loses Odoo for a moment"
-    };
-    sentences.push(format!(
-        "{downtime}. The present database is kept until you drop it."
-    ));
+    let mut sentences = question(&databases, checkpoint, &copy, &specs);
     sentences.extend(files.as_ref().map(Restore::question));
     sentences.extend_from_slice(&cautions.concerns);
     cx.approve_on(&client, &fit_in_question(cx, sentences)?)?;
@@ -88,7 +62,9 @@ pub fn restore(
         Ok(mut sentences) => {
             sentences.push(of_files);
             sentences.extend_from_slice(&cautions.notes);
-            sentences.extend(code_notices(cx, &databases, &restored)?);
+            // The restore has happened, so an error here must not pass for its own.
+            let unknown = |error| vec![format!("Which code the server runs is unknown: {error}")];
+            sentences.extend(code_notices(cx, &databases, &restored).unwrap_or_else(unknown));
             Output::success(cx, params, sentences.join(" "))
         }
         Err(error) if restored.saved_in.is_some() => {
@@ -98,6 +74,43 @@ pub fn restore(
     };
     output.restored = restored.written;
     Ok(output)
+}
+
+/// `specs` are those in progress.
+fn question(
+    databases: &Databases,
+    checkpoint: &Checkpoint,
+    copy: &DatabaseCopy,
+    specs: &[String],
+) -> Vec<String> {
+    let client = databases.copier.client();
+    let restarts = databases.copier.companion().is_some();
+    let mut sentences = vec![format!(
+        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {} UTC? All that \
+         anyone has done in it since then goes.",
+        client.target(),
+        copy.made_at.get(..16).unwrap_or_default().replace('T', " ")
+    )];
+    sentences.extend(databases::later_work(client, copy));
+    let others: Vec<_> = specs
+        .iter()
+        .filter(|id| checkpoint.manifest.spec_id.as_ref() != Some(id))
+        .collect();
+    if !others.is_empty() {
+        sentences.push(format!(
+            "So does what these specs in progress have done in it: {}.",
+            text::list(others, 10)
+        ));
+    }
+    let downtime = if restarts {
+        "Odoo restarts"
+    } else {
+        "Everyone loses Odoo for a moment"
+    };
+    sentences.push(format!(
+        "{downtime}. The present database is kept until you drop it."
+    ));
+    sentences
 }
 
 fn copy_to_restore(cx: &Context, client: &Client, checkpoint: &Checkpoint) -> Result<DatabaseCopy> {

@@ -22,8 +22,8 @@ use crate::project::pointers;
 use crate::tools::page;
 use crate::upgrades::Preview;
 
-const COPY_FIRST: &str = "A copy of the database is taken first, from which it can be restored until three more losses \
-     have been agreed to.";
+const COPY_FIRST: &str = "A copy of the database is taken first, from which it can be restored \
+    until three more losses have been agreed to.";
 
 /// What the person is asked to allow.
 pub struct Deed<'a> {

@@ -89,8 +89,8 @@ fn outcome(client: &Client, names: &[String], safeguard: &Safeguard) -> Result<O
     let mut output = if rows.iter().all(modules::Module::is_absent) {
         Output::success(Operation::Uninstall, "uninstall OK")
     } else {
-        let text = "uninstall FAILED: Odoo raised nothing, but a module is still there. Its log has the \
-             cause.";
+        let text = "uninstall FAILED: Odoo raised nothing, but a module is still there. Its log \
+                    has the cause.";
         Output::failure(Operation::Uninstall, text)
     };
     output.add_lines([text::list(rows.iter().map(modules::Module::line), 30)]);
