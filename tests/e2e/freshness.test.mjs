@@ -218,7 +218,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         'models.py': withFine(name, 1),
         ...suiteOf(name, { test_fine: 'self.assertEqual(book.fine(), 1)' }),
       })
-      await ok(agent.call('odoo_tests', { operation: 'run', module_dir: `addons/${name}` }))
+      const run = { operation: 'run', module_dir: `addons/${name}` }
+      const { prompts } = await ok(agent.call('odoo_tests', run, APPROVE))
+      assert.match(prompts[0].text, /DATA WILL BE LOST/)
       assert.deepEqual(await fields(), [])
     })
 
