@@ -26,7 +26,6 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
         sender.batch,
         sender.records.get(&INDEX),
     )?;
-    claim_rows_of_lost_chunk(sender, &job)?;
     if job.start == 0 {
         start_afresh(&mut sender.record(INDEX).import, &job);
     }
@@ -68,19 +67,11 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
 
 /// The person may have taken a chunk for failed that did run. Its rows are not sent again, since
 /// Odoo has them. So the journal must learn of them here, or no undo would remove them.
-fn claim_rows_of_lost_chunk(sender: &Sender, job: &ImportJob) -> Result<(), Stop> {
-    let Some(ImportProgress {
-        rows,
-        done,
-        sending,
-        ..
-    }) = sender.records.get(&INDEX).map(|record| &record.import)
-    else {
+pub(super) fn claim_rows_of_lost_chunk(sender: &Sender) -> Result<(), Stop> {
+    let record = sender.records.get(&INDEX);
+    let Some(record) = record.filter(|record| record.import.is_chunk_on_its_way()) else {
         return Ok(());
     };
-    if *rows != Some(job.digest) || sending <= done {
-        return Ok(());
-    }
     let work = sender.work;
     let origin = Some(work.origin(&sender.batch.id));
     let is_of_batch =
@@ -89,20 +80,20 @@ fn claim_rows_of_lost_chunk(sender: &Sender, job: &ImportJob) -> Result<(), Stop
     let Some(call) = last_call.filter(|call| call.outcome.state == journal::State::Unknown) else {
         return Ok(());
     };
-    let Some(creation) = call
-        .intent
-        .births
-        .iter()
-        .find(|creation| creation.under.is_none())
-    else {
+    let mut creations = call.intent.births.iter();
+    let Some(creation) = creations.find(|creation| creation.under.is_none()) else {
         return Ok(());
     };
-    let existing = job.records[*done..*sending]
-        .iter()
-        .filter_map(|record| record.existing);
+    let images = images_under(&sender.images, &call.intent.context);
+    let job = ImportJob::open(work, &images, sender.batch, Some(record))?;
+    if record.import.rows != Some(job.digest) {
+        return Ok(());
+    }
+    let chunk = &job.records[record.import.done..record.import.sending];
+    let existing = chunk.iter().filter_map(|record| record.existing);
     let created: Vec<_> = existing.filter(|id| *id > creation.floor).collect();
     if !created.is_empty() {
-        JournaledCall::resume(call).record_late_success(work.project(), job.images, created)?;
+        JournaledCall::resume(call).record_late_success(work.project(), &images, created)?;
     }
     Ok(())
 }

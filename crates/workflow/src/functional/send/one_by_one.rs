@@ -19,6 +19,7 @@ use crate::functional::run::State;
 pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
     let approval = sender.approval;
     let batch = sender.batch;
+    import::claim_rows_of_lost_chunk(sender).map_err(|stop| stop.at(0))?;
     // The diff has just been compared with the records, so there is no need to read them again.
     if approval.diff.leaves_nothing_to_run(batch) && !sender.is_resumed {
         for (index, step) in approval.diff.steps.iter().enumerate() {

@@ -2,7 +2,7 @@
 //! word on a loss, and a checkpoint with the database.
 
 use odoo_client::databases::Copier;
-use odoo_client::{Client, Stage};
+use odoo_client::{Client, Fault, Stage};
 use odoo_source::upgrade::Weight;
 use sdd_base::{refuse, text};
 
@@ -169,7 +169,10 @@ impl<'a> Safeguard<'a> {
         };
         match Databases::with(self.cx, copier).and_then(|databases| self.save(&databases, label)) {
             Ok(line) => Ok(Some(line)),
-            Err(error) if error.is_unanswered() => Err(error),
+            // The copy may still be under way.
+            Err(Error::Odoo(failure)) if matches!(*failure.fault, Fault::Unknown(_)) => {
+                Err(failure.into())
+            }
             Err(error) => Ok(Some(format!(
                 "No copy of the database was taken first. {error}"
             ))),
@@ -206,7 +209,14 @@ impl<'a> Safeguard<'a> {
         let checkpoint =
             checkpoint::take_adjusted(project, &request, self.cx.cancel(), adjust, |_| Ok(()))?
                 .checkpoint;
-        let copied = databases.copy_into(&checkpoint)?;
+        let copied = match databases.copy_into(&checkpoint) {
+            Ok(copied) => copied,
+            Err(error) => {
+                // Without its database the checkpoint has no purpose.
+                checkpoint::drop_one(project, checkpoint)?;
+                return Err(error);
+            }
+        };
         Ok(format!(
             "Checkpoint {} was taken first. {copied} sdd_checkpoint operation=restore with \
              restore_database=true goes back to it.",
