@@ -17,6 +17,8 @@ pub struct Arguments {
 pub enum Command {
     /// Check modules. It exits with 0, with 1 if it finds an ERROR, or with 2 if it could not run
     Check(CheckOptions),
+    /// Explain a model, a field, a method or an XML id: who defines it, and what uses it
+    Inspect(InspectOptions),
     /// Say why a rule matters, with an example and the fix
     Rule {
         /// The rule, such as unknown-field. Leave it out for a list of all
@@ -46,6 +48,24 @@ pub struct CheckOptions {
     /// Run one kind of check, and leave out the other
     #[arg(long, value_enum, value_name = "KIND")]
     pub only: Option<Kind>,
+}
+
+#[derive(Args)]
+pub struct InspectOptions {
+    /// Such as sale.order, sale.order.state or sale.view_order_form
+    pub name: String,
+
+    /// A module or a folder of modules, which count as installed
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+
+    /// Odoo's source, or another folder of addons, as for `check`
+    #[arg(long = "odoo", value_name = "SOURCE")]
+    pub sources: Vec<PathBuf>,
+
+    /// More modules that count as installed, with commas between them
+    #[arg(long, value_name = "MODULES", value_delimiter = ',')]
+    pub with: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,6 +6,7 @@ mod arguments;
 mod check;
 mod discovery;
 mod formats;
+mod inspect;
 mod passes;
 mod report;
 mod rule;
@@ -55,6 +56,10 @@ fn answer(command: &Command) -> Result<Status, Refusal> {
             let report = check::run(options)?;
             print(&formats::render(&report, options.format))?;
             Ok(report.status())
+        }
+        Command::Inspect(options) => {
+            print(&inspect::run(options)?)?;
+            Ok(Status::Passed)
         }
         Command::Rule { name } => {
             print(&rule::explain(name.as_deref())?)?;

@@ -137,6 +137,12 @@ pub const LABELS_ARE_TRANSLATED: Versions = since(19);
 pub const RELATIVE_PERIODS: Versions = since(18);
 /// A button with a type and no name is refused.
 pub const BUTTONS_NEED_NAME: Versions = between(14, 14);
+/// A migration script's function must name its parameters `cr` and `version`.
+pub const MIGRATE_NAMES_ARE_CHECKED: Versions = since(18);
+/// A CSV file whose lines end in CR alone cannot be read.
+pub const CSV_NEEDS_LINE_FEEDS: Versions = since(19);
+/// A field's `search` method is given `in` and `not in`, where it was given `=` and `!=`.
+pub const SEARCH_METHODS_GET_IN: Versions = since(19);
 /// The versions that may have what only the schemas of Odoo 14 list.
 pub const OLDER_SCHEMA: Versions = until(18);
 /// The versions that may have what only the schemas of Odoo 19 list.
@@ -167,7 +173,7 @@ pub enum Subject {
     Value,
     /// An attribute or a method of a model's class that Odoo reads.
     Member,
-    /// An argument of a field.
+    /// An argument of a field, or one of a method as `method(argument)`.
     Argument,
     /// A tag as `<tag>`, an attribute as `tag@name` or `@name`, a template as `t-name=name`.
     Markup,
@@ -210,7 +216,9 @@ const fn row(
     }
 }
 
-use Subject::{Argument, Field, ManifestKey, Markup, Member, Model, Module, Name, Value, XmlId};
+use Subject::{
+    Argument, Field, ManifestKey, Markup, Member, Method, Model, Module, Name, Value, XmlId,
+};
 
 #[rustfmt::skip]
 pub const CHANGES: &[Change] = &[
@@ -259,6 +267,24 @@ pub const CHANGES: &[Change] = &[
         "Write `aggregator`."),
     row(Argument, "auto_join", until(18),
         "Write `bypass_search_access`."),
+
+    row(Argument, "search(args) search_count(args)", until(15),
+        "Write `domain`."),
+    row(Argument, "name_search(args)", until(18),
+        "Write `domain`."),
+    row(Argument, "search(count)", until(16),
+        "Call `search_count`."),
+    row(Argument, "message_post(subtype)", until(13),
+        "Write `subtype_xmlid`."),
+
+    row(Method, "user_has_groups", until(17),
+        "Write `self.env.user.has_groups(…)`."),
+    row(Method, "name_get", until(17),
+        "Read `display_name`."),
+    row(Method, "flush invalidate_cache", until(16),
+        "Write `flush_model` and `invalidate_model`, or their `_recordset` forms."),
+    row(Method, "fields_view_get", until(16),
+        "Write `get_view`."),
 
     row(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12),
         "Remove the decorator, and loop over `self`."),
@@ -418,6 +444,26 @@ pub fn is_base_method(name: &str) -> bool {
     let names = "action_archive action_unarchive toggle_active copy create write unlink read \
         search exists ensure_one get_formview_action get_access_action update";
     names.split_whitespace().any(|known| known == name)
+}
+
+/// Whether a record has the name although no class of Odoo assigns it.
+pub fn is_set_on_every_model(name: &str) -> bool {
+    let names = "env pool _ids _prefetch_ids _fields _log_access _original_module _inherit_module \
+        _inherit_children _inherits_children _field_definitions _table_object_definitions";
+    name.contains("__") || names.split_whitespace().any(|known| known == name)
+}
+
+/// Whether Odoo or its web client may give every model the name, for when their source is not at
+/// hand.
+pub fn may_be_of_orm(name: &str) -> bool {
+    regex!(
+        r"(?x)^(_|(web|search|read|formatted|get|with|check|flush|invalidate|fields|name|copy|load
+            |user|export|clear|is|has|lock|try|update|message|mail|filtered|onchange|view)(_|$))
+        |^(browse|concat|default_get|fetch|grouped|ids|init|mapped|modified|new|recompute|refresh
+            |sorted|sudo|union)$"
+    )
+    .is_match(name)
+        || is_base_method(name)
 }
 
 /// The models that describe the registry, whose records an uninstall must be free to delete.

@@ -6,6 +6,7 @@
 
 pub mod addons;
 pub mod checks;
+pub mod inspect;
 pub mod manual;
 pub mod translations;
 pub mod upgrade;

@@ -1,6 +1,6 @@
 //! Parsed files, kept between calls for as long as their stat is the same.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -18,8 +18,15 @@ const MAX_BYTES: u64 = 48 << 20;
 pub(super) enum ReadAs {
     Manifest,
     Data,
+    /// By a reader outside the model, which makes a value of this type.
+    Whole(TypeId),
+    /// The models of a module, by a quick search of its text.
+    ModelNames,
     Python(Depth),
-    Module { depth: Depth, version: u32 },
+    Module {
+        depth: Depth,
+        version: u32,
+    },
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -140,7 +147,7 @@ impl Reader<'_> {
     }
 
     /// Whether the path exists. The value that is being made is out of date once the path changes.
-    fn watch(&self, path: &Path) -> bool {
+    pub(super) fn watch(&self, path: &Path) -> bool {
         let stamp = Stamp::at(path);
         let limit = Stamp::cacheable_before();
         let mut inputs = self.inputs();

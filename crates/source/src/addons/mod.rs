@@ -19,6 +19,7 @@
 //! 7. Many modules in load order: `world`.
 //! 8. Models and fields with their inheritance applied: [`registry`].
 //! 9. The questions that a check asks: `scope`.
+//! 10. Which model a value in Python code is: [`typing`].
 //!
 //! Layers 2 to 5 know nothing of other modules, so what they make is cached between calls. A
 //! library, a world and a scope last for one call, and borrow from what is cached.
@@ -39,6 +40,7 @@ pub mod python;
 pub mod registry;
 mod scope;
 pub mod suite;
+pub mod typing;
 pub mod views;
 mod workers;
 mod world;
@@ -57,6 +59,8 @@ pub use model_kind::ModelKind;
 pub use module::{Definition, Module, Script};
 pub use place::Place;
 pub use scope::Scope;
+pub use scope::members::Member;
+pub use scope::rights::{INTERNAL_USER, Rights};
 pub use scope::xml_ids::{Demo, Target};
 pub use workers::{on_workers, with_room};
 pub use world::World;

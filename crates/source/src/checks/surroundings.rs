@@ -30,7 +30,7 @@ pub enum Precedence {
 }
 
 /// The order in which a name is looked up: first `own`, then each folder in `searched`.
-pub(super) struct SearchPath {
+pub(crate) struct SearchPath {
     pub own: Vec<PathBuf>,
     pub searched: Vec<PathBuf>,
 }
@@ -53,7 +53,7 @@ impl Surroundings<'_> {
 
     /// The modules in `neighbours` come before the rest of the project, which may hold another
     /// copy.
-    pub(super) fn search_path(&self, targets: &[PathBuf], neighbours: Option<&Path>) -> SearchPath {
+    pub(crate) fn search_path(&self, targets: &[PathBuf], neighbours: Option<&Path>) -> SearchPath {
         let mut own = targets.to_vec();
         for folder in addons::modules_under(self.root) {
             let module = self.root.join(folder);

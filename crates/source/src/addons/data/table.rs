@@ -7,6 +7,8 @@ pub struct Table {
     /// Empty if the first line is, and then Odoo loads no row.
     pub header: Vec<String>,
     pub has_bom: bool,
+    /// Its lines end in CR alone.
+    pub lacks_line_feeds: bool,
     /// Blank rows are left out.
     pub rows: Vec<Row>,
 }
@@ -32,6 +34,7 @@ impl Table {
         Ok(Self {
             header,
             has_bom: text.has_bom,
+            lacks_line_feeds: !rows.is_empty() && !text.content.trim_end().contains('\n'),
             rows,
         })
     }

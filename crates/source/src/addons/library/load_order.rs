@@ -62,6 +62,13 @@ impl Library<'_> {
         present.into_iter().collect()
     }
 
+    /// The modules that install themselves beside `target`, and so are there when its code runs.
+    pub fn companions<'n>(&'n self, target: &'n str) -> Vec<&'n str> {
+        let declared = self.closure([target]);
+        let all = self.with_auto_installed(declared.clone(), self.names());
+        all.difference(&declared).copied().collect()
+    }
+
     /// The modules that a new database has by the time `target` is loaded. `declared` is the
     /// closure of `target`.
     fn present_in_new_database<'n>(

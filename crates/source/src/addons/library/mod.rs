@@ -4,8 +4,10 @@
 //! that, and nothing here calls them.
 
 pub(super) mod load_order;
+mod model_names;
 mod symbols;
 
+use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -52,6 +54,7 @@ pub struct Library<'a> {
     /// The folder of the package `odoo`.
     core: Option<PathBuf>,
     names: OnceLock<BTreeSet<String>>,
+    base_model: OnceLock<Option<Arc<python::Class>>>,
     places: FrozenMap<String, Box<Place>>,
     modules: FrozenMap<String, Arc<Module>>,
     python_modules: FrozenMap<String, Box<Lookup<PythonModule>>>,
@@ -105,6 +108,7 @@ impl<'a> Library<'a> {
             folders,
             core: None,
             names: OnceLock::new(),
+            base_model: OnceLock::new(),
             places: FrozenMap::new(),
             modules: FrozenMap::new(),
             python_modules: FrozenMap::new(),
@@ -115,6 +119,16 @@ impl<'a> Library<'a> {
             library.core = Some(core.dir);
         }
         library
+    }
+
+    /// What `read` makes of a file, kept between calls. `None` if there is no such file.
+    pub fn read_whole<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        read: fn(&Path) -> T,
+    ) -> Option<Arc<T>> {
+        let read_as = ReadAs::Whole(TypeId::of::<T>());
+        self.cache.reader().file(path, read_as, || read(path))
     }
 
     /// The folder of the package `odoo`, if Odoo's source is at hand.

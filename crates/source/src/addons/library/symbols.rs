@@ -15,7 +15,26 @@ const MAX_STAR_IMPORTS: usize = 8;
 /// The package that holds all addons. No single folder stands behind it.
 const ADDONS: &str = "odoo.addons";
 
+/// Where `BaseModel` is defined, in newer and in older versions.
+const BASE_MODEL_FILES: [&str; 2] = ["odoo.orm.models", "odoo.models"];
+
 impl Library<'_> {
+    /// The class from which every model derives, if Odoo's source is at hand.
+    pub fn base_model(&self) -> Option<&python::Class> {
+        let find = || {
+            let file = self.python_file(self.base_model_file()?)?;
+            let mut classes = file.classes.iter();
+            classes.find(|class| class.name == "BaseModel").cloned()
+        };
+        self.base_model.get_or_init(find).as_deref()
+    }
+
+    /// The dotted name of its file.
+    pub fn base_model_file(&self) -> Option<&'static str> {
+        let mut files = BASE_MODEL_FILES.into_iter();
+        files.find(|dotted| self.python_file(dotted).is_some())
+    }
+
     /// What `import dotted` gives: a file, or `None` for a folder without `__init__.py`.
     pub fn python_module(&self, dotted: &str) -> Lookup<PythonModule> {
         if let Some(known) = self.python_modules.get(dotted) {

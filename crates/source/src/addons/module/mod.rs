@@ -47,6 +47,8 @@ pub struct Module {
     /// Those of the demo files come last.
     pub steps: Vec<Step>,
     pub views: Vec<ViewRecord>,
+    /// The steps that make groups and access rights.
+    rights: Vec<usize>,
     /// The first step of each XML id.
     pub ids: FxHashMap<Box<str>, usize>,
     /// Some of its Python could not be read, or makes models whose names it computes.
@@ -91,12 +93,17 @@ impl Module {
             data,
             steps,
             views: Vec::new(),
+            rights: Vec::new(),
             ids: FxHashMap::default(),
         };
         module.views = module
             .records()
             .filter_map(|(step, record)| ViewRecord::read(step, record))
             .collect();
+        let rights = module
+            .records()
+            .filter(|(_, record)| is_about_rights(*record));
+        module.rights = rights.map(|(step, _)| step).collect();
         module.ids = xml_ids::first_steps(module.records(), version);
         Some(module)
     }
@@ -113,6 +120,11 @@ impl Module {
     /// Each with the number of its step.
     pub fn records(&self) -> impl Iterator<Item = (usize, Record<'_>)> {
         (0..self.steps.len()).map(|step| (step, self.record(step)))
+    }
+
+    /// Its groups and access rights, without those of its demo data.
+    pub(super) fn rights(&self) -> impl Iterator<Item = Record<'_>> {
+        self.rights.iter().map(|step| self.record(*step))
     }
 
     pub fn script(&self, dotted: &str) -> Option<&Script> {
@@ -136,6 +148,10 @@ impl Module {
         let mut models = self.definitions.iter().map(|definition| &definition.model);
         models.any(|name| name.len() == underscored.len() && name.replace('.', "_") == underscored)
     }
+}
+
+fn is_about_rights(record: Record) -> bool {
+    !record.file.is_demo && matches!(record.model(), "res.groups" | "ir.model.access")
 }
 
 fn read_data(reader: &Reader, dir: &Path, manifest: &Manifest) -> Vec<DataFile> {

@@ -19,7 +19,7 @@ mod walk;
 pub use class::{Class, ClassAttribute, Constraint};
 pub use field::FieldDefinition;
 pub use file::{Binding, File};
-pub use function::{Decorator, Function};
+pub use function::{Decorator, Function, Parameter, ParameterKind};
 pub use import::{BoundImport, Guard, Import};
 pub use literal::Literal;
 pub use name::Name;
@@ -27,4 +27,6 @@ pub(super) use name::{ADDONS_PREFIX, addon_package, is_in_core};
 pub(super) use read::parse_file;
 pub use syntax::{expression, tree};
 pub use uses::{Use, Uses};
-pub use walk::{blocks, chain, decorator_name, each_in, each_in_body, free_names, last_name};
+pub use walk::{
+    blocks, chain, decorator_name, each_in, each_in_body, free_names, items, last_name, string,
+};

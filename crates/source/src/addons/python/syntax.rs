@@ -63,6 +63,10 @@ pub(super) fn parse_leniently(source: &str) -> Result<Parsed<ModModule>, Broken>
 }
 
 pub(super) fn syntax_error(parsed: &Parsed<ModModule>, text: &Text) -> Option<Broken> {
+    // The parser lets it pass in a string or a comment, and Python does not.
+    if let Some(at) = memchr::memchr(0, text.content.as_bytes()) {
+        return Some(Broken::refused(text.line(at), "it holds a NUL character"));
+    }
     let first = parsed.errors().first()?;
     let why = format!("syntax error: {}", first.error);
     Some(Broken::refused(text.line(first.location.start()), why))

@@ -96,3 +96,17 @@ pub fn free_names(expr: &Expr) -> Vec<&str> {
     used.retain(|name| !bound.contains(name));
     used
 }
+
+/// The value of a string literal.
+pub fn string(expr: &Expr) -> Option<&str> {
+    Some(expr.as_string_literal_expr()?.value.to_str())
+}
+
+/// The items of a list or a tuple.
+pub fn items(expr: &Expr) -> Option<&[Expr]> {
+    match expr {
+        Expr::List(list) => Some(&list.elts),
+        Expr::Tuple(tuple) => Some(&tuple.elts),
+        _ => None,
+    }
+}

@@ -8,9 +8,6 @@ use crate::addons::lookup::Lookup;
 use crate::addons::python::Function;
 use crate::addons::registry::Model;
 
-/// Where `BaseModel` is defined, in newer and in older versions.
-const BASE_MODEL_FILES: [&str; 2] = ["odoo.orm.models", "odoo.models"];
-
 impl<'a> Scope<'a> {
     /// A method, or `Found(None)` for a member that is none of the addons' own methods.
     pub fn method(&self, model: &Model<'a>, name: &str) -> Lookup<Option<&'a Function>> {
@@ -28,18 +25,14 @@ impl<'a> Scope<'a> {
 
     /// Without Odoo's source, a list of known methods answers.
     fn is_in_base_model(&self, name: &str) -> bool {
-        for dotted in BASE_MODEL_FILES {
-            if let Some(file) = self.library().python_file(dotted)
-                && let Some(class) = file.classes.iter().find(|class| class.name == "BaseModel")
-            {
-                return class.methods.contains_key(name) || class.attributes.contains_key(name);
-            }
+        match self.library().base_model() {
+            Some(class) => class.methods.contains_key(name) || class.attributes.contains_key(name),
+            None => changes::is_base_method(name),
         }
-        changes::is_base_method(name)
     }
 
     /// Whether a loaded module has `Class.name = function`, on a class that may be another file's.
-    fn is_patched_in(&self, name: &str) -> bool {
+    pub(super) fn is_patched_in(&self, name: &str) -> bool {
         let assignment = format!(".{name} = ");
         let mut scripts = self.modules().flat_map(|module| &module.scripts);
         scripts.any(|script| follows_class_name(script.source(), &assignment))

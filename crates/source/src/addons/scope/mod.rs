@@ -1,14 +1,16 @@
 //! What one module can see while Odoo installs it.
 //!
 //! This file knows which modules are loaded. Each of the others adds the questions on one subject,
-//! and calls only the files before it in this list: `models`, `methods`, `fields`, `paths`,
-//! `generated_ids`, `xml_ids`, `views`.
+//! and calls only the files before it in this list: `models`, `methods`, `fields`, `members`,
+//! `paths`, `generated_ids`, `xml_ids`, `views`, `rights`.
 
 mod fields;
 mod generated_ids;
+pub(super) mod members;
 mod methods;
 mod models;
 mod paths;
+pub(super) mod rights;
 mod views;
 pub(super) mod xml_ids;
 
@@ -82,6 +84,12 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// What is there when all modules of the world are installed. `None` if none has source.
+    pub fn of_all(world: &'a World<'a>) -> Option<Self> {
+        let last = world.modules.iter().rposition(Option::is_some)?;
+        Self::new(world, world.names[last], &world.names)
+    }
+
     pub fn library(&self) -> &'a Library<'a> {
         self.world.library
     }
@@ -118,6 +126,11 @@ impl<'a> Scope<'a> {
 
     pub fn is_loaded(&self, module: &str) -> bool {
         self.rank_if_loaded(module).is_some()
+    }
+
+    /// Whether a module is loaded, and read from its source.
+    pub fn has_source_of(&self, module: &str) -> bool {
+        self.is_loaded(module) && self.world.module(module).is_some()
     }
 
     fn rank_if_loaded(&self, module: &str) -> Option<Rank> {

@@ -59,6 +59,14 @@ impl<'a> Scope<'a> {
             .and_then(|lineage| self.combine_lineage(&lineage, before))
     }
 
+    /// The whole of a view once the module is installed.
+    pub fn installed_view(&self, id: &str) -> Option<Combined<'a>> {
+        let (id, _) = self.world.views.get_key_value(id)?;
+        let after_all = self.module.steps.len();
+        let view = self.view(id, after_all)?;
+        self.combine(&view, after_all).found()
+    }
+
     /// The view, its parent, and so on up to the view without a parent.
     fn lineage(&self, view: &View<'a>, before: usize) -> Lookup<Vec<View<'a>>> {
         let mut lineage = vec![*view];

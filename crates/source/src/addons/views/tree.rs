@@ -189,6 +189,11 @@ impl<'a> Tree<'a> {
         self.node(id).tag
     }
 
+    /// The element from which the node was made.
+    pub fn element(&self, id: Id) -> Option<Element<'a>> {
+        self.node(id).element
+    }
+
     /// The text of a text node.
     pub fn text(&self, id: Id) -> Option<&'a str> {
         self.node(id)

@@ -116,6 +116,26 @@ impl<'a> Check<'a> {
         self.findings.borrow_mut().push(finding);
     }
 
+    pub fn count_of_findings(&self) -> usize {
+        self.findings.borrow().len()
+    }
+
+    /// Takes out the findings that came after the first `count`.
+    pub fn take_findings_from(&self, count: usize) -> Vec<Finding> {
+        self.findings.borrow_mut().split_off(count)
+    }
+
+    pub fn put_back(&self, findings: Vec<Finding>) {
+        self.findings.borrow_mut().extend(findings);
+    }
+
+    pub fn has_reported(&self, file: &str, message: &str) -> bool {
+        let findings = self.findings.borrow();
+        findings
+            .iter()
+            .any(|one| one.file == file && one.message == message)
+    }
+
     /// For a file that Odoo may well read, but the checker could not.
     pub fn report_not_read(&self, file: &str, broken: &Broken) {
         let finding = Finding::not_read(file, broken);

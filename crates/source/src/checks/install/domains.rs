@@ -212,7 +212,7 @@ fn check_condition<'a>(check: &Check<'a>, term: &Expr, site: DomainSite<'_, 'a>)
     }
 }
 
-fn check_operator(check: &Check, operator: &str, site: DomainSite) {
+pub fn check_operator(check: &Check, operator: &str, site: DomainSite) {
     if !OPERATORS.contains(&operator) {
         let message = format!("{} has the operator {}.", site.role, quote(operator, 30));
         let hint = "Write =, !=, <, >, in, not in, like, ilike or child_of.";
@@ -234,7 +234,7 @@ fn is_part_of_field<'a>(check: &Check<'a>, path: &str, site: DomainSite<'_, 'a>)
     false
 }
 
-fn report_unsearchable(check: &Check, model: &Model, name: &str, site: DomainSite) {
+pub fn report_unsearchable(check: &Check, model: &Model, name: &str, site: DomainSite) {
     // Every version refuses it in a view, but older ones run such a search without an error.
     let at = match site.usage {
         Usage::Read => site.at,

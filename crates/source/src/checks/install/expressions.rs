@@ -8,6 +8,7 @@ use sdd_base::text::quote;
 use super::check::{At, Check};
 use crate::addons::file::Broken;
 use crate::addons::python;
+pub use crate::addons::python::{items, string};
 use crate::checks::Rule;
 
 /// The built-in names that Odoo's sandbox gives to all code.
@@ -53,18 +54,4 @@ pub fn require_expression(
         }
     }
     None
-}
-
-/// The value of a string literal.
-pub fn string(expr: &Expr) -> Option<&str> {
-    Some(expr.as_string_literal_expr()?.value.to_str())
-}
-
-/// The items of a list or a tuple.
-pub fn items(expr: &Expr) -> Option<&[Expr]> {
-    match expr {
-        Expr::List(list) => Some(&list.elts),
-        Expr::Tuple(tuple) => Some(&tuple.elts),
-        _ => None,
-    }
 }

@@ -23,6 +23,7 @@ mod python;
 mod queries;
 mod records;
 mod run;
+mod runtime;
 mod unloaded_files;
 mod values;
 mod views;
@@ -92,4 +93,17 @@ pub const ALL_RULES: &[&[&Rule]] = &[
     views::attributes::RULES,
     views::qweb::RULES,
     views::schema::RULES,
+    runtime::members::RULES,
+    runtime::signatures::RULES,
+    runtime::several::RULES,
+    runtime::computes::RULES,
+    runtime::arithmetic::RULES,
+    runtime::hooks::RULES,
+    runtime::strings::RULES,
+    runtime::deprecations::RULES,
+    views::cards::RULES,
+    actions::opening::RULES,
+    access::audiences::RULES,
+    files::migrations::RULES,
+    files::catalogs::RULES,
 ];

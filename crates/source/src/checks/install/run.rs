@@ -6,10 +6,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use sdd_base::Cancel;
 
+use super::access::audiences;
 use super::access::rights::{self, NO_ACCESS};
 use super::check::Check;
 use super::manifest::dependencies;
-use super::{assets, files, manifest, models, not_checked, python, records, unloaded_files, views};
+use super::runtime::needs::Needs;
+use super::{
+    assets, files, manifest, models, not_checked, python, records, runtime, unloaded_files, views,
+};
 use crate::addons::{Library, MANIFEST, Place, Scope, World};
 use crate::checks::{Finding, Severity, guarded};
 
@@ -97,12 +101,37 @@ fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Ve
         models::check_models(&check);
         files::check_files(&check);
         records::check_records(&check);
-        views::check_views(&check);
+        let shown = views::check_views(&check);
         rights::check_access_rights(&check);
+        let needs = check_use(&check);
+        audiences::check_audiences(&check, &shown, &needs);
+        files::migrations::check_migrations(&check);
+        files::catalogs::check_catalogs(&check);
         // It comes last, because the other rules leave their open questions for it.
         not_checked::report_open_questions(&check);
     }
     check.into_findings()
+}
+
+/// Code runs when the install is over. By then the modules that install themselves are there too,
+/// so a fault that goes away with them is none.
+fn check_use<'a>(check: &Check<'a>) -> Needs<'a> {
+    let earlier = check.count_of_findings();
+    let needs = runtime::check_runtime(check);
+    let mut findings = check.take_findings_from(earlier);
+    if findings.iter().any(runtime::may_be_mended_by_module) {
+        let library = check.library();
+        let name = check.module.name.as_str();
+        let companions = library.companions(name);
+        let world = World::of(library, companions.iter().copied().chain([name]));
+        let scope = Scope::new(&world, name, &companions).expect("a module under check has source");
+        let later = Check::new(scope);
+        runtime::check_runtime(&later);
+        let remaining = later.into_findings();
+        findings.retain(|one| remaining.iter().any(|other| is_same_fault(one, other)));
+    }
+    check.put_back(findings);
+    needs
 }
 
 /// A server has also loaded modules that this one does not declare. An error that goes away with

@@ -21,6 +21,12 @@ pub fn check(
         let hint = "Give it one msgstr, and no msgid_plural.";
         return Some(not_loaded(path, entry, "Odoo has no plural forms", hint));
     }
+    // An export needs the module installed, which this very fault may prevent.
+    if !described_by.names_its_module() {
+        let why = "without a first comment \"#. module: …\" it fails on the whole file";
+        let hint = "Add that comment, with the module's name, as the entry's first line.";
+        return Some(not_loaded(path, entry, why, hint));
+    }
     let why = fault_in_comments(described_by, series)?;
     Some(not_loaded(path, entry, why, EXPORT))
 }
@@ -30,10 +36,6 @@ pub fn not_in_template(path: &str, entry: &Entry) -> Finding {
 }
 
 fn fault_in_comments(entry: &Entry, series: Option<u32>) -> Option<&'static str> {
-    let first_note = entry.notes().next().unwrap_or_default();
-    if !regex!(r"^modules?: \w").is_match(first_note) {
-        return Some("without a first comment \"#. module: …\" it fails on the whole file");
-    }
     let known_reference = regex!(r"^(code|model|model_terms):");
     if !entry
         .references()

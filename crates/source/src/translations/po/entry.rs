@@ -1,5 +1,7 @@
 //! One term of a catalog, with its translation and its comments.
 
+use sdd_base::text::regex;
+
 /// What tells the entries of a catalog apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key<'a> {
@@ -47,6 +49,12 @@ impl Entry {
     /// What the exporter has noted in `#.` lines, such as `module: library`.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.comments_after("#.")
+    }
+
+    /// Without this first note, Odoo fails on the whole file.
+    pub fn names_its_module(&self) -> bool {
+        let first_note = self.notes().next().unwrap_or_default();
+        regex!(r"^modules?: \w").is_match(first_note)
     }
 
     /// The `#:` lines, which say where the term is used.

@@ -3,7 +3,9 @@
 
 mod catalog;
 mod entry;
+mod loadable;
 mod parser;
 
 pub use self::catalog::{Catalog, HeaderField};
 pub use self::entry::{Entry, Key};
+pub use self::loadable::{Loadable, loadable};

@@ -3,22 +3,21 @@
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
-use sdd_base::text::did_you_mean;
 
 use crate::addons::data::{Given, Record};
 use crate::addons::file::{Broken, Text};
 use crate::addons::python;
-use crate::addons::registry::Model;
+use crate::addons::typing::{self, Count, Records};
 use crate::checks::install::check::{At, Check};
-use crate::checks::install::queries::{method_names, referenced_model};
+use crate::checks::install::queries::referenced_model;
+use crate::checks::install::runtime::{self, Site};
 use crate::checks::rules;
 
 rules! {
     /// Odoo compiles the `code` of a server action or a cron when it saves the record, and its
     /// sandbox refuses `import`, `class`, `with`, a `return` outside a function, an assignment to
     /// an attribute, and any name with two underscores in a row. Code of several lines must start
-    /// at the left margin of the file. A call of a method that the model lacks is a warning,
-    /// because it fails only when the action runs.
+    /// at the left margin of the file.
     ///
     /// # Example
     ///
@@ -35,8 +34,7 @@ rules! {
     /// <field name="code">record.write({'state': 'lent'})</field>
     /// ```
     CODE = Error "action-code":
-        "Code of a server action or cron that does not compile, that the sandbox forbids, or that \
-         calls no method.";
+        "Code of a server action or cron that does not compile, or that the sandbox forbids.";
 }
 
 /// The code of an action, without the blanks around it.
@@ -84,9 +82,16 @@ pub fn check_code(check: &Check, record: Record, at: At) {
     };
     sandbox.visit_body(parsed.suite());
     if let Some(model) = referenced_model(check, record) {
-        python::each_in_body(parsed.suite(), |expr| {
-            check_call(check, &code, &model, expr);
-        });
+        let one = Records::new(model, Count::One);
+        let several = one.clone().counted(Count::Unknown);
+        let given = [
+            ("model", one.clone()),
+            ("record", one),
+            ("records", several),
+        ];
+        let reading = typing::read_block(check, parsed.suite(), &given);
+        let site = Site::embedded(check, &code.text, code.start);
+        runtime::check_reading(&site, &reading);
     }
 }
 
@@ -102,22 +107,6 @@ fn report_broken(check: &Check, code: &Code, broken: &Broken) {
         "Correct this line."
     };
     check.report(CODE, at, message, hint);
-}
-
-fn check_call<'a>(check: &Check<'a>, code: &Code, model: &Model<'a>, expr: &Expr) {
-    if let Expr::Call(call) = expr
-        && let Some(("model" | "record" | "records", members)) = python::chain(&call.func)
-        && let [name] = members.as_slice()
-        && check.method(model, name).is_missing()
-    {
-        let at = code.at_offset(expr.start()).tolerated();
-        let message = format!(
-            "The action calls {name}, which {} does not have.",
-            model.name
-        );
-        let near = did_you_mean(name, method_names(model));
-        check.report(CODE, at, message, format!("Define the method.{near}"));
-    }
 }
 
 /// Walks the code, and reports what Odoo's sandbox forbids.

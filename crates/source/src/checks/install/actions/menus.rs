@@ -1,5 +1,6 @@
 //! `<menuitem>`: its id, its groups, its parent and its action.
 
+use super::opening::check_opening;
 use crate::addons::Demo;
 use crate::addons::xml::Element;
 use crate::checks::install::access::groups::require_groups;
@@ -10,6 +11,7 @@ use crate::checks::install::values::references::REFERENCE;
 
 pub fn check_menu(check: &Check, menu: Element, step: usize, at: At) {
     check_id(check, step, at);
+    check_opening(check, check.module.record(step));
     require_groups(check, menu, step, at);
     if let Some(id) = menu.given("parent")
         && let Some(model) = require_id(check, id, step, at).and_then(|target| target.model)

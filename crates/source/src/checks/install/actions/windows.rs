@@ -72,7 +72,7 @@ fn check_view_modes(check: &Check, modes: &str, at: At) {
     }
 }
 
-fn check_view_mode(check: &Check, mode: &str, at: At) {
+pub fn check_view_mode(check: &Check, mode: &str, at: At) {
     let kind = mode.trim();
     if let Some(advice) = check.advice(Subject::Value, &format!("ir.ui.view.type={kind}")) {
         let message = format!("`view_mode` asks for a {kind} view, so the action fails to open.");

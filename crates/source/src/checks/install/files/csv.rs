@@ -1,5 +1,6 @@
 //! The header of a CSV file, and the length of its rows. Their values are checked as records.
 
+use odoo_facts::changes;
 use sdd_base::text::quote;
 
 use crate::addons::data::{DataFile, Table};
@@ -37,6 +38,14 @@ pub fn check_table(check: &Check, file: &DataFile, table: &Table) {
         let message = "The file starts with a byte order mark (BOM), which Odoo takes for part of \
                        the first column's name.";
         check.report(CSV, at, message, "Save it as UTF-8 without a BOM.");
+    } else if table.lacks_line_feeds && changes::CSV_NEEDS_LINE_FEEDS.has(check.version) {
+        let message = "Its lines end in CR alone, which Odoo cannot read.";
+        check.report(
+            CSV,
+            at,
+            message,
+            "Save it with the line ends of Unix (LF) or Windows (CRLF).",
+        );
     } else if table.header.is_empty() {
         let message = "The first line is empty, so Odoo loads nothing from this file.";
         let hint = "Start with the line that names the columns.";

@@ -1,6 +1,8 @@
 //! Whether Odoo can open each data file, and whether it has the shape that the loader takes.
 
+pub mod catalogs;
 pub mod csv;
+pub mod migrations;
 pub mod missing;
 pub mod schema;
 pub mod syntax;

@@ -29,7 +29,7 @@ rules! {
     /// # Fix
     ///
     /// Add the module that has the model to `depends`: here, `"sale"`.
-    UNKNOWN_MODEL = Error "unknown-model":
+    pub UNKNOWN_MODEL = Error "unknown-model":
         "A model that neither the module nor its dependencies have.";
 }
 

@@ -21,7 +21,7 @@ rules! {
     ///
     /// Correct the line that the finding names, and save the file as UTF-8. Here a colon is
     /// missing.
-    SYNTAX = Error "python-syntax": "A Python file that does not compile.";
+    pub SYNTAX = Error "python-syntax": "A Python file that does not compile.";
 }
 
 pub fn report_broken(check: &Check, script: &Script, broken: &Broken) {

@@ -5,7 +5,7 @@ mod commands;
 pub mod eval;
 pub mod forms;
 pub mod references;
-mod selections;
+pub mod selections;
 
 use odoo_facts::FieldKind;
 use sdd_base::text::regex;

@@ -3,22 +3,27 @@
 pub mod attributes;
 pub mod attrs;
 pub mod buttons;
+pub mod cards;
 pub mod elements;
 pub mod expressions;
 mod field_elements;
 mod filters;
+mod groupings;
 pub mod inherit_specs;
 pub mod inherit_targets;
 mod level;
 pub mod qweb;
 pub mod schema;
+pub mod shown;
 pub mod types;
 pub mod used_fields;
 mod walk;
 pub mod web_client;
 mod whole_view;
 
+use self::shown::Shown;
 use self::whole_view::WholeView;
+use super::access::entrances::groups_of_record;
 use super::check::{At, Check};
 use super::names::{require_id, require_model};
 use crate::addons::data::Record;
@@ -26,7 +31,9 @@ use crate::addons::views::{Arch, Combined, View};
 use crate::addons::xml::Element;
 use crate::addons::{Demo, Lookup};
 
-pub fn check_views(check: &Check) {
+/// Gives what the views show.
+pub fn check_views<'a>(check: &Check<'a>) -> Vec<Shown<'a>> {
+    let mut shown = Vec::new();
     for saved in &check.module.views {
         let step = saved.step;
         let record = check.module.record(step);
@@ -34,12 +41,23 @@ pub fn check_views(check: &Check) {
         if let Some(view) = check.view(&saved.id, step + 1)
             && record.tag() != "delete"
         {
-            check_view(check, &view, record, step);
+            let mut of_view = Vec::new();
+            check_view(check, &view, record, step, &mut of_view);
+            if groups_of_record(record).is_empty() {
+                shown.append(&mut of_view);
+            }
         }
     }
+    shown
 }
 
-fn check_view<'a>(check: &Check<'a>, view: &View<'a>, record: Record<'a>, step: usize) {
+fn check_view<'a>(
+    check: &Check<'a>,
+    view: &View<'a>,
+    record: Record<'a>,
+    step: usize,
+    shown: &mut Vec<Shown<'a>>,
+) {
     let at = At::of(record);
     if let Some(element) = record.element()
         && element.tag() == "template"
@@ -53,12 +71,19 @@ fn check_view<'a>(check: &Check<'a>, view: &View<'a>, record: Record<'a>, step: 
         return;
     }
     match view.arch {
-        Arch::Field(arch) | Arch::Template(arch) => check_arch(check, view, arch, step, at),
+        Arch::Field(arch) | Arch::Template(arch) => check_arch(check, view, arch, step, at, shown),
         Arch::Remote(_) | Arch::Unreadable => check.leave_open(format!("the arch of {}", view.id)),
     }
 }
 
-fn check_arch<'a>(check: &Check<'a>, view: &View<'a>, arch: Element, step: usize, at: At<'a>) {
+fn check_arch<'a>(
+    check: &Check<'a>,
+    view: &View<'a>,
+    arch: Element,
+    step: usize,
+    at: At<'a>,
+    shown: &mut Vec<Shown<'a>>,
+) {
     if view.parent.is_some() {
         inherit_specs::check_selectors(check, arch, at);
     }
@@ -74,7 +99,7 @@ fn check_arch<'a>(check: &Check<'a>, view: &View<'a>, arch: Element, step: usize
     if combined.kind == "qweb" {
         qweb::check_template(check, arch, at);
     } else {
-        check_combined(check, view, &combined, step, at);
+        check_combined(check, view, &combined, step, at, shown);
     }
 }
 
@@ -96,6 +121,7 @@ fn check_combined<'a>(
     combined: &Combined<'a>,
     step: usize,
     at: At<'a>,
+    shown: &mut Vec<Shown<'a>>,
 ) {
     let whole = WholeView {
         check,
@@ -114,6 +140,11 @@ fn check_combined<'a>(
     };
     schema::check_schema(&whole);
     let model = require_model(check, name, at, "The view");
+    cards::check_cards(&whole);
+    if let Some(model) = &model {
+        groupings::check_groupings(&whole, model);
+        shown.extend(shown::shown_in(&whole, model));
+    }
     let parent = view.parent.and_then(|parent| check.view(parent, step));
     let walk = walk::Walk {
         view: &whole,

@@ -26,7 +26,7 @@ rules! {
     /// # Fix
     ///
     /// Templates on the server take Python, not JavaScript: here, `t-if="not book.active"`.
-    QWEB = Warn "qweb":
+    pub QWEB = Warn "qweb":
         "A template that fails to render: a `t-call` of nothing, a wrong expression, or a \
          directive without its partner.";
 }

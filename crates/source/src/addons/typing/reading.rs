@@ -1,0 +1,66 @@
+//! What one piece of code does with records.
+
+use ruff_python_ast::{Expr, ExprAttribute, ExprCall, ExprDict, Operator};
+
+use super::value::{Plain, Records};
+
+#[derive(Default)]
+pub struct Reading<'a, 'e> {
+    /// In the order in which they run.
+    pub accesses: Vec<Access<'a, 'e>>,
+    pub arithmetic: Vec<Arithmetic<'e>>,
+    /// The dictionaries that have a `res_model`.
+    pub actions: Vec<&'e ExprDict>,
+    pub returned: Vec<&'e Expr>,
+    /// Each use of a variable that holds a list or a dictionary, with that value as written.
+    pub(super) written: Vec<(&'e Expr, &'e Expr)>,
+}
+
+/// `records.name`
+pub struct Access<'a, 'e> {
+    pub records: Records<'a>,
+    pub attribute: &'e ExprAttribute,
+    pub manner: Manner<'e>,
+    /// It goes through `super()`.
+    pub is_super: bool,
+    /// The code has asked what exists, or expects a failure.
+    pub is_guarded: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Manner<'e> {
+    Read,
+    /// With the value, if the statement assigns to nothing else.
+    Assign(Option<&'e Expr>),
+    Call(&'e ExprCall),
+}
+
+/// A calculation or an ordering of two plain values, of which at least one is known.
+pub struct Arithmetic<'e> {
+    /// `None` for `<` and its like.
+    pub operator: Option<Operator>,
+    pub left: (&'e Expr, Option<Plain>),
+    pub right: (&'e Expr, Option<Plain>),
+}
+
+impl<'e> Access<'_, 'e> {
+    pub fn name(&self) -> &'e str {
+        &self.attribute.attr
+    }
+}
+
+impl<'a, 'e> Reading<'a, 'e> {
+    /// The list or dictionary that a variable holds, or else the expression itself.
+    pub fn as_written(&self, expr: &'e Expr) -> &'e Expr {
+        let mut uses = self.written.iter();
+        let found = uses.find(|(used, _)| std::ptr::eq(*used, expr));
+        found.map_or(expr, |(_, written)| written)
+    }
+
+    /// The access that this very expression is.
+    pub fn access_at(&self, expr: &Expr) -> Option<&Access<'a, 'e>> {
+        let attribute = expr.as_attribute_expr()?;
+        let mut accesses = self.accesses.iter();
+        accesses.find(|access| std::ptr::eq(access.attribute, attribute))
+    }
+}

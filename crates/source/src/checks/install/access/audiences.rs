@@ -1,0 +1,199 @@
+//! Whether those who are shown a screen may read what is on it.
+
+use std::collections::BTreeSet;
+
+use odoo_facts::changes;
+
+use super::entrances::{Entrance, entrances};
+use crate::addons::registry::{Field, Model};
+use crate::addons::{INTERNAL_USER, ModelKind, Rights};
+use crate::checks::install::check::{At, Check};
+use crate::checks::install::runtime::needs::{Need, Needs, Right};
+use crate::checks::install::views::shown::{Part, Shown};
+use crate::checks::rules;
+
+rules! {
+    /// An administrator may read nearly everything, so a screen works for its author and gives an
+    /// access error to others. This rule takes a plain member of each group that is shown a menu
+    /// or a report, and every employee. It reports:
+    ///
+    /// - a menu or a report that names a group which may not read its model;
+    /// - a list of lines in a view, whose model that user may not read;
+    /// - a button or a computed field in a view, whose method searches such a model or reads a
+    ///   field of another group, without `sudo()`.
+    ///
+    /// It does not follow record rules.
+    ///
+    /// # Example
+    ///
+    /// Every employee is shown the button that calls this:
+    ///
+    /// ```python
+    /// def action_apply_rate(self):
+    ///     self.rate = self.env["ir.config_parameter"].get_param("library.rate")
+    /// ```
+    ///
+    /// # Fix
+    ///
+    /// Grant the right, hide that part with `groups`, or use `sudo()` where the user need not be
+    /// able to read the records.
+    HIDDEN = Warn "shown-without-rights":
+        "A group is shown a menu, a view or a report, and may not read what it needs.";
+}
+
+/// One who has the groups that a screen asks for, and no others.
+struct User<'u> {
+    /// The group that the findings name.
+    title: &'u str,
+    groups: BTreeSet<&'u str>,
+}
+
+pub fn check_audiences<'a>(check: &Check<'a>, shown: &[Shown<'a>], needs: &Needs<'a>) {
+    let entrances = entrances(check);
+    if shown.is_empty() && entrances.is_empty() {
+        return;
+    }
+    if changes::IR_ACCESS.has(check.version) {
+        return check.leave_open("who may read what the screens show".to_owned());
+    }
+    let rights = check.rights();
+    for entrance in &entrances {
+        check_entrance(check, &rights, entrance);
+    }
+    for part in shown {
+        let users = users_of(&rights, &entrances, part);
+        check_part(check, &rights, &users, part, needs);
+    }
+}
+
+/// The access rights of a model that is not made in source cannot be seen.
+fn is_denied(rights: &Rights, groups: &BTreeSet<&str>, model: &Model) -> bool {
+    let is_judged = model.origin.is_some() && model.kind != Some(ModelKind::Abstract);
+    is_judged && !rights.may_read(groups, &model.name)
+}
+
+fn check_entrance(check: &Check, rights: &Rights, entrance: &Entrance) {
+    let Entrance {
+        model, noun, at, ..
+    } = entrance;
+    for given in entrance.members().filter(|_| entrance.names_own_groups) {
+        if let Some(groups) = rights.groups_of(&given)
+            && is_denied(rights, &groups, model)
+            // A group that may read nothing is a setting, which is given beside another group.
+            && rights.is_granted_something(given[0])
+        {
+            let message = format!(
+                "This {noun} is for {}, which may not read {}.",
+                given[0], model.name
+            );
+            let hint = "Grant the right in ir.model.access.csv, or name another group.";
+            check.report(HIDDEN, *at, message, hint);
+        }
+    }
+}
+
+/// Those who can open the view, and who see this part of it.
+fn users_of<'u>(rights: &'u Rights, entrances: &'u [Entrance], part: &'u Shown) -> Vec<User<'u>> {
+    let to_model = entrances
+        .iter()
+        .filter(|one| one.model.name == part.model.name);
+    let mut members: Vec<_> = to_model.flat_map(Entrance::members).collect();
+    if members.is_empty() && part.model.kind == Some(ModelKind::Regular) {
+        members.push(vec![INTERNAL_USER]);
+    }
+    let mut users = Vec::new();
+    for given in members {
+        if let Some(groups) = rights.groups_of(&given)
+            && rights.may_read(&groups, &part.model.name)
+            && part.groups.iter().all(|listed| is_member(&groups, listed))
+        {
+            let title = given[0];
+            users.push(User { title, groups });
+        }
+    }
+    users
+}
+
+/// `listed` is as in a `groups` attribute: any of them, and none of those with `!`.
+fn is_member(groups: &BTreeSet<&str>, listed: &str) -> bool {
+    let listed = listed.split(',').map(str::trim);
+    let (barred, wanted): (Vec<_>, Vec<_>) = listed.partition(|id| id.starts_with('!'));
+    !barred.iter().any(|id| groups.contains(&id[1..]))
+        && (wanted.is_empty() || wanted.iter().any(|id| groups.contains(id)))
+}
+
+fn check_part<'a>(
+    check: &Check<'a>,
+    rights: &Rights,
+    users: &[User],
+    part: &Shown<'a>,
+    needs: &Needs<'a>,
+) {
+    let sees = |user: &&User| match &part.part {
+        Part::Field(field) => field
+            .text("groups")
+            .is_none_or(|listed| is_member(&user.groups, listed)),
+        Part::Button => true,
+    };
+    let users: Vec<_> = users.iter().filter(sees).collect();
+    let (method, what) = match &part.part {
+        Part::Button => (Some(part.name), "button"),
+        Part::Field(field) => {
+            check_lines(check, rights, &users, part, field);
+            (compute_as_user(field), "field")
+        }
+    };
+    for need in method
+        .into_iter()
+        .flat_map(|method| needs.of(&part.model.name, method))
+    {
+        if let Some(user) = users.iter().find(|user| lacks(rights, user, need)) {
+            let denied = match &need.right {
+                Right::Read(model) => model.name.clone(),
+                Right::Field { name, .. } => format!("the field `{name}`"),
+            };
+            let message = format!(
+                "{} is shown the {what} `{}`, and may not read {denied}.",
+                user.title, part.name
+            );
+            let hint = format!("Use sudo() here, grant the right, or give the {what} `groups`.");
+            check.report(HIDDEN, At::new(&need.file, need.line), message, hint);
+        }
+    }
+}
+
+/// Odoo computes a stored field as the superuser.
+fn compute_as_user<'a>(field: &Field<'a>) -> Option<&'a str> {
+    let is_as_user = field.is_stored() == Some(false) && field.flag("compute_sudo") == Some(false);
+    field.text("compute").filter(|_| is_as_user)
+}
+
+fn lacks(rights: &Rights, user: &User, need: &Need) -> bool {
+    match &need.right {
+        Right::Read(model) => is_denied(rights, &user.groups, model),
+        Right::Field { groups, .. } => !is_member(&user.groups, groups),
+    }
+}
+
+fn check_lines<'a>(
+    check: &Check<'a>,
+    rights: &Rights,
+    users: &[&User],
+    part: &Shown<'a>,
+    field: &Field<'a>,
+) {
+    if field.kind().is_some_and(|kind| kind.is_x2many())
+        && !part.is_hidden
+        && let Some(comodel) = check.comodel(&part.model, field)
+        && let Some(user) = users
+            .iter()
+            .find(|user| is_denied(rights, &user.groups, &comodel))
+    {
+        let message = format!(
+            "{} is shown `{}`, and may not read {}.",
+            user.title, part.name, comodel.name
+        );
+        let hint = "Grant the right in ir.model.access.csv, or give the field `groups`.";
+        check.report(HIDDEN, part.at, message, hint);
+    }
+}

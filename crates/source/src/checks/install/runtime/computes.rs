@@ -1,0 +1,146 @@
+//! A compute method that leaves its field without a value.
+
+use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+
+use super::site::Site;
+use crate::addons::python::{Class, Literal, each_in_body, last_name};
+use crate::addons::registry::{Field, Model};
+use crate::addons::typing::{Manner, Reading};
+use crate::checks::rules;
+
+rules! {
+    /// A computed field that is not stored has no earlier value to keep. If its method passes over
+    /// a record, Odoo raises "Compute method failed to assign" when that record is shown.
+    ///
+    /// # Example
+    ///
+    /// ```python
+    /// def _compute_note(self):
+    ///     for loan in self:
+    ///         if loan.is_late:
+    ///             loan.note = "Late"
+    /// ```
+    ///
+    /// # Fix
+    ///
+    /// Add an `else`, or start the method with `self.note = False`.
+    UNASSIGNED = Warn "compute-unassigned":
+        "A compute method that does not give every record a value.";
+}
+
+pub fn check_compute<'a>(
+    site: &Site<'_, 'a>,
+    model: &Model<'a>,
+    class: &Class,
+    function: &StmtFunctionDef,
+    reading: &Reading,
+) {
+    for (name, own) in &class.fields {
+        if own.get("compute").and_then(Literal::text) == Some(&function.name)
+            && let Some(field) = site.optional_field(model, name)
+            && must_be_assigned(&field)
+            && !may_assign_elsewhere(site, model, function, reading)
+            && flow(&function.body, name) != Flow::Assigned
+        {
+            let message = format!(
+                "`{}` does not give `{name}` a value for every record.",
+                function.name
+            );
+            let hint = format!("Add an `else`, or start the method with `self.{name} = False`.");
+            site.report(UNASSIGNED, site.at(&function.name), message, hint);
+        }
+    }
+}
+
+/// Odoo gives a field that is stored, or that the user can edit, an empty value by itself.
+fn must_be_assigned(field: &Field) -> bool {
+    field.is_stored() == Some(false)
+        && field.flag("inverse") == Some(false)
+        && field
+            .get("readonly")
+            .is_none_or(|readonly| readonly.truth() == Some(true))
+}
+
+/// Whether the method hands its records to code that may assign the field.
+fn may_assign_elsewhere<'a>(
+    site: &Site<'_, 'a>,
+    model: &Model<'a>,
+    function: &StmtFunctionDef,
+    reading: &Reading,
+) -> bool {
+    let calls_helper = reading.accesses.iter().any(|access| {
+        let is_helper = access.is_super
+            || matches!(access.name(), "update" | "write" | "_update_cache")
+            || model.methods(access.name()).next().is_some();
+        matches!(access.manner, Manner::Call(_))
+            && access.records.model.name == model.name
+            && is_helper
+    });
+    let mut is_dynamic = site.source(function).contains("cache");
+    each_in_body(&function.body, |expr| {
+        is_dynamic |= match expr {
+            Expr::Subscript(item) => item.ctx.is_store(),
+            Expr::Call(call) => matches!(last_name(&call.func), "setattr" | "update" | "write"),
+            _ => false,
+        };
+    });
+    calls_helper || is_dynamic
+}
+
+/// What a block does about the field. Where that cannot be told, it counts as assigned.
+#[derive(Clone, Copy, PartialEq)]
+enum Flow {
+    Assigned,
+    /// Some path runs on to the next statement without a value.
+    Open,
+    /// Some path leaves the record without a value.
+    Left,
+}
+
+fn flow(body: &[Stmt], field: &str) -> Flow {
+    for stmt in body {
+        let of_statement = match stmt {
+            Stmt::Continue(_) | Stmt::Return(_) => Flow::Left,
+            Stmt::Raise(_) => Flow::Assigned,
+            Stmt::For(each) if last_name(&each.iter) == "self" => match flow(&each.body, field) {
+                Flow::Assigned => Flow::Assigned,
+                Flow::Open | Flow::Left => Flow::Open,
+            },
+            Stmt::If(branch) if is_about_empty_self(&branch.test) => Flow::Open,
+            Stmt::If(branch) => {
+                let clauses = &branch.elif_else_clauses;
+                let mut flows = vec![flow(&branch.body, field)];
+                flows.extend(clauses.iter().map(|clause| flow(&clause.body, field)));
+                // A chain of `elif` may well cover every value of a selection.
+                if clauses.is_empty() {
+                    flows.push(Flow::Open);
+                }
+                let worst = [Flow::Left, Flow::Open]
+                    .into_iter()
+                    .find(|one| flows.contains(one));
+                worst.unwrap_or(Flow::Assigned)
+            }
+            other if assigns(other, field) => Flow::Assigned,
+            _ => Flow::Open,
+        };
+        if of_statement != Flow::Open {
+            return of_statement;
+        }
+    }
+    Flow::Open
+}
+
+/// `if not self`
+fn is_about_empty_self(test: &Expr) -> bool {
+    let negation = test.as_unary_op_expr();
+    negation.is_some_and(|negation| last_name(&negation.operand) == "self")
+}
+
+fn assigns(stmt: &Stmt, field: &str) -> bool {
+    let mut is_assigned = false;
+    each_in_body(std::slice::from_ref(stmt), |expr| {
+        is_assigned |=
+            matches!(expr, Expr::Attribute(one) if one.ctx.is_store() && one.attr == *field);
+    });
+    is_assigned
+}

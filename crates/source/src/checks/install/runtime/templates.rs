@@ -1,0 +1,140 @@
+//! Follows records through a server-side template, and into the templates that it calls.
+
+use sdd_base::text::regex;
+
+use super::readings::check_reading;
+use super::site::Site;
+use crate::addons::file::Text;
+use crate::addons::python;
+use crate::addons::typing::{self, Records, Type};
+use crate::addons::views::tree::{Id, Origin, Tree};
+use crate::checks::install::check::{At, Check};
+
+/// So many `t-call` are followed inside each other, which also ends a cycle.
+const MAX_CALL_DEPTH: usize = 4;
+
+/// The variables that are known to hold records.
+pub type Known<'a> = Vec<(String, Records<'a>)>;
+
+pub struct Template<'t, 'a> {
+    pub check: &'t Check<'a>,
+    /// The modules whose templates are followed into.
+    pub followed: &'t [&'a str],
+}
+
+impl<'a> Template<'_, 'a> {
+    /// Walks the template of this id, with all its extensions.
+    pub fn call(&self, id: &str, known: &Known<'a>, depth: usize) {
+        let module = id.split('.').next().unwrap_or_default();
+        if known.is_empty() || depth > MAX_CALL_DEPTH || !self.followed.contains(&module) {
+            return;
+        }
+        if let Some(whole) = self.check.installed_view(id) {
+            self.visit(&whole.tree, whole.tree.root(), &mut known.clone(), depth);
+        }
+    }
+
+    pub fn visit(&self, tree: &Tree<'a>, node: Id, known: &mut Known<'a>, depth: usize) {
+        let value_of = |name, known: &Known<'a>| {
+            let attribute = tree.attributes(node).find(|one| one.name == name)?;
+            self.evaluate(attribute.value, attribute.origin, known)
+        };
+        // What follows such a question may depend on the answer.
+        if tree
+            .get(node, "t-if")
+            .or(tree.get(node, "t-elif"))
+            .is_some_and(asks_what_exists)
+        {
+            return;
+        }
+        let has_own_variables = ["t-foreach", "t-call"]
+            .iter()
+            .any(|name| tree.get(node, name).is_some());
+        let mut inner = None;
+        let known = if has_own_variables {
+            inner.insert(known.clone())
+        } else {
+            known
+        };
+        if let Some(variable) = tree.get(node, "t-as") {
+            let item = value_of("t-foreach", known).map(|all| Type::Records(all).item());
+            set(known, variable, item.and_then(Type::into_records));
+        }
+        self.check_attributes(tree, node, known);
+        for child in tree.children(node) {
+            self.visit(tree, child, known, depth);
+        }
+        if let Some(variable) = tree.get(node, "t-set") {
+            let value = value_of("t-value", known);
+            set(known, variable, value);
+        }
+        if let Some(id) = tree.get(node, "t-call") {
+            // From Odoo 19 on, the other attributes of a call set variables.
+            known.retain(|(name, _)| tree.get(node, name).is_none());
+            self.call(id, known, depth + 1);
+        }
+    }
+
+    fn check_attributes(&self, tree: &Tree<'a>, node: Id, known: &Known<'a>) {
+        for attribute in tree
+            .attributes(node)
+            .filter(|one| one.origin.step.is_some())
+        {
+            let name = attribute.name;
+            let is_expression = name.starts_with("t-att-")
+                || name.starts_with("t-options")
+                || matches!(
+                    name,
+                    "t-if" | "t-elif" | "t-esc" | "t-out" | "t-raw" | "t-field" | "t-att"
+                );
+            if is_expression {
+                self.evaluate(attribute.value, attribute.origin, known);
+            } else if name.starts_with("t-attf-") {
+                self.check_placeholders(attribute.value, attribute.origin, known);
+            }
+        }
+    }
+
+    /// A text with `{{ … }}` or `#{…}` in it.
+    pub fn check_placeholders(&self, text: &str, origin: Origin, known: &Known<'a>) {
+        for found in regex!(r"(?s)\{\{(.+?)\}\}|#\{(.+?)\}").captures_iter(text) {
+            let (_, [code]) = found.extract();
+            self.evaluate(code, origin, known);
+        }
+    }
+
+    /// Reports the faults of an expression only if the module wrote it.
+    fn evaluate(&self, code: &str, origin: Origin, known: &Known<'a>) -> Option<Records<'a>> {
+        let may_hold_records =
+            code.contains("env") || known.iter().any(|(name, _)| code.contains(name));
+        if !may_hold_records {
+            return None;
+        }
+        // In brackets the code may have several lines.
+        let text = Text::new(format!("({}\n)", code.trim()));
+        let expr = python::expression(&text.content).ok()?;
+        let given: Vec<_> = known
+            .iter()
+            .map(|(name, records)| (name.as_str(), records.clone()))
+            .collect();
+        let (value, reading) = typing::read_expression(self.check, &expr, &given);
+        if let Some(step) = origin.step {
+            let at = At::of(self.check.module.record(step)).line(origin.line);
+            check_reading(&Site::embedded(self.check, &text, at), &reading);
+        }
+        value.into_records()
+    }
+}
+
+fn set<'a>(known: &mut Known<'a>, variable: &str, value: Option<Records<'a>>) {
+    known.retain(|(name, _)| name != variable);
+    if let Some(records) = value {
+        known.push((variable.to_owned(), records));
+    }
+}
+
+/// `'sale_id' in doc`, `doc._name == '…'`, and their like.
+fn asks_what_exists(condition: &str) -> bool {
+    regex!(r#"\b_fields\b|\b_name\b|['"] (not )?in \w+(\.\w+_id|\.env)?\b($|[^.(\[])"#)
+        .is_match(condition)
+}
