@@ -24,7 +24,7 @@ pub fn explain<'a>(
     let mut lines = Vec::new();
     let what = if let Some(field) = scope.optional_field(model, name) {
         let owner = scope.owner(model, &field);
-        lines.push("Definitions, the first one first:".to_owned());
+        lines.push("Definitions, in the order in which Odoo loads them:".to_owned());
         for class in owner.classes.iter().rev() {
             if let Some(own) = class.fields.get(name) {
                 let line = class.text.on_line(own.line).trim();
@@ -40,7 +40,7 @@ pub fn explain<'a>(
         }
         format!("a field: {}", describe(scope, &owner, &field))
     } else {
-        lines.push("Definitions, the one that runs first first:".to_owned());
+        lines.push("Definitions, in the order in which they are called:".to_owned());
         lines.extend(definitions_of_method(scope, places, model, name));
         if lines.len() == 1 {
             return Err(no_such_member(scope, model, name, others));

@@ -4,19 +4,18 @@ use sdd_base::text::{self, did_you_mean, quote};
 use sdd_base::{Refusal, refuse};
 
 use super::answer::Answer;
-use super::uses::has_word;
 use crate::addons::data::{Given, Record};
+use crate::addons::python::has_word;
 use crate::addons::{Demo, Module, Scope};
 
 pub fn explain(scope: &Scope, id: &str) -> Result<Answer, Refusal> {
     let (owner, local) = id.split_once('.').unwrap_or_default();
     let Some(target) = scope.find_xml_id(id, usize::MAX, Demo::Included).found() else {
-        let near = did_you_mean(id, scope.ids_of(owner));
-        let near_model = did_you_mean(id, scope.model_names());
-        refuse!(
-            "There is no model and no XML id {}.{near}{near_model}",
-            quote(id, 120)
-        );
+        let mut near = did_you_mean(id, scope.model_names());
+        if near.is_empty() {
+            near = did_you_mean(id, scope.ids_of(owner));
+        }
+        refuse!("There is no model and no XML id {}.{near}", quote(id, 120));
     };
     let mut written = Vec::new();
     let mut heirs = Vec::new();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use ruff_text_size::Ranged;
 use sdd_base::text;
 
-use crate::addons::python::{self, Class, Literal};
+use crate::addons::python::{self, Class, Literal, has_word};
 use crate::addons::registry::{Model, PathEnd};
 use crate::addons::xml::Element;
 use crate::addons::{Module, Scope, typing};
@@ -41,14 +41,6 @@ pub fn uses_of<'a>(scope: &Scope<'a>, model: &Model<'a>, name: &str) -> Uses {
         search.in_data(module);
     }
     search.uses
-}
-
-pub fn has_word(text: &str, word: &str) -> bool {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.contains(word)
-        && text.match_indices(word).any(|(at, _)| {
-            !text[..at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
-        })
 }
 
 impl<'a> Search<'_, 'a> {

@@ -46,3 +46,12 @@ impl Name<'_> {
         package
     }
 }
+
+/// Whether the word stands in the text as a whole name.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    text.contains(word)
+        && text.match_indices(word).any(|(at, _)| {
+            !text[..at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
+        })
+}

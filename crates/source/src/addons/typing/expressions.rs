@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::reading::{Arithmetic, Manner};
 use super::value::{Count, Plain, Rights, Type};
 use super::variables::Variable;
-use crate::addons::python::{items, last_name, string};
+use crate::addons::python::{Literal, items, last_name, string};
 
 impl<'a, 'e> Reader<'_, 'a, 'e> {
     pub(super) fn evaluate(&mut self, expr: &'e Expr) -> Type<'a, 'e> {
@@ -141,7 +141,6 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
 
     fn function_call(&mut self, call: &'e ExprCall) -> Type<'a, 'e> {
         let name = last_name(&call.func);
-        let first = call.arguments.args.first();
         if name == "super" {
             let instance = match call.arguments.args.get(1) {
                 Some(instance) => self.evaluate(instance),
@@ -152,12 +151,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         self.evaluate(&call.func);
         self.arguments(call, &Type::Unknown);
         self.has_asked_what_exists |= name == "hasattr";
-        // Code that counts the records goes on by their number.
-        if name == "len"
-            && let Some(counted) = first
-        {
-            self.recount(counted, |_| Count::Unknown);
-        }
+        self.has_counted |= name == "len";
         Type::Unknown
     }
 
@@ -290,6 +284,8 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                 _ => {}
             }
             self.has_asked_what_exists |= last_name(left) == "_name";
+            self.has_counted |=
+                right.is_number_literal_expr() && Literal::plain(right) == Literal::Int(1);
             left = right;
             left_type = right_type;
         }

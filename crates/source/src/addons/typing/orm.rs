@@ -5,7 +5,8 @@ use ruff_python_ast::{Expr, ExprCall};
 
 use super::reader::Reader;
 use super::value::{Count, Plain, Records, Rights, Type};
-use crate::addons::python;
+use crate::addons::python::{self, Literal};
+use crate::addons::registry::Field;
 use crate::addons::scope::xml_ids::Demo;
 
 impl<'a, 'e> Reader<'_, 'a, 'e> {
@@ -34,6 +35,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             return Type::Unknown;
         };
         let count = match field.kind() {
+            Some(kind) if kind.is_x2many() && self.holds_one(name, &field) => Count::Unknown,
             Some(kind) if kind.is_x2many() => Count::Several,
             Some(FieldKind::Many2one) if records.count == Count::One => Count::One,
             // Many lines often lead to one and the same record.
@@ -44,6 +46,31 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             Some(comodel) => self.records_of(comodel, count, records.rights),
             None => Type::Unknown,
         }
+    }
+
+    /// Odoo has no one-to-one field. A list stands in, with a singular name or a unique inverse.
+    fn holds_one(&self, name: &str, field: &Field<'a>) -> bool {
+        if name.ends_with("_id") {
+            return true;
+        }
+        let comodel = field
+            .text("comodel_name")
+            .and_then(|name| self.scope.model(name).found());
+        let Some((comodel, inverse)) = comodel.zip(field.text("inverse_name")) else {
+            return false;
+        };
+        let column = format!("({inverse})");
+        let is_on_it = |rule: &str| rule.contains(&column);
+        comodel.classes.iter().any(|class| {
+            let listed = class.attribute("_sql_constraints").and_then(Literal::items);
+            let objects = class.constraints.iter().map(|one| &one.definition);
+            let mut rules = listed
+                .into_iter()
+                .flatten()
+                .chain(objects)
+                .flat_map(Literal::texts);
+            rules.any(is_on_it)
+        })
     }
 
     /// `from_lambda` is what a lambda among the arguments gives.

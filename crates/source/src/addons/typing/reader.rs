@@ -16,6 +16,8 @@ pub(super) struct Reader<'s, 'a, 'e> {
     pub has_asked_what_exists: bool,
     /// The code has asked who the user is, or what they may do.
     pub has_asked_rights: bool,
+    /// The code has counted something, and may go on by how many records there are.
+    pub has_counted: bool,
     /// The code stands in a block that expects a failure.
     pub expects_failure: bool,
 }
@@ -28,6 +30,7 @@ impl<'s, 'a, 'e> Reader<'s, 'a, 'e> {
             reading: Reading::default(),
             has_asked_what_exists: false,
             has_asked_rights: false,
+            has_counted: false,
             expects_failure: false,
         }
     }
@@ -40,6 +43,9 @@ impl<'s, 'a, 'e> Reader<'s, 'a, 'e> {
         let mut records = records.clone();
         if self.has_asked_rights {
             records.rights = Rights::Other;
+        }
+        if self.has_counted && records.count == Count::Several {
+            records.count = Count::Unknown;
         }
         self.reading.accesses.push(Access {
             records,

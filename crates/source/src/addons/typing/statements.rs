@@ -9,6 +9,7 @@ use super::expressions::Parts;
 use super::reader::Reader;
 use super::value::{Count, Type};
 use super::variables::{Variable, Variables};
+use crate::addons::model_kind::ModelKind;
 use crate::addons::python::{blocks, each_in, last_name};
 
 impl<'a, 'e> Reader<'_, 'a, 'e> {
@@ -117,10 +118,14 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         self.forget_assigned(&each.body);
         let before = self.variables.clone();
         // Who loops over records expects several.
-        self.recount(&each.iter, |count| match count {
-            Count::Unknown if last_name(&each.iter) == "self" => Count::Several,
-            other => other,
-        });
+        if last_name(&each.iter) == "self"
+            && matches!(&item, Type::Records(one) if one.model.kind == Some(ModelKind::Regular))
+        {
+            self.recount(&each.iter, |count| match count {
+                Count::One => Count::One,
+                Count::Several | Count::Unknown => Count::Several,
+            });
+        }
         self.bind(&each.target, item, None);
         self.block(&each.body);
         self.variables.join(&before);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
+use ruff_python_ast::{Decorator, Expr, Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
 use super::reader::Reader;
@@ -114,7 +114,11 @@ fn plain_class<'a, 'e>(
     visit: &mut dyn FnMut(Unit<'a, 'e>),
 ) {
     let is_set_up = |method: &StmtFunctionDef| matches!(&*method.name, "setUpClass" | "setUp");
+    if is_skipped(&class.decorator_list) {
+        return;
+    }
     let methods = class.body.iter().filter_map(Stmt::as_function_def_stmt);
+    let methods = methods.filter(|method| !is_skipped(&method.decorator_list));
     let mut fixtures = Variables::default();
     for method in methods.clone().filter(|method| is_set_up(method)) {
         let (unit, at_end) = plain_function(scope, method, fixtures);
@@ -125,6 +129,11 @@ fn plain_class<'a, 'e>(
     for method in methods.filter(|method| !is_set_up(method)) {
         visit(plain_function(scope, method, fixtures.clone()).0);
     }
+}
+
+/// A test that never runs.
+fn is_skipped(decorators: &[Decorator]) -> bool {
+    decorators.iter().any(|one| decorator_name(one) == "skip")
 }
 
 fn model_class<'a, 'e>(

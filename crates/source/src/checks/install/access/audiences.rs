@@ -1,10 +1,11 @@
 //! Whether those who are shown a screen may read what is on it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use odoo_facts::changes;
 
-use super::entrances::{Entrance, entrances};
+use super::entrances::{Entrance, entrances_of};
 use crate::addons::registry::{Field, Model};
 use crate::addons::{INTERNAL_USER, ModelKind, Rights};
 use crate::checks::install::check::{At, Check};
@@ -15,7 +16,7 @@ use crate::checks::rules;
 rules! {
     /// An administrator may read nearly everything, so a screen works for its author and gives an
     /// access error to others. This rule takes a plain member of each group that is shown a menu
-    /// or a report, and every employee. It reports:
+    /// or a report. It reports:
     ///
     /// - a menu or a report that names a group which may not read its model;
     /// - a list of lines in a view, whose model that user may not read;
@@ -41,6 +42,8 @@ rules! {
         "A group is shown a menu, a view or a report, and may not read what it needs.";
 }
 
+const DEVELOPER_MODE: &str = "base.group_no_one";
+
 /// One who has the groups that a screen asks for, and no others.
 struct User<'u> {
     /// The group that the findings name.
@@ -49,7 +52,7 @@ struct User<'u> {
 }
 
 pub fn check_audiences<'a>(check: &Check<'a>, shown: &[Shown<'a>], needs: &Needs<'a>) {
-    let entrances = entrances(check);
+    let entrances = entrances_of(check, check.module);
     if shown.is_empty() && entrances.is_empty() {
         return;
     }
@@ -60,16 +63,54 @@ pub fn check_audiences<'a>(check: &Check<'a>, shown: &[Shown<'a>], needs: &Needs
     for entrance in &entrances {
         check_entrance(check, &rights, entrance);
     }
-    for part in shown {
-        let users = users_of(&rights, &entrances, part);
-        check_part(check, &rights, &users, part, needs);
+    // The menus of other modules lead here too. They are looked for only if it matters.
+    let all_entrances = OnceCell::new();
+    for part in shown
+        .iter()
+        .filter(|part| needs_more_than_employee(check, &rights, part, needs))
+    {
+        let find_all = || {
+            check
+                .modules()
+                .flat_map(|module| entrances_of(check, module))
+                .collect()
+        };
+        let all: &Vec<_> = all_entrances.get_or_init(find_all);
+        check_part(check, &rights, &users_of(&rights, all, part), part, needs);
     }
+}
+
+fn needs_more_than_employee<'a>(
+    check: &Check<'a>,
+    rights: &Rights,
+    part: &Shown<'a>,
+    needs: &Needs<'a>,
+) -> bool {
+    let (method, comodel) = match &part.part {
+        Part::Button => (Some(part.name), None),
+        Part::Field(field) => (compute_as_user(field), check.comodel(&part.model, field)),
+    };
+    let groups = rights.groups_of(&[]).unwrap_or_default();
+    let mut own = method
+        .into_iter()
+        .flat_map(|method| needs.of(&part.model.name, method));
+    own.any(|need| lacks(rights, &groups, need))
+        || comodel.is_some_and(|lines| is_denied(rights, &groups, &lines))
 }
 
 /// The access rights of a model that is not made in source cannot be seen.
 fn is_denied(rights: &Rights, groups: &BTreeSet<&str>, model: &Model) -> bool {
     let is_judged = model.origin.is_some() && model.kind != Some(ModelKind::Abstract);
-    is_judged && !rights.may_read(groups, &model.name)
+    // Such as employees, of whom everybody may read a public part.
+    let has_own_rules = || {
+        ["search_fetch", "check_access_rights"]
+            .iter()
+            .any(|hook| model.methods(hook).next().is_some())
+            || model
+                .methods("_search")
+                .any(|(class, method)| class.source_of(method).contains("_access"))
+    };
+    is_judged && !rights.may_read(groups, &model.name) && !has_own_rules()
 }
 
 fn check_entrance(check: &Check, rights: &Rights, entrance: &Entrance) {
@@ -79,8 +120,7 @@ fn check_entrance(check: &Check, rights: &Rights, entrance: &Entrance) {
     for given in entrance.members().filter(|_| entrance.names_own_groups) {
         if let Some(groups) = rights.groups_of(&given)
             && is_denied(rights, &groups, model)
-            // A group that may read nothing is a setting, which is given beside another group.
-            && rights.is_granted_something(given[0])
+            && !is_setting(rights, given[0])
         {
             let message = format!(
                 "This {noun} is for {}, which may not read {}.",
@@ -92,18 +132,25 @@ fn check_entrance(check: &Check, rights: &Rights, entrance: &Entrance) {
     }
 }
 
+/// A group that is granted nothing is a setting, which a user has beside another group.
+fn is_setting(rights: &Rights, group: &str) -> bool {
+    group == DEVELOPER_MODE || (group != INTERNAL_USER && !rights.is_granted_something(group))
+}
+
 /// Those who can open the view, and who see this part of it.
 fn users_of<'u>(rights: &'u Rights, entrances: &'u [Entrance], part: &'u Shown) -> Vec<User<'u>> {
     let to_model = entrances
         .iter()
         .filter(|one| one.model.name == part.model.name);
     let mut members: Vec<_> = to_model.flat_map(Entrance::members).collect();
-    if members.is_empty() && part.model.kind == Some(ModelKind::Regular) {
+    // Nearly every form has a link to a contact.
+    if part.model.name == "res.partner" {
         members.push(vec![INTERNAL_USER]);
     }
     let mut users = Vec::new();
     for given in members {
         if let Some(groups) = rights.groups_of(&given)
+            && !is_setting(rights, given[0])
             && rights.may_read(&groups, &part.model.name)
             && part.groups.iter().all(|listed| is_member(&groups, listed))
         {
@@ -147,7 +194,7 @@ fn check_part<'a>(
         .into_iter()
         .flat_map(|method| needs.of(&part.model.name, method))
     {
-        if let Some(user) = users.iter().find(|user| lacks(rights, user, need)) {
+        if let Some(user) = users.iter().find(|user| lacks(rights, &user.groups, need)) {
             let denied = match &need.right {
                 Right::Read(model) => model.name.clone(),
                 Right::Field { name, .. } => format!("the field `{name}`"),
@@ -157,7 +204,9 @@ fn check_part<'a>(
                 user.title, part.name
             );
             let hint = format!("Use sudo() here, grant the right, or give the {what} `groups`.");
-            check.report(HIDDEN, At::new(&need.file, need.line), message, hint);
+            if !need.is_reported.replace(true) {
+                check.report(HIDDEN, At::new(&need.file, need.line), message, hint);
+            }
         }
     }
 }
@@ -168,10 +217,10 @@ fn compute_as_user<'a>(field: &Field<'a>) -> Option<&'a str> {
     field.text("compute").filter(|_| is_as_user)
 }
 
-fn lacks(rights: &Rights, user: &User, need: &Need) -> bool {
+fn lacks(rights: &Rights, own: &BTreeSet<&str>, need: &Need) -> bool {
     match &need.right {
-        Right::Read(model) => is_denied(rights, &user.groups, model),
-        Right::Field { groups, .. } => !is_member(&user.groups, groups),
+        Right::Read(model) => is_denied(rights, own, model),
+        Right::Field { groups, .. } => !is_member(own, groups),
     }
 }
 

@@ -1,11 +1,11 @@
-//! The module's menus and reports, with the groups that are shown them.
+//! A module's menus and reports, with the groups that are shown them.
 
 use std::rc::Rc;
 
-use crate::addons::INTERNAL_USER;
 use crate::addons::data::{Record, qualified};
 use crate::addons::registry::Model;
 use crate::addons::xml::Element;
+use crate::addons::{INTERNAL_USER, Module};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::queries::installed_id;
 
@@ -36,8 +36,8 @@ impl Entrance<'_> {
     }
 }
 
-pub fn entrances<'a>(check: &Check<'a>) -> Vec<Entrance<'a>> {
-    let records = check.module.records().map(|(_, record)| record);
+pub fn entrances_of<'a>(check: &Check<'a>, module: &'a Module) -> Vec<Entrance<'a>> {
+    let records = module.records().map(|(_, record)| record);
     let entrance = |record: Record<'a>| match (record.tag(), record.model()) {
         _ if record.file.is_demo => None,
         ("menuitem", _) => menu(check, record),
@@ -56,6 +56,14 @@ pub fn action_of<'a>(check: &Check<'a>, menu: Record<'a>) -> Option<Record<'a>> 
 fn menu<'a>(check: &Check<'a>, record: Record<'a>) -> Option<Entrance<'a>> {
     let action = action_of(check, record)?;
     let model = check.model(action.text("res_model")?).found()?;
+    // Such an action opens views of its own.
+    if ["view_id", "view_ids"]
+        .iter()
+        .any(|field| action.reference(field).is_some())
+        && action.module != check.module.name
+    {
+        return None;
+    }
     let mut groups = vec![groups_of_menu(record), groups_of_record(action)];
     let names_own_groups = !groups[0].is_empty();
     let mut menu = record;

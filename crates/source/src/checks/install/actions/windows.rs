@@ -14,7 +14,7 @@ use crate::checks::rules;
 rules! {
     /// Odoo splits `view_mode` at its commas, and refuses a type that comes twice or an entry that
     /// is only a blank. Other faults are warnings, because the module installs and the action fails
-    /// when a user opens it: a blank beside a type, `tree` from Odoo 18 on or `list` before, and a
+    /// when a user opens it: a blank beside a type, `tree` from Odoo 18 on, and a
     /// type that no dependency provides.
     ///
     /// # Example
@@ -73,6 +73,10 @@ fn check_view_modes(check: &Check, modes: &str, at: At) {
 }
 
 pub fn check_view_mode(check: &Check, mode: &str, at: At) {
+    // The web client of every version calls it `list`.
+    if mode == "list" {
+        return;
+    }
     let kind = mode.trim();
     if let Some(advice) = check.advice(Subject::Value, &format!("ir.ui.view.type={kind}")) {
         let message = format!("`view_mode` asks for a {kind} view, so the action fails to open.");

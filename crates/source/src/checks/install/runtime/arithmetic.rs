@@ -2,6 +2,8 @@
 
 use ruff_python_ast::{Expr, Operator, StmtFunctionDef};
 
+use sdd_base::text::regex;
+
 use super::site::Site;
 use crate::addons::python::{Class, Literal};
 use crate::addons::typing::{Arithmetic, Manner, Plain, Reading};
@@ -92,7 +94,7 @@ pub fn check_empty_values<'a>(
     let is_compute = function.name.as_str() == "_compute_display_name"
         || computes.any(|compute| compute.text() == Some(&function.name));
     // Any condition may be what keeps a new record out.
-    if !is_compute || site.source(function).contains("if ") {
+    if !is_compute || regex!(r"\b(if|and|filtered)\b").is_match(site.source(function)) {
         return;
     }
     for arithmetic in &reading.arithmetic {

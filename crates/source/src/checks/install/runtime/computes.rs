@@ -39,6 +39,7 @@ pub fn check_compute<'a>(
         if own.get("compute").and_then(Literal::text) == Some(&function.name)
             && let Some(field) = site.optional_field(model, name)
             && must_be_assigned(&field)
+            && is_plainly_assigned(reading, name)
             && !may_assign_elsewhere(site, model, function, reading)
             && flow(&function.body, name) != Flow::Assigned
         {
@@ -59,6 +60,16 @@ fn must_be_assigned(field: &Field) -> bool {
         && field
             .get("readonly")
             .is_none_or(|readonly| readonly.truth() == Some(true))
+}
+
+/// False if the method reads the field to see what is left, or assigns it to chosen records.
+fn is_plainly_assigned(reading: &Reading, field: &str) -> bool {
+    let mut accesses = reading.accesses.iter().filter(|one| one.name() == field);
+    let has_chosen = reading
+        .accesses
+        .iter()
+        .any(|one| one.records.is_self && one.name().starts_with("filtered"));
+    !has_chosen && accesses.all(|one| matches!(one.manner, Manner::Assign(_)))
 }
 
 /// Whether the method hands its records to code that may assign the field.

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use ruff_python_ast::Stmt;
+use sdd_base::text::regex;
 
 use super::needs::Needs;
 use super::site::Site;
 use super::{deprecations, readings};
 use crate::addons::file::{Broken, Language, Text};
-use crate::addons::{Module, files_of, python, typing};
+use crate::addons::python::has_word;
+use crate::addons::{Module, Script, files_of, python, typing};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::python::syntax::SYNTAX;
 
@@ -17,6 +20,7 @@ const FILES_AT_ONCE: usize = 16;
 
 struct CodeFile {
     path: String,
+    text: Arc<Text>,
     /// Its place among the module's scripts. `None` for a test.
     script: Option<usize>,
 }
@@ -28,63 +32,91 @@ pub fn check_code<'a>(check: &Check<'a>) -> Needs<'a> {
     for script in &module.scripts {
         deprecations::check_imported(check, script);
     }
-    for files in code_files(module).chunks(FILES_AT_ONCE) {
-        let parse = |file: &CodeFile| {
-            let text = text_of(module, file)?;
-            Ok((python::tree(&text)?, text))
-        };
-        let parsed: Vec<Result<_, Broken>> = files.par_iter().map(parse).collect();
-        for (file, parsed) in files.iter().zip(parsed) {
-            let (tree, text) = match parsed {
-                Ok(parsed) => parsed,
-                Err(broken) => {
-                    report_broken_test(check, file, &broken);
-                    continue;
-                }
-            };
-            let definitions = module.definitions.iter();
-            let own: Vec<_> = definitions
-                .filter(|one| Some(one.file) == file.script)
-                .collect();
-            let site = Site::file(check, &text, &file.path);
-            typing::units_of(check, &text, tree.suite(), &own, &mut |unit| {
-                readings::check_unit(&site, &unit);
-                needs.add(&site, &unit);
-            });
+    let mut all = script_files(module);
+    all.extend(test_files(check));
+    for files in all.chunks(FILES_AT_ONCE) {
+        let trees: Vec<_> = files
+            .par_iter()
+            .map(|file| python::tree(&file.text))
+            .collect();
+        for (file, tree) in files.iter().zip(trees) {
+            match tree {
+                Ok(tree) => check_file(check, file, tree.suite(), &mut needs),
+                Err(broken) => report_broken_test(check, &file.path, &broken),
+            }
         }
     }
     needs
 }
 
-fn code_files(module: &Module) -> Vec<CodeFile> {
+fn check_file<'a>(check: &Check<'a>, file: &CodeFile, body: &[Stmt], needs: &mut Needs<'a>) {
+    let definitions = check.module.definitions.iter();
+    let own: Vec<_> = definitions
+        .filter(|one| Some(one.file) == file.script)
+        .collect();
+    let site = Site::file(check, &file.text, &file.path);
+    typing::units_of(check, &file.text, body, &own, &mut |unit| {
+        readings::check_unit(&site, &unit);
+        needs.add(&site, &unit);
+    });
+}
+
+fn script_files(module: &Module) -> Vec<CodeFile> {
+    let scripts = module.scripts.iter().enumerate();
+    let readable = scripts.filter(|(_, script)| script.file.broken.is_none());
+    let as_file = |(index, script): (usize, &Script)| CodeFile {
+        path: script.path.clone(),
+        text: Arc::clone(&script.file.text),
+        script: Some(index),
+    };
+    readable.map(as_file).collect()
+}
+
+/// The test files that Odoo runs, and the helpers beside them.
+fn test_files(check: &Check) -> Vec<CodeFile> {
+    let module = check.module;
     let mut files = Vec::new();
-    for (index, script) in module.scripts.iter().enumerate() {
-        if script.file.broken.is_none() {
-            let path = script.path.clone();
-            let script = Some(index);
-            files.push(CodeFile { path, script });
-        }
-    }
     for name in files_of(&module.dir.join("tests"), &|_| false) {
         let path = format!("tests/{name}");
-        if name.ends_with(".py") && module.scripts.iter().all(|script| script.path != path) {
-            files.push(CodeFile { path, script: None });
+        if !name.ends_with(".py") || module.scripts.iter().any(|script| script.path == path) {
+            continue;
+        }
+        match Text::read(&module.dir.join(&path), Language::Python) {
+            Ok(text) => files.push(CodeFile {
+                path,
+                text: Arc::new(text),
+                script: None,
+            }),
+            Err(broken) => report_broken_test(check, &path, &broken),
         }
     }
+    // Tests that load models of their own see other fields and values than the module has.
+    let model = regex!(r"(?m)^\s*class \w+\(.*Model\)");
+    if files.iter().any(|file| model.is_match(&file.text.content)) {
+        return Vec::new();
+    }
+    let init = files.iter().find(|file| file.path == "tests/__init__.py");
+    let imports = init.map(|init| Arc::clone(&init.text)).unwrap_or_default();
+    let lines = || {
+        imports
+            .content
+            .lines()
+            .filter(|line| !line.trim_start().starts_with('#'))
+    };
+    files.retain(|file| {
+        let stem = file
+            .path
+            .trim_start_matches("tests/")
+            .trim_end_matches(".py");
+        !stem.starts_with("test_") || lines().any(|line| has_word(line, stem))
+    });
     files
 }
 
-fn text_of(module: &Module, file: &CodeFile) -> Result<Arc<Text>, Broken> {
-    match file.script {
-        Some(index) => Ok(Arc::clone(&module.scripts[index].file.text)),
-        None => Text::read(&module.dir.join(&file.path), Language::Python).map(Arc::new),
-    }
-}
-
-fn report_broken_test(check: &Check, file: &CodeFile, broken: &Broken) {
+fn report_broken_test(check: &Check, path: &str, broken: &Broken) {
     if broken.is_refused {
-        let at = At::new(&file.path, broken.line).tolerated();
-        let message = format!("Python cannot read {}: {}.", file.path, broken.why);
+        let at = At::new(path, broken.line).tolerated();
+        let message = format!("Python cannot read {path}: {}.", broken.why);
         check.report(
             SYNTAX,
             at,
@@ -92,6 +124,6 @@ fn report_broken_test(check: &Check, file: &CodeFile, broken: &Broken) {
             "Correct this line, or no test of the module runs.",
         );
     } else {
-        check.report_not_read(&file.path, broken);
+        check.report_not_read(path, broken);
     }
 }

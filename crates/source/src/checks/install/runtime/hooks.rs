@@ -3,10 +3,9 @@
 use odoo_facts::changes;
 use ruff_python_ast::{Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
-use sdd_base::text::regex;
 
 use super::site::Site;
-use crate::addons::python::{blocks, each_in, each_in_body, last_name, string};
+use crate::addons::python::{blocks, each_in_body, last_name};
 use crate::addons::typing::{Access, Manner, Reading};
 use crate::checks::rules;
 
@@ -88,28 +87,33 @@ fn may_leave(stmt: &Stmt) -> bool {
 }
 
 pub fn check_search_method(site: &Site, function: &StmtFunctionDef) {
-    let source = site.source(function);
     let Some(operator) = function.parameters.iter().nth(1) else {
         return;
     };
+    // After NotImplemented, Odoo tries again with other operators.
     if !changes::SEARCH_METHODS_GET_IN.has(site.version)
-        || regex!(r#"NotImplemented\b|['"](not )?in['"]"#).is_match(source)
+        || site.source(function).contains("return NotImplemented")
     {
         return;
     }
-    let mut test = None;
+    let mut tests = Vec::new();
     each_in_body(&function.body, |expr| {
-        if let Some(comparison) = expr.as_compare_expr()
-            && last_name(&comparison.left) == operator.name().as_str()
-        {
-            each_in(expr, |part| {
-                if matches!(string(part), Some("=" | "!=")) {
-                    test.get_or_insert(expr);
-                }
-            });
+        let tested = expr.as_compare_expr().map(|test| last_name(&test.left));
+        if tested == Some(operator.name()) {
+            tests.push(expr);
         }
     });
-    if let Some(test) = test {
+    let naming = |operators: [&str; 2]| {
+        let mut all = tests.iter().copied();
+        all.find(|test| {
+            site.source(*test)
+                .split(['"', '\''])
+                .any(|part| operators.contains(&part))
+        })
+    };
+    if let Some(test) = naming(["=", "!="])
+        && naming(["in", "not in"]).is_none()
+    {
         let message = format!(
             "Odoo {} gives this method `in` or `not in`, never `=` or `!=`.",
             site.version

@@ -1,5 +1,6 @@
 //! What a method reads with the rights of the user who calls it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::site::Site;
@@ -32,6 +33,8 @@ pub struct Need<'a> {
     pub right: Right<'a>,
     pub file: String,
     pub line: u32,
+    /// One method may compute many fields, and stand in many views.
+    pub is_reported: Cell<bool>,
 }
 
 /// Those of all the module's methods. Only a method's own lines count, not those that it calls.
@@ -70,6 +73,7 @@ impl<'a> Needs<'a> {
                 right,
                 file: at.file.to_owned(),
                 line: at.line,
+                is_reported: Cell::default(),
             });
         }
     }

@@ -50,6 +50,8 @@ const SEARCH_HOOKS: [&str; 11] = [
     "formatted_read_group",
 ];
 
+const SAVE_HOOKS: [&str; 4] = ["create", "write", "copy", "copy_data"];
+
 pub fn check_mention<'a>(site: &Site<'_, 'a>, mention: &Mention<'a, '_>) {
     let Mention { model, path, .. } = mention;
     if model.kind == Some(ModelKind::Abstract) {
@@ -80,7 +82,7 @@ pub fn check_mention<'a>(site: &Site<'_, 'a>, mention: &Mention<'a, '_>) {
 /// Whether the model's own code takes a key that is no field.
 fn is_foreseen(model: &Model, name: &str, role: Role) -> bool {
     match role {
-        Role::Value(_) => is_quoted_beside(model, &["create", "write", "copy", "copy_data"], name),
+        Role::Value(_) => is_quoted_beside(model, &SAVE_HOOKS, name) || is_taken_out(model, name),
         Role::Search(_) | Role::Column => is_quoted_beside(model, &SEARCH_HOOKS, name),
         Role::Read => false,
     }
@@ -88,11 +90,17 @@ fn is_foreseen(model: &Model, name: &str, role: Role) -> bool {
 
 /// Whether the name stands in quotes in one of these overrides.
 fn is_quoted_beside(model: &Model, hooks: &[&str], name: &str) -> bool {
-    let quoted = [format!("'{name}"), format!("\"{name}")];
     let mut overrides = hooks.iter().flat_map(|hook| model.methods(hook));
+    overrides.any(|(class, method)| is_quoted(class.source_of(method), name))
+}
+
+/// Whether an override of `create` or `write` hands its values to code that may take a key out.
+fn is_taken_out(model: &Model, name: &str) -> bool {
+    let pops = [format!("pop('{name}'"), format!("pop(\"{name}\"")];
+    let mut overrides = SAVE_HOOKS.iter().flat_map(|hook| model.methods(hook));
     overrides.any(|(class, method)| {
-        let source = class.source_of(method);
-        quoted.iter().any(|start| source.contains(start))
+        class.source_of(method).contains("getattr(")
+            || pops.iter().any(|pop| class.text.content.contains(pop))
     })
 }
 
@@ -104,7 +112,17 @@ pub fn lacks_column(model: &Model, name: &str, field: &Field) -> bool {
         && field.flag("compute_sql") == Some(false)
         && !model.is_open
         && !model.is_remote
-        && !is_quoted_beside(model, &SEARCH_HOOKS, name)
+        && !has_own_sql(model, name)
+}
+
+/// Whether a class that overrides the queries names the field anywhere in its file.
+fn has_own_sql(model: &Model, name: &str) -> bool {
+    let mut overrides = SEARCH_HOOKS.iter().flat_map(|hook| model.methods(hook));
+    overrides.any(|(class, _)| is_quoted(&class.text.content, name))
+}
+
+fn is_quoted(source: &str, name: &str) -> bool {
+    source.contains(&format!("'{name}")) || source.contains(&format!("\"{name}"))
 }
 
 fn check_condition<'a>(

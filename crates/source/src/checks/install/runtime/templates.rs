@@ -47,6 +47,9 @@ impl<'a> Template<'_, 'a> {
         {
             return;
         }
+        if tree.get(node, "t-value").is_some_and(asks_what_exists) {
+            return known.clear();
+        }
         let has_own_variables = ["t-foreach", "t-call"]
             .iter()
             .any(|name| tree.get(node, name).is_some());
@@ -135,6 +138,6 @@ fn set<'a>(known: &mut Known<'a>, variable: &str, value: Option<Records<'a>>) {
 
 /// `'sale_id' in doc`, `doc._name == '…'`, and their like.
 fn asks_what_exists(condition: &str) -> bool {
-    regex!(r#"\b_fields\b|\b_name\b|['"] (not )?in \w+(\.\w+_id|\.env)?\b($|[^.(\[])"#)
+    regex!(r#"\b(_fields|_name|hasattr)\b|['"] (not )?in \w+(\.\w+_id|\.env)?\b($|[^.(\[])"#)
         .is_match(condition)
 }

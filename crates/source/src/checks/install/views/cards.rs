@@ -3,6 +3,7 @@
 use sdd_base::text::regex;
 
 use super::whole_view::WholeView;
+use crate::addons::python::has_word;
 use crate::addons::views::tree::{Id, Tree};
 use crate::checks::rules;
 
@@ -73,8 +74,7 @@ fn may_load(tree: &Tree, root: Id, field: &str) -> bool {
                 !text[at + asked.len()..].starts_with(|next: char| next == '.' || is_in_name(next))
             })
         } else {
-            text.split(|letter| !is_in_name(letter))
-                .any(|word| word == field)
+            has_word(text, field)
         }
     })
 }

@@ -34,9 +34,7 @@ fn grouped_field<'t>(tree: &'t Tree, node: Id) -> Option<&'t str> {
             let found = regex!(r#"['"]group_by['"]\s*:\s*['"](\w+)"#).captures(context)?;
             Some(found.get(1)?.as_str())
         }
-        ("pivot" | "graph", "field") if tree.get(node, "invisible").is_none() => {
-            tree.get(node, "name")
-        }
+        ("pivot" | "graph", "field") if tree.get(node, "type").is_some() => tree.get(node, "name"),
         _ => tree.get(node, "default_group_by"),
     }
 }

@@ -43,12 +43,19 @@ pub fn check_views<'a>(check: &Check<'a>) -> Vec<Shown<'a>> {
         {
             let mut of_view = Vec::new();
             check_view(check, &view, record, step, &mut of_view);
-            if groups_of_record(record).is_empty() {
+            if groups_of_record(record).is_empty() && !is_for_own_action(check, &view) {
                 shown.append(&mut of_view);
             }
         }
     }
     shown
+}
+
+/// A whole new view of another module's model is not what that module's menus open.
+fn is_for_own_action(check: &Check, view: &View) -> bool {
+    let mut definitions = check.module.definitions.iter();
+    view.is_primary
+        && !definitions.any(|one| Some(&*one.model) == view.model && !one.is_extension())
 }
 
 fn check_view<'a>(
