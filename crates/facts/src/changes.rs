@@ -115,6 +115,35 @@ pub const HOOKS_TAKE_ENV: Versions = since(17);
 pub const STRICT_MANIFEST_VERSION: Versions = since(17);
 /// Assets are listed in the manifest, where they were added to a template.
 pub const ASSETS_IN_MANIFEST: Versions = since(15);
+/// A script is a module only if its first line says `@odoo-module`.
+pub const MODULE_HEADER: Versions = until(17);
+/// The old widgets are gone from the backend, and each page starts from one bundle.
+pub const ONE_WEB_CLIENT: Versions = since(17);
+/// A patch calls the method that it replaces with `super`, where it used `this._super`.
+pub const NATIVE_SUPER_IN_PATCHES: Versions = since(17);
+/// The component of a field is given the prop `value`.
+pub const VALUE_PROP_OF_FIELDS: Versions = until(16);
+/// A second Owl template of one name is an error.
+pub const UNIQUE_TEMPLATE_NAMES: Versions = since(18);
+/// The services that became plain exports, each with the versions that lack it and what to write.
+pub const FORMER_SERVICES: [(&str, Versions, &str); 4] = [
+    (
+        "rpc",
+        since(18),
+        "Import `rpc` from \"@web/core/network/rpc\", and call it.",
+    ),
+    ("user", since(18), "Import `user` from \"@web/core/user\"."),
+    (
+        "router",
+        since(18),
+        "Import `router` from \"@web/core/browser/router\".",
+    ),
+    (
+        "company",
+        since(19),
+        "Import `user` from \"@web/core/user\", and read `user.activeCompany`.",
+    ),
+];
 /// `auth='bearer'` routes need `bearer_scope`.
 pub const BEARER_SCOPE: Versions = since(20);
 /// `ir.access` in place of `ir.model.access` and `ir.rule`.

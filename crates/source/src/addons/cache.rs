@@ -18,6 +18,8 @@ const MAX_BYTES: u64 = 48 << 20;
 pub(super) enum ReadAs {
     Manifest,
     Data,
+    Client,
+    ScriptSyntax,
     Python(Depth),
     Module { depth: Depth, version: u32 },
 }

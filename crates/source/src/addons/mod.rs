@@ -18,12 +18,13 @@
 //! 6. Where modules come from: `place`, `instance` and `library`.
 //! 7. Many modules in load order: `world`.
 //! 8. Models and fields with their inheritance applied: [`registry`].
-//! 9. The questions that a check asks: `scope`.
+//! 9. The questions that a check asks: `scope`, and [`client`] for what runs in the browser.
 //!
 //! Layers 2 to 5 know nothing of other modules, so what they make is cached between calls. A
 //! library, a world and a scope last for one call, and borrow from what is cached.
 
 mod cache;
+pub mod client;
 pub mod data;
 mod depth;
 pub mod file;

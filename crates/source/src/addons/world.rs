@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::client::files::ClientFiles;
 use super::depth::Depth;
 use super::library::Library;
 use super::library::load_order::LoadOrder;
@@ -25,6 +26,7 @@ pub(super) struct Ranked<T> {
 /// not loaded. It never changes, so threads share it. The lists in its indexes are in load order.
 pub struct World<'a> {
     pub library: &'a Library<'a>,
+    pub client_files: ClientFiles<'a>,
     /// By rank.
     pub(super) names: Vec<&'a str>,
     pub(super) ranks: FxHashMap<&'a str, Rank>,
@@ -60,6 +62,7 @@ impl<'a> World<'a> {
         }
         let mut world = Self {
             library,
+            client_files: ClientFiles::new(library),
             names,
             ranks,
             modules,

@@ -83,7 +83,7 @@ impl Library<'_> {
     }
 
     /// These modules, and all that install themselves because of them.
-    fn with_auto_installed<'n>(
+    pub(crate) fn with_auto_installed<'n>(
         &'n self,
         mut installed: BTreeSet<&'n str>,
         known: &'n BTreeSet<String>,

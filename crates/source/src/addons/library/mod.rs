@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sdd_base::text::regex;
 
-use super::cache::{Cache, ReadAs};
+use super::cache::{Cache, ReadAs, Reader};
 use super::depth::Depth;
 use super::file::{Language, Text};
 use super::folders::{entries_in, is_module};
@@ -120,6 +120,10 @@ impl<'a> Library<'a> {
     /// The folder of the package `odoo`, if Odoo's source is at hand.
     pub fn core(&self) -> Option<&Path> {
         self.core.as_deref()
+    }
+
+    pub(super) fn reader(&self) -> Reader<'a> {
+        self.cache.reader()
     }
 
     /// Whether a folder of addons is part of Odoo's own checkout or package.

@@ -47,6 +47,8 @@ pub struct Module {
     /// Those of the demo files come last.
     pub steps: Vec<Step>,
     pub views: Vec<ViewRecord>,
+    /// The steps that make an `ir.asset`.
+    pub asset_steps: Vec<usize>,
     /// The first step of each XML id.
     pub ids: FxHashMap<Box<str>, usize>,
     /// Some of its Python could not be read, or makes models whose names it computes.
@@ -91,11 +93,17 @@ impl Module {
             data,
             steps,
             views: Vec::new(),
+            asset_steps: Vec::new(),
             ids: FxHashMap::default(),
         };
         module.views = module
             .records()
             .filter_map(|(step, record)| ViewRecord::read(step, record))
+            .collect();
+        module.asset_steps = module
+            .records()
+            .filter(|(_, record)| record.row().is_none() && record.model() == "ir.asset")
+            .map(|(step, _)| step)
             .collect();
         module.ids = xml_ids::first_steps(module.records(), version);
         Some(module)

@@ -16,5 +16,6 @@ mod xpath;
 pub use combined::{Combined, ViewFailure};
 pub use failure::{Failure, Problem};
 pub use record::ViewRecord;
+pub(super) use specs::Patch;
 pub(super) use view::Age;
 pub use view::{Arch, View};

@@ -10,6 +10,7 @@ mod access;
 mod actions;
 mod assets;
 mod check;
+mod client;
 mod domains;
 mod expressions;
 mod fields;
@@ -92,4 +93,15 @@ pub const ALL_RULES: &[&[&Rule]] = &[
     views::attributes::RULES,
     views::qweb::RULES,
     views::schema::RULES,
+    client::directives::RULES,
+    client::scripts::RULES,
+    client::imports::RULES,
+    client::registries::RULES,
+    client::outdated::RULES,
+    client::actions::RULES,
+    client::widgets::RULES,
+    client::template_files::RULES,
+    client::template_names::RULES,
+    client::template_specs::RULES,
+    client::styles::RULES,
 ];

@@ -8,6 +8,7 @@ use sdd_base::Cancel;
 
 use super::access::rights::{self, NO_ACCESS};
 use super::check::Check;
+use super::client::check_client;
 use super::manifest::dependencies;
 use super::{assets, files, manifest, models, not_checked, python, records, unloaded_files, views};
 use crate::addons::{Library, MANIFEST, Place, Scope, World};
@@ -99,6 +100,10 @@ fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Ve
         records::check_records(&check);
         views::check_views(&check);
         rights::check_access_rights(&check);
+        // Bystanders are added only to judge errors, and the client's rules give none.
+        if bystanders.is_empty() {
+            check_client(&check);
+        }
         // It comes last, because the other rules leave their open questions for it.
         not_checked::report_open_questions(&check);
     }

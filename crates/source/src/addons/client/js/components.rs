@@ -1,0 +1,63 @@
+//! Reads what a file says of components: their templates, their props and their patches.
+
+use super::script::Script;
+use super::tokens::Code;
+
+pub fn read(code: &Code, script: &mut Script) {
+    let mut patch_end = 0;
+    for (index, word) in code.words() {
+        match word {
+            "template" if code.at(index + 1) == "=" && is_on_class(code, index) => {
+                script.templates.extend(code.mention(index + 2));
+            }
+            "registerTemplate" | "addTemplate" if code.at(index + 1) == "(" => {
+                let name = code.string(index + 2);
+                script.registered_templates.extend(name.map(Box::from));
+            }
+            "patch" if code.at(index + 1) == "(" && patches_class(code, index + 2) => {
+                patch_end = patch_end.max(code.closing(index + 1));
+            }
+            "_super" if index < patch_end && code.before(index, 2) == "this" => {
+                script.supers_in_patches.push(code.line(index));
+            }
+            _ => {}
+        }
+    }
+    if script.added.iter().any(|one| *one.category == *"fields") {
+        script.field_value_prop = undeclared_value_prop(code);
+    }
+}
+
+/// `static template` or `Name.template`.
+fn is_on_class(code: &Code, index: usize) -> bool {
+    match code.before(index, 1) {
+        "static" => true,
+        "." => code.before(index, 2).starts_with(char::is_uppercase),
+        _ => false,
+    }
+}
+
+/// `Name.prototype`. The classes of old widgets have a `_super` of their own, and are reached
+/// through a longer path.
+fn patches_class(code: &Code, argument: usize) -> bool {
+    code.has(argument + 1, &[".", "prototype", ","])
+}
+
+/// It tells only for a file whose one class is a plain component, in which nothing can give the
+/// prop.
+fn undeclared_value_prop(code: &Code) -> Option<u32> {
+    let mut classes = 0;
+    let mut first_read = None;
+    for (index, word) in code.words() {
+        match word {
+            "extends" if code.at(index + 1) == "Component" => classes += 1,
+            "extends" | "extractProps" => return None,
+            "value" if code.before(index, 1) != "." && code.at(index + 1) == ":" => return None,
+            "this" if code.has(index + 1, &[".", "props", ".", "value"]) => {
+                first_read.get_or_insert(code.line(index));
+            }
+            _ => {}
+        }
+    }
+    first_read.filter(|_| classes == 1)
+}
