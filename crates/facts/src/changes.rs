@@ -123,6 +123,10 @@ pub const ONE_WEB_CLIENT: Versions = since(17);
 pub const NATIVE_SUPER_IN_PATCHES: Versions = since(17);
 /// The component of a field is given the prop `value`.
 pub const VALUE_PROP_OF_FIELDS: Versions = until(16);
+/// In `t-inherit`, `addon.Name` also stands for a template of that addon that is named only `Name`.
+pub const PARENTS_BY_ADDON: Versions = until(17);
+/// A bundle takes a template that has `t-extend` and no name.
+pub const T_EXTEND: Versions = until(17);
 /// A second Owl template of one name is an error.
 pub const UNIQUE_TEMPLATE_NAMES: Versions = since(18);
 /// The services that became plain exports, each with the versions that lack it and what to write.

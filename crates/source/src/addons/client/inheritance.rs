@@ -13,12 +13,11 @@ const MAX_PARENTS: usize = 32;
 
 /// The elements of an inheriting template that cannot be applied to its parent, as that stands when
 /// the template's turn comes. `None` if that cannot be told.
-pub fn failures<'a>(page: &Page<'a>, heir: Template<'a>) -> Option<Vec<Failure<'a>>> {
+pub fn failures<'a>(page: &Page<'a>, heir: Template<'a>, parent: &str) -> Option<Vec<Failure<'a>>> {
     let templates = page.templates();
     if templates.is_open {
         return None;
     }
-    let parent = heir.parent()?;
     let is_heir = |placed: &&Placed| {
         let element = placed.template.element;
         element.index == heir.element.index
@@ -60,10 +59,15 @@ impl Turns {
 }
 
 fn build<'a>(all: &Templates<'a>, name: &str, turns: Turns, steps: usize) -> Option<Tree<'a>> {
-    let Placed { template, turn, .. } = *all.named.get(name)?;
+    let Placed {
+        template,
+        file,
+        turn,
+    } = *all.named.get(name)?;
     let mut tree = Tree::empty();
     if let Some(parent) = template.parent() {
         let turns = Turns::of_copy(turns.parents.unwrap_or(turn));
+        let parent = all.parent_name(parent, file.addon());
         tree = build(all, parent, turns, steps.checked_sub(1)?)?;
         apply(&mut tree, template)?;
         take_root_from(&mut tree, template);

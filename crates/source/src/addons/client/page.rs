@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use odoo_facts::changes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::FileSet;
@@ -29,6 +30,24 @@ pub(super) struct Templates<'a> {
     pub extensions: FxHashMap<&'a str, Vec<Placed<'a>>>,
     /// A file could not be read, so it may hold any template.
     pub is_open: bool,
+    names_parents_by_addon: bool,
+}
+
+impl<'a> Templates<'a> {
+    /// The name of the template that a `t-inherit` in this addon stands for.
+    pub fn parent_name(&self, written: &'a str, addon: &str) -> &'a str {
+        if !self.names_parents_by_addon || self.named.contains_key(written) {
+            return written;
+        }
+        let (addon, short) = written.split_once('.').unwrap_or((addon, written));
+        let long = format!("{addon}.{short}");
+        let mut candidates = [short, long.as_str()].into_iter();
+        let found = candidates.find_map(|name| self.named.get_key_value(name));
+        match found {
+            Some((name, placed)) if placed.file.addon() == addon => name,
+            _ => written,
+        }
+    }
 }
 
 /// What some scripts add to the registries.
@@ -199,6 +218,12 @@ impl<'a> Page<'a> {
         Lookup::Missing
     }
 
+    /// The name of the template from which one in this file inherits.
+    pub fn parent_of(&self, template: Template<'a>, file: &ClientFile) -> Option<&'a str> {
+        let written = template.parent()?;
+        Some(self.templates().parent_name(written, file.addon()))
+    }
+
     /// The template that is the first to take a name.
     pub fn first_template(&self, name: &str) -> Option<Placed<'a>> {
         self.templates().named.get(name).copied()
@@ -216,7 +241,10 @@ impl<'a> Page<'a> {
     }
 
     fn read_templates(&self) -> Templates<'a> {
-        let mut all = Templates::default();
+        let mut all = Templates {
+            names_parents_by_addon: changes::PARENTS_BY_ADDON.has(self.disk.library.version),
+            ..Templates::default()
+        };
         let mut turn = 0;
         for file in self.read(Kind::Templates, |_| true) {
             let Some(document) = self.disk.document(file) else {
@@ -233,6 +261,7 @@ impl<'a> Page<'a> {
                 if let Some(name) = template.name() {
                     all.named.entry(name).or_insert(placed);
                 } else if let Some(parent) = template.parent() {
+                    let parent = all.parent_name(parent, file.addon());
                     all.extensions.entry(parent).or_default().push(placed);
                 }
             }

@@ -80,9 +80,12 @@ impl<'a> Client<'a> {
             && look_up(self.with_companions()).is_missing()
     }
 
-    /// A bundle of a module that is not among the dependencies is dormant. It is loaded only where
-    /// that module is installed too, with files of which nothing is known here.
+    /// A bundle that none of the dependencies makes is dormant. It is loaded only where some other
+    /// module is installed too, with files of which nothing is known here.
     pub fn is_dormant(&self, bundle: &str) -> bool {
+        if self.has_all_source {
+            return !self.declared.makes(bundle);
+        }
         let owner = bundle.split('.').next().unwrap_or_default();
         !self.declared.has_module(owner)
     }

@@ -87,6 +87,13 @@ impl<'a> Server<'a> {
         self.modules.contains(name)
     }
 
+    /// Whether the module after which the bundle is named fills it, or another bundle includes it.
+    pub fn makes(&self, bundle: &str) -> bool {
+        let owner = bundle.split('.').next().unwrap_or_default();
+        let mut directives = self.recipes.get(bundle).into_iter().flatten();
+        self.includers.contains_key(bundle) || directives.any(|one| one.module == owner)
+    }
+
     pub fn bundle(&self, name: &'a str) -> Rc<Bundle<'a>> {
         let mut bundles = self.bundles.borrow_mut();
         let assemble = || Rc::new(Bundle::assemble(name, &self.recipes, self.disk));

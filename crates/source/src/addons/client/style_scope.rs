@@ -43,10 +43,11 @@ impl<'a> StyleScope<'a> {
     ) {
         let mut waiting = vec![file];
         while let Some(file) = waiting.pop() {
-            if disk.broken(file).is_some() {
-                self.first_unread.get_or_insert(place);
-            }
             let Some(style) = disk.style(file) else {
+                // Some copies of Odoo's source come without its libraries.
+                if file.is_library() || disk.broken(file).is_some() {
+                    self.first_unread.get_or_insert(place);
+                }
                 continue;
             };
             for name in &style.defined {

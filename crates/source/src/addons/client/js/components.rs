@@ -8,7 +8,9 @@ pub fn read(code: &Code, script: &mut Script) {
     for (index, word) in code.words() {
         match word {
             "template" if code.at(index + 1) == "=" && is_on_class(code, index) => {
-                script.templates.extend(code.mention(index + 2));
+                // An empty name marks a class that is only meant to be extended.
+                let mention = code.mention(index + 2).filter(|one| !one.name.is_empty());
+                script.templates.extend(mention);
             }
             "registerTemplate" | "addTemplate" if code.at(index + 1) == "(" => {
                 let name = code.string(index + 2);

@@ -38,11 +38,11 @@ const OWL: &str = "@odoo/owl";
 pub fn check_imports<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>, script: &Script) {
     for import in &script.imports {
         let name = names::resolve(&own.file.path, &import.from.name);
-        let at = At::new(own.file.path_in_addon(), import.from.line);
-        let mut bundles = own.bundles.iter().copied();
         if name == OWL {
             continue;
         }
+        let at = At::new(own.file.path_in_addon(), import.from.line);
+        let mut bundles = own.bundles.iter().copied();
         if let Some(bundle) = bundles.find(|bundle| is_missing(check, client, bundle, &name)) {
             let written = quote(&import.from.name, 120);
             let message =
@@ -59,11 +59,9 @@ pub fn check_imports<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>, 
 
 fn is_missing<'a>(check: &Check, client: &Client<'a>, bundle: &'a str, name: &str) -> bool {
     let addon = names::addon_of(name);
-    // Tests may count on other modules, and the aliases of their helpers are spread over them all.
-    if is_for_tests(bundle) && !addon.is_some_and(|addon| client.declared.has_module(addon)) {
-        return false;
-    }
-    if is_for_tests(bundle) && file_of(client, name).is_some() {
+    // Tests may count on other modules and on any bundle, so only a file that is gone is a fault.
+    let is_declared = addon.is_some_and(|addon| client.declared.has_module(addon));
+    if is_for_tests(bundle) && (!is_declared || file_of(client, name).is_some()) {
         return false;
     }
     if !client.has_all_source {
@@ -79,6 +77,9 @@ fn file_of(client: &Client, name: &str) -> Option<String> {
 
 fn hint_for<'a>(client: &Client<'a>, bundle: &'a str, name: &str) -> String {
     let version = client.disk.library.version;
+    if name.starts_with("@odoo/") {
+        return "Correct the name, or move this file to a bundle that has that library.".to_owned();
+    }
     let Some(addon) = names::addon_of(name) else {
         return format!(
             "Import by path, as in \"@web/core/registry\". Odoo {version} has no module of that \

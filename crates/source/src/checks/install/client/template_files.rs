@@ -55,7 +55,7 @@ pub fn check_declaration<'a>(
             let hint = "Give it a name of its own. To change the other one, use `t-inherit`.";
             check.report(FILE, at, message, hint);
         }
-    } else if !template.is_extension() {
+    } else if !template.is_extension() && !is_old_extension(check, template) {
         let message = format!(
             "This <{}> has no `t-name`, so Odoo gives up on all templates of the bundle.",
             template.element.tag()
@@ -64,6 +64,10 @@ pub fn check_declaration<'a>(
                     file of records belongs in `data`.";
         check.report(FILE, at, message, hint);
     }
+}
+
+fn is_old_extension(check: &Check, template: Template) -> bool {
+    changes::T_EXTEND.has(check.version) && template.element.given("t-extend").is_some()
 }
 
 /// The file and line of another template that has taken the name.

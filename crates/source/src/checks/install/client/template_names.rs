@@ -44,9 +44,11 @@ pub fn check_template<'a>(
     check: &Check,
     client: &Client<'a>,
     own: &OwnFile<'a>,
-    template: Template,
+    template: Template<'a>,
 ) {
-    if let Some(parent) = template.parent() {
+    if let Some(bundle) = own.live_bundles().next()
+        && let Some(parent) = client.declared.page(bundle).parent_of(template, own.file)
+    {
         require_template(check, client, own, parent, template.element.line());
     }
     for element in template.element.subtree() {

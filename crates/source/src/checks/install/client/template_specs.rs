@@ -33,14 +33,15 @@ pub fn check_specs<'a>(
     own: &OwnFile<'a>,
     template: Template<'a>,
 ) {
-    let Some(parent) = template.parent().filter(|_| client.has_all_source) else {
+    let Some(bundle) = own.live_bundles().next().filter(|_| client.has_all_source) else {
         return;
     };
-    let Some(bundle) = own.live_bundles().next() else {
+    let page = client.declared.page(bundle);
+    let Some(parent) = page.parent_of(template, own.file) else {
         return;
     };
     let failures_on = |server: &Server<'a>| {
-        inheritance::failures(&server.page(bundle), template).unwrap_or_default()
+        inheritance::failures(&server.page(bundle), template, parent).unwrap_or_default()
     };
     let mut failures = failures_on(&client.declared);
     if failures.is_empty() {
@@ -49,7 +50,7 @@ pub fn check_specs<'a>(
     let remaining = failures_on(client.with_companions());
     failures.retain(|one| remaining.iter().any(|it| it.spec.index == one.spec.index));
 
-    let Some(placed) = client.declared.page(bundle).first_template(parent) else {
+    let Some(placed) = page.first_template(parent) else {
         return;
     };
     for Failure { spec, problem } in failures {
