@@ -22,6 +22,8 @@ pub(super) enum ReadAs {
     Whole(TypeId),
     /// The models of a module, by a quick search of its text.
     ModelNames,
+    Client,
+    ScriptSyntax,
     Python(Depth),
     Module {
         depth: Depth,

@@ -49,6 +49,8 @@ pub struct Module {
     pub views: Vec<ViewRecord>,
     /// The steps that make groups and access rights.
     rights: Vec<usize>,
+    /// The steps that make an `ir.asset`.
+    pub asset_steps: Vec<usize>,
     /// The first step of each XML id.
     pub ids: FxHashMap<Box<str>, usize>,
     /// Some of its Python could not be read, or makes models whose names it computes.
@@ -94,6 +96,7 @@ impl Module {
             steps,
             views: Vec::new(),
             rights: Vec::new(),
+            asset_steps: Vec::new(),
             ids: FxHashMap::default(),
         };
         module.views = module
@@ -104,6 +107,11 @@ impl Module {
             .records()
             .filter(|(_, record)| is_about_rights(*record));
         module.rights = rights.map(|(step, _)| step).collect();
+        module.asset_steps = module
+            .records()
+            .filter(|(_, record)| record.row().is_none() && record.model() == "ir.asset")
+            .map(|(step, _)| step)
+            .collect();
         module.ids = xml_ids::first_steps(module.records(), version);
         Some(module)
     }

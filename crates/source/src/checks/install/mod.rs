@@ -10,6 +10,7 @@ mod access;
 mod actions;
 mod assets;
 mod check;
+mod client;
 mod domains;
 mod expressions;
 mod fields;
@@ -106,4 +107,15 @@ pub const ALL_RULES: &[&[&Rule]] = &[
     access::audiences::RULES,
     files::migrations::RULES,
     files::catalogs::RULES,
+    client::directives::RULES,
+    client::scripts::RULES,
+    client::imports::RULES,
+    client::registries::RULES,
+    client::outdated::RULES,
+    client::actions::RULES,
+    client::widgets::RULES,
+    client::template_files::RULES,
+    client::template_names::RULES,
+    client::template_specs::RULES,
+    client::styles::RULES,
 ];

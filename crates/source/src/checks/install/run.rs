@@ -9,6 +9,7 @@ use sdd_base::Cancel;
 use super::access::audiences;
 use super::access::rights::{self, NO_ACCESS};
 use super::check::Check;
+use super::client::check_client;
 use super::manifest::dependencies;
 use super::runtime::needs::Needs;
 use super::{
@@ -107,6 +108,10 @@ fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Ve
         audiences::check_audiences(&check, &shown, &needs);
         files::migrations::check_migrations(&check);
         files::catalogs::check_catalogs(&check);
+        // Bystanders are added only to judge errors, and the client's rules give none.
+        if bystanders.is_empty() {
+            check_client(&check);
+        }
         // It comes last, because the other rules leave their open questions for it.
         not_checked::report_open_questions(&check);
     }
