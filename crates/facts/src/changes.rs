@@ -172,6 +172,10 @@ pub const RELATIVE_PERIODS: Versions = since(18);
 pub const BUTTONS_NEED_NAME: Versions = between(14, 14);
 /// A migration script's function must name its parameters `cr` and `version`.
 pub const MIGRATE_NAMES_ARE_CHECKED: Versions = since(18);
+/// `_read_group` gives tuples, where it gave dictionaries.
+pub const GROUPS_ARE_TUPLES: Versions = since(17);
+/// An Owl template's `t-foreach` needs a `t-key`.
+pub const LOOPS_NEED_KEY: Versions = since(16);
 /// A CSV file whose lines end in CR alone cannot be read.
 pub const CSV_NEEDS_LINE_FEEDS: Versions = since(19);
 /// A field's `search` method is given `in` and `not in`, where it was given `=` and `!=`.
@@ -321,6 +325,8 @@ pub const CHANGES: &[Change] = &[
 
     row(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12),
         "Remove the decorator, and loop over `self`."),
+    row(Name, "odoo.http.request.jsonrequest", until(15),
+        "Write `request.get_json_data()`."),
     row(Name, "odoo.api.ondelete", since(15),
         "Override `unlink`."),
     row(Name, "odoo.fields.Json odoo.fields.Properties odoo.fields.PropertiesDefinition", since(16),

@@ -61,7 +61,7 @@ pub use module::{Definition, Module, Script};
 pub use place::Place;
 pub use scope::Scope;
 pub use scope::members::Member;
-pub use scope::rights::{INTERNAL_USER, Rights};
+pub use scope::rights::{INTERNAL_USER, Permission, Rights};
 pub use scope::xml_ids::{Demo, Target};
 pub use workers::{on_workers, with_room};
 pub use world::World;

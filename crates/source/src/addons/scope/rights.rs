@@ -1,7 +1,8 @@
-//! Which groups a user has, and which models those may read.
+//! Which groups a user has, and which models those may use.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::fmt;
 
 use rustc_hash::FxHashMap;
 
@@ -11,13 +12,28 @@ use crate::addons::data::Record;
 /// The group of every employee.
 pub const INTERNAL_USER: &str = "base.group_user";
 
+#[derive(Clone, Copy)]
+pub enum Permission {
+    Read,
+    Create,
+}
+
+impl fmt::Display for Permission {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Read => "read",
+            Self::Create => "create",
+        })
+    }
+}
+
 /// The groups and the access rights in the source of the loaded modules, without demo data.
 #[derive(Default)]
 pub struct Rights<'a> {
     /// The groups that each group implies.
     implied: FxHashMap<Cow<'a, str>, Vec<Cow<'a, str>>>,
-    /// By the model's name with underscores. `None` stands for everybody.
-    readers: FxHashMap<String, Vec<Option<Cow<'a, str>>>>,
+    /// By the model's name with underscores.
+    grants: FxHashMap<String, Vec<Record<'a>>>,
     /// The groups that some access right names.
     granted: BTreeSet<Cow<'a, str>>,
     /// Some access right names its model in a way that cannot be followed.
@@ -52,16 +68,14 @@ impl<'a> Rights<'a> {
     }
 
     fn add_grant(&mut self, record: Record<'a>) {
-        if record.flag("perm_read") != Some(true) {
-            return;
-        }
         self.granted.extend(record.reference("group_id"));
         let id = record.reference("model_id");
         match id.as_deref().and_then(|id| id.split_once(".model_")) {
-            Some((_, model)) => {
-                let readers = self.readers.entry(model.to_owned()).or_default();
-                readers.push(record.reference("group_id"));
-            }
+            Some((_, model)) => self
+                .grants
+                .entry(model.to_owned())
+                .or_default()
+                .push(record),
             None => self.has_unknown_grant |= record.value("model_id").is_some(),
         }
     }
@@ -88,10 +102,13 @@ impl<'a> Rights<'a> {
     }
 
     /// The answer holds only for a model that is made in source.
-    pub fn may_read(&self, groups: &BTreeSet<&str>, model: &str) -> bool {
-        let readers = self.readers.get(&model.replace('.', "_"));
-        let mut readers = readers.into_iter().flatten();
-        self.has_unknown_grant
-            || readers.any(|reader| reader.as_deref().is_none_or(|group| groups.contains(group)))
+    pub fn allows(&self, groups: &BTreeSet<&str>, permission: Permission, model: &str) -> bool {
+        let allows = |grant: &Record| {
+            let group = grant.reference("group_id");
+            grant.flag(&format!("perm_{permission}")) == Some(true)
+                && group.as_deref().is_none_or(|group| groups.contains(group))
+        };
+        let grants = self.grants.get(&model.replace('.', "_"));
+        self.has_unknown_grant || grants.into_iter().flatten().any(allows)
     }
 }

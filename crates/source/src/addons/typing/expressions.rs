@@ -2,13 +2,12 @@
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
-    CmpOp, Comprehension, Expr, ExprAttribute, ExprBinOp, ExprCall, ExprCompare, ExprDict,
-    ExprLambda, ExprSubscript, Operator,
+    CmpOp, Comprehension, Expr, ExprAttribute, ExprBinOp, ExprCompare, ExprDict, ExprLambda,
+    ExprSubscript, Operator,
 };
 
-use super::orm::clock_value;
 use super::reader::Reader;
-use super::reading::{Arithmetic, Manner};
+use super::reading::{Arithmetic, Manner, Misuse};
 use super::value::{Count, Plain, Rights, Type};
 use super::variables::Variable;
 use crate::addons::python::{Literal, items, last_name, string};
@@ -106,69 +105,6 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         self.attribute_of(owner, name)
     }
 
-    fn call(&mut self, call: &'e ExprCall) -> Type<'a, 'e> {
-        let Expr::Attribute(method) = &*call.func else {
-            return self.function_call(call);
-        };
-        let name = method.attr.as_str();
-        let owner = self.evaluate(&method.value);
-        let takes_record = matches!(name, "filtered" | "mapped" | "sorted" | "grouped");
-        let for_lambda = if takes_record {
-            owner.clone().item()
-        } else {
-            Type::Unknown
-        };
-        let from_lambda = self.arguments(call, &for_lambda);
-        self.note(&owner, method, Manner::Call(call));
-        self.has_asked_rights |= asks_rights(name);
-        self.has_asked_what_exists |= asks_modules(name);
-        match (owner, name) {
-            (Type::Records(records) | Type::Super(records), _) => {
-                if name == "ensure_one" {
-                    self.recount(&method.value, |_| Count::One);
-                }
-                self.result_of(records, name, call, from_lambda)
-            }
-            (Type::Environment(_), "ref") => self.referenced(call).unwrap_or_default(),
-            (Type::Written(_), "pop" | "remove" | "clear") => {
-                self.forget(&method.value);
-                Type::Unknown
-            }
-            (Type::Plain(Plain::Datetime), "date") => Type::Plain(Plain::Date),
-            _ => clock_value(&call.func).map_or(Type::Unknown, Type::Plain),
-        }
-    }
-
-    fn function_call(&mut self, call: &'e ExprCall) -> Type<'a, 'e> {
-        let name = last_name(&call.func);
-        if name == "super" {
-            let instance = match call.arguments.args.get(1) {
-                Some(instance) => self.evaluate(instance),
-                None => self.variables.get(Variable::Local("self")),
-            };
-            return instance.into_records().map_or(Type::Unknown, Type::Super);
-        }
-        self.evaluate(&call.func);
-        self.arguments(call, &Type::Unknown);
-        self.has_asked_what_exists |= name == "hasattr";
-        self.has_counted |= name == "len";
-        Type::Unknown
-    }
-
-    /// Gives what a lambda among them returns.
-    fn arguments(&mut self, call: &'e ExprCall, for_lambda: &Type<'a, 'e>) -> Type<'a, 'e> {
-        let keywords = call.arguments.keywords.iter().map(|keyword| &keyword.value);
-        let mut from_lambda = Type::Unknown;
-        for argument in call.arguments.args.iter().chain(keywords) {
-            if let Expr::Lambda(lambda) = argument {
-                from_lambda = self.lambda(lambda, for_lambda.clone());
-            } else {
-                self.evaluate(argument);
-            }
-        }
-        from_lambda
-    }
-
     pub(super) fn lambda(&mut self, lambda: &'e ExprLambda, first: Type<'a, 'e>) -> Type<'a, 'e> {
         let outer = self.variables.clone();
         let mut value = first;
@@ -203,11 +139,19 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
     }
 
     fn collection(&mut self, expr: &'e Expr) -> Type<'a, 'e> {
-        visitor::walk_expr(&mut Parts(self), expr);
-        if let Expr::Dict(dict) = expr
-            && !self.has_asked_what_exists
-            && has_key(dict, "res_model")
-        {
+        let Expr::Dict(dict) = expr else {
+            visitor::walk_expr(&mut Parts(self), expr);
+            return Type::Written(expr);
+        };
+        for item in &dict.items {
+            if let Some(key) = &item.key {
+                self.evaluate(key);
+            }
+            if let Type::Records(_) = self.evaluate(&item.value) {
+                self.reading.records_in_dictionaries.push(&item.value);
+            }
+        }
+        if !self.has_asked_what_exists && has_key(dict, "res_model") {
             self.reading.actions.push(dict);
         }
         Type::Written(expr)
@@ -227,6 +171,11 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             }
             (Type::Records(records), Expr::StringLiteral(name)) => {
                 self.field_of(&records, name.value.to_str())
+            }
+            (Type::Rows, Expr::NumberLiteral(_)) => Type::Row,
+            (Type::Row, Expr::StringLiteral(_)) => {
+                self.misuse(&item.slice, Misuse::RowByName);
+                Type::Unknown
             }
             (Type::Records(records), Expr::Slice(_)) => {
                 Type::Records(records.counted(Count::Unknown))
@@ -326,16 +275,4 @@ impl<'e> Visitor<'e> for Parts<'_, '_, '_, 'e> {
 fn has_key(dict: &ExprDict, wanted: &str) -> bool {
     let mut keys = dict.iter_keys().flatten();
     keys.any(|key| string(key) == Some(wanted))
-}
-
-fn asks_rights(method: &str) -> bool {
-    let starts = ["has_group", "has_access", "user_has_group", "check_access"];
-    let method = method.trim_start_matches('_');
-    starts.iter().any(|start| method.starts_with(start))
-        || matches!(method, "is_admin" | "is_system" | "is_superuser")
-}
-
-/// Helpers that ask whether a module is there are named for it.
-fn asks_modules(method: &str) -> bool {
-    method == "skipTest" || method.ends_with("installed")
 }

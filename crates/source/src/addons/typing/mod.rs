@@ -4,9 +4,10 @@
 //! fields that it names in strings. The checks and `inspect` both work from it. A value that cannot
 //! be followed is [`Type::Unknown`], and nothing is noted about it.
 //!
-//! `statements` and `expressions` walk the code, `orm` knows what the ORM's methods return, and
+//! `statements`, `expressions` and `calls` walk the code, `orm` knows what the ORM's methods return, and
 //! `mentions` finds the fields in their arguments. `units` cuts a file into pieces of code.
 
+mod calls;
 mod expressions;
 mod mentions;
 mod orm;
@@ -18,6 +19,6 @@ mod value;
 mod variables;
 
 pub use mentions::{Mention, Role, mentions_in, mentions_in_domain};
-pub use reading::{Access, Arithmetic, Manner, Reading};
+pub use reading::{Access, Arithmetic, Manner, Misuse, Reading};
 pub use units::{Code, Unit, read_block, read_expression, units_of};
 pub use value::{Count, Plain, Records, Rights, Type};

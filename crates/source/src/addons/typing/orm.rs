@@ -1,6 +1,6 @@
 //! What the ORM's attributes and methods give.
 
-use odoo_facts::FieldKind;
+use odoo_facts::{FieldKind, changes};
 use ruff_python_ast::{Expr, ExprCall};
 
 use super::reader::Reader;
@@ -101,6 +101,9 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             }
             "search" | "search_fetch" | "browse" | "create" | "copy" | "new" | "union"
             | "concat" => others(Count::Unknown),
+            "_read_group" if changes::GROUPS_ARE_TUPLES.has(self.scope.version) => {
+                return Type::Rows;
+            }
             "mapped" => return self.mapped(records, first, from_lambda),
             _ => return Type::Unknown,
         })

@@ -12,8 +12,21 @@ pub struct Reading<'a, 'e> {
     /// The dictionaries that have a `res_model`.
     pub actions: Vec<&'e ExprDict>,
     pub returned: Vec<&'e Expr>,
+    /// The calls that translate a text or run SQL.
+    pub other_calls: Vec<&'e ExprCall>,
+    pub misuses: Vec<(&'e Expr, Misuse)>,
+    /// The values in dictionaries that are records.
+    pub records_in_dictionaries: Vec<&'e Expr>,
     /// Each use of a variable that holds a list or a dictionary, with that value as written.
     pub(super) written: Vec<(&'e Expr, &'e Expr)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Misuse {
+    /// A row of `_read_group` is read with a string.
+    RowByName,
+    /// A text is given to a function that takes bytes.
+    TextForBytes,
 }
 
 /// `records.name`

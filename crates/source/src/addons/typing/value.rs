@@ -20,6 +20,11 @@ pub enum Type<'a, 'e> {
     Super(Records<'a>),
     Environment(Rights),
     Plain(Plain),
+    /// What `_read_group` gives, where that is a list of tuples.
+    Rows,
+    Row,
+    /// A buffer that holds text.
+    StringIo,
     /// A list or a dictionary, as it was written.
     Written(&'e Expr),
 }
@@ -103,6 +108,7 @@ impl<'a> Type<'a, '_> {
     pub fn item(self) -> Self {
         match self {
             Self::Records(records) => Self::Records(records.counted(Count::One)),
+            Self::Rows => Self::Row,
             _ => Self::Unknown,
         }
     }
@@ -123,6 +129,8 @@ impl<'a> Type<'a, '_> {
                 one.is_self &= other.is_self;
                 Self::Records(one)
             }
+            (Self::Rows, Self::Rows) => Self::Rows,
+            (Self::StringIo, Self::StringIo) => Self::StringIo,
             (Self::Environment(one), Self::Environment(other)) if one == other => {
                 Self::Environment(one)
             }

@@ -104,12 +104,12 @@ fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Ve
         records::check_records(&check);
         let shown = views::check_views(&check);
         rights::check_access_rights(&check);
-        let needs = check_use(&check);
-        audiences::check_audiences(&check, &shown, &needs);
-        files::migrations::check_migrations(&check);
-        files::catalogs::check_catalogs(&check);
-        // Bystanders are added only to judge errors, and the client's rules give none.
+        // Bystanders are added only to judge errors, and these rules give none.
         if bystanders.is_empty() {
+            let needs = check_use(&check);
+            audiences::check_audiences(&check, &shown, &needs);
+            files::migrations::check_migrations(&check);
+            files::catalogs::check_catalogs(&check);
             check_client(&check);
         }
         // It comes last, because the other rules leave their open questions for it.

@@ -1,6 +1,6 @@
-//! Reads what a file says of components: their templates, their props and their patches.
+//! Reads what a file says of components: their templates, props, patches and server calls.
 
-use super::script::Script;
+use super::script::{Mention, Script};
 use super::tokens::Code;
 
 pub fn read(code: &Code, script: &mut Script) {
@@ -22,11 +22,18 @@ pub fn read(code: &Code, script: &mut Script) {
             "_super" if index < patch_end && code.before(index, 2) == "this" => {
                 script.supers_in_patches.push(code.line(index));
             }
+            "orm" if code.has(index + 1, &[".", "call", "("]) => {
+                let model = code.string(index + 4).map(Box::from);
+                script
+                    .server_calls
+                    .extend(model.zip(code.mention(index + 6)));
+            }
             _ => {}
         }
     }
     if script.added.iter().any(|one| *one.category == *"fields") {
-        script.field_value_prop = undeclared_value_prop(code);
+        script.old_field_prop =
+            undeclared_prop(code, "value").or_else(|| undeclared_prop(code, "update"));
     }
 }
 
@@ -47,16 +54,18 @@ fn patches_class(code: &Code, argument: usize) -> bool {
 
 /// It tells only for a file whose one class is a plain component, in which nothing can give the
 /// prop.
-fn undeclared_value_prop(code: &Code) -> Option<u32> {
+fn undeclared_prop(code: &Code, prop: &str) -> Option<Mention> {
     let mut classes = 0;
     let mut first_read = None;
     for (index, word) in code.words() {
         match word {
             "extends" if code.at(index + 1) == "Component" => classes += 1,
             "extends" | "extractProps" => return None,
-            "value" if code.before(index, 1) != "." && code.at(index + 1) == ":" => return None,
-            "this" if code.has(index + 1, &[".", "props", ".", "value"]) => {
-                first_read.get_or_insert(code.line(index));
+            _ if word == prop && code.before(index, 1) != "." && code.at(index + 1) == ":" => {
+                return None;
+            }
+            "this" if code.has(index + 1, &[".", "props", ".", prop]) => {
+                first_read.get_or_insert_with(|| code.named(prop, index));
             }
             _ => {}
         }

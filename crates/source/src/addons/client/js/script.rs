@@ -65,6 +65,8 @@ pub struct Script {
     pub registered_templates: Vec<Box<str>>,
     /// The lines on which a patch calls `this._super`.
     pub supers_in_patches: Vec<u32>,
-    /// The line on which a field's component reads a prop `value` that nothing gives it.
-    pub field_value_prop: Option<u32>,
+    /// Where a field's component uses the prop `value` or `update`, which nothing gives it.
+    pub old_field_prop: Option<Mention>,
+    /// The model and the method of each `orm.call`.
+    pub server_calls: Vec<(Box<str>, Mention)>,
 }

@@ -7,7 +7,7 @@ use odoo_facts::changes;
 
 use super::entrances::{Entrance, entrances_of};
 use crate::addons::registry::{Field, Model};
-use crate::addons::{INTERNAL_USER, ModelKind, Rights};
+use crate::addons::{INTERNAL_USER, ModelKind, Permission, Rights};
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::runtime::needs::{Need, Needs, Right};
 use crate::checks::install::views::shown::{Part, Shown};
@@ -20,8 +20,8 @@ rules! {
     ///
     /// - a menu or a report that names a group which may not read its model;
     /// - a list of lines in a view, whose model that user may not read;
-    /// - a button or a computed field in a view, whose method searches such a model or reads a
-    ///   field of another group, without `sudo()`.
+    /// - a button or a computed field in a view, whose method searches such a model, creates a
+    ///   record that the user may not, or reads a field of another group, without `sudo()`.
     ///
     /// It does not follow record rules.
     ///
@@ -98,8 +98,17 @@ fn needs_more_than_employee<'a>(
         || comodel.is_some_and(|lines| is_denied(rights, &groups, &lines))
 }
 
-/// The access rights of a model that is not made in source cannot be seen.
 fn is_denied(rights: &Rights, groups: &BTreeSet<&str>, model: &Model) -> bool {
+    forbids(rights, groups, Permission::Read, model)
+}
+
+/// The access rights of a model that is not made in source cannot be seen.
+fn forbids(
+    rights: &Rights,
+    groups: &BTreeSet<&str>,
+    permission: Permission,
+    model: &Model,
+) -> bool {
     let is_judged = model.origin.is_some() && model.kind != Some(ModelKind::Abstract);
     // Such as employees, of whom everybody may read a public part.
     let has_own_rules = || {
@@ -110,7 +119,7 @@ fn is_denied(rights: &Rights, groups: &BTreeSet<&str>, model: &Model) -> bool {
                 .methods("_search")
                 .any(|(class, method)| class.source_of(method).contains("_access"))
     };
-    is_judged && !rights.may_read(groups, &model.name) && !has_own_rules()
+    is_judged && !rights.allows(groups, permission, &model.name) && !has_own_rules()
 }
 
 fn check_entrance(check: &Check, rights: &Rights, entrance: &Entrance) {
@@ -151,7 +160,7 @@ fn users_of<'u>(rights: &'u Rights, entrances: &'u [Entrance], part: &'u Shown) 
     for given in members {
         if let Some(groups) = rights.groups_of(&given)
             && !is_setting(rights, given[0])
-            && rights.may_read(&groups, &part.model.name)
+            && rights.allows(&groups, Permission::Read, &part.model.name)
             && part.groups.iter().all(|listed| is_member(&groups, listed))
         {
             let title = given[0];
@@ -196,11 +205,11 @@ fn check_part<'a>(
     {
         if let Some(user) = users.iter().find(|user| lacks(rights, &user.groups, need)) {
             let denied = match &need.right {
-                Right::Read(model) => model.name.clone(),
-                Right::Field { name, .. } => format!("the field `{name}`"),
+                Right::Model(permission, model) => format!("{permission} {}", model.name),
+                Right::Field { name, .. } => format!("read the field `{name}`"),
             };
             let message = format!(
-                "{} is shown the {what} `{}`, and may not read {denied}.",
+                "{} is shown the {what} `{}`, and may not {denied}.",
                 user.title, part.name
             );
             let hint = format!("Use sudo() here, grant the right, or give the {what} `groups`.");
@@ -219,7 +228,7 @@ fn compute_as_user<'a>(field: &Field<'a>) -> Option<&'a str> {
 
 fn lacks(rights: &Rights, own: &BTreeSet<&str>, need: &Need) -> bool {
     match &need.right {
-        Right::Read(model) => is_denied(rights, own, model),
+        Right::Model(permission, model) => forbids(rights, own, *permission, model),
         Right::Field { groups, .. } => !is_member(own, groups),
     }
 }

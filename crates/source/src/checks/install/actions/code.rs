@@ -4,11 +4,13 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
+use super::names;
 use crate::addons::data::{Given, Record};
 use crate::addons::file::{Broken, Text};
 use crate::addons::python;
 use crate::addons::typing::{self, Count, Records};
 use crate::checks::install::check::{At, Check};
+use crate::checks::install::python::undefined_names::UNDEFINED;
 use crate::checks::install::queries::referenced_model;
 use crate::checks::install::runtime::{self, Site};
 use crate::checks::rules;
@@ -81,6 +83,22 @@ pub fn check_code(check: &Check, record: Record, at: At) {
         is_in_function: false,
     };
     sandbox.visit_body(parsed.suite());
+    for expr in names::undefined_names(check, parsed.suite()) {
+        let message = format!(
+            "An action's code has no name `{}`.",
+            python::last_name(expr)
+        );
+        let hint = format!(
+            "Move the code into a method of the model. An action is given: {}.",
+            names::GIVEN
+        );
+        check.report(
+            UNDEFINED,
+            code.at_offset(expr.start()).tolerated(),
+            message,
+            hint,
+        );
+    }
     if let Some(model) = referenced_model(check, record) {
         let one = Records::new(model, Count::One);
         let several = one.clone().counted(Count::Unknown);

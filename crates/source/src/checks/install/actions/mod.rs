@@ -4,6 +4,7 @@ pub mod code;
 pub mod crons;
 pub mod mail_templates;
 pub mod menus;
+mod names;
 pub mod opening;
 pub mod reports;
 pub mod windows;

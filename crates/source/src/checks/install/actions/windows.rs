@@ -3,10 +3,11 @@
 use odoo_facts::changes::Subject;
 
 use crate::addons::data::Record;
+use crate::addons::python::Literal;
 use crate::checks::install::check::{At, Check};
 use crate::checks::install::domains::{DOMAIN, DomainSite, Usage, check_domain};
 use crate::checks::install::expressions::require_expression;
-use crate::checks::install::names::require_model;
+use crate::checks::install::names::{require_field, require_model};
 use crate::checks::install::queries::{lacks_view_type, text_of};
 use crate::checks::install::values::forms::VALUE;
 use crate::checks::rules;
@@ -42,8 +43,19 @@ pub fn check_window_action(check: &Check, record: Record, at: At) {
     }
     // The context and the domain are evaluated only when a user opens the action.
     let at = at.tolerated();
-    if let Some(code) = text_of(record, "context", at) {
-        require_expression(check, VALUE, code.value, code.at, "The action's context");
+    if let Some(code) = text_of(record, "context", at)
+        && let Some(context) =
+            require_expression(check, VALUE, code.value, code.at, "The action's context")
+        && let Some(model) = &model
+    {
+        let context = Literal::plain(&context);
+        for group in context.get("group_by").into_iter().flat_map(Literal::texts) {
+            // A date is grouped as in `date:month`.
+            let name = group.split([':', '.', ',']).next().unwrap_or_default();
+            if !name.is_empty() {
+                require_field(check, model, name, code.at, "The action's `group_by`");
+            }
+        }
     }
     let role = "The action's domain";
     if let Some(code) = text_of(record, "domain", at)

@@ -8,6 +8,7 @@ pub mod imports;
 pub mod outdated;
 pub mod registries;
 pub mod scripts;
+pub mod server_calls;
 pub mod styles;
 pub mod template_files;
 pub mod template_names;
@@ -94,6 +95,7 @@ fn check_alone(check: &Check, client: &Client, file: &ClientFile) {
     if let Some(script) = client.disk.script(file) {
         scripts::check_script(check, client, file, script);
         outdated::check_idioms(check, file, script);
+        server_calls::check_server_calls(check, file, script);
     }
 }
 
@@ -105,6 +107,7 @@ fn check_in_bundles<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>) {
     } else if let Some(document) = client.disk.document(own.file) {
         for template in Template::all_in(document) {
             template_files::check_declaration(check, client, own, template);
+            template_files::check_loops(check, own.file, template);
             template_names::check_template(check, client, own, template);
             template_specs::check_specs(check, client, own, template);
         }

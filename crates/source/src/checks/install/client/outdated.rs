@@ -9,8 +9,8 @@ use crate::checks::rules;
 
 rules! {
     /// From Odoo 17 on, a patch calls the method that it replaces with `super`, and `this._super`
-    /// is undefined. The component of a field no longer gets the prop `value`. Such code loads,
-    /// and fails when it runs.
+    /// is undefined. The component of a field no longer gets the props `value` and `update`. Such
+    /// code loads, and fails when it runs.
     ///
     /// # Example
     ///
@@ -40,10 +40,13 @@ pub fn check_idioms(check: &Check, file: &ClientFile, script: &Script) {
         }
     }
     if !changes::VALUE_PROP_OF_FIELDS.has(version)
-        && let Some(line) = script.field_value_prop
+        && let Some(prop) = &script.old_field_prop
     {
-        let message = format!("In Odoo {version}, the component of a field gets no prop `value`.");
-        let hint = "Read this.props.record.data[this.props.name].";
-        check.report(OUTDATED, at.line(line), message, hint);
+        let message = format!(
+            "In Odoo {version}, the component of a field gets no prop `{}`.",
+            prop.name
+        );
+        let hint = "Read this.props.record.data[this.props.name], and change it with this.props.record.update.";
+        check.report(OUTDATED, at.line(prop.line), message, hint);
     }
 }

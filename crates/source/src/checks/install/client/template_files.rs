@@ -26,7 +26,7 @@ rules! {
     ///
     /// Here, add `t-inherit-mode="extension"` to change the parent, or a `t-name` to make a copy.
     FILE = Warn "owl-file":
-        "A file of Owl templates that is malformed, or has a template with no name or a taken one.";
+        "A file of Owl templates that is malformed, or lacks a name or a key, or repeats a name.";
 }
 
 pub fn report_malformed(check: &Check, file: &ClientFile, broken: &Broken) {
@@ -63,6 +63,28 @@ pub fn check_declaration<'a>(
         let hint = "Add a `t-name`, or t-inherit-mode=\"extension\" if it changes its parent. A \
                     file of records belongs in `data`.";
         check.report(FILE, at, message, hint);
+    }
+}
+
+pub fn check_loops(check: &Check, file: &ClientFile, template: Template) {
+    // Older versions keep the templates of old widgets in the same bundles.
+    let is_owl =
+        !changes::OWL_DIRECTIVE.has(check.version) || template.element.get("owl").is_some();
+    if !is_owl || !changes::LOOPS_NEED_KEY.has(check.version) {
+        return;
+    }
+    for element in template.element.subtree() {
+        let has = |attribute| element.get(attribute).is_some();
+        if has("t-foreach") && !has("t-key") && !has("position") {
+            let at = At::new(file.path_in_addon(), element.line());
+            let message = "This `t-foreach` has no `t-key`, so Owl cannot compile the template.";
+            check.report(
+                FILE,
+                at,
+                message,
+                "Add a t-key with a value that differs for each item, such as its id.",
+            );
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use odoo_facts::changes::Subject;
 
-use crate::addons::python::Class;
+use crate::addons::python::{Class, Function};
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 
@@ -38,7 +38,14 @@ pub fn check_ignored_members(check: &Check, class: &Class, at: At) {
         }
     }
     for (name, method) in &class.methods {
-        check_member(check, name, at.line(method.line));
+        // The class may keep the old method as a helper of the new one.
+        let call = format!(".{name}(");
+        let calls_it = |other: &Function| {
+            !std::ptr::eq(other, method) && class.source_of(other).contains(&call)
+        };
+        if check.advice(Subject::Member, name).is_some() && !class.methods.values().any(calls_it) {
+            check_member(check, name, at.line(method.line));
+        }
     }
 }
 

@@ -125,6 +125,14 @@ pub fn check_attributes(check: &Check, script: &Script) {
         match check.library().first_missing(&used.name) {
             Lookup::Found(missing) => report_missing_name(check, missing, at),
             Lookup::Unknown => check_name_without_source(check, &used.name, at),
+            // The source cannot tell what an object such as `request` has.
+            Lookup::Missing if used.name.starts_with("odoo.http.request.") => {
+                let member: Vec<_> = used.name.split('.').take(4).collect();
+                let member = member.join(".");
+                if check.advice(Subject::Name, &member).is_some() {
+                    report_missing_name(check, &member, at);
+                }
+            }
             Lookup::Missing => {}
         }
     }

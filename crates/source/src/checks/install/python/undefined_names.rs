@@ -24,7 +24,7 @@ rules! {
     /// # Fix
     ///
     /// Import or define the name first: `from odoo import fields, models`.
-    UNDEFINED = Error "undefined-name":
+    pub UNDEFINED = Error "undefined-name":
         "A name that nothing defines. It is an ERROR where the import runs it.";
 }
 

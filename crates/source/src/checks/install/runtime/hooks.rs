@@ -3,6 +3,7 @@
 use odoo_facts::changes;
 use ruff_python_ast::{Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
+use sdd_base::text::regex;
 
 use super::site::Site;
 use crate::addons::python::{blocks, each_in_body, last_name};
@@ -27,15 +28,16 @@ rules! {
     ENDLESS = Warn "endless-write": "A `write` that always calls itself again.";
 
     /// From Odoo 19 on, a field's `search` method is given `in` and `not in` with a set of values,
-    /// where it was given `=` and `!=`. A method that knows only the old operators refuses the
-    /// search, or finds the wrong records.
+    /// where it was given `=` and `!=`. A method that tests for the old operators, and does not
+    /// refuse the new ones, finds the wrong records.
     ///
     /// # Example
     ///
     /// ```python
     /// def _search_is_late(self, operator, value):
-    ///     if operator not in ("=", "!="):
-    ///         raise UserError("This search is not supported.")
+    ///     if operator == "=" and value:
+    ///         return [("due", "<", fields.Date.today())]
+    ///     return [("due", ">=", fields.Date.today())]
     /// ```
     ///
     /// # Fix
@@ -90,10 +92,11 @@ pub fn check_search_method(site: &Site, function: &StmtFunctionDef) {
     let Some(operator) = function.parameters.iter().nth(1) else {
         return;
     };
-    // After NotImplemented, Odoo tries again with other operators.
-    if !changes::SEARCH_METHODS_GET_IN.has(site.version)
-        || site.source(function).contains("return NotImplemented")
-    {
+    // If the method refuses `in`, Odoo tries again with `=`.
+    let source = site.source(function);
+    let may_refuse = source.contains("return NotImplemented")
+        || (source.contains("raise ") && !regex!(r#"['"]in['"]"#).is_match(source));
+    if may_refuse || !changes::SEARCH_METHODS_GET_IN.has(site.version) {
         return;
     }
     let mut tests = Vec::new();
@@ -115,7 +118,7 @@ pub fn check_search_method(site: &Site, function: &StmtFunctionDef) {
         && naming(["in", "not in"]).is_none()
     {
         let message = format!(
-            "Odoo {} gives this method `in` or `not in`, never `=` or `!=`.",
+            "Odoo {} gives this method `in` or `not in`, in place of `=` or `!=`.",
             site.version
         );
         let hint = "Handle `in`, whose value is a set, and return NotImplemented for the rest.";

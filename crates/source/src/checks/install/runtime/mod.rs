@@ -3,6 +3,7 @@
 //! These rules read what the module's code and templates do with records, as `addons::typing` has
 //! followed them. None of their findings is worse than a WARN.
 
+pub mod arguments;
 pub mod arithmetic;
 pub mod computes;
 pub mod deprecations;

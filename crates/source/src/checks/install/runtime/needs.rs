@@ -1,9 +1,10 @@
-//! What a method reads with the rights of the user who calls it.
+//! What a method does with the rights of the user who calls it.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 use super::site::Site;
+use crate::addons::Permission;
 use crate::addons::registry::Model;
 use crate::addons::typing::{Code, Manner, Rights, Unit};
 
@@ -19,7 +20,7 @@ const SEARCHES: [&str; 7] = [
 ];
 
 pub enum Right<'a> {
-    Read(Rc<Model<'a>>),
+    Model(Permission, Rc<Model<'a>>),
     /// To read a field, with its `groups`.
     Field {
         name: String,
@@ -55,7 +56,13 @@ impl<'a> Needs<'a> {
             let owner = &access.records.model;
             let name = access.name();
             let right = match access.manner {
-                Manner::Call(_) if SEARCHES.contains(&name) => Right::Read(Rc::clone(owner)),
+                Manner::Call(_) if SEARCHES.contains(&name) => {
+                    Right::Model(Permission::Read, Rc::clone(owner))
+                }
+                // Who may not create the method's own records is mostly not meant to call it.
+                Manner::Call(_) if name == "create" && owner.name != model.name => {
+                    Right::Model(Permission::Create, Rc::clone(owner))
+                }
                 Manner::Call(_) => continue,
                 Manner::Read | Manner::Assign(_) => {
                     let field = site.optional_field(owner, name);

@@ -6,8 +6,8 @@ use ruff_python_ast::StmtFunctionDef;
 
 use super::site::Site;
 use super::{
-    arithmetic, computes, deprecations, hooks, members, returned_actions, several, signatures,
-    strings,
+    arguments, arithmetic, computes, deprecations, hooks, members, returned_actions, several,
+    signatures, strings,
 };
 use crate::addons::Member;
 use crate::addons::python::{Class, Literal};
@@ -46,7 +46,16 @@ pub fn check_reading<'a>(site: &Site<'_, 'a>, reading: &Reading<'a, '_>) {
         check_access(site, access);
         for mention in typing::mentions_in(site, reading, access) {
             strings::check_mention(site, &mention);
+            if access.name() == "create" {
+                arguments::check_created_value(site, reading, &mention);
+            }
         }
+    }
+    for call in &reading.other_calls {
+        arguments::check_call(site, call);
+    }
+    for (expr, misuse) in &reading.misuses {
+        arguments::report_misuse(site, expr, *misuse);
     }
     for calculation in &reading.arithmetic {
         arithmetic::check_types(site, calculation);

@@ -4,6 +4,7 @@ use sdd_base::text::regex;
 
 use super::whole_view::WholeView;
 use crate::addons::python::has_word;
+use crate::addons::registry::Model;
 use crate::addons::views::tree::{Id, Tree};
 use crate::checks::rules;
 
@@ -26,7 +27,7 @@ rules! {
     CARD = Warn "card-field": "A kanban card uses a field that its view does not load.";
 }
 
-pub fn check_cards(view: &WholeView) {
+pub fn check_cards(view: &WholeView, model: &Model) {
     let tree = view.tree;
     if !view.is_complete() {
         return;
@@ -50,7 +51,10 @@ pub fn check_cards(view: &WholeView) {
                 .captures_iter(attribute.value)
             {
                 let name = &used[1];
-                if name != "id" && !may_load(tree, holder.unwrap_or(kanban), name) {
+                if name != "id"
+                    && !is_added_by_code(model, name)
+                    && !may_load(tree, holder.unwrap_or(kanban), name)
+                {
                     let message = format!(
                         "The card uses record.{name}, and the view does not load that field."
                     );
@@ -77,6 +81,12 @@ fn may_load(tree: &Tree, root: Id, field: &str) -> bool {
             has_word(text, field)
         }
     })
+}
+
+fn is_added_by_code(model: &Model, field: &str) -> bool {
+    let hooks = ["_get_view", "get_view", "get_views", "fields_view_get"];
+    let mut overrides = hooks.iter().flat_map(|hook| model.methods(hook));
+    overrides.any(|(class, method)| has_word(class.source_of(method), field))
 }
 
 fn is_in_name(letter: char) -> bool {

@@ -147,8 +147,8 @@ fn check_combined<'a>(
     };
     schema::check_schema(&whole);
     let model = require_model(check, name, at, "The view");
-    cards::check_cards(&whole);
     if let Some(model) = &model {
+        cards::check_cards(&whole, model);
         groupings::check_groupings(&whole, model);
         shown.extend(shown::shown_in(&whole, model));
     }
