@@ -19,6 +19,7 @@ pub(super) enum ReadAs {
     Manifest,
     Data,
     Client,
+    Registering,
     ScriptSyntax,
     Python(Depth),
     Module { depth: Depth, version: u32 },

@@ -107,7 +107,9 @@ impl<'a> Bundle<'a> {
         for file in named {
             has_removed |= self.members.remove(file);
         }
-        self.files.retain(|file| self.members.contains(file));
+        if has_removed {
+            self.files.retain(|file| self.members.contains(file));
+        }
         (has_removed || named.is_empty()).then_some(())
     }
 }

@@ -55,6 +55,8 @@ pub struct ClientFile {
     pub path: String,
     pub kind: Kind,
     content: OnceLock<Option<Arc<Content>>>,
+    /// The content of a script that may add to a registry, and `None` for any other.
+    registering: OnceLock<Option<Arc<Content>>>,
 }
 
 impl ClientFile {
@@ -127,11 +129,18 @@ impl<'a> ClientFiles<'a> {
         self.content(file).map(|_| &**file)
     }
 
+    /// The file that would have a name such as `@web/core/registry`, if it is on the disk.
+    pub fn file_of_module(&self, name: &str) -> Option<&ClientFile> {
+        let paths = js::names::paths_of(name);
+        paths.iter().find_map(|path| self.existing(path))
+    }
+
     fn shared(&self, path: String) -> Option<Arc<ClientFile>> {
         let file = ClientFile {
             path: path.clone(),
             kind: Kind::of(&path)?,
             content: OnceLock::new(),
+            registering: OnceLock::new(),
         };
         self.by_path.insert(path.clone(), Arc::new(file));
         self.by_path.map_get(&path, Arc::clone)
@@ -201,6 +210,48 @@ impl<'a> ClientFiles<'a> {
         tasks.for_each(|file| {
             self.content(file);
         });
+    }
+
+    /// Those of these scripts that may add to a registry. Most do not, and are not even scanned.
+    pub(super) fn registering_scripts<'f>(
+        &self,
+        files: &[&'f ClientFile],
+    ) -> impl Iterator<Item = Result<&'f Script, &'f Broken>> {
+        let read = |file: &&'f ClientFile| {
+            file.registering
+                .get_or_init(|| self.read_if_registering(file))
+        };
+        let unread = files.iter().filter(|file| file.registering.get().is_none());
+        let tasks = Vec::from_iter(unread).into_par_iter();
+        tasks.with_min_len(FILES_PER_TASK).for_each(|file| {
+            read(file);
+        });
+        files
+            .iter()
+            .map(read)
+            .filter_map(|content| match content.as_deref()? {
+                Content::Script(script) => Some(Ok(&**script)),
+                Content::Broken(broken) => Some(Err(broken)),
+                _ => None,
+            })
+    }
+
+    fn read_if_registering(&self, file: &ClientFile) -> Option<Arc<Content>> {
+        if let Some(content) = file.content.get() {
+            return content.clone();
+        }
+        let path = self.on_disk(&file.path)?;
+        let read = || match Text::read(&path, Language::Other) {
+            Ok(text) if !js::may_register(&text) => None,
+            Ok(text) => Some(Arc::new(Content::Script(Box::new(js::scan(&text))))),
+            Err(broken) => Some(Arc::new(Content::Broken(broken))),
+        };
+        let cached = self
+            .library
+            .reader()
+            .file(&path, ReadAs::Registering, read)?;
+        let content = Option::clone(&cached)?;
+        file.content.get_or_init(|| Some(content)).clone()
     }
 
     pub fn script<'f>(&self, file: &'f ClientFile) -> Option<&'f Script> {

@@ -3,16 +3,13 @@
 use std::cell::OnceCell;
 
 use odoo_facts::changes;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::bundle::FileSet;
 use super::files::{ClientFile, ClientFiles, Kind};
-use super::js::{Script, names};
+use super::js::Script;
 use super::templates::Template;
 use crate::addons::lookup::Lookup;
-
-/// Modules re-export each other in short chains. A longer one is a circle.
-const MAX_REEXPORTS: usize = 4;
 
 /// A template, with its place among all those of the page.
 #[derive(Clone, Copy)]
@@ -50,25 +47,11 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// What some scripts add to the registries.
-#[derive(Default)]
-struct Registries<'a> {
-    keys: FxHashMap<&'a str, FxHashSet<&'a str>>,
-    keys_anywhere: FxHashSet<&'a str>,
-    open_categories: FxHashSet<&'a str>,
-    has_unread_file: bool,
-}
-
-/// The files that a page of the browser may have loaded. Each index is made when it is first
-/// needed, because making it reads the files.
+/// The files that a page of the browser may have loaded. None is read before a question needs it.
 pub struct Page<'a> {
     disk: &'a ClientFiles<'a>,
     files: Vec<&'a ClientFile>,
     members: FileSet,
-    /// Most entries that a module needs are from `web`, and then no other addon is read.
-    registries_of_web: OnceCell<Registries<'a>>,
-    registries: OnceCell<Registries<'a>>,
-    defined: OnceCell<FxHashSet<&'a str>>,
     templates: OnceCell<Templates<'a>>,
 }
 
@@ -83,9 +66,6 @@ impl<'a> Page<'a> {
             disk,
             files: files.collect(),
             members,
-            registries_of_web: OnceCell::new(),
-            registries: OnceCell::new(),
-            defined: OnceCell::new(),
             templates: OnceCell::new(),
         }
     }
@@ -97,21 +77,17 @@ impl<'a> Page<'a> {
         files
     }
 
-    fn scripts(&self) -> impl Iterator<Item = &'a Script> {
-        let files = self.read(Kind::Script, |_| true).into_iter();
-        files.filter_map(|file| self.disk.script(file))
+    fn scripts(&self, is_wanted: impl Fn(&ClientFile) -> bool) -> Vec<&'a Script> {
+        let files = self.read(Kind::Script, is_wanted).into_iter();
+        files.filter_map(|file| self.disk.script(file)).collect()
     }
 
-    /// The file that has a name such as `@web/core/registry`. No other file is read for it.
-    fn file_named(&self, name: &str) -> Option<&'a ClientFile> {
-        let paths = names::paths_of(name);
-        let mut files = paths.iter().filter_map(|path| self.disk.existing(path));
-        files.find(|file| self.members.contains(file))
-    }
-
-    /// Whether a script can import this name.
+    /// Whether a script can import this name. Most are found by their path, with no other file
+    /// read.
     pub fn module(&self, name: &str) -> Lookup<()> {
-        if let Some(file) = self.file_named(name) {
+        if let Some(file) = self.disk.file_of_module(name)
+            && self.members.contains(file)
+        {
             let version = self.disk.library.version;
             match self.disk.script(file) {
                 Some(script) if file.is_module(script, version) => return Lookup::Found(()),
@@ -119,91 +95,21 @@ impl<'a> Page<'a> {
                 None => return Lookup::Unknown,
             }
         }
-        let defined = self.defined.get_or_init(|| {
-            let all = self.scripts().flat_map(|script| &script.defines);
-            all.map(|name| &**name).collect()
-        });
-        if defined.contains(name) {
-            Lookup::Found(())
-        } else if self.scripts().any(|script| script.has_computed_define) {
-            Lookup::Unknown
-        } else {
-            Lookup::Missing
-        }
-    }
-
-    /// All that a module exports. `None` if that cannot be told.
-    pub fn exports(&self, name: &str) -> Option<Vec<&'a str>> {
-        self.exports_within(name, MAX_REEXPORTS)
-    }
-
-    fn exports_within(&self, name: &str, steps: usize) -> Option<Vec<&'a str>> {
-        let file = self.file_named(name)?;
-        let script = self.disk.script(file)?;
-        let is_module = file.is_module(script, self.disk.library.version);
-        if !is_module || script.has_unread_export || script.is_unbalanced {
-            return None;
-        }
-        let mut exports: Vec<_> = script.exports.iter().map(|name| &**name).collect();
-        for written in &script.reexports {
-            let other = names::resolve(&file.path, written);
-            exports.extend(self.exports_within(&other, steps.checked_sub(1)?)?);
-        }
-        Some(exports)
-    }
-
-    /// Whether a registry has a key.
-    pub fn entry(&self, category: &str, key: &str) -> Lookup<()> {
-        let has_key = |all: &Registries| all.keys.get(category).is_some_and(|it| it.contains(key));
-        let read_web = || self.read_registries(|file| file.addon() == "web");
-        if has_key(self.registries_of_web.get_or_init(read_web)) {
+        let defines = |script: &&Script| script.defines.iter().any(|own| **own == *name);
+        // An alias mostly starts with the name of the addon that gives it.
+        let addon = name.trim_start_matches('@').split(['/', '.']).next();
+        let likely = self.scripts(|file| Some(file.addon()) == addon);
+        if likely.iter().any(defines) {
             return Lookup::Found(());
         }
-        let all = self.registries();
-        if has_key(all) {
+        let all = self.scripts(|_| true);
+        if all.iter().any(defines) {
             Lookup::Found(())
-        } else if all.has_unread_file
-            || all.keys_anywhere.contains(key)
-            || all.open_categories.contains(category)
-        {
+        } else if all.iter().any(|script| script.has_computed_define) {
             Lookup::Unknown
         } else {
             Lookup::Missing
         }
-    }
-
-    /// The keys that a registry is known to have, sorted.
-    pub fn keys(&self, category: &str) -> Vec<&'a str> {
-        let keys = self.registries().keys.get(category);
-        let mut keys: Vec<_> = keys.into_iter().flatten().copied().collect();
-        keys.sort_unstable();
-        keys
-    }
-
-    fn registries(&self) -> &Registries<'a> {
-        self.registries
-            .get_or_init(|| self.read_registries(|_| true))
-    }
-
-    /// Odoo's own libraries are large, and know nothing of its registries.
-    fn read_registries(&self, is_wanted: impl Fn(&ClientFile) -> bool) -> Registries<'a> {
-        let may_register = |file: &ClientFile| !file.is_library() || file.addon() != "web";
-        let mut all = Registries::default();
-        for file in self.read(Kind::Script, |file| is_wanted(file) && may_register(file)) {
-            let Some(script) = self.disk.script(file) else {
-                all.has_unread_file |= self.disk.broken(file).is_some();
-                continue;
-            };
-            for entry in &script.added {
-                let keys = all.keys.entry(&entry.category).or_default();
-                keys.insert(&entry.key.name);
-            }
-            let anywhere = script.added_anywhere.iter();
-            all.keys_anywhere.extend(anywhere.map(|key| &**key));
-            let open = script.open_categories.iter();
-            all.open_categories.extend(open.map(|category| &**category));
-        }
-        all
     }
 
     /// Whether there is a template of this name.
@@ -211,8 +117,8 @@ impl<'a> Page<'a> {
         if self.first_template(name).is_some() {
             return Lookup::Found(());
         }
-        let registers = |script: &Script| script.registered_templates.contains(&name.into());
-        if self.templates().is_open || self.scripts().any(registers) {
+        let registers = |script: &&Script| script.registered_templates.contains(&name.into());
+        if self.templates().is_open || self.scripts(|_| true).iter().any(registers) {
             return Lookup::Unknown;
         }
         Lookup::Missing

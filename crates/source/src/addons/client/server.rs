@@ -1,15 +1,16 @@
 //! The bundles of a server on which certain modules are installed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, Recipes};
 use super::directive::{Action, Directive};
-use super::files::{ClientFile, ClientFiles};
+use super::files::{ClientFile, ClientFiles, Kind};
 use super::page::Page;
+use super::registries::Registries;
 use super::style_scope::StyleScope;
 use crate::addons::library::Library;
 use crate::addons::module::Module;
@@ -38,6 +39,7 @@ pub struct Server<'a> {
     bundles: RefCell<FxHashMap<&'a str, Rc<Bundle<'a>>>>,
     pages: RefCell<FxHashMap<&'a str, Rc<Page<'a>>>>,
     styles: RefCell<FxHashMap<&'a str, Rc<StyleScope<'a>>>>,
+    registries: OnceCell<Registries<'a>>,
     any_page: OnceCell<Rc<Page<'a>>>,
     test_page: OnceCell<Rc<Page<'a>>>,
 }
@@ -78,6 +80,7 @@ impl<'a> Server<'a> {
             bundles: RefCell::default(),
             pages: RefCell::default(),
             styles: RefCell::default(),
+            registries: OnceCell::new(),
             any_page: OnceCell::new(),
             test_page: OnceCell::new(),
         }
@@ -164,6 +167,29 @@ impl<'a> Server<'a> {
         Rc::new(Page::of(self.disk, files))
     }
 
+    /// What the scripts of all bundles add, but for those of tests.
+    pub fn registries(&self) -> &Registries<'a> {
+        self.registries.get_or_init(|| {
+            let mut by_module: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            let live = self.recipes.iter().filter(|(name, _)| !is_for_tests(name));
+            for directive in live.flat_map(|(_, directives)| directives) {
+                let scripts = self
+                    .files_added_by(directive)
+                    .filter(|file| may_register(file));
+                by_module
+                    .entry(directive.module)
+                    .or_default()
+                    .extend(scripts);
+            }
+            // Most keys are from `web`. After it, the modules that are soonest read come first.
+            let web = by_module.remove("web");
+            let mut groups: Vec<_> = by_module.into_values().collect();
+            groups.sort_by_key(Vec::len);
+            groups.splice(..0, web);
+            Registries::of(self.disk, groups)
+        })
+    }
+
     pub(super) fn files_added_by(
         &self,
         directive: &Directive,
@@ -183,6 +209,11 @@ impl<'a> Server<'a> {
         own.sort_by_key(|directive| directive.bundle);
         own
     }
+}
+
+/// The libraries of `web` are large, and know nothing of its registries.
+fn may_register(file: &ClientFile) -> bool {
+    file.kind == Kind::Script && !file.path.starts_with("web/static/lib/")
 }
 
 /// Odoo sorts applications first, then by sequence and name, and puts before each module what it

@@ -10,6 +10,7 @@ mod script;
 mod syntax;
 mod tokens;
 
+pub(super) use registries::may_register;
 pub use script::{Entry, Header, Import, Mention, Script};
 pub(super) use syntax::first_fault;
 

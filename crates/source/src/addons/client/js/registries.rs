@@ -1,23 +1,32 @@
 //! Reads what a file adds to the web client's registries, and what it needs from them.
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::script::{Entry, Script};
 use super::tokens::Code;
+use crate::addons::file::Text;
 
 const SERVICES: &str = "services";
+
+/// A quick look at the text. Where it says no, [`read`] finds nothing that the file adds.
+pub fn may_register(text: &Text) -> bool {
+    let has = |words: &str| memmem::find(text.content.as_bytes(), words.as_bytes()).is_some();
+    has("category(") || has("egistry.add(")
+}
 
 pub fn read(code: &Code, script: &mut Script) {
     let mut reader = Reader {
         code,
         script,
+        may_register: may_register(code.text),
         variables: FxHashMap::default(),
         followed: Vec::new(),
         tested: Vec::new(),
     };
     // A function may use a variable that is declared below it, so the variables come first.
     for (index, word) in code.words() {
-        if word == "registry" {
+        if word == "registry" && reader.may_register {
             reader.follow(index, String::new());
         }
     }
@@ -36,6 +45,7 @@ pub fn read(code: &Code, script: &mut Script) {
 struct Reader<'r, 'a> {
     code: &'r Code<'a>,
     script: &'r mut Script,
+    may_register: bool,
     /// The variables that hold a category.
     variables: FxHashMap<&'a str, String>,
     /// The index of each `add` whose category is known.
@@ -50,12 +60,13 @@ impl Reader<'_, '_> {
         if word == "useService" && code.at(index + 1) == "(" {
             let service = entry(code, SERVICES, index + 2);
             self.script.needed.extend(service);
-        } else if word == "add" && code.at(index + 1) == "(" {
+        } else if word == "add" && code.at(index + 1) == "(" && self.may_register {
             self.read_any_add(index);
         } else if word == "services" {
             self.read_use_of_services(index);
         }
-        if let Some(category) = self.variables.get(word)
+        if !self.variables.is_empty()
+            && let Some(category) = self.variables.get(word)
             && code.at(index + 1) == "."
         {
             self.follow(index, category.clone());

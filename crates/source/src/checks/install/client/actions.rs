@@ -61,7 +61,7 @@ fn tag_beside(source: &str, offset: usize) -> Option<(&str, usize)> {
 }
 
 pub fn check_tag(check: &Check, client: &Client, tag: &str, at: At) {
-    if client.lacks(|server| server.any_page().entry("actions", tag)) {
+    if client.lacks(|server| server.registries().entry("actions", tag)) {
         let message = format!("No script registers the client action {}.", quote(tag, 80));
         check.report(TAG, at, message, hint_for(client, "actions", tag));
     }

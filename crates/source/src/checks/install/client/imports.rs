@@ -3,7 +3,7 @@
 use sdd_base::text::{did_you_mean, quote};
 
 use crate::addons::client::js::{Import, Script, names};
-use crate::addons::client::{Client, OwnFile, Server, is_for_tests};
+use crate::addons::client::{Client, OwnFile, Server, exports_of, is_for_tests};
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 
@@ -48,9 +48,8 @@ pub fn check_imports<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>, 
             let message =
                 format!("No file in {bundle} provides {written}, so this one never runs.");
             check.report(IMPORT, at, message, hint_for(client, bundle, &name));
-        } else if let Some(bundle) = own.bundles.first()
-            && !import.names.is_empty()
-            && let Some(exports) = client.declared.page(bundle).exports(&name)
+        } else if !import.names.is_empty()
+            && let Some(exports) = exports_of(client.disk, &name)
         {
             check_names(check, import, &exports, at);
         }
@@ -61,18 +60,13 @@ fn is_missing<'a>(check: &Check, client: &Client<'a>, bundle: &'a str, name: &st
     let addon = names::addon_of(name);
     // Tests may count on other modules and on any bundle, so only a file that is gone is a fault.
     let is_declared = addon.is_some_and(|addon| client.declared.has_module(addon));
-    if is_for_tests(bundle) && (!is_declared || file_of(client, name).is_some()) {
+    if is_for_tests(bundle) && (!is_declared || client.disk.file_of_module(name).is_some()) {
         return false;
     }
     if !client.has_all_source {
-        return addon == Some(&check.module.name) && file_of(client, name).is_none();
+        return addon == Some(&check.module.name) && client.disk.file_of_module(name).is_none();
     }
     client.lacks(|server: &Server<'a>| server.page(bundle).module(name))
-}
-
-fn file_of(client: &Client, name: &str) -> Option<String> {
-    let mut paths = names::paths_of(name).into_iter();
-    paths.find(|path| client.disk.existing(path).is_some())
 }
 
 fn hint_for<'a>(client: &Client<'a>, bundle: &'a str, name: &str) -> String {
@@ -86,17 +80,17 @@ fn hint_for<'a>(client: &Client<'a>, bundle: &'a str, name: &str) -> String {
              name."
         );
     };
-    let Some(path) = file_of(client, name) else {
+    let Some(file) = client.disk.file_of_module(name) else {
         return if client.disk.has_source(addon) {
             format!("`{addon}` has no such file. Look up where it has that code now.")
         } else {
             format!("There is no addon `{addon}` here. Correct the name, or add it to `depends`.")
         };
     };
-    let file = client.disk.existing(&path);
+    let path = &file.path;
     if !client.declared.has_module(addon) {
         format!("Add `{addon}` to `depends`.")
-    } else if file.is_some_and(|file| client.declared.bundle(bundle).contains(file)) {
+    } else if client.declared.bundle(bundle).contains(file) {
         format!("Make /** @odoo-module **/ the first line of {path}.")
     } else {
         format!("Add {path} to that bundle, or move this file to a bundle that has it.")

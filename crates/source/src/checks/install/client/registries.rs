@@ -39,7 +39,7 @@ pub fn check_needed_entries(check: &Check, client: &Client, own: &OwnFile, scrip
         let category = &*entry.category;
         let key = &*entry.key.name;
         // A file that many pages load may use the entry on only one of them.
-        if !client.lacks(|server| server.any_page().entry(category, key)) {
+        if !client.lacks(|server| server.registries().entry(category, key)) {
             continue;
         }
         let quoted = quote(key, 80);
@@ -59,7 +59,7 @@ pub fn hint_for(client: &Client, category: &str, key: &str) -> String {
             return advice.to_owned();
         }
     }
-    let guess = did_you_mean(key, client.declared.any_page().keys(category));
+    let guess = did_you_mean(key, client.declared.registries().keys(category));
     format!(
         "Correct the name, list the script that registers it in `assets`, or add its module to \
          `depends`.{guess}"

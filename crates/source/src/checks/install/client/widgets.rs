@@ -4,7 +4,7 @@ use sdd_base::text::quote;
 
 use super::registries::hint_for;
 use crate::addons::Lookup;
-use crate::addons::client::{Client, Page};
+use crate::addons::client::{Client, Registries};
 use crate::addons::views::{Arch, View};
 use crate::addons::xml::Element;
 use crate::checks::install::check::{At, Check};
@@ -101,7 +101,7 @@ pub fn check_widget(check: &Check, client: &Client, named: Named, at: At) {
         Named::ViewWidget(name) => ("view_widgets", name, "<widget>", "the view does not open"),
         Named::ViewClass(name) => ("views", name, "js_class", "the view does not open"),
     };
-    if client.lacks(|server| look_up(&server.any_page(), category, name)) {
+    if client.lacks(|server| look_up(server.registries(), category, name)) {
         let quoted = quote(name, 80);
         let message = format!("No script registers the {what} {quoted}, so {effect}.");
         check.report(WIDGET, at, message, hint_for(client, category, name));
@@ -109,10 +109,10 @@ pub fn check_widget(check: &Check, client: &Client, named: Named, at: At) {
 }
 
 /// The widget of a field may be registered for only one kind or class of view, as in `list.text`.
-fn look_up(page: &Page, category: &str, name: &str) -> Lookup<()> {
-    let plain = page.entry(category, name);
+fn look_up(all: &Registries, category: &str, name: &str) -> Lookup<()> {
+    let plain = all.entry(category, name);
     let has_prefix = |key: &&str| key.strip_suffix(name).is_some_and(|it| it.ends_with('.'));
-    if plain.is_missing() && category == "fields" && page.keys(category).iter().any(has_prefix) {
+    if plain.is_missing() && category == "fields" && all.keys(category).iter().any(has_prefix) {
         return Lookup::Found(());
     }
     plain
