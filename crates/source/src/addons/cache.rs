@@ -23,6 +23,7 @@ pub(super) enum ReadAs {
     /// The models of a module, by a quick search of its text.
     ModelNames,
     Client,
+    Registering,
     ScriptSyntax,
     Python(Depth),
     Module {
