@@ -17,6 +17,8 @@ pub struct Arguments {
 pub enum Command {
     /// Check modules. It exits with 0, with 1 if it finds an ERROR, or with 2 if it could not run
     Check(CheckOptions),
+    /// Port a module to a later version of Odoo, and list what is left to do by hand
+    Port(PortOptions),
     /// Say why a rule matters, with an example and the fix
     Rule {
         /// The rule, such as unknown-field. Leave it out for a list of all
@@ -46,6 +48,26 @@ pub struct CheckOptions {
     /// Run one kind of check, and leave out the other
     #[arg(long, value_enum, value_name = "KIND")]
     pub only: Option<Kind>,
+}
+
+#[derive(Args)]
+pub struct PortOptions {
+    /// The module's folder. Its files are changed in place
+    #[arg(value_name = "PATH")]
+    pub path: PathBuf,
+
+    /// The version of Odoo to port to. The port starts from the version in the manifest
+    #[arg(long, value_name = "N", value_parser = parse_version)]
+    pub odoo_version: u32,
+
+    /// The source of that version, and each other folder of addons that the module depends on.
+    /// With it, more can be changed. The folders in ODOO_SDD_SOURCE are added
+    #[arg(long = "odoo", value_name = "SOURCE")]
+    pub sources: Vec<PathBuf>,
+
+    /// List the changes, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

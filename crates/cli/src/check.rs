@@ -38,7 +38,7 @@ pub fn run(options: &CheckOptions) -> Result<Report, Refusal> {
     let run = Run {
         options,
         current_dir: discovery::existing(Path::new("."))?,
-        odoo_folders: sources::addons_folders(options)?,
+        odoo_folders: sources::addons_folders(&options.sources, options.odoo_version)?,
         cache: &cache,
     };
     addons::on_workers(|| run.check())

@@ -1,12 +1,13 @@
 //! The `odoo-sdd` command: the install and security checks for CI, pre-commit and editors.
 //!
-//! It needs no DSH, project settings or server, and it writes no file.
+//! It needs no DSH, project settings or server, and only `port` writes files.
 
 mod arguments;
 mod check;
 mod discovery;
 mod formats;
 mod passes;
+mod port;
 mod report;
 mod rule;
 mod selection;
@@ -55,6 +56,10 @@ fn answer(command: &Command) -> Result<Status, Refusal> {
             let report = check::run(options)?;
             print(&formats::render(&report, options.format))?;
             Ok(report.status())
+        }
+        Command::Port(options) => {
+            print(&port::run(options)?)?;
+            Ok(Status::Passed)
         }
         Command::Rule { name } => {
             print(&rule::explain(name.as_deref())?)?;

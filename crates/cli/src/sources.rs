@@ -7,15 +7,14 @@ use odoo_source::addons::Library;
 use odoo_source::checks::surroundings::holds_modules;
 use sdd_base::{Refusal, refuse};
 
-use crate::arguments::CheckOptions;
 use crate::discovery;
 
 const VARIABLE: &str = "ODOO_SDD_SOURCE";
 
 /// The addons folders, in the order in which they are searched. They are of one version of Odoo.
-pub fn addons_folders(options: &CheckOptions) -> Result<Vec<PathBuf>, Refusal> {
+pub fn addons_folders(sources: &[PathBuf], version: Option<u32>) -> Result<Vec<PathBuf>, Refusal> {
     let mut folders = Vec::new();
-    for typed in &options.sources {
+    for typed in sources {
         folders.extend(folders_of(typed)?);
     }
     for typed in env::split_paths(&env::var_os(VARIABLE).unwrap_or_default()) {
@@ -24,7 +23,7 @@ pub fn addons_folders(options: &CheckOptions) -> Result<Vec<PathBuf>, Refusal> {
             folders.extend(found.map_err(|why| Refusal(format!("{VARIABLE} is wrong. {why}")))?);
         }
     }
-    require_one_version(&folders, options.odoo_version)?;
+    require_one_version(&folders, version)?;
     Ok(folders)
 }
 

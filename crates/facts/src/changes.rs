@@ -194,9 +194,18 @@ pub struct Change {
     pub versions: Versions,
     /// What to write in the other versions.
     pub advice: &'static str,
+    /// What a port writes in their place, if the name is all that changed.
+    pub new_name: Option<&'static str>,
 }
 
-const fn row(
+impl Change {
+    pub(crate) const fn to(mut self, new_name: &'static str) -> Self {
+        self.new_name = Some(new_name);
+        self
+    }
+}
+
+pub(crate) const fn row(
     subject: Subject,
     names: &'static str,
     versions: Versions,
@@ -207,6 +216,7 @@ const fn row(
         names,
         versions,
         advice,
+        new_name: None,
     }
 }
 
@@ -217,7 +227,7 @@ pub const CHANGES: &[Change] = &[
     row(Markup, "@attrs @states", ATTRS,
         "Write the condition as Python: invisible=\"state != 'draft'\"."),
     row(Markup, "<tree>", until(17),
-        "Write <list>, in xpaths too."),
+        "Write <list>, in xpaths too.").to("list"),
     row(Markup, "<list>", since(18),
         "Write <tree>, in xpaths too."),
     row(Markup, "<chatter>", since(18),
@@ -229,7 +239,7 @@ pub const CHANGES: &[Change] = &[
     row(Markup, "group@expand group@string", until(18),
         "In a search view, write a plain <group>."),
     row(Markup, "t-name=kanban-box", until(18),
-        "Name the template `card`."),
+        "Name the template `card`.").to("card"),
     row(Markup, "t-name=card", since(18),
         "Name the template `kanban-box`."),
 
@@ -256,9 +266,9 @@ pub const CHANGES: &[Change] = &[
     row(Argument, "digits_compute select oldname", until(12),
         "Write `digits` or `index`; rename a column in a migration script."),
     row(Argument, "group_operator", until(17),
-        "Write `aggregator`."),
+        "Write `aggregator`.").to("aggregator"),
     row(Argument, "auto_join", until(18),
-        "Write `bypass_search_access`."),
+        "Write `bypass_search_access`.").to("bypass_search_access"),
 
     row(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12),
         "Remove the decorator, and loop over `self`."),
@@ -269,16 +279,17 @@ pub const CHANGES: &[Change] = &[
     row(Name, "odoo.api.returns", until(18),
         "Remove the decorator."),
     row(Name, "odoo.registry", until(18),
-        "Write `from odoo.modules.registry import Registry`."),
+        "Write `from odoo.modules.registry import Registry`.")
+        .to("odoo.modules.registry.Registry"),
     row(Name, "odoo.exceptions.Warning odoo.exceptions.except_orm", until(16),
-        "Raise UserError."),
+        "Raise UserError.").to("odoo.exceptions.UserError"),
     row(Name,
         "odoo.modules.get_module_resource odoo.modules.module.get_module_resource \
          odoo.modules.get_resource_path odoo.modules.module.get_resource_path",
         until(18),
-        "Write `odoo.tools.file_path('module/path')`."),
+        "Write `odoo.tools.file_path('module/path')`.").to("odoo.tools.file_path"),
     row(Name, "odoo.models.NewId", until(18),
-        "Write `odoo.api.NewId`."),
+        "Write `odoo.api.NewId`.").to("odoo.api.NewId"),
     row(Name, "odoo.fields.first", until(18),
         "Write `records[:1]`."),
     row(Name, "odoo.fields.Command odoo.Command", since(15),
@@ -316,20 +327,20 @@ pub const CHANGES: &[Change] = &[
     row(Model, "stock.valuation.layer", until(18),
         "The value is on stock.move."),
     row(Model, "stock.quant.package", until(18),
-        "Write stock.package."),
+        "Write stock.package.").to("stock.package"),
     row(Model, "stock.production.lot", until(15),
-        "Write stock.lot."),
+        "Write stock.lot.").to("stock.lot"),
     row(Model, "hr.contract", until(18),
         "Write hr.version."),
     row(Model, "mail.channel", until(16),
-        "Write discuss.channel."),
+        "Write discuss.channel.").to("discuss.channel"),
 
     row(Field,
         "res.users.groups_id ir.ui.view.groups_id ir.ui.menu.groups_id \
          ir.actions.act_window.groups_id ir.actions.server.groups_id \
          ir.actions.report.groups_id",
         until(18),
-        "Write group_ids."),
+        "Write group_ids.").to("group_ids"),
     row(Field,
         "res.users.group_ids ir.ui.view.group_ids ir.ui.menu.group_ids \
          ir.actions.act_window.group_ids ir.actions.server.group_ids \
@@ -341,7 +352,7 @@ pub const CHANGES: &[Change] = &[
     row(Field, "res.groups.privilege_id", since(19),
         "Write category_id."),
     row(Field, "res.groups.users", until(18),
-        "Write user_ids."),
+        "Write user_ids.").to("user_ids"),
     row(Field, "res.groups.user_ids", since(19),
         "Write users."),
     row(Field, "ir.cron.numbercall ir.cron.doall", until(17),
@@ -353,18 +364,18 @@ pub const CHANGES: &[Change] = &[
     row(Field, "res.partner.title", until(18),
         "Define the field in your module, or depend on one that does."),
     row(Field, "sale.order.line.product_uom purchase.order.line.product_uom", until(18),
-        "Write product_uom_id."),
+        "Write product_uom_id.").to("product_uom_id"),
     row(Field, "sale.order.line.tax_id purchase.order.line.taxes_id", until(18),
-        "Write tax_ids."),
+        "Write tax_ids.").to("tax_ids"),
     row(Field, "product.template.uom_po_id", until(18),
         "The purchase unit is on the vendor's price line."),
     row(Field, "product.template.detailed_type", between(15, 17),
-        "Write type."),
+        "Write type.").to("type"),
 
     row(Value, "ir.actions.act_window.target=inline", until(18),
-        "Write current."),
+        "Write current.").to("current"),
     row(Value, "ir.ui.view.type=tree ir.actions.act_window.view.view_mode=tree", until(17),
-        "Write list."),
+        "Write list.").to("list"),
     row(Value, "ir.ui.view.type=list ir.actions.act_window.view.view_mode=list", since(18),
         "Write tree."),
     row(Value, "product.template.type=product product.product.type=product", until(17),
@@ -378,11 +389,11 @@ pub const CHANGES: &[Change] = &[
     row(Module, "web_editor", until(18),
         "Depend on html_editor or html_builder."),
     row(Module, "hr_contract", until(18),
-        "Depend on hr."),
+        "Depend on hr.").to("hr"),
     row(Module, "fetchmail", until(15),
-        "Depend on mail."),
+        "Depend on mail.").to("mail"),
     row(Module, "web_kanban_gauge", until(16),
-        "Depend on web."),
+        "Depend on web.").to("web"),
     row(Module, "decimal_precision", until(12),
         "Give the field digits=\"Product Price\"."),
     row(Module, "note", until(16),

@@ -3,6 +3,7 @@
 
 pub mod changes;
 mod field_kind;
+pub mod renames;
 mod version;
 
 pub use field_kind::FieldKind;

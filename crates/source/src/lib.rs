@@ -7,5 +7,6 @@
 pub mod addons;
 pub mod checks;
 pub mod manual;
+pub mod port;
 pub mod translations;
 pub mod upgrade;

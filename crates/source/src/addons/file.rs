@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use regex::bytes::Regex;
 
 /// A file declares its encoding within this many bytes of its start.
@@ -141,6 +141,26 @@ impl Text {
         let end = self.line_ends.get(line as usize - 1);
         end.map_or(self.content.len(), |end| *end as usize)
     }
+}
+
+/// `content` in the encoding of the file `original`, and with its byte order mark. `None` if that
+/// encoding lacks one of the characters.
+pub fn encode_like(original: &[u8], content: &str) -> Option<Vec<u8>> {
+    let declared = (declared_encoding(original).unwrap_or(UTF_8), 0);
+    let (encoding, mark_bytes) = Encoding::for_bom(original).unwrap_or(declared);
+    let mut bytes = original[..mark_bytes].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(content.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(content.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        let (encoded, _, lacks_character) = encoding.encode(content);
+        if lacks_character {
+            return None;
+        }
+        bytes.extend_from_slice(&encoded);
+    }
+    Some(bytes)
 }
 
 /// The encoding in an XML declaration, or in a `coding:` comment on one of the first two lines.
