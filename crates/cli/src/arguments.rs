@@ -19,6 +19,8 @@ pub enum Command {
     Check(CheckOptions),
     /// Explain a model, a field, a method or an XML id: who defines it, and what uses it
     Inspect(InspectOptions),
+    /// Port a module to a later version of Odoo, and list what is left to do by hand
+    Port(PortOptions),
     /// Say why a rule matters, with an example and the fix
     Rule {
         /// The rule, such as unknown-field. Leave it out for a list of all
@@ -66,6 +68,26 @@ pub struct InspectOptions {
     /// More modules that count as installed, with commas between them
     #[arg(long, value_name = "MODULES", value_delimiter = ',')]
     pub with: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct PortOptions {
+    /// The module's folder. Its files are changed in place
+    #[arg(value_name = "PATH")]
+    pub path: PathBuf,
+
+    /// The version of Odoo to port to. The port starts from the version in the manifest
+    #[arg(long, value_name = "N", value_parser = parse_version)]
+    pub odoo_version: u32,
+
+    /// The source of that version, and each other folder of addons that the module depends on.
+    /// With it, more can be changed. The folders in ODOO_SDD_SOURCE are added
+    #[arg(long = "odoo", value_name = "SOURCE")]
+    pub sources: Vec<PathBuf>,
+
+    /// List the changes, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,6 +1,6 @@
 //! The `odoo-sdd` command: the install and security checks for CI, pre-commit and editors.
 //!
-//! It needs no DSH, project settings or server, and it writes no file.
+//! It needs no DSH, project settings or server, and only `port` writes files.
 
 mod arguments;
 mod check;
@@ -8,6 +8,7 @@ mod discovery;
 mod formats;
 mod inspect;
 mod passes;
+mod port;
 mod report;
 mod rule;
 mod selection;
@@ -59,6 +60,10 @@ fn answer(command: &Command) -> Result<Status, Refusal> {
         }
         Command::Inspect(options) => {
             print(&inspect::run(options)?)?;
+            Ok(Status::Passed)
+        }
+        Command::Port(options) => {
+            print(&port::run(options)?)?;
             Ok(Status::Passed)
         }
         Command::Rule { name } => {

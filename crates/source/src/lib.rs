@@ -8,5 +8,6 @@ pub mod addons;
 pub mod checks;
 pub mod inspect;
 pub mod manual;
+pub mod port;
 pub mod translations;
 pub mod upgrade;
