@@ -28,6 +28,7 @@ const CHANGING: &[&str] = &[
     "odoo_execute unlink",
     "odoo_execute action_confirm",
     "odoo_execute try",
+    "odoo_validate port",
     "odoo_tests scaffold",
     "odoo_tests run",
     "odoo_docs scaffold",

@@ -74,7 +74,8 @@ pub fn configured(project: &Project, problems: &mut Vec<String>) -> Vec<PathBuf>
     folders
 }
 
-fn surroundings<'a>(cx: &'a Context, problems: &mut Vec<String>) -> Surroundings<'a> {
+/// What is wrong with a setting goes to `problems`.
+pub fn surroundings<'a>(cx: &'a Context, problems: &mut Vec<String>) -> Surroundings<'a> {
     Surroundings {
         root: &cx.project.root,
         odoo_folders: configured(&cx.project, problems),

@@ -11,9 +11,6 @@ use super::page;
 use crate::context::Context;
 use crate::error::Result;
 
-/// Findings get this many characters, however long the summary is.
-const MIN_ROOM: usize = 2000;
-
 /// An optional parameter's value. An empty one counts as left out.
 pub fn given(typed: Option<&str>) -> Option<&str> {
     typed.filter(|typed| !typed.is_empty())
@@ -81,22 +78,8 @@ pub fn require_own(cx: &Context, dir: &Path) -> Result<()> {
 
 /// `summary`, then as many findings from `offset` on as fit.
 pub fn page(cx: &Context, summary: &str, findings: &[Finding], offset: usize) -> String {
-    let room = page::BUDGET.saturating_sub(summary.chars().count());
-    let rows = page::fitting(findings.iter().skip(offset).map(row), room.max(MIN_ROOM));
-    let end = offset.saturating_add(rows.len());
-    let total = findings.len();
-
-    let mut lines = vec![summary.to_owned()];
-    lines.extend(rows);
-    if end < total {
-        lines.push(format!(
-            "Findings {} to {end} of {total}. Call again with offset={end} for more.",
-            offset + 1
-        ));
-    } else if offset >= total && offset > 0 {
-        lines.push(format!("offset is past the last of the {total} findings."));
-    }
-    cx.redactor.known(&lines.join("\n")).into_owned()
+    let text = page::of_rows(summary, findings.iter().map(row), offset, "Findings");
+    cx.redactor.known(&text).into_owned()
 }
 
 fn row(finding: &Finding) -> String {

@@ -6,6 +6,9 @@ use serde_json::Value;
 /// What rows may take of a result's 8,000 characters.
 pub const BUDGET: usize = 6800;
 
+/// Rows get this many characters, however long the summary is.
+const MIN_ROOM: usize = 2000;
+
 /// An abridged list keeps this many items.
 const MAX_ITEMS: usize = 50;
 
@@ -21,6 +24,37 @@ pub fn fitting(rows: impl IntoIterator<Item = String>, budget: usize) -> Vec<Str
         kept.push(row);
     }
     kept
+}
+
+/// `summary`, then as many rows from `offset` on as fit. `plural` starts a sentence about them.
+pub fn of_rows(
+    summary: &str,
+    rows: impl ExactSizeIterator<Item = String>,
+    offset: usize,
+    plural: &str,
+) -> String {
+    let total = rows.len();
+    let room = BUDGET.saturating_sub(summary.chars().count());
+    let shown = rows
+        .skip(offset)
+        .map(|row| text::clip(&row, MIN_ROOM - 100));
+    let rows = fitting(shown, room.max(MIN_ROOM));
+    let end = offset.saturating_add(rows.len());
+
+    let mut lines = vec![summary.to_owned()];
+    lines.extend(rows);
+    if end < total {
+        let first = offset + 1;
+        lines.push(format!(
+            "{plural} {first} to {end} of {total}. Call again with offset={end} for more."
+        ));
+    } else if offset >= total && offset > 0 {
+        lines.push(format!(
+            "offset is past the last of the {total} {}.",
+            plural.to_lowercase()
+        ));
+    }
+    lines.join("\n")
 }
 
 /// At most about `limit` characters: the start, and more of the end, where a traceback has its

@@ -51,6 +51,9 @@ const RESTRICTIONS: &[Restriction] = &[
     only("odoo_module", &["modules"], &["info", "install", "upgrade", "preview", "uninstall"],
         Refused),
     only("odoo_module", &["skip_checks", "rehearse"], &["install", "upgrade"], Refused),
+    only("odoo_validate", &["spec_dir", "criteria"], &["check"], Refused),
+    only("odoo_validate", &["odoo_version"], &["check", "port"], Refused),
+    only("odoo_validate", &["name", "with"], &["inspect"], Refused),
     only("odoo_tests", &["tags", "criteria", "rehearse"], &["run"], Refused),
     only("odoo_tests", &["timeout_seconds", "background"], &["run", "smoke"], Refused),
     only("odoo_tests", &["spec_id", "spec_dir"], &["plan", "scaffold"], Noted),
@@ -87,9 +90,10 @@ const RESTRICTIONS: &[Restriction] = &[
 ];
 
 /// The word that says what the call is to do, whichever key the tool has for it.
-fn operation_of(arguments: &Value) -> Option<&str> {
+fn operation_of<'a>(tool: &str, arguments: &'a Value) -> Option<&'a str> {
     let keys = ["operation", "use", "mode"];
-    keys.into_iter().find_map(|key| arguments[key].as_str())
+    let given = keys.into_iter().find_map(|key| arguments[key].as_str());
+    given.or((tool == "odoo_validate").then_some("check"))
 }
 
 /// Some models fill every parameter, those that they do not mean with an empty value.
@@ -107,7 +111,7 @@ fn is_given(value: &Value) -> bool {
 /// Refuses a parameter that the operation would drop. Gives a note for each that it may.
 pub fn check(tool: &str, arguments: &Value) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    let Some(operation) = operation_of(arguments) else {
+    let Some(operation) = operation_of(tool, arguments) else {
         return Ok(notes);
     };
     for restriction in RESTRICTIONS {
