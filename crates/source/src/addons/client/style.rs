@@ -34,6 +34,7 @@ impl Style {
             known: FxHashSet::default(),
             blocks: Vec::new(),
         };
+        scanner.read_tests();
         scanner.read_all();
         scanner.style
     }
@@ -87,7 +88,6 @@ impl Scanner<'_> {
         let keyword = statement.strip_prefix('@').map_or("", leading_name);
         let subject = statement.get(keyword.len() + 1..).unwrap_or_default();
         let subject = leading_name(subject.trim_start());
-        self.read_tests(statement);
         match keyword {
             "mixin" | "function" => {
                 if keyword == "mixin" {
@@ -118,10 +118,7 @@ impl Scanner<'_> {
     }
 
     /// A name for which the file asks, as in `variable-exists(name)`, may be absent.
-    fn read_tests(&mut self, statement: &str) {
-        if !statement.contains("-exists(") {
-            return;
-        }
+    fn read_tests(&mut self) {
         for (at, call) in self.text.content.match_indices("-exists(") {
             let argument = &self.text.content[at + call.len()..];
             let tested = leading_name(argument.trim_start_matches(['"', '\'', ' ', '$']));

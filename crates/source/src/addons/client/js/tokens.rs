@@ -252,7 +252,10 @@ impl Lexer<'_> {
         let written = &self.source[last.start as usize..last.end as usize];
         match last.kind {
             Kind::Word => BEFORE_VALUE.contains(&written),
-            Kind::Sign => !matches!(written, ")" | "]" | "+" | "-"),
+            Kind::Sign => {
+                let before = &self.source[..last.end as usize];
+                !matches!(written, ")" | "]") && !before.ends_with("++") && !before.ends_with("--")
+            }
             Kind::Other => written.ends_with("${"),
             Kind::String => false,
         }

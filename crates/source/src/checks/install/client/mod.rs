@@ -75,6 +75,8 @@ fn check_own_files<'a>(check: &Check<'a>, client: &Client<'a>) {
     }
     if !client.has_all_source {
         check.leave_open("what its client code takes from other modules".to_owned());
+    } else if files.iter().any(|own| own.bundles.is_empty()) {
+        check.leave_open("its client code in bundles that no dependency makes".to_owned());
     }
     for own in &files {
         check_in_bundles(check, client, own);

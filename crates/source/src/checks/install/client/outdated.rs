@@ -26,7 +26,8 @@ rules! {
     ///
     /// Write `super.setup(...arguments)`. For a field's value, read
     /// `this.props.record.data[this.props.name]`.
-    OUTDATED = Warn "js-outdated": "`this._super` in a patch, or `props.value` in a field's widget.";
+    OUTDATED = Warn "js-outdated":
+        "`this._super` in a patch, or `props.value` in a field's widget.";
 }
 
 pub fn check_idioms(check: &Check, file: &ClientFile, script: &Script) {

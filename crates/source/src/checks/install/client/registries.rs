@@ -28,7 +28,8 @@ rules! {
     ///
     /// Correct the name, or depend on the module that registers it. Here, the service has become a
     /// function: import `rpc` from `@web/core/network/rpc`.
-    ENTRY = Warn "js-registry": "A service or a registry entry that is used, and that nothing adds.";
+    ENTRY = Warn "js-registry":
+        "A service or a registry entry that is used, and that nothing adds.";
 }
 
 pub fn check_needed_entries(check: &Check, client: &Client, own: &OwnFile, script: &Script) {

@@ -28,7 +28,7 @@ rules! {
     ///
     /// Correct the syntax. Here, put `/** @odoo-module **/` on the first line.
     SYNTAX = Warn "js-syntax":
-        "A script with a syntax error, or with `import` and no `@odoo-module` where that is needed.";
+        "A script with a syntax error, or that needs `@odoo-module` and lacks it.";
 }
 
 pub fn check_script(check: &Check, client: &Client, file: &ClientFile, script: &Script) {

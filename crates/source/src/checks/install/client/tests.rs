@@ -304,6 +304,8 @@ fn code_that_cannot_be_checked_is_said_to_be_unchecked() {
     let without_source = [script, ("__manifest__.py", &manifest)];
     assert_marked(19, &without_source);
     assert!(is_open(19, &without_source));
+    let dormant = IN_BACKEND.replace("web.assets_backend", "till.assets");
+    assert!(is_open(19, &[script, ("__manifest__.py", &dormant)]));
     assert!(is_open(14, &[script]));
     assert!(is_open(16, &[script]));
     assert!(!is_open(14, &[]));

@@ -13,8 +13,8 @@ use crate::checks::rules;
 rules! {
     /// The server saves any name of a widget, and the web client looks it up in a registry. For an
     /// unknown `widget` of a field it logs a warning, and shows the field as if it had none. For an
-    /// unknown `<widget name="…">` or `js_class`, the view does not open. The widgets of fields are
-    /// checked in forms, lists and kanban views.
+    /// unknown `<widget name="…">` or `js_class`, the view does not open. The widgets of fields
+    /// are checked in forms, lists and kanban views.
     ///
     /// # Example
     ///
@@ -26,7 +26,8 @@ rules! {
     ///
     /// Correct the name: here, `many2many_tags`. If another module registers it, add that to
     /// `depends`. If this one does, list the script in `assets`.
-    WIDGET = Warn "view-widget": "A `widget`, a `<widget>` or a `js_class` that no script registers.";
+    WIDGET = Warn "view-widget":
+        "A `widget`, a `<widget>` or a `js_class` that no script registers.";
 }
 
 /// The views that take the widgets of their fields from the registry `fields`.
