@@ -1,4 +1,4 @@
-// odoo_validate on Odoo 19's addons, beside the cross-module rules of odoo-linter (`odl`).
+// odoo_validate on Odoo 19's addons, beside the cross-module rules of odoo-linter (`odl`) and grep.
 import { execFileSync } from 'node:child_process'
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -29,9 +29,9 @@ export async function validate(addon) {
 
   const rows = {}
   for (const { name, dir, run, rounds, timesFaster } of [
-    { name: 'whole tree', dir: addons, run: inNewProcess, rounds: 3, timesFaster: 5 },
-    { name: 'sale', dir: sale, run: inNewProcess, rounds: 9, timesFaster: 2 },
-    { name: 'sale after an edit', dir: sale, run: afterEdit, rounds: 9, timesFaster: 20 },
+    { name: 'whole tree', dir: addons, run: inNewProcess, rounds: 3, timesFaster: 10 },
+    { name: 'sale', dir: sale, run: inNewProcess, rounds: 9, timesFaster: 3 },
+    { name: 'sale after an edit', dir: sale, run: afterEdit, rounds: 9, timesFaster: 30 },
   ]) {
     const peers = []
     const runs = []
@@ -44,8 +44,29 @@ export async function validate(addon) {
     const ratio = against(ms / peer, 1 / timesFaster)
     rows[`${name} / odl`] = { ...ratio, ms: rounded(ms), 'odl ms': rounded(peer) }
     if (dir === addons) {
-      rows['whole tree, MB'] = against(Math.max(...runs.map((one) => one.megabytes)), 1024)
+      rows['whole tree, MB'] = against(Math.max(...runs.map((one) => one.megabytes)), 500)
     }
   }
+  for (const name of ['sale.order', 'sale.order.action_confirm']) {
+    rows[`inspect ${name} / grep`] = await inspectBesideGrep(chat, addons, name)
+  }
   return rows
+}
+
+async function inspectBesideGrep(chat, addons, name) {
+  const inspect = () => chat.call('odoo_validate', { operation: 'inspect', module_dir: '.', name })
+  const word = name.replace(/^sale\.order\./, '')
+  // It is fair to spare grep the translations, which are most of the bytes.
+  const grep = () =>
+    execFileSync('grep', ['-rlF', '--include=*.py', '--include=*.xml', word, addons])
+  const { value } = await inspect()
+  if (!value.detail.startsWith(`${name} is`)) throw new Error(value.detail)
+  const own = []
+  const peers = []
+  for (let round = 0; round < 9; round += 1) {
+    peers.push(await timed(grep))
+    own.push(await timed(inspect))
+  }
+  const ms = median(own)
+  return { ...against(ms / median(peers), 1), ms: rounded(ms), 'grep ms': rounded(median(peers)) }
 }

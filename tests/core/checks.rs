@@ -317,3 +317,49 @@ fn a_static_criterion_is_closed_only_by_a_passing_check_of_the_changed_code() {
         2
     );
 }
+
+#[test]
+fn port_is_a_source_edit_and_a_second_one_changes_nothing() {
+    let as_of_17 = |chat: Chat| {
+        let chat = with_shop(chat);
+        chat.replace(MANIFEST, "'depends'", "'version': '17.0.1.2.0', 'depends'");
+        chat.put(
+            "addons/shop/view.xml",
+            view("name").replace("form>", "tree>"),
+        );
+        chat
+    };
+    let port = json!({ "operation": "port", "odoo_version": "19.0" });
+
+    let without_spec = as_of_17(Chat::new());
+    validate(&without_spec, port.clone()).says("spec");
+    assert!(without_spec.get(MANIFEST).contains("17.0"));
+
+    let chat = as_of_17(Chat::new().writing());
+    validate(&chat, json!({ "operation": "port" })).says("needs odoo_version");
+    validate(&chat, port.clone()).says("Ported shop from Odoo 17 to 19");
+    let ported = view("name").replace("form>", "list>");
+    assert_eq!(chat.get("addons/shop/view.xml"), ported);
+    assert!(chat.get(MANIFEST).contains("'19.0."));
+    validate(&chat, port).says("nothing is changed");
+    assert_eq!(chat.get("addons/shop/view.xml"), ported);
+}
+
+#[test]
+fn a_parameter_of_inspect_is_refused_where_the_operation_is_left_out() {
+    let chat = with_shop(Chat::new());
+    let name = json!({ "name": "shop.item" });
+    validate(&chat, name.clone()).says("check does not take name");
+    validate(&chat, merged(name, json!({ "operation": "inspect" })))
+        .says("name: char — shop/models.py:5")
+        .says("There is no source of base");
+}
+
+#[test]
+fn without_odoos_source_a_misspelt_member_of_an_own_model_is_found() {
+    let chat = with_shop(Chat::new());
+    let method = "    def show(self):\n        return self.sudo().mapped('name'), self.nme\n";
+    chat.put("addons/shop/models.py", format!("{PYTHON}{method}"));
+    let reply = validate(&chat, json!({})).says("Did you mean \"name\"?");
+    assert_eq!(found(&reply), ["WARN unknown-member models.py:7"]);
+}

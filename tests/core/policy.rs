@@ -153,7 +153,8 @@ fn every_call() -> Vec<Call> {
         let keys = ["operation", "mode", "use", "method"];
         let key = keys
             .into_iter()
-            .find(|key| parameters[key]["required"] == true);
+            .find(|key| parameters[key]["required"] == true)
+            .or((name == "odoo_validate").then_some("operation"));
         let operations = match key {
             Some("method") => json!(METHODS),
             Some(key) => parameters[key]["enum"].clone(),

@@ -1,0 +1,1 @@
+from . import models, near_misses

@@ -1,0 +1,2 @@
+def migrate(env, version):  # !migration-script
+    env["lending.loan"].search([])

@@ -1,0 +1,73 @@
+from datetime import timedelta
+
+from odoo import api, fields, models
+
+
+class Mixin(models.AbstractModel):
+    _name = "lending.mixin"
+    _description = "Mixin"
+
+    def use_what_heirs_have(self):
+        return self.shelf_id, self.search([("shelf_id", "=", 1)])
+
+
+class Line(models.Model):
+    _inherit = "lending.line"
+
+    share = fields.Float(compute="_compute_share")
+    note = fields.Char(compute="_compute_note")
+
+    def _compute_share(self):
+        self.share = 0
+        for line in self:
+            if line.amount:
+                line.share = 1 / line.amount
+
+    def _compute_note(self):
+        for line in self:
+            if not line.amount:
+                line.note = "Free"
+                continue
+            line.note = "Paid"
+
+    @api.model_create_multi
+    def create(self, vals_list):
+        for vals in vals_list:
+            vals.pop("is_quiet", None)
+        return super().create(vals_list)
+
+    def write(self, values):
+        if "amount" not in values:
+            self.amount = 1
+        return super().write(values)
+
+    def ask_first(self):
+        if "sale_order_ids" in self.env.user.partner_id._fields:
+            return self.env.user.partner_id.sale_order_ids
+
+    def foresee_failure(self):
+        try:
+            return self.shelf_id
+        except AttributeError:
+            return None
+
+    def change_type(self, other):
+        record = self.loan_id
+        for step in other:
+            record.anything()
+            record = step
+        either = self if other else self.loan_id
+        return either.days, other.anything
+
+    def count_first(self):
+        lines = self.loan_id.line_ids
+        return lines.amount if len(lines) == 1 else 0
+
+    def use_right_values(self):
+        self.create({"is_quiet": True, "loan_id": self.loan_id.id})
+        self.env.cr.execute("SELECT 1 WHERE 1 IN %s", [tuple(self.ids)])
+        self.env._("%s of %s, 100%%", 1, 2)
+        return self.create_date.date() < fields.Date.today() + timedelta(days=1)
+
+    def use_module_that_installs_itself(self):
+        return self.env.user.totp_enabled
