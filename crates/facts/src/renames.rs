@@ -11,13 +11,15 @@ use crate::changes::Subject::{Argument, Field, Markup, Member, Method, Model, Na
 use crate::changes::{CHANGES, Change, SAVEPOINT_CASE, Subject, Versions};
 use crate::changes::{between, row, since, until};
 
-/// `<chatter>` is the only form that the web client needs.
+/// The chatter is written as `<chatter/>`.
 pub const CHATTER_TAG: Versions = since(18);
 /// `search` takes `count`.
 pub const SEARCH_COUNTS: Versions = until(16);
 /// `safe_eval` takes one `context`, where it took globals, locals and `nocopy`.
 pub const SAFE_EVAL_CONTEXT: Versions = since(19);
-/// The version that is assumed for a module whose manifest names none.
+/// `_search` is called with keywords that it did not have, such as `active_test`.
+pub const SEARCH_TAKES_OPTIONS: Versions = since(19);
+/// The version that Odoo gives a module whose manifest has none.
 pub const DEFAULT_MODULE_VERSION: &str = "1.0";
 
 /// A new name that ends in `.*` is the module in which the name is now.
@@ -51,6 +53,27 @@ pub const RENAMES: &[Change] = &[
     row(Method, "invalidate_cache refresh", until(15),
         "Call invalidate_model, invalidate_recordset or env.invalidate_all."),
 
+    row(Method, "ir.mail_server.connect fetchmail.server.connect", until(18),
+        "Write _connect__.").to("_connect__"),
+    row(Method, "ir.mail_server.build_email", until(18),
+        "Write _build_email__.").to("_build_email__"),
+    row(Method, "ir.mail_server._prepare_email_message", until(18),
+        "Write _prepare_email_message__.").to("_prepare_email_message__"),
+    row(Method, "ir.mail_server._smtp_login", until(18),
+        "Write _smtp_login__.").to("_smtp_login__"),
+    row(Method, "fetchmail.server._imap_login", until(18),
+        "Write _imap_login__.").to("_imap_login__"),
+    row(Method, "res.partner._commercial_sync_to_children", until(18),
+        "Write _commercial_sync_to_descendants.").to("_commercial_sync_to_descendants"),
+    row(Method, "discuss.channel.create_group", until(18),
+        "Write _create_group.").to("_create_group"),
+    row(Method, "ir.http.get_translations_for_webclient", until(18),
+        "Write _get_translations_for_webclient.").to("_get_translations_for_webclient"),
+    row(Method, "ir.ui.view._postprocess_tag_tree", until(17),
+        "Write _postprocess_tag_list.").to("_postprocess_tag_list"),
+
+    row(Member, "_get_default_tree_view", until(17),
+        "Write _get_default_list_view."),
     row(Member, "read_group", until(18),
         "Use _read_group, which gives tuples. The web client calls formatted_read_group."),
     row(Member, "_where_calc _apply_ir_rules", until(18),
@@ -80,6 +103,15 @@ pub const RENAMES: &[Change] = &[
         "Use HttpCase.").to("odoo.tests.HttpCase"),
     row(Name, "odoo.tests.common.Form", until(17),
         "Import it from odoo.tests.").to("odoo.tests.*"),
+    row(Name, "odoo.models.api odoo.models.fields odoo.models.tools odoo.models._ \
+         odoo.models.SUPERUSER_ID odoo.models.Command",
+        until(18),
+        "Import it from odoo.").to("odoo.*"),
+    row(Name, "odoo.models.UserError odoo.models.ValidationError odoo.models.AccessError",
+        until(18),
+        "Import it from odoo.exceptions.").to("odoo.exceptions.*"),
+    row(Name, "odoo.fields.date odoo.fields.datetime", until(18),
+        "Import it from datetime.").to("datetime.*"),
     row(Name, "odoo.osv.expression", until(18),
         "It still works, with a warning. Use odoo.fields.Domain, which is not a list."),
     row(Name, "odoo.tools.lazy_property odoo.tools.func.lazy_property", until(18),
@@ -321,6 +353,20 @@ impl Trip {
             .filter(|change| change.new_name.is_some())
             .flat_map(|change| change.names.split_whitespace())
             .filter_map(|name| name.rsplit_once('.'))
+    }
+
+    /// A model whose method of this name is renamed, and the new name.
+    pub fn renamed_method(self, name: &str) -> Option<(&'static str, &'static str)> {
+        let rows = RENAMES.iter().filter(|change| change.subject == Method);
+        rows.filter(|change| self.leaves(change.versions))
+            .find_map(|change| {
+                let mut names = change
+                    .names
+                    .split_whitespace()
+                    .filter_map(|one| one.rsplit_once('.'));
+                let (model, _) = names.find(|(_, method)| *method == name)?;
+                Some((model, change.new_name?))
+            })
     }
 
     /// Each model that is renamed on the way, as its old and its new name.

@@ -3,7 +3,7 @@
 use odoo_facts::changes::Subject;
 use odoo_facts::renames;
 
-use super::edits::{self, Edits, Span};
+use super::edits::{self, Edit, Edits, Span};
 use super::job::Job;
 
 /// What is done with a field. A few old fields have one successor for each.
@@ -103,4 +103,21 @@ pub fn dotted(job: &Job, model: &str, name: &str) -> String {
 pub fn is_storable_type(job: &Job, field: &str, value: &str) -> bool {
     let choice = format!("{field}={value}");
     value == "product" && job.trip.outdated(Subject::Value, &choice).is_some()
+}
+
+/// Whether a cron has lost this field, with nothing in its place.
+pub fn is_dropped_from_cron(job: &Job, model: &str, name: &str) -> bool {
+    let row = job
+        .trip
+        .outdated(Subject::Field, &format!("{model}.{name}"));
+    model == "ir.cron" && row.is_some_and(|row| row.new_name.is_none())
+}
+
+/// `value` is the code that gave the field its value.
+pub fn drop_from_cron(name: &str, value: &str, removal: Edit, edits: &mut Edits) {
+    if name == "numbercall" && value.trim() != "-1" {
+        let advice = "This cron ran a limited number of times. It now repeats until archived.";
+        edits.leave(removal.0.start, advice);
+    }
+    edits.rewrite(vec![removal], format!("{name} removed"));
 }

@@ -130,6 +130,12 @@ impl<'a> Job<'a> {
         definitions.any(|one| one.class.methods.contains_key(name))
     }
 
+    /// Whether a model has a method of this name, from any module.
+    pub fn has_method(&self, model: &str, name: &str) -> bool {
+        let model = self.scope.model(model).found();
+        model.is_some_and(|model| model.methods(name).next().is_some())
+    }
+
     /// The function that the manifest names under a key such as `post_init_hook`.
     pub fn hook(&self, key: &str) -> Option<&'a str> {
         self.scope.module.manifest.text(key)

@@ -4,7 +4,7 @@ use odoo_facts::changes::CONSTRAINT_OBJECTS;
 use ruff_python_ast::{Expr, Stmt, StmtClassDef};
 
 use super::syntax::{
-    assignment, class_attribute, items, methods, model_classes, name_of, span, text_of,
+    assignment, class_attribute, items, methods, model_classes, model_of, name_of, span, text_of,
 };
 use crate::addons::python::chain;
 use crate::port::edits::Edits;
@@ -23,7 +23,7 @@ pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
         for stmt in &class.body {
             if let Some((target, list)) = assignment(stmt)
                 && name_of(target) == Some("_sql_constraints")
-                && let Some(lines) = declarations(class, list, edits)
+                && let Some(lines) = declarations(job, class, list, edits)
             {
                 let indent = edits.indent(span(stmt).start);
                 let edit = if lines.is_empty() {
@@ -38,7 +38,12 @@ pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
 }
 
 /// The statements and comments that take the place of the list. `None` unless all of it is plain.
-fn declarations(class: &StmtClassDef, list: &Expr, edits: &Edits) -> Option<Vec<String>> {
+fn declarations(
+    job: &Job,
+    class: &StmtClassDef,
+    list: &Expr,
+    edits: &Edits,
+) -> Option<Vec<String>> {
     let mut bases = class.bases().iter().filter_map(chain);
     if !bases.any(|(package, _)| package == "models") || !list.is_list_expr() {
         return None;
@@ -52,7 +57,8 @@ fn declarations(class: &StmtClassDef, list: &Expr, edits: &Edits) -> Option<Vec<
             return None;
         };
         let attribute = format!("_{}", text_of(name)?);
-        if !is_free(class, &attribute) {
+        let is_inherited = model_of(class).is_some_and(|model| job.has_method(model, &attribute));
+        if is_inherited || !is_free(class, &attribute) {
             return None;
         }
         let whole = span(constraint);

@@ -12,6 +12,9 @@ use crate::port::edits::{Edits, insertion};
 use crate::port::field_paths::{self, Access};
 use crate::port::job::Job;
 
+/// So many variables of one function are followed, which bounds the recursion.
+const MAX_VARIABLES: usize = 100;
+
 pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
     for unit in units::of_file(job, suite) {
         let mut fields = Fields::new(job, &unit, edits);
@@ -50,6 +53,13 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
         let all = expressions(self.unit.body);
         for call in all.iter().filter_map(|expr| expr.as_call_expr()) {
             self.port_call(call);
+        }
+        for test in all.iter().filter_map(|expr| expr.as_compare_expr()) {
+            if let Expr::Attribute(field) = &*test.left
+                && let Some(model) = self.unit.values.model_of(&field.value)
+            {
+                self.port_choices(&model, &field.attr, &test.comparators[0]);
+            }
         }
         for expr in all {
             if let Expr::Attribute(attribute) = expr {
@@ -164,7 +174,7 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
                 if matches!(text_of(operator), Some("any" | "not any")) {
                     self.port_domain(value, comodel.as_deref());
                 } else if let Some(model) = model {
-                    self.port_choices(model, path, value);
+                    self.port_choices(model, text_of(path).unwrap_or_default(), value);
                 }
             }
             (Expr::BinOp(sum), _) => {
@@ -190,8 +200,8 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
     }
 
     /// The one value or the several values that a field is given or compared with.
-    fn port_choices(&mut self, model: &str, name: &Expr, value: &Expr) {
-        let field = field_paths::dotted(self.job, model, text_of(name).unwrap_or_default());
+    pub fn port_choices(&mut self, model: &str, name: &str, value: &Expr) {
+        let field = field_paths::dotted(self.job, model, name);
         for choice in items(value).iter().chain([value]) {
             if let Some(inside) = content(choice, self.edits.source) {
                 field_paths::port_value(self.job, &field, inside, self.edits);
@@ -201,7 +211,7 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
 
     /// All that is assigned to a variable. It gives that only once, which also ends a cycle.
     fn follow(&mut self, variable: &'t str) -> Vec<&'t Expr> {
-        if !self.followed.insert(variable) {
+        if self.followed.len() >= MAX_VARIABLES || !self.followed.insert(variable) {
             return Vec::new();
         }
         let assignments = statements(self.unit.body)
@@ -245,10 +255,18 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
             let Some(key) = &item.key else {
                 continue;
             };
+            let name = text_of(key).unwrap_or_default();
+            if field_paths::is_dropped_from_cron(self.job, model, name) {
+                let whole = span(key).start..span(&item.value).end;
+                let value = &self.edits.source[span(&item.value)];
+                let removal = self.edits.item_removal(whole);
+                field_paths::drop_from_cron(name, value, removal, self.edits);
+                continue;
+            }
             if let Some(comodel) = self.port_path(key, Some(model), Access::Write) {
                 self.port_values(&item.value, &comodel);
             }
-            let field = field_paths::dotted(self.job, model, text_of(key).unwrap_or_default());
+            let field = field_paths::dotted(self.job, model, name);
             let choice = text_of(&item.value).unwrap_or_default();
             if field_paths::is_storable_type(self.job, &field, choice)
                 && entry(dict, "is_storable").is_none()
@@ -266,14 +284,14 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
                 self.edits
                     .rewrite(parts, "product → consu, with is_storable");
             } else {
-                self.port_choices(model, key, &item.value);
+                self.port_choices(model, name, &item.value);
             }
         }
     }
 
     /// A variable that holds values for `model`: what it is given, and the keys that are used on it.
     fn port_values_in(&mut self, variable: &'t str, model: &str) {
-        if self.followed.contains(variable) {
+        if self.followed.len() >= MAX_VARIABLES || self.followed.contains(variable) {
             return;
         }
         for value in self.follow(variable) {

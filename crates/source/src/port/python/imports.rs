@@ -3,7 +3,7 @@
 use odoo_facts::changes::Subject;
 use ruff_python_ast::{Alias, Stmt, StmtImportFrom};
 
-use super::outside_names::{self, Imported};
+use super::outside_names::{self, Imported, is_same_name};
 use super::syntax::{is_assigned, span, statements, uses_of};
 use crate::port::edits::{Edit, Edits, insertion};
 use crate::port::job::Job;
@@ -14,16 +14,25 @@ pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
         .into_iter()
         .filter_map(Stmt::as_import_from_stmt);
     for import in imports.filter(|import| import.level == 0) {
-        let Some(package) = &import.module else {
+        let Some(package) = import.module.as_deref() else {
             continue;
         };
         let mut moves = Vec::new();
         for alias in &import.names {
             let path = format!("{package}.{}", alias.name);
-            if let Some((module, name)) = outside_names::moved(job, &path) {
-                moves.push(Move::of(alias, module, name, suite, &imported));
-            } else if let Some(advice) = job.advice(Subject::Name, &path) {
-                edits.leave(span(alias).start, advice);
+            let Some((module, name)) = outside_names::moved(job, &path) else {
+                if let Some(advice) = job.advice(Subject::Name, &path) {
+                    edits.leave(span(alias).start, advice);
+                }
+                continue;
+            };
+            let mut one = Move::of(alias, module, name, suite, &imported);
+            let stays = is_same_name(&format!("{package}.{name}"), &format!("{module}.{name}"));
+            if let Some(clause) = one.clause.take_if(|_| stays) {
+                one.renamed_uses.insert(0, (span(alias), clause));
+                edits.rewrite(one.renamed_uses, one.words);
+            } else {
+                moves.push(one);
             }
         }
         if !moves.is_empty() {
@@ -35,35 +44,43 @@ pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
 /// What becomes of one imported name.
 struct Move<'t> {
     alias: &'t Alias,
-    /// `None` if the file imports the new name already.
-    statement: Option<String>,
+    module: &'t str,
+    /// What stands after `import`. `None` if the file imports the new name already.
+    clause: Option<String>,
     renamed_uses: Vec<Edit>,
     words: String,
 }
 
 impl<'t> Move<'t> {
-    fn of(alias: &'t Alias, module: &str, new: &str, suite: &[Stmt], imported: &Imported) -> Self {
+    fn of(
+        alias: &'t Alias,
+        module: &'t str,
+        new: &str,
+        suite: &[Stmt],
+        imported: &Imported,
+    ) -> Self {
         let old = alias.name.as_str();
         let path = format!("{module}.{new}");
         let is_imported = imported
             .get(new)
-            .is_some_and(|own| outside_names::is_same_name(own, &path));
+            .is_some_and(|own| is_same_name(own, &path));
         let is_free = imported.get(new).is_none() && !outside_names::is_taken(suite, new);
         let can_rename = (is_imported || is_free) && !is_rebound(suite, old);
-        let mut statement = Some(format!("from {module} import {new}"));
+        let mut clause = Some(new.to_owned());
         let mut renamed_uses = Vec::new();
         if let Some(own_name) = &alias.asname {
-            statement = statement.map(|plain| format!("{plain} as {own_name}"));
+            clause = clause.map(|plain| format!("{plain} as {own_name}"));
         } else if new != old && can_rename {
-            statement = statement.filter(|_| !is_imported);
+            clause = clause.filter(|_| !is_imported);
             let uses = uses_of(suite, old).into_iter();
             renamed_uses.extend(uses.map(|used| (span(used), new.to_owned())));
         } else if new != old {
-            statement = statement.map(|plain| format!("{plain} as {old}"));
+            clause = clause.map(|plain| format!("{plain} as {old}"));
         }
         Self {
             alias,
-            statement,
+            module,
+            clause,
             renamed_uses,
             words: format!("{old} → {path}"),
         }
@@ -83,7 +100,13 @@ fn port_import(import: &StmtImportFrom, moves: Vec<Move>, edits: &mut Edits) {
     let line_break = format!("\n{}", edits.indent(whole.start));
     let added: Vec<_> = moves
         .iter()
-        .filter_map(|one| one.statement.clone())
+        .filter_map(|one| {
+            Some(format!(
+                "from {} import {}",
+                one.module,
+                one.clause.as_ref()?
+            ))
+        })
         .collect();
     let mut parts = Vec::new();
     if moves.len() < import.names.len() {

@@ -21,6 +21,7 @@ const COMMON_NAMES: [&str; 6] = [
 
 pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
     for unit in units::of_file(job, suite) {
+        port_methods_of_models(job, &unit, edits);
         for attribute in read_attributes(&unit) {
             let name = attribute.attr.as_str();
             // A request has given up `cr`, `uid` and `context` together with the records.
@@ -36,6 +37,32 @@ pub fn port(job: &Job, suite: &[Stmt], edits: &mut Edits) {
             if let Some(new) = new {
                 edits.rename(span(&attribute.attr), new);
             }
+        }
+    }
+}
+
+/// A method that only one model has is renamed with its overrides.
+fn port_methods_of_models(job: &Job, unit: &Unit, edits: &mut Edits) {
+    let mut names = Vec::new();
+    if let Some(function) = unit.function {
+        names.push((unit.model.map(str::to_owned), &function.name));
+    }
+    for attribute in read_attributes(unit) {
+        names.push((unit.values.model_of(&attribute.value), &attribute.attr));
+    }
+    for (model, name) in names {
+        if let Some(model) = model
+            && let Some(new) = job
+                .trip
+                .new_name(Subject::Method, &format!("{model}.{name}"))
+        {
+            edits.rename(span(name), new);
+        } else if let Some((model, new)) = job.trip.renamed_method(name)
+            && edits.source.contains(model)
+            && name.contains('_')
+        {
+            let advice = format!("If this is the method of {model}, write {new}.");
+            edits.leave(span(name).start, advice);
         }
     }
 }
@@ -62,8 +89,8 @@ pub fn leave_outdated(job: &Job, suite: &[Stmt], edits: &mut Edits) {
     for unit in units::of_file(job, suite) {
         for attribute in read_attributes(&unit) {
             let name = attribute.attr.as_str();
-            // A member of the module's own is listed where it is defined.
-            if is_super(&attribute.value) || job.declares_method(name) {
+            // An override is listed where it is defined. That of `name_get` may be gone by now.
+            if is_super(&attribute.value) || (job.declares_method(name) && name != "name_get") {
                 continue;
             }
             let is_listed = if is_of_records(attribute, &unit) {

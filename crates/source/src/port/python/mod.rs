@@ -10,6 +10,7 @@ mod hooks;
 mod imports;
 mod members;
 mod outside_names;
+mod search;
 pub mod strings;
 pub mod syntax;
 pub mod units;
@@ -25,13 +26,14 @@ use crate::addons::python;
 type Pass = fn(&Job, &[Stmt], &mut Edits);
 
 /// What is left is listed last, when all that can be rewritten is gone.
-const PASSES: [Pass; 12] = [
+const PASSES: [Pass; 13] = [
     strings::port,
     fields::port,
     constraints::port,
     display_name::port,
     create::port,
     hooks::port,
+    search::port,
     arguments::port,
     calls::port,
     members::port,

@@ -6,8 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::syntax::{content, expressions, span, statements, text_of, uses_of};
 use crate::addons::python::chain;
-use crate::port::edits::{Edit, Edits, insertion};
+use crate::port::edits::{Edit, Edits, Span, insertion};
 use crate::port::job::Job;
+
+const RETURNS: &str = "odoo.api.returns";
+const FIRST: &str = "odoo.fields.first";
 
 /// The dotted path behind each name that a file imports.
 pub struct Imported<'t>(FxHashMap<&'t str, String>);
@@ -77,7 +80,8 @@ pub fn port_uses(job: &Job, suite: &[Stmt], edits: &mut Edits) {
     remove_returns(job, suite, &imported, edits);
     let all = expressions(suite);
     let mut added = Vec::new();
-    for expr in &all {
+    let firsts = port_firsts(job, &all, &imported, edits);
+    for expr in all.iter().filter(|expr| !firsts.contains(&span(**expr))) {
         if let Expr::Call(call) = expr
             && let Some(path) = imported.path_of(&call.func)
             && moved(job, &path).is_some_and(|(_, name)| name == "file_path")
@@ -138,8 +142,6 @@ fn new_import(suite: &[Stmt], module: &str, name: &str, edits: &Edits) -> Option
     Some(insertion(end, format!("\nfrom {module} import {name}")))
 }
 
-const RETURNS: &str = "odoo.api.returns";
-
 fn remove_returns(job: &Job, suite: &[Stmt], imported: &Imported, edits: &mut Edits) {
     if job.trip.outdated(Subject::Name, RETURNS).is_none() {
         return;
@@ -177,4 +179,28 @@ fn join_path(call: &ExprCall, edits: &mut Edits) {
     edits.rewrite(vec![start, insertion(whole.end, "])")], words);
     let advice = "file_path raises FileNotFoundError where the old function gave False.";
     edits.leave(whole.start, advice);
+}
+
+/// Turns `fields.first(records)` into `records[:1]`. Gives the span of each name that goes.
+fn port_firsts(job: &Job, all: &[&Expr], imported: &Imported, edits: &mut Edits) -> Vec<Span> {
+    let mut gone = Vec::new();
+    for call in all.iter().filter_map(|expr| expr.as_call_expr()) {
+        if call.func.is_attribute_expr()
+            && imported.path_of(&call.func).as_deref() == Some(FIRST)
+            && job.trip.outdated(Subject::Name, FIRST).is_some()
+            && let [records] = &*call.arguments.args
+        {
+            let whole = span(call);
+            let name = span(&*call.func);
+            let is_simple = matches!(records, Expr::Name(_) | Expr::Attribute(_) | Expr::Call(_))
+                && span(records) == (name.end + 1..whole.end - 1)
+                && !edits.source[whole.clone()].contains('\n');
+            let brackets = usize::from(is_simple);
+            let start = (name.start..name.end + brackets, String::new());
+            let end = (whole.end - brackets..whole.end, "[:1]".to_owned());
+            edits.rewrite(vec![start, end], "fields.first → [:1]");
+            gone.push(name);
+        }
+    }
+    gone
 }

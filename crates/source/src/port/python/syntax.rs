@@ -135,3 +135,12 @@ pub fn is_assigned(body: &[Stmt], name: &str) -> bool {
         .filter_map(Expr::as_name_expr);
     uses.any(|used| !used.ctx.is_load())
 }
+
+/// The name of the model that a class makes or extends, if that is certain.
+pub fn model_of(class: &StmtClassDef) -> Option<&str> {
+    let named = class_attribute(class, "_name").or_else(|| class_attribute(class, "_inherit"))?;
+    match items(named) {
+        [only] => text_of(only),
+        _ => text_of(named),
+    }
+}

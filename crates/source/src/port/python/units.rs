@@ -2,9 +2,9 @@
 
 use std::slice;
 
-use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
+use ruff_python_ast::{Stmt, StmtFunctionDef};
 
-use super::syntax::{class_attribute, is_model, items, methods, text_of};
+use super::syntax::{is_model, methods, model_of};
 use super::values::{Known, Value, Values};
 use crate::port::job::Job;
 
@@ -62,14 +62,6 @@ pub fn of_file<'t, 'j, 'a>(job: &'j Job<'a>, suite: &'t [Stmt]) -> Vec<Unit<'t, 
         }
     }
     units
-}
-
-fn model_of(class: &StmtClassDef) -> Option<&str> {
-    let named = class_attribute(class, "_name").or_else(|| class_attribute(class, "_inherit"))?;
-    match items(named) {
-        [only] => text_of(only),
-        _ => text_of(named),
-    }
 }
 
 /// What the file's other classes, which are mostly tests, keep in `self` and `cls`.

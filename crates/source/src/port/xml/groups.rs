@@ -70,6 +70,10 @@ fn port_group(job: &Job, group: Node, field: Node, category: &str, edits: &mut E
         lines.push("</record>".to_owned());
         let gap = markup::gap_before(start, edits);
         parts.push(insertion(start, lines.join(&gap) + &gap));
+    } else if markup::field(group, "implied_ids").is_none() {
+        let advice = "A user's form offers one group of each privilege. If this group is given \
+            beside the others, make a privilege for it.";
+        edits.leave(field.range().start, advice);
     }
     edits.rewrite(
         parts,

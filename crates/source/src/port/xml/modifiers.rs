@@ -81,6 +81,13 @@ pub fn port(job: &Job, root: Node, edits: &mut Edits) {
             None => edits.leave(node.range().start, &advice),
         }
     }
+    // A module may build parts of its views from a template.
+    for node in markup::with_tag(root, "template").flat_map(|template| template.descendants()) {
+        let names = ["attrs", "t-att-attrs", "t-attf-attrs"];
+        if names.into_iter().any(|name| node.has_attribute(name)) {
+            edits.leave(node.range().start, &advice);
+        }
+    }
 }
 
 fn is_old_attribute(node: &Node) -> bool {

@@ -1,6 +1,6 @@
 //! Ports the records of a data file: their models, ids, fields, values and code.
 
-use odoo_facts::changes::{NO_GROUPS_ON_EXTENSIONS, QWEB_MAIL_TEMPLATES, Subject};
+use odoo_facts::changes::{NO_GROUPS_ON_EXTENSIONS, QWEB_MAIL_TEMPLATES};
 use roxmltree::Node;
 
 use super::embedded::Embedded;
@@ -73,14 +73,9 @@ fn port_field(job: &Job, record: Node, model: &str, field: Node, edits: &mut Edi
         return;
     };
     let name = &edits.source[name_span.clone()];
-    if model == "ir.cron"
-        && matches!(name, "numbercall" | "doall")
-        && job
-            .trip
-            .outdated(Subject::Field, "ir.cron.numbercall")
-            .is_some()
-    {
-        remove_from_cron(field, name, edits);
+    if field_paths::is_dropped_from_cron(job, model, name) {
+        let value = field.attribute("eval").or(field.text()).unwrap_or_default();
+        field_paths::drop_from_cron(name, value, edits.removal(field.range()), edits);
         return;
     }
     let comodel = field_paths::port(job, Some(model), name_span, Access::Write, edits);
@@ -100,17 +95,6 @@ fn port_field(job: &Job, record: Node, model: &str, field: Node, edits: &mut Edi
             field_paths::port_value(job, &dotted, text, edits);
         }
     }
-}
-
-fn remove_from_cron(field: Node, name: &str, edits: &mut Edits) {
-    let value = field.attribute("eval").or(field.text()).unwrap_or_default();
-    if name == "numbercall" && value.trim() != "-1" {
-        let advice =
-            "This cron ran a limited number of times. It now repeats until it is archived.";
-        edits.leave(field.range().start, advice);
-    }
-    let removal = edits.removal(field.range());
-    edits.rewrite(vec![removal], format!("{name} removed"));
 }
 
 /// The model that a rule, an action or a filter is about.

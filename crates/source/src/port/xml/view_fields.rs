@@ -101,6 +101,11 @@ fn port_expression(job: &Job, spot: &Spot, attribute: &str, code: Span, edits: &
         }
         let unit = Unit::of_code(job, &body, Known::default());
         let mut fields = Fields::new(job, &unit, inner);
+        for test in all.iter().filter_map(|expr| expr.as_compare_expr()) {
+            if let Some((model, name)) = model.zip(name_of(&test.left)) {
+                fields.port_choices(model, name, &test.comparators[0]);
+            }
+        }
         match (attribute, owner) {
             ("domain", "field") => {
                 let comodel = model
