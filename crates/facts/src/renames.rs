@@ -165,6 +165,9 @@ pub const RENAMES: &[Change] = &[
          odoo.addons.http_routing.models.ir_http.slugify",
         until(17),
         "Call _slug, _unslug or _slugify on env['ir.http']."),
+    row(Name, "odoo.addons.website.tools.MockRequest", until(18),
+        "Import it from odoo.addons.http_routing.tests.common.")
+        .to("odoo.addons.http_routing.tests.common.*"),
     row(Name, "odoo.addons.base.models.res_users.Users", until(18),
         "Write ResUsers.").to("odoo.addons.base.models.res_users.ResUsers"),
     row(Name, "odoo.addons.base.models.res_partner.Partner", until(18),
@@ -233,6 +236,8 @@ pub const RENAMES: &[Change] = &[
 
     row(XmlId, "product.decimal_product_uom", until(18),
         "Write uom.decimal_product_uom.").to("uom.decimal_product_uom"),
+    row(XmlId, "product.group_sale_pricelist", until(17),
+        "Write product.group_product_pricelist.").to("product.group_product_pricelist"),
     row(XmlId, "product.cat_expense", until(18),
         "Write product.product_category_expenses.").to("product.product_category_expenses"),
     row(XmlId, "product.product_category_all", until(18),

@@ -59,7 +59,15 @@ fn port_field(job: &Job, model: &str, span: Span, access: Access, edits: &mut Ed
 pub fn leave_if_renamed(job: &Job, span: Span, edits: &mut Edits) {
     let name = &edits.source[span.clone()];
     // Every model has a `name`, and a plain word such as `users` may be anything.
-    let is_telling = |model: &str| name.contains('_') || edits.source.contains(model);
+    let is_telling = |model: &str| {
+        let noun = model
+            .rsplit('.')
+            .next()
+            .unwrap_or(model)
+            .trim_end_matches('s');
+        let before = &edits.source[edits.line_start(span.start)..span.start];
+        name.contains('_') || edits.source.contains(model) || before.contains(noun)
+    };
     let mut renamed = job.trip.renamed_fields();
     let found = renamed.find(|(model, old)| {
         *old == name && name != "name" && is_telling(model) && job.may_have_model(model)

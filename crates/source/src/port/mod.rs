@@ -35,8 +35,7 @@ const UNTOUCHED_FOLDERS: [&str; 3] = ["migrations", "upgrades", "static/lib"];
 
 /// Works out the port of the module in `dir` to the version `to`. It writes nothing.
 ///
-/// Odoo's source is used if it is that of `to`. Without it, fewer models are certain, and more is
-/// left.
+/// Odoo's source should be that of `to`. Without it, fewer models are certain, and more is left.
 pub fn port(surroundings: &Surroundings, dir: &Path, to: u32) -> Result<Port, Refusal> {
     if !(OLDEST..=NEWEST).contains(&to) {
         refuse!(

@@ -37,9 +37,17 @@ pub fn port_model(job: &Job, span: Span, edits: &mut Edits) {
     }
 }
 
+/// A bundle is no longer a record, but code still names it in the same way.
+pub fn is_bundle(id: &str) -> bool {
+    id.contains(".assets_")
+}
+
 /// A string that may be an XML id.
 pub fn port_xml_id(job: &Job, span: Span, edits: &mut Edits) {
     let id = &edits.source[span.clone()];
+    if is_bundle(id) {
+        return;
+    }
     if let Some(new) = job.trip.new_name(Subject::XmlId, id) {
         edits.rename(span, new);
     } else if let Some(advice) = job.advice(Subject::XmlId, id) {

@@ -13,7 +13,7 @@ pub struct Port {
     pub to: u32,
     /// Whether the source of the version `to` was at hand.
     pub used_source: bool,
-    /// The manifest comes last. Written in this order, a port that is cut short can be run again.
+    /// Write them in this order. The manifest comes last, since its version says that all is done.
     pub files: Vec<NewFile>,
     pub changes: Vec<Note>,
     /// What is not mechanical, with advice.

@@ -289,7 +289,7 @@ impl<'r, 't, 'j, 'a, 's> Fields<'r, 't, 'j, 'a, 's> {
         }
     }
 
-    /// A variable that holds values for `model`: what it is given, and the keys that are used on it.
+    /// A variable that holds values for `model`: what it is given, and the keys used on it.
     fn port_values_in(&mut self, variable: &'t str, model: &str) {
         if self.followed.len() >= MAX_VARIABLES || self.followed.contains(variable) {
             return;

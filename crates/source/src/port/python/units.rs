@@ -32,7 +32,7 @@ impl<'t, 'j, 'a> Unit<'t, 'j, 'a> {
         let Stmt::FunctionDef(function) = stmt else {
             return Self::of_code(job, slice::from_ref(stmt), known);
         };
-        for parameter in function.parameters.iter() {
+        for parameter in &*function.parameters {
             let name = parameter.name().to_string();
             known.entry(name).or_insert(Value::Unknown);
         }

@@ -6,6 +6,7 @@ use roxmltree::Node;
 use super::markup::{self, children, tag};
 use crate::port::edits::Edits;
 use crate::port::job::Job;
+use crate::port::names;
 
 pub fn port(job: &Job, root: Node, edits: &mut Edits) {
     if !job.trip.has(ASSETS_IN_MANIFEST) {
@@ -17,7 +18,7 @@ pub fn port(job: &Job, root: Node, edits: &mut Edits) {
         };
         let Some(advice) = job
             .advice(Subject::XmlId, bundle)
-            .filter(|_| bundle.contains(".assets"))
+            .filter(|_| names::is_bundle(bundle))
         else {
             continue;
         };

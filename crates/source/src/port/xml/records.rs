@@ -5,7 +5,7 @@ use roxmltree::Node;
 
 use super::embedded::Embedded;
 use super::markup::{self, children, tag};
-use crate::port::edits::{Edits, Span, insertion};
+use crate::port::edits::{self, Edits, Span, insertion};
 use crate::port::field_paths::{self, Access};
 use crate::port::job::Job;
 use crate::port::names;
@@ -29,6 +29,15 @@ fn code_of(field: Node) -> Option<Span> {
 
 /// Models, XML ids and types of view.
 pub fn port_names(job: &Job, root: Node, edits: &mut Edits) {
+    for list in root
+        .descendants()
+        .filter_map(|node| markup::value_span(node, "groups"))
+    {
+        for (span, group) in edits::split(&edits.source[list.clone()], ',', list.start) {
+            let sign = usize::from(group.starts_with(['!', '-']));
+            names::port_xml_id(job, span.start + sign..span.end, edits);
+        }
+    }
     for record in markup::with_tag(root, "record") {
         if let Some(model) = markup::value_span(record, "model") {
             names::port_model(job, model, edits);

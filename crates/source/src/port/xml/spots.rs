@@ -1,4 +1,4 @@
-//! Finds the elements of a file's views, and tells for each its model and the kind of view around it.
+//! The elements of a file's views, each with its model and the kind of view around it.
 
 use odoo_facts::changes::Subject;
 use roxmltree::Node;
