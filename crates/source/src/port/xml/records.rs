@@ -1,11 +1,11 @@
 //! Ports the records of a data file: their models, ids, fields, values and code.
 
-use odoo_facts::changes::{NO_GROUPS_ON_EXTENSIONS, QWEB_MAIL_TEMPLATES, Subject};
+use odoo_facts::changes::{NO_GROUPS_ON_EXTENSIONS, QWEB_MAIL_TEMPLATES};
 use roxmltree::Node;
 
 use super::embedded::Embedded;
 use super::markup::{self, children, tag};
-use crate::port::edits::{Edits, Span, insertion};
+use crate::port::edits::{self, Edits, Span, insertion};
 use crate::port::field_paths::{self, Access};
 use crate::port::job::Job;
 use crate::port::names;
@@ -29,6 +29,15 @@ fn code_of(field: Node) -> Option<Span> {
 
 /// Models, XML ids and types of view.
 pub fn port_names(job: &Job, root: Node, edits: &mut Edits) {
+    for list in root
+        .descendants()
+        .filter_map(|node| markup::value_span(node, "groups"))
+    {
+        for (span, group) in edits::split(&edits.source[list.clone()], ',', list.start) {
+            let sign = usize::from(group.starts_with(['!', '-']));
+            names::port_xml_id(job, span.start + sign..span.end, edits);
+        }
+    }
     for record in markup::with_tag(root, "record") {
         if let Some(model) = markup::value_span(record, "model") {
             names::port_model(job, model, edits);
@@ -73,14 +82,9 @@ fn port_field(job: &Job, record: Node, model: &str, field: Node, edits: &mut Edi
         return;
     };
     let name = &edits.source[name_span.clone()];
-    if model == "ir.cron"
-        && matches!(name, "numbercall" | "doall")
-        && job
-            .trip
-            .outdated(Subject::Field, "ir.cron.numbercall")
-            .is_some()
-    {
-        remove_from_cron(field, name, edits);
+    if field_paths::is_dropped_from_cron(job, model, name) {
+        let value = field.attribute("eval").or(field.text()).unwrap_or_default();
+        field_paths::drop_from_cron(name, value, edits.removal(field.range()), edits);
         return;
     }
     let comodel = field_paths::port(job, Some(model), name_span, Access::Write, edits);
@@ -100,17 +104,6 @@ fn port_field(job: &Job, record: Node, model: &str, field: Node, edits: &mut Edi
             field_paths::port_value(job, &dotted, text, edits);
         }
     }
-}
-
-fn remove_from_cron(field: Node, name: &str, edits: &mut Edits) {
-    let value = field.attribute("eval").or(field.text()).unwrap_or_default();
-    if name == "numbercall" && value.trim() != "-1" {
-        let advice =
-            "This cron ran a limited number of times. It now repeats until it is archived.";
-        edits.leave(field.range().start, advice);
-    }
-    let removal = edits.removal(field.range());
-    edits.rewrite(vec![removal], format!("{name} removed"));
 }
 
 /// The model that a rule, an action or a filter is about.
