@@ -285,6 +285,8 @@ pub const CHANGES: &[Change] = &[
         "In a search view, write a plain <group>."),
     row(Markup, "t-name=kanban-box", until(18),
         "Name the template `card`.").to("card"),
+    row(Markup, "kanban_image()", until(18),
+        "Write <field name=\"image_128\" widget=\"image\"/>."),
     row(Markup, "t-name=card", since(18),
         "Name the template `kanban-box`."),
 
@@ -315,21 +317,11 @@ pub const CHANGES: &[Change] = &[
     row(Argument, "auto_join", until(18),
         "Write `bypass_search_access`.").to("bypass_search_access"),
 
-    row(Argument, "search(args) search_count(args)", until(15),
-        "Write `domain`."),
-    row(Argument, "name_search(args)", until(18),
-        "Write `domain`."),
-    row(Argument, "search(count)", until(16),
-        "Call `search_count`."),
     row(Argument, "message_post(subtype)", until(13),
         "Write `subtype_xmlid`."),
 
-    row(Method, "user_has_groups", until(17),
-        "Write `self.env.user.has_groups(…)`."),
     row(Method, "name_get", until(17),
         "Read `display_name`."),
-    row(Method, "flush invalidate_cache", until(16),
-        "Write `flush_model` and `invalidate_model`, or their `_recordset` forms."),
     row(Method, "fields_view_get", until(16),
         "Write `get_view`."),
 

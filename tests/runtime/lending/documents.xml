@@ -7,6 +7,7 @@
     <template id="one_slip">
         <t t-set="reader" t-value="loan.partner_id"/>
         <p t-field="reader.name"/>
+        <td t-field="reader.name"/> <!-- !qweb -->
         <p t-out="reader.greeting()"/> <!-- !unknown-member -->
         <p t-foreach="loan.line_ids" t-as="line" t-attf-class="is-{{ line.kind }}"/> <!-- !unknown-member -->
         <p t-if="'shelf_id' in loan"><span t-field="loan.shelf_id"/></p>
@@ -23,6 +24,7 @@
         <field name="name">Reminder</field>
         <field name="model_id" ref="model_lending_loan"/>
         <field name="subject">{{ object.partner_id.nickname or object.name }}</field> <!-- !unknown-member -->
+        <field name="email_from">{{ object.name | upper }}</field> <!-- !qweb -->
         <field name="body_html" type="html">
             <p t-out="object.deadline"/> <!-- !unknown-member -->
         </field>

@@ -1,5 +1,7 @@
 import base64
+import io
 import json
+from datetime import datetime
 
 from odoo import api, fields, models
 from odoo.osv import expression
@@ -76,6 +78,18 @@ class Loan(models.Model):
         base64.b64encode(json.dumps([]))  # !wrong-value
         self.create({"partner_id": self.env.user.partner_id})  # !wrong-value
         return [row["days"] for row in self._read_group([], ["days"])]  # !wrong-value
+
+    def mistake_kinds(self):
+        datetime.strptime(self.due, "%Y-%m-%d")  # !wrong-value
+        datetime.timedelta(days=1)  # !unknown-member
+        io.StringIO(base64.b64decode(self.name))  # !wrong-value
+        return self.copy_data()["name"]  # !wrong-value
+
+    def _prepare_line(self):
+        return {"loan_id": self.id, "quantity": 1}  # !unknown-field
+
+    def add_line(self):
+        return self.env["lending.line"].create(self._prepare_line())
 
     def action_charge(self):
         self.env["lending.fee"].create({"loan_id": self.id})  # !shown-without-rights

@@ -69,5 +69,12 @@ class Line(models.Model):
         self.env._("%s of %s, 100%%", 1, 2)
         return self.create_date.date() < fields.Date.today() + timedelta(days=1)
 
+    def _register_hook(self):
+        type(self).sweep = lambda records: records.unlink()
+        return super()._register_hook()
+
+    def use_patched_method(self):
+        return self.sweep()
+
     def use_module_that_installs_itself(self):
         return self.env.user.totp_enabled

@@ -21,6 +21,7 @@
                     <t t-name="card">
                         <b t-if="record.days.raw_value">Out</b>
                         <b t-if="record.is_late.raw_value">Late</b> <!-- !card-field -->
+                        <img t-att-src="kanban_image('lending.loan', 'cover', 1)" alt=""/> <!-- !view-client -->
                     </t>
                 </templates>
             </kanban>

@@ -36,6 +36,11 @@ impl<'a> Scope<'a> {
         let assignment = format!(".{name} = ");
         let mut scripts = self.modules().flat_map(|module| &module.scripts);
         scripts.any(|script| follows_class_name(script.source(), &assignment))
+            || self
+                .module
+                .scripts
+                .iter()
+                .any(|script| is_set_by_name(script.source(), name))
     }
 }
 
@@ -52,6 +57,15 @@ fn follows_class_name(source: &str, assignment: &str) -> bool {
     }
     source.match_indices(assignment).any(|(at, _)| {
         let line_before = source[..at].rsplit('\n').next().unwrap_or_default();
-        regex!(r"\b[A-Z]\w*$").is_match(line_before)
+        regex!(r"(\b[A-Z]\w*|\bcls|\b__class__|\btype\(.*\)|\b(registry|pool)\[.*\])$")
+            .is_match(line_before)
     })
+}
+
+/// `setattr(Class, "name", …)`, or the same with a name that the code computes.
+fn is_set_by_name(source: &str, name: &str) -> bool {
+    let call =
+        regex!(r#"setattr\(\s*(?:[A-Z]\w*|cls|type\(\w+\)|\w+\.__class__),\s*(?:['"](\w+)['"],)?"#);
+    let mut calls = call.captures_iter(source);
+    calls.any(|found| found.get(1).is_none_or(|given| given.as_str() == name))
 }

@@ -12,11 +12,8 @@ use crate::addons::python::last_name;
 impl<'a, 'e> Reader<'_, 'a, 'e> {
     pub(super) fn call(&mut self, call: &'e ExprCall) -> Type<'a, 'e> {
         match (last_name(&call.func), &*call.arguments.args) {
-            ("b64encode", [data]) => {
-                if matches!(self.evaluate(data), Type::Plain(Plain::Text)) {
-                    self.misuse(data, Misuse::TextForBytes);
-                }
-                return Type::Unknown;
+            (name @ ("b64encode" | "b64decode" | "StringIO" | "strptime"), [first, ..]) => {
+                return self.conversion(name, first);
             }
             ("StringIO", []) => return Type::StringIo,
             ("_" | "execute", _) if !self.expects_failure => self.reading.other_calls.push(call),
@@ -25,6 +22,25 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         match &*call.func {
             Expr::Attribute(method) => self.method_call(call, method),
             _ => self.function_call(call),
+        }
+    }
+
+    /// A function of Python's that turns one kind of value into another.
+    fn conversion(&mut self, function: &str, given: &'e Expr) -> Type<'a, 'e> {
+        if let Type::Plain(plain) = self.evaluate(given) {
+            match (function, plain) {
+                ("b64encode", Plain::Text) => self.misuse(given, Misuse::TextForBytes),
+                ("StringIO", Plain::Bytes) => self.misuse(given, Misuse::BytesForText),
+                ("strptime", Plain::Date | Plain::Datetime) => {
+                    self.misuse(given, Misuse::DateForText)
+                }
+                _ => {}
+            }
+        }
+        match function {
+            "StringIO" => Type::StringIo,
+            "strptime" => Type::Plain(Plain::Datetime),
+            _ => Type::Plain(Plain::Bytes),
         }
     }
 

@@ -172,6 +172,10 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             (Type::Records(records), Expr::StringLiteral(name)) => {
                 self.field_of(&records, name.value.to_str())
             }
+            (Type::Dictionaries, Expr::StringLiteral(_)) => {
+                self.misuse(&item.slice, Misuse::ListByName);
+                Type::Unknown
+            }
             (Type::Rows, Expr::NumberLiteral(_)) => Type::Row,
             (Type::Row, Expr::StringLiteral(_)) => {
                 self.misuse(&item.slice, Misuse::RowByName);

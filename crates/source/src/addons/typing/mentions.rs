@@ -111,6 +111,18 @@ pub fn mentions_in_domain<'a, 'e>(
     finder.found
 }
 
+/// The fields that the values for `create` or `write` on this model name.
+pub fn mentions_in_values<'a, 'e>(
+    scope: &Scope<'a>,
+    reading: &Reading<'a, 'e>,
+    model: &Rc<Model<'a>>,
+    values: &'e Expr,
+) -> Vec<Mention<'a, 'e>> {
+    let mut finder = Finder::new(scope, reading);
+    finder.argument(model, values, Holds::Values);
+    finder.found
+}
+
 struct Finder<'f, 'a, 'e> {
     scope: &'f Scope<'a>,
     reading: &'f Reading<'a, 'e>,

@@ -18,7 +18,7 @@ mod units;
 mod value;
 mod variables;
 
-pub use mentions::{Mention, Role, mentions_in, mentions_in_domain};
+pub use mentions::{Mention, Role, mentions_in, mentions_in_domain, mentions_in_values};
 pub use reading::{Access, Arithmetic, Manner, Misuse, Reading};
 pub use units::{Code, Unit, read_block, read_expression, units_of};
 pub use value::{Count, Plain, Records, Rights, Type};

@@ -104,6 +104,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             "_read_group" if changes::GROUPS_ARE_TUPLES.has(self.scope.version) => {
                 return Type::Rows;
             }
+            "read" | "search_read" | "copy_data" => return Type::Dictionaries,
             "mapped" => return self.mapped(records, first, from_lambda),
             _ => return Type::Unknown,
         })

@@ -27,6 +27,11 @@ pub enum Misuse {
     RowByName,
     /// A text is given to a function that takes bytes.
     TextForBytes,
+    BytesForText,
+    /// A date is given to `strptime`.
+    DateForText,
+    /// A list of dictionaries is read with a string.
+    ListByName,
 }
 
 /// `records.name`

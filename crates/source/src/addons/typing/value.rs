@@ -23,6 +23,8 @@ pub enum Type<'a, 'e> {
     /// What `_read_group` gives, where that is a list of tuples.
     Rows,
     Row,
+    /// What `read` and its like give: a list of dictionaries.
+    Dictionaries,
     /// A buffer that holds text.
     StringIo,
     /// A list or a dictionary, as it was written.
@@ -62,6 +64,7 @@ pub enum Plain {
     Datetime,
     Number,
     Text,
+    Bytes,
 }
 
 impl Plain {

@@ -1,6 +1,6 @@
 //! Reads what a file says of components: their templates, props, patches and server calls.
 
-use super::script::{Mention, Script};
+use super::script::{Mention, Script, ServerCall};
 use super::tokens::Code;
 
 pub fn read(code: &Code, script: &mut Script) {
@@ -23,10 +23,7 @@ pub fn read(code: &Code, script: &mut Script) {
                 script.supers_in_patches.push(code.line(index));
             }
             "orm" if code.has(index + 1, &[".", "call", "("]) => {
-                let model = code.string(index + 4).map(Box::from);
-                script
-                    .server_calls
-                    .extend(model.zip(code.mention(index + 6)));
+                script.server_calls.extend(server_call(code, index + 3));
             }
             _ => {}
         }
@@ -35,6 +32,27 @@ pub fn read(code: &Code, script: &mut Script) {
         script.old_field_prop =
             undeclared_prop(code, "value").or_else(|| undeclared_prop(code, "update"));
     }
+}
+
+fn server_call(code: &Code, bracket: usize) -> Option<ServerCall> {
+    let starts = code.items(bracket);
+    let given = match starts[..] {
+        [_, _] => Some(Vec::new()),
+        [_, _, list]
+            if code.at(list) == "[" && matches!(code.at(code.closing(list) + 1), ")" | ",") =>
+        {
+            Some(code.items(list))
+        }
+        _ => None,
+    };
+    let is_spread = |start: &usize| code.at(*start).starts_with('.');
+    Some(ServerCall {
+        model: code.string(*starts.first()?)?.into(),
+        method: code.mention(*starts.get(1)?)?,
+        arguments: given
+            .filter(|all| !all.iter().any(is_spread))
+            .map(|all| all.len()),
+    })
 }
 
 /// `static template` or `Name.template`.

@@ -11,7 +11,7 @@ mod syntax;
 mod tokens;
 
 pub(super) use registries::may_register;
-pub use script::{Entry, Header, Import, Mention, Script};
+pub use script::{Entry, Header, Import, Mention, Script, ServerCall};
 pub(super) use syntax::first_fault;
 
 use crate::addons::file::Text;

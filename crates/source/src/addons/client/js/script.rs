@@ -21,6 +21,14 @@ pub struct Entry {
     pub key: Mention,
 }
 
+/// An `orm.call` that writes its model and its method out.
+pub struct ServerCall {
+    pub model: Box<str>,
+    pub method: Mention,
+    /// How many it gives, if they are one written list with no keywords beside it.
+    pub arguments: Option<usize>,
+}
+
 /// What the comment on the first line says.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Header {
@@ -67,6 +75,5 @@ pub struct Script {
     pub supers_in_patches: Vec<u32>,
     /// Where a field's component uses the prop `value` or `update`, which nothing gives it.
     pub old_field_prop: Option<Mention>,
-    /// The model and the method of each `orm.call`.
-    pub server_calls: Vec<(Box<str>, Mention)>,
+    pub server_calls: Vec<ServerCall>,
 }

@@ -14,7 +14,8 @@ rules! {
     ///
     /// - a translated text whose placeholders do not match the values that it is given;
     /// - a list for `IN %s` in SQL, which the driver turns into an array;
-    /// - a text for `b64encode`, which takes bytes;
+    /// - a text for `b64encode`, bytes for `StringIO`, or a date for `strptime`;
+    /// - the list from `read`, `search_read` or `copy_data`, taken for one dictionary;
     /// - records in the values of `create`, where a Many2one takes an id;
     /// - a row of `_read_group` read by a field's name. From Odoo 17 on, a row is a tuple.
     ///
@@ -125,6 +126,18 @@ pub fn report_misuse(site: &Site, expr: &Expr, misuse: Misuse) {
         Misuse::RowByName => (
             "A row of `_read_group` is a tuple, and is read here like a dictionary.",
             "Unpack it: `for partner, total in rows`. A grouped Many2one is a record.",
+        ),
+        Misuse::BytesForText => (
+            "`StringIO` is given bytes, and takes a text.",
+            "Add `.decode()`.",
+        ),
+        Misuse::DateForText => (
+            "`strptime` is given a date, and takes a text.",
+            "Use the value as it is.",
+        ),
+        Misuse::ListByName => (
+            "This is a list with one dictionary for each record, and is read like one dictionary.",
+            "Loop over it, or take the first with [0].",
         ),
         Misuse::TextForBytes => (
             "`b64encode` is given a text, and takes bytes.",

@@ -78,6 +78,7 @@ fn in_words(plain: Plain) -> &'static str {
         Plain::Datetime => "a datetime",
         Plain::Number => "a number",
         Plain::Text => "a text",
+        Plain::Bytes => "bytes",
     }
 }
 

@@ -1,6 +1,6 @@
 //! A compute method that leaves its field without a value.
 
-use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_python_ast::{CmpOp, Expr, Stmt, StmtFunctionDef, StmtIf};
 
 use super::site::Site;
 use crate::addons::python::{Class, Literal, each_in_body, last_name};
@@ -122,8 +122,7 @@ fn flow(body: &[Stmt], field: &str) -> Flow {
                 let clauses = &branch.elif_else_clauses;
                 let mut flows = vec![flow(&branch.body, field)];
                 flows.extend(clauses.iter().map(|clause| flow(&clause.body, field)));
-                // A chain of `elif` may well cover every value of a selection.
-                if clauses.is_empty() {
+                if leaves_cases_out(branch) {
                     flows.push(Flow::Open);
                 }
                 let worst = [Flow::Left, Flow::Open]
@@ -139,6 +138,24 @@ fn flow(body: &[Stmt], field: &str) -> Flow {
         }
     }
     Flow::Open
+}
+
+/// A chain of `elif` may well cover every case, unless all its tests are limits on one side.
+fn leaves_cases_out(branch: &StmtIf) -> bool {
+    let clauses = branch.elif_else_clauses.iter();
+    let tests: Vec<_> = clauses
+        .map(|clause| clause.test.as_ref())
+        .chain([Some(&*branch.test)])
+        .collect();
+    let all_are = |operators: [CmpOp; 2]| {
+        tests.iter().all(|test| {
+            let comparison = test.and_then(Expr::as_compare_expr);
+            comparison.is_some_and(|one| {
+                operators.contains(&one.ops[0]) && one.comparators[0].is_number_literal_expr()
+            })
+        })
+    };
+    tests.len() == 1 || all_are([CmpOp::Gt, CmpOp::GtE]) || all_are([CmpOp::Lt, CmpOp::LtE])
 }
 
 /// `if not self`

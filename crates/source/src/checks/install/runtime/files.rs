@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use ruff_python_ast::Stmt;
 use sdd_base::text::regex;
 
+use super::helpers::Helpers;
 use super::needs::Needs;
 use super::site::Site;
-use super::{deprecations, readings};
+use super::{deprecations, members, readings};
 use crate::addons::file::{Broken, Language, Text};
 use crate::addons::python::has_word;
 use crate::addons::{Module, Script, files_of, python, typing};
@@ -55,10 +56,16 @@ fn check_file<'a>(check: &Check<'a>, file: &CodeFile, body: &[Stmt], needs: &mut
         .filter(|one| Some(one.file) == file.script)
         .collect();
     let site = Site::file(check, &file.text, &file.path);
+    let mut helpers = Helpers::default();
     typing::units_of(check, &file.text, body, &own, &mut |unit| {
+        helpers.add(&unit);
         readings::check_unit(&site, &unit);
         needs.add(&site, &unit);
     });
+    helpers.check(&site);
+    if let Some(index) = file.script {
+        members::check_datetime(&site, &check.module.scripts[index], body);
+    }
 }
 
 fn script_files(module: &Module) -> Vec<CodeFile> {

@@ -1,11 +1,13 @@
 //! `records.name`, where the model has no such field or method.
 
 use odoo_facts::changes::Subject;
+use ruff_python_ast::{Expr, Stmt};
 use sdd_base::text::did_you_mean;
 
 use super::site::Site;
+use crate::addons::python::{self, Binding};
 use crate::addons::typing::{Access, Manner};
-use crate::addons::{Lookup, Member};
+use crate::addons::{Lookup, Member, Script};
 use crate::checks::rules;
 
 rules! {
@@ -73,4 +75,50 @@ fn report_missing<'a>(site: &Site<'_, 'a>, access: &Access<'a, '_>) {
         message,
         hint,
     );
+}
+
+/// The module `datetime` has a class of the same name, and each is often taken for the other.
+pub fn check_datetime(site: &Site, script: &Script, body: &[Stmt]) {
+    let Some(Binding::Import(path)) = script.file.names.get("datetime") else {
+        return;
+    };
+    let (lacking, what, import) = match path.as_str() {
+        "datetime" => (
+            "now today utcnow strptime combine fromisoformat",
+            "module",
+            "datetime.datetime",
+        ),
+        "datetime.datetime" => ("timedelta datetime timezone", "class", "import datetime"),
+        _ => return,
+    };
+    // A function may import the other one for itself.
+    if script
+        .file
+        .uses
+        .late_imports
+        .iter()
+        .any(|import| import.module == "datetime")
+    {
+        return;
+    }
+    python::each_in_body(body, |expr| {
+        if let Expr::Attribute(attribute) = expr
+            && attribute
+                .value
+                .as_name_expr()
+                .is_some_and(|name| name.id == "datetime")
+            && python::has_word(lacking, &attribute.attr)
+        {
+            let message = format!(
+                "Here `datetime` is the {what}, which has no `{}`.",
+                attribute.attr
+            );
+            site.report(
+                UNKNOWN_MEMBER,
+                site.at(expr),
+                message,
+                format!("Write `{import}`."),
+            );
+        }
+    });
 }

@@ -9,6 +9,7 @@ pub mod computes;
 pub mod deprecations;
 mod documents;
 mod files;
+mod helpers;
 pub mod hooks;
 pub mod members;
 pub mod needs;

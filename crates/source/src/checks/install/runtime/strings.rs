@@ -158,6 +158,7 @@ pub fn check_value<'a>(
 ) {
     if field.kind() == Some(FieldKind::Selection)
         && let Some(key) = string(value)
+        && !is_translated_on_save(model, key)
     {
         let assignment = Assignment {
             name,
@@ -167,4 +168,11 @@ pub fn check_value<'a>(
         };
         selections::check_key(site, &assignment, key);
     }
+}
+
+/// Whether a class that overrides `write` tests for the value, and so may turn it into another.
+fn is_translated_on_save(model: &Model, key: &str) -> bool {
+    let tests = [format!("== '{key}'"), format!("== \"{key}\"")];
+    let mut overrides = model.methods("write");
+    overrides.any(|(class, _)| tests.iter().any(|test| class.text.content.contains(test)))
 }

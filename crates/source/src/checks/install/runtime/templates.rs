@@ -9,6 +9,7 @@ use crate::addons::python;
 use crate::addons::typing::{self, Records, Type};
 use crate::addons::views::tree::{Id, Origin, Tree};
 use crate::checks::install::check::{At, Check};
+use crate::checks::install::views::qweb::QWEB;
 
 /// So many `t-call` are followed inside each other, which also ends a cycle.
 const MAX_CALL_DEPTH: usize = 4;
@@ -124,6 +125,22 @@ impl<'a> Template<'_, 'a> {
         if let Some(step) = origin.step {
             let at = At::of(self.check.module.record(step)).line(origin.line);
             check_reading(&Site::embedded(self.check, &text, at), &reading);
+            if let Some(filter) =
+                regex!(r"\|\s*(upper|lower|safe|title|capitalize|trim|join|default|length)\b")
+                    .captures(code)
+                && expr.is_bin_op_expr()
+            {
+                let message = format!(
+                    "`| {}` is a filter of Jinja, and this template is Python.",
+                    &filter[1]
+                );
+                self.check.report(
+                    QWEB,
+                    at,
+                    message,
+                    "Call a method, as in object.name.upper().",
+                );
+            }
         }
         value.into_records()
     }

@@ -1,7 +1,9 @@
 //! The template of a kanban card, which the browser runs.
 
+use odoo_facts::changes::Subject;
 use sdd_base::text::regex;
 
+use super::web_client::CLIENT;
 use super::whole_view::WholeView;
 use crate::addons::python::has_word;
 use crate::addons::registry::Model;
@@ -47,6 +49,12 @@ pub fn check_cards(view: &WholeView, model: &Model) {
             else {
                 continue;
             };
+            if attribute.value.contains("kanban_image(")
+                && let Some(advice) = view.check.advice(Subject::Markup, "kanban_image()")
+            {
+                view.check
+                    .report(CLIENT, at, "A card has no `kanban_image`.", advice);
+            }
             for used in regex!(r"(?:^|[^.\w])record\.(\w+)\.(?:raw_)?value\b")
                 .captures_iter(attribute.value)
             {

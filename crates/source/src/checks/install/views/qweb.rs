@@ -6,6 +6,7 @@ use crate::addons::python;
 use crate::addons::xml::{Attribute, Element};
 use crate::checks::install::access::groups::check_view_groups;
 use crate::checks::install::check::{At, Check};
+use crate::checks::install::expressions::has_word;
 use crate::checks::install::queries::installed_or_demo_id;
 use crate::checks::rules;
 
@@ -13,7 +14,7 @@ rules! {
     /// Odoo compiles the template of a report or a web page only when it first renders it. So the
     /// module installs, and the user gets the error. This rule reports a `t-call` of a template
     /// that does not exist or lacks its module, a `t-foreach` without `t-as`, a `t-field` that is
-    /// not `record.field`, and an expression that is not Python.
+    /// not `record.field` or stands on a tag such as `<td>`, and an expression that is not Python.
     ///
     /// # Example
     ///
@@ -30,6 +31,8 @@ rules! {
         "A template that fails to render: a `t-call` of nothing, a wrong expression, or a \
          directive without its partner.";
 }
+
+const WITHOUT_FIELDS: &str = "t table tbody thead tfoot tr td li ul ol dl dt dd";
 
 pub fn check_template(check: &Check, arch: Element, at: At) {
     for node in arch.subtree() {
@@ -57,6 +60,10 @@ fn check_directive(check: &Check, node: Element, name: &str, value: &str, at: At
         "t-field" if !value.contains('.') => {
             let message = format!("t-field={} is not record.field.", quote(value, 60));
             check.report(QWEB, at, message, "Write t-out for a plain value.");
+        }
+        "t-field" if has_word(WITHOUT_FIELDS, node.tag()) && node.get("position").is_none() => {
+            let message = format!("A <{}> cannot have t-field.", node.tag());
+            check.report(QWEB, at, message, "Put a <span t-field=\"…\"/> inside it.");
         }
         "t-if" | "t-elif" | "t-esc" | "t-out" | "t-value" | "t-foreach" => {
             check_python(check, name, value, at);

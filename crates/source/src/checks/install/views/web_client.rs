@@ -26,7 +26,7 @@ rules! {
     /// # Fix
     ///
     /// Write the markup of this version: here, `<chatter/>`.
-    CLIENT = Warn "view-client":
+    pub CLIENT = Warn "view-client":
         "Markup that installs, and that this version's web client cannot show.";
 }
 
