@@ -20,6 +20,24 @@
             <p t-out="reader.debt"/> <!-- !unknown-member -->
         </xpath>
     </template>
+    <record id="summary_report" model="ir.actions.report">
+        <field name="name">Summary</field>
+        <field name="model">lending.loan</field>
+        <field name="report_name">lending.summary</field>
+    </record>
+    <template id="summary">
+        <p t-out="Markup.escape(count)"/>
+        <p t-out="totals['days']"/> <!-- !qweb -->
+        <p t-foreach="loans" t-as="loan" t-out="loan.title"/> <!-- !unknown-member -->
+        <t t-foreach="loans" t-as="loan"><t t-call="lending.summary"/></t>
+    </template>
+    <record id="welcome" model="mail.template">
+        <field name="name">Welcome</field>
+        <field name="model_id" ref="model_lending_loan"/>
+        <field name="body_html"><![CDATA[
+            <p t-out="object.reader"/> <!-- !unknown-member -->
+        ]]></field>
+    </record>
     <record id="reminder" model="mail.template">
         <field name="name">Reminder</field>
         <field name="model_id" ref="model_lending_loan"/>

@@ -79,6 +79,18 @@ class Loan(models.Model):
         self.create({"partner_id": self.env.user.partner_id})  # !wrong-value
         return [row["days"] for row in self._read_group([], ["days"])]  # !wrong-value
 
+    def build_step_by_step(self):
+        labels = dict(self._fields["state"].selection)
+        values = {"name": labels["out"]}
+        values["title"] = "Emma"  # !unknown-field
+        values["name"] = self["caption"]  # !unknown-field
+        self.write(values)
+        domain = []
+        domain.append(("shelf", "=", 1))  # !unknown-field
+        for _number, loan in enumerate(self.search(domain)):
+            loan.stamp()  # !unknown-member
+        return sorted(self, key=lambda loan: loan.rank)  # !unknown-member
+
     def mistake_kinds(self):
         datetime.strptime(self.due, "%Y-%m-%d")  # !wrong-value
         datetime.timedelta(days=1)  # !unknown-member
@@ -115,3 +127,11 @@ class Fee(models.Model):
     _description = "Fee"
 
     loan_id = fields.Many2one("lending.loan")
+
+
+class Summary(models.AbstractModel):
+    _name = "report.lending.summary"
+    _description = "Summary"
+
+    def _get_report_values(self, docids, data=None):
+        return {"loans": self.env["lending.loan"].browse(docids), "count": len(docids)}

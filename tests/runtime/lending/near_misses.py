@@ -16,6 +16,14 @@ class Line(models.Model):
 
     share = fields.Float(compute="_compute_share")
     note = fields.Char(compute="_compute_note")
+    sign = fields.Char(compute="_compute_sign")
+
+    def _compute_sign(self):
+        for line in self:
+            if line.amount < 0:
+                line.sign = "-"
+            if not line.amount < 0:
+                line.sign = "+"
 
     def _compute_share(self):
         self.share = 0
@@ -58,6 +66,19 @@ class Line(models.Model):
             record = step
         either = self if other else self.loan_id
         return either.days, other.anything
+
+    def correct_a_value(self):
+        values = {"loan_id": self.loan_id}
+        values["loan_id"] = self.loan_id.id
+        return self.create(values)
+
+    def insist_on_one(self):
+        self.loan_id.line_ids.ensure_one()
+        return self.loan_id.line_ids.amount
+
+    def look_up_first(self):
+        if self.env.get("sale.order") is not None:
+            return self.env["sale.order"].search([]).partner_id.sale_order_ids
 
     def count_first(self):
         lines = self.loan_id.line_ids

@@ -1,7 +1,7 @@
 //! Explains a model, a field, a method or an XML id from the source.
 //!
 //! The answer is for one set of modules: those that are asked about, the one that makes the thing,
-//! and all that they depend on. Other modules that extend the model are only named.
+//! and all that they depend on. Other modules that touch it are only named.
 
 mod answer;
 mod member;
@@ -19,6 +19,7 @@ use sdd_base::{Refusal, refuse};
 
 pub use self::answer::Answer;
 use self::places::Places;
+use crate::addons::manifest::Manifest;
 use crate::addons::registry::Model;
 use crate::addons::{self, Library, Scope, World};
 use crate::checks::surroundings::Surroundings;
@@ -41,11 +42,13 @@ enum Thing<'n> {
 }
 
 pub fn inspect(surroundings: &Surroundings, question: &Question) -> Result<Answer, Refusal> {
-    let is_module = addons::is_module(question.dir);
-    let under = addons::modules_under(question.dir)
-        .map(|folder| question.dir.join(folder).components().collect());
+    // A file or a folder inside a module stands for that module.
+    let module = question.dir.ancestors().find(|dir| addons::is_module(dir));
+    let dir = module.unwrap_or(question.dir);
+    let is_module = module.is_some();
+    let under = addons::modules_under(dir).map(|folder| dir.join(folder).components().collect());
     let mut modules: Vec<PathBuf> = under.collect();
-    let neighbours = question.dir.parent().filter(|_| is_module);
+    let neighbours = dir.parent().filter(|_| is_module);
     let path = surroundings.search_path(&modules, neighbours);
     let open = |version| {
         Library::new(
@@ -58,7 +61,11 @@ pub fn inspect(surroundings: &Surroundings, question: &Question) -> Result<Answe
     };
     let base = open(CURRENT).folder_of("base");
     let core = base.as_deref().and_then(Library::core_around);
-    let library = open(core.map_or(CURRENT, |core| core.version));
+    let series = || Manifest::read(&surroundings.cache.reader(), modules.first()?)?.series();
+    let version = core
+        .map(|core| core.version)
+        .or_else(|| addons::on_workers(series));
+    let library = open(version.unwrap_or(CURRENT));
     let is_odoos = |dir: &PathBuf| dir.parent().is_some_and(|folder| library.is_odoos(folder));
     modules.retain(|dir| is_module || !is_odoos(dir));
     addons::on_workers(|| answer(&library, question, &modules))
@@ -104,7 +111,7 @@ fn answer(library: &Library, question: &Question, modules: &[PathBuf]) -> Result
         );
     };
     let places = Places::of(&scope);
-    let others: Vec<_> = touching
+    let mut others: Vec<_> = touching
         .iter()
         .map(|touch| touch.module)
         .filter(|module| !scope.is_loaded(module))
@@ -118,7 +125,10 @@ fn answer(library: &Library, question: &Question, modules: &[PathBuf]) -> Result
             name,
             &others,
         )?,
-        Thing::XmlId { .. } => record::explain(&scope, name)?,
+        Thing::XmlId { module } => {
+            others = record::modules_naming(&scope, module, name);
+            record::explain(&scope, name)?
+        }
     };
     answer.summary.push('\n');
     answer.summary += &basis(&scope, &places, &others);
@@ -178,7 +188,7 @@ fn basis(scope: &Scope, places: &Places, others: &[&str]) -> String {
     if !others.is_empty() {
         let others = text::list(others, 40);
         basis += &format!(
-            " These also extend the model, and count only if you name them in `with`: {others}."
+            " These modules also extend or use it, and count only if you name them in `with`: {others}."
         );
     }
     basis

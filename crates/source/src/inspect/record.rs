@@ -1,12 +1,14 @@
 //! An XML id: the record that it names, and what extends or uses that record.
 
+use rayon::prelude::*;
 use sdd_base::text::{self, did_you_mean, quote};
 use sdd_base::{Refusal, refuse};
 
 use super::answer::Answer;
 use crate::addons::data::{Given, Record};
+use crate::addons::file::{Language, Text};
 use crate::addons::python::has_word;
-use crate::addons::{Demo, Module, Scope};
+use crate::addons::{Demo, Module, Place, Scope};
 
 pub fn explain(scope: &Scope, id: &str) -> Result<Answer, Refusal> {
     let (owner, local) = id.split_once('.').unwrap_or_default();
@@ -135,4 +137,24 @@ fn in_python(module: &Module, id: &str) -> Vec<String> {
         }
     }
     found
+}
+
+/// The modules that were not read, and whose XML names the id. Only one that depends on the id's
+/// `owner` can.
+pub fn modules_naming<'a>(scope: &Scope<'a>, owner: &str, id: &str) -> Vec<&'a str> {
+    let library = scope.library();
+    let names = library.names().iter().map(String::as_str);
+    let unread: Vec<_> = names.filter(|name| !scope.is_loaded(name)).collect();
+    let names_it = |module: &&str| {
+        let Place::Source(dir, manifest) = library.place(module) else {
+            return false;
+        };
+        let has_it = |path: &str| {
+            let text = Text::read(&dir.join(path), Language::Xml);
+            text.is_ok_and(|text| has_word(&text.content, id))
+        };
+        let mut files = manifest.list("data").filter(|path| path.ends_with(".xml"));
+        library.closure([*module]).contains(owner) && files.any(has_it)
+    };
+    unread.into_par_iter().filter(names_it).collect()
 }

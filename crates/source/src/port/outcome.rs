@@ -71,7 +71,8 @@ impl Port {
         }
     }
 
-    /// The text for a person or a model. Each of the two lists has at most `limit` entries.
+    /// The text for a person or a model. It has at most `limit` changes, and all that is left, since
+    /// a second port no longer knows some of that.
     pub fn render(&self, mode: Mode, limit: usize) -> String {
         let mut lines = vec![self.headline(mode)];
         if !self.changes.is_empty() {
@@ -84,7 +85,7 @@ impl Port {
         }
         if !self.left.is_empty() {
             lines.push("\nLeft for you:".to_owned());
-            lines.extend(entries(&self.left, limit));
+            lines.extend(entries(&self.left, usize::MAX));
         }
         lines.push(String::new());
         if !self.used_source {

@@ -53,6 +53,7 @@ const RESTRICTIONS: &[Restriction] = &[
     only("odoo_module", &["skip_checks", "rehearse"], &["install", "upgrade"], Refused),
     only("odoo_validate", &["spec_dir", "criteria"], &["check"], Refused),
     only("odoo_validate", &["odoo_version"], &["check", "port"], Refused),
+    only("odoo_validate", &["offset"], &["check", "inspect"], Refused),
     only("odoo_validate", &["name", "with"], &["inspect"], Refused),
     only("odoo_tests", &["tags", "criteria", "rehearse"], &["run"], Refused),
     only("odoo_tests", &["timeout_seconds", "background"], &["run", "smoke"], Refused),

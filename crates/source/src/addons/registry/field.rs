@@ -84,6 +84,11 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// A Boolean that is worked out each time it is read.
+    pub fn is_computed_flag(&self) -> bool {
+        self.kind() == Some(FieldKind::Boolean) && self.is_stored() == Some(false)
+    }
+
     /// The values of a selection, where they are a fixed list.
     pub fn selection(&self) -> Option<Vec<&'a str>> {
         let is_selection = self.kind() == Some(FieldKind::Selection);

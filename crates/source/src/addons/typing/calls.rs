@@ -62,13 +62,20 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         let from_lambda = self.arguments(call, &for_lambda);
         self.note(&owner, method, Manner::Call(call));
         self.has_asked_rights |= asks_rights(name);
-        self.has_asked_what_exists |= asks_modules(name);
+        self.has_asked_what_exists |= asks_modules(name)
+            || (name == "get"
+                && matches!(last_name(&method.value), "env" | "_fields" | "registry"));
         match (owner, name) {
             (Type::Records(records) | Type::Super(records), _) => {
                 if name == "ensure_one" {
                     self.recount(&method.value, |_| Count::One);
+                    self.has_counted |= !method.value.is_name_expr();
                 }
                 self.result_of(records, name, call, from_lambda)
+            }
+            (Type::Written(_), "append" | "extend") if let [value] = &*call.arguments.args => {
+                self.add_to(&method.value, None, value);
+                Type::Unknown
             }
             (Type::Environment(_), "ref") => self.referenced(call).unwrap_or_default(),
             (Type::Written(_), "pop" | "remove" | "clear") => {
@@ -91,11 +98,33 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             };
             return instance.into_records().map_or(Type::Unknown, Type::Super);
         }
+        if matches!(name, "enumerate" | "sorted" | "reversed" | "min" | "max")
+            && let [all] = &*call.arguments.args
+        {
+            return self.over_records(name, all, call);
+        }
         self.evaluate(&call.func);
         self.arguments(call, &Type::Unknown);
-        self.has_asked_what_exists |= name == "hasattr";
+        self.has_asked_what_exists |=
+            name == "hasattr" || (name == "getattr" && call.arguments.len() == 3);
         self.has_counted |= name == "len";
         Type::Unknown
+    }
+
+    /// A built-in function that goes over its one positional argument.
+    fn over_records(&mut self, function: &str, all: &'e Expr, call: &'e ExprCall) -> Type<'a, 'e> {
+        let all = self.evaluate(all);
+        for keyword in &call.arguments.keywords {
+            match &keyword.value {
+                Expr::Lambda(key) => self.lambda(key, all.clone().item()),
+                other => self.evaluate(other),
+            };
+        }
+        match (function, all) {
+            ("enumerate", Type::Records(records)) => Type::Numbered(records),
+            ("min" | "max", all) if call.arguments.find_keyword("default").is_none() => all.item(),
+            _ => Type::Unknown,
+        }
     }
 
     /// Gives what a lambda among them returns.

@@ -7,7 +7,7 @@ use ruff_python_ast::{
 };
 
 use super::reader::Reader;
-use super::reading::{Arithmetic, Manner, Misuse};
+use super::reading::{Addition, Arithmetic, Manner, Misuse};
 use super::value::{Count, Plain, Rights, Type};
 use super::variables::Variable;
 use crate::addons::python::{Literal, items, last_name, string};
@@ -73,10 +73,35 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                     self.bind(part, Type::Unknown, None);
                 }
             }
+            Expr::Subscript(item) if let Some(value) = written => {
+                self.evaluate(target);
+                self.add_to(&item.value, Some(&item.slice), value);
+            }
             Expr::Starred(rest) => self.bind(&rest.value, Type::Unknown, None),
             other => {
                 self.evaluate(other);
             }
+        }
+    }
+
+    /// Notes a change of the list or the dictionary that a variable holds.
+    pub(super) fn add_to(&mut self, holder: &'e Expr, key: Option<&'e Expr>, value: &'e Expr) {
+        if let Some(variable) = self.variable(holder)
+            && let Type::Written(to) = self.variables.get(variable)
+            && !self.has_asked_what_exists
+        {
+            self.reading.additions.push(Addition { to, key, value });
+        }
+    }
+
+    /// Binds the target of a loop to what the loop goes over.
+    pub(super) fn bind_item(&mut self, target: &'e Expr, all: Type<'a, 'e>) {
+        match (all, items(target)) {
+            (Type::Numbered(records), Some([number, item])) => {
+                self.bind(number, Type::Unknown, None);
+                self.bind(item, Type::Records(records).item(), None);
+            }
+            (all, _) => self.bind(target, all.item(), None),
         }
     }
 
@@ -99,8 +124,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             return self.variables.get(fixture);
         }
         let owner = self.evaluate(&attribute.value);
-        self.has_asked_what_exists |= name == "_fields";
-        self.has_asked_rights |= name == "su";
+        self.has_asked_rights |= matches!(name, "su" | "all_group_ids" | "group_ids" | "groups_id");
         self.note(&owner, attribute, Manner::Read);
         self.attribute_of(owner, name)
     }
@@ -125,8 +149,8 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
     ) -> Type<'a, 'e> {
         let outer = self.variables.clone();
         for generator in generators {
-            let item = self.evaluate(&generator.iter).item();
-            self.bind(&generator.target, item, None);
+            let all = self.evaluate(&generator.iter);
+            self.bind_item(&generator.target, all);
             for condition in &generator.ifs {
                 self.evaluate(condition);
             }
@@ -147,8 +171,10 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             if let Some(key) = &item.key {
                 self.evaluate(key);
             }
-            if let Type::Records(_) = self.evaluate(&item.value) {
-                self.reading.records_in_dictionaries.push(&item.value);
+            if let Type::Records(records) = self.evaluate(&item.value) {
+                self.reading
+                    .records_in_dictionaries
+                    .push((&item.value, records));
             }
         }
         if !self.has_asked_what_exists && has_key(dict, "res_model") {
@@ -170,7 +196,11 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                 self.records_of(name, Count::One, rights)
             }
             (Type::Records(records), Expr::StringLiteral(name)) => {
-                self.field_of(&records, name.value.to_str())
+                let value = self.field_of(&records, name.value.to_str());
+                if !self.has_asked_what_exists && !self.expects_failure {
+                    self.reading.items.push((records, &item.slice));
+                }
+                value
             }
             (Type::Dictionaries, Expr::StringLiteral(_)) => {
                 self.misuse(&item.slice, Misuse::ListByName);
@@ -229,6 +259,9 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                     self.note_arithmetic(None, (left, &left_type), (right, &right_type));
                 }
                 // `"sale_id" in record`, `"sale.order" in self.env`
+                CmpOp::In | CmpOp::NotIn if last_name(right) == "_fields" => {
+                    self.has_asked_what_exists = true;
+                }
                 CmpOp::In | CmpOp::NotIn if left.is_string_literal_expr() => {
                     self.has_asked_what_exists |=
                         matches!(right_type, Type::Records(_) | Type::Environment(_))

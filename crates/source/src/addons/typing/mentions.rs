@@ -199,7 +199,11 @@ impl<'f, 'a, 'e> Finder<'f, 'a, 'e> {
                 if self.condition(model, expr, terms, holds) {
                     return;
                 }
-                terms.iter().collect()
+                let added = self
+                    .reading
+                    .additions_to(expr)
+                    .map(|addition| addition.value);
+                terms.iter().chain(added).collect()
             }
             Expr::BinOp(sum) => vec![&sum.left, &sum.right],
             Expr::If(choice) => vec![&choice.body, &choice.orelse],
@@ -253,12 +257,21 @@ impl<'f, 'a, 'e> Finder<'f, 'a, 'e> {
             }
             Expr::ListComp(list) => self.values(model, &list.elt),
             Expr::Dict(dict) => {
-                for item in &dict.items {
-                    if let Some(key) = &item.key
-                        && let Some(name) = string(key)
-                    {
-                        self.add(model, name, key, Role::Value(&item.value));
-                        self.commands(model, name, &item.value);
+                let reading = self.reading;
+                let written = dict
+                    .items
+                    .iter()
+                    .map(|item| (item.key.as_ref(), &item.value));
+                let added = reading.additions_to(expr).map(|one| (one.key, one.value));
+                let items: Vec<_> = written
+                    .chain(added)
+                    .filter_map(|(key, value)| Some((string(key?)?, key?, value)))
+                    .collect();
+                for (index, &(name, key, value)) in items.iter().enumerate() {
+                    // Only the last value of a key is saved.
+                    if items[index + 1..].iter().all(|(later, ..)| *later != name) {
+                        self.add(model, name, key, Role::Value(value));
+                        self.commands(model, name, value);
                     }
                 }
             }

@@ -14,11 +14,23 @@ pub struct Reading<'a, 'e> {
     pub returned: Vec<&'e Expr>,
     /// The calls that translate a text or run SQL.
     pub other_calls: Vec<&'e ExprCall>,
+    /// Each `records["name"]`, with its string.
+    pub items: Vec<(Records<'a>, &'e Expr)>,
     pub misuses: Vec<(&'e Expr, Misuse)>,
     /// The values in dictionaries that are records.
-    pub records_in_dictionaries: Vec<&'e Expr>,
+    pub(super) records_in_dictionaries: Vec<(&'e Expr, Records<'a>)>,
+    /// What is put into a list or a dictionary after it was written.
+    pub(super) additions: Vec<Addition<'e>>,
     /// Each use of a variable that holds a list or a dictionary, with that value as written.
     pub(super) written: Vec<(&'e Expr, &'e Expr)>,
+}
+
+pub(super) struct Addition<'e> {
+    /// The list or the dictionary, as it was written.
+    pub to: &'e Expr,
+    /// `None` for a list.
+    pub key: Option<&'e Expr>,
+    pub value: &'e Expr,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +85,19 @@ impl<'a, 'e> Reading<'a, 'e> {
         let mut uses = self.written.iter();
         let found = uses.find(|(used, _)| std::ptr::eq(*used, expr));
         found.map_or(expr, |(_, written)| written)
+    }
+
+    /// The records that this very value of a dictionary is.
+    pub fn records_at(&self, value: &Expr) -> Option<&Records<'a>> {
+        let mut all = self.records_in_dictionaries.iter();
+        let (_, records) = all.find(|(one, _)| std::ptr::eq(*one, value))?;
+        Some(records)
+    }
+
+    pub(super) fn additions_to(&self, written: &Expr) -> impl Iterator<Item = &Addition<'e>> {
+        self.additions
+            .iter()
+            .filter(move |one| std::ptr::eq(one.to, written))
     }
 
     /// The access that this very expression is.

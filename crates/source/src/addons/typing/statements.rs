@@ -7,6 +7,7 @@ use ruff_python_ast::{
 
 use super::expressions::Parts;
 use super::reader::Reader;
+use super::reading::Access;
 use super::value::{Count, Type};
 use super::variables::{Variable, Variables};
 use crate::addons::model_kind::ModelKind;
@@ -36,6 +37,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             Stmt::AugAssign(assign) => {
                 self.evaluate(&assign.value);
                 self.change(&assign.target);
+                self.add_to(&assign.target, None, &assign.value);
             }
             Stmt::Return(leave) => {
                 if let Some(value) = &leave.value {
@@ -63,7 +65,14 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                 visitor::walk_stmt(&mut Parts(self), stmt);
             }
             // A pattern can bind any name.
-            Stmt::Match(_) => self.variables.keep(is_self),
+            Stmt::Match(choice) => {
+                self.evaluate(&choice.subject);
+                for case in &choice.cases {
+                    self.variables.keep(is_self);
+                    self.block(&case.body);
+                }
+                self.variables.keep(is_self);
+            }
             _ => {}
         }
     }
@@ -95,7 +104,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             .chain(others)
         {
             match test {
-                Some(test) => drop(self.evaluate(test)),
+                Some(test) => self.condition(test),
                 None => has_else = true,
             }
             let before = self.variables.clone();
@@ -113,20 +122,34 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         }
     }
 
+    /// A flag that is computed for each user, such as `is_manager`, may be a test of their rights.
+    fn condition(&mut self, test: &'e Expr) {
+        let earlier = self.reading.accesses.len();
+        self.evaluate(test);
+        let is_flag = |access: &Access<'a, 'e>| {
+            let field = self
+                .scope
+                .optional_field(&access.records.model, access.name());
+            field.is_some_and(|field| field.is_computed_flag())
+        };
+        self.has_asked_rights =
+            self.has_asked_rights || self.reading.accesses[earlier..].iter().any(is_flag);
+    }
+
     fn for_loop(&mut self, each: &'e StmtFor) {
-        let item = self.evaluate(&each.iter).item();
+        let all = self.evaluate(&each.iter);
         self.forget_assigned(&each.body);
         let before = self.variables.clone();
         // Who loops over records expects several.
         if last_name(&each.iter) == "self"
-            && matches!(&item, Type::Records(one) if one.model.kind == Some(ModelKind::Regular))
+            && matches!(&all, Type::Records(one) if one.model.kind == Some(ModelKind::Regular))
         {
             self.recount(&each.iter, |count| match count {
                 Count::One => Count::One,
                 Count::Several | Count::Unknown => Count::Several,
             });
         }
-        self.bind(&each.target, item, None);
+        self.bind_item(&each.target, all);
         self.block(&each.body);
         self.variables.join(&before);
         self.optional_block(&each.orelse);
@@ -172,6 +195,9 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
         for ExceptHandler::ExceptHandler(handler) in &attempt.handlers {
             let without = self.variables.clone();
             self.variables.join(&before);
+            if let Some(name) = &handler.name {
+                self.variables.set(Variable::Local(name), Type::Unknown);
+            }
             self.block(&handler.body);
             if leaves(&handler.body) {
                 self.variables = without;
@@ -232,7 +258,7 @@ fn catches_mistakes(handler: &ExceptHandler) -> bool {
         each_in(caught, |part| {
             catches |= matches!(
                 last_name(part),
-                "AttributeError" | "KeyError" | "TypeError" | "AccessError" | "ZeroDivisionError"
+                "AttributeError" | "KeyError" | "AccessError" | "ZeroDivisionError"
             );
         });
     }

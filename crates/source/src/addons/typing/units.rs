@@ -12,7 +12,7 @@ use super::variables::{Variable, Variables};
 use crate::addons::file::Text;
 use crate::addons::model_kind::ModelKind;
 use crate::addons::module::Definition;
-use crate::addons::python::{Class, Literal, decorator_name};
+use crate::addons::python::{Class, Literal, decorator_name, each_in_body};
 use crate::addons::registry::Model;
 use crate::addons::scope::Scope;
 
@@ -125,6 +125,19 @@ fn plain_class<'a, 'e>(
         visit(unit);
         fixtures = at_end;
         fixtures.keep(|variable| matches!(variable, Variable::Fixture(_)));
+    }
+    // A helper may put something else there.
+    for helper in methods
+        .clone()
+        .filter(|method| !is_set_up(method) && !method.name.starts_with("test"))
+    {
+        each_in_body(&helper.body, |expr| {
+            if let Expr::Attribute(attribute) = expr
+                && attribute.ctx.is_store()
+            {
+                fixtures.set(Variable::Fixture(&attribute.attr), Type::Unknown);
+            }
+        });
     }
     for method in methods.filter(|method| !is_set_up(method)) {
         visit(plain_function(scope, method, fixtures.clone()).0);

@@ -18,6 +18,8 @@ pub enum Type<'a, 'e> {
     Records(Records<'a>),
     /// `super()` in a method of these records.
     Super(Records<'a>),
+    /// `enumerate(records)`
+    Numbered(Records<'a>),
     Environment(Rights),
     Plain(Plain),
     /// What `_read_group` gives, where that is a list of tuples.

@@ -79,6 +79,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether Odoo prefers a view that gives no priority to this one.
+    pub fn yields_to_default(&self) -> bool {
+        self.priority > DEFAULT_PRIORITY
+    }
+
     pub(crate) fn is_from_instance(&self) -> bool {
         matches!(self.age, Age::Remote { .. })
     }

@@ -16,8 +16,8 @@ pub fn run(cx: &mut Context, params: &Params) -> Result<Output> {
             "inspect needs a name, such as sale.order, sale.order.state or sale.view_order_form."
         );
     };
-    if !dir.is_dir() {
-        refuse!("module_dir is not a folder. Give your module, or \".\" for all of the project.");
+    if !dir.exists() {
+        refuse!("module_dir does not exist. Give your module, or \".\" for all of the project.");
     }
     foreign::ask_about_files(cx, None)?;
     let question = Question {

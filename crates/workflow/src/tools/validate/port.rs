@@ -12,11 +12,10 @@ use crate::pipeline::Position;
 use crate::project::edits::{self, Author, Found};
 use crate::sources;
 use crate::store::files::{self, Draft};
-use crate::tools::{findings, foreign, page};
+use crate::tools::{findings, foreign};
 
-/// The text of a port that has written files shows so many changes, and so many things that are
-/// left. The next call shows all that is left.
-const SHOWN_AFTER_WRITING: usize = 12;
+/// The files show the others.
+const CHANGES_SHOWN: usize = 12;
 
 pub fn run(cx: &mut Context, params: &Params) -> Result<Output> {
     let dir = findings::module_folder(cx, &params.module_dir)?;
@@ -30,19 +29,8 @@ pub fn run(cx: &mut Context, params: &Params) -> Result<Output> {
     let ported = port::port(&sources::surroundings(cx, &mut summary), &dir, version)?;
     write_all(cx, &dir, &ported.files)?;
 
-    let is_first = !ported.files.is_empty();
-    let limit = if is_first {
-        SHOWN_AFTER_WRITING
-    } else {
-        usize::MAX
-    };
-    let text = ported.render(Mode::Written, limit);
-    let mut rows: Vec<_> = text.lines().map(str::to_owned).collect();
-    summary.push(rows.remove(0));
-    if is_first && ported.left.len() > limit {
-        summary.push("Call port again to see all that is left. That changes nothing.".to_owned());
-    }
-    let text = page::of_rows(&summary.join("\n"), rows.into_iter(), params.offset, "Rows");
+    summary.push(ported.render(Mode::Written, CHANGES_SHOWN));
+    let text = summary.join("\n");
     let detail = cx.redactor.known(&text).into_owned();
     Ok(Output::without_verdict(cx, &dir, detail))
 }

@@ -473,5 +473,8 @@ fn asks_registry(test: &Expr) -> bool {
 }
 
 fn is_registry(expr: &Expr) -> bool {
-    matches!(last_name(expr), "env" | "registry" | "pool" | "_fields") && chain(expr).is_some()
+    matches!(
+        last_name(expr),
+        "env" | "registry" | "pool" | "_fields" | "_init_modules"
+    ) && chain(expr).is_some()
 }

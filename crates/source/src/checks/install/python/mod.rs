@@ -48,7 +48,8 @@ fn check_named_models(check: &Check, script: &Script) {
 fn tests_for_model(script: &Script, model: &str) -> bool {
     let source = &script.file.text.content;
     let mut tests = regex!(r#"['"]([\w.]+)['"] (not )?in "#).captures_iter(source);
-    tests.any(|test| test[1] == *model)
+    let mut lookups = regex!(r#"env\.get\(['"]([\w.]+)"#).captures_iter(source);
+    tests.any(|test| test[1] == *model) || lookups.any(|lookup| lookup[1] == *model)
 }
 
 /// The XML ids in code such as `env.ref("base.group_user")`.

@@ -103,10 +103,7 @@ pub fn check_created_value<'a>(site: &Site<'_, 'a>, reading: &Reading, mention: 
     if let Role::Value(value) = mention.role
         // `env["model"]` is no record, and counts as False.
  && !value.is_subscript_expr()
-        && reading
-            .records_in_dictionaries
-            .iter()
-            .any(|one| std::ptr::eq(*one, value))
+        && reading.records_at(value).is_some()
         && let Some(field) = site.optional_field(&mention.model, mention.path)
         && field.kind() == Some(FieldKind::Many2one)
         && field.is_stored() == Some(true)

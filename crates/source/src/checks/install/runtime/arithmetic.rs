@@ -95,7 +95,7 @@ pub fn check_empty_values<'a>(
     let is_compute = function.name.as_str() == "_compute_display_name"
         || computes.any(|compute| compute.text() == Some(&function.name));
     // Any condition may be what keeps a new record out.
-    if !is_compute || regex!(r"\b(if|and|filtered)\b").is_match(site.source(function)) {
+    if !is_compute || regex!(r"\b(if|and|try|filtered)\b").is_match(site.source(function)) {
         return;
     }
     for arithmetic in &reading.arithmetic {

@@ -3,7 +3,7 @@
 use ruff_python_ast::{CmpOp, Expr, Stmt, StmtFunctionDef, StmtIf};
 
 use super::site::Site;
-use crate::addons::python::{Class, Literal, each_in_body, last_name};
+use crate::addons::python::{Class, Literal, blocks, each_in_body, last_name};
 use crate::addons::registry::{Field, Model};
 use crate::addons::typing::{Manner, Reading};
 use crate::checks::rules;
@@ -40,7 +40,7 @@ pub fn check_compute<'a>(
             && let Some(field) = site.optional_field(model, name)
             && must_be_assigned(&field)
             && is_plainly_assigned(reading, name)
-            && !may_assign_elsewhere(site, model, function, reading)
+            && !may_assign_elsewhere(site, function)
             && flow(&function.body, name) != Flow::Assigned
         {
             let message = format!(
@@ -73,29 +73,30 @@ fn is_plainly_assigned(reading: &Reading, field: &str) -> bool {
 }
 
 /// Whether the method hands its records to code that may assign the field.
-fn may_assign_elsewhere<'a>(
-    site: &Site<'_, 'a>,
-    model: &Model<'a>,
-    function: &StmtFunctionDef,
-    reading: &Reading,
-) -> bool {
-    let calls_helper = reading.accesses.iter().any(|access| {
-        let is_helper = access.is_super
-            || matches!(access.name(), "update" | "write" | "_update_cache")
-            || model.methods(access.name()).next().is_some();
-        matches!(access.manner, Manner::Call(_))
-            && access.records.model.name == model.name
-            && is_helper
-    });
+fn may_assign_elsewhere(site: &Site, function: &StmtFunctionDef) -> bool {
     let mut is_dynamic = site.source(function).contains("cache");
     each_in_body(&function.body, |expr| {
         is_dynamic |= match expr {
             Expr::Subscript(item) => item.ctx.is_store(),
-            Expr::Call(call) => matches!(last_name(&call.func), "setattr" | "update" | "write"),
+            Expr::Call(call) => last_name(&call.func) == "super",
             _ => false,
         };
     });
-    calls_helper || is_dynamic
+    is_dynamic || calls_for_effect(&function.body)
+}
+
+/// Whether a statement is a call whose result is not used.
+fn calls_for_effect(body: &[Stmt]) -> bool {
+    body.iter().any(|stmt| match stmt {
+        Stmt::Expr(only) => only.value.as_call_expr().is_some_and(|call| {
+            !matches!(
+                last_name(&call.func),
+                "append" | "add" | "ensure_one" | "debug" | "info" | "warning"
+            )
+        }),
+        Stmt::Return(leave) => leave.value.is_some(),
+        other => blocks(other).into_iter().any(calls_for_effect),
+    })
 }
 
 /// What a block does about the field. Where that cannot be told, it counts as assigned.
@@ -109,6 +110,11 @@ enum Flow {
 }
 
 fn flow(body: &[Stmt], field: &str) -> Flow {
+    // Two conditions, or two loops, may well complete each other.
+    let assigning = body.iter().filter(|stmt| assigns(stmt, field));
+    if assigning.count() > 1 && !body.iter().any(may_skip) {
+        return Flow::Assigned;
+    }
     for stmt in body {
         let of_statement = match stmt {
             Stmt::Continue(_) | Stmt::Return(_) => Flow::Left,
@@ -138,6 +144,11 @@ fn flow(body: &[Stmt], field: &str) -> Flow {
         }
     }
     Flow::Open
+}
+
+fn may_skip(stmt: &Stmt) -> bool {
+    let branch = stmt.as_if_stmt();
+    branch.is_some_and(|branch| matches!(branch.body.last(), Some(Stmt::Continue(_))))
 }
 
 /// A chain of `elif` may well cover every case, unless all its tests are limits on one side.

@@ -3,22 +3,18 @@
 use std::rc::Rc;
 
 use odoo_facts::changes;
-use sdd_base::text::{self, regex};
+use sdd_base::text::regex;
 
+use super::report_values::ReportValues;
 use super::templates::{Known, Template};
 use crate::addons::data::{Given, Record};
 use crate::addons::file::Text;
-use crate::addons::python::{self, string};
 use crate::addons::registry::Model;
 use crate::addons::typing::{Count, Records};
 use crate::addons::views::tree::{Author, Origin, Tree};
-use crate::checks::install::check::{At, Check};
+use crate::addons::xml::Document;
+use crate::checks::install::check::Check;
 use crate::checks::install::queries::{before_dot, referenced_model};
-use crate::checks::install::views::qweb::QWEB;
-
-/// What Odoo gives every report, beside what its `_get_report_values` returns.
-const GIVEN_TO_REPORTS: &str = "context context_timestamp datetime env image_data_uri json \
-    relativedelta request res_company time user web_base_url";
 
 pub fn check_mail_templates(check: &Check) {
     for (step, record) in check.module.records() {
@@ -36,10 +32,8 @@ pub fn check_mail_templates(check: &Check) {
 fn check_mail<'a>(check: &Check<'a>, record: Record<'a>, step: usize, model: Rc<Model<'a>>) {
     let module = record.module;
     let step = Some(step);
-    let template = Template {
-        check,
-        followed: &[module],
-    };
+    let followed = [module];
+    let template = Template::new(check, &followed);
     let known = vec![(
         "object".to_owned(),
         Records::new(Rc::clone(&model), Count::One),
@@ -47,6 +41,18 @@ fn check_mail<'a>(check: &Check<'a>, record: Record<'a>, step: usize, model: Rc<
     for value in record.values() {
         let line = value.line;
         match (value.field, value.given, value.element) {
+            ("body_html", Given::Text(markup), _) if markup.contains(" t-") => {
+                // The blank lines give each element the line that it has in the file.
+                let above = "\n".repeat(line as usize - 1);
+                match Document::parse(&Text::new(format!("{above}<t>{markup}</t>"))) {
+                    Ok(document) => {
+                        let mut tree = Tree::empty();
+                        let root = tree.import(document.root(), Author { module, step });
+                        template.visit(&tree, root, &mut known.clone(), 0);
+                    }
+                    Err(_) => check.leave_open(format!("a mail's body in {}", record.file.path)),
+                }
+            }
             ("body_html", _, Some(body)) => {
                 let mut tree = Tree::empty();
                 let root = tree.import(body, Author { module, step });
@@ -69,10 +75,7 @@ fn check_mail<'a>(check: &Check<'a>, record: Record<'a>, step: usize, model: Rc<
 /// The module's own reports, and those of other modules whose templates it extends.
 pub fn check_reports(check: &Check) {
     let followed = modules_with_touched_templates(check);
-    let template = Template {
-        check,
-        followed: &followed,
-    };
+    let template = Template::new(check, &followed);
     let modules = check
         .modules()
         .filter(|module| followed.contains(&&*module.name));
@@ -107,63 +110,10 @@ fn given_to_report<'a>(check: &Check<'a>, id: &str, model: Rc<Model<'a>>) -> Kno
     if check.definitions(&name).is_empty() {
         return docs;
     }
-    if let Some(provider) = check.model(&name).found() {
-        check_given_names(check, id, &provider);
-    }
-    // Its own method decides what `docs` is.
-    Vec::new()
-}
-
-/// A name that nothing gives is `None`, which has neither attributes nor items.
-fn check_given_names<'a>(check: &Check<'a>, id: &str, provider: &Model<'a>) {
-    let (Some(mut given), Some(whole)) = (returned_keys(provider), check.installed_view(id)) else {
-        return;
+    let provider = check.model(&name).found();
+    let Some(values) = provider.and_then(|provider| ReportValues::of(check, &provider)) else {
+        return Known::new();
     };
-    let offered = text::list(&given, 10);
-    let tree = &whole.tree;
-    let attributes = || {
-        tree.subtree(tree.root())
-            .flat_map(|node| tree.attributes(node))
-    };
-    let variables = attributes().filter(|one| matches!(one.name, "t-set" | "t-as"));
-    given.extend(variables.map(|one| one.value.to_owned()));
-    given.extend(GIVEN_TO_REPORTS.split_whitespace().map(str::to_owned));
-    for attribute in attributes() {
-        if matches!(attribute.name, "t-esc" | "t-out" | "t-field" | "t-foreach")
-            && let Some(step) = attribute.origin.step
-            && let Some(found) = regex!(r"^(\w+)(\.\w|\[)").captures(attribute.value)
-            && !given
-                .iter()
-                .any(|name| found[1].starts_with(&format!("{name}_")) || *name == found[1])
-            && !attributes().any(|one| one.name == "t-if" && one.value.contains(&found[1]))
-        {
-            let at = At::of(check.module.record(step)).line(attribute.origin.line);
-            let message = format!(
-                "The template uses `{}`, which its report does not give.",
-                &found[1]
-            );
-            let hint = format!("`_get_report_values` returns: {offered}.");
-            check.report(QWEB, at, message, hint);
-        }
-    }
-}
-
-/// The keys of the one dictionary that the one `_get_report_values` returns, if they are written
-/// out. With `data`, the caller may add more.
-fn returned_keys(provider: &Model) -> Option<Vec<String>> {
-    let methods: Vec<_> = provider.methods("_get_report_values").collect();
-    let [(class, method)] = methods[..] else {
-        return None;
-    };
-    let source = class.source_of(method);
-    if source.matches("return ").count() != 1 || regex!(r"\bdata\b").find_iter(source).count() > 1 {
-        return None;
-    }
-    // The source starts at its first word, but its other lines are indented.
-    let parsed = python::tree(&Text::new(format!("class _:\n    {source}"))).ok()?;
-    let class = parsed.suite().first()?.as_class_def_stmt()?;
-    let last = class.body.first()?.as_function_def_stmt()?.body.last()?;
-    let returned = last.as_return_stmt()?.value.as_deref()?.as_dict_expr()?;
-    let keys = returned.iter_keys();
-    keys.map(|key| Some(string(key?)?.to_owned())).collect()
+    values.check_names(check, id);
+    values.records
 }

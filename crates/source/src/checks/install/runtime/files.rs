@@ -98,8 +98,9 @@ fn test_files(check: &Check) -> Vec<CodeFile> {
         }
     }
     // Tests that load models of their own see other fields and values than the module has.
-    let model = regex!(r"(?m)^\s*class \w+\(.*Model\)");
+    let model = regex!(r"(?m)^\s*class \w+\(.*models\.\w*Model\b");
     if files.iter().any(|file| model.is_match(&file.text.content)) {
+        check.leave_open("its tests, which load models of their own".to_owned());
         return Vec::new();
     }
     let init = files.iter().find(|file| file.path == "tests/__init__.py");

@@ -76,6 +76,7 @@ fn always_run<'e>(body: &'e [Stmt], found: &mut Vec<&'e Stmt>) {
             Stmt::For(each) if last_name(&each.iter) == "self" => {
                 always_run(&each.body, found);
             }
+            Stmt::Assign(assign) if last_name(&assign.targets[0]) == "self" => return,
             Stmt::Assign(_) | Stmt::Expr(_) => found.push(stmt),
             other if may_leave(other) => return,
             _ => {}
@@ -95,7 +96,8 @@ pub fn check_search_method(site: &Site, function: &StmtFunctionDef) {
     // If the method refuses `in`, Odoo tries again with `=`.
     let source = site.source(function);
     let may_refuse = source.contains("return NotImplemented")
-        || (source.contains("raise ") && !regex!(r#"['"]in['"]"#).is_match(source));
+        || (source.contains("raise ")
+            && !regex!(r#"['"]not in['"],\s*[)\]]|['"]in['"],\s*['"]not in"#).is_match(source));
     if may_refuse || !changes::SEARCH_METHODS_GET_IN.has(site.version) {
         return;
     }

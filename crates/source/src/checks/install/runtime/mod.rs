@@ -14,6 +14,7 @@ pub mod hooks;
 pub mod members;
 pub mod needs;
 mod readings;
+mod report_values;
 mod returned_actions;
 pub mod several;
 pub mod signatures;

@@ -10,9 +10,9 @@ use super::{
     signatures, strings,
 };
 use crate::addons::Member;
-use crate::addons::python::{Class, Literal};
+use crate::addons::python::{Class, Literal, string};
 use crate::addons::registry::Model;
-use crate::addons::typing::{self, Access, Code, Manner, Reading, Unit};
+use crate::addons::typing::{self, Access, Code, Manner, Mention, Reading, Role, Unit};
 
 pub fn check_unit<'a>(site: &Site<'_, 'a>, unit: &Unit<'a, '_>) {
     let reading = &unit.reading;
@@ -50,6 +50,15 @@ pub fn check_reading<'a>(site: &Site<'_, 'a>, reading: &Reading<'a, '_>) {
                 arguments::check_created_value(site, reading, &mention);
             }
         }
+    }
+    for (records, name) in &reading.items {
+        let mention = Mention {
+            model: Rc::clone(&records.model),
+            path: string(name).unwrap_or_default(),
+            expr: name,
+            role: Role::Read,
+        };
+        strings::check_mention(site, &mention);
     }
     for call in &reading.other_calls {
         arguments::check_call(site, call);

@@ -34,7 +34,7 @@ pub fn check_single_value(site: &Site, access: &Access, field: &Field) {
     if access.records.count != Count::Several
         || !matches!(access.manner, Manner::Read)
         || !is_single_value
-        || site.is_test
+        || site.knows_counts
     {
         return;
     }

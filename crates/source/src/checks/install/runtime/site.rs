@@ -17,8 +17,10 @@ pub struct Site<'s, 'a> {
     start: At<'s>,
     /// The model's class, for code in one.
     pub class: Option<&'a Class>,
-    /// A test knows how many records it has made, and may call what is deprecated to test it.
+    /// A test may call what is deprecated, to test it.
     pub is_test: bool,
+    /// The code has counted its records, or has made them itself as a test does.
+    pub knows_counts: bool,
 }
 
 impl<'a> Deref for Site<'_, 'a> {
@@ -33,6 +35,7 @@ impl<'s, 'a> Site<'s, 'a> {
     pub fn file(check: &'s Check<'a>, text: &'s Text, path: &'s str) -> Self {
         Self {
             is_test: path.starts_with("tests/"),
+            knows_counts: path.starts_with("tests/"),
             ..Self::embedded(check, text, At::new(path, 1))
         }
     }
@@ -45,6 +48,7 @@ impl<'s, 'a> Site<'s, 'a> {
             start,
             class: None,
             is_test: false,
+            knows_counts: false,
         }
     }
 

@@ -1,5 +1,8 @@
 //! Follows records through a server-side template, and into the templates that it calls.
 
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashSet;
 use sdd_base::text::regex;
 
 use super::readings::check_reading;
@@ -18,24 +21,44 @@ const MAX_CALL_DEPTH: usize = 4;
 pub type Known<'a> = Vec<(String, Records<'a>)>;
 
 pub struct Template<'t, 'a> {
-    pub check: &'t Check<'a>,
+    check: &'t Check<'a>,
     /// The modules whose templates are followed into.
-    pub followed: &'t [&'a str],
+    followed: &'t [&'a str],
+    /// Each template that was walked, with the names and the models of its variables.
+    walked: RefCell<FxHashSet<String>>,
+    /// A condition has counted something, and what follows may go by that number.
+    has_counted: Cell<bool>,
 }
 
-impl<'a> Template<'_, 'a> {
+impl<'t, 'a> Template<'t, 'a> {
+    pub fn new(check: &'t Check<'a>, followed: &'t [&'a str]) -> Self {
+        Self {
+            check,
+            followed,
+            walked: RefCell::default(),
+            has_counted: Cell::default(),
+        }
+    }
+
     /// Walks the template of this id, with all its extensions.
     pub fn call(&self, id: &str, known: &Known<'a>, depth: usize) {
         let module = id.split('.').next().unwrap_or_default();
         if known.is_empty() || depth > MAX_CALL_DEPTH || !self.followed.contains(&module) {
             return;
         }
-        if let Some(whole) = self.check.installed_view(id) {
+        let variables = known
+            .iter()
+            .map(|(name, records)| format!(" {name}={}", records.model.name));
+        let is_new = self
+            .walked
+            .borrow_mut()
+            .insert(id.to_owned() + &variables.collect::<String>());
+        if is_new && let Some(whole) = self.check.installed_view(id) {
             self.visit(&whole.tree, whole.tree.root(), &mut known.clone(), depth);
         }
     }
 
-    pub fn visit(&self, tree: &Tree<'a>, node: Id, known: &mut Known<'a>, depth: usize) {
+    pub fn visit(&self, tree: &Tree, node: Id, known: &mut Known<'a>, depth: usize) {
         let value_of = |name, known: &Known<'a>| {
             let attribute = tree.attributes(node).find(|one| one.name == name)?;
             self.evaluate(attribute.value, attribute.origin, known)
@@ -79,7 +102,7 @@ impl<'a> Template<'_, 'a> {
         }
     }
 
-    fn check_attributes(&self, tree: &Tree<'a>, node: Id, known: &Known<'a>) {
+    fn check_attributes(&self, tree: &Tree, node: Id, known: &Known<'a>) {
         for attribute in tree
             .attributes(node)
             .filter(|one| one.origin.step.is_some())
@@ -109,6 +132,9 @@ impl<'a> Template<'_, 'a> {
 
     /// Reports the faults of an expression only if the module wrote it.
     fn evaluate(&self, code: &str, origin: Origin, known: &Known<'a>) -> Option<Records<'a>> {
+        if code.contains("len(") {
+            self.has_counted.set(true);
+        }
         let may_hold_records =
             code.contains("env") || known.iter().any(|(name, _)| code.contains(name));
         if !may_hold_records {
@@ -124,7 +150,9 @@ impl<'a> Template<'_, 'a> {
         let (value, reading) = typing::read_expression(self.check, &expr, &given);
         if let Some(step) = origin.step {
             let at = At::of(self.check.module.record(step)).line(origin.line);
-            check_reading(&Site::embedded(self.check, &text, at), &reading);
+            let mut site = Site::embedded(self.check, &text, at);
+            site.knows_counts = self.has_counted.get();
+            check_reading(&site, &reading);
             if let Some(filter) =
                 regex!(r"\|\s*(upper|lower|safe|title|capitalize|trim|join|default|length)\b")
                     .captures(code)

@@ -51,11 +51,13 @@ pub fn check_views<'a>(check: &Check<'a>) -> Vec<Shown<'a>> {
     shown
 }
 
-/// A whole new view of another module's model is not what that module's menus open.
+/// A whole new view of another module's model, or one with a low rank, is not what the model's
+/// menus open.
 fn is_for_own_action(check: &Check, view: &View) -> bool {
     let mut definitions = check.module.definitions.iter();
-    view.is_primary
-        && !definitions.any(|one| Some(&*one.model) == view.model && !one.is_extension())
+    let is_own_model =
+        definitions.any(|one| Some(&*one.model) == view.model && !one.is_extension());
+    view.is_primary && (!is_own_model || view.yields_to_default())
 }
 
 fn check_view<'a>(

@@ -52,6 +52,9 @@ fn shown<'a>(view: &WholeView<'_, 'a>, model: &Rc<Model<'a>>, node: Id) -> Optio
             .iter()
             .any(|name| tree.given(one, name).is_some())
     };
+    if with_outer().any(|one| is_hidden_by_flag(view, model, one)) {
+        return None;
+    }
     let groups = with_outer().filter_map(|one| tree.given(one, "groups"));
     Some(Shown {
         model: Rc::clone(model),
@@ -60,6 +63,20 @@ fn shown<'a>(view: &WholeView<'_, 'a>, model: &Rc<Model<'a>>, node: Id) -> Optio
         groups: groups.map(str::to_owned).collect(),
         is_hidden: with_outer().any(hides),
         at,
+    })
+}
+
+/// A flag that is computed for each user, such as `is_manager`, may stand for a group.
+fn is_hidden_by_flag<'a>(view: &WholeView<'_, 'a>, model: &Model<'a>, node: Id) -> bool {
+    let conditions = ["invisible", "attrs"]
+        .into_iter()
+        .filter_map(|name| view.tree.given(node, name));
+    let mut words = conditions
+        .flat_map(|code| code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    words.any(|word| {
+        view.check
+            .optional_field(model, word)
+            .is_some_and(|field| field.is_computed_flag())
     })
 }
 
