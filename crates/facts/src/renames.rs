@@ -13,6 +13,8 @@ use crate::changes::{between, row, since, until};
 
 /// The chatter is written as `<chatter/>`.
 pub const CHATTER_TAG: Versions = since(18);
+/// A module's `index.html` may start with an XML declaration. Later, that stops the install.
+pub const DECLARED_DESCRIPTIONS: Versions = until(18);
 /// `search` takes `count`.
 pub const SEARCH_COUNTS: Versions = until(16);
 /// `safe_eval` takes one `context`, where it took globals, locals and `nocopy`.

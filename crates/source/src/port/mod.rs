@@ -4,6 +4,7 @@
 //! one before left it, and notes `Edits` by position, so all else stays as it was written. What a
 //! pass knows of the two versions and of the module's models, it has from the `Job`.
 
+mod description;
 mod draft;
 mod edits;
 mod field_paths;
@@ -127,7 +128,7 @@ fn files_in_order(module: &Module) -> Vec<String> {
 
 fn language_of(path: &str) -> Option<Language> {
     if path.starts_with("static/") {
-        return None;
+        return (path == description::PATH).then_some(Language::Other);
     }
     match path.rsplit_once('.')?.1 {
         "py" => Some(Language::Python),
@@ -146,6 +147,7 @@ fn run_passes(job: &Job, draft: &mut Draft) {
         Language::Python if draft.path == MANIFEST => manifest::port(job, draft),
         Language::Python => python::port(job, draft),
         Language::Xml => xml::port(job, draft),
+        Language::Other if draft.path == description::PATH => description::port(job, draft),
         Language::Other => table::port(job, draft),
     }
 }

@@ -103,6 +103,7 @@ fixtures! {
     views_get_the_new_markup: "17.0.1.0", "data.xml", "views.diff";
     records_get_the_new_fields: "16.0.1.0", "data.xml", "records.diff";
     a_table_gets_the_new_names: "18.0.1.0", "res.users.csv", "table.diff";
+    the_description_loses_its_declaration: "16.0.1.0", "static/description/index.html", "page.diff";
 }
 
 #[test]
