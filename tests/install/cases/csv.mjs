@@ -74,4 +74,5 @@ export default [
   pair('csv_required_column', 'name', books, 'id,state\ntwo,done\n', 'id,state\nbook_one,done\n'),
   tolerated('csv_blank_first_row', 'ir.model.access.csv', access(`\n${text}`)),
   tolerated('csv_last_cell_missing', 'ir.model.access.csv', [[ACCESS, '1,1,1,0', '1,1,1']]),
+  pair('csv_cr_line_ends', 'CR alone', access, text.replaceAll('\n', '\r'), crlf(text)),
 ]

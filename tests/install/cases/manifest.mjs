@@ -159,4 +159,12 @@ export default [
     '["base"]',
     '["other"]',
   ),
+  pair('manifest_nul', 'NUL', manifestKey, '"summary": "a\0b"', '"summary": "ab"'),
+  pair(
+    'description_with_declaration',
+    'index.html',
+    whole('static/description/index.html'),
+    '<?xml version="1.0" encoding="utf-8"?>\n<p>Books</p>',
+    '<p>Books</p>',
+  ),
 ]

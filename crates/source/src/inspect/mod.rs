@@ -188,7 +188,8 @@ fn basis(scope: &Scope, places: &Places, others: &[&str]) -> String {
     if !others.is_empty() {
         let others = text::list(others, 40);
         basis += &format!(
-            " These modules also extend or use it, and count only if you name them in `with`: {others}."
+            " These modules also extend or use it, and count only if you name them in `with`: \
+             {others}."
         );
     }
     basis

@@ -8,35 +8,15 @@ use sdd_base::text;
 use super::answer::Answer;
 use super::places::Places;
 use crate::addons::python::{Class, Literal};
-use crate::addons::registry::{Field, Model};
-use crate::addons::{ModelKind, Scope};
+use crate::addons::registry::{Delegate, Field, Model};
+use crate::addons::{Definition, ModelKind, Scope};
 
 pub fn explain<'a>(scope: &Scope<'a>, places: &Places, model: &Rc<Model<'a>>) -> Answer {
     let definitions = scope.definitions(&model.name);
     let mut lines = vec!["Classes, in the order in which Odoo loads them:".to_owned()];
-    for definition in &definitions {
-        let class = &definition.class;
-        let verb = if definition.is_extension() {
-            "extends it"
-        } else {
-            "makes it"
-        };
-        let mut line = format!("  {} {verb}", places.at(class, class.line));
-        let parents: Vec<_> = definition
-            .parents
-            .iter()
-            .filter(|parent| **parent != model.name)
-            .collect();
-        if !parents.is_empty() {
-            line += &format!(", and takes the members of {}", text::list(parents, 20));
-        }
-        lines.push(line);
-    }
-    for delegate in &model.delegates {
-        lines.push(format!(
-            "  It shows the fields of {} through {}",
-            delegate.parent, delegate.link
-        ));
+    lines.extend(definitions.iter().map(|one| class_line(places, one)));
+    for Delegate { parent, link } in &model.delegates {
+        lines.push(format!("  It shows the fields of {parent} through {link}"));
     }
 
     // What it only inherits is explained with the parent.
@@ -48,48 +28,72 @@ pub fn explain<'a>(scope: &Scope<'a>, places: &Places, model: &Rc<Model<'a>>) ->
     let fields: BTreeSet<_> = own().flat_map(|class| class.fields.keys()).collect();
     let methods: BTreeSet<_> = own().flat_map(|class| class.methods.keys()).collect();
     lines.push("Fields, each with its first definition and then those that change it:".to_owned());
-    for name in &fields {
-        if let Some(field) = scope.optional_field(model, name) {
-            let classes = model.classes.iter().rev();
-            let at = |class: &&Class| Some(places.at(class, class.fields.get(*name)?.line));
-            let all: Vec<_> = classes.filter_map(at).collect();
-            lines.push(format!(
-                "  {name}: {} — {}",
-                describe(scope, model, &field),
-                all.join(", ")
-            ));
-        }
-    }
-    lines.push(
-        "Methods, each with the definition that runs first and then those that super() reaches:"
-            .to_owned(),
+    lines.extend(
+        fields
+            .iter()
+            .filter_map(|name| field_line(scope, places, model, name)),
     );
-    for name in &methods {
-        let defining = scope
-            .lookup_order(model)
-            .filter_map(|class| Some((class, class.methods.get(*name)?)));
-        let defining: Vec<_> = defining.collect();
-        if let Some((_, first)) = defining.first() {
-            let all: Vec<_> = defining
-                .iter()
-                .map(|(class, method)| places.at(class, method.line))
-                .collect();
-            lines.push(format!(
-                "  {name}{} — {}",
-                first.signature(),
-                all.join(", ")
-            ));
-        }
-    }
+    lines.push("Methods, each with its definitions in the order of the calls:".to_owned());
+    lines.extend(
+        methods
+            .iter()
+            .filter_map(|name| method_line(scope, places, model, name)),
+    );
+
+    let name = &model.name;
+    let kind = kind_in_words(model);
+    let fields = text::count(fields.len(), "field");
+    let methods = text::count(methods.len(), "method");
     let summary = format!(
-        "{} is {}, with {} and {} of its own. Ask for {}.NAME to see one member with its uses, also an inherited one.",
-        model.name,
-        kind_in_words(model),
-        text::count(fields.len(), "field"),
-        text::count(methods.len(), "method"),
-        model.name,
+        "{name} is {kind}, with {fields} and {methods} of its own. Ask for {name}.NAME to see one \
+         member with its uses, also an inherited one."
     );
     Answer { summary, lines }
+}
+
+fn class_line(places: &Places, definition: &Definition) -> String {
+    let class = &definition.class;
+    let verb = if definition.is_extension() {
+        "extends it"
+    } else {
+        "makes it"
+    };
+    let mut line = format!("  {} {verb}", places.at(class, class.line));
+    let parents = definition.parents.iter();
+    let parents: Vec<_> = parents.filter(|one| **one != definition.model).collect();
+    if !parents.is_empty() {
+        line += &format!(", and takes the members of {}", text::list(parents, 20));
+    }
+    line
+}
+
+fn field_line<'a>(
+    scope: &Scope<'a>,
+    places: &Places,
+    model: &Rc<Model<'a>>,
+    name: &str,
+) -> Option<String> {
+    let words = describe(scope, model, &scope.optional_field(model, name)?);
+    let at = |class: &&Class| Some(places.at(class, class.fields.get(name)?.line));
+    let all: Vec<_> = model.classes.iter().rev().filter_map(at).collect();
+    Some(format!("  {name}: {words} — {}", all.join(", ")))
+}
+
+fn method_line<'a>(
+    scope: &Scope<'a>,
+    places: &Places,
+    model: &Model<'a>,
+    name: &str,
+) -> Option<String> {
+    let classes = || scope.lookup_order(model);
+    let first = classes().find_map(|class| class.methods.get(name))?;
+    let at = |class: &Class| Some(places.at(class, class.methods.get(name)?.line));
+    let all: Vec<_> = classes().filter_map(at).collect();
+    Some(format!(
+        "  {name}{} — {}",
+        first.signature(),
+        all.join(", ")
+    ))
 }
 
 fn kind_in_words(model: &Model) -> String {

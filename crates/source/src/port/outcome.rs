@@ -71,8 +71,8 @@ impl Port {
         }
     }
 
-    /// The text for a person or a model. It has at most `limit` changes, and all that is left, since
-    /// a second port no longer knows some of that.
+    /// The text for a person or a model. It has at most `limit` changes, and all that is left,
+    /// since a second port no longer knows some of that.
     pub fn render(&self, mode: Mode, limit: usize) -> String {
         let mut lines = vec![self.headline(mode)];
         if !self.changes.is_empty() {

@@ -1,6 +1,6 @@
 //! A Python file, and the names at its top level.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ruff_python_ast::Expr;
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use super::function::Function;
 use super::import::Import;
 use super::literal::Literal;
 use super::name::Name;
+use super::patches::Patches;
 use super::uses::Uses;
 use super::walk::chain;
 use crate::addons::file::{Broken, Text};
@@ -37,9 +38,16 @@ pub struct File {
     pub names: FxHashMap<Box<str>, Binding>,
     pub classes: Vec<Arc<Class>>,
     pub uses: Uses,
+    pub(super) patches: OnceLock<Patches>,
 }
 
 impl File {
+    /// They are looked for only when a member seems to be missing.
+    pub fn patches(&self) -> &Patches {
+        self.patches
+            .get_or_init(|| Patches::in_source(&self.text.content))
+    }
+
     /// The dotted path of a name or of an attribute chain, through the file's imports.
     pub(super) fn qualify(&self, expr: &Expr, own: Name) -> Option<String> {
         let (root, rest) = chain(expr)?;

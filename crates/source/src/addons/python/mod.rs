@@ -11,6 +11,7 @@ mod import;
 mod literal;
 mod name;
 mod nesting;
+mod patches;
 mod read;
 mod syntax;
 mod uses;

@@ -87,7 +87,7 @@ impl<'a> Rights<'a> {
         while let Some(group) = waiting.pop() {
             match self.implied.get(group) {
                 Some(implied) if all.insert(group) => {
-                    waiting.extend(implied.iter().map(|id| &**id))
+                    waiting.extend(implied.iter().map(|id| &**id));
                 }
                 Some(_) => {}
                 None if group == INTERNAL_USER => drop(all.insert(group)),

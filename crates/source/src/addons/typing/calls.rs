@@ -32,7 +32,7 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
                 ("b64encode", Plain::Text) => self.misuse(given, Misuse::TextForBytes),
                 ("StringIO", Plain::Bytes) => self.misuse(given, Misuse::BytesForText),
                 ("strptime", Plain::Date | Plain::Datetime) => {
-                    self.misuse(given, Misuse::DateForText)
+                    self.misuse(given, Misuse::DateForText);
                 }
                 _ => {}
             }

@@ -237,8 +237,8 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
             (&operation.left, &left),
             (&operation.right, &right),
         );
-        let is_shift = matches!(operation.op, Operator::Add | Operator::Sub)
-            && matches!(&*operation.right, Expr::Call(call) if last_name(&call.func) == "timedelta");
+        let is_shift =
+            matches!(operation.op, Operator::Add | Operator::Sub) && is_duration(&operation.right);
         match left {
             Type::Records(records) if !matches!(operation.op, Operator::Mult | Operator::Mod) => {
                 Type::Records(records.counted(Count::Unknown))
@@ -312,4 +312,8 @@ impl<'e> Visitor<'e> for Parts<'_, '_, '_, 'e> {
 fn has_key(dict: &ExprDict, wanted: &str) -> bool {
     let mut keys = dict.iter_keys().flatten();
     keys.any(|key| string(key) == Some(wanted))
+}
+
+fn is_duration(expr: &Expr) -> bool {
+    matches!(expr, Expr::Call(call) if last_name(&call.func) == "timedelta")
 }

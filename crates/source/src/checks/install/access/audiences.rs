@@ -53,7 +53,7 @@ struct User<'u> {
 
 pub fn check_audiences<'a>(check: &Check<'a>, shown: &[Shown<'a>], needs: &Needs<'a>) {
     let entrances = entrances_of(check, check.module);
-    if shown.is_empty() && entrances.is_empty() {
+    if shown.is_empty() && !entrances.iter().any(|one| one.names_own_groups) {
         return;
     }
     if changes::IR_ACCESS.has(check.version) {

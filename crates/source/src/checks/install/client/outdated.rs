@@ -47,7 +47,8 @@ pub fn check_idioms(check: &Check, file: &ClientFile, script: &Script) {
             "In Odoo {version}, the component of a field gets no prop `{}`.",
             prop.name
         );
-        let hint = "Read this.props.record.data[this.props.name], and change it with this.props.record.update.";
+        let hint = "Read this.props.record.data[this.props.name], and change it with \
+                    this.props.record.update.";
         check.report(OUTDATED, at.line(prop.line), message, hint);
     }
 }

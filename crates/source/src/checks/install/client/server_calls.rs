@@ -20,7 +20,8 @@ rules! {
     /// # Fix
     ///
     /// Call a public method, which checks what the user may do.
-    SERVER_CALL = Warn "js-server-call": "A script calls a method that is private, is missing, or needs more arguments.";
+    SERVER_CALL = Warn "js-server-call":
+        "A script calls a method that is private, is missing, or needs more arguments.";
 }
 
 pub fn check_server_calls(check: &Check, file: &ClientFile, script: &Script) {

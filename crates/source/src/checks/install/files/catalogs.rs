@@ -12,9 +12,9 @@ use crate::translations::po::{Loadable, loadable};
 rules! {
     /// No manifest lists a translation. Odoo loads the file of each active language during the
     /// install, so the module installs on an English database and fails on your customer's, with an
-    /// error that names no file. This rule reports a file that is not UTF-8 or cannot be parsed, and
-    /// an entry without the comment that names its module. Where there is a `.pot` file, Odoo takes
-    /// the comments from there. The translations of Odoo's own modules are not read.
+    /// error that names no file. This rule reports a file that is not UTF-8 or cannot be parsed,
+    /// and an entry without the comment that names its module. Where there is a `.pot` file, Odoo
+    /// takes the comments from there. The translations of Odoo's own modules are not read.
     ///
     /// # Example
     ///
@@ -27,7 +27,8 @@ rules! {
     /// # Fix
     ///
     /// Add `#. module: library` as the entry's first line, and save the file as UTF-8.
-    CATALOG = Warn "po-unreadable": "A `.po` file that stops the install where its language is active.";
+    CATALOG = Warn "po-unreadable":
+        "A `.po` file that stops the install where its language is active.";
 }
 
 pub fn check_catalogs(check: &Check) {

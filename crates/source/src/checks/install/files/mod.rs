@@ -11,6 +11,7 @@ use super::check::Check;
 use crate::addons::data::Content;
 
 pub fn check_files(check: &Check) {
+    syntax::check_description(check);
     for file in &check.module.data {
         match file.content.as_deref() {
             None => missing::report_missing_file(check, file),

@@ -1,7 +1,10 @@
 //! Data files that cannot be parsed.
 
+use odoo_facts::renames::DECLARED_DESCRIPTIONS;
+use sdd_base::text::regex;
+
 use crate::addons::data::DataFile;
-use crate::addons::file::Broken;
+use crate::addons::file::{Broken, Language, Text};
 use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 
@@ -33,5 +36,18 @@ pub fn report_broken(check: &Check, file: &DataFile, broken: &Broken) {
         check.report(SYNTAX, At::in_data_file(file, broken.line), message, hint);
     } else {
         check.report_not_read(&file.path, broken);
+    }
+}
+
+/// Odoo parses the page that describes a module while it installs that module.
+pub fn check_description(check: &Check) {
+    let path = "static/description/index.html";
+    if !DECLARED_DESCRIPTIONS.has(check.version)
+        && let Ok(text) = Text::read(&check.module.dir.join(path), Language::Other)
+        && regex!(r"^<\?xml[^>]+\sencoding\s*=").is_match(&text.content)
+        && !text.has_bom
+    {
+        let message = format!("Odoo cannot read {path}: it starts with an XML declaration.");
+        check.report(SYNTAX, At::new(path, 1), message, "Remove its first line.");
     }
 }

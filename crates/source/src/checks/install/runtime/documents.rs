@@ -59,7 +59,7 @@ fn check_mail<'a>(check: &Check<'a>, record: Record<'a>, step: usize, model: Rc<
                 template.visit(&tree, root, &mut known.clone(), 0);
             }
             (_, Given::Text(text), _) => {
-                // The install itself may try a plain path, so its first field has a rule of its own.
+                // The install may try a plain path, so its first field has a rule of its own.
                 let path = regex!(r"\{\{\s*object\.(\w+)[\w.]*\s*\}\}");
                 let rest = path.replace_all(text, |found: &regex::Captures| {
                     let field = check.optional_field(&model, &found[1]);
