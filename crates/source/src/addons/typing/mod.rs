@@ -4,8 +4,8 @@
 //! fields that it names in strings. The checks and `inspect` both work from it. A value that cannot
 //! be followed is [`Type::Unknown`], and nothing is noted about it.
 //!
-//! `statements`, `expressions` and `calls` walk the code, `orm` knows what the ORM's methods return, and
-//! `mentions` finds the fields in their arguments. `units` cuts a file into pieces of code.
+//! The files `statements`, `expressions` and `calls` walk the code. `orm` knows what the ORM's
+//! methods return, and `mentions` finds the fields in their arguments. `units` cuts a file up.
 
 mod calls;
 mod expressions;
