@@ -363,3 +363,32 @@ fn without_odoos_source_a_misspelt_member_of_an_own_model_is_found() {
     let reply = validate(&chat, json!({})).says("Did you mean \"name\"?");
     assert_eq!(found(&reply), ["WARN unknown-member models.py:7"]);
 }
+
+#[test]
+fn markup_is_refused_only_from_the_version_that_refuses_it() {
+    let extension = "<record id='more' model='ir.ui.view'><field name='model'>shop.item</field>\
+        <field name='inherit_id' ref='form'/><field name='arch' type='xml'>\
+        <field name='name' position='attributes'><attribute name='class' value='a'/></field>\
+        </field></record></odoo>";
+    let lines =
+        "<field name='line_ids'><tree editable='1'><field name='name'/></tree></field></form>";
+    let field = "    line_ids = fields.Many2many('shop.item', 'rel', 'a', 'b')\n";
+    for (markup, first_refusing) in [
+        (view("name").replace("</odoo>", extension), 18),
+        (view("name").replace("</form>", lines), 18),
+        (
+            view("name").replace("<form>", "<form data-tooltip='a'>"),
+            17,
+        ),
+    ] {
+        let chat = with_shop(Chat::new());
+        chat.put("addons/shop/models.py", format!("{PYTHON}{field}"));
+        let is_valid_in = |version: u32| {
+            let list = if version >= 18 { "list" } else { "tree" };
+            chat.put("addons/shop/view.xml", markup.replace("tree", list));
+            validate(&chat, json!({ "odoo_version": version.to_string() })).value["valid"] == true
+        };
+        assert!(is_valid_in(first_refusing - 1), "{markup}");
+        assert!(!is_valid_in(first_refusing), "{markup}");
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use odoo_facts::FieldKind;
 use sdd_base::{refuse, text};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::call::{Call, Object};
@@ -41,10 +41,15 @@ pub struct Field {
     pub type_name: String,
     #[serde(rename = "string")]
     pub label: String,
+    #[serde(deserialize_with = "truth")]
     pub store: bool,
+    #[serde(deserialize_with = "truth")]
     pub readonly: bool,
+    #[serde(deserialize_with = "truth")]
     pub required: bool,
+    #[serde(deserialize_with = "truth")]
     pub translate: bool,
+    #[serde(deserialize_with = "truth")]
     pub company_dependent: bool,
     /// The model that a relational field points to.
     pub relation: Option<String>,
@@ -60,6 +65,19 @@ pub struct Field {
     /// Called `group_operator` before Odoo 18.
     #[serde(alias = "group_operator")]
     pub aggregator: Value,
+}
+
+/// Odoo gives a flag as the module has declared it, which may be `1` or `"True"`, and goes by
+/// whether Python takes that for true.
+fn truth<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<bool, D::Error> {
+    Ok(match Value::deserialize(deserializer)? {
+        Value::Null => false,
+        Value::Bool(flag) => flag,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(keys) => !keys.is_empty(),
+    })
 }
 
 impl Field {
@@ -184,5 +202,20 @@ impl Fields {
             .iter()
             .filter(move |(name, field)| holds(name, field));
         chosen.map(|(name, _)| name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_flag_counts_as_python_counts_it() {
+        let described = json!({ "required": 1, "store": "True", "readonly": 0, "translate": null });
+        let field: Field = serde_json::from_value(described).unwrap();
+        assert!(field.required && field.store);
+        assert!(!field.readonly && !field.translate);
     }
 }

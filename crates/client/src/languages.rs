@@ -80,8 +80,29 @@ fn only(id: i64) -> Value {
     json!([set])
 }
 
-/// The bytes of a binary field. One that is not set has none.
+/// The bytes of a binary field. One that is not set has none. `None` for an unknown shape.
 fn decode(binary: &Value) -> Option<Vec<u8>> {
-    let base64 = binary.as_str().unwrap_or_default().replace('\n', "");
-    STANDARD.decode(base64).ok()
+    let base64 = match binary {
+        Value::Bool(false) => "",
+        // From Odoo 20 on, the content comes with its size and its name.
+        Value::Object(parts) => parts.get("content")?.as_str()?,
+        other => other.as_str()?,
+    };
+    STANDARD.decode(base64.replace('\n', "")).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_export_of_an_unknown_shape_is_not_taken_for_an_empty_one() {
+        let text = Some(b"msgid".to_vec());
+        assert_eq!(decode(&json!("bXNn\naWQ=")), text);
+        assert_eq!(decode(&json!({ "content": "bXNnaWQ=", "size": 5 })), text);
+        assert_eq!(decode(&json!(false)), Some(Vec::new()));
+        for unknown in [json!({ "url": "/file" }), json!(5), json!(null)] {
+            assert_eq!(decode(&unknown), None);
+        }
+    }
 }

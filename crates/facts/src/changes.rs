@@ -176,8 +176,16 @@ pub const MIGRATE_NAMES_ARE_CHECKED: Versions = since(18);
 pub const GROUPS_ARE_TUPLES: Versions = since(17);
 /// An Owl template's `t-foreach` needs a `t-key`.
 pub const LOOPS_NEED_KEY: Versions = since(16);
+/// The `editable` of a list inside a form is checked, as that of a whole list view always is.
+pub const EMBEDDED_EDITABLE_IS_CHECKED: Versions = since(18);
+/// An `<attribute>` is refused if it has an attribute that Odoo does not read.
+pub const STRICT_ATTRIBUTE_SPECS: Versions = since(18);
+/// A view may not use `data-tooltip` and its like.
+pub const NO_TOOLTIPS_IN_VIEWS: Versions = since(17);
+/// Some releases of this version read `<asset>`, and some do not.
+pub const ASSET_TAG_IS_UNCERTAIN: Versions = between(18, 18);
 /// A CSV file whose lines end in CR alone cannot be read.
-pub const CSV_NEEDS_LINE_FEEDS: Versions = since(19);
+pub const CSV_NEEDS_LINE_FEEDS: Versions = since(18);
 /// A field's `search` method is given `in` and `not in`, where it was given `=` and `!=`.
 pub const SEARCH_METHODS_GET_IN: Versions = since(19);
 /// The versions that may have what only the schemas of Odoo 14 list.
@@ -308,7 +316,7 @@ pub const CHANGES: &[Change] = &[
 
     row(Argument, "states", ATTRS,
         "Put the condition in the view: readonly=\"state != 'draft'\"."),
-    row(Argument, "track_visibility", until(12),
+    row(Argument, "track_visibility", until(18),
         "Write tracking=True."),
     row(Argument, "digits_compute select oldname", until(12),
         "Write `digits` or `index`; rename a column in a migration script."),

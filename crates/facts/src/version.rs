@@ -61,10 +61,10 @@ impl Version {
         self.major >= 15
     }
 
-    /// The server reads a manifest once for each process. This is known of 19, and known not to
-    /// hold of 14.
+    /// The server reads a manifest once for each process. This is known of 16 to 19, and known not
+    /// to hold of 14.
     pub fn keeps_manifests(&self) -> bool {
-        self.major >= 19
+        self.major >= 16
     }
 
     /// `onchange` takes a specification for each field, where it took a flag.

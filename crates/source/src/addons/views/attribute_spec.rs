@@ -15,9 +15,10 @@ pub(super) fn new_value<'a>(
     author: Author<'a>,
     version: u32,
 ) -> Result<Cow<'a, str>, String> {
-    // The version that brought expressions in attributes also became stricter.
     let has_expressions = !changes::ATTRS.has(version);
-    if has_expressions && let Some(key) = unknown_key(spec) {
+    if changes::STRICT_ATTRIBUTE_SPECS.has(version)
+        && let Some(key) = unknown_key(spec)
+    {
         return Err(format!(
             "<attribute> takes name, add, remove and separator, not `{key}`"
         ));

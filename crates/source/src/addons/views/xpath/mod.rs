@@ -32,6 +32,7 @@ mod tests {
         let source = r#"<form id="0">
             <div id="1" class="a b"><f id="2" name="x"/><f id="3" name="y">Hi  there</f></div>
             <div id="4" class="ab"><div id="5"><f id="6" name="x"/></div><f id="7"/></div>
+            <cbc:Note xmlns:cbc="urn:example" id="8"/>
         </form>"#;
         let document = Document::parse(&Text::new(source.to_owned())).unwrap();
         let mut tree = Tree::empty();
@@ -45,6 +46,7 @@ mod tests {
         for (source, id) in [
             (".", "0"),
             ("/form", "0"),
+            ("//*[local-name()='Note']", "8"),
             ("form", "none"),
             ("div[2]/f", "7"),
             ("//f[@name='x']", "2"),

@@ -160,7 +160,15 @@ impl<'t> Search<'t> {
                 let words: Vec<_> = spaced.split_whitespace().collect();
                 Value::Text(words.join(" ").into())
             }
-            ("name" | "local-name", []) => Value::Text(self.tree.tag(focus.node).into()),
+            ("local-name", []) => {
+                // A name in a namespace is kept as `{uri}name`.
+                let tag = self.tree.tag(focus.node);
+                Value::Text(tag.rsplit('}').next().unwrap_or(tag).into())
+            }
+            // The prefix of such a name is not kept.
+            ("name", []) if !self.tree.tag(focus.node).starts_with('{') => {
+                Value::Text(self.tree.tag(focus.node).into())
+            }
             _ if NO_SUCH_FUNCTIONS.contains(&name) => {
                 return Err(Error::Invalid(format!("there is no function {name}()")));
             }

@@ -135,7 +135,10 @@ fn check_element(check: &Check, element: Element, at: At) {
         && let Some(advice) = check.advice(Subject::Markup, &format!("<{tag}>"))
     {
         // Odoo passes over the two old shortcuts, but it refuses a tag that is too new.
-        let at = if tag == "asset" { at } else { at.tolerated() };
+        let at = match tag {
+            "asset" => check.tolerated_in(changes::ASSET_TAG_IS_UNCERTAIN, at),
+            _ => at.tolerated(),
+        };
         let message = format!("Odoo {} does not load <{tag}>.", check.version);
         check.report(SCHEMA, at, message, advice);
         return;

@@ -103,6 +103,7 @@ pub fn check_created_value<'a>(site: &Site<'_, 'a>, reading: &Reading, mention: 
     if let Role::Value(value) = mention.role
         // `env["model"]` is no record, and counts as False.
  && !value.is_subscript_expr()
+ && !is_empty_browse(value)
         && reading.records_at(value).is_some()
         && let Some(field) = site.optional_field(&mention.model, mention.path)
         && field.kind() == Some(FieldKind::Many2one)
@@ -142,4 +143,9 @@ pub fn report_misuse(site: &Site, expr: &Expr, misuse: Misuse) {
         ),
     };
     site.report(WRONG_VALUE, site.at(expr), message, hint);
+}
+
+fn is_empty_browse(value: &Expr) -> bool {
+    let call = value.as_call_expr();
+    call.is_some_and(|call| last_name(&call.func) == "browse" && call.arguments.is_empty())
 }

@@ -14,9 +14,9 @@ use crate::checks::rules;
 rules! {
     /// Odoo refuses a `col` or a `colspan` that is not a whole number. From Odoo 16 on, a view is
     /// compiled to a template of the web client, whose inner workings it may not use:
-    /// `data-tooltip` and its like, `__comp__`, and `t-` directives. A view that has templates,
-    /// such as a kanban, may use the common directives like `t-if` and `t-esc`. In Odoo 16 a
-    /// forbidden directive is a warning.
+    /// `data-tooltip` and its like from 17 on, `__comp__`, and `t-` directives. A view that has
+    /// templates, such as a kanban, may use the common directives like `t-if` and `t-esc`. In Odoo
+    /// 16 a forbidden directive is a warning.
     ///
     /// # Example
     ///
@@ -100,7 +100,7 @@ fn check_whole_number(check: &Check, name: &str, value: &str, at: At) {
 
 /// An attribute that would reach into the template to which the web client compiles the view.
 fn check_client_attribute(check: &Check, name: &str, value: &str, view_kind: &str, at: At) {
-    if is_tooltip(name) {
+    if is_tooltip(name) && changes::NO_TOOLTIPS_IN_VIEWS.has(check.version) {
         let message = format!("A view cannot use `{name}`.");
         check.report(ATTRIBUTE, at, message, "Write `title` or `help`.");
     } else if name.starts_with("t-") && name != "t-translation" {

@@ -61,7 +61,10 @@ pub fn check_element(view: &WholeView, node: Id, at: At) {
             "<page> is not directly inside a <notebook>.",
             "Wrap it in <notebook>, or insert it beside another page.",
         ),
-        "list" | "tree" if has_wrong_editable(tree, node) && !changes::ATTRS.has(check.version) => {
+        "list" | "tree"
+            if has_wrong_editable(tree, node)
+                && changes::EMBEDDED_EDITABLE_IS_CHECKED.has(check.version) =>
+        {
             report(
                 "`editable` is neither top nor bottom.",
                 "Write editable=\"bottom\".",
