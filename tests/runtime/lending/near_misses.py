@@ -7,6 +7,11 @@ class Mixin(models.AbstractModel):
     _name = "lending.mixin"
     _description = "Mixin"
 
+    label = fields.Char(compute="_compute_label")
+
+    def _compute_label(self):
+        """Each model that takes the mixin overrides this."""
+
     def use_what_heirs_have(self):
         return self.shelf_id, self.search([("shelf_id", "=", 1)])
 

@@ -104,6 +104,13 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The model of the record that a loaded module's own data makes under this id.
+    pub fn model_in_data(&self, id: &str) -> Option<&'a str> {
+        let rank = self.rank_if_loaded(id.split('.').next()?)?;
+        let module = self.world.modules[rank]?;
+        Target::made_by(module.record(*module.ids.get(id)?)).model
+    }
+
     /// Whether Odoo has run a step of a loaded module by then.
     pub(super) fn has_run(&self, module: &Module, step: usize, progress: Progress) -> bool {
         let is_later = std::ptr::eq(module, self.module) && step >= progress.before;

@@ -7,7 +7,6 @@ use super::reader::Reader;
 use super::value::{Count, Plain, Records, Rights, Type};
 use crate::addons::python::{self, Literal};
 use crate::addons::registry::Field;
-use crate::addons::scope::xml_ids::Demo;
 
 impl<'a, 'e> Reader<'_, 'a, 'e> {
     pub(super) fn attribute_of(&self, owner: Type<'a, 'e>, name: &str) -> Type<'a, 'e> {
@@ -134,13 +133,8 @@ impl<'a, 'e> Reader<'_, 'a, 'e> {
     /// `env.ref("xml.id")`
     pub(super) fn referenced(&self, call: &ExprCall) -> Option<Type<'a, 'e>> {
         let id = call.arguments.args.first()?.as_string_literal_expr()?;
-        let id = id.value.to_str();
-        // A record that may be absent is no open question.
-        if !self.scope.has_source_of(id.split_once('.')?.0) {
-            return None;
-        }
-        let target = self.scope.find_xml_id(id, usize::MAX, Demo::Included);
-        Some(self.records_of(target.found()?.model?, Count::One, Rights::Other))
+        let model = self.scope.model_in_data(id.value.to_str())?;
+        Some(self.records_of(model, Count::One, Rights::Other))
     }
 }
 

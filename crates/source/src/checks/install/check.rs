@@ -125,7 +125,7 @@ impl<'a> Check<'a> {
         self.findings.borrow_mut().split_off(count)
     }
 
-    pub fn put_back(&self, findings: Vec<Finding>) {
+    pub fn add_findings(&self, findings: Vec<Finding>) {
         self.findings.borrow_mut().extend(findings);
     }
 

@@ -12,6 +12,7 @@ use super::check::Check;
 use super::client::check_client;
 use super::manifest::dependencies;
 use super::runtime::needs::Needs;
+use super::views::shown::Shown;
 use super::{
     assets, files, manifest, models, not_checked, python, records, runtime, unloaded_files, views,
 };
@@ -75,7 +76,7 @@ fn check_in_parallel(library: &Library, names: &[&str], cancel: &Cancel) -> Vec<
         if cancel.has_fired() {
             return Vec::new();
         }
-        let mut findings = check_module(&world, name, &[]);
+        let mut findings = check_module(&world, name);
         if findings.iter().any(Finding::is_error) {
             let all_modules = library.names();
             downgrade_lucky_errors(library, name, all_modules, &mut findings);
@@ -89,53 +90,83 @@ fn check_in_parallel(library: &Library, names: &[&str], cancel: &Cancel) -> Vec<
         .collect()
 }
 
-/// Runs every rule on one module. `bystanders` count as loaded, beside its dependencies.
-fn check_module<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Vec<Finding> {
-    let scope = Scope::new(world, name, bystanders).expect("a module under check has source");
-    let check = Check::new(scope);
-    manifest::syntax::check_syntax(&check);
-    if check.module.manifest.is_readable() {
-        manifest::check_manifest(&check);
-        assets::check_assets(&check);
-        unloaded_files::check_unloaded_files(&check);
-        python::check_python(&check);
-        models::check_models(&check);
-        files::check_files(&check);
-        records::check_records(&check);
-        let shown = views::check_views(&check);
-        rights::check_access_rights(&check);
-        // Bystanders are added only to judge errors, and these rules give none.
-        if bystanders.is_empty() {
-            let needs = check_use(&check);
-            audiences::check_audiences(&check, &shown, &needs);
-            files::migrations::check_migrations(&check);
-            files::catalogs::check_catalogs(&check);
-            check_client(&check);
+fn check_of<'a>(world: &'a World<'a>, name: &str, bystanders: &[&str]) -> Check<'a> {
+    Check::new(Scope::new(world, name, bystanders).expect("a module under check has source"))
+}
+
+/// Runs every rule on one module. The two halves have a scope each, so they can run side by side.
+fn check_module<'a>(world: &'a World<'a>, name: &str) -> Vec<Finding> {
+    let half = |rules: fn(&Check)| {
+        let check = check_of(world, name, &[]);
+        rules(&check);
+        (check.unanswered(), check.into_findings())
+    };
+    let halves = rayon::join(|| half(check_on_server), || half(check_in_browser));
+    let check = check_of(world, name, &[]);
+    for (questions, findings) in [halves.0, halves.1] {
+        check.add_findings(findings);
+        for question in questions {
+            check.leave_open(question);
         }
-        // It comes last, because the other rules leave their open questions for it.
+    }
+    if check.module.manifest.is_readable() {
         not_checked::report_open_questions(&check);
     }
     check.into_findings()
+}
+
+fn check_on_server(check: &Check) {
+    let shown = check_install(check);
+    if check.module.manifest.is_readable() {
+        let needs = check_use(check);
+        audiences::check_audiences(check, &shown, &needs);
+        files::migrations::check_migrations(check);
+        files::catalogs::check_catalogs(check);
+    }
+}
+
+fn check_in_browser(check: &Check) {
+    if check.module.manifest.is_readable() {
+        check_client(check);
+    }
+}
+
+/// The rules that can give an ERROR. It returns what the module's views show.
+fn check_install<'a>(check: &Check<'a>) -> Vec<Shown<'a>> {
+    manifest::syntax::check_syntax(check);
+    if !check.module.manifest.is_readable() {
+        return Vec::new();
+    }
+    manifest::check_manifest(check);
+    assets::check_assets(check);
+    unloaded_files::check_unloaded_files(check);
+    python::check_python(check);
+    models::check_models(check);
+    files::check_files(check);
+    records::check_records(check);
+    rights::check_access_rights(check);
+    views::check_views(check)
 }
 
 /// Code runs when the install is over. By then the modules that install themselves are there too,
 /// so a fault that goes away with them is none.
 fn check_use<'a>(check: &Check<'a>) -> Needs<'a> {
     let earlier = check.count_of_findings();
-    let needs = runtime::check_runtime(check);
-    let mut findings = check.take_findings_from(earlier);
-    if findings.iter().any(runtime::may_be_mended_by_module) {
+    let needs = runtime::check_runtime(check, &|_| true);
+    let findings = check.take_findings_from(earlier).into_iter();
+    let (mut doubtful, certain): (Vec<_>, _) = findings.partition(runtime::may_be_mended_by_module);
+    if !doubtful.is_empty() {
         let library = check.library();
         let name = check.module.name.as_str();
         let companions = library.companions(name);
         let world = World::of(library, companions.iter().copied().chain([name]));
-        let scope = Scope::new(&world, name, &companions).expect("a module under check has source");
-        let later = Check::new(scope);
-        runtime::check_runtime(&later);
+        let later = check_of(&world, name, &companions);
+        runtime::check_runtime(&later, &|path| doubtful.iter().any(|one| one.file == path));
         let remaining = later.into_findings();
-        findings.retain(|one| remaining.iter().any(|other| is_same_fault(one, other)));
+        doubtful.retain(|one| remaining.iter().any(|other| is_same_fault(one, other)));
     }
-    check.put_back(findings);
+    check.add_findings(certain);
+    check.add_findings(doubtful);
     needs
 }
 
@@ -152,7 +183,9 @@ fn downgrade_lucky_errors(
         return;
     }
     let world = World::of(library, bystanders.iter().copied().chain([name]));
-    let remaining = check_module(&world, name, &bystanders);
+    let with_bystanders = check_of(&world, name, &bystanders);
+    check_install(&with_bystanders);
+    let remaining = with_bystanders.into_findings();
     for finding in findings {
         if finding.is_error() && !remaining.iter().any(|other| is_same_fault(finding, other)) {
             finding.severity = Severity::Warn;

@@ -44,9 +44,7 @@ pub enum Named<'a> {
 
 pub fn named_in_views<'a>(check: &Check<'a>) -> Vec<(Named<'a>, At<'a>)> {
     let mut all = Vec::new();
-    if !check.world.client_files.has_source("web") || check.instance().is_some() {
-        return all;
-    }
+    let has_scripts = check.world.client_files.has_source("web") && check.instance().is_none();
     for saved in &check.module.views {
         let record = check.module.record(saved.step);
         let Some(arch) = record.value("arch").and_then(|arch| arch.element) else {
@@ -55,6 +53,10 @@ pub fn named_in_views<'a>(check: &Check<'a>) -> Vec<(Named<'a>, At<'a>)> {
         let mut named: Vec<_> = arch.subtree().filter_map(named_by).collect();
         if named.is_empty() {
             continue;
+        }
+        if !has_scripts {
+            check.leave_open("the widgets in its views".to_owned());
+            break;
         }
         let view = check.view(&saved.id, saved.step + 1);
         match view.and_then(|view| kind_of(check, view, saved.step)) {

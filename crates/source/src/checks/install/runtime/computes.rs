@@ -6,6 +6,7 @@ use super::site::Site;
 use crate::addons::python::{Class, Literal, blocks, each_in_body, last_name};
 use crate::addons::registry::{Field, Model};
 use crate::addons::typing::{Manner, Reading};
+use crate::checks::install::queries::is_abstract;
 use crate::checks::rules;
 
 rules! {
@@ -35,6 +36,10 @@ pub fn check_compute<'a>(
     function: &StmtFunctionDef,
     reading: &Reading,
 ) {
+    // A mixin may leave the method to the models that take it.
+    if is_abstract(model) {
+        return;
+    }
     for (name, own) in &class.fields {
         if own.get("compute").and_then(Literal::text) == Some(&function.name)
             && let Some(field) = site.optional_field(model, name)

@@ -27,7 +27,7 @@ struct CodeFile {
 }
 
 /// Gives what the module's methods need of their caller's rights.
-pub fn check_code<'a>(check: &Check<'a>) -> Needs<'a> {
+pub fn check_code<'a>(check: &Check<'a>, is_wanted: &dyn Fn(&str) -> bool) -> Needs<'a> {
     let module = check.module;
     let mut needs = Needs::default();
     for script in &module.scripts {
@@ -35,6 +35,7 @@ pub fn check_code<'a>(check: &Check<'a>) -> Needs<'a> {
     }
     let mut all = script_files(module);
     all.extend(test_files(check));
+    all.retain(|file| is_wanted(&file.path));
     for files in all.chunks(FILES_AT_ONCE) {
         let trees: Vec<_> = files
             .par_iter()

@@ -32,10 +32,12 @@ use super::values::forms::VALUE;
 use crate::checks::Finding;
 
 /// Gives what the module's methods need of their caller's rights.
-pub fn check_runtime<'a>(check: &Check<'a>) -> Needs<'a> {
+///
+/// Of its Python files, only those are read whose path `is_wanted` takes.
+pub fn check_runtime<'a>(check: &Check<'a>, is_wanted: &dyn Fn(&str) -> bool) -> Needs<'a> {
     documents::check_reports(check);
     documents::check_mail_templates(check);
-    files::check_code(check)
+    files::check_code(check, is_wanted)
 }
 
 /// Whether the finding is about something that one more module could bring.
