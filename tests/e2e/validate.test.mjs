@@ -82,9 +82,11 @@ describe('with the source', needsLab, () => {
     test(`on Odoo ${version} each fault gets an ERROR that names it, and no near miss gets one`, async () => {
       const validate = await withSource(version)
       const check = (edits) => validate(join(written(version, edits), 'probe'))
-      assert.deepEqual(await check([]), [])
+      // The probe shows a contact's books to every employee, and only its own group may read them.
+      const isOfProbe = ({ rule }) => rule === 'shown-without-rights'
+      assert.deepEqual((await check([])).map(isOfProbe), [true])
       for (const one of casesOf(version)) {
-        const findings = await check(one.fault)
+        const findings = (await check(one.fault)).filter((finding) => !isOfProbe(finding))
         if (one.installs) assert.deepEqual(refusals(findings), [], one.name)
         else assert.deepEqual(refusals(await check(one.nearMiss)), [], one.name)
         const telling =
@@ -112,8 +114,8 @@ describe('with the source', needsLab, () => {
           ? `from ${model} import ${field}\n`
           : `def use(env):\n    return env['${name}']\n`
       }
-      // ai.topic is in Enterprise.
-      const known = uses.filter(({ name }) => name !== 'ai.topic')
+      // ai.topic is in Enterprise, and what a request has cannot be imported.
+      const known = uses.filter(({ name }) => !/^(ai\.topic|odoo\.http\.request\.)/.test(name))
       const project = scratchFolder('table')
       writeFiles(join(project, 'probe'), {
         '__manifest__.py': JSON.stringify({ name: 'Probe', depends }),
