@@ -110,9 +110,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       )
       assert.match(question, /FAILED \(\S+, smoke\): ".*models.py:\d+ TypeError.*open Library, New/)
       assert.match(refused.text, /said no[^]*FAILED: \S+, smoke/)
+      // The source shows the same fault.
+      assert.match(refused.text, /mixed-types/)
 
       const { text } = await ok(advance(agent, 'DONE'))
-      assert.match(text, /DONE: 1 closed.*final checks, 2 FAILED/)
+      assert.match(text, /DONE: 1 closed.*final checks, 3 FAILED/)
       assert.match(
         await handoff(agent),
         /## Final checks\s+- FAILED: .*test_old[^]*FAILED: .*TypeError/,
