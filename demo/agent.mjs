@@ -1,5 +1,6 @@
 // @ts-check
 // The scripted model's side of a conversation.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { say } from './narrator.mjs'
 
 /** @import { Conversation, Prompt, Result } from '../tests/support/host/conversation.mjs' */
@@ -16,6 +17,7 @@ import { say } from './narrator.mjs'
 
 // Longer than the plugin waits for an install, so that its own message comes first.
 const TIMEOUT_MS = 330_000
+const POLL_MS = 2000
 
 /** The arguments that would only clutter the line that announces a call. */
 const UNSHOWN_ARGUMENTS = ['spec_id', 'postcondition', 'batch', 'columns']
@@ -44,7 +46,29 @@ export class Agent {
    */
   call(tool, args, plan) {
     const action = describeCall(tool, args)
-    return this.#act(action, plan, (options) => this.#conversation.call(tool, args, options))
+    return this.#act(action, plan, async (options) => {
+      const result = await this.#conversation.call(tool, args, options)
+      return this.#followJob(result, plan)
+    })
+  }
+
+  /**
+   * A long call goes on as a job. Its output is read until it has what the plan expects.
+   * @param {Result} result
+   * @param {Plan} plan
+   * @returns {Promise<Result>}
+   */
+  async #followJob(result, plan) {
+    const job_id = /Read job (\S+) /.exec(result.text)?.[1]
+    if (!job_id) return result
+    const expected = new RegExp(plan.expect.source, 'm')
+    const deadline = Date.now() + TIMEOUT_MS
+    let text = ''
+    while (!expected.test(text) && Date.now() < deadline) {
+      await sleep(POLL_MS)
+      text += `${(await this.#conversation.call('job_output', { job_id })).text}\n`
+    }
+    return { ...result, text }
   }
 
   /**

@@ -140,7 +140,7 @@ async function tryOut({ agent, narrator }) {
   narrator.step('Smoke: a browser opens the screens, and finds what no install and no test would')
   await agent.call(
     'odoo_tests',
-    { operation: 'smoke', module_dir: inModule('') },
+    { operation: 'smoke', module_dir: inModule(''), background: true },
     { expect: new RegExp(`^NOT PASSED: 1 fault.*\\n.*${COMPANY_VIEW}:\\d+.*money.*\\n.*`) },
   )
   await agent.edit(inModule(COMPANY_VIEW), WITH_UNKNOWN_WIDGET, LIMIT)
