@@ -65,13 +65,13 @@ describe("with Odoo's source", { skip: skipWithoutOdoo(19, { needsLab: true }) }
     const entry = '#: model:ir.model,name:a.b\nmsgid "Loan"\nmsgstr "Prêt"\n'
     const named = `#. module: a\n${entry}`
     const { validate } = await inProject({
-      'a/__manifest__.py': '{"name": "A", "license": "LGPL-3", "data": ["res.partner.csv"]}',
+      'a/__manifest__.py': '{"name": "A", "depends": ["base"], "data": ["res.partner.csv"]}',
       'a/res.partner.csv': 'id,name\rone,One\r',
       'a/i18n/de.po': `\uFEFF${named.replaceAll('\n', '\r\n')}`,
       'a/i18n/es.po': entry,
       'a/i18n/fr.po': Buffer.from(`\uFEFF${named}`, 'utf16le'),
       'b/__manifest__.py': '{"name": "B"} # \0',
-      'c/__manifest__.py': '{"name": "C", "license": "LGPL-3"}',
+      'c/__manifest__.py': '{"name": "C", "depends": ["base"]}',
       'c/i18n/c.pot': named,
       'c/i18n/es.po': entry,
       'c/migrations/1.1/pre-a.py': 'def migrate(cr, version)\n',
