@@ -59,6 +59,12 @@ impl Class {
             .map_or(self.line, |found| found.line)
     }
 
+    /// Whether one of its fields names the method in an argument such as `compute`.
+    pub fn names_method_in(&self, argument: &str, method: &str) -> bool {
+        let mut given = self.fields.values().filter_map(|field| field.get(argument));
+        given.any(|value| value.text() == Some(method))
+    }
+
     /// The code of one of its own methods.
     pub fn source_of(&self, method: &Function) -> &str {
         let source = self.text.content.get(method.range.clone());

@@ -24,6 +24,17 @@ impl<'a> Scope<'a> {
         classes.chain(self.library().base_model())
     }
 
+    /// The classes that `super()` reaches from `class`.
+    pub fn classes_after<'m>(
+        &self,
+        model: &'m Model<'a>,
+        class: &'m Class,
+    ) -> impl Iterator<Item = &'a Class> + use<'a, 'm> {
+        let all = self.lookup_order(model);
+        all.skip_while(move |other| !std::ptr::eq(*other, class))
+            .skip(1)
+    }
+
     pub fn member(&self, model: &Model<'a>, name: &str) -> Lookup<Member<'a>> {
         if let Some(field) = self.optional_field(model, name) {
             return Lookup::Found(Member::Field(field));
@@ -33,10 +44,7 @@ impl<'a> Scope<'a> {
 
     /// What `super().name` stands for in `class`.
     pub fn member_after(&self, model: &Model<'a>, class: &Class, name: &str) -> Lookup<Member<'a>> {
-        let from_class = self
-            .lookup_order(model)
-            .skip_while(|other| !std::ptr::eq(*other, class));
-        self.member_among(from_class.skip(1), model, name)
+        self.member_among(self.classes_after(model, class), model, name)
     }
 
     fn member_among(

@@ -12,7 +12,7 @@ use super::variables::{Variable, Variables};
 use crate::addons::file::Text;
 use crate::addons::model_kind::ModelKind;
 use crate::addons::module::Definition;
-use crate::addons::python::{Class, Literal, decorator_name, each_in_body};
+use crate::addons::python::{Class, decorator_name, each_in_body};
 use crate::addons::registry::Model;
 use crate::addons::scope::Scope;
 
@@ -216,14 +216,10 @@ fn field_arguments<'e>(stmt: &'e Stmt, class: &Class) -> Vec<(&'e str, &'e str, 
 /// Odoo computes and checks many records at once, except those of a dialog.
 fn count_of_self(method: &StmtFunctionDef, model: &Model, class: &Class) -> Count {
     let mut decorators = method.decorator_list.iter().map(decorator_name);
-    let names_it = |compute: &Literal| compute.text() == Some(&method.name);
-    let mut computes = class
-        .fields
-        .values()
-        .filter_map(|field| field.get("compute"));
+    let is_compute = class.names_method_in("compute", &method.name);
     if model.kind != Some(ModelKind::Regular) {
         Count::Unknown
-    } else if decorators.any(|name| name == "constrains") || computes.any(names_it) {
+    } else if decorators.any(|name| name == "constrains") || is_compute {
         Count::Several
     } else {
         Count::Unknown

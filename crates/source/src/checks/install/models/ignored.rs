@@ -33,25 +33,32 @@ rules! {
 
 pub fn check_ignored_members(check: &Check, class: &Class, at: At) {
     for (name, attribute) in &class.attributes {
-        if attribute.value.truth() != Some(false) {
-            check_member(check, name, at.line(attribute.line));
+        if attribute.value.truth() != Some(false)
+            && let Some(advice) = check.advice(Subject::Member, name)
+        {
+            report_ignored(check, name, at.line(attribute.line), advice);
         }
     }
     for (name, method) in &class.methods {
-        // The class may keep the old method as a helper of the new one.
-        let call = format!(".{name}(");
-        let calls_it = |other: &Function| {
-            !std::ptr::eq(other, method) && class.source_of(other).contains(&call)
-        };
-        if check.advice(Subject::Member, name).is_some() && !class.methods.values().any(calls_it) {
-            check_member(check, name, at.line(method.line));
+        if let Some(advice) = check.advice(Subject::Member, name)
+            && !is_kept_as_helper(class, name, method)
+        {
+            report_ignored(check, name, at.line(method.line), advice);
         }
     }
 }
 
-fn check_member(check: &Check, name: &str, at: At) {
-    if let Some(advice) = check.advice(Subject::Member, name) {
-        let message = format!("Odoo {} ignores `{name}`.", check.version);
-        check.report(IGNORED, at, message, advice);
-    }
+/// The class may keep an old method as a helper of the new one.
+fn is_kept_as_helper(class: &Class, name: &str, method: &Function) -> bool {
+    let call = format!(".{name}(");
+    let mut others = class
+        .methods
+        .values()
+        .filter(|other| !std::ptr::eq(*other, method));
+    others.any(|other| class.source_of(other).contains(&call))
+}
+
+fn report_ignored(check: &Check, name: &str, at: At, advice: String) {
+    let message = format!("Odoo {} ignores `{name}`.", check.version);
+    check.report(IGNORED, at, message, advice);
 }

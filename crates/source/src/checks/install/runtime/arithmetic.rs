@@ -88,12 +88,8 @@ pub fn check_empty_values<'a>(
     function: &StmtFunctionDef,
     reading: &Reading<'a, '_>,
 ) {
-    let mut computes = class
-        .fields
-        .values()
-        .filter_map(|field| field.get("compute"));
     let is_compute = function.name.as_str() == "_compute_display_name"
-        || computes.any(|compute| compute.text() == Some(&function.name));
+        || class.names_method_in("compute", &function.name);
     // Any condition may be what keeps a new record out.
     if !is_compute || regex!(r"\b(if|and|try|filtered)\b").is_match(site.source(function)) {
         return;

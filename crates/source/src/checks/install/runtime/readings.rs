@@ -10,7 +10,7 @@ use super::{
     signatures, strings,
 };
 use crate::addons::Member;
-use crate::addons::python::{Class, Literal, string};
+use crate::addons::python::{Class, string};
 use crate::addons::registry::Model;
 use crate::addons::typing::{self, Access, Code, Manner, Mention, Reading, Role, Unit};
 
@@ -115,11 +115,7 @@ fn check_method<'a>(
     if function.name.as_str() == "write" {
         hooks::check_write(site, function, reading);
     }
-    let mut searches = class
-        .fields
-        .values()
-        .filter_map(|field| field.get("search"));
-    if searches.any(|search| Literal::text(search) == Some(&function.name)) {
+    if class.names_method_in("search", &function.name) {
         hooks::check_search_method(site, function);
         for domain in &reading.returned {
             for mention in typing::mentions_in_domain(site, reading, model, domain) {

@@ -157,10 +157,7 @@ pub fn check_override<'a>(
             return site.report(OVERRIDE, at, message, advice);
         }
     }
-    let mut later = site
-        .lookup_order(model)
-        .skip_while(|other| !std::ptr::eq(*other, class))
-        .skip(1);
+    let mut later = site.classes_after(model, class);
     if later.any(|other| other.methods.contains_key(name))
         && let Some(Member::Method(original)) = site.member_after(model, class, name).found()
         && is_plain(original)
