@@ -120,7 +120,7 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
     let chat = with_shop(Chat::new());
     let twenty = json!({ "odoo_version": "20.0" });
     validate(&chat, twenty.clone())
-        .says("ERROR unknown-model ir.model.access.csv:1")
+        .says("WARN unknown-model ir.model.access.csv:1")
         .says("security/ir.access.csv");
     chat.replace(MANIFEST, "ir.model.access", "ir.access");
     let rights = |group: &str| {
@@ -131,7 +131,7 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
     chat.put("addons/shop/ir.access.csv", rights(""));
     assert_eq!(
         found(&validate(&chat, twenty.clone())),
-        ["ERROR no-access-rights models.py:4"]
+        ["WARN no-access-rights models.py:4"]
     );
     chat.put("addons/shop/ir.access.csv", rights("base.group_user"));
     let route = |more: &str| {
@@ -143,7 +143,7 @@ fn odoo_20_takes_its_rights_from_ir_access_and_asks_bearer_routes_for_a_scope() 
     chat.put("addons/shop/models.py", route(""));
     assert_eq!(
         found(&validate(&chat, twenty.clone())),
-        ["ERROR route models.py:8"]
+        ["WARN route models.py:8"]
     );
     chat.put("addons/shop/models.py", route(", bearer_scope='rpc'"));
     assert_eq!(found(&validate(&chat, twenty)), [""; 0]);

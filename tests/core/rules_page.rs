@@ -20,16 +20,17 @@ const START: &str = "# Rules
 
 Each rule of `odoo_validate` that can give an ERROR has a fault that real Odoo 19 or 14 refuses, and
 a near miss that it installs, in `tests/install`. The exceptions are `no-access-rights`, which Odoo
-installs, and `manifest-missing`. **Odoo 15 to 18 and 20 were not run.** On those an attribute
-outside the known schemas is a WARN. Also not run: `bearer_scope` under `route`, and `ir.access.csv`
-under `no-access-rights`, both of Odoo 20.
+installs, and `manifest-missing`. For 16 to 18 the rules were compared with Odoo's source. A fault
+that depends on the version is at most a WARN where it is [not confirmed](checks.md#versions): on
+Odoo 20, and in part on 15.
 ";
 
 const CHANGES_START: &str = "
 ## What changed between versions
 
-The last column names the versions without the name that the test lab runs. The version at which a
-name came or went is from Odoo's history, and was not run unless it is 19.
+The last column names the versions without the name that the test lab runs. The rows were compared
+with the Community source of 14 and of 16 to 19. What they say of 15, of 20 and of `ai.topic` comes
+from Odoo's history and from reports.
 
 | Kind | Names | They exist | Otherwise | Run on |
 |---|---|---|---|---|
@@ -53,9 +54,12 @@ fn tables() -> String {
 }
 
 fn change_row(change: &Change) -> String {
-    let Change {
-        subject, versions, ..
-    } = change;
+    let subject = change.subject;
+    let versions = change.existing();
+    let exist = match change.deprecated {
+        Some(deprecated) => format!("{}, and deprecated {deprecated}", change.versions),
+        None => versions.to_string(),
+    };
     let names = change.names.split_whitespace();
     let names = text::list(names.map(|name| format!("`{name}`")), usize::MAX);
     let advice = change.advice.replace('<', "\\<");
@@ -68,7 +72,7 @@ fn change_row(change: &Change) -> String {
     } else {
         text::list(lacking, usize::MAX)
     };
-    format!("| {subject} | {names} | {versions} | {advice} | {run_on} |\n")
+    format!("| {subject} | {names} | {exist} | {advice} | {run_on} |\n")
 }
 
 fn repository() -> &'static Path {

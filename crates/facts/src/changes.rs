@@ -2,6 +2,9 @@
 //!
 //! A difference in behaviour is a constant of the type [`Versions`]. A name that only some versions
 //! have is a row of [`CHANGES`]. What differs for a client of the server is in [`crate::Version`].
+//!
+//! All of it was compared with the source of 14 and of 16 to 19. Where it is not confirmed, as
+//! [`Versions::is_confirmed_for`] tells, a check may warn and must not block.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -15,6 +18,10 @@ pub const OLDEST: u32 = 14;
 pub const NEWEST: u32 = 20;
 /// What is assumed when nothing names a version.
 pub const CURRENT: u32 = 19;
+/// The last version whose source was read.
+pub const LAST_READ: u32 = 19;
+/// An earlier version of whose source only some files were read.
+pub const PARTLY_READ: u32 = 15;
 
 /// The major version in what people type for one: `19`, `19.0`, `v19`, `Odoo 19`, `saas~19.1+e`.
 /// `None` unless it is from [`OLDEST`] to [`NEWEST`].
@@ -37,6 +44,23 @@ const OPEN_END: u32 = u32::MAX;
 impl Versions {
     pub const fn has(self, version: u32) -> bool {
         self.first <= version && version <= self.last
+    }
+
+    /// Whether the answer of [`Self::has`] is certain. For the version that was only partly read it
+    /// is, if the versions on both sides agree.
+    pub const fn is_confirmed_for(self, version: u32) -> bool {
+        match version {
+            PARTLY_READ => self.has(version - 1) == self.has(version + 1),
+            _ => version <= LAST_READ,
+        }
+    }
+
+    pub const fn surely_has(self, version: u32) -> bool {
+        self.has(version) && self.is_confirmed_for(version)
+    }
+
+    pub const fn surely_lacks(self, version: u32) -> bool {
+        !self.has(version) && self.is_confirmed_for(version)
     }
 }
 
@@ -79,8 +103,6 @@ pub const TRANSLATIONS_IN_COLUMNS: Versions = since(16);
 pub const PROPERTY_TABLE: Versions = until(17);
 /// A migration folder such as `1.0.1` is a version of the module. Earlier, it needed the series.
 pub const THREE_PART_MIGRATIONS: Versions = since(17);
-/// A record with another module's id is refused unless that id exists.
-pub const FOREIGN_IDS_MUST_EXIST: Versions = since(19);
 /// Every model has the field `__last_update`.
 pub const LAST_UPDATE: Versions = until(16);
 /// Mistakes in field definitions that older versions pass over are refused.
@@ -94,7 +116,7 @@ pub const NO_GROUPS_ON_EXTENSIONS: Versions = since(16);
 /// A route's type is spelled `jsonrpc`, where it was `json`.
 pub const JSONRPC_ROUTES: Versions = since(19);
 /// The domain of a record rule is tried when the rule is saved.
-pub const RULES_ARE_TRIED: Versions = since(16);
+pub const RULES_ARE_TRIED: Versions = since(15);
 /// `active_id` and its like may stand in a view's expressions.
 pub const ACTIVE_ID_IN_VIEWS: Versions = until(17);
 /// `<report>` and `<act_window>`. Later versions pass over them.
@@ -108,7 +130,7 @@ pub const OWL_DIRECTIVE: Versions = between(14, 16);
 /// The test class `SavepointCase`.
 pub const SAVEPOINT_CASE: Versions = until(16);
 /// A translation for code is loaded only if a comment says `odoo-python` or `odoo-javascript`.
-pub const CODE_TERMS_NEED_COMMENT: Versions = since(17);
+pub const CODE_TERMS_NEED_COMMENT: Versions = since(18);
 /// The manifest's hooks take `env`, where they took a cursor.
 pub const HOOKS_TAKE_ENV: Versions = since(17);
 /// The manifest's version must start with the series, or leave it out.
@@ -157,19 +179,25 @@ pub const ROUTE_TYPES_ARE_CHECKED: Versions = since(16);
 /// A field's `index` names a type of index, where it was only true or false.
 pub const INDEX_TYPES: Versions = since(16);
 /// In a data file, a `<field>` may hold the `<record>` elements of a One2many.
-pub const NESTED_RECORDS: Versions = since(15);
+pub const NESTED_RECORDS: Versions = since(16);
 /// The `eval` of a data file is given `Command`.
 pub const COMMAND_IN_EVAL: Versions = since(15);
 /// Mail templates use QWeb and `{{ … }}`, where they used `${…}`.
 pub const QWEB_MAIL_TEMPLATES: Versions = since(15);
 /// A mail template is rendered for a record when it is saved.
 pub const MAIL_TEMPLATES_ARE_TRIED: Versions = since(19);
-/// `label`, `confirm-label` and their like are translated in views.
-pub const LABELS_ARE_TRANSLATED: Versions = since(19);
+/// The attributes of a view that only some versions translate, separated by blanks.
+pub const TRANSLATED_LABELS: [(&str, Versions); 3] = [
+    ("add-label data-tooltip", since(16)),
+    ("label", since(17)),
+    ("confirm-label confirm-title cancel-label", since(19)),
+];
+/// A list with `multi_edit` counts as editable, so the domains of its fields are checked.
+pub const MULTI_EDIT_IS_EDITING: Versions = since(16);
 /// A filter's `default_period` is written as `month-1`, where it was `last_month`.
 pub const RELATIVE_PERIODS: Versions = since(18);
 /// A button with a type and no name is refused.
-pub const BUTTONS_NEED_NAME: Versions = between(14, 14);
+pub const BUTTONS_NEED_NAME: Versions = until(18);
 /// A migration script's function must name its parameters `cr` and `version`.
 pub const MIGRATE_NAMES_ARE_CHECKED: Versions = since(18);
 /// `_read_group` gives tuples, where it gave dictionaries.
@@ -178,30 +206,19 @@ pub const GROUPS_ARE_TUPLES: Versions = since(17);
 pub const LOOPS_NEED_KEY: Versions = since(16);
 /// The `editable` of a list inside a form is checked, as that of a whole list view always is.
 pub const EMBEDDED_EDITABLE_IS_CHECKED: Versions = since(18);
-/// An `<attribute>` is refused if it has an attribute that Odoo does not read.
+/// An `<attribute>` is refused if it has an attribute that Odoo does not read, or if it adds to a
+/// condition with a separator other than `and` and `or`.
 pub const STRICT_ATTRIBUTE_SPECS: Versions = since(18);
-/// A view may not use `data-tooltip` and its like.
-pub const NO_TOOLTIPS_IN_VIEWS: Versions = since(17);
+/// A view may not use `data-tooltip` and its like, `__comp__`, or most `t-` directives.
+pub const NO_OWL_IN_VIEWS: Versions = since(17);
 /// Some releases of this version read `<asset>`, and some do not.
 pub const ASSET_TAG_IS_UNCERTAIN: Versions = between(18, 18);
 /// A CSV file whose lines end in CR alone cannot be read.
 pub const CSV_NEEDS_LINE_FEEDS: Versions = since(18);
 /// A field's `search` method is given `in` and `not in`, where it was given `=` and `!=`.
 pub const SEARCH_METHODS_GET_IN: Versions = since(19);
-/// The versions that may have what only the schemas of Odoo 14 list.
-pub const OLDER_SCHEMA: Versions = until(18);
-/// The versions that may have what only the schemas of Odoo 19 list.
-pub const NEWER_SCHEMA: Versions = since(15);
-
-/// Whether the checks were written from this version's schemas for data files and views.
-pub fn is_schema_known(version: u32) -> bool {
-    matches!(version, 14 | 19)
-}
-
-/// Whether this version is known to refuse a list view that holds an element of another kind.
-pub fn checks_list_children(version: u32) -> bool {
-    version == 14 || version >= 17
-}
+/// A later release of these versions than the one that was read may have more of the next schemas.
+pub const SCHEMAS_MAY_GROW: Versions = between(15, 18);
 
 /// The kind of thing that a name in [`CHANGES`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -223,6 +240,8 @@ pub enum Subject {
     /// A tag as `<tag>`, an attribute as `tag@name` or `@name`, a template as `t-name=name`.
     Markup,
     ManifestKey,
+    /// What a script can import from `@odoo/owl`.
+    OwlExport,
 }
 
 impl fmt::Display for Subject {
@@ -230,6 +249,7 @@ impl fmt::Display for Subject {
         match self {
             Self::XmlId => f.write_str("XML id"),
             Self::ManifestKey => f.write_str("manifest key"),
+            Self::OwlExport => f.write_str("export of Owl"),
             other => f.write_str(&format!("{other:?}").to_lowercase()),
         }
     }
@@ -241,8 +261,10 @@ pub struct Change {
     pub subject: Subject,
     /// Separated by blanks.
     pub names: &'static str,
-    /// The versions that have the names.
+    /// The versions in which the names are the ones to write.
     pub versions: Versions,
+    /// The later versions in which they still work.
+    pub deprecated: Option<Versions>,
     /// What to write in the other versions.
     pub advice: &'static str,
     /// What a port writes in their place, if the name is all that changed.
@@ -253,6 +275,22 @@ impl Change {
     pub(crate) const fn to(mut self, new_name: &'static str) -> Self {
         self.new_name = Some(new_name);
         self
+    }
+
+    const fn deprecated(mut self, versions: Versions) -> Self {
+        self.deprecated = Some(versions);
+        self
+    }
+
+    /// The versions that have the names, deprecated or not.
+    pub fn existing(&self) -> Versions {
+        let latest = self.deprecated.unwrap_or(self.versions);
+        between(self.versions.first, latest.last)
+    }
+
+    /// What to tell the author of a module for a version without the names.
+    pub fn explain(&self) -> String {
+        format!("It exists only {}. {}", self.existing(), self.advice)
     }
 }
 
@@ -266,13 +304,15 @@ pub(crate) const fn row(
         subject,
         names,
         versions,
+        deprecated: None,
         advice,
         new_name: None,
     }
 }
 
 use Subject::{
-    Argument, Field, ManifestKey, Markup, Member, Method, Model, Module, Name, Value, XmlId,
+    Argument, Field, ManifestKey, Markup, Member, Method, Model, Module, Name, OwlExport, Value,
+    XmlId,
 };
 
 #[rustfmt::skip]
@@ -297,6 +337,13 @@ pub const CHANGES: &[Change] = &[
         "Write <field name=\"image_128\" widget=\"image\"/>."),
     row(Markup, "t-name=card", since(18),
         "Name the template `kanban-box`."),
+    row(Markup, "@t-esc @t-raw", until(19),
+        "Write t-out, and give it Markup for HTML."),
+    row(Markup, "@class=fa @icon=fa", until(19),
+        "Name a Material Symbol: class=\"oi\" data-icon=\"check\"."),
+
+    row(OwlExport, "useState", until(19),
+        "Owl 3 has `proxy`. In its templates, write `this.` before a member of the component."),
 
     row(ManifestKey, "qweb", until(14),
         "List the templates in a bundle under `assets`."),
@@ -313,6 +360,8 @@ pub const CHANGES: &[Change] = &[
         "Override `get_view` or `_get_view`."),
     row(Member, "_constraints", until(13),
         "Write a method with @api.constrains."),
+    row(Member, "__last_update", LAST_UPDATE,
+        "Use `write_date`."),
 
     row(Argument, "states", ATTRS,
         "Put the condition in the view: readonly=\"state != 'draft'\"."),
@@ -321,7 +370,7 @@ pub const CHANGES: &[Change] = &[
     row(Argument, "digits_compute select oldname", until(12),
         "Write `digits` or `index`; rename a column in a migration script."),
     row(Argument, "group_operator", until(17),
-        "Write `aggregator`.").to("aggregator"),
+        "Write `aggregator`.").to("aggregator").deprecated(since(18)),
     row(Argument, "auto_join", until(18),
         "Write `bypass_search_access`.").to("bypass_search_access"),
 
@@ -332,6 +381,16 @@ pub const CHANGES: &[Change] = &[
         "Read `display_name`."),
     row(Method, "fields_view_get", until(16),
         "Write `get_view`."),
+    row(Method, "check_access_rule", until(17),
+        "Call check_access, or override _check_access.")
+        .to("check_access").deprecated(between(18, 19)),
+    row(Method, "check_access_rights", until(17),
+        "Call check_access or has_access, or override _check_access.")
+        .deprecated(between(18, 19)),
+    row(Method, "_check_recursion", until(17),
+        "Call _has_cycle, whose result is the opposite.").deprecated(between(18, 19)),
+    row(Method, "toggle_active", until(18),
+        "Call action_archive or action_unarchive.").deprecated(between(19, 19)),
 
     row(Name, "odoo.api.multi odoo.api.one odoo.api.cr odoo.api.model_cr", until(12),
         "Remove the decorator, and loop over `self`."),
@@ -476,17 +535,24 @@ static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Change>>> = LazyLock::new(|| {
     index
 });
 
-/// What to write in place of a name that this version is known not to have.
+fn row_of(subject: Subject, name: &str) -> Option<&'static Change> {
+    let mut rows = BY_NAME.get(name)?.iter().copied();
+    rows.find(|change| change.subject == subject)
+}
+
+/// The row of a name that this version does not have.
+pub fn missing(subject: Subject, name: &str, version: u32) -> Option<&'static Change> {
+    row_of(subject, name).filter(|change| !change.existing().has(version))
+}
+
+/// The row of a name that this version has, and has deprecated.
+pub fn deprecated(subject: Subject, name: &str, version: u32) -> Option<&'static Change> {
+    row_of(subject, name).filter(|change| change.deprecated.is_some_and(|some| some.has(version)))
+}
+
+/// What to write in place of a name that this version does not have.
 pub fn instead(subject: Subject, name: &str, version: u32) -> Option<String> {
-    let rows = BY_NAME.get(name)?;
-    let change = rows.iter().find(|change| change.subject == subject)?;
-    if change.versions.has(version) {
-        return None;
-    }
-    Some(format!(
-        "It exists only {}. {}",
-        change.versions, change.advice
-    ))
+    missing(subject, name, version).map(Change::explain)
 }
 
 /// Whether every model has the method, for when Odoo's own source is not at hand.
@@ -564,5 +630,29 @@ mod tests {
             "It exists only from Odoo 19 on. Write groups_id."
         );
         assert_eq!(instead(Model, "ir.ui.menu.groups_id", 19), None);
+    }
+
+    #[test]
+    fn a_deprecated_name_is_not_missing() {
+        let state = |version| {
+            let is_deprecated = deprecated(Method, "_check_recursion", version).is_some();
+            let is_missing = missing(Method, "_check_recursion", version).is_some();
+            (is_deprecated, is_missing)
+        };
+        assert_eq!(state(17), (false, false));
+        assert_eq!(state(18), (true, false));
+        assert_eq!(state(20), (false, true));
+    }
+
+    #[test]
+    fn nothing_is_confirmed_for_20_nor_a_step_beside_15() {
+        for change in CHANGES {
+            assert!(!change.existing().is_confirmed_for(20), "{}", change.names);
+        }
+        for step in [until(14), until(15), since(15), since(16)] {
+            assert!(!step.is_confirmed_for(15), "{step}");
+            assert!(step.is_confirmed_for(14) && step.is_confirmed_for(16));
+        }
+        assert!(since(17).surely_lacks(15));
     }
 }

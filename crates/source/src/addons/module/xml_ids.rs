@@ -18,7 +18,7 @@ pub(super) fn first_steps<'a>(
     for (step, record) in records {
         match record.tag() {
             "delete" => {}
-            "report" | "act_window" if !changes::SHORTCUT_TAGS.has(version) => {}
+            "report" | "act_window" if changes::SHORTCUT_TAGS.surely_lacks(version) => {}
             "function" => {
                 for id in ids_in_function(record) {
                     ids.entry(id).or_insert(step);

@@ -63,11 +63,11 @@ impl<'a> Scope<'a> {
                 _ => return Lookup::Found(Member::Other),
             }
         }
-        if changes::instead(Subject::Method, name, self.version).is_some() && model.origin.is_none()
-        {
+        let lacks_orm = self.library().base_model().is_none();
+        let is_gone = changes::missing(Subject::Method, name, self.version).is_some();
+        if is_gone && (lacks_orm || model.origin.is_none()) {
             return Lookup::Missing;
         }
-        let lacks_orm = self.library().base_model().is_none();
         if changes::is_set_on_every_model(name) || (lacks_orm && changes::may_be_of_orm(name)) {
             return Lookup::Found(Member::Other);
         }

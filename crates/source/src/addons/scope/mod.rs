@@ -180,7 +180,7 @@ impl<'a> Scope<'a> {
     /// The answer for a name of which no source can tell. It is left open, unless the table of
     /// versions says that it is not there.
     pub fn unknown<T>(&self, subject: Subject, name: &str) -> Lookup<T> {
-        if changes::instead(subject, name, self.version).is_some() {
+        if changes::missing(subject, name, self.version).is_some() {
             return Lookup::Missing;
         }
         self.leave_open(format!("{subject} {name}"));

@@ -110,7 +110,7 @@ impl<'a> Scope<'a> {
             return false;
         }
         match self.follow(&self.owner(model, field), path) {
-            PathEnd::Reached(steps) if changes::STRICT_FIELDS.has(self.version) => steps
+            PathEnd::Reached(steps) if changes::STRICT_FIELDS.surely_has(self.version) => steps
                 .iter()
                 .any(|step| self.is_unsearchable_within(&step.model, &step.field, hops - 1)),
             _ => false,

@@ -1,6 +1,6 @@
 //! Whether an XML id exists at some step of the install, and what it names.
 
-use odoo_facts::changes::{self, Subject};
+use odoo_facts::changes::Subject;
 
 use super::Scope;
 use crate::addons::data::{DataFile, Record, is_true};
@@ -150,14 +150,13 @@ impl<'a> Scope<'a> {
             .find(|target| target.record.is_none_or(is_created))
     }
 
-    /// Whether a record with another module's id is made when that id does not exist.
+    /// Whether a record with another module's id is made when that id does not exist. The releases
+    /// of 14 to 17 that were read do not heed `forcecreate` here, but a later one may.
     pub fn may_create_foreign(&self, record: Record) -> bool {
         let Some(element) = record.element() else {
             return true;
         };
-        element.given("forcecreate").is_some_and(is_true)
-            || element.tag() == "menuitem"
-            || !changes::FOREIGN_IDS_MUST_EXIST.has(self.version)
+        element.given("forcecreate").is_some_and(is_true) || element.tag() == "menuitem"
     }
 
     /// A record with `_inherits` names its parent too: the user `admin` gives `admin_res_partner`.

@@ -16,9 +16,8 @@ pub(super) fn new_value<'a>(
     version: u32,
 ) -> Result<Cow<'a, str>, String> {
     let has_expressions = !changes::ATTRS.has(version);
-    if changes::STRICT_ATTRIBUTE_SPECS.has(version)
-        && let Some(key) = unknown_key(spec)
-    {
+    let is_strict = changes::STRICT_ATTRIBUTE_SPECS.surely_has(version);
+    if is_strict && let Some(key) = unknown_key(spec) {
         return Err(format!(
             "<attribute> takes name, add, remove and separator, not `{key}`"
         ));
@@ -37,12 +36,14 @@ pub(super) fn new_value<'a>(
         return Err("<attribute> with `add` or `remove` can have no text".to_owned());
     }
     if has_expressions && holds_expression(name) {
-        let Some(operator @ ("and" | "or")) = spec.get("separator").map(str::trim) else {
+        if let Some(operator @ ("and" | "or")) = spec.get("separator").map(str::trim) {
+            return Ok(edit.on_condition(old, operator).into());
+        }
+        if is_strict {
             return Err(format!(
                 "`{name}` is an expression, so its separator must be \"and\" or \"or\""
             ));
-        };
-        return Ok(edit.on_condition(old, operator).into());
+        }
     }
     let separator = spec.given("separator").unwrap_or(",");
     Ok(edit.on_list(old, separator).into())

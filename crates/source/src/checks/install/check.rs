@@ -15,11 +15,15 @@ use crate::checks::{Finding, Rule, Severity};
 /// An ERROR promises that Odoo refuses the module. Where Odoo installs it in spite of the fault, or
 /// where that is not certain, the place is *tolerated*, and a finding there is at most a WARN. A
 /// place that is derived from a tolerated one stays tolerated.
+///
+/// A place is *unconfirmed* if the fault depends on the version, and this version's source was not
+/// read for it. It is tolerated too, and the finding says why.
 #[derive(Clone, Copy)]
 pub struct At<'a> {
     pub file: &'a str,
     pub line: u32,
     pub is_tolerated: bool,
+    is_unconfirmed: bool,
 }
 
 impl<'a> At<'a> {
@@ -28,15 +32,15 @@ impl<'a> At<'a> {
             file,
             line,
             is_tolerated: false,
+            is_unconfirmed: false,
         }
     }
 
     /// Odoo installs a module whose demo data fails, without that data.
     pub fn in_data_file(file: &'a DataFile, line: u32) -> Self {
         Self {
-            file: &file.path,
-            line,
             is_tolerated: file.is_demo,
+            ..Self::new(&file.path, line)
         }
     }
 
@@ -54,6 +58,30 @@ impl<'a> At<'a> {
         Self {
             is_tolerated: true,
             ..self
+        }
+    }
+
+    /// The same place, for a fault that this version of Odoo is only thought to have.
+    pub fn unconfirmed(self) -> Self {
+        Self {
+            is_unconfirmed: true,
+            ..self.tolerated()
+        }
+    }
+}
+
+/// What to do about a fault. Advice from the table of versions also knows whether its row is
+/// confirmed, so that no rule can block on a row that is not.
+pub struct Hint {
+    text: String,
+    is_unconfirmed: bool,
+}
+
+impl<T: AsRef<str>> From<T> for Hint {
+    fn from(text: T) -> Self {
+        Self {
+            text: text.as_ref().to_owned(),
+            is_unconfirmed: false,
         }
     }
 }
@@ -108,9 +136,14 @@ impl<'a> Check<'a> {
         self.findings.into_inner()
     }
 
-    pub fn report(&self, rule: &Rule, at: At, message: impl AsRef<str>, hint: impl AsRef<str>) {
-        let mut finding = Finding::new(rule, at.file, at.line, message, hint);
-        if at.is_tolerated {
+    pub fn report(&self, rule: &Rule, at: At, message: impl AsRef<str>, hint: impl Into<Hint>) {
+        let mut hint = hint.into();
+        let is_unconfirmed = at.is_unconfirmed || hint.is_unconfirmed;
+        if is_unconfirmed {
+            hint.text += &format!(" This is not confirmed for Odoo {}.", self.version);
+        }
+        let mut finding = Finding::new(rule, at.file, at.line, message, hint.text);
+        if at.is_tolerated || is_unconfirmed {
             finding = finding.at_most(Severity::Warn);
         }
         self.findings.borrow_mut().push(finding);
@@ -147,10 +180,19 @@ impl<'a> Check<'a> {
         At::new(MANIFEST, self.module.manifest.line_of(string))
     }
 
+    /// The place of a fault that is one only because this version is, or is not, among these.
+    pub fn by_version<'p>(&self, versions: Versions, at: At<'p>) -> At<'p> {
+        if versions.is_confirmed_for(self.version) {
+            at
+        } else {
+            at.unconfirmed()
+        }
+    }
+
     /// The place of a fault that these versions of Odoo refuse and all others tolerate.
     pub fn refused_in<'p>(&self, versions: Versions, at: At<'p>) -> At<'p> {
         if versions.has(self.version) {
-            at
+            self.by_version(versions, at)
         } else {
             at.tolerated()
         }
@@ -161,12 +203,16 @@ impl<'a> Check<'a> {
         if versions.has(self.version) {
             at.tolerated()
         } else {
-            at
+            self.by_version(versions, at)
         }
     }
 
-    /// What to write instead, if this version of Odoo is known not to have the name.
-    pub fn advice(&self, subject: Subject, name: &str) -> Option<String> {
-        changes::instead(subject, name, self.version)
+    /// What to write instead, if this version of Odoo does not have the name.
+    pub fn advice(&self, subject: Subject, name: &str) -> Option<Hint> {
+        let change = changes::missing(subject, name, self.version)?;
+        Some(Hint {
+            text: change.explain(),
+            is_unconfirmed: !change.existing().is_confirmed_for(self.version),
+        })
     }
 }

@@ -27,6 +27,8 @@ mod run;
 mod runtime;
 mod unloaded_files;
 mod values;
+#[cfg(test)]
+mod version_tests;
 mod views;
 
 pub use self::manifest::missing::NO_MANIFEST;

@@ -6,7 +6,7 @@ use sdd_base::text::regex;
 use super::discovery::{has_test_name, is_base_class, is_test_case};
 use super::rules::{BASE, COMMIT, HABIT, NO_ASSERTION, NOT_RUN, STUB};
 use crate::addons::suite::{Class, File, Habit, Method, SeenHabit, Suite};
-use crate::checks::{Finding, Rule};
+use crate::checks::{Finding, Rule, Severity};
 
 /// `series` is the version of Odoo that the manifest names.
 pub fn check(suite: &Suite, file: &File, class: &Class, series: Option<u32>) -> Vec<Finding> {
@@ -15,7 +15,11 @@ pub fn check(suite: &Suite, file: &File, class: &Class, series: Option<u32>) -> 
     if lacks_savepoint_case && derives_from(class, "SavepointCase") {
         let message = "SavepointCase is gone from Odoo 17 on.";
         let hint = "Derive from TransactionCase.";
-        findings.push(Finding::new(BASE, &file.path, class.line, message, hint));
+        let mut finding = Finding::new(BASE, &file.path, class.line, message, hint);
+        if series.is_some_and(|series| !SAVEPOINT_CASE.is_confirmed_for(series)) {
+            finding = finding.at_most(Severity::Warn);
+        }
+        findings.push(finding);
     }
     if has_test_name(file) && tests_of(class).next().is_some() {
         let mut check = ClassCheck {

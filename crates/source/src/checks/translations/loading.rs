@@ -28,7 +28,12 @@ pub fn check(
         return Some(not_loaded(path, entry, why, hint));
     }
     let why = fault_in_comments(described_by, series)?;
-    Some(not_loaded(path, entry, why, EXPORT))
+    let finding = not_loaded(path, entry, why, EXPORT);
+    let confirmed = series.filter(|series| CODE_TERMS_NEED_COMMENT.is_confirmed_for(*series));
+    Some(match fault_in_comments(described_by, confirmed) {
+        Some(_) => finding,
+        None => finding.at_most(Severity::Warn),
+    })
 }
 
 pub fn not_in_template(path: &str, entry: &Entry) -> Finding {

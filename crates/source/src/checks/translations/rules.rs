@@ -124,7 +124,7 @@ rules! {
     ///
     /// - no first comment `#. module: …`, which makes Odoo fail on the whole file;
     /// - no `#:` line that names code, a model or a view;
-    /// - from Odoo 17 on, a term of the code without `#. odoo-python` or `#. odoo-javascript`;
+    /// - from Odoo 18 on, a term of the code without `#. odoo-python` or `#. odoo-javascript`;
     /// - plural forms, which Odoo does not have;
     /// - as a WARN, a term that the template lacks, or a file whose name is no language code.
     ///

@@ -109,6 +109,13 @@ fn is_in_other_module(check: &Check, model: &str) -> bool {
         .any(|definition| !own.contains(&std::ptr::from_ref(definition)))
 }
 
+/// For a model, spelled with underscores, to which nothing grants access.
+fn is_only_restricted(check: &Check, model: &str) -> bool {
+    let records = check.module.records().map(|(_, record)| record);
+    let rows = records.filter(|record| record.model() == "ir.access" && !record.file.is_demo);
+    rows.filter_map(granted_model).any(|named| named == model)
+}
+
 fn report_no_access(check: &Check, definition: &Definition) {
     let model = &definition.model;
     let id = underscored(model);
@@ -124,7 +131,13 @@ fn report_no_access(check: &Check, definition: &Definition) {
         )
     };
     let file = &check.module.scripts[definition.file].path;
-    let at = At::new(file, definition.class.line_of("_name"));
+    let mut at = At::new(file, definition.class.line_of("_name"));
+    if is_only_restricted(check, &id) {
+        at = check.by_version(changes::IR_ACCESS, at);
+    }
+    if definition.class.attribute("_name").is_none() {
+        at = check.by_version(changes::NAME_FROM_CLASS, at);
+    }
     let message = format!("The new model {model} has no access rights.");
     check.report(NO_ACCESS, at, message, hint);
 }

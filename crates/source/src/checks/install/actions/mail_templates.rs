@@ -54,7 +54,8 @@ fn check_printed_field<'a>(check: &Check<'a>, model: &Model<'a>, name: &str, at:
         return;
     }
     // Odoo tries the template on a record, if there is one.
-    let is_tried = changes::MAIL_TEMPLATES_ARE_TRIED.has(check.version) && has_rows(check, model);
-    let at = if is_tried { at } else { at.tolerated() };
+    let is_tried = changes::MAIL_TEMPLATES_ARE_TRIED.surely_has(check.version);
+    let is_refused = is_tried && has_rows(check, model);
+    let at = if is_refused { at } else { at.tolerated() };
     require_field(check, model, name, at, "The mail template");
 }

@@ -33,7 +33,7 @@ rules! {
 }
 
 /// It is in a library, and every page has it.
-const OWL: &str = "@odoo/owl";
+pub const OWL: &str = "@odoo/owl";
 
 pub fn check_imports<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>, script: &Script) {
     for import in &script.imports {

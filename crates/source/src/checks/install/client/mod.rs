@@ -110,6 +110,7 @@ fn check_in_bundles<'a>(check: &Check, client: &Client<'a>, own: &OwnFile<'a>) {
         for template in Template::all_in(document) {
             template_files::check_declaration(check, client, own, template);
             template_files::check_loops(check, own.file, template);
+            outdated::check_markup(check, own.file, template);
             template_names::check_template(check, client, own, template);
             template_specs::check_specs(check, client, own, template);
         }

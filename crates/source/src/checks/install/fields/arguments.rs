@@ -11,6 +11,7 @@ use crate::checks::install::check::Check;
 use crate::checks::install::models::ignored::IGNORED;
 use crate::checks::install::names::require_path;
 use crate::checks::install::queries::is_abstract;
+use crate::checks::install::runtime::deprecations;
 use crate::checks::install::values::forms::expected_form;
 use crate::checks::rules;
 
@@ -75,6 +76,7 @@ fn check_argument<'a>(
         check.report(IGNORED, at, message, advice);
         return;
     }
+    deprecations::check_argument(check, argument, at);
     match (argument, value) {
         ("size", Literal::Text(_) | Literal::Float) if declared.kind == FieldKind::Char => {
             let message = format!("The `size` of `{name}` is not a whole number.");
@@ -98,7 +100,7 @@ fn check_index(check: &Check, declared: &DeclaredField, index: &str) {
     if is_known || !changes::INDEX_TYPES.has(check.version) {
         return;
     }
-    let mut at = declared.at;
+    let mut at = check.by_version(changes::INDEX_TYPES, declared.at);
     if !declared.is_in_database() {
         at = at.tolerated();
     }
@@ -114,7 +116,8 @@ fn check_delegate(check: &Check, declared: &DeclaredField) {
     if changes::STRICT_FIELDS.has(check.version) && !may_have_inherits {
         let message = format!("`{name}` has delegate=True, and the model has no `_inherits`.");
         let hint = "Name the field in `_inherits`.";
-        check.report(ARGUMENT, declared.at, message, hint);
+        let at = check.by_version(changes::STRICT_FIELDS, declared.at);
+        check.report(ARGUMENT, at, message, hint);
     }
 }
 

@@ -42,7 +42,7 @@ pub fn check_table(check: &Check, file: &DataFile, table: &Table) {
         let message = "Its lines end in CR alone, which Odoo cannot read.";
         check.report(
             CSV,
-            at,
+            check.by_version(changes::CSV_NEEDS_LINE_FEEDS, at),
             message,
             "Save it with the line ends of Unix (LF) or Windows (CRLF).",
         );

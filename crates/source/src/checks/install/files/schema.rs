@@ -32,9 +32,10 @@ rules! {
     SCHEMA = Error "data-schema": "An element or attribute that a data file cannot have.";
 }
 
-const ROOT_ATTRIBUTES: &[&str] = &["noupdate +auto_sequence uid context"];
+const ROOT_ATTRIBUTES: &[&str] = &["noupdate 17..:auto_sequence uid context"];
+/// The table of changes has the versions of `asset`, `act_window` and `report`.
 const ROOT_CHILDREN: &str =
-    "# odoo openerp data menuitem record template +asset delete act_window report function";
+    "# odoo openerp data menuitem record template asset delete act_window report function";
 
 const SHAPES: &[Shape] = &[
     Shape {
@@ -182,7 +183,10 @@ fn check_attributes(check: &Check, shape: &Shape, element: Element, at: At) {
     }
 }
 
-fn report_breach(check: &Check, breach: Breach, at: At) {
+fn report_breach(check: &Check, breach: Breach, mut at: At) {
+    if !breach.is_certain {
+        at = at.unconfirmed();
+    }
     check.report(SCHEMA, at, breach.message, breach.hint);
 }
 
@@ -241,6 +245,10 @@ fn check_untyped_children(check: &Check, field: Element, at: At) {
             let name = field.get("name").unwrap_or_default();
             let message = format!("The field `{name}` holds <{tag}> and has no type.");
             let hint = "Add type=\"xml\" or type=\"html\", or escape the markup.";
+            let at = match tag {
+                "record" => check.by_version(changes::NESTED_RECORDS, at),
+                _ => at,
+            };
             check.report(SCHEMA, at, message, hint);
             return;
         }

@@ -48,6 +48,7 @@ pub fn check_description(check: &Check) {
         && !text.has_bom
     {
         let message = format!("Odoo cannot read {path}: it starts with an XML declaration.");
-        check.report(SYNTAX, At::new(path, 1), message, "Remove its first line.");
+        let at = check.by_version(DECLARED_DESCRIPTIONS, At::new(path, 1));
+        check.report(SYNTAX, at, message, "Remove its first line.");
     }
 }

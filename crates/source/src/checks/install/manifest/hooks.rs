@@ -81,6 +81,7 @@ fn check_hook(check: &Check, key: &str, name: &str) {
             text::count(passed.len(), "argument")
         );
         let hint = format!("Write def {name}({}).", passed.join(", "));
+        let at = check.by_version(changes::HOOKS_TAKE_ENV, at);
         check.report(HOOK, at, message, hint);
     });
 }

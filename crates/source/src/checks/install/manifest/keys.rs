@@ -5,7 +5,7 @@ use odoo_facts::changes::Subject;
 use crate::addons::MANIFEST;
 use crate::addons::manifest::Manifest;
 use crate::addons::python::Literal;
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::rules;
 
 rules! {
@@ -58,7 +58,7 @@ pub fn check_keys(check: &Check) {
     }
 }
 
-fn hint_for_ignored_key(check: &Check, key: &str) -> Option<String> {
+fn hint_for_ignored_key(check: &Check, key: &str) -> Option<Hint> {
     let manifest = &check.module.manifest;
     if let Some(advice) = check.advice(Subject::ManifestKey, key)
         && manifest.get(key).and_then(Literal::truth) == Some(true)
@@ -66,7 +66,7 @@ fn hint_for_ignored_key(check: &Check, key: &str) -> Option<String> {
         return Some(advice);
     }
     let meant = meant_key(manifest, key)?;
-    Some(format!("Write `{meant}`."))
+    Some(format!("Write `{meant}`.").into())
 }
 
 /// The important key that the manifest lacks, and of which `key` is a misspelling.

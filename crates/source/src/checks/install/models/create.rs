@@ -56,6 +56,9 @@ pub fn check_create(check: &Check, class: &Class, model: &Model, at: At) {
     if !loads_records_of(check.module, model) {
         at = at.tolerated();
     }
+    if create.decorator("model_create_multi").is_none() {
+        at = check.by_version(changes::CREATE_TAKES_LIST, at);
+    }
     let message = format!(
         "Odoo {} passes a list to this `create`, which uses `{parameter}` as one dictionary.",
         check.version

@@ -3,7 +3,7 @@
 use odoo_facts::changes::Subject;
 
 use crate::addons::python::{Class, Function};
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::rules;
 
 rules! {
@@ -58,7 +58,7 @@ fn is_kept_as_helper(class: &Class, name: &str, method: &Function) -> bool {
     others.any(|other| class.source_of(other).contains(&call))
 }
 
-fn report_ignored(check: &Check, name: &str, at: At, advice: String) {
+fn report_ignored(check: &Check, name: &str, at: At, advice: Hint) {
     let message = format!("Odoo {} ignores `{name}`.", check.version);
     check.report(IGNORED, at, message, advice);
 }

@@ -8,7 +8,7 @@ use sdd_base::text::{self, did_you_mean};
 
 use crate::addons::Lookup;
 use crate::addons::registry::{Field, Model, PathEnd, PathStep};
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::rules;
 
 rules! {
@@ -83,8 +83,9 @@ fn report_unknown_field<'a>(
     check.report(UNKNOWN_FIELD, at, message, hint_for(check, model, name));
 }
 
-fn hint_for<'a>(check: &Check<'a>, model: &Model<'a>, name: &str) -> String {
-    if let Some(advice) = check.advice(Subject::Field, &format!("{}.{name}", model.name)) {
+fn hint_for<'a>(check: &Check<'a>, model: &Model<'a>, name: &str) -> Hint {
+    let of_model = check.advice(Subject::Field, &format!("{}.{name}", model.name));
+    if let Some(advice) = of_model.or_else(|| check.advice(Subject::Member, name)) {
         return advice;
     }
     if let Some(instance) = check.library().instance
@@ -93,8 +94,8 @@ fn hint_for<'a>(check: &Check<'a>, model: &Model<'a>, name: &str) -> String {
         && !field.owners.is_empty()
     {
         let owners = text::list(&field.owners, 3);
-        return format!("On the instance it comes from {owners}. Add that to `depends`.");
+        return format!("On the instance it comes from {owners}. Add that to `depends`.").into();
     }
     let near = did_you_mean(name, check.field_names(model));
-    format!("Define the field, or depend on the module that does.{near}")
+    format!("Define the field, or depend on the module that does.{near}").into()
 }

@@ -8,7 +8,7 @@ use sdd_base::text::did_you_mean;
 
 use crate::addons::registry::Model;
 use crate::addons::{Depth, Lookup};
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::rules;
 
 rules! {
@@ -55,16 +55,17 @@ pub fn report_unknown_model(check: &Check, name: &str, at: At, role: impl Displa
     check.report(UNKNOWN_MODEL, at, message, hint_for(check, name));
 }
 
-fn hint_for(check: &Check, model: &str) -> String {
+fn hint_for(check: &Check, model: &str) -> Hint {
     if let Some(advice) = check.advice(Subject::Model, model) {
         return advice;
     }
     let provider = provider_in_source(check, model).or_else(|| provider_on_instance(check, model));
     if let Some(module) = provider {
-        return format!("Add \"{module}\" to `depends`.");
+        return format!("Add \"{module}\" to `depends`.").into();
     }
     let near = did_you_mean(model, check.model_names());
     format!("Add the module that has it to `depends`, or import the file that defines it.{near}")
+        .into()
 }
 
 /// A module outside the dependencies that makes the model. Apart from the project's own modules,

@@ -7,7 +7,7 @@ use super::load_order;
 use crate::addons::data::{Record, qualified};
 use crate::addons::xml::{Attribute, Element};
 use crate::addons::{Demo, Target};
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::install::queries::{installed_id, installed_or_demo_id};
 use crate::checks::rules;
 
@@ -85,7 +85,9 @@ pub fn report_unknown_id(check: &Check, id: &str, at: At) {
     let (module, _) = id.split_once('.').unwrap_or_default();
     if check.is_loaded(module) {
         let message = format!("The XML id {id} does not exist.");
-        check.report(UNKNOWN_ID, at, message, hint_for_id(check, id));
+        let advice = check.advice(Subject::XmlId, id);
+        let hint = advice.unwrap_or_else(|| hint_for_id(check, id).into());
+        check.report(UNKNOWN_ID, at, message, hint);
     } else {
         let message =
             format!("The XML id {id} belongs to {module}, on which this module does not depend.");
@@ -93,17 +95,14 @@ pub fn report_unknown_id(check: &Check, id: &str, at: At) {
     }
 }
 
-fn hint_for_module(check: &Check, module: &str) -> String {
+fn hint_for_module(check: &Check, module: &str) -> Hint {
     check.advice(Subject::Module, module).unwrap_or_else(|| {
         let near = did_you_mean(module, check.modules().map(|loaded| &loaded.name));
-        format!("Add \"{module}\" to `depends`.{near}")
+        format!("Add \"{module}\" to `depends`.{near}").into()
     })
 }
 
 fn hint_for_id(check: &Check, id: &str) -> String {
-    if let Some(advice) = check.advice(Subject::XmlId, id) {
-        return advice;
-    }
     let (module, name) = id.split_once('.').unwrap_or_default();
     let mut namesakes = check.loaded_names().map(|other| format!("{other}.{name}"));
     let namesake = namesakes.find(|other| installed_id(check, other).is_found());

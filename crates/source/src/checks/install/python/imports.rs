@@ -181,7 +181,7 @@ fn report_missing_name(check: &Check, path: &str, at: At) {
     }
     let hint = advice.unwrap_or_else(|| {
         let near = did_you_mean(name, check.library().names_in(module));
-        format!("Correct the name, or see where this version keeps it.{near}")
+        format!("Correct the name, or see where this version keeps it.{near}").into()
     });
     let own_package = format!("odoo.addons.{}.", check.module.name);
     let message = match path.strip_prefix(&own_package) {

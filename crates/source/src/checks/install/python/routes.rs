@@ -11,8 +11,8 @@ use crate::checks::rules;
 rules! {
     /// From version 16 on, Odoo checks the `type` of a route when it imports the controller. It
     /// knows `http` and `json`, and from 19 on also `jsonrpc` and `json2`. Where another addon may
-    /// add a type of its own, an unknown type is a warning. From Odoo 20 on, a route with
-    /// `auth="bearer"` also needs `bearer_scope`.
+    /// add a type of its own, an unknown type is a warning. Odoo 20 is reported to need
+    /// `bearer_scope` on a route with `auth="bearer"`, which is a warning too.
     ///
     /// # Example
     ///
@@ -51,6 +51,7 @@ fn check_bearer_scope(check: &Check, route: &Decorator, at: At) {
     {
         let message = "A route with auth='bearer' needs `bearer_scope`.";
         let hint = "Add bearer_scope with the scope of the keys that may call it.";
+        let at = check.by_version(changes::BEARER_SCOPE, at);
         check.report(ROUTE, at, message, hint);
     }
 }

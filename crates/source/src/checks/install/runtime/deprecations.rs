@@ -1,4 +1,6 @@
-//! What Odoo's own source marks as deprecated.
+//! What Odoo has deprecated.
+
+use odoo_facts::changes::{self, Subject};
 
 use crate::addons::Script;
 use crate::addons::python::{Binding, Function};
@@ -8,7 +10,8 @@ use crate::checks::rules;
 rules! {
     /// Odoo marks a method or a function as deprecated a version or two before it removes it. Until
     /// then the code works, and writes a warning to the log on each use. The checker takes the
-    /// marks from the source of your version, and reports each name once in a file.
+    /// marks from the source of your version, and reports each name once in a file. It also knows
+    /// that `group_operator` on a field is deprecated from Odoo 18 on.
     ///
     /// # Example
     ///
@@ -21,7 +24,8 @@ rules! {
     /// # Fix
     ///
     /// Write what Odoo's message says: here, `self.env.cr`.
-    pub DEPRECATED = Warn "deprecated": "A method or a function that Odoo has deprecated.";
+    pub DEPRECATED = Warn "deprecated":
+        "A method, a function or an argument of a field that Odoo has deprecated.";
 }
 
 pub fn check_function(check: &Check, name: &str, function: &Function, at: At) {
@@ -31,6 +35,18 @@ pub fn check_function(check: &Check, name: &str, function: &Function, at: At) {
     let message = format!("`{name}` is deprecated in Odoo {}.", check.version);
     if !check.has_reported(at.file, &message) {
         check.report(DEPRECATED, at, message, format!("Odoo says: {words}"));
+    }
+}
+
+/// An argument of a field. Odoo's source has no mark for these.
+pub fn check_argument(check: &Check, name: &str, at: At) {
+    let Some(change) = changes::deprecated(Subject::Argument, name, check.version) else {
+        return;
+    };
+    let message = format!("`{name}` is deprecated in Odoo {}.", check.version);
+    if !check.has_reported(at.file, &message) {
+        let at = check.by_version(change.versions, at);
+        check.report(DEPRECATED, at, message, change.advice);
     }
 }
 

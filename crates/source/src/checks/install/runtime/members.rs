@@ -67,7 +67,7 @@ fn report_missing<'a>(site: &Site<'_, 'a>, access: &Access<'a, '_>) {
             Manner::Call(_) => did_you_mean(name, others),
             _ => did_you_mean(name, site.field_names(model)),
         };
-        format!("Correct the name, define it, or depend on the module that does.{near}")
+        format!("Correct the name, define it, or depend on the module that does.{near}").into()
     });
     site.report(
         UNKNOWN_MEMBER,

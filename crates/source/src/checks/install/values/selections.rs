@@ -52,7 +52,7 @@ pub fn check_key(check: &Check, assignment: &Assignment, key: &str) {
         model.name
     );
     let advice = check.advice(Subject::Value, &value);
-    let hint = advice.unwrap_or_else(|| hint_for(key, &keys));
+    let hint = advice.unwrap_or_else(|| hint_for(key, &keys).into());
     check.report(VALUE, at, message, hint);
 }
 

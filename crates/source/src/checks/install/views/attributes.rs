@@ -5,7 +5,7 @@ use sdd_base::text::{quote, regex};
 
 use super::level::Level;
 use super::whole_view::WholeView;
-use super::{attrs, expressions};
+use super::{attrs, expressions, web_client};
 use crate::addons::views::tree::Id;
 use crate::checks::install::access::groups::check_view_groups;
 use crate::checks::install::check::{At, Check};
@@ -55,6 +55,7 @@ pub fn check_attributes<'a>(
 ) {
     for attribute in view.tree.attributes(node) {
         let at = view.own_place(attribute.origin).unwrap_or(at_node);
+        web_client::check_attribute(view.check, attribute.name, attribute.value, at);
         check_attribute(view.check, attribute.name, attribute.value, level, at);
     }
 }
@@ -100,11 +101,12 @@ fn check_whole_number(check: &Check, name: &str, value: &str, at: At) {
 
 /// An attribute that would reach into the template to which the web client compiles the view.
 fn check_client_attribute(check: &Check, name: &str, value: &str, view_kind: &str, at: At) {
-    if is_tooltip(name) && changes::NO_TOOLTIPS_IN_VIEWS.has(check.version) {
+    if is_tooltip(name) && changes::NO_OWL_IN_VIEWS.has(check.version) {
+        let at = check.by_version(changes::NO_OWL_IN_VIEWS, at);
         let message = format!("A view cannot use `{name}`.");
         check.report(ATTRIBUTE, at, message, "Write `title` or `help`.");
     } else if name.starts_with("t-") && name != "t-translation" {
-        let at = check.tolerated_in(changes::ATTRS, at);
+        let at = check.refused_in(changes::NO_OWL_IN_VIEWS, at);
         check_directive(check, name, value, view_kind, at);
     }
 }

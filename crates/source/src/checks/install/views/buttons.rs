@@ -1,6 +1,6 @@
 //! A `<button>`, and the method or action that it calls.
 
-use odoo_facts::changes;
+use odoo_facts::changes::{self, Subject};
 use sdd_base::text::did_you_mean;
 
 use super::level::Level;
@@ -91,7 +91,16 @@ fn check_method<'a>(view: &WholeView<'_, 'a>, button: Id, model: &Model<'a>, nam
                 check.report(BUTTON, at.tolerated(), message, "Give them defaults.");
             }
         }
-        Lookup::Found(None) | Lookup::Unknown => {}
+        Lookup::Found(None) | Lookup::Unknown => {
+            // Without Odoo's source, the table of changes still knows some methods that are gone.
+            if check.library().core().is_none()
+                && let Some(advice) = check.advice(Subject::Method, name)
+            {
+                let version = check.version;
+                let message = format!("The button calls {name}, which Odoo {version} lacks.");
+                check.report(BUTTON, at.tolerated(), message, advice);
+            }
+        }
     }
 }
 

@@ -65,10 +65,9 @@ pub fn check_element(view: &WholeView, node: Id, at: At) {
             if has_wrong_editable(tree, node)
                 && changes::EMBEDDED_EDITABLE_IS_CHECKED.has(check.version) =>
         {
-            report(
-                "`editable` is neither top nor bottom.",
-                "Write editable=\"bottom\".",
-            );
+            let at = check.by_version(changes::EMBEDDED_EDITABLE_IS_CHECKED, at);
+            let message = "`editable` is neither top nor bottom.";
+            check.report(ELEMENT, at, message, "Write editable=\"bottom\".");
         }
         "searchpanel" if has_sibling_of_same_tag(tree, node) => report(
             "A search view can have only one <searchpanel>.",
@@ -81,9 +80,7 @@ pub fn check_element(view: &WholeView, node: Id, at: At) {
 fn check_allowed_in(view: &WholeView, parent: &str, tag: &str, at: At) {
     let check = view.check;
     let hint = match parent {
-        "list" | "tree"
-            if changes::checks_list_children(check.version) && !LIST_CHILDREN.contains(&tag) =>
-        {
+        "list" | "tree" if !LIST_CHILDREN.contains(&tag) => {
             "It holds field, button, control, groupby, widget and header."
         }
         "graph" if tag != "field" => "It holds only fields.",

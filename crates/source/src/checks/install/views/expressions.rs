@@ -169,6 +169,7 @@ pub fn note_used_fields<'a>(
         if is_active_record && !has_field(check, level, &name) {
             let message = format!("{role} uses `{name}`, which views lost in Odoo 18.");
             let hint = format!("Write `id` for this record, or context.get('{name}').");
+            let at = check.by_version(changes::ACTIVE_ID_IN_VIEWS, at);
             check.report(EXPRESSION, at, message, hint);
         } else {
             level.note_use(name, role, at);

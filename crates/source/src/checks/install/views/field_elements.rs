@@ -14,7 +14,7 @@ use super::whole_view::WholeView;
 use crate::addons::python::Literal;
 use crate::addons::registry::{Field, Model};
 use crate::addons::views::tree::Id;
-use crate::checks::install::check::At;
+use crate::checks::install::check::{At, Hint};
 use crate::checks::install::names::require_field;
 use crate::checks::install::queries::is_no_relation;
 
@@ -124,7 +124,7 @@ impl<'w, 'a> FieldElement<'w, 'a> {
         if matches!(tag, "tree" | "list")
             && let Some(advice) = check.advice(Subject::Markup, &format!("<{tag}>"))
         {
-            self.report_list_of_other_version(inner, &advice);
+            self.report_list_of_other_version(inner, advice);
             return ControlFlow::Break(());
         }
         if let Some(at) = self.at
@@ -139,7 +139,7 @@ impl<'w, 'a> FieldElement<'w, 'a> {
         ControlFlow::Continue(())
     }
 
-    fn report_list_of_other_version(&self, list: Id, advice: &str) {
+    fn report_list_of_other_version(&self, list: Id, advice: Hint) {
         let WholeView { check, tree, .. } = self.view;
         let Some(at) = self.view.touched_at(list) else {
             return;

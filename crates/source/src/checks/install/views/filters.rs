@@ -27,6 +27,7 @@ pub fn check_filter<'a>(view: &WholeView<'_, 'a>, node: Id, level: &mut Level<'_
     if let Some(periods) = tree.given(node, "default_period")
         && changes::RELATIVE_PERIODS.has(check.version)
     {
+        let at = check.by_version(changes::RELATIVE_PERIODS, at);
         check_periods(check, periods, at);
     }
 }

@@ -1,6 +1,6 @@
 //! How a view says that it extends another, and how it selects the elements there.
 
-use odoo_facts::changes;
+use odoo_facts::changes::{self, Versions};
 use sdd_base::text::{quote, regex};
 
 use crate::addons::data::Record;
@@ -40,9 +40,6 @@ rules! {
 const TRANSLATED: &str = "string help sum avg confirm placeholder alt title aria-label \
                           aria-keyshortcuts aria-placeholder aria-roledescription aria-valuetext \
                           value_label";
-/// Those that only newer versions translate.
-const TRANSLATED_LABELS: &str =
-    "add-label data-tooltip label confirm-label confirm-title cancel-label";
 
 pub fn check_extension(check: &Check, view: &View, record: Record, at: At) {
     if view.is_primary {
@@ -54,6 +51,7 @@ pub fn check_extension(check: &Check, view: &View, record: Record, at: At) {
     } else if changes::NO_GROUPS_ON_EXTENSIONS.has(check.version) && has_groups(record) {
         let message = "A view that extends another cannot have groups (`group_ids`, `groups_id`).";
         let hint = "Put groups=\"…\" on the elements that it adds.";
+        let at = check.by_version(changes::NO_GROUPS_ON_EXTENSIONS, at);
         check.report(SPEC, at, message, hint);
     }
 }
@@ -86,6 +84,7 @@ pub fn check_selectors(check: &Check, arch: Element, at: At) {
                 describe(spec)
             );
             let hint = "Select by name, id or hasclass().";
+            let at = versions_translating(name).map_or(at, |some| check.by_version(some, at));
             check.report(SPEC, at.line(spec.line()), message, hint);
         }
     }
@@ -107,7 +106,14 @@ fn translated_selector<'e>(spec: Element<'e>, version: u32) -> Option<&'e str> {
 
 fn is_translated(attribute: &str, version: u32) -> bool {
     has_word(TRANSLATED, attribute)
-        || (changes::LABELS_ARE_TRANSLATED.has(version) && has_word(TRANSLATED_LABELS, attribute))
+        || versions_translating(attribute).is_some_and(|versions| versions.has(version))
+}
+
+/// `None` if all versions treat the attribute alike.
+fn versions_translating(attribute: &str) -> Option<Versions> {
+    let mut rows = changes::TRANSLATED_LABELS.into_iter();
+    let (_, versions) = rows.find(|(names, _)| has_word(names, attribute))?;
+    Some(versions)
 }
 
 /// An element that selects, as the subject of a message.

@@ -9,7 +9,7 @@ use super::inherit_specs::{describe, report_invalid};
 use crate::addons::views::tree::{TOP, Tree};
 use crate::addons::views::{Combined, Failure, Problem, View};
 use crate::addons::xml::Element;
-use crate::checks::install::check::{At, Check};
+use crate::checks::install::check::{At, Check, Hint};
 use crate::checks::rules;
 
 rules! {
@@ -97,7 +97,7 @@ fn report_broken_view(check: &Check, broken: &View, spec: Element, at: At) {
     check.report(TARGET, at, message, hint);
 }
 
-fn hint_for(check: &Check, spec: Element, tree: &Tree) -> String {
+fn hint_for(check: &Check, spec: Element, tree: &Tree) -> Hint {
     let expr = spec.get("expr").unwrap_or_default();
     let list_in_xpath = regex!(r"(?:^|/)(tree|list)\b").captures(expr);
     let tag = list_in_xpath.as_ref().map_or(spec.tag(), |found| &found[1]);
@@ -110,6 +110,7 @@ fn hint_for(check: &Check, spec: Element, tree: &Tree) -> String {
          one.{near}",
         check.version
     )
+    .into()
 }
 
 /// A suggestion for the first name or id that the element selects by and the tree lacks.

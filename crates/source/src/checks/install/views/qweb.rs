@@ -2,6 +2,7 @@
 
 use sdd_base::text::quote;
 
+use super::web_client;
 use crate::addons::python;
 use crate::addons::xml::{Attribute, Element};
 use crate::checks::install::access::groups::check_view_groups;
@@ -38,6 +39,7 @@ pub fn check_template(check: &Check, arch: Element, at: At) {
     for node in arch.subtree() {
         for Attribute { name, value, line } in node.attributes() {
             let at = at.line(line);
+            web_client::check_attribute(check, name, value, at);
             match name {
                 // The loader itself resolves the groups of the `<template>`.
                 "groups" | "t-groups" if node.index != arch.index => {

@@ -43,10 +43,11 @@ pub fn check_root(view: &WholeView, kind: &str) -> ControlFlow<()> {
         let message = format!(
             "Odoo {version} has no view of type <{kind}> among this module's dependencies."
         );
-        let hint = advice.as_deref().unwrap_or(
+        let hint = advice.unwrap_or_else(|| {
             "Give the arch one root, such as <form> or <search>. A view that extends another \
-             needs `inherit_id`.",
-        );
+             needs `inherit_id`."
+                .into()
+        });
         check.report(TYPE, at, message, hint);
         return ControlFlow::Break(());
     }

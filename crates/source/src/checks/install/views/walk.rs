@@ -91,7 +91,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             "list" | "tree" => {
                 tree.given(node, "editable").is_some()
                     || (tree.given(node, "multi_edit").is_some()
-                        && !changes::ATTRS.has(check.version))
+                        && changes::MULTI_EDIT_IS_EDITING.has(check.version))
             }
             "field" => !matches!(tree.get(node, "readonly"), Some("1" | "True")),
             "kanban" | "search" | "graph" | "pivot" | "calendar" | "activity" | "gantt" => false,

@@ -4,14 +4,15 @@ use odoo_facts::changes::Subject;
 
 use super::whole_view::WholeView;
 use crate::addons::views::tree::Id;
-use crate::checks::install::check::At;
+use crate::checks::install::check::{At, Check};
 use crate::checks::rules;
 
 rules! {
     /// The server does not validate all that the web client reads, so some markup of another
     /// version installs and then shows wrongly or not at all. From Odoo 18 on, the chatter is
     /// `<chatter/>` in place of `<div class="oe_chatter">`, and the template of a kanban card is
-    /// named `card`. From 19 on, its old name `kanban-box` no longer works.
+    /// named `card`. From 19 on, its old name `kanban-box` no longer works. Odoo 20 is reported
+    /// to drop `t-esc`, `t-raw` and the icons of Font Awesome, which get one finding in a file.
     ///
     /// # Example
     ///
@@ -28,6 +29,25 @@ rules! {
     /// Write the markup of this version: here, `<chatter/>`.
     pub CLIENT = Warn "view-client":
         "Markup that installs, and that this version's web client cannot show.";
+}
+
+/// For an attribute in a view or a template, on the server or in the browser.
+pub fn check_attribute(check: &Check, name: &str, value: &str, at: At) {
+    let is_awesome = |word: &str| word.starts_with("fa-");
+    let (markup, what) = match name {
+        "t-esc" => ("@t-esc", "`t-esc`"),
+        "t-raw" => ("@t-raw", "`t-raw`"),
+        "class" if value.split(' ').any(is_awesome) => ("@class=fa", "An icon of Font Awesome"),
+        "icon" if is_awesome(value) => ("@icon=fa", "An icon of Font Awesome"),
+        _ => return,
+    };
+    let Some(advice) = check.advice(Subject::Markup, markup) else {
+        return;
+    };
+    let message = format!("{what} shows nothing in Odoo {}.", check.version);
+    if !check.has_reported(at.file, &message) {
+        check.report(CLIENT, at, message, advice);
+    }
 }
 
 /// For a `<chatter>`, a `<t>` or a `<div>`.
