@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::fault::Fault;
+
 /// The items of a list. Odoo gives `false` for a missing list, and that has none.
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map(Vec::as_slice).unwrap_or_default()
@@ -13,6 +15,7 @@ pub fn texts<'a>(rows: &'a [Value], field: &'a str) -> impl Iterator<Item = &'a 
 }
 
 /// The id in the answer to a `create` of one record. JSON-2 gives it in a list, and JSON-RPC alone.
-pub fn created_id(answer: &Value) -> i64 {
-    answer.get(0).unwrap_or(answer).as_i64().unwrap_or_default()
+pub fn created_id(answer: &Value) -> Result<i64, Fault> {
+    let id = answer.get(0).unwrap_or(answer).as_i64();
+    id.ok_or_else(|| Fault::unknown_shape("the id of a new record"))
 }

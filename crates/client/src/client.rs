@@ -46,6 +46,12 @@ impl<'a> Client<'a> {
         &self.account.target
     }
 
+    /// The server's own URL. After a login it differs from the target's, if that is of a page.
+    pub fn address(&self) -> &str {
+        let found = self.connection.transport.address();
+        found.unwrap_or(&self.account.target.url)
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.has_fired()
     }

@@ -114,6 +114,7 @@ mod tests {
             secret: Secret::new("wrong"),
             kind: SecretKind::Password,
             master_password: None,
+            http_auth: None,
             file: ".env".into(),
         };
         HttpConnector.connect(&account, Api::Auto).unwrap()

@@ -12,6 +12,8 @@ use crate::exception::{Exception, ExceptionKind};
 pub enum Fault {
     /// The request provably did not run.
     NotRun(String),
+    /// A web server before Odoo takes no request of this size, so it did not run. A smaller one may.
+    TooLarge,
     /// The server does not accept the secret.
     Login(String),
     /// Odoo ran it, raised, and rolled the transaction back.
@@ -24,6 +26,11 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotRun(why) | Self::Unknown(why) => f.write_str(why),
+            Self::TooLarge => f.write_str(
+                "HTTP 413: the request is too large for the web server before Odoo, so it did not \
+                 run. Send fewer records or a smaller file, or ask the person to raise that limit. \
+                 In nginx it is client_max_body_size, and 1 MB by default.",
+            ),
             Self::Login(why) => write!(f, "authentication failed: {why}"),
             Self::Raised(exception) => {
                 let message = text::clip(exception.message.trim(), 2000);
@@ -47,6 +54,19 @@ impl Fault {
     /// Whether the request reached no Odoo that could judge it, or its answer never came.
     pub fn is_unanswered(&self) -> bool {
         !matches!(self, Self::Raised(_))
+    }
+
+    /// Whether the request provably did not reach a method of Odoo.
+    pub fn is_not_run(&self) -> bool {
+        matches!(self, Self::NotRun(_) | Self::TooLarge | Self::Login(_))
+    }
+
+    /// The fault for an answer that this client does not understand. `what` is the part of it.
+    pub fn unknown_shape(what: &str) -> Self {
+        Self::Unknown(format!(
+            "Odoo gave {what} in a form that the plugin does not know, so it was not used. This \
+             version of Odoo may be too new for the plugin."
+        ))
     }
 
     /// Whether Odoo raised an exception of this kind.

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use sdd_base::{refuse, text};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,12 +18,35 @@ const MODEL: &str = "base_import.import";
 
 /// What the importer says after an import or a dry run.
 #[derive(Deserialize)]
+#[serde(try_from = "GivenAnswer")]
 pub struct Answer {
-    /// False if anything was wrong, and then nothing is kept.
+    /// Empty if anything was wrong, and then nothing is kept.
+    ids: Vec<i64>,
+    pub messages: Vec<Message>,
+}
+
+/// Odoo leaves out `ids`, or gives false, when it has a complaint.
+#[derive(Deserialize)]
+struct GivenAnswer {
     #[serde(default)]
     ids: Value,
     #[serde(default)]
-    pub messages: Vec<Message>,
+    messages: Vec<Message>,
+}
+
+impl TryFrom<GivenAnswer> for Answer {
+    type Error = serde_json::Error;
+
+    /// An answer that is not understood must not pass for one that has imported nothing.
+    fn try_from(GivenAnswer { ids, messages }: GivenAnswer) -> Result<Self, Self::Error> {
+        let is_refusal = (ids.is_null() || ids == false) && !messages.is_empty();
+        let ids = if is_refusal {
+            Vec::new()
+        } else {
+            serde_json::from_value(ids)?
+        };
+        Ok(Self { ids, messages })
+    }
 }
 
 /// An error or a warning about the rows.
@@ -59,10 +83,7 @@ pub enum Mode {
 impl Answer {
     /// The records that the rows made or changed.
     pub fn ids(&self) -> Vec<i64> {
-        answers::items(&self.ids)
-            .iter()
-            .filter_map(Value::as_i64)
-            .collect()
+        self.ids.clone()
     }
 }
 
@@ -92,17 +113,21 @@ fn to_csv(rows: impl Iterator<Item = Vec<String>>) -> String {
     String::from_utf8(bytes).expect("the cells are text")
 }
 
-/// Makes an importer that holds the rows, the header first, and gives its id. The file goes as
-/// text, which needs no web session.
+/// Makes an importer that holds the rows, the header first, and gives its id. The file goes in
+/// the call, which needs no web session.
 pub fn create(
     client: &Client,
     model: &str,
     rows: impl Iterator<Item = Vec<String>>,
     context: &Object,
 ) -> Result<i64, Fault> {
+    let mut file = to_csv(rows);
+    if client.version()?.imports_from_base64() {
+        file = BASE64_STANDARD.encode(file);
+    }
     let values = json!({
         "res_model": model,
-        "file": to_csv(rows),
+        "file": file,
         "file_name": "rows.csv",
         "file_type": "text/csv",
     });
@@ -110,7 +135,7 @@ pub fn create(
         .arg("vals_list", values)
         .under(context)
         .within(Call::LONG);
-    Ok(answers::created_id(&client.call(&call)?))
+    answers::created_id(&client.call(&call)?)
 }
 
 pub fn preview(client: &Client, id: i64) -> Result<Preview> {

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::binary;
 use crate::call::Call;
 use crate::client::Client;
 use crate::command::Command;
@@ -58,7 +59,7 @@ pub fn export(client: &Client, module: i64, language: Option<&str>) -> Result<Ve
     let read_file = Call::search_read(EXPORT_WIZARD, json!([["id", "in", ids]]), &["data"]);
     let wizards: Vec<Value> = client.fetch(&read_file)?;
     let file = wizards.first().and_then(|wizard| decode(&wizard["data"]));
-    file.ok_or_else(|| Fault::NotRun("Odoo's export wizard gave no file.".to_owned()))
+    file.ok_or_else(|| Fault::unknown_shape("the exported file"))
 }
 
 /// Fills a wizard and presses its button. Gives the wizard's id, in a list.
@@ -81,13 +82,8 @@ fn only(id: i64) -> Value {
 }
 
 /// The bytes of a binary field. One that is not set has none. `None` for an unknown shape.
-fn decode(binary: &Value) -> Option<Vec<u8>> {
-    let base64 = match binary {
-        Value::Bool(false) => "",
-        // From Odoo 20 on, the content comes with its size and its name.
-        Value::Object(parts) => parts.get("content")?.as_str()?,
-        other => other.as_str()?,
-    };
+fn decode(value: &Value) -> Option<Vec<u8>> {
+    let base64 = binary::content(value)?;
     STANDARD.decode(base64.replace('\n', "")).ok()
 }
 

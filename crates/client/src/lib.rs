@@ -6,6 +6,7 @@
 
 mod account;
 mod answers;
+pub mod binary;
 mod call;
 mod client;
 mod command;
@@ -26,6 +27,7 @@ pub mod logs;
 pub mod menus;
 pub mod methods;
 pub mod modules;
+pub mod pieces;
 mod pool;
 pub mod reads;
 pub mod rights;
@@ -42,7 +44,7 @@ pub mod web;
 pub mod writes;
 pub mod xml_ids;
 
-pub use account::Account;
+pub use account::{Account, HttpAuth};
 pub use call::{Call, Object};
 pub use client::Client;
 pub use command::Command;

@@ -30,13 +30,17 @@ pub fn paths(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
 
 /// The groups whose members may write to the model.
 pub fn writers(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
+    let (table, allows_writing) = if client.version()?.has_merged_access() {
+        ("ir.access", json!(["for_write", "=", true]))
+    } else {
+        ("ir.model.access", json!(["perm_write", "=", true]))
+    };
     let domain = json!([
         ["model_id.model", "=", model],
-        ["perm_write", "=", true],
+        allows_writing,
         ["group_id", "!=", false]
     ]);
-    let rights: Vec<Value> =
-        client.fetch(&Call::search_read("ir.model.access", domain, &["group_id"]))?;
+    let rights: Vec<Value> = client.fetch(&Call::search_read(table, domain, &["group_id"]))?;
     // A many2one is read as `[id, name]`.
     let names = rights
         .iter()

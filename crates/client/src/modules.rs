@@ -198,8 +198,9 @@ pub fn when_not_busy<T>(client: &Client, send: impl Fn() -> Result<T, Fault>) ->
 /// For a fault that [is busy with modules](Fault::is_busy_with_modules).
 pub fn explain_busy(fault: Fault) -> Failure {
     let words = format!(
-        "BUSY: Odoo did not start the operation, and this says nothing about the module. Try \
-         again later. Odoo says: {}",
+        "BUSY: Odoo did not start the operation, because a scheduled action or another module \
+         operation is running. This says nothing about the module. Wait a minute, and try again. \
+         Odoo says: {}",
         text::one_line(&fault.to_string())
     );
     fault.explained(words)

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use sdd_base::digest::Digest;
 use sdd_base::{Cancel, locked};
 
-use crate::account::Account;
+use crate::account::{Account, HttpAuth};
 use crate::client::Client;
 use crate::connection::Connection;
 use crate::fault::Fault;
@@ -28,6 +28,7 @@ struct Key {
     target: Digest,
     secret: Secret,
     kind: SecretKind,
+    http_auth: Option<HttpAuth>,
     api: Api,
 }
 
@@ -56,6 +57,7 @@ impl Pool {
             target: account.target.fingerprint(),
             secret: account.secret.clone(),
             kind: account.kind,
+            http_auth: account.http_auth.clone(),
             api,
         };
         let mut connections = locked(&self.connections);

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::answers;
 use crate::call::{Call, Object};
 use crate::client::Client;
 use crate::fault::Fault;
@@ -23,10 +24,5 @@ fn create(client: &Client, code: &str) -> Result<i64, Fault> {
     let models = client.send(&Call::search("ir.model", json!([["model", "=", MODEL]])))?;
     let values = json!({ "name": NAME, "model_id": models[0], "state": "code", "code": code });
     let created = client.send(&Call::new(MODEL, "create").arg("vals_list", values))?;
-    // The answer is the id, or a list that holds it.
-    Ok(created
-        .get(0)
-        .unwrap_or(&created)
-        .as_i64()
-        .unwrap_or_default())
+    answers::created_id(&created)
 }

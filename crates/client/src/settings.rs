@@ -1,6 +1,6 @@
 //! The Settings page. It has no lasting record: Odoo fills a form, and saving the form applies it.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::call::{Call, Object};
 use crate::client::Client;
@@ -38,7 +38,9 @@ pub fn read(client: &Client, context: &Object, names: &[&str]) -> Result<Object,
         .arg("fields_spec", specs)
         .under(context);
     let mut form = client.call(&open_form)?;
-    let mut values: Object = serde_json::from_value(form["value"].take()).unwrap_or_default();
+    let Some(Value::Object(mut values)) = form.get_mut("value").map(Value::take) else {
+        return Err(Fault::unknown_shape("the values of the Settings page"));
+    };
     values.insert("id".to_owned(), ID.into());
     Ok(values)
 }
@@ -48,7 +50,7 @@ pub fn save(client: &Client, context: &Object, values: &Object) -> Result<(), Fa
     let fill_form = Call::new(MODEL, "create")
         .arg("vals_list", values.clone())
         .under(context);
-    let form_id = answers::created_id(&client.call(&fill_form)?);
+    let form_id = answers::created_id(&client.call(&fill_form)?)?;
     let save_form = Call::new(MODEL, "execute")
         .on(&[form_id])
         .under(context)

@@ -69,7 +69,7 @@ impl fmt::Display for Target {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => {
             matches!(name, "localhost" | "ip6-localhost") || name.ends_with(".localhost")
@@ -104,7 +104,10 @@ impl BadUrl {
                 "the URL must be like https://odoo.example.com or http://localhost:8069, \
                  with no comment after it"
             }
-            Self::HoldsLogin => "the URL must not hold a user name or password",
+            Self::HoldsLogin => {
+                "the URL must not hold a user name or password, and the login of a web server goes in \
+                 ODOO_HTTP_AUTH"
+            }
             Self::Insecure => {
                 "plain http would send the secret in clear, so it is for localhost only: \
                  use https or an SSH tunnel"

@@ -150,11 +150,23 @@ impl Place<'_> {
     fn write_to_field(&self, languages: &[String], terms: &[Term]) -> Result<(), Fault> {
         let FieldTranslations { rows, is_by_term } = self.field_translations(languages)?;
         let mut update = json!({});
-        for FieldRow { lang, source, .. } in rows {
+        let is_keyed_by_source = self.client.version()?.translates_by_source_term();
+        for FieldRow {
+            lang,
+            source,
+            value,
+        } in rows
+        {
             if is_by_term {
                 let term = text(&source);
                 let translation = find(terms, &lang, &term).unwrap_or(source);
-                update[&lang][term] = translation;
+                let current = text(&value);
+                let key = if is_keyed_by_source || current.is_empty() {
+                    term
+                } else {
+                    current
+                };
+                update[&lang][key] = translation;
             } else {
                 update[&lang] = find(terms, &lang, "").unwrap_or(false.into());
             }

@@ -29,6 +29,11 @@ pub trait Transport: Send + Sync {
     /// What the server publishes of a model's methods, or null.
     fn describe(&self, login: &Login, model: &str, cancel: &Cancel) -> Result<Value, Fault>;
 
+    /// The URL at which the server was found.
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
     /// Logs in as a browser does.
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault>;
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use sdd_base::{refuse, text};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::call::{Call, Object};
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::exception::ExceptionKind;
 use crate::fault::Fault;
 use crate::rights::{self, Right};
-use crate::{answers, modules};
+use crate::{answers, modules, pieces};
 
 const MODEL: &str = "ir.model.data";
 
@@ -20,6 +21,14 @@ const MODEL: &str = "ir.model.data";
 pub struct Record {
     pub model: String,
     pub id: i64,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    name: String,
+    model: String,
+    /// False where the XML id names no record.
+    res_id: Value,
 }
 
 /// What Odoo says of one XML id.
@@ -85,7 +94,7 @@ pub fn existing(client: &Client, xml_ids: &[String]) -> Result<HashMap<String, R
     }
     let mut found = HashMap::new();
     for (module, names) in by_module {
-        let records = match read_in_bulk(client, module, &names) {
+        let records = match pieces::ask(&names, |names| read_in_bulk(client, module, names)) {
             // Only an administrator may read them in bulk.
             Err(fault) if fault.is_access_error() => read_one_by_one(client, module, &names)?,
             answer => answer?,
@@ -99,15 +108,16 @@ fn read_in_bulk(
     client: &Client,
     module: &str,
     names: &[&str],
-) -> Result<HashMap<String, Record>, Fault> {
+) -> Result<Vec<(String, Record)>, Fault> {
     let domain = json!([["module", "=", module], ["name", "in", names]]);
     let call = Call::search_read(MODEL, domain, &["name", "model", "res_id"]);
-    let rows: Vec<Value> = client.fetch(&call)?;
-    let entries = rows.iter().filter_map(|row| {
-        let name = row["name"].as_str()?;
-        let model = row["model"].as_str()?.to_owned();
-        let id = row["res_id"].as_i64()?;
-        Some((format!("{module}.{name}"), Record { model, id }))
+    let rows: Vec<Row> = client.fetch(&call)?;
+    let entries = rows.into_iter().map(|row| {
+        let record = Record {
+            model: row.model,
+            id: row.res_id.as_i64().unwrap_or(0),
+        };
+        (format!("{module}.{}", row.name), record)
     });
     Ok(entries.collect())
 }
@@ -117,15 +127,15 @@ fn read_one_by_one(
     client: &Client,
     module: &str,
     names: &[&str],
-) -> Result<HashMap<String, Record>, Fault> {
-    let mut found = HashMap::new();
+) -> Result<Vec<(String, Record)>, Fault> {
+    let mut found = Vec::new();
     for name in names {
         let record = match look_up(client, module, name, &Object::new())? {
             Lookup::Found(record) => record,
             Lookup::Unreadable { model } => Record { model, id: 0 },
             Lookup::Missing => continue,
         };
-        found.insert(format!("{module}.{name}"), record);
+        found.push((format!("{module}.{name}"), record));
     }
     Ok(found)
 }
@@ -137,7 +147,8 @@ pub fn combined_arch(client: &Client, id: i64, context: &Object) -> Result<Strin
         return client.fetch(&on_view("get_combined_arch"));
     }
     let view = client.call(&on_view("read_combined").arg("fields", ["arch"].as_slice()))?;
-    Ok(view["arch"].as_str().unwrap_or_default().to_owned())
+    let arch = view["arch"].as_str().map(str::to_owned);
+    arch.ok_or_else(|| Fault::unknown_shape("the view"))
 }
 
 /// Refuses prefixes under which this user cannot give records XML ids, or should not.

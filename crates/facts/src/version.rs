@@ -11,6 +11,8 @@ pub struct Version {
     /// As the server spells it: `19.0`, `saas~19.1+e`.
     pub name: String,
     pub major: u32,
+    /// Odoo Online has releases between two versions, such as `saas~19.2`. It is 0 elsewhere.
+    pub minor: u32,
 }
 
 impl Version {
@@ -24,11 +26,21 @@ impl Version {
         let name = info["version"]
             .as_str()
             .or(info["server_version"].as_str())?;
-        let major = regex!(r"\d+").find(name)?.as_str().parse().ok()?;
+        let numbers = regex!(r"(\d+)(?:\.(\d+))?").captures(name)?;
+        let major = numbers[1].parse().ok()?;
+        let minor = match numbers.get(2) {
+            Some(minor) => minor.as_str().parse().ok()?,
+            None => 0,
+        };
         Some(Self {
             name: text::clip(name, 60),
             major,
+            minor,
         })
+    }
+
+    fn is_at_least(&self, major: u32, minor: u32) -> bool {
+        (self.major, self.minor) >= (major, minor)
     }
 
     /// Whether it is a release of Odoo Online.
@@ -49,6 +61,27 @@ impl Version {
     /// Translations are rows of `ir.translation`. Later they are part of the field.
     pub fn has_translation_table(&self) -> bool {
         self.major <= 15
+    }
+
+    /// `update_field_translations` finds a term by its source text. Odoo 16 and 17 find it by its
+    /// current translation.
+    pub fn translates_by_source_term(&self) -> bool {
+        self.major >= 18
+    }
+
+    /// The importer takes its file in base64, as any other binary field does.
+    pub fn imports_from_base64(&self) -> bool {
+        self.is_at_least(19, 2)
+    }
+
+    /// `ir.access`, in place of `ir.model.access` and `ir.rule`.
+    pub fn has_merged_access(&self) -> bool {
+        self.is_at_least(19, 4)
+    }
+
+    /// The service `db`, through which the database manager can be called.
+    pub fn has_database_service(&self) -> bool {
+        !self.is_at_least(19, 1)
     }
 
     /// `has_access`, in place of `check_access_rights`.
@@ -152,7 +185,12 @@ mod tests {
     fn reads_online_and_packaged_versions() {
         let online = Version::from_json(&json!({ "version": "saas~19.1+e" })).unwrap();
         assert!(online.is_online());
-        assert_eq!(online.major, 19);
+        assert_eq!((online.major, online.minor), (19, 1));
+        assert!(!online.imports_from_base64());
+        for name in ["saas~19.2+e", "20.0", "20.1a1"] {
+            let later = Version::from_json(&json!({ "version": name })).unwrap();
+            assert!(later.imports_from_base64(), "{name}");
+        }
         let packaged = Version::from_json(&json!({ "server_version": "14.0-20231205" })).unwrap();
         assert_eq!(packaged.major, 14);
         assert_eq!(Version::from_json(&json!({ "error": 1 })), None);

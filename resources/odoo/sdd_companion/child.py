@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import functools
 import importlib
+import importlib.util
 import json
 import logging
 import smtplib
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import Any, Callable
 
 from odoo import release
-from odoo.service import db as databases
 from odoo.service import server
 from odoo.tools import config
 
@@ -157,6 +157,8 @@ def start() -> None:
     if is_on_copy():
         smtplib.SMTP.connect = _refuse_mail  # type: ignore[assignment,method-assign]
         # Odoo lists no copy, and a request without a session would find no database.
+        home = "odoo.service.db" if importlib.util.find_spec("odoo.service.db") else "odoo.modules.db"
+        databases: Any = importlib.import_module(home)
         databases.list_dbs = lambda force=False: [order["copy"]]
     if order["sandbox"]:
         _after_loading(_serve_sandbox)

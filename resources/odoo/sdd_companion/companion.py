@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import re
+import sys
 from pathlib import Path
 from typing import Iterable
 
@@ -17,6 +19,8 @@ from .copies import service as copies
 PROTOCOL = 1
 # What has been added to that protocol.
 EXTRAS = ["copies", "measure", "sandbox", "warnings"]
+# The sandbox stops what code does beyond the database with a hook that came with Python 3.8.
+CAN_ISOLATE = hasattr(sys, "addaudithook")
 TAG = r"[+-]?[\w*]*/\w+(:\w+)?(\.\w+)?"
 MAX_SECONDS = 7200
 # Odoo ends a request after 120 seconds.
@@ -34,6 +38,7 @@ class Companion(models.AbstractModel):
         return {
             "protocol": PROTOCOL,
             "extras": EXTRAS,
+            "can_isolate": CAN_ISOLATE,
             "started": code.STARTED,
             "modules": {name: code.describe(name) for name in modules},
         }
@@ -62,6 +67,8 @@ class Companion(models.AbstractModel):
     def start_sandbox(self, seconds: int, copy: str = "") -> str:
         """Start a child process in which nothing lasts. It is a job, so `poll` stops it."""
         self._admit([])
+        if not CAN_ISOLATE:
+            raise UserError("The sandbox needs Python 3.8 or later on the server.")
         return self._start(jobs.Order(min(int(seconds), MAX_SECONDS), sandbox=True), copy)
 
     @api.model
@@ -92,7 +99,7 @@ class Companion(models.AbstractModel):
         end = answer["end"]
         if end:
             if end["outcome"] != "exited" and not end["leaves_modules_alone"]:
-                reset_modules_state(self.env.cr.dbname)
+                self._reset_pending_modules()
             # Of the jobs that leave the modules alone, only a swap of databases counts as loaded.
             is_unfit = end["loaded"] and (end["leaves_modules_alone"] or self._missing_columns(self.env.registry))
             end["restarts"] = end["restarts"] or bool(is_unfit)
@@ -108,6 +115,11 @@ class Companion(models.AbstractModel):
     def warnings(self, seconds: float) -> list[str]:
         self._admit([])
         return recorder.recent_warnings(self.env.cr.dbname, seconds)
+
+    def _reset_pending_modules(self) -> None:
+        """Odoo 20 takes a cursor, where earlier versions take the name of the database."""
+        takes_cursor = "cr" in inspect.signature(reset_modules_state).parameters
+        reset_modules_state(self.env.cr if takes_cursor else self.env.cr.dbname)
 
     def _start(self, order: jobs.Order, copy: str) -> str:
         if copy:
@@ -140,7 +152,8 @@ class Companion(models.AbstractModel):
         code.note_imported()
         # A child that fails here keeps the server from restarting into code with which nobody could log in.
         if recorder.JOB and not child.is_sandbox():
-            if missing := self._missing_columns(LOGIN_MODELS):
+            missing = self._missing_columns(LOGIN_MODELS)
+            if missing:
                 raise UserError(f"The database has no column for {', '.join(missing)}. Upgrade that module.")
             if not child.is_on_copy():
                 Path(recorder.JOB, "loaded").touch()

@@ -148,8 +148,10 @@ def wait(db: str, job: str, after: int, seconds: float, stop: bool) -> dict:
     folder, deadline = _folder(db, job), time.monotonic() + seconds
     if stop:
         (folder / "stop").touch()
-    while not (end := _end(folder)) and time.monotonic() < deadline:
+    end = _end(folder)
+    while not end and time.monotonic() < deadline:
         time.sleep(0.02)
+        end = _end(folder)
     if end:
         end["loaded"] = (folder / "loaded").exists()
         order = json.loads((folder / "order.json").read_text()) if (folder / "order.json").exists() else {}

@@ -13,10 +13,18 @@ from importlib.machinery import SourceFileLoader
 from typing import Any
 
 NOTE = "sdd_note_line"
+# Python 3.7 has the second kind of node for a text.
+LITERALS = ("Constant", "Str")
 
 # The first and the last line of each statement, by file. A file is named from its module's folder on.
 statements: dict[str, list[tuple[int, int]]] = {}
 _executed: set[tuple[str, int]] = set()
+
+
+def _last_line(statement: ast.stmt) -> int:
+    """Python 3.7 knows only where each part of a statement starts."""
+    starts = (getattr(part, "lineno", 0) for part in ast.walk(statement))
+    return getattr(statement, "end_lineno", None) or max(starts)
 
 
 class _Noting(ast.NodeTransformer):
@@ -38,12 +46,12 @@ class _Noting(ast.NodeTransformer):
         return node
 
     def _with_note(self, statement: ast.stmt) -> list[ast.stmt]:
-        is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        is_docstring = isinstance(statement, ast.Expr) and type(statement.value).__name__ in LITERALS
         if is_docstring:
             return [statement]
         first = statement.lineno
         inner = getattr(statement, "body", None)
-        last = max(first, inner[0].lineno - 1) if inner else statement.end_lineno or first
+        last = max(first, inner[0].lineno - 1) if inner else _last_line(statement)
         statements[self.file].append((first, last))
         note = ast.parse(f"{NOTE}({(self.file, first)!r})").body[0]
         for part in ast.walk(note):

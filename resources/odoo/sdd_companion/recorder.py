@@ -27,15 +27,16 @@ def read_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in lines if line.endswith("}\n")]
 
 
-def append(path: Path, /, **entry: object) -> None:
-    with open(path, "a") as file:
+def append(lines_file: Path, **entry: object) -> None:
+    with open(lines_file, "a") as file:
         file.write(json.dumps(entry) + "\n")
 
 
 class _Problems(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         try:
-            if db := getattr(threading.current_thread(), "dbname", None):
+            db = getattr(threading.current_thread(), "dbname", None)
+            if db:
                 name = "errors" if record.levelno >= logging.ERROR else "warnings"
                 self._keep(home(db) / f"{name}.jsonl", record)
         except Exception:

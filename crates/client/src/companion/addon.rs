@@ -44,6 +44,8 @@ pub struct Status {
     /// What it can do beyond that protocol. An addon of an earlier release names nothing.
     #[serde(default)]
     extras: Vec<String>,
+    /// A companion that does not say so needs a Python that can.
+    can_isolate: Option<bool>,
     /// When the server's process started. It changes with a restart.
     pub(super) started: f64,
     /// `None` for a module that is not on the server's addons path.
@@ -140,8 +142,14 @@ impl<'c> Companion<'c> {
         seconds: u64,
         copy: Option<&str>,
     ) -> Result<Result<Sandbox<'c>, String>, Fault> {
-        if !self.status(&[])?.has("sandbox") {
+        let status = self.status(&[])?;
+        if !status.has("sandbox") {
             return Ok(Err(OF_OTHER_RELEASE.to_owned()));
+        }
+        if status.can_isolate == Some(false) {
+            let why =
+                "The companion addon can try code without a trace only on Python 3.8 or later.";
+            return Ok(Err(why.to_owned()));
         }
         Sandbox::start(self.client, seconds, copy).map(Ok)
     }

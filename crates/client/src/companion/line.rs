@@ -50,7 +50,7 @@ impl<'c> Line<'c> {
         let answer: EncodedAnswer = self.ask(json!({
             "do": "http",
             "user": user,
-            "origin": self.client.target().url,
+            "origin": self.client.address(),
             "method": request.method,
             "path": request.path,
             "content_type": request.content_type,

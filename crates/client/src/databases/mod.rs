@@ -60,6 +60,9 @@ impl<'c> Copier<'c> {
                 Ok(companion) => companion.require_copies()?,
                 Err(why) => Err(why),
             },
+            Means::Manager if !client.version()?.has_database_service() => {
+                Err("The database manager of this version of Odoo cannot be called.".to_owned())
+            }
             Means::Manager if client.account().master_password.is_some() => Ok(()),
             Means::Manager => Err(format!(
                 "To use Odoo's database manager, the person sets ODOO_MASTER_PASSWORD in {}.",

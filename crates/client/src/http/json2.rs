@@ -6,12 +6,13 @@ use sdd_base::{Cancel, text};
 use serde_json::Value;
 
 use super::answer::Answer;
-use super::jsonrpc::JsonRpc;
+use super::jsonrpc::{JsonRpc, wrong_secret};
 use super::wire::Http;
 use crate::account::Account;
 use crate::call::Call;
 use crate::exception::Exception;
 use crate::fault::Fault;
+use crate::secret::SecretKind;
 use crate::transport::{Api, DatabaseBy, Login, Protocol, Session, Transport};
 use crate::web::{PageAnswer, PageRequest};
 
@@ -59,7 +60,14 @@ impl Json2 {
         if missed_the_route(&answer) {
             return Ok(None);
         }
-        let context = result_of(&answer)?;
+        let context = match result_of(&answer) {
+            Err(Fault::Login(_)) if self.account.kind == SecretKind::Password => {
+                return Err(pinned_but(
+                    "JSON-2 takes only an API key, and the credential file gives a password",
+                ));
+            }
+            context => context?,
+        };
         let uid = context["uid"].as_i64().ok_or_else(|| answer.unexpected())?;
         self.require_granted_user(uid, database, cancel)?;
         Ok(Some(uid))
@@ -155,6 +163,10 @@ impl Transport for Json2 {
         Ok(answer.json().unwrap_or_default())
     }
 
+    fn address(&self) -> Option<&str> {
+        self.classic.address()
+    }
+
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault> {
         self.classic.open_session(cancel)
     }
@@ -212,7 +224,7 @@ fn result_of(answer: &Answer) -> Result<Value, Fault> {
     }
     let has_name = body["name"].is_string();
     if has_name && answer.status == StatusCode::UNAUTHORIZED {
-        return Err(wrong_key());
+        return Err(wrong_secret(SecretKind::ApiKey));
     }
     // A gateway's own JSON may have a name too, and says nothing of what Odoo did.
     if has_name && body["debug"].is_string() && answer.status.as_u16() <= 500 {
@@ -221,13 +233,7 @@ fn result_of(answer: &Answer) -> Result<Value, Fault> {
     Err(answer.unexpected())
 }
 
-fn wrong_key() -> Fault {
-    let why = "Odoo does not accept the API key. It may be wrong or expired, or be a password, \
-               which belongs in ODOO_PASSWORD. Ask the person to correct the credential file.";
-    Fault::Login(why.to_owned())
-}
-
-fn pinned_but(obstacle: &str) -> Fault {
+pub fn pinned_but(obstacle: &str) -> Fault {
     Fault::NotRun(format!(
         "odooApi is pinned to json2, but {obstacle}. Set odooApi=auto with odoo_config."
     ))

@@ -12,7 +12,7 @@ use crate::account::Account;
 use crate::call::Call;
 use crate::exception::{Exception, ExceptionKind};
 use crate::fault::Fault;
-use crate::secret::Secret;
+use crate::secret::{Secret, SecretKind};
 use crate::transport::{Login, Protocol, Session, Transport};
 use crate::web::{PageAnswer, PageRequest};
 
@@ -28,20 +28,41 @@ impl JsonRpc {
         Self { http, account }
     }
 
-    /// Asks the newer route first, then the older one. Neither needs the secret.
+    /// It also finds out at which of its possible addresses the server is.
     pub fn server_version(&self, cancel: &Cancel) -> Result<Version, Fault> {
-        let request = self.http.get("/web/version");
-        let answer = self.http.send(request, Call::TIMEOUT, cancel)?;
-        if let Some(version) = answer.json().as_ref().and_then(Version::from_json) {
-            return Ok(version);
+        let address = &self.http.address;
+        let mut last_answer = None;
+        for url in address.candidates() {
+            let answer = ask_version(&self.http.at(url), cancel)?;
+            if let Some(version) = version_in(&answer) {
+                address.settle_on(url);
+                return Ok(version);
+            }
+            // A server that is down at the given address must not lead to another one.
+            let is_down = answer.status.is_server_error();
+            last_answer = Some(answer);
+            if is_down {
+                break;
+            }
         }
-        let answer = self.post(
-            "/web/webclient/version_info",
-            json!({}),
-            Call::TIMEOUT,
-            cancel,
-        )?;
-        Version::from_json(&result_of(&answer)?).ok_or_else(|| answer.unexpected())
+        let answer = last_answer.expect("the given address is a candidate");
+        result_of(&answer)?;
+        Err(answer.unexpected())
+    }
+
+    /// For a request that no login comes before.
+    fn find_server(&self, cancel: &Cancel) -> Result<(), Fault> {
+        if !self.http.address.is_certain() {
+            self.server_version(cancel)?;
+        }
+        Ok(())
+    }
+
+    fn result_of(&self, answer: &Answer) -> Result<Value, Fault> {
+        match result_of(answer) {
+            Err(Fault::Login(_)) => Err(wrong_secret(self.account.kind)),
+            result => result,
+        }
     }
 
     /// The id of the account's user.
@@ -50,8 +71,8 @@ impl JsonRpc {
         let args = json!([target.db, target.username, secret.expose(), {}]);
         let params = json!({ "service": "common", "method": "authenticate", "args": args });
         let answer = self.post("/jsonrpc", params, Call::TIMEOUT, cancel)?;
-        match result_of(&answer) {
-            Ok(uid) => uid.as_i64().ok_or_else(wrong_secret),
+        match self.result_of(&answer) {
+            Ok(uid) => uid.as_i64().ok_or_else(|| wrong_secret(self.account.kind)),
             Err(raised @ Fault::Raised(_)) => Err(Fault::NotRun(format!(
                 "authentication failed: the server could not open database {} ({}). \
                  Ask the person to check ODOO_DB.",
@@ -100,7 +121,7 @@ impl Transport for JsonRpc {
         ]);
         let params = json!({ "service": "object", "method": "execute_kw", "args": args });
         let answer = self.post("/jsonrpc", params, call.timeout, cancel)?;
-        result_of(&answer)
+        self.result_of(&answer)
     }
 
     /// Only JSON-2 publishes a model's methods.
@@ -108,7 +129,12 @@ impl Transport for JsonRpc {
         Ok(Value::Null)
     }
 
+    fn address(&self) -> Option<&str> {
+        Some(self.http.address.current())
+    }
+
     fn open_session(&self, cancel: &Cancel) -> Result<Session, Fault> {
+        self.find_server(cancel)?;
         let Account { target, secret, .. } = &self.account;
         let params =
             json!({ "db": target.db, "login": target.username, "password": secret.expose() });
@@ -132,6 +158,7 @@ impl Transport for JsonRpc {
         args: &[&str],
         cancel: &Cancel,
     ) -> Result<Value, Fault> {
+        self.find_server(cancel)?;
         let params = json!({ "service": "db", "method": method, "args": args });
         result_of(&self.post("/jsonrpc", params, Call::LONG, cancel)?)
     }
@@ -144,6 +171,21 @@ impl Transport for JsonRpc {
     ) -> Result<PageAnswer, Fault> {
         self.http.fetch_page(session, request, cancel)
     }
+}
+
+/// Asks the newer route first, then the older one. Neither needs the secret.
+fn ask_version(http: &Http, cancel: &Cancel) -> Result<Answer, Fault> {
+    let answer = http.send(http.get("/web/version"), Call::TIMEOUT, cancel)?;
+    if version_in(&answer).is_some() {
+        return Ok(answer);
+    }
+    let request = http.post("/web/webclient/version_info", &envelope(json!({})));
+    http.send(request, Call::TIMEOUT, cancel)
+}
+
+fn version_in(answer: &Answer) -> Option<Version> {
+    let body = answer.json()?;
+    Version::from_json(body.get("result").unwrap_or(&body))
 }
 
 /// Sends a call as the web client does, with `fetch` for its request.
@@ -198,13 +240,24 @@ fn result_of(answer: &Answer) -> Result<Value, Fault> {
     let details = &error["data"];
     let exception = Exception::from_json(if details.is_object() { details } else { error });
     if exception.kind() == ExceptionKind::AccessDenied {
-        return Err(wrong_secret());
+        return Err(wrong_secret(SecretKind::Password));
     }
     Err(Fault::Raised(exception))
 }
 
-fn wrong_secret() -> Fault {
-    let why = "Odoo does not accept this user and secret. With two-factor login only an API key \
-               works. Ask the person to correct the credential file.";
-    Fault::Login(why.to_owned())
+pub fn wrong_secret(kind: SecretKind) -> Fault {
+    let why = match kind {
+        SecretKind::Password => {
+            "Odoo does not accept this user and secret in this database. With two-factor login only \
+             an API key works."
+        }
+        SecretKind::ApiKey => {
+            "Odoo does not accept the API key. It may have expired: from Odoo 18 on, a new key lasts \
+             one day unless a longer duration is chosen. It may also be of another user or \
+             database, or be a password, which belongs in ODOO_PASSWORD."
+        }
+    };
+    Fault::Login(format!(
+        "{why} Ask the person to correct the credential file."
+    ))
 }

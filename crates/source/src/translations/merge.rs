@@ -34,6 +34,30 @@ pub fn drop_inherited(exported: &mut Catalog, parent: &Catalog) {
     }
 }
 
+/// So few terms go when a small module is reworded.
+const FEW_TERMS: usize = 4;
+
+/// How many terms a merge would take out of use, and how many the file has.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Dropped {
+    pub terms: usize,
+    pub of: usize,
+}
+
+/// `Some` if the export lacks all the file's terms, or most of them and more than a few. In a file
+/// that has translations, only the translated terms count.
+pub fn drops_most(old: &Catalog, new: &Catalog) -> Option<Dropped> {
+    let exported: FxHashSet<_> = new.live().map(|entry| &entry.id).collect();
+    let is_template = old.live().all(Entry::is_blank);
+    let counted = || old.live().filter(|entry| is_template || !entry.is_blank());
+    let of = counted().count();
+    let terms = counted()
+        .filter(|entry| !exported.contains(&entry.id))
+        .count();
+    let is_most = 2 * terms > of && (terms > FEW_TERMS || exported.is_empty());
+    is_most.then_some(Dropped { terms, of })
+}
+
 /// The `old` file with the terms of the `new` export, in the export's order. No translation is
 /// lost: one whose term is gone becomes obsolete. `language` is `None` for the template.
 pub fn merge(old: &Catalog, new: &Catalog, language: Option<&str>) -> (Catalog, Tally) {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use odoo_client::{Secret, SecretKind, Stage, Target, canonical_url};
+use odoo_client::{HttpAuth, Secret, SecretKind, Stage, Target, canonical_url};
 use sdd_base::{disk, text};
 use serde::Serialize;
 
 use super::env_file::{
-    API_KEY, DB, ENVIRONMENT, EnvFile, MASTER_PASSWORD, PASSWORD, URL, USERNAME,
+    API_KEY, DB, ENVIRONMENT, EnvFile, HTTP_AUTH, MASTER_PASSWORD, PASSWORD, URL, USERNAME,
 };
 use super::instances;
 use super::not_configured::{NotConfigured, Reason};
@@ -52,6 +52,7 @@ pub struct Credentials {
     pub kind: SecretKind,
     /// For Odoo's database manager.
     pub master_password: Option<Secret>,
+    pub http_auth: Option<HttpAuth>,
     /// Whether only its owner can read the file.
     pub private: bool,
     pub warnings: Vec<String>,
@@ -238,6 +239,7 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
     Ok(Credentials {
         secret: Secret::new(secret),
         master_password: file.get(MASTER_PASSWORD).map(Secret::new),
+        http_auth: http_auth_in(&file, &origin.file)?,
         origin,
         target,
         kind,
@@ -280,6 +282,17 @@ fn secret_in<'f>(file: &'f EnvFile, path: &Path) -> Result<(&'f str, SecretKind)
         message,
         awaits_secret: Some(path.to_owned()),
     })
+}
+
+fn http_auth_in(file: &EnvFile, path: &Path) -> Result<Option<HttpAuth>, NotConfigured> {
+    let Some(typed) = file.get(HTTP_AUTH) else {
+        return Ok(None);
+    };
+    let Some(auth) = HttpAuth::parse(typed) else {
+        let what = format!("{HTTP_AUTH} must be user:password, with a colon between the two");
+        return Err(mistake_in(path, Reason::RequiredVarMissing, &what));
+    };
+    Ok(Some(auth))
 }
 
 fn target_in(file: &EnvFile, path: &Path) -> Result<Target, NotConfigured> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use odoo_client::{HttpAuth, Secret};
 use sdd_base::refuse;
 
 use crate::error::Result;
@@ -14,6 +15,7 @@ pub const USERNAME: &str = "ODOO_USERNAME";
 pub const PASSWORD: &str = "ODOO_PASSWORD";
 pub const API_KEY: &str = "ODOO_API_KEY";
 pub const MASTER_PASSWORD: &str = "ODOO_MASTER_PASSWORD";
+pub const HTTP_AUTH: &str = "ODOO_HTTP_AUTH";
 pub const ENVIRONMENT: &str = "ODOO_SDD_ENVIRONMENT";
 
 const EXAMPLE: &str = include_str!("../../../../.env.example");
@@ -59,10 +61,12 @@ impl EnvFile {
             .any(|key| self.values.contains_key(*key))
     }
 
-    pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        [PASSWORD, API_KEY, MASTER_PASSWORD]
-            .into_iter()
-            .filter_map(|key| self.get(key))
+    pub fn secrets(&self) -> impl Iterator<Item = Secret> {
+        let keys = [PASSWORD, API_KEY, MASTER_PASSWORD, HTTP_AUTH];
+        let whole_values = keys.into_iter().filter_map(|key| self.get(key));
+        let http_auth = self.get(HTTP_AUTH).and_then(HttpAuth::parse);
+        let parts = http_auth.into_iter().flat_map(|auth| auth.secrets());
+        whole_values.map(Secret::new).chain(parts)
     }
 }
 

@@ -77,6 +77,7 @@ impl Connections {
             secret: credentials.secret.clone(),
             kind: credentials.kind,
             master_password: credentials.master_password.clone(),
+            http_auth: credentials.http_auth.clone(),
             file: credentials.origin.file.clone(),
         };
         Ok(self.0.client(account, api, cancel)?)

@@ -27,7 +27,7 @@ fn secrets_of(project: &Project) -> Vec<String> {
     let mut secrets = Vec::new();
     for path in credentials::all_files(project) {
         if let Ok(Some(file)) = EnvFile::read(&path) {
-            secrets.extend(file.secrets().map(str::to_owned));
+            secrets.extend(file.secrets().map(|secret| secret.expose().to_owned()));
         }
     }
     let sessions = project.sdd(SESSIONS_DIR);

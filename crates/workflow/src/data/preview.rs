@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::action::Action;
 use super::preimage::Preimage;
-use super::report::{field_changes, masked, record_name};
+use super::report::{field_changes, holds_time, masked, record_name};
 use crate::checkpoint::journal::Watched;
 
 /// A summary, then a sentence for each record.
@@ -53,7 +53,13 @@ fn context(call: &Call) -> String {
 }
 
 fn creation(model: &str, values: &Object) -> String {
-    format!("New: {}.", Value::from(masked(model, values, values)))
+    let shown = Value::from(masked(model, values, values));
+    let zone = if holds_time(&shown) {
+        ", with times in UTC"
+    } else {
+        ""
+    };
+    format!("New: {shown}{zone}.")
 }
 
 fn change(record: &Watched, values: &Object) -> String {

@@ -46,7 +46,26 @@ fn show(value: &Value, limit: usize) -> String {
     if is_digest(value) {
         return "(a long value)".to_owned();
     }
-    text::clip(&value.to_string(), limit)
+    let shown = text::clip(&value.to_string(), limit);
+    if is_time(value) {
+        return format!("{shown} (UTC)");
+    }
+    shown
+}
+
+/// Whether it is a date with a time, which Odoo stores and sends in UTC.
+pub fn is_time(value: &Value) -> bool {
+    let pattern = regex!(r"^\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?$");
+    value.as_str().is_some_and(|text| pattern.is_match(text))
+}
+
+/// Whether there is a time anywhere in the value.
+pub fn holds_time(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_time),
+        Value::Object(fields) => fields.values().any(holds_time),
+        other => is_time(other),
+    }
 }
 
 /// Each field of `to`, with its old and new value. A new value is cut at `limit` characters.

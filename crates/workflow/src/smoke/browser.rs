@@ -70,7 +70,7 @@ pub fn open<'a>(
             client.open_session().map_err(|fault| fault.to_string())?,
         ),
     };
-    let origin = Url::parse(&client.target().url).map_err(|error| error.to_string())?;
+    let origin = Url::parse(client.address()).map_err(|error| error.to_string())?;
     let page = Page::open(&program, origin, Relay::new(way), DRIVER, cx.cancel());
     Ok(Browser {
         page: page.map_err(|error| error.to_string())?,

@@ -6,7 +6,7 @@ use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::foreign;
-use crate::access::credentials;
+use crate::access::credentials::{self, Credentials};
 use crate::access::not_configured::NotConfigured;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -63,10 +63,7 @@ impl Tool for Connect {
         };
         let mut lines = vec![
             format!("Connected to {} as uid={}.", login.version.name, login.uid),
-            format!(
-                "Transport: {}",
-                describe_transport(&login, credentials.kind)
-            ),
+            format!("Transport: {}", describe_transport(&login, credentials)),
             format!("Target: {target}"),
         ];
         lines.extend_from_slice(&credentials.warnings);
@@ -105,9 +102,13 @@ fn explain_missing_setup(project: &Project, problem: &NotConfigured) -> String {
     }
 }
 
-fn describe_transport(login: &Login, secret: SecretKind) -> &'static str {
+fn describe_transport(login: &Login, credentials: &Credentials) -> &'static str {
+    let secret = credentials.kind;
     match login.protocol {
         Protocol::Json2 { .. } => "JSON2",
+        Protocol::JsonRpc if login.version.has_json2() && credentials.http_auth.is_some() => {
+            "classic JSON-RPC (JSON-2 cannot be used with ODOO_HTTP_AUTH)"
+        }
         Protocol::JsonRpc if login.version.has_json2() && secret == SecretKind::Password => {
             "classic JSON-RPC (JSON-2 needs an API key in ODOO_API_KEY)"
         }

@@ -61,8 +61,9 @@ def _groups_that_matter(env: Any, module: str, menus: Any) -> Any:
     for menu in menus:
         groups |= _way_to(menu).mapped(groups_field(menu))
         if menu.action and menu.action.type == "ir.actions.act_window":
-            readers = [("model_id.model", "=", menu.action.res_model), ("perm_read", "=", True)]
-            allowed = env["ir.model.access"].search(readers).mapped("group_id")
+            rights, reads = ("ir.access", "for_read") if "ir.access" in env else ("ir.model.access", "perm_read")
+            readers = [("model_id.model", "=", menu.action.res_model), (reads, "=", True)]
+            allowed = env[rights].search(readers).mapped("group_id")
             # Where every user may read, no group is what leads to the menu.
             if env.ref("base.group_user") not in allowed:
                 groups |= allowed

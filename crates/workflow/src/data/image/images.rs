@@ -151,10 +151,17 @@ impl<'a> Images<'a> {
             .collect();
         let mut images = BTreeMap::new();
         for mut row in self.read_rows(model, ids, &wanted)? {
-            let id = row.get("id").and_then(Value::as_i64).unwrap_or_default();
+            let id = row.get("id").and_then(Value::as_i64);
+            let id = id.ok_or_else(|| Fault::unknown_shape(&format!("a record of {model}")))?;
             let mut image = Object::new();
             for (&name, &field) in &wanted {
-                let mut value = normalize(field, row.remove(name).unwrap_or_default());
+                // The Settings page leaves out what has no value.
+                let given = row
+                    .remove(name)
+                    .or((id == settings::ID).then_some(Value::Null));
+                let value = given.and_then(|value| normalize(field, value));
+                let mut value =
+                    value.ok_or_else(|| Fault::unknown_shape(&format!("{model}.{name}")))?;
                 if field.translate && id != settings::ID {
                     value = self.with_translations(model, id, name, field, value)?;
                 }

@@ -1,7 +1,7 @@
 //! One field's value in the journal's form: making it, taking it apart, and comparing it.
 
-use odoo_client::Object;
 use odoo_client::fields::Field;
+use odoo_client::{Object, binary};
 use odoo_facts::FieldKind;
 use sdd_base::digest::Digest;
 use serde_json::{Value, json};
@@ -9,20 +9,26 @@ use serde_json::{Value, json};
 /// Longer values are compared by digest, so that the journal holds a picture once and not twice.
 const LONG_VALUE: usize = 1000;
 
-/// A value as `read` gave it, in the journal's form.
-pub fn normalize(field: &Field, value: Value) -> Value {
-    match value {
+/// A value as `read` gave it, in the journal's form. `None` for a shape that no known Odoo gives,
+/// which could not be written back.
+pub fn normalize(field: &Field, value: Value) -> Option<Value> {
+    if value.is_null() || value == false {
+        return Some(false.into());
+    }
+    match field.kind() {
         // Writing a many2one's `[id, name]` back would clear the field.
-        Value::Array(pair) if field.kind() == FieldKind::Many2one => {
-            pair.into_iter().next().unwrap_or(false.into())
-        }
-        Value::Array(_) if field.is_x2many() => {
-            let mut ids = ids_in(&value);
+        FieldKind::Many2one => each(&value).first().filter(|id| id.is_i64()).cloned(),
+        FieldKind::One2many | FieldKind::Many2many => {
+            let mut ids: Vec<i64> = serde_json::from_value(value).ok()?;
             ids.sort_unstable();
-            ids.into()
+            Some(ids.into())
         }
-        Value::Null => false.into(),
-        other => other,
+        // A computed binary field can hold any JSON.
+        FieldKind::Binary => match binary::content(&value) {
+            Some(content) => Some(content.into()),
+            None => (!field.store).then_some(value),
+        },
+        _ => Some(value),
     }
 }
 

@@ -59,12 +59,12 @@ impl<'a> OldValues<'a> {
                 lost.push(name);
                 continue;
             };
-            match use_of(field, value) {
-                Use::WriteBack => {
-                    values.insert(name.clone(), normalize(field, value.clone()));
+            match (use_of(field, value), normalize(field, value.clone())) {
+                (Use::WriteBack, Some(value)) => {
+                    values.insert(name.clone(), value);
                 }
-                Use::Skip => {}
-                Use::Lose => lost.push(name),
+                (Use::Skip, _) => {}
+                (Use::Lose | Use::WriteBack, _) => lost.push(name),
             }
         }
         let mut losses = Losses::new();

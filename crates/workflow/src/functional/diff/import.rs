@@ -1,6 +1,6 @@
 //! The diff of an import: how many records are new, which are updated, and some rows to look at.
 
-use odoo_client::Object;
+use odoo_client::{Object, pieces};
 use odoo_facts::FieldKind;
 use sdd_base::digest::Digest;
 use sdd_base::text;
@@ -83,8 +83,13 @@ fn warn_of_namesakes(job: &ImportJob, left: &[&FileRecord]) -> Result<Option<Str
         return Ok(None);
     }
 
-    let domain = json!([["name", "in", names]]);
-    let ids = job.images.search(job.model, domain, None)?;
+    let search = |names: &[&str]| {
+        job.images
+            .search(job.model, json!([["name", "in", names]]), None)
+    };
+    let mut ids = pieces::ask(&names, search)?;
+    ids.sort_unstable();
+    ids.dedup();
     if ids.is_empty() {
         return Ok(None);
     }

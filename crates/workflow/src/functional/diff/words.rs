@@ -199,6 +199,7 @@ impl Words<'_> {
         match value {
             Value::Array(items) if field.is_x2many() => self.members(related, items),
             Value::Number(_) if field.relation.is_some() => Ok(self.records_in(related, value)),
+            _ if field.kind() == FieldKind::Datetime => Ok(format!("{value} (UTC)")),
             _ => {
                 let choice = field.selection.iter().find(|(key, _)| key == value);
                 Ok(choice.map_or(value, |(_, label)| label).to_string())

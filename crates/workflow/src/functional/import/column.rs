@@ -1,7 +1,9 @@
 //! Numbers and dates in the one form that Odoo cannot misread. Where a column can be read in two
 //! ways, the user says which.
 
+use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
 use odoo_facts::FieldKind;
 use sdd_base::refuse;
 use sdd_base::text::{self, regex};
@@ -46,6 +48,15 @@ pub struct Converted {
     pub reading: Option<String>,
 }
 
+/// How a cell writes its time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Times {
+    /// As a clock shows it in some time zone.
+    Local,
+    /// With its distance from UTC, as in `2026-03-04T10:00:00+02:00`. It is converted to UTC.
+    WithOffset,
+}
+
 /// The ways in which a column might be written.
 struct Notations<'a> {
     /// The option by which the user chooses one.
@@ -82,6 +93,17 @@ impl TableColumn<'_> {
                 reading: None,
             }),
         }
+    }
+
+    /// How each filled cell writes its time.
+    pub fn times(&self) -> impl Iterator<Item = Times> {
+        let cells = self.rows.iter().map(|row| self.cell(row));
+        cells
+            .filter(|cell| !cell.is_blank())
+            .map(|cell| match cell {
+                Cell::Text(text) if in_utc(text).is_some() => Times::WithOffset,
+                _ => Times::Local,
+            })
     }
 
     fn convert_numbers(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
@@ -133,6 +155,9 @@ impl TableColumn<'_> {
         let for_odoo = if has_time { "%F %T" } else { "%F" };
         self.read_in_the_fitting_notation(&notations, |cell, format| {
             let moment = match cell {
+                Cell::Text(text) if has_time => {
+                    in_utc(text).or_else(|| parse_moment(text.trim(), format))?
+                }
                 Cell::Text(text) => parse_moment(text.trim(), format)?,
                 Cell::Moment(moment) => *moment,
                 _ => return None,
@@ -267,6 +292,12 @@ fn split_sign(text: &str) -> (&'static str, &str) {
     }
 }
 
+/// The time in UTC, for a text that says its own distance from it.
+fn in_utc(text: &str) -> Option<DateTime> {
+    let instant: Timestamp = text.trim().parse().ok()?;
+    Some(Offset::UTC.to_datetime(instant))
+}
+
 /// A date in this format, with or without a time after it.
 fn parse_moment(text: &str, date_format: &str) -> Option<DateTime> {
     let moment = TIME_FORMATS.iter().find_map(|time_format| {
@@ -318,6 +349,13 @@ mod tests {
         assert_eq!(
             read("datetime", &["3/4/2026 1:05 PM", "12/25/2026"]),
             "2026-03-04 13:05:00|2026-12-25 00:00:00"
+        );
+        assert_eq!(
+            read(
+                "datetime",
+                &["2026-03-04T10:00:00Z", "2026-03-04 01:00+02:00"]
+            ),
+            "2026-03-04 10:00:00|2026-03-03 23:00:00"
         );
         assert_eq!(read("date", &["4 Mar 2026"]), "2026-03-04");
         assert_eq!(read("char", &[" 007 "]), "007");

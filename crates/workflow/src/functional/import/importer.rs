@@ -10,6 +10,7 @@ use super::cell::Cell;
 use super::file_records::FileRecord;
 use super::job::ImportJob;
 use super::mapping::{MappedColumn, XML_ID};
+use super::parents::Parents;
 use super::table::Table;
 use crate::data::image::Images;
 use crate::error::{Result, refusal};
@@ -30,6 +31,15 @@ pub fn suggest_fields(client: &Client, model: &str, table: &Table) -> Result<Pre
     Ok(importer::preview(client, id)?)
 }
 
+/// How many records a chunk may hold.
+#[derive(Clone, Copy)]
+pub struct ChunkSize(usize);
+
+impl ChunkSize {
+    pub const USUAL: Self = Self(CHUNK_SIZE);
+    const WHOLE_FILE: Self = Self(usize::MAX);
+}
+
 /// The records that go to the importer in one call, which is one transaction.
 pub struct Chunk<'a> {
     job: &'a ImportJob<'a>,
@@ -42,13 +52,7 @@ pub struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     /// The next records that must be sent, from the place `start` on.
-    pub fn starting_at(job: &'a ImportJob<'a>, start: usize, mode: Mode) -> Self {
-        // A dry run keeps nothing, so a row finds an earlier one only within the same call.
-        let size = if mode == Mode::DryRun && job.table.is_recursive {
-            job.records.len()
-        } else {
-            CHUNK_SIZE
-        };
+    pub fn starting_at(job: &'a ImportJob<'a>, start: usize, mode: Mode, size: ChunkSize) -> Self {
         // An empty line column deletes a record's lines, so updates go apart, without those
         // columns.
         let keeps_updates_apart =
@@ -63,7 +67,7 @@ impl<'a> Chunk<'a> {
             let is_of_other_kind = records
                 .first()
                 .is_some_and(|first| first.existing.is_some() != record.existing.is_some());
-            if records.len() == size || (keeps_updates_apart && is_of_other_kind) {
+            if records.len() == size.0 || (keeps_updates_apart && is_of_other_kind) {
                 end = place;
                 break;
             }
@@ -74,6 +78,25 @@ impl<'a> Chunk<'a> {
             mode,
             records,
             end,
+        }
+    }
+
+    /// The size to go on with, after a web server has refused this chunk for its size. `None` if it
+    /// cannot be halved.
+    pub fn halved(&self) -> Option<ChunkSize> {
+        let half = self.records.len() / 2;
+        (half > 0).then_some(ChunkSize(half.min(CHUNK_SIZE)))
+    }
+
+    /// The same chunk, after the new records of earlier chunks that its own records name. A dry run
+    /// keeps nothing, so a row finds another one only within the same call.
+    fn with_ancestors(&self, start: usize, parents: &Parents) -> Self {
+        let all = parents.with_ancestors((start..self.end).collect());
+        let earlier = all.range(..start).map(|place| &self.job.records[*place]);
+        let new = earlier.filter(|record| record.existing.is_none());
+        Self {
+            records: new.chain(self.records.iter().copied()).collect(),
+            ..*self
         }
     }
 
@@ -105,8 +128,11 @@ impl<'a> Chunk<'a> {
         let file = iter::once(fields.clone()).chain(rows);
         let client = job.images.client;
         let id = importer::create(client, job.model, file, context)?;
-        let call = importer::import_call(client, id, &fields, self.mode)?;
-        Ok(call.under(context))
+        let mut call = importer::import_call(client, id, &fields, self.mode)?.under(context);
+        if let Some(zone) = &job.table.time_zone {
+            call.context.insert("tz".to_owned(), zone.as_str().into());
+        }
+        Ok(call)
     }
 
     /// Odoo's complaints, each under the row number and the header that the user sees.
@@ -185,12 +211,26 @@ pub fn dry_run(work: &Work, batch: &Batch, context: &Object) -> Result<String> {
 
     let mut complaints = Vec::new();
     let mut start = job.start;
+    let parents = Parents::of(&job.table, &job.records);
+    // Only Odoo knows for certain which row a name stands for.
+    let mut size = if job.table.is_recursive() {
+        ChunkSize::WHOLE_FILE
+    } else {
+        ChunkSize::USUAL
+    };
     while start < job.records.len() && complaints.len() <= MESSAGES_SHOWN {
         work.cx.cancel().check()?;
         work.supervisor.require_not_stopped()?;
-        let chunk = Chunk::starting_at(&job, start, Mode::DryRun);
+        let chunk = Chunk::starting_at(&job, start, Mode::DryRun, size);
         if !chunk.records.is_empty() {
-            complaints.extend(try_chunk(work, &chunk, context)?);
+            let tried = chunk.with_ancestors(start, &parents);
+            match (tried.upload(context), chunk.halved()) {
+                (Err(Fault::TooLarge), Some(half)) => {
+                    size = half;
+                    continue;
+                }
+                (upload, _) => complaints.extend(try_chunk(work, &tried, upload)?),
+            }
         }
         start = chunk.end;
     }
@@ -202,17 +242,20 @@ pub fn dry_run(work: &Work, batch: &Batch, context: &Object) -> Result<String> {
         );
     }
     Ok(format!(
-        "Odoo's dry run accepted every row. They go in chunks of {CHUNK_SIZE}; if one fails, those \
-         before it stay. compensate removes the created records."
+        "Odoo's dry run accepted every row. They go in chunks of {}; if one fails, those \
+         before it stay. compensate removes the created records.",
+        size.0.min(CHUNK_SIZE)
     ))
 }
 
 /// The dry run of one chunk. Returns Odoo's complaints.
-fn try_chunk(work: &Work, chunk: &Chunk, context: &Object) -> Result<Vec<String>> {
-    let answer = chunk
-        .upload(context)
-        .and_then(|call| work.client.fetch::<Answer>(&call));
+fn try_chunk(work: &Work, chunk: &Chunk, upload: Result<Call, Fault>) -> Result<Vec<String>> {
+    let answer = upload.and_then(|call| work.client.fetch::<Answer>(&call));
     let answer = answer.map_err(|fault| {
+        if fault.is_unanswered() {
+            let row = chunk.job.row_number(chunk.records[0]);
+            return refusal!("The dry run failed from row {row} on: {fault}");
+        }
         refusal!(
             "The dry run failed: {fault}\nCheck that this user may import {}, and that the app \
              base_import is installed.",

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::column::TableColumn;
 use super::options::Options;
 use super::table::{Table, normalized};
+use super::time_zone;
 use crate::data::image::Images;
 use crate::error::Result;
 use crate::functional::batch::Column;
@@ -58,6 +59,8 @@ pub struct MappedColumn {
     pub header: String,
     /// Whether it fills lines of the record, and so may go on in the rows below.
     pub is_line: bool,
+    /// Whether it links to the imported model, and so may name another row.
+    pub names_own_model: bool,
     /// One for each row.
     pub values: Vec<String>,
 }
@@ -78,8 +81,8 @@ pub struct MappedTable {
     pub columns: Vec<MappedColumn>,
     /// Values with the fields that a row sets. They stand for each row's values in the journal.
     pub shape: Object,
-    /// Whether a row may name another row.
-    pub is_recursive: bool,
+    /// The zone of its times, if it has any.
+    pub time_zone: Option<String>,
     /// How the file was read, in words.
     pub reading: String,
     pub sheet: Option<String>,
@@ -102,6 +105,7 @@ impl MappedTable {
         let mut columns: Vec<MappedColumn> = Vec::new();
         let mut shape = Object::new();
         let mut readings = vec![table.reading()];
+        let mut times = Vec::new();
         for (entry, place) in mapping.iter().zip(places) {
             let Some(path) = &entry.field else { continue };
             if columns.iter().any(|column| column.path == *path) {
@@ -117,7 +121,11 @@ impl MappedTable {
             if let Some(reading) = converted.reading {
                 readings.push(reading);
             }
+            if field.kind == FieldKind::Datetime {
+                times.extend(column.times());
+            }
             columns.push(MappedColumn {
+                names_own_model: !field.is_line && field.relation.as_deref() == Some(model),
                 path: path.clone(),
                 header: column.header.to_owned(),
                 is_line: field.is_line,
@@ -127,14 +135,23 @@ impl MappedTable {
         if shape.is_empty() {
             refuse!("No column is mapped to a field.");
         }
+        let time_zone = time_zone::choose(images, &times, &table.options)?;
+        if let Some(zone) = &time_zone {
+            readings.push(zone.reading.clone());
+        }
         Ok(Self {
             row_numbers: table.rows.iter().map(|row| row.number).collect(),
             columns,
-            is_recursive: links_to_own_model(images, model, &shape)?,
+            time_zone: time_zone.map(|zone| zone.name),
             shape,
             reading: readings.join(", "),
             sheet: table.options.sheet,
         })
+    }
+
+    /// Whether a row may name another row.
+    pub fn is_recursive(&self) -> bool {
+        self.columns.iter().any(|column| column.names_own_model)
     }
 
     /// Empty if no column is mapped to the path.
@@ -151,17 +168,10 @@ impl MappedTable {
     }
 }
 
-fn links_to_own_model(images: &Images, model: &str, shape: &Object) -> Result<bool> {
-    let fields = images.fields(model)?;
-    Ok(shape.keys().any(|name| {
-        let field = &fields.by_name[name];
-        field.kind() != FieldKind::One2many && field.relation.as_deref() == Some(model)
-    }))
-}
-
 /// The field at the end of a path.
 struct MappedField {
     kind: FieldKind,
+    relation: Option<String>,
     is_line: bool,
 }
 
@@ -175,6 +185,7 @@ fn add_to_shape(
     if matches!(path, XML_ID | DATABASE_ID) {
         return Ok(MappedField {
             kind: FieldKind::Char,
+            relation: None,
             is_line: false,
         });
     }
@@ -197,8 +208,8 @@ fn add_to_shape(
         (FieldKind::One2many, Some(rest), Some(line_model)) => {
             let of_line = add_to_shape(images, line_model, rest, line_shape(shape, name))?;
             Ok(MappedField {
-                kind: of_line.kind,
                 is_line: true,
+                ..of_line
             })
         }
         (FieldKind::One2many, ..) => refuse!(
@@ -208,6 +219,7 @@ fn add_to_shape(
             shape.insert(name.to_owned(), Value::Null);
             Ok(MappedField {
                 kind,
+                relation: field.relation.clone(),
                 is_line: false,
             })
         }

@@ -13,9 +13,11 @@ pub(super) mod importer;
 mod job;
 mod mapping;
 mod options;
+mod parents;
 mod prepared;
 mod table;
 mod text_file;
+mod time_zone;
 mod workbook;
 mod xls_texts;
 

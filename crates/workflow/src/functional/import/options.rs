@@ -23,6 +23,9 @@ pub struct Options {
     pub sheet: Option<String>,
     pub date_format: Option<String>,
     pub datetime_format: Option<String>,
+    /// Of the times that do not say their own, such as `Europe/Madrid`.
+    #[serde(alias = "tz")]
+    pub timezone: Option<String>,
     pub float_decimal_separator: Option<char>,
     pub float_thousand_separator: Option<char>,
 }

@@ -35,7 +35,7 @@ pub(super) fn send(sender: &mut Sender) -> Result<(), StopAt> {
     let recorded = record_intents(sender, &transaction).map_err(|stop| stop.at(first))?;
 
     let ending = transaction.run(&sender.work.client, &recorded.action_name, AtEnd::Commit);
-    let is_not_run = matches!(ending, Err(Fault::NotRun(_) | Fault::Login(_)));
+    let is_not_run = ending.as_ref().is_err_and(Fault::is_not_run);
     let failure = match ending {
         Ok(Ending::Committed(created)) => return after_commit(sender, recorded, created, first),
         Err(Fault::Unknown(why)) => return Err(Stop::Unknown(why).at(first)),

@@ -12,7 +12,7 @@ use crate::data::{self, Action, JournaledCall, Mutation};
 use crate::functional::change::companies::images_under;
 use crate::functional::change::{Step, calls};
 use crate::functional::import::ImportJob;
-use crate::functional::import::importer::{Chunk, list_complaints};
+use crate::functional::import::importer::{Chunk, ChunkSize, list_complaints};
 use crate::functional::run::{ImportProgress, State};
 
 /// The rules make an import the only operation of its batch.
@@ -31,16 +31,28 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
     }
 
     let mut start = job.start;
+    let mut size = ChunkSize::USUAL;
     while start < job.records.len() {
         let all = text::count(job.records.len(), "record");
         sender.require_may_go_on(&format!("Imported {start} of {all}"))?;
-        let chunk = Chunk::starting_at(&job, start, Mode::Import);
+        let chunk = Chunk::starting_at(&job, start, Mode::Import, size);
+        let execution = if chunk.records.is_empty() {
+            None
+        } else {
+            match (chunk.upload(&step.context), chunk.halved()) {
+                (Err(Fault::TooLarge), Some(half)) => {
+                    size = half;
+                    continue;
+                }
+                (upload, _) => Some(upload?),
+            }
+        };
         let record = sender.record(INDEX);
         record.import.sending = chunk.end;
         record.attempted_at = clock::now();
-        if !chunk.records.is_empty() {
+        if let Some(execution) = execution {
             sender.save()?;
-            if let Err(stop) = send_chunk(sender, &job, &chunk, &step.context) {
+            if let Err(stop) = send_chunk(sender, &job, &chunk, &execution, &step.context) {
                 // After a lost answer, `reconcile` must know which chunk to look for.
                 if !matches!(stop, Stop::Unknown(_)) {
                     sender.record(INDEX).import.sending = start;
@@ -112,9 +124,9 @@ fn send_chunk(
     sender: &Sender,
     job: &ImportJob,
     chunk: &Chunk,
+    execution: &Call,
     context: &Object,
 ) -> Result<(), Stop> {
-    let execution = chunk.upload(context)?;
     let existing = chunk.existing_ids();
     // The journal holds the chunk as a call on the imported model, and not on the importer.
     let for_journal = Mutation {
@@ -126,7 +138,7 @@ fn send_chunk(
     };
     let journaled = sender.record_intent(calls::read_intent(&sender.images, &for_journal)?)?;
 
-    let answer = match sender.work.client.fetch::<Answer>(&execution) {
+    let answer = match sender.work.client.fetch::<Answer>(execution) {
         Ok(answer) => answer,
         Err(fault) => {
             sender.record_outcome(&journaled, context, Err(&fault));

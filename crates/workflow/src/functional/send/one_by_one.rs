@@ -189,7 +189,7 @@ fn send_journaled(sender: &Sender, mutation: &Mutation) -> Result<Vec<i64>, Stop
     created.map_err(|fault| match fault {
         Fault::Unknown(why) => Stop::Unknown(why),
         _ if fault.is_busy_with_modules() => Stop::Paused(modules::explain_busy(fault).into()),
-        Fault::NotRun(_) | Fault::Login(_) => Stop::Paused(fault.into()),
+        _ if fault.is_not_run() => Stop::Paused(fault.into()),
         _ => Stop::Failed(methods::explain(client, &mutation.call, fault).into()),
     })
 }

@@ -13,8 +13,8 @@ use sdd_base::regex;
 use serde_json::json;
 
 use self::reader::{
-    CLIENT_ACTIONS, CRONS, MENUS, MODELS, REPORTS, RULES, Reader, SERVER_ACTIONS, VIEWS, WINDOWS,
-    id_of, text_of,
+    CLIENT_ACTIONS, CRONS, MENUS, MODELS, REPORTS, Reader, SERVER_ACTIONS, VIEWS, WINDOWS, id_of,
+    text_of,
 };
 pub use self::screen::{Runnable, Screen, Share, View, Window};
 
@@ -158,15 +158,7 @@ impl Inventory {
 
     /// Another app's form shows whether the module's Python or a record rule has broken its model.
     fn add_extended_models(&mut self, reader: &Reader) -> Result<(), Fault> {
-        let rules = reader.rows(
-            RULES,
-            json!([["id", "in", reader.ids(RULES)]]),
-            &["model_id"],
-        )?;
-        let ruled: Vec<_> = rules
-            .iter()
-            .filter_map(|rule| id_of(&rule["model_id"]))
-            .collect();
+        let ruled = reader.ruled_models()?;
         let models = [reader.ids(MODELS), ruled.clone()].concat();
         let domain = json!([["id", "in", models], ["transient", "=", false]]);
         for row in reader.rows(MODELS, domain, &["model"])? {

@@ -16,7 +16,9 @@ pub const REPORTS: &str = "ir.actions.report";
 pub const VIEWS: &str = "ir.ui.view";
 pub const CRONS: &str = "ir.cron";
 pub const MODELS: &str = "ir.model";
-pub const RULES: &str = "ir.rule";
+const RULES: &str = "ir.rule";
+/// From Odoo 20 on, a record rule is an access right that has a domain.
+const ACCESS: &str = "ir.access";
 pub const FIELDS: &str = "ir.model.fields";
 
 pub struct Menu {
@@ -86,6 +88,7 @@ impl<'a> Reader<'a> {
             MODELS,
             FIELDS,
             RULES,
+            ACCESS,
         ];
         let domain = json!([["module", "=", module], ["model", "in", kinds]]);
         for row in reader.rows("ir.model.data", domain, &["model", "res_id", "name"])? {
@@ -123,6 +126,21 @@ impl<'a> Reader<'a> {
         ]);
         self.client
             .fetch(&Call::search_read(model, domain, fields).under(&context))
+    }
+
+    /// The ids of the models for which the module has a record rule.
+    pub fn ruled_models(&self) -> Result<Vec<i64>, Fault> {
+        let (model, domain_field) = if self.client.version()?.has_merged_access() {
+            (ACCESS, "domain")
+        } else {
+            (RULES, "domain_force")
+        };
+        let domain = json!([["id", "in", self.ids(model)], [domain_field, "!=", false]]);
+        let rules = self.rows(model, domain, &["model_id"])?;
+        Ok(rules
+            .iter()
+            .filter_map(|rule| id_of(&rule["model_id"]))
+            .collect())
     }
 
     pub fn ids(&self, model: &str) -> Vec<i64> {

@@ -144,7 +144,7 @@ impl Tool for Execute {
 fn headline(fault: &Fault) -> &'static str {
     match fault {
         Fault::Raised(_) | Fault::Login(_) => "SERVER ERROR in",
-        Fault::NotRun(_) => "NOT RUN: Odoo did not receive",
+        Fault::NotRun(_) | Fault::TooLarge => "NOT RUN: Odoo did not receive",
         Fault::Unknown(_) => "NO ANSWER from Odoo, so nothing is known of",
     }
 }

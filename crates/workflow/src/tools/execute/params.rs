@@ -16,7 +16,7 @@ pub struct Params {
     pub ids: Option<Vec<i64>>,
     /// In place of ids, such as base.view_partner_form.
     pub xml_id: Option<String>,
-    /// For create and write: an object. For many new records, a list of them.
+    /// For create and write: an object. For many new records, a list of them. Times are in UTC.
     pub values: Option<Value>,
     /// For read_group, aggregates such as amount_total:sum.
     #[serde(default)]

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::output::Output;
 use super::params::Params;
+use crate::data::report::holds_time;
 use crate::tools::page;
 
 /// The host copies a result several times on its one thread.
@@ -48,6 +49,14 @@ pub fn present(params: &Params, offset: u64, reading: Reading) -> Output {
         if end < total {
             notes.push(format!("More rows exist: call again with offset={end}."));
         }
+    }
+    let sends_time = params.values.as_ref().is_some_and(holds_time);
+    // An export is written as the user would see it.
+    if params.method == "export_data" && holds_time(&value) {
+        notes.push("Times are in the time zone of the user, or of tz in the context.".to_owned());
+    } else if sends_time || holds_time(&value) {
+        let note = "Times are in UTC. Odoo's screens show them in the user's time zone.";
+        notes.push(note.to_owned());
     }
     for note in notes {
         reason += &format!("\n- {note}");

@@ -7,7 +7,7 @@ use odoo_client::languages::{self, Language};
 use odoo_client::{Client, Fault, Stage, modules};
 use odoo_source::addons;
 use odoo_source::checks::translations::Counts;
-use odoo_source::translations::merge::{Tally, drop_inherited, merge};
+use odoo_source::translations::merge::{Dropped, Tally, drop_inherited, drops_most, merge};
 use odoo_source::translations::po::Catalog;
 use odoo_source::translations::{self, FOLDER, base_of, homeland};
 use sdd_base::{AtPath, refuse, text};
@@ -60,8 +60,11 @@ pub fn export(cx: &Context, params: &Params, dir: &Path) -> Result<Output> {
     }
     let terms = languages::export(&client, module.id, None)?;
     let translated = languages::export(&client, module.id, Some(&language.code))?;
-    merge_into(cx, dir, &template, &terms, None)?;
-    let tally = merge_into(cx, dir, &file, &translated, Some(chosen.stem))?;
+    let terms = parse_export(&terms)?;
+    let translated = parse_export(&translated)?;
+    ask_before_dropping(cx, dir, &[(&file, &translated), (&template, &terms)])?;
+    merge_into(cx, dir, &template, terms, None)?;
+    let tally = merge_into(cx, dir, &file, translated, Some(chosen.stem))?;
     report(
         cx,
         params,
@@ -177,20 +180,46 @@ fn read_existing(cx: &Context, dir: &Path, path: &Path) -> Result<Option<Catalog
     })
 }
 
+fn parse_export(exported: &[u8]) -> Result<Catalog, Fault> {
+    Catalog::parse(exported).map_err(|broken| {
+        Fault::Unknown(format!(
+            "Odoo's export cannot be used, at line {}: {}.",
+            broken.line, broken.why
+        ))
+    })
+}
+
+/// An export that lacks most of a file's terms is more often of other code than of a rewritten module.
+fn ask_before_dropping(cx: &Context, dir: &Path, merges: &[(&Path, &Catalog)]) -> Result<()> {
+    for (path, export) in merges {
+        let old = read_existing(cx, dir, path)?.unwrap_or_default();
+        let Some(Dropped { terms, of }) = drops_most(&old, export) else {
+            continue;
+        };
+        let question = format!(
+            "Odoo's export lacks {terms} of the {of} terms in {}, so their translations would no \
+             longer be used. This happens when the server runs other code of the module than the \
+             project has. Merge it all the same?",
+            cx.project.show(path)
+        );
+        return cx.approve(&question).map_err(|refused| {
+            refusal!(
+                "{refused} The export lacks {terms} of {of} terms, and nothing was written. \
+                 Upgrade the module, and export again."
+            )
+        });
+    }
+    Ok(())
+}
+
 /// `language` is the stem of the file at `path`, or `None` for the template.
 fn merge_into(
     cx: &Context,
     dir: &Path,
     path: &Path,
-    exported: &[u8],
+    mut new: Catalog,
     language: Option<&str>,
 ) -> Result<Tally> {
-    let mut new = Catalog::parse(exported).map_err(|broken| {
-        Fault::Unknown(format!(
-            "Odoo's export cannot be used, at line {}: {}.",
-            broken.line, broken.why
-        ))
-    })?;
     let stems = translations::stems(dir)?;
     if let Some(language) = language {
         drop_parents_translations(&mut new, dir, language, &stems);

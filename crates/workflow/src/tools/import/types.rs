@@ -31,7 +31,7 @@ pub struct Params {
     /// map: every column, with a field or decision=skip.
     #[serde(default)]
     pub columns: Vec<Column>,
-    /// prepare, preview, map: encoding, separator, header_row, date_format, float_decimal_separator. Set one when a message asks.
+    /// prepare, preview, map: encoding, separator, header_row, date_format, timezone, float_decimal_separator. Set one when a message asks.
     #[serde(default)]
     pub options: Object,
     /// Needed by prepare.

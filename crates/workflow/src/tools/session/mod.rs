@@ -68,7 +68,7 @@ impl Tool for Session {
         let session = client.open_session()?;
         let target = client.target();
         let content = json!({
-            "url": target.url,
+            "url": client.address(),
             "db": target.db,
             "session_id": session.cookie.expose(),
         });
@@ -81,7 +81,7 @@ impl Tool for Session {
             "Opened a web session as uid={} on {}. {} holds url, db and session_id. Let a script \
              file open it by itself, send the cookie to that url only, and never print it.",
             session.uid,
-            target.url,
+            client.address(),
             cx.project.show(&path)
         );
         Ok(Output {

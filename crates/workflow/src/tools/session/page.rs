@@ -70,14 +70,16 @@ pub fn open(cx: &Context, client: &Client, typed: &str, login: Option<&str>) -> 
 }
 
 fn destination(client: &Client, typed: &str) -> Result<Destination> {
-    let path = typed.strip_prefix(&client.target().url).unwrap_or(typed);
+    // The login finds the server's address.
+    client.login()?;
+    let path = typed.strip_prefix(client.address()).unwrap_or(typed);
     if path.starts_with('/') {
         return Ok(Destination::Path(path.to_owned()));
     }
     if path.contains('/') {
         refuse!(
             "open takes a path of {}, such as /odoo/contacts, or an XML id. {} is neither.",
-            client.target().url,
+            client.address(),
             text::quote(typed, 200)
         );
     }
