@@ -1,11 +1,12 @@
 // `npm test` sets up what it needs, and runs every test. `npm test -- tests/e2e/a.test.mjs` runs only those end-to-end
-// files. Flags go to Node's test runner, as in `--test-name-pattern=grant`.
+// files, and `--any-server` only the suite for any server. Other flags go to Node's test runner, as in `--test-name-pattern=grant`.
 import { readdir } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { basename, join } from 'node:path'
 import { DSH_0_1, DSH_0_2, installHost } from '../tests/support/host/releases.mjs'
 import { runInLanes } from '../tests/support/lanes.mjs'
 import { checkLab, labCanRun, prepareLab, stopLab } from '../tests/support/odoo/lab.mjs'
+import { GIVEN_VERSIONS } from '../tests/support/odoo/given.mjs'
 import {
   FAULTS_VARIABLE,
   TARBALL_VARIABLE,
@@ -28,6 +29,7 @@ const SLOWEST = [
   'validate',
   'batches',
   'smoke',
+  'networks',
   'databases',
   'previews',
   'database-crashes',
@@ -43,16 +45,35 @@ const SLOWEST = [
   'translations',
 ]
 
-const isServerGiven = (version) => Boolean(process.env[`ODOO_TEST_${version}_URL`])
-const labVersions = () => (labCanRun() ? [19, 14].filter((version) => !isServerGiven(version)) : [])
+const ANY_SERVER_FLAG = '--any-server'
+/** These run on each server that an ODOO_TEST_<version>_URL names, or else on the lab's two. */
+const FOR_ANY_SERVER = [
+  'any-odoo',
+  'reads',
+  'data',
+  'undo-property',
+  'batches',
+  'truth',
+  'imports',
+  'translations',
+  'module',
+  'freshness',
+  'tests',
+  'trial',
+  'smoke',
+  'final-checks',
+  'verdicts',
+]
+const isForAnyServer = process.argv.includes(ANY_SERVER_FLAG)
+
+function labVersions() {
+  if (!labCanRun() || (isForAnyServer && GIVEN_VERSIONS.length > 0)) return []
+  return [19, 14].filter((version) => !GIVEN_VERSIONS.includes(version))
+}
 
 function laneCount() {
   // The lanes could not share a server of yours.
-  if (
-    Object.keys(process.env).some((name) => /^ODOO_TEST_\d+_URL$/.test(name) && process.env[name])
-  ) {
-    return 1
-  }
+  if (GIVEN_VERSIONS.length > 0) return 1
   const lanes = Number(process.env.TEST_LANES || Math.min(availableParallelism(), MAX_LANES))
   if (!Number.isInteger(lanes) || lanes < 1) {
     throw new Error('TEST_LANES must be a whole number from 1')
@@ -111,8 +132,10 @@ function report(outcomes) {
 
 await main(async () => {
   const args = process.argv.slice(2)
-  const flags = args.filter((arg) => arg.startsWith('-'))
+  const flags = args.filter((arg) => arg.startsWith('-') && arg !== ANY_SERVER_FLAG)
   const chosen = args.filter((arg) => !arg.startsWith('-'))
+  if (isForAnyServer)
+    chosen.push(...FOR_ANY_SERVER.map((name) => join(END_TO_END, `${name}.test.mjs`)))
   const files = chosen.length > 0 ? chosen : await everyEndToEndFile()
   const lanes = laneCount()
   await prepareMachine()

@@ -81,7 +81,7 @@ jobs:
       matrix:
         version: [16, 17, 18]
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 75
     services:
       postgres:
         image: postgres:15
@@ -101,23 +101,28 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: tarball
+      # The tests of a crash need an addon that is built for them.
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: Swatinem/rust-cache@v2
       - name: Start Odoo
         run: |
-          addons=$RUNNER_TEMP/addons
+          addons=/tmp/odoo/addons
           # Odoo may pass over an addons folder that holds no addon at start.
           mkdir -p "$addons/placeholder"
           touch "$addons/placeholder/__init__.py"
           echo "{'name': 'Placeholder', 'installable': False}" > "$addons/placeholder/__manifest__.py"
+          printf '%s\n' '[options]' 'admin_passwd = only-for-tests' "addons_path = $addons" 'data_dir = /tmp/odoo/data' \
+            'db_host = 127.0.0.1' 'db_user = odoo' 'db_password = odoo' 'http_interface = 127.0.0.1' \
+            'max_cron_threads = 0' 'limit_time_real = 1200' > /tmp/odoo/odoo.conf
 
-          odoo=(--network host -e HOST=127.0.0.1 -v data:/var/lib/odoo -v "$addons:/mnt/extra-addons" "odoo:$VERSION" -d sdd)
-          docker run --rm "${odoo[@]}" -i base --without-demo=all --stop-after-init
-          # A cron job that is running makes Odoo refuse an install.
-          docker run --detach --name odoo "${odoo[@]}" --http-interface=127.0.0.1 --max-cron-threads=0
-          curl -fsS -o /dev/null --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8069/web/login
+          .github/restart-odoo.sh -d sdd -i base --without-demo=all --stop-after-init
+          test "$(docker wait odoo)" = 0
+          docker cp --quiet odoo:/usr/lib/python3/dist-packages/odoo /tmp/odoo/source
 
-          for setting in URL=http://127.0.0.1:8069 DB=sdd USERNAME=admin PASSWORD=admin "ADDONS=$addons"; do
+          for setting in URL=http://127.0.0.1:8069 DB=sdd USERNAME=admin PASSWORD=admin MASTER_PASSWORD=only-for-tests \
+            "ADDONS=$addons" "RESTART=$PWD/.github/restart-odoo.sh" SOURCE=/tmp/odoo/source; do
             echo "ODOO_TEST_${VERSION}_$setting"
           done >> "$GITHUB_ENV"
-      - run: ODOO_SDD_TEST_TARBALL=$(echo dsh-odoo-sdd-rs-*.tgz) npm test -- tests/e2e/any-odoo.test.mjs
+      - run: ODOO_SDD_TEST_TARBALL=$(echo dsh-odoo-sdd-rs-*.tgz) npm test -- --any-server
       - if: failure()
         run: docker logs odoo

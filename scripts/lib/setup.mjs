@@ -13,7 +13,7 @@ export const PACKAGES_FOR_DEMO = [
   'python3-venv',
   'chromium',
 ]
-export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'gettext', 'git']
+export const PACKAGES_FOR_TESTS = [...PACKAGES_FOR_DEMO, 'gettext', 'git', 'nginx', 'openssl']
 
 export const isDebian = () => existsSync('/etc/debian_version')
 

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { changed, execute, readyToChange, undo } from './probe.mjs'
 import {
+  forEachVersion,
   hostForFile,
   moduleFiles,
   odooForFile,
@@ -15,24 +16,13 @@ import {
   uniqueName,
 } from './steps.mjs'
 
-const namedVersions = []
-for (const [variable, url] of Object.entries(process.env)) {
-  const match = /^ODOO_TEST_(\d+)_URL$/.exec(variable)
-  if (match && url) namedVersions.push(Number(match[1]))
-}
-const versions = namedVersions.length > 0 ? namedVersions : [19, 14]
-
-const servers = []
-for (const version of versions) {
-  const { server, skip } = await odooForFile(version)
-  servers.push({ version, server, skip })
-}
+const labs = await forEachVersion(odooForFile)
 
 const name = uniqueName()
 const model = `x.${name}`
 const host = await hostForFile({ config: { executeAllowlist: [model] } })
 
-for (const { version, server, skip } of servers) {
+for (const [version, { server, skip }] of Object.entries(labs)) {
   test(`Odoo ${version}: connect, install a module, read, change and undo`, { skip }, async () => {
     const manifest = {
       name: 'Books',

@@ -4,7 +4,15 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, addonWithFaults, faults, makeProject, writeFiles } from '../support/index.mjs'
+import {
+  NEWEST,
+  addonOf,
+  addonWithFaults,
+  callOf,
+  faults,
+  makeProject,
+  writeFiles,
+} from '../support/index.mjs'
 import {
   applied,
   approved,
@@ -27,6 +35,7 @@ import {
   checkpoint,
   denied,
   filesUnder,
+  forEachVersion,
   grant,
   hostForTest,
   jsonOnDisk,
@@ -36,7 +45,7 @@ import {
 
 const addon = await addonOf()
 const faulty = await addonWithFaults()
-const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
+const labs = await forEachVersion(probeForFile)
 /** Every how many durable steps the process is killed. */
 const STRIDE = Number(process.env.ODOO_SDD_TEST_STRIDE ?? 13)
 
@@ -332,7 +341,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         batch([op('install', 'ir.module.module', { xmlId: 'base.module_base_setup' })]),
       )
       const agent = await consultant(addon, server)
-      const groups = version === '19' ? 'group_ids' : 'groups_id'
+      const groups = version >= 19 ? 'group_ids' : 'groups_id'
       const look = async () => [
         await count('res.company'),
         await count('res.partner'),
@@ -394,7 +403,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   )
 }
 
-const { server, skip } = labs[19]
+const { server, skip } = labs[NEWEST]
 const tags = () => server.execute('probe.tag', 'search_count', [[]])
 const TAGS = ['x', 'y', 'z'].map((code) => create('probe.tag', { code }))
 
@@ -534,7 +543,7 @@ test(
       writeFiles(agent.project, { [`specs/${SPEC}/stop.md`]: '' })
       return forward()
     }
-    proxy.on('probe.tag/create', meanwhile, { times: 1 })
+    proxy.on(callOf('probe.tag', 'create'), meanwhile, { times: 1 })
     await is('stopped', functional(agent, 'apply'), /Operation 1 .*stop\.md/)
     assert.deepEqual([proxy.errors, await tags()], [[], 1])
     rmSync(join(agent.project, 'specs'), { recursive: true })
@@ -566,7 +575,7 @@ test(
     await is('stopped', applying([create('probe.line', { code: 'orphan' })]))
     await is('blocked', functional(agent, 'status'), /1 failed/)
 
-    proxy.on('probe.tag/create', faults.delay(20_500), { times: 1 })
+    proxy.on(callOf('probe.tag', 'create'), faults.delay(20_500), { times: 1 })
     const running = await is('running', applying(TAGS))
     const [, job] = /Read job (\S+) with/.exec(running.text)
     const { text } = await agent.call('job_output', { job_id: job, wait: true })
@@ -583,7 +592,8 @@ test(
     const proxy = await proxyFor(t, server)
     const agent = await consultant(addon, server, { url: proxy.url })
     await approved(agent, batch([create('probe.item', { code: 'm' }), send('m')]))
-    proxy.on('/action_send', faults.html(504), { times: 1 })
+    const sending = callOf('probe.item', 'action_send')
+    proxy.on(sending, faults.html(504), { times: 1 })
     await is('stopped', functional(agent, 'apply'), /OUTCOME UNKNOWN/)
     const decision = { decision: 'failed', resolution: 'Still a draft.' }
     await is(
@@ -593,14 +603,11 @@ test(
     )
     await is('rejected', plan(agent, batch(TAGS)), /reconcile it first/)
     await is('idle', functional(agent, 'reconcile', decision))
-    proxy.on('/action_send', faults.dropAnswer(), { times: 1 })
+    proxy.on(sending, faults.dropAnswer(), { times: 1 })
     await is('stopped', functional(agent, 'apply'))
     await is('idle', functional(agent, 'reconcile'), /applied; Odoo holds/)
     await is('applied', functional(agent, 'apply'))
-    assert.equal(
-      proxy.requestsMatching((request) => request.path.endsWith('/action_send')).length,
-      2,
-    )
+    assert.equal(proxy.requestsMatching(sending).length, 2)
   },
 )
 

@@ -286,3 +286,51 @@ test(
     assert.match((await agent.call('odoo_connect')).text, /^NEEDS_SECRET/)
   },
 )
+
+for (const [lab, pages] of [
+  [{ server, skip }, ['/odoo', '/odoo/action-base.open_module_tree/7?debug=1', '/web/login']],
+  [old, ['/web#action=5&cids=1', '/web/login?db=shop']],
+]) {
+  test(`a URL from the browser works, such as ${pages[0]}`, { skip: lab.skip }, async () => {
+    for (const page of pages) {
+      const agent = await granted(host, lab.server.envFile({ url: lab.server.url + page }))
+      const { text } = await agent.call('odoo_session', {})
+      assert.ok(text.includes(`on ${lab.server.url}. `), text)
+      assert.match((await agent.call('odoo_execute', COUNT_USERS)).text, /OK\s+\d/)
+    }
+  })
+}
+
+test('a server under /odoo is never taken for the one at the root', { skip }, async (t) => {
+  const proxy = await proxyFor(t, server)
+  const isUnderPath = ({ path }) => path.startsWith('/odoo/')
+  const agent = await granted(host, server.envFile({ url: `${proxy.url}/odoo` }))
+  proxy.on(isUnderPath, faults.html(502))
+  assert.match((await agent.call('odoo_connect')).text, /HTTP 502.*limit_time_real/)
+
+  proxy.clearRules()
+  proxy.on(isUnderPath, (forward, { path }) => forward({ path: path.slice('/odoo'.length) }))
+  assert.match((await agent.call('odoo_execute', COUNT_USERS)).text, /OK\s+\d/)
+  assert.ok(proxy.requests.every(isUnderPath))
+})
+
+test(
+  'a key that Odoo refuses may have expired, and JSON-2 takes no password',
+  { skip },
+  async () => {
+    const withKey = server.envFile({ secret: 'apiKey' }).replace(server.apiKey, '0'.repeat(40))
+    for (const [envFile, odooApi, cause] of [
+      [withKey, 'auto', /may have expired.*one day/],
+      [withKey, 'jsonrpc', /may have expired.*one day/],
+      [
+        server.envFile(),
+        'json2',
+        /takes only an API key, and the credential file gives a password/,
+      ],
+    ]) {
+      const agent = await granted(host, envFile)
+      await agent.call('odoo_config', { mode: 'set', odooApi }, { answer: 'approve' })
+      assert.match((await agent.call('odoo_connect')).text, cause)
+    }
+  },
+)

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { faults, writeFiles } from '../support/index.mjs'
+import { NEWEST, VERSIONS, callOf, faults, writeFiles } from '../support/index.mjs'
 import {
   ALL,
   SETTINGS,
@@ -20,6 +20,7 @@ import {
   advance,
   draftSpec,
   filesUnder,
+  forEachVersion,
   grant,
   hostForFile,
   ok,
@@ -31,7 +32,7 @@ import {
 const host = await hostForFile({
   config: { ...SETTINGS, securityReviewRequired: false, documentationPolicy: 'off' },
 })
-const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }
+const servers = await forEachVersion(probeForFile)
 
 /**
  * A tag, an item with one line, and a conversation that may change them. `start` is what Odoo
@@ -65,7 +66,7 @@ async function refused(call, reason) {
 const count = (server, code) =>
   server.execute('probe.item', 'search_count', [[['code', '=', code]]], ALL)
 
-for (const version of [19, 14]) {
+for (const version of VERSIONS) {
   const { server, skip } = servers[version]
 
   test(
@@ -156,7 +157,7 @@ for (const version of [19, 14]) {
       assert.deepEqual(await run('describe', { ids: [], args: ['x'] }), { word: 'x', records: 0 })
       assert.equal(await run('count_self', {}), 0)
       assert.equal(await valueOf('state'), 'sent')
-      assert.equal(proxy.requestsMatching('/jsonrpc').length > 0, version === 14)
+      assert.equal(proxy.requestsMatching('/jsonrpc').length > 0, version < 19)
       const { text } = await ok(undo(agent, id))
       assert.match(
         text,
@@ -203,6 +204,37 @@ for (const version of [19, 14]) {
       )
       assert.equal(found[0].code, 'item')
       assert.match((await ok(undo(agent, id))).text, /no data change to undo/)
+    },
+  )
+
+  test(
+    `Odoo ${version}: undo puts back the translations of a page, term by term`,
+    { skip },
+    async () => {
+      const { agent, item, id } = await scene(server)
+      const context = { lang: 'fr_FR' }
+      const page = (first) => `<p>${first}</p><p>Seat</p>`
+      await server.execute('probe.item', 'write', [[item], { page: page('Chair') }])
+      if (version >= 16) {
+        await server.execute('probe.item', 'update_field_translations', [
+          [item],
+          'page',
+          { fr_FR: { Chair: 'Chaise' } },
+        ])
+      }
+      const start = await contents(server)
+      await changed(
+        execute(agent, 'probe.item', 'write', {
+          ids: [item],
+          values: { page: page('Fauteuil') },
+          context,
+        }),
+      )
+      await changed(
+        execute(agent, 'probe.item', 'write', { ids: [item], values: { page: page('Chairs') } }),
+      )
+      await ok(undo(agent, id))
+      assert.deepEqual(await contents(server), start)
     },
   )
 
@@ -316,7 +348,7 @@ for (const version of [19, 14]) {
   )
 }
 
-const { server, skip } = servers[19]
+const { server, skip } = servers[NEWEST]
 
 for (const [what, fault, secret] of [
   ['dropped', faults.dropAnswer(), 'apiKey'],
@@ -357,11 +389,14 @@ test('without a pre-image or a journal, nothing is sent', { skip }, async (t) =>
   const proxy = await proxyFor(t, server)
   const { agent, item, valueOf, id } = await scene(server, { url: proxy.url })
   const write = () => execute(agent, 'probe.item', 'write', { ids: [item], values: { size: 9 } })
-  proxy.on('probe.item/search_read', faults.badGateway(), { times: 1 })
+  proxy.on(callOf('probe.item', 'search_read'), faults.badGateway(), { times: 1 })
   await refused(write(), /not sent/)
   writeFiles(agent.project, { [`.sdd/checkpoints/${id}/journal.jsonl/in-the-way`]: '' })
   await refused(write(), /journal\.jsonl/)
-  assert.deepEqual([await valueOf('size'), proxy.requestsMatching('/write').length], [1, 0])
+  assert.deepEqual(
+    [await valueOf('size'), proxy.requestsMatching(callOf('probe.item', 'write')).length],
+    [1, 0],
+  )
 })
 
 test('a method whose signature is not published goes over JSON-RPC', { skip }, async (t) => {
@@ -467,22 +502,19 @@ test(
   },
 )
 
-test(
-  "undo refuses another target's journal, and restores no file then",
-  { skip: skip || servers[14].skip },
-  async () => {
-    const { agent, item, valueOf, id } = await scene(server, {}, { 'a.txt': 'old' })
-    await changed(execute(agent, 'probe.item', 'write', { ids: [item], values: { size: 2 } }))
-    writeFiles(agent.project, { '.sdd/.env': servers[14].server.envFile(), 'a.txt': 'new' })
-    await grant(agent)
-    const { value, prompts } = await undo(agent, id)
-    assert.match(value.detail, /refused: the journal is of another target/)
-    assert.deepEqual(
-      [value.ok, prompts, await valueOf('size'), onDisk(agent, 'a.txt')],
-      [false, [], 2, 'new'],
-    )
-  },
-)
+test("undo refuses another target's journal, and restores no file then", { skip }, async (t) => {
+  const other = await proxyFor(t, server)
+  const { agent, item, valueOf, id } = await scene(server, {}, { 'a.txt': 'old' })
+  await changed(execute(agent, 'probe.item', 'write', { ids: [item], values: { size: 2 } }))
+  writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: other.url }), 'a.txt': 'new' })
+  await grant(agent)
+  const { value, prompts } = await undo(agent, id)
+  assert.match(value.detail, /refused: the journal is of another target/)
+  assert.deepEqual(
+    [value.ok, prompts, await valueOf('size'), onDisk(agent, 'a.txt')],
+    [false, [], 2, 'new'],
+  )
+})
 
 test("the TypeScript plugin's journal is undone", { skip }, async () => {
   const { agent, item, tag, start } = await scene(server)

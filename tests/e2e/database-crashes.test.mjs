@@ -13,8 +13,8 @@ import { odooForFile } from './steps.mjs'
 const addon = await addonOf()
 const faulty = await addonWithFaults()
 const STRIDE = Number(process.env.ODOO_SDD_TEST_STRIDE ?? 0)
-const labs = { 19: await odooForFile(19, { template: COMPANION }) }
-if (STRIDE) labs[14] = await odooForFile(14, { template: COMPANION })
+const labs = { 19: await odooForFile(19, { template: COMPANION, needsLab: true }) }
+if (STRIDE) labs[14] = await odooForFile(14, { template: COMPANION, needsLab: true })
 
 const CREATION = { operation: 'create', database: true }
 

@@ -33,8 +33,8 @@ import {
 
 const addon = await addonOf()
 const labs = {
-  19: await odooForFile(19, { template: COMPANION }),
-  14: await odooForFile(14, { template: COMPANION }),
+  19: await odooForFile(19, { template: COMPANION, needsLab: true }),
+  14: await odooForFile(14, { template: COMPANION, needsLab: true }),
 }
 
 const onModule = (agent, operation, name, more, options) =>

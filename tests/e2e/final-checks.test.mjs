@@ -1,7 +1,7 @@
 // What the plugin tries by itself before DONE, whatever the criteria say.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { addonOf, directChat, makeProject, writeFiles } from '../support/index.mjs'
+import { NEWEST, addonOf, directChat, makeProject, writeFiles } from '../support/index.mjs'
 import { COMPANION, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
 import { smoke } from './smoke.mjs'
 import {
@@ -10,6 +10,7 @@ import {
   SPEC,
   advance,
   exists,
+  forEachVersion,
   grant,
   moduleFiles,
   odooForFile,
@@ -25,10 +26,7 @@ import {
 } from './steps.mjs'
 
 const addon = await addonOf()
-const labs = {
-  19: await odooForFile(19, { template: COMPANION }),
-  14: await odooForFile(14, { template: COMPANION }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { template: COMPANION }))
 
 const NO_REPORTS = { securityReviewRequired: false, documentationPolicy: 'off' }
 const NO_BROWSER = { browserPath: 'no-such-browser' }
@@ -142,8 +140,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 }
 
-describe('Odoo 19', { skip: labs[19].skip }, () => {
-  const { server } = labs[19]
+describe(`Odoo ${NEWEST}`, { skip: labs[NEWEST].skip }, () => {
+  const { server } = labs[NEWEST]
 
   test('a module that blanks the backend bars an autonomous DONE', async (t) => {
     const { agent, name, change } = await atWork(server, { autonomy: 'autonomous' })

@@ -11,6 +11,7 @@ import {
   REJECT,
   checkTitle,
   checkpoint,
+  forEachVersion,
   granted,
   hostForFile,
   moduleFiles,
@@ -29,10 +30,7 @@ import {
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = {
-  19: await odooForFile(19, { needsLab: true }),
-  14: await odooForFile(14, { needsLab: true }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { needsReset: true }))
 
 const manifestOf = (more) =>
   JSON.stringify({
@@ -124,11 +122,13 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.equal(await stateInOdoo(server, name), 'installed')
     })
 
-    if (version === '19') {
+    if (version >= 16) {
       test('a new method that is missing shows stale code, and a new version after a restart fresh code', async () => {
         const { name, change, upgrade } = await installed(server)
         change({ 'models.py': withFine(name, 2, '\n    def renew(self):\n        return True\n') })
-        assert.match((await upgrade()).text, /^STALE CODE[^]*has no method renew/)
+        // Only JSON-2 lists a model's methods.
+        if (version >= 19)
+          assert.match((await upgrade()).text, /^STALE CODE[^]*has no method renew/)
         change({ '__manifest__.py': manifestOf({ version: '1.1' }) })
         assert.match((await upgrade()).text, /^STALE CODE[^]*manifest says 1\.1/)
         await server.restart()

@@ -3,40 +3,15 @@ import assert from 'node:assert/strict'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { addonOf, addonWithFaults, faults, writeFiles } from '../support/index.mjs'
+import { NEWEST, addonOf, addonWithFaults, faults, writeFiles } from '../support/index.mjs'
 import { compensated, consultant, functional, functionalArguments, is } from './batches.mjs'
+import { approve, columnsOf, map, planned, prepare, use } from './imports.mjs'
 import { ALL, probeForFile, wipe } from './probe.mjs'
-import { SPEC, onDisk, proxyFor } from './steps.mjs'
+import { forEachVersion, proxyFor } from './steps.mjs'
 
 const addon = await addonOf()
 const faulty = await addonWithFaults()
-const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
-
-const use = (agent, step, more, options) =>
-  agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)
-const columnsOf = (fields) =>
-  Object.entries(fields).map(([column, field]) =>
-    field ? { column, field } : { column, decision: 'skip' },
-  )
-const prepare = (agent, file, model = 'probe.item') =>
-  use(agent, 'prepare', { file_path: file, model, confirm_destructive: true })
-const map = (agent, fields, options) => use(agent, 'map', { columns: columnsOf(fields), options })
-
-/** Takes a file as far as its plan. */
-async function planned(agent, file, content, fields, { model, options } = {}) {
-  writeFiles(agent.project, { [file]: content })
-  await is('prepared', prepare(agent, file, model))
-  await is('mapped', map(agent, fields, options))
-  return is('planned', use(agent, 'plan'))
-}
-
-/** Gives all that the person was shown. */
-async function approve(agent) {
-  const { prompts } = await is('approved', functional(agent, 'approve'))
-  const question = prompts[0]?.text ?? ''
-  const file = /All of it is in (\S+)\.$/.exec(question)
-  return file ? onDisk(agent, file[1]) : question
-}
+const labs = await forEachVersion(probeForFile)
 
 const FIELDS = { Code: 'code', Name: 'name', Limit: 'amount', Since: 'day', Note: 'remark' }
 const CUSTOMERS = [
@@ -238,10 +213,60 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     },
   )
 
+  test(
+    `Odoo ${version}: times are read in the zone that the question names`,
+    { skip },
+    async (t) => {
+      await server.execute('res.users', 'write', [[2], { tz: 'Asia/Shanghai' }])
+      t.after(() => server.execute('res.users', 'write', [[2], { tz: false }]))
+      const agent = await consultant(addon, server)
+      const fields = { Code: 'code', When: 'moment' }
+      for (const [cell, options, zone, stored] of [
+        ['2026-03-04 16:45', {}, 'Asia/Shanghai', '08:45'],
+        ['2026-03-04 16:45', { timezone: 'Europe/Madrid' }, 'Europe/Madrid', '15:45'],
+        ['2026-03-04T16:45:00+02:00', {}, 'UTC', '14:45'],
+      ]) {
+        await wipe(server)
+        await planned(agent, 'c.csv', `Code,When\n${zone},${cell}\n`, fields, { options })
+        assert.match(await approve(agent), new RegExp(`times in ${zone} `))
+        await is('applied', functional(agent, 'apply'))
+        assert.deepEqual(await items(['moment']), [{ moment: `2026-03-04 ${stored}:00` }])
+      }
+      const read = { model: 'probe.item', method: 'search_read', fields: ['moment'] }
+      assert.match((await agent.call('odoo_execute', read)).text, /Times are in UTC/)
+
+      writeFiles(agent.project, { 'c.csv': 'Code,When\na,2026-03-04 16:45\n' })
+      await is('prepared', prepare(agent, 'c.csv'))
+      const mistyped = map(agent, fields, { timezone: 'Europe/Madird' })
+      await is('incomplete-mapping', mistyped, /Did you mean "Europe\/Madrid"/)
+    },
+  )
+
+  test(
+    `Odoo ${version}: rows that name earlier rows pass a limit on a request's size`,
+    { skip },
+    async (t) => {
+      await wipe(server)
+      const proxy = await proxyFor(t, server)
+      proxy.on(({ body }) => body.length > 2500, faults.html(413))
+      const agent = await consultant(addon, server, { url: proxy.url })
+      const rows = Array.from(
+        { length: 60 },
+        (_, row) => `c${row},Child ${row},${row % 2 ? 'Mid' : 'Top'}\n`,
+      )
+      const fields = { Code: 'code', Name: 'name', Parent: 'parent_id' }
+      await planned(agent, 'c.csv', `Code,Name,Parent\nt,Top,\nm,Mid,Top\n${rows.join('')}`, fields)
+      assert.match(await approve(agent), /62 records to create/)
+      await is('applied', functional(agent, 'apply'))
+      const parents = (await items(['parent_id'])).map((row) => row.parent_id[1])
+      assert.deepEqual([parents.length, parents.filter((name) => name === 'Mid').length], [62, 30])
+    },
+  )
+
   const MANY = `Code\n${Array.from({ length: 700 }, (_, row) => `n${row % 699}\n`).join('')}`
   const isImport = ({ path, body }) =>
     (path.endsWith('/execute_import') && body.includes('"dryrun":false')) ||
-    /"do",.*,false\]/.test(body)
+    /"(do|execute_import)",.*,false\]/.test(body)
 
   test(`Odoo ${version}: with a chunk's answer lost, no row is sent twice`, { skip }, async (t) => {
     const proxy = await proxyFor(t, server)
@@ -329,7 +354,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 }
 
-const { server, skip } = labs[19]
+const { server, skip } = labs[NEWEST]
 
 test(
   'only a plain file of the project goes to Odoo, and only if the person agrees',

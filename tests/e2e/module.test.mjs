@@ -1,12 +1,13 @@
 // odoo_module and odoo_errors, on the newest and the oldest Odoo.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { faults, writeFiles } from '../support/index.mjs'
+import { NEWEST, faults, writeFiles } from '../support/index.mjs'
 import {
   APPROVE,
   REJECT,
   accessOf,
   checkpoint,
+  forEachVersion,
   granted,
   hostForFile,
   moduleFiles,
@@ -24,10 +25,7 @@ import {
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = {
-  19: await odooForFile(19, { needsLab: true }),
-  14: await odooForFile(14, { needsLab: true }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { needsReset: true }))
 
 /**
  * A conversation that may install a new module. `changes(name)` gives the files that differ from a
@@ -174,8 +172,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 }
 
-describe('on any version', { skip: labs[19].skip }, () => {
-  const { server } = labs[19]
+describe('on any version', { skip: labs[NEWEST].skip }, () => {
+  const { server } = labs[NEWEST]
 
   test('a mistyped name gets the right one, and an upgrade installs nothing', async () => {
     const { agent, name } = await withModule(server)
@@ -215,7 +213,9 @@ describe('on any version', { skip: labs[19].skip }, () => {
     const proxy = await proxyFor(t, server)
     proxy.on(
       'button_immediate_install',
-      faults.answer(200, 'true', { 'content-type': 'application/json' }),
+      faults.answer(200, NEWEST >= 19 ? 'true' : '{"jsonrpc": "2.0", "result": true}', {
+        'content-type': 'application/json',
+      }),
     )
     const { agent, name } = await withModule(server, { url: proxy.url })
     const { value, text } = await onModule(agent, 'install', name)

@@ -1,21 +1,22 @@
 // The read methods of odoo_execute give the same answers over each transport and version.
 import assert from 'node:assert/strict'
 import { before, describe, test } from 'node:test'
-import { granted, hostForFile, odooForFile, uniqueName } from './steps.mjs'
+import { VERSIONS } from '../support/index.mjs'
+import { forEachVersion, granted, hostForFile, odooForFile, uniqueName } from './steps.mjs'
 
 const host = await hostForFile()
-const current = await odooForFile(19)
-const old = await odooForFile(14)
+const labs = await forEachVersion(odooForFile)
+const WAYS = [
+  ...VERSIONS.filter((version) => version >= 19).map((version) => ['JSON-2', version, 'apiKey']),
+  ...VERSIONS.map((version) => ['JSON-RPC', version, 'password']),
+]
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
-for (const [title, { server, skip }, secret] of [
-  ['JSON-2 on 19', current, 'apiKey'],
-  ['JSON-RPC on 19', current, 'password'],
-  ['JSON-RPC on 14', old, 'password'],
-]) {
-  describe(title, { skip }, () => {
+for (const [protocol, version, secret] of WAYS) {
+  const { server, skip } = labs[version]
+  describe(`${protocol} on ${version}`, { skip }, () => {
     const ref = uniqueName()
     const domain = [['ref', '=', ref]]
     let agent

@@ -5,11 +5,12 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addonOf, directChat, makeProject, writeFiles } from '../support/index.mjs'
+import { NEWEST, addonOf, directChat, makeProject, writeFiles } from '../support/index.mjs'
 import { COMPANION } from './companion.mjs'
 import { MODULES, breaksAll, press, smoke, tableReader, withModules, works } from './smoke.mjs'
 import {
   accessOf,
+  forEachVersion,
   grant,
   moduleFiles,
   odooForFile,
@@ -20,10 +21,7 @@ import {
 } from './steps.mjs'
 
 const addon = await addonOf()
-const labs = {
-  19: await odooForFile(19, { template: COMPANION }),
-  14: await odooForFile(14, { template: COMPANION }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { template: COMPANION }))
 
 const NO_BROWSER = { browserPath: 'no-such-browser' }
 /** Smoke does not find its fault: without the Contacts app, no employee has a menu to its form. */
@@ -55,7 +53,10 @@ const ON_SERVER = {
   odd_wizard_sheet: /^NO FAULT FOUND/,
 }
 
-describe('Odoo 19, on the modules of tests/smoke', { skip: labs[19].skip }, async () => {
+// These modules are written for Odoo 19.
+if (19 in labs) describe('on the modules of tests/smoke', { skip: labs[19].skip }, judgeModules)
+
+function judgeModules() {
   const { server } = labs[19]
   const sample = Object.keys({ ...IN_BROWSER, ...ON_SERVER })
   const names = process.env.ODOO_SDD_TEST_ALL_SMOKE
@@ -95,7 +96,7 @@ describe('Odoo 19, on the modules of tests/smoke', { skip: labs[19].skip }, asyn
       await assertJudged(name)
     })
   }
-})
+}
 
 /** A module with a menu, whose form has a button that runs `body`. */
 function withButton(name, body, widget = '') {
@@ -179,8 +180,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 }
 
-describe('Odoo 19', { skip: labs[19].skip }, () => {
-  const { server } = labs[19]
+describe(`Odoo ${NEWEST}`, { skip: labs[NEWEST].skip }, () => {
+  const { server } = labs[NEWEST]
 
   test('code that reaches beyond the database is stopped, and is no fault', async () => {
     const file = join(makeProject(), 'sent')
@@ -253,7 +254,7 @@ class Partner(models.Model):
 
     const denied = await open({ open: 'base.action_res_groups', as_user: 'luis' })
     const forbidden = await open({
-      open: '/odoo/action-base.ir_config_list_action',
+      open: `${NEWEST >= 18 ? '/odoo/action-' : '/web#action='}base.ir_config_list_action`,
       as_user: 'luis',
     })
     assert.match(denied.text + forbidden.text, /AccessError/)

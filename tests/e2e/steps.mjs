@@ -6,6 +6,8 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach } from 'node:test'
 import {
+  NEWEST,
+  VERSIONS,
   makeProject,
   odoo,
   skipWithoutOdoo,
@@ -58,10 +60,17 @@ export async function outputWithoutPlugin(options) {
 }
 
 /** `{ server, skip }`, where `skip` is the option for the tests that use the server. */
-export async function odooForFile(version, { template, needsLab = Boolean(template) } = {}) {
-  const skip = skipWithoutOdoo(version, { needsLab })
+export async function odooForFile(version, { template, ...needs } = {}) {
+  const skip = skipWithoutOdoo(version, { needsReset: Boolean(template), ...needs })
   const server = skip ? undefined : await odoo(version, { template })
   return { skip, server }
+}
+
+/** What `start(version)` gives for each version that the suite for any server runs on. */
+export async function forEachVersion(start) {
+  const started = {}
+  for (const version of VERSIONS) started[version] = await start(version)
+  return started
 }
 
 export async function proxyFor(t, server) {
@@ -114,8 +123,7 @@ access_book,book,model_x_${name},${group},1,1,1,1
 /** A module with the model `x.<name>` and one record of it, "Dune". */
 export function moduleFiles(name, changes = {}) {
   const files = {
-    '__manifest__.py':
-      '{"name": "Books", "version": "19.0.1.0.0", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n',
+    '__manifest__.py': `{"name": "Books", "version": "${NEWEST}.0.1.0.0", "license": "LGPL-3", "depends": ["base"], "data": ["ir.model.access.csv", "data.xml"]}\n`,
     '__init__.py': 'from . import models\n',
     'models.py': pythonOf(name),
     'ir.model.access.csv': accessOf(name),
@@ -187,7 +195,7 @@ ${lines((criterion, layer) => `- [ ] ${criterion}: The catalogue passes its ${la
 - Only base is needed
 
 ## Target Odoo Version
-19.0 Community
+${NEWEST}.0 Community
 `,
     [`specs/${id}/architecture.md`]: ARCHITECTURE,
     [`specs/${id}/test-plan.md`]: `| AC | Scenario | Layer | Status |

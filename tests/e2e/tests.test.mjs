@@ -5,11 +5,12 @@ import { basename, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
+  USES_LAB,
   addonOf,
   changedHost,
   directChat,
-  odooSource,
   scratchFolder,
+  odooSource,
   writeFiles,
 } from '../support/index.mjs'
 import { COMPANION, fineInOdoo, installByHand, suiteOf, withFine } from './companion.mjs'
@@ -20,6 +21,7 @@ import {
   SPEC,
   advance,
   denied,
+  forEachVersion,
   granted,
   hostForFile,
   hostForTest,
@@ -38,10 +40,7 @@ import {
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = {
-  19: await odooForFile(19, { template: COMPANION }),
-  14: await odooForFile(14, { template: COMPANION }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { template: COMPANION }))
 
 const PLAN = `specs/${SPEC}/test-plan.md`
 const inModule = (name, files) =>
@@ -323,6 +322,8 @@ registry.category("web_tour.tours").add("lost", { url: "/odoo", steps: () => [{ 
         assert.deepEqual(onDisk(agent, PLAN).match(/AC\d(?=.*pass \(recorded)/g), ['AC1'])
       })
     }
+
+    if (!USES_LAB) return
 
     test("check gives no ERROR for a base class or a helper file of Odoo's own addons", async () => {
       const addons = join(await odooSource(version), 'addons')

@@ -5,13 +5,14 @@ import { copyFileSync, existsSync, readFileSync, readdirSync, statSync } from 'n
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
-import { odooSource, scratchFolder, writeFiles } from '../support/index.mjs'
+import { NEWEST, USES_LAB, scratchFolder, odooSource, writeFiles } from '../support/index.mjs'
 import { COMPANION } from './companion.mjs'
 import {
   NEEDS_SPEC,
   REJECT,
   checkpoint,
   denied,
+  forEachVersion,
   granted,
   hostForFile,
   moduleFiles,
@@ -26,10 +27,7 @@ import {
 } from './steps.mjs'
 
 const host = await hostForFile()
-const labs = {
-  19: await odooForFile(19, { template: COMPANION }),
-  14: await odooForFile(14, { template: COMPANION }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { template: COMPANION }))
 
 const msgfmt = (file) => spawnSync('msgfmt', ['-c', '-o', '/dev/null', file], { encoding: 'utf8' })
 
@@ -98,6 +96,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.equal(onDisk(agent, po), 'msgid "A"\nmsgstr "open\n')
     })
 
+    if (!USES_LAB) return
+
     test("a sample of Odoo's own files, merged with themselves, keep every entry and pass msgfmt", async (t) => {
       const [addons, folder] = [join(await odooSource(version), 'addons'), scratchFolder('po')]
       const all = readdirSync(addons)
@@ -129,9 +129,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
 test(
   'on production, activating a language needs its own approval',
-  { skip: labs[19].skip },
+  { skip: labs[NEWEST].skip },
   async () => {
-    const { server } = labs[19]
+    const { server } = labs[NEWEST]
     const agent = await granted(
       host,
       server.envFile({ secret: 'apiKey', environment: 'production' }),

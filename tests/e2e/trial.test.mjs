@@ -1,16 +1,13 @@
 // odoo_execute method=try, and reads as another user, on stock Odoo.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { addonOf, directChat, makeProject } from '../support/index.mjs'
+import { NEWEST, addonOf, directChat, makeProject } from '../support/index.mjs'
 import { readyToChange } from './probe.mjs'
 import { tableReader } from './smoke.mjs'
-import { NEEDS_SPEC, REJECT, denied, grant, odooForFile } from './steps.mjs'
+import { NEEDS_SPEC, REJECT, denied, forEachVersion, grant, odooForFile } from './steps.mjs'
 
 const addon = await addonOf()
-const labs = {
-  19: await odooForFile(19, { needsLab: true }),
-  14: await odooForFile(14, { needsLab: true }),
-}
+const labs = await forEachVersion((version) => odooForFile(version, { needsReset: true }))
 
 const CREATE = 'model.create({"name": "Tried"})\n'
 const chatOn = (server, environment) =>
@@ -77,9 +74,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
 test(
   'try needs a spec; staging asks once, and production each time',
-  { skip: labs[19].skip },
+  { skip: labs[NEWEST].skip },
   async () => {
-    const { server } = labs[19]
+    const { server } = labs[NEWEST]
     const withoutSpec = chatOn(server)
     await grant(withoutSpec)
     await denied(attempt(withoutSpec, 'result = 1'), NEEDS_SPEC)

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { addonOf, directChat, faults, makeProject, writeFiles } from '../support/index.mjs'
+import { NEWEST, addonOf, directChat, faults, makeProject, writeFiles } from '../support/index.mjs'
 import {
   applied,
   approved,
@@ -22,6 +22,7 @@ import {
   SPEC,
   advance,
   checkpoint,
+  forEachVersion,
   grant,
   jsonOnDisk,
   moduleFiles,
@@ -39,7 +40,7 @@ import {
 } from './steps.mjs'
 
 const addon = await addonOf()
-const labs = { 19: await probeForFile(19), 14: await probeForFile(14) }
+const labs = await forEachVersion(probeForFile)
 
 const rename = (name, more) =>
   op('write', 'probe.tag', { ...byCode('g'), values: { name }, ...more })
@@ -130,7 +131,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
   check('verify names a group that a user has gained since', async () => {
     const agent = await consultant(addon, server)
-    const groups = version === '19' ? 'group_ids' : 'groups_id'
+    const groups = version >= 19 ? 'group_ids' : 'groups_id'
     const values = { name: 'Luis', login: 'luis', [groups]: [[4, { $ref: 'base.group_user' }]] }
     await applied(
       agent,
@@ -166,10 +167,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
     const domain = [['module', '=', '__export__']]
     assert.equal(await server.execute('ir.model.data', 'search_count', [domain]), 0)
 
-    const args = {
-      19: [{ size: 4 }, ['size'], { size: {}, doubled: {} }],
-      14: [{ size: 4, doubled: 0 }, 'size', { size: '1', doubled: '' }],
-    }[version]
+    const args =
+      version >= 17
+        ? [{ size: 4 }, ['size'], { size: {}, doubled: {} }]
+        : [{ size: 4, doubled: 0 }, 'size', { size: '1', doubled: '' }]
     const { value } = await changed(execute(agent, 'probe.item', 'onchange', { ids: [], args }))
     assert.equal(value.doubled, 8)
   })
@@ -246,7 +247,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
   })
 }
 
-const { server, skip } = labs[19]
+const { server, skip } = labs[NEWEST]
 
 test('a float that Odoo computes to another value is not read back as done', { skip }, async () => {
   const agent = await consultant(addon, server)
@@ -303,11 +304,10 @@ test('an imported value that a later batch overwrote does not hold', { skip }, a
 test('a search for names is a read', { skip }, async () => {
   await onlyTag(server)
   const agent = await developer(server)
-  const call = {
-    model: 'probe.tag',
-    method: 'web_name_search',
-    args: ['Old', { display_name: {} }],
-  }
-  const [found] = await changed(agent.call('odoo_execute', call))
-  assert.equal(found.display_name, 'Old')
+  const call =
+    NEWEST >= 19
+      ? { method: 'web_name_search', args: ['Old', { display_name: {} }] }
+      : { method: 'name_search', args: ['Old'] }
+  const [found] = await changed(agent.call('odoo_execute', { model: 'probe.tag', ...call }))
+  assert.equal(found.display_name ?? found[1], 'Old')
 })

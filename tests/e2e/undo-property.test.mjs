@@ -1,7 +1,7 @@
 // Random changes, undone, leave Odoo as it was. UNDO_SEEDS=50 tries more sequences.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { addonOf, directChat, makeProject, seeded } from '../support/index.mjs'
+import { NEWEST, VERSIONS, addonOf, directChat, makeProject, seeded } from '../support/index.mjs'
 import {
   ALL,
   LANGUAGES,
@@ -15,11 +15,11 @@ import {
   undo,
   wipe,
 } from './probe.mjs'
-import { checkpoint } from './steps.mjs'
+import { checkpoint, forEachVersion } from './steps.mjs'
 
 const SEEDS = Number(process.env.UNDO_SEEDS ?? 2)
 const addon = await addonOf()
-const servers = { 19: await probeForFile(19), 14: await probeForFile(14) }
+const servers = await forEachVersion(probeForFile)
 
 /** Makes random calls that fit the probe records that exist. */
 function probeGenerator(server, random) {
@@ -329,7 +329,7 @@ async function changeAtRandomAndUndo(subject, server, secret, seed) {
   const undone = await undo(agent, id)
   if (process.env.UNDO_TRACE) trace(calls, undone)
   const end = await subject.contents(server)
-  if (server.version === 19) await excuseNamedContacts(server, undone.value, start, end)
+  if (server.version >= 19) await excuseNamedContacts(server, undone.value, start, end)
   assertAllUndone(undone)
   assert.deepEqual(end, start)
 }
@@ -354,11 +354,7 @@ async function excuseNamedContacts(server, result, start, end) {
   result.notRestored = result.notRestored.filter((text) => !SHARED.test(text))
 }
 
-for (const [version, secret] of [
-  [19, 'apiKey'],
-  [19, 'password'],
-  [14, 'password'],
-]) {
+for (const [version, secret] of [[NEWEST, 'apiKey'], ...VERSIONS.map((one) => [one, 'password'])]) {
   const { server, skip } = servers[version]
   const offset = { apiKey: 1000, password: 2000 }[secret] * version
   for (const [name, subject] of Object.entries(SUBJECTS)) {

@@ -13,7 +13,7 @@ import python from './cases/python.mjs'
 import records from './cases/records.mjs'
 import views from './cases/views.mjs'
 
-export { writeCase } from './probe.mjs'
+export { canBeWritten, writeCase } from './probe.mjs'
 
 /**
  * Each is `{ name, version, fault, nearMiss, names }`, where `version` is 14, or absent for 19.

@@ -162,15 +162,29 @@ function edited(base, edits) {
   return files
 }
 
-/** The files of `probe`, by version of Odoo. */
-export const PROBE = {
-  19: ODOO_19,
-  14: edited(ODOO_19, [
-    [MANIFEST, '19.0', '14.0'],
-    [VIEWS, '<list><field name="name" /></list>', '<tree><field name="name" /></tree>'],
-    [VIEWS, `invisible="state == 'done'"`, `attrs="{'invisible': [('state', '=', 'done')]}"`],
-    [VIEWS, 'list,form', 'tree,form'],
-  ]),
+const BEFORE_18 = [
+  [VIEWS, '<list><field name="name" /></list>', '<tree><field name="name" /></tree>'],
+  [VIEWS, 'list,form', 'tree,form'],
+]
+const BEFORE_17 = [
+  [VIEWS, `invisible="state == 'done'"`, `attrs="{'invisible': [('state', '=', 'done')]}"`],
+]
+
+/** The files of `probe` for that version of Odoo. */
+export const probeFor = (version) =>
+  edited(ODOO_19, [
+    [MANIFEST, '19.0', `${version}.0`],
+    ...(version < 18 ? BEFORE_18 : []),
+    ...(version < 17 ? BEFORE_17 : []),
+  ])
+
+/** Whether each text that the edits replace stands in that version's `probe`. */
+export function canBeWritten(version, edits) {
+  try {
+    return Boolean(edited(probeFor(version), edits))
+  } catch {
+    return false
+  }
 }
 
 /**
@@ -178,7 +192,7 @@ export const PROBE = {
  * `[file, null]` to delete it. A file under `../other/` belongs to a sibling module.
  */
 export function writeCase(folder, version, edits) {
-  writeFiles(join(folder, 'probe'), edited(PROBE[version], edits))
+  writeFiles(join(folder, 'probe'), edited(probeFor(version), edits))
 }
 
 /** A case whose fault is `change(bad)` and whose near miss is `change(good)`. */

@@ -5,9 +5,9 @@ export { makeProject, scratchFolder, writeFiles } from './folders.mjs'
 export { createHome } from './host/home.mjs'
 export { changedHost, startHost, testPlugin } from './host/host.mjs'
 export { DSH_0_1 } from './host/releases.mjs'
-export { faults, startFaultProxy } from './odoo/fault-proxy.mjs'
+export { callOf, faults, startFaultProxy } from './odoo/fault-proxy.mjs'
 export { odooSource, stopLab } from './odoo/lab.mjs'
-export { odoo, skipWithoutOdoo } from './odoo/odoo.mjs'
+export { NEWEST, USES_LAB, VERSIONS, odoo, skipWithoutOdoo, sourceOf } from './odoo/odoo.mjs'
 export { verdicts } from './odoo/verdicts.mjs'
 export {
   addonWithFaults,

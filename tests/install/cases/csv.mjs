@@ -2,7 +2,7 @@
 import {
   ACCESS,
   BOM,
-  PROBE,
+  probeFor,
   crlf,
   dataFile,
   latin1,
@@ -12,7 +12,7 @@ import {
   whole,
 } from '../probe.mjs'
 
-const text = PROBE[19][ACCESS]
+const text = probeFor(19)[ACCESS]
 const access = whole(ACCESS)
 const books = dataFile('data/probe.book.csv')
 

@@ -4,7 +4,7 @@ import {
   INIT,
   MANIFEST,
   MENU,
-  PROBE,
+  probeFor,
   VIEWS,
   before,
   crlf,
@@ -20,7 +20,7 @@ import {
   whole,
 } from '../probe.mjs'
 
-const text = PROBE[19][MANIFEST]
+const text = probeFor(19)[MANIFEST]
 const accented = text.replace('Probe module', 'Bibliothèque')
 const needsOther = given(depends('["base", "other"]'), other)
 const shelf = {

@@ -5,7 +5,7 @@ import {
   BOOK,
   INIT,
   MANIFEST,
-  PROBE,
+  probeFor,
   before,
   crlf,
   imports,
@@ -25,7 +25,7 @@ const hook = (parameters) => [
   ...manifestKey('"post_init_hook": "setup"'),
   [INIT, 'models\n', `models\n\n\ndef setup(${parameters}):\n    return None\n`],
 ]
-const text = PROBE[14][MANIFEST]
+const text = probeFor(14)[MANIFEST]
 
 export default [
   pair(
@@ -147,7 +147,7 @@ export default [
     'v14_csv_bom',
     'ir.model.access.csv',
     whole(ACCESS),
-    BOM + PROBE[14][ACCESS],
-    crlf(PROBE[14][ACCESS]),
+    BOM + probeFor(14)[ACCESS],
+    crlf(probeFor(14)[ACCESS]),
   ),
 ].map((each) => ({ ...each, version: 14 }))

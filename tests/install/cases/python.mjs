@@ -4,7 +4,7 @@ import {
   BOOK,
   INIT,
   MODELS,
-  PROBE,
+  probeFor,
   VIEWS,
   before,
   crlf,
@@ -17,7 +17,7 @@ import {
   whole,
 } from '../probe.mjs'
 
-const text = PROBE[19][BOOK]
+const text = probeFor(19)[BOOK]
 const accented = text.replace('"Book"', '"Bibliothèque"')
 
 export default [

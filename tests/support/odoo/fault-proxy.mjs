@@ -12,7 +12,8 @@ const NEVER = new Promise(() => {})
 
 /**
  * A fault is `(forward) => answer`. `forward()` sends the request to Odoo and gives its answer,
- * which is `{ status, headers, body }`. With no answer, the connection is dropped.
+ * which is `{ status, headers, body }`. It may be given another `path` or `body`. With no answer,
+ * the connection is dropped.
  */
 export const faults = {
   /** Odoo never sees these three. */
@@ -49,12 +50,23 @@ function matcher(pattern) {
   return ({ path, body }) => isIn(path) || isIn(body)
 }
 
-async function forward(target, { method, path, headers }, body) {
+/** A pattern for the calls of this method, over either protocol. */
+export const callOf =
+  (model, method) =>
+  ({ path, body }) =>
+    path.endsWith(`/${model}/${method}`) || body.includes(`"${model}","${method}"`)
+
+async function forward(target, { method, path, headers, body }) {
   const url = new URL(target.replace(/\/$/, '') + path)
   const options = {
     method,
     agent: false,
-    headers: { ...headers, host: url.host, 'accept-encoding': 'identity' },
+    headers: {
+      ...headers,
+      host: url.host,
+      'accept-encoding': 'identity',
+      'content-length': Buffer.byteLength(body),
+    },
   }
   const client = url.protocol === 'https:' ? https : http
   const request = client.request(url, options)
@@ -93,7 +105,7 @@ export async function startFaultProxy(target) {
 
       const rule = rules.find(({ matches, times }) => times > 0 && matches(request))
       if (rule) rule.times -= 1
-      const send = () => forward(target, request, body)
+      const send = (changes) => forward(target, { ...request, body, ...changes })
       const answer = rule ? await rule.fault(send, request) : await send()
       respond(response, answer)
     } catch (error) {

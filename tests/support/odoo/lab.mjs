@@ -116,3 +116,16 @@ export async function stopLab(lane = 0) {
   const variables = labOfLane(lane)
   if (existsSync(variables.ODOO_LAB_STATE)) await lab(['down'], variables)
 }
+
+/** What the tests can do to the lab's server of that version. */
+export const controlOfLab = (version, addons) => ({
+  addons,
+  logFile: labLog(version),
+  reset: (template) => startServer('reset', version, addons, { template }),
+  async restart(flags) {
+    await stopServer(version)
+    await startServer('up', version, addons, { flags })
+  },
+  hasTemplate: (name) => hasTemplate(version, name),
+  saveTemplate: (name) => saveTemplate(version, name),
+})

@@ -1,0 +1,31 @@
+// Taking a file through odoo_import, for the tests of imports.
+import { writeFiles } from '../support/index.mjs'
+import { functional, is } from './batches.mjs'
+import { SPEC, onDisk } from './steps.mjs'
+
+export const use = (agent, step, more, options) =>
+  agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more }, options)
+export const columnsOf = (fields) =>
+  Object.entries(fields).map(([column, field]) =>
+    field ? { column, field } : { column, decision: 'skip' },
+  )
+export const prepare = (agent, file, model = 'probe.item') =>
+  use(agent, 'prepare', { file_path: file, model, confirm_destructive: true })
+export const map = (agent, fields, options) =>
+  use(agent, 'map', { columns: columnsOf(fields), options })
+
+/** Takes a file as far as its plan. */
+export async function planned(agent, file, content, fields, { model, options } = {}) {
+  writeFiles(agent.project, { [file]: content })
+  await is('prepared', prepare(agent, file, model))
+  await is('mapped', map(agent, fields, options))
+  return is('planned', use(agent, 'plan'))
+}
+
+/** Gives all that the person was shown. */
+export async function approve(agent) {
+  const { prompts } = await is('approved', functional(agent, 'approve'))
+  const question = prompts[0]?.text ?? ''
+  const file = /All of it is in (\S+)\.$/.exec(question)
+  return file ? onDisk(agent, file[1]) : question
+}
