@@ -70,7 +70,7 @@ function restartOdooOnEnter(odoo, atEnd) {
     say('Odoo', 'restarting')
     const restarted = odoo.restart().then(
       () => say('Odoo', 'is up again'),
-      (error) => say('Odoo', error.message),
+      (/** @type {Error} */ error) => say('Odoo', error.message),
     )
     // A restart that is under way would outlive the demo.
     atEnd(() => restarted)

@@ -30,6 +30,7 @@ const SLOWEST = [
   'batches',
   'smoke',
   'networks',
+  'workbooks',
   'databases',
   'previews',
   'database-crashes',
@@ -134,8 +135,9 @@ await main(async () => {
   const args = process.argv.slice(2)
   const flags = args.filter((arg) => arg.startsWith('-') && arg !== ANY_SERVER_FLAG)
   const chosen = args.filter((arg) => !arg.startsWith('-'))
-  if (isForAnyServer)
+  if (isForAnyServer) {
     chosen.push(...FOR_ANY_SERVER.map((name) => join(END_TO_END, `${name}.test.mjs`)))
+  }
   const files = chosen.length > 0 ? chosen : await everyEndToEndFile()
   const lanes = laneCount()
   await prepareMachine()

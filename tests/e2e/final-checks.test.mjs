@@ -154,7 +154,8 @@ describe(`Odoo ${NEWEST}`, { skip: labs[NEWEST].skip }, () => {
     const assets = { 'web.assets_backend': [`${name}/static/src/tray.js`] }
     change({
       '__manifest__.py': JSON.stringify({ ...manifest, assets }),
-      'static/src/tray.js': `import { registry } from "@web/core/registry";
+      'static/src/tray.js': `/** @odoo-module */
+import { registry } from "@web/core/registry";
 registry.category("services").add("tray", { start: (env) => env.services.books.list() });\n`,
     })
     t.after(async () => {

@@ -127,8 +127,9 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         const { name, change, upgrade } = await installed(server)
         change({ 'models.py': withFine(name, 2, '\n    def renew(self):\n        return True\n') })
         // Only JSON-2 lists a model's methods.
-        if (version >= 19)
+        if (version >= 19) {
           assert.match((await upgrade()).text, /^STALE CODE[^]*has no method renew/)
+        }
         change({ '__manifest__.py': manifestOf({ version: '1.1' }) })
         assert.match((await upgrade()).text, /^STALE CODE[^]*manifest says 1\.1/)
         await server.restart()

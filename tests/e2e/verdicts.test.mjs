@@ -20,7 +20,8 @@ import { odooForFile, stateInOdoo } from './steps.mjs'
 
 const addon = await addonOf()
 /** validate.test.mjs puts many more modules to the lab's Odoo, in a faster way. */
-const EVERY = process.env.ALL_CASES ? 1 : USES_LAB ? 301 : 17
+const USUALLY_EVERY = USES_LAB ? 301 : 17
+const EVERY = process.env.ALL_CASES ? 1 : USUALLY_EVERY
 
 /** Each module that can be written for the version, and whether Odoo 19 or 14 installs it. */
 function modulesFor(version) {

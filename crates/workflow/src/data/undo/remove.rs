@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use odoo_client::{Call, Exception, Fault, Object};
+use odoo_client::{Call, Command, Exception, Fault, Object};
 use sdd_base::text;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::replay::{Losses, NewerCalls, Replay, Writer, last_writers};
 use crate::checkpoint::journal::NewRecord;
@@ -194,7 +194,26 @@ fn unlink(replay: &Replay, record: &NewRecord) -> Result<(), Fault> {
     if !ids.is_empty() {
         let unlink = Call::new(&record.model, "unlink").on(&ids);
         replay.images.call::<Value>(unlink)?;
+        forget_companies(replay, &record.model, &ids)?;
     }
+    Ok(())
+}
+
+/// Odoo 17 keeps a deleted company in its cached record rules, and then fails on every search of
+/// contacts. Taking it from a user changes nothing by now, but empties that cache.
+fn forget_companies(replay: &Replay, model: &str, ids: &[i64]) -> Result<(), Fault> {
+    if model != "res.company" {
+        return Ok(());
+    }
+    let commands: Vec<_> = ids
+        .iter()
+        .map(|id| Command::Unlink { id: &json!(id) }.to_json())
+        .collect();
+    let user = replay.images.client.login()?.uid;
+    let write = Call::new("res.users", "write").on(&[user]);
+    replay
+        .images
+        .call::<Value>(write.arg("vals", json!({ "company_ids": commands })))?;
     Ok(())
 }
 
@@ -226,5 +245,6 @@ fn try_to_remove_all(replay: &Replay, records: &[NewRecord]) -> Result<bool, Fau
     let ids: Vec<_> = records.iter().map(|new| present_id(replay, new)).collect();
     let unlink = Call::new(model, "unlink").on(&images.existing(model, &ids)?);
     images.call::<Value>(unlink.within(Call::LONG))?;
+    forget_companies(replay, model, &ids)?;
     Ok(images.existing(model, &ids)?.is_empty())
 }
