@@ -33,7 +33,7 @@ export function partners(count) {
 }
 
 function csv(records) {
-  const rows = [FIELDS, ...records.map(Object.values)]
+  const rows = [Object.keys(records[0]), ...records.map(Object.values)]
   return rows.map((cells) => `${cells.join()}\n`).join('')
 }
 
@@ -62,6 +62,7 @@ export async function atomic(addon) {
 
 /** As Odoo's own import screen does it: one importer for the file, run in chunks. */
 async function importDirectly(server, rows) {
+  const fields = Object.keys(rows[0])
   const id = await server.execute('base_import.import', 'create', [
     { res_model: 'res.partner', file: csv(rows), file_name: 'c.csv', file_type: 'text/csv' },
   ])
@@ -76,7 +77,7 @@ async function importDirectly(server, rows) {
     }
     const { ids } = await server.execute('base_import.import', 'execute_import', [
       [id],
-      FIELDS,
+      fields,
       [],
       options,
       false,
@@ -88,7 +89,7 @@ async function importDirectly(server, rows) {
 /**
  * `apply` runs in a process of its own, which reports its time and how far its peak memory rose.
  */
-async function importByPlugin(addon, server, rows) {
+async function importByPlugin(addon, server, rows, key) {
   const agent = await consultant(addon, server)
   const importStep = (step, more) =>
     agent.call('odoo_import', { use: step, spec_id: SPEC, batch_id: 'b', ...more })
@@ -98,7 +99,7 @@ async function importByPlugin(addon, server, rows) {
     importStep('prepare', { file_path: 'c.csv', model: 'res.partner', confirm_destructive: true }),
   )
   const columns = FIELDS.map((field) => ({ column: field, field }))
-  await is('mapped', importStep('map', { columns }))
+  await is('mapped', importStep('map', { columns, key }))
   await is('planned', importStep('plan'))
   await is('approved', functional(agent, 'approve'))
   const script = `import { directChat } from ${JSON.stringify(new URL('../tests/support/direct.mjs', import.meta.url))}
@@ -132,5 +133,40 @@ export async function imports(addon) {
       big: rounded(big.kb / 1024),
       ...against(big.kb / small.kb, 10),
     },
+  }
+}
+
+/**
+ * Updates by a key, against Odoo's importer with XML ids. Both change the city of the same records.
+ * IMPORT_ROWS gives the size with which growth is measured.
+ */
+export async function updates(addon) {
+  const movedTo = (city, rows) => rows.map((values) => ({ ...values, city }))
+  const withIds = (rows) => rows.map((values) => ({ id: values.ref, ...values }))
+  async function byKey(count) {
+    const server = await odoo(19)
+    const rows = partners(count)
+    await importDirectly(server, withIds(rows))
+    return {
+      server,
+      rows,
+      ...(await importByPlugin(addon, server, movedTo('Delft', rows), ['ref'])),
+    }
+  }
+  const small = await byKey(10_000)
+  const direct = await timed(() =>
+    importDirectly(small.server, withIds(movedTo('Gouda', small.rows))),
+  )
+  const count = Number(process.env.IMPORT_ROWS ?? 100_000)
+  const big = await byKey(count)
+  const growth = (key, unit) => ({
+    small: rounded(small[key] / unit),
+    big: rounded(big[key] / unit),
+    ...against(big[key] / small[key], count / 10_000),
+  })
+  return {
+    '10,000 rows by key': row(direct, small.ms, 1.3),
+    [`time, up to ${count} rows`]: growth('ms', 1000),
+    [`added MB, up to ${count} rows`]: growth('kb', 1024),
   }
 }

@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from 'node:os'
 import { PROFILE_VARIABLE } from '../scripts/lib/addon.mjs'
 import { main, progress } from '../scripts/lib/run.mjs'
 import { addonOf, stopLab } from '../tests/support/index.mjs'
-import { atomic, imports } from './batches.mjs'
+import { atomic, imports, updates } from './batches.mjs'
 import { journal, read } from './calls.mjs'
 import { command } from './command.mjs'
 import { growth } from './growth.mjs'
@@ -25,6 +25,7 @@ const BENCHMARKS = {
   undo,
   atomic,
   imports,
+  updates,
   snapshot,
   scale,
   growth,

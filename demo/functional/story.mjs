@@ -1,7 +1,7 @@
 // @ts-check
 // The functional script: a company, its taxes, a user and two imports, from a request to the
 // runbook.
-import { copyFileSync, readFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say } from '../narrator.mjs'
 
@@ -9,7 +9,7 @@ import { say } from '../narrator.mjs'
 /** @import { Demo } from '../story.mjs' */
 
 export const REQUEST =
-  'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx.'
+  'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx. We work in Spanish.'
 const SPEC = '001-bakery'
 
 export const RESULTS = {
@@ -46,15 +46,22 @@ const COMMON = { scope: 'apply', companies: [{ $ref: 'base.main_company' }] }
 const APP = {
   ...COMMON,
   id: 'invoicing',
-  title: 'Install Invoicing',
+  title: 'Facturación e idioma',
   acceptance: ['AC2'],
   operations: [
     {
-      intent: 'Install the Invoicing app',
+      intent: 'Instalar la aplicación de facturación',
       model: 'ir.module.module',
       method: 'install',
       xmlId: 'base.module_account',
       recovery: { kind: 'manual' },
+    },
+    {
+      intent: 'Cargar el español',
+      model: 'res.lang',
+      method: 'install',
+      identity: [{ field: 'code', value: 'es_ES' }],
+      recovery: { kind: 'restore_preimage' },
     },
   ],
 }
@@ -68,28 +75,30 @@ const BOOKKEEPER = {
 const COMPANY = {
   ...COMMON,
   id: 'company',
-  title: 'The bakery, its taxes and its bookkeeper',
+  title: 'La panadería, sus impuestos y su contable',
   acceptance: ['AC1', 'AC2'],
   atomic: true,
-  manualSteps: ['Send the bookkeeper an invitation, so that they choose a password.'],
+  manualSteps: ['Envíe una invitación al contable, para que elija su contraseña.'],
   operations: [
     create(
-      'Add the company',
+      'Crear la empresa',
       'res.company',
       { name: 'Bakery', city: 'Utrecht' },
       { label: 'bakery', xmlId: 'setup.bakery' },
     ),
     create(
-      'Add a group for its taxes',
+      'Crear un grupo para sus impuestos',
       'account.tax.group',
       { name: 'VAT', company_id: NEW_COMPANY, country_id: NETHERLANDS },
       { label: 'vat' },
     ),
-    create('Add its sales taxes', 'account.tax', [
+    create('Crear sus impuestos de venta', 'account.tax', [
       tax('VAT 9% food', 9),
       tax('VAT 21% standard', 21),
     ]),
-    create('Add the bookkeeper', 'res.users', BOOKKEEPER, { identity: [{ field: 'login' }] }),
+    create('Crear el usuario del contable', 'res.users', BOOKKEEPER, {
+      identity: [{ field: 'login' }],
+    }),
   ],
 }
 
@@ -128,6 +137,7 @@ async function specify({ agent, narrator, project }) {
   for (const file of ['customers.csv', 'products.xlsx']) {
     copyFileSync(new URL(file, import.meta.url), join(project, file))
   }
+  writeFileSync(join(project, 'AGENTS.md'), 'Write the documentation in Spanish.\n')
   say('person', REQUEST)
   await agent.call(
     'odoo_setup',
@@ -159,7 +169,7 @@ async function specify({ agent, narrator, project }) {
 
 /** @param {Demo} demo */
 async function configure({ agent, narrator }) {
-  narrator.step('Install Invoicing, in a batch of its own (about a minute)')
+  narrator.step('Install Invoicing and Spanish, in a batch of its own (about a minute)')
   await functional(
     agent,
     { operation: 'plan', environment: 'dev', batch: APP },
@@ -198,21 +208,21 @@ async function configure({ agent, narrator }) {
  * @param {string} job.id
  * @param {string} job.file
  * @param {string} job.model
- * @param {Record<string, string>} job.fields The field that each column goes to.
+ * @param {object} job.mapping The columns, the key and the options.
+ * @param {RegExp} job.preview
  * @param {object} job.batch
  */
-async function importFile(agent, { id, file, model, fields, batch }) {
+async function importFile(agent, { id, file, model, mapping, preview, batch }) {
   /** @type {(args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
   const step = (args, plan) =>
     agent.call('odoo_import', { ...args, spec_id: SPEC, batch_id: id }, plan)
-  const columns = Object.entries(fields).map(([column, field]) => ({ column, field }))
 
+  await agent.call('odoo_import', { use: 'preview', file_path: file, model }, { expect: preview })
   await step(
     { use: 'prepare', file_path: file, model, confirm_destructive: true },
     { expect: /is prepared/, asks: true },
   )
-  await step({ use: 'preview' }, { expect: /3 rows under the header.*\n.*/ })
-  await step({ use: 'map', columns }, { expect: /^Mapped/ })
+  await step({ use: 'map', ...mapping }, { expect: /^Mapped/ })
   await step(
     { use: 'plan', batch: { companies: [{ $ref: 'setup.bakery' }], dataKind: 'real', ...batch } },
     { expect: /3 to create/ },
@@ -222,24 +232,37 @@ async function importFile(agent, { id, file, model, fields, batch }) {
 
 /** @param {Demo} demo */
 async function importFiles({ agent, narrator }) {
-  narrator.step('Import the customers from CSV, and the products from XLSX')
+  narrator.step(
+    'Import the customers, and a price list with merged cells, a hidden row and a total',
+  )
   const contact = { Name: 'name', Email: 'email', City: 'city', Reference: 'ref' }
   await importFile(agent, {
     id: 'customers',
     file: 'customers.csv',
     model: 'res.partner',
-    fields: contact,
-    batch: { acceptance: ['AC3'] },
+    mapping: {
+      key: ['ref'],
+      columns: Object.entries(contact).map(([column, field]) => ({ column, field })),
+    },
+    preview: /3 rows under the header/,
+    batch: { title: 'Los clientes', acceptance: ['AC3'] },
   })
-  const fields = {
-    'Internal Reference': 'default_code',
-    Name: 'name',
-    'Sales Price': 'list_price',
-    'Sales Taxes': 'taxes_id',
+  const taxes = { reducido: 'VAT 9% food', general: 'VAT 21% standard' }
+  const mapping = {
+    key: ['default_code'],
+    options: { skip_rows: ['hidden', 'totals'] },
+    columns: [
+      { column: 'Referencia', field: 'default_code' },
+      { column: 'Nombre', field: 'name' },
+      { column: 'Familia', field: 'categ_id', create_missing: true },
+      { column: 'Coste', field: 'standard_price' },
+      { column: 'PVP', field: 'list_price' },
+      { column: 'Impuesto', field: 'taxes_id', fill_down: true, replace: taxes },
+    ],
   }
   const postcondition = {
     domain: [
-      ['default_code', '=', 'BAG-1'],
+      ['default_code', '=', '00102'],
       ['list_price', '=', 1.85],
       ['taxes_id.amount', '=', 9],
     ],
@@ -250,8 +273,9 @@ async function importFiles({ agent, narrator }) {
     id: 'products',
     file: 'products.xlsx',
     model: 'product.template',
-    fields,
-    batch: { acceptance: ['AC4'], postcondition },
+    mapping,
+    preview: /Hidden in the spreadsheet: row 6.*\n.*row 9 \("TOTAL"\)/,
+    batch: { title: 'La tarifa', acceptance: ['AC4'], postcondition },
   })
 }
 

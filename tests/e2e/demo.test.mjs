@@ -97,6 +97,12 @@ test(
       /Menu: Invoicing → Configuration → Accounting → Taxes\. Role: [^]*Tax Name \(name\) "VAT 9% food"/,
     )
     assert.doesNotMatch(inSpec('functional-runbook.md'), /NOT DECLARED/)
+    const [guide] = inSpec('functional-runbook.md').split('# Apéndice')
+    assert.match(
+      guide,
+      /Dónde: Facturación → Configuración → Contabilidad → Impuestos[^]*: VAT 9% food\n- Importe: 9\n[^]*\| PVP \| Precio de venta \|/,
+    )
+    assert.doesNotMatch(guide, /\b(res|account|product|ir)\.\w|_id|\bid \d|[{}]|No se pudieron/)
     assert.match(
       inSpec('security-report.md'),
       /Verdict: APPROVED[^]*## Users\s+- Create res\.users.*books@bakery\.example.*Invoicing[^]*## Companies\s+- Create res\.company/,

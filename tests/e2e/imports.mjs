@@ -1,4 +1,5 @@
 // Taking a file through odoo_import, for the tests of imports.
+import { readFileSync } from 'node:fs'
 import { writeFiles } from '../support/index.mjs'
 import { functional, is } from './batches.mjs'
 import { SPEC, onDisk } from './steps.mjs'
@@ -23,9 +24,33 @@ export async function planned(agent, file, content, fields, { model, options } =
 }
 
 /** Gives all that the person was shown. */
-export async function approve(agent) {
-  const { prompts } = await is('approved', functional(agent, 'approve'))
+export async function approve(agent, batch_id = 'b') {
+  const { prompts } = await is('approved', functional(agent, 'approve', { batch_id }))
   const question = prompts[0]?.text ?? ''
   const file = /All of it is in (\S+)\.$/.exec(question)
   return file ? onDisk(agent, file[1]) : question
+}
+
+export const fixture = (name) => readFileSync(new URL(`files/${name}`, import.meta.url))
+
+/** Prepares, maps and plans one sheet. A column is a field, null to skip it, or its whole entry. */
+export async function planSheet(agent, batch_id, { file, model, sheet, columns, batch, ...more }) {
+  const entries = Object.entries(columns).map(([column, to]) =>
+    to && typeof to === 'object' ? { column, ...to } : columnsOf({ [column]: to })[0],
+  )
+  const step = (name, args) => use(agent, name, { batch_id, ...args })
+  await is(
+    'prepared',
+    step('prepare', { file_path: file, model, sheet, confirm_destructive: true }),
+  )
+  await is('mapped', step('map', { columns: entries, ...more }))
+  return is('planned', step('plan', { batch }))
+}
+
+/** Takes one sheet into Odoo. Gives all that the person was shown. */
+export async function load(agent, batch_id, sheet) {
+  await planSheet(agent, batch_id, sheet)
+  const shown = await approve(agent, batch_id)
+  await is('applied', functional(agent, 'apply', { batch_id }))
+  return shown
 }

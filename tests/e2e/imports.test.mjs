@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { NEWEST, addonOf, addonWithFaults, faults, writeFiles } from '../support/index.mjs'
 import { compensated, consultant, functional, functionalArguments, is } from './batches.mjs'
-import { approve, columnsOf, map, planned, prepare, use } from './imports.mjs'
-import { ALL, probeForFile, wipe } from './probe.mjs'
+import { approve, columnsOf, load, map, planSheet, planned, prepare, use } from './imports.mjs'
+import { ALL, contents, probeForFile, wipe } from './probe.mjs'
 import { forEachVersion, proxyFor } from './steps.mjs'
 
 const addon = await addonOf()
@@ -98,9 +98,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const { prompts } = await is(
         'not-approved',
         functional(agent, 'approve'),
-        /Row 6, column "State".*Drafty[^]*Row 7, column "Tags".*Nope/,
+        /Column "State" has "Drafty" \(row 6\)[^]*Column "Tags".*"Nope" \(row 7\)/,
       )
       assert.deepEqual(prompts, [])
+      await planned(agent, 'c.csv', 'Report\n\nCode,State,Tags\na,Draft,\n,Locked,\n', fields)
+      await is('not-approved', functional(agent, 'approve'), /dry run found bad rows[^]*Row 5/)
 
       await planned(agent, 'c.csv', 'Code,State,Tags\na,Draft,\n', fields)
       await approve(agent)
@@ -201,7 +203,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         map(agent, { Code: 'code' }, { sheet: 'Customers' }),
         /undecided: "Name"/,
       )
-      await is('mapped', map(agent, FIELDS, { sheet: 'Customers' }))
+      await is('mapped', map(agent, FIELDS), /sheet "customers"/i)
       await is('planned', use(agent, 'plan'))
       await approve(agent)
       await is('applied', functional(agent, 'apply'))
@@ -260,6 +262,123 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await is('applied', functional(agent, 'apply'))
       const parents = (await items(['parent_id'])).map((row) => row.parent_id[1])
       assert.deepEqual([parents.length, parents.filter((name) => name === 'Mid').length], [62, 30])
+    },
+  )
+
+  test(
+    `Odoo ${version}: a key updates its record, and a blank cell keeps a value`,
+    { skip },
+    async () => {
+      await wipe(server)
+      const [tag] = await server.execute('probe.tag', 'create', [
+        [{ code: 't', name: 'Old, rare' }],
+      ])
+      const old = { remark: 'Keep', size: 3, moment: '2026-03-04 10:00:00', tag_ids: [tag] }
+      await server.execute('probe.item', 'create', [
+        [
+          { code: 'a', name: 'A', state: 'sent', ...old },
+          { code: 'b', name: 'B', active: false, ...old },
+        ],
+      ])
+      const start = await contents(server)
+      const file =
+        'Code,Name,Note,Size,When,Kind\na,,New,,,\nb,Bee,,,2026-05-01 08:00,Enviado\nc,C,,7,,\nz,Z,,,,Gone\n'
+      const agent = await consultant(addon, server, { files: { 'c.csv': file } })
+      const kind = {
+        field: 'state',
+        replace: { enviado: 'sent' },
+        default: 'Draft',
+        skip_if: ['gone'],
+      }
+      const columns = {
+        Code: 'code',
+        Name: 'name',
+        Note: 'remark',
+        Size: { field: 'size', clear: true },
+        When: 'moment',
+        Kind: kind,
+      }
+      const sheet = { file: 'c.csv', model: 'probe.item', columns, key: ['code'] }
+      assert.match(
+        await load(agent, 'b', sheet),
+        /1 record to create, 2 existing to update[^]*Row 2 changes "A" \(id \d+\): remark from "Keep" to "New", size from 3 to ""\./,
+      )
+      const fields = ['name', 'remark', 'size', 'moment', 'state', 'active']
+      assert.deepEqual((await items(fields)).map(Object.values), [
+        ['A', 'New', 0, old.moment, 'sent', true],
+        ['Bee', 'Keep', 0, '2026-05-01 08:00:00', 'sent', false],
+        ['C', false, 7, false, 'draft', true],
+      ])
+      await is('verified', functional(agent, 'verify'))
+      const [made] = await server.execute('probe.item', 'search', [[['code', '=', 'c']]])
+      await server.execute('probe.item', 'write', [[made], { size: 9 }])
+      await is('blocked', functional(agent, 'verify'), /Row 4 changes "C" .*size from 9 to "7"/)
+      await server.execute('probe.item', 'write', [[made], { size: 7 }])
+      await compensated(agent)
+      assert.deepEqual(await contents(server), start)
+
+      await server.execute('probe.item', 'create', [{ code: 'a', name: 'Twin' }])
+      await is(
+        'not-approved',
+        functional(agent, 'approve'),
+        /Row 2: its key fits several records, "A" .*"Twin"/,
+      )
+    },
+  )
+
+  test(
+    `Odoo ${version}: rows that repeat a record are its lines only if the mapping says so`,
+    { skip },
+    async () => {
+      await wipe(server)
+      const files = { 'c.csv': 'Code,Line\na,1\nb,2\na,3\n', 'd.csv': 'Code,Line\na,1\na,4\n' }
+      const agent = await consultant(addon, server, { files })
+      const sheet = {
+        file: 'c.csv',
+        model: 'probe.item',
+        columns: { Code: 'code', Line: 'line_ids/code' },
+      }
+      assert.match((await planSheet(agent, 'b', sheet)).text, /Row 4 repeats row 2.*group_rows/)
+      await load(agent, 'b', { ...sheet, options: { group_rows: true } })
+      assert.deepEqual(
+        (await items(['line_ids'])).map((row) => row.line_ids.length),
+        [2, 1],
+      )
+      await is('verified', functional(agent, 'verify'))
+
+      const { text } = await planSheet(agent, 'd', { ...sheet, file: 'd.csv', key: ['code'] })
+      assert.match(text, /Odoo has no line like that of row 3/)
+      assert.equal(await count('probe.line'), 3)
+    },
+  )
+
+  test(
+    `Odoo ${version}: a skipped row takes its lines along, and still fills the rows below`,
+    { skip },
+    async () => {
+      await wipe(server)
+      const files = { 'c.csv': 'Code,Name,State,Line\na,Goods,,1\nb,Services,old,2\n,,,3\nc,,,4\n' }
+      const agent = await consultant(addon, server, { files })
+      const columns = { Code: 'code', Name: 'name', State: null, Line: 'line_ids/code' }
+      await load(agent, 'b', {
+        file: 'c.csv',
+        model: 'probe.item',
+        columns: { ...columns, State: { decision: 'skip', skip_if: ['old'] } },
+      })
+      const lines = await server.execute('probe.line', 'search_read', [[], ['code']])
+      assert.deepEqual(
+        lines.map(({ code }) => code),
+        ['1', '4'],
+      )
+      await wipe(server)
+      writeFiles(agent.project, { 'd.csv': files['c.csv'].replace(',,,3\n', '') })
+      await load(agent, 'd', {
+        file: 'd.csv',
+        model: 'probe.item',
+        columns: { ...columns, Name: { field: 'name', fill_down: true } },
+        options: { skip_rows: [3] },
+      })
+      assert.deepEqual(await items(['name']), [{ name: 'Goods' }, { name: 'Services' }])
     },
   )
 

@@ -65,14 +65,6 @@ pub struct Rows {
     pub to: usize,
 }
 
-/// What the importer makes of the columns before anything is imported.
-pub struct Preview {
-    /// The field that Odoo suggests for each column, by the column's place.
-    pub matches: BTreeMap<usize, String>,
-    /// The name and label of each field that can be imported.
-    pub fields: Vec<(String, String)>,
-}
-
 /// Whether the importer keeps what it has imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -138,7 +130,8 @@ pub fn create(
     answers::created_id(&client.call(&call)?)
 }
 
-pub fn preview(client: &Client, id: i64) -> Result<Preview> {
+/// The field that Odoo suggests for each column, by the column's place.
+pub fn suggested_fields(client: &Client, id: i64) -> Result<BTreeMap<usize, String>> {
     let call = Call::new(MODEL, "parse_preview")
         .on(&[id])
         .arg("options", options());
@@ -149,15 +142,11 @@ pub fn preview(client: &Client, id: i64) -> Result<Preview> {
             text::clip(error, 400)
         );
     }
-    let fields = answers::items(&answer["fields"]);
-    Ok(Preview {
-        matches: suggested_fields(&answer["matches"]),
-        fields: fields.iter().filter_map(name_and_label).collect(),
-    })
+    Ok(paths(&answer["matches"]))
 }
 
 /// Odoo gives each suggestion as the steps of a path, such as `["partner_id", "id"]`.
-fn suggested_fields(matches: &Value) -> BTreeMap<usize, String> {
+fn paths(matches: &Value) -> BTreeMap<usize, String> {
     let mut suggested = BTreeMap::new();
     for (place, steps) in matches.as_object().into_iter().flatten() {
         let steps: Vec<_> = answers::items(steps)
@@ -174,16 +163,20 @@ fn suggested_fields(matches: &Value) -> BTreeMap<usize, String> {
     suggested
 }
 
-fn name_and_label(field: &Value) -> Option<(String, String)> {
-    let name = field["name"].as_str()?;
-    let label = field["string"].as_str()?;
-    Some((name.to_owned(), label.to_owned()))
-}
-
 /// The call that imports. It names no columns, or Odoo would remember them as the user's own
-/// mapping.
-pub fn import_call(client: &Client, id: i64, fields: &[String], mode: Mode) -> Result<Call, Fault> {
+/// mapping. In the `creatable` fields, the importer makes a record for a name that it cannot find.
+pub fn import_call(
+    client: &Client,
+    id: i64,
+    fields: &[String],
+    creatable: &[&str],
+    mode: Mode,
+) -> Result<Call, Fault> {
     let version = client.version()?;
+    let mut options = options();
+    for field in creatable {
+        options["name_create_enabled_fields"][field] = true.into();
+    }
     let mut call = Call::new(MODEL, version.import_method())
         .on(&[id])
         .arg("fields", fields);
@@ -191,7 +184,7 @@ pub fn import_call(client: &Client, id: i64, fields: &[String], mode: Mode) -> R
         call = call.arg("columns", json!([]));
     }
     Ok(call
-        .arg("options", options())
+        .arg("options", options)
         .arg("dryrun", mode == Mode::DryRun)
         .within(Call::LONG))
 }

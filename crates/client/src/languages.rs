@@ -13,6 +13,7 @@ use crate::client::Client;
 use crate::command::Command;
 use crate::fault::Fault;
 
+pub const MODEL: &str = "res.lang";
 const INSTALL_WIZARD: &str = "base.language.install";
 const EXPORT_WIZARD: &str = "base.language.export";
 /// What the export wizard takes in place of a language to give a template.
@@ -22,7 +23,7 @@ const TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Deserialize)]
 pub struct Language {
-    id: i64,
+    pub id: i64,
     pub code: String,
     /// The name of its PO files, or false.
     pub iso_code: Value,
@@ -33,7 +34,7 @@ pub struct Language {
 pub fn all(client: &Client) -> Result<Vec<Language>, Fault> {
     let domain = json!([["active", "in", [true, false]]]);
     client.fetch(&Call::search_read(
-        "res.lang",
+        MODEL,
         domain,
         &["code", "iso_code", "active"],
     ))

@@ -40,6 +40,7 @@ pub mod traceback;
 pub mod translations;
 mod transport;
 pub mod users;
+pub mod views;
 pub mod web;
 pub mod writes;
 pub mod xml_ids;

@@ -10,7 +10,7 @@ use crate::fault::Fault;
 const ACTIONS: &str = "ir.actions.act_window";
 
 /// The menus that open the model, the shortest path first. Only an administrator can read actions.
-pub fn paths(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
+pub fn paths(client: &Client, model: &str, context: &Object) -> Result<Vec<String>, Fault> {
     let find_actions = Call::search(ACTIONS, json!([["res_model", "=", model]]));
     let action_ids: Vec<i64> = client.fetch(&find_actions)?;
     let actions: Vec<_> = action_ids
@@ -19,7 +19,7 @@ pub fn paths(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
         .collect();
     let domain = json!([["action", "in", actions]]);
     let read_menus = Call::search_read("ir.ui.menu", domain, &["complete_name"]);
-    let menus: Vec<Value> = client.fetch(&read_menus)?;
+    let menus: Vec<Value> = client.fetch(&read_menus.under(context))?;
     let mut paths: Vec<_> = answers::texts(&menus, "complete_name")
         .map(|path| path.replace('/', " → "))
         .collect();
@@ -29,7 +29,7 @@ pub fn paths(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
 }
 
 /// The groups whose members may write to the model.
-pub fn writers(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
+pub fn writers(client: &Client, model: &str, context: &Object) -> Result<Vec<String>, Fault> {
     let (table, allows_writing) = if client.version()?.has_merged_access() {
         ("ir.access", json!(["for_write", "=", true]))
     } else {
@@ -40,7 +40,8 @@ pub fn writers(client: &Client, model: &str) -> Result<Vec<String>, Fault> {
         allows_writing,
         ["group_id", "!=", false]
     ]);
-    let rights: Vec<Value> = client.fetch(&Call::search_read(table, domain, &["group_id"]))?;
+    let rights: Vec<Value> =
+        client.fetch(&Call::search_read(table, domain, &["group_id"]).under(context))?;
     // A many2one is read as `[id, name]`.
     let names = rights
         .iter()

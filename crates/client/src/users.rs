@@ -1,4 +1,4 @@
-//! Finding a user, and a user's time zone.
+//! Finding a user, and a user's companies and time zone.
 
 use sdd_base::{refuse, text};
 use serde_json::{Value, json};
@@ -28,6 +28,12 @@ pub fn id_of(client: &Client, login: &str) -> Result<i64> {
         "No active user has the login {}.{hint}",
         text::quote(login, 80)
     )
+}
+
+/// The companies in which the logged-in user may work.
+pub fn companies(client: &Client) -> Result<Vec<i64>, Fault> {
+    let domain = json!([["user_ids", "in", [client.login()?.uid]]]);
+    client.fetch(&Call::search("res.company", domain))
 }
 
 /// The time zone in which Odoo's screens show times to the logged-in user.

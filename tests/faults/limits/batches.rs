@@ -142,6 +142,7 @@ fn the_runbook_has_20_changes_of_an_operation_or_all_that_bear_on_access() {
         scene.chat.call("sdd_handoff", spec).ok();
 
         let runbook = scene.chat.get("specs/s/functional-runbook.md");
+        let (_, runbook) = runbook.split_once("# Appendix").unwrap();
         let changes = runbook.matches(&format!("Create {model}:")).count();
         assert_eq!(changes, listed, "{runbook}");
         assert_eq!(runbook.contains("And 2 more like these"), listed == 20);

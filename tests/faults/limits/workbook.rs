@@ -6,7 +6,7 @@ const SCHEMA: &str = "http://schemas.openxmlformats.org/officeDocument/2006/rela
 pub fn with_column(column: &str, rows: usize) -> Vec<u8> {
     let mut cells = String::new();
     for row in 1..=rows {
-        cells += &format!(r#"<row r="{row}"><c r="{column}{row}"><v>1</v></c></row>"#);
+        cells += &format!(r#"<row r="{row}"><c r="{column}{row}"><v>{row}</v></c></row>"#);
     }
     let sheet = format!("<worksheet><sheetData>{cells}</sheetData></worksheet>");
     let sheets = r#"<sheets><sheet name="Tags" sheetId="1" r:id="one"/></sheets>"#;

@@ -80,12 +80,13 @@ pub fn own_fields(model: &str) -> &'static [(&'static str, Type)] {
             ("model_id.transient", BOOLEAN),
             ("model_id.abstract", BOOLEAN),
         ],
-        COMPANY => &[("name", CHAR)],
+        COMPANY => &[("name", CHAR), ("user_ids", INTEGER)],
         "ir.attachment" => &[
             ("res_model", CHAR),
             ("res_id", INTEGER),
             ("res_field", CHAR),
         ],
+        "res.lang" => &[("code", CHAR), ("iso_code", CHAR), ("active", BOOLEAN)],
         "ir.module.module" => &[("name", CHAR), ("state", CHAR), ("latest_version", CHAR)],
         _ => panic!("the stand-in has no model {model}"),
     }

@@ -44,6 +44,7 @@ pub use limits::MAX_RECORDS;
 pub use mutation::{Mutation, Precondition, Sent};
 pub use observe::{look_again, made_by_us};
 pub use permission::{governs_access, require_allowed};
+pub use preimage::relatives;
 pub use undo::{Undo, Undone};
 pub use upgrade::around_upgrade;
 pub use values::Values;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use odoo_client::rights::{self, Right};
 use odoo_client::{Call, Client, Fault, methods};
-use sdd_base::{clock, refuse};
+use sdd_base::{clock, refuse, text};
 use serde_json::Value;
 
 use super::action::Action;
@@ -88,7 +88,7 @@ impl Mutation {
         let images = Images::new(client, &self.call.context);
         let waiver_before = match basis {
             Basis::Waiver => waivers::current(&cx.project),
-            Basis::Spec => None,
+            Basis::Spec | Basis::Asked(_) => None,
         };
         let preimage = self
             .authorize(cx, &images, basis)
@@ -112,7 +112,7 @@ impl Mutation {
         for values in &all_values {
             values.collect_models(&mut models);
         }
-        if !self.action.is_business_method() {
+        if !self.action.is_business_method() && !matches!(basis, Basis::Asked(_)) {
             for model in &models {
                 permission::require_allowed(config, model)?;
             }
@@ -129,6 +129,13 @@ impl Mutation {
             permission::reason_to_ask(config, target, &self.call, &self.action, &models);
         if reason.is_none() && basis == Basis::Waiver {
             reason = waiver::draw_on(&cx.project, &self.call, &self.action, &preimage)?;
+        }
+        if let Basis::Asked(why) = basis {
+            let asked = format!(
+                "the agent wants this change, and says: {}",
+                text::quote(why, 300)
+            );
+            reason = Some(reason.map_or(asked.clone(), |other| format!("{other}, and {asked}")));
         }
         let Some(reason) = reason else {
             return Ok(preimage);

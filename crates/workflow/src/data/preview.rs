@@ -5,7 +5,7 @@ use sdd_base::text;
 use serde_json::Value;
 
 use super::action::Action;
-use super::preimage::Preimage;
+use super::preimage::{Preimage, relatives};
 use super::report::{field_changes, holds_time, masked, record_name};
 use crate::checkpoint::journal::Watched;
 
@@ -65,6 +65,13 @@ fn creation(model: &str, values: &Object) -> String {
 fn change(record: &Watched, values: &Object) -> String {
     let name = record_name(&record.model, record.id, &record.before);
     let changes = field_changes(&record.model, &record.before, values, usize::MAX);
+    let has_address = relatives::ADDRESS
+        .iter()
+        .any(|field| values.contains_key(*field));
+    if record.model == relatives::MODEL && has_address && relatives::shares_address(&record.before)
+    {
+        return format!("{name}: {changes}. {}", relatives::SHARED_ADDRESS);
+    }
     format!("{name}: {changes}.")
 }
 

@@ -13,10 +13,12 @@ use crate::project::waivers::{self, Waiver};
 
 /// What allows the conversation to change Odoo at all.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Basis {
+pub enum Basis<'a> {
     /// A spec in a writing phase, or settings that ask for none.
     Spec,
     Waiver,
+    /// The person, who is shown the change with this reason.
+    Asked(&'a str),
 }
 
 /// Counts the call's records against the conversation's waiver. If the waiver does not cover the

@@ -20,6 +20,11 @@ pub enum Status {
     Prepared,
     Previewed,
     Mapped,
+    Dropped,
+    Promoted,
+    /// `compare` has found no difference, or some.
+    Same,
+    Drifted,
 
     // Where the run is.
     Idle,

@@ -16,15 +16,17 @@
 //! | `import/` | From a file to records for Odoo's importer, with a dry run |
 //! | `diff/` | From a batch and the live records to steps and sentences. Changes nothing. |
 //! | `send/` | Approving, applying and rehearsing. Only this part changes the user's records. |
+//! | `promotion` | Which batches can go to another instance |
 //! | `recovery/` | After a run: `reconcile`, `verify`, and planning an undo |
 
 pub mod batch;
-mod change;
+pub mod change;
 pub mod diff;
 mod folder;
 pub mod halt;
 pub mod import;
 pub mod plan;
+pub mod promotion;
 pub mod recovery;
 mod rights;
 pub mod run;

@@ -5,10 +5,10 @@ use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::batch::{Batch, Finding, rules};
+use super::batch::{Batch, Finding, Scope, rules};
 use super::folder::spec_file;
 use super::halt::{Halt, OrStatus, Status, halt};
-use super::run::Run;
+use super::run::{self, Record, Run};
 use crate::error::Result;
 use crate::project::{Project, copies};
 use crate::store::files;
@@ -67,6 +67,45 @@ impl Plan {
         };
         spec.clone_into(&mut plan.spec_id);
         Ok(Some(plan))
+    }
+
+    pub fn require(project: &Project, spec: &str) -> Result<Self, Halt> {
+        let Some(plan) = Self::load(project, spec)? else {
+            halt!(
+                Status::NoPlan,
+                "Spec {spec} has no plan. Add a batch with odoo_functional operation=plan."
+            )
+        };
+        Ok(plan)
+    }
+
+    /// Takes a batch out of the plan, unless Odoo still has some of its work.
+    pub fn drop_batch(project: &Project, spec: &str, id: &str) -> Result<Self, Halt> {
+        project.require_writable()?;
+        let _lock = project.lock()?;
+        let mut plan = Self::require(project, spec)?;
+        if !plan.batches.iter().any(|batch| batch["id"] == id) {
+            plan.batch(id)?;
+        }
+        let run = Run::load(project, spec)?;
+        let mut own = run
+            .ops
+            .iter()
+            .filter(|record| record.batch_id == id && record.scope == Scope::Apply);
+        let has_changed = |record: &Record| record.is_in_effect() && !record.lines.is_empty();
+        let is_journaled = run::journaled_batches(project, spec)?
+            .iter()
+            .any(|one| one.batch == id);
+        if is_journaled || own.any(|record| record.is_unsettled() || has_changed(record)) {
+            halt!(
+                Status::Rejected,
+                "Batch {id} has changed Odoo, or may have, so verify and the runbook need it. Take \
+                 it back first, with operation=compensate undo=[\"{id}\"]."
+            );
+        }
+        plan.batches.retain(|batch| batch["id"] != id);
+        copies::write_json(project, spec_file(spec, FILE), &plan)?;
+        Ok(plan)
     }
 
     pub fn batch(&self, id: &str) -> Result<Batch, Halt> {

@@ -51,12 +51,22 @@ impl<'a> Work<'a> {
         spec: &str,
         supervisor: &'a dyn Supervisor,
     ) -> Result<Self, Halt> {
-        let Some(plan) = Plan::load(&cx.project, spec)? else {
-            halt!(
-                Status::NoPlan,
-                "Spec {spec} has no plan. Add a batch with odoo_functional operation=plan."
-            )
-        };
+        Self::with_plan(cx, Plan::require(&cx.project, spec)?, supervisor)
+    }
+
+    /// The same, with the plan taken as one for the target's own environment. Its batches must then
+    /// meet the rules of that.
+    pub fn on_any_instance(
+        cx: &'a Context<'a>,
+        spec: &str,
+        supervisor: &'a dyn Supervisor,
+    ) -> Result<Self, Halt> {
+        let mut plan = Plan::require(&cx.project, spec)?;
+        plan.environment = cx
+            .client()
+            .or_status(Status::NotConnected)?
+            .target()
+            .stage();
         Self::with_plan(cx, plan, supervisor)
     }
 
@@ -78,7 +88,8 @@ impl<'a> Work<'a> {
             halt!(
                 Status::EnvironmentMismatch,
                 "The plan is for {}, and the target is {target}. Choose the other instance, or \
-                 plan the batch again with environment={}.",
+                 plan the batch again with environment={}. operation=promote repeats applied \
+                 batches here.",
                 text::word(plan.environment),
                 text::word(declared)
             );

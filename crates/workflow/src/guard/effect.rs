@@ -16,7 +16,22 @@ pub enum Effect {
     Source(String),
     /// It changes Odoo. That also needs a checkpoint, and no batch may be running.
     Odoo(String),
+    /// It is a call of `odoo_execute`. That is like [`Effect::Odoo`], but a denial also names what
+    /// the tool itself would refuse next.
+    Call(DirectCall),
+    /// It changes Odoo, and the tool shows each change to the person first. That needs no spec and
+    /// no checkpoint, but no batch may be running.
+    Asked(String),
     /// It sends a batch. That is like [`Effect::Odoo`], but the tool itself answers that another
     /// batch is running.
     Batch(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DirectCall {
+    pub model: String,
+    pub method: String,
+    /// Whether the model must be in `executeAllowlist`.
+    pub needs_allowlist: bool,
+    pub is_confirmed: bool,
 }

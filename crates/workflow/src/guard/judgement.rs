@@ -88,6 +88,8 @@ fn judge_effect(view: &View, effect: &Effect, arguments: &dyn Arguments) -> Verd
             policy::change_of_source(view, what.clone(), Vec::from_iter(module))
         }
         Effect::Odoo(what) => policy::change_of_odoo(view, what.clone()),
+        Effect::Call(call) => policy::direct_call(view, call),
+        Effect::Asked(what) => policy::asked_change(view, what.clone()),
         Effect::Batch(what) => policy::batch(view, what.clone()),
         Effect::Nothing | Effect::Stops | Effect::TakesBack => judge_read(view, arguments),
     }

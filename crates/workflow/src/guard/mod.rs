@@ -22,7 +22,7 @@ mod verdict;
 mod views;
 
 pub use self::arguments::Arguments;
-pub use self::effect::Effect;
+pub use self::effect::{DirectCall, Effect};
 pub use self::judgement::{Call, Judgement, judge};
 pub use self::project_view::{View, looks_like_odoo};
 pub use self::scope::SpecScope;

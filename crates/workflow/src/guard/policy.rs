@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use sdd_base::text;
 
+use super::effect::DirectCall;
 use super::project_view::View;
 use super::verdict::Verdict;
 use crate::functional;
@@ -61,12 +62,54 @@ fn next_step(view: &View) -> String {
 
 /// It needs what a batch needs, and no batch may be running.
 pub fn change_of_odoo(view: &View, what: String) -> Verdict {
-    if functional::is_running(&view.project) {
-        let denial = "Blocked: a batch is running in this project, and nothing else may change \
-                      Odoo meanwhile. Wait until it ends.";
-        return Verdict::Deny(denial.to_owned());
+    beside_batch(view).unwrap_or_else(|| batch(view, what))
+}
+
+/// The person is the one who allows it.
+pub fn asked_change(view: &View, what: String) -> Verdict {
+    beside_batch(view).unwrap_or(Verdict::Change {
+        what,
+        is_waived: false,
+        files: Vec::new(),
+    })
+}
+
+fn beside_batch(view: &View) -> Option<Verdict> {
+    let denial = "Blocked: a batch is running in this project, and nothing else may change Odoo \
+                  meanwhile. Wait until it ends.";
+    functional::is_running(&view.project).then(|| Verdict::Deny(denial.to_owned()))
+}
+
+/// A denial names all that is missing, so that it is not found out one refusal at a time.
+pub fn direct_call(view: &View, call: &DirectCall) -> Verdict {
+    if let Some(denial) = beside_batch(view) {
+        return denial;
     }
-    batch(view, what)
+    let verdict = batch(view, format!("{}.{}", call.model, call.method));
+    let Verdict::Deny(mut denial) = verdict else {
+        return verdict;
+    };
+    let project = &view.project;
+    let mut missing = Vec::new();
+    if !view.position.may_change(project) && lacks_checkpoint(view) {
+        missing.push("a checkpoint".to_owned());
+    }
+    if call.needs_allowlist && !project.config.execute_allowlist.contains(&call.model) {
+        missing.push(format!(
+            "{} in executeAllowlist",
+            text::clip(&call.model, 80)
+        ));
+    }
+    if !call.is_confirmed {
+        missing.push("confirm_destructive=true".to_owned());
+    }
+    if !missing.is_empty() {
+        denial += &format!(" It also needs {}.", missing.join(", and "));
+    }
+    Verdict::Deny(
+        denial
+            + " With ask=\"the reason\" it needs none of this: the person sees the change, and decides.",
+    )
 }
 
 /// It needs what a change of source needs, and a checkpoint.

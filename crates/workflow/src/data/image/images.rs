@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use odoo_client::fields::{Field, Fields};
-use odoo_client::{Call, Client, Command, Fault, Object, settings, translations, writes};
+use odoo_client::{Call, Client, Command, Fault, Object, pieces, settings, translations, writes};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -170,6 +170,56 @@ impl<'a> Images<'a> {
             images.insert(id, image);
         }
         Ok(images)
+    }
+
+    /// The named fields of the records whose `field` has one of the values.
+    pub fn read_matching(
+        &self,
+        model: &str,
+        field: &str,
+        values: &[Value],
+        names: &[&str],
+    ) -> Result<BTreeMap<i64, Object>, Fault> {
+        let search = |values: &[Value]| self.search(model, json!([[field, "in", values]]), None);
+        self.read_many(model, &pieces::ask(values, search)?, names)
+    }
+
+    /// [`Self::read`] for more records than one request should name.
+    pub fn read_many(
+        &self,
+        model: &str,
+        ids: &[i64],
+        names: &[&str],
+    ) -> Result<BTreeMap<i64, Object>, Fault> {
+        let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
+        let read = |ids: &[i64]| Ok(Vec::from_iter(self.read(model, ids, &names)?));
+        Ok(pieces::ask(ids, read)?.into_iter().collect())
+    }
+
+    /// The names that Odoo's screens show for those of the records that exist.
+    pub fn display_names(&self, model: &str, ids: &[i64]) -> Result<BTreeMap<i64, String>, Fault> {
+        let rows = self.read_many(model, ids, &["display_name"])?;
+        let name_of = |row: Object| row["display_name"].as_str().unwrap_or_default().to_owned();
+        Ok(rows
+            .into_iter()
+            .map(|(id, row)| (id, name_of(row)))
+            .collect())
+    }
+
+    /// These images, with the texts of one language.
+    pub fn in_language(&self, language: &str) -> Self {
+        let mut context = self.context.clone();
+        context.insert("lang".to_owned(), language.into());
+        Self::in_one_language(self.client, &context)
+    }
+
+    /// These images in the source language, and in each other that is active.
+    pub fn in_each_language(&self) -> Result<Vec<Self>, Fault> {
+        let others = translations::languages(self.client)?;
+        let all = ["en_US"]
+            .into_iter()
+            .chain(others.iter().map(String::as_str));
+        Ok(all.map(|language| self.in_language(language)).collect())
     }
 
     /// `None` if the record does not exist.

@@ -5,13 +5,24 @@
 
 use std::collections::BTreeSet;
 
-use odoo_client::Fault;
-use serde_json::json;
+use odoo_client::{Fault, Object};
+use serde_json::{Value, json};
 
 use crate::data::image::{Images, ids_in};
 
 pub const MODEL: &str = "res.partner";
 pub const PARENT: &str = "parent_id";
+
+pub const ADDRESS: [&str; 6] = ["street", "street2", "zip", "city", "state_id", "country_id"];
+pub const SHARED_ADDRESS: &str = "A contact of the type Contact shares its company's address. Odoo may \
+    give it the company's in place of the new one, or give the new one to the company and its other \
+    contacts.";
+
+/// Whether a contact with these values has its company's address.
+pub fn shares_address(contact: &Object) -> bool {
+    contact.get(PARENT).is_some_and(Value::is_i64)
+        && contact.get("type").is_some_and(|kind| kind == "contact")
+}
 
 /// The other contacts in the same trees as `ids`. It gives no more than `limit`.
 pub fn of(images: &Images, ids: &[i64], limit: usize) -> Result<Vec<i64>, Fault> {

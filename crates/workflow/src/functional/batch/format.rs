@@ -3,15 +3,16 @@
 //! Digests of these types are stored in approvals, runs and evidence. So their JSON form must not
 //! change, nor the order of their keys.
 
-use std::ops::Range;
+use std::ops::{Not, Range};
+use std::sync::LazyLock;
 
 use odoo_client::condition::Condition;
-use odoo_client::{Object, modules, reads, settings};
+use odoo_client::{Object, languages, modules, reads, settings};
 use schemars::JsonSchema;
 use sdd_base::digest::Digest;
 use sdd_base::text;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::data::image::each;
 use crate::error::{Result, refusal};
@@ -159,14 +160,40 @@ pub struct Import {
 }
 
 // A column of a file, with either the field that it goes to or the decision to skip it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+// What is not given is not written, so that a batch keeps its digest.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
+    // Empty for a value that the file does not have, and that `default` gives to every row.
     pub column: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decision: Option<Skip>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub create_missing: bool,
+    #[serde(default, skip_serializing_if = "Object::is_empty")]
+    pub replace: Object,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Value>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub fill_down: bool,
+    // Whether a blank cell empties the field of a record that the key has found.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub clear: bool,
+    // A row that has one of these texts here is left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skip_if: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percent: Option<Percent>,
+}
+
+// How a field stores 10%: as the number 10, or as the fraction 0.1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Percent {
+    Number,
+    Fraction,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -246,6 +273,7 @@ impl Operation {
             (Kind::Import, ..) => Verb::Import,
             (Kind::Undo, ..) => Verb::Undo,
             (_, modules::MODEL, "install" | modules::INSTALL) => Verb::Install,
+            (Kind::Execute, languages::MODEL, "install") => Verb::Write,
             (Kind::Method, ..) => Verb::Method,
             (_, settings::MODEL, "execute" | "create" | "write") => Verb::Settings,
             (.., "create") => Verb::Create,
@@ -279,7 +307,9 @@ impl Operation {
 
     /// The values of each record to create, or the one set of values to write.
     pub fn value_sets(&self) -> &[Value] {
+        static ACTIVE: LazyLock<Value> = LazyLock::new(|| json!({ "active": true }));
         let positional = match self.verb() {
+            Verb::Write if self.method == "install" => Some(&*ACTIVE),
             Verb::Create | Verb::Settings => self.args.first(),
             Verb::Write => self.args.get(1),
             _ => return &[],
@@ -304,6 +334,12 @@ impl Operation {
         self.expect?.count
     }
 
+    /// Whether it activates a language, whose translations must then be loaded.
+    pub fn loads_language(&self) -> bool {
+        let activates = |values: &Value| values["active"] == true;
+        self.model == languages::MODEL && self.value_sets().iter().any(activates)
+    }
+
     /// Whether it installs an app. Odoo commits in the middle of that.
     pub fn installs_app(&self) -> bool {
         match self.verb() {
@@ -315,6 +351,12 @@ impl Operation {
 }
 
 impl Column {
+    /// Whether the mapping does more with it than Odoo's own import screen would.
+    pub fn is_adjusted(&self) -> bool {
+        let is_rewritten = !self.replace.is_empty() || self.default.is_some() || self.fill_down;
+        is_rewritten || self.create_missing || !self.skip_if.is_empty()
+    }
+
     /// Whether it has a field or is skipped, and not both.
     pub fn is_decided(&self) -> bool {
         self.field.is_some() != self.decision.is_some()

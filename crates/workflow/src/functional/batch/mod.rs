@@ -8,4 +8,4 @@ pub(super) mod rules;
 
 pub use finding::Finding;
 pub(super) use format::digest_of;
-pub use format::{Batch, Column, Operation, Scope, Verb, Way};
+pub use format::{Batch, Column, Operation, Percent, Scope, Verb, Way};

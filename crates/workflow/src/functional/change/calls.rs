@@ -55,11 +55,8 @@ pub fn for_step(op: &Operation, step: &Step) -> Vec<PlannedCall> {
         });
     }
     for Update { ids, values } in updates(step) {
-        let call = call_on(&op.model, "write", &ids, &step.context);
-        calls.push(PlannedCall::without_stand_ins(Mutation {
-            call: call.arg("vals", values.clone()),
-            action: Action::Write(values.clone()),
-        }));
+        let mutation = update(&op.model, &ids, values.clone(), &step.context);
+        calls.push(PlannedCall::without_stand_ins(mutation));
     }
     for change in &step.changes {
         if let Some(mutation) = own_call(op, change, &step.context) {
@@ -122,7 +119,7 @@ fn call_on(model: &str, method: &str, ids: &[i64], context: &Object) -> Call {
         .within(Call::LONG)
 }
 
-fn creation(model: &str, records: Vec<Object>, context: &Object) -> Mutation {
+pub fn creation(model: &str, records: Vec<Object>, context: &Object) -> Mutation {
     // Before Odoo 12, `create` takes no list.
     let values = match records.as_slice() {
         [only] => json!(only),
@@ -135,6 +132,13 @@ fn creation(model: &str, records: Vec<Object>, context: &Object) -> Mutation {
     Mutation {
         call,
         action: Action::Create(records),
+    }
+}
+
+pub fn update(model: &str, ids: &[i64], values: Object, context: &Object) -> Mutation {
+    Mutation {
+        call: call_on(model, "write", ids, context).arg("vals", values.clone()),
+        action: Action::Write(values),
     }
 }
 

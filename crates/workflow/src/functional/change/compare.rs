@@ -77,12 +77,12 @@ fn as_full_datetime(value: &Value) -> String {
     given + zeros
 }
 
-pub(super) fn parse_commands(value: &Value) -> impl Iterator<Item = Command<'_>> {
+pub fn parse_commands(value: &Value) -> impl Iterator<Item = Command<'_>> {
     each(value).iter().filter_map(Command::parse)
 }
 
 /// The existing members that an x2many's value leaves, if it replaces the whole list.
-pub(super) fn replacement_members(value: &Value) -> Option<Vec<i64>> {
+pub fn replacement_members(value: &Value) -> Option<Vec<i64>> {
     let is_list_of_ids = each(value).first().is_some_and(Value::is_i64);
     if is_empty(value) || is_list_of_ids {
         return Some(ids_in(value));
@@ -110,7 +110,8 @@ fn commands_left(
     commands: &Value,
     member_ids: &[i64],
 ) -> Result<Option<Value>> {
-    let mut members = Members::read(images, field, commands, member_ids)?;
+    let model = field.relation.as_deref().unwrap_or_default();
+    let mut members = Members::read(images, model, commands, member_ids)?;
     let replacement = replacement_members(commands);
     if let Some(staying) = &replacement {
         members.unmatched.retain(|id| !staying.contains(id));
@@ -135,6 +136,31 @@ fn commands_left(
     Ok((!is_already_so).then(|| commands.clone()))
 }
 
+/// The members that none of the commands describes or names.
+pub fn unmatched_members(
+    images: &Images,
+    model: &str,
+    commands: &Value,
+    member_ids: &[i64],
+) -> Result<Vec<i64>> {
+    let mut members = Members::read(images, model, commands, member_ids)?;
+    for command in parse_commands(commands) {
+        match command {
+            Command::Create { values } => {
+                members.match_one(values)?;
+            }
+            Command::Update { id, .. }
+            | Command::Delete { id }
+            | Command::Unlink { id }
+            | Command::Link { id } => {
+                members.unmatched.retain(|member| id != member);
+            }
+            Command::Clear | Command::Set { .. } => {}
+        }
+    }
+    Ok(members.unmatched)
+}
+
 /// The records that an x2many holds now.
 struct Members<'a> {
     images: &'a Images<'a>,
@@ -149,11 +175,10 @@ struct Members<'a> {
 impl<'a> Members<'a> {
     fn read(
         images: &'a Images<'a>,
-        field: &'a Field,
+        model: &'a str,
         commands: &Value,
         ids: &'a [i64],
     ) -> Result<Self> {
-        let model = field.relation.as_deref().unwrap_or_default();
         let names: Vec<_> = parse_commands(commands)
             .filter_map(|command| match command {
                 Command::Create { values } | Command::Update { values, .. } => values.as_object(),

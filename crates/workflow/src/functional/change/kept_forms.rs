@@ -43,10 +43,9 @@ impl Written<'_> {
         Ok(match field.kind() {
             FieldKind::Float => is_rounded_to_digits(field, wanted, found),
             FieldKind::Monetary => is_rounded(wanted, found, self.smallest_coin(field)?),
-            FieldKind::Html => visible_letters(wanted) == visible_letters(found),
             // Odoo scales pictures, so nothing more can be said.
             FieldKind::Binary => is_empty(wanted) == is_empty(found),
-            FieldKind::Char | FieldKind::Text => is_cleaned(wanted, found),
+            FieldKind::Char | FieldKind::Text | FieldKind::Html => is_tidied(field, wanted, found),
             FieldKind::One2many | FieldKind::Many2many => self.has_members(name, field, wanted)?,
             _ => false,
         })
@@ -160,6 +159,14 @@ fn is_rounded(wanted: &Value, found: &Value, unit: f64) -> bool {
         return false;
     };
     (wanted - found).abs() <= unit / 2.0 + FLOAT_NOISE * wanted.abs()
+}
+
+/// Whether `found` is Odoo's own form of the text `wanted`.
+pub fn is_tidied(field: &Field, wanted: &Value, found: &Value) -> bool {
+    match field.kind() {
+        FieldKind::Html => visible_letters(wanted) == visible_letters(found),
+        _ => is_cleaned(wanted, found),
+    }
 }
 
 /// Odoo changes case and punctuation, and adds a country's prefix or a web address's scheme. Before

@@ -5,18 +5,20 @@ use std::ops::Range;
 
 use odoo_client::condition::Expect;
 use odoo_client::{Object, modules, settings, xml_ids};
+use odoo_facts::FieldKind;
 use sdd_base::{refuse, text};
 use serde_json::{Value, json};
 
 use super::finder::{Difference, Finder};
 use super::input::{DiffInput, KnownIds};
 use super::lookup::RecordKey;
+use super::own_lines::{Lines, OwnLines};
 use super::resolver::Resolver;
 use super::{import, undo};
 use crate::data::Values;
-use crate::data::image::Images;
+use crate::data::image::{Images, each, ids_in};
 use crate::data::stand_in::{self, StandIn};
-use crate::error::{Error, Result, refusal};
+use crate::error::{Error, Result, answered, refusal};
 use crate::functional::batch::{Batch, Operation, Verb, digest_of};
 use crate::functional::change::compare::as_text;
 use crate::functional::change::{Change, ConditionKind, Step, calls};
@@ -50,6 +52,8 @@ pub struct Differ<'a> {
     setters: HashMap<RecordKey, HashMap<String, usize>>,
     /// The prefixes of new XML ids that were found to be no module's name.
     free_prefixes: BTreeSet<&'a str>,
+    /// `None` until it is needed.
+    own_lines: Option<OwnLines>,
 }
 
 impl<'a> Differ<'a> {
@@ -63,6 +67,7 @@ impl<'a> Differ<'a> {
             resolver: Resolver::new(input, range)?,
             setters: HashMap::new(),
             free_prefixes: BTreeSet::new(),
+            own_lines: None,
         })
     }
 
@@ -365,17 +370,115 @@ impl<'a> Differ<'a> {
         values: &Object,
         step: &mut Step,
     ) -> Result<()> {
-        let Some(difference) = self.finder(index).difference(id, values)? else {
+        let Some(mut difference) = self.finder(index).difference(id, values)? else {
             refuse!(
                 "{} has no record {id} that this user can see in the batch's companies.",
                 self.operation(index).model
             )
         };
+        if self.known_ids == KnownIds::Doubted && !stand_in::is_stand_in(id) {
+            self.correct_own_lines(index, id, values, &mut difference)?;
+        }
         if !difference.is_empty() {
             let Difference { from, to } = difference;
             step.changes.push(Change::Update { id, from, to });
         }
         Ok(())
+    }
+
+    fn correct_own_lines(
+        &mut self,
+        index: usize,
+        id: i64,
+        values: &Object,
+        difference: &mut Difference,
+    ) -> Result<()> {
+        let op = self.operation(index);
+        let fields = self.resolver.images().fields(&op.model)?;
+        let has_run = self.has_run(index);
+        for (name, commands) in values {
+            let field = &fields.by_name[name];
+            let left = difference.to.get(name).map_or(&[][..], each);
+            // Once it has run, a line that fits no command is in a form of Odoo's own.
+            if field.kind() != FieldKind::One2many || (has_run && left.is_empty()) {
+                continue;
+            }
+            let fellows = self.fellow_setters(index, id, name);
+            let Some(all_commands) = self.with_commands_of(&fellows, name, commands)? else {
+                continue;
+            };
+            let is_waiting = |other: &usize| *other > index && !self.has_run(*other);
+            let is_last = !fellows.iter().any(is_waiting);
+            let rows =
+                self.resolver
+                    .lookup
+                    .rows(&op.model, &[id], &BTreeSet::from([name.clone()]))?;
+            let members = &rows[&id][name];
+            let lines = Lines {
+                model: field.relation.as_deref().unwrap_or_default(),
+                members: &ids_in(members),
+                commands: &all_commands,
+                left,
+                is_last,
+            };
+            let own_lines = match &mut self.own_lines {
+                Some(known) => known,
+                unread => unread.insert(OwnLines::of(self.work, &self.batch.id)?),
+            };
+            if let Some(corrected) = own_lines.correct(self.resolver.images(), &lines)? {
+                difference.from.insert(name.clone(), members.clone());
+                difference.to.insert(name.clone(), corrected.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn has_run(&self, index: usize) -> bool {
+        self.known.get(&index).is_some_and(Record::is_in_effect)
+    }
+
+    /// The other operations of the batch that may give the record lines in this field.
+    fn fellow_setters(&self, index: usize, id: i64, name: &str) -> Vec<usize> {
+        let op = self.operation(index);
+        let may_set = |other_index: &usize| {
+            let other = self.operation(*other_index);
+            let may_reach = if self.has_run(*other_index) {
+                self.known[other_index].ids.contains(&id)
+            } else {
+                other.verb() != Verb::Create || op.verb() != Verb::Create
+            };
+            may_reach && other.model == op.model && other.field_names().any(|field| field == name)
+        };
+        self.batch
+            .indexes()
+            .filter(|other| *other != index)
+            .filter(may_set)
+            .collect()
+    }
+
+    /// The commands, and those of the other operations for the same field. `None` if one of those
+    /// links to a record that is not known yet.
+    fn with_commands_of(
+        &mut self,
+        others: &[usize],
+        name: &str,
+        commands: &Value,
+    ) -> Result<Option<Value>> {
+        let mut all = each(commands).to_vec();
+        for &other in others {
+            for given in self
+                .operation(other)
+                .value_sets()
+                .iter()
+                .filter_map(|values| values.get(name))
+            {
+                let Some(followed) = answered(self.resolver.follow(given))? else {
+                    return Ok(None);
+                };
+                all.extend_from_slice(each(&followed));
+            }
+        }
+        Ok(Some(all.into()))
     }
 }
 

@@ -6,12 +6,15 @@
 
 mod batch_diff;
 mod differ;
+mod doubles;
 mod finder;
-mod import;
+pub(super) mod import;
 mod input;
 mod lookup;
+mod own_lines;
 pub(super) mod read_back;
 mod resolver;
+mod surprises;
 pub(super) mod undo;
 pub(super) mod words;
 

@@ -152,7 +152,7 @@ impl<'a> Resolver<'a> {
                 [id] => Ok(json!(id)),
                 [] => refuse!(
                     "{} names no record that this user can see. For a record that this batch \
-                     creates, use $op.",
+                     creates, use $op. A line that it creates can be named only in a later batch.",
                     text::clip(&shown, 300)
                 ),
                 several => refuse!(

@@ -84,6 +84,9 @@ impl Words<'_> {
         if sets_country && !step.is_already_so() {
             lines.push(LOCALIZATION.to_owned());
         }
+        if op.loads_language() && !step.is_already_so() {
+            lines.push("Load its translations, for every installed app.".to_owned());
+        }
         Ok(lines)
     }
 

@@ -1,6 +1,7 @@
 //! The cells and rows of a file, whatever its format.
 
 use jiff::civil::{DateTime, Time};
+use sdd_base::regex;
 
 use crate::error::{Error, refusal};
 
@@ -32,13 +33,69 @@ pub enum Cell {
     Moment(DateTime),
     /// Such as `#DIV/0!`.
     Error(String),
+    /// A formula that was saved without its result.
+    Uncalculated,
+    Formatted(Box<Formatted>),
+}
+
+/// A workbook's value that its author sees in another form, such as 101 as `00101`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formatted {
+    value: Cell,
+    shown: String,
+    is_percent: bool,
 }
 
 impl Cell {
     pub const BLANK: Self = Self::Text(String::new());
 
+    /// The cell, as a spreadsheet shows it with this text.
+    pub fn shown_as(self, shown: &str) -> Self {
+        let shown = shown.trim();
+        // How thousands are marked depends on the reader's computer, and a postcode has none.
+        let is_only_grouped = regex!(r"^-?\d{1,3}([.,]\d{3})+$").is_match(shown)
+            && shown.replace(['.', ','], "") == self.text();
+        let is_shortened = regex!(r"^-?\d([.,]\d+)?E[+-]\d+$").is_match(shown);
+        if shown.is_empty() || shown == self.text() || is_only_grouped || is_shortened {
+            return self;
+        }
+        Self::Formatted(Box::new(Formatted {
+            value: self,
+            shown: shown.to_owned(),
+            is_percent: false,
+        }))
+    }
+
+    /// The same, for a number that is shown a hundred times as large.
+    pub fn shown_as_percent(self, shown: &str) -> Self {
+        Self::Formatted(Box::new(Formatted {
+            value: self,
+            shown: shown.trim().to_owned(),
+            is_percent: true,
+        }))
+    }
+
+    /// The cell without its format.
+    pub fn value(&self) -> &Self {
+        match self {
+            Self::Formatted(formatted) => &formatted.value,
+            other => other,
+        }
+    }
+
+    pub fn is_percent(&self) -> bool {
+        match self {
+            Self::Formatted(formatted) => formatted.is_percent,
+            Self::Text(text) => text.trim_end().ends_with('%'),
+            _ => false,
+        }
+    }
+
+    /// What the file's author sees.
     pub fn text(&self) -> String {
         match self {
+            Self::Formatted(formatted) => formatted.shown.clone(),
+            Self::Uncalculated => "(a formula)".to_owned(),
             Self::Text(text) | Self::Error(text) => text.trim().to_owned(),
             Self::Number(number) => {
                 // A workbook shows fifteen digits, and the rest is the noise of its formulas.
@@ -59,9 +116,21 @@ pub struct Row {
     /// As a spreadsheet shows it.
     pub number: usize,
     pub cells: Vec<Cell>,
+    pub is_hidden: bool,
+    /// Whether some of its cells have their value from the row above, as merged cells do.
+    pub continues_above: bool,
 }
 
 impl Row {
+    pub(super) fn new(number: usize, cells: Vec<Cell>) -> Self {
+        Self {
+            number,
+            cells,
+            is_hidden: false,
+            continues_above: false,
+        }
+    }
+
     pub(super) fn count_filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_blank()).count()
     }

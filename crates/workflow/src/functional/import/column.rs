@@ -11,10 +11,13 @@ use sdd_base::text::{self, regex};
 use super::cell::{Cell, Row};
 use super::options::Options;
 use crate::error::Result;
+use crate::functional::batch::Percent;
 
-const DATE_FORMATS: [&str; 11] = [
+const DATE_FORMATS: [&str; 13] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%Y年%m月%d日",
     "%d/%m/%Y",
     "%m/%d/%Y",
     "%d.%m.%Y",
@@ -25,11 +28,12 @@ const DATE_FORMATS: [&str; 11] = [
     "%d %B %Y",
     "%b %d, %Y",
 ];
-const TIME_FORMATS: [&str; 6] = [
+const TIME_FORMATS: [&str; 7] = [
     "",
     " %H:%M:%S",
     " %H:%M",
     "T%H:%M:%S",
+    "T%H:%M:%S%.fZ",
     " %I:%M:%S %p",
     " %I:%M %p",
 ];
@@ -39,6 +43,8 @@ pub struct TableColumn<'a> {
     pub rows: &'a [Row],
     pub place: usize,
     pub header: &'a str,
+    /// What a percent is stored as. It is known if the column has any.
+    pub percent: Option<Percent>,
 }
 
 /// A column's cells as Odoo's importer is to get them.
@@ -76,10 +82,25 @@ struct Fit<'a> {
 impl TableColumn<'_> {
     /// The cells in the form for a field of this kind.
     pub fn convert(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
+        let is_uncalculated = |row: &&Row| *self.cell(row) == Cell::Uncalculated;
+        if let Some(row) = self.rows.iter().find(is_uncalculated) {
+            refuse!(
+                "{} was never calculated, so the file does not hold its result. Ask the person to \
+                 open the file in a spreadsheet, calculate it and save it.",
+                self.describe_cell(row)
+            );
+        }
         if let Some(row) = self.rows.iter().find(|row| is_damaged(self.cell(row))) {
             refuse!(
                 "{} is an error of the spreadsheet, or a number that it has shortened. Correct the \
                  cell.",
+                self.describe_cell(row)
+            );
+        }
+        if let Some(row) = self.rows.iter().find(|row| has_lost_digits(self.cell(row))) {
+            refuse!(
+                "{} is a number of over 15 digits, and a spreadsheet keeps only 15. Ask the person \
+                 to enter it again, as text.",
                 self.describe_cell(row)
             );
         }
@@ -95,6 +116,61 @@ impl TableColumn<'_> {
         }
     }
 
+    /// The first cell that is a percent, in words.
+    pub fn first_percent(&self) -> Option<String> {
+        let row = self.rows.iter().find(|row| self.cell(row).is_percent())?;
+        Some(self.describe_cell(row))
+    }
+
+    /// The first number beside the percents that is neither a percent nor zero, in words.
+    pub fn first_plain_number(&self) -> Option<String> {
+        let is_plain = |cell: &Cell| {
+            !cell.is_percent() && cell.text().contains(|digit| ('1'..='9').contains(&digit))
+        };
+        let row = self.rows.iter().find(|row| is_plain(self.cell(row)))?;
+        Some(self.describe_cell(row))
+    }
+
+    fn require_one_currency(&self) -> Result<()> {
+        let mut first: Option<(String, &Row)> = None;
+        for row in self.rows {
+            let text = self.cell(row).text();
+            let Some(sign) = regex!(r"\p{Sc}").find(&text) else {
+                continue;
+            };
+            let (first_sign, first_row) = first.get_or_insert((sign.as_str().to_owned(), row));
+            if first_sign != sign.as_str() {
+                refuse!(
+                    "{} is in another currency than row {}, and the field keeps only the number. \
+                     Import each currency by itself, with options.skip_rows or skip_if.",
+                    self.describe_cell(row),
+                    first_row.number
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// A spreadsheet that takes the month first makes a date of 04/03/2026, and leaves 25/03/2026 a
+    /// text. Its dates then have day and month swapped.
+    fn require_no_swapped_dates(&self) -> Result<()> {
+        let may_be_swapped =
+            |row: &&Row| matches!(self.cell(row).value(), Cell::Moment(date) if date.day() <= 12);
+        let is_local_text = |row: &&Row| matches!(self.cell(row), Cell::Text(text) if regex!(r"^\s*\d\d?[./-]\d\d?[./-]").is_match(text));
+        if let Some(date) = self.rows.iter().find(may_be_swapped)
+            && let Some(text) = self.rows.iter().find(is_local_text)
+        {
+            refuse!(
+                "{} is a text, and row {} is a real date, in which the spreadsheet may have swapped \
+                 day and month. Ask the person. If the dates are right, set options.date_format to \
+                 the form of the texts.",
+                self.describe_cell(text),
+                date.number
+            );
+        }
+        Ok(())
+    }
+
     /// How each filled cell writes its time.
     pub fn times(&self) -> impl Iterator<Item = Times> {
         let cells = self.rows.iter().map(|row| self.cell(row));
@@ -107,6 +183,7 @@ impl TableColumn<'_> {
     }
 
     fn convert_numbers(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
+        self.require_one_currency()?;
         let implied_mark = match options.float_thousand_separator {
             Some('.') => Some(','),
             Some(',') => Some('.'),
@@ -127,16 +204,31 @@ impl TableColumn<'_> {
             },
         };
         self.read_in_the_fitting_notation(&notations, |cell, decimal_mark| {
-            let number = match cell {
-                Cell::Text(text) => parse_number(text, decimal_mark)?,
-                Cell::Number(_) => cell.text(),
-                _ => return None,
-            };
+            let number = self.read_number(cell, decimal_mark)?;
             if must_be_whole && number.contains('.') {
                 return None;
             }
             Some(number)
         })
+    }
+
+    fn read_number(&self, cell: &Cell, decimal_mark: &str) -> Option<String> {
+        let percent = self.percent.filter(|_| cell.is_percent());
+        let number = match (cell.value(), percent) {
+            (Cell::Text(text), None) => return parse_number(text, decimal_mark),
+            (Cell::Text(text), Some(percent)) => {
+                let digits = parse_number(text.trim_end().strip_suffix('%')?, decimal_mark)?;
+                let shown: f64 = digits.parse().ok()?;
+                match percent {
+                    Percent::Number => shown,
+                    Percent::Fraction => shown / 100.0,
+                }
+            }
+            (Cell::Number(number), Some(Percent::Number)) => number * 100.0,
+            (Cell::Number(number), _) => *number,
+            _ => return None,
+        };
+        Some(Cell::Number(number).text())
     }
 
     fn convert_dates(&self, kind: FieldKind, options: &Options) -> Result<Converted> {
@@ -151,10 +243,12 @@ impl TableColumn<'_> {
             notations.candidates = vec![format.clone()];
         } else if let Some(format) = &options.date_format {
             notations.candidates = vec![format.clone()];
+        } else {
+            self.require_no_swapped_dates()?;
         }
         let for_odoo = if has_time { "%F %T" } else { "%F" };
         self.read_in_the_fitting_notation(&notations, |cell, format| {
-            let moment = match cell {
+            let moment = match cell.value() {
                 Cell::Text(text) if has_time => {
                     in_utc(text).or_else(|| parse_moment(text.trim(), format))?
                 }
@@ -254,8 +348,12 @@ fn is_damaged(cell: &Cell) -> bool {
                 .is_match(text.trim())
         }
         Cell::Error(_) => true,
-        Cell::Number(_) | Cell::Moment(_) => false,
+        _ => false,
     }
+}
+
+fn has_lost_digits(cell: &Cell) -> bool {
+    matches!(cell.value(), Cell::Number(number) if number.abs() >= 1e15)
 }
 
 /// The number with a decimal point, and without currency signs, thousands marks or needless zeros.
@@ -263,8 +361,9 @@ fn parse_number(text: &str, decimal_mark: &str) -> Option<String> {
     let without_currency = regex!(r"\p{Sc}").replace_all(text, "");
     let (sign, unsigned) = split_sign(without_currency.trim());
     let (whole, fraction) = unsigned.split_once(decimal_mark).unwrap_or((unsigned, ""));
-    // Thousands must come in threes, so that `1,5` is never fifteen.
-    let is_whole_valid = regex!(r"^([0-9]*|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})+)$").is_match(whole);
+    // Thousands must come in threes, so that `1,5` is never fifteen. India has twos before those.
+    let is_whole_valid = regex!(r"^([0-9]*|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})+)$").is_match(whole)
+        || regex!(r"^[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}$").is_match(whole);
     let is_fraction_valid = fraction.bytes().all(|byte| byte.is_ascii_digit());
     if !is_whole_valid || !is_fraction_valid || (whole.is_empty() && fraction.is_empty()) {
         return None;
@@ -316,15 +415,22 @@ mod tests {
 
     /// The values with `|` between them, or the refusal.
     fn read(kind: &str, cells: &[&str]) -> String {
+        read_cells(
+            kind,
+            cells.iter().map(|text| Cell::Text((*text).to_owned())),
+        )
+    }
+
+    fn read_cells(kind: &str, cells: impl IntoIterator<Item = Cell>) -> String {
         let mut rows = Vec::new();
-        for (text, number) in cells.iter().zip(2..) {
-            let cells = vec![Cell::Text((*text).to_owned())];
-            rows.push(Row { number, cells });
+        for (cell, number) in cells.into_iter().zip(2..) {
+            rows.push(Row::new(number, vec![cell]));
         }
         let column = TableColumn {
             rows: &rows,
             place: 0,
             header: "C",
+            percent: Some(Percent::Fraction),
         };
         match column.convert(FieldKind::named(kind), &Options::default()) {
             Ok(converted) => converted.values.join("|"),
@@ -358,6 +464,9 @@ mod tests {
             "2026-03-04 10:00:00|2026-03-03 23:00:00"
         );
         assert_eq!(read("date", &["4 Mar 2026"]), "2026-03-04");
+        assert_eq!(read("date", &["2026年3月4日"]), "2026-03-04");
+        assert_eq!(read("date", &["2026-03-04T10:00:00Z"]), "2026-03-04");
+        assert_eq!(read("float", &["1,23,456.50", "12.5 %"]), "123456.5|0.125");
         assert_eq!(read("char", &[" 007 "]), "007");
     }
 
@@ -368,10 +477,14 @@ mod tests {
                 .starts_with("Row 3, column \"C\": \"1.234\" can be 1.234 or 1234")
         );
         assert!(read("date", &["03/04/2026"]).contains("options.date_format"));
+        assert!(read("float", &["$10", "7", "€10"]).contains("another currency than row 2"));
         assert!(read("float", &["1.5", "2,5"]).starts_with("Row 3"));
         assert!(read("date", &["03/04/26"]).contains("is no date"));
         assert!(read("char", &["#N/A"]).contains("error of the spreadsheet"));
         assert!(read("char", &["5,41235E+12"]).contains("shortened"));
+        assert!(read_cells("char", [Cell::Number(1.234e18)]).contains("over 15 digits"));
+        let date = Cell::Moment("2026-03-04".parse().unwrap());
+        assert!(read_cells("date", [date, Cell::Text("25/04/2026".into())]).contains("swapped"));
         assert!(read("integer", &["1.5"]).contains("no whole number"));
     }
 }

@@ -1,35 +1,21 @@
-//! Handing rows to Odoo's importer: for its suggestions, as a dry run, and as chunks to import.
+//! Handing records to Odoo's importer, in chunks.
 
+use std::collections::BTreeSet;
 use std::iter;
 
-use odoo_client::importer::{self, Answer, Message, Mode, Preview};
-use odoo_client::{Call, Client, Fault, Object};
-use sdd_base::{refuse, text};
+use odoo_client::importer::{self, Message, Mode};
+use odoo_client::users::UTC;
+use odoo_client::{Call, Fault, Object};
+use sdd_base::text;
 
-use super::cell::Cell;
 use super::file_records::FileRecord;
 use super::job::ImportJob;
-use super::mapping::{MappedColumn, XML_ID};
 use super::parents::Parents;
-use super::table::Table;
-use crate::data::image::Images;
-use crate::error::{Result, refusal};
-use crate::functional::batch::Batch;
-use crate::functional::work::Work;
+use super::target_field::{DATABASE_ID, XML_ID};
 
 /// Records in one call. Odoo Online ends a request after some minutes.
 const CHUNK_SIZE: usize = 500;
-const MESSAGES_SHOWN: usize = 20;
-const ROWS_PREVIEWED: usize = 10;
-
-/// What Odoo makes of the header and the first rows.
-pub fn suggest_fields(client: &Client, model: &str, table: &Table) -> Result<Preview> {
-    let first_rows = table.rows.iter().take(ROWS_PREVIEWED);
-    let texts = first_rows.map(|row| row.cells.iter().map(Cell::text).collect());
-    let file = iter::once(table.headers.clone()).chain(texts);
-    let id = importer::create(client, model, file, &Object::new())?;
-    Ok(importer::preview(client, id)?)
-}
+pub(super) const MESSAGES_SHOWN: usize = 20;
 
 /// How many records a chunk may hold.
 #[derive(Clone, Copy)]
@@ -37,67 +23,130 @@ pub struct ChunkSize(usize);
 
 impl ChunkSize {
     pub const USUAL: Self = Self(CHUNK_SIZE);
-    const WHOLE_FILE: Self = Self(usize::MAX);
+    pub(super) const WHOLE_FILE: Self = Self(usize::MAX);
+
+    /// How many records the import itself sends at a time, after a dry run of this size.
+    pub(super) fn for_import(self) -> usize {
+        self.0.min(CHUNK_SIZE)
+    }
 }
 
-/// The records that go to the importer in one call, which is one transaction.
+/// The next records of a job. The new ones go to the importer in one call, and the updates in
+/// another, because Odoo 14 cannot read a file in which only some rows have an id.
 pub struct Chunk<'a> {
-    job: &'a ImportJob<'a>,
-    mode: Mode,
-    /// Empty if none of the job's remaining records must be sent.
-    pub records: Vec<&'a FileRecord>,
+    /// Those of the two calls that have any record, the creation first.
+    pub parts: Vec<Part<'a>>,
     /// The place in the job at which the next chunk starts.
     pub end: usize,
+}
+
+/// The records of one call, which is one transaction. All are new, or none is.
+pub struct Part<'a> {
+    pub(super) job: &'a ImportJob<'a>,
+    mode: Mode,
+    pub records: Vec<&'a FileRecord>,
+    /// The places of the columns that any of them needs. The others are not sent.
+    columns: BTreeSet<usize>,
+}
+
+/// A new record needs every column, and an existing one those that change it.
+fn needed_columns(job: &ImportJob, record: &FileRecord) -> Vec<usize> {
+    match record.existing {
+        Some(_) => record
+            .difference
+            .changes
+            .iter()
+            .map(|change| change.column)
+            .collect(),
+        None => job.table.value_columns().map(|(place, _)| place).collect(),
+    }
+}
+
+/// One column of the file that the importer gets.
+struct SentColumn {
+    place: usize,
+    /// Whether its links go by the file's own names, and not by id.
+    is_as_written: bool,
 }
 
 impl<'a> Chunk<'a> {
     /// The next records that must be sent, from the place `start` on.
     pub fn starting_at(job: &'a ImportJob<'a>, start: usize, mode: Mode, size: ChunkSize) -> Self {
-        // An empty line column deletes a record's lines, so updates go apart, without those
-        // columns.
-        let keeps_updates_apart =
-            mode == Mode::Import && job.table.columns.iter().any(|column| column.is_line);
-
-        let mut records: Vec<&FileRecord> = Vec::new();
+        let mut creations = Part::empty(job, mode);
+        let mut updates = Part::empty(job, mode);
+        let mut barred: BTreeSet<usize> = BTreeSet::new();
         let mut end = job.records.len();
         for (place, record) in job.records.iter().enumerate().skip(start) {
-            if !record.must_be_sent() {
+            if !record.must_be_sent() || record.awaits_variant() {
                 continue;
             }
-            let is_of_other_kind = records
-                .first()
-                .is_some_and(|first| first.existing.is_some() != record.existing.is_some());
-            if records.len() == size.0 || (keeps_updates_apart && is_of_other_kind) {
+            let difference = &record.difference;
+            let would_harm = difference
+                .changes
+                .iter()
+                .any(|change| barred.contains(&change.column))
+                || difference
+                    .barred
+                    .iter()
+                    .any(|column| updates.columns.contains(column));
+            if creations.records.len() + updates.records.len() == size.0 || would_harm {
                 end = place;
                 break;
             }
-            records.push(record);
+            if record.existing.is_none() {
+                creations.add(record);
+            } else if mode == Mode::Import || !job.names_new_row(record) {
+                barred.extend(&difference.barred);
+                updates.add(record);
+            }
         }
-        Self {
-            job,
-            mode,
-            records,
-            end,
-        }
+        let mut parts = vec![creations, updates];
+        parts.retain(|part| !part.records.is_empty());
+        Self { parts, end }
     }
 
     /// The size to go on with, after a web server has refused this chunk for its size. `None` if it
     /// cannot be halved.
     pub fn halved(&self) -> Option<ChunkSize> {
-        let half = self.records.len() / 2;
-        (half > 0).then_some(ChunkSize(half.min(CHUNK_SIZE)))
+        let count: usize = self.parts.iter().map(|part| part.records.len()).sum();
+        (count > 1).then_some(ChunkSize((count / 2).min(CHUNK_SIZE)))
     }
 
-    /// The same chunk, after the new records of earlier chunks that its own records name. A dry run
+    /// Puts the new records of earlier chunks that its own records name before those. A dry run
     /// keeps nothing, so a row finds another one only within the same call.
-    fn with_ancestors(&self, start: usize, parents: &Parents) -> Self {
+    pub(super) fn add_ancestors(&mut self, start: usize, parents: &Parents) {
         let all = parents.with_ancestors((start..self.end).collect());
-        let earlier = all.range(..start).map(|place| &self.job.records[*place]);
-        let new = earlier.filter(|record| record.existing.is_none());
-        Self {
-            records: new.chain(self.records.iter().copied()).collect(),
-            ..*self
+        if let Some(part) = self.parts.iter_mut().find(|part| part.creates()) {
+            let job = part.job;
+            let earlier = all.range(..start).map(|place| &job.records[*place]);
+            part.records
+                .splice(..0, earlier.filter(|record| record.existing.is_none()));
         }
+    }
+
+    /// Makes an importer for each part, and returns the calls that run them.
+    pub fn upload(&self, context: &Object) -> Result<Vec<Call>, Fault> {
+        self.parts.iter().map(|part| part.upload(context)).collect()
+    }
+}
+
+impl<'a> Part<'a> {
+    fn empty(job: &'a ImportJob<'a>, mode: Mode) -> Self {
+        Self {
+            job,
+            mode,
+            records: Vec::new(),
+            columns: BTreeSet::new(),
+        }
+    }
+
+    fn add(&mut self, record: &'a FileRecord) {
+        self.columns.extend(needed_columns(self.job, record));
+        self.records.push(record);
+    }
+
+    fn creates(&self) -> bool {
+        self.records[0].existing.is_none()
     }
 
     /// The ids of the records that it updates.
@@ -108,37 +157,99 @@ impl<'a> Chunk<'a> {
             .collect()
     }
 
-    /// Makes an importer that holds the records, and returns the call that runs it.
-    pub fn upload(&self, context: &Object) -> Result<Call, Fault> {
-        let job = self.job;
-        let creates = self.records.iter().any(|record| record.existing.is_none());
-        let columns: Vec<_> = job
-            .table
-            .columns
-            .iter()
-            .filter(|column| column.path != XML_ID && (creates || !column.is_line))
-            .collect();
-        let mut fields = vec![XML_ID.to_owned()];
-        fields.extend(columns.iter().map(|column| column.path.clone()));
+    /// Values with the fields that it sets. They stand for each row's values in the journal.
+    pub fn shape(&self) -> Object {
+        let mut shape = Object::new();
+        for place in &self.columns {
+            self.job.table.columns[*place]
+                .target
+                .add_to_shape(&mut shape);
+        }
+        shape
+    }
 
+    fn upload(&self, context: &Object) -> Result<Call, Fault> {
+        let job = self.job;
+        let id_field = if self.creates() { XML_ID } else { DATABASE_ID };
+        let mut fields = vec![id_field.to_owned()];
+        let mut columns = Vec::new();
+        // A dry run comes before the missing records are created, so it makes them by itself.
+        let mut creatable = Vec::new();
+        for &place in &self.columns {
+            let column = &job.table.columns[place];
+            let is_as_written = job.is_sent_as_written(place);
+            fields.push(match column.target.relation() {
+                Some(_) if !is_as_written => format!("{}/{DATABASE_ID}", column.target.path()),
+                _ => column.path.clone(),
+            });
+            if column.creates_missing && self.mode == Mode::DryRun {
+                creatable.push(column.path.as_str());
+            }
+            columns.push(SentColumn {
+                place,
+                is_as_written,
+            });
+        }
         let rows = self
             .records
             .iter()
-            .flat_map(|record| rows_for_importer(record, &columns));
-        let file = iter::once(fields.clone()).chain(rows);
+            .flat_map(|record| self.rows_for_importer(record, &columns));
         let client = job.images.client;
-        let id = importer::create(client, job.model, file, context)?;
-        let mut call = importer::import_call(client, id, &fields, self.mode)?.under(context);
-        if let Some(zone) = &job.table.time_zone {
-            call.context.insert("tz".to_owned(), zone.as_str().into());
+        let id = importer::create(
+            client,
+            job.model,
+            iter::once(fields.clone()).chain(rows),
+            context,
+        )?;
+        let mut call =
+            importer::import_call(client, id, &fields, &creatable, self.mode)?.under(context);
+        call.context.insert("tz".to_owned(), UTC.into());
+        // The importer looks each id up, and would not find an archived record.
+        if !self.creates() {
+            call.context.insert("active_test".to_owned(), false.into());
         }
         Ok(call)
+    }
+
+    fn rows_for_importer(&self, record: &FileRecord, columns: &[SentColumn]) -> Vec<Vec<String>> {
+        let mut rows = Vec::new();
+        for &row in record.rows_to_send() {
+            let id = match record.existing {
+                Some(id) => id.to_string(),
+                None if row == record.own_row() => record.xml_id.clone(),
+                None => String::new(),
+            };
+            let mut cells = vec![id];
+            cells.extend(columns.iter().map(|column| self.cell(record, row, column)));
+            rows.push(cells);
+        }
+        rows
+    }
+
+    fn cell(&self, record: &FileRecord, row: usize, sent: &SentColumn) -> String {
+        let column = &self.job.table.columns[sent.place];
+        let difference = &record.difference;
+        if let Some((_, kept)) = difference
+            .kept
+            .iter()
+            .find(|(place, _)| *place == sent.place)
+        {
+            return kept.clone();
+        }
+        if row != record.own_row() && !column.is_line() {
+            return String::new();
+        }
+        if sent.is_as_written {
+            return column.names(row).join(",");
+        }
+        let meant = self.job.meanings[sent.place][row].as_cell();
+        meant.unwrap_or_else(|| column.values[row].clone())
     }
 
     /// Odoo's complaints, each under the row number and the header that the user sees.
     pub fn complaints(&self, messages: &[Message]) -> Vec<String> {
         let table = &self.job.table;
-        let rows = self.records.iter().flat_map(|record| &record.rows);
+        let rows = self.records.iter().flat_map(|record| record.rows_to_send());
         let row_numbers: Vec<_> = rows.map(|row| table.row_numbers[*row]).collect();
 
         let mut complaints = Vec::new();
@@ -157,22 +268,6 @@ impl<'a> Chunk<'a> {
         }
         complaints
     }
-}
-
-/// The record's rows, with its XML id at the start of the first.
-fn rows_for_importer(record: &FileRecord, columns: &[&MappedColumn]) -> Vec<Vec<String>> {
-    let mut rows = Vec::new();
-    for &row in &record.rows {
-        let xml_id = if row == record.own_row() {
-            record.xml_id.as_str()
-        } else {
-            ""
-        };
-        let mut cells = vec![xml_id.to_owned()];
-        cells.extend(columns.iter().map(|column| column.values[row].clone()));
-        rows.push(cells);
-    }
-    rows
 }
 
 /// The rows that a message is about. Odoo counts the rows of the chunk, whose numbers in the
@@ -202,79 +297,10 @@ pub fn list_complaints(mut complaints: Vec<String>) -> String {
     format!("\n- {}", complaints.join("\n- "))
 }
 
-/// Lets Odoo try every row that is left to send. Refuses with the bad rows, if there are any.
-/// Otherwise it returns what the person must know of how the import will run.
-pub fn dry_run(work: &Work, batch: &Batch, context: &Object) -> Result<String> {
-    let images = Images::in_one_language(&work.client, context);
-    let known = work.load_records(batch)?;
-    let job = ImportJob::open(work, &images, batch, known.get(&0))?;
-
-    let mut complaints = Vec::new();
-    let mut start = job.start;
-    let parents = Parents::of(&job.table, &job.records);
-    // Only Odoo knows for certain which row a name stands for.
-    let mut size = if job.table.is_recursive() {
-        ChunkSize::WHOLE_FILE
-    } else {
-        ChunkSize::USUAL
-    };
-    while start < job.records.len() && complaints.len() <= MESSAGES_SHOWN {
-        work.cx.cancel().check()?;
-        work.supervisor.require_not_stopped()?;
-        let chunk = Chunk::starting_at(&job, start, Mode::DryRun, size);
-        if !chunk.records.is_empty() {
-            let tried = chunk.with_ancestors(start, &parents);
-            match (tried.upload(context), chunk.halved()) {
-                (Err(Fault::TooLarge), Some(half)) => {
-                    size = half;
-                    continue;
-                }
-                (upload, _) => complaints.extend(try_chunk(work, &tried, upload)?),
-            }
-        }
-        start = chunk.end;
-    }
-    if !complaints.is_empty() {
-        refuse!(
-            "The dry run found bad rows, so the person was not asked and nothing was imported. \
-             Correct the file and prepare it again:{}",
-            list_complaints(complaints)
-        );
-    }
-    Ok(format!(
-        "Odoo's dry run accepted every row. They go in chunks of {}; if one fails, those \
-         before it stay. compensate removes the created records.",
-        size.0.min(CHUNK_SIZE)
-    ))
-}
-
-/// The dry run of one chunk. Returns Odoo's complaints.
-fn try_chunk(work: &Work, chunk: &Chunk, upload: Result<Call, Fault>) -> Result<Vec<String>> {
-    let answer = upload.and_then(|call| work.client.fetch::<Answer>(&call));
-    let answer = answer.map_err(|fault| {
-        if fault.is_unanswered() {
-            let row = chunk.job.row_number(chunk.records[0]);
-            return refusal!("The dry run failed from row {row} on: {fault}");
-        }
-        refusal!(
-            "The dry run failed: {fault}\nCheck that this user may import {}, and that the app \
-             base_import is installed.",
-            chunk.job.model
-        )
-    })?;
-    let made = answer.ids().len();
-    if answer.messages.is_empty() && made != chunk.records.len() {
-        refuse!(
-            "Odoo's importer made {made} of {} in the dry run, so it does not read the rows as \
-             expected on this version. Import the file in Odoo itself.",
-            text::count(chunk.records.len(), "record")
-        );
-    }
-    Ok(chunk.complaints(&answer.messages))
-}
-
 #[cfg(test)]
 mod tests {
+    use odoo_client::importer::Answer;
+
     use super::*;
 
     #[test]

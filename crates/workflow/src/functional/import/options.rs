@@ -1,4 +1,4 @@
-//! How a file is to be read, under the names that Odoo's importer uses.
+//! How a file is to be read. An option that Odoo's importer has too keeps its name.
 
 use odoo_client::Object;
 use sdd_base::{refuse, text};
@@ -28,6 +28,33 @@ pub struct Options {
     pub timezone: Option<String>,
     pub float_decimal_separator: Option<char>,
     pub float_thousand_separator: Option<char>,
+    pub skip_rows: Option<Vec<Rows>>,
+    /// Rows that are records, although they may not look so.
+    pub keep_rows: Option<Vec<Rows>>,
+    /// The fields by which a row finds the record that it updates.
+    pub key: Option<Vec<String>>,
+    /// Whether rows that differ only in their line columns are one record.
+    pub group_rows: Option<bool>,
+    pub send_mail: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "it takes row numbers, \"hidden\" and \"totals\""
+)]
+pub enum Rows {
+    Number(usize),
+    OfKind(RowKind),
+}
+
+/// A row that may not be meant as a record.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RowKind {
+    Hidden,
+    /// A total, a subtotal or a page's footer.
+    Totals,
 }
 
 impl Options {
@@ -50,6 +77,10 @@ impl Options {
             refuse!("options.float_decimal_separator takes \".\" or \",\".");
         }
         Ok(options)
+    }
+
+    pub fn key(&self) -> &[String] {
+        self.key.as_deref().unwrap_or_default()
     }
 
     /// The options that are set.

@@ -4,43 +4,69 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::file_records::{FileRecord, qualified};
 use super::mapping::{MappedColumn, MappedTable};
+use super::names::NAMING_FIELDS;
+use super::target_field::LinkBy;
+
+/// Finds a file's records by what a cell could call them. Records are named by their place.
+pub struct RecordNames {
+    by_xml_id: HashMap<String, usize>,
+    by_name: HashMap<String, usize>,
+}
+
+impl RecordNames {
+    pub fn of(table: &MappedTable, records: &[FileRecord]) -> Self {
+        let mut by_name = HashMap::new();
+        for field in NAMING_FIELDS {
+            for (place, record) in records.iter().enumerate() {
+                let name = table.cell(field, record.own_row());
+                if !name.is_empty() {
+                    by_name.entry(name.to_lowercase()).or_insert(place);
+                }
+            }
+        }
+        let xml_ids = records.iter().map(|record| record.xml_id.clone());
+        Self {
+            by_xml_id: xml_ids.zip(0..).collect(),
+            by_name,
+        }
+    }
+
+    /// The record that a name in this column stands for.
+    pub fn find(&self, column: &MappedColumn, name: &str) -> Option<usize> {
+        match column.target.link_by {
+            LinkBy::DatabaseId => None,
+            LinkBy::XmlId => self.by_xml_id.get(&qualified(name)).copied(),
+            LinkBy::Name => {
+                // A category is shown with its parents, as in "All / Saleable".
+                let last_part = name.rsplit(" / ").next()?;
+                let mut names = [name, last_part].into_iter();
+                names.find_map(|name| self.by_name.get(&name.to_lowercase()).copied())
+            }
+        }
+    }
+}
 
 /// For each record of a file, the places of the records that it names.
 pub struct Parents(Vec<Vec<usize>>);
 
 impl Parents {
     pub fn of(table: &MappedTable, records: &[FileRecord]) -> Self {
-        let mut by_xml_id = HashMap::new();
-        let mut by_name = HashMap::new();
-        for (place, record) in records.iter().enumerate() {
-            by_xml_id.insert(record.xml_id.as_str(), place);
-            let name = table.cell("name", record.own_row());
-            by_name.entry(name.to_lowercase()).or_insert(place);
+        let mut parents = vec![Vec::new(); records.len()];
+        if !table.is_recursive() {
+            return Self(parents);
         }
-        let place_of = |column: &MappedColumn, cell: &str| {
-            if column.path.ends_with("/id") {
-                return by_xml_id.get(qualified(cell).as_str()).copied();
-            }
-            // A category is shown with its parents, as in "All / Saleable".
-            let last_part = cell.rsplit(" / ").next()?;
-            let mut names = [cell, last_part].into_iter();
-            names.find_map(|name| by_name.get(&name.to_lowercase()).copied())
-        };
-        let links: Vec<_> = table
+        let names = RecordNames::of(table, records);
+        for column in table
             .columns
             .iter()
-            .filter(|column| column.names_own_model)
-            .collect();
-        let parents_of = |record: &FileRecord| {
-            let cells = links
-                .iter()
-                .map(|column| (column, &column.values[record.own_row()]));
-            let filled = cells.filter(|(_, cell)| !cell.is_empty());
-            filled
-                .filter_map(|(column, cell)| place_of(column, cell))
-                .collect()
-        };
-        Self(records.iter().map(parents_of).collect())
+            .filter(|column| column.names_own_model())
+        {
+            for (record, own_parents) in records.iter().zip(&mut parents) {
+                let named = column.names(record.own_row()).into_iter();
+                own_parents.extend(named.filter_map(|name| names.find(column, name)));
+            }
+        }
+        Self(parents)
     }
 
     /// These places, and those of all the records that they name, directly or not.
@@ -52,5 +78,47 @@ impl Parents {
             }
         }
         all
+    }
+
+    /// All places in their own order, but with each record after those that it names. Records that
+    /// name each other are left for Odoo to refuse.
+    fn order(&self) -> Vec<usize> {
+        let mut order = Vec::new();
+        let mut is_reached = vec![false; self.0.len()];
+        for start in 0..self.0.len() {
+            if is_reached[start] {
+                continue;
+            }
+            let mut waiting = vec![start];
+            while let Some(&place) = waiting.last() {
+                is_reached[place] = true;
+                match self.0[place].iter().find(|parent| !is_reached[**parent]) {
+                    Some(&parent) => waiting.push(parent),
+                    None => order.extend(waiting.pop()),
+                }
+            }
+        }
+        order
+    }
+}
+
+pub fn parents_first(table: &MappedTable, records: Vec<FileRecord>) -> Vec<FileRecord> {
+    let order = Parents::of(table, &records).order();
+    let mut records: Vec<_> = records.into_iter().map(Some).collect();
+    order
+        .into_iter()
+        .filter_map(|place| records[place].take())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parent_moves_up_only_as_far_as_its_first_child() {
+        let parents = Parents(vec![vec![], vec![3], vec![], vec![4], vec![], vec![5, 0]]);
+        assert_eq!(parents.order(), [0, 4, 3, 1, 2, 5]);
+        assert_eq!(Parents(vec![vec![1], vec![0]]).order(), [1, 0]);
     }
 }

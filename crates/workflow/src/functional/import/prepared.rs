@@ -8,12 +8,12 @@ use sdd_base::{AtPath, disk, text};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::functional::folder::spec_file;
+use crate::functional::folder::{DIR, spec_file};
 use crate::functional::halt::{Halt, Status, halt};
 use crate::project::{Project, SDD, copies};
 
 const MAX_MIB: u64 = 64;
-const ENDINGS: [&str; 5] = ["csv", "txt", "xlsx", "xls", "ods"];
+const ENDINGS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "xls", "ods"];
 
 /// A file that is to be imported, as it was when the person was asked.
 ///
@@ -57,6 +57,17 @@ impl Prepared {
         };
         foreign.targets.clear();
         Ok(foreign)
+    }
+
+    /// Those of the spec's prepared files that can be read.
+    pub fn all_of(project: &Project, spec: &str) -> Result<Vec<Self>> {
+        let names = disk::names_in(&project.sdd(DIR).join(spec))?;
+        let batches = names
+            .iter()
+            .filter_map(|name| name.strip_prefix("import-")?.strip_suffix(".json"));
+        Ok(batches
+            .filter_map(|batch| Self::load(project, spec, batch).ok())
+            .collect())
     }
 
     pub fn save(&self, project: &Project, spec: &str) -> Result<()> {

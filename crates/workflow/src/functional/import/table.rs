@@ -1,29 +1,31 @@
 //! A file as a header and numbered rows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use sdd_base::{refuse, text};
 
 use super::cell::{Cell, MAX_CELLS, MAX_ROWS, ROWS_LOOKED_AT, Row, too_big};
+use super::doubts::Judge;
 use super::options::Options;
 use super::text_file;
 use super::workbook::Workbook;
 use crate::error::Result;
 
-/// A file's data, without any title above it or total below it.
+/// A file's data, without any title above it.
 ///
 /// It has at least one row. Each row is as wide as the header, and keeps the number that a
 /// spreadsheet shows for it, so that a message can lead the user there.
+#[derive(Default)]
 pub struct Table {
     pub headers: Vec<String>,
     /// Without the blank ones.
     pub rows: Vec<Row>,
-    /// The names of all sheets. A text file has none.
-    pub sheets: Vec<String>,
     /// The given options, with what was found out.
     pub options: Options,
-    /// The numbers of the rows above the header, which are left out.
-    rows_above_header: Vec<usize>,
+    /// The rows that were taken out, in words.
+    left_out: Vec<String>,
+    /// The rows that `skip_rows` names, without totals. The rows below may depend on them.
+    skipped_records: Vec<Row>,
     /// The numbers of a text file's rows that have fewer cells than the header, and may have lost
     /// one in the middle.
     short_rows: Vec<usize>,
@@ -34,48 +36,82 @@ pub fn normalized(header: &str) -> String {
     text::one_line(header).to_lowercase()
 }
 
-impl Table {
-    /// `expected_headers` are column names by which the header can be told from a title.
-    pub fn read(
-        file_name: &str,
-        bytes: &[u8],
-        options: &Options,
-        expected_headers: &[&str],
-    ) -> Result<Self> {
-        let mut table = Self {
-            headers: Vec::new(),
-            rows: Vec::new(),
-            sheets: Vec::new(),
-            options: options.clone(),
-            rows_above_header: Vec::new(),
-            short_rows: Vec::new(),
-        };
-        let lower_name = file_name.to_lowercase();
-        let is_text = lower_name.ends_with(".csv") || lower_name.ends_with(".txt");
-        if is_text {
-            table.rows = text_file::read_rows(bytes, &mut table.options)?;
-        } else {
-            let mut workbook = Workbook::open(bytes)?;
-            table.sheets = workbook.sheet_names();
-            table.rows = workbook.read_rows(&mut table.options)?;
-        }
+/// A file that is open, and gives a table for each way of reading it.
+pub enum Source<'a> {
+    Text(&'a [u8]),
+    Workbook(Box<Workbook<'a>>),
+}
 
+impl<'a> Source<'a> {
+    pub fn open(file_name: &str, bytes: &'a [u8]) -> Result<Self> {
+        if text::regex!(r"(?i)\.(csv|tsv|txt)$").is_match(file_name) {
+            return Ok(Self::Text(bytes));
+        }
+        Ok(Self::Workbook(Box::new(Workbook::open(bytes)?)))
+    }
+
+    /// A text file has none.
+    pub fn sheet_names(&self) -> Vec<String> {
+        match self {
+            Self::Text(_) => Vec::new(),
+            Self::Workbook(workbook) => workbook.sheet_names(),
+        }
+    }
+
+    /// `expected_headers` are column names by which the header can be told from a title.
+    pub fn table(&mut self, options: &Options, expected_headers: &[&str]) -> Result<Table> {
+        let mut table = Table {
+            options: options.clone(),
+            ..Table::default()
+        };
+        table.rows = match self {
+            Self::Text(bytes) => text_file::read_rows(bytes, &mut table.options)?,
+            Self::Workbook(workbook) => workbook.read_rows(&mut table.options)?,
+        };
         if options.has_headers == Some(false) {
             table.number_columns();
         } else {
             table.take_header(expected_headers)?;
         }
-        table.cut_at_last_row()?;
+        table.leave_out_as_told();
         table.check_size()?;
 
         let width = table.headers.len();
         for row in &mut table.rows {
-            if is_text && row.cells.len() < width {
+            if matches!(self, Self::Text(_)) && row.cells.len() < width {
                 table.short_rows.push(row.number);
             }
             row.cells.resize(width, Cell::BLANK);
         }
         Ok(table)
+    }
+}
+
+impl Table {
+    /// A sentence for each kind of row that may not be a record, with the option that decides it.
+    pub fn doubts(&self) -> Vec<String> {
+        Judge::of(&self.rows, &self.options).doubts(&self.rows)
+    }
+
+    /// Takes rows out of the table. `why` goes into [`Self::reading`], after "without".
+    pub fn leave_out(&mut self, why: &str, is_left_out: impl Fn(&Row) -> bool) -> Vec<Row> {
+        let rows: Vec<_> = self.rows.extract_if(.., |row| is_left_out(row)).collect();
+        if !rows.is_empty() {
+            let numbers = text::list(rows.iter().map(|row| row.number), 10);
+            self.left_out.push(format!("without {why} (row {numbers})"));
+        }
+        rows
+    }
+
+    /// Puts the skipped records back among the rows, and returns their numbers.
+    pub(super) fn restore_skipped(&mut self) -> BTreeSet<usize> {
+        let numbers = self.skipped_records.iter().map(|row| row.number).collect();
+        for mut row in self.skipped_records.drain(..) {
+            row.cells.resize(self.headers.len(), Cell::BLANK);
+            self.rows.push(row);
+        }
+        self.rows.sort_by_key(|row| row.number);
+        numbers
     }
 
     /// How it was read, in words.
@@ -84,12 +120,7 @@ impl Table {
         for (name, value) in self.options.to_json() {
             parts.push(format!("{name} {value}"));
         }
-        if !self.rows_above_header.is_empty() {
-            parts.push(format!(
-                "without what is above the header (row {})",
-                text::list(&self.rows_above_header, 10)
-            ));
-        }
+        parts.extend_from_slice(&self.left_out);
         if !self.short_rows.is_empty() {
             parts.push(format!(
                 "WARNING: empty cells added at the end of the short row {}",
@@ -117,27 +148,25 @@ impl Table {
                  options.sheet."
             )
         };
-        self.rows_above_header = self.rows.drain(..place).map(|row| row.number).collect();
-        let header = self.rows.remove(0);
+        let header = self.rows.remove(place);
+        self.leave_out("what is above the header", |row| row.number < header.number);
+        self.leave_out("the repeated header", |row| repeats(row, &header));
         self.options.header_row = Some(header.number);
         self.headers = distinct_names(&header.cells[..header.width()]);
         Ok(())
     }
 
-    fn cut_at_last_row(&mut self) -> Result<()> {
+    fn leave_out_as_told(&mut self) {
         if let Some(last_number) = self.options.last_row {
             self.rows.retain(|row| row.number <= last_number);
-        } else if let Some(row) = self.rows.last()
-            && is_footer(row)
-        {
-            refuse!(
-                "The last row, {0}, looks like a total or a footer. Set options.last_row to {1} to \
-                 leave it out, or to {0} if it is a record.",
-                row.number,
-                row.number - 1
-            );
         }
-        Ok(())
+        if self.options.skip_rows.is_some() {
+            let options = self.options.clone();
+            let judge = Judge::of(&self.rows, &options);
+            let mut skipped = self.leave_out("the skipped rows", |row| judge.is_skipped(row));
+            skipped.retain(|row| !judge.looks_like_total(row));
+            self.skipped_records = skipped;
+        }
     }
 
     fn check_size(&self) -> Result<()> {
@@ -192,17 +221,12 @@ fn has_names(row: &Row, names: &[&str]) -> bool {
     })
 }
 
-/// Whether the row begins with a word for a sum, or has no letter or digit at all.
-fn is_footer(row: &Row) -> bool {
-    let first_words = row
-        .cells
-        .iter()
-        .map(Cell::text)
-        .find(|text| text.contains(char::is_alphanumeric));
-    let total = text::regex!(
-        r"(?i)^((grand |sub-?)?total(s|es|e)?( g[eé]n[eé]ral)?|totaal|sum(me|a)?|gesamt(summe)?|合计|总计)\W*(\d+\W*)?$"
-    );
-    first_words.is_none_or(|text| total.is_match(&text))
+/// Whether the row says what the header says. In a single column, that may be a record's name.
+fn repeats(row: &Row, header: &Row) -> bool {
+    let mut pairs = row.cells.iter().zip(&header.cells);
+    header.width() > 1
+        && row.width() == header.width()
+        && pairs.all(|(cell, name)| normalized(&cell.text()) == normalized(&name.text()))
 }
 
 fn name_by_place(place: usize) -> String {
@@ -235,7 +259,7 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8]) -> Result<Table> {
-        Table::read("a.CSV", bytes, &Options::default(), &[])
+        Source::Text(bytes).table(&Options::default(), &[])
     }
 
     fn refusal_of(bytes: &[u8]) -> String {
@@ -271,12 +295,51 @@ mod tests {
             (b"Name,City\nA,x\nB,y\nC, Inc,z\n", "Row 4 has 3 cells"),
             (b"Name,City\n\n", "has none"),
             (b"Name,City\nA,\"x\nB,y\nC,\"z\n", "Row 2 opens a quote"),
-            (b"Name,Limit\nA,1\nTotal:,1\n", "options.last_row to 2"),
-            (b"```\nName,Limit\nA,1\nB,2\n```\n", "The last row, 5"),
         ] {
             let error = refusal_of(bytes);
             assert!(error.contains(expected), "{error}");
         }
+    }
+
+    #[test]
+    fn what_protects_a_text_in_a_spreadsheet_is_not_part_of_it() {
+        let file = b"A,B\n=\"01234\",'+44 20\nAnn, \"Rome, Italy\"\n'tis, \"Big\" Joe\n\
+                     \"=\"\"007\"\"\",\"x, \"\"y\"\"\"\n";
+        let rows: Vec<_> = read(file).unwrap().rows.iter().map(texts).collect();
+        assert_eq!(
+            rows,
+            [
+                ["01234", "+44 20"],
+                ["Ann", "Rome, Italy"],
+                ["'tis", "\"Big\" Joe"],
+                ["007", "x, \"y\""]
+            ]
+        );
+    }
+
+    #[test]
+    fn totals_and_footers_are_named_and_a_repeated_header_is_left_out() {
+        let file = b"Name,City,Limit\nTotal Energies,Paris,1\nSubtotal France,,1\nname,city,limit\n\
+                     B,Rome,2\nC,Rome,2\nD,Rome,2\nE,Rome,2\nRome total,,8\nTotal:,,9\nPage 1 of 1,,\n";
+        let table = read(file).unwrap();
+        assert!(
+            table
+                .reading()
+                .contains("without the repeated header (row 4)")
+        );
+        let doubts = table.doubts().concat();
+        let named: Vec<_> = text::regex!(r"row \d+")
+            .find_iter(&doubts)
+            .map(|row| row.as_str())
+            .collect();
+        assert_eq!(named, ["row 3", "row 9", "row 10", "row 11"]);
+
+        let options = serde_json::json!({ "skip_rows": ["totals", 5], "keep_rows": [9] });
+        let options = Options::parse(options.as_object().unwrap()).unwrap();
+        let table = Source::Text(file).table(&options, &[]).unwrap();
+        let numbers: Vec<_> = table.rows.iter().map(|row| row.number).collect();
+        assert_eq!(numbers, [2, 6, 7, 8, 9]);
+        assert!(table.doubts().is_empty());
     }
 
     #[test]

@@ -27,6 +27,7 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
         .separator
         .unwrap_or_else(|| guess_separator(&text, quote));
     options.separator = Some(separator);
+    text = bare_quotes(&text, separator, quote);
     text += END_MARK;
 
     let well_quoted = well_quoted_row(separator, quote);
@@ -68,10 +69,10 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
         let cells: Vec<_> = record
             .iter()
             .take(widest)
-            .map(|cell| Cell::Text(String::from_utf8_lossy(cell).into_owned()))
+            .map(|cell| Cell::Text(unprotected(&String::from_utf8_lossy(cell))))
             .collect();
         if !cells.iter().all(Cell::is_blank) {
-            rows.push(Row { number, cells });
+            rows.push(Row::new(number, cells));
         }
         // That is enough to know that the file is too long.
         if rows.len() > MAX_ROWS + ROWS_LOOKED_AT {
@@ -79,6 +80,39 @@ pub fn read_rows(bytes: &[u8], options: &mut Options) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// The text without the spaces or the `=` before a quoted cell, as in `Ann, "Rome"` and `="01234"`.
+fn bare_quotes(text: &str, separator: char, quote: char) -> String {
+    let q = regex::escape(&quote.to_string());
+    let s = regex::escape(&separator.to_string());
+    let quoted_cell = Regex::new(&format!("(?m)(?:^|{s})( *=?){q}(?:[^{q}]|{q}{q})*{q} *"));
+    let mut bare = String::with_capacity(text.len() + END_MARK.len());
+    let mut copied = 0;
+    for found in quoted_cell
+        .expect("both marks are escaped")
+        .captures_iter(text)
+    {
+        let ends_cell = text[found.get_match().end()..].starts_with([separator, '\n']);
+        if let Some(prefix) = found.get(1).filter(|_| ends_cell) {
+            bare += &text[copied..prefix.start()];
+            copied = prefix.end();
+        }
+    }
+    bare + &text[copied..]
+}
+
+/// A cell without what an export adds to keep it a text in a spreadsheet: `'+44` or `="01234"`.
+fn unprotected(cell: &str) -> String {
+    let in_formula = cell
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'));
+    let after_apostrophe = cell.strip_prefix('\'').filter(|rest| {
+        rest.trim_start_matches('\'')
+            .starts_with(['=', '+', '-', '@'])
+    });
+    let in_formula = in_formula.filter(|text| !text.contains('"'));
+    in_formula.or(after_apostrophe).unwrap_or(cell).to_owned()
 }
 
 /// The reader notes where each cell of a row ends, before it gives the row.
@@ -96,7 +130,7 @@ fn count_empty_lines(from_here: &[u8]) -> usize {
     from_here.iter().take_while(|byte| **byte == b'\n').count()
 }
 
-/// The file as text, with `\n` at the end of each line, and room for the end mark.
+/// The file as text, with `\n` at the end of each line.
 fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
     let label = options.encoding.as_deref().unwrap_or("utf-8");
     let Some(encoding) = Encoding::for_label(label.as_bytes()) else {
@@ -122,7 +156,7 @@ fn decode(bytes: &[u8], options: &mut Options) -> Result<String> {
         );
     }
     options.encoding = Some(used.name().to_lowercase());
-    let mut lines = String::with_capacity(text.len() + 1 + END_MARK.len());
+    let mut lines = String::with_capacity(text.len() + 1);
     for line in text.split("\r\n").flat_map(|line| line.split('\r')) {
         lines.push_str(line);
         lines.push('\n');

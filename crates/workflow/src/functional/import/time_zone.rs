@@ -6,16 +6,27 @@ use sdd_base::refuse;
 use super::column::Times;
 use super::options::Options;
 use crate::data::image::Images;
-use crate::error::Result;
+use crate::error::{Result, refusal};
 
-pub struct TimeZone {
+pub(super) struct TimeZone {
     pub name: String,
     /// How it was chosen, for the person.
     pub reading: String,
 }
 
+/// The rules of a zone that Odoo has named or accepted.
+pub fn named(name: &str) -> Result<jiff::tz::TimeZone> {
+    jiff::tz::TimeZone::get(name).map_err(|_| {
+        refusal!("The plugin does not know the time zone {name}. Give another name for it.")
+    })
+}
+
 /// `None` for a file without times. `columns` says how each column with times writes them.
-pub fn choose(images: &Images, columns: &[Times], options: &Options) -> Result<Option<TimeZone>> {
+pub(super) fn choose(
+    images: &Images,
+    columns: &[Times],
+    options: &Options,
+) -> Result<Option<TimeZone>> {
     if columns.is_empty() {
         return Ok(None);
     }

@@ -102,7 +102,8 @@ fn end_as_decided(work: &Work, record: &mut Record, decision: Decision) -> Resul
             let own = births.filter(|creation| creation.under.is_none());
             record
                 .import
-                .finish_chunk(own.map(|creation| creation.count).sum(), updated);
+                .count(own.map(|creation| creation.count).sum(), updated);
+            record.import.finish_chunk();
             record.end(State::Pending);
         }
         Decision::Applied => record.end(State::Applied),

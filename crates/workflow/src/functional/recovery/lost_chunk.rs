@@ -9,6 +9,7 @@ use crate::data::image::Images;
 use crate::data::{self, JournaledCall};
 use crate::error::{Result, answered};
 use crate::functional::batch::Batch;
+use crate::functional::change::companies::images_under;
 use crate::functional::import::ImportJob;
 use crate::functional::run::Record;
 use crate::functional::work::Work;
@@ -38,9 +39,10 @@ pub fn examine(
 
     if is_unanswered(&call) {
         let images = Images::new(&work.client, &call.intent.context);
+        let for_file = images_under(&images, &call.intent.context);
         let mut created = Vec::new();
         if let Some(creation) = creation {
-            let Some(job) = reopen(work, &images, batch, record)? else {
+            let Some(job) = reopen(work, &for_file, batch, record)? else {
                 return Ok(Conclusion::Undecidable(
                     "its file is no longer the one that was being sent. Put that file back"
                         .to_owned(),
@@ -53,7 +55,8 @@ pub fn examine(
         }
         JournaledCall::resume(call).record_late_success(work.project(), &images, created)?;
     }
-    record.import.finish_chunk(created_count, updated_count);
+    record.import.count(created_count, updated_count);
+    record.import.finish_chunk();
     Ok(Conclusion::Unfinished)
 }
 

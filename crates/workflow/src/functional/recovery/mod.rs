@@ -8,6 +8,7 @@
 
 mod compensate;
 mod decide;
+mod go_live;
 mod lost_chunk;
 mod lost_operation;
 mod lost_transaction;

@@ -8,7 +8,9 @@ use sdd_base::text;
 
 use crate::error::Result;
 use crate::functional::batch::Verb;
+use crate::functional::change::companies::images_under;
 use crate::functional::change::{Change, ConditionKind, Step};
+use crate::functional::diff::import::{self, ChangeWords};
 use crate::functional::diff::{DiffInput, Differ, read_back, words};
 use crate::functional::import::ImportJob;
 use crate::functional::run::{Record, Run};
@@ -65,14 +67,13 @@ pub fn check(
     };
 
     if input.batch.is_import() {
-        find_overwritten_rows(input, history, own, &mut found)?;
+        check_import(input, &step, history, own, &mut found)?;
     }
     take_out_overwritten_values(input, history, own, &mut step, &mut found)?;
     step.changes.retain(|change| match (change, deleter) {
         (Change::Update { to, .. }, _) => !to.is_empty(),
-        // A business method is judged by its postcondition alone, and Odoo may keep an imported
-        // value in a form of its own.
-        (Change::Run { .. } | Change::Import { new: 0, .. }, _) => false,
+        // A business method is judged by its postcondition alone, and an import has been.
+        (Change::Run { .. } | Change::Import { .. }, _) => false,
         (_, Some(deleter)) => {
             found.put_down_to(deleter, own, "deleted its record".to_owned());
             false
@@ -102,26 +103,70 @@ pub fn check(
     Ok(found)
 }
 
-/// An import's values are not compared, so each later write to one of its columns counts.
-fn find_overwritten_rows(
+/// Compares each cell of an import with its record.
+fn check_import(
     input: DiffInput,
+    step: &Step,
     history: &History,
     own: &Record,
     found: &mut Differences,
 ) -> Result<()> {
-    let job = ImportJob::open(input.work, input.images, input.batch, Some(own))?;
-    let columns = &job.table.shape;
-    for id in job.records.iter().filter_map(|row| row.existing) {
-        for later in history.after(own, id) {
-            let names = later
-                .fields
-                .iter()
-                .filter(|name| columns.contains_key(*name));
-            for name in names {
-                let what = format!("set another {name} on {} {id}", own.model);
-                found.put_down_to(later, own, what);
+    let images = images_under(input.images, &step.context);
+    let job = ImportJob::open(input.work, &images, input.batch, Some(own))?;
+    let words = ChangeWords::of(&job)?;
+    let mut problems = Vec::new();
+    let mut gone = Vec::new();
+    for row in &job.records {
+        let Some(id) = row.existing else {
+            gone.push(job.row_number(row));
+            continue;
+        };
+        let mut unexplained = Vec::new();
+        for change in row
+            .difference
+            .changes
+            .iter()
+            .filter(|change| change.old.is_some())
+        {
+            let target = &job.table.columns[change.column].target;
+            let later = history.after(own, id);
+            let setters = later
+                .filter(|other| overwrites(other, own, Verb::Import, &target.name, &target.field));
+            match setters.last() {
+                Some(last) => found.put_down_to(
+                    last,
+                    own,
+                    format!("set another {} on {} {id}", target.name, own.model),
+                ),
+                None => unexplained.push(change),
             }
         }
+        if !unexplained.is_empty() {
+            problems.push(words.describe(row, unexplained.into_iter()));
+        }
+    }
+    if !gone.is_empty() {
+        let count = text::count(gone.len(), "record");
+        problems.insert(
+            0,
+            format!(
+                "There is {count} to create, for row {}.",
+                text::list(gone, 10)
+            ),
+        );
+    }
+    problems.extend(import::missing_lines(&job));
+    problems.extend(
+        job.preparations(&step.context)
+            .into_iter()
+            .map(|step| step.sentence),
+    );
+    let title = input.batch.operation_title(own.index);
+    for problem in problems {
+        let repair = text::clip(&problem, 400);
+        found
+            .problems
+            .push(format!("{title} is no longer so. To mend it: {repair}"));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use sdd_base::digest::Digest;
 use sdd_base::{clock, refuse, text};
 
+use super::go_live;
 use super::operation::{self, Differences, History, Overwritten};
 use crate::context::Context;
 use crate::data::image::Images;
@@ -43,17 +44,55 @@ pub struct Verified {
 pub fn verify(work: &Work) -> Result<Verified, Halt> {
     let _lock = lock_batches(work.project())?;
     let mut run = work.load_run()?;
+    let verified = check_all(work, &mut run)?;
+    run.verified = Some(verified.verification.clone());
+    run.save(work.project())?;
+    Ok(verified)
+}
+
+/// The same for an instance that the batches were promoted to. The spec's own evidence stays.
+pub fn verify_promotion(work: &Work) -> Result<Verification, Halt> {
+    let _lock = lock_batches(work.project())?;
+    let mut run = work.load_run()?;
+    let Verified { verification, .. } = check_all(work, &mut run)?;
+    run.promotions
+        .retain(|earlier| earlier.target != verification.target);
+    run.promotions.push(verification.clone());
+    run.save(work.project())?;
+    Ok(verification)
+}
+
+/// Any change voids the last verification. This puts back one that was of another target.
+pub fn put_back(work: &Work, earlier: Option<Verification>) -> Result<(), Halt> {
+    let _lock = lock_batches(work.project())?;
+    let mut run = work.load_run()?;
+    let here = work.client.target().to_string();
+    if run.verified.is_none() {
+        run.verified = earlier.filter(|earlier| earlier.target != here);
+        run.save(work.project())?;
+    }
+    Ok(())
+}
+
+/// What is wrong with a batch. `None` if it has not run on this target.
+pub fn problems_of(work: &Work, batch: &Batch) -> Result<Option<Vec<String>>> {
+    let findings = check_batch(work, batch, &work.load_run()?)?;
+    Ok(findings.map(|findings| findings.problems))
+}
+
+fn check_all(work: &Work, run: &mut Run) -> Result<Verified> {
     let mut batches = Vec::new();
     for batch in work.plan.all() {
         if !batch.is_read_only() && batch.scope != Scope::Compensate {
-            let findings = check_batch(work, &batch, &run)?;
+            let findings = check_batch(work, &batch, run)?;
             batches.push(Checked { batch, findings });
         }
     }
-    rights::note_first_seen(work, &mut run)?;
-    let verification = sum_up(work, &run, &batches);
-    run.verified = Some(verification.clone());
-    run.save(work.project())?;
+    rights::note_first_seen(work, run)?;
+    let verification = Verification {
+        warnings: go_live::warnings(work, run)?,
+        ..sum_up(work, run, &batches)
+    };
     Ok(Verified {
         batches,
         verification,
@@ -111,6 +150,7 @@ fn sum_up(work: &Work, run: &Run, batches: &[Checked]) -> Verification {
         at: clock::now(),
         target: work.client.target().to_string(),
         holds,
+        warnings: Vec::new(),
         lines: lines
             .iter()
             .map(|line| redactor.known(line).into_owned())
@@ -140,7 +180,7 @@ fn describe(Checked { batch, findings }: &Checked) -> Vec<String> {
         let replaced = text::list(replaced, PROBLEMS_SHOWN);
         format!("Batch {id}: is so, but for what a later batch has replaced: {replaced}.")
     } else if batch.is_import() {
-        format!("Batch {id}: holds; each row of the file has its record.")
+        format!("Batch {id}: holds; each row of the file has its record, with its values.")
     } else {
         let operations = text::count(batch.operations.len(), "operation");
         format!("Batch {id}: holds; {operations} read back.")

@@ -45,6 +45,9 @@ pub struct Run {
     /// The last `verify`, until a batch changes something.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verified: Option<Verification>,
+    /// The last check of each instance that the batches were promoted to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub promotions: Vec<Verification>,
 }
 
 /// The server action of an atomic batch or a rehearsal: all that `reconcile` needs to find it,
@@ -103,6 +106,20 @@ pub struct Verification {
     pub target: String,
     pub holds: bool,
     pub lines: Vec<String>,
+    /// What is often forgotten before a go-live, and is so here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Verification {
+    /// Its lines, and then its warnings.
+    pub fn all_lines(&self) -> Vec<String> {
+        let warnings = self
+            .warnings
+            .iter()
+            .map(|warning| format!("Before go-live: {warning}"));
+        self.lines.iter().cloned().chain(warnings).collect()
+    }
 }
 
 impl Run {
@@ -133,6 +150,7 @@ impl Run {
             record.kept.clear();
         }
         self.verified = None;
+        self.promotions.clear();
         self
     }
 

@@ -123,8 +123,11 @@ impl ImportProgress {
     }
 
     /// Notes that Odoo has the chunk that was on its way.
-    pub fn finish_chunk(&mut self, created: usize, updated: usize) {
+    pub fn finish_chunk(&mut self) {
         self.done = self.sending;
+    }
+
+    pub fn count(&mut self, created: usize, updated: usize) {
         self.created += created;
         self.updated += updated;
     }

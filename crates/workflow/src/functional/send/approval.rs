@@ -59,6 +59,9 @@ pub struct Approval {
     pub at: String,
     bound: Binding,
     pub diff: Diff,
+    /// For an import whose dry run had to wait for another import.
+    #[serde(default)]
+    pub(super) needs_dry_run: bool,
 }
 
 pub(super) enum Stored {
@@ -73,6 +76,7 @@ impl Approval {
             at: clock::now(),
             bound,
             diff,
+            needs_dry_run: false,
         }
     }
 

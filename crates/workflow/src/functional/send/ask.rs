@@ -14,64 +14,165 @@ use crate::functional::change::companies::{ALLOWED_COMPANIES, COMPANY_MODEL};
 use crate::functional::change::compare::as_text;
 use crate::functional::diff::Diff;
 use crate::functional::halt::{Halt, OrStatus, Status};
-use crate::functional::import::importer;
+use crate::functional::import::dry_run::{self, Outlook};
 use crate::functional::work::Work;
 
-/// Asks the person, and stores their approval. `None` if everything is already so, which needs no
-/// approval.
-pub fn ask_for_approval(work: &Work, batch: &Batch) -> Result<Option<Approval>, Halt> {
+/// One batch in a question.
+pub(super) struct Subject<'a> {
+    pub batch: &'a Batch,
+    pub diff: &'a Diff,
+    /// The word that its question starts with.
+    pub verb: &'a str,
+    /// How it will run.
+    pub terms: &'a str,
+}
+
+/// Asks the person once about all the batches, and stores an approval for each. It gives `None` for
+/// a batch that is already so, and so needs no approval.
+pub fn ask_for_approval(work: &Work, batches: &[Batch]) -> Result<Vec<Option<Approval>>, Halt> {
     work.project().require_writable()?;
-    require_backup(work, batch)?;
+    for batch in batches {
+        require_backup(work, batch)?;
+    }
     work.load_settled_run()?;
+    let mut drafts = Vec::new();
+    for batch in batches {
+        let draft = draft(work, batch).map_err(|error| match batches {
+            [_] => error,
+            _ => {
+                let words = format!("Batch {}: {error}", batch.id);
+                error.reworded(words)
+            }
+        });
+        drafts.push(draft.or_status(Status::NotApproved)?);
+    }
+    let mut subjects = Vec::new();
+    for (batch, draft) in batches.iter().zip(&drafts) {
+        if let Some(Draft { diff, outlook, .. }) = draft {
+            subjects.push(Subject {
+                batch,
+                diff,
+                verb: if batch.is_read_only() { "Run" } else { "Apply" },
+                terms: &outlook.terms,
+            });
+        }
+    }
+    if !subjects.is_empty() {
+        ask(work, &subjects)?;
+    }
+
+    let mut approvals = Vec::new();
+    for (batch, draft) in batches.iter().zip(drafts) {
+        let Some(draft) = draft else {
+            approvals.push(None);
+            continue;
+        };
+        let mut approval = Approval::new(draft.binding, draft.diff);
+        approval.needs_dry_run = draft.outlook.is_postponed;
+        approval.save(work, batch)?;
+        approvals.push(Some(approval));
+    }
+    Ok(approvals)
+}
+
+/// An approval before the person has given it.
+struct Draft {
+    binding: Binding,
+    diff: Diff,
+    outlook: Outlook,
+}
+
+fn draft(work: &Work, batch: &Batch) -> Result<Option<Draft>> {
     // Taken before the question, so that an edit while the person decides makes the approval void.
     let binding = Binding::now(work, batch.digest())?;
-    let diff = Diff::of(work, batch).or_status(Status::NotApproved)?;
+    let diff = Diff::of(work, batch)?;
     if diff.leaves_nothing_to_run(batch) {
         return Ok(None);
     }
-
-    let terms = terms(work, batch, &diff).or_status(Status::NotApproved)?;
-    let verb = if batch.is_read_only() { "Run" } else { "Apply" };
-    ask(work, batch, &diff, verb, &terms)?;
-
-    let approval = Approval::new(binding, diff);
-    approval.save(work, batch)?;
-    Ok(Some(approval))
+    let outlook = outlook(work, batch, &diff)?;
+    Ok(Some(Draft {
+        binding,
+        diff,
+        outlook,
+    }))
 }
 
 /// What the person must know of how the batch will run. Refuses if it cannot run that way.
-fn terms(work: &Work, batch: &Batch, diff: &Diff) -> Result<String> {
-    if batch.atomic {
-        server_action::require_possible(&work.client)?;
-        return Ok(server_action::TERMS.to_owned());
-    }
+fn outlook(work: &Work, batch: &Batch, diff: &Diff) -> Result<Outlook> {
     if batch.is_import() {
-        return importer::dry_run(work, batch, &diff.steps[0].context);
+        return dry_run::before_approval(work, batch, &diff.steps[0].context);
     }
-    if batch.is_read_only() || batch.operations.len() == 1 {
-        return Ok(String::new());
-    }
-    Ok("The operations run one by one. If one fails, those before it stay.".to_owned())
+    let terms = if batch.atomic {
+        server_action::require_possible(&work.client)?;
+        server_action::TERMS
+    } else if batch.is_read_only() || batch.operations.len() == 1 {
+        ""
+    } else {
+        "The operations run one by one. If one fails, those before it stay."
+    };
+    Ok(Outlook {
+        terms: terms.to_owned(),
+        is_postponed: false,
+    })
 }
 
-/// Refuses unless the person approves. A no also withdraws their earlier approval of the batch.
-pub(super) fn ask(
-    work: &Work,
-    batch: &Batch,
-    diff: &Diff,
-    verb: &str,
-    terms: &str,
-) -> Result<(), Halt> {
-    let question = question(work, batch, diff, verb, terms)?;
+/// Refuses unless the person approves. A no also withdraws their earlier approval of the batches.
+pub(super) fn ask(work: &Work, subjects: &[Subject]) -> Result<(), Halt> {
     let cx = work.cx;
-    cx.approve_anew(&question, || Approval::withdraw(work, batch, diff))
+    let question = match subjects {
+        [only] => {
+            let diff = fit_in_question(cx, only.diff.sentences(only.batch))?;
+            format!("{} {diff}", introduction(work, only))
+        }
+        several => about_several(work, several)?,
+    };
+    let withdraw = || {
+        let mut has_withdrawn = false;
+        for subject in subjects {
+            has_withdrawn |= Approval::withdraw(work, subject.batch, subject.diff)?;
+        }
+        Ok(has_withdrawn)
+    };
+    cx.approve_anew(&question, withdraw)
         .or_status(Status::NotApproved)?;
     cx.require_same_target(&work.client)
         .or_status(Status::NotApproved)
 }
 
-/// The question for the person. It starts with `verb`, and `terms` says how the batch will run.
-fn question(work: &Work, batch: &Batch, diff: &Diff, verb: &str, terms: &str) -> Result<String> {
+/// Each batch's sum and warnings are in the question itself, however long the rest is.
+fn about_several(work: &Work, subjects: &[Subject]) -> Result<String> {
+    let mut question = format!(
+        "Apply {} batches on {}?",
+        subjects.len(),
+        work.client.target()
+    );
+    let mut details = Vec::new();
+    for subject @ Subject { batch, diff, .. } in subjects {
+        let risk = if batch.high_risk { " HIGH RISK." } else { "" };
+        let title = text::quote(&batch.title, 120);
+        question += &format!(" {} ({title}): {}{risk}", batch.id, diff.summary(batch));
+        for warning in diff
+            .lines
+            .iter()
+            .flatten()
+            .filter(|line| line.starts_with("WARNING"))
+        {
+            question += &format!(" {warning}");
+        }
+        details.push(introduction(work, subject));
+        details.extend(diff.sentences(batch));
+    }
+    Ok(format!("{question} {}", fit_in_question(work.cx, details)?))
+}
+
+/// All of a batch's question but its diff.
+fn introduction(work: &Work, subject: &Subject) -> String {
+    let Subject {
+        batch,
+        diff,
+        verb,
+        terms,
+    } = *subject;
     let mut context = json!(diff.steps.first().map(|step| &step.context));
     reads::mask_unnamed("", &mut context);
     let company_ids = context
@@ -102,8 +203,7 @@ fn question(work: &Work, batch: &Batch, diff: &Diff, verb: &str, terms: &str) ->
     if !terms.is_empty() {
         sentences.push(terms.to_owned());
     }
-    sentences.push(fit_in_question(work.cx, diff.sentences(batch))?);
-    Ok(sentences.join(" "))
+    sentences.join(" ")
 }
 
 /// A company whose name cannot be read is shown by its id.

@@ -1,5 +1,7 @@
 //! Applying an import, chunk by chunk. If one fails, those before it stay.
 
+use std::collections::HashSet;
+
 use odoo_client::importer::{Answer, Mode};
 use odoo_client::{Call, Fault, Object};
 use sdd_base::{clock, refuse, text};
@@ -9,62 +11,45 @@ use super::report::{OperationResult, Stop};
 use super::sender::Sender;
 use crate::checkpoint::journal::{self, Entry};
 use crate::data::{self, Action, JournaledCall, Mutation};
+use crate::error::refusal;
 use crate::functional::change::companies::images_under;
 use crate::functional::change::{Step, calls};
-use crate::functional::import::ImportJob;
-use crate::functional::import::importer::{Chunk, ChunkSize, list_complaints};
-use crate::functional::run::{ImportProgress, State};
+use crate::functional::import::importer::{Chunk, ChunkSize, Part, list_complaints};
+use crate::functional::import::{ImportJob, dry_run};
+use crate::functional::run::{ImportProgress, Record, State};
 
 /// The rules make an import the only operation of its batch.
 const INDEX: usize = 0;
 
 pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, Stop> {
     let images = images_under(&sender.images, &step.context);
-    let job = ImportJob::open(
-        sender.work,
-        &images,
-        sender.batch,
-        sender.records.get(&INDEX),
-    )?;
+    let work = sender.work;
+    let batch = sender.batch;
+    let known = sender.records.get(&INDEX).cloned();
+    let open = || ImportJob::open(work, &images, batch, known.as_ref());
+    let mut job = open()?;
+    require_tried(sender, &job, &step.context)?;
     if job.start == 0 {
         start_afresh(&mut sender.record(INDEX).import, &job);
     }
-
-    let mut start = job.start;
-    let mut size = ChunkSize::USUAL;
-    while start < job.records.len() {
-        let all = text::count(job.records.len(), "record");
-        sender.require_may_go_on(&format!("Imported {start} of {all}"))?;
-        let chunk = Chunk::starting_at(&job, start, Mode::Import, size);
-        let execution = if chunk.records.is_empty() {
-            None
-        } else {
-            match (chunk.upload(&step.context), chunk.halved()) {
-                (Err(Fault::TooLarge), Some(half)) => {
-                    size = half;
-                    continue;
-                }
-                (upload, _) => Some(upload?),
-            }
-        };
-        let record = sender.record(INDEX);
-        record.import.sending = chunk.end;
-        record.attempted_at = clock::now();
-        if let Some(execution) = execution {
-            sender.save()?;
-            if let Err(stop) = send_chunk(sender, &job, &chunk, &execution, &step.context) {
-                // After a lost answer, `reconcile` must know which chunk to look for.
-                if !matches!(stop, Stop::Unknown(_)) {
-                    sender.record(INDEX).import.sending = start;
-                }
-                return Err(stop);
-            }
-        }
-        let updated = chunk.existing_ids().len();
-        let created = chunk.records.len() - updated;
-        sender.record(INDEX).import.finish_chunk(created, updated);
-        start = chunk.end;
+    let context = job.context(&step.context);
+    let older: HashSet<_> = job
+        .records
+        .iter()
+        .filter_map(|record| record.existing)
+        .collect();
+    let mut last_calls = Vec::new();
+    while prepare(sender, &job, &context, &mut last_calls)? {
+        job = open()?;
     }
+    if let Some(record) = job.records.iter().find(|record| record.awaits_variant()) {
+        refuse!(
+            "Odoo has made no variant for row {}. Check that its attributes create variants \
+             instantly, and that the product does not exclude this combination.",
+            job.row_number(record)
+        );
+    }
+    send_chunks(sender, &job, &context, &older)?;
 
     let ImportProgress {
         created, updated, ..
@@ -75,6 +60,114 @@ pub(super) fn send(sender: &mut Sender, step: &Step) -> Result<OperationResult, 
         value: json!({ "created": created, "updated": updated, "partial": false, "messages": [] }),
         detail: format!("created {created}, updated {updated}"),
     })
+}
+
+/// Makes up for a dry run that had to wait for another import.
+fn require_tried(sender: &Sender, job: &ImportJob, context: &Object) -> Result<(), Stop> {
+    let awaited = job.awaited_batches();
+    if !awaited.is_empty() {
+        let awaited = text::list(awaited, 10);
+        let why = refusal!("It names records that batch {awaited} makes. Apply that first.");
+        return Err(Stop::Paused(why));
+    }
+    if sender.approval.needs_dry_run {
+        dry_run::try_all(sender.work, job, context)?;
+    }
+    Ok(())
+}
+
+/// Sends those of the job's preparations that can be sent now, and says whether there were any.
+fn prepare(
+    sender: &Sender,
+    job: &ImportJob,
+    context: &Object,
+    last_calls: &mut Vec<String>,
+) -> Result<bool, Stop> {
+    let steps = job.preparations(context);
+    let Some(first) = steps.first() else {
+        return Ok(false);
+    };
+    let mutations: Vec<_> = steps.iter().flat_map(|step| &step.calls).collect();
+    let describe =
+        |Mutation { call, .. }: &Mutation| json!([call.model, call.ids, call.args]).to_string();
+    let calls: Vec<_> = mutations.iter().copied().map(describe).collect();
+    if calls.is_empty() || calls.iter().any(|call| last_calls.contains(call)) {
+        refuse!(
+            "This was sent, and Odoo does not show it afterwards: {} compensate takes it back.",
+            text::clip(&first.sentence, 300)
+        );
+    }
+    for mutation in mutations {
+        sender.require_may_go_on("Creating what the rows need")?;
+        sender.send_journaled(mutation)?;
+    }
+    *last_calls = calls;
+    Ok(true)
+}
+
+/// `older` are the ids of the records that were there before the preparations.
+fn send_chunks(
+    sender: &mut Sender,
+    job: &ImportJob,
+    context: &Object,
+    older: &HashSet<i64>,
+) -> Result<(), Stop> {
+    let mut start = job.start;
+    let mut size = ChunkSize::USUAL;
+    note_updates(sender.record(INDEX), job);
+    while start < job.records.len() {
+        let all = text::count(job.records.len(), "record");
+        sender.require_may_go_on(&format!("Imported {start} of {all}"))?;
+        let chunk = Chunk::starting_at(job, start, Mode::Import, size);
+        let executions = match (chunk.upload(context), chunk.halved()) {
+            (Err(Fault::TooLarge), Some(half)) => {
+                size = half;
+                continue;
+            }
+            (upload, _) => upload?,
+        };
+        let record = sender.record(INDEX);
+        record.import.done = start;
+        record.import.sending = chunk.end;
+        record.attempted_at = clock::now();
+        if !executions.is_empty() {
+            sender.save()?;
+        }
+        for (part, execution) in chunk.parts.iter().zip(&executions) {
+            if let Err(stop) = send_part(sender, job, part, execution, context) {
+                // After a lost answer, `reconcile` must know which chunk to look for.
+                if !matches!(stop, Stop::Unknown(_)) {
+                    sender.record(INDEX).import.give_up_chunk();
+                }
+                return Err(stop);
+            }
+            let updated = part
+                .existing_ids()
+                .iter()
+                .filter(|id| older.contains(id))
+                .count();
+            sender
+                .record(INDEX)
+                .import
+                .count(part.records.len() - updated, updated);
+        }
+        sender.record(INDEX).import.finish_chunk();
+        start = chunk.end;
+    }
+    Ok(())
+}
+
+/// Lets `verify` tell that this import has replaced a value of an earlier batch.
+fn note_updates(record: &mut Record, job: &ImportJob) {
+    for row in job.records.iter().filter(|row| row.must_be_sent()) {
+        record.ids.extend(row.existing);
+        for change in &row.difference.changes {
+            let field = job.table.columns[change.column].own_field();
+            record.fields.insert(field.to_owned());
+        }
+    }
+    record.ids.sort_unstable();
+    record.ids.dedup();
 }
 
 /// The person may have taken a chunk for failed that did run. Its rows are not sent again, since
@@ -120,20 +213,20 @@ fn start_afresh(progress: &mut ImportProgress, job: &ImportJob) {
     };
 }
 
-fn send_chunk(
+fn send_part(
     sender: &Sender,
     job: &ImportJob,
-    chunk: &Chunk,
+    part: &Part,
     execution: &Call,
     context: &Object,
 ) -> Result<(), Stop> {
-    let existing = chunk.existing_ids();
+    let existing = part.existing_ids();
     // The journal holds the chunk as a call on the imported model, and not on the importer.
     let for_journal = Mutation {
         call: Call::new(job.model, "import").on(&existing).under(context),
         action: Action::Import {
-            shape: job.table.shape.clone(),
-            new: chunk.records.len() - existing.len(),
+            shape: part.shape(),
+            new: part.records.len() - existing.len(),
         },
     };
     let journaled = sender.record_intent(calls::read_intent(&sender.images, &for_journal)?)?;
@@ -149,24 +242,24 @@ fn send_chunk(
         }
     };
     let ids = answer.ids();
-    let first_row = job.row_number(chunk.records[0]);
+    let first_row = job.row_number(part.records[0]);
     if ids.is_empty() {
         journaled.record_not_run(sender.work.project())?;
         refuse!(
-            "Odoo refused the chunk from row {first_row} on, and kept nothing of it. The rows \
-             before it are imported.{}",
-            list_complaints(chunk.complaints(&answer.messages))
+            "Odoo refused the rows from row {first_row} on, and kept nothing of that call. The \
+             rows before it are imported.{}",
+            list_complaints(part.complaints(&answer.messages))
         );
     }
     let created = ids.iter().copied().filter(|id| !existing.contains(id));
     sender.record_outcome(&journaled, context, Ok(created.collect()));
-    if !answer.messages.is_empty() || ids.len() != chunk.records.len() {
+    if !answer.messages.is_empty() || ids.len() != part.records.len() {
         refuse!(
             "Odoo imported {} of the {} from row {first_row} on, or had remarks. Look at them; \
              compensate takes them back.{}",
             ids.len(),
-            text::count(chunk.records.len(), "record"),
-            list_complaints(chunk.complaints(&answer.messages))
+            text::count(part.records.len(), "record"),
+            list_complaints(part.complaints(&answer.messages))
         );
     }
     Ok(())

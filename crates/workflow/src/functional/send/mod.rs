@@ -10,6 +10,8 @@ mod approval;
 mod ask;
 pub(super) mod atomic;
 mod import;
+mod journaled;
+mod languages;
 mod one_by_one;
 mod read;
 mod rehearse;
@@ -20,6 +22,7 @@ mod transaction;
 mod undo;
 
 pub use apply::apply;
+pub use approval::Approval;
 pub use ask::ask_for_approval;
 pub use rehearse::rehearse;
 pub use report::{OperationResult, Report};

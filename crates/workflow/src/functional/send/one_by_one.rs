@@ -1,14 +1,12 @@
 //! Sending a batch operation by operation. If one fails, those before it stay.
 
-use odoo_client::{Client, Fault, methods, modules, settings};
+use odoo_client::methods;
 use sdd_base::refuse;
-use serde_json::Value;
 
 use super::report::{OperationResult, Stop, StopAt};
 use super::sender::Sender;
 use super::{import, read, undo};
 use crate::data::stand_in::{self, StandIn};
-use crate::data::{Action, Mutation};
 use crate::error::Result;
 use crate::functional::batch::Verb;
 use crate::functional::change::ConditionKind::{self, Postcondition, Precondition};
@@ -149,7 +147,7 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
         if op.verb() == Verb::Method {
             methods::name_arguments(&sender.work.client, &mut planned.mutation.call)?;
         }
-        let created = send_journaled(sender, &planned.mutation)?;
+        let created = sender.send_journaled(&planned.mutation)?;
         let has_more_to_send = step.changes.len() > created.len();
         let must_save_ids = !created.is_empty() && has_more_to_send;
         let real_ids = planned.stand_ins.into_iter().zip(created).collect();
@@ -162,7 +160,7 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
     let sent = with_real_ids(sender, step);
     let xml_ids = calls::xml_id_rows(&op.model, &sent);
     if !xml_ids.is_empty() {
-        send_journaled(sender, &calls::xml_id_creation(xml_ids))?;
+        sender.send_journaled(&calls::xml_id_creation(xml_ids))?;
     }
     if op.installs_app() {
         sender.images.forget_fields();
@@ -173,33 +171,4 @@ fn send_step(sender: &mut Sender, index: usize, step: &Step) -> Result<(), Stop>
         .read_back(index..index + 1, &[sent])
         .map_err(|stopped| stopped.stop)?;
     Ok(sender.save()?)
-}
-
-/// Sends one call between its two journal lines. Returns the ids of the new records.
-fn send_journaled(sender: &Sender, mutation: &Mutation) -> Result<Vec<i64>, Stop> {
-    let client = &sender.work.client;
-    let journaled = sender.record_intent(calls::read_intent(&sender.images, mutation)?)?;
-    let answer = modules::when_not_busy(client, || send_once(client, mutation));
-    let created = answer.map(|answer| mutation.created_ids(&answer));
-    sender.record_outcome(
-        &journaled,
-        &mutation.call.context,
-        created.as_ref().cloned(),
-    );
-    created.map_err(|fault| match fault {
-        Fault::Unknown(why) => Stop::Unknown(why),
-        _ if fault.is_busy_with_modules() => Stop::Paused(modules::explain_busy(fault).into()),
-        _ if fault.is_not_run() => Stop::Paused(fault.into()),
-        _ => Stop::Failed(methods::explain(client, &mutation.call, fault).into()),
-    })
-}
-
-fn send_once(client: &Client, Mutation { call, action }: &Mutation) -> Result<Value, Fault> {
-    if let Action::Write(values) = action
-        && call.model == settings::MODEL
-    {
-        settings::save(client, &call.context, values)?;
-        return Ok(Value::Bool(true));
-    }
-    client.call(call)
 }

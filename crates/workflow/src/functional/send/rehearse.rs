@@ -2,7 +2,7 @@
 
 use odoo_client::Fault;
 
-use super::ask::ask;
+use super::ask::{Subject, ask};
 use super::server_action::{self, AtEnd, Ending};
 use super::transaction::Transaction;
 use crate::data::image::Images;
@@ -11,7 +11,7 @@ use crate::functional::change::calls;
 use crate::functional::diff::Diff;
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
-use crate::functional::import::importer;
+use crate::functional::import::dry_run;
 use crate::functional::work::Work;
 
 /// Returns what happened, in words. An import's rehearsal is its dry run.
@@ -28,12 +28,19 @@ pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
         return Ok("Everything is already so, and there is nothing to rehearse.".to_owned());
     }
     if batch.is_import() {
-        return importer::dry_run(work, batch, &diff.steps[0].context).or_status(Status::Stopped);
+        let outlook = dry_run::before_approval(work, batch, &diff.steps[0].context);
+        return Ok(outlook.or_status(Status::Stopped)?.terms);
     }
 
     server_action::require_possible(&work.client).or_status(Status::Rejected)?;
     let terms = format!("It is rolled back at its end. {}", server_action::TERMS);
-    ask(work, batch, &diff, "Rehearse", &terms)?;
+    let subject = Subject {
+        batch,
+        diff: &diff,
+        verb: "Rehearse",
+        terms: &terms,
+    };
+    ask(work, &[subject])?;
     run_and_roll_back(work, batch, &diff)
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::access::touches_access;
 use super::approval::Approval;
+use super::languages;
 use super::report::{OperationResult, Report, Stop, StopAt};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::Intent;
@@ -143,6 +144,7 @@ impl Sender<'_> {
         let lines = self.lines_to_keep(index, limit);
         self.run.verified = None;
         self.report.has_changed = true;
+        let is_import = self.batch.is_import();
 
         let record = self.record(index);
         if record.is_in_effect() {
@@ -154,7 +156,10 @@ impl Sender<'_> {
         }
         record.state = State::InProgress;
         record.attempted_at = clock::now();
-        record.ids.clone_from(&step.ids);
+        // An import notes its records by itself.
+        if !is_import {
+            record.ids.clone_from(&step.ids);
+        }
         record.approved_at.clone_from(&approval.at);
         record.touches_access |= touches_access;
         record.companies = step
@@ -219,6 +224,10 @@ impl Sender<'_> {
     /// Ends each operation in `range` as applied or failed, by what Odoo holds now. `sent` has
     /// their steps, with real ids.
     pub fn read_back(&mut self, range: Range<usize>, sent: &[Step]) -> Result<(), StopAt> {
+        for (index, step) in range.clone().zip(sent) {
+            languages::load(&self.work.client, &self.batch.operations[index], step)
+                .map_err(|stop| stop.at(index))?;
+        }
         let all = read_back::check(self.diff_input(), range.clone(), sent).map_err(|error| {
             let why = format!("It was sent, and could not be read back. {error}");
             Stop::Unknown(why).at(range.start)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use odoo_client::{Call, Client, Fault, menus};
+use odoo_client::{Call, Client, Fault, Object, menus};
 use sdd_base::text;
 use serde_json::{Value, json};
 
@@ -93,10 +93,10 @@ fn read_companies(client: &Client, records: &[&Record]) -> Option<Vec<Value>> {
 
 fn menu_and_role(model: &str, client: Option<&Client>) -> String {
     let menu = client
-        .and_then(|client| alternatives(menus::paths(client, model), MENUS_SHOWN))
+        .and_then(|client| alternatives(menus::paths(client, model, &Object::new()), MENUS_SHOWN))
         .unwrap_or_else(|| format!("{UNVERIFIED} (model {model})"));
     let role = client
-        .and_then(|client| alternatives(menus::writers(client, model), ROLES_SHOWN))
+        .and_then(|client| alternatives(menus::writers(client, model, &Object::new()), ROLES_SHOWN))
         .unwrap_or_else(|| format!("a user who may change {model}"));
     format!("\nMenu: {}. Role: {}.\n\n", literal(&menu), literal(&role))
 }

@@ -7,6 +7,7 @@ use odoo_client::Client;
 use sdd_base::digest::Digest;
 use sdd_base::text::{self, regex};
 
+use super::guide::Guide;
 use super::handoff::MARKER;
 use super::procedure::{self, Applied};
 use super::recovery;
@@ -14,13 +15,13 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::functional::batch::{Batch, Scope};
 use crate::functional::plan::Plan;
-use crate::functional::run::Run;
+use crate::functional::run::{Run, Verification};
 use crate::pipeline::documents::markdown::Markdown;
-use crate::pipeline::documents::page::{literal, section};
+use crate::pipeline::documents::page::section;
 use crate::pipeline::documents::report::RUNBOOK;
 use crate::pipeline::phase::Mode;
 use crate::pipeline::spec::Spec;
-use crate::project::Project;
+use crate::project::{Project, language};
 use crate::store::files;
 
 /// Marks a part that the plugin could not fill in. DONE does not accept a runbook that has one.
@@ -106,7 +107,8 @@ pub fn write(cx: &Context, spec: &Spec) -> Result<Option<String>> {
     let batches = plan.map(|plan| plan.all()).unwrap_or_default();
     let run = Run::load(project, &spec.id)?;
     let client = cx.client().ok();
-    let page = render(&spec.id, &batches, &run, client.as_ref());
+    let guide = Guide::new(client.as_ref(), &language::of_manuals(project, None).code);
+    let page = render(&spec.id, &guide, &batches, &run, client.as_ref());
     project
         .trust
         .write(&project.lock()?, &path, &cx.redactor.known(&page))?;
@@ -119,13 +121,20 @@ pub fn write(cx: &Context, spec: &Spec) -> Result<Option<String>> {
 }
 
 /// Without a client the page has no menu paths, roles or company names.
-fn render(spec_id: &str, batches: &[Batch], run: &Run, client: Option<&Client>) -> String {
+fn render(
+    spec_id: &str,
+    guide: &Guide,
+    batches: &[Batch],
+    run: &Run,
+    client: Option<&Client>,
+) -> String {
     let applied = applied_batches(batches, run);
     let mut page = format!(
-        "# Runbook: {}\n\n<!-- {MARKER}, {}. Remove this line to keep your own edits. -->\n",
-        literal(spec_id),
+        "# {}\n\n<!-- {MARKER}, {}. Remove this line to keep your own edits. -->\n",
+        guide.title(),
         basis(run)
     );
+    page += &guide.render(&applied);
     section(&mut page, "Batches applied", overview_lines(&applied));
     page += "\n## Procedures\n";
     if applied.is_empty() {
@@ -196,20 +205,26 @@ fn overview_line(Applied { batch, records }: &Applied) -> String {
 fn verification_lines(spec_id: &str, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(verified) = &run.verified {
-        lines.push(format!(
-            "Read back from {} at {}.",
-            verified.target, verified.at
-        ));
-        lines.extend_from_slice(&verified.lines);
+        lines.extend(describe(verified));
     } else {
         lines.push(format!(
             "{NOT_DECLARED}: odoo_functional operation=verify has not run since the last change."
         ));
     }
+    lines.extend(run.promotions.iter().flat_map(describe));
     lines.push(format!(
         "To check again, call odoo_functional operation=verify spec_id={spec_id}, or open each \
          menu above and compare."
     ));
+    lines
+}
+
+fn describe(verified: &Verification) -> Vec<String> {
+    let mut lines = vec![format!(
+        "Read back from {} at {}.",
+        verified.target, verified.at
+    )];
+    lines.extend(verified.all_lines());
     lines
 }
 

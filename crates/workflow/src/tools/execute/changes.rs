@@ -2,12 +2,12 @@
 
 use odoo_client::{Call, Client, Command, Object, methods, reads};
 use sdd_base::refuse;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::params::Params;
 use crate::context::Context;
 use crate::data::image::each;
-use crate::data::{self, Action, Basis, Mutation, Precondition, Sent};
+use crate::data::{self, Action, Basis, MAX_RECORDS, Mutation, Precondition, Sent};
 use crate::error::Result;
 use crate::functional;
 use crate::pipeline::{Position, Spec};
@@ -41,15 +41,9 @@ const MODEL_LEVEL: [&str; 3] = ["name_create", "load", "find_or_create"];
 
 /// Refuses what can be refused of a change without the server.
 pub fn check(cx: &Context, params: &Params) -> Result<()> {
-    let Params { model, method, .. } = params;
-    if !params.confirm_destructive {
-        refuse!(
-            "{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was \
-             sent."
-        );
-    }
-    if WRITERS.contains(&method.as_str()) {
-        data::require_allowed(&cx.project.config, model)?;
+    let method = &params.method;
+    if params.reason().is_none() {
+        require_permission(cx, params)?;
     }
     let values = params.values.as_ref().unwrap_or(&Value::Null);
     if method == "create" && !is_one_or_more_objects(values) {
@@ -59,6 +53,50 @@ pub fn check(cx: &Context, params: &Params) -> Result<()> {
         refuse!("write needs values: an object with at least one field.");
     }
     cx.project.require_writable()
+}
+
+pub fn needs_allowlist(method: &str) -> bool {
+    WRITERS.contains(&method)
+}
+
+/// Names all that is missing at once.
+fn require_permission(cx: &Context, params: &Params) -> Result<()> {
+    let Params { model, method, .. } = params;
+    let mut missing = Vec::new();
+    if !params.confirm_destructive {
+        missing.push(format!(
+            "{model}.{method} may change data, so it needs confirm_destructive=true. Nothing was \
+             sent."
+        ));
+    }
+    if needs_allowlist(method)
+        && let Err(refusal) = data::require_allowed(&cx.project.config, model)
+    {
+        missing.push(refusal.to_string());
+    }
+    if !missing.is_empty() {
+        refuse!(
+            "{} Or give ask=\"the reason\", and the person decides on this one change.",
+            missing.join(" ")
+        );
+    }
+    Ok(())
+}
+
+/// The records that a `write` or an `unlink` names by its domain.
+pub fn ids_in_domain(client: &Client, params: &Params) -> Result<Vec<i64>> {
+    let search = Call::search(&params.model, json!(params.domain)).kwarg("limit", MAX_RECORDS + 1);
+    let ids: Vec<i64> = client.fetch(&search.under(&params.context))?;
+    if ids.is_empty() {
+        refuse!(
+            "No record of {} fits the domain, so nothing was sent. Archived records need active_test: false in the context.",
+            params.model
+        );
+    }
+    if ids.len() > MAX_RECORDS {
+        refuse!("Over {MAX_RECORDS} records fit the domain. Narrow it; nothing was sent.");
+    }
+    Ok(ids)
 }
 
 fn is_one_or_more_objects(value: &Value) -> bool {
@@ -84,7 +122,9 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
     if let Some(id) = position.writing_spec() {
         outdate_batches(&cx.project, id)?;
     }
-    let basis = if needs_spec && position.is_waived() {
+    let basis = if let Some(reason) = params.reason() {
+        Basis::Asked(reason)
+    } else if needs_spec && position.is_waived() {
         Basis::Waiver
     } else {
         Basis::Spec
@@ -95,6 +135,12 @@ pub fn send(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Resu
         reads::mask_unnamed(&params.model, result);
         if mutation.action.is_business_method() {
             notes.extend(unchecked_notes(params, ids));
+        } else if params.reason().is_some() {
+            notes.push(format!(
+                "To undo all changes since its checkpoint: sdd_checkpoint operation=restore \
+                 checkpoint_id={} restore_data=true restore_files=false confirm_destructive=true.",
+                checkpoint.id
+            ));
         }
     }
     Ok(sent)

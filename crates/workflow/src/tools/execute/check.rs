@@ -34,6 +34,7 @@ pub fn parameters(params: &Params) -> Result<Checked<'_>> {
     refuse_unused(params, generic)?;
     check_records(params)?;
     check_trial(params)?;
+    check_export(params)?;
     if params.kwargs.contains_key("context") || params.kwargs.contains_key("ids") {
         refuse!("context and ids are parameters of their own, and do not go inside kwargs.");
     }
@@ -82,12 +83,8 @@ fn generic_read(params: &Params) -> Option<&'static Generic> {
 fn refuse_unused(params: &Params, generic: Option<&Generic>) -> Result<()> {
     let method = &params.method;
     let taken = parameters_taken(method, generic);
-    let has_domain = params
-        .domain
-        .as_ref()
-        .is_some_and(|terms| !terms.is_empty());
     let given = [
-        ("domain", has_domain),
+        ("domain", params.has_domain()),
         ("ids", !params.ids().is_empty()),
         ("xml_id", params.xml_id.is_some()),
         ("values", params.values.is_some()),
@@ -124,9 +121,9 @@ fn parameters_taken(method: &str, generic: Option<&Generic>) -> &'static [&'stat
             "ref" => &["xml_id"],
             "try" => &["ids", "xml_id", "code"],
             "get_combined_arch" => &["ids", "xml_id", "offset"],
-            "unlink" => &["ids", "xml_id"],
+            "unlink" => &["ids", "xml_id", "domain"],
             "create" => &["values"],
-            "write" => &["ids", "xml_id", "values"],
+            "write" => &["ids", "xml_id", "domain", "values"],
             "search" => &["domain", "order", "limit", "offset"],
             "search_read" => &["domain", "fields", "order", "limit", "offset"],
             "read_group" => &["domain", "fields", "groupby", "order", "limit", "offset"],
@@ -150,7 +147,10 @@ fn check_records(params: &Params) -> Result<()> {
         "get_combined_arch" if count != 1 || params.model != "ir.ui.view" => {
             refuse!("get_combined_arch takes model ir.ui.view and one view, by xml_id or ids.")
         }
-        "read" | "write" | "unlink" if count == 0 => {
+        "write" | "unlink" if params.has_domain() == (count > 0) => {
+            refuse!("{method} needs ids or xml_id, or else a domain that is not empty.")
+        }
+        "read" if count == 0 => {
             refuse!("{method} needs ids or xml_id. To find records, use search_read with a domain.")
         }
         _ => Ok(()),
@@ -178,6 +178,17 @@ fn check_trial(params: &Params) -> Result<()> {
         refuse!(
             "try and as_user take no precondition or postcondition, and so prove no criterion. Write a test for that."
         );
+    }
+    Ok(())
+}
+
+fn check_export(params: &Params) -> Result<()> {
+    let gives_rows = matches!(
+        params.method.as_str(),
+        "search_read" | "read" | "read_group"
+    );
+    if params.export_path().is_some() && (!gives_rows || generic_read(params).is_some()) {
+        refuse!("export_to is for search_read, read and read_group, without args or kwargs.");
     }
     Ok(())
 }

@@ -7,6 +7,7 @@
 mod changes;
 mod check;
 mod conditions;
+mod export;
 mod output;
 mod params;
 mod present;
@@ -26,7 +27,7 @@ use super::foreign;
 use crate::context::Context;
 use crate::data::Sent;
 use crate::error::{Error, Result};
-use crate::guard::{Arguments, Effect};
+use crate::guard::{Arguments, DirectCall, Effect};
 use crate::project::audit::Outcome;
 use crate::tools::tool::{Tool, field};
 
@@ -37,7 +38,7 @@ impl Tool for Execute {
     const DESCRIPTION: &str = "Call an Odoo model. Reads: search_read, read, search, search_count, \
         read_group, fields_get, name_search, default_get; with xml_id, ref resolves it and \
         get_combined_arch (ir.ui.view) gives a view with its inheritance applied. create, write \
-        and unlink need the model in executeAllowlist, and sdd_checkpoint can undo them. Any other \
+        and unlink need ask or the model in executeAllowlist, and sdd_checkpoint can undo them. Any other \
         public method runs with no undo. After INDETERMINATE, look before sending again. A \
         postcondition with criteria is recorded as evidence. try runs code and rolls it back.";
     const TEXT: &str = "reason";
@@ -51,7 +52,19 @@ impl Tool for Execute {
             return Some(Effect::Nothing);
         }
         let model = arguments.text_or_empty("model");
-        Some(Effect::Odoo(format!("{model}.{method}")))
+        // `try` asks nobody, so a reason opens nothing for it.
+        if method == "try" {
+            return Some(Effect::Odoo(format!("{model}.{method}")));
+        }
+        if !arguments.text_or_empty("ask").trim().is_empty() {
+            return Some(Effect::Asked(format!("{model}.{method}")));
+        }
+        Some(Effect::Call(DirectCall {
+            needs_allowlist: changes::needs_allowlist(&method),
+            is_confirmed: arguments.is_true("confirm_destructive"),
+            model,
+            method,
+        }))
     }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
@@ -76,6 +89,22 @@ impl Tool for Execute {
         conditions::require_precondition(&client, params)?;
         let answer = if params.is_trial() {
             trial::run(cx, &client, params, &record_ids(&client, params)?)?
+        } else if let Some(path) = params.export_path() {
+            let other_user = params
+                .login()
+                .map(|login| trial::reader(cx, &client, login))
+                .transpose()?;
+            let query = Query {
+                ids: &record_ids(&client, params)?,
+                ..checked.query
+            };
+            export::to_file(
+                cx,
+                other_user.as_ref().unwrap_or(&client),
+                &params.method,
+                &query,
+                path,
+            )?
         } else if let Some(login) = params.login() {
             read(
                 &client,
@@ -169,8 +198,11 @@ fn read(client: &Client, reader: &Client, params: &Params, checked: &Checked) ->
     Ok(reading)
 }
 
-/// The records that the call is on, whether they were given by `ids` or by `xml_id`.
+/// The records that the call is on, whether they were given by `ids`, `xml_id` or a domain.
 fn record_ids(client: &Client, params: &Params) -> Result<Vec<i64>> {
+    if params.has_domain() && !params.is_read() {
+        return changes::ids_in_domain(client, params);
+    }
     let Some(xml_id) = &params.xml_id else {
         return Ok(params.ids().to_vec());
     };

@@ -11,7 +11,7 @@ use serde_json::Value;
 pub struct Params {
     pub model: String,
     pub method: String,
-    /// Such as [["state","=","sale"]].
+    /// Such as [["state","=","sale"]]. Also for write and unlink.
     pub domain: Option<Vec<Value>>,
     pub ids: Option<Vec<i64>>,
     /// In place of ids, such as base.view_partner_form.
@@ -49,7 +49,11 @@ pub struct Params {
     /// Ids of rpc-layer criteria that the postcondition checks, such as AC1.
     #[serde(default)]
     pub criteria: Vec<String>,
-    /// Needed for every method but reads and try.
+    /// For a change: why. The person then sees it and decides, and nothing else is needed.
+    pub ask: Option<String>,
+    /// For search_read, read and read_group: a new XLSX or CSV file for all rows.
+    pub export_to: Option<String>,
+    /// Needed for a change without ask.
     #[serde(default)]
     pub confirm_destructive: bool,
 }
@@ -61,6 +65,21 @@ impl Params {
 
     pub fn is_trial(&self) -> bool {
         self.method == "try"
+    }
+
+    /// The reason to give the person, if they are to be asked.
+    pub fn reason(&self) -> Option<&str> {
+        self.ask
+            .as_deref()
+            .filter(|reason| !reason.trim().is_empty())
+    }
+
+    pub fn export_path(&self) -> Option<&str> {
+        self.export_to.as_deref().filter(|path| !path.is_empty())
+    }
+
+    pub fn has_domain(&self) -> bool {
+        self.domain.as_ref().is_some_and(|terms| !terms.is_empty())
     }
 
     pub fn login(&self) -> Option<&str> {

@@ -15,27 +15,29 @@ use crate::tools::batches::fit_lines;
 use crate::tools::{checkpoint, page};
 
 pub fn approve(work: &Work, params: &Params) -> Result<Output, Halt> {
-    let batch = named_batch(work, params)?;
-    if !batch.is_read_only() {
-        spec::require_may_apply(work.cx, &params.spec_id, &batch)?;
+    let batches = named_batches(work, params)?;
+    for batch in batches.iter().filter(|batch| !batch.is_read_only()) {
+        spec::require_may_apply(work.cx, &params.spec_id, batch)?;
     }
-    let next = if batch.is_read_only() {
+    let next = if batches.iter().all(Batch::is_read_only) {
         "operation=inspect"
     } else {
         "operation=apply confirm_destructive=true"
     };
-    let detail = match send::ask_for_approval(work, &batch)? {
+    let approvals = send::ask_for_approval(work, &batches)?;
+    let describe = |(batch, approval): (&Batch, Option<send::Approval>)| match approval {
         Some(approval) => format!(
             "The person approved batch {}, for one run: {} Next: {next}.",
             batch.id,
-            approval.diff.summary(&batch)
+            approval.diff.summary(batch)
         ),
         None => format!(
             "Everything in batch {} is already so, and nobody was asked. {next} records that.",
             batch.id
         ),
     };
-    Ok(Output::success(params, Status::Approved, detail).about(&batch))
+    let lines: Vec<_> = batches.iter().zip(approvals).map(describe).collect();
+    Ok(Output::success(params, Status::Approved, fit_lines(&lines)).about(&batches[0]))
 }
 
 pub fn rehearse(work: &Work, params: &Params) -> Result<Output, Halt> {
@@ -45,23 +47,46 @@ pub fn rehearse(work: &Work, params: &Params) -> Result<Output, Halt> {
     Ok(Output::success(params, Status::Rehearsed, detail).about(&batch))
 }
 
+/// Several batches run in their order, until one stops.
 pub fn apply(work: &Work, params: &Params) -> Result<Output, Halt> {
-    let batch = named_batch(work, params)?;
-    if batch.is_read_only() {
+    let batches = named_batches(work, params)?;
+    if let Some(batch) = batches.iter().find(|batch| batch.is_read_only()) {
         halt!(
             Status::Rejected,
             "Batch {} only reads. Use operation=inspect.",
             batch.id
         );
     }
+    require_confirmation(params)?;
+    let apply_one = |batch| {
+        spec::require_may_apply(work.cx, &params.spec_id, batch)?;
+        run_batch(work, params, batch)
+    };
+    let mut output = apply_one(&batches[0])?;
+    for batch in &batches[1..] {
+        if !output.ok {
+            break;
+        }
+        let next = apply_one(batch).unwrap_or_else(|Halt { status, error }| {
+            Output::failure(params, status, format!("Batch {}: {error}", batch.id)).about(batch)
+        });
+        output = Output {
+            detail: format!("{}\n{}", text::clip(&output.detail, 3000), next.detail),
+            ..next
+        };
+    }
+    Ok(output)
+}
+
+pub fn require_confirmation(params: &Params) -> Result<(), Halt> {
     if !params.confirm_destructive {
         halt!(
             Status::NeedsConfirmation,
-            "apply changes Odoo, so it needs confirm_destructive=true. Nothing was sent."
+            "{} changes Odoo, so it needs confirm_destructive=true. Nothing was sent.",
+            text::word(params.operation)
         );
     }
-    spec::require_may_apply(work.cx, &params.spec_id, &batch)?;
-    run_batch(work, params, &batch)
+    Ok(())
 }
 
 pub fn inspect(work: &Work, params: &Params) -> Result<Output, Halt> {
@@ -75,8 +100,23 @@ pub fn inspect(work: &Work, params: &Params) -> Result<Output, Halt> {
     run_batch(work, params, &batch)
 }
 
+/// There is at least one.
+fn named_batches(work: &Work, params: &Params) -> Result<Vec<Batch>, Halt> {
+    match params.batch_ids().as_slice() {
+        [] => Ok(vec![named_batch(work, params)?]),
+        ids => ids
+            .iter()
+            .map(|id| batch_in_scope(work, params, id))
+            .collect(),
+    }
+}
+
 fn named_batch(work: &Work, params: &Params) -> Result<Batch, Halt> {
-    let batch = work.checked_batch(params.batch_id.as_deref().unwrap_or_default())?;
+    batch_in_scope(work, params, params.batch_id.as_deref().unwrap_or_default())
+}
+
+fn batch_in_scope(work: &Work, params: &Params, id: &str) -> Result<Batch, Halt> {
+    let batch = work.checked_batch(id)?;
     if params.scope.is_some_and(|scope| scope != batch.scope) {
         halt!(
             Status::ScopeMismatch,

@@ -1,6 +1,7 @@
 //! `odoo_functional`: planning, approving, applying and checking batches.
 
 mod apply;
+mod instances;
 mod plan;
 mod recovery;
 mod spec;
@@ -30,7 +31,9 @@ impl Tool for Functional {
     const DESCRIPTION: &str = "Configure a live Odoo in batches. plan stores a batch and shows its \
         diff against the records; approve puts that diff to the person; apply runs it once \
         (inspect, for reads); rehearse runs it and rolls back; reconcile settles an unknown \
-        outcome; verify reads everything back and records the evidence; compensate plans the undo.";
+        outcome; verify reads everything back and records the evidence; compensate plans the undo; \
+        promote repeats the applied batches on the chosen instance; compare shows drift; drop \
+        retires a batch.";
     type Params = Params;
     type Output = Output;
 
@@ -43,6 +46,7 @@ impl Tool for Functional {
                     text::word(operation)
                 ))
             }
+            Operation::Promote => Effect::Asked("odoo_functional promote".to_owned()),
             // These send no change. `compensate` plans a batch, which `apply` then sends.
             Operation::Plan
             | Operation::Approve
@@ -50,6 +54,8 @@ impl Tool for Functional {
             | Operation::Status
             | Operation::Reconcile
             | Operation::Verify
+            | Operation::Compare
+            | Operation::Drop
             | Operation::Compensate => Effect::Nothing,
         };
         Some(effect)
@@ -106,6 +112,7 @@ fn run_operation(
     supervisor: &CallSupervisor,
 ) -> Result<Output, Halt> {
     let connect = || connect(cx, params, supervisor);
+    let anywhere = || Work::on_any_instance(cx, &params.spec_id, supervisor);
     let mut output = match params.operation {
         // These leave the run's records as they are.
         Operation::Plan => return plan::plan(cx, params, supervisor),
@@ -113,10 +120,13 @@ fn run_operation(
         Operation::Status => return status::status(cx, params),
         Operation::Approve => return apply::approve(&connect()?, params),
         Operation::Rehearse => return apply::rehearse(&connect()?, params),
+        Operation::Drop => return plan::drop(cx, params),
+        Operation::Compare => return instances::compare(&anywhere()?, params),
+        Operation::Promote => return instances::promote(anywhere()?, params),
 
         Operation::Apply => apply::apply(&connect()?, params)?,
         Operation::Inspect => apply::inspect(&connect()?, params)?,
-        Operation::Reconcile => recovery::reconcile(&connect()?, params)?,
+        Operation::Reconcile => recovery::reconcile(&anywhere()?, params)?,
         Operation::Verify => recovery::verify(&connect()?, params)?,
     };
     if let Err(error) = access_report::refresh(&cx.project, &params.spec_id) {

@@ -1,4 +1,4 @@
-//! `plan` and `compensate`, which each add a batch to the plan.
+//! `plan` and `compensate`, which each add a batch to the plan, and `drop`, which takes one out.
 
 use odoo_client::Stage;
 use serde_json::{Value, json};
@@ -26,6 +26,17 @@ pub fn compensate(
 ) -> Result<Output, Halt> {
     let batch = compensating_batch(work, params.batch_id.as_deref(), &params.undo)?;
     submit(work.cx, params, supervisor, &batch, work.plan.environment)
+}
+
+pub fn drop(cx: &Context, params: &Params) -> Result<Output, Halt> {
+    let id = params.batch_id.as_deref().unwrap_or_default();
+    let plan = Plan::drop_batch(&cx.project, &params.spec_id, id)?;
+    let detail =
+        format!("Batch {id} is dropped, and no criterion waits for it. Verify again before DONE.");
+    Ok(Output {
+        batches: Some(list_batches(&plan)),
+        ..Output::success(params, Status::Dropped, detail)
+    })
 }
 
 fn submit(

@@ -87,7 +87,7 @@ pub fn verify(work: &Work, params: &Params) -> Result<Output, Halt> {
         &work.client,
         &batches,
     ));
-    lines.extend_from_slice(&verification.lines);
+    lines.extend(verification.all_lines());
 
     let status = if verification.holds {
         Status::Verified

@@ -21,6 +21,9 @@ pub enum Operation {
     Reconcile,
     Verify,
     Compensate,
+    Promote,
+    Compare,
+    Drop,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -42,12 +45,15 @@ pub struct Params {
     /// plan: must be the target's.
     pub environment: Option<Stage>,
     pub server_version: Option<String>,
+    /// approve, apply, promote and compare take several, as "a,b".
     pub batch_id: Option<String>,
+    /// promote: needed for production.
+    pub backup_reference: Option<String>,
     pub scope: Option<Scope>,
-    /// Has no effect: the lock ends with its process.
+    /// Has no effect.
     #[serde(default, rename = "release_stale_lock")]
     _release_stale_lock: bool,
-    /// Needed by apply, and with decision.
+    /// Needed by apply and promote, and with decision.
     #[serde(default)]
     pub confirm_destructive: bool,
     /// reconcile: what you saw in Odoo.
@@ -85,6 +91,24 @@ pub struct Output {
     pub findings: Option<Vec<Finding>>,
     pub results: Option<Vec<Object>>,
     pub evidence: Option<Vec<String>>,
+}
+
+impl Params {
+    /// Each once. No id of a batch has a comma.
+    pub fn batch_ids(&self) -> Vec<&str> {
+        let mut ids = Vec::new();
+        for id in self
+            .batch_id
+            .iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+        {
+            if !id.is_empty() && !ids.contains(&id) {
+                ids.push(id);
+            }
+        }
+        ids
+    }
 }
 
 impl Output {

@@ -1,10 +1,12 @@
 //! `odoo_import`: from a file to a batch, by `prepare`, `preview`, `map` and `plan`.
 
+pub(super) mod consent;
 mod file;
 mod map;
 mod plan;
 mod prepare;
 mod preview;
+mod profile;
 mod types;
 
 use odoo_client::Client;
@@ -27,8 +29,8 @@ pub struct Import;
 
 impl Tool for Import {
     const NAME: &str = "odoo_import";
-    const DESCRIPTION: &str = "Import a file through Odoo's own importer: prepare it, preview its \
-        columns with Odoo's suggestions, map them, and plan it as a batch. odoo_functional then \
+    const DESCRIPTION: &str = "Import a file: preview it (needs only file_path; model adds \
+        suggested fields), then prepare, map and plan each sheet as a batch. odoo_functional then \
         approves it, after a dry run, and applies it.";
     type Params = Params;
     type Output = Output;
@@ -43,13 +45,17 @@ impl Tool for Import {
     }
 
     fn run(cx: &mut Context, params: &Params) -> Result<Output> {
-        check_id("spec_id", &params.spec_id)?;
-        check_id("batch_id", &params.batch_id)?;
-        super::recovery::put_back_working_files(cx)?;
+        let is_local = params.r#use == Use::Preview && params.file_path.is_some();
+        if !is_local {
+            check_id("spec_id", &params.spec_id)?;
+            check_id("batch_id", &params.batch_id)?;
+            super::recovery::put_back_working_files(cx)?;
+        }
         let result = match params.r#use {
+            Use::Preview if is_local => preview::of_local_file(cx, params),
             Use::Status => Ok(status(cx, params)),
             Use::Prepare => connected(cx, params, prepare::prepare),
-            Use::Preview => connected(cx, params, preview::preview),
+            Use::Preview => connected(cx, params, preview::of_prepared_file),
             Use::Map => connected(cx, params, map::map),
             Use::Plan => connected(cx, params, plan::plan),
         };

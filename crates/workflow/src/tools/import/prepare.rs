@@ -6,8 +6,8 @@ use odoo_client::{Client, Failure, Object, companion, importer, settings};
 use sdd_base::digest::Digest;
 use sdd_base::{clock, text};
 
-use super::file;
 use super::types::{Output, Params};
+use super::{consent, file};
 use crate::context::Context;
 use crate::data::image::Images;
 use crate::error::{Error, Result};
@@ -37,31 +37,25 @@ pub fn prepare(cx: &Context, client: &Client, params: &Params) -> Result<Output,
         .or_status(Status::Failed)?;
 
     let file_sha256 = Digest::of(&bytes);
-    let mut targets = agreed_targets(cx, params, file_sha256);
-    let target = client.target().fingerprint();
-    if !targets.contains(&target) {
-        let question = question(client, &project.show(&file_path), bytes.len(), model);
-        cx.approve_on(client, &question)
-            .or_status(Status::NotApproved)?;
-        targets.push(target);
-    }
-
+    let targets = agreed_targets(cx, params, file_sha256);
     let file_name = file_path.file_name().unwrap_or_default();
-    let prepared = Prepared {
+    let mut prepared = Prepared {
         batch_id: params.batch_id.clone(),
         model: model.to_owned(),
         file_name: file_name.to_string_lossy().into_owned(),
         file_path,
         file_sha256,
         file_bytes: bytes.len(),
-        import_id: create_empty_importer(client, model).or_status(Status::Failed)?,
+        import_id: 0,
         prepared_at: clock::now(),
         targets,
         options,
     };
+    consent::obtain(cx, client, &params.spec_id, &mut prepared)?;
+    prepared.import_id = create_empty_importer(client, model).or_status(Status::Failed)?;
     prepared.save(project, &params.spec_id)?;
     let shown_name = text::quote(&prepared.file_name, 120);
-    let detail = format!("{shown_name} is prepared for {model}. Next: use=preview.");
+    let detail = format!("{shown_name} is prepared for {model}. Next: use=preview, or use=map.");
     Ok(Output {
         import_id: Some(prepared.import_id),
         ..Output::success(params, Status::Prepared, detail)
@@ -90,16 +84,6 @@ fn agreed_targets(cx: &Context, params: &Params, file_sha256: Digest) -> Vec<Dig
         Ok(earlier) if earlier.file_sha256 == file_sha256 => earlier.targets,
         _ => Vec::new(),
     }
-}
-
-fn question(client: &Client, shown_path: &str, size: usize, model: &str) -> String {
-    format!(
-        "Send the rows of {} ({size} bytes) to {}, for a preview and a dry run as {model}? No \
-         record is kept until you approve the import itself, though a dry run can draw sequence \
-         numbers.",
-        text::quote(shown_path, 300),
-        client.target()
-    )
 }
 
 /// Shows that this user can use Odoo's importer. Returns the importer's id.

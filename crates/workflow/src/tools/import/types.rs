@@ -22,16 +22,24 @@ pub enum Use {
 #[serde(deny_unknown_fields)]
 pub struct Params {
     pub r#use: Use,
+    #[serde(default)]
     pub spec_id: String,
+    #[serde(default)]
     pub batch_id: String,
-    /// prepare: CSV, XLSX, XLS or ODS, up to 64 MiB and 100,000 rows.
+    /// CSV, XLSX, XLS or ODS, up to 64 MiB and 100,000 rows.
     pub file_path: Option<String>,
     pub model: Option<String>,
     pub sheet: Option<String>,
+    /// preview: rows to skip.
+    #[serde(default)]
+    pub offset: usize,
+    /// map: the fields by which a row finds the record to update.
+    #[serde(default)]
+    pub key: Vec<String>,
     /// map: every column, with a field or decision=skip.
     #[serde(default)]
     pub columns: Vec<Column>,
-    /// prepare, preview, map: encoding, separator, header_row, date_format, timezone, float_decimal_separator. Set one when a message asks.
+    /// Such as skip_rows, date_format, timezone, send_mail. Set one when a message asks.
     #[serde(default)]
     pub options: Object,
     /// Needed by prepare.
@@ -76,18 +84,21 @@ pub struct Output {
     pub sample: Option<Vec<Sample>>,
     pub fields: Option<Vec<String>>,
     pub capabilities: Option<Capabilities>,
-    /// Odoo's suggestions, in the form that `map` takes.
+    /// The suggested fields, in the form that `map` takes.
     pub columns: Option<Vec<Column>>,
     pub options: Option<Object>,
 }
 
 impl Params {
-    /// `options`, with `sheet` as one of them.
+    /// `options`, with `sheet` and `key` among them.
     pub fn reading_options(&self, prepared_with: &Object) -> Object {
         let mut options = prepared_with.clone();
         options.extend(self.options.clone());
         if let Some(sheet) = &self.sheet {
             options.insert("sheet".to_owned(), json!(sheet));
+        }
+        if !self.key.is_empty() {
+            options.insert("key".to_owned(), json!(self.key));
         }
         // It is another name for `sheet`, and may be all that this step gives.
         if let Some(sheet) = options.remove("sheet_name")

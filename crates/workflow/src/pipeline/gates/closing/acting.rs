@@ -8,6 +8,7 @@ use super::rerun::Recorded;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
+use crate::functional::run::Run;
 use crate::pipeline::evidence::{deployed, manuals};
 use crate::pipeline::gates::proxy;
 use crate::pipeline::phase::Phase;
@@ -37,7 +38,8 @@ pub fn ask(
 ) -> Result<Acceptance> {
     let clauses: Vec<_> = confirmations.iter().map(Confirmation::to_string).collect();
     let confirmed = (!clauses.is_empty()).then(|| clauses.join("; "));
-    let question = question(spec, basis, facts, confirmed.as_deref());
+    let question =
+        question(spec, basis, facts, confirmed.as_deref()) + &go_live_warnings(&cx.project, spec)?;
     if let Err(error) = proxy::ask_person(cx, spec, &question) {
         let mut lines = Vec::new();
         if !facts.final_checks.failed().is_empty() {
@@ -92,6 +94,20 @@ fn question(spec: &Spec, basis: &Basis, facts: &Facts, to_confirm: Option<&str>)
     question
 }
 
+/// Empty, or a sentence after a space.
+fn go_live_warnings(project: &Project, spec: &Spec) -> Result<String> {
+    let verified = Run::load(project, &spec.id)?.verified;
+    Ok(
+        match verified.filter(|verified| !verified.warnings.is_empty()) {
+            Some(verified) => format!(
+                " Before go-live: {}",
+                text::clip(&verified.warnings.join(" "), 800)
+            ),
+            None => String::new(),
+        },
+    )
+}
+
 /// Where the checks ran: on the server if any did. `None` if there is no check.
 fn place_of<'s>(checks: &[Recorded<'s>]) -> Option<&'s str> {
     let on_server = checks.iter().find(|one| one.record.check.needs_server());
@@ -111,6 +127,7 @@ pub fn close(
     facts: &Facts,
     acceptance: Acceptance,
 ) -> Result<Step> {
+    let warnings = go_live_warnings(project, spec)?;
     let done = spec.commit(project, |spec| {
         record_persons_word(spec, facts);
         note_acceptance(spec, acceptance, facts.evidence_policy);
@@ -151,7 +168,7 @@ pub fn close(
     };
     let detail = format!(
         "DONE: {} closed, {} of them on the person's word{typed}.{gaps} Write the handoff with \
-         sdd_handoff.",
+         sdd_handoff.{warnings}",
         basis.proof.planned.len(),
         basis.proof.unconfirmed.len()
     );

@@ -1,7 +1,7 @@
 //! Measures the texts of an XLS file before it is read. The file stores each text once, and the
 //! reader copies it into every cell that shows it. The layout is that of [MS-XLS] 2.4.265.
 
-use std::io::{Cursor, Read};
+use super::xls::records;
 
 const SHARED_TEXTS: u16 = 0x00FC;
 const CONTINUATION: u16 = 0x003C;
@@ -13,16 +13,8 @@ const HAS_PHONETICS: u8 = 0x04;
 const HAS_FORMATS: u8 = 0x08;
 
 /// In all cells of all sheets. `None` for a file that cannot be read, which the reader then says.
-pub fn count_characters(file: &[u8]) -> Option<usize> {
-    let mut container = cfb::CompoundFile::open(Cursor::new(file)).ok()?;
-    let mut stream = Vec::new();
-    let workbook = container.open_stream("/Workbook").ok()?;
-    workbook
-        .take(file.len() as u64)
-        .read_to_end(&mut stream)
-        .ok()?;
-
-    let mut from_texts = records(&stream).skip_while(|(kind, _)| *kind != SHARED_TEXTS);
+pub fn count_characters(stream: &[u8]) -> Option<usize> {
+    let mut from_texts = records(stream).skip_while(|(kind, _)| *kind != SHARED_TEXTS);
     let (_, first) = from_texts.next()?;
     let continuations = from_texts.take_while(|(kind, _)| *kind == CONTINUATION);
     let mut texts = Texts {
@@ -31,7 +23,7 @@ pub fn count_characters(file: &[u8]) -> Option<usize> {
     };
     let lengths: Vec<_> = std::iter::from_fn(|| texts.next_length()).collect();
 
-    let cells = records(&stream).filter(|(kind, _)| *kind == CELL_WITH_TEXT);
+    let cells = records(stream).filter(|(kind, _)| *kind == CELL_WITH_TEXT);
     let length_of = |(_, data): (u16, &[u8])| {
         let index = u32::from_le_bytes(*data.get(6..)?.first_chunk()?);
         lengths
@@ -39,17 +31,6 @@ pub fn count_characters(file: &[u8]) -> Option<usize> {
             .map(|length| usize::from(*length))
     };
     Some(cells.filter_map(length_of).sum())
-}
-
-/// Each record's kind and data.
-fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
-    std::iter::from_fn(move || {
-        let (kind, rest) = stream.split_first_chunk()?;
-        let (length, rest) = rest.split_first_chunk()?;
-        let (data, rest) = rest.split_at_checked(u16::from_le_bytes(*length).into())?;
-        stream = rest;
-        Some((u16::from_le_bytes(*kind), data))
-    })
 }
 
 /// The shared texts, which run on from one record into the next.

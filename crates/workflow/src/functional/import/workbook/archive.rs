@@ -1,14 +1,15 @@
 //! Measures an XLSX or ODS file before it is read. Both are zip archives, in which a few kilobytes
 //! can stand for gigabytes, and the reader keeps whole parts in memory.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use quick_xml::events::{BytesStart, Event};
 use sdd_base::{refuse, text};
 use zip::ZipArchive;
 
-use super::cell::{MAX_CELLS, MAX_TEXT_BYTES, too_big};
 use crate::error::{Error, Result, refusal};
+use crate::functional::import::cell::{MAX_CELLS, MAX_TEXT_BYTES, too_big};
 
 /// Of all the parts that are read.
 const MAX_UNPACKED_BYTES: usize = 256 << 20;
@@ -19,7 +20,7 @@ const MAX_KEPT_TAGS: usize = 8_000_000;
 const MAX_RUN_BYTES: usize = 4 << 20;
 /// The rows of an ODS file, blank ones too, each repeated one counted once.
 const MAX_STORED_ROWS: usize = 2_000_000;
-const ODS_CONTENT: &str = "content.xml";
+pub const ODS_CONTENT: &str = "content.xml";
 
 pub enum Format {
     Xlsx,
@@ -183,12 +184,13 @@ impl Extent {
 }
 
 /// The number in an attribute that says how often something stands. One if there is none.
-fn count_in(element: &BytesStart, name: &str) -> usize {
-    let attribute = element.try_get_attribute(name).ok().flatten();
-    attribute
-        .and_then(|found| found.value.parse().ok())
-        .unwrap_or(1)
-        .max(1)
+pub fn count_in(element: &BytesStart, name: &str) -> usize {
+    let count = attribute(element, name).and_then(|text| text.parse().ok());
+    count.unwrap_or(1).max(1)
+}
+
+pub fn attribute<'a>(element: &'a BytesStart, name: &str) -> Option<Cow<'a, str>> {
+    Some(element.try_get_attribute(name).ok()??.value)
 }
 
 pub fn unreadable(error: impl ToString) -> Error {

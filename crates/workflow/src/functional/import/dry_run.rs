@@ -1,0 +1,124 @@
+//! Letting Odoo try an import's rows, and keep nothing.
+
+use odoo_client::importer::{Answer, Mode};
+use odoo_client::{Call, Fault, Object};
+use sdd_base::{refuse, text};
+
+use super::importer::{Chunk, ChunkSize, MESSAGES_SHOWN, Part, list_complaints};
+use super::job::ImportJob;
+use super::parents::Parents;
+use crate::data::image::Images;
+use crate::error::{Error, Result, refusal};
+use crate::functional::batch::Batch;
+use crate::functional::work::Work;
+
+const HOW_TO_UNDO: &str = "compensate removes the created records.";
+
+/// What the person must know of how an import will run.
+pub struct Outlook {
+    pub terms: String,
+    /// Whether the dry run must wait for another import.
+    pub is_postponed: bool,
+}
+
+/// Refuses with the bad rows, if there are any.
+pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<Outlook> {
+    let images = Images::in_one_language(&work.client, context);
+    let known = work.load_records(batch)?;
+    let job = ImportJob::open(work, &images, batch, known.get(&0))?;
+    let awaited = job.awaited_batches();
+    if !awaited.is_empty() {
+        let terms = format!(
+            "It names records that batch {} is yet to make, so its dry run comes after that, and \
+             a bad row then stops it before its first change. {HOW_TO_UNDO}",
+            text::list(awaited, 10)
+        );
+        return Ok(Outlook {
+            terms,
+            is_postponed: true,
+        });
+    }
+    let size = try_all(work, &job, context)?;
+    let accepted = if job.records.iter().any(|record| record.awaits_variant()) {
+        "The rows of new variants can have no dry run."
+    } else {
+        "Odoo's dry run accepted every row."
+    };
+    let terms = format!(
+        "{accepted} They go in chunks of {}; if one fails, those before it stay. {HOW_TO_UNDO}",
+        size.for_import()
+    );
+    Ok(Outlook {
+        terms,
+        is_postponed: false,
+    })
+}
+
+/// Lets Odoo try every row that is left to send. Returns the size of chunk that went through.
+pub fn try_all(work: &Work, job: &ImportJob, context: &Object) -> Result<ChunkSize> {
+    let context = job.context(context);
+    let mut complaints = Vec::new();
+    let mut start = job.start;
+    let parents = Parents::of(&job.table, &job.records);
+    // Only Odoo knows for certain which row a name stands for.
+    let mut size = if job.table.is_recursive() {
+        ChunkSize::WHOLE_FILE
+    } else {
+        ChunkSize::USUAL
+    };
+    while start < job.records.len() && complaints.len() <= MESSAGES_SHOWN {
+        work.cx.cancel().check()?;
+        work.supervisor.require_not_stopped()?;
+        let mut chunk = Chunk::starting_at(job, start, Mode::DryRun, size);
+        let half = chunk.halved();
+        chunk.add_ancestors(start, &parents);
+        let calls = match (chunk.upload(&context), half) {
+            (Err(Fault::TooLarge), Some(half)) => {
+                size = half;
+                continue;
+            }
+            (upload, _) => upload.map_err(|fault| explain(&chunk.parts[0], &fault))?,
+        };
+        for (part, call) in chunk.parts.iter().zip(&calls) {
+            complaints.extend(try_part(work, part, call)?);
+        }
+        start = chunk.end;
+    }
+    if !complaints.is_empty() {
+        refuse!(
+            "The dry run found bad rows, so nothing was imported. Correct the mapping, or leave \
+             them out with options.skip_rows, or have the file corrected:{}",
+            list_complaints(complaints)
+        );
+    }
+    Ok(size)
+}
+
+fn explain(part: &Part, fault: &Fault) -> Error {
+    if fault.is_unanswered() {
+        let row = part.job.row_number(part.records[0]);
+        return refusal!("The dry run failed from row {row} on: {fault}");
+    }
+    refusal!(
+        "The dry run failed: {fault}\nCheck that this user may import {}, and that the app \
+         base_import is installed.",
+        part.job.model
+    )
+}
+
+/// Returns Odoo's complaints.
+fn try_part(work: &Work, part: &Part, call: &Call) -> Result<Vec<String>> {
+    let answer: Answer = work
+        .client
+        .fetch(call)
+        .map_err(|fault| explain(part, &fault))?;
+    let made = answer.ids().len();
+    if answer.messages.is_empty() && made != part.records.len() {
+        refuse!(
+            "Odoo's importer made {made} of {} in the dry run, so it does not read the rows as \
+             expected on this version. Import the file in Odoo itself.",
+            text::count(part.records.len(), "record")
+        );
+    }
+    Ok(part.complaints(&answer.messages))
+}
