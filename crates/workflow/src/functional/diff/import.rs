@@ -18,6 +18,8 @@ use crate::functional::import::{CellChange, FileRecord, ImportJob};
 
 /// The diff shows this many of the first rows, and the last row.
 const FIRST_ROWS_SHOWN: usize = 2;
+/// Of the lines on updates. The file of an approval holds them twice, and may have 8 MiB.
+const MAX_LISTED_BYTES: usize = 1_500_000;
 
 pub fn change_left(job: &ImportJob) -> Result<Option<Change>> {
     let left: Vec<_> = job.records[job.start..]
@@ -51,8 +53,12 @@ pub fn change_left(job: &ImportJob) -> Result<Option<Change>> {
         lines.push(describe_row(job, record));
     }
     let words = ChangeWords::of(job)?;
-    for record in &existing {
-        lines.push(words.describe(record, record.difference.changes.iter()));
+    let describe = |record: &&FileRecord| words.describe(record, record.difference.changes.iter());
+    let changes: Vec<_> = existing.iter().map(describe).collect();
+    let listed = count_fitting(&changes);
+    lines.extend_from_slice(&changes[..listed]);
+    if listed < changes.len() {
+        lines.insert(1, describe_unlisted(job, &existing[listed..]));
     }
 
     let mut updated: Vec<_> = existing
@@ -67,10 +73,37 @@ pub fn change_left(job: &ImportJob) -> Result<Option<Change>> {
     Ok(Some(Change::Import {
         file: job.digest,
         new: new.len(),
-        stamp: digest_of(&last_changes),
+        stamp: digest_of(&(last_changes, changes)),
         updated,
         lines,
     }))
+}
+
+/// How many of the first lines an approval has room for.
+fn count_fitting(lines: &[String]) -> usize {
+    let mut bytes = 0;
+    let fits = |line: &&String| {
+        bytes += line.len();
+        bytes <= MAX_LISTED_BYTES
+    };
+    lines.iter().take_while(fits).count()
+}
+
+fn describe_unlisted(job: &ImportJob, records: &[&FileRecord]) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for change in records.iter().flat_map(|record| &record.difference.changes) {
+        *counts
+            .entry(&job.table.columns[change.column].path)
+            .or_default() += 1;
+    }
+    let parts = counts
+        .iter()
+        .map(|(path, count)| format!("{path} in {count}"));
+    format!(
+        "WARNING: the changes are too many to list. The last {} are not shown, and they change {}.",
+        text::count(records.len(), "update"),
+        text::list(parts, usize::MAX)
+    )
 }
 
 fn summary(job: &ImportJob, new: usize, updated: usize) -> String {
@@ -211,5 +244,17 @@ impl<'a> ChangeWords<'a> {
             FieldKind::Datetime => format!("{old} (UTC)"),
             _ => old.to_string(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_as_many_updates_are_listed_as_an_approval_can_hold() {
+        let line = "x".repeat(100);
+        assert_eq!(count_fitting(&vec![line.clone(); 10_000]), 10_000);
+        assert_eq!(count_fitting(&vec![line; 100_000]), 15_000);
     }
 }
