@@ -49,12 +49,6 @@ pub fn differences(job: &ImportJob, stage: Stage) -> Result<Vec<Difference>> {
         job,
         stage,
         lines: read_lines(job, &rows)?,
-        as_written: job
-            .table
-            .value_columns()
-            .map(|(place, _)| place)
-            .filter(|place| job.is_sent_as_written(*place))
-            .collect(),
     };
     let compare = |record: &FileRecord| {
         let live = rows.get(&compared_id(record)?)?;
@@ -110,8 +104,6 @@ struct Comparer<'a> {
     job: &'a ImportJob<'a>,
     stage: Stage,
     lines: Lines<'a>,
-    /// The columns whose links go to the importer by name.
-    as_written: BTreeSet<usize>,
 }
 
 impl Comparer<'_> {
@@ -172,7 +164,7 @@ impl Comparer<'_> {
     ) {
         let column = &self.job.table.columns[place];
         let cell = stored.and_then(|stored| cell_of_stored(column, stored));
-        let is_by_name = self.as_written.contains(&place) && column.target.relation().is_some();
+        let is_by_name = self.job.sent_as_written.contains(&place);
         match cell {
             // The importer's file stays on the server for a while.
             _ if is_secret_name(&column.target.name) => difference.barred.push(place),

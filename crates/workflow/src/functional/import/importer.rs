@@ -62,13 +62,6 @@ fn needed_columns(job: &ImportJob, record: &FileRecord) -> Vec<usize> {
     }
 }
 
-/// One column of the file that the importer gets.
-struct SentColumn {
-    place: usize,
-    /// Whether its links go by the file's own names, and not by id.
-    is_as_written: bool,
-}
-
 impl<'a> Chunk<'a> {
     /// The next records that must be sent, from the place `start` on.
     pub fn starting_at(job: &'a ImportJob<'a>, start: usize, mode: Mode, size: ChunkSize) -> Self {
@@ -172,12 +165,11 @@ impl<'a> Part<'a> {
         let job = self.job;
         let id_field = if self.creates() { XML_ID } else { DATABASE_ID };
         let mut fields = vec![id_field.to_owned()];
-        let mut columns = Vec::new();
         // A dry run comes before the missing records are created, so it makes them by itself.
         let mut creatable = Vec::new();
         for &place in &self.columns {
             let column = &job.table.columns[place];
-            let is_as_written = job.is_sent_as_written(place);
+            let is_as_written = job.sent_as_written.contains(&place);
             fields.push(match column.target.relation() {
                 Some(_) if !is_as_written => format!("{}/{DATABASE_ID}", column.target.path()),
                 _ => column.path.clone(),
@@ -185,15 +177,11 @@ impl<'a> Part<'a> {
             if column.creates_missing && self.mode == Mode::DryRun {
                 creatable.push(column.path.as_str());
             }
-            columns.push(SentColumn {
-                place,
-                is_as_written,
-            });
         }
         let rows = self
             .records
             .iter()
-            .flat_map(|record| self.rows_for_importer(record, &columns));
+            .flat_map(|record| self.rows_for_importer(record));
         let client = job.images.client;
         let id = importer::create(
             client,
@@ -211,7 +199,7 @@ impl<'a> Part<'a> {
         Ok(call)
     }
 
-    fn rows_for_importer(&self, record: &FileRecord, columns: &[SentColumn]) -> Vec<Vec<String>> {
+    fn rows_for_importer(&self, record: &FileRecord) -> Vec<Vec<String>> {
         let mut rows = Vec::new();
         for &row in record.rows_to_send() {
             let id = match record.existing {
@@ -220,29 +208,29 @@ impl<'a> Part<'a> {
                 None => String::new(),
             };
             let mut cells = vec![id];
-            cells.extend(columns.iter().map(|column| self.cell(record, row, column)));
+            cells.extend(
+                self.columns
+                    .iter()
+                    .map(|place| self.cell(record, row, *place)),
+            );
             rows.push(cells);
         }
         rows
     }
 
-    fn cell(&self, record: &FileRecord, row: usize, sent: &SentColumn) -> String {
-        let column = &self.job.table.columns[sent.place];
+    fn cell(&self, record: &FileRecord, row: usize, place: usize) -> String {
+        let column = &self.job.table.columns[place];
         let difference = &record.difference;
-        if let Some((_, kept)) = difference
-            .kept
-            .iter()
-            .find(|(place, _)| *place == sent.place)
-        {
+        if let Some((_, kept)) = difference.kept.iter().find(|(own, _)| *own == place) {
             return kept.clone();
         }
         if row != record.own_row() && !column.is_line() {
             return String::new();
         }
-        if sent.is_as_written {
+        if self.job.sent_as_written.contains(&place) {
             return column.names(row).join(",");
         }
-        let meant = self.job.meanings[sent.place][row].as_cell();
+        let meant = self.job.meanings[place][row].as_cell();
         meant.unwrap_or_else(|| column.values[row].clone())
     }
 

@@ -1,6 +1,8 @@
 //! A mapped file against the live records: which rows are new, which update a record, and which
 //! are there already.
 
+use std::collections::BTreeSet;
+
 use odoo_client::Object;
 use sdd_base::digest::Digest;
 use sdd_base::refuse;
@@ -29,6 +31,8 @@ pub struct ImportJob<'a> {
     pub table: MappedTable,
     /// For each column of the table, one for each row.
     pub meanings: Vec<Vec<Meaning>>,
+    /// The columns that the importer must get as the file has them, and read by itself.
+    pub(super) sent_as_written: BTreeSet<usize>,
     pub records: Vec<FileRecord>,
     pub(super) variants: Option<Variants>,
     /// The digest of the file and of how it is read.
@@ -90,15 +94,6 @@ impl ImportJob<'_> {
             }
         }
         context
-    }
-
-    /// Whether the importer must get the column as the file has it, and find its meaning by itself.
-    pub fn is_sent_as_written(&self, place: usize) -> bool {
-        let is_unknown = |link: &Link| matches!(link, Link::InFile | Link::ToCreate);
-        let is_link = self.table.columns[place].target.relation().is_some();
-        self.meanings[place].iter().any(|meaning| {
-            (is_link && *meaning == Meaning::Unread) || meaning.links().iter().any(is_unknown)
-        })
     }
 
     /// Whether the record links to one that another row creates. An update can then have no dry run.

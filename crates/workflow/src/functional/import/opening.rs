@@ -1,10 +1,13 @@
 //! Making an import's job: reading its file, and holding each row against Odoo.
 
+use std::collections::BTreeSet;
+
 use sdd_base::{refuse, text};
 
 use super::comparison::{self, Stage};
 use super::file_records::{self, Difference, FileRecord, Naming};
 use super::job::{ImportJob, read_table};
+use super::meaning::Meaning;
 use super::names::Link;
 use super::variants::Variants;
 use super::{matching, meaning, missing, parents};
@@ -30,6 +33,7 @@ impl<'a> ImportJob<'a> {
             model: &op.model,
             meanings: meaning::of_table(images, &table)?,
             records: parents::parents_first(&table, file_records::of(&op.model, &table)?),
+            sent_as_written: BTreeSet::new(),
             variants: None,
             digest: digest_of(&(prepared.file_sha256, op.digest())),
             prepared,
@@ -38,6 +42,7 @@ impl<'a> ImportJob<'a> {
         };
         job.find_existing()?;
         missing::find_makers(&mut job, work, batch)?;
+        job.sent_as_written = job.columns_with_unknown_links();
         // Progress in another file, or under another mapping, says nothing of this one.
         let known = known.filter(|record| record.import.rows == Some(job.digest));
         job.compare(known)?;
@@ -72,6 +77,19 @@ impl<'a> ImportJob<'a> {
             }
         }
         Ok(())
+    }
+
+    fn columns_with_unknown_links(&self) -> BTreeSet<usize> {
+        let is_unknown = |link: &Link| matches!(link, Link::InFile | Link::ToCreate);
+        let has_unknown = |meaning: &Meaning| {
+            *meaning == Meaning::Unread || meaning.links().iter().any(is_unknown)
+        };
+        self.table
+            .value_columns()
+            .filter(|(_, column)| column.target.relation().is_some())
+            .map(|(place, _)| place)
+            .filter(|place| self.meanings[*place].iter().any(has_unknown))
+            .collect()
     }
 
     /// Goes on where an interrupted run stopped, if Odoo still has all that it created.
