@@ -324,6 +324,12 @@ impl Project {
         Ok(())
     }
 
+    /// The path of a user's file. A relative one starts where the conversation is.
+    pub fn locate(&self, typed_path: &str) -> PathBuf {
+        let working_dir = self.caller.working_dir.as_ref().unwrap_or(&self.root);
+        self.environment.expand(working_dir, typed_path)
+    }
+
     /// The path relative to the root where it is inside, for messages.
     pub fn show(&self, path: &Path) -> String {
         path.strip_prefix(&self.root)

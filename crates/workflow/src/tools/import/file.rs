@@ -1,7 +1,5 @@
 //! The file that the steps after `prepare` work on.
 
-use std::path::PathBuf;
-
 use odoo_client::Client;
 
 use super::types::Params;
@@ -27,7 +25,8 @@ impl PreparedFile {
 /// A later step may repeat the model and the file, but cannot change them.
 fn require_same_subject(cx: &Context, params: &Params, prepared: &Prepared) -> Result<(), Halt> {
     let is_other_model = |model: &String| !model.is_empty() && *model != prepared.model;
-    let is_other_file = |path: &String| !path.is_empty() && locate(cx, path) != prepared.file_path;
+    let is_other_file =
+        |path: &String| !path.is_empty() && cx.project.locate(path) != prepared.file_path;
     if params.model.as_ref().is_some_and(is_other_model)
         || params.file_path.as_ref().is_some_and(is_other_file)
     {
@@ -40,11 +39,4 @@ fn require_same_subject(cx: &Context, params: &Params, prepared: &Prepared) -> R
         );
     }
     Ok(())
-}
-
-/// A relative path starts where the conversation is.
-pub fn locate(cx: &Context, typed_path: &str) -> PathBuf {
-    let project = &cx.project;
-    let working_dir = project.caller.working_dir.as_ref().unwrap_or(&project.root);
-    project.environment.expand(working_dir, typed_path)
 }

@@ -6,8 +6,8 @@ use odoo_client::{Client, Failure, Object, companion, importer, settings};
 use sdd_base::digest::Digest;
 use sdd_base::{clock, text};
 
+use super::consent;
 use super::types::{Output, Params};
-use super::{consent, file};
 use crate::context::Context;
 use crate::data::image::Images;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ pub fn prepare(cx: &Context, client: &Client, params: &Params) -> Result<Output,
     let Some(typed_path) = &params.file_path else {
         halt!(Status::NeedsFile, "prepare needs file_path.")
     };
-    let file_path = file::locate(cx, typed_path);
+    let file_path = cx.project.locate(typed_path);
     let bytes = read_importable_file(project, &file_path)?;
     if !params.confirm_destructive {
         halt!(

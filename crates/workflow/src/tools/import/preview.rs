@@ -4,7 +4,7 @@ use odoo_client::{Client, Object};
 use sdd_base::text;
 use serde_json::json;
 
-use super::file::{self, PreparedFile};
+use super::file::PreparedFile;
 use super::profile;
 use super::types::{Output, Params, Sample, Sheet};
 use crate::context::Context;
@@ -22,7 +22,9 @@ const SHEETS_DESCRIBED: usize = 30;
 
 /// Nothing of the file goes to Odoo, so this needs no spec and no question.
 pub fn of_local_file(cx: &Context, params: &Params) -> Result<Output, Halt> {
-    let path = file::locate(cx, params.file_path.as_deref().unwrap_or_default());
+    let path = cx
+        .project
+        .locate(params.file_path.as_deref().unwrap_or_default());
     let bytes = read_importable_file(&cx.project, &path)?;
     let options = params.reading_options(&Object::new());
     let view = View::read(&path.to_string_lossy(), &bytes, &options).or_status(Status::Failed)?;

@@ -26,8 +26,7 @@ pub fn to_file(
 ) -> Result<Reading> {
     let project = &cx.project;
     project.require_writable()?;
-    let working_dir = project.caller.working_dir.as_ref().unwrap_or(&project.root);
-    let path = project.environment.expand(working_dir, typed_path);
+    let path = project.locate(typed_path);
     let format = Format::of(&path)?;
     let path = free_place(project, &path)?;
 
