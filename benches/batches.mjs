@@ -87,7 +87,8 @@ async function importDirectly(server, rows) {
 }
 
 /**
- * `apply` runs in a process of its own, which reports its time and how far its peak memory rose.
+ * `apply` runs in a process of its own, which reports its time, the part of it that the plugin spent
+ * on the processor, and how far its peak memory rose.
  */
 async function importByPlugin(addon, server, rows, key) {
   const agent = await consultant(addon, server)
@@ -106,9 +107,12 @@ async function importByPlugin(addon, server, rows, key) {
     const agent = directChat(${JSON.stringify({ addon, project: agent.project, home: agent.home })})
     const start = performance.now()
     const before = process.resourceUsage().maxRSS
+    const cpuBefore = process.cpuUsage()
     const { value } = await agent.call('odoo_functional', ${JSON.stringify(functionalArguments('apply'))})
     if (value.status !== 'applied') throw new Error(value.detail)
-    console.log(JSON.stringify({ ms: performance.now() - start, kb: process.resourceUsage().maxRSS - before }))`
+    const { user, system } = process.cpuUsage(cpuBefore)
+    const kb = process.resourceUsage().maxRSS - before
+    console.log(JSON.stringify({ ms: performance.now() - start, cpuMs: (user + system) / 1000, kb }))`
   const { stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
     stdio: ['ignore', 'pipe', 'inherit'],
   })
@@ -167,6 +171,7 @@ export async function updates(addon) {
   return {
     '10,000 rows by key': row(direct, small.ms, 1.3),
     [`time, up to ${count} rows`]: growth('ms', 1000),
+    [`processor time of the plugin, up to ${count} rows`]: growth('cpuMs', 1000),
     [`added MB, up to ${count} rows`]: growth('kb', 1024),
   }
 }

@@ -4,6 +4,7 @@ use odoo_client::importer::{Answer, Mode};
 use odoo_client::{Call, Fault, Object};
 use sdd_base::{refuse, text};
 
+use super::file_records::FileRecord;
 use super::importer::{Chunk, ChunkSize, MESSAGES_SHOWN, Part, list_complaints};
 use super::job::ImportJob;
 use super::parents::Parents;
@@ -39,11 +40,7 @@ pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<O
         });
     }
     let size = try_all(work, &job, context)?;
-    let accepted = if job.records.iter().any(|record| record.awaits_variant()) {
-        "The rows of new variants can have no dry run."
-    } else {
-        "Odoo's dry run accepted every row."
-    };
+    let accepted = describe_dry_run(&job);
     let terms = format!(
         "{accepted} They go in chunks of {}; if one fails, those before it stay. {HOW_TO_UNDO}",
         size.for_import()
@@ -52,6 +49,25 @@ pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<O
         terms,
         is_postponed: false,
     })
+}
+
+/// Says which rows Odoo has tried, after a dry run that found no bad one.
+fn describe_dry_run(job: &ImportJob) -> String {
+    let is_untried = |record: &&FileRecord| {
+        let is_update = record.must_be_sent() && record.existing.is_some();
+        record.awaits_variant() || (is_update && job.names_new_row(record))
+    };
+    let untried: Vec<_> = job.records.iter().filter(is_untried).collect();
+    if untried.is_empty() {
+        return "Odoo's dry run accepted every row.".to_owned();
+    }
+    let rows = untried.iter().map(|record| job.row_number(record));
+    format!(
+        "Odoo could not try {} in its dry run ({}), because it needs records that this import \
+         creates first. It accepted all other rows.",
+        text::count(untried.len(), "row"),
+        text::list(rows, 10)
+    )
 }
 
 /// Lets Odoo try every row that is left to send. Returns the size of chunk that went through.

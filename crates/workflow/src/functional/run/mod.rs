@@ -1,6 +1,7 @@
 //! `run.json`: how far each operation has got, on each target. Nothing here asks a server.
 
 mod file;
+mod id_ranges;
 mod journal;
 mod progress;
 mod record;

@@ -51,7 +51,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "is_default")]
     pub created_ids: Vec<i64>,
     /// The Odoo records that it reaches, in order, with a stand-in for each that is yet to be made.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", with = "super::id_ranges")]
     pub ids: Vec<i64>,
     /// The target's fingerprint. The TypeScript plugin's records have none, and count on any
     /// target.
