@@ -1,7 +1,10 @@
 // What a person does in the host's web UI, on each release of DSH.
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { after, afterEach } from 'node:test'
+import { REPOSITORY } from '../../scripts/lib/run.mjs'
 import { button, shows, skipWithoutBrowser, startBrowser } from '../support/browser.mjs'
+import { makeProject } from '../support/index.mjs'
 import { ok } from './steps.mjs'
 
 /** A browser that lasts for the whole file. An error in a page fails the test that caused it. */
@@ -11,6 +14,45 @@ export async function browserForFile() {
   after(() => browser.stop())
   afterEach(() => assert.deepEqual(browser.errors.splice(0), [], 'the page threw'))
   return browser
+}
+
+/** Opens windows on the host, each of which closes with its test. */
+export function windowsOn(browser, host) {
+  async function windowFor(t, options) {
+    const page = await browser.open(host, options)
+    t.after(() => page.close())
+    return page
+  }
+
+  /** A conversation in a new workspace, and a window that shows it. */
+  async function conversationFor(t, files) {
+    const project = makeProject(files)
+    const { workspace } = await host.api.addWorkspace(project)
+    const agent = await host.conversation(
+      project,
+      'Build the catalogue of the library.',
+      workspace.workspaceId,
+    )
+    t.after(() => host.api.removeWorkspace(workspace.workspaceId))
+    await host.api.rename(agent.id, 'Library catalogue')
+    return { agent, page: await windowFor(t, { conversation: agent }) }
+  }
+
+  return { windowFor, conversationFor }
+}
+
+/** Renews a picture in docs/images/, if UPDATE_DOCS is set. */
+export async function picture(page, name, colorScheme = 'light') {
+  if (!process.env.UPDATE_DOCS) return
+  await page.emulateMedia({ colorScheme })
+  const focused = await page.evaluateHandle(() => globalThis.document.activeElement)
+  await focused.evaluate((element) => element.blur())
+  await page.screenshot({
+    path: join(REPOSITORY, 'docs', 'images', `${name}.png`),
+    animations: 'disabled',
+  })
+  await focused.evaluate((element) => element.focus({ preventScroll: true }))
+  await page.emulateMedia({ colorScheme: 'light' })
 }
 
 /** Makes a call that asks, runs `look` while the question is open, and clicks the answer. */
