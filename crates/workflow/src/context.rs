@@ -19,8 +19,10 @@ use crate::access::grants::{Connections, Granted};
 use crate::access::{Redactor, grants, instances};
 use crate::error::Result;
 use crate::host::{Brief, Decision, Host, Role};
+use crate::phrase::Language;
 use crate::project::config::Autonomy;
 use crate::project::{Project, setup_state};
+use crate::question::{self, Prompt, Question, Review};
 use crate::waits::{Answerer, Wait, Waits};
 
 const MAX_DIFF_SHOWN: usize = 100_000;
@@ -133,6 +135,12 @@ impl<'a> Context<'a> {
         setup_state::autonomy(&self.project) == Autonomy::Autonomous
     }
 
+    /// The language of the questions to the person.
+    pub fn language(&self) -> Language {
+        let tag = self.project.caller.language.as_deref();
+        tag.map_or(Language::English, Language::of_tag)
+    }
+
     /// Gives the web UI the lines behind the next question.
     pub fn show_diff(&self, diff: &str) {
         self.diff
@@ -140,13 +148,14 @@ impl<'a> Context<'a> {
     }
 
     /// The panel shows the wait for as long as the returned value lives.
-    fn wait_for(&self, who: Answerer, question: &str) -> Arc<Wait> {
+    fn wait_for(&self, who: Answerer, question: &str, review: Option<Review>) -> Arc<Wait> {
         self.shared.waits.begin(Wait {
             conversation: self.project.conversation_key(),
             who,
             call_id: self.call_id.to_owned(),
             question: question.to_owned(),
             diff: self.diff.take(),
+            review,
         })
     }
 
@@ -176,7 +185,7 @@ impl<'a> Context<'a> {
             Role::HumanProxy => Answerer::Proxy,
             Role::SecurityReviewer => Answerer::Reviewer,
         };
-        let _shown = self.wait_for(who, "");
+        let _shown = self.wait_for(who, "", None);
         let answer = self
             .host
             .delegate(&brief)
@@ -186,7 +195,7 @@ impl<'a> Context<'a> {
     }
 
     /// Puts a question to the person, if one can be reached from this call.
-    pub fn decide(&self, question: &str) -> Decision {
+    pub fn decide(&self, question: impl Into<Question>) -> Decision {
         if self.cancel().has_fired() {
             return Decision::Cancelled;
         }
@@ -196,28 +205,38 @@ impl<'a> Context<'a> {
         if self.unanswered().is_some() {
             return Decision::Unanswered;
         }
-        let question = text::one_line(&self.redactor.known(question));
-        let _shown = self.wait_for(Answerer::Person, &question);
+        let question = question.into();
+        let review = self.review(&question, self.language());
+        let whole = question::keep(&self.project, &review);
+        let prompt = Prompt::of(&review, &whole).to_string();
+        let review = review.for_browser(whole.file());
+        let _shown = self.wait_for(Answerer::Person, &prompt, Some(review));
         if !self.is_autonomous() {
-            return self.host.approve(&question);
+            return self.host.approve(&prompt);
         }
         let patience = Duration::from_secs(self.project.config.prompt_timeout_seconds.into());
-        let decision = self.host.approve_within(&question, patience);
+        let decision = self.host.approve_within(&prompt, patience);
         self.needs_person.set(decision != Decision::Approved);
         if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
-            self.unanswered
-                .get_or_init(|| self.redactor.for_record(&question));
+            let english = Prompt::of(&self.review(&question, Language::English), &whole);
+            let record = text::one_line(&self.redactor.for_record(&english.to_string()));
+            self.unanswered.get_or_init(|| record);
         }
         decision
     }
 
-    /// The question that an autonomous run could not get past.
+    fn review(&self, question: &Question, language: Language) -> Review {
+        let mask = |text: &str| self.redactor.known(text).into_owned();
+        Review::of(question, language, &mask)
+    }
+
+    /// The question that an autonomous run could not get past, in English and on one line.
     pub fn unanswered(&self) -> Option<&str> {
         self.unanswered.get().map(String::as_str)
     }
 
     /// Asks the person, and refuses unless they approve. Check everything else first.
-    pub fn approve(&self, question: &str) -> Result<()> {
+    pub fn approve(&self, question: impl Into<Question>) -> Result<()> {
         match self.decide(question) {
             Decision::Approved => Ok(()),
             other => refuse!("{}", self.why_not(other)),
@@ -228,7 +247,7 @@ impl<'a> Context<'a> {
     /// answer is the only one, so a no calls `withdraw`, which says whether there was a yes.
     pub fn approve_anew(
         &self,
-        question: &str,
+        question: impl Into<Question>,
         withdraw: impl FnOnce() -> Result<bool>,
     ) -> Result<()> {
         let decision = self.decide(question);
@@ -244,7 +263,7 @@ impl<'a> Context<'a> {
 
     /// [`Self::approve`] for a change to the client's target, whose grant must still be live
     /// afterwards.
-    pub fn approve_on(&self, client: &Client, question: &str) -> Result<()> {
+    pub fn approve_on(&self, client: &Client, question: impl Into<Question>) -> Result<()> {
         self.approve(question)?;
         self.require_same_target(client)
     }

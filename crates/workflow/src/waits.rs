@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, Weak};
 use sdd_base::locked;
 use serde::Serialize;
 
+use crate::question::Review;
+
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Answerer {
@@ -20,8 +22,11 @@ pub struct Wait {
     pub conversation: String,
     pub who: Answerer,
     pub call_id: String,
+    /// The text of the prompt.
     pub question: String,
     pub diff: Option<String>,
+    /// The whole of a question to the person.
+    pub review: Option<Review>,
 }
 
 /// The waits of all conversations. It does not keep one alive, so none outlasts its call.

@@ -29,6 +29,8 @@ pub struct Caller {
     pub read_only: bool,
     /// Whether it is a subagent that the plugin started, to judge the work.
     pub is_judge: bool,
+    /// The language in which the host speaks to the person, as a tag such as `zh-CN`.
+    pub language: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -46,7 +48,8 @@ pub enum Decision {
 /// What one call may ask of the program that hosts the plugin. Only `approve` and `cancel` are
 /// required: where a host lacks the rest, the call says so and goes on without it.
 pub trait Host {
-    /// Shows one paragraph to the person and blocks until they decide.
+    /// Shows plain text to the person and blocks until they decide. It reads best with its line
+    /// breaks kept.
     fn approve(&self, reason: &str) -> Decision;
 
     /// [`Self::approve`], given up after `patience`.

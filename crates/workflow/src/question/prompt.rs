@@ -1,0 +1,112 @@
+//! The text of the host's prompt.
+//!
+//! DSH shows it as plain text, and may join its lines. So each risk and each item starts with a
+//! sign that still sets it apart within a paragraph.
+
+use std::fmt;
+
+use sdd_base::text;
+
+use super::Review;
+use crate::phrase::{Language, Phrase, say};
+
+/// The characters that the risks and the lists share.
+const ROOM: usize = 2000;
+const MAX_ITEM_CHARS: usize = 400;
+
+const RISK_SIGN: char = '⚠';
+const ITEM_SIGN: char = '•';
+
+/// Where the person finds what a prompt leaves out.
+pub enum Whole {
+    /// The prompt leaves nothing out.
+    InPrompt,
+    InFile(String),
+    /// The file could not be written, for this reason.
+    NotWritten(String),
+}
+
+impl Whole {
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::InFile(file) => Some(file),
+            Self::InPrompt | Self::NotWritten(_) => None,
+        }
+    }
+}
+
+pub struct Prompt {
+    language: Language,
+    lines: Vec<String>,
+    room: usize,
+    max_item_chars: usize,
+    is_cut: bool,
+}
+
+impl Prompt {
+    /// It is cut only if a file has the whole.
+    pub fn of(review: &Review, whole: &Whole) -> Self {
+        let (mut prompt, last_line) = match whole {
+            Whole::InPrompt => return Self::uncut(review),
+            Whole::InFile(file) => (Self::fitted(review), say!("question.file", file)),
+            Whole::NotWritten(why) => (Self::uncut(review), say!("question.no_file", why)),
+        };
+        prompt.lines.push(last_line.in_language(review.language));
+        prompt
+    }
+
+    pub(super) fn fitted(review: &Review) -> Self {
+        Self::within(review, ROOM, MAX_ITEM_CHARS)
+    }
+
+    pub(super) fn uncut(review: &Review) -> Self {
+        Self::within(review, usize::MAX, usize::MAX)
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    fn within(review: &Review, room: usize, max_item_chars: usize) -> Self {
+        let mut prompt = Self {
+            language: review.language,
+            lines: Vec::new(),
+            room,
+            max_item_chars,
+            is_cut: false,
+        };
+        let more_risks = |count| say!("question.more_risks", count);
+        prompt.add_items(RISK_SIGN, &review.risks, more_risks);
+        prompt.lines.push(review.ask.clone());
+        prompt.lines.extend(review.notes.iter().cloned());
+        for list in &review.lists {
+            let title = say!("question.title", title = &list.title);
+            prompt.lines.push(title.in_language(review.language));
+            prompt.add_items(ITEM_SIGN, &list.items, |count| say!("question.more", count));
+        }
+        prompt
+    }
+
+    /// Adds the items that fit, and counts the rest. The first one always fits.
+    fn add_items(&mut self, sign: char, items: &[String], more: fn(usize) -> Phrase) {
+        for (index, item) in items.iter().enumerate() {
+            let shown = text::clip(item, self.max_item_chars);
+            let length = shown.chars().count();
+            if index > 0 && length > self.room {
+                let rest = more(items.len() - index).in_language(self.language);
+                self.lines.push(format!("{sign} {rest}"));
+                self.is_cut = true;
+                return;
+            }
+            self.room = self.room.saturating_sub(length);
+            self.is_cut |= shown != *item;
+            self.lines.push(format!("{sign} {shown}"));
+        }
+    }
+}
+
+impl fmt::Display for Prompt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.lines.join("\n"))
+    }
+}
