@@ -32,9 +32,9 @@ export function registerRoute(ctx, core, describeCaller) {
         return core.settings(`[${callers.join(',')}]`)
       }
       if (endpoint === 'panel') {
-        const { sessionId } = Object(payload)
+        const { sessionId, specId, isBrief } = Object(payload)
         const session = sessions.get(String(sessionId))
-        return session ? core.panel(callerIn(session)) : 'null'
+        return session ? core.panel(callerIn(session), JSON.stringify({ specId, isBrief })) : 'null'
       }
       throw new Error(`The Odoo plugin has no endpoint ${endpoint}.`)
     }

@@ -134,7 +134,7 @@ export interface NativeCore {
     callbacks: Callbacks,
     cancellation: NativeCancellation,
   ): Promise<string>
-  panel(caller: string): Promise<string>
+  panel(caller: string, request: string): Promise<string>
   settings(callers: string): Promise<string>
   context(caller: string): string
   watch(caller: string, callId: string, name: string): Promise<boolean>

@@ -281,11 +281,16 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
-    pub fn panel<'env>(&self, env: &'env Env, caller: String) -> Result<PromiseRaw<'env, String>> {
+    pub fn panel<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        request: String,
+    ) -> Result<PromiseRaw<'env, String>> {
         let plugin = Arc::clone(&self.0);
         off_thread(env, move || {
             plugin
-                .panel(&parse(&caller)?)
+                .panel_for(&parse(&caller)?, &parse(&request)?)
                 .map(|shown| shown.to_string())
                 .map_err(Error::from_reason)
         })

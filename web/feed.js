@@ -1,7 +1,7 @@
-// Polls the `panel` endpoint: once for each session however many components watch, and only while
+// Polls the `panel` endpoint: once for each request however many components watch, and only while
 // the page is visible.
 
-/** @import { Panel, Reading, Store } from './types.js' */
+/** @import { Panel, PanelRequest, Reading, Services, Store } from './types.js' */
 
 /** The wait before the first request. Most calls end sooner, so their cards cost no request. */
 const FIRST_MS = 200
@@ -68,18 +68,19 @@ function createFeed(read) {
 }
 
 /**
- * Gives a function that finds a session's feed, and creates it on first use.
- * @param {(sessionId: string) => Promise<Panel | null>} read
- * @returns {(sessionId: string) => Store<Reading>}
+ * Gives a function that finds the feed of a session and a request, and creates it on first use.
+ * @param {(sessionId: string, request: PanelRequest) => Promise<Panel | null>} read
+ * @returns {Services['feedOf']}
  */
 export function createFeeds(read) {
   /** @type {Map<string, Store<Reading>>} */
   const feeds = new Map()
-  return (sessionId) => {
-    let feed = feeds.get(sessionId)
+  return (sessionId, request = {}) => {
+    const key = JSON.stringify([sessionId, request])
+    let feed = feeds.get(key)
     if (!feed) {
-      feed = createFeed(() => read(sessionId))
-      feeds.set(sessionId, feed)
+      feed = createFeed(() => read(sessionId, request))
+      feeds.set(key, feed)
     }
     return feed
   }

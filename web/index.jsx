@@ -36,7 +36,7 @@ export function apply(ctx) {
   const services = {
     request,
     language: languageStore(ctx.locale),
-    feedOf: createFeeds((sessionId) => request('panel', { sessionId })),
+    feedOf: createFeeds((sessionId, asked) => request('panel', { sessionId, ...asked })),
   }
 
   ctx.effect(() => addStyles())

@@ -1,4 +1,4 @@
-// What the browser half takes from the host, and from the plugin's RPC channel (src/tools/panel.rs).
+// What the browser half takes from the host, and from the plugin's RPC channel (tools/panel/).
 import type { ComponentType } from 'react'
 
 /** A value that changes, in the form that React's `useSyncExternalStore` reads. */
@@ -80,16 +80,107 @@ export interface Catalog {
 
 // The `panel` endpoint.
 
+export interface PanelRequest {
+  /** The spec to show, in place of the conversation's. */
+  specId?: string
+  /** The answer then has only `isOdoo` and `jobs`. */
+  isBrief?: boolean
+}
+
 export interface Panel {
   isOdoo: boolean
   stopped: string | null
   autonomy: string
   instance: Instance | null
-  instanceProblem: string | null
+  instanceProblem: { kind: string; file: string | null } | null
   waiver: string | null
-  unreadableSpec: string | null
   waiting: Waiting | null
+  /** What the spec that is shown is to the conversation. */
+  relation: Relation | null
   spec: Spec | null
+  unreadableSpec: UnreadableSpec | null
+  specs: ListedSpec[]
+  batchesWithoutSpec: Configuration[]
+  /** Both lists have the newest first. */
+  jobs: Job[]
+  rejections: Rejection[]
+}
+
+export type Relation = 'own' | 'adopted' | 'other'
+
+export interface ListedSpec {
+  id: string
+  title: string
+  relation: Relation
+  phase: string | null
+  mode: string | null
+  updatedAt: string | null
+}
+
+export interface UnreadableSpec {
+  id: string
+  title: string
+  claimedPhase: string | null
+  criteria: Criterion[]
+  problem: string | null
+}
+
+export interface Job {
+  callId: string
+  /** Such as `odoo_tests/run`. */
+  operation: string
+  subject: string
+  state: 'running' | 'succeeded' | 'failed' | 'cancelled' | 'interrupted'
+  startedAt: string
+  endedAt: string | null
+  result: Pick<Result, 'ok' | 'status' | 'passed' | 'failed' | 'skipped'> | null
+  text: string | null
+}
+
+export interface Rejection {
+  question: string
+  at: string
+  approvedAt: string | null
+}
+
+export interface Place {
+  url: string
+  db: string
+  environment: string
+}
+
+export interface Configuration {
+  specId: string
+  batches: Batch[]
+  verifications: {
+    isPromotion: boolean
+    place: Place | null
+    at: string
+    holds: boolean
+    isCurrent: boolean
+    warnings: string[]
+  }[]
+  problems: string[]
+}
+
+export interface Batch {
+  id: string
+  title: string
+  scope: string
+  isImport: boolean
+  operations: number
+  isRejected: boolean
+  targets: {
+    place: Place | null
+    state: string
+    applied: number
+    created: number
+    updated: number
+    at: string | null
+    error: string | null
+    differences: string[]
+    differenceCount: number
+  }[]
 }
 
 export interface Instance {
@@ -111,16 +202,31 @@ export interface Waiting {
 export interface Spec {
   id: string
   title: string
-  mode: string
+  mode: string | null
   phase: string
-  reached: string
-  phases: string[]
+  steps: { phase: string; state: string; isReached: boolean }[]
+  verdict: 'PASSED' | 'FAILED' | 'STALE' | null
+  failure: { detail: string; at: string } | null
+  /** The approved documents that have been edited since. */
+  drifted: string[]
+  block:
+    | { kind: 'parked'; question: string }
+    | { kind: 'outOfAttempts' }
+    | { kind: 'byAgent'; reason: string | null }
+    | null
   next: string
-  verdict: string | null
-  iterations: { used: number; max: number }
-  failures: { count: number; max: number }
-  parkedQuestion: string | null
+  attempts: { used: number; max: number }
+  failures: number
   criteria: Criterion[]
+  configuration: Configuration | null
+  finalChecks: {
+    module: string
+    check: string
+    state: string
+    lines: string[]
+    at: string
+    isCurrent: boolean
+  }[]
   reviews: Review[]
   checkpoints: { id: string; files: number; createdAt: string; isBase: boolean }[]
   logbookEntries: number
@@ -137,12 +243,17 @@ export interface Spec {
 export interface Criterion {
   id: string
   text: string
-  layer: string
+  scenario: string | null
   standing: string
-  why: string | null
-  check: string | null
-  at: string | null
-  target: string | null
+  why: string[]
+  check: {
+    kind: string
+    names: string
+    expected: string | null
+    passed: boolean
+    at: string
+    place: Place | null
+  } | null
 }
 
 export interface Review {
@@ -211,5 +322,5 @@ export interface Result {
 export interface Services {
   language: Store<Language>
   request(endpoint: string, payload: object): Promise<any>
-  feedOf(sessionId: string): Store<Reading>
+  feedOf(sessionId: string, request?: PanelRequest): Store<Reading>
 }

@@ -17,6 +17,7 @@ mod manuals;
 mod moving;
 mod other_tools;
 mod ownership;
+mod panel;
 mod parameters;
 mod policy;
 #[cfg(unix)]

@@ -10,6 +10,7 @@ mod journal;
 mod last_word;
 mod limits;
 mod odoo;
+mod panel;
 mod purge;
 mod reconcile;
 mod scene;

@@ -1,35 +1,57 @@
 import { translateWord } from '../language.js'
-import { Badge } from '../parts/Badge.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
-import { PANEL, STANDINGS } from '../texts/panel.js'
+import { CHECKS, PANEL, REASONS, STANDINGS } from '../texts/panel.js'
+import { Item, More } from './Item.jsx'
 import { Section } from './Section.jsx'
+import { StateBadge } from './StateBadge.jsx'
 
 /** @import { Criterion } from '../types.js' */
 
-/** @param {{ criterion: Criterion }} props */
-function CriterionItem({ criterion }) {
+/**
+ * The last run of a check. The line starts with how it went.
+ * @param {{ check: NonNullable<Criterion['check']>, standing: string }} props
+ */
+function LastCheck({ check: { kind, names, expected, passed, at, place }, standing }) {
   const t = useTranslate()
-  const { id, text, layer, standing, why, check, at, target } = criterion
-  const facts = [layer, check, target].filter(Boolean)
+
+  function outcome() {
+    if (!passed) return PANEL.checkFailed
+    return standing === 'stale' ? PANEL.checkPassedEarlier : PANEL.checkPassed
+  }
+
   return (
-    <li>
-      <code>{id}</code>
-      <div className="osdd-grow">
-        <p>{text}</p>
-        <p className="osdd-hint">
-          {facts.join(' · ')}
-          {at && (
-            <>
-              {' '}
-              · <Time at={at} />
-            </>
-          )}
+    <>
+      <p className="osdd-hint">
+        {t(outcome(), { check: t(CHECKS[kind], { names }) })}
+        {place && ` · ${place.db}`} · <Time at={at} />
+      </p>
+      {expected && <More title={t(PANEL.details)} lines={[t(PANEL.expected, { expected })]} />}
+    </>
+  )
+}
+
+/** @param {{ criterion: Criterion }} props */
+function CriterionItem({ criterion: { id, text, scenario, standing, why, check } }) {
+  const t = useTranslate()
+  return (
+    <Item
+      state={standing}
+      heading={
+        <>
+          <code>{id}</code> {text}
+        </>
+      }
+      badge={<StateBadge words={STANDINGS} state={standing} />}
+    >
+      {check && <LastCheck check={check} standing={standing} />}
+      {!check && scenario && <p className="osdd-hint">{t(PANEL.scenario, { scenario })}</p>}
+      {why.map((reason) => (
+        <p key={reason} className="osdd-hint">
+          {translateWord(t, REASONS, reason)}
         </p>
-        {why && <p className="osdd-hint">{why}</p>}
-      </div>
-      <Badge word={standing}>{translateWord(t, STANDINGS, standing)}</Badge>
-    </li>
+      ))}
+    </Item>
   )
 }
 
@@ -39,14 +61,22 @@ function CriterionItem({ criterion }) {
  */
 export function Criteria({ criteria }) {
   const t = useTranslate()
-  const count = criteria.length
-  const proven = criteria.filter(({ standing }) => standing === 'proven').length
-  const note = count > 0 ? t(PANEL.proven, { proven, count }) : t(PANEL.none)
+  /** @param {string} wanted */
+  const countOf = (wanted) => criteria.filter(({ standing }) => standing === wanted).length
+
+  function note() {
+    if (criteria.length === 0) return t(PANEL.none)
+    const parts = [t(PANEL.proven, { proven: countOf('proven'), count: criteria.length })]
+    if (countOf('failed') > 0) parts.push(t(PANEL.failedCriteria, { count: countOf('failed') }))
+    if (countOf('stale') > 0) parts.push(t(PANEL.staleCriteria, { count: countOf('stale') }))
+    return parts.join(' · ')
+  }
+
   return (
-    <Section title={t(PANEL.criteria)} note={note}>
+    <Section title={t(PANEL.criteria)} note={note()}>
       <ul className="osdd-items">
-        {criteria.map((criterion) => (
-          <CriterionItem key={criterion.id} criterion={criterion} />
+        {criteria.map((criterion, index) => (
+          <CriterionItem key={index} criterion={criterion} />
         ))}
       </ul>
     </Section>

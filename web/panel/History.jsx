@@ -4,6 +4,7 @@ import { Capped } from '../parts/Capped.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
 import { DECIDERS, ENTRY_KINDS, PANEL, PHASES } from '../texts/panel.js'
+import { Item } from './Item.jsx'
 import { Section } from './Section.jsx'
 
 /** @import { Spec } from '../types.js' */
@@ -17,14 +18,15 @@ export function Checkpoints({ checkpoints }) {
     <Section title={t(PANEL.checkpoints)} note={checkpoints.length > 0 ? undefined : t(PANEL.none)}>
       <ul className="osdd-items">
         {checkpoints.map(({ id, files, createdAt, isBase }) => (
-          <li key={id}>
-            <p className="osdd-grow">
-              <code>{id}</code> {isBase && <Badge>{t(PANEL.base)}</Badge>}
-            </p>
-            <span className="osdd-hint">
+          <Item
+            key={id}
+            heading={<code>{id}</code>}
+            badge={isBase && <Badge>{t(PANEL.base)}</Badge>}
+          >
+            <p className="osdd-hint">
               {t(PANEL.files, { count: files })} · <Time at={createdAt} />
-            </span>
-          </li>
+            </p>
+          </Item>
         ))}
       </ul>
     </Section>
@@ -35,16 +37,15 @@ export function Checkpoints({ checkpoints }) {
 function LogbookEntry({ entry: { kind, phase, summary, createdAt, decidedBy } }) {
   const t = useTranslate()
   return (
-    <li>
-      <div className="osdd-grow">
-        <p className="osdd-prose">{summary}</p>
-        <p className="osdd-hint">
-          {translateWord(t, PHASES, phase)} · <Time at={createdAt} />
-          {decidedBy && ` · ${translateWord(t, DECIDERS, decidedBy)}`}
-        </p>
-      </div>
-      <Badge word={kind}>{translateWord(t, ENTRY_KINDS, kind)}</Badge>
-    </li>
+    <Item
+      heading={<p className="osdd-prose">{summary}</p>}
+      badge={<Badge word={kind}>{translateWord(t, ENTRY_KINDS, kind)}</Badge>}
+    >
+      <p className="osdd-hint">
+        {translateWord(t, PHASES, phase)} · <Time at={createdAt} />
+        {decidedBy && ` · ${translateWord(t, DECIDERS, decidedBy)}`}
+      </p>
+    </Item>
   )
 }
 

@@ -2,20 +2,21 @@ import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
-import { ENVIRONMENTS, PANEL } from '../texts/panel.js'
+import { ENVIRONMENTS, INSTANCE_PROBLEMS, PANEL } from '../texts/panel.js'
 
-/** @import { Instance } from '../types.js' */
+/** @import { Instance, Panel } from '../types.js' */
 
 /**
  * Which Odoo the conversation works on, and whether it has a grant for it.
- * @param {{ instance: Instance | null, problem: string | null }} props
+ * @param {{ instance: Instance | null, problem: Panel['instanceProblem'] }} props
  */
 export function InstanceBar({ instance, problem }) {
   const t = useTranslate()
   if (!instance) {
     return (
       <p className="osdd-instance osdd-hint">
-        {t(PANEL.noInstance)} {problem}
+        {t(PANEL.noInstance)}{' '}
+        {problem && t(INSTANCE_PROBLEMS[problem.kind], { file: problem.file ?? '' })}
       </p>
     )
   }

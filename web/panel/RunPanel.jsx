@@ -1,39 +1,45 @@
-import { useEffect, useRef } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { translateWord } from '../language.js'
-import { Badge } from '../parts/Badge.jsx'
 import { Notice } from '../parts/Notice.jsx'
 import { WaitingNotice } from '../parts/WaitingNotice.jsx'
-import { useLanguage, useReading, useTranslate } from '../services.js'
+import { useLanguage, useServices, useStore, useTranslate } from '../services.js'
+import { BATCHES } from '../texts/batches.js'
 import { COMMON } from '../texts/common.js'
 import { CHOICES } from '../texts/keys.js'
 import { MODES, PANEL, PHASES, VERDICTS } from '../texts/panel.js'
+import { Batches } from './Batches.jsx'
 import { Criteria } from './Criteria.jsx'
+import { FinalChecks } from './FinalChecks.jsx'
 import { Checkpoints, Logbook } from './History.jsx'
 import { InstanceBar } from './InstanceBar.jsx'
+import { More } from './Item.jsx'
+import { Jobs } from './Jobs.jsx'
+import { ConversationNotices, RelationNotice, SpecNotices, UnreadableNotice } from './Notices.jsx'
+import { Now } from './Now.jsx'
+import { Rejections } from './Rejections.jsx'
 import { Reviews } from './Reviews.jsx'
+import { SpecList } from './SpecList.jsx'
+import { StateBadge } from './StateBadge.jsx'
 import { Stepper } from './Stepper.jsx'
 
 /** @import { Panel, Spec } from '../types.js' */
+/** @import { Show } from './SpecList.jsx' */
 
 /** @param {{ spec: Spec, autonomy: string }} props */
 function Heading({ spec, autonomy }) {
   const t = useTranslate()
-  const facts = [
-    spec.id,
-    translateWord(t, MODES, spec.mode),
-    translateWord(t, CHOICES, autonomy),
-    t(PANEL.iterations, spec.iterations),
-    t(PANEL.failures, spec.failures),
-  ]
+  const facts = [spec.id]
+  if (spec.mode) facts.push(translateWord(t, MODES, spec.mode))
+  facts.push(translateWord(t, CHOICES, autonomy))
+  if (spec.attempts.used > 0) facts.push(t(PANEL.attempt, spec.attempts))
+  if (spec.failures > 0) facts.push(t(PANEL.failures, { count: spec.failures }))
   return (
     <header>
-      <div className="osdd-row">
-        <h2 className="osdd-grow">{spec.title}</h2>
-        {spec.verdict && (
-          <Badge word={spec.verdict}>{translateWord(t, VERDICTS, spec.verdict)}</Badge>
-        )}
-        <output>
-          <Badge word={spec.phase}>{translateWord(t, PHASES, spec.phase)}</Badge>
+      <div className="osdd-item-head">
+        <h2 className="osdd-item-name">{spec.title}</h2>
+        <output className="osdd-row">
+          {spec.verdict && <StateBadge words={VERDICTS} state={spec.verdict} />}
+          <StateBadge words={PHASES} state={spec.phase} />
         </output>
       </div>
       <p className="osdd-hint">{facts.join(' · ')}</p>
@@ -42,90 +48,90 @@ function Heading({ spec, autonomy }) {
 }
 
 /**
- * Whatever holds the run up or sets its rules aside.
+ * Where the work stands, and what is to be done about it.
  * @param {{ panel: Panel }} props
  */
-function Notices({ panel: { stopped, waiver, waiting, spec } }) {
+function Standing({ panel }) {
   const t = useTranslate()
-  return (
-    <>
-      {stopped !== null && (
-        <Notice tone="bad" title={t(PANEL.stopped)}>
-          <p className="osdd-prose">{stopped}</p>
-          <p className="osdd-hint">{t(PANEL.release)}</p>
-        </Notice>
-      )}
-      {spec?.phase === 'BLOCKED' && (
-        <Notice tone="bad" title={t(PANEL.blocked)}>
-          <p className="osdd-prose">{spec.parkedQuestion}</p>
-        </Notice>
-      )}
-      {waiver !== null && (
-        <Notice tone="warn" title={t(PANEL.waiver)}>
-          <p className="osdd-prose">{waiver}</p>
-        </Notice>
-      )}
-      {waiting && <WaitingNotice waiting={waiting} />}
-    </>
-  )
-}
-
-/** @param {{ spec: Spec, canGoOn: boolean }} props */
-function SpecSections({ spec, canGoOn }) {
-  const t = useTranslate()
-  return (
-    <>
-      {canGoOn && (
-        <p className="osdd-hint">
-          <strong>{t(PANEL.next)}</strong> {spec.next}
-        </p>
-      )}
-      <Criteria criteria={spec.criteria} />
-      <Reviews reviews={spec.reviews} />
-      <Checkpoints checkpoints={spec.checkpoints} />
-      <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
-    </>
-  )
-}
-
-/**
- * Says why there is no spec to show.
- * @param {{ panel: Panel }} props
- */
-function NoSpec({ panel: { isOdoo, unreadableSpec } }) {
-  const t = useTranslate()
-
-  function reason() {
-    if (unreadableSpec) return t(PANEL.unreadable, { id: unreadableSpec })
-    return t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)
-  }
-
-  return <p className="osdd-empty">{reason()}</p>
-}
-
-/** @param {{ panel: Panel }} props */
-function Run({ panel }) {
-  const { isOdoo, autonomy, instance, instanceProblem, spec } = panel
-  const canGoOn = !panel.waiting && panel.stopped === null
+  const { isOdoo, autonomy, instance, instanceProblem, relation, spec, unreadableSpec, waiting } =
+    panel
+  // The instance is the conversation's, and another spec may be for another one.
+  const showsInstance = isOdoo && relation !== 'other'
   return (
     <>
       {spec && <Heading spec={spec} autonomy={autonomy} />}
-      {(isOdoo || instance) && <InstanceBar instance={instance} problem={instanceProblem} />}
-      {spec && <Stepper spec={spec} />}
-      <Notices panel={panel} />
-      {spec ? <SpecSections spec={spec} canGoOn={canGoOn} /> : <NoSpec panel={panel} />}
+      {unreadableSpec && <h2>{unreadableSpec.title}</h2>}
+      {showsInstance && <InstanceBar instance={instance} problem={instanceProblem} />}
+      {spec && <Stepper steps={spec.steps} />}
+      <ConversationNotices panel={panel} />
+      {spec && <SpecNotices spec={spec} />}
+      {unreadableSpec && <UnreadableNotice spec={unreadableSpec} />}
+      <Now panel={panel} />
+      {waiting && <WaitingNotice waiting={waiting} />}
+      {!relation && <p className="osdd-empty">{t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}</p>}
     </>
   )
 }
 
 /**
- * Where a conversation's spec stands. The panel only shows the run, and changes nothing in it.
- * @param {{ sessionId: string }} props
+ * What the work has left on record.
+ * @param {{ panel: Panel }} props
  */
-export function RunPanel({ sessionId }) {
+function Records({
+  panel: { relation, spec, unreadableSpec, batchesWithoutSpec, jobs, rejections },
+}) {
+  const t = useTranslate()
+  const criteria = (spec ?? unreadableSpec)?.criteria
+  return (
+    <>
+      {criteria && <Criteria criteria={criteria} />}
+      {spec?.configuration && (
+        <Batches title={t(BATCHES.title)} configuration={spec.configuration} />
+      )}
+      {batchesWithoutSpec.map((configuration) => (
+        <Batches
+          key={configuration.specId}
+          title={t(BATCHES.withoutSpec, { id: configuration.specId })}
+          configuration={configuration}
+        />
+      ))}
+      {relation !== 'other' && <Jobs jobs={jobs} />}
+      <Rejections rejections={rejections} />
+      {spec && (
+        <>
+          <Reviews reviews={spec.reviews} />
+          <FinalChecks finalChecks={spec.finalChecks} />
+          <Checkpoints checkpoints={spec.checkpoints} />
+          <Logbook logbook={spec.logbook} logbookEntries={spec.logbookEntries} />
+        </>
+      )}
+    </>
+  )
+}
+
+/** @param {{ panel: Panel, show: Show }} props */
+function Run({ panel, show }) {
+  const shownId = (panel.spec ?? panel.unreadableSpec)?.id
+  return (
+    <>
+      <SpecList specs={panel.specs} shownId={shownId} show={show} />
+      <RelationNotice panel={panel} goBack={() => show(undefined)} />
+      <Standing panel={panel} />
+      <Records key={shownId} panel={panel} />
+    </>
+  )
+}
+
+/** @param {{ sessionId: string }} props */
+function SessionPanel({ sessionId }) {
   const t = useTranslate()
   const language = useLanguage()
-  const { panel, error } = useReading(sessionId)
+  const { feedOf } = useServices()
+  // Until the chosen spec has been read, the one before it stays, so that the list keeps the focus.
+  const [choice, setChoice] = useState(
+    /** @type {{ specId?: string, before?: Panel | null }} */ ({}),
+  )
+  const { panel = choice.before, error } = useStore(feedOf(sessionId, { specId: choice.specId }))
   const section = useRef(/** @type {HTMLElement | null} */ (null))
   const isLoaded = Boolean(panel)
   // The tabs share one scroll position, which the chat leaves at its end.
@@ -136,13 +142,21 @@ export function RunPanel({ sessionId }) {
     <section ref={section} className="osdd osdd-panel" lang={language} aria-label="Odoo SDD">
       {error && (
         <Notice tone="bad" title={t(PANEL.unreachable)}>
-          <p className="osdd-prose">{error}</p>
+          <More title={t(PANEL.details)} lines={[error]} />
         </Notice>
       )}
-      {panel && <Run panel={panel} />}
+      {panel && <Run panel={panel} show={(specId) => setChoice({ specId, before: panel })} />}
       {!panel && !error && (
         <p className="osdd-empty">{t(panel === null ? PANEL.inactive : COMMON.loading)}</p>
       )}
     </section>
   )
+}
+
+/**
+ * Where a conversation's spec stands. The panel only shows the run, and changes nothing in it.
+ * @param {{ sessionId: string }} props
+ */
+export function RunPanel({ sessionId }) {
+  return <SessionPanel key={sessionId} sessionId={sessionId} />
 }

@@ -1,6 +1,6 @@
 import { translateWord } from '../language.js'
 import { useTranslate } from '../services.js'
-import { PANEL, PHASES } from '../texts/panel.js'
+import { PANEL, PHASES, STEP_STATES } from '../texts/panel.js'
 
 /** @import { Spec } from '../types.js' */
 
@@ -8,40 +8,31 @@ import { PANEL, PHASES } from '../texts/panel.js'
  * What a step shows in place of its number, by its state.
  * @type {Record<string, string>}
  */
-const MARKS = { passed: '✓', blocked: '!', skipped: '–' }
-
-/** @type {(spec: Spec, phase: string) => string} */
-function stateOf(spec, phase) {
-  const stepsAhead = spec.phases.indexOf(phase) - spec.phases.indexOf(spec.reached)
-  if (stepsAhead > 0) return 'ahead'
-  if (stepsAhead === 0 && spec.phase === 'BLOCKED') return 'blocked'
-  if (stepsAhead === 0 && phase !== 'DONE') return 'current'
-  // A run that passes at once never enters the fix loop.
-  if (phase === 'FIX_LOOP' && !spec.logbook.some((entry) => entry.phase === phase)) return 'skipped'
-  return 'passed'
-}
+const MARKS = { passed: '✓', failed: '✕', stale: '↻', blocked: '!', skipped: '–' }
 
 /**
- * The spec's phases in a row, with how far it has come.
- * @param {{ spec: Spec }} props
+ * The spec's phases in a row, with how each one went.
+ * @param {Pick<Spec, 'steps'>} props
  */
-export function Stepper({ spec }) {
+export function Stepper({ steps }) {
   const t = useTranslate()
   return (
     <ol className="osdd-stepper" aria-label={t(PANEL.phases)}>
-      {spec.phases.map((phase, index) => {
-        const state = stateOf(spec, phase)
+      {steps.map(({ phase, state, isReached }, index) => {
+        const name = translateWord(t, PHASES, phase)
+        const stateInWords = translateWord(t, STEP_STATES, state)
         return (
           <li
             key={phase}
             data-state={state}
-            aria-current={phase === spec.reached ? 'step' : undefined}
-            title={phase}
+            aria-current={isReached ? 'step' : undefined}
+            title={`${name}: ${stateInWords}`}
           >
             <span className="osdd-step" aria-hidden>
               {MARKS[state] ?? index + 1}
             </span>
-            <span className="osdd-step-name">{translateWord(t, PHASES, phase)}</span>
+            <span className="osdd-step-name">{name}</span>
+            <span className="osdd-step-state">{stateInWords}</span>
           </li>
         )
       })}

@@ -18,6 +18,7 @@ use crate::access::credentials::{
 use crate::access::grants::{Connections, Granted};
 use crate::access::{Redactor, grants, instances};
 use crate::error::Result;
+use crate::history::CallHistory;
 use crate::host::{Brief, Decision, Host, Role};
 use crate::phrase::Language;
 use crate::project::config::Autonomy;
@@ -56,6 +57,7 @@ pub struct Context<'a> {
     /// Said after the result's own text.
     pub notes: Vec<String>,
     pub call_id: &'a str,
+    pub history: CallHistory,
     /// Shown beside the next question.
     diff: RefCell<Option<String>>,
     unanswered: OnceCell<String>,
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
             project,
             notes: Vec::new(),
             call_id: "",
+            history: CallHistory::default(),
             diff: RefCell::default(),
             unanswered: OnceCell::new(),
             why_no_job: OnceCell::new(),
@@ -96,6 +99,8 @@ impl<'a> Context<'a> {
             result.retain(|_, value| !value.is_null());
             if let Err(why) = self.host.detach(label, &result.into()) {
                 self.why_no_job.get_or_init(|| text::clip(&why, 300));
+            } else {
+                self.history.note_job(&self.project, self.call_id);
             }
         }
     }
@@ -212,10 +217,13 @@ impl<'a> Context<'a> {
         let review = review.for_browser(whole.file());
         let _shown = self.wait_for(Answerer::Person, &prompt, Some(review));
         if !self.is_autonomous() {
-            return self.host.approve(&prompt);
+            let decision = self.host.approve(&prompt);
+            self.history.note_answer(decision, &prompt);
+            return decision;
         }
         let patience = Duration::from_secs(self.project.config.prompt_timeout_seconds.into());
         let decision = self.host.approve_within(&prompt, patience);
+        self.history.note_answer(decision, &prompt);
         self.needs_person.set(decision != Decision::Approved);
         if matches!(decision, Decision::Unanswered | Decision::Unavailable) {
             let english = Prompt::of(&self.review(&question, Language::English), &whole);

@@ -10,7 +10,9 @@ use super::audit_line::{self, Finished};
 use super::in_flight::InFlight;
 use super::state::Plugin;
 use crate::context::Context;
+use crate::error;
 use crate::guard::{self, Arguments, Call, Effect, Judgement, Verdict};
+use crate::history::CallHistory;
 use crate::host::{Caller, Host};
 use crate::project::audit::{Kind, Outcome, Source};
 use crate::project::pointers;
@@ -80,6 +82,8 @@ impl Plugin {
         let started = Instant::now();
         let mut cx = Context::new(self.project(caller), host, &self.shared);
         cx.call_id = call_id;
+        let operation = operation_name(name, arguments);
+        cx.history = CallHistory::new(&cx.project, &cx.redactor, &operation, arguments);
         if let Some(notice) = cx.project.move_notice()
             && !cx.project.has_plugin_files()
         {
@@ -119,6 +123,8 @@ impl Plugin {
             audit_line::log_waived_change(&view, &judgement.verdict, outcome);
         }
         self.audit(&cx, tool, arguments, &answer, started);
+        // A history that cannot be written must not hide the call's result.
+        let _ = add_to_history(&cx, tool, &answer);
         answer.map(|answer| answer.result)
     }
 
@@ -184,6 +190,22 @@ fn run_masked(
         ),
     };
     Err(cx.redactor.known(&error).into_owned())
+}
+
+fn add_to_history(
+    cx: &Context,
+    tool: &Entry,
+    answer: &Result<Answer, String>,
+) -> error::Result<()> {
+    let told = || match answer {
+        Ok(answer) => cx.redactor.for_record(&(tool.text)(&answer.result)),
+        Err(error) => cx.redactor.for_record(error),
+    };
+    let result = answer.as_ref().ok().map(|answer| &answer.result);
+    let outcome = outcome_of(answer);
+    cx.history
+        .end_job(&cx.project, cx.cancel(), outcome, result, told)?;
+    cx.history.save_answers(&cx.project, &cx.redactor)
 }
 
 fn outcome_of(answer: &Result<Answer, String>) -> Outcome {

@@ -12,7 +12,8 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::host::{Caller, Host, Unattended};
 use crate::tools::commands::COMMANDS;
-use crate::tools::panel;
+use crate::tools::panel::{self, PanelRequest};
+use crate::tools::{overrides, reminder};
 
 impl Plugin {
     /// Runs a command that the person has typed.
@@ -37,10 +38,15 @@ impl Plugin {
 
     /// What the run panel shows of a conversation.
     pub fn panel(&self, caller: &Caller) -> Result<Value, String> {
+        self.panel_for(caller, &PanelRequest::default())
+    }
+
+    /// [`Self::panel`] for another spec of the project, or for only a part of the data.
+    pub fn panel_for(&self, caller: &Caller, request: &PanelRequest) -> Result<Value, String> {
         let view = self.view(caller).of_run();
         let host = Unattended(Cancel::default());
         let cx = Context::new(view.project.clone(), &host, &self.shared);
-        let mut shown = with_masked_error(&cx, || panel::panel(&cx, &view))?;
+        let mut shown = with_masked_error(&cx, || panel::panel(&cx, &view, request))?;
         cx.redactor.known_in(&mut shown);
         Ok(shown)
     }
@@ -56,13 +62,13 @@ impl Plugin {
             let project = self.project(caller);
             by_root.insert(project.root.clone(), project);
         }
-        let overrides: Vec<_> = by_root.values().filter_map(panel::overrides).collect();
+        let overrides: Vec<_> = by_root.values().filter_map(overrides::overrides).collect();
         json!({ "keys": config_keys(), "overrides": overrides })
     }
 
     /// The lines that the model is given at each step. It runs on the host's thread.
     pub fn context(&self, caller: &Caller) -> String {
-        panic::contain(|| panel::context(&self.view(caller))).unwrap_or_default()
+        panic::contain(|| reminder::context(&self.view(caller))).unwrap_or_default()
     }
 }
 

@@ -12,10 +12,10 @@ use crate::data::image::Images;
 use crate::error::Result;
 use crate::functional::batch::{Batch, Scope};
 use crate::functional::diff::{DiffInput, Differ, KnownIds};
-use crate::functional::folder::lock_batches;
+use crate::functional::folder::{is_running, lock_batches};
 use crate::functional::halt::Halt;
 use crate::functional::rights;
-use crate::functional::run::{self, BatchOnTarget, Record, Records, Run, Verification};
+use crate::functional::run::{self, BatchOnTarget, Reading, Record, Records, Run, Verification};
 use crate::functional::work::{Documents, Supervisor, Work};
 
 const PROBLEMS_SHOWN: usize = 20;
@@ -74,6 +74,38 @@ pub fn put_back(work: &Work, earlier: Option<Verification>) -> Result<(), Halt> 
     Ok(())
 }
 
+/// What was just found to differ between the batch and this target.
+pub fn reading(work: &Work, batch: &Batch, differences: &[String]) -> Reading {
+    let masked = |line: &String| text::clip(&work.cx.redactor.for_record(line), 500);
+    Reading {
+        batch_id: batch.id.clone(),
+        target: work.target(),
+        target_name: work.client.target().to_string(),
+        at: clock::now(),
+        differences: differences
+            .iter()
+            .take(PROBLEMS_SHOWN)
+            .map(masked)
+            .collect(),
+        difference_count: differences.len(),
+    }
+}
+
+/// Keeps what a comparison has found. One that ran beside a batch, or in the host's read-only mode,
+/// is not kept.
+pub fn keep_readings(work: &Work, readings: Vec<Reading>) -> Result<(), Halt> {
+    let project = work.project();
+    if project.caller.read_only || is_running(project) {
+        return Ok(());
+    }
+    let _lock = lock_batches(project)?;
+    let mut run = work.load_run()?;
+    for reading in readings {
+        run.note_reading(reading);
+    }
+    Ok(run.save(project)?)
+}
+
 /// What is wrong with a batch. `None` if it has not run on this target.
 pub fn problems_of(work: &Work, batch: &Batch) -> Result<Option<Vec<String>>> {
     let findings = check_batch(work, batch, &work.load_run()?)?;
@@ -85,6 +117,9 @@ fn check_all(work: &Work, run: &mut Run) -> Result<Verified> {
     for batch in work.plan.all() {
         if !batch.is_read_only() && batch.scope != Scope::Compensate {
             let findings = check_batch(work, &batch, run)?;
+            if let Some(findings) = &findings {
+                run.note_reading(reading(work, &batch, &findings.problems));
+            }
             batches.push(Checked { batch, findings });
         }
     }

@@ -48,6 +48,23 @@ pub struct Run {
     /// The last check of each instance that the batches were promoted to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub promotions: Vec<Verification>,
+    /// The last time that each batch was read back from each target.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub readings: Vec<Reading>,
+}
+
+/// How one target differed from one batch, when `verify`, `promote` or `compare` looked. It is only
+/// shown to the person.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reading {
+    pub batch_id: String,
+    pub target: Digest,
+    pub target_name: String,
+    pub at: String,
+    /// The first of them.
+    pub differences: Vec<String>,
+    pub difference_count: usize,
 }
 
 /// The server action of an atomic batch or a rehearsal: all that `reconcile` needs to find it,
@@ -151,6 +168,7 @@ impl Run {
         }
         self.verified = None;
         self.promotions.clear();
+        self.readings.clear();
         self
     }
 
@@ -242,6 +260,13 @@ impl Run {
             old.is_replaced && old.has_left_changes()
         });
         self.ops.extend(records.values().cloned());
+    }
+
+    /// Puts the reading in the place of an earlier one of its batch and target.
+    pub fn note_reading(&mut self, reading: Reading) {
+        self.readings
+            .retain(|old| old.batch_id != reading.batch_id || old.target != reading.target);
+        self.readings.push(reading);
     }
 
     pub fn mark_undone(&mut self, batch_id: &str, target: Digest) {

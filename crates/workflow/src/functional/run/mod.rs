@@ -6,7 +6,7 @@ mod journal;
 mod progress;
 mod record;
 
-pub use file::{ActionCall, Phase, Run, TemporaryAction, Verification, unsettled_specs};
+pub use file::{ActionCall, Phase, Reading, Run, TemporaryAction, Verification, unsettled_specs};
 pub(super) use journal::wholly_undone;
 pub use journal::{journaled_batches, note_undone};
 pub use record::{BatchOnTarget, ImportProgress, Record, Records, Rights, State};

@@ -14,4 +14,4 @@ pub mod recheck;
 pub mod recording;
 mod standing;
 
-pub use standing::{Ending, Proof, Standing, Unconfirmed};
+pub use standing::{Ending, Proof, Staleness, Standing, Unconfirmed};

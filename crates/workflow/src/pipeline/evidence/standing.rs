@@ -50,8 +50,8 @@ impl Standing {
                 record.check
             ));
         }
-        if let Some(why) = why_stale(project, change, record) {
-            return Self::Open(why.to_owned());
+        if let Some(staleness) = Staleness::of(project, change, record) {
+            return Self::Open(staleness.for_agent().to_owned());
         }
         let mut doubts = Vec::new();
         if let Some(doubt) = &record.doubt {
@@ -93,17 +93,41 @@ impl Standing {
     }
 }
 
-fn why_stale(project: &Project, change: &Change, record: &Record) -> Option<&'static str> {
-    if record.code != change.digest {
-        Some("STALE: the code changed after its check passed; run it again")
-    } else if record.prose != recheck::prose_digest(project, &record.check) {
-        Some("STALE: the files that its check read have changed; run it again")
-    } else if record.is_undone && record.check.needs_server() {
-        Some("STALE: data changes were undone after its check passed; run it again")
-    } else if record.is_outdated {
-        Some("STALE: the agent has changed Odoo since; call odoo_functional operation=verify again")
-    } else {
-        None
+/// Why a check's last run says nothing of the work as it is now.
+#[derive(Clone, Copy)]
+pub enum Staleness {
+    CodeChanged,
+    FilesChanged,
+    DataUndone,
+    OdooChanged,
+}
+
+impl Staleness {
+    pub fn of(project: &Project, change: &Change, record: &Record) -> Option<Self> {
+        if record.code != change.digest {
+            Some(Self::CodeChanged)
+        } else if record.prose != recheck::prose_digest(project, &record.check) {
+            Some(Self::FilesChanged)
+        } else if record.is_undone && record.check.needs_server() {
+            Some(Self::DataUndone)
+        } else if record.is_outdated {
+            Some(Self::OdooChanged)
+        } else {
+            None
+        }
+    }
+
+    fn for_agent(self) -> &'static str {
+        match self {
+            Self::CodeChanged => "STALE: the code changed after its check passed; run it again",
+            Self::FilesChanged => "STALE: the files that its check read have changed; run it again",
+            Self::DataUndone => {
+                "STALE: data changes were undone after its check passed; run it again"
+            }
+            Self::OdooChanged => {
+                "STALE: the agent has changed Odoo since; call odoo_functional operation=verify again"
+            }
+        }
     }
 }
 

@@ -42,12 +42,14 @@ fn require_not_done(id: &str, phase: Phase) -> Result<()> {
 /// For after a move that may have asked for one iteration too many.
 pub(super) fn note_if_at_ceiling(spec: &mut Spec) {
     if spec.state.phase == Phase::Blocked {
-        let ceiling = spec.state.max_iterations;
-        spec.note(
-            Kind::Blocker,
-            &format!("The ceiling of {ceiling} iterations was reached."),
-        );
+        spec.note(Kind::Blocker, &ceiling_note(spec));
     }
+}
+
+/// The logbook's entry for a spec that has used all its iterations.
+pub fn ceiling_note(spec: &Spec) -> String {
+    let ceiling = spec.state.max_iterations;
+    format!("The ceiling of {ceiling} iterations was reached.")
 }
 
 pub(super) fn ceiling_message(spec: &Spec) -> String {

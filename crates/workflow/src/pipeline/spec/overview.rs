@@ -31,9 +31,18 @@ pub fn specs(project: &Project) -> String {
     lines.join("\n")
 }
 
+/// Any spec's state, if the plugin wrote it or the person has accepted it. It takes no lock.
+pub fn trusted_state(project: &Project, id: &str) -> Option<State> {
+    authority::peek(project, id, STATE)?.trusted()
+}
+
+/// What any spec's state file says, whoever wrote it.
+pub fn claimed_state(project: &Project, id: &str) -> Option<State> {
+    authority::peek(project, id, STATE)?.unchecked()
+}
+
 fn line_of(project: &Project, id: &str) -> String {
-    let state = authority::peek(project, id, STATE).and_then(|held| held.unchecked::<State>());
-    let Some(state) = state else {
+    let Some(state) = claimed_state(project, id) else {
         return format!("- {id}: no state");
     };
     let mode = text::word(state.mode());

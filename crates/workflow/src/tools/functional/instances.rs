@@ -146,11 +146,13 @@ fn require_consent(work: &Work, batch: &Batch) -> Result<(), Halt> {
 pub fn compare(work: &Work, params: &Params) -> Result<Output, Halt> {
     let mut lines = Vec::new();
     let mut has_drift = false;
+    let mut readings = Vec::new();
     let batches = promotion::applied_batches(work, &params.batch_ids())?;
     let ordered = promotion::in_order_of_last_change(work, &batches)?;
     for (place, batch) in ordered.iter().enumerate() {
         require_consent(work, batch)?;
         let differences = differences(work, batch, &ordered[..place])?;
+        readings.push(verify::reading(work, batch, &differences));
         has_drift |= !differences.is_empty();
         let verdict = if differences.is_empty() {
             "is so"
@@ -167,6 +169,7 @@ pub fn compare(work: &Work, params: &Params) -> Result<Output, Halt> {
             ));
         }
     }
+    verify::keep_readings(work, readings)?;
     let target = work.client.target();
     let (status, headline) = if has_drift {
         (

@@ -12,7 +12,7 @@ use crate::project::{
     setup_state, waivers,
 };
 use crate::tools::{pictures, recovery};
-use crate::{checkpoint, databases, functional};
+use crate::{checkpoint, databases, functional, history};
 
 const WORKING_FILES: [&str; 14] = [
     grants::FILE,
@@ -124,6 +124,7 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         }
         project.trust.remove(&lock, &path)?;
     }
+    history::forget(project)?;
     drop((lock, checkpoints_lock));
     let of_databases = databases::tidy_up_with(cx, || client)?;
     cx.notes.extend(of_databases);
