@@ -163,9 +163,26 @@ describe('a set-up', { skip }, () => {
     assert.deepEqual((await is('promoted', promote(), /already so/)).prompts, [])
     assert.deepEqual(await kiosks(), promoted)
     await is('same', all('compare'))
+    const inPanel = async () => {
+      const { batches, verifications } = (await agent.panel()).spec.configuration
+      const { targets } = batches.find(({ id }) => id === 'company')
+      const { holds, isCurrent } = verifications.find(({ isPromotion }) => isPromotion)
+      const states = targets.map(({ place, state }) => `${place.environment} ${state}`)
+      return { states, holds, isCurrent }
+    }
+    assert.deepEqual(await inPanel(), {
+      states: ['dev verified', 'production verified'],
+      holds: true,
+      isCurrent: true,
+    })
 
     await live.execute('res.company', 'write', [[1], { name: 'Other' }])
     await is('drifted', all('compare'), /Batch company DIFFERS.*\n.*from "Other" to "Ebro"/)
+    assert.deepEqual(await inPanel(), {
+      states: ['dev verified', 'production drifted'],
+      holds: true,
+      isCurrent: false,
+    })
     await ok(agent.call('sdd_handoff', { spec_id: SPEC }))
     assert.match(
       onDisk(agent, `specs/${SPEC}/functional-runbook.md`),

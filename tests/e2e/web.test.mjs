@@ -7,6 +7,8 @@ import { button, shows, skipWithoutBrowser } from '../support/browser.mjs'
 import { writeFiles } from '../support/index.mjs'
 import { batch, functional, is, op, plan } from './batches.mjs'
 import { COMPANION, suiteOf } from './companion.mjs'
+import { jobIn } from './jobs.mjs'
+import { assertLegible } from './legibility.mjs'
 import { allow, answer, browserForFile, openPanel, picture, windowsOn } from './pages.mjs'
 import {
   BOOKS,
@@ -137,11 +139,11 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await type('/odoo-sdd-stop wrong database', 'To go on, type /odoo-sdd-stop release')
     assert.match(onDisk(agent, '.sdd/stop.md'), /wrong database/)
     await denied(phase(agent, 'status'), /stop\.md present/)
-    await type('/odoo-sdd-stop release', "The agent's next step:")
+    await type('/odoo-sdd-stop release', 'You rejected a step of this spec.')
     assert.equal(exists(agent, '.sdd/stop.md'), false)
 
     await ok(advance(agent, 'BLOCKED').then(() => phase(agent, 'status')))
-    await shows(panel.locator('[data-state=blocked]'), 'Architecture')
+    await shows(panel.locator('[data-state=blocked]'), 'Design')
     writeFiles(agent.project, {
       [`specs/${SPEC}/state.json`]: '{"pha',
       '.sdd/.env': envFile.replace('never-sent-anywhere', ''),
@@ -150,6 +152,70 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await shows(panel, /No Odoo instance is ready.*ODOO_PASSWORD/)
     await page.route('**/odoo-sdd/panel', (route) => route.abort())
     await shows(panel, 'this may be out of date')
+  })
+
+  test('the panel is true and legible on a phone, from a rejection to a blocked run and another spec', async (t) => {
+    const { agent, page } = await conversationFor(t, { 'notes.txt': 'No Odoo here.' })
+    const panel = await openPanel(page)
+    await shows(panel, 'This conversation is not in an Odoo project.')
+    assert.equal(await button(page, 'Odoo run').count(), 0)
+    writeFiles(agent.project, BOOKS)
+    await draftSpec(agent, { layers: ['static', 'manual'] })
+    await button(page, 'Odoo run').waitFor()
+    await page.setViewportSize({ width: 390, height: 844 })
+
+    const step = (name, state) => shows(panel.locator(`.osdd-stepper [data-state=${state}]`), name)
+    async function see(text) {
+      await shows(panel, text)
+      await assertLegible(panel)
+      assert.doesNotMatch(await panel.innerText(), /operation=|sdd_phase|\d\/\d/)
+    }
+
+    await answer(page, 'Reject', advance(agent, 'ARCHITECTURE'), async () => {
+      await shows(panel, 'You cannot answer in this panel.')
+      assert.equal(await panel.getByRole('button', { name: /allow|approve|reject/i }).count(), 0)
+    })
+    await see('You rejected a step of this spec.')
+    await allow(page, advance(agent, 'ARCHITECTURE'))
+    await allow(page, advance(agent, 'WRITE_CODE'))
+    await see('You approved this step later')
+
+    const validate = () =>
+      agent.call('odoo_validate', { module_dir: 'addons/books', criteria: ['AC1'] })
+    writeFiles(agent.project, { 'addons/books/data.xml': xmlOf('books', 'Dune', 'titel') })
+    await ok(advance(agent, 'VERIFY'))
+    await validate()
+    await ok(phase(agent, 'fail', { detail: MARKUP }))
+    await ok(advance(agent, 'FIX_LOOP'))
+    await step('Fix', 'current')
+    await step('Verify', 'failed')
+    await see(/^Failed: the check of the code/)
+    await assertShownAsText(panel)
+
+    writeFiles(agent.project, { 'addons/books/data.xml': xmlOf('books', 'Emma') })
+    await ok(advance(agent, 'VERIFY'))
+    await validate()
+    await ok(phase(agent, 'succeed'))
+    await step('Fix', 'passed')
+    await see('Verification passed')
+    writeFiles(agent.project, { 'addons/books/data.xml': xmlOf('books', 'Ulysses') })
+    await see('The code has changed since this check.')
+    assert.equal(await panel.getByText('Verification passed').count(), 0)
+    writeFiles(agent.project, { [SPEC_FILE]: onDisk(agent, SPEC_FILE).replace('paper', 'cards') })
+    await see('Changed after approval: spec.md')
+
+    await phase(agent, 'advance', { next_phase: 'BLOCKED', detail: 'The titles are not known.' })
+    await shows(panel, 'The titles are not known.')
+    await see('Reopen spec 001-books.')
+
+    await ok(phase(agent, 'init', { spec_id: '002-loans' }))
+    await shows(panel, 'The agent finds out what you need.')
+    await panel.getByText('Specs of this project (2)').press('Enter')
+    await button(panel, SPEC).press('Enter')
+    await see('This conversation does not work on this spec')
+    await step('Verify', 'blocked')
+    await button(panel, 'Back to this conversation').click()
+    await step('Clarify', 'current')
   })
 
   test(
@@ -227,7 +293,12 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
         moduleFiles(name, suiteOf(name, { test_ac1_name: 'self.assertEqual(book.name, "Emma")' })),
       )
       await ok(advance(agent, 'VERIFY'))
-      await ok(agent.call('odoo_tests', { operation: 'run', ...module }))
+      const job = await agent.call('odoo_tests', { operation: 'run', background: true, ...module })
+      const jobs = panel.getByRole('region', { name: 'Background jobs' })
+      await shows(jobs, /^Running$/)
+      await ok(agent.call('job_output', { job_id: jobIn(job), wait: true }))
+      await shows(jobs, /^Succeeded$/)
+      await shows(jobs, 'Tests passed: 1. Tests failed: 0.')
       await checkTitle(agent, name, 'Dune', 'AC2')
       const judge = async () => {
         await shows(panel, 'Waiting for the reviewer')
@@ -306,6 +377,13 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
         await picture(page, 'approval', 'dark')
       })
       await is('applied', functional(agent, 'apply', contacts))
+      const batches = (await openPanel(page)).getByRole('region', { name: /^Batches/ })
+      await shows(batches.getByRole('listitem').filter({ hasText: 'Set up' }), 'Rejected by you')
+      await shows(
+        batches.getByRole('listitem').filter({ hasText: 'Tidy the contacts' }),
+        /^Applied$/,
+      )
+      await page.getByRole('tab', { name: 'Chat' }).click()
       const found = await server.execute('res.partner', 'search_read', [[['ref', 'in', refs]]], {
         fields: ['name', 'city'],
         order: 'id',

@@ -129,6 +129,7 @@ export function directChat(options) {
     write,
     crashDuring,
     guard,
+    panel: async () => JSON.parse(await core.panel(caller, '{}')),
     mayEdit: (path) => !guard('write', { file_path: path, content: '' }),
   }
 }
