@@ -33,7 +33,7 @@ pub fn change_of_source(view: &View, what: String, files: Vec<PathBuf>) -> Verdi
     let next_step = next_step(view);
     let mut denial = format!(
         "Change blocked by policy: {what} needs an approved spec in a writing phase. {next_step} \
-         Or start a new spec with operation=init, or ask the person for a waiver with \
+         Or begin a new spec with operation=start, or ask the person for a waiver with \
          operation=waive."
     );
     let file = view.project.config_file();

@@ -12,6 +12,7 @@ pub enum Mode {
     Create,
     Bug,
     Functional,
+    Port,
 }
 
 // The variants are in the order of the work, so that `<` means "comes before".
@@ -32,6 +33,11 @@ pub enum Phase {
 }
 
 impl Mode {
+    /// Without a design, one approval of the spec and the test plan opens the work.
+    pub fn has_design(self) -> bool {
+        matches!(self, Self::Create | Self::Functional)
+    }
+
     pub fn first_writing_phase(self) -> Phase {
         if self == Self::Functional {
             Phase::ApplyConfig

@@ -132,7 +132,7 @@ fn is_step_of_run(finished: &Finished) -> bool {
     let operation = finished.arguments["operation"].as_str();
     let is_step = matches!(
         operation,
-        Some("advance" | "fail" | "diagnose" | "succeed" | "review")
+        Some("start" | "finish" | "advance" | "fail" | "diagnose" | "succeed" | "review")
     );
     finished.tool == "sdd_phase" && is_step
 }

@@ -11,10 +11,42 @@ use crate::pipeline::documents::test_plan::Pairing;
 use crate::pipeline::evidence::Standing;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::spec::Kind;
-use crate::pipeline::{Mode, Phase, Position, Spec, review};
+use crate::pipeline::{Document, Mode, Phase, Position, Spec, review};
 use crate::project::{Project, setup_state};
 
-/// The figures that come with every result. It does not look at the code.
+/// The phase, and whatever is out of the ordinary.
+pub fn headline(spec: &Spec) -> String {
+    let state = &spec.state;
+    let mut line = format!("phase: {}", state.phase);
+    if state.failure_count > 0 && state.phase != Phase::Done {
+        line += &format!(
+            "; failures: {}/{}; iterations: {}/{}",
+            state.failure_count,
+            state.max_failures_before_diagnosis,
+            state.iterations_used,
+            state.max_iterations
+        );
+    }
+    let mut lines = vec![line];
+    // The untouched template leaves every choice open, and says so itself.
+    let template = Document::Architecture.template(state.mode(), &spec.id);
+    if spec.documents[&Document::Architecture] != template {
+        lines.extend(design_warnings(spec));
+    }
+    lines.extend_from_slice(&spec.recovered);
+    lines.join("\n")
+}
+
+fn design_warnings(spec: &Spec) -> Vec<String> {
+    if spec.state.phase != Phase::Architecture {
+        return Vec::new();
+    }
+    let warnings = content::warnings(&spec.documents, spec.state.mode());
+    let line = |warning| format!("design warning: {warning}");
+    warnings.iter().map(line).collect()
+}
+
+/// All the figures of a spec. It does not look at the code.
 pub fn summary(spec: &Spec) -> String {
     let state = &spec.state;
     let stop_file = if spec.is_stopped() {
@@ -50,11 +82,7 @@ pub fn summary(spec: &Spec) -> String {
     for entry in entries {
         lines.push(format!("  {}", entry.line(120)));
     }
-    if state.phase == Phase::Architecture {
-        for warning in content::warnings(&spec.documents, state.mode()) {
-            lines.push(format!("design warning: {warning}"));
-        }
-    }
+    lines.extend(design_warnings(spec));
     lines.extend_from_slice(&spec.recovered);
     lines.join("\n")
 }
@@ -113,7 +141,7 @@ fn setting_lines(project: &Project, spec: &Spec) -> Vec<String> {
     ]
 }
 
-fn word_or_unset(choice: Option<impl Serialize>) -> String {
+pub fn word_or_unset(choice: Option<impl Serialize>) -> String {
     choice.map_or_else(|| "not set".to_owned(), text::word)
 }
 

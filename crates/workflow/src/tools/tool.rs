@@ -127,6 +127,12 @@ fn parse<T: Tool>(arguments: &Value) -> Result<T::Params, String> {
     })
 }
 
+/// Runs a tool as a step of another, whose effect must cover it. Gives the text of its result.
+pub(super) fn run_inside<T: Tool>(cx: &mut Context, arguments: &Value) -> Result<String> {
+    let params = parse::<T>(arguments).map_err(Error::Refused)?;
+    Ok(T::text(&json!(T::run(cx, &params)?)))
+}
+
 fn call<T: Tool>(cx: &mut Context, arguments: &Value, policy: Policy) -> Result<Answer, String> {
     let params = parse::<T>(arguments)?;
     // Serde also reads a list as the parameters, and `{"install": null}` as an operation.

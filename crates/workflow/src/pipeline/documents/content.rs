@@ -19,7 +19,7 @@ fn required_sections(document: Document, mode: Mode) -> &'static [&'static str] 
             "Constraints",
             "Target Odoo Version",
         ],
-        (Document::Spec, Mode::Bug) => &["Context", "Acceptance Criteria"],
+        (Document::Spec, Mode::Bug | Mode::Port) => &["Context", "Acceptance Criteria"],
         (Document::Spec, Mode::Functional) => &[
             "Context",
             "Acceptance Criteria",
@@ -39,7 +39,7 @@ fn required_sections(document: Document, mode: Mode) -> &'static [&'static str] 
             "Risks and Recovery",
             "Documentation",
         ],
-        (Document::Architecture, Mode::Bug) | (Document::TestPlan, _) => &[],
+        (Document::Architecture, Mode::Bug | Mode::Port) | (Document::TestPlan, _) => &[],
     }
 }
 
@@ -61,6 +61,9 @@ fn section_gaps(document: Document, text: &str, mode: Mode, config: &Config) -> 
     let markdown = Markdown::parse(text);
     let mut gaps = Vec::new();
     for name in required_sections(document, mode) {
+        if document == Document::Architecture && is_unchanged(&markdown, name) {
+            continue;
+        }
         let Some(written) = markdown.written_under(name) else {
             gaps.push(format!("{document} has no \"## {name}\" section"));
             continue;
@@ -71,19 +74,35 @@ fn section_gaps(document: Document, text: &str, mode: Mode, config: &Config) -> 
             ));
             continue;
         }
-        let missing: Vec<_> = topics::of_section(name, mode, config)
-            .into_iter()
+        let topics = topics::of_section(name, mode, config);
+        let missing: Vec<_> = topics
+            .iter()
             .filter(|topic| !topic.words.is_match(&written))
             .map(|topic| topic.name)
             .collect();
         if !missing.is_empty() {
             let missing = missing.join("; ");
             gaps.push(format!(
-                "{document}: \"## {name}\" does not address {missing}"
+                "{document}: \"## {name}\" does not address {missing}. If nothing of it changes, \
+                 write \"Unchanged.\""
+            ));
+        } else if topics::is_about_access(name) && topics::is_only_keywords(&written, &topics) {
+            gaps.push(format!(
+                "{document}: \"## {name}\" only lists the topics. Say who may do what"
             ));
         }
     }
     gaps
+}
+
+/// Whether the section, or the rest of its heading, says that nothing of it changes.
+fn is_unchanged(markdown: &Markdown, section: &str) -> bool {
+    let Some(written) = markdown.written_under(section) else {
+        return false;
+    };
+    let heading = markdown.title_of(section).unwrap_or_default();
+    let after_name = heading.split_once([':', '：']).unwrap_or_default().1;
+    topics::says_unchanged(&format!("{after_name}\n{written}"))
 }
 
 fn criteria_gaps(spec: &str) -> Vec<String> {
@@ -132,13 +151,14 @@ fn open_design_choices(architecture: &str) -> Vec<&'static str> {
         r"|form\s*\+\s*(tree|list)|no (extra |new )?views|sin vistas|看板|[不无].{0,10}视图",
     ));
     let mut open = Vec::new();
-    if !view_types.is_match(&written("Views")) {
+    if !view_types.is_match(&written("Views")) && !is_unchanged(&markdown, "Views") {
         open.push("Views: name the extra view types, or say \"form + list\"");
     }
     if written("Reports").is_empty() {
         open.push("Reports: describe them, or say \"no reports needed\"");
     }
-    if !regex!(r"(?i)assets_|no tours|sin tours|[不无]").is_match(&written("Tours")) {
+    let tours = regex!(r"(?i)assets_|no tours|sin tours|[不无]");
+    if !tours.is_match(&written("Tours")) && !is_unchanged(&markdown, "Tours") {
         open.push("Tours: name the asset bundle, or say \"no tours\"");
     }
     if written("Demo data").is_empty() {
@@ -153,7 +173,7 @@ mod tests {
 
     #[test]
     fn no_untouched_template_passes() {
-        for mode in [Mode::Create, Mode::Bug, Mode::Functional] {
+        for mode in [Mode::Create, Mode::Bug, Mode::Functional, Mode::Port] {
             let texts: Texts = Document::ALL
                 .into_iter()
                 .map(|document| (document, document.template(mode, "x")))
@@ -165,7 +185,7 @@ mod tests {
                     let is_reported = gaps.iter().any(|gap| gap.contains(&expected));
                     assert!(is_reported, "{mode:?} {name}: {gaps:?}");
                 }
-                let needs_nothing = document == Document::Architecture && mode == Mode::Bug;
+                let needs_nothing = document == Document::Architecture && !mode.has_design();
                 assert_eq!(gaps.is_empty(), needs_nothing);
             }
         }

@@ -42,7 +42,7 @@ impl Document {
     pub fn needed_to_leave(phase: Phase, mode: Mode) -> Vec<Self> {
         match (phase, mode) {
             (Phase::ReadSpec, _) => vec![Self::Spec],
-            (Phase::Architecture, Mode::Bug) => vec![Self::TestPlan],
+            (Phase::Architecture, Mode::Bug | Mode::Port) => vec![Self::TestPlan],
             (Phase::Architecture, _) => vec![Self::Architecture, Self::TestPlan],
             _ => Vec::new(),
         }
@@ -60,9 +60,10 @@ impl Document {
         let template = match (self, mode) {
             (Self::Spec, Mode::Create) => template!("spec.md"),
             (Self::Spec, Mode::Bug) => template!("spec-bug.md"),
+            (Self::Spec, Mode::Port) => template!("spec-port.md"),
             (Self::Spec, Mode::Functional) => template!("spec-functional.md"),
             (Self::Architecture, Mode::Create) => template!("architecture.md"),
-            (Self::Architecture, Mode::Bug) => template!("architecture-bug.md"),
+            (Self::Architecture, Mode::Bug | Mode::Port) => template!("architecture-notes.md"),
             (Self::Architecture, Mode::Functional) => template!("architecture-functional.md"),
             (Self::TestPlan, _) => template!("test-plan.md"),
         };

@@ -149,17 +149,25 @@ impl Markdown {
     /// What is under the heading that starts with `name`, in any case and after any numbering.
     /// Of several such headings the highest counts, and then one that is exactly `name`.
     pub fn section(&self, name: &str) -> Option<Range<usize>> {
-        let name = name.to_lowercase();
-        let (index, heading) = self
-            .headings
-            .iter()
-            .enumerate()
-            .filter(|(_, heading)| heading.level > 1 && heading.plain_title().starts_with(&name))
-            .min_by_key(|(_, heading)| (heading.level, heading.plain_title() != name))?;
+        let (index, heading) = self.heading(name)?;
         let later = &self.headings[index + 1..];
         let next = later.iter().find(|next| next.level <= heading.level);
         let end = next.map_or(self.visible.len(), |next| next.span.start);
         Some(heading.span.end..end)
+    }
+
+    /// The whole heading of a [section](Self::section).
+    pub fn title_of(&self, name: &str) -> Option<&str> {
+        Some(&self.heading(name)?.1.title)
+    }
+
+    fn heading(&self, name: &str) -> Option<(usize, &Heading)> {
+        let name = name.to_lowercase();
+        self.headings
+            .iter()
+            .enumerate()
+            .filter(|(_, heading)| heading.level > 1 && heading.plain_title().starts_with(&name))
+            .min_by_key(|(_, heading)| (heading.level, heading.plain_title() != name))
     }
 
     /// What an author wrote in a [section](Self::section): no comments, headings or placeholders.

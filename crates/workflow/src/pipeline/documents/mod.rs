@@ -6,6 +6,7 @@ pub mod content;
 pub mod criteria;
 mod document;
 pub mod markdown;
+pub mod outline;
 pub mod page;
 pub mod report;
 pub mod requirements;

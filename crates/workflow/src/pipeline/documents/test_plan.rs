@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use sdd_base::digest::Digest;
 use sdd_base::text::{self, regex};
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::criteria::{self, Criterion};
 use super::markdown::{self, Line, Markdown};
 
-/// Where a criterion is checked. It decides which kinds of check can close the criterion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// Where a criterion is checked. It decides which kinds of check can close the criterion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Layer {
     Static,

@@ -26,6 +26,33 @@ pub fn of_section(section: &str, mode: Mode, config: &Config) -> Vec<Topic> {
     }
 }
 
+pub fn is_about_access(section: &str) -> bool {
+    matches!(section, "Security" | "Access and Companies")
+}
+
+/// Whether the text begins by saying that nothing changes, and makes no exception.
+pub fn says_unchanged(text: &str) -> bool {
+    let unchanged = regex!(concat!(
+        r"(?i)\A[\s*_-]*(unchanged|no changes?|nothing changes|sin cambios|不变|无变化|没有变化)",
+        r"[*_ ]*([.:;。：；\n]|\z)",
+    ));
+    let exception = regex!(r"(?i)\b(except|but|apart|salvo|excepto|pero)\b|除|但");
+    unchanged.is_match(text) && !exception.is_match(text)
+}
+
+/// Whether the text has next to no words besides those that name its topics.
+pub fn is_only_keywords(text: &str, topics: &[Topic]) -> bool {
+    let is_keyword = |word: &regex::Match| {
+        let mut keywords = topics.iter().flat_map(|topic| topic.words.find_iter(text));
+        keywords.any(|keyword| keyword.start() < word.end() && word.start() < keyword.end())
+    };
+    let filler = regex!(r"(?i)^(and|or|y|o|unlink|delete|rights|和|与)$");
+    let own_words = regex!(r"\p{Han}|[\w&&\P{Han}]+")
+        .find_iter(text)
+        .filter(|word| !filler.is_match(word.as_str()) && !is_keyword(word));
+    !topics.is_empty() && own_words.take(2).count() < 2
+}
+
 fn security() -> Vec<Topic> {
     vec![
         Topic {

@@ -29,6 +29,7 @@ pub fn still_holds(cx: &Context, client: &Client, check: &Check) -> Result<bool>
             Ok(installed.count() == names.len())
         }
         Check::Tests { .. }
+        | Check::FinalChecks { .. }
         | Check::Validates { .. }
         | Check::ScansClean { .. }
         | Check::Documented { .. }
@@ -48,6 +49,7 @@ pub(super) fn prose_digest(project: &Project, check: &Check) -> Option<Digest> {
         Check::Translated { dirs, .. } => Some(digest_of_prose(project, dirs, is_translation)),
         Check::Postcondition { .. }
         | Check::Installs { .. }
+        | Check::FinalChecks { .. }
         | Check::Tests { .. }
         | Check::Validates { .. }
         | Check::ScansClean { .. }

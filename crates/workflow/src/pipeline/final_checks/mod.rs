@@ -8,7 +8,7 @@ use odoo_client::Target;
 use sdd_base::digest::Digest;
 use sdd_base::{clock, text};
 
-use super::evidence::change::Change;
+use super::evidence::change::{Change, Module};
 use super::spec::Spec;
 use super::spec::final_checks::{CheckResult, CheckSeen, CheckState};
 use crate::context::Context;
@@ -170,6 +170,25 @@ impl Summary {
             items,
             switched_off: switched_off.into_iter().map(title).collect(),
         }
+    }
+
+    /// `None` if the check has not run on this code.
+    pub fn state_of(
+        spec: &Spec,
+        change: &Change,
+        module: &Module,
+        check: FinalCheck,
+    ) -> Option<CheckState> {
+        let seen = last_run(spec, &module.name, check)?;
+        (seen.code == change.digest).then_some(seen.result.state)
+    }
+
+    /// The checks that are in one of these states.
+    pub fn only(mut self, states: &[CheckState]) -> Self {
+        self.items
+            .retain(|item| states.contains(&item.result.state));
+        self.switched_off.clear();
+        self
     }
 
     fn in_states<'s>(&'s self, states: &'s [CheckState]) -> impl Iterator<Item = &'s Item> {

@@ -173,7 +173,7 @@ fn get_approval(cx: &Context, spec: &mut Spec) -> Result<Option<Approval>> {
         return Ok(None);
     }
     // The base checkpoint follows this approval, and nobody is asked for what is then refused.
-    if spec.state.phase == Phase::Architecture || spec.state.mode() == Mode::Bug {
+    if spec.state.phase == Phase::Architecture || !spec.state.mode().has_design() {
         checkpoint::require_room(&cx.project, cx.cancel())?;
     }
     let question = gate_question(&cx.project, spec, &documents);
@@ -218,8 +218,8 @@ fn documents_to_approve(project: &Project, spec: &Spec) -> Result<Vec<Document>>
             gaps.join("\n- ")
         );
     }
-    // A bug fix costs one approval to start.
-    if mode == Mode::Bug && documents == [Document::Spec] && gaps_of(Document::TestPlan).is_empty()
+    // A bug fix or a port costs one approval to start.
+    if !mode.has_design() && documents == [Document::Spec] && gaps_of(Document::TestPlan).is_empty()
     {
         documents.push(Document::TestPlan);
     }

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use crate::pipeline::documents::test_plan::Layer;
 use crate::store::files;
 
+/// In place of the names of tests, for a criterion that a whole run of a module checks.
+pub const WHOLE_SUITE: &str = "all its tests";
+
 /// A check in a form that can be run again.
 ///
 /// Two runs are of the same check if these values are equal. They are stored in `evidence.json`,
@@ -50,6 +53,10 @@ pub enum Check {
         dirs: Vec<String>,
         languages: Vec<String>,
     },
+    /// No final check of these modules has failed.
+    FinalChecks {
+        modules: Vec<String>,
+    },
     /// Each batch's id and digest.
     Batches {
         spec: String,
@@ -65,7 +72,7 @@ impl Check {
     pub fn closes(&self, layer: Layer) -> bool {
         match self {
             Self::Postcondition { .. } | Self::Batches { .. } => layer == Layer::Rpc,
-            Self::Installs { .. } => layer == Layer::Server,
+            Self::Installs { .. } | Self::FinalChecks { .. } => layer == Layer::Server,
             Self::Tests { has_tour, .. } => {
                 matches!(layer, Layer::Server | Layer::Rpc) || (layer == Layer::Ui && *has_tour)
             }
@@ -98,6 +105,9 @@ impl fmt::Display for Check {
                 model, condition, ..
             } => write!(f, "{model} has {condition}"),
             Self::Installs { modules } => write!(f, "Odoo installs {}", text::list(modules, 12)),
+            Self::FinalChecks { modules } => {
+                write!(f, "no final check of {} fails", text::list(modules, 12))
+            }
             Self::Tests { module, tests, .. } => {
                 write!(f, "{module} passes {}", text::list(tests, 6))
             }

@@ -122,7 +122,7 @@ impl Spec {
         if !dir.is_dir() {
             let known = specs::ids(project);
             refuse!(
-                "There is no spec {}.{} Specs: {}. sdd_phase operation=init starts a new one.",
+                "There is no spec {}.{} Specs: {}. sdd_phase operation=start begins a new one.",
                 text::quote(id, 200),
                 text::did_you_mean(id, &known),
                 text::list(&known, 20)
@@ -509,9 +509,16 @@ impl Spec {
             && !last.is_accepted()
         {
             return format!(
-                "Meet the objections of review round {}, run the checks, then operation=review.",
+                "Meet the objections of review round {}, then call operation=finish.",
                 last.round
             );
+        }
+        let has_seen_bug = self.has_red_row() || self.evidence.has_seen_failure();
+        if self.state.phase == Phase::WriteCode && self.state.mode() == Mode::Bug && !has_seen_bug {
+            return "Before the fix, see a criterion's check fail, such as a test named \
+                    test_ac1_… with odoo_tests operation=run. Then fix the bug, and call \
+                    operation=finish."
+                .to_owned();
         }
         self.state.next_step()
     }

@@ -3,7 +3,7 @@
 
 pub mod adoption;
 mod authority;
-mod check;
+pub mod check;
 pub mod final_checks;
 mod folder;
 pub mod languages;

@@ -74,6 +74,12 @@ pub struct State {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict_criteria: Option<BTreeMap<String, Digest>>,
     pub failed_in_iteration: bool,
+    /// The digest of the change at which `finish` last stopped for a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_code: Option<Digest>,
+    /// The digest of the spec and the test plan as `start` wrote them. It replaces no other text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_from: Option<Phase>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,6 +126,8 @@ impl Default for State {
             verdict_code: None,
             verdict_criteria: None,
             failed_in_iteration: false,
+            failed_code: None,
+            drafted: None,
             blocked_from: None,
             base_checkpoint: None,
             modules: BTreeSet::new(),
@@ -264,7 +272,7 @@ impl State {
     pub fn next_step(&self) -> String {
         let mode = self.mode();
         let step = match self.phase {
-            Phase::Done => "For more work, start a new spec with sdd_phase operation=init.",
+            Phase::Done => "For more work, start a new spec with sdd_phase operation=start.",
             Phase::Blocked => &format!(
                 "Tell the person why. They can reopen it: sdd_phase operation=advance \
                  next_phase={} asks them.",
@@ -277,36 +285,42 @@ impl State {
                 "Ask the person, then operation=clarify with mode and licensed."
             }
             Phase::Clarify => "Advance to READ_SPEC.",
-            Phase::ReadSpec if mode == Mode::Bug => {
+            Phase::ReadSpec if self.drafted.is_some() => {
+                "Call operation=start again, with the corrections if there are any."
+            }
+            Phase::ReadSpec if self.spec_loaded => {
+                "Advance to ARCHITECTURE, which asks the person."
+            }
+            Phase::ReadSpec if !mode.has_design() => {
                 "Write spec.md and test-plan.md, call mark_spec_loaded, then advance to \
                  ARCHITECTURE."
             }
             Phase::ReadSpec => {
                 "Write spec.md, call mark_spec_loaded, then advance to ARCHITECTURE."
             }
-            Phase::Architecture if mode == Mode::Bug => {
+            Phase::Architecture if !mode.has_design() => {
                 "With test-plan.md complete, advance to WRITE_CODE."
             }
+            Phase::Architecture if self.drafted.is_some() => &format!(
+                "Write architecture.md, then advance to {}.",
+                mode.first_writing_phase()
+            ),
             Phase::Architecture => &format!(
                 "Write architecture.md and test-plan.md, then advance to {}.",
                 mode.first_writing_phase()
             ),
-            Phase::WriteCode if mode == Mode::Bug => {
-                "Run a check with criteria and see it fail, fix the bug, then advance to VERIFY."
+            Phase::WriteCode if mode == Mode::Port => {
+                "Port each module with odoo_validate operation=port, do what it leaves for you, \
+                 then call operation=finish."
             }
-            Phase::WriteCode => "Make the change, then advance to VERIFY.",
+            Phase::WriteCode => "Make the change, then call operation=finish.",
             Phase::ApplyConfig => {
                 "Plan, approve and apply the batches with odoo_functional and odoo_import, then \
-                 advance to VERIFY."
+                 call operation=finish."
             }
-            Phase::Verify | Phase::FixLoop if self.has_passed() => match mode {
-                Mode::Functional => "Advance to DONE.",
-                _ => "Advance to DONE, once operation=review has accepted this code.",
-            },
-            Phase::Verify => {
-                "Run each criterion's check with criteria, then operation=succeed or fail."
-            }
-            Phase::FixLoop => "Fix the cause, then advance to VERIFY.",
+            Phase::Verify | Phase::FixLoop if self.has_passed() => "Call operation=finish.",
+            Phase::Verify => "Give each criterion its test or check, then call operation=finish.",
+            Phase::FixLoop => "Fix the cause, then call operation=finish.",
         };
         step.to_owned()
     }

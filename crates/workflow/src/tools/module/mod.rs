@@ -7,6 +7,7 @@ pub(super) mod own;
 mod preview;
 pub(super) mod safeguard;
 mod server;
+mod steps;
 mod types;
 mod uninstall;
 pub(super) mod warnings;
@@ -14,6 +15,7 @@ pub(super) mod warnings;
 use odoo_client::{Client, modules};
 use sdd_base::{refuse, text};
 
+pub(super) use self::steps::{Loading, bring_up_to_date, upgrade};
 use self::types::{Operation, Output, Params};
 use super::foreign;
 use crate::context::Context;
@@ -78,19 +80,6 @@ impl Tool for Module {
     fn outcome(output: &Output) -> Outcome {
         failed_unless(output.success)
     }
-}
-
-/// Upgrades one module as the tool does. Gives the result's text if that was no success.
-pub(super) fn upgrade(cx: &Context, client: &Client, name: &str) -> Result<Option<String>> {
-    let params = Params {
-        operation: Operation::Upgrade,
-        modules: vec![name.to_owned()],
-        criteria: Vec::new(),
-        skip_checks: false,
-        rehearse: false,
-    };
-    let output = install::run(cx, client, &params, &params.modules)?;
-    Ok((!output.success).then_some(output.output))
 }
 
 fn check_params(params: &Params) -> Result<()> {

@@ -41,9 +41,9 @@ pub fn clarify(cx: &Context, id: &str, params: &Params) -> Result<Step> {
 
 fn store_answers(spec: &mut Spec, params: &Params) -> Result<()> {
     spec.require_open()?;
-    let (Some(mode), Some(licensed)) = (params.mode, params.licensed) else {
+    let (Some(mode), Some(_)) = (params.mode, params.licensed) else {
         refuse!(
-            "clarify needs mode (create, bug or functional) and licensed (community or \
+            "clarify needs mode (create, bug, port or functional) and licensed (community or \
              enterprise). Ask the person."
         );
     };
@@ -54,11 +54,22 @@ fn store_answers(spec: &mut Spec, params: &Params) -> Result<()> {
             text::word(spec.state.mode)
         );
     }
-    if let Some(codes) = &params.translations {
-        for code in codes {
-            translations::require_language(code)?;
-        }
-        spec.state.translations = Some(codes.clone());
+    require_languages(params)?;
+    store_choices(spec, mode, params);
+    Ok(())
+}
+
+pub fn require_languages(params: &Params) -> Result<()> {
+    for code in params.translations.iter().flatten() {
+        translations::require_language(code)?;
+    }
+    Ok(())
+}
+
+/// A choice that the call leaves out stays as it was.
+pub fn store_choices(spec: &mut Spec, mode: Mode, params: &Params) {
+    if params.translations.is_some() {
+        spec.state.translations.clone_from(&params.translations);
     }
     // A document that nobody has touched becomes the template of the new mode.
     for (document, text) in &mut spec.documents {
@@ -67,16 +78,15 @@ fn store_answers(spec: &mut Spec, params: &Params) -> Result<()> {
         }
     }
     spec.state.mode = Some(mode);
-    spec.state.licensed = Some(licensed);
+    spec.state.licensed = params.licensed.or(spec.state.licensed);
     spec.note(Kind::Decision, &clarified(&spec.state));
-    Ok(())
 }
 
 fn clarified(state: &State) -> String {
     format!(
         "Clarified: mode {}, licensed {}, translations {}.",
         text::word(state.mode),
-        text::word(state.licensed),
+        status::word_or_unset(state.licensed),
         text::list(state.translations.iter().flatten(), 20)
     )
 }

@@ -1,7 +1,9 @@
 //! `sdd_phase`: the tool that drives a spec from CLARIFY to DONE.
 
 mod drafting;
+mod finish;
 mod params;
+mod start;
 mod waiver;
 
 use schemars::JsonSchema;
@@ -31,18 +33,25 @@ pub struct Output {
     ok: bool,
     require_diagnosis: bool,
     summary: String,
+    /// What of the summary the model is shown.
+    headline: String,
     detail: String,
 }
 
 impl Output {
     /// A success, with the spec's figures if there is a spec to show.
     fn new(params: &Params, spec: Option<&Spec>, detail: String) -> Self {
+        let headline = match params.operation {
+            Operation::Status => status::summary,
+            _ => status::headline,
+        };
         Self {
             operation: params.operation,
             phase: spec.map_or("UNKNOWN".to_owned(), |spec| spec.state.phase.to_string()),
             ok: true,
             require_diagnosis: spec.is_some_and(|spec| spec.state.needs_diagnosis()),
             summary: spec.map(status::summary).unwrap_or_default(),
+            headline: spec.map(headline).unwrap_or_default(),
             detail,
         }
     }
@@ -57,13 +66,12 @@ impl Output {
 
 impl Tool for Phase {
     const NAME: &str = "sdd_phase";
-    const DESCRIPTION: &str = "Drive a spec: CLARIFY, READ_SPEC, ARCHITECTURE, WRITE_CODE (or \
-        APPLY_CONFIG), VERIFY, FIX_LOOP, DONE or BLOCKED. advance asks the person at each gate. \
-        status makes the spec this conversation's and gives the next step. amend proposes a \
-        change to approved documents; baseline asks to accept the person's own edit. fail, \
-        diagnose and succeed record verdicts. review starts an independent reviewer. note keeps \
-        something for later specs. waive asks leave to work without a spec. Load the skill \
-        odoo-sdd-workflow first.";
+    const DESCRIPTION: &str = "Drive a spec to DONE. start writes it and asks the person. finish \
+        upgrades, tests, reviews, asks the person and writes the handoff, or stops at what you \
+        must mend. advance and the others go step by step. status makes the spec this \
+        conversation's and gives the next step. amend proposes a change to approved documents; \
+        baseline asks to accept the person's own edit. note keeps something for later specs. \
+        waive asks leave to work without a spec. Load the skill odoo-sdd-workflow first.";
     type Params = Params;
     type Output = Output;
 
@@ -75,7 +83,9 @@ impl Tool for Phase {
                 Effect::Stops
             }
             Operation::Rollback => Effect::TakesBack,
-            Operation::Init
+            Operation::Finish => Effect::Odoo("sdd_phase finish".to_owned()),
+            Operation::Start
+            | Operation::Init
             | Operation::Clarify
             | Operation::Status
             | Operation::MarkSpecLoaded
@@ -128,9 +138,9 @@ impl Tool for Phase {
     }
 
     fn text(result: &Value) -> String {
-        let summary = field(result, "summary");
+        let headline = field(result, "headline");
         let detail = field(result, "detail");
-        format!("{summary}\n\n{detail}").trim_start().to_owned()
+        format!("{headline}\n{detail}").trim_start().to_owned()
     }
 }
 
@@ -144,7 +154,7 @@ fn run_on_spec(cx: &mut Context, params: &Params, id: &str, detail: &str) -> Res
     {
         return block(&cx.project, params, id, detail);
     }
-    if params.operation == Operation::Init {
+    if matches!(params.operation, Operation::Start | Operation::Init) {
         foreign::ask_before_start(cx, id)?;
     } else {
         foreign::ask_about_files(cx, Some(id))?;
@@ -174,9 +184,11 @@ fn block(project: &Project, params: &Params, id: &str, reason: &str) -> Result<O
     })
 }
 
-fn perform(cx: &Context, params: &Params, id: &str, detail: &str) -> Result<Step> {
+fn perform(cx: &mut Context, params: &Params, id: &str, detail: &str) -> Result<Step> {
     let project = &cx.project;
     match params.operation {
+        Operation::Start => start::start(cx, id, params, detail),
+        Operation::Finish => finish::finish(cx, id, detail),
         Operation::Init => drafting::init(project, id, params.mode),
         Operation::Clarify => drafting::clarify(cx, id, params),
         Operation::Status => show_status(cx, id),
@@ -239,9 +251,9 @@ fn present(params: &Params, Step { spec, mut detail }: Step) -> Output {
         return Output::failure(params, Some(&spec), detail);
     }
     let has_advanced = params.operation == Operation::Advance;
-    let has_finished = has_advanced && spec.state.phase == pipeline::Phase::Done;
-    let next = spec.next_step();
-    if !has_finished && !detail.contains(&next) {
+    if let Some(next) = next_step(params.operation, &spec)
+        && !detail.contains(&next)
+    {
         detail += &format!("\nNext: {next}");
     }
     let has_hit_ceiling = has_advanced && Some(spec.state.phase) != params.next_phase;
@@ -249,6 +261,17 @@ fn present(params: &Params, Step { spec, mut detail }: Step) -> Output {
         return Output::failure(params, Some(&spec), detail);
     }
     Output::new(params, Some(&spec), detail)
+}
+
+/// `None` where the operation has not changed what comes next.
+fn next_step(operation: Operation, spec: &Spec) -> Option<String> {
+    match operation {
+        Operation::Note | Operation::Finish => None,
+        Operation::Advance if spec.state.phase == pipeline::Phase::Done => {
+            Some("Write the handoff with sdd_handoff.".to_owned())
+        }
+        _ => Some(spec.next_step()),
+    }
 }
 
 fn show_status(cx: &Context, id: &str) -> Result<Step> {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::pipeline::documents::outline::Acceptance;
 use crate::pipeline::gates::amend::Edit;
 use crate::pipeline::spec::Edition;
 use crate::pipeline::{Mode, Phase};
@@ -10,6 +11,8 @@ use crate::pipeline::{Mode, Phase};
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
+    Start,
+    Finish,
     Init,
     Clarify,
     Status,
@@ -45,13 +48,16 @@ pub enum ApprovalSource {
 #[serde(deny_unknown_fields)]
 pub struct Params {
     pub operation: Operation,
-    /// Folder name, such as 001-sale-approval. Needed except for waive, and for status, which then lists the specs.
+    /// Such as 001-sale-approval. Without it, status lists the specs.
     pub spec_id: Option<String>,
-    /// For init and clarify.
     pub mode: Option<Mode>,
-    /// For clarify.
+    /// For start: the criteria.
+    #[serde(default)]
+    pub acceptance: Vec<Acceptance>,
+    /// For start of a bug: the module, to note its present faults.
+    pub module_dir: Option<String>,
     pub licensed: Option<Edition>,
-    /// For clarify: language codes such as es or pt_BR.
+    /// Language codes such as es or pt_BR.
     pub translations: Option<Vec<String>>,
     /// For advance.
     pub next_phase: Option<Phase>,
@@ -60,7 +66,7 @@ pub struct Params {
     pub approval_source: Option<ApprovalSource>,
     /// For rollback.
     pub checkpoint_id: Option<String>,
-    /// The reason, failure, diagnosis, result, note, or answer to a review.
+    /// The request, summary, reason, failure, diagnosis, note, or answer to a review.
     #[serde(default)]
     pub detail: String,
     /// For waive: end the waiver.

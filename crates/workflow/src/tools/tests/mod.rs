@@ -6,14 +6,15 @@ mod progress;
 mod run;
 mod scaffold;
 mod smoke;
+mod steps;
 mod types;
 
-use odoo_client::Client;
-use odoo_client::companion::Companion;
 use odoo_source::addons::suite::Suite;
-use sdd_base::refuse;
 
 use self::plan::Criteria;
+pub(super) use self::steps::{
+    run_for_final_checks, run_for_finish, smoke_before_work, smoke_for_final_checks,
+};
 use self::types::{Operation, Output, Params};
 use super::{findings, foreign};
 use crate::context::Context;
@@ -81,30 +82,4 @@ impl Tool for Tests {
     fn outcome(output: &Output) -> Outcome {
         failed_unless(output.ok || !matches!(output.operation, Operation::Run | Operation::Smoke))
     }
-}
-
-/// Runs all tests of the module in this folder, which records them among the final checks.
-pub(super) fn run_for_final_checks(cx: &Context, client: &Client, folder: &str) -> Result<()> {
-    let dir = cx.project.root.join(folder);
-    let suite = Suite::read(&dir);
-    if suite.classes().next().is_none() {
-        refuse!("The module has no tests.");
-    }
-    if let Err(why) = Companion::find(client)? {
-        refuse!("Running tests takes the companion addon. {why}");
-    }
-    run::run(
-        cx,
-        &Params::for_final_check(Operation::Run, folder),
-        &dir,
-        &suite,
-    )?;
-    Ok(())
-}
-
-/// The same for smoke.
-pub(super) fn smoke_for_final_checks(cx: &Context, client: &Client, folder: &str) -> Result<()> {
-    let params = Params::for_final_check(Operation::Smoke, folder);
-    smoke::smoke(cx, client, &params, &cx.project.root.join(folder))?;
-    Ok(())
 }

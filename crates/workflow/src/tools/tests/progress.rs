@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::types::{Operation, Output, Params};
+use super::types::{Operation, Origin, Output, Params};
 use crate::context::Context;
 
 /// After this a run goes on as a host job.
@@ -24,8 +24,7 @@ impl<'a> Progress<'a> {
             params,
             module,
             started: Instant::now(),
-            // The final checks are part of another tool's call, which waits for them.
-            may_become_job: !params.is_final_check,
+            may_become_job: params.origin == Origin::Agent,
         };
         progress.detach_when_due();
         progress

@@ -44,13 +44,23 @@ pub struct Params {
     /// How many findings the text skips.
     #[serde(default)]
     pub(super) offset: usize,
-    // Whether the plugin makes the call itself, for its final checks.
     #[serde(skip)]
-    pub(super) is_final_check: bool,
+    pub(super) origin: Origin,
+}
+
+/// Who makes the call. Only the agent's own may become a job, since the others wait for its end.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Origin {
+    #[default]
+    Agent,
+    /// They record no evidence of criteria.
+    FinalChecks,
+    /// `start` or `finish` of `sdd_phase`.
+    ShortPath,
 }
 
 impl Params {
-    pub(super) fn for_final_check(operation: Operation, module_dir: &str) -> Self {
+    pub(super) fn for_step(origin: Origin, operation: Operation, module_dir: &str) -> Self {
         Self {
             operation,
             module_dir: module_dir.to_owned(),
@@ -62,7 +72,7 @@ impl Params {
             timeout_seconds: None,
             background: false,
             offset: 0,
-            is_final_check: true,
+            origin,
         }
     }
 }

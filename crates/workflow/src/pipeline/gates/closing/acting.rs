@@ -167,8 +167,7 @@ pub fn close(
         ),
     };
     let detail = format!(
-        "DONE: {} closed, {} of them on the person's word{typed}.{gaps} Write the handoff with \
-         sdd_handoff.{warnings}",
+        "DONE: {} closed, {} of them on the person's word{typed}.{gaps}{warnings}",
         basis.proof.planned.len(),
         basis.proof.unconfirmed.len()
     );

@@ -23,6 +23,7 @@ pub(super) mod rerun;
 
 use self::decision::Decision;
 pub use self::gather::is_within_reach;
+pub use self::obstacles::require_documentation;
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::spec::{Spec, Step};

@@ -18,6 +18,7 @@ use crate::pipeline::evidence::recording::{self, CheckRun, Outcome};
 use crate::pipeline::final_checks::lines::Changed;
 use crate::pipeline::final_checks::{self, About};
 use crate::pipeline::spec::Check;
+use crate::pipeline::spec::check::WHOLE_SUITE;
 use crate::pipeline::spec::final_checks::{CheckResult, CheckState};
 use crate::project::config::FinalCheck;
 use crate::tools::tests::types::{Status, TestResult};
@@ -196,7 +197,7 @@ pub fn whole_suite(module: &str, suite: &Suite) -> Check {
     let methods = suite.classes().flat_map(|(_, class)| &class.methods);
     Check::Tests {
         module: module.to_owned(),
-        tests: vec!["all its tests".to_owned()],
+        tests: vec![WHOLE_SUITE.to_owned()],
         code: Digest::of_parts(methods.map(|method| &method.source)),
         has_tour: false,
     }

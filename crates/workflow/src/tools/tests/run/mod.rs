@@ -23,7 +23,7 @@ use self::decision::{Decision, Ending, Facts, Plan, Verdict};
 use self::evidence::{Seen, SpecUnderTest};
 use self::options::Options;
 use super::progress::Progress;
-use super::types::{Output, Params, class_and_method};
+use super::types::{Origin, Output, Params, class_and_method};
 use crate::context::Context;
 use crate::data;
 use crate::databases::Databases;
@@ -80,7 +80,7 @@ pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> R
             verdict: &verdict,
         };
         let of_lines = spec.record_final_checks(cx, &seen, &run.options, &summary)?;
-        if verdict.is_evidence() && !params.is_final_check {
+        if verdict.is_evidence() && params.origin != Origin::FinalChecks {
             match spec.record(cx, &seen, claim) {
                 Ok(lines) => summary.extend(lines),
                 Err(error) => summary.push(format!("No evidence was recorded: {error}")),
