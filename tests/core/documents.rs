@@ -214,8 +214,8 @@ fn clarify_swaps_untouched_templates_and_then_fixes_the_mode() {
             .contains("## Sources and Decisions")
     );
     assert_eq!(chat.get("specs/s/architecture.md"), "mine");
-    chat.advance("READ_SPEC")
-        .ok()
+    chat.advance("READ_SPEC").ok();
+    chat.step("status", json!({}))
         .says("translations: es_419, sr@latin");
     clarify("bug", json!([])).refused("mode is fixed");
     chat.step("init", json!({ "mode": "bug" }))
@@ -231,13 +231,13 @@ fn two_projects_of_one_name_get_two_central_folders() {
     second.caller.cwd = Some(first.root.join("elsewhere/project"));
     let specs = first.environment.home.join(".dsh-odoo-sdd/specs");
     first.step("init", json!({})).ok().says(&format!(
-        "specDir: {}\n",
+        "are in {}.\n",
         specs.join("project").join("s").display()
     ));
     second
         .step("init", json!({}))
         .ok()
-        .says(&format!("specDir: {}-", specs.join("project").display()));
+        .says(&format!("are in {}-", specs.join("project").display()));
     assert_eq!(
         std::fs::read_to_string(specs.join("project/.dsh-project-root")).unwrap(),
         format!("{}\n", first.root.display())

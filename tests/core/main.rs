@@ -27,5 +27,6 @@ mod reference;
 mod restoring;
 mod rules_page;
 mod sharing;
+mod short_path;
 mod support;
 mod translations;

@@ -38,6 +38,7 @@ const CHANGING: &[&str] = &[
     "odoo_functional apply",
     "odoo_functional rehearse",
     "odoo_import prepare",
+    "sdd_phase finish",
 ];
 const METHODS: [&str; 7] = [
     "try",

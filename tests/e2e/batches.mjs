@@ -46,7 +46,7 @@ export async function consultant(addon, server, { files, envFile, ...where } = {
   return agent
 }
 
-const FUNCTIONAL_DESIGN = `## Functional Design
+export const FUNCTIONAL_DESIGN = `## Functional Design
 Tags get their names.
 
 ## Destination

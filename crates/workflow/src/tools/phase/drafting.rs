@@ -13,6 +13,7 @@ use crate::pipeline::{Document, Mode, Phase, Spec};
 use crate::project::Project;
 use crate::tools::status;
 
+const CLARIFIED: &str = "Clarified: ";
 const SHOWN_FINDINGS: usize = 10;
 
 pub fn init(project: &Project, id: &str, mode: Option<Mode>) -> Result<Step> {
@@ -79,12 +80,19 @@ pub fn store_choices(spec: &mut Spec, mode: Mode, params: &Params) {
     }
     spec.state.mode = Some(mode);
     spec.state.licensed = params.licensed.or(spec.state.licensed);
-    spec.note(Kind::Decision, &clarified(&spec.state));
+    let choices = clarified(&spec.state);
+    let mut noted = spec.logbook.nodes().iter();
+    if noted
+        .rfind(|node| node.summary.starts_with(CLARIFIED))
+        .is_none_or(|last| last.summary != choices)
+    {
+        spec.note(Kind::Decision, &choices);
+    }
 }
 
 fn clarified(state: &State) -> String {
     format!(
-        "Clarified: mode {}, licensed {}, translations {}.",
+        "{CLARIFIED}mode {}, licensed {}, translations {}.",
         text::word(state.mode),
         status::word_or_unset(state.licensed),
         text::list(state.translations.iter().flatten(), 20)
