@@ -63,6 +63,7 @@ const FOR_ANY_SERVER = [
   'trial',
   'smoke',
   'final-checks',
+  'short-path',
   'verdicts',
 ]
 const isForAnyServer = process.argv.includes(ANY_SERVER_FLAG)
