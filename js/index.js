@@ -66,7 +66,7 @@ function createDescribeCaller(ctx, core, readSettings) {
     const settings = toJson(readSettings())
     if (settings === appliedSettings) return
     const problems = core.configure(settings)
-    for (const problem of problems) warn(ctx, `setting ignored: ${problem}`)
+    for (const problem of problems) warn(ctx, `a setting is wrong: ${problem}`)
     appliedSettings = settings
   }
 

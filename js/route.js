@@ -1,11 +1,15 @@
 // The route by which the settings page, the run panel and the cards ask the core.
+import { callback } from './callbacks.js'
+import { toJson } from './core.js'
 import { reasonOf, withServices } from './failures.js'
+import { knownFeatures } from './features.js'
+import { requestsIn } from './requests.js'
 
 /** @import { Connection, Context, DescribeCaller, NativeCore, Session } from './types.js' */
 /** @typedef {(endpoint: string, payload: unknown) => Promise<object>} Handler */
 
 const NAME = 'odoo-sdd'
-const ENDPOINTS = ['settings', 'panel']
+const ENDPOINTS = ['settings', 'check', 'doctor', 'panel']
 const TRIAL_MS = 5000
 
 /**
@@ -21,18 +25,44 @@ export function registerRoute(ctx, core, describeCaller) {
     const callerIn = (session) => describeCaller({ agent: { id: session.header.id, session } })
 
     /**
+     * Every conversation's caller as JSON: the one that the person has open, then the newest first.
+     * @param {unknown} openId
+     */
+    function allCallers(openId) {
+      const all = sessions.list().toReversed()
+      const open = all.filter(({ header }) => header.id === openId)
+      return `[${[...open, ...all].map(callerIn).join(',')}]`
+    }
+
+    /**
+     * A trial would leave a job in the conversation's list each time that the page opens, so the
+     * doctor goes by what is known.
+     * @param {string} sessionId
+     * @param {string} language
+     */
+    function diagnose(sessionId, language) {
+      const session = sessions.get(sessionId)
+      if (!session) throw new Error('The conversation is no longer open in DSH.')
+      return core.diagnose(callerIn(session), language, {
+        requests: callback(() => requestsIn(ctx, session)),
+        tryFeatures: callback(() => knownFeatures(ctx, session)),
+      })
+    }
+
+    /**
      * @param {string} endpoint
      * @param {unknown} payload
      * @returns {Promise<string>} The core's answer, as JSON.
      */
     async function askCore(endpoint, payload) {
-      if (endpoint === 'settings') {
-        // Each caller is already JSON.
-        const callers = sessions.list().map(callerIn)
-        return core.settings(`[${callers.join(',')}]`)
+      const { sessionId, changes, language } = Object(payload)
+      if (endpoint === 'settings') return core.settings(allCallers(sessionId))
+      if (endpoint === 'check') {
+        return core.checkSettings(allCallers(sessionId), toJson(Object(changes)), String(language))
       }
+      if (endpoint === 'doctor') return diagnose(String(sessionId), String(language))
       if (endpoint === 'panel') {
-        const { sessionId, specId, isBrief } = Object(payload)
+        const { specId, isBrief } = Object(payload)
         const session = sessions.get(String(sessionId))
         return session ? core.panel(callerIn(session), JSON.stringify({ specId, isBrief })) : 'null'
       }

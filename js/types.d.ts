@@ -70,6 +70,7 @@ export interface Trials {
   lacks: string[]
   failures: Record<string, string>
   busy: Record<string, string>
+  packageDir: string
 }
 
 /** The core's request to go on as a job. `interim` is the result that the model gets meanwhile. */
@@ -136,6 +137,8 @@ export interface NativeCore {
   ): Promise<string>
   panel(caller: string, request: string): Promise<string>
   settings(callers: string): Promise<string>
+  checkSettings(callers: string, changes: string, language: string): Promise<string>
+  diagnose(caller: string, language: string, callbacks: Callbacks): Promise<string>
   context(caller: string): string
   watch(caller: string, callId: string, name: string): Promise<boolean>
   unapprovedEdits(caller: string, callId: string, name: string): Promise<string | null>

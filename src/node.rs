@@ -311,6 +311,43 @@ impl Core {
     }
 
     #[napi(catch_unwind)]
+    pub fn check_settings<'env>(
+        &self,
+        env: &'env Env,
+        callers: String,
+        changes: String,
+        language: String,
+    ) -> Result<PromiseRaw<'env, String>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || {
+            let callers: Vec<Caller> = parse(&callers)?;
+            let remarks = plugin.check_settings(&callers, &parse(&changes)?, &language);
+            Ok(remarks.to_string())
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn diagnose<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        language: String,
+        callbacks: Callbacks,
+    ) -> Result<PromiseRaw<'env, String>> {
+        let plugin = Arc::clone(&self.0);
+        let host = NodeHost {
+            callbacks,
+            cancel: Cancel::default(),
+        };
+        off_thread(env, move || {
+            plugin
+                .diagnose(&parse(&caller)?, &language, &host)
+                .map(|shown| shown.to_string())
+                .map_err(Error::from_reason)
+        })
+    }
+
+    #[napi(catch_unwind)]
     pub fn context(&self, caller: String) -> Result<String> {
         Ok(self.0.context(&parse(&caller)?))
     }

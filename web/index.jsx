@@ -1,5 +1,7 @@
 // Puts the settings page, the run panel and the tool cards into the host's slots.
 import { CARD_TOOLS, ToolCard } from './cards/ToolCard.jsx'
+import { AnswerInNewConversation, CommandRow } from './commands/Answer.jsx'
+import { COMMANDS, watchAnswers } from './commands/answers.js'
 import { createFeeds } from './feed.js'
 import { languageStore, translator } from './language.js'
 import { RunPanel } from './panel/RunPanel.jsx'
@@ -48,6 +50,7 @@ export function apply(ctx) {
   for (const tool of CARD_TOOLS) {
     fillSlot(ctx, services, { slot: 'tool.call.toolview', options: { key: tool }, View: ToolCard })
   }
+  addCommandAnswers(ctx, services)
 
   // From DSH 0.2 on, the run panel can be shown in the side panel, beside the chat.
   ctx.inject(['sidebarRightTabs', 'sidebarRight'], (owner) => addSidePanel(owner, services))
@@ -98,6 +101,26 @@ function addStyles() {
   style.dataset.plugin = PACKAGE
   document.head.append(style)
   return () => style.remove()
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Services} services
+ */
+function addCommandAnswers(ctx, services) {
+  for (const key of COMMANDS) {
+    fillSlot(ctx, services, {
+      slot: 'conversation.chat.commandview',
+      options: { key },
+      View: CommandRow,
+    })
+  }
+  fillSlot(ctx, services, {
+    slot: 'conversation.input.dock',
+    options: { id: name, order: ORDER },
+    View: AnswerInNewConversation,
+    props: { answers: watchAnswers(ctx) },
+  })
 }
 
 /**

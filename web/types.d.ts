@@ -1,5 +1,6 @@
 // What the browser half takes from the host, and from the plugin's RPC channel (tools/panel/).
 import type { ComponentType } from 'react'
+import type { OpenProject } from './settings/types.js'
 
 /** A value that changes, in the form that React's `useSyncExternalStore` reads. */
 export interface Store<T> {
@@ -22,6 +23,15 @@ export type Values = Record<string, Value>
 export interface Form extends Store<{ status: string; writable: boolean; value?: Values }> {
   set(key: string, value: Value): Promise<unknown>
 }
+
+/** The host's list of conversations. DSH 0.1 has `current`, and DSH 0.2 `retainedBy`. */
+export interface Sessions {
+  current?: string
+  byId: Record<string, { id: string; blank?: boolean; retainedBy?: { mainView?: number } }>
+}
+
+/** The host gives this hook to each component in a slot. */
+export type UseSessions = <T>(select: (sessions: Sessions) => T) => T
 
 export type Locale = Store<{ active: string; locales?: readonly { id: string }[] }>
 
@@ -48,6 +58,10 @@ export interface Context {
   sidebarRightTabs: { register(kind: object): () => void }
   sidebarRight: { openTab(kind: string): void }
   inject(services: string[], use: (ctx: Context) => void): void
+  on(
+    event: 'command/executed',
+    listener: (sessionId: string, name: string, outcome: { kind: string; text?: string }) => void,
+  ): void
   effect(start: () => () => void): void
 }
 
@@ -76,6 +90,7 @@ export interface Key {
 export interface Catalog {
   keys: Record<string, Key>
   overrides: { project: string; values: Values }[]
+  projects: OpenProject[]
 }
 
 // The `panel` endpoint.

@@ -412,7 +412,7 @@ fn a_config_edit_can_tighten_by_itself_but_loosens_only_with_the_person() {
     .asked("requireSpecForChanges from true to false");
     chat.call("odoo_config", json!({ "mode": "set", "maxCheckpoints": 9 }))
         .ok()
-        .asked("change maxCheckpoints from 5 to 9.");
+        .asked("maxCheckpoints: from 5 to 9");
     assert!(!chat.may_edit(MODEL));
 
     chat.configure(json!({ "requireSpecForChanges": false }));

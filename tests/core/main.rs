@@ -26,6 +26,7 @@ mod reference;
 #[cfg(unix)]
 mod restoring;
 mod rules_page;
+mod settings;
 mod sharing;
 mod short_path;
 mod support;

@@ -115,8 +115,8 @@ fn the_config_page_is_current() {
     let opening = "Each key comes from, lowest to highest: its default, \
         the `config` of the patch row `odoo-sdd` or the host's settings, and\n\
         the project's `.sdd/config.json`. They are read at every call. \
-        A value of the wrong type is ignored, and `odoo_config mode=read`\n\
-        names it. An edit of the file by hand applies once you have [accepted it](safety.md); \
+        A new value that cannot work is refused. If one is stored already,\n\
+        `/odoo-sdd-doctor` and `odoo_config mode=read` name it. An edit of the file by hand applies once you have [accepted it](safety.md); \
         until then the stricter value holds.";
     assert_current(
         "docs/config.md",

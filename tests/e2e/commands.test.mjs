@@ -1,5 +1,7 @@
 // The person's commands, the doctor and the notes between specs, in the real host.
 import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import {
@@ -43,7 +45,7 @@ test('/odoo-sdd shows the spec and its next step, and /odoo-sdd-stop brakes unti
   await denied(phase(agent, 'status'), /stop\.md present/)
   assert.match((await type(agent, '/odoo-sdd')).text, /^STOPPED/)
   writeFiles(agent.project, { [`specs/${SPEC}/stop.md`]: '' })
-  assert.match((await type(agent, '/odoo-sdd-doctor')).text, /PROBLEM Brake: \.sdd\/stop\.md/)
+  assert.match((await type(agent, '/odoo-sdd-doctor')).text, /PROBLEM Stop: \.sdd\/stop\.md/)
   await type(agent, '/odoo-sdd-stop Release, please')
   assert.equal(exists(agent, `specs/${SPEC}/stop.md`), false)
   await ok(phase(agent, 'status'))
@@ -62,19 +64,28 @@ test(
     const doctor = async () => (await type(agent, '/odoo-sdd-doctor')).text
     assert.match(
       await doctor(),
-      /^NOT READY: Credentials\.\nOK Binary[^]*OK Host[^]*OK Approvals[^]*PROBLEM Credentials[^]*LIMITED Odoo source.*communityRepoPath/,
+      /^NOT READY: Credentials\.\nOK Binary[^]*OK Host[^]*OK Approvals[^]*PROBLEM Credentials[^]*LIMITED Odoo source.*Community source folder/,
     )
     assert.equal(exists(agent, '.sdd'), false)
     writeFiles(agent.project, { '.sdd/.env': server.envFile({ url: proxy.url }) })
-    assert.match(await doctor(), /PROBLEM Grant.*mode=authorize/)
+    assert.match(await doctor(), /PROBLEM Grant.*Tell the agent to connect to Odoo/)
+    assert.match(
+      (await agent.call('odoo_setup', { mode: 'doctor' })).text,
+      /PROBLEM Grant.*mode=authorize/,
+    )
     assert.deepEqual(proxy.requests, [])
     await grant(agent)
     const { value, text } = await agent.call('odoo_setup', { mode: 'doctor' })
     assert.equal(value.status, 'ready')
     assert.match(text, /READY\.\n[^]*OK Server: Odoo 19[^]*LIMITED Companion/)
+    assert.match(text, /odoo_module installs it only under an approved spec or a waiver/)
+    const remedy = /LIMITED Companion: .*Copy the folder (.+?) into .*Update Apps List/
+    const answer = await doctor()
+    assert.match(answer, remedy)
+    assert.ok(existsSync(join(remedy.exec(answer)[1], '__manifest__.py')), answer)
     await proxy.stop()
     const last = await doctor()
-    assert.match(last, /PROBLEM Server/)
+    assert.match(last, /PROBLEM Server: .*Check that Odoo is running/)
     assert.ok(!last.includes(server.password))
   },
 )
@@ -87,7 +98,7 @@ test("at the host's limit of jobs, the doctor says that it could not try one, an
   const { text } = await type(agent, '/odoo-sdd-doctor')
   assert.match(
     text,
-    /LIMITED Host: its jobs service could not be tried now \(background job limit reached/,
+    /LIMITED Host: DSH's jobs service could not be tried now \(background job limit reached/,
   )
   assert.doesNotMatch(text, /does not work/)
 })
@@ -131,7 +142,7 @@ test('without subagents, goals, commands and the web, a run works and the doctor
   const agent = await bare.conversation(makeProject(BOOKS))
   const { text } = await agent.call('odoo_setup', { mode: 'doctor' })
   for (const service of ['subagents', 'goals', 'commands', 'connection']) {
-    assert.match(text, new RegExp(`LIMITED Host: it has no ${service} service`))
+    assert.match(text, new RegExp(`LIMITED Host: DSH has no ${service} service`))
   }
 
   const prompts = await startWriting(agent)

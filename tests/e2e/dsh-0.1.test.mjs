@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { button, shows, skipWithoutBrowser } from '../support/browser.mjs'
 import { DSH_0_1, makeProject } from '../support/index.mjs'
+import { assertCommandsAnswer } from './command-answers.mjs'
 import { COMPANION } from './companion.mjs'
 import { assertTestsRunAsJob } from './jobs.mjs'
 import { browserForFile, openOwnSettings, openPanel, saveSettings } from './pages.mjs'
@@ -96,6 +97,10 @@ test(
     await shows(settings, /^Saved\.$/)
     await ok(agent.write(SOURCE, '# changed\n'))
   },
+)
+
+test("a command's whole answer shows in a new conversation", { skip: skipWithoutBrowser }, (t) =>
+  assertCommandsAnswer(t, browser, host),
 )
 
 // DSH 0.2 ends the turn before such a call reaches any plugin.

@@ -6,9 +6,11 @@ import { CHOICES, KEYS } from '../texts/keys.js'
 import { SETTINGS } from '../texts/settings.js'
 import { ChoiceList } from './ChoiceList.jsx'
 import { ListEditor } from './ListEditor.jsx'
+import { Remarks } from './Remarks.jsx'
 import { describe, isSame, valueOf } from './values.js'
 
 /** @import { Catalog, Key, Translate, Value } from '../types.js' */
+/** @import { Remark } from './types.js' */
 
 /** @type {(t: Translate, name: string) => string} */
 export const labelOf = (t, name) => (name in KEYS ? t(KEYS[name].label) : name)
@@ -40,7 +42,9 @@ function Control({ id, label, schema, typed, isInvalid, onChange }) {
     )
   }
   if (Array.isArray(typed)) {
-    return <ListEditor label={label} entries={typed} describedBy={notesId} onChange={onChange} />
+    return (
+      <ListEditor id={id} label={label} entries={typed} describedBy={notesId} onChange={onChange} />
+    )
   }
   if (typeof typed === 'boolean') {
     return (
@@ -106,10 +110,10 @@ function Overrides({ name, catalog }) {
  * @param {Catalog} props.catalog
  * @param {Value} props.typed What the input holds, which need not be saved or valid.
  * @param {boolean} props.isChanged
- * @param {string} [props.problem]
+ * @param {Remark[]} props.remarks
  * @param {(typed: Value) => void} props.onChange
  */
-export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
+export function Field({ name, catalog, typed, isChanged, remarks, onChange }) {
   const t = useTranslate()
   const id = useId()
   const schema = catalog.keys[name]
@@ -135,15 +139,11 @@ export function Field({ name, catalog, typed, isChanged, problem, onChange }) {
         label={label}
         schema={schema}
         typed={typed}
-        isInvalid={Boolean(problem)}
+        isInvalid={remarks.some(({ preventsSaving }) => preventsSaving)}
         onChange={onChange}
       />
       <div id={`${id}-notes`} className="osdd-notes">
-        {problem && (
-          <p className="osdd-problem" role="alert">
-            {problem}
-          </p>
-        )}
+        <Remarks remarks={remarks} />
         <p className="osdd-hint">
           {help} <code>{name}</code>{' '}
           {!isDefault && (

@@ -7,12 +7,13 @@ import { SETTINGS } from '../texts/settings.js'
 /**
  * Edits a list with an input for each entry, so that nothing typed can be left out of a save.
  * @param {object} props
+ * @param {string} props.id
  * @param {string} props.label
  * @param {string[]} props.entries
  * @param {string} props.describedBy
  * @param {(entries: string[]) => void} props.onChange
  */
-export function ListEditor({ label, entries, describedBy, onChange }) {
+export function ListEditor({ id, label, entries, describedBy, onChange }) {
   const t = useTranslate()
   const root = useRef(/** @type {HTMLDivElement | null} */ (null))
   const addButton = useRef(/** @type {HTMLButtonElement | null} */ (null))
@@ -44,7 +45,7 @@ export function ListEditor({ label, entries, describedBy, onChange }) {
   }
 
   return (
-    <div className="osdd-list-editor" ref={root}>
+    <div id={id} className="osdd-list-editor" tabIndex={-1} ref={root}>
       {entries.map((entry, index) => (
         <div key={index} className="osdd-row">
           <input

@@ -1,56 +1,37 @@
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import { Notice } from '../parts/Notice.jsx'
-import { useLanguage, useServices, useStore, useTranslate } from '../services.js'
+import { useLanguage, useStore, useTranslate } from '../services.js'
 import { COMMON } from '../texts/common.js'
 import { SETTINGS } from '../texts/settings.js'
+import { useDraft } from './draft.js'
 import { Field } from './Field.jsx'
 import { groupsOf, presetsOf } from './layout.js'
+import { ProjectStatus } from './ProjectStatus.jsx'
 import { SaveBar } from './SaveBar.jsx'
-import { changesIn, isSame, problemsWith, save, withDefaults } from './values.js'
+import { useAnswer } from './useAnswer.js'
+import { isSame, save, withDefaults } from './values.js'
 
-/** @import { Catalog, Form, Key, Values } from '../types.js' */
+/** @import { Catalog, Form, Key, Sessions, UseSessions, Values } from '../types.js' */
+/** @import { Check } from './SaveBar.jsx' */
+/** @import { Remark } from './types.js' */
 
-/**
- * Unsaved edits outlive the dialog, which Escape closes without asking.
- * @type {Values}
- */
-let unsaved = {}
-
-/** What the person has typed and not yet saved, as state that survives the dialog. */
-function useEdits() {
-  const [edits, setEdits] = useState(unsaved)
-  useEffect(() => {
-    unsaved = edits
-  }, [edits])
-  return { edits, setEdits }
-}
+const TYPING_PAUSE_MS = 250
 
 /**
- * The core's keys, and what the open projects override. The overrides depend on the host's values,
- * so the core is asked again after each save. A failed request keeps the last catalog.
- * @param {Form} form
+ * Has the core check the changes, by the rules that `odoo_config` and the doctor have too.
+ * @param {Values} stored
+ * @param {Values} changes
+ * @returns {Check}
  */
-function useCatalog(form) {
-  const { request } = useServices()
-  const { value: saved } = useStore(form)
-  const [answer, setAnswer] = useState(/** @type {{ catalog?: Catalog, error?: string }} */ ({}))
-
-  useEffect(() => {
-    let isCurrent = true
-    request('settings', {}).then(
-      (catalog) => {
-        if (isCurrent) setAnswer({ catalog })
-      },
-      (cause) => {
-        if (isCurrent) setAnswer((before) => ({ ...before, error: String(cause.message) }))
-      },
-    )
-    return () => {
-      isCurrent = false
-    }
-  }, [request, saved])
-
-  return answer
+function useCheck(stored, changes) {
+  const language = useLanguage()
+  const [round, setRound] = useState(0)
+  const options = { occasion: [stored, round], delayMs: TYPING_PAUSE_MS }
+  const { value = [], error, isCurrent } = useAnswer('check', { changes, language }, options)
+  const remarks = /** @type {Remark[]} */ (value)
+  const obstacles = remarks.filter(({ preventsSaving }) => preventsSaving)
+  const invalid = [...new Set(obstacles.map(({ key }) => key))]
+  return { remarks, invalid, error, isCurrent, repeat: () => setRound(round + 1) }
 }
 
 /**
@@ -80,32 +61,14 @@ function Editor({ form, catalog }) {
   const t = useTranslate()
   const { keys } = catalog
   const { status, writable, value: saved } = useStore(form)
-  const { edits, setEdits } = useEdits()
-  if (status === 'loading') return <p className="osdd-hint">{t(COMMON.loading)}</p>
-
   const isWritable = writable && status !== 'unavailable'
   const stored = withDefaults(keys, saved)
-  const typed = { ...stored, ...edits }
-  const changes = changesIn(keys, stored, edits)
-  const problems = problemsWith(t, keys, changes)
-
-  /** @param {Values} values */
-  const edit = (values) => setEdits((before) => ({ ...before, ...values }))
-
-  async function saveChanges() {
-    const refused = await save(form, changes)
-    // What was refused, or typed during the save, stays in the form.
-    setEdits((editsNow) => {
-      const kept = Object.entries(editsNow).filter(
-        ([name, value]) => refused.includes(name) || value !== edits[name],
-      )
-      return Object.fromEntries(kept)
-    })
-    return refused
-  }
+  const { typed, changes, edit, discard } = useDraft(keys, stored)
+  const check = useCheck(stored, changes)
 
   return (
     <>
+      <p className="osdd-hint">{t(SETTINGS.intro)}</p>
       {!isWritable && <Notice tone="warn" title={t(SETTINGS.readOnly)} />}
       <fieldset disabled={!isWritable}>
         <legend>{t(SETTINGS.presets)}</legend>
@@ -121,7 +84,7 @@ function Editor({ form, catalog }) {
               catalog={catalog}
               typed={typed[name]}
               isChanged={name in changes}
-              problem={problems[name]}
+              remarks={check.remarks.filter(({ key }) => key === name)}
               onChange={(value) => edit({ [name]: value })}
             />
           ))}
@@ -132,9 +95,9 @@ function Editor({ form, catalog }) {
           keys={keys}
           stored={stored}
           changes={changes}
-          invalid={Object.keys(problems)}
-          onSave={saveChanges}
-          onDiscard={() => setEdits({})}
+          check={check}
+          onSave={() => save(form, changes)}
+          onDiscard={discard}
         />
       )}
     </>
@@ -142,22 +105,34 @@ function Editor({ form, catalog }) {
 }
 
 /**
- * The plugin's settings. The core says which keys there are, and the host's form stores them.
- * @param {{ form: Form }} props
+ * The conversation that the person has before them, if any.
+ * @param {Sessions} sessions
  */
-export function SettingsPage({ form }) {
+function openSessionId({ current, byId }) {
+  return current ?? Object.values(byId).find(({ retainedBy }) => retainedBy?.mainView)?.id
+}
+
+/**
+ * The plugin's settings. The core says which keys there are, and the host's form stores them.
+ * @param {{ form: Form, useSessions: UseSessions }} props
+ */
+export function SettingsPage({ form, useSessions }) {
   const t = useTranslate()
   const language = useLanguage()
-  const { catalog, error } = useCatalog(form)
+  const { status, value: saved } = useStore(form)
+  const sessionId = useSessions(openSessionId)
+  // What the projects override depends on the host's values, so the core is asked after each save.
+  const { value, error } = useAnswer('settings', { sessionId }, { occasion: saved })
+  const catalog = status === 'loading' ? undefined : /** @type {Catalog | undefined} */ (value)
   return (
     <div className="osdd osdd-settings" lang={language}>
       <h2>Odoo SDD</h2>
-      <p className="osdd-hint">{t(SETTINGS.intro)}</p>
       {error && (
         <Notice tone="bad" title={t(SETTINGS.unreachable)}>
           <p className="osdd-prose">{error}</p>
         </Notice>
       )}
+      {catalog && <ProjectStatus projects={catalog.projects} saved={saved} />}
       {catalog && <Editor form={form} catalog={catalog} />}
       {!catalog && !error && <p className="osdd-hint">{t(COMMON.loading)}</p>}
     </div>

@@ -1,29 +1,9 @@
-// Reads, checks and saves what the person typed.
+// Reads and saves what the person typed. The rules for a value are the core's.
 import { translateWord } from '../language.js'
 import { CHOICES } from '../texts/keys.js'
-import { PROBLEMS, SETTINGS } from '../texts/settings.js'
+import { SETTINGS } from '../texts/settings.js'
 
-/** @import { Form, Key, Text, Translate, Value, Values } from '../types.js' */
-
-/** The core keeps its numbers in 32 bits. */
-const MAX_INTEGER = 2 ** 32 - 1
-
-const REPOSITORY_URL = { pattern: /^(\w+:\/\/|\w+@)\S+$/, problem: PROBLEMS.url }
-
-/**
- * The format of a key's text, or of each entry of its list, and what to say if it does not fit.
- * @type {Record<string, { pattern: RegExp, problem: Text }>}
- */
-const FORMATS = {
-  executeAllowlist: { pattern: /^[a-z0-9_]+(\.[a-z0-9_]+)*$/, problem: PROBLEMS.model },
-  methodAllowlist: { pattern: /^[a-z0-9_]+(\.[a-z0-9_]+)*[.:]\w+$/, problem: PROBLEMS.method },
-  roleModels: {
-    pattern: /^(security-reviewer|human-proxy) *= *[^\s/]+(\/[^\s/]+)*$/,
-    problem: PROBLEMS.roleModel,
-  },
-  communityRepoUrl: REPOSITORY_URL,
-  enterpriseRepoUrl: REPOSITORY_URL,
-}
+/** @import { Form, Key, Translate, Value, Values } from '../types.js' */
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other)
@@ -68,48 +48,6 @@ export function changesIn(keys, stored, edits) {
     if (!isSame(value, stored[name])) changes[name] = value
   }
   return changes
-}
-
-/**
- * What is wrong with each change that cannot be saved. The others have no entry.
- * @param {Translate} t
- * @param {Record<string, Key>} keys
- * @param {Values} changes
- */
-export function problemsWith(t, keys, changes) {
-  /** @type {Record<string, string>} */
-  const problems = {}
-  for (const [name, value] of Object.entries(changes)) {
-    const problem = problemWith(t, name, keys[name], value)
-    if (problem) problems[name] = problem
-  }
-  return problems
-}
-
-/**
- * @param {Translate} t
- * @param {string} name
- * @param {Key} key
- * @param {Value} value
- * @returns {string | undefined}
- */
-function problemWith(t, name, key, value) {
-  if (key.type === 'integer') {
-    const isInRange = typeof value === 'number' && value >= 1 && value <= MAX_INTEGER
-    return isInRange ? undefined : t(PROBLEMS.integer, { max: MAX_INTEGER })
-  }
-
-  const entries = Array.isArray(value) ? value : [String(value)]
-  const format = FORMATS[name]
-  if (format) {
-    const malformed = entries.find((entry) => !format.pattern.test(entry))
-    if (malformed) return t(format.problem, { entry: malformed })
-  }
-
-  // Two entries of the form `role=model` repeat each other if they name the same role.
-  const subjects = entries.map((entry) => entry.split('=')[0].trim())
-  const repeated = subjects.find((subject, index) => subjects.indexOf(subject) < index)
-  return repeated ? t(PROBLEMS.repeated, { entry: repeated }) : undefined
 }
 
 /**

@@ -3,9 +3,9 @@
 /** @satisfies {Record<string, Text>} */
 export const SETTINGS = {
   intro: [
-    "These settings hold in every project, from the next tool call on. A project's .sdd/config.json can override them.",
-    '这些设置适用于所有项目，从下一次工具调用起生效。项目的 .sdd/config.json 可以覆盖它们。',
-    'Estos ajustes valen en todos los proyectos desde la siguiente llamada a una herramienta. El .sdd/config.json de un proyecto puede sustituirlos.',
+    "The settings below hold in every project, from the next tool call on. A project's .sdd/config.json can override them.",
+    '以下设置适用于所有项目，从下一次工具调用起生效。项目的 .sdd/config.json 可以覆盖它们。',
+    'Los ajustes siguientes valen en todos los proyectos desde la siguiente llamada a una herramienta. El .sdd/config.json de un proyecto puede sustituirlos.',
   ],
   unreachable: [
     'The plugin did not answer. Open this page again to retry.',
@@ -36,12 +36,18 @@ export const SETTINGS = {
   discard: ['Discard', '放弃', 'Descartar'],
   save: ['Save', '保存', 'Guardar'],
   confirmQuestion: [
-    'Apply this to every project?',
-    '应用到所有项目？',
-    '¿Aplicar a todos los proyectos?',
+    'Apply this to every project? Changes: {count}',
+    '应用到所有项目？更改：{count}',
+    '¿Aplicar a todos los proyectos? Cambios: {count}',
   ],
   confirm: ['Confirm', '确认', 'Confirmar'],
   back: ['Back', '返回', 'Volver'],
+  checking: ['Checking…', '检查中…', 'Comprobando…'],
+  unchecked: [
+    'The plugin could not check the changes, so they cannot be saved yet ({error}). Press Save to try again.',
+    '插件未能检查这些更改，因此暂时无法保存（{error}）。请点击“保存”重试。',
+    'El complemento no pudo comprobar los cambios, así que aún no se pueden guardar ({error}). Pulsa Guardar para reintentar.',
+  ],
   saving: ['Saving…', '保存中…', 'Guardando…'],
   saved: ['Saved.', '已保存。', 'Guardado.'],
   refused: [
@@ -52,33 +58,45 @@ export const SETTINGS = {
 }
 
 /** @satisfies {Record<string, Text>} */
-export const PROBLEMS = {
-  integer: [
-    'Give a whole number from 1 to {max}.',
-    '请输入 1 到 {max} 之间的整数。',
-    'Escribe un número entero entre 1 y {max}.',
+export const PROJECT = {
+  title: ['Project and connection', '项目与连接', 'Proyecto y conexión'],
+  choose: ['Project to check', '要检查的项目', 'Proyecto que se comprueba'],
+  none: [
+    'Open a conversation in a project to see its connection to Odoo, and whether work can start.',
+    '在项目中打开一个对话，即可查看它与 Odoo 的连接，以及能否开始工作。',
+    'Abre una conversación en un proyecto para ver su conexión con Odoo y si se puede empezar a trabajar.',
   ],
-  model: [
-    '“{entry}” is not a model name such as res.partner.',
-    '“{entry}”不是模型名称，例如 res.partner。',
-    '«{entry}» no es un nombre de modelo como res.partner.',
+  ready: ['Ready', '已就绪', 'Listo'],
+  notReady: ['Not ready', '未就绪', 'No está listo'],
+  checkAgain: ['Check again', '重新检查', 'Volver a comprobar'],
+  unchecked: [
+    'The project could not be checked.',
+    '无法检查此项目。',
+    'No se pudo comprobar el proyecto.',
   ],
-  method: [
-    '“{entry}” is not a model and method such as sale.order.action_confirm.',
-    '“{entry}”不是“模型.方法”，例如 sale.order.action_confirm。',
-    '«{entry}» no es un modelo y un método como sale.order.action_confirm.',
+  inOrder: [
+    'Checks that passed: {count}',
+    '通过的检查：{count}',
+    'Comprobaciones superadas: {count}',
   ],
-  roleModel: [
-    '“{entry}” must be security-reviewer=model or human-proxy=model.',
-    '“{entry}”应为 security-reviewer=模型 或 human-proxy=模型。',
-    '«{entry}» debe ser security-reviewer=modelo o human-proxy=modelo.',
-  ],
-  url: [
-    '“{entry}” is not the address of a repository.',
-    '“{entry}”不是仓库地址。',
-    '«{entry}» no es la dirección de un repositorio.',
-  ],
-  repeated: ['“{entry}” is listed twice.', '“{entry}”重复了。', '«{entry}» está repetido.'],
+  address: ['Odoo', 'Odoo', 'Odoo'],
+  database: ['Database', '数据库', 'Base de datos'],
+  user: ['User', '用户', 'Usuario'],
+  file: ['Set in', '配置文件', 'Definido en'],
+}
+
+/** @satisfies {Record<string, Text>} */
+export const GRADES = {
+  good: ['OK', '正常', 'Bien'],
+  limited: ['Limited', '受限', 'Limitado'],
+  broken: ['Problem', '问题', 'Problema'],
+}
+
+/** @satisfies {Record<string, Text>} */
+export const ENVIRONMENT_NAMES = {
+  dev: ['Development', '开发', 'Desarrollo'],
+  staging: ['Staging', '预发布', 'Preproducción'],
+  production: ['PRODUCTION', '生产环境', 'PRODUCCIÓN'],
 }
 
 /** @satisfies {Record<string, Text>} */

@@ -77,6 +77,14 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// ` Did you mean "x"?` if one of `names` is close to `typed`, else nothing.
 pub fn did_you_mean<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> String {
+    match closest(typed, names) {
+        Some(name) => format!(" Did you mean \"{}\"?", name.as_ref()),
+        None => String::new(),
+    }
+}
+
+/// The one of `names` that is most like `typed`, if any is close to it.
+pub fn closest<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
     let typed = clip(typed, 100).to_lowercase();
     let mut closest = None;
     let mut best_likeness = MIN_LIKENESS;
@@ -88,10 +96,7 @@ pub fn did_you_mean<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = 
             closest = Some(name);
         }
     }
-    match closest {
-        Some(name) => format!(" Did you mean \"{}\"?", name.as_ref()),
-        None => String::new(),
-    }
+    closest
 }
 
 /// The word that stands for an enum's variant in files and results.

@@ -16,6 +16,7 @@ mod pipeline;
 mod plugin;
 mod project;
 mod question;
+mod settings;
 mod smoke;
 mod sources;
 mod store;

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::credentials;
 use super::env_file::EnvFile;
-use crate::project::{Project, SESSION_FILE, SESSIONS_DIR};
+use crate::project::{Project, SESSION_FILE, SESSIONS_DIR, addresses, config};
 use crate::store::files;
 
 /// A shorter secret, such as `admin`, is an ordinary word too. Masking it everywhere would garble
@@ -22,7 +22,7 @@ const MIN_MASKED_PIECE: usize = 4;
 /// How many bytes before a short secret are searched for a word such as `password=`.
 const LEAD_IN_BYTES: usize = 80;
 
-/// The secrets in the project's credential files, and its web cookies.
+/// The secrets in the project's credential files and in its settings, and its web cookies.
 fn secrets_of(project: &Project) -> Vec<String> {
     let mut secrets = Vec::new();
     for path in credentials::all_files(project) {
@@ -35,6 +35,12 @@ fn secrets_of(project: &Project) -> Vec<String> {
         secrets.extend(cookie_in(&sessions.join(name)));
     }
     secrets.extend(cookie_in(&project.sdd(SESSION_FILE)));
+    if let Ok(Some(text)) = files::read_text(&project.sdd(config::FILE)) {
+        secrets.extend(addresses::secrets_in(&text));
+    }
+    for value in project.host_keys.values() {
+        secrets.extend(value.as_str().into_iter().flat_map(addresses::secrets_in));
+    }
     secrets
 }
 

@@ -1,12 +1,14 @@
 //! What the host tells of itself and of the conversation.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 /// The outcome of trying the host's features. Each is known by the name of the host's service that
 /// provides it.
 #[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Trials {
     /// The optional services that the host does not offer to this conversation.
     pub lacks: Vec<String>,
@@ -15,6 +17,8 @@ pub struct Trials {
     pub failures: BTreeMap<String, String>,
     /// The services that have no room for a trial now. Each has the host's reason.
     pub busy: BTreeMap<String, String>,
+    /// Where the plugin is installed, so that a remedy can name one of its files.
+    pub package_dir: Option<PathBuf>,
 }
 
 /// The person's own words in a conversation, oldest first.

@@ -23,6 +23,7 @@ macro_rules! files_of {
         &[
             catalog_file!("questions/", $code, "/gates"),
             catalog_file!("questions/", $code, "/changes"),
+            catalog_file!("questions/", $code, "/settings"),
         ]
     };
 }

@@ -1,19 +1,16 @@
-//! What the person and the model are shown outside a tool call: commands, the panel, the settings
-//! page and the live context.
-
-use std::collections::BTreeMap;
+//! What the person and the model are shown outside a tool call: commands, the panel and the
+//! live context.
 
 use sdd_base::{Cancel, panic, text};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::catalog::config_keys;
 use super::state::Plugin;
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::{Caller, Host, Unattended};
 use crate::tools::commands::COMMANDS;
 use crate::tools::panel::{self, PanelRequest};
-use crate::tools::{overrides, reminder};
+use crate::tools::reminder;
 
 impl Plugin {
     /// Runs a command that the person has typed.
@@ -51,21 +48,6 @@ impl Plugin {
         Ok(shown)
     }
 
-    /// The config's keys, and what the projects of these conversations set for themselves.
-    pub fn settings(&self, callers: &[Caller]) -> Value {
-        let mut by_place = BTreeMap::new();
-        for caller in callers {
-            by_place.insert((&caller.cwd, &caller.working_dir), caller);
-        }
-        let mut by_root = BTreeMap::new();
-        for caller in by_place.values() {
-            let project = self.project(caller);
-            by_root.insert(project.root.clone(), project);
-        }
-        let overrides: Vec<_> = by_root.values().filter_map(overrides::overrides).collect();
-        json!({ "keys": config_keys(), "overrides": overrides })
-    }
-
     /// The lines that the model is given at each step. It runs on the host's thread.
     pub fn context(&self, caller: &Caller) -> String {
         panic::contain(|| reminder::context(&self.view(caller))).unwrap_or_default()
@@ -73,7 +55,10 @@ impl Plugin {
 }
 
 /// Runs `work`, and turns its error or its panic into text that holds no secret.
-fn with_masked_error<T>(cx: &Context, work: impl FnOnce() -> Result<T>) -> Result<T, String> {
+pub(super) fn with_masked_error<T>(
+    cx: &Context,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T, String> {
     let why = match panic::contain(work) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(error)) => error.to_string(),

@@ -9,6 +9,7 @@ mod catalog;
 mod display;
 mod in_flight;
 mod observe;
+mod settings_page;
 mod state;
 mod visits;
 mod watch;

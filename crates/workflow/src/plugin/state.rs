@@ -12,8 +12,16 @@ use crate::access::grants::Connections;
 use crate::context::Shared;
 use crate::guard::{SpecScope, View, Views};
 use crate::host::Caller;
-use crate::project::config::Layered;
+use crate::project::config::Keys;
 use crate::project::{Config, Environment, Project};
+use crate::settings::stored;
+
+/// The host's settings as it has stored them, and the config that they give.
+#[derive(Clone, Default)]
+struct HostSettings {
+    keys: Arc<Keys>,
+    config: Arc<Config>,
+}
 
 /// One for each host process, shared by all of its conversations and threads.
 ///
@@ -21,7 +29,7 @@ use crate::project::{Config, Environment, Project};
 /// the process is in the projects' files and in the trust record. None of its methods may panic.
 pub struct Plugin {
     environment: Arc<Environment>,
-    host_config: Mutex<Arc<Config>>,
+    host_settings: Mutex<HostSettings>,
     visits: Visits,
     pub(super) shared: Shared,
     pub(super) views: Views,
@@ -43,7 +51,7 @@ impl Plugin {
     fn with_connections(environment: Environment, connections: Connections) -> Self {
         Self {
             environment: Arc::new(environment),
-            host_config: Mutex::default(),
+            host_settings: Mutex::default(),
             visits: Visits::default(),
             shared: Shared::with_connections(connections),
             views: Views::default(),
@@ -53,24 +61,45 @@ impl Plugin {
         }
     }
 
-    /// Takes the host's settings, and returns a sentence for each key that could not be used.
+    /// Takes the host's settings, and returns a sentence for each value that breaks a rule.
     pub fn configure(&self, settings: &Value) -> Vec<String> {
         let keys = settings.as_object().cloned().unwrap_or_default();
-        let Layered { config, problems } = Config::default().layered(&keys);
-        *locked(&self.host_config) = Arc::new(config);
+        let problems = stored::of_values(&keys);
+        *locked(&self.host_settings) = HostSettings {
+            config: Arc::new(Config::default().layered(&keys).config),
+            keys: Arc::new(keys),
+        };
         self.views.forget_all();
-        problems
+        let sentences = problems
+            .iter()
+            .map(|problem| problem.with_key().to_string());
+        sentences.collect()
     }
 
     /// The caller's project, read from the disk now.
     pub(super) fn project(&self, caller: &Caller) -> Project {
-        let host_config = Arc::clone(&locked(&self.host_config));
-        let mut project = Project::open(Arc::clone(&self.environment), host_config, caller.clone());
+        let mut project = self.open(caller.clone());
         if self.visits.note(&project) {
             self.views.forget_all();
         }
         project.visited_roots = self.visits.before(&project);
         project
+    }
+
+    /// A project that does not exist, and so has nothing but the host's settings.
+    pub(super) fn unknown_project(&self) -> Project {
+        self.open(Caller {
+            cwd: Some(self.environment.home.join("<project>")),
+            ..Caller::default()
+        })
+    }
+
+    fn open(&self, caller: Caller) -> Project {
+        let HostSettings { keys, config } = locked(&self.host_settings).clone();
+        Project {
+            host_keys: keys,
+            ..Project::open(Arc::clone(&self.environment), config, caller)
+        }
     }
 
     pub(super) fn view(&self, caller: &Caller) -> Arc<View> {

@@ -1,11 +1,13 @@
 //! The config keys, and how the defaults, the host's settings and the project's file combine.
 
+use std::sync::LazyLock;
+
 use odoo_client::Api;
 use schemars::JsonSchema;
-use sdd_base::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::addresses;
 use crate::error::Result;
 use crate::host::Role;
 use crate::store::Held;
@@ -17,6 +19,8 @@ pub const OBSOLETE_KEY: &str = "licensed";
 
 /// Config keys with their values, as JSON. They have not been checked.
 pub type Keys = Map<String, Value>;
+
+static DEFAULTS: LazyLock<Keys> = LazyLock::new(|| Config::default().keys());
 
 // The settings in force. The model and the settings page are shown the doc comment of each key. A
 // key that can loosen the policy must be in `stricter`, or a file that the plugin did not write
@@ -154,8 +158,34 @@ impl Default for Config {
 /// A config with a layer of keys on top.
 pub struct Layered {
     pub config: Config,
-    /// A sentence for each key of the layer that could not be used.
-    pub problems: Vec<String>,
+    pub ignored: Vec<Ignored>,
+}
+
+/// A key of a layer that could not be used.
+#[derive(Debug, PartialEq)]
+pub struct Ignored {
+    pub key: String,
+    pub why: Unusable,
+}
+
+/// Why the config cannot hold a value. The rules for those that it can hold are in `settings/`.
+#[derive(Debug, PartialEq)]
+pub enum Unusable {
+    UnknownKey,
+    /// It is of another type, no choice of the key, or a number out of range.
+    WrongKind,
+    /// The model is shown the config, so no password or token may be in it.
+    HoldsSecret,
+    NoRepository,
+    /// With the entry that is not `role=model`.
+    NoRoleModel(String),
+}
+
+/// A key whose value a new config changes.
+pub struct Difference {
+    pub key: String,
+    pub old: Value,
+    pub new: Value,
 }
 
 /// Which model plays a role. The host chooses what is not set.
@@ -200,36 +230,32 @@ impl Config {
     /// This config with `layer` on top. A key that cannot be used keeps the value that it has here.
     pub fn layered(&self, layer: &Keys) -> Layered {
         let mut config = self.clone();
-        let mut keys = self.keys();
-        let mut problems = Vec::new();
+        let mut ignored = Vec::new();
         for (key, value) in layer {
             if key == OBSOLETE_KEY || is_unset(value) {
                 continue;
             }
-            let Some(slot) = keys.get_mut(key) else {
-                let hint = text::did_you_mean(key, keys.keys());
-                let key = text::quote(key, 60);
-                problems.push(format!("{key} is not a config key.{hint}"));
-                continue;
-            };
-            let before = std::mem::replace(slot, value.clone());
-            match Self::from_keys(&keys) {
+            match config.with(key, value) {
                 Ok(next) => config = next,
                 Err(why) => {
-                    problems.push(format!("{key}: {why}."));
-                    keys[key] = before;
+                    let key = key.clone();
+                    ignored.push(Ignored { key, why });
                 }
             }
         }
-        Layered { config, problems }
+        Layered { config, ignored }
     }
 
-    /// The error is a clause that says what is wrong with a value.
-    fn from_keys(keys: &Keys) -> Result<Self, String> {
-        let config = Self::deserialize(keys).map_err(|error| {
-            let why = error.to_string().replace("u32", "a whole number");
-            text::clip(&why, 200)
-        })?;
+    fn with(&self, key: &str, value: &Value) -> Result<Self, Unusable> {
+        if !DEFAULTS.contains_key(key) {
+            return Err(Unusable::UnknownKey);
+        }
+        if !addresses::secrets_in(&value.to_string()).is_empty() {
+            return Err(Unusable::HoldsSecret);
+        }
+        let mut keys = self.keys();
+        keys[key] = value.clone();
+        let config = Self::deserialize(&keys).map_err(|_| Unusable::WrongKind)?;
         let counts = [
             config.max_checkpoints,
             config.max_database_copy_mb,
@@ -237,14 +263,16 @@ impl Config {
             config.prompt_timeout_seconds,
         ];
         if counts.contains(&0) {
-            return Err("must be 1 or more".to_owned());
+            return Err(Unusable::WrongKind);
+        }
+        for address in [&config.community_repo_url, &config.enterprise_repo_url] {
+            if !addresses::is_repository(address) {
+                return Err(Unusable::NoRepository);
+            }
         }
         for entry in &config.role_models {
             if RoleModel::parse(entry).is_none() {
-                return Err(format!(
-                    "{} is not security-reviewer=<model> or human-proxy=<model>",
-                    text::quote(entry, 80)
-                ));
+                return Err(Unusable::NoRoleModel(entry.clone()));
             }
         }
         Ok(config)
@@ -303,15 +331,22 @@ impl Config {
         self
     }
 
+    pub fn differences(&self, next: &Self) -> Vec<Difference> {
+        let mut differences = Vec::new();
+        for ((key, old), (_, new)) in self.keys().into_iter().zip(next.keys()) {
+            if old != new {
+                differences.push(Difference { key, old, new });
+            }
+        }
+        differences
+    }
+
     /// `key from a to b` for each key that `next` changes.
     pub fn changes_to(&self, next: &Self) -> Vec<String> {
-        let old = self.keys();
-        let mut changes: Vec<_> = next
-            .keys()
-            .into_iter()
-            .filter(|(key, value)| old[key] != *value)
-            .map(|(key, value)| format!("{key} from {} to {value}", old[&key]))
-            .collect();
+        let mut changes = Vec::new();
+        for Difference { key, old, new } in self.differences(next) {
+            changes.push(format!("{key} from {old} to {new}"));
+        }
         if self.limits_methods() && !next.limits_methods() {
             changes.push("every business method to run without your approval".to_owned());
         }
@@ -360,26 +395,9 @@ impl<'a> File<'a> {
         keys.keys().any(|key| known.contains_key(key))
     }
 
-    pub fn syntax_error(&self) -> Option<String> {
-        let error = serde_json::from_str::<Keys>(self.held.found.as_deref()?).err()?;
-        Some(format!(
-            ".sdd/{FILE} is not a JSON object ({error}), so it is not applied. Ask the person to \
-             correct it."
-        ))
-    }
-
-    /// A sentence for each part of the file that is not applied.
-    pub fn problems(&self) -> Vec<String> {
-        let mut problems = Vec::from_iter(self.syntax_error());
-        if self.effective().allows_no_method {
-            problems.push(format!(
-                "Until the person accepts .sdd/{FILE}, every business method needs their approval."
-            ));
-        }
-        for problem in self.over_host(self.held.unchecked()).problems {
-            problems.push(format!("Ignored in .sdd/{FILE}: {problem}"));
-        }
-        problems
+    /// Why the file is no JSON object, so that none of it is applied.
+    pub fn syntax_error(&self) -> Option<serde_json::Error> {
+        serde_json::from_str::<Keys>(self.held.found.as_deref()?).err()
     }
 }
 
@@ -395,7 +413,7 @@ mod tests {
 
     #[test]
     fn a_bad_key_falls_back_and_is_named() {
-        let Layered { config, problems } = layered(json!({
+        let Layered { config, ignored } = layered(json!({
             "maxCheckpoints": "9",
             "specsDir": " ",
             "odooApi": "json2",
@@ -407,15 +425,12 @@ mod tests {
             ..Config::default()
         };
         assert_eq!(config, expected);
-        assert_eq!(problems.len(), 2);
-        assert!(
-            problems[0].starts_with("maxCheckpoints: invalid type"),
-            "{problems:?}"
-        );
-        assert!(
-            problems[1].ends_with("Did you mean \"auditAllTools\"?"),
-            "{problems:?}"
-        );
+        let ignored: Vec<_> = ignored.iter().map(|one| (&*one.key, &one.why)).collect();
+        let expected = [
+            ("maxCheckpoints", &Unusable::WrongKind),
+            ("auditAlTools", &Unusable::UnknownKey),
+        ];
+        assert_eq!(ignored, expected);
     }
 
     #[test]
@@ -433,9 +448,9 @@ mod tests {
             json!({ "roleModels": ["human-proxy=hub/"] }),
             json!({ "maxReviewRounds": 0 }),
         ] {
-            let Layered { config, problems } = layered(bad);
+            let Layered { config, ignored } = layered(bad);
             assert_eq!(config, Config::default());
-            assert_eq!(problems.len(), 1);
+            assert_eq!(ignored.len(), 1);
         }
     }
 

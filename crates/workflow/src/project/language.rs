@@ -54,6 +54,12 @@ pub fn of_manuals(project: &Project, typed: Option<&str>) -> Language {
     }
 }
 
+/// Whether the text names a language, or is a whole code such as `pt_BR` or `sr@latin`.
+pub fn is_language(typed: &str) -> bool {
+    let code = regex!(r"^[A-Za-z]{2,3}([_@-][A-Za-z0-9]{2,8})*$");
+    first_named_in(typed).is_some() || code.is_match(typed.trim())
+}
+
 /// The code for a language's name, or for a code such as `pt_BR`.
 fn parse(typed: &str) -> Option<String> {
     if let Some(code) = first_named_in(typed) {

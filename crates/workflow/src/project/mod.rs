@@ -1,5 +1,6 @@
 //! One call's project: its root, its config, and the files under `.sdd/`.
 
+pub mod addresses;
 pub mod audit;
 pub mod config;
 pub mod copies;
@@ -107,6 +108,8 @@ pub struct Project {
     pub config: Config,
     /// The host's settings alone, without the project's file.
     pub host_config: Arc<Config>,
+    /// The host's settings as it has stored them, with the values that could not be used.
+    pub host_keys: Arc<config::Keys>,
     pub environment: Arc<Environment>,
     pub state_dir: PathBuf,
     pub trust: Trust,
@@ -137,6 +140,7 @@ impl Project {
             caller,
             config,
             host_config,
+            host_keys: Arc::default(),
             environment,
             state_dir,
             trust,
@@ -217,7 +221,21 @@ impl Project {
         };
         let environment = Arc::clone(&self.environment);
         let host_config = Arc::clone(&self.host_config);
-        Self::at(location, environment, host_config, caller)
+        Self {
+            host_keys: Arc::clone(&self.host_keys),
+            ..Self::at(location, environment, host_config, caller)
+        }
+    }
+
+    /// This project as it would be after these changes to the host's settings.
+    pub fn with_host_changes(&self, changes: &config::Keys) -> Self {
+        let mut keys = config::Keys::clone(&self.host_keys);
+        keys.extend(changes.clone());
+        let mut changed = self.clone();
+        changed.host_config = Arc::new(Config::default().layered(&keys).config);
+        changed.host_keys = Arc::new(keys);
+        changed.reload_config();
+        changed
     }
 
     /// `.sdd/config.json` as it is now.

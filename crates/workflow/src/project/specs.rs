@@ -6,8 +6,8 @@ use odoo_source::addons;
 use sdd_base::digest::Digest;
 use sdd_base::{AtPath, disk, refuse, regex, text};
 
-use super::Project;
 use super::config::SpecsMode;
+use super::{Project, SDD, copies};
 use crate::error::Result;
 use crate::store::files;
 
@@ -39,9 +39,16 @@ fn central(project: &Project) -> PathBuf {
     let suffixed = root.join(format!("{slug}-{}", Digest::of(owner.as_bytes()).short()));
     let is_ours = match files::read_text(&plain.join(ROOT_MARKER)) {
         Ok(Some(marker)) => marker.trim() == owner,
-        _ => !suffixed.exists() && disk::names_in(&plain).is_ok_and(|names| names.is_empty()),
+        _ => !suffixed.exists() && holds_only_own_specs(project, &plain),
     };
     if is_ours { plain } else { suffixed }
+}
+
+/// A folder that nobody has claimed is this project's while it is empty, and also after the person
+/// has moved the project's own specs into it.
+fn holds_only_own_specs(project: &Project, folder: &Path) -> bool {
+    let is_own = |name: &String| copies::of_spec(project, name).is_dir();
+    disk::names_in(folder).is_ok_and(|names| names.iter().all(is_own))
 }
 
 fn slug(root: &Path) -> String {
@@ -55,28 +62,54 @@ fn slug(root: &Path) -> String {
     }
 }
 
-/// The specs folder, unless it is configured so that it would hold the project's source.
-pub fn separate_base(project: &Project) -> Option<PathBuf> {
-    let base = base(project);
-    // A link in a cloned repository must not choose where the plugin writes, or what the guard
-    // leaves alone.
-    if is_behind_link(project) || project.root.starts_with(&base) {
-        return None;
-    }
-    Some(base)
+/// Why no spec may be kept in a folder.
+pub enum Unfit {
+    HoldsProject,
+    /// A link in a cloned repository must not choose where the plugin writes, or what the guard
+    /// leaves alone.
+    BehindLink,
+    /// It belongs to git or to the plugin, and the agent must not write there.
+    Reserved,
 }
 
-/// Refuses a specs folder that holds source. No checkpoint covers that folder, so a change to such
-/// source would be neither seen nor restored. A module inside one spec's folder is only an example.
-pub fn require_no_source(project: &Project) -> Result<()> {
+pub fn unfit(project: &Project, base: &Path) -> Option<Unfit> {
+    if project.root.starts_with(base) {
+        return Some(Unfit::HoldsProject);
+    }
+    if is_behind_link(project) {
+        return Some(Unfit::BehindLink);
+    }
+    let mut names = base.strip_prefix(&project.root).into_iter().flatten();
+    let is_reserved = names.any(|name| {
+        [SDD, ".git"]
+            .iter()
+            .any(|own| name.eq_ignore_ascii_case(own))
+    });
+    (is_reserved || base.starts_with(&project.state_dir)).then_some(Unfit::Reserved)
+}
+
+/// The specs folder, unless it is [`Unfit`].
+pub fn separate_base(project: &Project) -> Option<PathBuf> {
     let base = base(project);
+    unfit(project, &base).is_none().then_some(base)
+}
+
+/// A module inside one spec's folder is only an example.
+pub fn holds_source(base: &Path) -> bool {
     let is_example = |module: &Path| {
         let mut parts = module.components();
         let is_in_spec = parts.next().is_some_and(|id| is_spec(&base.join(id)));
         is_in_spec && parts.next().is_some()
     };
-    let holds_module = addons::modules_under(&base).any(|module| !is_example(&module));
-    if holds_module || base.join("__init__.py").exists() {
+    let holds_module = addons::modules_under(base).any(|module| !is_example(&module));
+    holds_module || base.join("__init__.py").exists()
+}
+
+/// Refuses a specs folder that holds source. No checkpoint covers that folder, so a change to such
+/// source would be neither seen nor restored.
+pub fn require_no_source(project: &Project) -> Result<()> {
+    let base = base(project);
+    if holds_source(&base) {
         refuse!(
             "The specs folder {} holds source of Odoo modules, which no checkpoint would cover. \
              Set specsDir to a folder of its own, with odoo_config.",
@@ -128,8 +161,9 @@ pub fn dir(project: &Project, id: &str) -> Result<PathBuf> {
     }
     let Some(base) = separate_base(project) else {
         refuse!(
-            "The specs folder {} holds the project itself or is behind a symbolic link. Set \
-             specsDir to a folder of its own, by its real path, with odoo_config.",
+            "The specs folder {} holds the project itself, belongs to git or to the plugin, or is \
+             behind a symbolic link. Set specsDir to a folder of its own, by its real path, with \
+             odoo_config.",
             base(project).display()
         );
     };

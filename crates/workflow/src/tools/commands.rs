@@ -1,15 +1,16 @@
 //! What the person types in the host, as `/odoo-sdd`. No tool leads here, so the agent cannot
-//! release the brake.
+//! release a stop.
 
-use sdd_base::{clock, refuse, text};
+use sdd_base::{clock, refuse, regex, text};
 
 use super::{doctor, status};
 use crate::access::credentials;
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::spec::overview;
 use crate::pipeline::{Position, Spec};
-use crate::project::{Project, STOP};
+use crate::project::STOP;
 use crate::store::files;
 
 /// One slash command. `run` gets what was typed after the name, and returns text for the person.
@@ -38,23 +39,27 @@ pub const COMMANDS: [Command; 3] = [
         name: "odoo-sdd-doctor",
         description: "Check the Odoo plugin's set-up, and name each remedy",
         hint: None,
-        run: |cx, _| Ok(doctor::diagnose(cx).text),
+        run: |cx, _| Ok(doctor::diagnose(cx).for_person(cx.language())),
     },
 ];
 
-fn show_status(cx: &Context, _: &str) -> Result<String> {
+fn show_status(cx: &Context, input: &str) -> Result<String> {
     let project = &cx.project;
     let position = Position::of(project);
+    let worded = |phrase: Phrase| phrase.in_language(cx.language());
     let mut lines = Vec::new();
-    if !position.stop_files(project).is_empty() {
-        lines.push("STOPPED. /odoo-sdd-stop release lets the work go on.".to_owned());
+    // Whoever types `/odoo-sdd stop` must not believe that the work has stopped.
+    if !input.trim().is_empty() {
+        lines.push(worded(say!("command.takes_nothing")));
     }
-    let instance = match credentials::load(project, None) {
-        Ok(credentials) => credentials.target.to_string(),
-        Err(_) => "none; /odoo-sdd-doctor says why".to_owned(),
-    };
+    if !position.stop_files(project).is_empty() {
+        lines.push(worded(say!("command.is_stopped")));
+    }
     lines.push(describe_work(cx, &position)?);
-    lines.push(format!("Instance: {instance}"));
+    lines.push(worded(match credentials::load(project, None) {
+        Ok(credentials) => say!("command.instance", target = credentials.target.to_string()),
+        Err(_) => say!("command.no_instance"),
+    }));
     lines.extend(project.move_notice());
     Ok(lines.join("\n"))
 }
@@ -72,55 +77,61 @@ fn describe_work(cx: &Context, position: &Position) -> Result<String> {
         ));
     }
     if let Some(id) = position.unreadable_spec() {
-        return Ok(format!(
-            "The state of spec {id} is damaged or was changed. Have the agent call sdd_phase \
-             operation=status, which recovers it or asks you."
-        ));
+        return Ok(say!("command.damaged_spec", id).in_language(cx.language()));
     }
-    Ok(format!(
-        "This conversation has no spec. Start one with /odoo-sdd-workflow or \
-         /odoo-functional-sdd.\n{}",
-        overview::specs(&cx.project)
-    ))
+    let no_spec = say!("command.no_spec").in_language(cx.language());
+    Ok(format!("{no_spec}\n{}", overview::specs(&cx.project)))
 }
 
 fn stop_or_release(cx: &Context, input: &str) -> Result<String> {
     let input = input.trim();
-    // "release please" asks for the release; "the release is wrong" is a reason to stop.
-    if text::regex!(r"(?i)^(please\s+)?release(\W+(it|now|please))*\W*$").is_match(input) {
-        release(&cx.project)
+    let answer = if asks_for_release(input) {
+        release(cx)?
     } else {
-        stop(cx, input)
-    }
+        stop(cx, input)?
+    };
+    Ok(answer.in_language(cx.language()))
 }
 
-fn stop(cx: &Context, reason: &str) -> Result<String> {
+/// "Resume all" asks for the release. "Resume button deletes data" is a reason to stop.
+fn asks_for_release(input: &str) -> bool {
+    let request = regex!(
+        r"(?xi)^(please\W+)?
+        (release|resume|continue|unstop|undo|off|go\ on|reanudar?|continuar?|liberar?|继续|恢复|解除)
+        (\W+(all|everything|it|now|please|the|this|work|project|run|agent|stop|todo))*\W*$"
+    );
+    request.is_match(input.trim_start_matches('-'))
+}
+
+fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
+    // A subagent or a job of this conversation may still be at work in the project that it has
+    // left.
+    let left_behind = cx.project.left_behind();
+    let mut projects: Vec<_> = [&cx.project].into_iter().chain(&left_behind).collect();
+    // The first note says why the work was stopped, and what follows is often a try at the release.
+    projects.retain(|project| !project.sdd(STOP).exists());
+    if projects.is_empty() {
+        return Ok(say!("command.still_stopped"));
+    }
     let note = format!(
         "Stopped by the person at {}. {}\n",
         clock::now(),
         cx.redactor.known(&text::clip(reason, 2000))
     );
-    // A subagent or a job of this conversation may still be at work in the project that it has
-    // left.
-    let left_behind = cx.project.left_behind();
-    for project in [&cx.project].into_iter().chain(&left_behind) {
+    for project in projects {
         files::write(&project.sdd_for_writing(STOP)?, &note, files::PRIVATE)?;
     }
-    let answer = "Stopped. Every further tool call in this project is denied, and a batch ends \
-                  after its present operation. Any other call that is running goes on. \
-                  /odoo-sdd-stop release lets the work go on.";
-    Ok(answer.to_owned())
+    Ok(say!("command.stopped"))
 }
 
-fn release(project: &Project) -> Result<String> {
+fn release(cx: &Context) -> Result<Phrase> {
+    let project = &cx.project;
     let stop_files = Position::of(project).stop_files(project);
     if stop_files.is_empty() {
-        refuse!("Nothing is stopped here.");
+        refuse!("{}", say!("command.not_stopped").in_language(cx.language()));
     }
     for file in &stop_files {
         files::remove(file)?;
     }
-    let answer = "Released. Tell the agent to go on; a spec that it has moved to BLOCKED asks you \
-                  before it reopens.";
-    Ok(answer.to_owned())
+    Ok(say!("command.released"))
 }

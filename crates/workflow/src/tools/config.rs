@@ -12,8 +12,13 @@ use crate::access::{credentials, instances};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{self, Arguments, Effect};
-use crate::project::config::{self, Autonomy, File, Keys, OBSOLETE_KEY, Scope, SpecsMode};
+use crate::phrase::{Phrase, say};
+use crate::project::config::{
+    self, Autonomy, Difference, File, Keys, OBSOLETE_KEY, Scope, SpecsMode,
+};
 use crate::project::{Project, pointers, setup_state, specs};
+use crate::question::Question;
+use crate::settings::{Change, Problem, risks, stored};
 use crate::tools::tool::{Tool, field};
 
 pub struct Config;
@@ -103,7 +108,7 @@ impl Tool for Config {
         foreign::ask_about_files(cx, None)?;
         let AnyKeys(keys) = &params.keys;
         let lines = match params.mode {
-            Mode::Read if keys.is_empty() => cx.project.config_file()?.problems(),
+            Mode::Read if keys.is_empty() => stored_problems(&cx.project)?,
             Mode::Read => refuse!("mode=read takes no keys. Use mode=set to change them."),
             Mode::Set => vec![set(cx, keys)?],
         };
@@ -131,19 +136,39 @@ impl Tool for Config {
     }
 }
 
+/// A sentence for each part of the settings that is not applied, or cannot work.
+fn stored_problems(project: &Project) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    if let Some(error) = project.config_file()?.syntax_error() {
+        lines.push(stored::syntax_problem(&error));
+    }
+    if project.config.allows_no_method {
+        let line = "Until the person accepts .sdd/config.json, every business method needs their \
+                    approval.";
+        lines.push(line.to_owned());
+    }
+    lines.extend(
+        stored::faults(project)?
+            .iter()
+            .map(stored::Fault::for_model),
+    );
+    Ok(lines)
+}
+
 /// Asks the person, saves the keys, and says what has changed.
 fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
     let project = &cx.project;
     project.require_writable()?;
     let edit = Edit::prepare(project, keys)?;
-    let changes = edit.describe(project, keys);
-    cx.approve(&format!(
-        "Change the Odoo plugin's settings for {}? This would change {changes}.",
-        project.root.display()
-    ))?;
+    cx.approve(edit.question(project, keys))?;
+
+    let mut lines = vec![format!("Saved. Changed {}.", edit.describe(project, keys))];
+    for warning in &edit.warnings {
+        lines.push(warning.with_key().to_string());
+    }
     edit.save(project)?;
     cx.project.reload_config();
-    Ok(format!("Saved. Changed {changes}."))
+    Ok(lines.join("\n"))
 }
 
 /// A change to the config file that has been checked, and not yet approved.
@@ -159,15 +184,21 @@ struct Edit<'a> {
     next: config::Config,
     /// The new delegation, if the edit changes it.
     delegation: Option<Autonomy>,
+    warnings: Vec<Problem>,
 }
 
 impl<'a> Edit<'a> {
     fn prepare(project: &'a Project, keys: &Keys) -> Result<Self> {
         let file = project.config_file()?;
-        if let Some(problem) = file.syntax_error() {
-            refuse!("{problem}");
+        if let Some(error) = file.syntax_error() {
+            refuse!("{}", stored::syntax_problem(&error));
         }
-        check_keys(project, keys)?;
+        if keys.keys().all(|key| key == OBSOLETE_KEY) {
+            refuse!(
+                "mode=set needs at least one key to set. The licence is set for each spec, by \
+                 sdd_phase operation=clarify."
+            );
+        }
 
         let is_file_in_force = file.effective() == file.proposed();
         let before = if is_file_in_force {
@@ -179,7 +210,7 @@ impl<'a> Edit<'a> {
         content.extend(keys.clone());
         content.retain(|key, value| key != OBSOLETE_KEY && *value != "");
         let next = project.host_config.layered(&content).config;
-        check_specs_folder(project, &next)?;
+        let warnings = check(project, keys, &next)?;
 
         let changes_delegation =
             keys.contains_key("autonomy") && next.autonomy != setup_state::autonomy(project);
@@ -189,25 +220,54 @@ impl<'a> Edit<'a> {
             content,
             delegation: changes_delegation.then_some(next.autonomy),
             next,
+            warnings,
         })
     }
 
-    /// It ends the sentence "This would change …".
+    fn question(&self, project: &Project, keys: &Keys) -> Question {
+        let root = project.root.display().to_string();
+        let mut question = Question::new(say!("settings.ask", root));
+        if self.delegation == Some(Autonomy::Autonomous) {
+            question.risk(say!("settings.risk.autonomous"));
+        }
+        for risk in risks::of(&project.config, &self.next) {
+            question.risk(risk);
+        }
+        for warning in &self.warnings {
+            question.risk(&warning.words);
+        }
+
+        // The delegation in force may have been chosen with another tool.
+        let autonomy = setup_state::autonomy(project);
+        let before = config::Config {
+            autonomy,
+            ..project.config.clone()
+        };
+        let after = config::Config {
+            autonomy: self.delegation.unwrap_or(autonomy),
+            ..self.next.clone()
+        };
+        let differences = before.differences(&after);
+        if differences.is_empty() {
+            let keys = Phrase::list(keys.keys(), usize::MAX);
+            question.note(say!("settings.only_stores", keys));
+        }
+        question.list(
+            say!("settings.changes"),
+            differences.iter().map(show_difference),
+        );
+        question
+    }
+
+    /// For the model. It ends the sentence "Changed …".
     fn describe(&self, project: &Project, keys: &Keys) -> String {
         let mut changes = project.config.changes_to(&self.next);
         if let Some(delegation) = self.delegation {
-            let change = match delegation {
-                Autonomy::Supervised => "the delegation to supervised",
-                Autonomy::Autonomous => {
-                    "the delegation to autonomous, in which a model approves the spec and the \
-                     design in your place"
-                }
-            };
-            changes.push(change.to_owned());
+            changes.push(format!("the delegation to {}", text::word(delegation)));
         }
         if changes.is_empty() {
             return format!(
-                "nothing in effect, but store {}",
+                "nothing in effect, but stored {}",
                 text::list(keys.keys(), 30)
             );
         }
@@ -235,43 +295,50 @@ impl<'a> Edit<'a> {
     }
 }
 
-fn check_keys(project: &Project, keys: &Keys) -> Result<()> {
-    if keys.keys().all(|key| key == OBSOLETE_KEY) {
-        refuse!(
-            "mode=set needs at least one key to set. The licence is set for each spec, by \
-             sdd_phase operation=clarify."
-        );
+/// Refuses values that break a rule, and gives the warnings on the others.
+fn check(project: &Project, keys: &Keys, next: &config::Config) -> Result<Vec<Problem>> {
+    let after = Project {
+        config: next.clone(),
+        ..project.clone()
+    };
+    let change = Change {
+        keys,
+        before: project,
+        after: &after,
+    };
+    let problems = change.problems().into_iter();
+    let (obstacles, warnings): (Vec<_>, Vec<_>) = problems.partition(Problem::prevents_saving);
+    if !obstacles.is_empty() {
+        let obstacles = Phrase::sentences(obstacles.iter().map(Problem::with_key));
+        refuse!("Nothing was set. {obstacles}");
     }
-    let problems = project.config.layered(keys).problems;
-    if !problems.is_empty() {
-        refuse!("Nothing was set. {}", problems.join(" "));
-    }
-    Ok(())
+    Ok(warnings)
 }
 
-fn check_specs_folder(project: &Project, next: &config::Config) -> Result<()> {
-    let mut changed = project.clone();
-    changed.config = next.clone();
-    if specs::separate_base(&changed).is_none() {
-        refuse!(
-            "Nothing was set: the specs folder {} would hold the project itself, or be behind a \
-             link.",
-            specs::base(&changed).display()
-        );
+fn show_difference(Difference { key, old, new }: &Difference) -> Phrase {
+    say!(
+        "settings.difference",
+        key,
+        old = show_value(old),
+        new = show_value(new)
+    )
+}
+
+fn show_value(value: &Value) -> Phrase {
+    match value {
+        Value::Bool(true) => say!("settings.on"),
+        Value::Bool(false) => say!("settings.off"),
+        Value::String(words) if words.is_empty() => say!("settings.empty"),
+        Value::String(words) => Phrase::quote(words, usize::MAX),
+        Value::Array(entries) => Phrase::list(entries.iter().map(show_value), usize::MAX),
+        other => other.to_string().into(),
     }
-    if specs::base(&changed) == specs::base(project) {
-        return Ok(());
-    }
-    specs::require_no_source(&changed)
 }
 
 impl Output {
     /// A result that is not ok. Its text is `lines`, and then the most needed of the paths.
     fn new(project: &Project, mode: Mode, mut lines: Vec<String>) -> Self {
         let resolved = Resolved::of(project);
-        if let Err(problem) = specs::require_no_source(project) {
-            lines.push(problem.to_string());
-        }
         lines.push(format!("Specs: {}", resolved.specs_base));
         lines.push(format!("Spec policy armed: {}", resolved.spec_policy_armed));
         lines.push(project.root_line());

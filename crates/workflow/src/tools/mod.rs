@@ -7,7 +7,7 @@ pub mod commands;
 mod config;
 mod connect;
 mod docs;
-mod doctor;
+pub mod doctor;
 mod errors;
 mod execute;
 mod final_checks;

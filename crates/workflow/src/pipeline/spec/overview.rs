@@ -53,6 +53,16 @@ fn line_of(project: &Project, id: &str) -> String {
     )
 }
 
+/// The specs that have been started, and are not DONE.
+pub fn in_progress(project: &Project) -> Vec<String> {
+    let mut ids = specs::ids(project);
+    ids.retain(|id| {
+        let state = authority::peek(project, id, STATE).and_then(|held| held.unchecked::<State>());
+        state.is_some_and(|state| state.phase != Phase::Done)
+    });
+    ids
+}
+
 /// The other specs that hold an open objection or unreviewed work, each with the time of its last
 /// move. One that the person has been told of since that move is left out.
 ///

@@ -89,12 +89,12 @@ fn run_mode(cx: &mut Context, params: &Params) -> Result<Output> {
 
 fn diagnose(cx: &Context) -> Output {
     let diagnosis = doctor::diagnose(cx);
-    let status = if diagnosis.is_ready {
+    let status = if diagnosis.is_ready() {
         Status::Ready
     } else {
         Status::NotReady
     };
-    Output::new(status, diagnosis.text)
+    Output::new(status, diagnosis.for_model())
 }
 
 fn with_mode_and_root(cx: &Context, params: &Params, output: Output) -> Output {
