@@ -347,6 +347,10 @@ fn a_new_conversation_marks_the_projects_latest_spec_until_it_names_it() {
 #[test]
 fn each_spec_is_listed_and_looking_at_one_chooses_nothing() {
     let chat = Chat::new().writing();
+    chat.call_rejecting(
+        "sdd_phase",
+        json!({ "operation": "waive", "detail": "A typo" }),
+    );
     chat.step("init", json!({ "spec_id": "later" })).ok();
     let pointer = chat.get(".sdd/active/one.json");
 
@@ -356,6 +360,8 @@ fn each_spec_is_listed_and_looking_at_one_chooses_nothing() {
     assert_eq!(each(&other["specs"], "phase"), ["CLARIFY", "WRITE_CODE"]);
     assert_eq!(each(&other["specs"], "relation"), ["own", "other"]);
     assert_eq!(other["relation"], "other");
+    assert_eq!(each(&other["rejections"], "spec"), ["s"]);
+    assert_eq!(panel(&chat)["rejections"], json!([]));
     assert_eq!(other["spec"]["phase"], "WRITE_CODE");
     assert_eq!(chat.get(".sdd/active/one.json"), pointer);
     for no_spec in ["gone", "../addons", ""] {

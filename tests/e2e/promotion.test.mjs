@@ -132,6 +132,14 @@ describe('a set-up', { skip }, () => {
     await is('dropped', functional(agent, 'drop', { batch_id: 'idea' }))
     await is('verified', functional(agent, 'verify'), /AC1 recorded as passed/)
     await ok(phase(agent, 'succeed'))
+    for (const [name, status, verdict] of [
+      ['Renamed', 'drifted', 'STALE'],
+      ['Ebro', 'same', 'PASSED'],
+    ]) {
+      await server.execute('res.company', 'write', [[1], { name }])
+      await is(status, functional(agent, 'compare', { batch_id: 'company' }))
+      assert.equal((await agent.panel()).spec.verdict, verdict)
+    }
     await ok(agent.call('sdd_handoff', { spec_id: SPEC }))
     const { prompts } = await ok(advance(agent, 'DONE', APPROVE))
     assert.match(

@@ -1,3 +1,4 @@
+import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Notice } from '../parts/Notice.jsx'
 import { Time } from '../parts/Time.jsx'
@@ -9,6 +10,8 @@ import { Section } from './Section.jsx'
 import { StateBadge } from './StateBadge.jsx'
 
 /** @import { Batch, Configuration, Place } from '../types.js' */
+
+const ALARMING = new Set(['failed', 'unknown', 'drifted'])
 
 /** @param {{ place: Place | null }} props */
 function PlaceName({ place }) {
@@ -42,7 +45,7 @@ function OnTarget({ batch, target }) {
         {at && <Time at={at} />}
       </p>
       {state === 'unknown' && <p>{t(BATCHES.unknown)}</p>}
-      <More title={t(PANEL.told)} lines={[error]} />
+      <More title={t(BATCHES.error)} lines={[error]} />
       <More
         title={t(BATCHES.differences, { count: differenceCount })}
         lines={[...differences, unlisted > 0 ? t(BATCHES.more, { count: unlisted }) : null]}
@@ -120,5 +123,25 @@ export function Batches({ title, configuration: { batches, verifications, proble
         ))}
       </ul>
     </Section>
+  )
+}
+
+/**
+ * Names each batch that has failed, has an unknown outcome or differs from Odoo.
+ * @param {{ configurations: Configuration[] }} props
+ */
+export function BatchNotice({ configurations }) {
+  const t = useTranslate()
+  const lines = []
+  for (const { title, targets } of configurations.flatMap(({ batches }) => batches)) {
+    for (const { state, place } of targets.filter((target) => ALARMING.has(target.state))) {
+      lines.push(`${title} (${place?.db ?? 'Odoo'}): ${translateWord(t, BATCH_STATES, state)}`)
+    }
+  }
+  if (lines.length === 0) return null
+  return (
+    <Notice tone="bad" title={t(BATCHES.needAttention)}>
+      <p className="osdd-prose">{lines.join('\n')}</p>
+    </Notice>
   )
 }

@@ -23,7 +23,7 @@ export function FinalChecks({ finalChecks }) {
             key={`${module} ${check}`}
             heading={
               <>
-                {translateWord(t, FINAL_CHECKS, check)} <code>{module}</code>
+                {translateWord(t, FINAL_CHECKS, check)} · <code>{module}</code>
               </>
             }
             badge={

@@ -1,4 +1,3 @@
-import { Badge } from '../parts/Badge.jsx'
 import { Capped } from '../parts/Capped.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
@@ -26,10 +25,7 @@ function RejectionItem({ rejection: { question, at, approvedAt } }) {
   const t = useTranslate()
   const start = startOf(question)
   return (
-    <Item
-      heading={start}
-      badge={<Badge tone={approvedAt ? 'plain' : 'warn'}>{t(PANEL.rejected)}</Badge>}
-    >
+    <Item heading={start}>
       <p className="osdd-hint">
         <Time at={at} />
         {approvedAt && (

@@ -7,7 +7,7 @@ import { BATCHES } from '../texts/batches.js'
 import { COMMON } from '../texts/common.js'
 import { CHOICES } from '../texts/keys.js'
 import { MODES, PANEL, PHASES, VERDICTS } from '../texts/panel.js'
-import { Batches } from './Batches.jsx'
+import { BatchNotice, Batches } from './Batches.jsx'
 import { Criteria } from './Criteria.jsx'
 import { FinalChecks } from './FinalChecks.jsx'
 import { Checkpoints, Logbook } from './History.jsx'
@@ -28,7 +28,7 @@ import { Stepper } from './Stepper.jsx'
 /** @param {{ spec: Spec, autonomy: string }} props */
 function Heading({ spec, autonomy }) {
   const t = useTranslate()
-  const facts = [spec.id]
+  const facts = spec.title === spec.id ? [] : [spec.id]
   if (spec.mode) facts.push(translateWord(t, MODES, spec.mode))
   facts.push(translateWord(t, CHOICES, autonomy))
   if (spec.attempts.used > 0) facts.push(t(PANEL.attempt, spec.attempts))
@@ -66,6 +66,7 @@ function Standing({ panel }) {
       <ConversationNotices panel={panel} />
       {spec && <SpecNotices spec={spec} />}
       {unreadableSpec && <UnreadableNotice spec={unreadableSpec} />}
+      <BatchNotice configurations={[spec?.configuration ?? [], panel.batchesWithoutSpec].flat()} />
       <Now panel={panel} />
       {waiting && <WaitingNotice waiting={waiting} />}
       {!relation && <p className="osdd-empty">{t(isOdoo ? PANEL.noSpec : PANEL.notOdoo)}</p>}

@@ -16,7 +16,7 @@ const SPECS_SHOWN = 8
 /** @param {{ spec: ListedSpec, isShown: boolean, show: Show }} props */
 function SpecItem({ spec: { id, title, relation, phase, mode, updatedAt }, isShown, show }) {
   const t = useTranslate()
-  const facts = [id]
+  const facts = title === id ? [] : [id]
   if (mode) facts.push(translateWord(t, MODES, mode))
   if (relation !== 'other') facts.push(t(RELATIONS[relation]))
   const button = (
@@ -38,12 +38,8 @@ function SpecItem({ spec: { id, title, relation, phase, mode, updatedAt }, isSho
     >
       <p className="osdd-hint">
         {facts.join(' · ')}
-        {updatedAt && (
-          <>
-            {' '}
-            · <Time at={updatedAt} />
-          </>
-        )}
+        {updatedAt && facts.length > 0 && ' · '}
+        {updatedAt && <Time at={updatedAt} />}
       </p>
     </Item>
   )

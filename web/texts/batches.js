@@ -29,6 +29,12 @@ export const BATCHES = {
     'Odoo 没有响应，因此更改可能已生效，也可能没有。请让代理查明情况。',
     'Odoo no respondió, así que no se sabe si el cambio se hizo. Pide al agente que averigüe qué pasó.',
   ],
+  error: ['What went wrong', '出了什么问题', 'Qué salió mal'],
+  needAttention: [
+    'Some batches need your attention',
+    '有些批次需要你关注',
+    'Algunos lotes requieren tu atención',
+  ],
   differences: ['Differences: {count}', '差异：{count}', 'Diferencias: {count}'],
   more: ['And {count} more.', '另有 {count} 项。', 'Y {count} más.'],
   unreadable: [

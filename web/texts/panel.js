@@ -308,6 +308,11 @@ export const REASONS = {
     '此次检查之后代理更改了 Odoo。',
     'El agente cambió Odoo después de esta comprobación.',
   ],
+  odooDiffers: [
+    'A later comparison found that Odoo differs.',
+    '之后的比较发现 Odoo 中的数据不一致。',
+    'Una comparación posterior encontró que Odoo difiere.',
+  ],
   reworded: [
     'It was reworded after its check ran.',
     '检查运行之后，它的措辞已被修改。',

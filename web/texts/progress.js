@@ -103,9 +103,9 @@ export const NOW = {
   forYou: ['What you can do now', '你现在可以做什么', 'Qué puedes hacer ahora'],
   forAgent: ['What happens next', '接下来', 'Qué sigue'],
   answer: [
-    "Answer the question in DSH's prompt, at the end of the chat. You cannot answer in this panel.",
-    '请在对话末尾的 DSH 提示中回答。此面板中无法回答。',
-    'Responde en el aviso de DSH, al final del chat. En este panel no se puede responder.',
+    "Answer the question in DSH's prompt, at the bottom of the conversation. You cannot answer in this panel.",
+    '请在对话底部的 DSH 提示中回答。此面板中无法回答。',
+    'Responde en el aviso de DSH, al pie de la conversación. En este panel no se puede responder.',
   ],
   answerParked: [
     'To answer, write in the chat: “Reopen spec {id}.” DSH asks you to allow that. The agent can then ask the question again.',

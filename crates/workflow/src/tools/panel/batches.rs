@@ -21,7 +21,7 @@ pub struct Configuration {
     spec_id: String,
     batches: Vec<ShownBatch>,
     verifications: Vec<ShownVerification>,
-    /// Why the plan, the run or a batch cannot be read.
+    /// Why the plan or a batch cannot be read.
     problems: Vec<String>,
 }
 
@@ -96,19 +96,21 @@ pub fn without_spec(
 ) -> Result<Vec<Configuration>> {
     let mut ids = disk::names_in(&project.sdd(functional::DIR))?;
     ids.retain(|id| !spec_ids.contains(id) && project.sdd(functional::DIR).join(id).is_dir());
-    let of = |id: &String| of_spec(project, id, rejections);
-    Ok(ids.iter().filter_map(of).collect())
+    let mut all = Vec::new();
+    for id in ids {
+        all.extend(of_run(project, &Run::load(project, &id)?, rejections));
+    }
+    Ok(all)
 }
 
-/// `None` if the spec has no plan.
-pub fn of_spec(project: &Project, id: &str, rejections: &[Rejection]) -> Option<Configuration> {
+/// `None` if the run's spec has no plan.
+pub fn of_run(project: &Project, run: &Run, rejections: &[Rejection]) -> Option<Configuration> {
     let mut shown = Configuration {
-        spec_id: id.to_owned(),
+        spec_id: run.spec_id.clone(),
         ..Configuration::default()
     };
-    let plan = Plan::load(project, id).transpose()?;
-    match plan.and_then(|plan| Ok((plan, Run::load(project, id)?))) {
-        Ok((plan, run)) => shown.fill(project, &plan, &run, rejections),
+    match Plan::load(project, &run.spec_id).transpose()? {
+        Ok(plan) => shown.fill(project, &plan, run, rejections),
         Err(error) => shown.problems.push(error.to_string()),
     }
     Some(shown)

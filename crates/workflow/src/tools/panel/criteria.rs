@@ -4,11 +4,12 @@ use sdd_base::text;
 use serde::Serialize;
 
 use super::place::Place;
+use crate::functional::run::Run;
 use crate::pipeline::documents::criteria::{self, Criterion};
 use crate::pipeline::documents::test_plan::{Layer, Planned};
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::{self, Ending, Staleness};
-use crate::pipeline::spec::{Check, Record};
+use crate::pipeline::spec::{Check, Kind, Record};
 use crate::pipeline::{Document, Mode, Phase, Spec};
 use crate::project::Project;
 
@@ -33,6 +34,7 @@ enum Why {
     FilesChanged,
     DataUndone,
     OdooChanged,
+    OdooDiffers,
     Reworded,
     ShowsTheBug,
     ChangedSinceFailure,
@@ -96,14 +98,14 @@ pub fn as_written(spec: &str) -> Vec<Shown> {
 
 /// Every criterion, also one that has no row in the test plan yet. `change` is `None` before the
 /// writing begins, and once the spec is DONE.
-pub fn show_all(project: &Project, spec: &Spec, change: Option<&Change>) -> Vec<Shown> {
+pub fn show_all(project: &Project, spec: &Spec, run: &Run, change: Option<&Change>) -> Vec<Shown> {
     let all_planned = spec.planned_criteria();
     let is_done = spec.state.phase == Phase::Done;
     let mut all = as_written(&spec.documents[&Document::Spec]);
     for shown in &mut all {
         let planned = all_planned.iter().find(|one| one.criterion.id == shown.id);
         (shown.standing, shown.why) = match (planned, change) {
-            (Some(planned), Some(change)) => standing_now(project, spec, change, planned),
+            (Some(planned), Some(change)) => standing_now(project, spec, run, change, planned),
             (Some(planned), None) if is_done => standing_at_done(spec, planned),
             (None, None) if is_done => (Standing::Untried, vec![Why::AddedAfterDone]),
             (None, Some(_)) => (Standing::Untried, Vec::new()),
@@ -120,6 +122,7 @@ pub fn show_all(project: &Project, spec: &Spec, change: Option<&Change>) -> Vec<
 fn standing_now(
     project: &Project,
     spec: &Spec,
+    run: &Run,
     change: &Change,
     planned: &Planned,
 ) -> (Standing, Vec<Why>) {
@@ -130,6 +133,11 @@ fn standing_now(
         && !spec.baseline.drifted(&spec.documents).is_empty();
     match evidence::Standing::of(project, spec, change, planned) {
         _ if is_reworded => (Standing::Stale, vec![Why::Reworded]),
+        evidence::Standing::Proven | evidence::Standing::Unconfirmed(_)
+            if record.is_some_and(|record| was_found_to_differ(spec, run, record)) =>
+        {
+            (Standing::Stale, vec![Why::OdooDiffers])
+        }
         evidence::Standing::Proven => (Standing::Proven, Vec::new()),
         evidence::Standing::Typed => (Standing::Typed, Vec::new()),
         evidence::Standing::Unconfirmed(_) => (Standing::Unconfirmed, doubts(planned, record)),
@@ -139,6 +147,24 @@ fn standing_now(
             None => (Standing::Untried, Vec::new()),
         },
     }
+}
+
+/// Whether a comparison has found Odoo to differ from the batches that a check rests on. A verdict
+/// reads them back again, so only a comparison after the last one counts.
+fn was_found_to_differ(spec: &Spec, run: &Run, record: &Record) -> bool {
+    let Check::Batches { batches, .. } = &record.check else {
+        return false;
+    };
+    let mut newest_first = spec.logbook.nodes().iter().rev();
+    let passed =
+        newest_first.find(|node| node.kind == Kind::Verdict && node.summary.starts_with("PASSED"));
+    run.readings.iter().any(|reading| {
+        reading.difference_count > 0
+            && reading.target == record.target
+            && batches.iter().any(|(id, _)| *id == reading.batch_id)
+            && reading.at > record.at
+            && passed.is_none_or(|node| reading.at > node.created_at)
+    })
 }
 
 fn open_with_record(

@@ -61,8 +61,15 @@ pub fn panel(cx: &Context, view: &View, request: &PanelRequest) -> Result<Value>
     let mut rejections = rejections::all(project);
     let conversation = project.conversation_key();
     rejections.retain(|rejection| {
-        let is_of_spec = id.is_some() && rejection.topic.spec.as_ref() == id;
-        is_of_spec || (!is_other && rejection.conversation == conversation)
+        match rejection
+            .topic
+            .spec
+            .as_ref()
+            .filter(|spec| ids.contains(spec))
+        {
+            Some(spec) => Some(spec) == id,
+            None => !is_other && rejection.conversation == conversation,
+        }
     });
     rejections.reverse();
 

@@ -7,6 +7,7 @@ use super::verdict::Facts;
 use super::{batches, criteria, records, spec_list, steps};
 use crate::context::Context;
 use crate::error::Result;
+use crate::functional::run::Run;
 use crate::history::rejections::Rejection;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::spec::overview;
@@ -24,7 +25,8 @@ pub fn show(cx: &Context, spec: &Spec, rejections: &[Rejection]) -> Result<Value
         None
     };
     let change = change.as_ref();
-    let criteria = criteria::show_all(project, spec, change);
+    let run = Run::load(project, &spec.id)?;
+    let criteria = criteria::show_all(project, spec, &run, change);
     let facts = Facts::of(project, spec, change, &criteria)?;
     let logbook = records::Logbook::of(spec);
     Ok(json!({
@@ -41,7 +43,7 @@ pub fn show(cx: &Context, spec: &Spec, rejections: &[Rejection]) -> Result<Value
         "attempts": { "used": state.iterations_used.min(state.max_iterations), "max": state.max_iterations },
         "failures": state.failure_count,
         "criteria": criteria,
-        "configuration": batches::of_spec(project, &spec.id, rejections),
+        "configuration": batches::of_run(project, &run, rejections),
         "finalChecks": records::final_checks(spec, change),
         "reviews": records::reviews(spec, facts.review),
         "checkpoints": records::checkpoints(project, spec)?,
