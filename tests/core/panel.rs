@@ -150,6 +150,25 @@ fn a_bug_has_no_design_step() {
 }
 
 #[test]
+fn a_port_that_was_started_has_its_criteria_and_no_design_step() {
+    let chat = Chat::new();
+    let detail = "Port the shop.\n\n## Target Odoo Version\n19.0";
+    let port = json!({ "mode": "port", "detail": detail, "licensed": "community" });
+    chat.step_answering("start", port.clone(), &|| Decision::Rejected);
+    assert_eq!(spec(&chat)["next"], "sayWhatToChange");
+    chat.step("start", port).ok();
+
+    let spec = spec(&chat);
+
+    assert_eq!(
+        each(&spec["steps"], "state")[..4],
+        ["passed", "passed", "current", "ahead"]
+    );
+    assert_eq!(each(&spec["criteria"], "standing"), ["untried", "untried"]);
+    assert_eq!(spec["next"], "writeCode");
+}
+
+#[test]
 fn a_verdict_is_stale_while_the_code_is_another() {
     let chat = Chat::new().verifying();
     succeed(&chat);

@@ -261,6 +261,11 @@ export const CHECKS = {
     '检查 {names} 中的代码',
     'la comprobación del código de {names}',
   ],
+  finalChecks: [
+    'the final checks of {names}',
+    '{names} 的最终检查',
+    'las comprobaciones finales de {names}',
+  ],
   security: [
     'the security scan of {names}',
     '{names} 的安全扫描',

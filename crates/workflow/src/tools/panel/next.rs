@@ -6,7 +6,7 @@ use super::verdict::{Facts, Review, Verdict};
 use crate::history::rejections::Rejection;
 use crate::pipeline::gates::blocking;
 use crate::pipeline::spec::Kind;
-use crate::pipeline::{Document, Mode, Phase, Spec};
+use crate::pipeline::{Mode, Phase, Spec};
 use crate::project::Project;
 
 /// Why a spec is BLOCKED.
@@ -72,8 +72,6 @@ impl Next {
     pub fn of(project: &Project, spec: &Spec, facts: &Facts, rejections: &[Rejection]) -> Self {
         let state = &spec.state;
         let mode = state.mode();
-        let has_design =
-            Document::needed_to_leave(state.phase, mode).contains(&Document::Architecture);
         let has_seen_bug = spec.has_red_row() || spec.evidence.has_seen_failure();
         match state.phase {
             Phase::Done => Self::Nothing,
@@ -83,7 +81,7 @@ impl Next {
             _ if is_last_move_rejected(spec, rejections) => Self::SayWhatToChange,
             _ if state.needs_diagnosis() => Self::Diagnose,
             Phase::Clarify => Self::Clarify,
-            Phase::Architecture if has_design => Self::DraftDesign,
+            Phase::Architecture if mode.has_design() => Self::DraftDesign,
             Phase::ReadSpec | Phase::Architecture => Self::DraftSpec,
             Phase::WriteCode if mode == Mode::Bug && !has_seen_bug => Self::Reproduce,
             Phase::WriteCode => Self::WriteCode,

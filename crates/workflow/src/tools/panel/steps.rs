@@ -30,8 +30,7 @@ pub struct Step {
 
 pub fn of(spec: &Spec, facts: &Facts) -> Vec<Step> {
     let mode = spec.state.mode();
-    let has_design =
-        Document::needed_to_leave(Phase::Architecture, mode).contains(&Document::Architecture);
+    let has_design = mode.has_design();
     let mut phases = vec![
         Phase::Clarify,
         Phase::ReadSpec,
