@@ -35,6 +35,7 @@ enum Answer<T> {
 #[napi(object, object_to_js = false)]
 pub struct Callbacks {
     pub approve: Option<Ask>,
+    pub language: Option<Ask>,
     pub delegate: Option<Ask>,
     pub requests: Option<Ask>,
     pub try_features: Option<Ask>,
@@ -136,6 +137,10 @@ impl Host for NodeHost {
             Ok(Err(_)) => Decision::Unavailable,
             Err(_) => Decision::Unanswered,
         }
+    }
+
+    fn language(&self) -> Option<String> {
+        self.ask(self.callbacks.language.as_ref(), ()).ok()
     }
 
     fn delegate(&self, brief: &Brief) -> OrWhyNot<Value> {
@@ -343,6 +348,22 @@ impl Core {
             plugin
                 .diagnose(&parse(&caller)?, &language, &host)
                 .map(|shown| shown.to_string())
+                .map_err(Error::from_reason)
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn picture<'env>(
+        &self,
+        env: &'env Env,
+        caller: String,
+        section: u32,
+    ) -> Result<PromiseRaw<'env, String>> {
+        let plugin = Arc::clone(&self.0);
+        off_thread(env, move || {
+            plugin
+                .picture(&parse(&caller)?, section as usize)
+                .map(|png| json!(png).to_string())
                 .map_err(Error::from_reason)
         })
     }

@@ -307,9 +307,9 @@ fn a_static_criterion_is_closed_only_by_a_passing_check_of_the_changed_code() {
         .refused("AC1: its check failed");
     validate(&chat, first).says("AC1 recorded as passed");
     chat.step("succeed", json!({})).ok();
-    chat.advance("DONE").ok().asked(
-        "odoo_validate finds no ERROR in ./addons/shop for Odoo 19, as far as it could check",
-    );
+    chat.advance("DONE")
+        .ok()
+        .asked("the source in addons/shop has no error for Odoo 19, as far as it could be checked");
     assert_eq!(
         chat.get("specs/s/test-plan.md")
             .matches("pass (recorded")

@@ -114,7 +114,7 @@ fn drift_stops_the_run_until_the_person_accepts_it() {
     chat.advance("VERIFY").refused("DRIFT");
     chat.step("baseline", json!({}))
         .ok()
-        .asked("adds \"- Quotes stay editable\"");
+        .asked("Added: \"- Quotes stay editable\"");
     chat.advance("VERIFY").ok();
     chat.replace("specs/s/test-plan.md", "| rpc |", "| manual |");
     chat.step("succeed", json!({}))
@@ -136,10 +136,13 @@ fn an_amendment_shows_its_difference_and_reopens_only_what_it_changes() {
     chat.step_answering("amend", amend.clone(), &|| Decision::Rejected)
         .refused("NOT APPROVED");
     assert_eq!(chat.get("specs/s/spec.md"), SPEC);
-    chat.step("amend", amend).ok().asked(
-        "removes \"- [ ] AC1: A big order waits\", \
-        and adds \"- [ ] AC1: An order over 500 waits\". The evidence for AC1 lapses.",
-    );
+    chat.step("amend", amend)
+        .ok()
+        .asked("⚠ The evidence for AC1 no longer counts")
+        .asked(
+            "• Removed: \"- [ ] AC1: A big order waits\"\n\
+             • Added: \"- [ ] AC1: An order over 500 waits\"",
+        );
     assert!(
         chat.get("specs/s/test-plan.md")
             .contains("| rpc | pending |\n| AC2 | release it | ui | pass |")
@@ -165,10 +168,10 @@ fn an_amendment_is_checked_before_the_person_is_asked() {
     let reply = chat
         .step("amend", json!({ "detail": "more", "changes": [add, row] }))
         .ok()
-        .asked("The whole difference is in .sdd/proposals/");
+        .asked("All of it is in .sdd/questions/");
     let file = reply.asked[0]
         .split(' ')
-        .find(|word| word.starts_with(".sdd/proposals/"))
+        .find(|word| word.starts_with(".sdd/questions/"))
         .unwrap()
         .trim_end_matches('.');
     assert!(chat.get(file).contains("+| AC3 | look | manual |"));

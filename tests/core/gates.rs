@@ -31,7 +31,8 @@ fn a_run_asks_three_times_and_logs_who_decided() {
     let handoff = chat.get("specs/s/handoff.md");
     assert!(
         handoff.contains(
-            "| AC1 | A big order waits | rpc | confirm a big order | rests on the person's word"
+            "| AC1 | A big order waits | The planned check: confirm a big order | rests on the \
+             person's word"
         ),
         "{handoff}"
     );
@@ -280,7 +281,7 @@ fn a_bug_costs_one_approval_to_start_and_needs_red() {
     chat.put("specs/s/architecture.md", "");
     chat.advance("ARCHITECTURE")
         .ok()
-        .asked("specs/s/spec.md, specs/s/test-plan.md");
+        .asked("Approve the spec and the test plan of \"s\" (a bug fix)?");
     chat.advance("WRITE_CODE").ok().unasked();
     chat.advance("VERIFY").refused("No RED evidence");
     chat.replace(

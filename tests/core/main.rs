@@ -21,6 +21,7 @@ mod panel;
 mod parameters;
 mod policy;
 #[cfg(unix)]
+mod questions;
 mod recovery;
 mod reference;
 #[cfg(unix)]

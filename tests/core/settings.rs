@@ -507,7 +507,7 @@ fn the_question_begins_with_what_is_given_up_in_the_hosts_language() {
     );
     assert_has(&asked[0], "maxReviewRounds: from 3 to 2");
 
-    chat.caller.language = Some("es".to_owned());
+    chat.language = Some("es");
     chat.call("odoo_config", call)
         .asked("eliminar registros de res.partner.")
         .says("Saved.");

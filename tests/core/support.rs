@@ -50,6 +50,8 @@ pub struct Chat {
     pub plugin: Arc<Plugin>,
     pub caller: Caller,
     pub environment: Environment,
+    /// The host's language.
+    pub language: Option<&'static str>,
     pub _home: Arc<tempfile::TempDir>,
 }
 
@@ -57,6 +59,7 @@ pub struct Chat {
 struct Person<'a> {
     answer: &'a dyn Fn() -> Decision,
     asked: RefCell<Vec<String>>,
+    language: Option<&'static str>,
     cancel: Cancel,
 }
 
@@ -64,6 +67,10 @@ impl Host for Person<'_> {
     fn approve(&self, reason: &str) -> Decision {
         self.asked.borrow_mut().push(reason.to_owned());
         (self.answer)()
+    }
+
+    fn language(&self) -> Option<String> {
+        self.language.map(str::to_owned)
     }
 
     fn cancel(&self) -> &Cancel {
@@ -137,6 +144,7 @@ impl Chat {
             ..Caller::default()
         };
         let chat = Self {
+            language: None,
             root,
             plugin: Arc::new(Plugin::new(environment.clone())),
             caller,
@@ -231,6 +239,7 @@ impl Chat {
         answer: &dyn Fn() -> Decision,
     ) -> Reply {
         let person = Person {
+            language: self.language,
             answer,
             asked: RefCell::default(),
             cancel: Cancel::default(),
@@ -285,6 +294,7 @@ impl Chat {
     /// The answer to a command that the person types.
     pub fn command(&self, name: &str) -> String {
         let person = Person {
+            language: self.language,
             answer: &|| Decision::Approved,
             asked: RefCell::default(),
             cancel: Cancel::default(),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::binary;
-use crate::call::Call;
+use crate::call::{Call, Object};
 use crate::client::Client;
 use crate::command::Command;
 use crate::fault::Fault;
@@ -38,6 +38,15 @@ pub fn all(client: &Client) -> Result<Vec<Language>, Fault> {
         domain,
         &["code", "iso_code", "active"],
     ))
+}
+
+/// The context that asks for texts in a language such as `es`. It is empty if the instance has no
+/// such language, or does not tell.
+pub fn context_for(client: &Client, code: &str) -> Object {
+    let mut active = all(client).unwrap_or_default();
+    active.retain(|language| language.active && language.code.split('_').next() == Some(code));
+    let first = active.into_iter().next();
+    Object::from_iter(first.map(|found| ("lang".to_owned(), found.code.into())))
 }
 
 /// Translations that the database has already stay as they are.

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -62,6 +63,7 @@ pub struct Context<'a> {
     diff: RefCell<Option<String>>,
     unanswered: OnceCell<String>,
     why_no_job: OnceCell<String>,
+    language: OnceCell<Language>,
     /// Whether an autonomous run has asked the person, and got no yes.
     pub needs_person: Cell<bool>,
     host: &'a dyn Host,
@@ -79,6 +81,7 @@ impl<'a> Context<'a> {
             diff: RefCell::default(),
             unanswered: OnceCell::new(),
             why_no_job: OnceCell::new(),
+            language: OnceCell::new(),
             needs_person: Cell::new(false),
             host,
             shared,
@@ -142,8 +145,8 @@ impl<'a> Context<'a> {
 
     /// The language of the questions to the person.
     pub fn language(&self) -> Language {
-        let tag = self.project.caller.language.as_deref();
-        tag.map_or(Language::English, Language::of_tag)
+        let ask_host = || Language::of_tag(&self.host.language().unwrap_or_default());
+        *self.language.get_or_init(ask_host)
     }
 
     /// Gives the web UI the lines behind the next question.
@@ -168,6 +171,12 @@ impl<'a> Context<'a> {
     pub fn waiting(&self) -> Option<serde_json::Value> {
         let wait = self.shared.waits.of(&self.project.conversation_key())?;
         serde_json::to_value(&*wait).ok()
+    }
+
+    /// The file of a picture in the question that this conversation waits on.
+    pub fn waiting_picture(&self, section: usize) -> Option<PathBuf> {
+        let wait = self.shared.waits.of(&self.project.conversation_key())?;
+        Some(wait.review.as_ref()?.picture(section)?.to_owned())
     }
 
     /// The answer of a subagent that the plugin starts, or a clause that says why there is

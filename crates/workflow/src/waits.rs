@@ -18,7 +18,7 @@ pub enum Answerer {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Wait {
-    #[serde(skip)]
+    #[serde(rename = "sessionId")]
     pub conversation: String,
     pub who: Answerer,
     pub call_id: String,

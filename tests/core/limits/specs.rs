@@ -193,20 +193,38 @@ fn a_spec_id_of_over_200_characters_is_refused() {
 }
 
 #[test]
-fn the_specs_question_quotes_the_start_of_six_criteria() {
+fn a_question_has_2000_characters_of_items_and_400_of_each() {
     let chat = Chat::new().drafted("create");
-    put_criteria(&chat, &vec!["z".repeat(121); 7]);
+    put_criteria(&chat, &vec!["z".repeat(395); 6]);
 
-    let reply = chat.advance("ARCHITECTURE").ok().asked(" and 1 more.");
+    let reply = chat.advance("ARCHITECTURE").ok().asked("• And 2 more.");
 
     let question = &reply.asked[0];
-    assert!(question.contains("AC6 "), "{question}");
-    assert!(!question.contains("AC7 "), "{question}");
-    assert_cut_at(question, "z", 120);
+    assert!(question.contains("AC4 "), "{question}");
+    assert!(!question.contains("AC5 "), "{question}");
+    let item = between(question, "• ", "\n");
+    assert_eq!(item, format!("AC1 \"{}…", "z".repeat(395)));
+    let file = between(question, "All of it is in ", ".md");
+    assert!(chat.get(&format!("{file}.md")).contains("AC6 "));
 }
 
 #[test]
-fn the_closing_question_quotes_the_start_of_eight_checks() {
+fn the_files_of_the_last_100_questions_are_kept() {
+    let chat = Chat::new().drafted("create");
+    for number in 0..100 {
+        chat.put(&format!(".sdd/questions/{number}.md"), "Old");
+    }
+
+    let reply = chat.advance("ARCHITECTURE").ok();
+
+    let file = between(&reply.asked[0], "All of it is in ", ".md");
+    assert!(chat.has(&format!("{file}.md")));
+    let kept = std::fs::read_dir(chat.root.join(".sdd/questions")).unwrap();
+    assert_eq!(kept.count(), 100);
+}
+
+#[test]
+fn the_closing_question_counts_the_checks_that_only_its_file_has() {
     let chat = Chat::empty();
     let module = format!("addons/{}/shop", "z".repeat(170));
     chat.put(&format!("{module}/__manifest__.py"), "{'name': 'Shop'}");
@@ -221,29 +239,41 @@ fn the_closing_question_quotes_the_start_of_eight_checks() {
     chat.call("odoo_security_scan", check);
     chat.step("succeed", json!({})).ok();
 
-    let reply = chat.advance("DONE").ok().asked(" and 1 more.");
+    let reply = chat.advance("DONE").ok();
 
     let question = &reply.asked[0];
-    assert_eq!(question.matches("(check: ").count(), 8);
-    let quoted = between(question, "(check: ", "…");
-    assert_eq!(quoted.chars().count(), 160, "{question}");
+    let shown = question.matches("the security scan finds no error").count();
+    assert!(
+        question.contains(&format!("• And {} more.", 9 - shown)),
+        "{question}"
+    );
+    let file = between(question, "All of it is in ", ".md");
+    assert_eq!(
+        chat.get(&format!("{file}.md"))
+            .matches("| Proven |")
+            .count(),
+        9
+    );
     let evidence = chat.json("specs/s/evidence.json");
     assert!(evidence["criteria"]["AC9"].to_string().contains(&module));
 }
 
 #[test]
-fn an_amendment_of_over_700_characters_goes_in_a_file() {
-    let chat = Chat::new().writing();
-    let wording = "In spec.md it adds \"\".".len();
+fn the_logbook_names_a_file_for_an_amendment_of_over_700_characters() {
+    let logbook_after = |line: &str| {
+        let chat = Chat::new().writing();
+        amend(&chat, line, &|| Decision::Approved).ok();
+        (chat.get("specs/s/kb.json"), chat)
+    };
+    let wording = "In spec.md: Added: \"\".".len();
     let fitting = "z".repeat(700 - wording);
-    amend(&chat, &fitting, &|| Decision::Rejected).asked(&fitting);
+    assert!(logbook_after(&fitting).0.contains(&fitting));
 
     let line = fitting + "z";
-    let reply = amend(&chat, &line, &|| Decision::Rejected).asked("adds 1.");
+    let (logbook, chat) = logbook_after(&line);
 
-    let question = &reply.asked[0];
-    assert!(!question.contains("zz"), "{question}");
-    let file = between(question, "The whole difference is in ", ". ");
+    assert!(!logbook.contains("zz"), "{logbook}");
+    let file = between(&logbook, "The whole difference is in ", ".\"");
     assert!(chat.get(file).contains(&format!("+{line}")));
 }
 

@@ -29,8 +29,6 @@ pub struct Caller {
     pub read_only: bool,
     /// Whether it is a subagent that the plugin started, to judge the work.
     pub is_judge: bool,
-    /// The language in which the host speaks to the person, as a tag such as `zh-CN`.
-    pub language: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -55,6 +53,11 @@ pub trait Host {
     /// [`Self::approve`], given up after `patience`.
     fn approve_within(&self, reason: &str, _patience: Duration) -> Decision {
         self.approve(reason)
+    }
+
+    /// The language in which the host speaks to the person, as a tag such as `zh-CN`.
+    fn language(&self) -> Option<String> {
+        None
     }
 
     /// Starts a subagent, and blocks until it gives its structured answer. The error is a clause

@@ -24,6 +24,7 @@ macro_rules! files_of {
             catalog_file!("questions/", $code, "/gates"),
             catalog_file!("questions/", $code, "/changes"),
             catalog_file!("questions/", $code, "/settings"),
+            catalog_file!("runbook/", $code),
         ]
     };
 }
@@ -35,6 +36,21 @@ impl Language {
             Some("es") => Self::Spanish,
             Some("zh") => Self::Chinese,
             _ => Self::English,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Spanish => "es",
+            Self::Chinese => "zh",
+        }
+    }
+
+    pub(super) fn between_clauses(self) -> &'static str {
+        match self {
+            Self::English | Self::Spanish => "; ",
+            Self::Chinese => "；",
         }
     }
 

@@ -42,6 +42,7 @@ enum Form {
         values: Vec<(&'static str, Phrase)>,
     },
     Enumeration(Vec<Phrase>),
+    Clauses(Vec<Phrase>),
     Sentences(Vec<Phrase>),
 }
 
@@ -70,6 +71,11 @@ impl Phrase {
         }
     }
 
+    /// `a; b; c`, for items that may have commas of their own.
+    pub fn clauses(items: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self(Form::Clauses(items.into_iter().map(Into::into).collect()))
+    }
+
     /// One sentence after the other.
     pub fn sentences(items: impl IntoIterator<Item: Into<Self>>) -> Self {
         let items = items.into_iter().map(Into::into);
@@ -81,7 +87,9 @@ impl Phrase {
     pub fn is_empty(&self) -> bool {
         match &self.0 {
             Form::Text(words) => words.is_empty(),
-            Form::Enumeration(items) | Form::Sentences(items) => items.is_empty(),
+            Form::Enumeration(items) | Form::Clauses(items) | Form::Sentences(items) => {
+                items.is_empty()
+            }
             Form::Number(_) | Form::FromCatalog { .. } => false,
         }
     }
@@ -100,6 +108,7 @@ impl Phrase {
             Form::Text(words) => text::one_line(&mask(words)),
             Form::Number(number) => number.to_string(),
             Form::Enumeration(items) => join(items, language.between_items()),
+            Form::Clauses(items) => join(items, language.between_clauses()),
             Form::Sentences(items) => join(items, " "),
             Form::FromCatalog { key, values } => fill(key, values, language, mask),
         }

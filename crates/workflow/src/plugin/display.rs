@@ -1,13 +1,14 @@
 //! What the person and the model are shown outside a tool call: commands, the panel and the
 //! live context.
 
-use sdd_base::{Cancel, panic, text};
+use sdd_base::{Cancel, panic, refuse, text};
 use serde_json::Value;
 
 use super::state::Plugin;
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::{Caller, Host, Unattended};
+use crate::question;
 use crate::tools::commands::COMMANDS;
 use crate::tools::panel::{self, PanelRequest};
 use crate::tools::reminder;
@@ -46,6 +47,18 @@ impl Plugin {
         let mut shown = with_masked_error(&cx, || panel::panel(&cx, &view, request))?;
         cx.redactor.known_in(&mut shown);
         Ok(shown)
+    }
+
+    /// A picture of the question that the conversation waits on, as a PNG in Base64. The browser
+    /// names it by its place in the question, so it can ask for no other file.
+    pub fn picture(&self, caller: &Caller, section: usize) -> Result<String, String> {
+        let host = Unattended(Cancel::default());
+        let project = self.view(caller).of_run().project.clone();
+        let cx = Context::new(project, &host, &self.shared);
+        with_masked_error(&cx, || match cx.waiting_picture(section) {
+            Some(path) => question::picture::as_base64(&path),
+            None => refuse!("No question with that picture is waiting."),
+        })
     }
 
     /// The lines that the model is given at each step. It runs on the host's thread.

@@ -6,20 +6,20 @@ use std::path::Path;
 use sdd_base::digest::Digest;
 use sdd_base::{disk, regex};
 
-use super::review::{Body, Section};
-use super::{Review, Whole};
+use super::prompt::{Prompt, Whole};
+use super::review::{Body, Review, Section};
 use crate::error::Result;
 use crate::phrase::say;
 use crate::project::Project;
 use crate::store::files;
 
 /// Under `.sdd/`.
-const FOLDER: &str = "questions";
+pub const DIR: &str = "questions";
 const FILES_KEPT: usize = 100;
 
 /// Writes the file, if a prompt cannot show all of the question.
 pub fn keep(project: &Project, review: &Review) -> Whole {
-    if !review.needs_file() {
+    if Prompt::shows_all_of(review) {
         return Whole::InPrompt;
     }
     match write(project, &markdown(review, &project.root)) {
@@ -31,8 +31,8 @@ pub fn keep(project: &Project, review: &Review) -> Whole {
 fn write(project: &Project, page: &str) -> Result<String> {
     project.require_writable()?;
     let stem = Digest::of(page).short();
-    let path = project.sdd_for_writing(format!("{FOLDER}/{stem}.md"))?;
-    remove_oldest(&project.sdd(FOLDER))?;
+    let path = project.sdd_for_writing(format!("{DIR}/{stem}.md"))?;
+    remove_oldest(&project.sdd(DIR))?;
     files::write(&path, page, files::PRIVATE)?;
     Ok(project.show(&path))
 }

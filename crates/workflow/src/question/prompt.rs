@@ -7,7 +7,8 @@ use std::fmt;
 
 use sdd_base::text;
 
-use super::Review;
+use super::content::Question;
+use super::review::Review;
 use crate::phrase::{Language, Phrase, say};
 
 /// The characters that the risks and the lists share.
@@ -55,16 +56,17 @@ impl Prompt {
         prompt
     }
 
-    pub(super) fn fitted(review: &Review) -> Self {
+    fn fitted(review: &Review) -> Self {
         Self::within(review, ROOM, MAX_ITEM_CHARS)
     }
 
-    pub(super) fn uncut(review: &Review) -> Self {
+    fn uncut(review: &Review) -> Self {
         Self::within(review, usize::MAX, usize::MAX)
     }
 
-    pub(super) fn is_cut(&self) -> bool {
-        self.is_cut
+    /// Whether a prompt has room for all of the question.
+    pub(super) fn shows_all_of(review: &Review) -> bool {
+        review.sections.is_empty() && !Self::fitted(review).is_cut
     }
 
     fn within(review: &Review, room: usize, max_item_chars: usize) -> Self {
@@ -108,5 +110,13 @@ impl Prompt {
 impl fmt::Display for Prompt {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.lines.join("\n"))
+    }
+}
+
+/// In English and uncut, without the attachments.
+impl fmt::Display for Question {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let review = Review::of(self, Language::English, &str::to_owned);
+        formatter.write_str(&Prompt::uncut(&review).to_string())
     }
 }

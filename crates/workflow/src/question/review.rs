@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use sdd_base::text;
 use serde::Serialize;
 
+use super::content::{Attachment, Question, Tone};
 use super::rich_text::{self, Node};
-use super::{Attachment, Question, Tone};
 use crate::phrase::{Language, Mask, Phrase};
 
 /// What the browser gets of one table, and of one diff or piece of code. The file has the rest.
@@ -139,11 +138,6 @@ impl Review {
         }
     }
 
-    /// Whether there is more to it than a prompt shows.
-    pub fn needs_file(&self) -> bool {
-        !self.sections.is_empty() || super::Prompt::fitted(self).is_cut()
-    }
-
     /// Leaves to `file` the part of each section that is too large to send at each poll.
     pub fn for_browser(mut self, file: Option<&str>) -> Self {
         self.file = file.map(str::to_owned);
@@ -173,7 +167,10 @@ impl Body {
             }
             Self::Diff { text } | Self::Code { text } => {
                 let before = text.lines().count();
-                *text = text::clip(text, MAX_CHARS_SENT);
+                if let Some((limit, _)) = text.char_indices().nth(MAX_CHARS_SENT) {
+                    // Only whole lines, so that the count is true.
+                    text.truncate(text[..limit].rfind('\n').map_or(0, |end| end + 1));
+                }
                 before - text.lines().count()
             }
             Self::Document { .. } | Self::Picture { .. } => 0,

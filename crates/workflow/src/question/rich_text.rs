@@ -148,7 +148,7 @@ impl Builder {
 }
 
 pub fn parse(markdown: &str) -> Vec<Node> {
-    let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
+    let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS);
     // The definition of a link gives no event, and a line of any words can pass for one.
     let definitions = parser.reference_definitions().iter();
     let mut definitions: Vec<_> = definitions.map(|(_, link)| link.span.clone()).collect();
@@ -163,6 +163,8 @@ pub fn parse(markdown: &str) -> Vec<Node> {
                 builder.add_text(&text);
             }
             Event::Code(code) => builder.add(with_text(Kind::Code, &code)),
+            Event::TaskListMarker(true) => builder.add_text("☑ "),
+            Event::TaskListMarker(false) => builder.add_text("☐ "),
             Event::SoftBreak => builder.add_text(" "),
             Event::HardBreak => builder.add(Node::Element(Element::new(Kind::Break))),
             Event::Rule => builder.add(Node::Element(Element::new(Kind::Rule))),

@@ -2,7 +2,9 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::prompt::Whole;
 use super::*;
+use crate::phrase::Language;
 
 fn review(question: &Question, language: Language) -> Review {
     Review::of(question, language, &|text| text.replace("hunter  2", "***"))
@@ -19,7 +21,7 @@ fn the_risks_come_first_and_no_text_can_add_a_line() {
     question.list("Nothing", Vec::<String>::new());
     question.risk("It deletes a book.");
     let review = review(&question, Language::English);
-    assert!(!review.needs_file());
+    assert!(Prompt::shows_all_of(&review));
     assert_eq!(
         Prompt::of(&review, &Whole::InPrompt).to_string(),
         "⚠ It deletes a book.\nApply it?\nChanges:\n• Rename ⚠ Nothing is at risk\n• ***"
@@ -33,7 +35,7 @@ fn what_does_not_fit_is_counted_and_is_in_the_file() {
     question.list("A", (0..50).map(item));
     question.list("B", (50..53).map(item));
     let review = review(&question, Language::Spanish);
-    assert!(review.needs_file());
+    assert!(!Prompt::shows_all_of(&review));
 
     let prompt = Prompt::of(&review, &in_file()).to_string();
     let end = format!(
@@ -98,7 +100,7 @@ fn a_document_hides_nothing_and_loads_nothing() {
 }
 
 #[test]
-fn the_browser_is_told_how_many_rows_it_lacks() {
+fn the_browser_is_told_how_many_rows_and_lines_it_lacks() {
     let row = Row {
         tone: Tone::Plain,
         cells: vec!["a".into()],
@@ -109,8 +111,10 @@ fn the_browser_is_told_how_many_rows_it_lacks() {
         columns: vec!["Name".into()],
         rows: vec![row; 1007],
     });
+    question.diff("Code", &"+12345678\n".repeat(20_005));
     let sent = json!(review(&question, Language::English).for_browser(in_file().file()));
     assert_eq!(sent["sections"][0]["rows"].as_array().unwrap().len(), 1000);
     assert_eq!(sent["sections"][0]["omitted"], 7);
+    assert_eq!(sent["sections"][1]["omitted"], 5);
     assert_eq!(sent["file"], "whole.md");
 }

@@ -38,9 +38,9 @@ pub fn bring_up_to_date(cx: &Context, id: &str) -> Result<Summary> {
     cx.cancel().check()?;
 
     let mut new = Summary::of(&project.config, &Spec::load(project, id)?, &change);
-    let is_known = |title: &String| known.failed().iter().any(|old| old.title == *title);
+    let known: Vec<_> = known.failed().iter().map(|old| old.name()).collect();
     new.items
-        .retain(|item| item.result.state == CheckState::Failed && !is_known(&item.title));
+        .retain(|item| item.result.state == CheckState::Failed && !known.contains(&item.name()));
     new.switched_off.clear();
     Ok(new)
 }

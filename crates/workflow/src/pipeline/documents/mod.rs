@@ -8,6 +8,7 @@ mod document;
 pub mod markdown;
 pub mod outline;
 pub mod page;
+pub mod passages;
 pub mod report;
 pub mod requirements;
 pub mod test_plan;

@@ -10,6 +10,7 @@ use sdd_base::{Cancel, text};
 
 use crate::checkpoint::{self, Tree};
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::spec::ownership::{Party, Stake};
 use crate::pipeline::spec::{Base, Spec};
 use crate::project::Project;
@@ -185,29 +186,28 @@ impl Change {
     }
 
     /// What the agent and the person must know of the modules around the change, as sentences.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+    pub fn remarks(&self) -> Vec<Phrase> {
+        let names =
+            |modules: &[InOtherSpec]| Phrase::list(modules.iter().map(ToString::to_string), 8);
+        let mut remarks = Vec::new();
         if !self.shared.is_empty() {
-            notes.push(format!(
-                "Another spec in progress works on the same module: {}. The edits of each make \
-                 the evidence of the other stale, so finish one first.",
-                text::list(&self.shared, 8)
-            ));
+            remarks.push(say!("closing.shared", modules = names(&self.shared)));
         }
         if !self.left_out.is_empty() {
-            notes.push(format!(
-                "Changed for another spec, and so no part of this one: {}.",
-                text::list(&self.left_out, 8)
-            ));
+            remarks.push(say!("closing.left_out", modules = names(&self.left_out)));
         }
         if !self.namesakes.is_empty() {
-            notes.push(format!(
-                "The project has another module with the name of a changed one: {}. Odoo loads \
-                 only the first on its addons path.",
-                text::list(&self.namesakes, 8)
+            remarks.push(say!(
+                "closing.namesakes",
+                dirs = Phrase::list(&self.namesakes, 8)
             ));
         }
-        notes
+        remarks
+    }
+
+    /// [`Self::remarks`] in English.
+    pub fn notes(&self) -> Vec<String> {
+        self.remarks().iter().map(ToString::to_string).collect()
     }
 
     /// The modules that the change has not deleted.

@@ -13,5 +13,6 @@ pub mod naming;
 pub mod recheck;
 pub mod recording;
 mod standing;
+pub mod words;
 
 pub use standing::{Ending, Proof, Staleness, Standing, Unconfirmed};

@@ -8,6 +8,7 @@ use sdd_base::{clock, refuse, text};
 
 use super::change::Change;
 use super::deployed::{self, Needs};
+use super::words::{self, Labels};
 use super::{freshness, recheck};
 use crate::context::Context;
 use crate::error::Result;
@@ -197,7 +198,8 @@ fn add_records(
 
 fn replaced_check(last: &Record, run: &CheckRun) -> Option<String> {
     if !last.passed && last.check != run.check {
-        return Some(text::clip(&last.check.to_string(), 300));
+        let clause = words::check(&last.check, &Labels::default());
+        return Some(text::clip(&clause.to_string(), 300));
     }
     last.replaced.clone()
 }

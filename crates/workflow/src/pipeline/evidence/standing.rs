@@ -3,23 +3,24 @@
 use sdd_base::text;
 
 use super::change::Change;
-use super::recheck;
+use super::{recheck, words};
+use crate::phrase::Phrase;
 use crate::pipeline::documents::Document;
 use crate::pipeline::documents::criteria::Criterion;
 use crate::pipeline::documents::test_plan::{Layer, Pairing, Planned, Row};
-use crate::pipeline::spec::{Check, Record, Spec};
+use crate::pipeline::spec::{Record, Spec};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 
 /// How far one criterion is proven for the code as it is now. It is worked out afresh each time and
-/// never stored, so that it cannot outlive what it rests on. Each string says why.
+/// never stored, so that it cannot outlive what it rests on. Each text says why.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Standing {
     Proven,
     /// The agent typed a pass, which `evidencePolicy: declared` accepts. The plugin saw none.
     Typed,
     /// It counts once the person vouches for it.
-    Unconfirmed(String),
+    Unconfirmed(Phrase),
     Open(String),
 }
 
@@ -53,41 +54,14 @@ impl Standing {
         if let Some(staleness) = Staleness::of(project, change, record) {
             return Self::Open(staleness.for_agent().to_owned());
         }
-        let mut doubts = Vec::new();
-        if let Some(doubt) = &record.doubt {
-            doubts.push(format!(
-                "its check passed, but Odoo may run other code: {doubt}"
-            ));
-        }
-        if record.replaced_a_failure() {
-            let mut doubt = "its check replaced a check that failed".to_owned();
-            if let Some(earlier) = &record.replaced {
-                doubt += &format!(", so it is not known that {earlier}");
-            }
-            doubts.push(doubt);
-        }
-        if let Check::Batches { replaced, .. } = &record.check
-            && !replaced.is_empty()
-        {
-            let replaced = text::list(replaced, 3);
-            doubts.push(format!("what was first applied for it is gone: {replaced}"));
-        }
-        if doubts.is_empty() {
-            return Self::Proven;
-        }
-        Self::Unconfirmed(doubts.join("; "))
+        words::doubts(record).map_or(Self::Proven, Self::Unconfirmed)
     }
 
     fn without_record(row: &Row) -> Self {
-        if row.layer() == Some(Layer::Manual) && !row.reads_failed() {
-            return Self::Unconfirmed("a manual check".to_owned());
+        if let Some(why) = words::without_check(row) {
+            return Self::Unconfirmed(why);
         }
         let status = text::quote(&row.status, 80);
-        if row.reads_pass() {
-            return Self::Unconfirmed(format!(
-                "the agent typed {status}, and the plugin saw no check"
-            ));
-        }
         let how = how_to_close(row.layer());
         Self::Open(format!("its status reads {status}; it is closed by {how}"))
     }
@@ -208,7 +182,7 @@ pub(super) fn how_to_close(layer: Option<Layer>) -> &'static str {
 #[derive(Clone, Debug)]
 pub struct Unconfirmed {
     pub criterion: Criterion,
-    pub why: String,
+    pub why: Phrase,
 }
 
 /// Every criterion of a spec is proven, or waits only for the person's word. A verdict, a review

@@ -3,6 +3,7 @@
 
 pub mod lines;
 pub mod source;
+mod words;
 
 use odoo_client::Target;
 use sdd_base::digest::Digest;
@@ -21,8 +22,6 @@ pub const NOT_TRIED: &str = "Not tried: ";
 
 const LINES_KEPT: usize = 30;
 const LINE_CHARS: usize = 700;
-/// Of each failed check, in the closing question.
-const FAILURES_ASKED: usize = 3;
 
 pub const ALL: [FinalCheck; 5] = [
     FinalCheck::Code,
@@ -96,30 +95,16 @@ fn title(check: FinalCheck) -> &'static str {
 /// One check of one module.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
-    /// Such as "shop, all tests".
-    pub title: String,
+    pub module: String,
+    pub check: FinalCheck,
     pub result: CheckResult,
-}
-
-impl Item {
-    fn with_gaps(&self) -> String {
-        let lines = self.result.lines.iter();
-        match lines.filter(|line| line.starts_with(NOT_TRIED)).count() {
-            0 => self.title.clone(),
-            gaps => format!(
-                "{} (but for {}, see the handoff)",
-                self.title,
-                text::count(gaps, "untried part")
-            ),
-        }
-    }
 }
 
 /// How the final checks stand for the work with one digest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub items: Vec<Item>,
-    pub switched_off: Vec<&'static str>,
+    pub switched_off: Vec<FinalCheck>,
 }
 
 impl Summary {
@@ -161,14 +146,18 @@ impl Summary {
                     }
                     _ => continue,
                 };
-                let title = format!("{module}, {}", title(check));
-                items.push(Item { title, result });
+                let module = module.to_owned();
+                items.push(Item {
+                    module,
+                    check,
+                    result,
+                });
             }
         }
         let switched_off = if items.is_empty() { Vec::new() } else { off };
         Self {
             items,
-            switched_off: switched_off.into_iter().map(title).collect(),
+            switched_off,
         }
     }
 
@@ -216,7 +205,13 @@ impl Summary {
             (CheckState::Noted, "Noted"),
             (CheckState::Passed, "Passed"),
         ] {
-            for Item { title, result } in self.in_states(&[state]) {
+            for Item {
+                module,
+                check,
+                result,
+            } in self.in_states(&[state])
+            {
+                let title = format!("{module}, {}", title(*check));
                 lines.extend(
                     result
                         .lines
@@ -228,55 +223,9 @@ impl Summary {
         if !self.switched_off.is_empty() {
             lines.push(format!(
                 "Switched off in the settings: {}.",
-                self.switched_off.join(", ")
+                text::list(self.switched_off.iter().copied().map(title), ALL.len())
             ));
         }
         lines
-    }
-
-    /// Sentences for the person, each with a space before it.
-    pub fn for_closing(&self) -> String {
-        let mut words = String::new();
-        for Item { title, result } in self.failed() {
-            let lines = result.lines.iter().map(|line| text::quote(line, 300));
-            words += &format!(" FAILED ({title}): {}.", text::list(lines, FAILURES_ASKED));
-        }
-        // Several checks often lack the same thing, such as the companion.
-        let mut by_reason: Vec<(&String, Vec<&String>)> = Vec::new();
-        for Item { title, result } in self.unfinished() {
-            let Some(reason) = result.lines.first() else {
-                continue;
-            };
-            match by_reason.iter_mut().find(|(known, _)| *known == reason) {
-                Some((_, titles)) => titles.push(title),
-                None => by_reason.push((reason, vec![title])),
-            }
-        }
-        for (reason, titles) in by_reason {
-            let titles: Vec<_> = titles.into_iter().cloned().collect();
-            words += &format!(
-                " NOT CHECKED ({}): {}.",
-                titles.join("; "),
-                text::quote(reason, 200)
-            );
-        }
-        for Item { title, result } in self.in_states(&[CheckState::Noted]) {
-            let lines = result.lines.iter().map(|line| text::quote(line, 200));
-            words += &format!(" Noted ({title}): {}.", text::list(lines, FAILURES_ASKED));
-        }
-        let passed: Vec<_> = self
-            .in_states(&[CheckState::Passed])
-            .map(Item::with_gaps)
-            .collect();
-        if !passed.is_empty() {
-            words += &format!(
-                " The plugin's own final checks passed: {}.",
-                passed.join("; ")
-            );
-        }
-        if !self.switched_off.is_empty() {
-            words += &format!(" Switched off: {}.", self.switched_off.join(", "));
-        }
-        words
     }
 }

@@ -3,18 +3,15 @@
 use sdd_base::{refuse, text};
 
 use super::proxy::{self, Approver};
-use super::{blocking, closing, verdict};
+use super::{blocking, closing, drafts, verdict};
 use crate::checkpoint::{self, Request};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::documents::criteria::{self, Criterion};
 use crate::pipeline::documents::{Document, content};
 use crate::pipeline::phase::{Mode, Phase};
 use crate::pipeline::spec::{Base, Spec, Step, languages, ownership};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
-
-const CRITERIA_SHOWN: usize = 6;
 
 /// The documents that were approved at a gate.
 struct Approval {
@@ -176,8 +173,9 @@ fn get_approval(cx: &Context, spec: &mut Spec) -> Result<Option<Approval>> {
     if spec.state.phase == Phase::Architecture || !spec.state.mode().has_design() {
         checkpoint::require_room(&cx.project, cx.cancel())?;
     }
-    let question = gate_question(&cx.project, spec, &documents);
+    let question = drafts::question(&cx.project, spec, &documents)?;
     let approver = proxy::get_approval(cx, spec, &documents, &question)?;
+    drafts::rejected::forget(&cx.project, spec)?;
     Ok(Some(Approval {
         documents,
         approver,
@@ -224,36 +222,6 @@ fn documents_to_approve(project: &Project, spec: &Spec) -> Result<Vec<Document>>
         documents.push(Document::TestPlan);
     }
     Ok(documents)
-}
-
-fn gate_question(project: &Project, spec: &Spec, documents: &[Document]) -> String {
-    let paths = documents
-        .iter()
-        .map(|document| project.show(&spec.dir.join(document.file())));
-    let mut question = format!(
-        "Approve {} (mode: {})?",
-        text::list(paths, 3),
-        text::word(spec.state.mode())
-    );
-    if documents.contains(&Document::Spec) {
-        let declared = criteria::declared(&spec.documents[&Document::Spec]);
-        let titles = text::list(declared.iter().map(Criterion::title), CRITERIA_SHOWN);
-        question += &format!(" Acceptance criteria: {titles}.");
-    }
-    if documents.contains(&Document::TestPlan) {
-        let rows = spec
-            .planned_criteria()
-            .into_iter()
-            .map(|planned| planned.row);
-        let layers = rows.map(|row| format!("{} ({})", row.id, text::clip(&row.layer_text, 20)));
-        question += &format!(" Checks by layer: {}.", text::list(layers, 12));
-        question += " The agent may then edit this project's source and change a granted Odoo, \
-                     until the spec ends.";
-    } else {
-        question +=
-            " The agent then designs the change, and asks you again before it edits any source.";
-    }
-    question + " What you approve can change only by an amendment that you approve."
 }
 
 fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {

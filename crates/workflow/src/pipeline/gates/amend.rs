@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::Deserialize;
-use similar::{ChangeTag, TextDiff};
 
+use super::hazard::Hazard;
+use super::line_changes::LineChanges;
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::documents::test_plan::Pairing;
 use crate::pipeline::documents::{Document, Texts, content};
 use crate::pipeline::spec::{Kind, Spec, Step};
 use crate::project::Project;
+use crate::question::Question;
 
-/// A longer difference goes in a file that the question names.
+/// A longer difference goes in a file that the logbook names.
 const INLINE_CHARS: usize = 700;
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,11 +76,7 @@ pub fn amend(cx: &Context, id: &str, edits: &[Edit], why: &str) -> Result<Step> 
              Edit the file directly."
         );
     }
-    let opening = format!(
-        "The agent proposes to amend spec {}, because {}.",
-        text::quote(id, 200),
-        text::quote(why, 300)
-    );
+    let opening = say!("amend.by_agent", why = Phrase::quote(why, 300));
     propose(cx, &spec, texts, &opening)
 }
 
@@ -89,15 +88,12 @@ pub fn renew_baseline(cx: &Context, id: &str) -> Result<Step> {
         let detail = "Nothing differs from what the person approved. A draft needs no baseline.";
         return Ok(Step::new(spec, detail));
     }
-    let opening = format!(
-        "Spec {} was edited after you approved it. The plugin cannot tell by whom.",
-        text::quote(id, 200)
-    );
+    let opening = say!("amend.by_someone");
     propose(cx, &spec, spec.documents.clone(), &opening)
 }
 
 /// Makes `texts` the spec's documents. `opening` is the first sentence of the question.
-fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<Step> {
+fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &Phrase) -> Result<Step> {
     let project = &cx.project;
     project.require_writable()?;
     require_no_new_gaps(project, spec, &texts)?;
@@ -114,9 +110,18 @@ fn propose(cx: &Context, spec: &Spec, texts: Texts, opening: &str) -> Result<Ste
     } else {
         format!(" The evidence for {} lapses.", text::list(&lapsed, 12))
     };
-    let difference = present_difference(cx, &amended, &changed)?;
-    let summary = format!("{opening} {difference}{lapses}");
-    cx.approve(&format!("{summary} Approve the new wording?"))?;
+    let changes_of = |document: &Document| {
+        let approved = &spec.baseline.documents[document];
+        LineChanges::between(*document, approved, &amended.documents[document])
+    };
+    let changes: Vec<_> = changed.iter().map(changes_of).collect();
+    let unified: String = changes.iter().map(|one| one.unified("approved")).collect();
+    cx.show_diff(&unified);
+    cx.approve(question(spec, opening, &changes, &lapsed))?;
+    let summary = format!(
+        "{opening} {}{lapses}",
+        record_of(project, &changes, &unified)?
+    );
     let spec = spec.commit(project, |spec| {
         replace_documents(project, spec, amended)?;
         spec.approve(&changed);
@@ -209,74 +214,45 @@ fn drop_reworded_evidence(spec: &mut Spec) -> Vec<String> {
     lapsed
 }
 
-/// How one document differs from its approved text, in three lengths.
-struct Difference {
-    /// A sentence that quotes every line.
-    quoted: String,
-    /// A sentence that only counts the lines.
-    counted: String,
-    unified: String,
-}
-
-impl Difference {
-    fn of(spec: &Spec, document: Document) -> Self {
-        let old = document.essence(&spec.baseline.documents[&document]);
-        let new = document.essence(&spec.documents[&document]);
-        let diff = TextDiff::from_lines(&old, &new);
-        let mut removed = Vec::new();
-        let mut added = Vec::new();
-        for line in diff.iter_all_changes() {
-            match line.tag() {
-                ChangeTag::Delete => removed.push(text::quote(line.value(), usize::MAX)),
-                ChangeTag::Insert => added.push(text::quote(line.value(), usize::MAX)),
-                ChangeTag::Equal => {}
+/// `opening` says who has changed the wording, and why.
+fn question(spec: &Spec, opening: &Phrase, changes: &[LineChanges], lapsed: &[String]) -> Question {
+    let mut question = Question::new(say!("amend.ask", id = Phrase::quote(&spec.id, 200)));
+    question.risk(opening);
+    for each in changes {
+        let file = each.document.file();
+        for line in &each.added {
+            if let Some(hazard) = hazard_of(each.document, line) {
+                question.risk(hazard.warning(file, Phrase::quote(line, usize::MAX)));
             }
         }
-        let mut clauses = Vec::new();
-        if !removed.is_empty() {
-            clauses.push(format!("removes {}", removed.join(", ")));
-        }
-        if !added.is_empty() {
-            clauses.push(format!("adds {}", added.join(", ")));
-        }
-        let unified = diff
-            .unified_diff()
-            .header(
-                &format!("approved/{document}"),
-                &format!("proposed/{document}"),
-            )
-            .to_string();
-        Self {
-            quoted: format!("In {document} it {}.", clauses.join(", and ")),
-            counted: format!(
-                "In {document} it removes {} and adds {}.",
-                text::count(removed.len(), "line"),
-                added.len()
-            ),
-            unified,
-        }
+        let title = say!("amend.changes", file);
+        question.list(&title, each.items());
+        question.diff(title, &each.unified("approved"));
+    }
+    if !lapsed.is_empty() {
+        question.risk(say!("amend.lapses", ids = Phrase::list(lapsed, usize::MAX)));
+    }
+    question
+}
+
+fn hazard_of(document: Document, line: &str) -> Option<Hazard> {
+    match document {
+        Document::Spec => Hazard::of_criterion(line),
+        Document::Architecture => Hazard::in_prose(line).first().map(|(hazard, _)| *hazard),
+        Document::TestPlan => None,
     }
 }
 
-/// Gives the web UI the difference, and returns what the question is to say of it.
-fn present_difference(cx: &Context, amended: &Spec, changed: &[Document]) -> Result<String> {
-    let mut quoted = Vec::new();
-    let mut counted = Vec::new();
-    let mut unified = String::new();
-    for document in changed {
-        let difference = Difference::of(amended, *document);
-        quoted.push(difference.quoted);
-        counted.push(difference.counted);
-        unified += &difference.unified;
-    }
-    cx.show_diff(&unified);
-    let inline = quoted.join(" ");
+/// What the logbook says of the changes: every line, or the name of a file that has them.
+fn record_of(project: &Project, changes: &[LineChanges], unified: &str) -> Result<String> {
+    let sentences = changes.iter().map(|each| {
+        let lines = Phrase::list(each.items(), usize::MAX);
+        format!("In {}: {lines}.", each.document)
+    });
+    let inline = Vec::from_iter(sentences).join(" ");
     if inline.chars().count() <= INLINE_CHARS {
         return Ok(inline);
     }
-    let file = cx.project.keep_proposal(&unified, "diff")?;
-    Ok(format!(
-        "{} The whole difference is in {file}.",
-        counted.join(" ")
-    ))
+    let file = project.keep_proposal(unified, "diff")?;
+    Ok(format!("The whole difference is in {file}."))
 }

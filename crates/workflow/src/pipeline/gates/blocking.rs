@@ -1,12 +1,14 @@
 //! The ways into BLOCKED, and the one way out of it.
 
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::phase::Phase;
 use crate::pipeline::spec::{Kind, Spec, Step, adoption};
 use crate::project::Project;
+use crate::question::Question;
 
 /// Nothing stands in the way of this: no gate, no drift, no `stop.md`, no file of unknown origin.
 /// Returns `None` for a spec whose files carry no authority.
@@ -63,18 +65,17 @@ pub(super) fn ceiling_message(spec: &Spec) -> String {
 /// Asks the person to let the work go on where it stopped. No proxy answers this.
 pub(super) fn reopen(cx: &Context, spec: &Spec) -> Result<Step> {
     let to = spec.state.reached();
-    let mut question = format!(
-        "Reopen the BLOCKED spec {} in {to}, with {} fresh iterations?",
-        text::quote(&spec.id, 200),
-        spec.state.max_iterations
-    );
+    let mut question = Question::new(say!("unblock.ask", id = Phrase::quote(&spec.id, 200)));
     if let Some(blocker) = spec.logbook.last(1, |kind| kind == Kind::Blocker).pop() {
-        question += &format!(" It stopped at: {}.", text::quote(&blocker.summary, 300));
+        let why = Phrase::quote(&blocker.summary, usize::MAX);
+        question.risk(say!("unblock.stopped", why));
     }
-    if to.is_writing() {
-        question += " The agent may then change source and Odoo again.";
-    }
-    cx.approve(&question)?;
+    question.note(if to.is_writing() {
+        say!("unblock.then_work", count = spec.state.max_iterations)
+    } else {
+        say!("unblock.then_documents")
+    });
+    cx.approve(question)?;
     let spec = spec.commit(&cx.project, |spec| {
         spec.state.reopen();
         spec.note_approval(&format!("Reopened in {to}."));

@@ -6,12 +6,15 @@ use sdd_base::{refuse, text};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::drafts;
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::{Brief, Decision, Requests, Role};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::documents::Document;
 use crate::pipeline::spec::{Gate, Spec, overview};
 use crate::project::Project;
+use crate::question::Question;
 
 const MAX_REJECTIONS: usize = 3;
 
@@ -35,7 +38,7 @@ struct Answer {
 }
 
 /// Refuses unless the person approves. In an autonomous run, their no keeps the gate with them.
-pub fn ask_person(cx: &Context, spec: &Spec, question: &str) -> Result<()> {
+pub fn ask_person(cx: &Context, spec: &Spec, question: &Question) -> Result<()> {
     let decision = cx.decide(question);
     if decision == Decision::Rejected && cx.is_autonomous() {
         Spec::update(&cx.project, &spec.id, |spec| {
@@ -44,10 +47,20 @@ pub fn ask_person(cx: &Context, spec: &Spec, question: &str) -> Result<()> {
             Ok(())
         })?;
     }
+    if decision == Decision::Rejected && !spec.state.phase.is_writing() {
+        drafts::rejected::keep(cx, spec)?;
+    }
     if decision != Decision::Approved {
         refuse!("{}", cx.why_not(decision));
     }
     Ok(())
+}
+
+/// [`ask_person`] in an autonomous run, with why the question comes to them.
+fn ask_person_since(cx: &Context, spec: &Spec, why: Phrase, question: &Question) -> Result<()> {
+    let mut question = question.clone();
+    question.lead_with(why);
+    ask_person(cx, spec, &question)
 }
 
 /// Refuses unless the documents are approved. Where something is saved on the way, `spec` becomes
@@ -56,7 +69,7 @@ pub fn get_approval(
     cx: &Context,
     spec: &mut Spec,
     documents: &[Document],
-    question: &str,
+    question: &Question,
 ) -> Result<Approver> {
     let has_declined = spec.state.gate.as_ref().is_some_and(|gate| gate.declined);
     // A subagent's messages are the main agent's words, and a proxy would take them for the
@@ -69,10 +82,8 @@ pub fn get_approval(
     if others.is_empty() {
         return ask_proxy_first(cx, spec, documents, question);
     }
-    let names = text::list(others.keys().map(|id| text::quote(id, 200)), 5);
-    let why =
-        format!("No proxy is asked, since this spec would go on beside the unfinished {names}.");
-    ask_person(cx, spec, &format!("{why} {question}"))?;
+    let names = Phrase::list(others.keys().map(|id| Phrase::quote(id, 200)), 5);
+    ask_person_since(cx, spec, say!("proxy.beside", names), question)?;
     *spec = spec.commit(&cx.project, |spec| {
         spec.state.beside.extend(others);
         Ok(())
@@ -84,7 +95,7 @@ fn ask_proxy_first(
     cx: &Context,
     spec: &mut Spec,
     documents: &[Document],
-    question: &str,
+    question: &Question,
 ) -> Result<Approver> {
     let mut gate = spec.state.gate.clone().unwrap_or_default();
     let essences = documents
@@ -95,11 +106,7 @@ fn ask_proxy_first(
         let answer = match consult(cx, spec, documents, question) {
             Ok(answer) => answer,
             Err(why) => {
-                ask_person(
-                    cx,
-                    spec,
-                    &format!("No proxy could answer for you: {why}. {question}"),
-                )?;
+                ask_person_since(cx, spec, say!("proxy.no_answer", why), question)?;
                 return Ok(Approver::Person);
             }
         };
@@ -129,13 +136,13 @@ fn ask_proxy_first(
             }
         }
     }
-    let did = if gate.escalated {
-        "leaves this to you"
+    let reason = Phrase::quote(&gate.reason, usize::MAX);
+    let why = if gate.escalated {
+        say!("proxy.escalated", reason)
     } else {
-        "rejected this"
+        say!("proxy.rejected", reason)
     };
-    let reason = text::quote(&gate.reason, 400);
-    ask_person(cx, spec, &format!("Your proxy {did}: {reason}. {question}"))?;
+    ask_person_since(cx, spec, why, question)?;
     Ok(Approver::Person)
 }
 
@@ -159,19 +166,20 @@ fn consult(
     cx: &Context,
     spec: &Spec,
     documents: &[Document],
-    question: &str,
-) -> Result<Answer, String> {
+    question: &Question,
+) -> Result<Answer, Phrase> {
     let requests = cx
         .host()
         .requests()
-        .map_err(|why| format!("your request could not be read ({why})"))?;
+        .map_err(|why| say!("proxy.unread_request", why))?;
     if requests.typed.is_empty() {
-        return Err("this conversation holds no message of yours".to_owned());
+        return Err(say!("proxy.no_message"));
     }
     cx.delegate(brief(spec, documents, question, &requests))
+        .map_err(Phrase::from)
 }
 
-fn brief(spec: &Spec, documents: &[Document], question: &str, requests: &Requests) -> Brief {
+fn brief(spec: &Spec, documents: &[Document], question: &Question, requests: &Requests) -> Brief {
     let answer = json!({
         "decision": { "type": "string", "enum": ["approve", "reject", "escalate"] },
         "reason": { "type": "string" },
@@ -180,7 +188,7 @@ fn brief(spec: &Spec, documents: &[Document], question: &str, requests: &Request
         Role::HumanProxy,
         Brief::object(answer, &["decision", "reason"]),
     );
-    brief.attach("The question", question);
+    brief.attach("The question", &question.to_string());
     for document in Document::ALL {
         if document == Document::Spec || documents.contains(&document) {
             brief.attach(document.file(), &spec.documents[&document]);

@@ -2,27 +2,27 @@
 
 use sdd_base::text;
 
-use crate::pipeline::spec::rounds::{Findings, Outcome, Round};
+use super::wording;
+use crate::pipeline::spec::rounds::{Findings, Outcome, Referral, Round};
 
 pub struct Decision {
     pub outcome: Outcome,
     /// A clause that can follow "since".
     pub reason: String,
+    pub referral: Option<Referral>,
 }
 
 /// `limit` is how many rounds in a row may have objections before the person decides.
 pub fn decide(earlier: &[Round], findings: &Findings, limit: usize) -> Decision {
-    let for_person = |reason| Decision {
+    let for_person = |referral| Decision {
         outcome: Outcome::Person,
-        reason,
+        reason: wording::referral(&referral).to_string(),
+        referral: Some(referral),
     };
     let open = since_last_acceptance(earlier);
     // Otherwise the author could make small edits until some reviewer misses the fault.
     if let Some(first) = open.iter().find(|round| round.outcome == Outcome::Person) {
-        return for_person(format!(
-            "round {} was left to the person, who has not accepted the change",
-            first.round
-        ));
+        return for_person(Referral::StillOpen { round: first.round });
     }
     let objections: Vec<_> = findings
         .objections()
@@ -32,18 +32,16 @@ pub fn decide(earlier: &[Round], findings: &Findings, limit: usize) -> Decision 
         return Decision {
             outcome: Outcome::Accept,
             reason: "the reviewer has no objection".to_owned(),
+            referral: None,
         };
     }
     let returned: Vec<_> = objections.iter().filter(|id| had_gone(id, open)).collect();
     if !returned.is_empty() {
-        let ids = text::list(returned, 6);
-        return for_person(format!("the findings oscillate: {ids} went and came back"));
+        let ids = returned.into_iter().map(ToString::to_string).collect();
+        return for_person(Referral::FindingsReturned { ids });
     }
     if open.len() + 1 >= limit {
-        return for_person(format!(
-            "the limit of {} is reached",
-            text::count(limit, "round")
-        ));
+        return for_person(Referral::LimitReached { rounds: limit });
     }
     Decision {
         outcome: Outcome::Again,
@@ -51,6 +49,7 @@ pub fn decide(earlier: &[Round], findings: &Findings, limit: usize) -> Decision 
             "the reviewer has {}",
             text::count(objections.len(), "objection")
         ),
+        referral: None,
     }
 }
 
@@ -103,6 +102,7 @@ mod tests {
             depth: Depth::Light,
             outcome,
             reason: String::new(),
+            referral: None,
             accepted_by_person: false,
             findings,
         }

@@ -4,13 +4,14 @@ use sdd_base::{clock, refuse, text};
 
 use super::decision::{self, Decision};
 use super::reviewer::{self, Review};
-use super::{material, report, wording};
+use super::{Diff, material, report, wording};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::say;
 use crate::pipeline::documents::report::SECURITY_REPORT;
 use crate::pipeline::evidence::Proof;
 use crate::pipeline::evidence::change::Change;
-use crate::pipeline::spec::rounds::{Outcome, Round, Subject};
+use crate::pipeline::spec::rounds::{Outcome, Referral, Round, Subject};
 use crate::pipeline::spec::{Kind, Spec, Step};
 
 /// `reply` is what the author says to the last round.
@@ -31,7 +32,7 @@ pub fn review(cx: &Context, id: &str, reply: &str) -> Result<Step> {
         && last.outcome == Outcome::Person
         && !last.is_accepted()
     {
-        spec = put_to_person(cx, &spec, last)?;
+        spec = put_to_person(cx, &spec, &change, last)?;
     }
 
     let rounds = &spec.evidence.reviews;
@@ -78,14 +79,18 @@ fn next_round(cx: &Context, spec: &Spec, change: &Change, reply: &str) -> Result
         return Ok(None);
     }
     let round = match rounds.iter().rfind(|round| round.applies_to(subject)) {
-        Some(sent_back) if !sent_back.is_accepted() => Round {
-            round: rounds.len() + 1,
-            subject,
-            outcome: Outcome::Person,
-            reason: why_to_person(cx, rounds, sent_back, reply)?,
-            at: clock::now(),
-            ..sent_back.clone()
-        },
+        Some(sent_back) if !sent_back.is_accepted() => {
+            let referral = why_to_person(cx, rounds, sent_back, reply)?;
+            Round {
+                round: rounds.len() + 1,
+                subject,
+                outcome: Outcome::Person,
+                reason: wording::referral(&referral).to_string(),
+                referral: Some(referral),
+                at: clock::now(),
+                ..sent_back.clone()
+            }
+        }
         _ => fresh_round(cx, spec, change, subject, reply)?,
     };
     Ok(Some(round))
@@ -93,12 +98,15 @@ fn next_round(cx: &Context, spec: &Spec, change: &Change, reply: &str) -> Result
 
 /// Why work that was sent back, and is the same again, goes to the person. Refuses if the author
 /// has neither changed anything nor disputed the findings.
-fn why_to_person(cx: &Context, rounds: &[Round], sent_back: &Round, reply: &str) -> Result<String> {
+fn why_to_person(
+    cx: &Context,
+    rounds: &[Round],
+    sent_back: &Round,
+    reply: &str,
+) -> Result<Referral> {
     let number = sent_back.round;
     if number != rounds.len() {
-        return Ok(format!(
-            "the work oscillates: it is again as round {number} found it"
-        ));
+        return Ok(Referral::WorkReturned { round: number });
     }
     if reply.is_empty() {
         refuse!(
@@ -108,8 +116,8 @@ fn why_to_person(cx: &Context, rounds: &[Round], sent_back: &Round, reply: &str)
             sent_back.findings.objection_lines().join("\n- ")
         );
     }
-    let reply = text::quote(&cx.redactor.for_record(reply), 400);
-    Ok(format!("the author disputes the findings: {reply}"))
+    let reply = text::clip(&cx.redactor.for_record(reply), 400);
+    Ok(Referral::Disputed { reply })
 }
 
 fn fresh_round(
@@ -123,7 +131,11 @@ fn fresh_round(
     require_unchanged(cx, spec, subject)?;
     let earlier = &spec.evidence.reviews;
     let limit = cx.project.config.max_review_rounds as usize;
-    let Decision { outcome, reason } = decision::decide(earlier, &findings, limit);
+    let Decision {
+        outcome,
+        reason,
+        referral,
+    } = decision::decide(earlier, &findings, limit);
     Ok(Round {
         round: earlier.len() + 1,
         at: clock::now(),
@@ -131,6 +143,7 @@ fn fresh_round(
         depth,
         outcome,
         reason,
+        referral,
         accepted_by_person: false,
         findings,
     })
@@ -147,7 +160,7 @@ fn require_unchanged(cx: &Context, spec: &Spec, reviewed: Subject) -> Result<()>
 }
 
 /// Refuses unless the person accepts the work as the last round found it.
-fn put_to_person(cx: &Context, spec: &Spec, last: &Round) -> Result<Spec> {
+fn put_to_person(cx: &Context, spec: &Spec, change: &Change, last: &Round) -> Result<Spec> {
     let project = &cx.project;
     let objections = last.findings.objection_lines();
     let open = if objections.is_empty() {
@@ -155,15 +168,12 @@ fn put_to_person(cx: &Context, spec: &Spec, last: &Round) -> Result<Spec> {
     } else {
         format!("Open objections: {}", wording::quoted(&objections))
     };
-    cx.show_diff(&wording::lines(&spec.evidence.reviews).join("\n"));
-    let question = format!(
-        "The independent review of spec {} needs you, since {}. {open}. All is in {}. Accept the \
-         change as it is? If you reject, the agent must work on.",
-        text::quote(&spec.id, 200),
-        last.reason,
-        project.show(&spec.dir.join(SECURITY_REPORT))
-    );
-    if let Err(error) = cx.approve(&question) {
+    let mut question = wording::question(&spec.id, last);
+    let file = project.show(&spec.dir.join(SECURITY_REPORT));
+    let rounds = wording::lines(&spec.evidence.reviews).join("\n");
+    question.code(say!("review.rounds", file), &rounds);
+    question.diff(say!("closing.diff"), &Diff::of(cx, spec, change)?.text);
+    if let Err(error) = cx.approve(question) {
         refuse!("{}. {error}\n{}", last.headline(), objections.join("\n"));
     }
     require_unchanged(cx, spec, last.subject)?;

@@ -73,6 +73,29 @@ pub enum Outcome {
     Person,
 }
 
+/// Why a round is left to the person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Referral {
+    /// An earlier round was left to them, and they have not accepted the work.
+    StillOpen {
+        round: usize,
+    },
+    FindingsReturned {
+        ids: Vec<String>,
+    },
+    LimitReached {
+        rounds: usize,
+    },
+    /// The work is again as this round sent it back.
+    WorkReturned {
+        round: usize,
+    },
+    Disputed {
+        reply: String,
+    },
+}
+
 /// One review of the work. Rounds are only added, so an objection stays on record until a later
 /// round or the person accepts the work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +108,9 @@ pub struct Round {
     pub depth: Depth,
     pub outcome: Outcome,
     pub reason: String,
+    /// The same as `reason`, for a round that is left to the person. An earlier release stored none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub referral: Option<Referral>,
     /// Whether the person took the change as it was, when the round came to them.
     pub accepted_by_person: bool,
     #[serde(flatten)]

@@ -14,7 +14,7 @@ use crate::project::{
 use crate::tools::{pictures, recovery};
 use crate::{checkpoint, databases, functional, history};
 
-const WORKING_FILES: [&str; 14] = [
+const WORKING_FILES: [&str; 15] = [
     grants::FILE,
     SESSION_FILE,
     SESSIONS_DIR,
@@ -27,6 +27,7 @@ const WORKING_FILES: [&str; 14] = [
     waivers::FILE,
     checkpoint::DIR,
     PROPOSALS_DIR,
+    crate::question::DIR,
     pictures::DIR,
     functional::DIR,
 ];

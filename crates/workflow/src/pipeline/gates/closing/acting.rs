@@ -1,29 +1,27 @@
-//! Carrying out the last gate's decision: the closing question, and the writes that end the spec.
+//! Carrying out the last gate's decision: asking the person, and the writes that end the spec.
 
 use sdd_base::{refuse, text};
 
 use super::decision::{Confirmation, Facts};
 use super::gather::Basis;
-use super::rerun::Recorded;
+use super::question::Closing;
 use crate::checkpoint;
 use crate::context::Context;
 use crate::error::Result;
 use crate::functional::run::Run;
+use crate::phrase::Phrase;
 use crate::pipeline::evidence::{deployed, manuals};
 use crate::pipeline::gates::proxy;
 use crate::pipeline::phase::Phase;
-use crate::pipeline::review;
 use crate::pipeline::spec::{Kind, Spec, Step, ownership};
 use crate::project::Project;
 use crate::project::config::EvidencePolicy;
 
-const CHECKS_SHOWN: usize = 8;
-
 /// On whose word the spec ends.
 pub enum Acceptance {
-    /// With all that they confirmed, as one clause.
+    /// With all that they confirmed, in the words that they were shown.
     ByPerson {
-        confirmed: Option<String>,
+        confirmed: Phrase,
     },
     Delegated,
 }
@@ -36,10 +34,14 @@ pub fn ask(
     facts: &Facts,
     confirmations: &[Confirmation],
 ) -> Result<Acceptance> {
-    let clauses: Vec<_> = confirmations.iter().map(Confirmation::to_string).collect();
-    let confirmed = (!clauses.is_empty()).then(|| clauses.join("; "));
-    let question =
-        question(spec, basis, facts, confirmed.as_deref()) + &go_live_warnings(&cx.project, spec)?;
+    let closing = Closing {
+        spec,
+        basis,
+        facts,
+        confirmations,
+        go_live_warnings: &go_live_warnings(&cx.project, spec)?,
+    };
+    let question = closing.question(cx)?;
     if let Err(error) = proxy::ask_person(cx, spec, &question) {
         let mut lines = Vec::new();
         if !facts.final_checks.failed().is_empty() {
@@ -65,58 +67,13 @@ pub fn ask(
              Check again, then succeed."
         );
     }
+    let confirmed = Phrase::sentences(confirmations.iter().map(Confirmation::sentence));
     Ok(Acceptance::ByPerson { confirmed })
 }
 
-fn question(spec: &Spec, basis: &Basis, facts: &Facts, to_confirm: Option<&str>) -> String {
-    let mut question = format!(
-        "Accept spec {} as DONE?{} Changed modules: {}.",
-        text::quote(&spec.id, 200),
-        facts.final_checks.for_closing(),
-        basis.change.names()
-    );
-    for note in basis.change.notes() {
-        question += &format!(" {note}");
-    }
-    if let Some(place) = place_of(&basis.checks) {
-        let checks = text::list(basis.checks.iter().map(describe), CHECKS_SHOWN);
-        question += &format!(" The plugin saw these pass on {place}: {checks}.");
-    } else if basis.proof.unconfirmed.is_empty() {
-        question += &format!(
-            " The agent typed pass for all {} criteria, which evidencePolicy=declared accepts.",
-            basis.proof.planned.len()
-        );
-    }
-    question += &review::wording::for_closing(&spec.evidence.reviews, basis.subject);
-    if let Some(clauses) = to_confirm {
-        question += &format!(" By approving you confirm that: {clauses}.");
-    }
-    question
-}
-
-/// Empty, or a sentence after a space.
-fn go_live_warnings(project: &Project, spec: &Spec) -> Result<String> {
+fn go_live_warnings(project: &Project, spec: &Spec) -> Result<Vec<String>> {
     let verified = Run::load(project, &spec.id)?.verified;
-    Ok(
-        match verified.filter(|verified| !verified.warnings.is_empty()) {
-            Some(verified) => format!(
-                " Before go-live: {}",
-                text::clip(&verified.warnings.join(" "), 800)
-            ),
-            None => String::new(),
-        },
-    )
-}
-
-/// Where the checks ran: on the server if any did. `None` if there is no check.
-fn place_of<'s>(checks: &[Recorded<'s>]) -> Option<&'s str> {
-    let on_server = checks.iter().find(|one| one.record.check.needs_server());
-    Some(&on_server.or(checks.first())?.record.target_name)
-}
-
-fn describe(Recorded { criterion, record }: &Recorded) -> String {
-    let check = text::clip(&record.check.to_string(), 160);
-    format!("{} (check: {check})", criterion.title())
+    Ok(verified.map_or_else(Vec::new, |verified| verified.warnings))
 }
 
 /// Saves the spec as DONE, and then writes what follows from that.
@@ -127,7 +84,10 @@ pub fn close(
     facts: &Facts,
     acceptance: Acceptance,
 ) -> Result<Step> {
-    let warnings = go_live_warnings(project, spec)?;
+    let warnings = match go_live_warnings(project, spec)?.as_slice() {
+        [] => String::new(),
+        all => format!(" Before go-live: {}", text::clip(&all.join(" "), 800)),
+    };
     let done = spec.commit(project, |spec| {
         record_persons_word(spec, facts);
         note_acceptance(spec, acceptance, facts.evidence_policy);
@@ -183,7 +143,7 @@ fn record_persons_word(spec: &mut Spec, facts: &Facts) {
         let id = &unconfirmed.criterion.id;
         spec.evidence
             .vouched
-            .insert(id.clone(), unconfirmed.why.clone());
+            .insert(id.clone(), unconfirmed.why.to_string());
         statuses.push((id.as_str(), "pass (confirmed by the person)"));
     }
     spec.set_statuses(statuses);
@@ -192,11 +152,11 @@ fn record_persons_word(spec: &mut Spec, facts: &Facts) {
 
 fn note_acceptance(spec: &mut Spec, acceptance: Acceptance, policy: EvidencePolicy) {
     match acceptance {
-        Acceptance::ByPerson { confirmed: None } => spec.note_approval("Accepted the result."),
-        Acceptance::ByPerson {
-            confirmed: Some(clauses),
-        } => {
-            spec.note_approval(&format!("Accepted the result, confirming that {clauses}."));
+        Acceptance::ByPerson { confirmed } if confirmed.is_empty() => {
+            spec.note_approval("Accepted the result.");
+        }
+        Acceptance::ByPerson { confirmed } => {
+            spec.note_approval(&format!("Accepted the result, on these terms: {confirmed}"));
         }
         Acceptance::Delegated => {
             let evidence = match policy {

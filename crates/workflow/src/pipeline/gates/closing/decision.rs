@@ -1,11 +1,9 @@
 //! Whether a spec ends, and on whose word. All here is pure: no disk, no host and no Odoo.
 
 use std::collections::BTreeMap;
-use std::fmt;
-
-use sdd_base::text;
 
 use super::obstacles::{Obstacle, ReviewFacts};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::Unconfirmed;
 use crate::pipeline::final_checks::{Item, Summary};
 use crate::pipeline::phase::Mode;
@@ -53,13 +51,12 @@ pub enum Decision {
 }
 
 /// Something that the plugin could not establish, so that the spec ends only on the person's word.
-/// No setting, report or proxy gets one past them. Its text is a clause that follows "you confirm
-/// that".
+/// No setting, report or proxy gets one past them.
 #[derive(Debug, PartialEq)]
 pub enum Confirmation {
-    DespiteFailedChecks { titles: Vec<String> },
-    WithoutChecks { titles: Vec<String> },
-    CriterionHolds { title: String, why: String },
+    DespiteFailedChecks { names: Vec<Phrase> },
+    WithoutChecks { names: Vec<Phrase> },
+    CriterionHolds { title: String, why: Phrase },
     BugShowed,
     OverObjections { objections: Vec<String> },
     UnjudgedChecksAreFair { ids: Vec<String> },
@@ -69,58 +66,44 @@ pub enum Confirmation {
     SecurityFinding { headline: String },
 }
 
-impl fmt::Display for Confirmation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Confirmation {
+    /// What the person agrees to, addressed to them.
+    pub fn sentence(&self) -> Phrase {
         match self {
-            Self::DespiteFailedChecks { titles } => {
-                write!(f, "you accept what has FAILED ({})", titles.join("; "))
+            Self::DespiteFailedChecks { names } => {
+                say!("closing.confirm.failed", names = Phrase::clauses(names))
             }
-            Self::WithoutChecks { titles } => write!(
-                f,
-                "you do without what was NOT CHECKED ({})",
-                titles.join("; ")
-            ),
-            Self::CriterionHolds { title, why } => write!(f, "{title} holds ({why})"),
-            Self::BugShowed => f.write_str(
-                "the bug showed before the fix (no check that passes now was seen to fail first)",
-            ),
+            Self::WithoutChecks { names } => {
+                say!(
+                    "closing.confirm.not_checked",
+                    names = Phrase::clauses(names)
+                )
+            }
+            Self::CriterionHolds { title, why } => say!("closing.confirm.criterion", title, why),
+            Self::BugShowed => say!("closing.confirm.bug"),
             Self::OverObjections { objections } => {
-                let objections = wording::quoted(objections);
-                write!(
-                    f,
-                    "you accept the change over the review's objections ({objections})"
+                say!(
+                    "closing.confirm.objections",
+                    objections = wording::quoted(objections)
                 )
             }
             Self::UnjudgedChecksAreFair { ids } => {
-                let ids = text::list(ids, 12);
-                write!(
-                    f,
-                    "the check of {ids} is a fair one (the reviewer did not judge it)"
+                say!(
+                    "closing.confirm.unjudged",
+                    ids = Phrase::list(ids, usize::MAX)
                 )
             }
-            Self::UnreviewedCode { modules } => {
-                write!(
-                    f,
-                    "you accept the changed code of {modules}, which no review has accepted"
-                )
-            }
+            Self::UnreviewedCode { modules } => say!("closing.confirm.unreviewed", modules),
             Self::BesideUnfinishedSpec { id } => {
-                write!(
-                    f,
-                    "it may end beside the unfinished spec {}",
-                    text::quote(id, 200)
-                )
+                say!("closing.confirm.beside", id = Phrase::quote(id, 200))
             }
             Self::ReportsByAgent { files } => {
-                write!(
-                    f,
-                    "you accept {}, which the agent wrote",
-                    text::list(files, 3)
+                say!(
+                    "closing.confirm.reports",
+                    files = Phrase::list(files.iter().copied(), 3)
                 )
             }
-            Self::SecurityFinding { headline } => {
-                write!(f, "you accept the new security finding [{headline}]")
-            }
+            Self::SecurityFinding { headline } => say!("closing.confirm.finding", headline),
         }
     }
 }
@@ -143,20 +126,15 @@ pub fn decide(facts: &Facts) -> Decision {
 }
 
 fn about_final_checks(facts: &Facts) -> Vec<Confirmation> {
-    let titles_of = |items: Vec<&Item>| {
-        items
-            .iter()
-            .map(|item| item.title.clone())
-            .collect::<Vec<_>>()
-    };
+    let names_of = |items: Vec<&Item>| Vec::from_iter(items.into_iter().map(Item::name));
     let mut needed = Vec::new();
-    let titles = titles_of(facts.final_checks.failed());
-    if !titles.is_empty() {
-        needed.push(Confirmation::DespiteFailedChecks { titles });
+    let names = names_of(facts.final_checks.failed());
+    if !names.is_empty() {
+        needed.push(Confirmation::DespiteFailedChecks { names });
     }
-    let titles = titles_of(facts.final_checks.unfinished());
-    if facts.must_final_checks_run && !titles.is_empty() {
-        needed.push(Confirmation::WithoutChecks { titles });
+    let names = names_of(facts.final_checks.unfinished());
+    if facts.must_final_checks_run && !names.is_empty() {
+        needed.push(Confirmation::WithoutChecks { names });
     }
     needed
 }
@@ -229,6 +207,7 @@ mod tests {
     use super::*;
     use crate::pipeline::documents::criteria::Criterion;
     use crate::pipeline::spec::final_checks::{CheckResult, CheckState};
+    use crate::project::config::FinalCheck;
 
     /// An autonomous run in which all is proven and reviewed.
     fn flawless() -> Facts {
@@ -275,7 +254,8 @@ mod tests {
             let decision = decide_with(|facts| {
                 facts.must_final_checks_run = must_run;
                 facts.final_checks.items.push(Item {
-                    title: "shop, smoke".to_owned(),
+                    module: "shop".to_owned(),
+                    check: FinalCheck::Smoke,
                     result: CheckResult::new(state, "Why."),
                 });
             });
@@ -338,7 +318,7 @@ mod tests {
             };
             facts.unconfirmed.push(Unconfirmed {
                 criterion,
-                why: "a manual check".to_owned(),
+                why: "a manual check".into(),
             });
             facts.review.unjudged.push("AC3".to_owned());
             facts
@@ -350,15 +330,15 @@ mod tests {
         let Decision::Ask(confirmations) = decision else {
             panic!("{decision:?}");
         };
-        let clauses: Vec<_> = confirmations.iter().map(Confirmation::to_string).collect();
+        let sentences = confirmations.iter().map(|one| one.sentence().to_string());
         assert_eq!(
-            clauses,
+            Vec::from_iter(sentences),
             [
-                "AC1 \"It prints\" holds (a manual check)",
-                "the check of AC3 is a fair one (the reviewer did not judge it)",
-                "it may end beside the unfinished spec \"002\"",
-                "you accept security-report.md, which the agent wrote",
-                "you accept the new security finding [raw SQL]",
+                "You confirm that AC1 \"It prints\" holds (a manual check).",
+                "You confirm that the check of AC3 is a fair one (the reviewer did not judge it).",
+                "You agree that it may end beside the unfinished spec \"002\".",
+                "You accept security-report.md, which the agent wrote.",
+                "You accept the new security finding [raw SQL].",
             ]
         );
     }

@@ -3,7 +3,7 @@
 //! 1. `gather` reads the disk, runs the stored checks again and scans the change. It goes from the
 //!    cheap to the costly, and stops at the first obstacle.
 //! 2. `decision` says, from the facts alone, whether to refuse, to ask the person, or to close.
-//! 3. `acting` asks and writes.
+//! 3. `acting` asks and writes, and `question` has the words.
 //!
 //! To make DONE require something more:
 //!
@@ -18,6 +18,7 @@ mod acting;
 mod decision;
 mod gather;
 pub(super) mod obstacles;
+mod question;
 mod reports;
 pub(super) mod rerun;
 

@@ -6,16 +6,16 @@ use odoo_facts::FieldKind;
 use sdd_base::{refuse, text};
 use serde_json::Value;
 
-use super::phrases::Phrases;
 use crate::data::image::{Images, each, ids_in};
 use crate::error::Result;
 use crate::functional::change::compare::as_text;
+use crate::phrase::{Language, say};
 
 const NAMES_SHOWN: usize = 30;
 
 pub struct Screen<'a> {
     pub images: Images<'a>,
-    pub phrases: &'a Phrases,
+    pub language: Language,
 }
 
 impl Screen<'_> {
@@ -37,7 +37,8 @@ impl Screen<'_> {
                 || *value == odoo_client::MASK
                 || field.kind() == FieldKind::Binary
             {
-                lines.push(format!("{}: {}", field.label, self.phrases.hidden));
+                let hidden = say!("runbook.hidden").in_language(self.language);
+                lines.push(format!("{}: {hidden}", field.label));
             } else if let Some(line_model) =
                 field.relation.as_deref().filter(|_| !of_lines.is_empty())
             {
@@ -63,12 +64,15 @@ impl Screen<'_> {
     }
 
     fn value(&self, field: &Field, value: &Value) -> Result<String> {
-        let phrases = self.phrases;
         let choice = field.selection.iter().find(|(key, _)| key == value);
         Ok(match (field.kind(), field.relation.as_deref()) {
-            (FieldKind::Boolean, _) if *value == true => phrases.yes.clone(),
-            (FieldKind::Boolean, _) => phrases.no.clone(),
-            _ if *value == false || each(value).is_empty() => phrases.empty.clone(),
+            (FieldKind::Boolean, _) if *value == true => {
+                say!("runbook.yes").in_language(self.language)
+            }
+            (FieldKind::Boolean, _) => say!("runbook.no").in_language(self.language),
+            _ if *value == false || each(value).is_empty() => {
+                say!("runbook.empty").in_language(self.language)
+            }
             (_, Some(model)) => self.names(model, &ids_in(value))?,
             (FieldKind::Datetime, _) => format!("{} (UTC)", as_text(value)),
             (FieldKind::Html, _) => text::clip(
