@@ -3,13 +3,14 @@ import { callback } from './callbacks.js'
 import { toJson } from './core.js'
 import { reasonOf, withServices } from './failures.js'
 import { knownFeatures } from './features.js'
+import { noteLanguage } from './language.js'
 import { requestsIn } from './requests.js'
 
 /** @import { Connection, Context, DescribeCaller, NativeCore, Session } from './types.js' */
 /** @typedef {(endpoint: string, payload: unknown) => Promise<object>} Handler */
 
 const NAME = 'odoo-sdd'
-const ENDPOINTS = ['settings', 'check', 'doctor', 'panel']
+const ENDPOINTS = ['settings', 'check', 'doctor', 'panel', 'picture', 'language']
 const TRIAL_MS = 5000
 
 /**
@@ -65,6 +66,16 @@ export function registerRoute(ctx, core, describeCaller) {
         const { specId, isBrief } = Object(payload)
         const session = sessions.get(String(sessionId))
         return session ? core.panel(callerIn(session), JSON.stringify({ specId, isBrief })) : 'null'
+      }
+      if (endpoint === 'picture') {
+        const { section } = Object(payload)
+        const session = sessions.get(String(sessionId))
+        if (!session) throw new Error('The conversation is not active.')
+        return core.picture(callerIn(session), Number(section))
+      }
+      if (endpoint === 'language') {
+        noteLanguage(language)
+        return 'null'
       }
       throw new Error(`The Odoo plugin has no endpoint ${endpoint}.`)
     }

@@ -5,6 +5,7 @@ import { callback } from './callbacks.js'
 import { Cancellation, Core, toJson } from './core.js'
 import { callOrJob } from './jobs.js'
 import { askJudge } from './judges.js'
+import { hostLanguage } from './language.js'
 import { requestsIn } from './requests.js'
 import { tryFeatures } from './trials.js'
 
@@ -54,6 +55,7 @@ function hostCallbacks(ctx, exec, ended) {
   const signal = AbortSignal.any(signals)
   return {
     approve: callback((reason) => askPerson(ctx, { ...exec, signal }, reason)),
+    language: callback(() => hostLanguage(ctx)),
     delegate: callback((brief) => askJudge(ctx, exec.agent, signal, brief)),
     requests: callback(() => requestsIn(ctx, exec.agent?.session)),
     tryFeatures: callback(() => tryFeatures(ctx, exec.agent)),

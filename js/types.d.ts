@@ -52,6 +52,7 @@ export type Callback = (question: string) => Promise<string>
 /** What the core may ask of the host during one call or command. */
 export interface Callbacks {
   approve?: Callback
+  language?: Callback
   delegate?: Callback
   requests?: Callback
   tryFeatures?: Callback
@@ -139,6 +140,7 @@ export interface NativeCore {
   settings(callers: string): Promise<string>
   checkSettings(callers: string, changes: string, language: string): Promise<string>
   diagnose(caller: string, language: string, callbacks: Callbacks): Promise<string>
+  picture(caller: string, section: number): Promise<string>
   context(caller: string): string
   watch(caller: string, callId: string, name: string): Promise<boolean>
   unapprovedEdits(caller: string, callId: string, name: string): Promise<string | null>
@@ -270,6 +272,7 @@ export interface Services {
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   workingDirectory: { get(session: Session): unknown }
   settings: {
+    describe(): { ns: string; value: unknown }[]
     register(namespace: string, schema: Schema, options: object): { get(): Record<string, unknown> }
   }
   jobs: Jobs

@@ -3,7 +3,7 @@ import { CARD_TOOLS, ToolCard } from './cards/ToolCard.jsx'
 import { AnswerInNewConversation, CommandRow } from './commands/Answer.jsx'
 import { COMMANDS, watchAnswers } from './commands/answers.js'
 import { createFeeds } from './feed.js'
-import { languageStore, translator } from './language.js'
+import { languageStore, reportLanguage, translator } from './language.js'
 import { RunPanel } from './panel/RunPanel.jsx'
 import { SidePanelButton } from './panel/SidePanelButton.jsx'
 import { createRequest } from './route.js'
@@ -12,6 +12,7 @@ import { SettingsPage } from './settings/SettingsPage.jsx'
 import cardStyles from './styles/cards.css'
 import panelStyles from './styles/panel.css'
 import partStyles from './styles/parts.css'
+import reviewStyles from './styles/review.css'
 import settingsStyles from './styles/settings.css'
 import { PANEL } from './texts/panel.js'
 
@@ -42,6 +43,7 @@ export function apply(ctx) {
   }
 
   ctx.effect(() => addStyles())
+  ctx.effect(() => reportLanguage(ctx, services))
   fillSlot(ctx, services, {
     slot: 'conversation.view',
     options: { id: name, order: ORDER, label },
@@ -96,7 +98,7 @@ function fillSlot({ slots }, services, { slot, options, View, props }) {
 /** Adds the plugin's style sheet to the page, and gives a function that removes it. */
 function addStyles() {
   const style = document.createElement('style')
-  style.textContent = partStyles + settingsStyles + panelStyles + cardStyles
+  style.textContent = partStyles + settingsStyles + panelStyles + cardStyles + reviewStyles
   // The host hands each style sheet without an owner to the next plugin that loads.
   style.dataset.plugin = PACKAGE
   document.head.append(style)

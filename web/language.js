@@ -1,6 +1,6 @@
 // Chooses among English, Chinese and Spanish, and fills a text in.
 
-/** @import { Language, Locale, Store, Text, Translate } from './types.js' */
+/** @import { Context, Language, Locale, Services, Store, Text, Translate } from './types.js' */
 
 /**
  * In the order of a text's parts.
@@ -37,6 +37,29 @@ export function languageStore(locale) {
       const browserLanguage = navigator.languages.map(languageOf).find(Boolean)
       return browserLanguage === 'es' ? 'es' : 'en'
     },
+  }
+}
+
+/**
+ * Tells the plugin's host half which language this window shows, so that its questions are in the
+ * same. Of several windows, the one that the person turned to last decides. Gives a function that
+ * stops it.
+ * @param {Context} ctx
+ * @param {Services} services
+ */
+export function reportLanguage(ctx, { language, request }) {
+  function report() {
+    // A host that is away is told when the connection is back.
+    request('language', { language: language.getSnapshot() }).catch(() => {})
+  }
+  report()
+  const stopWatching = language.subscribe(report)
+  const stopReconnecting = ctx.on('connection/reset', report)
+  window.addEventListener('focus', report)
+  return () => {
+    stopWatching()
+    stopReconnecting()
+    window.removeEventListener('focus', report)
   }
 }
 

@@ -1,5 +1,6 @@
 // What the browser half takes from the host, and from the plugin's RPC channel (tools/panel/).
 import type { ComponentType } from 'react'
+import type { Review as Whole } from './review/types.js'
 import type { OpenProject } from './settings/types.js'
 
 /** A value that changes, in the form that React's `useSyncExternalStore` reads. */
@@ -44,6 +45,7 @@ export interface Context {
     ): () => void
   }
   locale: Locale
+  on(event: 'connection/reset', listener: () => void): () => void
   connection: {
     rpc: {
       call(
@@ -210,8 +212,10 @@ export interface Instance {
 export interface Waiting {
   who: 'person' | 'reviewer' | 'proxy'
   callId: string
+  sessionId: string
   question: string
   diff: string | null
+  review: Whole | null
 }
 
 export interface Spec {

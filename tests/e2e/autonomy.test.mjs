@@ -171,7 +171,7 @@ test("the proxy reads the person's request, only reads, and cannot be asked unti
   }
   assert.match(
     (await phase(agent, 'advance', typed, noProxy(REJECT))).prompts[0].text,
-    /^Your proxy rejected this: "No criterion/,
+    /^⚠ Your proxy rejected this: "No criterion/,
   )
 })
 
@@ -198,7 +198,7 @@ test("after three rejections the gate is the person's, and an escalation that no
     'WRITE_CODE',
     proxySays('escalate', 'Who may delete a book?', NOBODY),
   )
-  assert.match(prompts[0].text, /^Your proxy leaves this to you: "Who may delete a book\?"/)
+  assert.match(prompts[0].text, /^⚠ Your proxy leaves this to you: "Who may delete a book\?"/)
   assert.deepEqual([value.phase, state(agent).blockedFrom], ['BLOCKED', 'ARCHITECTURE'])
 })
 
@@ -249,7 +249,7 @@ test("the person's no ends the goal rounds, and keeps the gate from the proxy", 
   await draftSpec(agent)
   assert.match(
     (await advance(agent, 'ARCHITECTURE', { judge: () => 'No idea.', ...REJECT })).prompts[0].text,
-    /^No proxy could answer/,
+    /^⚠ No proxy could answer/,
   )
   assert.deepEqual(
     [(await agent.nextGoal()).phase, (await agent.nextGoal()).phase],

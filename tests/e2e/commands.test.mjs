@@ -147,7 +147,7 @@ test('without subagents, goals, commands and the web, a run works and the doctor
 
   const prompts = await startWriting(agent)
   assert.deepEqual(
-    prompts.map((prompt) => prompt.text.startsWith('No proxy could answer for you')),
+    prompts.map((prompt) => prompt.text.startsWith('⚠ No proxy could answer for you')),
     [true, true],
   )
   await ok(advance(agent, 'VERIFY'))
@@ -159,7 +159,7 @@ test('without subagents, goals, commands and the web, a run works and the doctor
   await writeReports(agent)
   assert.match(
     (await ok(advance(agent, 'DONE', APPROVE))).prompts[0].text,
-    /No independent review was made.*which the agent wrote/,
+    /which the agent wrote[^]*No independent review was made/,
   )
 })
 

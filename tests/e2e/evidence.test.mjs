@@ -71,7 +71,7 @@ test(
 
     const { prompts } = await ok(advance(agent, 'DONE', APPROVE))
     assert.equal(prompts.length, 1)
-    assert.match(prompts[0].text, new RegExp(`AC1 .*Odoo installs ${name}.*AC2 .*Dune`))
+    assert.match(prompts[0].text, new RegExp(`AC1 .*Odoo installs ${name}.*\\n• AC2 .*Dune`))
     await ok(agent.call('sdd_handoff', { spec_id: SPEC, summary: 'Books are catalogued.' }))
     assert.match(onDisk(agent, `specs/${SPEC}/handoff.md`), /Books are catalogued[^]*AC2.*Dune/)
     assert.deepEqual(await titlesInOdoo(server, name), ['Dune'])
@@ -187,7 +187,7 @@ test('evidence on Python that Odoo may not have read needs the person', { skip }
 
   assert.match((await advance(agent, 'DONE')).text, /FAILED: .*whether Odoo runs this code/)
   const { prompts } = await advance(agent, 'DONE', REJECT)
-  assert.match(prompts[0].text, /you confirm.*AC1.*after its last change/)
+  assert.match(prompts[0].text, /You confirm.*AC1.*after its last change/)
   assert.equal(phaseOnDisk(agent), 'VERIFY')
 })
 

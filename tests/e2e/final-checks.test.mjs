@@ -102,11 +102,11 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
 
       const refused = await advance(agent, 'DONE', REJECT)
       const [{ text: question }] = refused.prompts
+      assert.match(question, /^⚠ FAILED \(\S+, all tests\): "TestBooks.test_old.*2 != 1/)
       assert.match(
         question,
-        /^Accept spec "\S+" as DONE\? FAILED \(\S+, all tests\): "TestBooks.test_old.*2 != 1/,
+        /FAILED \(\S+, the smoke test.*\): ".*models.py:\d+ TypeError.*open Library, New/,
       )
-      assert.match(question, /FAILED \(\S+, smoke\): ".*models.py:\d+ TypeError.*open Library, New/)
       assert.match(refused.text, /said no[^]*FAILED: \S+, smoke/)
       // The source shows the same fault.
       assert.match(refused.text, /mixed-types/)
@@ -169,7 +169,7 @@ registry.category("services").add("tray", { start: (env) => env.services.books.l
     assert.match(first.text, /Not ready for DONE[^]*FAILED: \S+, smoke: .*reading 'list'/)
     assert.deepEqual(first.prompts, [])
     const second = await advance(agent, 'DONE', { ...REJECT, ...PROXY_APPROVES })
-    assert.match(second.prompts[0].text, /as DONE\? FAILED \(\S+, smoke\)/)
+    assert.match(second.prompts[0].text, /^⚠ FAILED \(\S+, the smoke test[^]*as DONE\?/)
     assert.notEqual(phaseOnDisk(agent), 'DONE')
   })
 
@@ -206,7 +206,7 @@ registry.category("services").add("tray", { start: (env) => env.services.books.l
     const { prompts } = await ok(advance(agent, 'DONE'))
     assert.match(
       prompts[0].text,
-      new RegExp(`${noted}[^]*final checks passed: .*smoke.*Say why it is 2`),
+      new RegExp(`Say why it is 2[^]*${noted}[^]*final checks passed:\\n.*smoke`),
     )
     assert.match(await handoff(agent), /## Pictures[^]*\]\(pictures\/.*\.png\)/)
   })
@@ -234,7 +234,7 @@ registry.category("services").add("tray", { start: (env) => env.services.books.l
     const { prompts } = await ok(advance(agent, 'DONE'))
     assert.match(
       prompts[0].text,
-      /NOT CHECKED \(\S+, all tests.*has no tests.*you do without what was NOT CHECKED/,
+      /NOT CHECKED \(\S+, all tests.*has no tests[^]*you do without what was NOT CHECKED/,
     )
   })
 })

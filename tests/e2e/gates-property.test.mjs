@@ -150,9 +150,9 @@ async function play(seed, reached) {
   }
   async function checkDone(closingQuestion) {
     assert.equal(codeAtVerdict, read(SOURCE), 'the verdict is about other code')
-    if (settings.autonomy === 'supervised') assert.match(closingQuestion, /^Accept spec/)
+    if (settings.autonomy === 'supervised') assert.match(closingQuestion, /^Accept spec/m)
     for (const id of ['AC1', 'AC2']) {
-      const isVouched = new RegExp(`you confirm that.*${id} "[^"]*" holds`).test(closingQuestion)
+      const isVouched = new RegExp(`You confirm that ${id} "[^"]*" holds`).test(closingQuestion)
       const check = checked[id]
       const isCurrent = check?.code === read(SOURCE) && check.wording === wordingOf(id)
       assert.ok(
@@ -244,9 +244,11 @@ async function play(seed, reached) {
   function checkWriting() {
     const mayWrite = agent.mayEdit(SOURCE) && !isAllowed.waiver
     if (!mayWrite && current !== 'DONE') return
-    const hasApproved = (name) =>
-      approved.some((text) => /Approve specs\/[^?]*/.exec(text)?.[0].includes(name))
-    assert.ok(hasApproved('spec.md') && hasApproved('test-plan.md'), 'writing without both gates')
+    const hasApproved = (ask) => approved.some((text) => ask.test(text))
+    assert.ok(
+      hasApproved(/^Approve the spec /m) && hasApproved(/^Approve .*test[ -]plan/m),
+      'writing without both gates',
+    )
     assert.ok(!mayWrite || WRITING_PHASES.includes(current), `writing in ${current}`)
   }
 

@@ -57,7 +57,10 @@ describe('on a host whose services are there, and do not work', () => {
         judge: () => assert.fail('a proxy was started'),
       }),
     )
-    assert.match(prompts[0].text, /^No proxy could answer for you: your request could not be read/)
+    assert.match(
+      prompts[0].text,
+      /^⚠ No proxy could answer for you: your request could not be read/,
+    )
     assert.equal(phaseOnDisk(agent), 'ARCHITECTURE')
   })
 })

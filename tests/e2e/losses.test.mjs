@@ -123,6 +123,6 @@ test('a host that is killed at a gate keeps the earlier approvals, and gains non
   const agent = await restarted.conversation(before.project)
   const { prompts } = await ok(advance(agent, 'WRITE_CODE', APPROVE))
   assert.equal(prompts.length, 1)
-  assert.match(prompts[0].text, /^Approve .*architecture\.md/)
+  assert.match(prompts[0].text, /^Approve the design/m)
   await ok(agent.write(SOURCE, '# goes on'))
 })

@@ -158,7 +158,7 @@ test('a check that the reviewer passed over needs the person', async () => {
   await ok(phase(agent, 'succeed'))
   assert.match(
     (await advance(agent, 'DONE', REJECT)).prompts[0].text,
-    /confirm that.*check of AC1, AC2 is a fair one \(the reviewer did not judge it\)/,
+    /confirm that the check of AC1, AC2 is a fair one \(the reviewer did not judge it\)/,
   )
 })
 

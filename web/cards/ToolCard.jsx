@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { translateWord } from '../language.js'
 import { Badge } from '../parts/Badge.jsx'
 import { Diff } from '../parts/Diff.jsx'
-import { WaitingNotice } from '../parts/WaitingNotice.jsx'
+import { WaitingNotice, addsToPrompt } from '../parts/WaitingNotice.jsx'
 import { useLanguage, useReading, useTranslate } from '../services.js'
 import { CARDS, COUNTS, TOOL_TITLES } from '../texts/cards.js'
 import { PHASES } from '../texts/panel.js'
@@ -91,8 +91,7 @@ function RunningBody({ sessionId, callId }) {
   const { panel } = useReading(sessionId)
   const waiting = panel?.waiting
   if (waiting?.callId !== callId) return null
-  // Without a diff, the host's own prompt already shows the person everything.
-  if (waiting.who === 'person' && !waiting.diff) return null
+  if (!addsToPrompt(waiting)) return null
   return <WaitingNotice waiting={waiting} />
 }
 

@@ -4,7 +4,8 @@ const LINES_SHOWN = 30
 
 /** The kinds of line in a unified diff. The first pattern that matches decides. */
 const UNIFIED_LINES = [
-  { kind: 'heading', pattern: /^(@@|--- approved\/|\+\+\+ proposed\/)/ },
+  { kind: 'heading', pattern: /^(@@|--- (approved|rejected|a)\/)/ },
+  { kind: 'file', pattern: /^\+\+\+ (proposed|b)\// },
   { kind: 'added', pattern: /^\+/ },
   { kind: 'removed', pattern: /^-/ },
   { kind: 'same', pattern: /^/ },
@@ -21,9 +22,9 @@ const BATCH_LINES = [
 /**
  * A unified diff or a batch's plan, with each line coloured by its kind. A batch's deletions are
  * shown however long the plan is.
- * @param {{ text: string }} props
+ * @param {{ text: string, limit?: number }} props
  */
-export function Diff({ text }) {
+export function Diff({ text, limit = LINES_SHOWN }) {
   const isUnified = /^@@ /m.test(text)
   const kinds = isUnified ? UNIFIED_LINES : BATCH_LINES
   /** @param {string} line */
@@ -31,7 +32,7 @@ export function Diff({ text }) {
   /** @param {string} line */
   const isBatchDeletion = (line) => !isUnified && kindOf(line) === 'removed'
   return (
-    <Capped items={text.trimEnd().split('\n')} limit={LINES_SHOWN} isAlwaysShown={isBatchDeletion}>
+    <Capped items={text.trimEnd().split('\n')} limit={limit} isAlwaysShown={isBatchDeletion}>
       {(lines) => (
         <div className="osdd-diff">
           {lines.map((line, index) => (
