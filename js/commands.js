@@ -2,6 +2,7 @@
 import { callback } from './callbacks.js'
 import { Cancellation } from './core.js'
 import { withServices } from './failures.js'
+import { hostLanguage } from './language.js'
 import { requestsIn } from './requests.js'
 import { tryFeatures } from './trials.js'
 
@@ -21,6 +22,7 @@ function runCommand(ctx, core, describeCaller, name, invocation) {
   invocation.signal?.addEventListener('abort', () => cancellation.fire(), { once: true })
   // A command asks the person nothing and starts no subagent.
   const callbacks = {
+    language: callback(() => hostLanguage(ctx)),
     requests: callback(() => requestsIn(ctx, invocation.agent?.session)),
     tryFeatures: callback(() => tryFeatures(ctx, invocation.agent)),
   }

@@ -511,7 +511,11 @@ fn the_question_begins_with_what_is_given_up_in_the_hosts_language() {
     chat.call("odoo_config", call)
         .asked("eliminar registros de res.partner.")
         .says("Saved.");
-    assert!(doctor(&chat).starts_with("NO ESTÁ LISTO: Credenciales."));
+    let report = chat.command("odoo-sdd-doctor");
+    assert!(
+        report.starts_with("NO ESTÁ LISTO: Credenciales."),
+        "{report}"
+    );
     let remarks = remarks(&chat, &json!({ "maxCheckpoints": 0 }), "zh");
     assert_has(remarks[0]["text"].as_str().unwrap(), "之间的整数");
 }
