@@ -4,7 +4,7 @@ import { Capped } from '../parts/Capped.jsx'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
 import { DECIDERS, ENTRY_KINDS, PANEL, PHASES } from '../texts/panel.js'
-import { Item } from './Item.jsx'
+import { Item, Report } from './Item.jsx'
 import { Section } from './Section.jsx'
 
 /** @import { Spec } from '../types.js' */
@@ -38,7 +38,7 @@ function LogbookEntry({ entry: { kind, phase, summary, createdAt, decidedBy } })
   const t = useTranslate()
   return (
     <Item
-      heading={<p className="osdd-prose">{summary}</p>}
+      heading={<Report text={summary} />}
       badge={<Badge word={kind}>{translateWord(t, ENTRY_KINDS, kind)}</Badge>}
     >
       <p className="osdd-hint">

@@ -1,3 +1,6 @@
+import { useTranslate } from '../services.js'
+import { PANEL } from '../texts/panel.js'
+
 /** @import { ReactNode } from 'react' */
 
 /**
@@ -28,5 +31,20 @@ export function More({ title, lines }) {
       <summary>{title}</summary>
       <p className="osdd-prose">{text}</p>
     </details>
+  )
+}
+
+/**
+ * The first line of a report. The rest, which is often addressed to the agent, is one click away.
+ * @param {{ text: string }} props
+ */
+export function Report({ text }) {
+  const t = useTranslate()
+  const [first, ...rest] = text.trim().split('\n')
+  return (
+    <>
+      <p>{first}</p>
+      <More title={t(PANEL.details)} lines={rest} />
+    </>
   )
 }

@@ -5,7 +5,7 @@ import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
 import { PANEL, PHASES } from '../texts/panel.js'
 import { NOTICES } from '../texts/progress.js'
-import { More } from './Item.jsx'
+import { More, Report } from './Item.jsx'
 
 /** @import { Panel, Spec, UnreadableSpec } from '../types.js' */
 
@@ -89,7 +89,7 @@ export function SpecNotices({ spec: { phase, block, drifted, verdict, failure, a
       )}
       {failure && (
         <Notice tone="bad" title={t(NOTICES.failure)}>
-          <p className="osdd-prose">{failure.detail || t(NOTICES.noReason)}</p>
+          <Report text={failure.detail || t(NOTICES.noReason)} />
           <p className="osdd-hint">
             <Time at={failure.at} />
           </p>
