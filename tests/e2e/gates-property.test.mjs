@@ -140,7 +140,7 @@ async function play(seed, reached) {
     if (!value || value.phase === 'UNKNOWN' || !value.summary) return
     if (current === 'BLOCKED' && value.phase !== 'BLOCKED') {
       reopenings += 1
-      assert.equal(approved.filter((text) => text.startsWith('Reopen')).length, reopenings)
+      assert.equal(approved.filter((text) => /^Reopen /m.test(text)).length, reopenings)
     }
     if (current === 'DONE') assert.equal(value.phase, 'DONE')
     if (current !== 'DONE' && value.phase === 'DONE') {

@@ -78,7 +78,7 @@ test('the reviewer sees the diff, can only read, and its verdict reaches the rep
 
   await ok(phase(agent, 'succeed'))
   const [{ text }] = (await ok(advance(agent, 'DONE', APPROVE))).prompts
-  assert.match(text, /Round 1 \(light\): accepted.*Whether an ISBN is unique/)
+  assert.match(text, /no objection in round 1[^]*could not tell: "Whether an ISBN is unique/)
   assert.doesNotMatch(text, /which the agent wrote/)
   await ok(agent.call('sdd_handoff', { spec_id: SPEC }))
   assert.match(
@@ -145,7 +145,7 @@ test('a verdict that the agent types, or that the reviewer gives as plain text, 
   writeFiles(agent.project, { [REPORT]: onDisk(agent, REPORT).replace('REJECTED', 'APPROVED') })
   assert.match(
     (await advance(agent, 'DONE', REJECT)).prompts[0].text,
-    /over the review's objections.*empty table.*which the agent wrote/,
+    /over the review's objections.*empty table[^]*which the agent wrote/,
   )
   await writeReports(agent)
   assert.equal((await advance(agent, 'DONE', REJECT)).prompts.length, 1)
@@ -170,7 +170,7 @@ test('oscillating reviews end with the person, and stay with them', async () => 
   addField(agent, 'third')
   const again = { id: 'R1', severity: 'medium', text: 'It is open to all once more.' }
   const { prompts, value } = await review(agent, reviewerSays([again]), REJECT)
-  assert.match(prompts[0].text, /findings oscillate: R1.*open to all/)
+  assert.match(prompts[0].text, /open to all[^]*findings oscillate: R1/)
   assert.equal(value.ok, false)
   assert.match(onDisk(agent, REPORT), /Verdict: REJECTED/)
 
@@ -195,7 +195,7 @@ test('code that was sent back gets no second reviewer: a dispute, or a return to
   )
   assert.match(
     disputed.prompts[0].text,
-    /disputes the findings: "The catalogue is public\.".*Anyone can read it/,
+    /Anyone can read it[^]*disputes the findings: "The catalogue is public\."/,
   )
 
   addField(agent, 'second')
