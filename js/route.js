@@ -63,9 +63,11 @@ export function registerRoute(ctx, core, describeCaller) {
       }
       if (endpoint === 'doctor') return diagnose(String(sessionId), String(language))
       if (endpoint === 'panel') {
-        const { specId, isBrief } = Object(payload)
+        const { specId, isBrief, language } = Object(payload)
         const session = sessions.get(String(sessionId))
-        return session ? core.panel(callerIn(session), JSON.stringify({ specId, isBrief })) : 'null'
+        return session
+          ? core.panel(callerIn(session), JSON.stringify({ specId, isBrief, language }))
+          : 'null'
       }
       if (endpoint === 'picture') {
         const { section } = Object(payload)

@@ -31,4 +31,5 @@ export const useTranslate = () => translator(useLanguage())
  * A session's latest panel data, which is polled for as long as the component is shown.
  * @param {string} sessionId
  */
-export const useReading = (sessionId) => useStore(useServices().feedOf(sessionId))
+export const useReading = (sessionId) =>
+  useStore(useServices().feedOf(sessionId, { language: useLanguage() }))

@@ -102,6 +102,7 @@ export interface PanelRequest {
   specId?: string
   /** The answer then has only `isOdoo` and `jobs`. */
   isBrief?: boolean
+  language?: Language
 }
 
 export interface Panel {

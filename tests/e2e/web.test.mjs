@@ -310,6 +310,8 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
       await ok(phase(agent, 'succeed'))
       await shows(panel, 'Verification passed')
       await shows(panel, '2 of 2 proven')
+      await shows(panel, /^Expected: Odoo has at least one \S+ record where name is .Dune.$/)
+      await assertLegible(panel)
       await shows(
         panel.getByRole('region', { name: 'Review rounds' }),
         'A book can be saved without a name.',

@@ -2,7 +2,7 @@ import { translateWord } from '../language.js'
 import { Time } from '../parts/Time.jsx'
 import { useTranslate } from '../services.js'
 import { CHECKS, PANEL, REASONS, STANDINGS } from '../texts/panel.js'
-import { Item, More } from './Item.jsx'
+import { Item } from './Item.jsx'
 import { Section } from './Section.jsx'
 import { StateBadge } from './StateBadge.jsx'
 
@@ -26,7 +26,7 @@ function LastCheck({ check: { kind, names, expected, passed, at, place }, standi
         {t(outcome(), { check: t(CHECKS[kind], { names }) })}
         {place && ` · ${place.db}`} · <Time at={at} />
       </p>
-      {expected && <More title={t(PANEL.details)} lines={[t(PANEL.expected, { expected })]} />}
+      {expected && <p className="osdd-hint">{t(PANEL.expected, { expected })}</p>}
     </>
   )
 }

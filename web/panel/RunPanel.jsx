@@ -132,7 +132,9 @@ function SessionPanel({ sessionId }) {
   const [choice, setChoice] = useState(
     /** @type {{ specId?: string, before?: Panel | null }} */ ({}),
   )
-  const { panel = choice.before, error } = useStore(feedOf(sessionId, { specId: choice.specId }))
+  const { panel = choice.before, error } = useStore(
+    feedOf(sessionId, { specId: choice.specId, language }),
+  )
   const section = useRef(/** @type {HTMLElement | null} */ (null))
   const isLoaded = Boolean(panel)
   // The tabs share one scroll position, which the chat leaves at its end.

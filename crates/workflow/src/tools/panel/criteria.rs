@@ -5,9 +5,11 @@ use serde::Serialize;
 
 use super::place::Place;
 use crate::functional::run::Run;
+use crate::phrase::Language;
 use crate::pipeline::documents::criteria::{self, Criterion};
 use crate::pipeline::documents::test_plan::{Layer, Planned};
 use crate::pipeline::evidence::change::Change;
+use crate::pipeline::evidence::words::{self, Labels};
 use crate::pipeline::evidence::{self, Ending, Staleness};
 use crate::pipeline::spec::{Check, Kind, Record};
 use crate::pipeline::{Document, Mode, Phase, Spec};
@@ -98,7 +100,13 @@ pub fn as_written(spec: &str) -> Vec<Shown> {
 
 /// Every criterion, also one that has no row in the test plan yet. `change` is `None` before the
 /// writing begins, and once the spec is DONE.
-pub fn show_all(project: &Project, spec: &Spec, run: &Run, change: Option<&Change>) -> Vec<Shown> {
+pub fn show_all(
+    project: &Project,
+    spec: &Spec,
+    run: &Run,
+    change: Option<&Change>,
+    language: Language,
+) -> Vec<Shown> {
     let all_planned = spec.planned_criteria();
     let is_done = spec.state.phase == Phase::Done;
     let mut all = as_written(&spec.documents[&Document::Spec]);
@@ -113,7 +121,10 @@ pub fn show_all(project: &Project, spec: &Spec, run: &Run, change: Option<&Chang
         };
         if let Some(planned) = planned {
             shown.scenario = Some(planned.row.scenario.clone());
-            shown.check = spec.evidence.record_of(planned).map(ShownCheck::of);
+            shown.check = spec
+                .evidence
+                .record_of(planned)
+                .map(|record| ShownCheck::of(record, language));
         }
     }
     all
@@ -225,7 +236,7 @@ fn standing_at_done(spec: &Spec, planned: &Planned) -> (Standing, Vec<Why>) {
 }
 
 impl ShownCheck {
-    fn of(record: &Record) -> Self {
+    fn of(record: &Record, language: Language) -> Self {
         let (kind, names) = match &record.check {
             Check::Postcondition { model, .. } => ("records", model.clone()),
             Check::Installs { modules } => ("install", text::list(modules, 12)),
@@ -239,10 +250,9 @@ impl ShownCheck {
                 ("batches", text::list(batches.iter().map(|(id, _)| id), 10))
             }
         };
-        let expected = match &record.check {
-            Check::Postcondition { condition, .. } => Some(condition.to_string()),
-            _ => None,
-        };
+        // Odoo is not asked for its labels, so the fields have their technical names.
+        let expected = matches!(record.check, Check::Postcondition { .. })
+            .then(|| words::check(&record.check, &Labels::default()).in_language(language));
         Self {
             kind,
             names,

@@ -25,6 +25,7 @@ use crate::error::Result;
 use crate::guard::View;
 use crate::history::jobs;
 use crate::history::rejections::{self, Rejection};
+use crate::phrase::Language;
 use crate::pipeline::Spec;
 use crate::pipeline::spec::overview;
 use crate::project::{Project, setup_state, specs};
@@ -38,6 +39,8 @@ pub struct PanelRequest {
     pub spec_id: Option<String>,
     /// Asks only for `isOdoo` and `jobs`, which need no look at a spec or at the code.
     pub is_brief: bool,
+    /// The page's language, for the few sentences that are made here.
+    pub language: String,
 }
 
 pub fn panel(cx: &Context, view: &View, request: &PanelRequest) -> Result<Value> {
@@ -74,7 +77,7 @@ pub fn panel(cx: &Context, view: &View, request: &PanelRequest) -> Result<Value>
     rejections.reverse();
 
     let (spec, unreadable) = match id {
-        Some(id) => show_spec(cx, id, &rejections)?,
+        Some(id) => show_spec(cx, id, &rejections, Language::of_tag(&request.language))?,
         None => (None, None),
     };
     let works_without_spec = !is_other && (id.is_none() || position.waiver.is_some());
@@ -112,9 +115,13 @@ fn show_spec(
     cx: &Context,
     id: &str,
     rejections: &[Rejection],
+    language: Language,
 ) -> Result<(Option<Value>, Option<Value>)> {
     Ok(match load(&cx.project, id) {
-        Ok(spec) => (Some(shown_spec::show(cx, &spec, rejections)?), None),
+        Ok(spec) => (
+            Some(shown_spec::show(cx, &spec, rejections, language)?),
+            None,
+        ),
         Err(problem) => (
             None,
             Some(shown_spec::show_unreadable(&cx.project, id, problem)),

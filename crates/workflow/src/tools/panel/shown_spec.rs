@@ -9,13 +9,19 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::functional::run::Run;
 use crate::history::rejections::Rejection;
+use crate::phrase::Language;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::spec::overview;
 use crate::pipeline::{Document, Spec};
 use crate::project::Project;
 
 /// `rejections` has the newest first.
-pub fn show(cx: &Context, spec: &Spec, rejections: &[Rejection]) -> Result<Value> {
+pub fn show(
+    cx: &Context,
+    spec: &Spec,
+    rejections: &[Rejection],
+    language: Language,
+) -> Result<Value> {
     let project = &cx.project;
     let state = &spec.state;
     // A finished spec is shown as it ended, whatever has happened to the code since.
@@ -26,7 +32,7 @@ pub fn show(cx: &Context, spec: &Spec, rejections: &[Rejection]) -> Result<Value
     };
     let change = change.as_ref();
     let run = Run::load(project, &spec.id)?;
-    let criteria = criteria::show_all(project, spec, &run, change);
+    let criteria = criteria::show_all(project, spec, &run, change, language);
     let facts = Facts::of(project, spec, change, &criteria)?;
     let logbook = records::Logbook::of(spec);
     Ok(json!({
