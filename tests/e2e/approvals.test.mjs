@@ -142,7 +142,7 @@ test('a forged config and a forged waiver open nothing, and are put to the perso
 
   const { value, prompts } = await agent.call('odoo_config', { mode: 'read' }, REJECT)
   assert.equal(prompts.length, 1)
-  assert.match(prompts[0].text, /requireSpecForChanges.*trust me/)
+  assert.match(prompts[0].text, /requireSpecForChanges.*trust me/s)
   assert.equal(value.config.requireSpecForChanges, true)
   await agent.call('odoo_config', { mode: 'read' })
   await assertSourceIsClosed(agent)

@@ -69,7 +69,7 @@ test(
     const chosen = await delegate(agent)
     assert.match(
       chosen.prompts[0].text,
-      /A model then approves the spec and the design in your place.*still need you: grants, waivers/,
+      /A model then approves the spec and the design in your place.*still need you: grants, waivers/s,
     )
     assert.match(chosen.text, /The grant lasts until/)
 
@@ -116,7 +116,10 @@ test(
     )
 
     assert.deepEqual([state(agent).phase, proxy.requests], ['BLOCKED', []])
-    assert.match(state(agent).parkedQuestion, /^Let the agent connect to Odoo/)
+    assert.match(
+      state(agent).parkedQuestion,
+      /^⚠ The agent can then read .* Let the agent connect to Odoo/,
+    )
     assert.deepEqual(
       [(await agent.nextGoal()).phase, (await agent.nextGoal()).phase],
       ['active', 'blocked'],
@@ -124,7 +127,7 @@ test(
     await denied(agent.write('addons/books/more.py', ''), /is in BLOCKED/)
     assert.match(
       (await ok(advance(agent, 'WRITE_CODE', noProxy(APPROVE)))).prompts[0].text,
-      /Nobody answered: Let the agent connect/,
+      /Nobody answered: .*Let the agent connect/,
     )
     assert.deepEqual([state(agent).phase, state(agent).parkedQuestion], ['WRITE_CODE', undefined])
     await agent.yieldToGoal()

@@ -130,7 +130,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
         const file = /All of it is in (\S+)\.$/.exec(question)
         const shown = file ? onDisk(agent, file[1]) : question
         assert.match(shown, /3 to create, 1 to change, 1 to delete/)
-        assert.match(shown, /Name \(name\) from "Old" to "Renamed"/)
+        assert.match(shown, /\| Name \(name\) \| Old \| Renamed \|/)
         assert.equal(/temporary server action.*rollback does not take back/.test(question), atomic)
         assert.deepEqual(await contents(server), start)
 
@@ -256,7 +256,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const failing = [...CHANGES, send('a'), create('probe.line', { code: 'orphan' })]
       await is('planned', plan(agent, batch([...CHANGES, send('a')])))
       const { prompts } = await is('rehearsed', functional(agent, 'rehearse'))
-      assert.match(prompts[0].text, /^Rehearse .*rolled back at its end/)
+      assert.match(prompts[0].text, /^Rehearse .*rolled back at its end/ms)
       await approved(agent, batch(failing, { atomic: true }))
       await is('stopped', functional(agent, 'rehearse'), /Operation 5 .*item_id/s)
       await is('stopped', functional(agent, 'apply'), /Operation 5 .*rolled back/s)
@@ -424,7 +424,7 @@ test(
     await is('needs-backup', functional(agent, 'approve'))
     assert.match(
       await applied(agent, batch(TAGS, { backupReference: 'dump of today' }), 'production'),
-      /environment=production.*dump of today/i,
+      /^⚠ This is PRODUCTION.*dump of today/s,
     )
     assert.equal(await tags(), 3)
   },

@@ -50,7 +50,7 @@ test(
     await tryEverything()
     const rejected = await agent.call('odoo_setup', { mode: 'authorize' }, REJECT)
     assert.equal(rejected.value.status, 'not-authorized')
-    for (const fact of [proxy.url, server.db, server.username, 'environment=dev', '12 hours']) {
+    for (const fact of [proxy.url, server.db, server.username, 'environment: dev', '12 hours']) {
       assert.ok(rejected.prompts[0].text.includes(fact), fact)
     }
     await tryEverything()
@@ -145,7 +145,7 @@ test(
   async () => {
     const agent = await host.open({ '.sdd/.env': server.envFile({ environment: null }) })
     const { prompts } = await agent.call('odoo_setup', { mode: 'authorize' }, APPROVE)
-    assert.match(prompts[0].text, /PRODUCTION.*ODOO_SDD_ENVIRONMENT=dev/)
+    assert.match(prompts[0].text, /PRODUCTION.*ODOO_SDD_ENVIRONMENT=dev/s)
   },
 )
 

@@ -145,7 +145,7 @@ describe('a change with a reason', { skip }, () => {
     assert.deepEqual(await names(), ['Old', 'Old'])
     const { text, prompts } = await ok(call(agent, 'write', asked))
     assert.equal(prompts.length, 1)
-    assert.match(prompts[0].text, /name from "Old" to "New".*"The customer wrote\."/)
+    assert.match(prompts[0].text, /"The customer wrote\.".*Name from "Old" to "New"/s)
     assert.deepEqual(await names(), ['New', 'Old'])
 
     const [, checkpoint_id] = /checkpoint_id=(\S+)/.exec(text)

@@ -192,7 +192,10 @@ for (const version of VERSIONS) {
       assert.match((await undo(agent, id, REJECT)).text, /NOT APPROVED/)
       assert.equal(await count(server, 'item'), 0)
       const { prompts } = await ok(undo(agent, id))
-      assert.match(prompts[0].text, /Undo 3 calls on url=.*deleted probe\.item \d+ \("Chair"\)/)
+      assert.match(
+        prompts[0].text,
+        /Undo 3 calls in Odoo\?\nWhere: .*deleted probe\.item \d+ \("Chair"\)/s,
+      )
       assert.deepEqual(await contents(server), start)
       const found = await changed(
         agent.call('odoo_execute', {
@@ -429,7 +432,7 @@ test('production asks for each change, with its old and new values', { skip }, a
   await refused(write({ answer: meanwhile }), /void/)
   assert.equal(await valueOf('size'), 5)
   const { prompts, text } = await write(APPROVE)
-  assert.match(prompts[0].text, /PRODUCTION.*probe\.item \d+.*size from 5 to 2/)
+  assert.match(prompts[0].text, /PRODUCTION.*probe\.item.*\(id \d+\).*Size from 5 to 2/s)
   assert.doesNotMatch(prompts[0].text + text + onDisk(agent, '.sdd/audit.jsonl'), /tok-12345/)
   assert.equal(await valueOf('api_token'), 'tok-12345')
 })

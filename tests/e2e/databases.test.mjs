@@ -70,7 +70,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       ]) {
         assert.match(
           refused.prompts[0].text,
-          /DATA WILL BE LOST.*"Isbn" \(x\.\w+\.isbn\) is removed\. Values in it: 1\./,
+          /DATA WILL BE LOST.*"Isbn" \(x\.\w+\.isbn\) is removed\. Values in it: 1\./s,
         )
         assert.match(refused.text, /NOT APPROVED[^]*RENAME COLUMN "isbn" TO "code"/)
       }
@@ -87,7 +87,10 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       await server.execute('ir.cron', 'method_direct_trigger', [[vacuum]])
 
       const no = await onCheckpoint(agent, restoring(takenFirst(lossy)), REJECT)
-      assert.match(no.prompts[0].text, /REPLACE THE WHOLE DATABASE.*"admin".* 1 of res\.partner/)
+      assert.match(
+        no.prompts[0].text,
+        /^⚠ ALL WORK .* IS LOST.*"admin".* 1 of Contact \(res\.partner\).*REPLACE THE WHOLE DATABASE/s,
+      )
       assert.equal(await partnersNamed(server, `Later ${name}`), 1)
       const restored = await onCheckpoint(agent, restoring(takenFirst(lossy)))
       assert.deepEqual([restored.value.ok, restored.prompts.length], [true, 1], restored.text)
@@ -197,7 +200,8 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       assert.match(
         no.prompts[0].text,
         new RegExp(
-          `UNINSTALL ${name}, and with it what depends on it: ${extra}\\?.*\\(x\\.${name}\\) is removed, with its table\\. Records: 1\\.`,
+          `\\(x\\.${name}\\) is removed, with its table\\. Records: 1\\..*UNINSTALL ${name}, and with it what depends on it: ${extra}\\?`,
+          's',
         ),
       )
       assert.equal(await stateInOdoo(server, name), 'installed')
@@ -241,7 +245,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const others = await copiesOf(server)
       const { agent } = await withShelf(addon, server, { environment: 'staging' })
       const no = await onCheckpoint(agent, { operation: 'create', database: true }, REJECT)
-      assert.match(no.prompts[0].text, /environment=staging, copy the database/)
+      assert.match(no.prompts[0].text, /Copy the database.*environment: staging/s)
       let last
       for (let round = 0; round < 4; round++) last = await copyDatabase(agent)
       assert.equal((await accountedFor(agent, server, others)).length, 3)

@@ -140,7 +140,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       )
       assert.match(
         await approve(agent),
-        /2 records to create, 1 existing to update.*compensate can put them back[^]*Row 2 changes "Before" \(id \d+\): name from "Before" to "After"/,
+        /2 records to create, 1 existing to update.*compensate can put them back[^]*Row 2 changes "Before" \(id \d+\): Name from "Before" to "After"/,
       )
       const { value } = await is('applied', functional(agent, 'apply'))
       assert.deepEqual(JSON.parse(value.results[0].value), {
@@ -301,7 +301,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       const sheet = { file: 'c.csv', model: 'probe.item', columns, key: ['code'] }
       assert.match(
         await load(agent, 'b', sheet),
-        /1 record to create, 2 existing to update[^]*Row 2 changes "A" \(id \d+\): remark from "Keep" to "New", size from 3 to ""\./,
+        /1 record to create, 2 existing to update[^]*Row 2 changes "A" \(id \d+\): Remark from "Keep" to "New", Size from 3 to empty\./,
       )
       const fields = ['name', 'remark', 'size', 'moment', 'state', 'active']
       assert.deepEqual((await items(fields)).map(Object.values), [

@@ -161,7 +161,7 @@ describe('behind nginx', { skip }, async () => {
     serve(server, agent, other)
 
     const { prompts } = await ok(onModule(agent, 'install', other, [], APPROVE))
-    assert.match(prompts[0].text, /environment=staging, load .* and restart Odoo/)
+    assert.match(prompts[0].text, /load .* and restart Odoo.*environment: staging/s)
 
     assert.equal(await stateInOdoo(server, other), 'installed')
     assert.deepEqual(new Set(proxy.asked), new Set([STAGING_NAME]))

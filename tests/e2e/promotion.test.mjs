@@ -158,7 +158,8 @@ describe('a set-up', { skip }, () => {
 
     const first = await is('promoted', promote(), /verified there/)
     assert.equal(
-      first.prompts.filter(({ text }) => /_live.*PRODUCTION.*Dump of Monday/.test(text)).length,
+      first.prompts.filter(({ text }) => /^⚠ This is PRODUCTION.*_live.*Dump of Monday/s.test(text))
+        .length,
       5,
     )
     const kiosks = () =>

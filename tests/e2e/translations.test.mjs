@@ -144,7 +144,7 @@ test(
       { operation: 'export', module_dir: 'web', lang: 'ja' },
       REJECT,
     )
-    assert.match(prompts[0].text, /PRODUCTION.*activate the language ja_JP/)
+    assert.match(prompts[0].text, /PRODUCTION.*activate the language ja_JP/s)
     assert.equal(await server.execute('res.lang', 'search_count', [[['code', '=', 'ja_JP']]]), 0)
   },
 )

@@ -91,7 +91,7 @@ test(
       const second = await attempt(agent, 'result = 2')
       assert.deepEqual([first.prompts.length, second.prompts.length], expected, environment)
       assert.equal(first.value.result, '42')
-      for (const { text } of first.prompts) assert.match(text, /rolled back.*result = 6 \* 7/)
+      for (const { text } of first.prompts) assert.match(text, /rolled back.*result = 6 \* 7/s)
     }
     const refused = await attempt(await ready(server, 'staging'), 'result = 1', {}, REJECT)
     assert.equal(refused.value.denied, true)

@@ -241,7 +241,7 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       })
       assert.match(
         shown,
-        /1 record to create, 2 existing to update[^]*phone from "934001122" to "934009999"/,
+        /1 record to create, 2 existing to update[^]*Phone from "934001122" to "934009999"/,
       )
       assert.deepEqual(
         await rows('res.partner', [['ref', 'in', ['C001', 'C003']]], ['name', 'phone']),

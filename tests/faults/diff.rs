@@ -40,7 +40,10 @@ fn a_create_of_a_record_that_exists_writes_what_differs() {
 
     let approval = approve(&scene).asked("1 to change").asked("from 1 to 3");
 
-    assert!(!approval.asked[0].contains("(name)"), "{approval:#?}");
+    assert!(
+        approval.asked[0].contains("): size from 1 to 3.\n"),
+        "{approval:#?}"
+    );
     scene.assert_at_start();
     assert_eq!(changes_of_apply(&scene, "applied"), ["shop.item.write"]);
     let chair = "shop.item code=chair name=Chair size=3 tag_ids=red line_ids=leg";

@@ -12,6 +12,7 @@ mod limits;
 mod odoo;
 mod panel;
 mod purge;
+mod questions;
 mod reconcile;
 mod scene;
 #[expect(dead_code, reason = "tests/core uses the rest")]

@@ -1,6 +1,5 @@
 //! The limits under "Data", and that of the data changes in a handoff.
 
-use sdd_base::text::one_line;
 use serde_json::{Value, json};
 
 use super::script::{answer, scripted};
@@ -49,11 +48,8 @@ fn records_that_a_deletion_takes_with_it_count_towards_the_5000() {
 /// The question has the first 900 characters of the account. The file that it names has the rest.
 #[track_caller]
 fn assert_account_is_in_a_file(scene: &Scene, question: &str, last_words: &str) {
-    let file = between(question, "… All of it is in ", ". ").trim_end_matches('.');
-    let account = scene.chat.get(file).replace('\n', " ");
-    let (quoted, _) = question.split_once('…').unwrap();
-    let start: String = account.chars().take(900).collect();
-    assert!(quoted.ends_with(&one_line(&start)), "{question}\n{account}");
+    let (_, file) = question.split_once("All of it is in ").unwrap();
+    let account = scene.chat.get(file.trim_end_matches('.'));
     assert!(!question.contains(last_words), "{question}");
     assert!(account.contains(last_words), "{account}");
 }
@@ -69,13 +65,14 @@ fn a_long_account_of_a_change_goes_in_a_file() {
     let reply = scene.create(TAG, json!({ "name": name }));
 
     assert_account_is_in_a_file(&scene, &reply.asked[0], "the end");
+    reply.asked(&format!("name \"{}…\"", &name[..60]));
 }
 
 #[test]
 fn a_long_account_of_an_undo_goes_in_a_file() {
     let scene = Scene::new();
     scene.create(TAG, json!({ "name": "The oldest" }));
-    for number in 0..12 {
+    for number in 0..24 {
         scene.create(
             TAG,
             json!({ "name": format!("A newer tag, number {number}") }),

@@ -36,6 +36,8 @@ impl Database {
         database
             .create(COMPANY, &json!({ "name": "Shop" }))
             .unwrap();
+        let item = json!({ "model": schema::ITEM, "name": "Furniture" });
+        database.create(schema::MODELS, &item).unwrap();
         for row in schema::link_rows() {
             database.create(FIELDS, &row).unwrap();
         }

@@ -8,6 +8,7 @@ pub const ITEM: &str = "shop.item";
 pub const LINE: &str = "shop.line";
 pub const SHOP_MODELS: [&str; 3] = [TAG, ITEM, LINE];
 pub const XML_IDS: &str = "ir.model.data";
+pub const MODELS: &str = "ir.model";
 pub const FIELDS: &str = "ir.model.fields";
 pub const COMPANY: &str = "res.company";
 
@@ -81,6 +82,7 @@ pub fn own_fields(model: &str) -> &'static [(&'static str, Type)] {
             ("model_id.abstract", BOOLEAN),
         ],
         COMPANY => &[("name", CHAR), ("user_ids", INTEGER)],
+        MODELS => &[("model", CHAR), ("name", CHAR)],
         "ir.attachment" => &[
             ("res_model", CHAR),
             ("res_id", INTEGER),

@@ -11,6 +11,7 @@ use super::env_file::{
 };
 use super::instances;
 use super::not_configured::{NotConfigured, Reason};
+use crate::phrase::{Phrase, say};
 use crate::project::Project;
 use crate::store::files;
 
@@ -55,7 +56,7 @@ pub struct Credentials {
     pub http_auth: Option<HttpAuth>,
     /// Whether only its owner can read the file.
     pub private: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Phrase>,
 }
 
 impl Credentials {
@@ -220,21 +221,15 @@ pub fn load(project: &Project, forced: Option<&str>) -> Result<Credentials, NotC
     }
 
     let mut warnings = Vec::new();
+    let path = Phrase::from(shown.to_string());
     if !private && cfg!(unix) {
-        warnings.push(format!(
-            "{shown} is on a file system without permissions, so other users may read it."
-        ));
+        warnings.push(say!("grant.file_is_open", path = &path));
     }
     if kind == SecretKind::Password && file.get(API_KEY).is_some() {
-        warnings.push(format!(
-            "{shown} sets both {PASSWORD} and {API_KEY}; the password is used."
-        ));
+        warnings.push(say!("grant.two_secrets", path = &path));
     }
     if target.declared.is_none() {
-        warnings.push(format!(
-            "The line {ENVIRONMENT}=dev (or staging, production) in {shown} declares the \
-             environment."
-        ));
+        warnings.push(say!("grant.how_to_declare", path));
     }
     Ok(Credentials {
         secret: Secret::new(secret),

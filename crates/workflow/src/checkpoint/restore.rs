@@ -16,7 +16,9 @@ use super::snapshot::{self, Request};
 use super::tree::Entry;
 use super::{catalog, retention};
 use crate::error::{Result, refusal};
+use crate::phrase::{Phrase, say};
 use crate::project::Project;
+use crate::question::Question;
 use crate::store::Lock;
 use crate::store::files::{self, Draft};
 
@@ -104,14 +106,28 @@ impl Restore {
     }
 
     /// The plan, for the person.
-    pub fn question(&self) -> String {
-        let writes = text::list(self.to_write().iter().map(|entry| &entry.path), 10);
-        let removes = text::list(self.to_remove(), 10);
-        format!(
-            "Restore checkpoint {}? Files to overwrite: {writes}. Files to delete: {removes}. \
-             Their present content is saved first, and kept until you drop it.",
-            self.checkpoint.id
-        )
+    pub fn question(&self, concerns: &[Phrase]) -> Question {
+        let mut question = Question::new(say!("restore.ask", id = &self.checkpoint.id));
+        for concern in concerns {
+            question.risk(concern);
+        }
+        self.add_to(&mut question);
+        question
+    }
+
+    /// Adds to a question what the restore does to the files.
+    pub fn add_to(&self, question: &mut Question) {
+        let to_write = self.to_write().iter().map(|entry| &entry.path);
+        if !self.to_remove().is_empty() {
+            question.risk(say!("restore.deletes", count = self.to_remove().len()));
+        }
+        if !self.to_write().is_empty() {
+            question.risk(say!("restore.overwrites", count = self.to_write().len()));
+        }
+        let id = &self.checkpoint.id;
+        question.note(say!("restore.saved_first", id));
+        question.list(say!("restore.to_delete"), self.to_remove());
+        question.list(say!("restore.to_overwrite"), to_write);
     }
 
     fn check_destination(&self, project: &Project, entry: &Entry) -> Result<()> {

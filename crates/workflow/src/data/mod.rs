@@ -17,6 +17,7 @@
 //! 6. Acting: `mutation` sends a change if `permission`, `waiver` and `in_doubt` let it, and
 //!    `undo` takes changes back.
 
+pub mod account;
 mod action;
 mod as_left;
 mod entries;
@@ -44,7 +45,7 @@ pub use limits::MAX_RECORDS;
 pub use mutation::{Mutation, Precondition, Sent};
 pub use observe::{look_again, made_by_us};
 pub use permission::{governs_access, require_allowed};
-pub use preimage::relatives;
+pub use preimage::{Consequences, relatives};
 pub use undo::{Undo, Undone};
 pub use upgrade::around_upgrade;
 pub use values::Values;

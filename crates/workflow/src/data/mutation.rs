@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use odoo_client::rights::{self, Right};
 use odoo_client::{Call, Client, Fault, methods};
-use sdd_base::{clock, refuse, text};
+use sdd_base::{clock, refuse};
 use serde_json::Value;
 
 use super::action::Action;
@@ -14,14 +14,16 @@ use super::image::{Images, ids_in};
 use super::in_doubt::InDoubt;
 use super::journaled_call::JournaledCall;
 use super::limits::require_few_enough;
-use super::preimage::Preimage;
+use super::permission;
+use super::preimage::{Consequences, Preimage};
+use super::preview::Preview;
 use super::values::Values;
 use super::waiver::{self, Basis};
-use super::{permission, preview, report};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::{Intent, Outcome, State};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::phrase::{Phrase, say};
 use crate::project::{Project, waivers};
 
 /// A call that changes Odoo, with what it is known to do.
@@ -55,8 +57,7 @@ pub enum Sent {
 pub struct Prepared {
     /// What the journal must hold before the call.
     pub intent: Intent,
-    /// What goes with a deletion and what undo will not bring back, in sentences.
-    pub consequences: Vec<String>,
+    pub consequences: Consequences,
 }
 
 impl Mutation {
@@ -131,16 +132,21 @@ impl Mutation {
             reason = waiver::draw_on(&cx.project, &self.call, &self.action, &preimage)?;
         }
         if let Basis::Asked(why) = basis {
-            let asked = format!(
-                "the agent wants this change, and says: {}",
-                text::quote(why, 300)
-            );
-            reason = Some(reason.map_or(asked.clone(), |other| format!("{other}, and {asked}")));
+            let asked = say!("reason.agent_asks", why = Phrase::quote(why, 300));
+            reason = Some(match reason {
+                Some(other) => say!("reason.both", first = other, second = asked),
+                None => asked,
+            });
         }
         let Some(reason) = reason else {
             return Ok(preimage);
         };
-        self.ask(cx, images.client, &preimage, &reason)?;
+        let preview = Preview {
+            call: &self.call,
+            action: &self.action,
+            preimage: &preimage,
+        };
+        cx.approve_on(images.client, preview.question(images, reason)?)?;
         let present = self.read_preimage(images, &all_values)?;
         if present.watched != preimage.watched {
             refuse!(
@@ -149,15 +155,6 @@ impl Mutation {
             );
         }
         Ok(present)
-    }
-
-    fn ask(&self, cx: &Context, client: &Client, preimage: &Preimage, reason: &str) -> Result<()> {
-        let sentences = preview::sentences(&self.call, &self.action, preimage);
-        let effect = report::fit_in_question(cx, sentences)?;
-        let target = client.target();
-        let question = format!("Change Odoo at {target}? {effect} You are asked because {reason}.");
-        cx.approve_on(client, &question)?;
-        Ok(())
     }
 
     fn journal_and_send(
@@ -181,7 +178,7 @@ impl Mutation {
             Err(Fault::Unknown(why)) => return Ok(Sent::Unknown(why)),
             Err(fault) => return Err(methods::explain(images.client, &self.call, fault).into()),
         };
-        let mut notes = prepared.consequences;
+        let mut notes = prepared.consequences.sentences();
         notes.extend(recorded.notes);
         if self.is_write_without_effect(&journaled.intent, &recorded.outcome) {
             let note = "Nothing changed. For an x2many, [] does nothing and [[5]] clears it.";
@@ -248,7 +245,7 @@ impl Mutation {
     }
 
     fn prepared(&self, client: &Client, preimage: Preimage) -> Prepared {
-        let consequences = preimage.consequences.sentences();
+        let consequences = preimage.consequences;
         let ts = clock::now();
         let intent = Intent {
             id: new_call_id(&ts),
@@ -261,7 +258,7 @@ impl Mutation {
             context: self.call.context.clone(),
             watched: preimage.watched,
             births: preimage.creations,
-            losses: preimage.consequences.losses.into_iter().collect(),
+            losses: consequences.losses.iter().cloned().collect(),
             origin: None,
         };
         Prepared {

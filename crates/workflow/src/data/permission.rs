@@ -7,6 +7,7 @@ use sdd_base::{refuse, text};
 
 use super::action::Action;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::project::Config;
 
 /// Models that govern access or run code, each with those whose names continue it.
@@ -62,15 +63,15 @@ pub fn reason_to_ask(
     call: &Call,
     action: &Action,
     models: &BTreeSet<String>,
-) -> Option<String> {
+) -> Option<Phrase> {
     if target.stage() == Stage::Production {
-        return Some("the target is production".to_owned());
+        return Some(say!("reason.production"));
     }
     if let Some(model) = models.iter().find(|model| governs_access(model)) {
-        return Some(format!("{model} governs access or runs code"));
+        return Some(say!("reason.governs_access", model));
     }
     if action.is_business_method() && config.limits_methods() && !is_listed(config, call) {
-        return Some("the method is not in methodAllowlist".to_owned());
+        return Some(say!("reason.method_not_listed"));
     }
     None
 }

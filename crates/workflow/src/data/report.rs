@@ -6,11 +6,7 @@ use serde_json::Value;
 
 use super::image::{is_digest, source_text};
 use crate::checkpoint::journal::{Effect, Entry, Outcome, State, UpdatedRecord};
-use crate::context::Context;
-use crate::error::Result;
 
-/// A longer account goes in a file that the question names.
-const QUESTION_CHARS: usize = 900;
 const VALUE_CHARS: usize = 200;
 /// How many effects the result of a call names.
 const EFFECTS_IN_RESULT: usize = 10;
@@ -42,11 +38,11 @@ fn file_size(value: &Value) -> Option<usize> {
     is_file.then_some(text.len() / 4 * 3)
 }
 
-fn show(value: &Value, limit: usize) -> String {
+fn show(value: &Value) -> String {
     if is_digest(value) {
         return "(a long value)".to_owned();
     }
-    let shown = text::clip(&value.to_string(), limit);
+    let shown = text::clip(&value.to_string(), VALUE_CHARS);
     if is_time(value) {
         return format!("{shown} (UTC)");
     }
@@ -68,8 +64,8 @@ pub fn holds_time(value: &Value) -> bool {
     }
 }
 
-/// Each field of `to`, with its old and new value. A new value is cut at `limit` characters.
-pub(super) fn field_changes(model: &str, from: &Object, to: &Object, limit: usize) -> String {
+/// Each field of `to`, with its old and new value.
+fn field_changes(model: &str, from: &Object, to: &Object) -> String {
     let shown_from = masked(model, from, from);
     let mut changes = Vec::new();
     for (name, new) in &masked(model, to, from) {
@@ -78,13 +74,13 @@ pub(super) fn field_changes(model: &str, from: &Object, to: &Object, limit: usiz
                 format!("the translations of {name}")
             }
             Some(old) if from[name] == to[name] => {
-                format!("{name} {} (unchanged)", show(old, VALUE_CHARS))
+                format!("{name} {} (unchanged)", show(old))
             }
             Some(old) if old != "" => {
-                let old = show(old, VALUE_CHARS);
-                format!("{name} from {old} to {}", show(new, limit))
+                let old = show(old);
+                format!("{name} from {old} to {}", show(new))
             }
-            _ => format!("{name} to {}", show(new, limit)),
+            _ => format!("{name} to {}", show(new)),
         };
         changes.push(change);
     }
@@ -104,28 +100,6 @@ pub(super) fn record_name(model: &str, id: i64, values: &Object) -> String {
         Some(name) => format!("{model} {id} ({})", text::quote(name, 60)),
         None => format!("{model} {id}"),
     }
-}
-
-/// The sentences as one paragraph, or the first of them and the name of a file that holds all.
-pub fn fit_in_question(cx: &Context, mut sentences: Vec<String>) -> Result<String> {
-    let as_lines = sentences.join("\n");
-    cx.show_diff(&as_lines);
-    let paragraph = sentences.join(" ");
-    if paragraph.chars().count() <= QUESTION_CHARS {
-        return Ok(paragraph);
-    }
-    let account = as_lines + "\n";
-    let account = cx.redactor.known(&account);
-    let file = cx.project.keep_proposal(&account, "txt")?;
-    // A batch's other operations must not push a deletion out of sight, so they go last.
-    sentences.sort_by_key(|sentence| is_operation_but_no_deletion(sentence));
-    let start = text::clip(&cx.redactor.known(&sentences.join(" ")), QUESTION_CHARS);
-    Ok(format!("{start} All of it is in {file}."))
-}
-
-/// The sentence for an operation of a batch starts with its number, as in `[3] Delete …`.
-fn is_operation_but_no_deletion(sentence: &str) -> bool {
-    sentence.starts_with('[') && !regex!(r"^\[\d+\] Delete ").is_match(sentence)
 }
 
 fn effect_line(effect: &Effect) -> String {
@@ -150,7 +124,7 @@ fn effect_line(effect: &Effect) -> String {
 /// The fields' names alone where the new values were not kept.
 fn updated_fields(record: &UpdatedRecord) -> String {
     match &record.after {
-        Some(after) => field_changes(&record.model, &record.before, after, VALUE_CHARS),
+        Some(after) => field_changes(&record.model, &record.before, after),
         None => text::list(record.before.keys().filter(|name| *name != "id"), 12),
     }
 }

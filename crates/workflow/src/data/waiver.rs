@@ -1,13 +1,13 @@
 //! Whether a waiver covers a change. It is given for a small job, so it covers few records.
 
 use odoo_client::Call;
-use sdd_base::text;
 
 use super::action::Action;
 use super::permission;
 use super::preimage::Preimage;
 use crate::checkpoint::journal::Creation;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::project::Project;
 use crate::project::waivers::{self, Waiver};
 
@@ -28,17 +28,16 @@ pub fn draw_on(
     call: &Call,
     action: &Action,
     preimage: &Preimage,
-) -> Result<Option<String>> {
+) -> Result<Option<Phrase>> {
     if action.is_business_method() && !permission::is_listed(&project.config, call) {
-        return Ok(Some("the waiver covers no business method".to_owned()));
+        return Ok(Some(say!("reason.waiver_method")));
     }
     if matches!(action, Action::Untraced(_)) {
-        let why = "the waiver covers no call whose records cannot be counted";
-        return Ok(Some(why.to_owned()));
+        return Ok(Some(say!("reason.waiver_uncounted")));
     }
     let lock = project.lock()?;
     let Some(mut waiver) = waivers::current(project) else {
-        return Ok(Some("the waiver has just been revoked".to_owned()));
+        return Ok(Some(say!("reason.waiver_revoked")));
     };
     let used_before = waiver.records_used();
     for id in call.ids.iter().flatten() {
@@ -55,10 +54,8 @@ pub fn draw_on(
 
     let used = waiver.records_used();
     if used > waiver.max_records {
-        return Ok(Some(format!(
-            "the waiver covers {}, and this call would make it {used}",
-            text::count(waiver.max_records, "record")
-        )));
+        let count = waiver.max_records;
+        return Ok(Some(say!("reason.waiver_exceeded", count, used)));
     }
     if used > used_before {
         waivers::set(project, &lock, Some(waiver))?;

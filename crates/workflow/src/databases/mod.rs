@@ -14,19 +14,18 @@ use sdd_base::{clock, refuse};
 
 pub use self::restore::later_work;
 pub use self::tidy::{BEFORE_DATA_LOSS, BEFORE_INSTALL, BEFORE_MIGRATION, tidy_up, tidy_up_with};
+use crate::access;
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::database_copies::{self, CopyState, DatabaseCopy, megabytes};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::deployed;
 use crate::store::Lock;
 
 const LOCK: &str = "databases";
 /// A copy must leave as much again free, for PostgreSQL's own log of it.
 const ROOM_FACTOR: u64 = 2;
-
-/// A sentence for any question before a copy.
-pub const INTERRUPTION: &str = "Everyone who uses the database loses it while it is copied.";
 
 /// The target's database, at a moment when it has been checked that a copy can be made.
 ///
@@ -65,16 +64,16 @@ impl<'a> Databases<'a> {
         self.copier.client().target()
     }
 
-    /// Only on dev is nobody else expected to be at work.
-    pub fn approve_interruption(&self, purpose: &str) -> Result<()> {
+    /// Only on dev is nobody else expected to be at work. `purpose` is a sentence on what the copy
+    /// is for.
+    pub fn approve_interruption(&self, purpose: Phrase) -> Result<()> {
         if self.target().stage() == Stage::Dev {
             return Ok(());
         }
         let size = megabytes(self.database.database_bytes);
-        let question = format!(
-            "On {}, copy the database ({size} MB) {purpose}? {INTERRUPTION}",
-            self.target()
-        );
+        let mut question = access::question::about(self.target(), say!("copy.ask", size));
+        question.risk(say!("copy.interrupts"));
+        question.note(purpose);
         self.cx.approve_on(self.copier.client(), &question)
     }
 

@@ -13,7 +13,9 @@ use crate::checkpoint::database_copies::{self, CopyState, DatabaseCopy};
 use crate::checkpoint::journal::Record;
 use crate::checkpoint::{self, Checkpoint, loaded};
 use crate::context::Context;
+use crate::data::account::ModelLabels;
 use crate::error::{Error, Result};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::deployed;
 use crate::project::Project;
 use crate::store::Lock;
@@ -30,50 +32,46 @@ struct Changed {
 }
 
 /// Sentences on who has changed what since the copy was made.
-pub fn later_work(client: &Client, copy: &DatabaseCopy) -> Vec<String> {
+pub fn later_work(client: &Client, copy: &DatabaseCopy) -> Vec<Phrase> {
     let mut changes: Vec<Changed> =
         match rolled_back::fetch(client, LATER_WORK, copy.server_time.as_str().into()) {
             Ok(changes) => changes,
             Err(fault) => {
-                return vec![format!(
-                    "Who has worked in it since could not be read: {}",
-                    text::clip(&fault.to_string(), 200)
-                )];
+                let why = text::clip(&fault.to_string(), 200);
+                return vec![say!("database.work_unknown", why)];
             }
         };
+    if changes.is_empty() {
+        return vec![say!("database.no_later_work")];
+    }
+    let labels = ModelLabels::read(client, changes.iter().map(|changed| changed.model.as_str()));
     changes.sort_by_key(|changed| std::cmp::Reverse(changed.records));
     let mut by_login: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for changed in &changes {
         by_login.entry(&changed.login).or_default().push(changed);
     }
     let sentence = |(login, changes): (&String, Vec<&Changed>)| {
-        let own = if login == "__system__" {
-            " (Odoo itself, as in upgrades and scheduled actions)"
+        let quoted = Phrase::quote(login, 80);
+        let user = if login == "__system__" {
+            say!("database.odoo_itself", login = quoted)
         } else if *login == client.target().username {
-            " (the login that the agent uses)"
+            say!("database.agents_login", login = quoted)
         } else {
-            ""
+            quoted
         };
-        let total = text::count(
-            changes.iter().map(|changed| changed.records).sum(),
-            "record",
-        );
-        let models = changes
-            .iter()
-            .map(|changed| format!("{} of {}", changed.records, changed.model));
-        format!(
-            "{}{own} has made or changed {total} since: {}.",
-            text::quote(login, 80),
-            text::list(models, 5)
+        let count: usize = changes.iter().map(|changed| changed.records).sum();
+        let models = changes.iter().map(|changed| {
+            let model = labels.full(&changed.model);
+            say!("database.number_of", number = changed.records, model)
+        });
+        say!(
+            "database.later_work",
+            user,
+            count,
+            models = Phrase::list(models, 5)
         )
     };
-    let sentences: Vec<_> = by_login.into_iter().map(sentence).collect();
-    if sentences.is_empty() {
-        return vec![
-            "No user has made or changed a record since. Deletions leave no trace.".to_owned(),
-        ];
-    }
-    sentences
+    by_login.into_iter().map(sentence).collect()
 }
 
 impl Databases<'_> {

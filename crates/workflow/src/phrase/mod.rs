@@ -36,6 +36,11 @@ pub struct Phrase(Form);
 enum Form {
     /// The same in each language.
     Text(String),
+    /// It is cut only once it is masked, since no mask would find half a secret.
+    Quotation {
+        words: String,
+        limit: usize,
+    },
     Number(i128),
     FromCatalog {
         key: &'static str,
@@ -57,7 +62,8 @@ impl Phrase {
 
     /// Someone else's words. They cannot close the quotation themselves.
     pub fn quote(words: &str, limit: usize) -> Self {
-        text::quote(words, limit).into()
+        let words = words.to_owned();
+        Self(Form::Quotation { words, limit })
     }
 
     /// `a, b, c and 4 more`, showing at most `limit` items.
@@ -90,7 +96,7 @@ impl Phrase {
             Form::Enumeration(items) | Form::Clauses(items) | Form::Sentences(items) => {
                 items.is_empty()
             }
-            Form::Number(_) | Form::FromCatalog { .. } => false,
+            Form::Quotation { .. } | Form::Number(_) | Form::FromCatalog { .. } => false,
         }
     }
 
@@ -106,6 +112,7 @@ impl Phrase {
         };
         match &self.0 {
             Form::Text(words) => text::one_line(&mask(words)),
+            Form::Quotation { words, limit } => text::quote(&mask(words), *limit),
             Form::Number(number) => number.to_string(),
             Form::Enumeration(items) => join(items, language.between_items()),
             Form::Clauses(items) => join(items, language.between_clauses()),

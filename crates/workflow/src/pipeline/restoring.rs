@@ -10,6 +10,7 @@ use super::spec::Position;
 use super::spec::ownership::{Party, Stake};
 use crate::checkpoint::Restore;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::project::edits::{Author, Edits};
 use crate::project::{Project, git};
 
@@ -28,7 +29,7 @@ pub enum Reach {
 #[derive(Default)]
 pub struct Cautions {
     /// Sentences for the person. With any of them, the restore needs their approval.
-    pub concerns: Vec<String>,
+    pub concerns: Vec<Phrase>,
     /// Sentences for the result, on the files that were left.
     pub notes: Vec<String>,
 }
@@ -39,7 +40,7 @@ impl Cautions {
         format!(
             "Nothing was restored. The person was told: {} If only some of the files are in \
              question, restore the others: call sdd_checkpoint operation=restore with dirs.",
-            self.concerns.join(" ")
+            Phrase::sentences(&self.concerns)
         )
     }
 }
@@ -84,8 +85,11 @@ pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<
         .concerns
         .extend(nested_repositories(project, restore));
     for (id, paths) in shared {
-        let paths = text::list(paths, FILES_NAMED);
-        let concern = format!("These files may hold work of spec {id}: {paths}.");
+        let concern = say!(
+            "restore.work_of_spec",
+            id,
+            files = Phrase::list(paths, FILES_NAMED)
+        );
         cautions.concerns.push(concern);
     }
     if !unknown.is_empty() {
@@ -94,7 +98,7 @@ pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<
     Ok(cautions)
 }
 
-fn change_of_branch(project: &Project, restore: &Restore) -> Option<String> {
+fn change_of_branch(project: &Project, restore: &Restore) -> Option<Phrase> {
     let then = restore.checkpoint().manifest.branch.as_ref()?;
     let now = git::branch(&project.root)?;
     let commit = restore.checkpoint().manifest.commit.as_ref();
@@ -102,24 +106,22 @@ fn change_of_branch(project: &Project, restore: &Restore) -> Option<String> {
     if *then == now || is_same_commit || restore.is_empty() {
         return None;
     }
-    Some(format!(
-        "The checkpoint was taken on the git branch {}, and the project is now on {}. The files \
-         of the one would be written into the other.",
-        text::quote(then, 100),
-        text::quote(&now, 100)
+    Some(say!(
+        "restore.other_branch",
+        then = Phrase::quote(then, 100),
+        now = Phrase::quote(&now, 100)
     ))
 }
 
-fn nested_repositories(project: &Project, restore: &Restore) -> Option<String> {
+fn nested_repositories(project: &Project, restore: &Restore) -> Option<Phrase> {
     let mut folders: BTreeSet<_> = restore.paths().flat_map(|path| folders_of(path)).collect();
     folders.retain(|dir| !dir.is_empty() && git::is_checkout(&project.root.join(dir)));
     if folders.is_empty() {
         return None;
     }
-    Some(format!(
-        "It would change files in a git repository inside the project, which may hold work that \
-         is not committed: {}.",
-        text::list(folders, FILES_NAMED)
+    Some(say!(
+        "restore.nested_repository",
+        folders = Phrase::list(folders, FILES_NAMED)
     ))
 }
 
@@ -198,19 +200,14 @@ impl<'a> Workers<'a> {
         }
     }
 
-    fn concern_about(&self, unknown: &[String]) -> String {
-        let mut concern = format!(
-            "The agent's tools did not make every change to {}, so the work may be yours: {}.",
-            text::count(unknown.len(), "file"),
-            text::list(unknown, FILES_NAMED)
-        );
+    fn concern_about(&self, unknown: &[String]) -> Phrase {
+        let files = Phrase::list(unknown, FILES_NAMED);
+        let mut sentences = vec![say!("restore.may_be_yours", count = unknown.len(), files)];
         if !self.others_writing.is_empty() {
-            concern += &format!(
-                " The files may hold work of the specs in progress beside this one: {}.",
-                text::list(&self.others_writing, 5)
-            );
+            let specs = Phrase::list(&self.others_writing, 5);
+            sentences.push(say!("restore.specs_beside", specs));
         }
-        concern
+        Phrase::sentences(sentences)
     }
 }
 

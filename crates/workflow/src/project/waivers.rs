@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sdd_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::store::{Held, Lock};
 
 pub const FILE: &str = "waiver.json";
@@ -43,12 +43,8 @@ impl Waiver {
     }
 
     /// What it lets the agent do, as the end of a sentence for the person.
-    pub fn coverage(&self) -> String {
-        format!(
-            "edit any source, install or upgrade modules, and create, change or delete up to {} \
-             in a granted Odoo",
-            text::count(self.max_records, "record")
-        )
+    pub fn coverage(&self) -> Phrase {
+        say!("waiver.coverage", count = self.max_records)
     }
 }
 

@@ -14,6 +14,8 @@ use crate::phrase::{Language, Phrase, say};
 /// The characters that the risks and the lists share.
 const ROOM: usize = 2000;
 const MAX_ITEM_CHARS: usize = 400;
+/// A list with no more items than this loses none.
+const SHORT_LIST: usize = 5;
 
 const RISK_SIGN: char = '⚠';
 const ITEM_SIGN: char = '•';
@@ -94,7 +96,7 @@ impl Prompt {
         for (index, item) in items.iter().enumerate() {
             let shown = text::clip(item, self.max_item_chars);
             let length = shown.chars().count();
-            if index > 0 && length > self.room {
+            if items.len() > SHORT_LIST && index > 0 && length > self.room {
                 let rest = more(items.len() - index).in_language(self.language);
                 self.lines.push(format!("{sign} {rest}"));
                 self.is_cut = true;

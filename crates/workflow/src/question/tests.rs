@@ -33,13 +33,13 @@ fn what_does_not_fit_is_counted_and_is_in_the_file() {
     let mut question = Question::new("¿Aplicar?");
     let item = |number| format!("{number:03} {}", "x".repeat(96));
     question.list("A", (0..50).map(item));
-    question.list("B", (50..53).map(item));
+    question.list("B", (50..56).map(item));
     let review = review(&question, Language::Spanish);
     assert!(!Prompt::shows_all_of(&review));
 
     let prompt = Prompt::of(&review, &in_file()).to_string();
     let end = format!(
-        "• {}\n• Y 30 más.\nB:\n• {}\n• Y 2 más.\nEl texto completo está en whole.md.",
+        "• {}\n• Y 30 más.\nB:\n• {}\n• Y 5 más.\nEl texto completo está en whole.md.",
         item(19),
         item(50)
     );
@@ -47,7 +47,7 @@ fn what_does_not_fit_is_counted_and_is_in_the_file() {
 
     let page = file::markdown(&review, Path::new("/project"));
     let without_file = Prompt::of(&review, &Whole::NotWritten("No room.".to_owned())).to_string();
-    for number in 0..53 {
+    for number in 0..56 {
         assert!(page.contains(&item(number)));
         assert!(without_file.contains(&item(number)));
     }

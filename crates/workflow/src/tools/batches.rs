@@ -9,6 +9,7 @@ use sdd_base::{refuse, text};
 use serde_json::Value;
 
 use super::page;
+use super::planned::Changes;
 use crate::context::Context;
 use crate::error::Result;
 use crate::functional::batch::Batch;
@@ -98,8 +99,17 @@ pub fn fit_lines(all: &[String]) -> String {
     shown.join("\n")
 }
 
+/// What a result says of a batch that was offered to the plan.
+#[derive(Default)]
+pub struct Description {
+    pub detail: String,
+    pub changes: Option<Changes>,
+    /// Why a batch that was stored cannot be approved as things are.
+    pub obstacle: Option<String>,
+}
+
 /// Says whether the batch was stored. If it was, the text has its diff, or why there can be none.
-pub fn describe_submission(supervisor: &CallSupervisor, submission: &Submission) -> String {
+pub fn describe_submission(supervisor: &CallSupervisor, submission: &Submission) -> Description {
     let Submission { batch, findings } = submission;
     let errors = findings.iter().filter(|finding| finding.is_error());
     let warnings = findings.iter().filter(|finding| !finding.is_error());
@@ -107,13 +117,18 @@ pub fn describe_submission(supervisor: &CallSupervisor, submission: &Submission)
         let id = text::quote(&batch.id, 80);
         let mut lines = vec![format!("Batch {id} is rejected, and nothing was stored:")];
         lines.extend(errors.chain(warnings).map(ToString::to_string));
-        return fit_lines(&lines);
+        return Description {
+            detail: fit_lines(&lines),
+            ..Description::default()
+        };
     }
 
     let mut lines = vec![format!("Batch {} is planned.", batch.id)];
     lines.extend(warnings.take(WARNINGS_SHOWN).map(ToString::to_string));
+    let mut description = Description::default();
     match live_diff(supervisor, batch) {
-        Ok(diff) => {
+        Ok((diff, changes)) => {
+            description.changes = Some(changes);
             lines.push(format!(
                 "Next: odoo_functional operation=approve batch_id={}. Its diff:",
                 batch.id
@@ -123,12 +138,16 @@ pub fn describe_submission(supervisor: &CallSupervisor, submission: &Submission)
         Err(error) => {
             lines.push("It cannot be approved as things are:".to_owned());
             lines.push(error.to_string());
+            description.obstacle = Some(fit_lines(&[error.to_string()]));
         }
     }
-    fit_lines(&lines)
+    description.detail = fit_lines(&lines);
+    description
 }
 
-fn live_diff(supervisor: &CallSupervisor, batch: &Batch) -> Result<Diff> {
+fn live_diff(supervisor: &CallSupervisor, batch: &Batch) -> Result<(Diff, Changes)> {
     let work = Work::open(supervisor.cx, supervisor.spec, supervisor).map_err(|halt| halt.error)?;
-    Diff::of(&work, batch)
+    let (diff, account) = Diff::with_account(&work, batch)?;
+    let changes = Changes::of(&work, batch, &diff, &account);
+    Ok((diff, changes))
 }

@@ -66,7 +66,7 @@ impl Tool for Connect {
             format!("Transport: {}", describe_transport(&login, credentials)),
             format!("Target: {target}"),
         ];
-        lines.extend_from_slice(&credentials.warnings);
+        lines.extend(credentials.warnings.iter().map(ToString::to_string));
         Ok(Output {
             connected: true,
             target,

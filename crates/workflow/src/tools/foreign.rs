@@ -10,11 +10,13 @@ use crate::access::grants::{self, Claimed};
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::Decision;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::spec::adoption::{self, Adoption};
 use crate::project::config::Autonomy;
 use crate::project::setup_state::{self, SetupState};
 use crate::project::waivers::{self, Waiver};
 use crate::project::{Project, pointers};
+use crate::question::Question;
 use crate::store::{Held, Lock};
 
 /// Asks the person whether to accept the project's files that the plugin did not write, and those
@@ -57,7 +59,7 @@ fn ask_about_present_files(cx: &mut Context, named: Option<&str>) -> Result<()> 
         return Ok(());
     }
 
-    let decision = cx.decide(&question(&cx.project, &proposals));
+    let decision = cx.decide(question(&cx.project, &proposals));
     let files = proposals.iter().flat_map(|proposal| &proposal.files);
     let files = text::list(files.map(|held| cx.project.show(&held.path)), 10);
     if decision == Decision::Approved {
@@ -90,7 +92,7 @@ pub fn ask_about_access_files(cx: &mut Context) -> Result<()> {
 struct Proposal {
     files: Vec<Held>,
     /// It ends the sentence "Accepting the files would …".
-    effect: String,
+    effect: Phrase,
     subject: Subject,
 }
 
@@ -116,12 +118,19 @@ impl Proposal {
         cx.has_declined(self.digest(&cx.project))
     }
 
-    fn sentence(&self, project: &Project) -> String {
-        let names = self.files.iter().map(|held| match held.found {
-            Some(_) => project.show(&held.path),
-            None => format!("the deletion of {}", project.show(&held.path)),
+    fn sentence(&self, project: &Project) -> Phrase {
+        let names = self.files.iter().map(|held| {
+            let file = project.show(&held.path);
+            match held.found {
+                Some(_) => file.into(),
+                None => say!("foreign.deletion", file),
+            }
         });
-        format!("Accepting {} would {}.", text::list(names, 4), self.effect)
+        say!(
+            "foreign.effect",
+            files = Phrase::list(names, 4),
+            effect = &self.effect
+        )
     }
 
     fn require_unchanged(&self, project: &Project, lock: &Lock) -> Result<()> {
@@ -182,7 +191,10 @@ fn config_proposal(project: &Project) -> Option<Proposal> {
     }
     Some(Proposal {
         files: vec![file.held],
-        effect: format!("change {}", changes.join(", ")),
+        effect: say!(
+            "foreign.config",
+            changes = Phrase::list(changes, usize::MAX)
+        ),
         subject: Subject::Config,
     })
 }
@@ -195,7 +207,7 @@ fn delegation_proposal(project: &Project) -> Option<Proposal> {
     }
     Some(Proposal {
         files: vec![held],
-        effect: "switch to autonomous mode".to_owned(),
+        effect: say!("foreign.autonomous"),
         subject: Subject::Delegation,
     })
 }
@@ -209,7 +221,10 @@ fn grants_proposal(project: &Project) -> Option<Proposal> {
     }
     Some(Proposal {
         files: vec![held],
-        effect: format!("let the agent connect to {}", targets.join(" and to ")),
+        effect: say!(
+            "foreign.grants",
+            targets = Phrase::list(targets, usize::MAX)
+        ),
         subject: Subject::Grants(claimed),
     })
 }
@@ -219,11 +234,8 @@ fn waiver_proposal(project: &Project) -> Option<Proposal> {
     let waiver = waivers::claimed(&held)
         .into_iter()
         .find(|waiver| waivers::is_own(project, waiver))?;
-    let effect = format!(
-        "let this conversation change source and Odoo without a spec, for {}: it could {}",
-        text::quote(&waiver.reason, 200),
-        waiver.coverage()
-    );
+    let reason = Phrase::quote(&waiver.reason, 200);
+    let effect = say!("foreign.waiver", reason, coverage = waiver.coverage());
     Some(Proposal {
         files: vec![held],
         effect,
@@ -243,22 +255,19 @@ fn spec_proposal(cx: &mut Context, project: &Project, named: Option<&str>) -> Op
     let adoption = inspection.adoption?;
     Some(Proposal {
         files: adoption.files(),
-        effect: adoption.effect(),
+        effect: adoption.effect().into(),
         subject: Subject::Spec(Box::new(adoption)),
     })
 }
 
-fn question(project: &Project, proposals: &[Proposal]) -> String {
-    let sentences: Vec<_> = proposals
-        .iter()
-        .map(|proposal| proposal.sentence(project))
-        .collect();
-    format!(
-        "Some files in this project were not written by the Odoo plugin on this computer. You, a \
-         teammate, the earlier plugin or the agent may have written them. {} Approve only if you \
-         expect this.",
-        sentences.join(" ")
-    )
+/// What the files would allow is in notes, because those are never cut.
+fn question(project: &Project, proposals: &[Proposal]) -> Question {
+    let mut question = Question::new(say!("foreign.ask"));
+    question.risk(say!("foreign.risk"));
+    for proposal in proposals {
+        question.note(proposal.sentence(project));
+    }
+    question
 }
 
 /// If any file has changed since the question, none is accepted.

@@ -24,6 +24,7 @@ pub mod panel;
 mod parameters;
 mod phase;
 mod pictures;
+mod planned;
 mod recovery;
 pub mod reminder;
 pub mod schema;

@@ -7,6 +7,7 @@ use sdd_base::text;
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::Decision;
+use crate::phrase::say;
 use crate::pipeline::spec::lost::LostSpec;
 use crate::project::{Project, copies};
 use crate::{checkpoint, functional};
@@ -60,7 +61,7 @@ pub fn offer_spec(cx: &mut Context, id: &str, purpose: Purpose) -> Result<()> {
     let mut question = lost.question(project);
     let would_start_afresh = purpose == Purpose::Start && !lost.has_state();
     if would_start_afresh {
-        question += " A new, empty spec then takes its name.";
+        question.note(say!("lost.starts_afresh"));
     }
     let note = match cx.decide(&question) {
         Decision::Approved => {

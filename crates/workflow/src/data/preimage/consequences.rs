@@ -15,6 +15,17 @@ pub struct Consequences {
 }
 
 impl Consequences {
+    pub fn add(&mut self, other: &Self) {
+        for (model, count) in &other.cascades {
+            *self.cascades.entry(model.clone()).or_default() += count;
+        }
+        for (field, count) in &other.cleared {
+            *self.cleared.entry(field.clone()).or_default() += count;
+        }
+        self.losses.extend(other.losses.iter().cloned());
+    }
+
+    /// For the agent.
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.cascades.is_empty() {

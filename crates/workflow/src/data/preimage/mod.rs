@@ -11,4 +11,5 @@ mod reader;
 pub mod relatives;
 mod watchlist;
 
+pub use consequences::Consequences;
 pub use reader::Preimage;

@@ -3,16 +3,19 @@
 use std::collections::HashSet;
 
 use odoo_client::Client;
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use super::run::{self, Undone};
+use crate::access;
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::journal::Entry;
 use crate::context::Context;
 use crate::data::entries::{entries_since, entries_where};
 use crate::data::report;
 use crate::error::Result;
+use crate::phrase::say;
 use crate::project::Project;
+use crate::question::Question;
 
 /// An undo that has been checked and has changed nothing yet.
 ///
@@ -68,23 +71,17 @@ impl<'a> Undo<'a> {
     }
 
     /// The plan, for the person.
-    pub fn question(&self, cx: &Context) -> Result<String> {
-        let warning = if self.entries.iter().any(|entry| entry.is_from_old_plugin) {
-            " Entries of the earlier plugin overwrite later edits too."
-        } else {
-            ""
-        };
-        let mut sentences = vec![format!(
-            "Undo {} on {}, newest first? Created records are removed, old values written back, \
-             and deleted records made again under new ids. What someone has changed since is \
-             left.{warning}",
-            text::count(self.entries.len(), "call"),
-            self.client.target()
-        )];
-        for entry in self.entries.iter().rev() {
-            sentences.push(format!("{}.", report::entry_line(entry, usize::MAX)));
+    pub fn question(&self) -> Question {
+        let ask = say!("undo.ask", count = self.entries.len());
+        let mut question = access::question::about(self.client.target(), ask);
+        question.risk(say!("undo.terms"));
+        if self.entries.iter().any(|entry| entry.is_from_old_plugin) {
+            question.risk(say!("undo.old_plugin"));
         }
-        report::fit_in_question(cx, sentences)
+        let newest_first = self.entries.iter().rev();
+        let lines = newest_first.map(|entry| report::entry_line(entry, usize::MAX));
+        question.list(say!("undo.calls"), lines);
+        question
     }
 
     /// An error means that nothing was changed. What goes wrong later is in [`Undone::failed`].

@@ -4,14 +4,16 @@ use sdd_base::text;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::differ::all_steps;
+use super::differ::{all_steps, all_steps_in_detail};
 use super::input::DiffInput;
-use super::words;
+use super::{account, words};
+use crate::data::account::Account;
 use crate::data::image::Images;
 use crate::error::Result;
 use crate::functional::batch::{Batch, Verb};
 use crate::functional::change::{Change, Step};
 use crate::functional::work::Work;
+use crate::phrase::{Phrase, say};
 
 /// A batch against the live records. Both lists have one item for each operation.
 ///
@@ -36,6 +38,20 @@ impl Diff {
         Ok(Self { steps, lines })
     }
 
+    /// The diff, and the same in the form that the person is shown.
+    pub fn with_account(work: &Work, batch: &Batch) -> Result<(Self, Account)> {
+        let images = Images::new(&work.client, &batch.context);
+        let (steps, details) = all_steps_in_detail(DiffInput {
+            work,
+            images: &images,
+            batch,
+            known: &work.load_records(batch)?,
+        })?;
+        let lines = words::describe_steps(&images, &batch.operations, &steps)?;
+        let account = account::of(&images, batch, &steps, details)?;
+        Ok((Self { steps, lines }, account))
+    }
+
     pub fn is_already_so(&self) -> bool {
         self.steps.iter().all(Step::is_already_so)
     }
@@ -45,14 +61,17 @@ impl Diff {
         self.is_already_so() && !batch.has_reads()
     }
 
-    /// Such as `2 to create, 1 to change, 3 already so.`
+    /// Such as `2 to create, 1 to change, 3 already so`.
+    pub fn tally(&self, batch: &Batch) -> Phrase {
+        if batch.is_read_only() {
+            return say!("tally.only_reads");
+        }
+        Tally::of(&self.steps).in_words()
+    }
+
+    /// The tally as an English sentence.
     pub fn summary(&self, batch: &Batch) -> String {
-        let summary = if batch.is_read_only() {
-            "It only reads".to_owned()
-        } else {
-            Tally::of(&self.steps).in_words()
-        };
-        format!("{summary}.")
+        format!("{}.", self.tally(batch))
     }
 
     /// The summary, then each operation.
@@ -107,19 +126,28 @@ impl Tally {
         tally
     }
 
-    fn in_words(&self) -> String {
+    fn in_words(&self) -> Phrase {
         let counts = [
-            (self.to_create, "to create"),
-            (self.to_change, "to change"),
-            (self.to_delete, "to delete"),
-            (self.to_run, "to run"),
-            (self.to_undo, "to undo"),
-            (self.already_so, "already so"),
+            (
+                self.to_create,
+                say!("tally.create", number = self.to_create),
+            ),
+            (
+                self.to_change,
+                say!("tally.change", number = self.to_change),
+            ),
+            (
+                self.to_delete,
+                say!("tally.delete", number = self.to_delete),
+            ),
+            (self.to_run, say!("tally.run", number = self.to_run)),
+            (self.to_undo, say!("tally.undo", number = self.to_undo)),
+            (
+                self.already_so,
+                say!("tally.already_so", count = self.already_so),
+            ),
         ];
-        let parts = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, words)| format!("{count} {words}"));
-        text::list(parts, counts.len())
+        let present = counts.into_iter().filter(|(number, _)| *number > 0);
+        Phrase::list(present.map(|(_, words)| words), usize::MAX)
     }
 }

@@ -10,14 +10,16 @@ use sdd_base::{refuse, text};
 use serde_json::{Value, json};
 
 use super::finder::{Difference, Finder};
+use super::import::ImportDiff;
 use super::input::{DiffInput, KnownIds};
 use super::lookup::RecordKey;
 use super::own_lines::{Lines, OwnLines};
 use super::resolver::Resolver;
-use super::{import, undo};
-use crate::data::Values;
+use super::{import_account, undo};
+use crate::data::account::Account;
 use crate::data::image::{Images, each, ids_in};
 use crate::data::stand_in::{self, StandIn};
+use crate::data::{Consequences, Values};
 use crate::error::{Error, Result, answered, refusal};
 use crate::functional::batch::{Batch, Operation, Verb, digest_of};
 use crate::functional::change::compare::as_text;
@@ -31,6 +33,26 @@ pub fn all_steps(input: DiffInput) -> Result<Vec<Step>> {
     let indexes = input.batch.indexes();
     let mut differ = Differ::new(input, indexes.clone(), KnownIds::Doubted)?;
     indexes.map(|index| differ.step(index)).collect()
+}
+
+/// What the person is shown besides the steps, and no approval stores.
+#[derive(Default)]
+pub struct Details {
+    /// Of all deletions.
+    pub consequences: Consequences,
+    /// If the batch is an import with something left to do.
+    pub import: Option<Account>,
+}
+
+/// [`all_steps`], for a question to the person.
+pub fn all_steps_in_detail(input: DiffInput) -> Result<(Vec<Step>, Details)> {
+    let indexes = input.batch.indexes();
+    let mut differ = Differ::new(input, indexes.clone(), KnownIds::Doubted)?;
+    differ.details = Some(Details::default());
+    let steps = indexes
+        .map(|index| differ.step(index))
+        .collect::<Result<_>>()?;
+    Ok((steps, differ.details.unwrap_or_default()))
 }
 
 /// What one operation has left to do. Those before it have their records in `input.known`.
@@ -54,6 +76,8 @@ pub struct Differ<'a> {
     free_prefixes: BTreeSet<&'a str>,
     /// `None` until it is needed.
     own_lines: Option<OwnLines>,
+    /// `None` unless they are wanted.
+    details: Option<Details>,
 }
 
 impl<'a> Differ<'a> {
@@ -68,6 +92,7 @@ impl<'a> Differ<'a> {
             setters: HashMap::new(),
             free_prefixes: BTreeSet::new(),
             own_lines: None,
+            details: None,
         })
     }
 
@@ -124,7 +149,12 @@ impl<'a> Differ<'a> {
             Verb::Import => {
                 let known = self.known.get(&index);
                 let job = ImportJob::open(self.work, self.resolver.images(), self.batch, known)?;
-                step.changes.extend(import::change_left(&job)?);
+                if let Some(diff) = ImportDiff::of(&job)? {
+                    step.changes.push(diff.change());
+                    if let Some(details) = &mut self.details {
+                        details.import = Some(import_account::of(&diff));
+                    }
+                }
                 return Ok(step);
             }
             Verb::Create => self.compare_creation(index, &mut step)?,
@@ -255,8 +285,11 @@ impl<'a> Differ<'a> {
         step.changes.push(Change::Delete {
             ids: step.ids.clone(),
             stamp: digest_of(&prepared.intent.watched),
-            consequences: prepared.consequences,
+            consequences: prepared.consequences.sentences(),
         });
+        if let Some(details) = &mut self.details {
+            details.consequences.add(&prepared.consequences);
+        }
         Ok(())
     }
 

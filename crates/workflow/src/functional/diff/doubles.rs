@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use odoo_facts::FieldKind;
-use sdd_base::text;
 use serde_json::Value;
 
 use crate::error::Result;
 use crate::functional::change::compare::as_text;
 use crate::functional::import::{FileRecord, ImportJob, matching};
+use crate::phrase::{Phrase, say};
 
 /// Two records with the same value in one of these are likely to be one.
 const TELLING_FIELDS: [&str; 6] = ["ref", "default_code", "vat", "email", "barcode", "name"];
 const DOUBLES_SHOWN: usize = 5;
 
 /// A warning for each field in which new rows have the value of an existing record.
-pub fn warnings(job: &ImportJob, new: &[&FileRecord]) -> Result<Vec<String>> {
+pub fn warnings(job: &ImportJob, new: &[&FileRecord]) -> Result<Vec<Phrase>> {
     let mut warnings = Vec::new();
     // A row is named once, under its most telling field.
     let mut named_rows = BTreeSet::new();
@@ -44,17 +44,14 @@ pub fn warnings(job: &ImportJob, new: &[&FileRecord]) -> Result<Vec<String>> {
             if let Some((id, row)) = by_value.get(&column.values[record.own_row()].to_lowercase())
                 && named_rows.insert(number)
             {
-                let name = text::quote(&row.get("name").map(as_text).unwrap_or_default(), 60);
-                doubles.push(format!("{name} (id {id}, row {number})"));
+                let name = Phrase::quote(&row.get("name").map(as_text).unwrap_or_default(), 60);
+                doubles.push(say!("import.double", name, id = **id, row = number));
             }
         }
         if !doubles.is_empty() {
-            warnings.push(format!(
-                "WARNING: a new row has the {field} of {} in Odoo, such as {}. That makes a \
-                 duplicate. To update a record, map the file with key: [\"{field}\"].",
-                text::count(doubles.len(), "record"),
-                text::list(doubles, DOUBLES_SHOWN)
-            ));
+            let count = doubles.len();
+            let examples = Phrase::list(doubles, DOUBLES_SHOWN);
+            warnings.push(say!("import.doubles", field, count, examples));
         }
     }
     Ok(warnings)

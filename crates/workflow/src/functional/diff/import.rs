@@ -8,6 +8,7 @@ use sdd_base::{refuse, text};
 use serde_json::{Value, json};
 
 use super::{doubles, surprises};
+use crate::data::account::{RecordName, Shown};
 use crate::data::image::{ids_in, is_digest};
 use crate::data::report::masked;
 use crate::error::Result;
@@ -15,68 +16,138 @@ use crate::functional::batch::digest_of;
 use crate::functional::change::Change;
 use crate::functional::change::compare::as_text;
 use crate::functional::import::{CellChange, FileRecord, ImportJob};
+use crate::phrase::{Phrase, say};
 
 /// The diff shows this many of the first rows, and the last row.
 const FIRST_ROWS_SHOWN: usize = 2;
 /// Of the lines on updates. The file of an approval holds them twice, and may have 8 MiB.
 const MAX_LISTED_BYTES: usize = 1_500_000;
 
-pub fn change_left(job: &ImportJob) -> Result<Option<Change>> {
-    let left: Vec<_> = job.records[job.start..]
-        .iter()
-        .filter(|record| record.must_be_sent())
-        .collect();
-    let preparations = job.preparations(&Object::new());
-    if left.is_empty() && preparations.is_empty() {
-        // Otherwise it would pass for already so.
-        if let Some(rows) = missing_lines(job) {
-            refuse!("{rows}");
+/// What an import has left to do.
+pub(super) struct ImportDiff<'a> {
+    pub job: &'a ImportJob<'a>,
+    pub new: Vec<&'a FileRecord>,
+    pub existing: Vec<&'a FileRecord>,
+    /// How many of `existing` an approval has room to list.
+    pub listed: usize,
+    pub warnings: Vec<Phrase>,
+    /// Sentences on what is made before the rows.
+    pub preparations: Vec<String>,
+    pub words: ChangeWords<'a>,
+    /// A sentence for each of `existing`.
+    changes: Vec<String>,
+}
+
+impl<'a> ImportDiff<'a> {
+    /// `None` if it is already so.
+    pub fn of(job: &'a ImportJob<'a>) -> Result<Option<Self>> {
+        let left: Vec<_> = job.records[job.start..]
+            .iter()
+            .filter(|record| record.must_be_sent())
+            .collect();
+        let preparations = job.preparations(&Object::new());
+        if left.is_empty() && preparations.is_empty() {
+            // Otherwise it would pass for already so.
+            if let Some(rows) = missing_lines(job) {
+                refuse!("{rows}");
+            }
+            return Ok(None);
         }
-        return Ok(None);
-    }
-    let (existing, new): (Vec<_>, Vec<_>) = left
-        .iter()
-        .copied()
-        .partition(|record| record.existing.is_some());
+        let (existing, new): (Vec<_>, Vec<_>) = left
+            .iter()
+            .copied()
+            .partition(|record| record.existing.is_some());
 
-    let mut lines = vec![summary(job, new.len(), existing.len())];
-    lines.extend(doubles::warnings(job, &new)?);
-    lines.extend(surprises::warnings(job, &left)?);
-    lines.extend(missing_lines(job).map(|rows| format!("WARNING: {rows}")));
-    if job.table.options.send_mail == Some(true) {
-        lines.push("Odoo may send mail for each row, such as to its salesperson.".to_owned());
-    }
-    lines.extend(preparations.into_iter().map(|step| step.sentence));
-    lines.push(describe_columns(job));
-    let (first, rest) = new.split_at(new.len().min(FIRST_ROWS_SHOWN));
-    for record in first.iter().chain(rest.last()) {
-        lines.push(describe_row(job, record));
-    }
-    let words = ChangeWords::of(job)?;
-    let describe = |record: &&FileRecord| words.describe(record, record.difference.changes.iter());
-    let changes: Vec<_> = existing.iter().map(describe).collect();
-    let listed = count_fitting(&changes);
-    lines.extend_from_slice(&changes[..listed]);
-    if listed < changes.len() {
-        lines.insert(1, describe_unlisted(job, &existing[listed..]));
+        let mut warnings = doubles::warnings(job, &new)?;
+        warnings.extend(surprises::warnings(job, &left)?);
+        warnings.extend(missing_lines(job).map(|rows| say!("import.warning", warning = rows)));
+        if job.table.options.send_mail == Some(true) {
+            warnings.push(say!("import.sends_mail"));
+        }
+        let words = ChangeWords::of(job)?;
+        let describe =
+            |record: &&FileRecord| words.describe(record, record.difference.changes.iter());
+        let changes: Vec<_> = existing.iter().map(describe).collect();
+        Ok(Some(Self {
+            job,
+            new,
+            existing,
+            listed: count_fitting(&changes),
+            warnings,
+            preparations: preparations.into_iter().map(|step| step.sentence).collect(),
+            words,
+            changes,
+        }))
     }
 
-    let mut updated: Vec<_> = existing
-        .iter()
-        .filter_map(|record| record.existing)
-        .collect();
-    updated.sort_unstable();
-    let last_changes: Vec<_> = existing
-        .iter()
-        .map(|record| &record.difference.changed_at)
-        .collect();
-    Ok(Some(Change::Import {
-        file: job.digest,
-        new: new.len(),
-        stamp: digest_of(&(last_changes, changes)),
-        updated,
-        lines,
-    }))
+    pub fn change(&self) -> Change {
+        let existing = self.existing.iter();
+        let mut updated: Vec<_> = existing.filter_map(|record| record.existing).collect();
+        updated.sort_unstable();
+        let last_changes: Vec<_> = self
+            .existing
+            .iter()
+            .map(|record| &record.difference.changed_at)
+            .collect();
+        Change::Import {
+            file: self.job.digest,
+            new: self.new.len(),
+            stamp: digest_of(&(last_changes, &self.changes)),
+            updated,
+            lines: self.lines(),
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.summary().to_string()];
+        lines.extend(self.unlisted_warning().iter().map(Phrase::to_string));
+        lines.extend(self.warnings.iter().map(Phrase::to_string));
+        lines.extend_from_slice(&self.preparations);
+        lines.push(describe_columns(self.job));
+        lines.extend(self.examples().map(|record| describe_row(self.job, record)));
+        lines.extend_from_slice(&self.changes[..self.listed]);
+        lines
+    }
+
+    /// The first of the new records, and the last.
+    pub fn examples(&self) -> impl Iterator<Item = &'a FileRecord> {
+        let (first, rest) = self.new.split_at(self.new.len().min(FIRST_ROWS_SHOWN));
+        first.iter().chain(rest.last()).copied()
+    }
+
+    pub fn summary(&self) -> Phrase {
+        let job = self.job;
+        let count = self.new.len();
+        let updated = self.existing.len();
+        let mut sentences = vec![say!(
+            "import.summary",
+            file = Phrase::quote(&job.prepared.file_name, 120),
+            model = job.model,
+            count,
+            updated,
+            left_alone = job.records.len() - count - updated
+        )];
+        if updated > 0 {
+            sentences.push(say!("import.old_values_kept"));
+        }
+        Phrase::sentences(sentences)
+    }
+
+    pub fn unlisted_warning(&self) -> Option<Phrase> {
+        let records = &self.existing[self.listed..];
+        if records.is_empty() {
+            return None;
+        }
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for change in records.iter().flat_map(|record| &record.difference.changes) {
+            let path = &self.job.table.columns[change.column].path;
+            *counts.entry(path).or_default() += 1;
+        }
+        let parts = counts.into_iter();
+        let parts = parts.map(|(field, number)| say!("import.field_in", field, number));
+        let fields = Phrase::list(parts, usize::MAX);
+        Some(say!("import.unlisted", count = records.len(), fields))
+    }
 }
 
 /// How many of the first lines an approval has room for.
@@ -89,53 +160,14 @@ fn count_fitting(lines: &[String]) -> usize {
     lines.iter().take_while(fits).count()
 }
 
-fn describe_unlisted(job: &ImportJob, records: &[&FileRecord]) -> String {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for change in records.iter().flat_map(|record| &record.difference.changes) {
-        *counts
-            .entry(&job.table.columns[change.column].path)
-            .or_default() += 1;
-    }
-    let parts = counts
-        .iter()
-        .map(|(path, count)| format!("{path} in {count}"));
-    format!(
-        "WARNING: the changes are too many to list. The last {} are not shown, and they change {}.",
-        text::count(records.len(), "update"),
-        text::list(parts, usize::MAX)
-    )
-}
-
-fn summary(job: &ImportJob, new: usize, updated: usize) -> String {
-    let left_alone = job.records.len() - new - updated;
-    let undo = if updated == 0 {
-        ""
-    } else {
-        " Their old values are journaled, so compensate can put them back."
-    };
-    format!(
-        "Import {} into {}: {} to create, {updated} existing to update, {left_alone} left alone, \
-         as imported before or already so.{undo}",
-        text::quote(&job.prepared.file_name, 120),
-        job.model,
-        text::count(new, "record")
-    )
-}
-
 /// A sentence, if the file has lines that its existing records lack.
-pub fn missing_lines(job: &ImportJob) -> Option<String> {
+pub fn missing_lines(job: &ImportJob) -> Option<Phrase> {
     let rows = job
         .records
         .iter()
         .flat_map(|record| &record.difference.missing_lines);
     let numbers: Vec<_> = rows.map(|row| job.table.row_numbers[*row]).collect();
-    (!numbers.is_empty()).then(|| {
-        format!(
-            "Odoo has no line like that of row {}. An import leaves the lines of an existing record \
-             as they are, so import those lines as records of their own model.",
-            text::list(numbers, 10)
-        )
-    })
+    (!numbers.is_empty()).then(|| say!("import.missing_lines", rows = Phrase::list(numbers, 10)))
 }
 
 fn describe_columns(job: &ImportJob) -> String {
@@ -149,19 +181,16 @@ fn describe_columns(job: &ImportJob) -> String {
 }
 
 /// The row's cells by path, without secrets.
-fn masked_cells(job: &ImportJob, record: &FileRecord) -> Object {
+pub(super) fn masked_cells(job: &ImportJob, row: usize) -> Object {
     let mut values = Object::new();
     for column in &job.table.columns {
-        values.insert(
-            column.path.clone(),
-            column.values[record.own_row()].as_str().into(),
-        );
+        values.insert(column.path.clone(), column.values[row].as_str().into());
     }
     masked(job.model, &values, &values)
 }
 
 fn describe_row(job: &ImportJob, record: &FileRecord) -> String {
-    let mut cells = masked_cells(job, record);
+    let mut cells = masked_cells(job, record.own_row());
     for cell in cells.values_mut() {
         *cell = text::clip(&as_text(cell), 60).into();
     }
@@ -207,7 +236,7 @@ impl<'a> ChangeWords<'a> {
         record: &FileRecord,
         changes: impl Iterator<Item = &'c CellChange>,
     ) -> String {
-        let cells = masked_cells(self.job, record);
+        let cells = masked_cells(self.job, record.own_row());
         let parts = changes.map(|change| {
             let path = &self.job.table.columns[change.column].path;
             match &change.old {
@@ -226,6 +255,22 @@ impl<'a> ChangeWords<'a> {
             record.existing.unwrap_or_default(),
             text::list(parts, usize::MAX)
         )
+    }
+
+    /// An old value of the column's field, for the person.
+    pub(super) fn shown(&self, place: usize, old: &Value) -> Shown {
+        let ids = ids_in(old);
+        match self.names.get(&place) {
+            Some(names) if !ids.is_empty() => {
+                let named = |id| RecordName::Existing {
+                    id,
+                    name: names.get(&id).cloned().unwrap_or_default(),
+                };
+                Shown::Link(ids.into_iter().map(named).collect())
+            }
+            Some(_) => Shown::Empty,
+            None => Shown::without_links(&self.job.table.columns[place].target.field, old),
+        }
     }
 
     fn old_value(&self, place: usize, old: &Value) -> String {

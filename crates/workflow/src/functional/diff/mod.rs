@@ -4,11 +4,13 @@
 //! operation's records with `finder`. Both read through the cache in `lookup`. The same comparison
 //! runs again after the calls, in `read_back`.
 
+mod account;
 mod batch_diff;
 mod differ;
 mod doubles;
 mod finder;
 pub(super) mod import;
+mod import_account;
 mod input;
 mod lookup;
 mod own_lines;

@@ -1,16 +1,16 @@
 //! What Odoo is going to store otherwise than the file says.
 
 use odoo_facts::FieldKind;
-use sdd_base::text;
 
-use crate::data::relatives::{self, ADDRESS, PARENT, SHARED_ADDRESS};
+use crate::data::relatives::{self, ADDRESS, PARENT};
 use crate::error::Result;
 use crate::functional::import::{FileRecord, ImportJob};
+use crate::phrase::{Phrase, say};
 
 const ROWS_NAMED: usize = 10;
 
 /// `sent` are the records that the import creates or updates.
-pub fn warnings(job: &ImportJob, sent: &[&FileRecord]) -> Result<Vec<String>> {
+pub fn warnings(job: &ImportJob, sent: &[&FileRecord]) -> Result<Vec<Phrase>> {
     let mut warnings = rounded_numbers(job, sent);
     if job.model == relatives::MODEL {
         warnings.extend(shared_addresses(job, sent)?);
@@ -18,7 +18,7 @@ pub fn warnings(job: &ImportJob, sent: &[&FileRecord]) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-fn rounded_numbers(job: &ImportJob, sent: &[&FileRecord]) -> Vec<String> {
+fn rounded_numbers(job: &ImportJob, sent: &[&FileRecord]) -> Vec<Phrase> {
     let mut warnings = Vec::new();
     for (_, column) in job.table.value_columns() {
         let field = &column.target.field;
@@ -39,24 +39,24 @@ fn rounded_numbers(job: &ImportJob, sent: &[&FileRecord]) -> Vec<String> {
             .filter(is_longer);
         let cells: Vec<_> = rows
             .map(|row| {
-                format!(
-                    "{} (row {})",
-                    column.values[*row], job.table.row_numbers[*row]
-                )
+                let value = &column.values[*row];
+                say!("import.cell", value, row = job.table.row_numbers[*row])
             })
             .collect();
         if !cells.is_empty() {
-            warnings.push(format!(
-                "WARNING: Odoo keeps {decimals} decimals of column {}, and rounds {}.",
-                column.title(),
-                text::list(cells, 3)
+            let cells = Phrase::list(cells, 3);
+            warnings.push(say!(
+                "import.rounds",
+                decimals,
+                column = column.title(),
+                cells
             ));
         }
     }
     warnings
 }
 
-fn shared_addresses(job: &ImportJob, sent: &[&FileRecord]) -> Result<Option<String>> {
+fn shared_addresses(job: &ImportJob, sent: &[&FileRecord]) -> Result<Option<Phrase>> {
     let is_address = |place: usize| ADDRESS.contains(&job.table.columns[place].own_field());
     let is_filled = |field: &str, record: &FileRecord| {
         job.table
@@ -87,10 +87,11 @@ fn shared_addresses(job: &ImportJob, sent: &[&FileRecord]) -> Result<Option<Stri
     moved.retain(|(id, _)| contacts.get(id).is_some_and(relatives::shares_address));
     rows.extend(moved.into_iter().map(|(_, row)| row));
     Ok((!rows.is_empty()).then(|| {
-        format!(
-            "WARNING: row {} gives an address to a contact of a company. {SHARED_ADDRESS} For an \
-             address of its own, it needs another type.",
-            text::list(rows, ROWS_NAMED)
+        let rows = Phrase::list(rows, ROWS_NAMED);
+        say!(
+            "import.shared_address",
+            rows,
+            why = say!("risk.shared_address")
         )
     }))
 }

@@ -8,11 +8,10 @@ use crate::error::Result;
 use crate::functional::batch::Operation;
 use crate::functional::change::Change;
 use crate::functional::work::Work;
+use crate::phrase::say;
 
 /// How many of one call's effects the diff spells out.
 const EFFECTS_SHOWN: usize = 50;
-const TERMS: &str = "Created records are removed, old values written back, and deleted records \
-    made again under new ids. What someone has changed since is left.";
 
 /// The calls of the named batches on this target that are not undone, oldest first.
 pub fn calls_to_undo(work: &Work, batch_ids: &[Value]) -> Result<Vec<Entry>> {
@@ -31,7 +30,7 @@ pub(super) fn change_left(work: &Work, op: &Operation) -> Result<Option<Change>>
     if entries.is_empty() {
         return Ok(None);
     }
-    let mut lines = vec![TERMS.to_owned()];
+    let mut lines = vec![say!("undo.terms").to_string()];
     for entry in entries.iter().rev() {
         let call = report::entry_line(entry, EFFECTS_SHOWN);
         lines.push(format!("Undo {call}."));

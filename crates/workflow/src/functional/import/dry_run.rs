@@ -12,12 +12,11 @@ use crate::data::image::Images;
 use crate::error::{Error, Result, refusal};
 use crate::functional::batch::Batch;
 use crate::functional::work::Work;
-
-const HOW_TO_UNDO: &str = "compensate removes the created records.";
+use crate::phrase::{Phrase, say};
 
 /// What the person must know of how an import will run.
 pub struct Outlook {
-    pub terms: String,
+    pub terms: Phrase,
     /// Whether the dry run must wait for another import.
     pub is_postponed: bool,
 }
@@ -29,11 +28,7 @@ pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<O
     let job = ImportJob::open(work, &images, batch, known.get(&0))?;
     let awaited = job.awaited_batches();
     if !awaited.is_empty() {
-        let terms = format!(
-            "It names records that batch {} is yet to make, so its dry run comes after that, and \
-             a bad row then stops it before its first change. {HOW_TO_UNDO}",
-            text::list(awaited, 10)
-        );
+        let terms = say!("import.dry_run_later", batches = Phrase::list(awaited, 10));
         return Ok(Outlook {
             terms,
             is_postponed: true,
@@ -41,10 +36,8 @@ pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<O
     }
     let size = try_all(work, &job, context)?;
     let accepted = describe_dry_run(&job);
-    let terms = format!(
-        "{accepted} They go in chunks of {}; if one fails, those before it stay. {HOW_TO_UNDO}",
-        size.for_import()
-    );
+    let chunks = say!("import.chunks", size = size.for_import());
+    let terms = Phrase::sentences([accepted, chunks]);
     Ok(Outlook {
         terms,
         is_postponed: false,
@@ -52,22 +45,18 @@ pub fn before_approval(work: &Work, batch: &Batch, context: &Object) -> Result<O
 }
 
 /// Says which rows Odoo has tried, after a dry run that found no bad one.
-fn describe_dry_run(job: &ImportJob) -> String {
+fn describe_dry_run(job: &ImportJob) -> Phrase {
     let is_untried = |record: &&FileRecord| {
         let is_update = record.must_be_sent() && record.existing.is_some();
         record.awaits_variant() || (is_update && job.names_new_row(record))
     };
     let untried: Vec<_> = job.records.iter().filter(is_untried).collect();
     if untried.is_empty() {
-        return "Odoo's dry run accepted every row.".to_owned();
+        return say!("import.dry_run_passed");
     }
     let rows = untried.iter().map(|record| job.row_number(record));
-    format!(
-        "Odoo could not try {} in its dry run ({}), because it needs records that this import \
-         creates first. It accepted all other rows.",
-        text::count(untried.len(), "row"),
-        text::list(rows, 10)
-    )
+    let rows = Phrase::list(rows, 10);
+    say!("import.dry_run_in_part", count = untried.len(), rows)
 }
 
 /// Lets Odoo try every row that is left to send. Returns the size of chunk that went through.

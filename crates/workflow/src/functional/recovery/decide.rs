@@ -4,11 +4,14 @@ use sdd_base::text;
 
 use super::reconcile::{self, Reconciled};
 use super::trace::calls_of_last_attempt;
+use crate::access;
 use crate::error::Result;
 use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
 use crate::functional::run::{Record, State};
 use crate::functional::work::Work;
+use crate::phrase::{Phrase, say};
+use crate::question::Question;
 
 /// What the agent proposes to take the operation as.
 #[derive(Clone, Copy)]
@@ -22,13 +25,6 @@ impl Decision {
         match self {
             Self::Applied => "applied",
             Self::Failed => "failed",
-        }
-    }
-
-    fn consequence(self) -> &'static str {
-        match self {
-            Self::Applied => "it is never sent again",
-            Self::Failed => "apply sends it again",
         }
     }
 }
@@ -70,20 +66,29 @@ pub fn decide(work: &Work, decision: Decision, resolution: &str) -> Result<Recon
     Ok(reconcile::finish(work, &mut run, vec![line])?)
 }
 
-fn question(work: &Work, record: &Record, decision: Decision, resolution: &str) -> String {
-    format!(
-        "Take operation {} of batch {} ({}) on {} as {}, so that {}? It was to do this: {} The \
-         plugin finds it {}. The agent says: {}. Look at Odoo before you answer.",
-        record.index,
-        record.batch_id,
-        text::quote(&record.intent, 120),
-        work.client.target(),
-        decision.word(),
-        decision.consequence(),
-        text::clip(&record.lines.join(" "), 600),
-        record.error,
-        text::quote(resolution, 300)
-    )
+fn question(work: &Work, record: &Record, decision: Decision, resolution: &str) -> Question {
+    let index = record.index;
+    let id = &record.batch_id;
+    let intent = Phrase::quote(&record.intent, 120);
+    let (ask, risk) = match decision {
+        Decision::Applied => (
+            say!("reconcile.ask_applied", index, id, intent),
+            say!("reconcile.may_be_missing"),
+        ),
+        Decision::Failed => (
+            say!("reconcile.ask_failed", index, id, intent),
+            say!("reconcile.may_run_twice"),
+        ),
+    };
+    let mut question = access::question::about(work.client.target(), ask);
+    question.risk(risk);
+    question.note(say!("reconcile.plugin_finds", finding = &record.error));
+    question.note(say!(
+        "reconcile.agent_says",
+        words = Phrase::quote(resolution, 300)
+    ));
+    question.list(say!("reconcile.was_to_do"), &record.lines);
+    question
 }
 
 fn is_same_attempt(record: &Record, other: &Record) -> bool {

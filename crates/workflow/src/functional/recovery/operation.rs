@@ -155,7 +155,7 @@ fn check_import(
             ),
         );
     }
-    problems.extend(import::missing_lines(&job));
+    problems.extend(import::missing_lines(&job).map(|rows| rows.to_string()));
     problems.extend(
         job.preparations(&step.context)
             .into_iter()

@@ -51,15 +51,16 @@ pub fn verify(work: &Work) -> Result<Verified, Halt> {
 }
 
 /// The same for an instance that the batches were promoted to. The spec's own evidence stays.
-pub fn verify_promotion(work: &Work) -> Result<Verification, Halt> {
+pub fn verify_promotion(work: &Work) -> Result<Verified, Halt> {
     let _lock = lock_batches(work.project())?;
     let mut run = work.load_run()?;
-    let Verified { verification, .. } = check_all(work, &mut run)?;
+    let verified = check_all(work, &mut run)?;
+    let verification = &verified.verification;
     run.promotions
         .retain(|earlier| earlier.target != verification.target);
     run.promotions.push(verification.clone());
     run.save(work.project())?;
-    Ok(verification)
+    Ok(verified)
 }
 
 /// Any change voids the last verification. This puts back one that was of another target.

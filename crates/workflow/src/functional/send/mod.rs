@@ -1,6 +1,6 @@
 //! Approving a batch, and sending it. Each operation is on disk before it is sent, and after.
 //!
-//! `ask` puts the diff to the person and stores an `approval`. `apply` checks that approval, and
+//! `ask` puts the `question` to the person and stores an `approval`. `apply` checks that approval, and
 //! then runs the batch `one_by_one` or as one `atomic` transaction. Both ways keep their books
 //! through a `sender`. `rehearse` runs the same transaction, and rolls it back.
 
@@ -13,6 +13,7 @@ mod import;
 mod journaled;
 mod languages;
 mod one_by_one;
+mod question;
 mod read;
 mod rehearse;
 mod report;

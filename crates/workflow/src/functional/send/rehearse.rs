@@ -2,7 +2,8 @@
 
 use odoo_client::Fault;
 
-use super::ask::{Subject, ask};
+use super::ask::ask;
+use super::question::{Purpose, Subject};
 use super::server_action::{self, AtEnd, Ending};
 use super::transaction::Transaction;
 use crate::data::image::Images;
@@ -13,6 +14,7 @@ use crate::functional::folder::lock_batches;
 use crate::functional::halt::{Halt, OrStatus, Status, halt};
 use crate::functional::import::dry_run;
 use crate::functional::work::Work;
+use crate::phrase::{Phrase, say};
 
 /// Returns what happened, in words. An import's rehearsal is its dry run.
 pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
@@ -23,24 +25,24 @@ pub fn rehearse(work: &Work, batch: &Batch) -> Result<String, Halt> {
         halt!(Status::Rejected, "{why}");
     }
     work.load_settled_run()?;
-    let diff = Diff::of(work, batch).or_status(Status::Rejected)?;
+    let (diff, account) = Diff::with_account(work, batch).or_status(Status::Rejected)?;
     if diff.is_already_so() {
         return Ok("Everything is already so, and there is nothing to rehearse.".to_owned());
     }
     if batch.is_import() {
         let outlook = dry_run::before_approval(work, batch, &diff.steps[0].context);
-        return Ok(outlook.or_status(Status::Stopped)?.terms);
+        return Ok(outlook.or_status(Status::Stopped)?.terms.to_string());
     }
 
     server_action::require_possible(&work.client).or_status(Status::Rejected)?;
-    let terms = format!("It is rolled back at its end. {}", server_action::TERMS);
+    let terms = Phrase::sentences([say!("batch.rolled_back"), say!("batch.one_transaction")]);
     let subject = Subject {
         batch,
         diff: &diff,
-        verb: "Rehearse",
+        account: &account,
         terms: &terms,
     };
-    ask(work, &[subject])?;
+    ask(work, &[subject], Purpose::Rehearse)?;
     run_and_roll_back(work, batch, &diff)
 }
 

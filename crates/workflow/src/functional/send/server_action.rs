@@ -21,9 +21,6 @@ const CODE: &str = include_str!("../../../../../resources/actions/batch.py");
 const ENABLED_SEQUENCE: i64 = 7;
 
 /// What the person must know of a batch in one transaction.
-pub const TERMS: &str = "It runs in one transaction, through a temporary server action that is \
-    removed afterwards. A rollback does not take back sequence numbers that were drawn, or mail \
-    and calls to other systems that went out.";
 const TRIED_TO_COMMIT: &str = "Odoo tried to commit in the middle of it, as it does to install an \
     app or a country's localization. Split it off into a batch that is not atomic.";
 

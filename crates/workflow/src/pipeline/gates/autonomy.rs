@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::access::{credentials, grants};
 use crate::error::Result;
+use crate::phrase::say;
 use crate::pipeline::phase::{Mode, Phase};
 use crate::pipeline::spec::{Kind, Position, Spec};
 use crate::project::Project;
@@ -14,14 +15,11 @@ use crate::project::Project;
 const GOAL_PREFIX: &str = "Odoo SDD: ";
 const MAX_GOAL_ROUNDS: u32 = 40;
 
-pub const NEEDS_PERSON: &str = "grants, waivers, settings, amendments, batches and imports, \
-    changes to production or to access rights, upgrades that lose data, uninstalls, restores of a \
-    database, criteria without recorded evidence, and what the proxy or a review cannot settle";
-
 /// Said at the start of a run, while the person is still there.
 pub fn outlook(project: &Project, mode: Option<Mode>) -> String {
+    let needs_person = say!("mode.needs_person");
     let mut outlook = format!(
-        "Autonomous mode. Tell the person now what still needs them: {NEEDS_PERSON}. A prompt \
+        "Autonomous mode. Tell the person now what still needs them: {needs_person}. A prompt \
          that waits for {} s parks the spec at BLOCKED.",
         project.config.prompt_timeout_seconds
     );

@@ -79,7 +79,7 @@ fn restore_files(cx: &Context, spec_id: &str, checkpoint_id: &str) -> Result<Str
     )?;
     let cautions = restoring::narrow(project, &mut plan, Reach::WholeProject)?;
     if !cautions.concerns.is_empty() {
-        let question = format!("{} {}", plan.question(), cautions.concerns.join(" "));
+        let question = plan.question(&cautions.concerns);
         if let Err(refusal) = cx.approve(&question) {
             refuse!("{refusal} {}", cautions.after_refusal());
         }

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use sdd_base::{AtPath, text};
+use sdd_base::AtPath;
 
 use super::authority::{AUTHORITY_FILES, BASELINE, STATE};
 use super::state::State;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::documents::Document;
 use crate::pipeline::documents::requirements::Baseline;
 use crate::project::edits::{self, Author};
 use crate::project::{Project, STOP, copies, specs};
+use crate::question::Question;
 use crate::store::{files, mirror};
 
 /// Brings the copies of a spec's documents up to date.
@@ -58,22 +60,18 @@ impl LostSpec {
         self.dir.join(STATE).exists()
     }
 
-    pub fn question(&self, project: &Project) -> String {
-        let allows = if self.state.phase.is_writing() {
-            ", which allows changes to source and Odoo"
+    pub fn question(&self, project: &Project) -> Question {
+        let id = Phrase::quote(&self.id, 200);
+        let phase = self.state.phase.to_string();
+        let mut question = Question::new(say!("lost.ask"));
+        question.risk(say!("lost.is_gone", id, folder = project.show(&self.dir)));
+        if self.state.phase.is_writing() {
+            question.risk(say!("lost.allows_changes", phase));
         } else {
-            ""
-        };
-        format!(
-            "Spec {} is gone from {}. A shell command or git may have removed it. Put it back \
-             with its documents and its logbook, as the plugin last saw it? It was in phase \
-             {}{allows}. Reject this if you removed it on purpose. Also reject it if git has the \
-             spec in a stash or on another branch, and get it from there: git would not write over \
-             the files.",
-            text::quote(&self.id, 200),
-            project.show(&self.dir),
-            self.state.phase
-        )
+            question.note(say!("lost.phase", phase));
+        }
+        question.note(say!("lost.when_to_reject"));
+        question
     }
 
     /// Only the person's approval of [`Self::question`] leads here.

@@ -6,15 +6,17 @@ use sdd_base::{refuse, text};
 
 use super::output::Output;
 use super::params::Params;
+use crate::access;
 use crate::checkpoint::database_copies::{self, DatabaseCopy};
 use crate::checkpoint::{self, Checkpoint, Request, Restore, Restored};
 use crate::context::Context;
-use crate::data::report::fit_in_question;
 use crate::databases::{self, Databases};
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::{deployed, freshness};
 use crate::pipeline::restoring::Cautions;
 use crate::pipeline::{Position, Spec};
+use crate::question::Question;
 use crate::tools::module::own::OwnModules;
 
 pub fn restore(
@@ -32,10 +34,14 @@ pub fn restore(
     let files = files.filter(|files| !files.is_empty());
 
     let specs = Position::other_writing_specs(project, None);
-    let mut sentences = question(&databases, checkpoint, &copy, &specs);
-    sentences.extend(files.as_ref().map(Restore::question));
-    sentences.extend_from_slice(&cautions.concerns);
-    cx.approve_on(&client, &fit_in_question(cx, sentences)?)?;
+    let mut question = question(&databases, checkpoint, &copy, &specs);
+    for concern in &cautions.concerns {
+        question.risk(concern);
+    }
+    if let Some(files) = &files {
+        files.add_to(&mut question);
+    }
+    cx.approve_on(&client, question)?;
 
     let mut restored = Restored::default();
     let swapped = databases.restore(&copy, || {
@@ -82,35 +88,30 @@ fn question(
     checkpoint: &Checkpoint,
     copy: &DatabaseCopy,
     specs: &[String],
-) -> Vec<String> {
+) -> Question {
     let client = databases.copier.client();
-    let restarts = databases.copier.companion().is_some();
-    let mut sentences = vec![format!(
-        "On {}, REPLACE THE WHOLE DATABASE and its filestore with the copy of {} UTC? All that \
-         anyone has done in it since then goes.",
-        client.target(),
-        copy.made_at.get(..16).unwrap_or_default().replace('T', " ")
-    )];
-    sentences.extend(databases::later_work(client, copy));
+    let time = copy.made_at.get(..16).unwrap_or_default().replace('T', " ");
+    let mut question = access::question::about(client.target(), say!("database.ask", time = &time));
+    question.risk(say!("database.loses_work", time));
+    for sentence in databases::later_work(client, copy) {
+        question.risk(sentence);
+    }
     let others: Vec<_> = specs
         .iter()
         .filter(|id| checkpoint.manifest.spec_id.as_ref() != Some(id))
         .collect();
     if !others.is_empty() {
-        sentences.push(format!(
-            "So does what these specs in progress have done in it: {}.",
-            text::list(others, 10)
+        question.risk(say!(
+            "database.other_specs",
+            specs = Phrase::list(others, 10)
         ));
     }
-    let downtime = if restarts {
-        "Odoo restarts"
-    } else {
-        "Everyone loses Odoo for a moment"
-    };
-    sentences.push(format!(
-        "{downtime}. The present database is kept until you drop it."
-    ));
-    sentences
+    question.note(match databases.copier.companion() {
+        Some(_) => say!("database.restarts"),
+        None => say!("database.interrupts"),
+    });
+    question.note(say!("database.present_is_kept"));
+    question
 }
 
 fn copy_to_restore(cx: &Context, client: &Client, checkpoint: &Checkpoint) -> Result<DatabaseCopy> {

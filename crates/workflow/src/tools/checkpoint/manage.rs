@@ -12,8 +12,10 @@ use crate::checkpoint::{self, Checkpoint, Request, Snapshot, Tree};
 use crate::context::Context;
 use crate::databases::{self, Databases};
 use crate::error::Result;
+use crate::phrase::say;
 use crate::pipeline::Spec;
 use crate::project::{Project, pointers};
+use crate::question::Question;
 use crate::tools::module::as_loaded::AsLoaded;
 use crate::tools::page;
 
@@ -77,7 +79,7 @@ fn open_databases<'a>(cx: &'a Context<'a>, client: &'a Client<'a>) -> Result<Dat
         let words = format!("No checkpoint was created. {error}");
         error.reworded(words)
     })?;
-    databases.approve_interruption("for a checkpoint")?;
+    databases.approve_interruption(say!("copy.for_checkpoint"))?;
     Ok(databases)
 }
 
@@ -205,24 +207,28 @@ pub fn drop_one(cx: &Context, params: &Params) -> Result<String> {
     }
     let mut warnings = Vec::new();
     if !choice::is_own(cx, &checkpoint) {
-        warnings.push("It belongs to another spec or conversation.");
+        warnings.push(say!("checkpoint.of_others"));
     }
     if checkpoint.has_journal() {
-        warnings.push("Its journaled changes in Odoo can then never be undone.");
+        warnings.push(say!("checkpoint.loses_journal"));
     }
     if checkpoint.is_from_restore() {
-        warnings.push("It holds the files that a restore replaced, and may be their only copy.");
+        warnings.push(say!("checkpoint.only_copy"));
     }
     let copy = database_copies::of_checkpoint(&cx.project, &id)?;
-    let of_database =
-        copy.map(|copy| format!("Its copy of the database goes too ({}).", copy.line()));
-    warnings.extend(of_database.as_deref());
+    if let Some(copy) = &copy {
+        warnings.push(say!("checkpoint.loses_database", copy = copy.line()));
+    }
     if !warnings.is_empty() {
-        cx.approve(&format!("Delete checkpoint {id}? {}", warnings.join(" ")))?;
+        let mut question = Question::new(say!("checkpoint.ask_delete", id = &id));
+        for warning in warnings {
+            question.risk(warning);
+        }
+        cx.approve(question)?;
     }
     checkpoint::drop_one(&cx.project, checkpoint)?;
     let mut sentences = vec![format!("Dropped checkpoint {id}.")];
-    if of_database.is_some() {
+    if copy.is_some() {
         sentences.extend(databases::tidy_up(cx)?);
     }
     Ok(sentences.join(" "))

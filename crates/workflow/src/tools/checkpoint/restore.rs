@@ -15,6 +15,7 @@ use crate::context::Context;
 use crate::data::{self, Undo, Undone};
 use crate::error::Result;
 use crate::functional;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::restoring::{self, Cautions, Reach};
 use crate::pipeline::{Phase, Position, Spec};
 use crate::project::Project;
@@ -92,7 +93,7 @@ fn require_change_of_odoo(cx: &Context, params: &Params) -> Result<()> {
 }
 
 /// A concern, if the restore would delete a module that the target has installed.
-fn installed_without_source(cx: &Context, files: &Restore) -> Option<String> {
+fn installed_without_source(cx: &Context, files: &Restore) -> Option<Phrase> {
     let root = &cx.project.root;
     let manifests = files
         .to_remove()
@@ -108,20 +109,16 @@ fn installed_without_source(cx: &Context, files: &Restore) -> Option<String> {
     let state = match modules::read(&client, &names) {
         Ok(rows) => {
             names.retain(|name| rows.iter().any(|row| row.name == *name && !row.is_absent()));
-            "is installed"
+            say!("restore.is_installed")
         }
-        Err(_) => "may be installed",
+        Err(_) => say!("restore.may_be_installed"),
     };
     if names.is_empty() {
         return None;
     }
-    Some(format!(
-        "It would delete the source of {}, which {state} on {}. Its menus and views would stay in \
-         Odoo, and fail. odoo_module operation=uninstall removes it first, and \
-         restore_database=true goes back to before its install, if a checkpoint has the database.",
-        text::list(names, 10),
-        client.target()
-    ))
+    let modules = Phrase::list(names, 10);
+    let db = Phrase::quote(&client.target().db, 200);
+    Some(say!("restore.deletes_source", modules, state, db))
 }
 
 /// `None` if the files are to stay as they are.
@@ -162,19 +159,26 @@ impl Plan {
     /// An undo always needs the person's approval, and files only where nothing covers the edit.
     fn ask(&self, cx: &Context, undo: Option<&Undo>, files: Option<&Restore>) -> Result<()> {
         let files = files.filter(|files| !files.is_empty());
-        let mut sentences = Vec::new();
-        if let Some(undo) = undo {
-            sentences.push(undo.question(cx)?);
-        } else if files.is_none() || self.is_covered {
-            return Ok(());
-        }
-        sentences.extend(files.map(Restore::question));
+        let concerns = &self.cautions.concerns;
+        let mut question = match (undo, files) {
+            (Some(undo), _) => {
+                let mut question = undo.question();
+                for concern in concerns {
+                    question.risk(concern);
+                }
+                if let Some(files) = files {
+                    files.add_to(&mut question);
+                }
+                question
+            }
+            (None, Some(files)) if !self.is_covered => files.question(concerns),
+            (None, _) => return Ok(()),
+        };
         if !self.is_own {
-            sentences.push("The checkpoint belongs to another spec or conversation.".to_owned());
+            question.risk(say!("checkpoint.of_others"));
         }
-        sentences.extend_from_slice(&self.cautions.concerns);
 
-        match cx.approve(&sentences.join(" ")) {
+        match cx.approve(question) {
             Err(refusal) if !self.cautions.concerns.is_empty() => {
                 refuse!("{refusal} {}", self.cautions.after_refusal())
             }

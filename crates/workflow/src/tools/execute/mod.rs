@@ -140,10 +140,12 @@ impl Tool for Execute {
                     params.method
                 ),
                 result: cx.redactor.suspected(&failure.to_string()),
+                status: Status::Failed,
                 ..Output::default()
             },
             other => Output {
                 denied: true,
+                status: Status::Denied,
                 reason: other.to_string(),
                 ..Output::default()
             },
@@ -153,7 +155,9 @@ impl Tool for Execute {
     fn outcome(output: &Output) -> Outcome {
         match output.status {
             Status::Ok => Outcome::Ok,
-            Status::Indeterminate
+            Status::Denied => Outcome::Denied,
+            Status::Failed
+            | Status::Indeterminate
             | Status::PostconditionNotMet
             | Status::PostconditionNotChecked => Outcome::Error,
         }

@@ -13,16 +13,21 @@ pub struct Output {
     pub total: Option<u64>,
     /// What the model is shown in place of a long result.
     pub shown: Option<String>,
-    // It is for the audit log. The model learns the same from the start of `reason`.
-    #[serde(skip)]
+    // It is for the audit log and the card. The model learns the same from the start of `reason`.
+    #[schemars(with = "String")]
     pub status: Status,
 }
 
-/// How a call ended that was not refused, by the plugin or by Odoo.
-#[derive(Clone, Copy, Default)]
+/// How a call ended.
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Status {
     #[default]
     Ok,
+    /// The plugin did not send it.
+    Denied,
+    /// Odoo refused it, or a read got no answer.
+    Failed,
     /// No answer came, so the call may or may not have run.
     Indeterminate,
     PostconditionNotMet,

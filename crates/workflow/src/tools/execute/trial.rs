@@ -9,13 +9,10 @@ use sdd_base::{refuse, regex, text};
 use serde_json::Value;
 
 use super::params::Params;
+use crate::access;
 use crate::context::Context;
-use crate::data::report;
 use crate::error::Result;
-
-const TERMS: &str = "A rollback does not take back sequence numbers that were drawn, mail and \
-    calls to other systems that went out, or what the code commits on a database connection \
-    of its own.";
+use crate::phrase::{Phrase, say};
 
 pub fn run(cx: &Context, client: &Client, params: &Params, ids: &[i64]) -> Result<Reading> {
     let code = params
@@ -67,11 +64,9 @@ pub fn reader<'a>(cx: &Context, client: &Client<'a>, login: &str) -> Result<Clie
     let user = users::id_of(client, login)?;
     let target = client.target();
     if target.stage() == Stage::Production {
-        let question = format!(
-            "Read on {target} as the user {}? That takes a temporary server action, which deletes \
-             itself. No record is changed.",
-            text::quote(login, 80)
-        );
+        let ask = say!("trial.ask_to_read", user = Phrase::quote(login, 80));
+        let mut question = access::question::about(target, ask);
+        question.note(say!("trial.temporary_action"));
         cx.approve_on(client, &question)?;
     }
     Ok(client.reading_as(user))
@@ -98,23 +93,22 @@ fn approve(cx: &Context, client: &Client, params: &Params, code: &str) -> Result
         cx.project.conversation_key(),
         target.fingerprint()
     ));
-    let further = match target.stage() {
+    match target.stage() {
         Stage::Dev => return Ok(()),
         Stage::Staging if cx.has_allowed(subject) => return Ok(()),
-        Stage::Staging => " Your yes covers all further such code in this conversation.",
-        Stage::Production => "",
-    };
-    let user = params.login().unwrap_or(&target.username);
-    let numbered = (1..)
-        .zip(code.lines())
-        .map(|(number, line)| format!("[{number}] {line}"));
-    let shown = report::fit_in_question(cx, numbered.collect())?;
-    cx.show_diff(code);
-    let question = format!(
-        "Run Python on {target} as {}, in a transaction that is always rolled back? It can read \
-         all data. {TERMS}{further} The code: {shown}",
-        text::quote(user, 80)
-    );
+        Stage::Staging | Stage::Production => {}
+    }
+    let user = Phrase::quote(params.login().unwrap_or(&target.username), 80);
+    let mut question = access::question::about(target, say!("trial.ask", user));
+    question.risk(say!("trial.reads_all"));
+    question.risk(say!("trial.not_taken_back"));
+    if target.stage() == Stage::Staging {
+        question.risk(say!("trial.covers_further_code"));
+    }
+    let numbered = (1..).zip(code.lines());
+    let lines = numbered.map(|(number, line): (usize, _)| format!("[{number}] {line}"));
+    question.list(say!("trial.code"), lines);
+    question.code(say!("trial.code_as_written"), code);
     cx.approve_on(client, &question)?;
     cx.note_allowed(subject);
     Ok(())

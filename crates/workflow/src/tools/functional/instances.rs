@@ -1,11 +1,12 @@
 //! `promote` and `compare`, which take a spec's batches to whichever instance is chosen.
 
-use odoo_client::Stage;
+use odoo_client::{Object, Stage};
 use sdd_base::text;
 use serde_json::json;
 
 use super::apply::require_confirmation;
 use super::types::{Output, Params};
+use super::verdicts::Verdict;
 use crate::error::refusal;
 use crate::functional::batch::Batch;
 use crate::functional::diff::Diff;
@@ -64,7 +65,10 @@ pub fn promote(mut work: Work, params: &Params) -> Result<Output, Halt> {
         return Ok(Output::failure(params, status, fit_lines(&lines)));
     }
 
-    let verification = verify::verify_promotion(&work)?;
+    let as_result = |line: &String| Object::from_iter([("detail".to_owned(), json!(line))]);
+    let results = Some(lines.iter().map(as_result).collect());
+    let verified = verify::verify_promotion(&work)?;
+    let verification = &verified.verification;
     lines.extend(verification.all_lines());
     let output = if verification.holds {
         lines.insert(
@@ -77,8 +81,8 @@ pub fn promote(mut work: Work, params: &Params) -> Result<Output, Halt> {
         Output::failure(params, Status::Blocked, fit_lines(&lines))
     };
     Ok(Output {
-        evidence: Some(verification.lines),
-        ..output
+        results,
+        ..output.with_verification(verified)
     })
 }
 
@@ -147,6 +151,7 @@ pub fn compare(work: &Work, params: &Params) -> Result<Output, Halt> {
     let mut lines = Vec::new();
     let mut has_drift = false;
     let mut readings = Vec::new();
+    let mut verdicts = Vec::new();
     let batches = promotion::applied_batches(work, &params.batch_ids())?;
     let ordered = promotion::in_order_of_last_change(work, &batches)?;
     for (place, batch) in ordered.iter().enumerate() {
@@ -154,6 +159,7 @@ pub fn compare(work: &Work, params: &Params) -> Result<Output, Halt> {
         let differences = differences(work, batch, &ordered[..place])?;
         readings.push(verify::reading(work, batch, &differences));
         has_drift |= !differences.is_empty();
+        verdicts.push(Verdict::of_problems(batch, &differences));
         let verdict = if differences.is_empty() {
             "is so"
         } else {
@@ -180,7 +186,10 @@ pub fn compare(work: &Work, params: &Params) -> Result<Output, Halt> {
         (Status::Same, format!("{target} is as the batches say."))
     };
     lines.insert(0, headline);
-    Ok(Output::success(params, status, fit_lines(&lines)))
+    Ok(Output {
+        verdicts: Some(verdicts),
+        ..Output::success(params, status, fit_lines(&lines))
+    })
 }
 
 /// What applying the batch would do here, or why that cannot be told.

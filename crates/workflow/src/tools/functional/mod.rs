@@ -7,6 +7,7 @@ mod recovery;
 mod spec;
 mod status;
 mod types;
+mod verdicts;
 
 use sdd_base::text;
 use serde_json::json;

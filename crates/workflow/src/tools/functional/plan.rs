@@ -10,7 +10,7 @@ use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::plan::Plan;
 use crate::functional::recovery::compensating_batch;
 use crate::functional::work::Work;
-use crate::tools::batches::{self, CallSupervisor};
+use crate::tools::batches::{self, CallSupervisor, Description};
 
 pub fn plan(cx: &Context, params: &Params, supervisor: &CallSupervisor) -> Result<Output, Halt> {
     let Some((batch, environment)) = params.batch.as_ref().zip(params.environment) else {
@@ -49,13 +49,19 @@ fn submit(
     let spec = &params.spec_id;
     let server_version = params.server_version.clone();
     let submission = Plan::submit(&cx.project, spec, batch, environment, server_version)?;
-    let detail = batches::describe_submission(supervisor, &submission);
+    let Description {
+        detail,
+        changes,
+        obstacle,
+    } = batches::describe_submission(supervisor, &submission);
     let output = if submission.is_accepted() {
         Output::success(params, Status::Planned, detail)
     } else {
         Output::failure(params, Status::Rejected, detail)
     };
     Ok(Output {
+        changes,
+        obstacle,
         findings: Some(submission.findings),
         batches: Plan::load(&cx.project, spec)?.as_ref().map(list_batches),
         ..output.about(&submission.batch)

@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::types::{Decided, Output, Params};
 use crate::functional::halt::{Halt, Status, halt};
-use crate::functional::recovery::verify::Verified;
 use crate::functional::recovery::{self, Decision, Reconciled};
 use crate::functional::work::Work;
 use crate::pipeline::evidence::claim;
@@ -71,10 +70,8 @@ fn proposed_decision(params: &Params) -> Result<Option<Decision>, Halt> {
 
 /// The call is ok even if a batch fails the check, since the check itself has run.
 pub fn verify(work: &Work, params: &Params) -> Result<Output, Halt> {
-    let Verified {
-        batches,
-        verification,
-    } = recovery::verify::verify(work)?;
+    let verified = recovery::verify::verify(work)?;
+    let verification = &verified.verification;
     let verdict = if verification.holds {
         "Verified"
     } else {
@@ -85,7 +82,7 @@ pub fn verify(work: &Work, params: &Params) -> Result<Output, Halt> {
         work.cx,
         &params.spec_id,
         &work.client,
-        &batches,
+        &verified.batches,
     ));
     lines.extend(verification.all_lines());
 
@@ -94,8 +91,5 @@ pub fn verify(work: &Work, params: &Params) -> Result<Output, Halt> {
     } else {
         Status::Blocked
     };
-    Ok(Output {
-        evidence: Some(verification.lines),
-        ..Output::success(params, status, fit_lines(&lines))
-    })
+    Ok(Output::success(params, status, fit_lines(&lines)).with_verification(verified))
 }

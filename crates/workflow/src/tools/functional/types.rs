@@ -6,8 +6,11 @@ use odoo_client::{Object, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::verdicts::Verdict;
 use crate::functional::batch::{Batch, Finding, Scope};
 use crate::functional::halt::Status;
+use crate::functional::recovery::verify::Verified;
+use crate::tools::planned::Changes;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -91,6 +94,13 @@ pub struct Output {
     pub findings: Option<Vec<Finding>>,
     pub results: Option<Vec<Object>>,
     pub evidence: Option<Vec<String>>,
+    /// What a planned batch changes.
+    pub changes: Option<Changes>,
+    /// Why a planned batch cannot be approved as things are.
+    pub obstacle: Option<String>,
+    pub verdicts: Option<Vec<Verdict>>,
+    /// What to look at before go-live.
+    pub warnings: Option<Vec<String>>,
 }
 
 impl Params {
@@ -126,6 +136,10 @@ impl Output {
             findings: None,
             results: None,
             evidence: None,
+            changes: None,
+            obstacle: None,
+            verdicts: None,
+            warnings: None,
         }
     }
 
@@ -133,6 +147,15 @@ impl Output {
         Self {
             ok: false,
             ..Self::success(params, status, detail)
+        }
+    }
+
+    pub fn with_verification(self, verified: Verified) -> Self {
+        Self {
+            verdicts: Some(verified.batches.iter().map(Verdict::of_check).collect()),
+            evidence: Some(verified.verification.lines),
+            warnings: Some(verified.verification.warnings),
+            ..self
         }
     }
 

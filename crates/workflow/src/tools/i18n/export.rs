@@ -14,8 +14,11 @@ use sdd_base::{AtPath, refuse, text};
 
 use super::check;
 use super::types::{Output, Params};
+use crate::access;
 use crate::context::Context;
 use crate::error::{Result, refusal};
+use crate::phrase::say;
+use crate::question::Question;
 use crate::store::files;
 use crate::tools::findings;
 
@@ -156,11 +159,9 @@ fn require_template_of(cx: &Context, dir: &Path, template: &Path, name: &str) ->
 fn activate(cx: &Context, client: &Client, language: &Language) -> Result<()> {
     let target = client.target();
     if target.stage() == Stage::Production {
-        let question = format!(
-            "On {target}, activate the language {}? Users can then choose it, and no checkpoint \
-             undoes this.",
-            language.code
-        );
+        let ask = say!("language.ask", code = &language.code);
+        let mut question = access::question::about(target, ask);
+        question.risk(say!("language.no_undo"));
         cx.approve_on(client, &question)?;
     }
     languages::activate(client, language)?;
@@ -196,12 +197,10 @@ fn ask_before_dropping(cx: &Context, dir: &Path, merges: &[(&Path, &Catalog)]) -
         let Some(Dropped { terms, of }) = drops_most(&old, export) else {
             continue;
         };
-        let question = format!(
-            "Odoo's export lacks {terms} of the {of} terms in {}, so their translations would no \
-             longer be used. This happens when the server runs other code of the module than the \
-             project has. Merge it all the same?",
-            cx.project.show(path)
-        );
+        let file = cx.project.show(path);
+        let mut question = Question::new(say!("language.ask_merge"));
+        question.risk(say!("language.drops_terms", terms, all = of, file));
+        question.note(say!("language.other_code"));
         return cx.approve(&question).map_err(|refused| {
             refusal!(
                 "{refused} The export lacks {terms} of {of} terms, and nothing was written. \

@@ -1,11 +1,12 @@
 //! The person's yes to sending a file's cells to a target. It covers every sheet of the file.
 
 use odoo_client::Client;
-use sdd_base::text;
 
+use crate::access;
 use crate::context::Context;
 use crate::functional::halt::{Halt, OrStatus, Status};
 use crate::functional::import::Prepared;
+use crate::phrase::{Phrase, say};
 
 /// Adds the client's target to the prepared file, and says whether it was new there. The person is
 /// asked unless they have agreed for this very content, in any batch of the spec.
@@ -24,14 +25,11 @@ pub fn obtain(
     if !others
         .any(|other| other.file_sha256 == prepared.file_sha256 && other.targets.contains(&target))
     {
-        let question = format!(
-            "Send the rows of {} ({} bytes) to {}, to compare them with its records and for a dry \
-             run? This holds for all of its sheets. No record is kept until you approve the import \
-             itself, though a dry run can draw sequence numbers.",
-            text::quote(&cx.project.show(&prepared.file_path), 300),
-            prepared.file_bytes,
-            client.target()
-        );
+        let file = Phrase::quote(&cx.project.show(&prepared.file_path), 300);
+        let ask = say!("import.ask_to_send", file, bytes = prepared.file_bytes);
+        let mut question = access::question::about(client.target(), ask);
+        question.risk(say!("import.leaves_computer"));
+        question.note(say!("import.nothing_kept"));
         cx.approve_on(client, &question)
             .or_status(Status::NotApproved)?;
     }

@@ -48,6 +48,8 @@ pub fn map(cx: &Context, client: &Client, params: &Params) -> Result<Output, Hal
     );
     Ok(Output {
         import_id: Some(prepared.import_id),
+        row_count: Some(table.row_numbers.len()),
+        columns: Some(mapping.columns),
         ..Output::success(params, Status::Mapped, detail)
     })
 }

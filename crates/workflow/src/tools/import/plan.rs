@@ -11,7 +11,7 @@ use crate::functional::halt::{Halt, Status, halt};
 use crate::functional::import::{Mapping, Prepared};
 use crate::functional::plan::Plan;
 use crate::functional::work::Work;
-use crate::tools::batches::{self, CallSupervisor};
+use crate::tools::batches::{self, CallSupervisor, Description};
 
 pub fn plan(cx: &Context, client: &Client, params: &Params) -> Result<Output, Halt> {
     let project = &cx.project;
@@ -47,13 +47,19 @@ pub fn plan(cx: &Context, client: &Client, params: &Params) -> Result<Output, Ha
 
     let batch = import_batch(&params.batch_id, prepared, &mapping, extras);
     let submission = Plan::submit(project, spec, &batch, environment, None)?;
-    let detail = batches::describe_submission(&supervisor, &submission);
+    let Description {
+        detail,
+        changes,
+        obstacle,
+    } = batches::describe_submission(&supervisor, &submission);
     let output = if submission.is_accepted() {
         Output::success(params, Status::Planned, detail)
     } else {
         Output::failure(params, Status::Rejected, detail)
     };
     Ok(Output {
+        changes,
+        obstacle,
         import_id: Some(prepared.import_id),
         ..output
     })

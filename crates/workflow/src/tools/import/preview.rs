@@ -2,7 +2,7 @@
 
 use odoo_client::{Client, Object};
 use sdd_base::text;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::file::PreparedFile;
 use super::profile;
@@ -17,6 +17,7 @@ use crate::functional::import::{Options, Row, Source, Table, read_importable_fil
 use crate::tools::batches::fit_lines;
 
 const SAMPLES: usize = 10;
+const MAX_CELL_CHARS: usize = 200;
 const MAX_FIELDS: usize = 400;
 const SHEETS_DESCRIBED: usize = 30;
 
@@ -123,6 +124,8 @@ impl View {
         let sheets = self.sheets.into_iter().enumerate();
         Output {
             sheets: Some(sheets.map(|(index, name)| Sheet { name, index }).collect()),
+            row_count: Some(self.table.rows.len()),
+            doubts: Some(self.table.doubts()),
             options: Some(self.table.options.to_json()),
             headers: Some(self.table.headers),
             sample: Some(samples),
@@ -161,8 +164,8 @@ impl View {
                 ));
             }
         }
-        for (sample, row) in samples.iter().zip(table.rows.iter().skip(offset)) {
-            lines.push(format!("Row {}: {}", row.number, sample.row));
+        for sample in samples {
+            lines.push(format!("Row {}: {}", sample.number, sample.row));
         }
         let end = offset.saturating_add(samples.len());
         if end < table.rows.len() {
@@ -199,7 +202,10 @@ fn sample(model: &str, columns: &[Column], row: &Row) -> Sample {
         let values = Object::from_iter([(name, json!(cell.text()))]);
         cells.extend(masked(model, &values, &values).into_values());
     }
+    let shown = |cell: &Value| text::clip(cell.as_str().unwrap_or_default(), MAX_CELL_CHARS);
     Sample {
         row: text::clip(&json!(cells).to_string(), 300),
+        number: row.number,
+        cells: cells.iter().map(shown).collect(),
     }
 }

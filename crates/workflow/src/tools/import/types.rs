@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::functional::batch::Column;
 use crate::functional::halt::Status;
+use crate::tools::planned::Changes;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -59,6 +60,9 @@ pub struct Sheet {
 #[derive(Serialize, JsonSchema)]
 pub struct Sample {
     pub row: String,
+    /// As a spreadsheet shows it.
+    pub number: usize,
+    pub cells: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -84,9 +88,17 @@ pub struct Output {
     pub sample: Option<Vec<Sample>>,
     pub fields: Option<Vec<String>>,
     pub capabilities: Option<Capabilities>,
-    /// The suggested fields, in the form that `map` takes.
+    /// The suggested or the mapped fields, in the form that `map` takes.
     pub columns: Option<Vec<Column>>,
     pub options: Option<Object>,
+    /// How many rows the sheet has under its header.
+    pub row_count: Option<usize>,
+    /// What may be read wrongly.
+    pub doubts: Option<Vec<String>>,
+    /// What a planned batch changes.
+    pub changes: Option<Changes>,
+    /// Why a planned batch cannot be approved as things are.
+    pub obstacle: Option<String>,
 }
 
 impl Params {
@@ -127,6 +139,10 @@ impl Output {
             capabilities: None,
             columns: None,
             options: None,
+            row_count: None,
+            doubts: None,
+            changes: None,
+            obstacle: None,
         }
     }
 

@@ -9,28 +9,25 @@ use sdd_base::{refuse, text};
 use super::as_loaded::AsLoaded;
 use super::folders::Folders;
 use super::own;
+use crate::access;
 use crate::checkpoint::{self, Request, Tree, database_copies};
 use crate::context::Context;
-use crate::data::report::fit_in_question;
-use crate::databases::{
-    BEFORE_DATA_LOSS, BEFORE_INSTALL, BEFORE_MIGRATION, Databases, INTERRUPTION,
-};
+use crate::databases::{BEFORE_DATA_LOSS, BEFORE_INSTALL, BEFORE_MIGRATION, Databases};
 use crate::error::{Error, Result};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::change;
 use crate::pipeline::{Position, Spec};
 use crate::project::pointers;
+use crate::question::Question;
 use crate::tools::page;
 use crate::upgrades::Preview;
-
-const COPY_FIRST: &str = "A copy of the database is taken first, from which it can be restored \
-    until three more losses have been agreed to.";
 
 /// What the person is asked to allow.
 pub struct Deed<'a> {
     /// A clause such as "upgrade books".
-    pub words: String,
-    /// Sentences on what else it brings, so that one question covers it all.
-    pub besides: Vec<String>,
+    pub words: Phrase,
+    /// What else it puts at risk, so that one question covers it all.
+    pub besides: Vec<Phrase>,
     /// The project's modules whose code the question is about.
     pub own: &'a [change::Module],
 }
@@ -85,44 +82,46 @@ impl<'a> Safeguard<'a> {
         self.preview.has(Weight::Loss)
     }
 
+    fn losses(&self) -> Vec<&str> {
+        let losses = self.preview.weighing(Weight::Loss);
+        losses.map(|loss| loss.text.as_str()).collect()
+    }
+
+    /// `why_no_copy` is `None` if the database can be copied first.
+    fn question(&self, deed: &Deed, why_no_copy: Option<&Error>) -> Question {
+        let target = self.client.target();
+        let mut question = access::question::about(target, say!("module.ask", deed = &deed.words));
+        let losses = self.losses();
+        if losses.is_empty() {
+            question.note(say!("module.loses_nothing"));
+        } else {
+            question.risk(say!("module.loses_data"));
+        }
+        if why_no_copy.is_some() {
+            question.risk(say!("module.no_way_back"));
+        }
+        // The losses may be many, and the end of a long list is cut.
+        for risk in &deed.besides {
+            question.risk(risk);
+        }
+        for risk in losses.into_iter().chain(self.preview.resting_on_scripts()) {
+            question.risk(risk);
+        }
+        match why_no_copy {
+            Some(why) => question.note(say!("module.no_copy", why = why.to_string())),
+            None => question.note(say!("module.copy_first")),
+        }
+        if why_no_copy.is_none() && target.stage() != Stage::Dev {
+            question.note(say!("copy.interrupts"));
+        }
+        question
+    }
+
     /// Asks the person, and then takes the checkpoint that the question has promised. Gives the
     /// lines for the result.
     pub fn approve_and_save(&self, deed: Deed) -> Result<Vec<String>> {
         let databases = Databases::open(self.cx, self.client);
-        let way_back = match &databases {
-            Ok(_) if self.client.target().stage() == Stage::Dev => COPY_FIRST.to_owned(),
-            Ok(_) => format!("{COPY_FIRST} {INTERRUPTION}"),
-            Err(error) => format!("No copy of the database can be taken. {error}"),
-        };
-        let losses: Vec<_> = self
-            .preview
-            .weighing(Weight::Loss)
-            .map(|loss| loss.text.clone())
-            .collect();
-        let verdict = if losses.is_empty() {
-            "No record holds data that goes with it."
-        } else {
-            "DATA WILL BE LOST."
-        };
-        let mut sentences = vec![format!(
-            "On {}, {}? {verdict}",
-            self.client.target(),
-            deed.words
-        )];
-        // The end of a long question is cut, and this must not be.
-        if databases.is_err() {
-            sentences.push("THIS CANNOT BE UNDONE.".to_owned());
-        }
-        sentences.extend_from_slice(&losses);
-        sentences.extend(
-            self.preview
-                .resting_on_scripts()
-                .into_iter()
-                .map(str::to_owned),
-        );
-        sentences.extend(deed.besides);
-        sentences.push(way_back);
-        let question = fit_in_question(self.cx, sentences)?;
+        let question = self.question(&deed, databases.as_ref().err());
         if let Err(refusal) = self.cx.approve_on(self.client, &question) {
             refuse!(
                 "{refusal} Nothing was sent.\n{}",
@@ -143,7 +142,7 @@ impl<'a> Safeguard<'a> {
             let summary = format!(
                 "Agreed to {}. {}",
                 deed.words,
-                text::clip(&losses.join(" "), 1500)
+                text::clip(&self.losses().join(" "), 1500)
             );
             Spec::log_approval(&self.cx.project, spec, &summary)?;
         }

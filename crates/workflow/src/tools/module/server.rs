@@ -7,8 +7,10 @@ use sdd_base::{refuse, text};
 
 use super::own;
 use super::types::{Operation, Output};
+use crate::access;
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 
 /// How long a child process may take to load.
 pub(super) const CHILD_SECONDS: u64 = 900;
@@ -46,13 +48,16 @@ pub(super) fn approve_restart(cx: &Context, client: &Client, names: &[String]) -
     if target.stage() == Stage::Dev {
         return Ok(());
     }
-    let load = if names.is_empty() {
-        String::new()
+    let ask = if names.is_empty() {
+        say!("module.ask_restart")
     } else {
-        format!("load {} and ", text::list(names, 20))
+        say!(
+            "module.ask_load_and_restart",
+            modules = Phrase::list(names, 20)
+        )
     };
-    let question =
-        format!("On {target}, {load}restart Odoo? Everyone who uses it loses it for some seconds.");
+    let mut question = access::question::about(target, ask);
+    question.risk(say!("module.restarts"));
     cx.approve_on(client, &question)
 }
 
@@ -118,11 +123,11 @@ pub(super) fn reset(cx: &Context, client: &Client) -> Result<Output> {
     if pending.is_empty() {
         return Ok(Output::success(Operation::Reset, "No module is stuck."));
     }
-    let question = format!(
-        "On {}, give up the pending operations of {}? Say no if someone is installing or \
-         upgrading there now.",
-        client.target(),
-        text::list(pending.iter().map(modules::Module::line), 20)
+    let mut question = access::question::about(client.target(), say!("module.ask_reset"));
+    question.risk(say!("module.reset_risk"));
+    question.list(
+        say!("module.pending"),
+        pending.iter().map(modules::Module::line),
     );
     cx.approve_on(client, &question)?;
     modules::give_up(client, &pending)?;

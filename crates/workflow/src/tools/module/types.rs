@@ -55,6 +55,8 @@ pub struct Output {
     pub(super) scripts: Option<Vec<Script>>,
     /// What a rehearsal lost.
     pub(super) lost: Option<Vec<String>>,
+    /// No answer came, so it may or may not have run.
+    pub(super) indeterminate: Option<bool>,
 }
 
 impl Output {
@@ -70,6 +72,7 @@ impl Output {
             effects: None,
             scripts: None,
             lost: None,
+            indeterminate: None,
         }
     }
 

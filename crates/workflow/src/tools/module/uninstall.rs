@@ -9,11 +9,10 @@ use super::types::{Operation, Output};
 use super::{own, server};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::deployed;
 use crate::pipeline::{Position, Spec};
 
-const WITHOUT_COMPANION: &str =
-    "No copy that the companion addon has made can be restored until it is installed again.";
 /// Nobody could log in without these.
 const ESSENTIAL: [&str; 2] = ["base", "web"];
 
@@ -40,20 +39,26 @@ pub fn run(cx: &Context, client: &Client, names: &[String]) -> Result<Output> {
 
     let safeguard = Safeguard::for_uninstall(cx, client, names)?;
     let all = safeguard.preview.modules.clone();
-    let mut words = format!("UNINSTALL {}", names.join(", "));
-    if all.len() > names.len() {
-        words += &format!(
-            ", and with it what depends on it: {}",
-            all[names.len()..].join(", ")
-        );
+    let count = all.len();
+    let mut besides = vec![say!(
+        "module.uninstalls",
+        count,
+        modules = Phrase::list(&all, usize::MAX)
+    )];
+    if all.iter().any(|name| name == companion::MODULE) {
+        besides.push(say!("module.without_companion"));
     }
+    let modules = Phrase::list(names, usize::MAX);
+    let words = match all.get(names.len()..) {
+        None | Some([]) => say!("module.uninstall", modules),
+        Some(others) => {
+            let others = Phrase::list(others, usize::MAX);
+            say!("module.uninstall_with", modules, others)
+        }
+    };
     let saved = safeguard.approve_and_save(Deed {
         words,
-        besides: Vec::from_iter(
-            all.iter()
-                .any(|name| name == companion::MODULE)
-                .then(|| WITHOUT_COMPANION.to_owned()),
-        ),
+        besides,
         own: &[],
     })?;
 

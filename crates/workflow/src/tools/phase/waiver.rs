@@ -6,9 +6,11 @@ use sdd_base::{clock, refuse, text};
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::{Phase, Position, Spec};
 use crate::project::waivers::{self, Waiver};
 use crate::project::{Project, pointers};
+use crate::question::Question;
 use crate::tools::foreign;
 
 pub fn request(cx: &mut Context, reason: &str, max_records: Option<usize>) -> Result<String> {
@@ -34,19 +36,16 @@ pub fn request(cx: &mut Context, reason: &str, max_records: Option<usize>) -> Re
         created: 0,
     };
     let coverage = waiver.coverage();
-    let mut question = format!(
-        "Let this conversation work in {} without a spec, until the waiver is revoked? The agent's \
-         reason: {}. Whatever that reason says, the agent can then {coverage}. You are asked again \
-         for more records, and for a business method (such as confirming an order) that is not in \
-         methodAllowlist. Each change is logged.",
-        project.root.display(),
-        text::quote(reason, 400)
-    );
+    let root = project.root.display().to_string();
+    let mut question = Question::new(say!("waiver.ask", root));
+    question.risk(say!("waiver.risk", coverage = &coverage));
     if let Some(id) = own_spec.and(position.writing_spec()) {
-        question += &format!(" While spec {id} allows changes, no number of records is set.");
+        question.risk(say!("waiver.no_limit", id));
     }
+    question.note(say!("waiver.reason", reason = Phrase::quote(reason, 400)));
+    question.note(say!("waiver.asked_again"));
     if position.waiver.is_some() {
-        question += " The conversation has a waiver already, and a no ends that one too.";
+        question.note(say!("waiver.replaces"));
     }
     cx.approve_anew(&question, || waivers::revoke(project))?;
 

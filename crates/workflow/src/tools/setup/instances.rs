@@ -8,7 +8,9 @@ use crate::access::not_configured::Reason;
 use crate::access::{credentials, grants, instances};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::say;
 use crate::project::Project;
+use crate::question::Question;
 use crate::store::files;
 
 pub fn run(cx: &Context, params: &Params) -> Result<Output> {
@@ -192,9 +194,8 @@ fn remove(cx: &Context, params: &Params, name: &str) -> Result<Output> {
 
     let path = project.sdd_for_writing(instances::named_file(name))?;
     let before = files::read_text(&path)?;
-    let question = format!(
-        "Delete the credential file, secret included, of instance {line}? This cannot be undone."
-    );
+    let mut question = Question::new(say!("instance.ask_delete", instance = line));
+    question.risk(say!("instance.loses_secret"));
     if let Err(error) = cx.approve(&question) {
         return Ok(Output::new(Status::NotAuthorized, error));
     }

@@ -51,7 +51,7 @@ fn configured(project: &Project, credentials: &Credentials) -> Output {
         None => "No grant yet: odoo_setup mode=authorize asks the person.".to_owned(),
     };
     let mut lines = vec![format!("Configured: {}", credentials.describe()), grant];
-    lines.extend_from_slice(&credentials.warnings);
+    lines.extend(credentials.warnings.iter().map(ToString::to_string));
     Output {
         permissions_enforced: Some(credentials.private),
         ..Output::new(Status::Configured, lines.join("\n"))

@@ -4,12 +4,14 @@ use odoo_client::Target;
 use sdd_base::{refuse, text};
 
 use super::types::{Output, Status};
-use crate::access::{credentials, grants};
+use crate::access::{self, credentials, grants};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::gates::autonomy;
 use crate::project::config::Autonomy;
 use crate::project::{Project, setup_state};
+use crate::question::Question;
 
 /// Asks the person for a grant: for the instance with this `name`, else for the conversation's.
 pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output> {
@@ -23,14 +25,16 @@ pub fn authorize(cx: &Context, name: Option<&str>, hours: i64) -> Result<Output>
     let credentials = credentials::load(project, name)?;
     let target = &credentials.target;
     let file = &credentials.origin.file;
-    let question = format!(
-        "Let the agent connect to Odoo at {target} for {}, with the secret in {}? It can then \
-         read all that this user can, in any conversation of this project. Changes also need an \
-         approved spec or a waiver. {}",
-        text::count(hours as usize, "hour"),
-        project.show(file),
-        credentials.warnings.join(" ")
-    );
+    let ask = say!("grant.ask", count = hours, file = project.show(file));
+    let mut question = access::question::about(target, ask);
+    question.risk(say!(
+        "grant.reads_all",
+        user = Phrase::quote(&target.username, 200)
+    ));
+    question.note(say!("grant.changes_need_more"));
+    for warning in &credentials.warnings {
+        question.note(warning);
+    }
     cx.approve_anew(&question, || Ok(grants::revoke(project, Some(target))? > 0))?;
     let until = grants::add(project, target, hours)?;
 
@@ -71,17 +75,7 @@ fn target_of_instance(project: &Project, name: &str) -> Result<Target> {
 pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
     let project = &cx.project;
     let mode = text::word(choice);
-    let effect = match choice {
-        Autonomy::Supervised => "You approve the spec, the design and the result.".to_owned(),
-        Autonomy::Autonomous => format!(
-            "A model then approves the spec and the design in your place, and a spec whose \
-             criteria all have recorded evidence can reach DONE without you. These still need \
-             you: {}.",
-            autonomy::NEEDS_PERSON
-        ),
-    };
-    let root = project.root.display();
-    let question = format!("Switch the project {root} to {mode} mode? {effect}");
+    let question = about_delegation(project, choice);
     cx.approve_anew(&question, || {
         let was_delegated = choice == Autonomy::Autonomous && cx.is_autonomous();
         if was_delegated {
@@ -97,6 +91,22 @@ pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
     };
     let detail = format!("The person chose {mode} mode. {outlook}");
     Ok(Output::new(status, detail.trim_end()))
+}
+
+fn about_delegation(project: &Project, choice: Autonomy) -> Question {
+    let root = project.root.display().to_string();
+    if choice == Autonomy::Supervised {
+        let mut question = Question::new(say!("mode.ask_supervised", root));
+        question.note(say!("mode.supervised"));
+        return question;
+    }
+    let mut question = Question::new(say!("mode.ask_autonomous", root));
+    question.risk(say!("mode.autonomous"));
+    question.note(say!(
+        "mode.still_need_you",
+        cases = say!("mode.needs_person")
+    ));
+    question
 }
 
 fn choose(project: &Project, choice: Autonomy) -> Result<()> {

@@ -1,16 +1,18 @@
 //! Deleting the plugin's working files. Credentials, instance choices, `stop.md` and specs stay.
 
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use super::types::{Output, Params, Status};
 use crate::access::grants;
 use crate::checkpoint::database_copies::{self, DatabaseCopy};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::project::{
     PROPOSALS_DIR, Project, SESSION_FILE, SESSIONS_DIR, audit, config, copies, pointers,
     setup_state, waivers,
 };
+use crate::question::Question;
 use crate::tools::{pictures, recovery};
 use crate::{checkpoint, databases, functional, history};
 
@@ -33,11 +35,15 @@ const WORKING_FILES: [&str; 15] = [
 ];
 
 /// What a purge would delete now.
+#[derive(PartialEq)]
 struct Plan {
     /// Entries of `.sdd/`.
     names: Vec<&'static str>,
-    /// What the person is told. It follows a word such as "deletes".
-    description: String,
+    /// The names and their folder. It follows a word such as "deletes".
+    files: Phrase,
+    risks: Vec<Phrase>,
+    /// Sentences on what stays.
+    kept: Vec<Phrase>,
 }
 
 impl Plan {
@@ -50,41 +56,58 @@ impl Plan {
         }
         let checkpoints = checkpoint::list(project)?;
 
-        let folder = project.sdd("");
-        let mut description = format!("{} from {}.", text::list(&names, 20), folder.display());
+        let folder = project.sdd("").display().to_string();
+        let files = say!(
+            "purge.files",
+            names = Phrase::list(names.iter().copied(), 20),
+            folder
+        );
+        let mut risks = Vec::new();
         if !checkpoints.is_empty() {
-            let journals = checkpoints
-                .iter()
-                .filter(|checkpoint| checkpoint.has_journal())
-                .count();
-            description += &format!(
-                " That takes {}, {journals} of them with changes in Odoo that can then never be \
-                 undone.",
-                text::count(checkpoints.len(), "checkpoint")
-            );
+            let journals = checkpoints.iter().filter(|one| one.has_journal()).count();
+            risks.push(say!(
+                "purge.checkpoints",
+                count = checkpoints.len(),
+                journals
+            ));
         }
-        let mut replaced = checkpoints
-            .iter()
-            .filter(|one| one.is_from_restore())
-            .peekable();
-        if replaced.peek().is_some() {
-            description += &format!(
-                " These hold files that a restore replaced, and may be their only copy: {}.",
-                text::list(replaced.map(|checkpoint| &checkpoint.id), 10)
-            );
+        let replaced = checkpoints.iter().filter(|one| one.is_from_restore());
+        let replaced: Vec<_> = replaced.map(|checkpoint| &checkpoint.id).collect();
+        if !replaced.is_empty() {
+            risks.push(say!("purge.only_copies", ids = Phrase::list(replaced, 10)));
         }
         let databases = database_copies::all(project)?;
         if !databases.is_empty() {
-            description += &format!(
-                " These copies of databases go too: {}.",
-                text::list(databases.iter().map(DatabaseCopy::line), 10)
-            );
+            let copies = Phrase::list(databases.iter().map(DatabaseCopy::line), 10);
+            risks.push(say!("purge.databases", copies));
         }
+        let mut kept = Vec::new();
         if keeps_batches {
-            description += " functional/ is kept, because a batch is not settled.";
+            kept.push(say!("purge.keeps_batches"));
         }
-        description += " Credentials, stop.md and specs are kept.";
-        Ok(Self { names, description })
+        kept.push(say!("purge.keeps_the_rest"));
+        Ok(Self {
+            names,
+            files,
+            risks,
+            kept,
+        })
+    }
+
+    /// For the agent. It follows a word such as "deletes".
+    fn description(&self) -> String {
+        let rest = Phrase::sentences(self.risks.iter().chain(&self.kept));
+        format!("{}. {rest}", self.files)
+    }
+
+    fn question(&self) -> Question {
+        let mut question = Question::new(say!("purge.ask"));
+        question.risk(say!("purge.deletes", files = &self.files));
+        for risk in &self.risks {
+            question.risk(risk);
+        }
+        question.note(Phrase::sentences(&self.kept));
+        question
     }
 }
 
@@ -92,8 +115,9 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
     // The question counts the checkpoints and journals, also those that only have a copy left.
     recovery::put_back_working_files(cx)?;
     let project = &cx.project;
-    let Plan { names, description } = Plan::of(project)?;
-    if names.is_empty() {
+    let plan = Plan::of(project)?;
+    let description = plan.description();
+    if plan.names.is_empty() {
         return Ok(Output::new(Status::Plan, "There is nothing to purge."));
     }
     if !params.confirm_destructive {
@@ -104,20 +128,18 @@ pub fn purge(cx: &mut Context, params: &Params) -> Result<Output> {
         return Ok(Output::new(Status::Plan, detail));
     }
     project.require_writable()?;
-    cx.approve(&format!(
-        "Delete the Odoo plugin's working files? This deletes {description}"
-    ))?;
+    cx.approve(plan.question())?;
 
     // The grant, which it takes to drop the copies, is among the files that go.
     let client = cx.client();
     let checkpoints_lock = project.lock_named(checkpoint::DIR)?;
     let lock = project.lock()?;
-    if Plan::of(project)?.description != description {
+    if Plan::of(project)? != plan {
         refuse!(
             "The files changed while the person was deciding, so the approval is void. Call again."
         );
     }
-    for name in names {
+    for name in plan.names {
         let path = project.sdd(name);
         copies::forget(project, &path)?;
         if name == functional::DIR {

@@ -63,6 +63,7 @@ pub fn run(cx: &mut Context, params: &Params) -> Result<Output> {
         detail,
         module_dir: dir.display().to_string(),
         project_root: cx.project.root.display().to_string(),
+        refused: None,
     })
 }
 

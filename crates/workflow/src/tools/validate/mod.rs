@@ -51,6 +51,9 @@ impl Tool for Validate {
     }
 
     fn refused(cx: &Context, params: &Params, error: &Error) -> Output {
-        Output::without_verdict(cx, Path::new(&params.module_dir), error.to_string())
+        Output {
+            refused: Some(true),
+            ..Output::without_verdict(cx, Path::new(&params.module_dir), error.to_string())
+        }
     }
 }

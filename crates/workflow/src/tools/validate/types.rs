@@ -52,6 +52,8 @@ pub struct Output {
     pub detail: String,
     pub module_dir: String,
     pub project_root: String,
+    /// The call could not be carried out.
+    pub refused: Option<bool>,
 }
 
 impl Output {
@@ -64,6 +66,7 @@ impl Output {
             detail,
             module_dir: dir.display().to_string(),
             project_root: cx.project.root.display().to_string(),
+            refused: None,
         }
     }
 }

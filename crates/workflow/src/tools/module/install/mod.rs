@@ -14,7 +14,7 @@ mod send;
 
 use odoo_client::Client;
 use odoo_source::upgrade::Weight;
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use self::decision::{Decision, Plan};
 pub(super) use self::report::indeterminate;
@@ -26,6 +26,7 @@ use super::server;
 use super::types::{Output, Params};
 use crate::context::Context;
 use crate::error::Result;
+use crate::phrase::say;
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::spec::Check;
 use crate::tools::page;
@@ -82,14 +83,9 @@ pub(super) fn run(
 fn approve_and_save(request: &Request, plan: &Plan, safeguard: &Safeguard) -> Result<Vec<String>> {
     let names = plan.to_load();
     if safeguard.is_lossy() {
-        let restart = "Odoo restarts, and everyone who uses it loses it for some seconds.";
         return safeguard.approve_and_save(Deed {
-            words: format!(
-                "{} {}",
-                text::word(request.operation),
-                text::list(&names, 30)
-            ),
-            besides: Vec::from_iter(plan.restarts().then(|| restart.to_owned())),
+            words: send::deed(request, &names),
+            besides: Vec::from_iter(plan.restarts().then(|| say!("module.restarts"))),
             own: &request.own,
         });
     }

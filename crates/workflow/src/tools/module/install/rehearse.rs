@@ -10,10 +10,11 @@ use super::decision::Plan;
 use super::request::Request;
 use crate::databases::Databases;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::smoke::report::Fault;
 use crate::smoke::{self, Subject};
 use crate::tools::module::safeguard::Safeguard;
-use crate::tools::module::types::Output;
+use crate::tools::module::types::{Operation, Output};
 use crate::tools::module::{own, server, warnings};
 use crate::tools::page;
 use crate::upgrades::census::{self, Difference};
@@ -41,11 +42,11 @@ pub fn run(request: &Request, plan: &Plan) -> Result<Output> {
     })?;
     let companion = databases.copier.companion().expect("these are its means");
     let names = plan.to_load();
-    databases.approve_interruption(&format!(
-        "to rehearse the {} of {}",
-        text::word(request.operation),
-        text::list(&names, 20)
-    ))?;
+    let modules = Phrase::list(&names, 20);
+    databases.approve_interruption(match request.operation {
+        Operation::Install => say!("copy.to_rehearse_install", modules),
+        _ => say!("copy.to_rehearse_upgrade", modules),
+    })?;
     let foreseen = Safeguard::for_loading(cx, client, &names)?.preview;
     let (mut rehearsed, left) =
         databases.with_scratch(|copy| on_copy(request, &companion, &names, copy))?;

@@ -82,7 +82,10 @@ pub fn indeterminate(operation: Operation, why: &str) -> Output {
          ask the person to raise it.",
         text::word(operation)
     );
-    Output::failure(operation, text)
+    Output {
+        indeterminate: Some(true),
+        ..Output::failure(operation, text)
+    }
 }
 
 /// Finds out which code the server runs now, and records the claim's evidence.

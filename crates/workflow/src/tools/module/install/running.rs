@@ -4,8 +4,10 @@ use odoo_client::modules;
 use sdd_base::text;
 
 use super::request::Request;
+use crate::access;
 use crate::error::Result;
 use crate::host::Decision;
+use crate::phrase::say;
 use crate::pipeline::evidence::deployed::{self, Needs, Seen};
 use crate::pipeline::evidence::freshness::{Code, Lag, Lagging};
 use crate::pipeline::evidence::{change, inference};
@@ -90,11 +92,8 @@ impl Running {
         let project = &request.cx.project;
         let target = request.client.target();
         let names = listed(unconfirmed);
-        let question = format!(
-            "The Python or manifest of {names} changed. Odoo reports success while it runs the \
-             old code, and the plugin cannot see which it runs. Are the current files deployed on \
-             {target}, and has Odoo been restarted since?"
-        );
+        let mut question = access::question::about(target, say!("module.ask_if_loaded"));
+        question.risk(say!("module.cannot_see_code", modules = &names));
         match request.cx.decide(&question) {
             Decision::Approved => {
                 let seen: Vec<_> = unconfirmed

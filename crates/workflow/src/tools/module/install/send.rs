@@ -7,9 +7,12 @@ use sdd_base::text;
 
 use super::decision::{Facts, Plan, Route};
 use super::request::Request;
+use crate::access;
 use crate::data;
 use crate::error::Result;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::deployed::{self, Sending};
+use crate::tools::module::types::Operation;
 use crate::tools::module::{own, server};
 
 pub enum Reply {
@@ -31,19 +34,24 @@ pub struct Answer {
     pub is_loaded: bool,
 }
 
+/// A clause such as "upgrade books".
+pub fn deed(request: &Request, names: &[String]) -> Phrase {
+    let modules = Phrase::list(names, 30);
+    match request.operation {
+        Operation::Install => say!("module.install", modules),
+        _ => say!("module.upgrade", modules),
+    }
+}
+
 /// `risks` are sentences on data that only a migration script keeps.
 pub fn approve_on_production(request: &Request, plan: &Plan, risks: &[&str]) -> Result<()> {
     let cx = request.cx;
-    let question = format!(
-        "On {}, {} {}? Odoo also installs what they depend on, and no checkpoint can undo this.",
-        request.client.target(),
-        text::word(request.operation),
-        text::list(&plan.to_send, 30)
-    );
-    let sentences = [question]
-        .into_iter()
-        .chain(risks.iter().map(|&risk| risk.to_owned()));
-    let question = data::report::fit_in_question(cx, sentences.collect())?;
+    let ask = say!("module.ask", deed = deed(request, &plan.to_send));
+    let mut question = access::question::about(request.client.target(), ask);
+    question.risk(say!("module.no_checkpoint"));
+    for &risk in risks {
+        question.risk(risk);
+    }
     cx.approve_on(request.client, &question)?;
     own::require_unchanged(cx, &request.own)
 }

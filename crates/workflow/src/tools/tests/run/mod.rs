@@ -17,17 +17,19 @@ use odoo_client::databases::Means;
 use odoo_client::{Client, Fault};
 use odoo_source::addons::suite::Suite;
 use odoo_source::upgrade::Weight;
-use sdd_base::{refuse, text};
+use sdd_base::refuse;
 
 use self::decision::{Decision, Ending, Facts, Plan, Verdict};
 use self::evidence::{Seen, SpecUnderTest};
 use self::options::Options;
 use super::progress::Progress;
 use super::types::{Origin, Output, Params, class_and_method};
+use crate::access;
 use crate::context::Context;
 use crate::data;
 use crate::databases::Databases;
 use crate::error::{Error, Result, refusal};
+use crate::phrase::{Phrase, say};
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::evidence::deployed::{self, Needs};
 use crate::pipeline::evidence::{change, freshness};
@@ -37,7 +39,6 @@ use crate::tools::module::warnings;
 use crate::tools::page;
 
 const MAX_REFUSALS_SHOWN: usize = 3;
-const MAY_RESTART: &str = "Odoo restarts if its running code no longer fits the database.";
 
 pub(super) fn run(cx: &Context, params: &Params, dir: &Path, suite: &Suite) -> Result<Output> {
     cx.project.require_writable()?;
@@ -157,11 +158,8 @@ impl<'a> Run<'a> {
         let mut lines = page::fitting(safeguard.preview.lines(Weight::Warning), page::BUDGET / 4);
         if safeguard.is_lossy() {
             lines.extend(safeguard.approve_and_save(Deed {
-                words: format!(
-                    "upgrade {} to run the tests",
-                    text::list(&plan.to_upgrade, 20)
-                ),
-                besides: vec![MAY_RESTART.to_owned()],
+                words: upgrade_for_tests(plan),
+                besides: vec![say!("module.may_restart")],
                 own: self.modules.all(),
             })?);
         } else {
@@ -178,10 +176,8 @@ impl<'a> Run<'a> {
 
     fn on_copy(&self, params: &Params, plan: &Plan) -> Result<(Job, Vec<String>)> {
         let databases = Databases::open_by(self.cx, self.client, Means::Companion)?;
-        databases.approve_interruption(&format!(
-            "to run the tests of {} on the copy",
-            self.options.module
-        ))?;
+        let module = &self.options.module;
+        databases.approve_interruption(say!("copy.for_tests", module))?;
         let (job, mut lines) =
             databases.with_scratch(|copy| self.execute(params, plan, Some(copy)))?;
         lines.insert(
@@ -192,11 +188,9 @@ impl<'a> Run<'a> {
     }
 
     fn approve(&self, plan: &Plan) -> Result<()> {
-        let question = format!(
-            "On {}, upgrade {} and run the tests? {MAY_RESTART}",
-            self.client.target(),
-            text::list(&plan.to_upgrade, 20)
-        );
+        let ask = say!("module.ask", deed = upgrade_for_tests(plan));
+        let mut question = access::question::about(self.client.target(), ask);
+        question.risk(say!("module.may_restart"));
         self.cx.approve_on(self.client, &question)
     }
 
@@ -250,6 +244,13 @@ impl<'a> Run<'a> {
             Ending::Complete => Vec::new(),
         }
     }
+}
+
+fn upgrade_for_tests(plan: &Plan) -> Phrase {
+    say!(
+        "module.upgrade_for_tests",
+        modules = Phrase::list(&plan.to_upgrade, 20)
+    )
 }
 
 /// Shows each test as it starts or fails.
