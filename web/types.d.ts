@@ -318,7 +318,43 @@ export interface TestResult {
   message?: string
 }
 
+export interface CardTableData {
+  title: string
+  columns: string[]
+  rows: { tone: string; cells: string[] }[]
+  /** How many rows the result leaves out. */
+  omitted?: number
+}
+
+/** What a planned batch would do. */
+export interface Changes {
+  tally: string
+  risks: string[]
+  tables: CardTableData[]
+}
+
+export interface BatchVerdict {
+  id: string
+  title: string
+  standing: string
+  problems: string[]
+  omitted: number
+}
+
+/** One column of an import's mapping. */
+export interface Column {
+  column: string
+  field?: string
+  default?: unknown
+  replace?: Record<string, unknown>
+  skip_if?: unknown[]
+  create_missing?: boolean
+  fill_down?: boolean
+  clear?: boolean
+}
+
 export interface Result {
+  operation?: string
   ok?: boolean
   valid?: boolean
   clean?: boolean
@@ -336,6 +372,35 @@ export interface Result {
   notTried?: string[]
   modules?: { name: string; state: string; latest_version?: string | false }[]
   traceback?: string
+  brokenBefore?: string[]
+  notRestored?: string[]
+  // The checks of source.
+  complete?: boolean
+  refused?: boolean
+  suppressed?: string[]
+  // odoo_module.
+  code?: string
+  restartNeeded?: string[]
+  effects?: { kind: string; weight: string }[]
+  lost?: string[]
+  indeterminate?: boolean
+  // Batches and imports.
+  changes?: Changes
+  obstacle?: string
+  verdicts?: BatchVerdict[]
+  warnings?: string[]
+  results?: { detail?: string }[]
+  headers?: string[]
+  sheets?: { name: string }[]
+  sample?: { number: number; cells: string[] }[]
+  columns?: Column[]
+  rowCount?: number
+  doubts?: string[]
+  // odoo_execute.
+  denied?: boolean
+  reason?: string
+  result?: string
+  total?: number
 }
 
 /** What every component of the plugin can reach, through `ServicesContext`. */

@@ -3,10 +3,11 @@
 /** @import { Block, Result } from '../types.js' */
 
 /**
+ * Anything but the JSON of an object gives an empty one.
  * @param {string} json
  * @returns {Record<string, unknown>}
  */
-function argumentsFrom(json) {
+export function objectFrom(json) {
   try {
     return Object(JSON.parse(json))
   } catch {
@@ -46,8 +47,9 @@ function amendmentDiff(changes) {
  */
 function subjectOf(args) {
   const id = Object(args.batch).id ?? args.batch_id ?? args.spec_id
-  const parts = [args.operation, args.next_phase, args.module_dir, args.modules, id].flat()
-  const words = parts.filter((part) => typeof part === 'string')
+  const action = [args.operation, args.use, args.method, args.next_phase]
+  const object = [args.module_dir, args.modules, args.file_path, args.model, id]
+  const words = [...action, ...object].flat().filter((part) => typeof part === 'string')
   return words.join(' ')
 }
 
@@ -56,15 +58,17 @@ function subjectOf(args) {
  * @param {Block} block
  */
 export function readCall(block) {
-  const args = argumentsFrom(block.argsRaw ?? block.call?.argsRaw ?? '')
+  const args = objectFrom(block.argsRaw ?? block.call?.argsRaw ?? '')
   // A large result, and on DSH 0.1 one from code mode, comes as text alone. `result` is then empty.
   const result = /** @type {Result} */ (Object(block.meta))
-  const reportsFailure = [result.ok, result.valid, result.clean, result.success].includes(false)
   const texts = (block.content ?? []).map((part) => part.text ?? '')
   return {
+    args,
     result,
     isRunning: block.kind !== 'tool-result',
-    hasFailed: Boolean(block.isError) || reportsFailure,
+    isError: Boolean(block.isError),
+    // `status` only reports that another call is running a batch.
+    isJob: result.running || (result.status === 'running' && args.operation !== 'status'),
     subject: subjectOf(args),
     text: texts.join('\n'),
     amendment: args.operation === 'amend' ? amendmentDiff(args.changes) : '',
