@@ -1,6 +1,6 @@
 // What the browser half takes from the host, and from the plugin's RPC channel (tools/panel/).
 import type { ComponentType } from 'react'
-import type { Review as Whole } from './review/types.js'
+import type { Review as Whole, Row } from './review/types.js'
 import type { OpenProject } from './settings/types.js'
 
 /** A value that changes, in the form that React's `useSyncExternalStore` reads. */
@@ -321,7 +321,7 @@ export interface TestResult {
 export interface CardTableData {
   title: string
   columns: string[]
-  rows: { tone: string; cells: string[] }[]
+  rows: Row[]
   /** How many rows the result leaves out. */
   omitted?: number
 }

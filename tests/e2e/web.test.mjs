@@ -296,7 +296,10 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
       const job = await agent.call('odoo_tests', { operation: 'run', background: true, ...module })
       const jobs = panel.getByRole('region', { name: 'Background jobs' })
       await shows(jobs, /^Running$/)
+      await shows(lastCard(page, 'odoo_tests'), /^Running$/)
       await ok(agent.call('job_output', { job_id: jobIn(job), wait: true }))
+      await shows(lastCard(page, 'odoo_tests'), /^Succeeded$/)
+      await shows(lastCard(page, 'odoo_tests'), 'Passed: 1')
       await shows(jobs, /^Succeeded$/)
       await shows(jobs, 'Tests passed: 1. Tests failed: 0.')
       await checkTitle(agent, name, 'Dune', 'AC2')
@@ -409,7 +412,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
       await answer(page, 'Reject', functional(agent, 'approve', { batch_id: 'many' }), async () => {
         await shows(card, 'Waiting for you')
         await shows(card.locator('[data-line=removed]'), 'Town Library')
-        await shows(page, /^Apply batch many.*Delete res\.partner "Town Library"/)
+        await shows(page, /^⚠ It DELETES 1 record of Contact \(res\.partner\): "Town Library"/)
       })
     },
   )

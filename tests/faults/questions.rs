@@ -121,7 +121,7 @@ fn the_question_follows_the_host_and_the_stored_diff_stays_english() {
         "chair",
         json!({ "name": "A  throne", "size": 3 }),
     )]);
-    scene.chat.caller.language = Some("es".to_owned());
+    scene.chat.language = Some("es");
 
     approve(&scene)
         .asked("⚠ Cambia 1 registro existente de Furniture (shop.item).\n¿Aplicar el lote b")

@@ -3,6 +3,7 @@ import { IMPORTS } from '../texts/cards.js'
 import { CardTable } from './CardTable.jsx'
 import { Warnings } from './Warnings.jsx'
 
+/** @import { Row } from '../review/types.js' */
 /** @import { Column, Result, Translate } from '../types.js' */
 
 /**
@@ -12,10 +13,12 @@ import { Warnings } from './Warnings.jsx'
 export function FilePreview({ result }) {
   const t = useTranslate()
   const { headers = [], sample = [], sheets = [], columns = [], doubts = [], rowCount = 0 } = result
+  /** @type {Row[]} */
   const rows = sample.map(({ number, cells }) => ({
     tone: 'plain',
     cells: [String(number), ...cells],
   }))
+  /** @type {Row[]} */
   const suggestions = columns.map(({ column, field }) => ({
     tone: field ? 'plain' : 'doubtful',
     cells: [column, field ?? t(IMPORTS.noSuggestion)],
@@ -68,6 +71,7 @@ function rulesOf(t, column) {
  */
 export function Mapping({ result: { columns = [], rowCount = 0 } }) {
   const t = useTranslate()
+  /** @type {Row[]} */
   const rows = columns.map((column) => ({
     tone: column.field ? 'plain' : 'doubtful',
     cells: [

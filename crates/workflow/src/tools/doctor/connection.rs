@@ -102,7 +102,7 @@ fn check_credentials(credentials: &Credentials, report: &mut Report) {
         Grade::Limited
     };
     let finding = report.add(grade, Topic::Credentials, Phrase::sentences(sentences));
-    let warnings = credentials.warnings.join(" ");
+    let warnings = Phrase::sentences(&credentials.warnings).to_string();
     finding.tell_model(format!("{} {warnings}", credentials.describe()));
 }
 
