@@ -72,10 +72,11 @@ impl Preview<'_> {
 
     fn account(self, images: &Images) -> Result<Account> {
         let for_names = Images::new(images.client, &images.context).knowing(images);
-        let mut account = Account {
-            consequences: self.preimage.consequences.clone(),
-            ..Account::default()
-        };
+        let mut account = Account::default();
+        // The only consequence of the others is that they cannot be undone, as their deed says.
+        if !matches!(self.action, Action::Method | Action::Untraced(_)) {
+            account.consequences = self.preimage.consequences.clone();
+        }
         for mut act in Reader::with_names(for_names, |reader| self.acts(reader))? {
             if let Act::Run { records, .. } = &mut act
                 && self.call.model == modules::MODEL
