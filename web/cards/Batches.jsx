@@ -72,13 +72,13 @@ export function Verdicts({ result }) {
   const [headline] = detail.split('\n')
   return (
     <>
-      <p>{headline}</p>
       <Warnings items={warnings} />
       <ul className="osdd-items">
         {[...differing, ...others].map((verdict) => (
           <VerdictItem key={verdict.id} verdict={verdict} />
         ))}
       </ul>
+      <p className="osdd-hint">{headline}</p>
       {results.map((step, index) => (
         <p key={index} className="osdd-hint">
           {step.detail}

@@ -40,11 +40,13 @@ export function ExportedFile({ result }) {
  */
 export function AskedChange({ why, report }) {
   const t = useTranslate()
+  // How to undo it is a call for the agent to make.
+  const notes = notesIn(report).filter((note) => !note.includes('sdd_checkpoint'))
   return (
     <>
       <p>{t(CARDS.agentsReason, { why })}</p>
       <ul className="osdd-items">
-        {notesIn(report).map((note, index) => (
+        {notes.map((note, index) => (
           <li key={index}>{note}</li>
         ))}
       </ul>
