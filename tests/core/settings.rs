@@ -438,6 +438,20 @@ fn moving_the_specs_warns_of_a_spec_in_progress_and_its_folder_can_follow() {
 }
 
 #[test]
+fn the_question_on_a_file_edited_by_hand_has_the_same_warnings() {
+    let chat = project().writing();
+    let keys = json!({ "specsDir": "plans", "requireSpecForChanges": false });
+    chat.put(FILE, keys.to_string());
+    chat.call_rejecting("odoo_config", json!({ "mode": "read" }))
+        .asked("The spec s is in progress")
+        .asked("without a spec that you approved");
+    assert_eq!(
+        chat.step("status", json!({})).ok().value["phase"],
+        "WRITE_CODE"
+    );
+}
+
+#[test]
 fn the_doctor_is_not_ready_while_the_file_does_not_parse() {
     let chat = project();
     chat.put(FILE, "{\n  \"maxCheckpoints\": 9,\n}");

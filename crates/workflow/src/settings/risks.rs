@@ -2,14 +2,32 @@
 
 use sdd_base::text;
 
+use super::Change;
 use crate::phrase::{Phrase, say};
-use crate::project::Config;
-use crate::project::config::DocumentationPolicy;
+use crate::project::config::{DocumentationPolicy, Keys};
+use crate::project::{Config, Project};
 
 /// A sentence for each way in which `new` is looser than `old`, the gravest first.
 pub fn of(old: &Config, new: &Config) -> Vec<Phrase> {
     let mut risks = to_source_and_data(old, new);
     risks.extend(to_checks(old, new));
+    risks
+}
+
+/// For the person who is asked to accept a config that the plugin did not write. Nothing has checked
+/// its values, so their problems are among the risks.
+pub fn of_accepting(before: &Project, after: &Project) -> Vec<Phrase> {
+    let differences = before.config.differences(&after.config).into_iter();
+    let keys: Keys = differences
+        .map(|changed| (changed.key, changed.new))
+        .collect();
+    let change = Change {
+        keys: &keys,
+        before,
+        after,
+    };
+    let mut risks = of(&before.config, &after.config);
+    risks.extend(change.problems().into_iter().map(|problem| problem.words));
     risks
 }
 

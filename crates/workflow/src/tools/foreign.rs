@@ -17,6 +17,7 @@ use crate::project::setup_state::{self, SetupState};
 use crate::project::waivers::{self, Waiver};
 use crate::project::{Project, pointers};
 use crate::question::Question;
+use crate::settings::risks;
 use crate::store::{Held, Lock};
 
 /// Asks the person whether to accept the project's files that the plugin did not write, and those
@@ -59,7 +60,11 @@ fn ask_about_present_files(cx: &mut Context, named: Option<&str>) -> Result<()> 
         return Ok(());
     }
 
-    let decision = cx.decide(question(&cx.project, &proposals));
+    let mut question = question(&cx.project, &proposals);
+    for risk in risks::of_accepting(&cx.project, &if_accepted) {
+        question.risk(risk);
+    }
+    let decision = cx.decide(question);
     let files = proposals.iter().flat_map(|proposal| &proposal.files);
     let files = text::list(files.map(|held| cx.project.show(&held.path)), 10);
     if decision == Decision::Approved {
