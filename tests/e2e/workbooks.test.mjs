@@ -383,6 +383,18 @@ for (const [version, { server, skip }] of Object.entries(labs)) {
       )
     })
 
+    test('the question names an update that the dry run could not try', async () => {
+      await server.execute('res.partner', 'create', [{ name: 'Bea', ref: 'DRY-1' }])
+      const agent = await consultant(addon, server, {
+        files: { 'd.csv': 'R,N,P\nDRY-2,Dry Holding,\nDRY-1,Bea,Dry Holding\n' },
+      })
+      const columns = { R: 'ref', N: 'name', P: 'parent_id' }
+      const sheet = { file: 'd.csv', model: 'res.partner', columns, key: ['ref'] }
+      assert.match(await load(agent, 'd', sheet), /could not try 1 row in its dry run \(3\)/)
+      const children = [['parent_id.ref', '=', 'DRY-2']]
+      assert.equal(await server.execute('res.partner', 'search_count', [children]), 1)
+    })
+
     test('a name is read with its row and its field, and a surprise is announced', async () => {
       const agent = await consultant(addon, server)
       async function outlook(model, content, columns, key) {
