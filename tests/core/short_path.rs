@@ -100,10 +100,18 @@ fn a_feature_still_has_its_design_approved() {
 #[test]
 fn a_port_needs_no_design_and_its_own_criteria_need_a_server() {
     let chat = Chat::new();
-    start(&chat, json!({ "mode": "port", "acceptance": [] }))
-        .ok()
-        .asked("No final check fails");
+    chat.put("addons/till/__manifest__.py", "{'name': 'Till'}");
+    let port = json!({ "mode": "port", "acceptance": [] });
+    start(&chat, port.clone()).refused("needs module_dir");
+    start(
+        &chat,
+        merged(port, json!({ "module_dir": "addons/shop, addons/till" })),
+    )
+    .ok()
+    .asked("installs each ported module: shop, till");
     chat.edit(MODEL, "limit = 2\n");
+    chat.step("status", json!({}))
+        .says("changed modules: shop, till");
     chat.step("finish", json!({}))
         .refused("NOT CONFIGURED")
         .unasked();
@@ -266,4 +274,22 @@ fn odoo_docs_advises_only_on_what_the_change_has_touched() {
         !text.contains("upstream") && !text.contains("USAGE"),
         "{text}"
     );
+}
+
+#[test]
+fn the_closing_question_names_a_test_that_the_change_has_removed() {
+    let suite = |names: &[&str]| {
+        let method = |name| format!("    def {name}(self):\n        self.assertTrue(self.env)\n");
+        let head = "from odoo.tests import TransactionCase\nclass TestShop(TransactionCase):\n";
+        head.to_owned() + &names.iter().map(method).collect::<String>()
+    };
+    let file = "addons/shop/tests/test_shop.py";
+    let chat = Chat::new();
+    chat.put("addons/shop/tests/__init__.py", "from . import test_shop\n");
+    chat.put(file, suite(&["test_kept", "test_failing"]));
+    start(&chat, json!({ "mode": "port" })).ok();
+    chat.edit(file, &suite(&["test_kept"]));
+    chat.step("finish", json!({}))
+        .ok()
+        .asked("removed or renamed: test_failing.");
 }

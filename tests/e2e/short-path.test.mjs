@@ -15,6 +15,7 @@ import {
   odooForFile,
   ok,
   onDisk,
+  onModule,
   phase,
   phaseOnDisk,
   reviewerSays,
@@ -82,36 +83,55 @@ describe(`Odoo ${NEWEST}`, { skip }, () => {
     assert.ok(results.length < 4000, results)
   })
 
-  test('a port is installed, stops at a failing test and at the review, and then ends', async () => {
-    const name = uniqueName()
+  test('a port stops at a failing test and at the review, and the person has the last word', async () => {
+    const [name, untouched] = [uniqueName(), uniqueName()]
     const upstream = { 'models.py': withFine(name, 1), ...suiteOf(name, { test_old: FINE_IS_TWO }) }
-    const agent = await agentWith(moduleFiles(name, upstream), { finalChecksOff: ['smoke'] })
-    const change = (amount) =>
-      writeFiles(agent.project, inModule(name, { 'models.py': withFine(name, amount) }))
+    const files = { ...moduleFiles(name, upstream), ...moduleFiles(untouched) }
+    const agent = await agentWith(files, { finalChecksOff: ['smoke'] })
     serve(server, agent, name)
-    await ok(phase(agent, 'start', { mode: 'port', detail: `Port ${name} from Odoo 18.` }))
-    change(3)
+    serve(server, agent, untouched)
+    const module_dir = `addons/${name},addons/${untouched}`
+    await ok(phase(agent, 'start', { mode: 'port', module_dir, detail: 'Port them from Odoo 18.' }))
+    writeFiles(agent.project, inModule(name, { 'models.py': withFine(name, 3) }))
+    const shortCut = await onModule(agent, 'install', name, ['AC2'])
+    assert.match(shortCut.text, /AC2 is checked by sdd_phase operation=finish/)
 
     const failed = await phase(agent, 'finish', {}, ACCEPTED)
-    assert.match(failed.text, /Not finished[^]*test_old[^]*3 != 2/)
-    assert.equal(await stateInOdoo(server, name), 'installed')
+    assert.match(failed.text, /Not finished[^]*test_old[^]*3 != 2[^]*They then decide/)
+    assert.equal(await stateInOdoo(server, untouched), 'installed')
     assert.equal(phaseOnDisk(agent), 'FIX_LOOP')
 
-    change(2)
     const objects = { judge: () => reviewerSays(['The fine is a bare number.']) }
     const sentBack = await phase(agent, 'finish', {}, objects)
     assert.match(sentBack.text, /sent the work back[^]*bare number/)
-    const again = await phase(agent, 'finish', {}, ACCEPTED)
-    assert.match(again.text, /Nothing has changed/)
-    assert.deepEqual(
-      [failed, sentBack, again].flatMap(({ prompts }) => prompts),
-      [],
-    )
+    assert.deepEqual([...failed.prompts, ...sentBack.prompts], [])
 
     await ok(phase(agent, 'review', { detail: 'Upstream has it so.' }))
-    const { text } = await ok(phase(agent, 'finish', {}, ACCEPTED))
-    assert.match(text, /DONE: 2 closed, 0 of them on the person's word/)
-    assert.equal(await fineInOdoo(server, name), 2)
+    const { text, prompts } = await ok(phase(agent, 'finish', {}, ACCEPTED))
+    assert.match(prompts[0].text, /test_old[^]*one final check has failed/)
+    assert.match(text, /DONE: 2 closed, 1 of them on the person's word[^]*FAILED: .*test_old/)
+  })
+
+  test("a contact's new field is a user's too, where only the instance shows that", async () => {
+    const inUserForm = (field) => `<odoo><record id="v" model="ir.ui.view">
+      <field name="model">res.users</field><field name="inherit_id" ref="base.view_users_form"/>
+      <field name="arch" type="xml"><sheet><field name="${field}"/></sheet></field>
+    </record></odoo>`
+    const errorsWith = async (field) => {
+      const agent = await agentWith(
+        inModule('names', {
+          '__manifest__.py': '{"name": "N", "depends": ["base"], "data": ["v.xml"]}',
+          '__init__.py': 'from . import models\n',
+          'models.py': `from odoo import fields, models\n\n\nclass P(models.Model):
+    _inherit = "res.partner"\n\n    lastname = fields.Char()\n`,
+          'v.xml': inUserForm(field),
+        }),
+      )
+      const { value } = await agent.call('odoo_validate', { module_dir: 'addons/names' })
+      return value.findings.filter(({ severity }) => severity === 'ERROR').map(({ rule }) => rule)
+    }
+    assert.deepEqual(await errorsWith('lastname'), [])
+    assert.deepEqual(await errorsWith('surname'), ['unknown-field'])
   })
 
   test('finish reads batches back, stops at one that has drifted, and writes the runbook', async () => {

@@ -156,8 +156,22 @@ impl<'a> Instance<'a> {
         let fields = self.rows("ir.model.fields", domain, &model::FIELD_COLUMNS)?;
         let descriptions = self.server.fields_get(name, &model::FIELD_ATTRIBUTES);
         let descriptions = self.answer(name, descriptions)?;
-        let model = RemoteModel::new(&row, &fields, &descriptions);
+        let model = RemoteModel::new(&row, &fields, &descriptions, self.delegates_of(&row)?);
         Some(Lookup::Found(model))
+    }
+
+    /// `row` is of `ir.model`.
+    fn delegates_of(&self, row: &Value) -> Option<Vec<String>> {
+        let ids = &row[model::DELEGATES];
+        if ids.as_array().is_none_or(Vec::is_empty) {
+            return Some(Vec::new());
+        }
+        let rows = self.rows("ir.model", json!([["id", "in", ids]]), &["model"])?;
+        Some(
+            rows.iter()
+                .map(|row| text_in(row, "model").into())
+                .collect(),
+        )
     }
 
     pub fn has_default(&self, model: &str, field: &str) -> Option<bool> {

@@ -31,12 +31,15 @@ const TEXT_ARGUMENTS: [(&str, &str); 3] = [
     ("related", "related"),
 ];
 
+/// The column of `ir.model` with the ids of the models that `_inherits` names.
+pub(super) const DELEGATES: &str = "inherited_model_ids";
+
 /// Of `ir.model`.
 pub(super) fn columns(version: &Version) -> &'static [&'static str] {
     if version.marks_abstract_models() {
-        &["modules", "state", "transient", "abstract"]
+        &["modules", "state", "transient", DELEGATES, "abstract"]
     } else {
-        &["modules", "state", "transient"]
+        &["modules", "state", "transient", DELEGATES]
     }
 }
 
@@ -48,11 +51,18 @@ pub struct RemoteModel {
     /// The modules that make or extend it. Empty for a model that was made in the web client.
     pub owners: Vec<String>,
     pub class: Class,
+    /// The models that its `_inherits` names. A field that source adds to one of them is its own too.
+    pub delegates: Vec<String>,
 }
 
 impl RemoteModel {
     /// From its row in `ir.model`, its rows in `ir.model.fields`, and the answer of `fields_get`.
-    pub(super) fn new(model: &Value, fields: &[Value], descriptions: &Value) -> Self {
+    pub(super) fn new(
+        model: &Value,
+        fields: &[Value],
+        descriptions: &Value,
+        delegates: Vec<String>,
+    ) -> Self {
         let entry = |row: &Value| {
             let name = text_in(row, "name");
             (name.into(), field_definition(row, &descriptions[name]))
@@ -65,6 +75,7 @@ impl RemoteModel {
             kind: model_kind(model),
             owners: owners(model),
             class,
+            delegates,
         }
     }
 }

@@ -55,14 +55,18 @@ impl<'a> Scope<'a> {
             return Lookup::Unknown;
         }
         let mut answer = Lookup::Missing;
-        for delegate in &model.delegates {
-            let in_parent = match self.model(delegate.parent) {
+        let on_instance = model.is_remote.then(|| self.remote_model(&model.name));
+        let on_instance = on_instance.and_then(Lookup::found);
+        let of_instance = on_instance.into_iter().flat_map(|remote| &remote.delegates);
+        let of_source = model.delegates.iter().map(|delegate| delegate.parent);
+        for parent_name in of_source.chain(of_instance.map(String::as_str)) {
+            let in_parent = match self.model(parent_name) {
                 Lookup::Found(parent) => self.field_within(&parent, name, levels - 1),
                 Lookup::Missing | Lookup::Unknown => Lookup::Unknown,
             };
             match in_parent {
                 Lookup::Found(mut field) => {
-                    field.delegated_to = Some(delegate.parent);
+                    field.delegated_to = Some(parent_name);
                     return Lookup::Found(field);
                 }
                 Lookup::Unknown => answer = Lookup::Unknown,

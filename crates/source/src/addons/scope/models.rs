@@ -93,7 +93,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn remote_model(&self, name: &str) -> Lookup<&'a RemoteModel> {
+    pub(super) fn remote_model(&self, name: &str) -> Lookup<&'a RemoteModel> {
         match self.instance().map(|instance| instance.model(name)) {
             Some(Lookup::Found(model)) if self.sees_owner(&model.owners) => Lookup::Found(model),
             Some(Lookup::Unknown) => Lookup::Unknown,

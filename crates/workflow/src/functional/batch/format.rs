@@ -28,6 +28,16 @@ pub enum Scope {
     Compensate,
 }
 
+/// The keys of a [`Batch`] that have no default.
+const REQUIRED_KEYS: [&str; 6] = [
+    "id",
+    "scope",
+    "title",
+    "acceptance",
+    "companies",
+    "operations",
+];
+
 /// Operations that the person approves together, as one diff.
 ///
 /// A batch says how records are to be, and not which calls to send. So it can run again, or on
@@ -229,7 +239,13 @@ impl Batch {
         serde_path_to_error::deserialize(raw).map_err(|error| {
             let place = text::clip(&error.path().to_string(), 100);
             let cause = text::clip(&error.inner().to_string(), 600);
-            refusal!("The batch is wrong at {place}: {cause}.")
+            let lacks = |key: &&str| raw.get(key).is_none();
+            let missing: Vec<_> = REQUIRED_KEYS.into_iter().filter(lacks).collect();
+            let all = match missing.len() {
+                0 | 1 => String::new(),
+                _ => format!(" It lacks all of these: {}.", missing.join(", ")),
+            };
+            refusal!("The batch is wrong at {place}: {cause}.{all}")
         })
     }
 

@@ -5,15 +5,33 @@ use sdd_base::refuse;
 use sdd_base::text::{self, regex};
 use serde::Deserialize;
 
-use super::criteria;
+use super::criteria::{self, Criterion};
 use super::markdown::Markdown;
 use super::test_plan::Layer;
 use crate::error::Result;
 
-/// The criteria of a port that names none. `finish` knows them by these words, and checks them.
-pub const PORT_INSTALLS: &str = "Odoo installs each ported module";
-pub const PORT_PASSES: &str =
-    "No final check fails: the module's tests, smoke, and the checks of its source";
+/// The criteria of a port that names none are known by these words. The first goes on with the
+/// modules' names.
+const PORT_INSTALLS: &str = "Odoo installs each ported module: ";
+const PORT_PASSES: &str = "No final check fails (the module's tests, smoke, and the checks of its \
+    source), unless the person accepts that at DONE";
+
+/// A criterion that the plugin has written for a port. Only its own check closes it.
+pub enum PortCriterion {
+    Installs { modules: Vec<String> },
+    PassesFinalChecks,
+}
+
+impl PortCriterion {
+    pub fn of(criterion: &Criterion) -> Option<Self> {
+        if criterion.text == PORT_PASSES {
+            return Some(Self::PassesFinalChecks);
+        }
+        let names = criterion.text.strip_prefix(PORT_INSTALLS)?.split(", ");
+        let modules = names.map(str::to_owned).collect();
+        Some(Self::Installs { modules })
+    }
+}
 
 const VERSION_SECTION: &str = "Target Odoo Version";
 
@@ -25,12 +43,13 @@ pub struct Acceptance {
 }
 
 impl Acceptance {
-    pub fn of_port() -> Vec<Self> {
+    pub fn of_port(modules: &[String]) -> Vec<Self> {
         let on_server = |text: &str| Self {
             text: text.to_owned(),
             layer: Layer::Server,
         };
-        vec![on_server(PORT_INSTALLS), on_server(PORT_PASSES)]
+        let installs = format!("{PORT_INSTALLS}{}", modules.join(", "));
+        vec![on_server(&installs), on_server(PORT_PASSES)]
     }
 
     /// On one line, and without an id that the caller has put before it.

@@ -90,7 +90,7 @@ fn access_and_companies() -> Vec<Topic> {
         Topic {
             name: "the users, groups or roles",
             words: regex!(
-                r"(?i)user|group|role|access|usuari|grupo|\brol|acceso|用户|组|角色|权限"
+                r"(?i)user|group|role|access|usuari|grupo|\brol|acceso|permis|用户|组|角色|权限"
             ),
         },
         Topic {
@@ -150,7 +150,7 @@ fn module_documentation() -> Vec<Topic> {
         Topic {
             name: "the audience or Diataxis kind (tutorial, how-to, reference, explanation)",
             words: regex!(concat!(
-                r"(?i)di[aá]taxis|tutorial|how-?to|referenc|explanation|audienc",
+                r"(?i)di[aá]taxis|tutorial|how-?to|referenc|explanation|audienc|\b(for|para) \w",
                 r"|gu[ií]a|explicaci|p[uú]blico|教程|指南|参考|说明|解释|读者|受众|面向",
             )),
         },

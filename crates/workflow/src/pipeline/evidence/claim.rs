@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::functional::recovery::verify::Checked;
 use crate::functional::run::Run;
 use crate::pipeline::documents::criteria::normalize_id;
+use crate::pipeline::documents::outline::PortCriterion;
 use crate::pipeline::documents::test_plan::Planned;
 use crate::pipeline::spec::{Check, Record, Spec, languages, ownership};
 use crate::project::pointers;
@@ -210,6 +211,9 @@ pub fn require_layer(planned: &Planned, check: &Check) -> Result<()> {
             text::list(wanted, 20)
         );
     }
+    if PortCriterion::of(&planned.criterion).is_some_and(|wanted| !covers_port(check, &wanted)) {
+        refuse!("{} is checked by sdd_phase operation=finish.", row.id);
+    }
     if !row.layer().is_some_and(|layer| check.closes(layer)) {
         refuse!(
             "{} is in layer {} of the approved plan, so it is closed by {}. To change its layer, \
@@ -220,6 +224,16 @@ pub fn require_layer(planned: &Planned, check: &Check) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn covers_port(check: &Check, wanted: &PortCriterion) -> bool {
+    match (wanted, check) {
+        (PortCriterion::Installs { modules: all }, Check::Installs { modules }) => {
+            all.iter().all(|name| modules.contains(name))
+        }
+        (PortCriterion::PassesFinalChecks, Check::FinalChecks { .. }) => true,
+        _ => false,
+    }
 }
 
 fn covers_languages(check: &Check, wanted: &[String]) -> bool {

@@ -61,7 +61,10 @@ impl Changed {
         by_criterion: &[(String, BTreeSet<Statement>)],
     ) -> CheckResult {
         if self.statements.is_empty() {
-            return CheckResult::new(CheckState::Passed, "No statement of Python has changed.");
+            return CheckResult::new(
+                CheckState::Passed,
+                "No statement inside a Python function has changed.",
+            );
         }
         let mut missed: BTreeMap<&String, Vec<u32>> = BTreeMap::new();
         for (statement, path) in &self.statements {

@@ -2,6 +2,7 @@
 //! criteria say. `tools/final_checks.rs` runs them. Here they are stored and put into words.
 
 pub mod lines;
+mod removed_tests;
 pub mod source;
 mod words;
 

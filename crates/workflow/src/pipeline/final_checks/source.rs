@@ -1,4 +1,4 @@
-//! The ERRORs and WARNs that a change has brought into a module.
+//! The ERRORs and WARNs that a change has brought into a module, and the tests that it has removed.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use odoo_source::checks::{Finding, Severity};
 use sdd_base::AtPath;
 
+use super::removed_tests;
 use crate::checkpoint::Packs;
 use crate::context::Context;
 use crate::error::Result;
@@ -44,16 +45,19 @@ pub fn check(cx: &Context, spec: &Spec, module: &Module, flaws: &Flaws) -> Resul
             lines.push(flaw.headline());
         }
     }
-    if lines.is_empty() {
-        return Ok(CheckResult::new(
-            CheckState::Passed,
-            "No new ERROR or WARN.",
-        ));
-    }
-    Ok(CheckResult {
-        state: CheckState::Failed,
-        lines,
-    })
+    let removed_tests = removed_tests::line(&cx.project, spec, module)?;
+    let state = match (lines.is_empty(), &removed_tests) {
+        (true, None) => {
+            return Ok(CheckResult::new(
+                CheckState::Passed,
+                "No new ERROR or WARN.",
+            ));
+        }
+        (true, Some(_)) => CheckState::Noted,
+        (false, _) => CheckState::Failed,
+    };
+    lines.extend(removed_tests);
+    Ok(CheckResult { state, lines })
 }
 
 fn faults_in(cx: &Context, spec: &Spec, dir: &Path) -> Result<Vec<Finding>> {

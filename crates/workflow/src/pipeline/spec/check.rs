@@ -53,9 +53,11 @@ pub enum Check {
         dirs: Vec<String>,
         languages: Vec<String>,
     },
-    /// No final check of these modules has failed.
+    /// The final checks of these modules have run.
     FinalChecks {
         modules: Vec<String>,
+        /// The titles of those that failed, which the person must accept.
+        failed: Vec<String>,
     },
     /// Each batch's id and digest.
     Batches {
@@ -105,8 +107,11 @@ impl fmt::Display for Check {
                 model, condition, ..
             } => write!(f, "{model} has {condition}"),
             Self::Installs { modules } => write!(f, "Odoo installs {}", text::list(modules, 12)),
-            Self::FinalChecks { modules } => {
+            Self::FinalChecks { modules, failed } if failed.is_empty() => {
                 write!(f, "no final check of {} fails", text::list(modules, 12))
+            }
+            Self::FinalChecks { failed, .. } => {
+                write!(f, "only these final checks fail: {}", failed.join("; "))
             }
             Self::Tests { module, tests, .. } => {
                 write!(f, "{module} passes {}", text::list(tests, 6))

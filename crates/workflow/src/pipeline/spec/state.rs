@@ -74,7 +74,8 @@ pub struct State {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict_criteria: Option<BTreeMap<String, Digest>>,
     pub failed_in_iteration: bool,
-    /// The digest of the change at which `finish` last stopped for a failure.
+    /// The digest of the change at which `finish` last stopped for a failure that the person may
+    /// accept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_code: Option<Digest>,
     /// The digest of the spec and the test plan as `start` wrote them. It replaces no other text.

@@ -240,7 +240,7 @@ impl ShownCheck {
         let (kind, names) = match &record.check {
             Check::Postcondition { model, .. } => ("records", model.clone()),
             Check::Installs { modules } => ("install", text::list(modules, 12)),
-            Check::FinalChecks { modules } => ("finalChecks", text::list(modules, 12)),
+            Check::FinalChecks { modules, .. } => ("finalChecks", text::list(modules, 12)),
             Check::Tests { tests, .. } => ("tests", text::list(tests, 6)),
             Check::Validates { dir, .. } => ("source", format!("./{dir}")),
             Check::ScansClean { dir } => ("security", format!("./{dir}")),

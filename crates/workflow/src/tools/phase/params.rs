@@ -54,7 +54,7 @@ pub struct Params {
     /// For start: the criteria.
     #[serde(default)]
     pub acceptance: Vec<Acceptance>,
-    /// For start of a bug: the module, to note its present faults.
+    /// For start of a bug or a port: the modules, as "a,b".
     pub module_dir: Option<String>,
     pub licensed: Option<Edition>,
     /// Language codes such as es or pt_BR.

@@ -1,5 +1,6 @@
 //! `operation=start`: from a request to the first approval, in one call.
 
+use odoo_source::addons;
 use sdd_base::digest::Digest;
 use sdd_base::{refuse, text};
 
@@ -13,6 +14,7 @@ use crate::pipeline::gates::{advance, autonomy};
 use crate::pipeline::spec::{Step, languages, lessons};
 use crate::pipeline::{Document, Mode, Phase, Spec};
 use crate::project::config::DocumentationPolicy;
+use crate::project::language;
 use crate::tools::{findings, status, tests};
 
 const WRITTEN: [Document; 2] = [Document::Spec, Document::TestPlan];
@@ -22,36 +24,86 @@ pub fn start(cx: &Context, id: &str, params: &Params, detail: &str) -> Result<St
     let project = &cx.project;
     project.require_writable()?;
     drafting::require_languages(params)?;
-    let module_dir = findings::given(params.module_dir.as_deref());
-    if let Some(dir) = module_dir {
-        findings::module_folder(cx, dir)?;
-    }
     let existing = Spec::load(project, id).ok();
     let Some(mode) = params.mode.or_else(|| existing.as_ref()?.state.mode) else {
         refuse!("start needs mode: create, bug, port or functional.");
     };
-    if module_dir.is_some() && mode != Mode::Bug {
-        refuse!("Only a bug takes module_dir. Leave it out. Nothing was done.");
-    }
+    let folders = module_folders(cx, mode, params)?;
     let has_request = !detail.trim().is_empty() || !params.acceptance.is_empty();
     let drafts = if has_request || existing.is_none() {
-        Some(write_drafts(cx, id, mode, params, detail)?)
+        let acceptance = acceptance_of(cx, mode, params, &folders)?;
+        Some(write_drafts(cx, id, mode, params, detail, &acceptance)?)
     } else {
         None
     };
     Spec::init(project, id, Some(mode))?;
-    let spec = Spec::update(project, id, |spec| store(spec, mode, params, drafts))?;
+    let spec = Spec::update(project, id, |spec| {
+        if mode == Mode::Port && !folders.is_empty() {
+            // They are part of the change, whether or not the agent edits them.
+            spec.state.modules = folders.iter().cloned().collect();
+        }
+        store(spec, mode, params, drafts)
+    })?;
     spec.declare(project)?;
 
     let mut lines = vec![format!("The documents are in {}.", project.show(&spec.dir))];
     let approved = pass_gates(cx, &spec)?;
     lines.push(approved.detail);
-    if let Some(dir) = module_dir {
-        lines.push(note_present_faults(cx, dir)?);
+    if mode == Mode::Bug {
+        for folder in &folders {
+            lines.push(note_present_faults(cx, folder)?);
+        }
     }
     lines.extend(advice(cx, &spec));
     let spec = Spec::load(project, id)?;
     Ok(Step::new(spec, lines.join("\n")))
+}
+
+/// The folders in `module_dir`, from the project's root.
+fn module_folders(cx: &Context, mode: Mode, params: &Params) -> Result<Vec<String>> {
+    let Some(typed) = findings::given(params.module_dir.as_deref()) else {
+        return Ok(Vec::new());
+    };
+    if mode.has_design() {
+        refuse!("Only a bug or a port takes module_dir. Leave it out. Nothing was done.");
+    }
+    let mut folders = Vec::new();
+    for one in typed.split(',') {
+        let dir = findings::module_folder(cx, one.trim())?;
+        let Some(folder) = findings::in_project(cx, &dir) else {
+            refuse!(
+                "{} is outside the project. Copy the module into it first.",
+                dir.display()
+            );
+        };
+        folders.push(folder);
+    }
+    Ok(folders)
+}
+
+fn acceptance_of(
+    cx: &Context,
+    mode: Mode,
+    params: &Params,
+    folders: &[String],
+) -> Result<Vec<Acceptance>> {
+    if mode == Mode::Port && params.acceptance.is_empty() {
+        if folders.is_empty() {
+            refuse!(
+                "A port needs module_dir, with the folder of each module, as \"addons/a,addons/b\". \
+                 Nothing was done."
+            );
+        }
+        let name_of = |folder: &String| addons::name_of(&cx.project.root, folder);
+        return Ok(Acceptance::of_port(&Vec::from_iter(
+            folders.iter().map(name_of),
+        )));
+    }
+    let mut acceptance = params.acceptance.clone();
+    for criterion in &mut acceptance {
+        criterion.text = cx.redactor.known(&criterion.text).into_owned();
+    }
+    Ok(acceptance)
 }
 
 /// Refuses, before anything is saved, if the person could not be asked to approve them.
@@ -61,14 +113,8 @@ fn write_drafts(
     mode: Mode,
     params: &Params,
     detail: &str,
+    acceptance: &[Acceptance],
 ) -> Result<Texts> {
-    let mut acceptance = params.acceptance.clone();
-    for criterion in &mut acceptance {
-        criterion.text = cx.redactor.known(&criterion.text).into_owned();
-    }
-    if acceptance.is_empty() && mode == Mode::Port {
-        acceptance = Acceptance::of_port();
-    }
     if acceptance.is_empty() || detail.trim().is_empty() {
         refuse!(
             "start needs detail, which says what is asked for and why, and acceptance, a list \
@@ -78,7 +124,7 @@ fn write_drafts(
     let outline = Outline {
         id,
         detail,
-        acceptance: &acceptance,
+        acceptance,
         version: server_version(cx, params),
     };
     let drafts = Texts::from([
@@ -88,7 +134,7 @@ fn write_drafts(
     let gaps = content::gaps(Document::Spec, &drafts, mode, &cx.project.config);
     if !gaps.is_empty() {
         refuse!(
-            "Nothing was done. Add these to detail, each under its heading, and call again:\n- {}",
+            "Nothing was done. Add these to detail, each under its English heading, and call again:\n- {}",
             gaps.join("\n- ")
         );
     }
@@ -176,12 +222,20 @@ fn advice(cx: &Context, spec: &Spec) -> Vec<String> {
     let project = &cx.project;
     let mode = spec.state.mode();
     let mut lines = Vec::new();
-    if mode != Mode::Bug {
-        lines.push(status::references(project));
-    } else if project.config.documentation_policy == DocumentationPolicy::Required {
-        let line = "The fix needs a changelog entry: one sentence in the module's \
-                    readme/newsfragments/+<name>.bugfix.";
-        lines.push(line.to_owned());
+    let needs_changelog = project.config.documentation_policy == DocumentationPolicy::Required;
+    match mode {
+        Mode::Functional => lines.push(format!(
+            "The runbook's language is {}. For another, set documentationLanguage with odoo_config.",
+            language::of_manuals(project, None).code
+        )),
+        Mode::Create | Mode::Port => lines.push(status::references(project)),
+        Mode::Bug => {}
+    }
+    if needs_changelog && !mode.has_design() {
+        let kind = if mode == Mode::Bug { "bugfix" } else { "misc" };
+        lines.push(format!(
+            "Add a changelog entry: one sentence in the module's readme/newsfragments/+<name>.{kind}."
+        ));
     }
     if cx.is_autonomous() {
         lines.push(autonomy::outlook(project, Some(mode)));

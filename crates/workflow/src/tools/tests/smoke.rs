@@ -55,6 +55,13 @@ pub(super) fn smoke(cx: &Context, client: &Client, params: &Params, dir: &Path) 
         fault.message = cx.redactor.suspected(&fault.message);
     }
 
+    // The picture of a fault that is not this module's would pass for one of its own.
+    if report.faults.is_empty() {
+        report
+            .pictures
+            .retain(|picture| !picture.title.starts_with(FAULT_TITLE));
+    }
+
     let mut album = Album::start(&cx.project, &module)?;
     let mut pictures = Vec::new();
     for picture in &report.pictures {

@@ -22,7 +22,10 @@ pub fn check(check: &Check, labels: &Labels) -> Phrase {
             model, condition, ..
         } => records(model, condition, labels),
         Check::Installs { modules } => say!("evidence.installs", modules = names(modules)),
-        Check::FinalChecks { modules } => say!("evidence.final_checks", modules = names(modules)),
+        Check::FinalChecks { modules, failed } if failed.is_empty() => {
+            say!("evidence.final_checks", modules = names(modules))
+        }
+        Check::FinalChecks { failed, .. } => final_failures(failed),
         Check::Tests { module, tests, .. } if tests == &[WHOLE_SUITE] => {
             say!("evidence.all_tests", module)
         }
@@ -61,6 +64,10 @@ pub fn check(check: &Check, labels: &Labels) -> Phrase {
             say!("evidence.but_replaced", holds)
         }
     }
+}
+
+fn final_failures(failed: &[String]) -> Phrase {
+    say!("evidence.final_failures", count = failed.len())
 }
 
 /// The project's root is an empty path.
@@ -106,6 +113,11 @@ pub fn doubts(record: &Record) -> Option<Phrase> {
         && !replaced.is_empty()
     {
         doubts.push(say!("evidence.gone", what = Phrase::list(replaced, 3)));
+    }
+    if let Check::FinalChecks { failed, .. } = &record.check
+        && !failed.is_empty()
+    {
+        doubts.push(final_failures(failed));
     }
     let join = |first, second| say!("evidence.also", first, second);
     doubts.into_iter().reduce(join)

@@ -196,8 +196,8 @@ fn check_source(cx: &Context, client: &Client, own: &[change::Module]) -> Result
         return Ok(());
     }
     let summary = format!(
-        "NOT SENT: Odoo would refuse this, with {}. Fix them. If they are wrong, pass \
-         skip_checks=true.",
+        "NOT SENT: Odoo would refuse this, with {}. Fix them. If they are wrong, call \
+         odoo_module with skip_checks=true.",
         text::count(refusals.len(), "ERROR")
     );
     refusals.truncate(MAX_REFUSALS_SHOWN);

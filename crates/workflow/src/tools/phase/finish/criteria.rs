@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::functional::run::Run;
 use crate::pipeline::Spec;
-use crate::pipeline::documents::outline::{PORT_INSTALLS, PORT_PASSES};
+use crate::pipeline::documents::outline::PortCriterion;
 use crate::pipeline::evidence::claim::Claim;
 use crate::pipeline::evidence::recording::Outcome;
 use crate::pipeline::evidence::{Standing, recheck};
@@ -37,22 +37,17 @@ impl Open {
 
 pub fn open(cx: &Context, spec: &Spec, work: &Work) -> Vec<Open> {
     let modules = || work.change.existing_modules();
-    let names: Vec<_> = modules().map(|module| module.name.clone()).collect();
     let mut open = Vec::new();
     for planned in spec.planned_criteria() {
         let standing = Standing::of(&cx.project, spec, &work.change, &planned);
         if !matches!(standing, Standing::Open(_)) {
             continue;
         }
-        let by_wording = match planned.criterion.text.as_str() {
-            _ if names.is_empty() => None,
-            PORT_INSTALLS => Some(Check::Installs {
-                modules: names.clone(),
-            }),
-            PORT_PASSES => Some(Check::FinalChecks {
-                modules: names.clone(),
-            }),
-            _ => languages::of(&planned.criterion).map(|languages| Check::Translated {
+        let by_wording = match PortCriterion::of(&planned.criterion) {
+            Some(PortCriterion::Installs { modules }) => Some(Check::Installs { modules }),
+            // It is recorded after the final checks, and waits for no other step.
+            Some(PortCriterion::PassesFinalChecks) => continue,
+            None => languages::of(&planned.criterion).map(|languages| Check::Translated {
                 dirs: modules().map(|module| module.dir.clone()).collect(),
                 languages,
             }),
@@ -134,19 +129,32 @@ fn run(cx: &mut Context, id: &str, check: Check) -> Result<Option<String>> {
     Ok(Some(said))
 }
 
-/// Closes the criterion that asks for the final checks, unless one of them has failed.
+/// Whether a test that stands for a criterion has failed on this code.
+pub fn has_failed_test(spec: &Spec, work: &Work) -> bool {
+    spec.evidence.criteria.values().any(|record| {
+        let is_test = matches!(record.check, Check::Tests { .. });
+        is_test && !record.passed && record.code == work.change.digest
+    })
+}
+
+/// Gives the criterion that asks for the final checks their outcome.
 pub fn record_final_checks(cx: &Context, work: &Work) -> Result<()> {
     let spec = Spec::load(&cx.project, &work.id)?;
-    let summary = Summary::of(&cx.project.config, &spec, &work.change);
-    for Open { id, check } in open(cx, &spec, work) {
-        if let Some(check @ Check::FinalChecks { .. }) = check
-            && let Some(claim) = Claim::prepare(cx, &[id], check)?
-        {
-            let outcome = Outcome::from(summary.failed().is_empty());
-            claim
-                .on_code(work.change.digest)
-                .record_outcome(cx, Some(&cx.client()?), outcome);
+    let mut ids = Vec::new();
+    for planned in spec.planned_criteria() {
+        if let Some(PortCriterion::PassesFinalChecks) = PortCriterion::of(&planned.criterion) {
+            ids.push(planned.criterion.id);
         }
+    }
+    let summary = Summary::of(&cx.project.config, &spec, &work.change);
+    let modules = work.change.existing_modules();
+    let check = Check::FinalChecks {
+        modules: modules.map(|module| module.name.clone()).collect(),
+        failed: Vec::from_iter(summary.failed().iter().map(|item| item.title.clone())),
+    };
+    if let Some(claim) = Claim::prepare(cx, &ids, check)? {
+        let claim = claim.on_code(work.change.digest);
+        claim.record_outcome(cx, Some(&cx.client()?), Outcome::Passed);
     }
     Ok(())
 }

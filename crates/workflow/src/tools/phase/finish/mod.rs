@@ -31,6 +31,8 @@ const MAY_STAY: &str = "If a failure is to stay, tell the person why, and call f
 enum Stop {
     /// The work was tried and failed. That counts as a FAILED verdict.
     Failed(String),
+    /// The same, for a failure that the person may accept at DONE.
+    Acceptable(String),
     /// Something is missing, or could not be tried.
     Unfinished(Error),
 }
@@ -46,7 +48,7 @@ struct Work {
     id: String,
     mode: Mode,
     change: Change,
-    /// Whether the agent has been told that this code fails, and calls again all the same.
+    /// Whether the agent has been told of failures that the person may accept, and calls again all the same.
     is_insisted_on: bool,
 }
 
@@ -56,6 +58,13 @@ pub fn finish(cx: &mut Context, id: &str, summary: &str) -> Result<Step> {
     match check(cx, &work) {
         Ok(()) => {}
         Err(Stop::Failed(why)) => return Err(record_failure(cx, &work, &why)?),
+        Err(Stop::Acceptable(why)) => {
+            Spec::update(&cx.project, id, |spec| {
+                spec.state.failed_code = Some(work.change.digest);
+                Ok(())
+            })?;
+            return Err(record_failure(cx, &work, &format!("{why}\n{MAY_STAY}"))?);
+        }
         Err(Stop::Unfinished(error)) => return Err(error),
     }
     let mut lines = Vec::from_iter(have_reviewed(cx, &work)?);
@@ -117,8 +126,9 @@ fn check(cx: &mut Context, work: &Work) -> Result<(), Stop> {
     let spec = Spec::load(&cx.project, &work.id)?;
     if let Err(open) = Proof::of(&cx.project, &spec, &work.change) {
         let error = refusal!(
-            "Not finished: these criteria are still open. Close them, then call finish again. To \
-             change one, use operation=amend.\n- {}",
+            "Not finished. No check has failed, but these criteria are still open. Close them, \
+             then call finish again. You may edit their status in test-plan.md; to change \
+             anything else, use operation=amend.\n- {}",
             open.join("\n- ")
         );
         return Err(error.into());
@@ -137,8 +147,7 @@ fn require_final_checks(cx: &Context, work: &Work) -> Result<(), Stop> {
     if failures.items.is_empty() {
         return Ok(());
     }
-    let lines = failures.lines().join("\n");
-    Err(Stop::Failed(format!("{lines}\n{MAY_STAY}")))
+    Err(Stop::Acceptable(failures.lines().join("\n")))
 }
 
 /// Gives the error with which the call ends.
@@ -148,7 +157,6 @@ fn record_failure(cx: &Context, work: &Work, why: &str) -> Result<Error> {
     cx.cancel().check()?;
     let verdict = verdict::fail(project, &work.id, &cx.redactor.for_record(why))?;
     let spec = Spec::update(project, &work.id, |spec| {
-        spec.state.failed_code = Some(work.change.digest);
         if spec.state.phase == Phase::Verify {
             spec.state.enter(Phase::FixLoop);
         }

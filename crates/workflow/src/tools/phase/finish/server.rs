@@ -2,10 +2,10 @@
 
 use odoo_client::Client;
 
-use super::{MAY_STAY, Stop, Work, criteria};
+use super::{Stop, Work, criteria};
 use crate::access::credentials;
 use crate::context::Context;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::pipeline::Spec;
 use crate::pipeline::evidence::change::Module;
 use crate::pipeline::final_checks::Summary;
@@ -26,13 +26,25 @@ pub fn load_and_test(cx: &Context, work: &Work) -> Result<(), Stop> {
         Loading::Failed(why) => return Err(Stop::Failed(why)),
         Loading::Unfinished(why) => return Err(Error::Refused(why).into()),
     }
+    let mut failures = Vec::new();
     for module in &modules {
-        test(cx, &client, work, module)?;
+        failures.extend(test(cx, &client, work, module)?);
     }
-    Ok(())
+    if failures.is_empty() {
+        return Ok(());
+    }
+    let why = failures.join("\n");
+    if criteria::has_failed_test(&Spec::load(&cx.project, &work.id)?, work) {
+        return Err(Stop::Failed(why));
+    }
+    if work.is_insisted_on {
+        return Ok(());
+    }
+    Err(Stop::Acceptable(why))
 }
 
-fn test(cx: &Context, client: &Client, work: &Work, module: &Module) -> Result<(), Stop> {
+/// Gives the result's text if the run has failed.
+fn test(cx: &Context, client: &Client, work: &Work, module: &Module) -> Result<Option<String>> {
     let config = &cx.project.config;
     let spec = Spec::load(&cx.project, &work.id)?;
     let open = criteria::open(cx, &spec, work);
@@ -40,15 +52,11 @@ fn test(cx: &Context, client: &Client, work: &Work, module: &Module) -> Result<(
         == Some(CheckState::Passed);
     let is_off = config.final_checks_off.contains(&FinalCheck::Tests);
     if open.is_empty() && (has_passed || is_off) {
-        return Ok(());
+        return Ok(None);
     }
     let of_whole_suite = open
         .iter()
         .filter(|one| one.is_whole_suite_of(&module.name))
         .map(|one| one.id.clone());
-    let failure = tests::run_for_finish(cx, client, &module.dir, of_whole_suite.collect())?;
-    match failure {
-        Some(why) if !work.is_insisted_on => Err(Stop::Failed(format!("{why}\n{MAY_STAY}"))),
-        _ => Ok(()),
-    }
+    tests::run_for_finish(cx, client, &module.dir, of_whole_suite.collect())
 }

@@ -10,7 +10,6 @@ use super::options::Options;
 use super::report;
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::Spec;
 use crate::pipeline::evidence::change::{self, Change};
 use crate::pipeline::evidence::claim::{self, Claim};
 use crate::pipeline::evidence::naming::{self, Test};
@@ -20,6 +19,7 @@ use crate::pipeline::final_checks::{self, About};
 use crate::pipeline::spec::Check;
 use crate::pipeline::spec::check::WHOLE_SUITE;
 use crate::pipeline::spec::final_checks::{CheckResult, CheckState};
+use crate::pipeline::{Mode, Spec};
 use crate::project::config::FinalCheck;
 use crate::tools::tests::types::{Status, TestResult};
 
@@ -171,7 +171,7 @@ impl SpecUnderTest {
             let recorded =
                 recording::record(cx, &spec.id, Some(client), Some(self.code), &check_runs);
             lines.insert(0, recorded);
-        } else if lines.is_empty() && claim.is_none() {
+        } else if lines.is_empty() && claim.is_none() && spec.state.mode() != Mode::Port {
             lines.push(format!(
                 "No test names a criterion of spec {0}, so no evidence was recorded. A test that \
                  is older than the spec counts only if its docstring also says \"Spec: {0}\".",
