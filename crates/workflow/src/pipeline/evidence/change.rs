@@ -11,6 +11,7 @@ use sdd_base::{Cancel, text};
 use crate::checkpoint::{self, Tree};
 use crate::error::Result;
 use crate::phrase::{Phrase, say};
+use crate::pipeline::phase::Mode;
 use crate::pipeline::spec::ownership::{Party, Stake};
 use crate::pipeline::spec::{Base, Spec};
 use crate::project::Project;
@@ -116,15 +117,18 @@ impl Change {
         let mut dirs = scanned.clone();
         dirs.extend(module_dirs(&base));
         dirs.extend(installed.iter().map(String::as_str));
+        // A port answers for each of its modules, whether or not it has edited that one.
+        let is_ported =
+            |dir: &str| spec.state.mode() == Mode::Port && spec.state.modules.contains(dir);
         let mut modules = Vec::new();
         for dir in dirs {
             if !scanned.contains(dir) {
                 modules.push(Module::read(project, dir, &base, cancel)?);
-            } else if base.under(dir) != now.under(dir) {
+            } else if base.under(dir) != now.under(dir) || is_ported(dir) {
                 modules.push(Module::between(project, dir, &base, &now));
             }
         }
-        modules.retain(|module| module.now != module.before);
+        modules.retain(|module| module.now != module.before || is_ported(&module.dir));
 
         let mut change = Self {
             modules,

@@ -150,7 +150,7 @@ pub fn record_final_checks(cx: &Context, work: &Work) -> Result<()> {
     let modules = work.change.existing_modules();
     let check = Check::FinalChecks {
         modules: modules.map(|module| module.name.clone()).collect(),
-        failed: Vec::from_iter(summary.failed().iter().map(|item| item.title.clone())),
+        failed: Vec::from_iter(summary.failed().iter().map(|item| item.name().to_string())),
     };
     if let Some(claim) = Claim::prepare(cx, &ids, check)? {
         let claim = claim.on_code(work.change.digest);
