@@ -153,7 +153,7 @@ fn a_bug_has_no_design_step() {
 fn a_port_that_was_started_has_its_criteria_and_no_design_step() {
     let chat = Chat::new();
     let detail = "Port the shop.\n\n## Target Odoo Version\n19.0";
-    let port = json!({ "mode": "port", "detail": detail, "licensed": "community" });
+    let port = json!({ "mode": "port", "detail": detail, "module_dir": "addons/shop" });
     chat.step_answering("start", port.clone(), &|| Decision::Rejected);
     assert_eq!(spec(&chat)["next"], "sayWhatToChange");
     chat.step("start", port).ok();

@@ -15,12 +15,12 @@ use super::run::options::seconds_of;
 use super::types::{Output, Params, Screenshot, StepFinding};
 use crate::context::Context;
 use crate::error::Result;
-use crate::pipeline::Spec;
 use crate::pipeline::evidence::change::Change;
 use crate::pipeline::evidence::freshness::{self, Lag};
 use crate::pipeline::evidence::{claim, deployed};
 use crate::pipeline::final_checks::{self, About, NOT_TRIED};
 use crate::pipeline::spec::final_checks::{CheckResult, CheckState, StoredPicture};
+use crate::pipeline::{Mode, Spec};
 use crate::project::config::FinalCheck;
 use crate::smoke::problem::Kind;
 use crate::smoke::report::{FAULT_TITLE, Fault, Report};
@@ -145,6 +145,10 @@ fn take_older_faults(
     module: &str,
     report: &mut Report,
 ) -> Result<Vec<Fault>> {
+    // What is broken before a port is what the port has to mend.
+    if spec.state.mode() == Mode::Port {
+        return Ok(Vec::new());
+    }
     if change
         .modules
         .iter()
