@@ -105,7 +105,7 @@ describe('an export', { skip }, () => {
     writeFiles(agent.project, { 'items.csv': csv.replace('7.1250', '8.5') })
     assert.match(
       await load(agent, 'b', sheets['items.csv']),
-      /1 existing to update[^]*: amount from 7.125 to "8.5"\.$/,
+      /1 existing to update[^]*: Amount from 7.125 to "8.5"\.$/m,
     )
     assert.equal((await server.execute('probe.item', 'read', [[id], ['amount']]))[0].amount, 8.5)
     await server.execute('probe.item', 'write', [[id], { amount: 7.125 }])

@@ -66,7 +66,7 @@ describe('a set-up', { skip }, () => {
 
     assert.match(
       await apply(rule(12, { min_quantity: 12 }), rule(5, { min_quantity: 6 })),
-      /\[change .*12/,
+      /Pricelist Rules \(change .*Percentage Price 12/,
     )
     assert.deepEqual(await rulesOf(server, 'shops'), [
       [12, 12],
