@@ -10,17 +10,20 @@ import { say } from './narrator.mjs'
  * @typedef {object} Plan
  * @property {RegExp} expect Must match what the model is told. The lines that it touches are
  *   printed.
- * @property {boolean} [asks] Whether the person gets a question, which they approve.
+ * @property {number} [asks] How many questions the person gets, and approves.
  * @property {(judge: Conversation) => Promise<object>} [judge] Plays the reviewer that the plugin
  *   starts.
  */
 
 // Longer than the plugin waits for an install, so that its own message comes first.
 const TIMEOUT_MS = 330_000
+const TIMEOUT_FOR_READER_MS = 24 * 60 * 60 * 1000
 const POLL_MS = 2000
 
 /** The arguments that would only clutter the line that announces a call. */
-const UNSHOWN_ARGUMENTS = ['spec_id', 'postcondition', 'batch', 'columns']
+const UNSHOWN_ARGUMENTS = ['spec_id', 'postcondition', 'batch', 'columns', 'detail', 'acceptance']
+
+const REJECTED = /NOT APPROVED: the person said no/
 
 /**
  * Makes the model's calls and narrates them. Each call says what it expects, and anything else ends
@@ -29,12 +32,15 @@ const UNSHOWN_ARGUMENTS = ['spec_id', 'postcondition', 'batch', 'columns']
 export class Agent {
   #conversation
   #narrator
+  #person
 
   /**
    * @param {Conversation} conversation
    * @param {Narrator} narrator
+   * @param {'scripted' | 'reader'} person The reader answers in the browser.
    */
-  constructor(conversation, narrator) {
+  constructor(conversation, narrator, person) {
+    this.#person = person
     this.#conversation = conversation
     this.#narrator = narrator
   }
@@ -102,9 +108,10 @@ export class Agent {
    */
   async #act(action, plan, send) {
     say('agent', action)
-    const result = await this.#narrator.wait(() =>
-      send({ answer: approve, judge: plan?.judge, timeoutMs: TIMEOUT_MS }),
-    )
+    const asksReader = this.#person === 'reader' && Boolean(plan?.asks)
+    const timeoutMs = asksReader ? TIMEOUT_FOR_READER_MS : TIMEOUT_MS
+    const sent = () => send({ answer: approve, judge: plan?.judge, timeoutMs })
+    const result = await (asksReader ? this.#askReader(sent) : this.#narrator.wait(sent))
     /** @param {string} how */
     const unexpected = (how) =>
       new Error(`"${action}" ${how}. The model was told:\n\n${result.text}`)
@@ -118,11 +125,30 @@ export class Agent {
       throw unexpected('failed')
     }
 
-    const expectedPrompts = plan?.asks ? 1 : 0
+    const expectedPrompts = this.#person === 'scripted' ? (plan?.asks ?? 0) : 0
     if (result.prompts.length !== expectedPrompts) {
       throw unexpected(`asked ${result.prompts.length} times, not ${expectedPrompts}`)
     }
     return result
+  }
+
+  /**
+   * A script cannot follow a no, so it asks again.
+   * @param {() => Promise<Result>} send
+   */
+  async #askReader(send) {
+    say('you', 'answer in the browser')
+    let result = await this.#narrator.untilInterrupted(send())
+    while (REJECTED.test(result.text)) {
+      say('you', 'said no. A real model would ask what you want, and this script asks again.')
+      result = await this.#narrator.untilInterrupted(send())
+    }
+    return result
+  }
+
+  /** @param {string} text The model's last message. */
+  endTurn(text) {
+    return this.#narrator.wait(() => this.#conversation.endTurn(text))
   }
 }
 

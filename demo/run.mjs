@@ -20,7 +20,7 @@ import { Agent } from './agent.mjs'
 import * as configuration from './functional/story.mjs'
 import { Narrator, say, secondsSince } from './narrator.mjs'
 import * as development from './story.mjs'
-import { serveWeb } from './web.mjs'
+import { openForReader, serveWeb, waitForEnter } from './web.mjs'
 
 /** @import { Odoo } from './story.mjs' */
 
@@ -29,12 +29,14 @@ import { serveWeb } from './web.mjs'
  * @typedef {object} Run
  * @property {Narrator} narrator
  * @property {string} project The folder that keeps the results.
+ * @property {boolean} ask Whether `--ask` was given.
  * @property {boolean} functional Whether `--functional` was given.
  * @property {boolean} web Whether `--web` was given.
  * @property {(stop: () => unknown) => void} atEnd Names something to stop, however the run ends.
  */
 
 const OPTIONS = /** @type {const} */ ({
+  ask: { type: 'boolean' },
   functional: { type: 'boolean' },
   web: { type: 'boolean' },
   out: { type: 'string' },
@@ -44,14 +46,18 @@ const OPTIONS = /** @type {const} */ ({
 /** The exit code by which a shell knows that a program was interrupted. */
 const INTERRUPTED = 130
 
-const USAGE = `Usage: npm run demo -- [--functional] [--web] [--out FOLDER]
+const USAGE = `Usage: npm run demo -- [--ask] [--functional] [--web] [--out FOLDER]
 
-  --functional  set up a company and import two files, instead of writing a module
+  --ask         answer the questions yourself, in DSH's web UI
+  --functional  set up a company, import two files and promote all that, instead of writing a module
   --web         afterwards, leave DSH's web UI open on the same Odoo, for your own model key
   --out FOLDER  a new or empty folder for the project; default: a new one in ${join(CACHE, 'demo')}`
 
-const INTRODUCTION = `The model and the person in this demo are SCRIPTED: no model is called, and every question is approved.
-DSH, the plugin and Odoo 19 are real, and listen on this machine only.`
+const ALL_SCRIPTED =
+  'The model and the person in this demo are SCRIPTED: no model is called, and every question is approved.'
+const MODEL_SCRIPTED =
+  'The model in this demo is SCRIPTED: no model is called. You answer the questions.'
+const REAL = 'DSH, the plugin and Odoo 19 are real, and listen on this machine only.'
 
 /** @param {string | undefined} chosen */
 function makeProject(chosen) {
@@ -70,7 +76,7 @@ function makeProject(chosen) {
 }
 
 /** @param {Run} run */
-async function setUp({ narrator, project, functional, atEnd }) {
+async function setUp({ narrator, project, ask, functional, atEnd }) {
   narrator.step('Build and pack the plugin (a few minutes the first time)')
   const tarball = await narrator.wait(packedPlugin)
 
@@ -90,7 +96,7 @@ async function setUp({ narrator, project, functional, atEnd }) {
   narrator.step('Install the plugin in a private DSH home, and start DSH')
   const home = await narrator.wait(createHome)
   const host = await narrator.wait(() => {
-    const starting = startHost({ home, tarball })
+    const starting = startHost({ home, tarball, profile: 'web', answerer: !ask })
     // A host that is still starting when the demo is interrupted must be stopped too.
     atEnd(async () => {
       const started = await starting.catch(() => undefined)
@@ -104,15 +110,22 @@ async function setUp({ narrator, project, functional, atEnd }) {
 /** @param {Run} run */
 async function demonstrate(run) {
   const { narrator, project, atEnd } = run
-  const { REQUEST, RESULTS, play } = run.functional ? configuration : development
+  const { REQUEST, RESULTS, TITLE, play } = run.functional ? configuration : development
   const start = performance.now()
   const { odoo, home, host } = await setUp(run)
-  const conversation = await narrator.wait(() => host.conversation(project, REQUEST))
-  await play({ agent: new Agent(conversation, narrator), narrator, odoo, project })
+  const conversation = await narrator.wait(() =>
+    run.ask
+      ? openForReader({ host, odoo, project, request: REQUEST, title: TITLE })
+      : host.conversation(project, REQUEST),
+  )
+  const agent = new Agent(conversation, narrator, run.ask ? 'reader' : 'scripted')
+  await play({ agent, narrator, odoo, project })
+  await agent.endTurn(`The work is done. The handoff is in ${RESULTS.handoff}.`)
 
   console.log(`\nDONE in ${secondsSince(start)} s. The results stay in ${project}`)
   for (const [label, path] of Object.entries(RESULTS)) say(label, path)
   say('audit log', '.sdd/audit.jsonl')
+  if (run.ask) await narrator.untilInterrupted(waitForEnter(atEnd))
   if (!run.web) return
 
   narrator.step('Over to you: from here on nothing is scripted')
@@ -133,7 +146,13 @@ async function stopAll(stops) {
 }
 
 await main(async () => {
-  const { functional = false, web = false, out, help } = parseArgs({ options: OPTIONS }).values
+  const {
+    ask = false,
+    functional = false,
+    web = false,
+    out,
+    help,
+  } = parseArgs({ options: OPTIONS }).values
   if (help) {
     console.log(USAGE)
     return
@@ -157,9 +176,16 @@ await main(async () => {
   /** @type {(() => unknown)[]} */
   const stops = []
   const narrator = new Narrator(interruption.signal)
-  console.log(INTRODUCTION)
+  console.log(`${ask ? MODEL_SCRIPTED : ALL_SCRIPTED}\n${REAL}`)
   try {
-    await demonstrate({ narrator, project, functional, web, atEnd: (stop) => stops.push(stop) })
+    await demonstrate({
+      narrator,
+      project,
+      ask,
+      functional,
+      web,
+      atEnd: (stop) => stops.push(stop),
+    })
   } catch (error) {
     if (!interruption.signal.aborted) {
       const message = `THE DEMO FAILED: ${Object(error).message}\n\nWhat it wrote is in ${project}`

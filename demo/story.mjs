@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { odooSource } from '../tests/support/index.mjs'
 import { say } from './narrator.mjs'
 import { OUTCOMES, enterOrders } from './orders.mjs'
+import { requestFrom } from './request.mjs'
 
 /** @import { Agent, Plan } from './agent.mjs' */
 /** @import { Narrator } from './narrator.mjs' */
@@ -16,6 +17,7 @@ import { OUTCOMES, enterOrders } from './orders.mjs'
 
 export const REQUEST =
   'Sales orders above 5,000 should wait for a sales manager. Odoo 19 Community.'
+export const TITLE = 'Sales approval'
 const SPEC = '001-sale-approval'
 const MODULE = 'sale_approval_limit'
 
@@ -54,16 +56,6 @@ const writeDocument = (agent, name) => agent.write(`specs/${SPEC}/${name}`, sour
 /** @type {(agent: Agent, args: Record<string, unknown>, plan: Plan) => Promise<unknown>} */
 const phase = (agent, args, plan) => agent.call('sdd_phase', { ...args, spec_id: SPEC }, plan)
 
-/**
- * @param {Agent} agent
- * @param {string} to
- * @param {Pick<Plan, 'asks'>} [options]
- */
-function advance(agent, to, { asks } = {}) {
-  const expect = new RegExp(`Advanced from \\w+ to ${to}`)
-  return phase(agent, { operation: 'advance', next_phase: to }, { expect, asks })
-}
-
 /** @type {(agent: Agent, expect: RegExp) => Promise<unknown>} */
 const install = (agent, expect) =>
   agent.call(
@@ -77,38 +69,34 @@ async function connect({ agent, narrator }) {
   narrator.step('Connect: nothing reaches Odoo without a grant')
   say('person', REQUEST)
   await agent.call('odoo_connect', {}, { expect: /NOT AUTHORIZED/ })
-  await agent.call(
-    'odoo_setup',
-    { mode: 'authorize' },
-    { expect: /The person granted/, asks: true },
-  )
+  await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: 1 })
   await agent.call('odoo_connect', {}, { expect: /Connected to 19\..*\nTransport: JSON2/ })
 
   narrator.step("Say where Odoo's source is. All else is the default, with every gate on")
   const settings = { mode: 'set', communityRepoPath: await odooSource(19) }
-  await agent.call('odoo_config', settings, { expect: /Saved\./, asks: true })
+  await agent.call('odoo_config', settings, { expect: /Saved\./, asks: 1 })
 }
 
 /** @param {Demo} demo */
 async function specify({ agent, narrator }) {
   narrator.step('Specify')
-  await phase(agent, { operation: 'init', mode: 'create' }, { expect: /are in specs/ })
+  const request = requestFrom(new URL('spec/', import.meta.url))
   await phase(
     agent,
-    { operation: 'clarify', mode: 'create', licensed: 'community' },
-    { expect: /^Clarified/ },
+    { operation: 'start', mode: 'create', licensed: 'community', ...request },
+    { expect: /to ARCHITECTURE/, asks: 1 },
   )
-  await advance(agent, 'READ_SPEC')
-  await writeDocument(agent, 'spec.md')
-  await phase(agent, { operation: 'mark_spec_loaded' }, { expect: /marked as loaded/ })
-  await advance(agent, 'ARCHITECTURE', { asks: true })
 
   narrator.step('Design: no source is written before the person approves')
   const manifest = inModule('__manifest__.py')
   await agent.write(manifest, source(manifest), { expect: /Change blocked by policy/ })
   await writeDocument(agent, 'architecture.md')
   await writeDocument(agent, 'test-plan.md')
-  await advance(agent, 'WRITE_CODE', { asks: true })
+  await phase(
+    agent,
+    { operation: 'advance', next_phase: 'WRITE_CODE' },
+    { expect: /to WRITE_CODE/, asks: 1 },
+  )
 }
 
 /** @param {Demo} demo */
@@ -131,7 +119,6 @@ async function build({ agent, narrator }) {
     'Fix the file that it names, and install (with the Sales app, which takes about a minute)',
   )
   await agent.edit(inModule(ORDER_VIEW), MISSPELT, FIELD)
-  await advance(agent, 'VERIFY')
   await install(agent, /install OK[^]*AC1 recorded as passed/)
 }
 
@@ -153,13 +140,7 @@ async function tryOut({ agent, narrator }) {
 
 /** @param {Demo} demo */
 async function verify({ agent, narrator, odoo }) {
-  narrator.step('Verify: an install alone does not close the spec')
-  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict REFUSED/ })
-  await agent.call(
-    'odoo_tests',
-    { operation: 'run', module_dir: inModule('') },
-    { expect: /^PASSED: 1 passed.*\n.*AC6 recorded as passed/ },
-  )
+  narrator.step('Check the criteria on real orders')
   await narrator.wait(() => enterOrders(odoo))
   for (const [id, outcome] of Object.entries(OUTCOMES)) {
     const postcondition = {
@@ -172,7 +153,6 @@ async function verify({ agent, narrator, odoo }) {
       expect: new RegExp(`Postcondition met.*\\n.*${id} recorded as passed`),
     })
   }
-  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict recorded/ })
 }
 
 const REVIEW = {
@@ -189,27 +169,10 @@ const REVIEW = {
 
 /** @param {Demo} demo */
 async function finish({ agent, narrator }) {
-  narrator.step(
-    'Review: the plugin runs its final checks, and starts a read-only reviewer (scripted too)',
-  )
-  await agent.call('odoo_validate', { module_dir: inModule('') }, { expect: /^VALID.*: 0 ERROR/ })
-  await agent.call(
-    'odoo_security_scan',
-    { module_dir: inModule('') },
-    { expect: /^CLEAN: 0 ERROR/ },
-  )
-  await agent.call(
-    'sdd_phase',
-    { operation: 'review', spec_id: SPEC },
-    { expect: /^Round 1 .*accepted.*\n.*\n.*/, judge: async () => REVIEW },
-  )
-
-  narrator.step('Document: DONE is refused until the module has its manual')
-  await phase(
-    agent,
-    { operation: 'advance', next_phase: 'DONE' },
-    { expect: /the documentation NEEDS_CONTENT/ },
-  )
+  narrator.step('Finish: the plugin refuses until the module has its manual')
+  const detail =
+    'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
+  await phase(agent, { operation: 'finish', detail }, { expect: /the documentation NEEDS_CONTENT/ })
   for (const name of ['DESCRIPTION', 'CONFIGURE', 'USAGE', 'CONTRIBUTORS']) {
     await agent.write(inModule(`readme/${name}.md`), source(inModule(`readme/${name}.md`)))
   }
@@ -219,18 +182,18 @@ async function finish({ agent, narrator }) {
     { expect: /^Verdict: APPROVED.*\nWrote: README/ },
   )
 
-  narrator.step('Finish: the plugin runs the checks and the scan again, and the person accepts')
+  narrator.step(
+    'Finish again: the tests, the final checks, a reviewer (scripted too) and the last question',
+  )
   await phase(
     agent,
-    { operation: 'advance', next_phase: 'DONE' },
-    { expect: /DONE: 6 closed, 0 of them on the person's word/, asks: true },
-  )
-  const summary =
-    'Orders above the company limit wait for a sales manager. Nobody is notified of a waiting order.'
-  await agent.call(
-    'sdd_handoff',
-    { spec_id: SPEC, summary },
-    { expect: /Wrote .*\(phase DONE, verdict PASSED\)/ },
+    { operation: 'finish', detail },
+    {
+      expect:
+        /^Round 1 .*accepted[^]*DONE: 6 closed, 0 of them on the person's word[^]*Wrote .*handoff/,
+      asks: 1,
+      judge: async () => REVIEW,
+    },
   )
 }
 

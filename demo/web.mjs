@@ -1,14 +1,54 @@
 // @ts-check
-// DSH's web UI with nothing scripted in it: the person's own model key, and the person's own
-// answers.
+// DSH's web UI for the reader: during the scripted run, and afterwards with their own model key.
 import { createInterface } from 'node:readline'
 import { HostProcess } from '../tests/support/host/process.mjs'
 import { PROFILES } from '../tests/support/host/profiles.mjs'
 import { say } from './narrator.mjs'
 
+/** @import { startHost } from '../tests/support/index.mjs' */
 /** @import { Odoo } from './story.mjs' */
 
 const MODEL_ACCESS = /^DEEPSEEK_|_proxy$/i
+
+/**
+ * @param {string} url
+ * @param {Odoo} odoo
+ */
+function sayAddresses(url, odoo) {
+  say('DSH', url)
+  say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
+}
+
+/**
+ * Starts the scripted conversation in a workspace, so that DSH's side bar lists it.
+ * @param {object} options
+ * @param {Awaited<ReturnType<typeof startHost>>} options.host
+ * @param {Odoo} options.odoo
+ * @param {string} options.project
+ * @param {string} options.request
+ * @param {string} options.title
+ */
+export async function openForReader({ host, odoo, project, request, title }) {
+  await host.api.skipWelcome()
+  const { workspace } = await host.api.addWorkspace(project)
+  const conversation = await host.conversation(project, request, workspace.workspaceId)
+  await host.api.rename(conversation.id, title)
+  sayAddresses(host.url, odoo)
+  say('you', `open the whole DSH address, and click "${title}" in the side bar`)
+  return conversation
+}
+
+/**
+ * Also ends if there is no terminal to press it in.
+ * @param {(stop: () => unknown) => void} atEnd
+ */
+export async function waitForEnter(atEnd) {
+  say('you', 'can look around in DSH and Odoo. Then press Enter here.')
+  const keys = createInterface({ input: process.stdin })
+  atEnd(() => keys.close())
+  await keys[Symbol.asyncIterator]().next()
+  keys.close()
+}
 
 /**
  * The demo home's variables, which keep telemetry off, with the person's way to a model in place of
@@ -48,8 +88,7 @@ export async function serveWeb({ home, project, odoo, atEnd }) {
   const { url, api } = await PROFILES.web(launch, home.release)
   await api.addWorkspace(project)
 
-  say('DSH', url)
-  say('Odoo', `${odoo.url} (user ${odoo.username}, password ${odoo.password})`)
+  sayAddresses(url, odoo)
   const hasKey = Boolean(process.env.DEEPSEEK_API_KEY)
   say('model', hasKey ? 'uses your DEEPSEEK_API_KEY' : "enter your key in DSH's settings")
   say('try', '/odoo-sdd-workflow Let a manager reject a waiting order, with a reason.')

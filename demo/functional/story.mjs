@@ -1,15 +1,18 @@
 // @ts-check
 // The functional script: a company, its taxes, a user and two imports, from a request to the
-// runbook.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+// runbook and to production.
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { callService, rpcClient } from '../../tests/support/odoo/rpc.mjs'
 import { say } from '../narrator.mjs'
+import { requestFrom } from '../request.mjs'
 
 /** @import { Agent, Plan } from '../agent.mjs' */
-/** @import { Demo } from '../story.mjs' */
+/** @import { Demo, Odoo } from '../story.mjs' */
 
 export const REQUEST =
   'Set up our bakery as a new company, with its taxes and a bookkeeper, and load customers.csv and products.xlsx. We work in Spanish.'
+export const TITLE = 'Bakery set-up'
 const SPEC = '001-bakery'
 
 export const RESULTS = {
@@ -122,7 +125,7 @@ async function approveAndApply(agent, id, outcome) {
   await functional(
     agent,
     { operation: 'approve', batch_id: id },
-    { expect: /The person approved/, asks: true },
+    { expect: /The person approved/, asks: 1 },
   )
   await functional(
     agent,
@@ -139,36 +142,24 @@ async function specify({ agent, narrator, project }) {
   }
   writeFileSync(join(project, 'AGENTS.md'), 'Write the documentation in Spanish.\n')
   say('person', REQUEST)
-  await agent.call(
-    'odoo_setup',
-    { mode: 'authorize' },
-    { expect: /The person granted/, asks: true },
-  )
-  await phase(agent, { operation: 'init', mode: 'functional' }, { expect: /are in specs/ })
+  await agent.call('odoo_setup', { mode: 'authorize' }, { expect: /The person granted/, asks: 1 })
+  const request = requestFrom(new URL('.', import.meta.url))
   await phase(
     agent,
-    { operation: 'clarify', mode: 'functional', licensed: 'community' },
-    { expect: /^Clarified/ },
-  )
-  await phase(agent, { operation: 'advance', next_phase: 'READ_SPEC' }, { expect: /to READ_SPEC/ })
-  await writeDocument(agent, 'spec.md')
-  await phase(agent, { operation: 'mark_spec_loaded' }, { expect: /marked as loaded/ })
-  await phase(
-    agent,
-    { operation: 'advance', next_phase: 'ARCHITECTURE' },
-    { expect: /to ARCHITECTURE/, asks: true },
+    { operation: 'start', mode: 'functional', licensed: 'community', ...request },
+    { expect: /to ARCHITECTURE/, asks: 1 },
   )
   await writeDocument(agent, 'architecture.md')
   await writeDocument(agent, 'test-plan.md')
   await phase(
     agent,
     { operation: 'advance', next_phase: 'APPLY_CONFIG' },
-    { expect: /to APPLY_CONFIG/, asks: true },
+    { expect: /to APPLY_CONFIG/, asks: 1 },
   )
 }
 
 /** @param {Demo} demo */
-async function configure({ agent, narrator }) {
+async function installApp({ agent, narrator }) {
   narrator.step('Install Invoicing and Spanish, in a batch of its own (about a minute)')
   await functional(
     agent,
@@ -181,7 +172,22 @@ async function configure({ agent, narrator }) {
     { expect: /has no unused approval/ },
   )
   await approveAndApply(agent, APP.id, /ran to its end/)
+}
 
+/** @param {Odoo} odoo */
+const liveDatabase = (odoo) => `${odoo.db}_live`
+
+/** @param {Demo} demo */
+async function makeProduction({ narrator, odoo }) {
+  const db = liveDatabase(odoo)
+  await narrator.wait(() =>
+    callService(odoo.url, 'db', 'duplicate_database', [odoo.masterPassword, odoo.db, db]),
+  )
+  say('person', `copies the database as it is now to ${db}, which will play production`)
+}
+
+/** @param {Demo} demo */
+async function configure({ agent, narrator }) {
   narrator.step('The company, its taxes and a user: rehearsed, then in one transaction')
   await functional(
     agent,
@@ -191,7 +197,7 @@ async function configure({ agent, narrator }) {
   await functional(
     agent,
     { operation: 'rehearse', batch_id: COMPANY.id },
-    { expect: /ran to its end and was rolled back/, asks: true },
+    { expect: /ran to its end and was rolled back/, asks: 1 },
   )
   await approveAndApply(agent, COMPANY.id, /ran to its end/)
   await functional(
@@ -220,7 +226,7 @@ async function importFile(agent, { id, file, model, mapping, preview, batch }) {
   await agent.call('odoo_import', { use: 'preview', file_path: file, model }, { expect: preview })
   await step(
     { use: 'prepare', file_path: file, model, confirm_destructive: true },
-    { expect: /is prepared/, asks: true },
+    { expect: /is prepared/, asks: 1 },
   )
   await step({ use: 'map', ...mapping }, { expect: /^Mapped/ })
   await step(
@@ -279,43 +285,68 @@ async function importFiles({ agent, narrator }) {
   })
 }
 
+const REVIEW = {
+  summary: 'The bookkeeper has invoicing rights in the bakery alone.',
+  risks: [],
+  checks: ['AC1', 'AC2', 'AC3', 'AC4'].map((criterion) => ({
+    criterion,
+    tests_it: true,
+    why: 'Its records are read back.',
+  })),
+  unknowns: [],
+}
+
 /** @param {Demo} demo */
 async function finish({ agent, narrator }) {
-  narrator.step('Verify by reading back, write the runbook, and finish')
-  await phase(agent, { operation: 'advance', next_phase: 'VERIFY' }, { expect: /to VERIFY/ })
-  await functional(
-    agent,
-    { operation: 'verify' },
-    { expect: /^Verified.*\n.*AC1, AC2, AC3, AC4 recorded as passed/ },
-  )
-  await phase(agent, { operation: 'succeed' }, { expect: /PASSED verdict recorded/ })
-  await phase(
-    agent,
-    { operation: 'advance', next_phase: 'DONE' },
-    { expect: /functional-runbook.md is missing/ },
-  )
-  await agent.call(
-    'sdd_handoff',
-    { spec_id: SPEC },
-    { expect: /Wrote .*functional-runbook\.md\.$/ },
+  narrator.step(
+    'Finish: the records are read back, a reviewer (scripted too) looks, and the runbook is written',
   )
   await phase(
     agent,
-    { operation: 'advance', next_phase: 'DONE' },
-    { expect: /DONE: 4 closed, 0 of them on the person's word/, asks: true },
-  )
-  await agent.call(
-    'sdd_handoff',
-    { spec_id: SPEC, summary: 'The bakery is set up. It has no chart of accounts yet.' },
-    { expect: /phase DONE/ },
+    { operation: 'finish', detail: 'The bakery is set up. It has no chart of accounts yet.' },
+    {
+      expect: /DONE: 4 closed, 0 of them on the person's word[^]*functional-runbook\.md/,
+      asks: 1,
+      judge: async () => REVIEW,
+    },
   )
 }
 
 /** @param {Demo} demo */
-async function askOdoo({ narrator, odoo }) {
-  narrator.step('Ask Odoo directly, without the plugin')
+async function promote({ agent, narrator, odoo, project }) {
+  narrator.step('Repeat the batches on production')
+  const envFile = odoo.envFile({ secret: 'apiKey', environment: 'production' })
+  const folder = join(project, '.sdd', 'instances')
+  mkdirSync(folder, { recursive: true })
+  const content = envFile.replace(`DB=${odoo.db}`, `DB=${liveDatabase(odoo)}`)
+  writeFileSync(join(folder, 'live.env'), content, { mode: 0o600 })
+  say('person', 'puts its credentials in .sdd/instances/live.env')
+
+  await agent.call(
+    'odoo_setup',
+    { mode: 'authorize', name: 'live' },
+    { expect: /The person granted/, asks: 1 },
+  )
+  await agent.call(
+    'odoo_setup',
+    { mode: 'instance', instance: 'use', name: 'live' },
+    { expect: /_live/ },
+  )
+  await functional(
+    agent,
+    { operation: 'promote', backup_reference: 'Backup of this morning', confirm_destructive: true },
+    { expect: /^Promoted to .*, and verified there/, asks: 5 },
+  )
+}
+
+/**
+ * @param {Demo} demo
+ * @param {string} db
+ */
+async function askOdoo({ narrator, odoo }, db) {
+  const execute = rpcClient({ ...odoo, db })
   /** @type {(model: string, term: unknown[]) => Promise<number>} */
-  const count = (model, term) => narrator.wait(() => odoo.execute(model, 'search_count', [[term]]))
+  const count = (model, term) => narrator.wait(() => execute(model, 'search_count', [[term]]))
   const taxes = await count('account.tax', ['company_id.name', '=', 'Bakery'])
   const users = await count('res.users', ['company_id.name', '=', 'Bakery'])
   const customers = await count('res.partner', ['ref', '=like', 'C-00_'])
@@ -323,11 +354,14 @@ async function askOdoo({ narrator, odoo }) {
 
   const found = `${taxes} taxes, ${users} user, ${customers} customers and ${products} products`
   const isAsPlanned = taxes === 2 && users === 1 && customers === 3 && products === 3
-  if (!isAsPlanned) throw new Error(`Odoo has ${found}`)
-  say('odoo', `The bakery has ${found}`)
+  if (!isAsPlanned) throw new Error(`${db} has ${found}`)
+  say('odoo', `The bakery has ${found} in ${db}`)
 }
 
 /** @param {Demo} demo */
 export async function play(demo) {
-  for (const part of [specify, configure, importFiles, finish, askOdoo]) await part(demo)
+  const parts = [specify, installApp, makeProduction, configure, importFiles, finish, promote]
+  for (const part of parts) await part(demo)
+  demo.narrator.step('Ask Odoo directly, without the plugin')
+  for (const db of [demo.odoo.db, liveDatabase(demo.odoo)]) await askOdoo(demo, db)
 }

@@ -1,33 +1,19 @@
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { REPOSITORY } from '../../scripts/lib/run.mjs'
-import { makeProject, packedPlugin, scratchFolder, skipWithoutOdoo } from '../support/index.mjs'
+import { button, skipWithoutBrowser, startBrowser } from '../support/browser.mjs'
+import { openAsReader, printed, spawnDemo } from '../support/demo.mjs'
+import { makeProject, scratchFolder, skipWithoutOdoo } from '../support/index.mjs'
 import { startServer } from '../support/odoo/lab.mjs'
 import { rpcClient } from '../support/odoo/rpc.mjs'
-import { TARBALL_VARIABLE } from '../support/tarball.mjs'
 
 const options = { skip: skipWithoutOdoo(19, { needsLab: true }), timeout: 900_000 }
 
 async function startDemo(t, project, ...flags) {
-  const env = { ...process.env, [TARBALL_VARIABLE]: await packedPlugin() }
-  // In a process group of its own, as in a terminal, where Ctrl-C reaches the whole group.
-  const child = spawn(process.execPath, ['demo/run.mjs', '--out', project, ...flags], {
-    cwd: REPOSITORY,
-    env,
-    detached: true,
-  })
-  const demo = { child, output: '', ended: once(child, 'close').then(([code]) => code) }
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text) => {
-      demo.output += text
-    })
-  }
+  const demo = await spawnDemo(project, flags)
   t.after(() => {
-    child.kill()
+    demo.child.kill()
     return demo.ended
   })
   return demo
@@ -88,7 +74,14 @@ test(
     const project = scratchFolder('demo')
     const demo = await startDemo(t, project, '--functional')
     assert.equal(await demo.ended, 0, demo.output)
-    assert.match(demo.output, /The bakery has 2 taxes, 1 user, 3 customers and 3 products/)
+    assert.match(
+      demo.output,
+      /The bakery has 2 taxes, 1 user, 3 customers and 3 products in lab19$/m,
+    )
+    assert.match(
+      demo.output,
+      /The bakery has 2 taxes, 1 user, 3 customers and 3 products in lab19_live/,
+    )
 
     const inSpec = (name) => readFileSync(join(project, 'specs', '001-bakery', name), 'utf8')
     assert.equal(JSON.parse(inSpec('state.json')).phase, 'DONE')
@@ -111,20 +104,35 @@ test(
   },
 )
 
-test('Ctrl-C during the install stops the demo and its Odoo', options, async (t) => {
-  const demo = await startDemo(t, scratchFolder('demo'))
-  const installing = new Promise((resolve) => {
-    demo.child.stdout.on('data', () => {
-      if (demo.output.includes('with the Sales app')) resolve('installing')
-    })
-  })
-  assert.equal(await Promise.race([installing, demo.ended]), 'installing', demo.output)
+const withBrowser = { ...options, skip: options.skip || skipWithoutBrowser }
 
-  process.kill(-demo.child.pid, 'SIGINT')
-  assert.equal(await demo.ended, 130, demo.output)
-  assert.doesNotMatch(demo.output, /FAILED/)
-  await assertOdooIsDown(demo)
-})
+test(
+  'a reader answers in the browser, and Ctrl-C during the install stops the demo and its Odoo',
+  withBrowser,
+  async (t) => {
+    const project = scratchFolder('demo')
+    const demo = await startDemo(t, project, '--ask')
+    const browser = await startBrowser()
+    t.after(() => browser.stop())
+    const page = await openAsReader(demo, browser)
+
+    await button(page, 'Reject').click()
+    await printed(demo, /this script asks again/)
+    assert.doesNotMatch(demo.output, /The person granted/)
+    for (const outcome of [/The person granted/, /Saved\./, /to ARCHITECTURE/, /to WRITE_CODE/]) {
+      await button(page, 'Allow once').click()
+      await printed(demo, outcome)
+    }
+    const state = readFileSync(join(project, 'specs', '001-sale-approval', 'state.json'), 'utf8')
+    assert.equal(JSON.parse(state).phase, 'WRITE_CODE')
+    await printed(demo, /with the Sales app/)
+
+    process.kill(-demo.child.pid, 'SIGINT')
+    assert.equal(await demo.ended, 130, demo.output)
+    assert.doesNotMatch(demo.output, /FAILED/)
+    await assertOdooIsDown(demo)
+  },
+)
 
 test('the demo refuses a folder that holds files', options, async (t) => {
   const demo = await startDemo(t, makeProject({ 'notes.txt': 'mine' }))

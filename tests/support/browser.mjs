@@ -32,7 +32,7 @@ export async function startBrowser() {
 
   /** A new window on a host. Given a conversation, it opens on that one. */
   async function open(host, { conversation, locale = 'en-US' } = {}) {
-    await host.api.skipWelcome()
+    await host.api?.skipWelcome()
     const page = await browser.newPage({
       locale,
       viewport: { width: 1180, height: 900 },

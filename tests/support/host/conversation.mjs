@@ -144,10 +144,15 @@ export class Conversation {
     }
   }
 
+  /** Ends the turn with a message to the person. No call can follow. */
+  async endTurn(text) {
+    this.#request.say(text)
+    await this.#take('turn-end', 'the end of the turn')
+  }
+
   /** Ends the turn, and waits for the host to start the next one by itself. */
   async yieldToGoal() {
-    this.#request.say('That is all for now.')
-    await this.#take('turn-end', 'the end of the turn')
+    await this.endTurn('That is all for now.')
     this.#request = await this.#take('request', 'a goal round')
   }
 
