@@ -6,7 +6,8 @@
 /** The wait before the first request. Most calls end sooner, so their cards cost no request. */
 const FIRST_MS = 200
 const FASTEST_MS = 1000
-const SLOWEST_MS = 8000
+/** The whole of a question shows this much later than the host's prompt, at most. */
+const SLOWEST_MS = 3000
 const BACKOFF = 1.5
 
 /**

@@ -77,7 +77,7 @@ test('polling slows while nothing changes, quickens with a change, and stops whe
   }
 
   const leave = feed.subscribe(() => {})
-  assert.equal(await readsInAMinute(), 11)
+  assert.equal(await readsInAMinute(), 22)
   setVisibility({ hidden: true })
   assert.equal(await readsInAMinute(), 0)
   isChanging = true

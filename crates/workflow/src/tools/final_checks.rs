@@ -6,7 +6,7 @@ use sdd_base::text;
 
 use super::{module, tests};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::functional;
 use crate::pipeline::Spec;
 use crate::pipeline::evidence::change::{Change, Module};
@@ -24,7 +24,7 @@ pub fn bring_up_to_date(cx: &Context, id: &str) -> Result<Summary> {
     let spec = Spec::load(project, id)?;
     let change = Change::of(project, &spec, cx.cancel())?;
     let known = Summary::of(&project.config, &spec, &change);
-    let client = cx.client().map_err(|why| why.to_string());
+    let client = cx.client().map_err(|why| why_no_server(&why));
     let checks = Checks {
         cx,
         spec: &spec,
@@ -43,6 +43,14 @@ pub fn bring_up_to_date(cx: &Context, id: &str) -> Result<Summary> {
         .retain(|item| item.result.state == CheckState::Failed && !known.contains(&item.name()));
     new.switched_off.clear();
     Ok(new)
+}
+
+/// The person reads it in the closing question, and a refusal's own words are for the model.
+fn why_no_server(error: &Error) -> String {
+    match error {
+        Error::Refused(_) => "The connection to Odoo is not set up, or not granted.".to_owned(),
+        Error::Odoo(_) | Error::Io(_) => error.to_string(),
+    }
 }
 
 struct Checks<'a> {
@@ -153,8 +161,7 @@ impl Checks<'_> {
         }
         let project = &self.cx.project;
         let only = std::slice::from_ref(module);
-        let has_lag =
-            || Ok::<_, crate::error::Error>(freshness::known_lags(self.cx, client, only)?.pop());
+        let has_lag = || Ok::<_, Error>(freshness::known_lags(self.cx, client, only)?.pop());
         let lacks_upgrade = || deployed::is_behind(project, target, module, Needs::Files);
         let may_upgrade = self.is_on(FinalCheck::Code) && target.stage() != Stage::Production;
         if may_upgrade
