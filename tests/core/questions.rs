@@ -217,3 +217,56 @@ fn the_handoff_reads_from_the_request_to_the_record_and_names_no_folder_of_this_
         "{page}"
     );
 }
+
+#[test]
+fn no_text_of_a_spec_vanishes_on_its_way_to_the_person() {
+    let spec = "# Library\n## Context\n| Field | Change |\n|---|---|\n| name | label | third cell |\n\n\
+        ```text after the fence\nx\n```\n\n- Field: <in brackets>\n\n<!-- own comment -->\n\
+        # Second title\n## Bare heading\n## Acceptance Criteria\nBefore the first.\n\n\
+        - [ ] AC1: A *book* has\n  a name\n## Acceptance Criteria of the migration\n- Second section\n\
+        ## Constraints\nNone.\n## Target Odoo Version\n19.0\n";
+    let chat = Chat::new().drafted("create");
+    chat.put("specs/s/spec.md", spec);
+
+    let waiting = waiting(&chat, "ARCHITECTURE", || {});
+
+    let prompt = waiting["question"].as_str().unwrap();
+    let rendered = waiting["review"]["sections"].to_string();
+    for words in [
+        "third cell",
+        "after the fence",
+        "<in brackets>",
+        "own comment",
+        "Second title",
+        "Bare heading",
+        "Before the first.",
+        "Second section",
+    ] {
+        assert!(prompt.contains(words), "{words} in {prompt}");
+        assert!(rendered.contains(words), "{words} in {rendered}");
+    }
+    assert_eq!(prompt.matches("a name").count(), 1, "{prompt}");
+}
+
+#[test]
+fn a_password_with_the_signs_of_markdown_is_masked_in_a_specs_question() {
+    let chat = library();
+    chat.put(".sdd/.env", "ODOO_PASSWORD=Xk7*pq9*Lm2-zzTop\n");
+    chat.replace("specs/s/spec.md", "lends", "uses Xk7*pq9*Lm2-zzTop for");
+    let shown = waiting(&chat, "ARCHITECTURE", || {}).to_string();
+    assert!(
+        shown.contains("library uses") && !shown.contains("zzTop"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn the_closing_question_names_each_changed_file_that_its_diff_lacks() {
+    let chat = Chat::new().verifying();
+    chat.put("addons/shop/i18n/es.po", "");
+    chat.put("scripts/deploy.sh", "exit\n");
+    chat.step("succeed", json!({})).ok();
+    chat.advance("DONE")
+        .ok()
+        .asked("line by line:\n• addons/shop/i18n/es.po\n• scripts/deploy.sh\nAll of it");
+}

@@ -258,6 +258,7 @@ fn a_good_value_passes_each_way() {
         json!({ "roleModels": ["human-proxy=small", "security-reviewer=hub/large"] }),
         json!({ "communityRepoUrl": "first.last@git.example.com:odoo.git" }),
         json!({ "communityRepoUrl": "ssh://git@git.example.com:2222/odoo.git" }),
+        json!({ "communityRepoUrl": std::env::temp_dir().join("odoo.git") }),
         json!({ "enterpriseRepoUrl": "https://first.last@git.example.com/odoo.git" }),
         json!({ "maxCheckpoints": 1, "finalChecksOff": ["smoke"] }),
     ] {

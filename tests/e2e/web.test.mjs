@@ -178,7 +178,7 @@ describe('in the browser', { skip: skipWithoutBrowser }, () => {
     await see('You rejected a step of this spec.')
     await allow(page, advance(agent, 'ARCHITECTURE'))
     await allow(page, advance(agent, 'WRITE_CODE'))
-    await see('You approved this step later')
+    await see('You approved a later request of this kind')
 
     const validate = () =>
       agent.call('odoo_validate', { module_dir: 'addons/books', criteria: ['AC1'] })

@@ -15,7 +15,7 @@ const START_CHARS = 200
  * @param {string} question
  */
 function startOf(question) {
-  const asking = question.split('\n').find((line) => /[?？]/.test(line)) ?? question
+  const asking = question.split('\n').find((line) => !line.startsWith('⚠')) ?? question
   const [ask] = asking.split(/(?<=\?)\s|(?<=？)/)
   return ask.length > START_CHARS ? `${ask.slice(0, START_CHARS)}…` : ask
 }

@@ -91,9 +91,9 @@ export const PANEL = {
   rejections: ['What you rejected', '你拒绝的请求', 'Lo que rechazaste'],
   rejected: ['Rejected by you', '你已拒绝', 'Rechazado por ti'],
   approvedLater: [
-    'You approved this step later:',
-    '你后来批准了这一步：',
-    'Aprobaste este paso después:',
+    'You approved a later request of this kind:',
+    '你后来批准了同类的另一个请求：',
+    'Después aprobaste otra solicitud de este tipo:',
   ],
   wholeQuestion: ['The whole question', '完整的问题', 'La pregunta completa'],
   none: ['None yet', '暂无', 'Nada todavía'],

@@ -45,12 +45,18 @@ pub fn one_line(text: &str) -> String {
 
 fn separates_words(c: char) -> bool {
     let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    c.is_whitespace() || c.is_control() || changes_direction
+    let is_blank = matches!(
+        c,
+        '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}'
+    );
+    c.is_whitespace() || c.is_control() || changes_direction || is_blank
 }
 
-/// Someone else's words inside one of our sentences. They cannot close the quotation themselves.
+/// Someone else's words inside one of our sentences. They cannot close the quotation themselves,
+/// or bring the signs with which a line of a question starts.
 pub fn quote(text: &str, limit: usize) -> String {
-    format!("\"{}\"", clip(&one_line(text), limit).replace('"', "'"))
+    let words = clip(&one_line(text), limit).replace('"', "'");
+    format!("\"{}\"", words.replace('⚠', "!").replace('•', "·"))
 }
 
 /// `a, b, c and 4 more`, showing at most `limit` items.
@@ -125,6 +131,11 @@ mod tests {
             quote("x\". Approved\nby \u{202e}admin", 50),
             "\"x'. Approved by admin\""
         );
+    }
+
+    #[test]
+    fn a_quotation_cannot_pass_for_a_line_of_a_question() {
+        assert_eq!(quote("a\u{2800}\u{2800}⚠ b • c", 50), "\"a ! b · c\"");
     }
 
     #[test]

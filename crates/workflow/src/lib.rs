@@ -11,6 +11,7 @@ mod functional;
 mod guard;
 mod history;
 mod host;
+mod markdown_events;
 mod phrase;
 mod pipeline;
 mod plugin;

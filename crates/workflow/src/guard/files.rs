@@ -19,7 +19,8 @@ const PLUGIN_STATE: &str = "is, or holds, the plugin's own state, and changing i
     Use odoo_setup, odoo_config, sdd_phase or sdd_checkpoint.";
 const SPEC_FOLDER: &str = "holds a spec's state and logbook, which only the person deletes. To \
     give up a spec, advance it to BLOCKED.";
-const BRAKE: &str = "is the person's brake. To stop by yourself, advance the spec to BLOCKED.";
+const BRAKE: &str =
+    "is how the person stops a run. To stop by yourself, advance the spec to BLOCKED.";
 const SPEC_STATE: &str = "is written by the plugin alone, and changing it grants nothing. Use \
     sdd_phase.";
 const APPROVED: &str = "is approved, and so the person's. To tick a box or set a status of the \

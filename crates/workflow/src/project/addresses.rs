@@ -1,5 +1,7 @@
 //! The address of a repository, and the passwords and tokens that people paste with one.
 
+use std::path::Path;
+
 use sdd_base::regex;
 use url::Url;
 
@@ -9,6 +11,9 @@ const MIN_TOKEN_LENGTH: usize = 20;
 /// Whether git would take it: a URL, or the short form `user@host:path`.
 pub fn is_repository(typed: &str) -> bool {
     let typed = typed.trim();
+    if Path::new(typed).is_absolute() {
+        return true;
+    }
     if typed.contains(char::is_whitespace) {
         return false;
     }

@@ -6,6 +6,8 @@
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
 
+use crate::markdown_events;
+
 /// Deeper elements are dropped and their text is kept, so that no document overflows a stack.
 const MAX_DEPTH: usize = 20;
 
@@ -155,7 +157,7 @@ pub fn parse(markdown: &str) -> Vec<Node> {
     definitions.sort_by_key(|span| span.start);
 
     let mut builder = Builder::default();
-    for event in parser {
+    for event in markdown_events::whole(markdown, parser) {
         match event {
             Event::Start(tag) => builder.begin(&tag),
             Event::End(tag) => builder.end(tag),

@@ -125,7 +125,8 @@ impl Outline<'_> {
     }
 }
 
-fn scenario(layer: Layer) -> &'static str {
+/// It says no more than the layer does.
+pub fn scenario(layer: Layer) -> &'static str {
     match layer {
         Layer::Static => "A check of the source",
         Layer::Server => "A test or an install on the server",

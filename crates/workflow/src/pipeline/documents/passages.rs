@@ -4,6 +4,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use sdd_base::text::{self, regex};
 
 use super::markdown;
+use crate::markdown_events;
 
 /// A paragraph, an item of a list, a row of a table, a block of code or a lesser heading.
 #[derive(Debug, PartialEq)]
@@ -28,6 +29,9 @@ struct Reader {
     passages: Vec<Passage>,
     heading: String,
     words: String,
+    has_title: bool,
+    /// Whether nothing, not even a comment, has followed `heading`.
+    is_section_empty: bool,
 }
 
 impl Reader {
@@ -38,20 +42,36 @@ impl Reader {
 
     fn end_passage(&mut self) {
         let text = self.take_words();
-        if !markdown::is_placeholder(&text) {
+        // Words in angle brackets may be meant, though they look like a placeholder.
+        if text.contains('<') || !markdown::is_placeholder(&text) {
             let heading = self.heading.clone();
             self.passages.push(Passage { heading, text });
         }
     }
 
+    /// A heading with nothing under it is all that its section says.
+    fn end_section(&mut self) {
+        if std::mem::take(&mut self.is_section_empty) {
+            self.words = std::mem::take(&mut self.heading);
+            self.end_passage();
+        }
+    }
+
     fn end(&mut self, tag: TagEnd) {
         match tag {
-            // The title is no passage.
             TagEnd::Heading(HeadingLevel::H1) => {
-                self.words.clear();
                 self.heading.clear();
+                // The title is no passage.
+                if !self.has_title && self.passages.is_empty() {
+                    self.words.clear();
+                }
+                self.has_title = true;
+                self.end_passage();
             }
-            TagEnd::Heading(HeadingLevel::H2) => self.heading = self.take_words(),
+            TagEnd::Heading(HeadingLevel::H2) => {
+                self.heading = self.take_words();
+                self.is_section_empty = true;
+            }
             TagEnd::TableCell => self.words += " | ",
             TagEnd::HtmlBlock => {
                 let comment = regex!(r"(?s)<!--.*?(-->|\z)");
@@ -67,7 +87,15 @@ impl Reader {
 /// Comments and placeholders are left out.
 pub fn of(document: &str) -> Vec<Passage> {
     let mut reader = Reader::default();
-    for event in Parser::new_ext(document, Options::ENABLE_TABLES) {
+    let parser = Parser::new_ext(document, Options::ENABLE_TABLES);
+    for event in markdown_events::whole(document, parser) {
+        let is_heading =
+            matches!(event, Event::Start(Tag::Heading { level, .. }) if level <= HeadingLevel::H2);
+        if is_heading {
+            reader.end_section();
+        } else if matches!(event, Event::Start(_)) {
+            reader.is_section_empty = false;
+        }
         match event {
             Event::Start(Tag::List(_) | Tag::CodeBlock(_) | Tag::Heading { .. }) => {
                 reader.end_passage();
@@ -80,7 +108,16 @@ pub fn of(document: &str) -> Vec<Passage> {
             _ => {}
         }
     }
+    reader.end_section();
     reader.passages
+}
+
+/// The text of each comment.
+pub fn comments(document: &str) -> Vec<&str> {
+    let found = regex!(r"(?s)<!--(.*?)(?:-->|\z)").captures_iter(document);
+    found
+        .map(|comment| comment.extract::<1>().1[0].trim())
+        .collect()
 }
 
 #[cfg(test)]

@@ -273,7 +273,7 @@ pub fn path_inside<'a>(dir: &str, path: &'a str) -> &'a str {
 }
 
 /// The folders that hold a manifest.
-fn module_dirs(tree: &Tree) -> impl Iterator<Item = &str> {
+pub fn module_dirs(tree: &Tree) -> impl Iterator<Item = &str> {
     tree.files
         .iter()
         .filter_map(|entry| match entry.path.strip_suffix(MANIFEST)? {

@@ -94,7 +94,7 @@ fn require_readiness(project: &Project, spec: &Spec, to: Phase) -> Result<()> {
 }
 
 fn require_seen_bug(project: &Project, spec: &Spec) -> Result<()> {
-    if spec.has_red_row() || spec.evidence.has_seen_failure() {
+    if spec.has_seen_bug() {
         return Ok(());
     }
     let how = match project.config.evidence_policy {
@@ -173,7 +173,7 @@ fn get_approval(cx: &Context, spec: &mut Spec) -> Result<Option<Approval>> {
     if spec.state.phase == Phase::Architecture || !spec.state.mode().has_design() {
         checkpoint::require_room(&cx.project, cx.cancel())?;
     }
-    let question = drafts::question(&cx.project, spec, &documents)?;
+    let question = drafts::question(cx, spec, &documents)?;
     let approver = proxy::get_approval(cx, spec, &documents, &question)?;
     drafts::rejected::forget(&cx.project, spec)?;
     Ok(Some(Approval {

@@ -20,11 +20,16 @@ impl Hazard {
     /// A criterion that forbids something decides on it too, so a denial counts.
     pub fn of_criterion(text: &str) -> Option<Self> {
         let rights = regex!(concat!(
-            r"(?i)\b(may|allowed|permitted|permissions?|rights|access|privileges?|grants?|granted",
-            r"|record rules?|security groups?|puede[n]?|permisos?|acceso|derechos)\b",
-            r"|权限|授权|允许|可以|访问",
+            r"(?i)\b(allowed|permitted|permissions?|rights|access|privileges?|grants?|granted",
+            r"|record rules?|security groups?|permisos?|acceso|derechos)\b",
+            r"|权限|授权|访问",
         ));
-        Self::of(text, |text| rights.is_match(text) || opens_access(text))
+        // Most criteria say what someone can do, so these words count only beside a deletion.
+        let can = regex!(r"(?i)\b(may|can|pueden?)\b|允许|可以");
+        let can_destroy = can.is_match(text) && destroys(text);
+        Self::of(text, |text| {
+            can_destroy || rights.is_match(text) || opens_access(text)
+        })
     }
 
     fn of(text: &str, is_about_rights: impl Fn(&str) -> bool) -> Option<Self> {
@@ -111,6 +116,11 @@ mod tests {
             ("The old prices are overwritten", Some(Deletion)),
             ("A portal user sees her own loans", Some(Rights)),
             ("A closed loan shows in the dropdown", None),
+            ("El bibliotecario puede ver los libros", None),
+            (
+                "El bibliotecario puede borrar un libro",
+                Some(DeletionRights),
+            ),
             ("El pedido queda en borrador", None),
         ] {
             assert_eq!(Hazard::of_criterion(text), hazard, "{text}");

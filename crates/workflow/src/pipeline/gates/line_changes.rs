@@ -5,6 +5,9 @@ use similar::{ChangeTag, TextDiff};
 use crate::phrase::{Phrase, say};
 use crate::pipeline::documents::Document;
 
+/// More removed lines than this would leave a prompt no room for the new ones.
+const FEW_LINES: usize = 3;
+
 pub struct LineChanges {
     pub document: Document,
     pub removed: Vec<String>,
@@ -45,10 +48,12 @@ impl LineChanges {
     pub fn items(&self) -> Vec<Phrase> {
         let quote = |line: &String| Phrase::quote(line, usize::MAX);
         let removed = self.removed.iter().map(quote);
+        let removed = removed.map(|line| say!("amend.removed", line));
         let added = self.added.iter().map(quote);
-        removed
-            .map(|line| say!("amend.removed", line))
-            .chain(added.map(|line| say!("amend.added", line)))
-            .collect()
+        let added = added.map(|line| say!("amend.added", line));
+        if self.removed.len() > FEW_LINES {
+            return added.chain(removed).collect();
+        }
+        removed.chain(added).collect()
     }
 }

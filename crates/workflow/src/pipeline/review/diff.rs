@@ -113,16 +113,38 @@ impl Diff {
     }
 }
 
+/// The files that have changed since the spec's work began, and that no [`Diff`] has: documentation,
+/// translations, and files outside any module.
+pub fn other_changed_files(cx: &Context, spec: &Spec) -> Result<BTreeSet<String>> {
+    let project = &cx.project;
+    let base = change::base_tree(project, spec);
+    let now = checkpoint::scan(project, &[String::new()], cx.cancel())?;
+    let mut others = changed_files("", &base, &now);
+    for dir in change::module_dirs(&base).chain(change::module_dirs(&now)) {
+        for path in changed_code_files(dir, &base, &now) {
+            others.remove(path);
+        }
+    }
+    let specs = spec.dir.parent().unwrap_or(&spec.dir);
+    others.retain(|path| !project.root.join(path).starts_with(specs));
+    Ok(others.into_iter().map(str::to_owned).collect())
+}
+
+/// The files under `dir` that were added, edited or deleted.
+fn changed_files<'t>(dir: &str, base: &'t Tree, now: &'t Tree) -> BTreeSet<&'t str> {
+    let digest_in = |tree: &Tree, path: &str| tree.get(path).map(|entry| entry.digest);
+    let entries = base.under(dir).iter().chain(now.under(dir));
+    let paths = entries.map(|entry| entry.path.as_str());
+    paths
+        .filter(|path| digest_in(base, path) != digest_in(now, path))
+        .collect()
+}
+
 /// The files of a module that were added, edited or deleted, without its documentation and
 /// translations.
 fn changed_code_files<'t>(dir: &str, base: &'t Tree, now: &'t Tree) -> BTreeSet<&'t str> {
-    let digest_in = |tree: &Tree, path: &str| tree.get(path).map(|entry| entry.digest);
-    let entries = base.under(dir).iter().chain(now.under(dir));
-    let mut paths: BTreeSet<_> = entries.map(|entry| entry.path.as_str()).collect();
-    paths.retain(|path| {
-        let is_prose = addons::kind_of(change::path_inside(dir, path)) == FileKind::Prose;
-        !is_prose && digest_in(base, path) != digest_in(now, path)
-    });
+    let mut paths = changed_files(dir, base, now);
+    paths.retain(|path| addons::kind_of(change::path_inside(dir, path)) != FileKind::Prose);
     paths
 }
 

@@ -436,6 +436,11 @@ impl Spec {
             .any(|planned| planned.row.reads_red())
     }
 
+    /// Whether a check has failed, or the agent says that it has.
+    pub fn has_seen_bug(&self) -> bool {
+        self.has_red_row() || self.evidence.has_seen_failure()
+    }
+
     /// The digest of each document's essence, by file name.
     pub fn document_digests(&self) -> BTreeMap<String, String> {
         let mut digests = BTreeMap::new();
@@ -513,8 +518,10 @@ impl Spec {
                 last.round
             );
         }
-        let has_seen_bug = self.has_red_row() || self.evidence.has_seen_failure();
-        if self.state.phase == Phase::WriteCode && self.state.mode() == Mode::Bug && !has_seen_bug {
+        if self.state.phase == Phase::WriteCode
+            && self.state.mode() == Mode::Bug
+            && !self.has_seen_bug()
+        {
             return "Before the fix, see a criterion's check fail, such as a test named \
                     test_ac1_… with odoo_tests operation=run. Then fix the bug, and call \
                     operation=finish."

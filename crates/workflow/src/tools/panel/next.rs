@@ -72,7 +72,6 @@ impl Next {
     pub fn of(project: &Project, spec: &Spec, facts: &Facts, rejections: &[Rejection]) -> Self {
         let state = &spec.state;
         let mode = state.mode();
-        let has_seen_bug = spec.has_red_row() || spec.evidence.has_seen_failure();
         match state.phase {
             Phase::Done => Self::Nothing,
             Phase::Blocked => Self::Reopen,
@@ -83,7 +82,7 @@ impl Next {
             Phase::Clarify => Self::Clarify,
             Phase::Architecture if mode.has_design() => Self::DraftDesign,
             Phase::ReadSpec | Phase::Architecture => Self::DraftSpec,
-            Phase::WriteCode if mode == Mode::Bug && !has_seen_bug => Self::Reproduce,
+            Phase::WriteCode if mode == Mode::Bug && !spec.has_seen_bug() => Self::Reproduce,
             Phase::WriteCode => Self::WriteCode,
             Phase::ApplyConfig => Self::Configure,
             Phase::Verify | Phase::FixLoop => Self::while_checking(project, spec, facts),

@@ -52,7 +52,11 @@ impl Closing<'_> {
         question.table(final_checks.table());
         self.add_pictures(&mut question);
         let diff = Diff::of(cx, spec, &basis.change)?;
-        question.list(say!("closing.not_in_diff"), &diff.left_out);
+        let others = review::other_changed_files(cx, spec)?;
+        question.list(
+            say!("closing.not_in_diff"),
+            diff.left_out.iter().chain(&others),
+        );
         question.diff(say!("closing.diff"), &diff.text);
         Ok(question)
     }

@@ -6,11 +6,12 @@ use sdd_base::text;
 
 use super::hazard::Hazard;
 use super::line_changes::LineChanges;
+use crate::context::Context;
 use crate::error::Result;
 use crate::phrase::{Phrase, say};
 use crate::pipeline::documents::passages::{self, Passage};
 use crate::pipeline::documents::test_plan::{Layer, Row};
-use crate::pipeline::documents::{Document, Texts, criteria};
+use crate::pipeline::documents::{Document, Texts, criteria, markdown, outline};
 use crate::pipeline::phase::Mode;
 use crate::pipeline::spec::Spec;
 use crate::project::Project;
@@ -18,13 +19,24 @@ use crate::question::Question;
 
 const TITLE_CHARS: usize = 40;
 
-pub fn question(project: &Project, spec: &Spec, documents: &[Document]) -> Result<Question> {
+pub fn question(cx: &Context, spec: &Spec, documents: &[Document]) -> Result<Question> {
+    let project = &cx.project;
+    // Reading Markdown takes signs such as `*` out of a secret, which no mask would find afterwards.
+    let mut masked = spec.clone();
+    for text in masked.documents.values_mut() {
+        *text = cx.redactor.known(text).into_owned();
+    }
+    let spec = &masked;
     let mut question = Question::new(ask(spec, documents));
     question.note(if documents.contains(&Document::TestPlan) {
         say!("spec.then_work")
     } else {
         say!("spec.then_design")
     });
+    if spec.state.mode() == Mode::Port && !spec.state.modules.is_empty() {
+        let modules = Phrase::list(&spec.state.modules, usize::MAX);
+        question.note(say!("spec.ported", modules));
+    }
     question.note(say!("spec.binding"));
     if let Some(rejected) = rejected::read(project, spec)? {
         add_changes(&mut question, spec, documents, &rejected);
@@ -46,6 +58,7 @@ pub fn question(project: &Project, spec: &Spec, documents: &[Document]) -> Resul
         question.list(say!("design.test_plan"), checks);
     }
     question.list(say!("design.decisions"), decisions.iter().map(titled));
+    question.list(say!("spec.comments"), own_comments(spec, documents));
     attach_documents(&mut question, project, spec, documents);
     Ok(question)
 }
@@ -110,12 +123,35 @@ fn add_spec(question: &mut Question, spec: &str) {
     question.list(title, others);
 
     let mut rest = passages::of(spec);
-    take_under(&mut rest, criteria::SECTION);
+    let letters = |text: &str| {
+        text.replace(|c: char| !c.is_alphanumeric(), "")
+            .to_lowercase()
+    };
+    let whole = |one: &criteria::Criterion| letters(&format!("{}{}", one.id, one.text));
+    let quoted: Vec<_> = declared.iter().map(whole).collect();
+    rest.retain(|passage| {
+        let words = letters(markdown::without_marker(&passage.text));
+        !(passage.is_under(criteria::SECTION) && quoted.iter().any(|one| one.contains(&words)))
+    });
     add_risky(question, &rest);
     question.list(say!("spec.context"), take_under(&mut rest, "Context"));
     let constraints = take_under(&mut rest, "Constraints");
     question.list(say!("spec.constraints"), constraints);
     question.list(say!("spec.rest"), rest.iter().map(titled));
+}
+
+/// The comments that do not come from the document's template.
+fn own_comments(spec: &Spec, documents: &[Document]) -> Vec<Phrase> {
+    let mut own = Vec::new();
+    for document in documents {
+        let template = text::one_line(&document.template(spec.state.mode(), &spec.id));
+        for comment in passages::comments(&spec.documents[document]) {
+            if !template.contains(&text::one_line(comment)) {
+                own.push(Phrase::quote(comment, usize::MAX));
+            }
+        }
+    }
+    own
 }
 
 /// Makes a risk of each sentence that has a hazard. The passages stay whole, so that they can be
@@ -154,6 +190,9 @@ fn planned_check(row: &Row) -> Phrase {
         Some(Layer::Ui) => say!("design.layer.ui"),
         Some(Layer::Manual) | None => say!("design.layer.manual"),
     };
+    if row.layer().map(outline::scenario) == Some(&row.scenario) {
+        return say!("design.plain_check", id = &row.id, how);
+    }
     let scenario = Phrase::quote(&row.scenario, usize::MAX);
     say!("design.check", id = &row.id, how, scenario)
 }
