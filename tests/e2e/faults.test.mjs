@@ -47,7 +47,7 @@ test('wrong arguments are named, and nothing is done', async () => {
   const agent = await host.open()
   for (const [tool, args, named] of [
     ['sdd_phase', {}, /operation/],
-    ['sdd_phase', { operation: 'start', spec_id: SPEC }, /operation.*init/s],
+    ['sdd_phase', { operation: 'begin', spec_id: SPEC }, /operation.*init/s],
     ['sdd_phase', { operation: 'init', specId: SPEC }, /specId.*spec_id/s],
     ['sdd_phase', { operation: 'init' }, /spec_id/],
     ['sdd_phase', { operation: 'init', spec_id: '../outside' }, /spec id/i],

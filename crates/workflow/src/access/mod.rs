@@ -5,6 +5,7 @@ pub mod env_file;
 pub mod grants;
 pub mod instances;
 pub mod not_configured;
+pub mod place;
 pub mod question;
 mod redact;
 

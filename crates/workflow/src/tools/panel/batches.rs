@@ -6,7 +6,7 @@ use sdd_base::digest::Digest;
 use sdd_base::{disk, text};
 use serde::Serialize;
 
-use super::place::Place;
+use crate::access::place::Place;
 use crate::error::Result;
 use crate::functional::batch::{Batch, Scope};
 use crate::functional::plan::Plan;

@@ -3,7 +3,7 @@
 use sdd_base::text;
 use serde::Serialize;
 
-use super::place::Place;
+use crate::access::place::Place;
 use crate::functional::run::Run;
 use crate::phrase::Language;
 use crate::pipeline::documents::criteria::{self, Criterion};

@@ -7,7 +7,6 @@ mod batches;
 mod criteria;
 mod instance;
 mod next;
-mod place;
 mod records;
 mod shown_spec;
 mod spec_list;

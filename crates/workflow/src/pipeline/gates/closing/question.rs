@@ -4,6 +4,7 @@
 use super::decision::{Confirmation, Facts};
 use super::gather::Basis;
 use super::rerun::Recorded;
+use crate::access::place::Place;
 use crate::context::Context;
 use crate::error::Result;
 use crate::phrase::{Phrase, say};
@@ -162,5 +163,12 @@ fn place_of(checks: &[Recorded]) -> Option<Phrase> {
     if record.target == record.code {
         return Some(say!("closing.the_source"));
     }
-    Some(Phrase::from(&record.target_name))
+    let Some(Place {
+        db, environment, ..
+    }) = Place::named(&record.target_name)
+    else {
+        return Some(Phrase::from(&record.target_name));
+    };
+    let db = Phrase::quote(&db, usize::MAX);
+    Some(say!("closing.the_database", db, environment))
 }

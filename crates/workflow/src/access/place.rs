@@ -6,8 +6,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct Place {
     url: String,
-    db: String,
-    environment: &'static str,
+    pub db: String,
+    pub environment: &'static str,
 }
 
 impl Place {
