@@ -1,4 +1,4 @@
-//! A target, as the panel names it.
+//! A target, as the person is told of it.
 
 use sdd_base::regex;
 use serde::Serialize;
