@@ -80,7 +80,8 @@ test('its peer ranges admit DSH 0.1 and 0.2, prereleases included', () => {
 test('the model is offered the tools, within their budget of context', async () => {
   const tools = ownTools(await host.open())
   assert.deepEqual(tools.map(({ name }) => name).toSorted(), TOOLS)
-  assert.ok(JSON.stringify(tools).length < 24_000)
+  const { length } = JSON.stringify(tools)
+  assert.ok(length < 24_000, `they take ${length} characters`)
 })
 
 const SKILLS = {

@@ -33,9 +33,8 @@ pub struct Output {
 
 impl Tool for Handoff {
     const NAME: &str = "sdd_handoff";
-    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase: each criterion beside \
-        its check, the decisions, checkpoints and next steps. For a spec with batches, also its \
-        runbook.";
+    const DESCRIPTION: &str = "Write the spec's handoff.md, in any phase, and the runbook of its \
+        batches. finish does so too.";
     type Params = Params;
     type Output = Output;
 

@@ -93,8 +93,7 @@ impl Tool for Docs {
     const DESCRIPTION: &str = "A module's documentation in OCA's layout. check finds what is \
         missing in readme/, the version and the changelog; plan lists the fragments; scaffold \
         starts the missing ones from the source, for you to finish; build compiles them into \
-        README.rst and index.html; pictures adds the screenshots of smoke to them; report gives a verdict. \
-        DONE runs the check itself.";
+        README.rst and index.html; pictures adds the screenshots of smoke to them; report gives a verdict.";
     type Params = Params;
     type Output = Output;
 

@@ -45,8 +45,8 @@ pub struct Output {
 impl Tool for Session {
     const NAME: &str = "odoo_session";
     const DESCRIPTION: &str = "With open: show a page of Odoo in a browser, and give a screenshot, \
-        its text and its errors. Without: save the cookie of a web session in a private file, for a \
-        browser script, which needs a password and not an API key.";
+        its text and its errors. Without: save a web \
+        session's cookie in a private file, which needs a password.";
     type Params = Params;
     type Output = Output;
 

@@ -31,7 +31,7 @@ impl Tool for Tests {
         that cannot fail; plan lists criteria without a test; scaffold writes a stub for each. \
         run upgrades the module and runs its tests and tours on the server, through the companion \
         addon, and records the outcome for each criterion that a test names (test_ac1_…, or AC1 \
-        in its docstring). smoke needs no test: it opens the installed module's screens in a browser, \
+        in its docstring). smoke opens the installed module's screens in a browser, \
         and saves, presses and prints as each group, keeping nothing.";
     type Params = Params;
     type Output = Output;
