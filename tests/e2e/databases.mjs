@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs'
 import { directChat, makeProject } from '../support/index.mjs'
 import { labFilestores, labSql } from '../support/odoo/lab.mjs'
 import { press } from './smoke.mjs'
-import { grant, moduleFiles, pythonOf, serve, uniqueName, waive } from './steps.mjs'
+import { grant, menuOf, moduleFiles, pythonOf, serve, uniqueName, waive } from './steps.mjs'
 
 export const SCAN = Buffer.from('The scan of a first edition.').toString('base64')
 
@@ -29,13 +29,7 @@ class Partner(models.Model):
       data,
     }),
     'models.py': pythonOf(name, more),
-    'menu.xml': `<odoo>
-      <record id="books" model="ir.actions.act_window">
-        <field name="name">Books</field>
-        <field name="res_model">x.${name}</field>
-      </record>
-      <menuitem id="menu" name="Library" action="books"/>
-    </odoo>`,
+    'menu.xml': menuOf(name),
   })
 }
 

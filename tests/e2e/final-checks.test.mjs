@@ -12,6 +12,7 @@ import {
   exists,
   forEachVersion,
   grant,
+  menuOf,
   moduleFiles,
   odooForFile,
   ok,
@@ -39,13 +40,7 @@ function withMenu(name) {
   return {
     '__manifest__.py': JSON.stringify({ name: 'Books', license: 'LGPL-3', depends: ['web'], data }),
     'data.xml': '<odoo/>',
-    'menu.xml': `<odoo>
-      <record id="books" model="ir.actions.act_window">
-        <field name="name">Books</field>
-        <field name="res_model">x.${name}</field>
-      </record>
-      <menuitem id="menu" name="Library" action="books"/>
-    </odoo>`,
+    'menu.xml': menuOf(name),
   }
 }
 

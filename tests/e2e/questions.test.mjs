@@ -12,6 +12,7 @@ import {
   draftSpec,
   exists,
   hostForFile,
+  menuOf,
   moduleFiles,
   odooForFile,
   ok,
@@ -52,13 +53,7 @@ function moduleWithMenu(name) {
   const data = ['ir.model.access.csv', 'data.xml', 'menu.xml']
   return moduleFiles(name, {
     '__manifest__.py': JSON.stringify({ name: 'Books', license: 'LGPL-3', depends: ['web'], data }),
-    'menu.xml': `<odoo>
-  <record id="books" model="ir.actions.act_window">
-    <field name="name">Books</field>
-    <field name="res_model">x.${name}</field>
-  </record>
-  <menuitem id="menu" name="Library" action="books"/>
-</odoo>\n`,
+    'menu.xml': menuOf(name),
   })
 }
 

@@ -115,6 +115,16 @@ export const xmlOf = (name, title, field = 'name') => `<odoo>
 </odoo>
 `
 
+/** The menu Library, which opens the module's books. */
+export const menuOf = (name) => `<odoo>
+    <record id="books" model="ir.actions.act_window">
+        <field name="name">Books</field>
+        <field name="res_model">x.${name}</field>
+    </record>
+    <menuitem id="menu" name="Library" action="books"/>
+</odoo>
+`
+
 export const accessOf = (name, group = 'base.group_user') =>
   `id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink
 access_book,book,model_x_${name},${group},1,1,1,1

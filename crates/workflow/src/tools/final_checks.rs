@@ -37,11 +37,10 @@ pub fn bring_up_to_date(cx: &Context, id: &str) -> Result<Summary> {
     }
     cx.cancel().check()?;
 
-    let mut new = Summary::of(&project.config, &Spec::load(project, id)?, &change);
+    let now = Summary::of(&project.config, &Spec::load(project, id)?, &change);
+    let mut new = now.only(&[CheckState::Failed]);
     let known: Vec<_> = known.failed().iter().map(|old| old.name()).collect();
-    new.items
-        .retain(|item| item.result.state == CheckState::Failed && !known.contains(&item.name()));
-    new.switched_off.clear();
+    new.items.retain(|item| !known.contains(&item.name()));
     Ok(new)
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::criteria::{Shown, Standing};
 use crate::error::Result;
 use crate::pipeline::evidence::change::Change;
+use crate::pipeline::gates::closing;
 use crate::pipeline::spec::Kind;
 use crate::pipeline::{Document, Spec, review};
 use crate::project::Project;
@@ -50,8 +51,8 @@ impl Facts {
         let drifted = spec.baseline.drifted(&spec.documents);
         let has = |standing| criteria.iter().any(|shown| shown.standing == standing);
         let has_work_changed = change.is_some_and(|change| {
-            state.verdict_code != Some(change.digest)
-                || state.verdict_artifacts != Some(spec.document_digests())
+            closing::require_current_verdict(state, change.digest, &spec.document_digests())
+                .is_err()
                 || [Standing::Stale, Standing::Failed, Standing::Untried]
                     .into_iter()
                     .any(has)

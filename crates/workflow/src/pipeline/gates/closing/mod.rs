@@ -24,7 +24,7 @@ pub(super) mod rerun;
 
 use self::decision::Decision;
 pub use self::gather::is_within_reach;
-pub use self::obstacles::require_documentation;
+pub use self::obstacles::{require_current_verdict, require_documentation};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::spec::{Spec, Step};

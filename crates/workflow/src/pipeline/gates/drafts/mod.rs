@@ -23,9 +23,7 @@ pub fn question(cx: &Context, spec: &Spec, documents: &[Document]) -> Result<Que
     let project = &cx.project;
     // Reading Markdown takes signs such as `*` out of a secret, which no mask would find afterwards.
     let mut masked = spec.clone();
-    for text in masked.documents.values_mut() {
-        *text = cx.redactor.known(text).into_owned();
-    }
+    masked.documents = rejected::masked(cx, spec);
     let spec = &masked;
     let mut question = Question::new(ask(spec, documents));
     question.note(if documents.contains(&Document::TestPlan) {

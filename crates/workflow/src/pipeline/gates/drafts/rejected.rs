@@ -19,14 +19,19 @@ fn file_of(spec: &Spec) -> PathBuf {
     PathBuf::from(question::DIR).join(name)
 }
 
-pub fn keep(cx: &Context, spec: &Spec) -> Result<()> {
-    let project = &cx.project;
+/// The drafts without secrets. They are shown and kept in this one form, so that the two compare.
+pub(super) fn masked(cx: &Context, spec: &Spec) -> Texts {
     let mut texts = spec.documents.clone();
     for text in texts.values_mut() {
         *text = cx.redactor.known(text).into_owned();
     }
+    texts
+}
+
+pub fn keep(cx: &Context, spec: &Spec) -> Result<()> {
+    let project = &cx.project;
     let path = project.sdd_for_writing(file_of(spec))?;
-    let json = files::to_json(&texts);
+    let json = files::to_json(&masked(cx, spec));
     project.trust.write(&project.lock()?, &path, &json)
 }
 
