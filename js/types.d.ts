@@ -151,7 +151,7 @@ export interface NativeCore {
 export interface Addon {
   Core: { start(): NativeCore; catalog(): string; text(name: string, result: string): string }
   Cancellation: new () => NativeCancellation
-  runCommandLine(args: string[]): number
+  runCommandLine(args: string[], packageDir?: string): number
 }
 
 export interface Schema {

@@ -4,6 +4,6 @@
 mod node;
 
 pub use sdd_workflow::{
-    Arguments, Brief, Caller, Cancel, Decision, Environment, Exchange, Finished, Host,
-    PanelRequest, Plugin, Requests, Trials,
+    Arguments, Asking, Brief, Caller, Cancel, Decision, Environment, Exchange, Finished, Host,
+    McpClient, PanelRequest, Plugin, Program, Requests, Trials,
 };

@@ -1,5 +1,6 @@
 //! The binding to Node. It converts values, and keeps slow work off the JavaScript thread.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -432,6 +433,7 @@ impl Core {
 
 /// Runs the `odoo-sdd` command in this process, and gives its exit code.
 #[napi(catch_unwind)]
-pub fn run_command_line(arguments: Vec<String>) -> u8 {
-    odoo_sdd_cli::run(arguments.into_iter().map(Into::into)).code()
+pub fn run_command_line(arguments: Vec<String>, package_dir: Option<String>) -> u8 {
+    let package_dir = package_dir.as_deref().map(Path::new);
+    odoo_sdd_cli::run_from(package_dir, arguments.into_iter().map(Into::into)).code()
 }

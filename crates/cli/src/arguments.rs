@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use odoo_facts::changes::{self, CURRENT, NEWEST, OLDEST};
 
-/// Tells from their source whether Odoo modules will install, and whether they are safe.
+/// Checks the source of Odoo modules, and serves the Odoo SDD tools to agents over MCP.
 #[derive(Parser)]
 #[command(name = "odoo-sdd", version)]
 pub struct Arguments {
@@ -26,6 +26,70 @@ pub enum Command {
         /// The rule, such as unknown-field. Leave it out for a list of all
         name: Option<String>,
     },
+    /// Print the set-up for an MCP client, or add it to the project in this folder
+    Init(InitOptions),
+    /// Answer the question that waits for you. It runs only at a terminal
+    Approve,
+    /// Show where the Odoo work in this project stands, and what comes next
+    Status,
+    /// Check the set-up of this project, and name each remedy
+    Doctor,
+    /// Stop all work in this project. `stop release` lets it go on
+    Stop {
+        /// Why you stop it, or the word release
+        #[arg(trailing_var_arg = true)]
+        reason: Vec<String>,
+    },
+    /// Serve the tools over MCP, on standard input and output. Your client starts this
+    Mcp(McpOptions),
+    /// Answer a hook of Claude Code or Codex. Your client starts this
+    Guard(ProjectOption),
+}
+
+#[derive(Args)]
+pub struct InitOptions {
+    #[arg(value_enum)]
+    pub client: Client,
+
+    /// Add the set-up to the client's files, and keep all else that they hold
+    #[arg(long)]
+    pub write: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Client {
+    #[value(alias = "claude-code")]
+    Claude,
+    Codex,
+    Cursor,
+}
+
+#[derive(Args)]
+pub struct ProjectOption {
+    /// The project's folder. By default it is the folder that is open in the client
+    #[arg(long, value_name = "FOLDER", value_parser = parse_folder)]
+    pub project: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct McpOptions {
+    #[command(flatten)]
+    pub place: ProjectOption,
+
+    /// Where you answer questions. With a client that has no forms, it is always the terminal
+    #[arg(long, value_enum, value_name = "WHERE", default_value_t = Ask::Client)]
+    pub ask: Ask,
+
+    /// Give no structured results, for a client that would show them to its model instead of the
+    /// shorter text
+    #[arg(long)]
+    pub text_only: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Ask {
+    Client,
+    Terminal,
 }
 
 #[derive(Args)]
@@ -113,4 +177,11 @@ impl CheckOptions {
 fn parse_version(typed: &str) -> Result<u32, String> {
     changes::parse_major(typed)
         .ok_or_else(|| format!("give a version from {OLDEST} to {NEWEST}, such as {CURRENT}.0"))
+}
+
+fn parse_folder(typed: &str) -> Result<PathBuf, String> {
+    match std::path::absolute(typed) {
+        Ok(folder) if folder.is_dir() => Ok(folder),
+        _ => Err("give a folder that exists".to_owned()),
+    }
 }

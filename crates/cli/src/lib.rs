@@ -1,7 +1,9 @@
-//! The `odoo-sdd` command: the install and security checks for CI, pre-commit and editors.
+//! The `odoo-sdd` command. It needs no DSH.
 //!
-//! It needs no DSH, project settings or server, and only `port` writes files.
+//! The checks are for CI, pre-commit and editors. They need no project settings or server, and only
+//! `port` writes files. The commands in `agents` bring the whole plugin to MCP clients.
 
+mod agents;
 mod arguments;
 mod check;
 mod discovery;
@@ -13,25 +15,34 @@ mod report;
 mod rule;
 mod selection;
 mod sources;
+mod staging;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::iter;
+use std::path::Path;
 
 use clap::Parser;
 use sdd_base::{Refusal, panic};
 
+use self::agents::terminal::Terminal;
+use self::agents::{hook, init, server};
 use self::arguments::{Arguments, Command};
 pub use self::report::Status;
 
 /// Runs the command with these arguments, which do not include the program's name.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Status {
+    run_from(None, arguments)
+}
+
+/// [`run`] for a command that may be part of the npm package in `package_dir`.
+pub fn run_from(package_dir: Option<&Path>, arguments: impl Iterator<Item = OsString>) -> Status {
     let arguments = iter::once("odoo-sdd".into()).chain(arguments);
     let command = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments.command,
         Err(usage) => return show_usage(&usage),
     };
-    let problem = match panic::contain(|| answer(&command)) {
+    let problem = match panic::contain(|| answer(&command, package_dir)) {
         Ok(Ok(status)) => return status,
         Ok(Err(refusal)) => refusal.to_string(),
         Err(cause) => {
@@ -51,26 +62,30 @@ fn show_usage(usage: &clap::Error) -> Status {
     }
 }
 
-fn answer(command: &Command) -> Result<Status, Refusal> {
-    match command {
+fn answer(command: &Command, package_dir: Option<&Path>) -> Result<Status, Refusal> {
+    let terminal = || Terminal::new(package_dir);
+    let output = match command {
         Command::Check(options) => {
             let report = check::run(options)?;
             print(&formats::render(&report, options.format))?;
-            Ok(report.status())
+            return Ok(report.status());
         }
-        Command::Inspect(options) => {
-            print(&inspect::run(options)?)?;
-            Ok(Status::Passed)
+        Command::Mcp(options) => {
+            server::run(options, package_dir)?;
+            return Ok(Status::Passed);
         }
-        Command::Port(options) => {
-            print(&port::run(options)?)?;
-            Ok(Status::Passed)
-        }
-        Command::Rule { name } => {
-            print(&rule::explain(name.as_deref())?)?;
-            Ok(Status::Passed)
-        }
-    }
+        Command::Inspect(options) => inspect::run(options)?,
+        Command::Port(options) => port::run(options)?,
+        Command::Rule { name } => rule::explain(name.as_deref())?,
+        Command::Init(options) => init::run(options)?,
+        Command::Approve => terminal().answer_question()?,
+        Command::Status => terminal().command("odoo-sdd", "")?,
+        Command::Doctor => terminal().command("odoo-sdd-doctor", "")?,
+        Command::Stop { reason } => terminal().stop_or_release(&reason.join(" "))?,
+        Command::Guard(options) => hook::run(options)?,
+    };
+    print(&output)?;
+    Ok(Status::Passed)
 }
 
 fn print(output: &str) -> Result<(), Refusal> {

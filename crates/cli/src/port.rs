@@ -1,16 +1,14 @@
 //! `odoo-sdd port`: ports one module, and writes its files.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
 use odoo_source::addons::{Cache, MANIFEST};
 use odoo_source::checks::surroundings::{Precedence, Surroundings};
 use odoo_source::port::{self, Mode, NewFile};
 use sdd_base::{Refusal, refuse};
-use tempfile::{NamedTempFile, TempPath};
 
 use crate::arguments::PortOptions;
+use crate::staging::stage;
 use crate::{discovery, sources};
 
 /// Gives the text to show.
@@ -61,12 +59,4 @@ fn write_all(dir: &Path, files: &[NewFile]) -> Result<(), Refusal> {
         }
     }
     Ok(())
-}
-
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    fs::set_permissions(draft.path(), fs::metadata(path)?.permissions())?;
-    Ok(draft.into_temp_path())
 }

@@ -20,11 +20,11 @@ use crate::access::grants::{Connections, Granted};
 use crate::access::{Redactor, grants, instances};
 use crate::error::Result;
 use crate::history::CallHistory;
-use crate::host::{Brief, Decision, Host, Role};
+use crate::host::{Asking, Brief, Decision, Host, Program, Role};
 use crate::phrase::Language;
 use crate::project::config::Autonomy;
 use crate::project::{Project, setup_state};
-use crate::question::{self, Prompt, Question, Review};
+use crate::question::{self, Prompt, Question, Review, Whole};
 use crate::waits::{Answerer, Wait, Waits};
 
 const MAX_DIFF_SHOWN: usize = 100_000;
@@ -221,8 +221,7 @@ impl<'a> Context<'a> {
         }
         let question = question.into();
         let review = self.review(&question, self.language());
-        let whole = question::keep(&self.project, &review);
-        let prompt = Prompt::of(&review, &whole).to_string();
+        let (prompt, whole) = self.prompt(&review);
         let review = review.for_browser(whole.file());
         let _shown = self.wait_for(Answerer::Person, &prompt, Some(review));
         if !self.is_autonomous() {
@@ -240,6 +239,17 @@ impl<'a> Context<'a> {
             self.unanswered.get_or_init(|| record);
         }
         decision
+    }
+
+    fn prompt(&self, review: &Review) -> (String, Whole) {
+        if let Program::Mcp(client) = self.host.program()
+            && client.asking == Asking::InClient
+        {
+            let whole = question::keep_always(&self.project, review);
+            return (Prompt::for_form(review, &whole).to_string(), whole);
+        }
+        let whole = question::keep(&self.project, review);
+        (Prompt::of(review, &whole).to_string(), whole)
     }
 
     fn review(&self, question: &Question, language: Language) -> Review {

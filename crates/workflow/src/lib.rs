@@ -11,6 +11,7 @@ mod functional;
 mod guard;
 mod history;
 mod host;
+mod mailbox;
 mod markdown_events;
 mod phrase;
 mod pipeline;
@@ -26,7 +27,11 @@ mod upgrades;
 mod waits;
 
 pub use guard::Arguments;
-pub use host::{Brief, Caller, Decision, Exchange, Host, Requests, Trials};
+pub use host::{
+    Asking, Brief, Caller, Decision, Exchange, Host, McpClient, Program, Requests, Trials,
+};
+pub use mailbox::questions::PostedQuestion;
+pub use phrase::answers::AnswerWords;
 pub use plugin::{Finished, Plugin};
 pub use project::Environment;
 pub use sdd_base::Cancel;

@@ -2,20 +2,22 @@
 
 mod brief;
 mod features;
+mod program;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sdd_base::Cancel;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::brief::{Brief, Role};
 pub use self::features::{Exchange, Requests, Trials};
+pub use self::program::{Asking, McpClient, Program};
 use crate::error::Result;
 
 /// Who is calling a tool.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq, Hash)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Caller {
     /// The conversation's id. A subagent has the id of the conversation that started it.
@@ -31,7 +33,17 @@ pub struct Caller {
     pub is_judge: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl Caller {
+    /// One that has no conversation.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            cwd: Some(folder.to_owned()),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Decision {
     Approved,
@@ -53,6 +65,10 @@ pub trait Host {
     /// [`Self::approve`], given up after `patience`.
     fn approve_within(&self, reason: &str, _patience: Duration) -> Decision {
         self.approve(reason)
+    }
+
+    fn program(&self) -> Program {
+        Program::Dsh
     }
 
     /// The language in which the host speaks to the person, as a tag such as `zh-CN`.

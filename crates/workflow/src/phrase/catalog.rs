@@ -24,6 +24,7 @@ macro_rules! files_of {
             catalog_file!("questions/", $code, "/gates"),
             catalog_file!("questions/", $code, "/changes"),
             catalog_file!("questions/", $code, "/settings"),
+            catalog_file!("questions/", $code, "/clients"),
             catalog_file!("runbook/", $code),
         ]
     };
@@ -32,7 +33,7 @@ macro_rules! files_of {
 impl Language {
     /// The language of a tag such as `es` or `zh-CN`. English stands in for all others.
     pub fn of_tag(tag: &str) -> Self {
-        match tag.to_lowercase().split(['-', '_']).next() {
+        match tag.to_lowercase().split(['-', '_', '.']).next() {
             Some("es") => Self::Spanish,
             Some("zh") => Self::Chinese,
             _ => Self::English,

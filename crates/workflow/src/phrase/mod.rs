@@ -3,6 +3,7 @@
 //! A [`Phrase`] is put into a language only when it is shown. So one question reaches the person in
 //! their language, and the logbook and the proxy in English.
 
+pub mod answers;
 mod catalog;
 #[cfg(test)]
 mod tests;

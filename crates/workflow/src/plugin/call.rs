@@ -13,7 +13,8 @@ use crate::context::Context;
 use crate::error;
 use crate::guard::{self, Arguments, Call, Effect, Judgement, Verdict};
 use crate::history::CallHistory;
-use crate::host::{Caller, Host};
+use crate::host::{Caller, Host, Program};
+use crate::pipeline::spec::early_edits;
 use crate::project::audit::{Kind, Outcome, Source};
 use crate::project::pointers;
 use crate::tools::{self, Answer, Entry};
@@ -100,7 +101,12 @@ impl Plugin {
             let judged = judgement.get_or_init(|| self.judge(caller, &call));
             judged.verdict.denial().map(str::to_owned)
         };
-        let answer = run_masked(tool, &mut cx, arguments, &policy);
+        if let Program::Mcp(client) = host.program() {
+            self.receive(&cx.project, client);
+        }
+        let project = cx.project.clone();
+        let answer =
+            early_edits::around_call(&project, || run_masked(tool, &mut cx, arguments, &policy));
         if name.starts_with("odoo_") {
             self.scope.note_odoo_work(&cx.project);
         }

@@ -28,6 +28,10 @@ impl Plugin {
         json!({ "commands": commands, "tools": tools, "config": config_keys() })
     }
 
+    pub fn has_tool(name: &str) -> bool {
+        tools::find(name).is_some()
+    }
+
     /// What the model reads of a result.
     pub fn text(name: &str, result: &Value) -> String {
         let text = match tools::find(name) {

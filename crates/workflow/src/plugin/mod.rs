@@ -8,9 +8,11 @@ mod call;
 mod catalog;
 mod display;
 mod in_flight;
+mod mcp;
 mod observe;
 mod settings_page;
 mod state;
+mod terminal;
 mod visits;
 mod watch;
 

@@ -1,5 +1,7 @@
 //! What the plugin keeps between calls.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use odoo_client::Connector;
@@ -36,6 +38,8 @@ pub struct Plugin {
     pub(super) scope: SpecScope,
     pub(super) in_flight: PerCall<InFlight>,
     pub(super) watches: PerCall<Vec<Watched>>,
+    /// The projects in which this process watches for edits before an approval.
+    pub(super) watched_roots: Mutex<HashSet<PathBuf>>,
 }
 
 impl Plugin {
@@ -58,6 +62,7 @@ impl Plugin {
             scope: SpecScope::default(),
             in_flight: PerCall::new(),
             watches: PerCall::new(),
+            watched_roots: Mutex::default(),
         }
     }
 
@@ -94,7 +99,7 @@ impl Plugin {
         })
     }
 
-    fn open(&self, caller: Caller) -> Project {
+    pub(super) fn open(&self, caller: Caller) -> Project {
         let HostSettings { keys, config } = locked(&self.host_settings).clone();
         Project {
             host_keys: keys,

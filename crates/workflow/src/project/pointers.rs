@@ -111,6 +111,16 @@ pub fn all(project: &Project) -> Result<Vec<Stored>> {
     Ok(pointers)
 }
 
+/// The key of the conversation whose pointer has changed last.
+pub fn latest_conversation(project: &Project) -> Option<String> {
+    let mut stored = all(project).ok()?;
+    stored.retain(|one| !one.path.ends_with(HINT));
+    let latest = stored
+        .iter()
+        .max_by_key(|one| one.pointer.updated_at.as_str())?;
+    Some(latest.path.file_stem()?.to_str()?.to_owned())
+}
+
 /// Takes a checkpoint out of every pointer that names it.
 pub fn forget_checkpoint(project: &Project, id: &str) -> Result<()> {
     let _lock = project.lock()?;

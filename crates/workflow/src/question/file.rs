@@ -22,6 +22,10 @@ pub fn keep(project: &Project, review: &Review) -> Whole {
     if Prompt::shows_all_of(review) {
         return Whole::InPrompt;
     }
+    keep_always(project, review)
+}
+
+pub fn keep_always(project: &Project, review: &Review) -> Whole {
     match write(project, &markdown(review, &project.root)) {
         Ok(file) => Whole::InFile(file),
         Err(error) => Whole::NotWritten(error.to_string()),

@@ -15,6 +15,6 @@ mod rich_text;
 mod tests;
 
 pub use self::content::{Question, Row, Table, Tone};
-pub use self::file::{DIR, keep};
-pub use self::prompt::Prompt;
+pub use self::file::{DIR, keep, keep_always};
+pub use self::prompt::{Prompt, Whole};
 pub use self::review::Review;

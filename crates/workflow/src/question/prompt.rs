@@ -41,6 +41,7 @@ impl Whole {
 pub struct Prompt {
     language: Language,
     lines: Vec<String>,
+    ask_line: usize,
     room: usize,
     max_item_chars: usize,
     is_cut: bool,
@@ -55,6 +56,22 @@ impl Prompt {
             Whole::NotWritten(why) => (Self::uncut(review), say!("question.no_file", why)),
         };
         prompt.lines.push(last_line.in_language(review.language));
+        prompt
+    }
+
+    /// For a form that may show only its first lines. Those have the ask, and the file with the whole.
+    pub fn for_form(review: &Review, whole: &Whole) -> Self {
+        let Some(file) = whole.file() else {
+            return Self::of(review, whole);
+        };
+        let pointer = match review.risks.len() {
+            0 => say!("client.read_file", file),
+            count => say!("client.read_risks", count, file),
+        };
+        let mut prompt = Self::fitted(review);
+        let ask = prompt.lines.remove(prompt.ask_line);
+        let heading = [ask, pointer.in_language(review.language)];
+        prompt.lines.splice(..0, heading);
         prompt
     }
 
@@ -75,12 +92,14 @@ impl Prompt {
         let mut prompt = Self {
             language: review.language,
             lines: Vec::new(),
+            ask_line: 0,
             room,
             max_item_chars,
             is_cut: false,
         };
         let more_risks = |count| say!("question.more_risks", count);
         prompt.add_items(RISK_SIGN, &review.risks, more_risks);
+        prompt.ask_line = prompt.lines.len();
         prompt.lines.push(review.ask.clone());
         prompt.lines.extend(review.notes.iter().cloned());
         for list in &review.lists {

@@ -1,5 +1,5 @@
-//! What the person types in the host, as `/odoo-sdd`. No tool leads here, so the agent cannot
-//! release a stop.
+//! What the person types in DSH, as `/odoo-sdd`, or at a terminal. No tool leads here, so the agent
+//! cannot release a stop.
 
 use sdd_base::{clock, refuse, regex, text};
 
@@ -7,6 +7,7 @@ use super::{doctor, status};
 use crate::access::credentials;
 use crate::context::Context;
 use crate::error::Result;
+use crate::host::Program;
 use crate::phrase::{Phrase, say};
 use crate::pipeline::spec::overview;
 use crate::pipeline::{Position, Spec};
@@ -47,18 +48,20 @@ fn show_status(cx: &Context, input: &str) -> Result<String> {
     let project = &cx.project;
     let position = Position::of(project);
     let worded = |phrase: Phrase| phrase.in_language(cx.language());
+    let program = cx.host().program();
     let mut lines = Vec::new();
     // Whoever types `/odoo-sdd stop` must not believe that the work has stopped.
     if !input.trim().is_empty() {
         lines.push(worded(say!("command.takes_nothing")));
     }
     if !position.stop_files(project).is_empty() {
-        lines.push(worded(say!("command.is_stopped")));
+        let release = program.release_command();
+        lines.push(worded(say!("command.is_stopped", release)));
     }
     lines.push(describe_work(cx, &position)?);
     lines.push(worded(match credentials::load(project, None) {
         Ok(credentials) => say!("command.instance", target = credentials.target.to_string()),
-        Err(_) => say!("command.no_instance"),
+        Err(_) => say!("command.no_instance", doctor = program.doctor_command()),
     }));
     lines.extend(project.move_notice());
     Ok(lines.join("\n"))
@@ -79,7 +82,11 @@ fn describe_work(cx: &Context, position: &Position) -> Result<String> {
     if let Some(id) = position.unreadable_spec() {
         return Ok(say!("command.damaged_spec", id).in_language(cx.language()));
     }
-    let no_spec = say!("command.no_spec").in_language(cx.language());
+    let no_spec = match cx.host().program() {
+        Program::Dsh => say!("command.no_spec"),
+        Program::Mcp(_) | Program::Terminal => say!("terminal.no_spec"),
+    };
+    let no_spec = no_spec.in_language(cx.language());
     Ok(format!("{no_spec}\n{}", overview::specs(&cx.project)))
 }
 
@@ -94,7 +101,7 @@ fn stop_or_release(cx: &Context, input: &str) -> Result<String> {
 }
 
 /// "Resume all" asks for the release. "Resume button deletes data" is a reason to stop.
-fn asks_for_release(input: &str) -> bool {
+pub fn asks_for_release(input: &str) -> bool {
     let request = regex!(
         r"(?xi)^(please\W+)?
         (release|resume|continue|unstop|undo|off|go\ on|reanudar?|continuar?|liberar?|继续|恢复|解除)
@@ -104,6 +111,8 @@ fn asks_for_release(input: &str) -> bool {
 }
 
 fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
+    let program = cx.host().program();
+    let release = program.release_command();
     // A subagent or a job of this conversation may still be at work in the project that it has
     // left.
     let left_behind = cx.project.left_behind();
@@ -111,7 +120,7 @@ fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
     // The first note says why the work was stopped, and what follows is often a try at the release.
     projects.retain(|project| !project.sdd(STOP).exists());
     if projects.is_empty() {
-        return Ok(say!("command.still_stopped"));
+        return Ok(say!("command.still_stopped", release));
     }
     let note = format!(
         "Stopped by the person at {}. {}\n",
@@ -121,7 +130,12 @@ fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
     for project in projects {
         files::write(&project.sdd_for_writing(STOP)?, &note, files::PRIVATE)?;
     }
-    Ok(say!("command.stopped"))
+    let mut sentences = vec![say!("command.stopped", release)];
+    if program != Program::Dsh {
+        let root = cx.project.root.display().to_string();
+        sentences.push(say!("terminal.stopped", root));
+    }
+    Ok(Phrase::sentences(sentences))
 }
 
 fn release(cx: &Context) -> Result<Phrase> {

@@ -44,6 +44,11 @@ pub(super) trait Tool {
     fn text(result: &Value) -> String {
         field(result, Self::TEXT).to_owned()
     }
+
+    /// The files of the screenshots that a result names, the most telling first.
+    fn pictures(_result: &Value) -> Vec<&str> {
+        Vec::new()
+    }
 }
 
 pub(super) fn field<'a>(result: &'a Value, key: &str) -> &'a str {
@@ -79,6 +84,7 @@ pub struct Entry {
     /// Fails only for arguments that do not fit the parameters.
     pub call: fn(&mut Context, &Value, Policy) -> Result<Answer, String>,
     pub text: fn(&Value) -> String,
+    pub pictures: fn(&Value) -> Vec<&str>,
     /// The result's own words, without the figures around them.
     pub reason: fn(&Value) -> String,
 }
@@ -91,6 +97,7 @@ impl Entry {
             effect: T::effect,
             call: call::<T>,
             text: T::text,
+            pictures: T::pictures,
             reason: |result| field(result, T::TEXT).to_owned(),
         }
     }

@@ -11,6 +11,7 @@ mod code;
 mod find;
 mod git;
 mod lexer;
+mod own_command;
 mod programs;
 mod script;
 mod sed;

@@ -9,6 +9,7 @@ use super::code::{self, Use};
 use super::find::Deletion;
 use super::git::Cleaning;
 use super::lexer::{self, Bracket, Command};
+use super::own_command;
 use super::programs::{self, Action};
 use super::words::{self, Invocation, file_name};
 use crate::guard::files::{self, Access, BLIND_WRITE};
@@ -103,6 +104,9 @@ impl<'a> Shell<'a> {
         let Some(invocation) = Invocation::of(&command.words) else {
             return Ok(());
         };
+        if self.view.is_odoo && own_command::acts_for_person(&invocation) {
+            return Err(own_command::DENIAL.to_owned());
+        }
         self.act(programs::action(&invocation), &command.documents, depth)
     }
 

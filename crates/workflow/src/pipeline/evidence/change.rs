@@ -93,6 +93,8 @@ pub struct Change {
     pub left_out: Vec<InOtherSpec>,
     /// The folders of other modules that have the name of one of `modules`.
     pub namesakes: Vec<String>,
+    /// The modules that changed only before the approval, and that the spec has nothing to do with.
+    pub only_early: Vec<String>,
 }
 
 pub struct InOtherSpec {
@@ -136,12 +138,16 @@ impl Change {
             shared: Vec::new(),
             left_out: Vec::new(),
             namesakes: Vec::new(),
+            only_early: Vec::new(),
         };
         match &spec.state.ended_with {
             Some(own) => change
                 .modules
                 .retain(|module| own.contains_key(&module.dir)),
-            None => change.set_other_specs_apart(project, spec)?,
+            None => {
+                change.set_early_edits_apart(project, spec)?;
+                change.set_other_specs_apart(project, spec)?;
+            }
         }
         for dir in scanned {
             let name = dir.rsplit('/').next().unwrap_or_default();
@@ -154,6 +160,25 @@ impl Change {
         let parts = parts.map(|module| format!("{} {:?}", module.dir, module.digest_now()));
         change.digest = Digest::of_parts(parts);
         Ok(change)
+    }
+
+    /// An early edit may be the person's own work, or a pull from git.
+    fn set_early_edits_apart(&mut self, project: &Project, spec: &Spec) -> Result<()> {
+        if spec.state.early_edits.is_empty() {
+            return Ok(());
+        }
+        let (Some(own), Some(base)) = (Party::of(project, &spec.id)?, &spec.state.base_checkpoint)
+        else {
+            return Ok(());
+        };
+        let at_approval = tree_of(project, base);
+        let is_unrelated = |module: &mut Module| {
+            module.now == CodeDigests::of(&at_approval, &module.dir)
+                && own.stake(&module.dir) == Stake::None
+        };
+        let unrelated = self.modules.extract_if(.., is_unrelated);
+        self.only_early = unrelated.map(|module| module.name).collect();
+        Ok(())
     }
 
     fn set_other_specs_apart(&mut self, project: &Project, spec: &Spec) -> Result<()> {
@@ -199,6 +224,10 @@ impl Change {
         }
         if !self.left_out.is_empty() {
             remarks.push(say!("closing.left_out", modules = names(&self.left_out)));
+        }
+        if !self.only_early.is_empty() {
+            let modules = Phrase::list(&self.only_early, 8);
+            remarks.push(say!("early.left_out", modules));
         }
         if !self.namesakes.is_empty() {
             remarks.push(say!(
@@ -248,12 +277,17 @@ fn has_seen_all_of(
     began_with == module.before || all.iter().any(follows)
 }
 
-/// The spec's base checkpoint. Without one it is empty, and every module counts as changed.
+/// The spec's base checkpoint, less the files that were edited before the approval. Without a
+/// checkpoint it is empty, and every module counts as changed.
 pub fn base_tree(project: &Project, spec: &Spec) -> Tree {
-    match &spec.state.base_checkpoint {
-        Some(base) => tree_of(project, base),
-        None => Tree::default(),
-    }
+    let Some(base) = &spec.state.base_checkpoint else {
+        return Tree::default();
+    };
+    let mut tree = tree_of(project, base);
+    let early_edits = &spec.state.early_edits;
+    tree.files
+        .retain(|entry| !early_edits.contains(&entry.path));
+    tree
 }
 
 fn tree_of(project: &Project, base: &Base) -> Tree {

@@ -3,7 +3,7 @@
 use sdd_base::{refuse, text};
 
 use super::proxy::{self, Approver};
-use super::{blocking, closing, drafts, verdict};
+use super::{blocking, closing, drafts, unapproved, verdict};
 use crate::checkpoint::{self, Request};
 use crate::context::Context;
 use crate::error::Result;
@@ -119,12 +119,18 @@ fn move_on(cx: &Context, mut spec: Spec, to: Phase) -> Result<Step> {
     } else {
         None
     };
+    // They are looked for again, since the agent may have gone on while the question waited. If they
+    // cannot be found, the question has said so.
+    let early_edits = base
+        .as_ref()
+        .and_then(|_| unapproved::edited_files(cx, &spec).ok());
     let saved = spec.commit(&cx.project, |spec| {
         if let Some(approval) = &approval {
             record_approval(spec, approval);
         }
         if let Some(base) = &base {
             spec.state.base_checkpoint = Some(base.clone());
+            spec.state.early_edits = early_edits.unwrap_or_default();
         }
         spec.state.enter(to);
         blocking::note_if_at_ceiling(spec);
@@ -173,7 +179,8 @@ fn get_approval(cx: &Context, spec: &mut Spec) -> Result<Option<Approval>> {
     if spec.state.phase == Phase::Architecture || !spec.state.mode().has_design() {
         checkpoint::require_room(&cx.project, cx.cancel())?;
     }
-    let question = drafts::question(cx, spec, &documents)?;
+    let mut question = drafts::question(cx, spec, &documents)?;
+    unapproved::add_to_question(&mut question, cx, spec);
     let approver = proxy::get_approval(cx, spec, &documents, &question)?;
     drafts::rejected::forget(&cx.project, spec)?;
     Ok(Some(Approval {

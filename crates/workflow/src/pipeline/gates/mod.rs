@@ -11,4 +11,5 @@ mod hazard;
 mod line_changes;
 mod proxy;
 pub mod rollback;
+mod unapproved;
 pub mod verdict;

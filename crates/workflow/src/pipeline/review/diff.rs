@@ -20,6 +20,9 @@ const LIGHT_LINES: usize = 40;
 const HEAVY_LINES: usize = 400;
 const MAX_DIFF_BYTES: usize = 120_000;
 const MAX_FILE_BYTES: u64 = 1 << 20;
+/// The unchanged lines on each side of an edit.
+const USUAL_MARGIN: usize = 3;
+const WIDE_MARGIN: usize = 150;
 
 /// The changed files and the applied batches of a spec. What does not fit in the text is named, so
 /// that nothing is hidden from the reviewer.
@@ -28,13 +31,32 @@ pub struct Diff {
     pub text: String,
     /// Changed files that are not in `text`, each with the reason.
     pub left_out: Vec<String>,
+    margin: usize,
     changed_lines: usize,
     touches_access: bool,
 }
 
 impl Diff {
     pub fn of(cx: &Context, spec: &Spec, change: &Change) -> Result<Self> {
-        let mut diff = Self::default();
+        Self::with_margin(cx, spec, change, USUAL_MARGIN)
+    }
+
+    /// For a reader who can open no file. It has much of the code around each edit, if that fits.
+    pub fn wide(cx: &Context, spec: &Spec, change: &Change) -> Result<Self> {
+        let wide = Self::with_margin(cx, spec, change, WIDE_MARGIN)?;
+        if wide.left_out.is_empty() {
+            return Ok(wide);
+        }
+        let usual = Self::of(cx, spec, change)?;
+        let shows_more_files = usual.left_out.len() < wide.left_out.len();
+        Ok(if shows_more_files { usual } else { wide })
+    }
+
+    fn with_margin(cx: &Context, spec: &Spec, change: &Change, margin: usize) -> Result<Self> {
+        let mut diff = Self {
+            margin,
+            ..Self::default()
+        };
         diff.add_modules(cx, spec, change)?;
         diff.add_batches(&Run::load(&cx.project, &spec.id)?);
         Ok(diff)
@@ -81,6 +103,7 @@ impl Diff {
         }
         let unified = diff
             .unified_diff()
+            .context_radius(self.margin)
             .header(&format!("a/{path}"), &format!("b/{path}"))
             .to_string();
         self.add_part(path, changed.len(), &unified);

@@ -20,6 +20,8 @@ use crate::pipeline::spec::rounds::{Depth, Round, Subject};
 use crate::project::Project;
 
 const MAX_FINDINGS: usize = 60;
+const WITHOUT_TOOLS: &str = "In this review you have no tools, and can open no file. Judge from the \
+    material below, and list what it does not show among the unknowns.";
 
 /// The digests of all that a review would judge now.
 pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Subject> {
@@ -37,20 +39,36 @@ pub fn subject(project: &Project, spec: &Spec, change: &Change) -> Result<Subjec
     })
 }
 
-/// Adds the material to the reviewer's brief, and returns the depth that it asks for.
+/// What a reviewer is asked to read.
+pub(super) struct Assignment {
+    pub depth: Depth,
+    /// What it cannot see, as sentences for the person.
+    pub unseen: Vec<String>,
+}
+
+/// Adds the material to the reviewer's brief.
 pub(super) fn fill(
     brief: &mut Brief,
     cx: &Context,
     spec: &Spec,
     change: &Change,
     reply: &str,
-) -> Result<Depth> {
-    let diff = Diff::of(cx, spec, change)?;
+) -> Result<Assignment> {
+    let has_no_tools = cx.host().program().is_mcp();
+    let diff = if has_no_tools {
+        Diff::wide(cx, spec, change)?
+    } else {
+        Diff::of(cx, spec, change)?
+    };
     let depth = diff.depth();
+    let (how, unseen) = if has_no_tools {
+        (WITHOUT_TOOLS, unseen_beyond(&diff))
+    } else {
+        (how_to_read(depth), Vec::new())
+    };
     brief.say(&format!(
-        "Depth: {}. {} Judge the check of each criterion.",
-        text::word(depth),
-        how_to_read(depth)
+        "Depth: {}. {how} Judge the check of each criterion.",
+        text::word(depth)
     ));
     for document in Document::ALL {
         if depth != Depth::Light || document == Document::Spec {
@@ -81,7 +99,19 @@ pub(super) fn fill(
         &history_text(&spec.evidence.reviews),
     );
     brief.attach("The author's answer, which proves nothing", reply);
-    Ok(depth)
+    Ok(Assignment { depth, unseen })
+}
+
+fn unseen_beyond(diff: &Diff) -> Vec<String> {
+    let mut unseen = vec![
+        "The reviewer could open no file. It saw only the edits and the lines around them."
+            .to_owned(),
+    ];
+    if !diff.left_out.is_empty() {
+        let files = text::list(&diff.left_out, 20);
+        unseen.push(format!("The reviewer saw nothing of {files}."));
+    }
+    unseen
 }
 
 fn how_to_read(depth: Depth) -> &'static str {

@@ -4,7 +4,7 @@ use sdd_base::{refuse, text};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::material;
+use super::material::{self, Assignment};
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::{Brief, Role};
@@ -63,12 +63,13 @@ pub struct Review {
 /// Has a new reviewer look at the change. `reply` is what the author says to the last round.
 pub fn consult(cx: &Context, spec: &Spec, change: &Change, reply: &str) -> Result<Review> {
     let mut brief = Brief::new(Role::SecurityReviewer, schema());
-    let depth = material::fill(&mut brief, cx, spec, change, reply)?;
+    let Assignment { depth, unseen } = material::fill(&mut brief, cx, spec, change, reply)?;
     match cx.delegate::<Answer>(brief) {
-        Ok(answer) => Ok(Review {
-            depth,
-            findings: answer.into_findings(cx, spec),
-        }),
+        Ok(mut answer) => {
+            answer.unknowns.splice(..0, unseen);
+            let findings = answer.into_findings(cx, spec);
+            Ok(Review { depth, findings })
+        }
         Err(_) if cx.cancel().has_fired() => {
             refuse!("No review was made, since the call was cancelled.")
         }

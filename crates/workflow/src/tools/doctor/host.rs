@@ -4,9 +4,10 @@ use std::env::consts::{ARCH, OS};
 
 use sdd_base::text;
 
+use super::client;
 use super::report::{Grade, Report, Topic};
 use crate::context::Context;
-use crate::host::{Requests, Trials};
+use crate::host::{Program, Requests, Trials};
 use crate::phrase::{Phrase, say};
 
 /// Gives what the host has told of itself, if it could.
@@ -14,6 +15,15 @@ pub fn check(cx: &Context, report: &mut Report) -> Option<Trials> {
     let version = env!("CARGO_PKG_VERSION");
     let binary = say!("doctor.binary", version, system = format!("{OS} {ARCH}"));
     report.add(Grade::Good, Topic::Binary, binary);
+    match cx.host().program() {
+        Program::Dsh => return check_dsh(cx, report),
+        Program::Mcp(client) => client::check(&client, report),
+        Program::Terminal => client::check_last(&cx.project, report),
+    }
+    cx.host().try_features().ok()
+}
+
+fn check_dsh(cx: &Context, report: &mut Report) -> Option<Trials> {
     if cx.project.caller.read_only {
         report.add(Grade::Broken, Topic::Host, say!("doctor.read_only"));
     }

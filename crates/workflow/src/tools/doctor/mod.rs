@@ -1,6 +1,7 @@
 //! What stands between this conversation and a verified change, each thing with its remedy.
 //! It changes nothing.
 
+mod client;
 mod connection;
 mod host;
 mod project;
@@ -12,7 +13,7 @@ use crate::context::Context;
 pub fn diagnose(cx: &Context) -> Report {
     let mut report = Report::new(&cx.project);
     let trials = host::check(cx, &mut report);
-    project::check_stop(&cx.project, &mut report);
+    project::check_stop(&cx.project, &cx.host().program(), &mut report);
     project::check_settings(&cx.project, &mut report);
     let package = trials.and_then(|trials| trials.package_dir);
     connection::check(cx, package.as_deref(), &mut report);

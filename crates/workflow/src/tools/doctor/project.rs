@@ -2,16 +2,22 @@
 
 use super::report::{Grade, Report, Topic};
 use crate::error::Result;
+use crate::host::Program;
 use crate::phrase::{Phrase, say};
 use crate::pipeline::Position;
 use crate::project::{Project, pointers, specs};
 use crate::settings::{Weight, stored};
 use crate::sources;
 
-pub fn check_stop(project: &Project, report: &mut Report) {
+pub fn check_stop(project: &Project, program: &Program, report: &mut Report) {
+    let release = program.release_command();
     for stop_file in Position::of(project).stop_files(project) {
         let file = project.show(&stop_file);
-        report.add(Grade::Broken, Topic::Stop, say!("doctor.stopped", file));
+        report.add(
+            Grade::Broken,
+            Topic::Stop,
+            say!("doctor.stopped", file, release),
+        );
     }
 }
 

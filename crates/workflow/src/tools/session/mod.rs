@@ -6,6 +6,7 @@ mod page;
 use schemars::JsonSchema;
 use sdd_base::{refuse, text};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::json;
 
 use super::{findings, foreign};
@@ -49,6 +50,10 @@ impl Tool for Session {
         session's cookie in a private file, which needs a password.";
     type Params = Params;
     type Output = Output;
+
+    fn pictures(result: &Value) -> Vec<&str> {
+        Vec::from_iter(result["screenshot"].as_str())
+    }
 
     fn effect(_: &dyn Arguments) -> Option<Effect> {
         Some(Effect::Nothing)

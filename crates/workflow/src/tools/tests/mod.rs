@@ -17,11 +17,14 @@ pub(super) use self::steps::{
 };
 use self::types::{Operation, Output, Params};
 use super::{findings, foreign};
+use serde_json::Value;
+
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{Arguments, Effect};
 use crate::project::audit::Outcome;
-use crate::tools::tool::{Tool, failed_unless};
+use crate::smoke::report::FAULT_TITLE;
+use crate::tools::tool::{Tool, failed_unless, field};
 
 pub struct Tests;
 
@@ -35,6 +38,15 @@ impl Tool for Tests {
         and saves, presses and prints as each group, keeping nothing.";
     type Params = Params;
     type Output = Output;
+
+    fn pictures(result: &Value) -> Vec<&str> {
+        let items = |key| result[key].as_array().into_iter().flatten();
+        let mut of_smoke: Vec<_> = items("screenshots").collect();
+        of_smoke.sort_by_key(|picture| !field(picture, "title").starts_with(FAULT_TITLE));
+        let of_smoke = of_smoke.into_iter().map(|picture| field(picture, "file"));
+        let of_tours = items("tests").filter_map(|test| test["screenshot"].as_str());
+        of_tours.chain(of_smoke).collect()
+    }
 
     fn effect(arguments: &dyn Arguments) -> Option<Effect> {
         let effect = match arguments.choice("operation")? {

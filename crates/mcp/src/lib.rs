@@ -1,0 +1,82 @@
+//! `odoo-sdd mcp`: the plugin as an MCP server on standard input and output. It is one more
+//! [`sdd_workflow::Host`], and decides nothing by itself.
+//!
+//! `server` takes the client's requests. A tool's `call` runs on a thread of its own, and reaches
+//! the client through its `host`. `relay` passes its messages on. A call that needs an answer which
+//! the present request cannot bring is `parked` until a later one does.
+
+#![expect(
+    deprecated,
+    reason = "MCP 2026-07-28 deprecates roots and sampling, and clients still offer them"
+)]
+
+mod call;
+mod definitions;
+mod form;
+mod host;
+mod library;
+mod link;
+mod parked;
+mod relay;
+mod results;
+mod roots;
+mod sampling;
+mod server;
+mod session;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use sdd_base::{Refusal, refuse};
+use sdd_workflow::Asking;
+
+use self::server::Server;
+use self::session::Session;
+
+pub struct Options {
+    /// Without it, the project is the client's root, or else the working folder.
+    pub project: Option<PathBuf>,
+    /// A client that has no forms is asked at the terminal, whatever this says.
+    pub asking: Asking,
+    pub results: Results,
+    /// The person's language, as a tag such as `es_ES.UTF-8`.
+    pub language: String,
+    /// The folder of the npm package, if the command comes from one.
+    pub package_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Results {
+    TextAndStructure,
+    /// For a client that would give its model the long structure in place of the short text.
+    TextOnly,
+}
+
+/// Serves until the client closes the input, and then waits for the calls that still run.
+pub fn serve(options: Options) -> Result<(), Refusal> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(|error| Refusal(format!("The MCP server could not start: {error}.")))?;
+    let session = Arc::new(Session::new(options));
+    let served = runtime.block_on(serve_client(Server::new(Arc::clone(&session))));
+    // Its thread that reads the input cannot be woken, so it is not waited for.
+    runtime.shutdown_background();
+    session.end_calls();
+    served
+}
+
+async fn serve_client(server: Server) -> Result<(), Refusal> {
+    let running = match server.serve(rmcp::transport::stdio()).await {
+        Ok(running) => running,
+        // A client may start the server only to learn which protocol it speaks.
+        Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
+        Err(error) => refuse!("The client did not start an MCP session: {error}."),
+    };
+    match running.waiting().await {
+        Ok(_) => Ok(()),
+        Err(error) => refuse!("The MCP server stopped on a bug of its own: {error}."),
+    }
+}
