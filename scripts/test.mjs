@@ -3,7 +3,7 @@
 import { readdir } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { basename, join } from 'node:path'
-import { DSH_0_1, DSH_0_2, installHost } from '../tests/support/host/releases.mjs'
+import { DSH_0_1, DSH_0_2, installHost, installInspector } from '../tests/support/host/releases.mjs'
 import { runInLanes } from '../tests/support/lanes.mjs'
 import { checkLab, labCanRun, prepareLab, stopLab } from '../tests/support/odoo/lab.mjs'
 import { GIVEN_VERSIONS } from '../tests/support/odoo/given.mjs'
@@ -38,11 +38,17 @@ const SLOWEST = [
   'freshness',
   'tests',
   'demo',
+  'mcp-odoo',
+  'gates-property',
   'undo-crashes',
+  'settings',
   'module',
   'undo-property',
   'web',
   'data',
+  'imports',
+  'truth',
+  'short-path',
   'translations',
 ]
 
@@ -106,6 +112,7 @@ async function prepareMachine() {
 
 async function download() {
   for (const release of [DSH_0_2, DSH_0_1]) await installHost(release)
+  await installInspector()
   for (const version of labVersions()) await prepareLab(version)
 }
 

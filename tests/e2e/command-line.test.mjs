@@ -1,6 +1,6 @@
 // `odoo-sdd` as a user gets it: from the tarball, installed by npm outside the checkout, with no DSH.
 import assert from 'node:assert/strict'
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
@@ -18,21 +18,18 @@ import {
   scratchFolder,
   skipWithoutOdoo,
 } from '../support/index.mjs'
-import { packedPlugin, pluginWithoutAddon } from '../support/tarball.mjs'
+import { installCommand, packedPlugin, pluginWithoutAddon } from '../support/tarball.mjs'
 
 const SARIF_SCHEMA = 'node_modules/@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json'
 
 /** Gives a function that runs the installed command in a folder. */
-function install(tarball) {
-  const prefix = scratchFolder('command')
-  const flags = ['--global', '--offline', '--no-audit', '--loglevel=error', '--prefix', prefix]
-  execFileSync('npm', ['install', ...flags, tarball], { cwd: prefix })
+async function install(tarball) {
+  const command = await installCommand(tarball)
   const env = { ...process.env, ODOO_SDD_SOURCE: undefined, CLICOLOR_FORCE: undefined }
-  return (cwd, ...args) =>
-    spawnSync(join(prefix, 'bin/odoo-sdd'), args, { cwd, env, encoding: 'utf8' })
+  return (cwd, ...args) => spawnSync(command, args, { cwd, env, encoding: 'utf8' })
 }
 
-const odooSdd = install(await packedPlugin())
+const odooSdd = await install(await packedPlugin())
 
 function sarifProblems(log) {
   const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }))
@@ -109,7 +106,7 @@ test('its SARIF passes the schema, and each result leads to a line that exists',
 })
 
 test('without its addon it says so, and exits with 2', async () => {
-  const { status, stderr } = install(await pluginWithoutAddon())(projectWith([]), 'check')
+  const { status, stderr } = await install(await pluginWithoutAddon())(projectWith([]), 'check')
   assert.equal(status, 2)
   assert.match(stderr, /^odoo-sdd: dsh-odoo-sdd-rs has no native addon/)
 })

@@ -32,6 +32,17 @@ export async function packedPlugin() {
   return packed
 }
 
+/** Installs the command `odoo-sdd` as a user does, outside the checkout. Gives its path. */
+export async function installCommand(tarball) {
+  const prefix = scratchFolder('command')
+  const flags = ['--global', '--offline', '--no-audit', '--loglevel=error', '--prefix', prefix]
+  await run('npm', ['install', ...flags, tarball ?? (await packedPlugin())], {
+    cwd: prefix,
+    capture: 'both',
+  })
+  return join(prefix, 'bin', 'odoo-sdd')
+}
+
 async function repack(changeAddon) {
   const cwd = scratchFolder('variant')
   await run('tar', ['-xzf', await packedPlugin()], { cwd })

@@ -1,11 +1,17 @@
-// The two releases of DSH that the tests run, and how each is installed into the user's cache
-// folder.
+// The two releases of DSH that the tests run, the MCP Inspector, and how each is installed into the
+// user's cache folder.
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { REPOSITORY, progress, run } from '../../../scripts/lib/run.mjs'
 import { CACHE, digestOf } from '../folders.mjs'
 
 const WHEEL_FIX = join(REPOSITORY, 'scripts', 'dsh-wheel-fix.cjs')
+
+const npmInstall = (cwd) =>
+  run('npm', ['install', '--include=dev', '--no-audit', '--no-fund', '--prefix', cwd], {
+    cwd,
+    capture: 'both',
+  })
 
 /** The release that users have. It comes as a Python wheel with its own Node. */
 export const DSH_0_2 = {
@@ -32,10 +38,7 @@ export const DSH_0_2 = {
       cwd,
       capture: 'both',
     })
-    await run('npm', ['install', '--include=dev', '--no-audit', '--no-fund', '--prefix', cwd], {
-      cwd,
-      capture: 'both',
-    })
+    await npmInstall(cwd)
   },
 }
 
@@ -61,19 +64,31 @@ export const DSH_0_1 = {
   },
 }
 
-/** Installs the release unless it is there. Gives its `dsh`, and the folder that must lead PATH. */
-export async function installHost(release) {
-  const recipe = join(REPOSITORY, 'tests', 'host', release.name)
-  const folder = join(CACHE, `dsh-${release.name}`)
+/** Installs `tests/host/<recipe>` into this folder of the cache, unless it is there. */
+async function installOnce(recipe, name, install) {
+  const source = join(REPOSITORY, 'tests', 'host', recipe)
+  const folder = join(CACHE, name)
   const stamp = join(folder, 'installed-from')
-  const digest = digestOf([recipe])
+  const digest = digestOf([source])
 
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
-    progress(`Installing DSH ${release.name} into ${folder}`)
+    progress(`Installing ${name} into ${folder}`)
     rmSync(folder, { recursive: true, force: true })
-    cpSync(recipe, folder, { recursive: true })
-    await release.install(folder)
+    cpSync(source, folder, { recursive: true })
+    await install(folder)
     writeFileSync(stamp, digest)
   }
+  return folder
+}
+
+/** Gives the release's `dsh`, and the folder that must lead PATH. */
+export async function installHost(release) {
+  const folder = await installOnce(release.name, `dsh-${release.name}`, release.install)
   return { dsh: join(folder, release.program), bin: join(folder, 'node_modules', '.bin') }
+}
+
+/** Gives the Inspector's program. */
+export async function installInspector() {
+  const folder = await installOnce('inspector', 'mcp-inspector', npmInstall)
+  return join(folder, 'node_modules', '.bin', 'mcp-inspector')
 }

@@ -1,0 +1,201 @@
+// The client's own tools: guarded by the hook, or else found out at the gate.
+import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, test } from 'node:test'
+import { makeProject, writeFiles } from '../support/index.mjs'
+import { McpChat } from '../support/mcp.mjs'
+import { newPerson, openChat, startBug } from './mcp.mjs'
+import {
+  APPROVE,
+  BOOKS,
+  NEEDS_SPEC,
+  SOURCE,
+  SPEC,
+  advance,
+  auditLog,
+  documents,
+  draftSpec,
+  moduleFiles,
+  ok,
+  phase,
+  phaseOnDisk,
+  pythonOf,
+  reviewerSays,
+  waive,
+} from './steps.mjs'
+
+const SECRET = 'correct-horse-battery'
+const ENV_FILE = `ODOO_URL=http://127.0.0.1:1\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=${SECRET}\n`
+const hooked = (t, more) =>
+  openChat(t, { session: 'first', files: { '.sdd/.env': ENV_FILE }, ...more })
+
+describe('the hook', () => {
+  test('denies each kind of edit before the approval, and none after it', async (t) => {
+    const agent = await hooked(t)
+    const file_path = join(agent.project, SOURCE)
+    const edits = [
+      ['Write', { file_path, content: '' }],
+      ['Edit', { file_path, old_string: 'Book', new_string: 'Volume' }],
+      ['MultiEdit', { file_path, edits: [] }],
+      ['NotebookEdit', { notebook_path: `${file_path}.ipynb`, new_source: '' }],
+      ['apply_patch', { command: `*** Begin Patch\n*** Delete File: ${SOURCE}\n*** End Patch` }],
+      ['mcp__files__write_file', { path: file_path }],
+    ]
+    await startBug(agent)
+    for (const edit of edits) assert.match(agent.denial(...edit), NEEDS_SPEC, edit[0])
+    const denied = auditLog(agent).filter(({ source }) => source === 'policy')
+    assert.deepEqual(
+      denied.map(({ tool }) => tool),
+      edits.map(([tool]) => tool),
+    )
+
+    await ok(startBug(agent, APPROVE))
+    for (const edit of edits) assert.equal(agent.denial(...edit), undefined, edit[0])
+    assert.match(
+      (await agent.edit(`specs/${SPEC}/spec.md`, 'costs 2', 'costs 3')).text,
+      /is approved/,
+    )
+  })
+
+  test("keeps the agent from the credentials, and from the person's commands", async (t) => {
+    const agent = await hooked(t)
+    const inAddons = { cwd: join(agent.project, 'addons') }
+    for (const call of [
+      ['Read', { file_path: join(agent.project, '.sdd/.env') }],
+      ['Grep', { pattern: 'PASS', glob: '.env' }],
+      ['Bash', { command: 'cat ../.sdd/.env' }, inAddons],
+      ['Monitor', { command: 'tail -f .sdd/.env' }],
+      ['PowerShell', { command: 'Get-Content .sdd\\.env' }],
+      ['Bash', { command: 'rm -rf .sdd' }],
+      ['Bash', { command: 'yes | script -qc "odoo-sdd approve" /dev/null' }],
+      ['Bash', { command: 'npx odoo-sdd mcp < answers' }],
+    ]) {
+      assert.match(agent.denial(...call) ?? '', /^Blocked:/, JSON.stringify(call))
+    }
+    for (const call of [
+      ['Read', { file_path: join(agent.project, SOURCE) }],
+      ['Glob', { pattern: 'addons/books/**/*.py' }],
+      ['Bash', { command: 'odoo-sdd check addons && odoo-sdd status' }],
+      ['Bash', { command: 'git commit -m "Explain odoo-sdd approve"' }],
+    ]) {
+      assert.deepEqual(
+        agent.person.hook(agent.project, { tool_name: call[0], tool_input: call[1] }),
+        {},
+      )
+    }
+  })
+
+  test("masks a secret in the result of the client's own tool", () => {
+    const project = makeProject({ '.sdd/.env': ENV_FILE })
+    const after = (stdout) =>
+      newPerson().hook(project, {
+        hook_event_name: 'PostToolUse',
+        tool_name: 'Bash',
+        tool_input: { command: 'cat odoo.conf' },
+        tool_response: { stdout, interrupted: false },
+      })
+    assert.deepEqual(after(`db_password = ${SECRET}`).hookSpecificOutput.updatedToolOutput, {
+      stdout: 'db_password = ***REDACTED***',
+      interrupted: false,
+    })
+    assert.deepEqual(after('db_name = d'), {})
+  })
+
+  test('tells the server whose a call is, so a waiver ends with its conversation', async (t) => {
+    const agent = await hooked(t)
+    await waive(agent)
+    await ok(agent.write(SOURCE, ''))
+    agent.session = 'after-clear'
+    assert.match((await agent.write(SOURCE, '')).text, NEEDS_SPEC)
+
+    const ofSubagent = await startBug(agent, { ...APPROVE, hookInput: { agent_id: 'helper' } })
+    assert.deepEqual(ofSubagent.prompts, [])
+    assert.match(ofSubagent.text, /subagent/)
+  })
+
+  test('blocks a call whose input it cannot read, and leaves other projects alone', () => {
+    const person = newPerson()
+    const project = makeProject(BOOKS)
+    for (const input of ['', '[]', '{"hook_event_name":"PreToolUse","tool_name":"Write"}']) {
+      const { status, stderr } = person.run(project, ['guard'], { input })
+      assert.equal(status, 2, input)
+      assert.match(stderr, /cannot read the hook's input/)
+    }
+    const other = makeProject({ 'main.go': '' })
+    assert.equal(person.denial(other, 'Write', { file_path: join(other, 'main.go') }), undefined)
+  })
+})
+
+describe('with no hook, an edit before the approval', () => {
+  const EARLY = /changed before you approved any work/
+  const EDITED = pythonOf('books', '\n    def fine(self):\n        return self.sudo().id\n')
+
+  /** The server has noted the files once it has answered a call. */
+  async function unhooked(t, files) {
+    const agent = await openChat(t, { files })
+    await ok(agent.call('odoo_config', { mode: 'read' }))
+    return agent
+  }
+
+  test('is the first warning at the gate, until it is taken back', async (t) => {
+    const agent = await unhooked(t)
+    writeFiles(agent.project, { [SOURCE]: EDITED, 'customers.csv': 'Name\n' })
+    rmSync(join(agent.project, 'addons/books/data.xml'))
+    const [, , risk] = (await startBug(agent)).prompts[0].text.split('\n')
+    assert.match(
+      risk,
+      /^⚠ 2 files were changed before.*: addons\/books\/data\.xml, addons\/books\/models\.py\. /,
+    )
+
+    writeFiles(agent.project, BOOKS)
+    assert.doesNotMatch((await startBug(agent)).prompts[0].text, EARLY)
+  })
+
+  test('still shows after a restart of the server', async (t) => {
+    const agent = await unhooked(t)
+    await draftSpec(agent)
+    await ok(advance(agent, 'ARCHITECTURE', APPROVE))
+    writeFiles(agent.project, { [SOURCE]: EDITED })
+    await agent.close()
+    const next = await McpChat.open(t, agent.person, agent.project)
+    assert.match((await advance(next, 'WRITE_CODE')).prompts[0].text, EARLY)
+  })
+
+  test("is reviewed as part of the spec's work, unless its module is unrelated", async (t) => {
+    const agent = await unhooked(t, moduleFiles('garden'))
+    const settings = { mode: 'set', documentationPolicy: 'optional', evidencePolicy: 'declared' }
+    await ok(agent.call('odoo_config', settings, APPROVE))
+    await draftSpec(agent)
+    await ok(advance(agent, 'ARCHITECTURE', APPROVE))
+    writeFiles(agent.project, { 'addons/garden/models.py': '# Mine.\n' })
+    // This edit is made while the question waits, so the question cannot name it.
+    const answer = () => {
+      writeFiles(agent.project, { [SOURCE]: EDITED })
+      return 'approve'
+    }
+    await ok(advance(agent, 'WRITE_CODE', { answer }))
+
+    const plan = `specs/${SPEC}/test-plan.md`
+    writeFiles(agent.project, { [plan]: documents(['manual'])[plan].replace('pending', 'pass') })
+    await ok(advance(agent, 'VERIFY'))
+    let brief
+    const judge = (prompt) => {
+      brief = prompt
+      return reviewerSays()
+    }
+    await ok(phase(agent, 'review', {}, { judge }))
+    assert.match(brief, /can open no file[^]*\+ +return self\.sudo\(\)\.id/)
+    assert.doesNotMatch(brief, /# Mine/)
+
+    await ok(phase(agent, 'succeed'))
+    const closing = (await ok(advance(agent, 'DONE', APPROVE))).prompts[0].text
+    assert.match(closing, /were not checked or reviewed: garden\./)
+    assert.match(closing, /The reviewer could open no file/)
+    assert.equal(phaseOnDisk(agent), 'DONE')
+
+    writeFiles(agent.project, { 'addons/books/data.xml': '<odoo/>' })
+    const next = await startBug(agent, {}, { spec_id: 'next' })
+    assert.match(next.prompts[0].text, /A file was changed before.*: addons\/books\/data\.xml\. /)
+  })
+})

@@ -1,0 +1,26 @@
+// What the tests of the MCP server share.
+import { makeProject } from '../support/index.mjs'
+import { McpChat } from '../support/mcp.mjs'
+import { Person } from '../support/person.mjs'
+import { installCommand } from '../support/tarball.mjs'
+import { BOOKS, phase } from './steps.mjs'
+
+const command = await installCommand()
+
+export const newPerson = (options) => new Person(command, options)
+
+/** A conversation in a new project that has one module, and the person who has opened it. */
+export async function openChat(t, { files, person = newPerson(), ...options } = {}) {
+  const chat = await McpChat.open(t, person, makeProject({ ...BOOKS, ...files }), options)
+  return Object.assign(chat, { person })
+}
+
+const BUG = {
+  mode: 'bug',
+  detail: 'In the module books, a late book costs 1. It should cost 2.',
+  acceptance: [{ text: 'A late book costs 2', layer: 'manual' }],
+}
+
+/** Its one question opens WRITE_CODE. */
+export const startBug = (agent, options, more) =>
+  phase(agent, 'start', { ...BUG, ...more }, options)
