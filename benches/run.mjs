@@ -7,6 +7,7 @@ import { atomic, imports, updates } from './batches.mjs'
 import { journal, read } from './calls.mjs'
 import { command } from './command.mjs'
 import { growth } from './growth.mjs'
+import { hook } from './hook.mjs'
 import { guard, thread } from './host.mjs'
 import { refusals } from './refusals.mjs'
 import { scale } from './scale.mjs'
@@ -20,6 +21,7 @@ import { validate } from './validate.mjs'
 const BENCHMARKS = {
   guard,
   thread,
+  hook,
   read,
   journal,
   undo,

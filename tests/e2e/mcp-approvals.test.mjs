@@ -66,8 +66,9 @@ for (const protocol of Object.keys(PROTOCOLS)) {
       const agent = await openChat(t, { protocol })
       await beAutonomous(agent)
       const answer = async () => {
-        while (phaseOnDisk(agent) !== 'BLOCKED')
-          {await agent.client.listPrompts({}, { cacheMode: 'bypass' })}
+        while (phaseOnDisk(agent) !== 'BLOCKED') {
+          await agent.client.listPrompts({}, { cacheMode: 'bypass' })
+        }
         return 'approve'
       }
       const { text } = await startBug(agent, { answer })

@@ -32,7 +32,6 @@ import {
   uniqueName,
   waive,
   writeAll,
-  writeReports,
 } from './steps.mjs'
 
 const skip = skipWithoutOdoo(19, { needsLab: true })
@@ -83,7 +82,7 @@ describe('Odoo 19', { skip }, () => {
       await server.execute('sale.order', 'search_count', [[['approval_state', '=', 'waiting']]]),
       2,
     )
-    assert.ok(progress.includes('Running all tests of sale_approval_limit'), progress.join('\n'))
+    assert.match(progress.join('\n'), /open Sales → Orders[^]*Running TestApproval/)
     assert.ok(images.length > 0)
     for (const { data, mimeType } of images) {
       assert.deepEqual(
@@ -200,10 +199,9 @@ describe('Odoo 19', { skip }, () => {
     assert.equal(products.length, 3)
     assert.equal(products.find(({ default_code }) => default_code === '00102').list_price, 1.85)
 
-    assert.match((await phase(agent, 'finish')).text, /has no sampling.*write security-report\.md/)
-    await writeReports(chat)
-    const { prompts } = await ok(phase(agent, 'finish'))
-    assert.match(prompts[0].text, /security report/)
+    const { text, prompts } = await ok(phase(agent, 'finish'))
+    assert.match(text, /No independent review was made/)
+    assert.match(prompts[0].text, /⚠.*review/)
     assert.equal(phaseOnDisk(agent), 'DONE')
   })
 

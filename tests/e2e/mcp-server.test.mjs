@@ -10,7 +10,20 @@ import { installInspector } from '../support/host/releases.mjs'
 import { makeProject, scratchFolder, writeFiles } from '../support/index.mjs'
 import { McpChat, PROTOCOLS } from '../support/mcp.mjs'
 import { newPerson, openChat } from './mcp.mjs'
-import { BOOKS, SPEC, exists, filesUnder, ok, phase } from './steps.mjs'
+import {
+  APPROVE,
+  BOOKS,
+  SOURCE,
+  SPEC,
+  advance,
+  exists,
+  filesUnder,
+  ok,
+  phase,
+  phaseOnDisk,
+  startWriting,
+  writeReports,
+} from './steps.mjs'
 
 const hasSpec = (project) => exists({ project }, `specs/${SPEC}/spec.md`)
 
@@ -144,6 +157,30 @@ test('the doctor says what this client lacks, also at the terminal', async (t) =
   const equipped = await McpChat.open(t, agent.person, agent.project, { session: 'first' })
   await equipped.call('odoo_setup', { mode: 'doctor' })
   assert.match(atTerminal(), /OK Approvals: The client shows.*\nOK Guard:.*\nOK Review:/)
+})
+
+test("with no answer from a reviewer, DONE needs the agent's report and the person's yes", async (t) => {
+  for (const [capabilities, why] of [
+    [{ elicitation: {} }, /has no sampling/],
+    [{ elicitation: {}, sampling: {} }, /did not answer with one JSON object/],
+  ]) {
+    const agent = await openChat(t, { capabilities })
+    await ok(agent.call('odoo_config', { mode: 'set', documentationPolicy: 'optional' }, APPROVE))
+    await startWriting(agent)
+    await agent.edit(SOURCE, 'Book', 'Volume')
+    await ok(advance(agent, 'VERIFY'))
+    const { text } = await phase(agent, 'review', {}, { judge: () => 'It looks fine.' })
+    assert.match(text, why)
+    assert.match(text, /write security-report\.md yourself/)
+
+    await ok(phase(agent, 'succeed'))
+    assert.deepEqual((await advance(agent, 'DONE', APPROVE)).prompts, [])
+    await writeReports(agent)
+    assert.match((await advance(agent, 'DONE')).prompts[0].text, /⚠.*security-report\.md/)
+    assert.equal(phaseOnDisk(agent), 'VERIFY')
+    await ok(advance(agent, 'DONE', APPROVE))
+    assert.equal(phaseOnDisk(agent), 'DONE')
+  }
 })
 
 test('the MCP Inspector lists the tools, and calls them', async () => {

@@ -19,9 +19,6 @@ use crate::arguments::ProjectOption;
 enum Event {
     PreToolUse(ToolUse),
     PostToolUse(ToolUse),
-    Elicitation {
-        message: String,
-    },
     /// Also each event of Cursor, which runs the hooks of Claude Code under names of its own.
     #[serde(other)]
     Other,
@@ -46,7 +43,6 @@ pub fn run(options: &ProjectOption) -> Result<String, Refusal> {
     let answer = match read_event()? {
         Event::PreToolUse(call) => before(&plugin, &call.caller(&plugin, options), call)?,
         Event::PostToolUse(call) => after(&plugin, &call.caller(&plugin, options), &call),
-        Event::Elicitation { message } => Some(json!({ "systemMessage": message })),
         Event::Other => None,
     };
     Ok(format!("{}\n", answer.unwrap_or_else(|| json!({}))))

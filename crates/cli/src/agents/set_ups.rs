@@ -14,8 +14,10 @@ const CODEX_SERVER: &str = r#"command = "odoo-sdd"
 args = ["mcp", "--text-only"]
 tool_timeout_sec = 7200
 env_vars = [
-  "XDG_STATE_HOME", "XDG_CONFIG_HOME", "ODOO_SDD_ENV_FILE", "SSL_CERT_FILE",
-  "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy",
+  "XDG_STATE_HOME", "XDG_CONFIG_HOME", "LC_ALL", "LC_MESSAGES",
+  "ODOO_SDD_ENV_FILE", "ODOO_SDD_MAX_ITERATIONS", "ODOO_SDD_MAX_FAILURES",
+  "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR",
+  "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy", "NO_PROXY", "no_proxy",
 ]
 "#;
 
@@ -36,12 +38,11 @@ pub fn files_of(client: Client) -> Vec<(&'static str, Addition)> {
         Client::Claude => {
             let arguments = &["mcp", "--text-only"];
             let after_calls = ("PostToolUse", hook_tools::MATCHER_OF_RESULTS.to_owned());
-            let at_questions = ("Elicitation", SERVER.to_owned());
             vec![
                 (".mcp.json", Addition::Server { arguments }),
                 (
                     ".claude/settings.json",
-                    Addition::Hooks(vec![before_calls, after_calls, at_questions]),
+                    Addition::Hooks(vec![before_calls, after_calls]),
                 ),
             ]
         }
