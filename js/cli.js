@@ -5,6 +5,11 @@ import { fileURLToPath } from 'node:url'
 const COULD_NOT_RUN = 2
 const PACKAGE_DIR = fileURLToPath(new URL('..', import.meta.url))
 
+// The MCP server ends its calls at these signals. Without a listener, Node would not let it.
+if (process.argv[2] === 'mcp') {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {})
+}
+
 try {
   const { runCommandLine } = await import('./core.js')
   process.exitCode = runCommandLine(process.argv.slice(2), PACKAGE_DIR)

@@ -1,11 +1,24 @@
 // Only the person approves: in a client's form, or at their own terminal.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { describe, test } from 'node:test'
 import { makeProject } from '../support/index.mjs'
+import { close, listen } from '../support/loopback.mjs'
 import { PROTOCOLS } from '../support/mcp.mjs'
-import { newPerson, openChat, startBug } from './mcp.mjs'
-import { APPROVE, SPEC, exists, jsonOnDisk, ok, onDisk, phase, phaseOnDisk } from './steps.mjs'
+import { newPerson, openChat, startBug, until } from './mcp.mjs'
+import {
+  APPROVE,
+  SPEC,
+  auditLog,
+  exists,
+  grant,
+  jsonOnDisk,
+  ok,
+  onDisk,
+  phase,
+  phaseOnDisk,
+} from './steps.mjs'
 
 function assertNothingIsOpen(agent) {
   assert.ok(['READ_SPEC', 'BLOCKED'].includes(phaseOnDisk(agent)), phaseOnDisk(agent))
@@ -66,9 +79,7 @@ for (const protocol of Object.keys(PROTOCOLS)) {
       const agent = await openChat(t, { protocol })
       await beAutonomous(agent)
       const answer = async () => {
-        while (phaseOnDisk(agent) !== 'BLOCKED') {
-          await agent.client.listPrompts({}, { cacheMode: 'bypass' })
-        }
+        await until(() => phaseOnDisk(agent) === 'BLOCKED')
         return 'approve'
       }
       const { text } = await startBug(agent, { answer })
@@ -92,6 +103,33 @@ test('a cancelled call withdraws its form, and the next result says how it ended
   const { value } = await newsOf(agent)
   assert.match(value.serverNotes[0], /call of sdd_phase was cancelled[^]*NOT APPROVED/)
   assertNothingIsOpen(agent)
+})
+
+for (const way of ['end of input', 'SIGINT', 'SIGTERM']) {
+  test(`at ${way}, a call that waits for Odoo is cancelled and logged`, async (t) => {
+    const silent = createServer()
+    const envFile = `ODOO_URL=${await listen(silent)}\nODOO_DB=d\nODOO_USERNAME=u\nODOO_PASSWORD=p\n`
+    t.after(() => close(silent))
+    const agent = await openChat(t, { files: { '.sdd/.env': envFile } })
+    await grant(agent)
+    const connecting = agent.call('odoo_connect').catch(() => {})
+    await once(silent, 'request')
+    if (way.startsWith('SIG')) process.kill(agent.pid, way)
+    else await agent.close()
+    const logged = () => auditLog(agent).find(({ op }) => op === 'odoo_connect')
+    await until(logged)
+    assert.match(logged().reason, /cancelled/)
+    await agent.close()
+    await connecting
+  })
+}
+
+test('the question for autonomous mode promises no proxy', async (t) => {
+  const agent = await openChat(t)
+  const choice = { mode: 'autonomy', decision: 'autonomous' }
+  const { text, prompts } = await agent.call('odoo_setup', choice, APPROVE)
+  assert.doesNotMatch(prompts[0].text, /in your place/)
+  for (const said of [text, prompts[0].text]) assert.match(said, /: the spec, the design, grants/)
 })
 
 test('in MCP 2026-07-28, a yes counts only for the call that has asked, and only once', async (t) => {
@@ -151,6 +189,37 @@ describe('the terminal', () => {
     assert.match((await approve(agent, 'no')).shown, /You have rejected it/)
     assert.match((await newsOf(agent)).text, /had waited for an answer[^]*the person said no/)
     assertNothingIsOpen(agent)
+
+    assert.match((await startBug(agent)).text, /the person said no[^]*Nothing has run now/)
+    assert.match((await startBug(agent)).text, WAITING)
+  })
+
+  test('gets only the last draft, and each status says that it waits', async (t) => {
+    const agent = await waiting(t)
+    await startBug(agent, {}, { detail: 'It should cost 3.' })
+    assert.match((await phase(agent, 'status')).text, /sdd_phase still waits for the person/)
+    assert.match(agent.person.run(agent.project, ['status']).stdout, /^A question waits/)
+    const { shown } = await approve(agent, 'yes')
+    assert.match(shown, /It should cost 3[^]*Tell the agent to go on\.\n$/)
+  })
+
+  test('stops a server that has had no call yet, and nothing in a folder without work', async (t) => {
+    const agent = await openChat(t, { capabilities: {} })
+    const stopIn = (folder) => agent.person.run(folder, ['stop'])
+    await until(() => stopIn(`${agent.project}/addons/books`).status === 0)
+    assert.match((await phase(agent, 'init')).text, /The person has stopped the run/)
+
+    const project = makeProject()
+    assert.match(stopIn(project).stderr, /Nothing was stopped/)
+    assert.ok(!exists({ project }, '.sdd'))
+  })
+
+  test('takes no answer while the work is stopped', async (t) => {
+    const agent = await waiting(t)
+    agent.person.run(agent.project, ['stop'])
+    assert.match((await approve(agent, 'yes')).shown, /^STOPPED/)
+    assert.match((await phase(agent, 'status')).text, /The person has stopped the run/)
+    assertNothingIsOpen(agent)
   })
 
   test('gets the question if the client fails to show its form', async (t) => {
@@ -193,6 +262,7 @@ describe('the terminal', () => {
     assert.match(onDisk(agent, '.sdd/stop.md'), /wrong database/)
     assert.match((await phase(agent, 'status')).text, /The person has stopped the run/)
     assert.match(agent.denial('Bash', { command: 'ls' }), /The person has stopped the run/)
+    assert.match(agent.denial('mcp__other__odoo_execute', {}), /The person has stopped the run/)
 
     assert.equal(person.run(inModule, ['stop', 'resume']).status, 2)
     assert.ok(exists(agent, '.sdd/stop.md'))

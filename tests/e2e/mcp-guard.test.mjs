@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { makeProject, writeFiles } from '../support/index.mjs'
 import { McpChat } from '../support/mcp.mjs'
-import { newPerson, openChat, startBug } from './mcp.mjs'
+import { newPerson, openChat, startBug, until } from './mcp.mjs'
 import {
   APPROVE,
   BOOKS,
@@ -16,6 +16,9 @@ import {
   auditLog,
   documents,
   draftSpec,
+  exists,
+  filesUnder,
+  onDisk,
   moduleFiles,
   ok,
   phase,
@@ -128,19 +131,21 @@ describe('the hook', () => {
 })
 
 describe('with no hook, an edit before the approval', () => {
-  const EARLY = /changed before you approved any work/
+  const EARLY = /changed before you approved this spec/
   const EDITED = pythonOf('books', '\n    def fine(self):\n        return self.sudo().id\n')
 
-  /** The server has noted the files once it has answered a call. */
+  /** The agent has made no call yet, and the server has copied the modules by itself. */
   async function unhooked(t, files) {
-    const agent = await openChat(t, { files })
-    await ok(agent.call('odoo_config', { mode: 'read' }))
+    const agent = await openChat(t, { files, capabilities: { elicitation: {}, sampling: {} } })
+    const hasCopy = (path) => path.endsWith('/listing')
+    await until(() => filesUnder(agent.person.home).some(hasCopy))
+    assert.ok(!exists(agent, '.sdd'))
     return agent
   }
 
   test('is the first warning at the gate, until it is taken back', async (t) => {
     const agent = await unhooked(t)
-    writeFiles(agent.project, { [SOURCE]: EDITED, 'customers.csv': 'Name\n' })
+    writeFiles(agent.project, { [SOURCE]: EDITED, 'customers.csv': 'Name\n', [`${SOURCE}~`]: '' })
     rmSync(join(agent.project, 'addons/books/data.xml'))
     const [, , risk] = (await startBug(agent)).prompts[0].text.split('\n')
     assert.match(
@@ -158,8 +163,28 @@ describe('with no hook, an edit before the approval', () => {
     await ok(advance(agent, 'ARCHITECTURE', APPROVE))
     writeFiles(agent.project, { [SOURCE]: EDITED })
     await agent.close()
+    rmSync(join(agent.project, '.sdd/active.json'))
     const next = await McpChat.open(t, agent.person, agent.project)
     assert.match((await advance(next, 'WRITE_CODE')).prompts[0].text, EARLY)
+  })
+
+  test('still shows after a second server has started beside the first', async (t) => {
+    const agent = await unhooked(t)
+    writeFiles(agent.project, { [SOURCE]: EDITED })
+    const second = await McpChat.open(t, agent.person, agent.project)
+    assert.match((await startBug(second)).prompts[0].text, EARLY)
+  })
+
+  test('is taken back by a rollback, once the person agrees', async (t) => {
+    const agent = await unhooked(t)
+    writeFiles(agent.project, { [SOURCE]: EDITED })
+    await ok(startBug(agent, APPROVE))
+    agent.session = 'with-hook'
+    await ok(agent.write('addons/books/data.xml', '<odoo/>'))
+    assert.match((await phase(agent, 'rollback')).prompts[0].text, /models\.py/)
+    assert.equal(onDisk(agent, SOURCE), EDITED)
+    await ok(phase(agent, 'rollback', {}, APPROVE))
+    assert.equal(onDisk(agent, SOURCE), BOOKS[SOURCE])
   })
 
   test("is reviewed as part of the spec's work, unless its module is unrelated", async (t) => {
@@ -172,6 +197,7 @@ describe('with no hook, an edit before the approval', () => {
     // This edit is made while the question waits, so the question cannot name it.
     const answer = () => {
       writeFiles(agent.project, { [SOURCE]: EDITED })
+      rmSync(join(agent.project, 'addons/books/data.xml'))
       return 'approve'
     }
     await ok(advance(agent, 'WRITE_CODE', { answer }))
@@ -186,7 +212,8 @@ describe('with no hook, an edit before the approval', () => {
     }
     await ok(phase(agent, 'review', {}, { judge }))
     assert.match(brief, /can open no file[^]*\+ +return self\.sudo\(\)\.id/)
-    assert.doesNotMatch(brief, /# Mine/)
+    assert.match(brief, /^- +<field name="name">Dune/m)
+    assert.doesNotMatch(brief, /# Mine|\+class Book/)
 
     await ok(phase(agent, 'succeed'))
     const closing = (await ok(advance(agent, 'DONE', APPROVE))).prompts[0].text

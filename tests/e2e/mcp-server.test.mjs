@@ -116,8 +116,20 @@ describe('the project', () => {
     await ok(phase(first, 'init'))
     const cwd = join(first.project, 'addons', 'books')
     const second = await McpChat.open(t, first.person, first.project, { capabilities: {}, cwd })
-    await ok(phase(second, 'init', { spec_id: 'second' }))
+    const { text } = await ok(phase(second, 'init', { spec_id: 'second' }))
     assert.ok(exists(first, 'specs/second/spec.md'))
+    assert.ok(text.endsWith(`The paths of these tools start from ${first.project}.`))
+  })
+
+  test('is the one around the root, unless that is a git checkout of its own', async (t) => {
+    const outer = await openChat(t, { files: { 'customer/.git/HEAD': '' } })
+    await ok(phase(outer, 'init'))
+    for (const folder of ['addons', 'customer']) {
+      const inner = await McpChat.open(t, outer.person, join(outer.project, folder))
+      await ok(phase(inner, 'init', { spec_id: folder }))
+    }
+    assert.ok(exists(outer, 'specs/addons/spec.md'))
+    assert.ok(exists(outer, 'customer/specs/customer/spec.md'))
   })
 
   test('is never the home folder, and --project names it', async (t) => {

@@ -1,4 +1,6 @@
 // What the tests of the MCP server share.
+import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { makeProject } from '../support/index.mjs'
 import { McpChat } from '../support/mcp.mjs'
 import { Person } from '../support/person.mjs'
@@ -24,3 +26,11 @@ const BUG = {
 /** Its one question opens WRITE_CODE. */
 export const startBug = (agent, options, more) =>
   phase(agent, 'start', { ...BUG, ...more }, options)
+
+/** Waits for something that the server does by itself. */
+export async function until(isSo) {
+  for (let tries = 0; !isSo(); tries += 1) {
+    assert.ok(tries < 3000, `it never became true: ${isSo}`)
+    await sleep(20)
+  }
+}

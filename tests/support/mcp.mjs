@@ -14,6 +14,9 @@ export const PROTOCOLS = { '2025-11-25': 'legacy', '2026-07-28': { pin: '2026-07
 const EVERYTHING = { elicitation: { form: {} }, sampling: {}, roots: { listChanged: true } }
 const TIMEOUT_MS = 330_000
 
+/** Copies the server's output to the file `$0`, and writes its process id beside that. */
+const RECORDED_SERVER = `sh -c 'echo $$ > "$0.pid"; exec odoo-sdd mcp "$@"' "$0" "$@" | tee -a "$0"`
+
 const ANSWERS = {
   approve: { action: 'accept', content: { answer: 'Yes' } },
   reject: { action: 'decline' },
@@ -40,7 +43,7 @@ export class McpChat {
     chat.#answerRequests(capabilities)
     const transport = new StdioClientTransport({
       command: 'sh',
-      args: ['-c', 'odoo-sdd mcp "$@" | tee -a "$0"', chat.#wire, ...args],
+      args: ['-c', RECORDED_SERVER, chat.#wire, ...args],
       cwd,
       env: person.env,
     })
@@ -84,10 +87,8 @@ export class McpChat {
     const request = { name, arguments: args }
     if (this.session) {
       const tool_use_id = `toolu_${randomUUID()}`
-      assert.equal(
-        this.denial(`mcp__odoo-sdd__${name}`, args, { tool_use_id, ...hookInput }),
-        undefined,
-      )
+      const denial = this.denial(`mcp__odoo-sdd__${name}`, args, { tool_use_id, ...hookInput })
+      if (denial) return { isError: true, text: denial, images: [], prompts: [] }
       Object.assign(request, { _meta: { 'claudecode/toolUseId': tool_use_id } })
     }
     const result = await this.client.callTool(request, { signal, onprogress, timeout: TIMEOUT_MS })
@@ -117,6 +118,10 @@ export class McpChat {
 
   edit(path, from, to) {
     return this.write(path, readFileSync(join(this.project, path), 'utf8').replace(from, to))
+  }
+
+  get pid() {
+    return Number(readFileSync(`${this.#wire}.pid`, 'utf8'))
   }
 
   /** All that the server has written to its standard output. */

@@ -36,6 +36,15 @@ impl Order {
             arguments: request.arguments.clone().unwrap_or_default().into(),
         }
     }
+
+    /// Whether this is the same step of the same spec, with other words.
+    pub fn corrects(&self, earlier: &Self) -> bool {
+        let is_same = |key| self.arguments[key] == earlier.arguments[key];
+        self.tool == "sdd_phase"
+            && earlier.tool == self.tool
+            && is_same("operation")
+            && is_same("spec_id")
+    }
 }
 
 /// What the client has said of itself and of the call.
@@ -161,10 +170,11 @@ fn run(
         None => plugin.call(&caller, &call_id, &tool, &arguments, &host),
     };
     let error = result.as_ref().err().cloned();
-    let outcome = match result {
+    let mut outcome = match result {
         Ok(value) => Outcome::of_tool(plugin, &caller, &tool, value),
         Err(why) => Outcome::failure(why),
     };
+    outcome.notes.extend(note_on_paths(session, &caller));
     let finished = Finished {
         tool,
         call_id,
@@ -173,6 +183,14 @@ fn run(
     };
     plugin.observe(&caller, finished);
     Ok(outcome)
+}
+
+/// For an agent that was started in a folder inside the project.
+fn note_on_paths(session: &Session, caller: &Caller) -> Option<String> {
+    let project = caller.cwd.as_ref()?;
+    let started_in = &session.environment.cwd;
+    let is_inside = started_in != project && started_in.starts_with(project);
+    is_inside.then(|| format!("The paths of these tools start from {}.", project.display()))
 }
 
 /// Who calls, as far as the server can tell without a hook.

@@ -14,6 +14,7 @@ mod call;
 mod definitions;
 mod form;
 mod host;
+mod input;
 mod library;
 mod link;
 mod parked;
@@ -24,6 +25,7 @@ mod sampling;
 mod server;
 mod session;
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -32,6 +34,7 @@ use rmcp::service::ServerInitializeError;
 use sdd_base::{Refusal, refuse};
 use sdd_workflow::Asking;
 
+use self::input::Input;
 use self::server::Server;
 use self::session::Session;
 
@@ -54,22 +57,30 @@ pub enum Results {
     TextOnly,
 }
 
-/// Serves until the client closes the input, and then waits for the calls that still run.
+/// Serves until the client closes the input or sends a signal, and then ends the calls that still run.
 pub fn serve(options: Options) -> Result<(), Refusal> {
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
+        .enable_all()
         .build()
         .map_err(|error| Refusal(format!("The MCP server could not start: {error}.")))?;
     let session = Arc::new(Session::new(options));
-    let served = runtime.block_on(serve_client(Server::new(Arc::clone(&session))));
+    let served = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            Ok(()) = signal_to_end() => Ok(()),
+            served = serve_client(Arc::clone(&session)) => served,
+        }
+    });
     // Its thread that reads the input cannot be woken, so it is not waited for.
     runtime.shutdown_background();
     session.end_calls();
     served
 }
 
-async fn serve_client(server: Server) -> Result<(), Refusal> {
-    let running = match server.serve(rmcp::transport::stdio()).await {
+async fn serve_client(session: Arc<Session>) -> Result<(), Refusal> {
+    let server = Server::new(Arc::clone(&session));
+    let (stdin, stdout) = rmcp::transport::stdio();
+    let running = match server.serve((Input { stdin, session }, stdout)).await {
         Ok(running) => running,
         // A client may start the server only to learn which protocol it speaks.
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
@@ -79,4 +90,22 @@ async fn serve_client(server: Server) -> Result<(), Refusal> {
         Ok(_) => Ok(()),
         Err(error) => refuse!("The MCP server stopped on a bug of its own: {error}."),
     }
+}
+
+/// Claude Code ends a server with SIGINT and then SIGTERM, and does not wait for the input's end.
+#[cfg(unix)]
+async fn signal_to_end() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        _ = interrupt.recv() => Ok(()),
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn signal_to_end() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
 }

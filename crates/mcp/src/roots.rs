@@ -46,7 +46,7 @@ pub fn choose(session: &Session, listed: &ListRootsResult) -> PathBuf {
         .filter(|folder| cwd.starts_with(disk::resolve(folder)))
         .max_by_key(|folder| folder.components().count());
     let project = match around_cwd.or(folders.first()) {
-        Some(folder) => folder.clone(),
+        Some(folder) => session.plugin.project_around(folder),
         None => default_project(session),
     };
     *locked(&session.root) = Some(project.clone());

@@ -14,7 +14,7 @@ use sdd_base::{locked, text};
 use sdd_workflow::Plugin;
 
 use crate::call::{Call, Order, Origin};
-use crate::parked::{Parked, Wait};
+use crate::parked::{Earlier, Parked, Wait};
 use crate::relay::{Relay, Stop};
 use crate::results::Outcome;
 use crate::session::{self, Session};
@@ -29,8 +29,8 @@ const WAITING: &str = "WAITING FOR THE PERSON. They must answer a question at th
     is not run twice, and gives you its result.";
 const ANSWERED_LATE: &str = "NOT APPROVED: this answer is for a question that has ended, so it \
     opens nothing. Call again to ask anew.";
-const OF_EARLIER_CALL: &str =
-    "This is the result of your earlier call, which waited for the person.";
+const OF_EARLIER_CALL: &str = "This is the result of your earlier call, which waited for the person. \
+    Nothing has run now. One more such call would run it anew.";
 
 pub struct Server {
     session: Arc<Session>,
@@ -67,14 +67,14 @@ impl Server {
             return self.follow(call, context).await;
         }
         match self.parked.take_repeated(&order) {
-            Some(call) if call.has_ended() => {
-                let mut outcome = call.into_outcome();
+            Some(Earlier::Ended(mut outcome)) => {
                 outcome.notes.push(OF_EARLIER_CALL.to_owned());
                 self.complete(outcome)
             }
-            Some(call) => self.follow(call, context).await,
+            Some(Earlier::Running(call)) => self.follow(call, context).await,
             None => {
                 self.parked.cancel_abandoned(&order);
+                self.parked.cancel_corrected(&order);
                 let origin = Origin::of(&self.session, context);
                 let call = Call::start(&self.session, order, origin);
                 self.follow(call, context).await

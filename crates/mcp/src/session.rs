@@ -41,23 +41,28 @@ impl Session {
         threads.push((cancel, thread::spawn(move || work(&session))));
     }
 
-    /// The agent may edit before its first call, so the modules are noted as early as can be.
+    /// The agent may edit before its first call, so the modules are copied as early as can be.
     pub fn watch(self: &Arc<Self>, project: &Path) {
         if roots::require_project(project, &self.environment).is_err() {
             return;
         }
         let caller = Caller::in_folder(project);
         self.spawn(Cancel::default(), move |session| {
-            session.plugin.watch_for_early_edits(&caller);
+            // If it fails, the first call tries again and tells the agent.
+            let _ = session.plugin.watch_for_early_edits(&caller);
         });
+    }
+
+    pub fn cancel_calls(&self) {
+        for (cancel, _) in locked(&self.threads).iter() {
+            cancel.fire();
+        }
     }
 
     /// A cancelled call still records what it has sent to Odoo, so it is waited for.
     pub fn end_calls(&self) {
+        self.cancel_calls();
         let threads = std::mem::take(&mut *locked(&self.threads));
-        for (cancel, _) in &threads {
-            cancel.fire();
-        }
         for (_, thread) in threads {
             // A panic has been written to the error stream already.
             let _ = thread.join();

@@ -11,7 +11,7 @@ use sdd_workflow::{Caller, Environment, Finished, Plugin};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::hook_tools::ClientCall;
+use super::hook_tools::GuardedCall;
 use crate::arguments::ProjectOption;
 
 #[derive(Deserialize)]
@@ -62,9 +62,10 @@ fn read_event() -> Result<Event, Refusal> {
 
 impl ToolUse {
     fn caller(&self, plugin: &Plugin, options: &ProjectOption) -> Caller {
-        let of_client = || env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        let named = options.project.clone().or_else(of_client);
-        let project = named.unwrap_or_else(|| plugin.project_around(&self.cwd));
+        let opened =
+            env::var_os("CLAUDE_PROJECT_DIR").map_or_else(|| self.cwd.clone(), PathBuf::from);
+        let named = options.project.clone();
+        let project = named.unwrap_or_else(|| plugin.project_around(&opened));
         Caller {
             conversation: Some(self.session_id.clone()),
             subagent: self.agent_id.clone(),
@@ -76,15 +77,16 @@ impl ToolUse {
 
 fn before(plugin: &Plugin, caller: &Caller, call: ToolUse) -> Result<Option<Value>, Refusal> {
     let call_id = call.tool_use_id;
-    let (tool, arguments) = match ClientCall::of(&call.tool_name, call.tool_input) {
-        ClientCall::Guarded { tool, arguments } => (tool, arguments),
-        ClientCall::Harmless => return Ok(None),
-        ClientCall::OfThisPlugin => {
-            plugin.announce_call(caller, &call_id).map_err(Refusal)?;
-            return Ok(None);
-        }
+    let Some(GuardedCall { tool, arguments }) = GuardedCall::of(&call.tool_name, call.tool_input)
+    else {
+        return Ok(None);
     };
     let denial = plugin.guard(caller, &call_id, &tool, &arguments);
+    if denial.is_none() && Plugin::has_tool(&tool) {
+        // The server logs it.
+        plugin.announce_call(caller, &call_id).map_err(Refusal)?;
+        return Ok(None);
+    }
     // This process ends before the call runs. So the log says that it was allowed, and not how it
     // went.
     let finished = Finished {

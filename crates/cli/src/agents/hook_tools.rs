@@ -35,30 +35,25 @@ pub fn matcher() -> String {
 /// The calls whose results may show a secret.
 pub const MATCHER_OF_RESULTS: &str = "Read|Grep|Bash|PowerShell";
 
-pub enum ClientCall {
-    /// The server judges it by itself.
-    OfThisPlugin,
-    Guarded {
-        tool: String,
-        arguments: Value,
-    },
-    /// It neither reads nor changes a file.
-    Harmless,
+/// A client's call, as the guard knows it.
+pub struct GuardedCall {
+    pub tool: String,
+    pub arguments: Value,
 }
 
-impl ClientCall {
-    pub fn of(name: &str, mut arguments: Value) -> Self {
+impl GuardedCall {
+    /// `None` for a tool of the client that neither reads nor changes a file.
+    pub fn of(name: &str, mut arguments: Value) -> Option<Self> {
         if name.starts_with(OF_SERVER) {
-            // The person is free to name the server.
-            if name.rsplit("__").next().is_some_and(Plugin::has_tool) {
-                return Self::OfThisPlugin;
-            }
-            let tool = name.to_owned();
-            return Self::Guarded { tool, arguments };
+            // The person is free to name the server, so the plugin's tools are known by their own names.
+            let own_name = name
+                .rsplit("__")
+                .next()
+                .filter(|tool| Plugin::has_tool(tool));
+            let tool = own_name.unwrap_or(name).to_owned();
+            return Some(Self { tool, arguments });
         }
-        let Some(Row(_, tool, renamed)) = TOOLS.iter().find(|Row(own, ..)| *own == name) else {
-            return Self::Harmless;
-        };
+        let Row(_, tool, renamed) = TOOLS.iter().find(|Row(own, ..)| *own == name)?;
         if let Some((from, to)) = renamed
             && let Some(all) = arguments.as_object_mut()
             && let Some(value) = all.shift_remove(*from)
@@ -66,6 +61,6 @@ impl ClientCall {
             all.insert((*to).to_owned(), value);
         }
         let tool = (*tool).to_owned();
-        Self::Guarded { tool, arguments }
+        Some(Self { tool, arguments })
     }
 }

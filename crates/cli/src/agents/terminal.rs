@@ -35,7 +35,7 @@ impl Terminal {
         as_output(self.plugin.command(&self.caller, name, input, self))
     }
 
-    /// Anything may stop the work, and only the person may let it go on.
+    /// A script may stop the work, and only the person may let it go on.
     pub fn stop_or_release(&self, input: &str) -> Result<String, Refusal> {
         if Plugin::asks_for_release(input) {
             require_person("release a stop")?;

@@ -111,6 +111,10 @@ impl Packs {
     pub fn open(project: &Project) -> Result<Self> {
         let dir = packs_dir(project);
         files::refuse_links(&project.root, &dir)?;
+        Self::in_dir(dir)
+    }
+
+    pub(super) fn in_dir(dir: PathBuf) -> Result<Self> {
         let packs: Vec<_> = disk::names_in(&dir)?
             .into_iter()
             .filter(|name| name.ends_with(".pack"))

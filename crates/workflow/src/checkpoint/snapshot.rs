@@ -42,21 +42,22 @@ pub fn take(
     cancel: &Cancel,
     activate: impl FnOnce(&Checkpoint) -> Result<()>,
 ) -> Result<Snapshot> {
-    take_adjusted(project, request, cancel, |_| {}, activate)
+    take_adjusted(project, request, cancel, |_| Ok(()), activate)
 }
 
-/// [`take`] for the files as `adjust` leaves them. What it adds must be in the store.
+/// [`take`] for the files as `adjust` leaves them. What it adds must be in the store when it
+/// returns. It runs under the lock of the checkpoints.
 pub fn take_adjusted(
     project: &Project,
     request: &Request,
     cancel: &Cancel,
-    adjust: impl FnOnce(&mut Tree),
+    adjust: impl FnOnce(&mut Tree) -> Result<()>,
     activate: impl FnOnce(&Checkpoint) -> Result<()>,
 ) -> Result<Snapshot> {
     specs::require_no_source(project)?;
     let lock = catalog::lock(project)?;
     let mut tree = store_content(project, request, cancel)?;
-    adjust(&mut tree);
+    adjust(&mut tree)?;
     let snapshot = publish(project, &lock, request, tree)?;
     activate(&snapshot.checkpoint)?;
     retention::drop_oldest(project, &lock, &[&snapshot.checkpoint.id])?;

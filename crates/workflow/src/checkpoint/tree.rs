@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use odoo_source::addons::MANIFEST;
 use sdd_base::digest::Digest;
 use sdd_base::{AtPath, refuse};
 use serde::{Deserialize, Serialize};
@@ -104,5 +105,13 @@ impl Tree {
                 project.show(&path)
             ),
         }
+    }
+}
+
+/// The folder of the module, if the path is that of a manifest.
+pub fn module_of_manifest(path: &str) -> Option<&str> {
+    match path.strip_suffix(MANIFEST)? {
+        "" => Some(""),
+        dir => dir.strip_suffix('/'),
     }
 }

@@ -86,6 +86,11 @@ pub enum Delivery {
 }
 
 impl WaitingQuestion {
+    /// Whether it is this project's, or that of a project around it.
+    pub fn is_for(&self, project: &Project) -> bool {
+        project.root.starts_with(&self.content.root)
+    }
+
     pub fn give(&self, decision: Decision) -> Result<Delivery> {
         let answer = self.path.with_extension(ANSWER);
         files::write_json(&answer, &decision)?;

@@ -15,6 +15,7 @@
 //!    that DONE requires.
 
 pub mod documents;
+pub mod early_edits;
 pub mod evidence;
 pub mod final_checks;
 pub mod gates;

@@ -167,6 +167,9 @@ impl<'a> Workers<'a> {
     }
 
     fn whose(&self, path: &str) -> Whose<'_> {
+        if self.may_lose_early_edit(path) {
+            return Whose::Unknown;
+        }
         if let Some(dir) = folders_of(path).find(|dir| self.modules.contains(*dir))
             && let Some(whose) = self.whose_module(dir)
         {
@@ -180,6 +183,16 @@ impl<'a> Workers<'a> {
             Some(other) => Whose::OtherSpec(&other.id),
             None => Whose::Unknown,
         }
+    }
+
+    /// A base checkpoint has no edit from before the approval, and nobody knows whose that was.
+    fn may_lose_early_edit(&self, path: &str) -> bool {
+        let Some(Party { state, .. }) = &self.own else {
+            return false;
+        };
+        let base = state.base_checkpoint.as_ref();
+        base.is_some_and(|base| base.id == self.checkpoint_id)
+            && folders_of(path).any(|dir| state.edited_early.contains_key(dir))
     }
 
     /// `None` if the module is no spec's.

@@ -4,35 +4,45 @@ use sdd_base::locked;
 use serde_json::Value;
 
 use super::state::Plugin;
+use crate::context::Context;
+use crate::error::Result;
 use crate::host::{Caller, McpClient};
 use crate::mailbox::questions::PostedQuestion;
 use crate::mailbox::{self, clients, hook_notes};
-use crate::pipeline::spec::early_edits;
+use crate::pipeline::early_edits;
 use crate::project::{Project, Whereabouts};
 use crate::question::picture;
 use crate::tools;
 
 impl Plugin {
-    /// Notes the modules' files, so that a gate can show the edits that came before it. A server
-    /// calls this as soon as it knows the project. Only the first call for a project does anything.
-    pub fn watch_for_early_edits(&self, caller: &Caller) {
-        self.begin_watch(&self.open(caller.clone()));
+    /// Copies the modules, so that a gate can show the edits that came before it. A server calls this
+    /// as soon as it knows the project. Once it has succeeded for a project, it does nothing.
+    pub fn watch_for_early_edits(&self, caller: &Caller) -> Result<(), String> {
+        let project = self.open(caller.clone());
+        self.begin_watch(&project)
+            .map_err(|error| error.to_string())
     }
 
-    fn begin_watch(&self, project: &Project) {
-        // It stays locked, so that no call runs before the files are noted.
+    fn begin_watch(&self, project: &Project) -> Result<()> {
+        // It stays locked, so that no call runs before the modules are copied.
         let mut watched = locked(&self.watched_roots);
-        if watched.insert(project.root.clone()) {
-            // Old files do no harm, and a gate says so if the modules were not noted.
-            let _ = mailbox::remove_old_files(project);
-            let _ = early_edits::begin_watch(project);
+        if watched.contains_key(&project.root) {
+            return Ok(());
         }
+        mailbox::remove_old_files(project)?;
+        let lock = early_edits::watch::begin(project)?;
+        watched.insert(project.root.clone(), lock);
+        Ok(())
     }
 
-    pub(super) fn receive(&self, project: &Project, client: McpClient) {
-        self.begin_watch(project);
+    pub(super) fn receive(&self, cx: &mut Context, client: McpClient) {
+        if let Err(error) = self.begin_watch(&cx.project) {
+            let note =
+                format!("Edits before an approval cannot be found. Tell the person. {error}");
+            cx.notes.push(note);
+        }
         // Without this note, the doctor at a terminal says that it knows of no client.
-        let _ = clients::note(project, client);
+        let _ = clients::note(&cx.project, client);
     }
 
     /// For the hook: tells the server who makes the call with this id.

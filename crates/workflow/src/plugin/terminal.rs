@@ -10,26 +10,40 @@ use crate::host::{Caller, Decision, Host};
 use crate::mailbox::clients;
 use crate::mailbox::questions::{self, Delivery, WaitingQuestion};
 use crate::phrase::{Phrase, say};
-use crate::project::{git, pointers};
+use crate::pipeline::Position;
+use crate::project::{Project, git, pointers};
 use crate::tools::commands;
 
 impl Plugin {
     /// The nearest folder, from this one upwards, in which the plugin has worked. Without one, it is
     /// this folder.
     pub fn project_around(&self, folder: &Path) -> PathBuf {
-        let here = self.open(Caller::in_folder(folder));
-        match here.enclosing().first() {
-            Some(outer) if !here.has_plugin_files() && !git::is_worktree(folder) => {
-                outer.root.clone()
+        let nearest = self.nearest(folder, Project::has_plugin_files);
+        nearest.unwrap_or_else(|| folder.to_owned())
+    }
+
+    /// The search ends at a git checkout, which is a project of its own, and below the home folder.
+    fn nearest(&self, folder: &Path, is_project: impl Fn(&Project) -> bool) -> Option<PathBuf> {
+        for dir in folder.ancestors() {
+            let project = self.open(Caller::in_folder(dir));
+            if project.environment.home.starts_with(dir) {
+                break;
             }
-            _ => folder.to_owned(),
+            if is_project(&project) {
+                return Some(dir.to_owned());
+            }
+            if git::is_checkout(dir) {
+                break;
+            }
         }
+        None
     }
 
     /// Whose work a command in this folder means: the conversation that has moved a spec last in the
     /// project around it, or else the last MCP client's.
     pub fn caller_in(&self, folder: &Path) -> Caller {
-        let project = self.open(Caller::in_folder(&self.project_around(folder)));
+        let root = self.nearest(folder, commands::has_work);
+        let project = self.open(Caller::in_folder(root.as_deref().unwrap_or(folder)));
         let of_client = || clients::last(&project)?.conversation;
         Caller {
             conversation: pointers::latest_conversation(&project).or_else(of_client),
@@ -52,8 +66,7 @@ impl Plugin {
 }
 
 fn answer_oldest(cx: &Context) -> Result<Phrase> {
-    let here = &cx.project.root;
-    let is_here = |question: &WaitingQuestion| here.starts_with(&question.content.root);
+    let is_here = |question: &WaitingQuestion| question.is_for(&cx.project);
     let all = questions::waiting(&cx.project)?;
     let (own, elsewhere): (Vec<_>, Vec<_>) = all.into_iter().partition(is_here);
     let root_of = |question: &WaitingQuestion| question.content.root.display().to_string();
@@ -63,6 +76,11 @@ fn answer_oldest(cx: &Context) -> Result<Phrase> {
             None => say!("terminal.no_question"),
         });
     };
+
+    if !Position::of(&cx.project).stop_files(&cx.project).is_empty() {
+        let release = cx.host().program().release_command();
+        return Ok(say!("command.is_stopped", release));
+    }
 
     let heading = say!("doctor.project", root = root_of(question)).in_language(cx.language());
     let prompt = format!("{heading}\n\n{}", question.content.prompt);

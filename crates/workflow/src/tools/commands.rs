@@ -8,10 +8,11 @@ use crate::access::credentials;
 use crate::context::Context;
 use crate::error::Result;
 use crate::host::Program;
+use crate::mailbox::questions;
 use crate::phrase::{Phrase, say};
 use crate::pipeline::spec::overview;
-use crate::pipeline::{Position, Spec};
-use crate::project::STOP;
+use crate::pipeline::{Position, Spec, early_edits};
+use crate::project::{Project, STOP};
 use crate::store::files;
 
 /// One slash command. `run` gets what was typed after the name, and returns text for the person.
@@ -57,6 +58,13 @@ fn show_status(cx: &Context, input: &str) -> Result<String> {
     if !position.stop_files(project).is_empty() {
         let release = program.release_command();
         lines.push(worded(say!("command.is_stopped", release)));
+    }
+    if program == Program::Terminal
+        && questions::waiting(project)?
+            .iter()
+            .any(|one| one.is_for(project))
+    {
+        lines.push(worded(say!("terminal.question_waits")));
     }
     lines.push(describe_work(cx, &position)?);
     lines.push(worded(match credentials::load(project, None) {
@@ -110,9 +118,22 @@ pub fn asks_for_release(input: &str) -> bool {
     request.is_match(input.trim_start_matches('-'))
 }
 
+/// Whether the plugin has worked in the project, or an MCP server is ready to.
+pub fn has_work(project: &Project) -> bool {
+    project.has_plugin_files() || early_edits::watch::is_served(project)
+}
+
 fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
     let program = cx.host().program();
     let release = program.release_command();
+    let root = cx.project.root.display().to_string();
+    // A person in the wrong folder must not believe that the work has stopped.
+    if program == Program::Terminal && !has_work(&cx.project) {
+        refuse!(
+            "{}",
+            say!("terminal.no_project", root).in_language(cx.language())
+        );
+    }
     // A subagent or a job of this conversation may still be at work in the project that it has
     // left.
     let left_behind = cx.project.left_behind();
@@ -132,7 +153,6 @@ fn stop(cx: &Context, reason: &str) -> Result<Phrase> {
     }
     let mut sentences = vec![say!("command.stopped", release)];
     if program != Program::Dsh {
-        let root = cx.project.root.display().to_string();
         sentences.push(say!("terminal.stopped", root));
     }
     Ok(Phrase::sentences(sentences))

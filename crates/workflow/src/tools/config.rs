@@ -13,6 +13,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::guard::{self, Arguments, Effect};
 use crate::phrase::{Phrase, say};
+use crate::pipeline::gates::autonomy;
 use crate::project::config::{
     self, Autonomy, Difference, File, Keys, OBSOLETE_KEY, Scope, SpecsMode,
 };
@@ -160,7 +161,7 @@ fn set(cx: &mut Context, keys: &Keys) -> Result<String> {
     let project = &cx.project;
     project.require_writable()?;
     let edit = Edit::prepare(project, keys)?;
-    cx.approve(edit.question(project, keys))?;
+    cx.approve(edit.question(cx, keys))?;
 
     let mut lines = vec![format!("Saved. Changed {}.", edit.describe(project, keys))];
     for warning in &edit.warnings {
@@ -224,11 +225,12 @@ impl<'a> Edit<'a> {
         })
     }
 
-    fn question(&self, project: &Project, keys: &Keys) -> Question {
+    fn question(&self, cx: &Context, keys: &Keys) -> Question {
+        let project = &cx.project;
         let root = project.root.display().to_string();
         let mut question = Question::new(say!("settings.ask", root));
         if self.delegation == Some(Autonomy::Autonomous) {
-            question.risk(say!("settings.risk.autonomous"));
+            question.risk(autonomy::risk(cx, say!("settings.risk.autonomous")));
         }
         for risk in risks::of(&project.config, &self.next) {
             question.risk(risk);

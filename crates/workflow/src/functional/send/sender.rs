@@ -229,7 +229,11 @@ impl Sender<'_> {
                 .map_err(|stop| stop.at(index))?;
         }
         let all = read_back::check(self.diff_input(), range.clone(), sent).map_err(|error| {
-            let why = format!("It was sent, and could not be read back. {error}");
+            let why = if self.work.cx.cancel().has_fired() {
+                "It was sent, and the call was cancelled before it was read back.".to_owned()
+            } else {
+                format!("It was sent, and could not be read back. {error}")
+            };
             Stop::Unknown(why).at(range.start)
         })?;
         let mut first_failure = None;

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use odoo_source::addons::{self, FileKind, MANIFEST};
+use odoo_source::addons::{self, FileKind};
 use sdd_base::digest::Digest;
 use sdd_base::{Cancel, text};
 
@@ -26,7 +26,7 @@ pub struct CodeDigests {
 
 impl CodeDigests {
     /// `None` if the tree has no file in `dir`.
-    fn of(tree: &Tree, dir: &str) -> Option<Self> {
+    pub fn of(tree: &Tree, dir: &str) -> Option<Self> {
         let files = tree.under(dir);
         if files.is_empty() {
             return None;
@@ -162,18 +162,17 @@ impl Change {
         Ok(change)
     }
 
-    /// An early edit may be the person's own work, or a pull from git.
+    /// An edit before the approval may be the person's own work, or a pull from git.
     fn set_early_edits_apart(&mut self, project: &Project, spec: &Spec) -> Result<()> {
-        if spec.state.early_edits.is_empty() {
+        let at_approval = &spec.state.edited_early;
+        if at_approval.is_empty() {
             return Ok(());
         }
-        let (Some(own), Some(base)) = (Party::of(project, &spec.id)?, &spec.state.base_checkpoint)
-        else {
+        let Some(own) = Party::of(project, &spec.id)? else {
             return Ok(());
         };
-        let at_approval = tree_of(project, base);
         let is_unrelated = |module: &mut Module| {
-            module.now == CodeDigests::of(&at_approval, &module.dir)
+            at_approval.get(&module.dir) == Some(&module.digest_now())
                 && own.stake(&module.dir) == Stake::None
         };
         let unrelated = self.modules.extract_if(.., is_unrelated);
@@ -277,17 +276,12 @@ fn has_seen_all_of(
     began_with == module.before || all.iter().any(follows)
 }
 
-/// The spec's base checkpoint, less the files that were edited before the approval. Without a
-/// checkpoint it is empty, and every module counts as changed.
+/// The spec's base checkpoint. Without one it is empty, and every module counts as changed.
 pub fn base_tree(project: &Project, spec: &Spec) -> Tree {
-    let Some(base) = &spec.state.base_checkpoint else {
-        return Tree::default();
-    };
-    let mut tree = tree_of(project, base);
-    let early_edits = &spec.state.early_edits;
-    tree.files
-        .retain(|entry| !early_edits.contains(&entry.path));
-    tree
+    match &spec.state.base_checkpoint {
+        Some(base) => tree_of(project, base),
+        None => Tree::default(),
+    }
 }
 
 fn tree_of(project: &Project, base: &Base) -> Tree {
@@ -308,12 +302,8 @@ pub fn path_inside<'a>(dir: &str, path: &'a str) -> &'a str {
 
 /// The folders that hold a manifest.
 pub fn module_dirs(tree: &Tree) -> impl Iterator<Item = &str> {
-    tree.files
-        .iter()
-        .filter_map(|entry| match entry.path.strip_suffix(MANIFEST)? {
-            "" => Some(""),
-            dir => dir.strip_suffix('/'),
-        })
+    let paths = tree.files.iter().map(|entry| entry.path.as_str());
+    paths.filter_map(checkpoint::module_of_manifest)
 }
 
 /// The folders of the modules that were installed under the spec. One that the state does not have

@@ -1,13 +1,17 @@
 //! Moving a spec from phase to phase, through its gates.
 
+use std::collections::BTreeMap;
+
+use sdd_base::digest::Digest;
 use sdd_base::{refuse, text};
 
 use super::proxy::{self, Approver};
-use super::{blocking, closing, drafts, unapproved, verdict};
-use crate::checkpoint::{self, Request};
+use super::{blocking, closing, drafts, verdict};
+use crate::checkpoint::{self, Request, Tree};
 use crate::context::Context;
 use crate::error::Result;
 use crate::pipeline::documents::{Document, content};
+use crate::pipeline::early_edits;
 use crate::pipeline::phase::{Mode, Phase};
 use crate::pipeline::spec::{Base, Spec, Step, languages, ownership};
 use crate::project::Project;
@@ -17,6 +21,12 @@ use crate::project::config::EvidencePolicy;
 struct Approval {
     documents: Vec<Document>,
     approver: Approver,
+}
+
+/// Where a spec's change begins.
+struct Start {
+    base: Base,
+    edited_early: BTreeMap<String, Option<Digest>>,
 }
 
 /// At the ceiling of iterations the spec comes back BLOCKED.
@@ -114,30 +124,25 @@ fn require_seen_bug(project: &Project, spec: &Spec) -> Result<()> {
 fn move_on(cx: &Context, mut spec: Spec, to: Phase) -> Result<Step> {
     let from = spec.state.phase;
     let approval = get_approval(cx, &mut spec)?;
-    let base = if from == Phase::Architecture {
+    let start = if from == Phase::Architecture {
         Some(take_base(cx, &spec, to)?)
     } else {
         None
     };
-    // They are looked for again, since the agent may have gone on while the question waited. If they
-    // cannot be found, the question has said so.
-    let early_edits = base
-        .as_ref()
-        .and_then(|_| unapproved::edited_files(cx, &spec).ok());
     let saved = spec.commit(&cx.project, |spec| {
         if let Some(approval) = &approval {
             record_approval(spec, approval);
         }
-        if let Some(base) = &base {
+        if let Some(Start { base, edited_early }) = &start {
             spec.state.base_checkpoint = Some(base.clone());
-            spec.state.early_edits = early_edits.unwrap_or_default();
+            spec.state.edited_early.clone_from(edited_early);
         }
         spec.state.enter(to);
         blocking::note_if_at_ceiling(spec);
         Ok(())
     });
     if saved.is_err()
-        && let Some(base) = &base
+        && let Some(Start { base, .. }) = &start
     {
         // No spec rests on this checkpoint, so it need not be kept.
         checkpoint::release_base(&cx.project, &base.id)?;
@@ -163,7 +168,7 @@ fn move_on(cx: &Context, mut spec: Spec, to: Phase) -> Result<Step> {
             text::list(documents, 3)
         );
     }
-    if let Some(base) = base {
+    if let Some(Start { base, .. }) = start {
         detail += &format!(" Base checkpoint: {}.", base.id);
     }
     Ok(Step { spec, detail })
@@ -180,7 +185,7 @@ fn get_approval(cx: &Context, spec: &mut Spec) -> Result<Option<Approval>> {
         checkpoint::require_room(&cx.project, cx.cancel())?;
     }
     let mut question = drafts::question(cx, spec, &documents)?;
-    unapproved::add_to_question(&mut question, cx, spec);
+    early_edits::gate::add_to_question(&mut question, cx, spec)?;
     let approver = proxy::get_approval(cx, spec, &documents, &question)?;
     drafts::rejected::forget(&cx.project, spec)?;
     Ok(Some(Approval {
@@ -231,7 +236,7 @@ fn documents_to_approve(project: &Project, spec: &Spec) -> Result<Vec<Document>>
     Ok(documents)
 }
 
-fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {
+fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Start> {
     let label = format!("base-{}", spec.id);
     let request = Request {
         label: &label,
@@ -240,14 +245,21 @@ fn take_base(cx: &Context, spec: &Spec, to: Phase) -> Result<Base> {
         phase: Some(to.to_string()),
         base: true,
     };
-    let checkpoint = checkpoint::take(&cx.project, &request, cx.cancel(), |_| Ok(()))?.checkpoint;
+    let mut edited_early = BTreeMap::new();
+    let adjust = |tree: &mut Tree| {
+        edited_early = early_edits::gate::take_out_of_base(cx, spec, tree)?;
+        Ok(())
+    };
+    let taken = checkpoint::take_adjusted(&cx.project, &request, cx.cancel(), adjust, |_| Ok(()))?;
+    let checkpoint = taken.checkpoint;
     ownership::enter(&cx.project, &spec.id)?;
     let tree = checkpoint
         .manifest
         .tree
         .expect("a new checkpoint has a tree");
-    Ok(Base {
+    let base = Base {
         id: checkpoint.id,
         tree,
-    })
+    };
+    Ok(Start { base, edited_early })
 }

@@ -5,8 +5,9 @@ use sdd_base::{clock, text};
 use serde::Serialize;
 
 use crate::access::{credentials, grants};
+use crate::context::Context;
 use crate::error::Result;
-use crate::phrase::say;
+use crate::phrase::{Phrase, say};
 use crate::pipeline::phase::{Mode, Phase};
 use crate::pipeline::spec::{Kind, Position, Spec};
 use crate::project::Project;
@@ -15,9 +16,27 @@ use crate::project::Project;
 const GOAL_PREFIX: &str = "Odoo SDD: ";
 const MAX_GOAL_ROUNDS: u32 = 40;
 
+/// What the person gives up by choosing autonomous mode. `with_proxy` says it for DSH.
+pub fn risk(cx: &Context, with_proxy: Phrase) -> Phrase {
+    if cx.host().program().is_mcp() {
+        return say!("client.autonomous");
+    }
+    with_proxy
+}
+
+/// What still needs the person, as a list. Over MCP there is no proxy.
+pub fn needs_person(cx: &Context) -> Phrase {
+    let others = say!("mode.needs_person");
+    if cx.host().program().is_mcp() {
+        return say!("client.needs_person", others);
+    }
+    others
+}
+
 /// Said at the start of a run, while the person is still there.
-pub fn outlook(project: &Project, mode: Option<Mode>) -> String {
-    let needs_person = say!("mode.needs_person");
+pub fn outlook(cx: &Context, mode: Option<Mode>) -> String {
+    let project = &cx.project;
+    let needs_person = needs_person(cx);
     let mut outlook = format!(
         "Autonomous mode. Tell the person now what still needs them: {needs_person}. A prompt \
          that waits for {} s parks the spec at BLOCKED.",

@@ -11,5 +11,4 @@ mod hazard;
 mod line_changes;
 mod proxy;
 pub mod rollback;
-mod unapproved;
 pub mod verdict;

@@ -154,7 +154,7 @@ pub fn other_changed_files(cx: &Context, spec: &Spec) -> Result<BTreeSet<String>
 }
 
 /// The files under `dir` that were added, edited or deleted.
-fn changed_files<'t>(dir: &str, base: &'t Tree, now: &'t Tree) -> BTreeSet<&'t str> {
+pub fn changed_files<'t>(dir: &str, base: &'t Tree, now: &'t Tree) -> BTreeSet<&'t str> {
     let digest_in = |tree: &Tree, path: &str| tree.get(path).map(|entry| entry.digest);
     let entries = base.under(dir).iter().chain(now.under(dir));
     let paths = entries.map(|entry| entry.path.as_str());

@@ -10,6 +10,6 @@ pub mod report;
 mod reviewer;
 pub mod wording;
 
-pub use diff::{Diff, other_changed_files};
+pub use diff::{Diff, changed_files, other_changed_files};
 pub use material::subject;
 pub use operation::{review, reviewable_change};

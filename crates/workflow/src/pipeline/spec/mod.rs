@@ -1,10 +1,9 @@
-//! What the plugin keeps of a spec, and how it is read and saved. Nothing here asks Odoo or the
-//! person.
+//! What the plugin keeps in a spec's folder, and how it is read and saved. Nothing here looks at
+//! the project's code, asks Odoo or asks the person.
 
 pub mod adoption;
 mod authority;
 pub mod check;
-pub mod early_edits;
 pub mod final_checks;
 mod folder;
 pub mod languages;

@@ -85,10 +85,10 @@ pub struct State {
     pub blocked_from: Option<Phase>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_checkpoint: Option<Base>,
-    /// The files of modules that had changed before the spec was approved. The base checkpoint
-    /// holds those edits already, so the change takes each of these files as new.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub early_edits: BTreeSet<String>,
+    /// The modules that had changed before the approval, by folder, with the digest of their code at
+    /// the approval. The base checkpoint has them as they were before those edits.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub edited_early: BTreeMap<String, Option<Digest>>,
     /// Folders of the project's modules that were installed or upgraded under this spec.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
@@ -135,7 +135,7 @@ impl Default for State {
             drafted: None,
             blocked_from: None,
             base_checkpoint: None,
-            early_edits: BTreeSet::new(),
+            edited_early: BTreeMap::new(),
             modules: BTreeSet::new(),
             ended_with: None,
             gate: None,

@@ -58,7 +58,10 @@ pub fn create(cx: &Context, params: &Params) -> Result<String> {
         .map(|client| AsLoaded::find(project, client))
         .transpose()?;
     let mut of_files = None;
-    let adjust = |tree: &mut Tree| of_files = as_loaded.and_then(|as_loaded| as_loaded.apply(tree));
+    let adjust = |tree: &mut Tree| {
+        of_files = as_loaded.and_then(|as_loaded| as_loaded.apply(tree));
+        Ok(())
+    };
     let Snapshot { checkpoint, tree } = take_and_activate(cx, &request, spec.as_ref(), adjust)?;
     let mut of_database = match databases {
         Some(databases) => format!(" {}", copy_database(&databases, &checkpoint)?),
@@ -104,7 +107,7 @@ pub fn for_journal(cx: &Context) -> Result<Checkpoint> {
         phase: None,
         base: false,
     };
-    Ok(take_and_activate(cx, &request, None, |_| {})?.checkpoint)
+    Ok(take_and_activate(cx, &request, None, |_| Ok(()))?.checkpoint)
 }
 
 /// Takes a checkpoint and makes it the conversation's, after making `spec` the conversation's.
@@ -112,7 +115,7 @@ fn take_and_activate(
     cx: &Context,
     request: &Request,
     spec: Option<&Spec>,
-    adjust: impl FnOnce(&mut Tree),
+    adjust: impl FnOnce(&mut Tree) -> Result<()>,
 ) -> Result<Snapshot> {
     let project = &cx.project;
     checkpoint::take_adjusted(project, request, cx.cancel(), adjust, |new| {

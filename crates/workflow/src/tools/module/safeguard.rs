@@ -204,7 +204,10 @@ impl<'a> Safeguard<'a> {
             base: false,
         };
         let as_loaded = AsLoaded::find(project, self.client)?;
-        let adjust = |tree: &mut Tree| drop(as_loaded.apply(tree));
+        let adjust = |tree: &mut Tree| {
+            as_loaded.apply(tree);
+            Ok(())
+        };
         let checkpoint =
             checkpoint::take_adjusted(project, &request, self.cx.cancel(), adjust, |_| Ok(()))?
                 .checkpoint;

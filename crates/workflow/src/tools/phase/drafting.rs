@@ -35,7 +35,7 @@ pub fn clarify(cx: &Context, id: &str, params: &Params) -> Result<Step> {
     let spec = Spec::update(&cx.project, id, |spec| store_answers(spec, params))?;
     let mut detail = clarified(&spec.state) + languages::outlook(&spec);
     if cx.is_autonomous() {
-        detail += &format!("\n{}", autonomy::outlook(&cx.project, spec.state.mode));
+        detail += &format!("\n{}", autonomy::outlook(cx, spec.state.mode));
     }
     Ok(Step { spec, detail })
 }

@@ -238,7 +238,7 @@ fn advice(cx: &Context, spec: &Spec) -> Vec<String> {
         ));
     }
     if cx.is_autonomous() {
-        lines.push(autonomy::outlook(project, Some(mode)));
+        lines.push(autonomy::outlook(cx, Some(mode)));
     }
     lines.extend(lessons::related(project, spec));
     lines

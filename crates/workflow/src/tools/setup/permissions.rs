@@ -75,7 +75,7 @@ fn target_of_instance(project: &Project, name: &str) -> Result<Target> {
 pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
     let project = &cx.project;
     let mode = text::word(choice);
-    let question = about_delegation(project, choice);
+    let question = about_delegation(cx, choice);
     cx.approve_anew(&question, || {
         let was_delegated = choice == Autonomy::Autonomous && cx.is_autonomous();
         if was_delegated {
@@ -87,24 +87,24 @@ pub fn delegate(cx: &Context, choice: Autonomy) -> Result<Output> {
 
     let (status, outlook) = match choice {
         Autonomy::Supervised => (Status::Supervised, String::new()),
-        Autonomy::Autonomous => (Status::Autonomous, autonomy::outlook(project, None)),
+        Autonomy::Autonomous => (Status::Autonomous, autonomy::outlook(cx, None)),
     };
     let detail = format!("The person chose {mode} mode. {outlook}");
     Ok(Output::new(status, detail.trim_end()))
 }
 
-fn about_delegation(project: &Project, choice: Autonomy) -> Question {
-    let root = project.root.display().to_string();
+fn about_delegation(cx: &Context, choice: Autonomy) -> Question {
+    let root = cx.project.root.display().to_string();
     if choice == Autonomy::Supervised {
         let mut question = Question::new(say!("mode.ask_supervised", root));
         question.note(say!("mode.supervised"));
         return question;
     }
     let mut question = Question::new(say!("mode.ask_autonomous", root));
-    question.risk(say!("mode.autonomous"));
+    question.risk(autonomy::risk(cx, say!("mode.autonomous")));
     question.note(say!(
         "mode.still_need_you",
-        cases = say!("mode.needs_person")
+        cases = autonomy::needs_person(cx)
     ));
     question
 }
