@@ -6,7 +6,7 @@ import { describe, test } from 'node:test'
 import { makeProject } from '../support/index.mjs'
 import { close, listen } from '../support/loopback.mjs'
 import { PROTOCOLS } from '../support/mcp.mjs'
-import { newPerson, openChat, startBug, until } from './mcp.mjs'
+import { newPerson, newsOf, openChat, startBug, until } from './mcp.mjs'
 import {
   APPROVE,
   SPEC,
@@ -23,15 +23,6 @@ import {
 function assertNothingIsOpen(agent) {
   assert.ok(['READ_SPEC', 'BLOCKED'].includes(phaseOnDisk(agent)), phaseOnDisk(agent))
   assert.equal(jsonOnDisk(agent, `specs/${SPEC}/state.json`).baseCheckpoint, undefined)
-}
-
-/** Calls until a result tells of an earlier call, and gives that result. */
-async function newsOf(agent) {
-  for (let tries = 0; tries < 500; tries += 1) {
-    const result = await phase(agent, 'status')
-    if (result.text.includes('Your earlier call')) return result
-  }
-  return assert.fail('no result has told of the earlier call')
 }
 
 async function beAutonomous(agent) {

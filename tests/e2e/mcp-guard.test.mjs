@@ -25,6 +25,7 @@ import {
   phaseOnDisk,
   pythonOf,
   reviewerSays,
+  startWriting,
   waive,
 } from './steps.mjs'
 
@@ -132,6 +133,7 @@ describe('the hook', () => {
 
 describe('with no hook, an edit before the approval', () => {
   const EARLY = /changed before you approved this spec/
+  const MINE = 'addons/garden/models.py'
   const EDITED = pythonOf('books', '\n    def fine(self):\n        return self.sudo().id\n')
 
   /** The agent has made no call yet, and the server has copied the modules by itself. */
@@ -141,6 +143,16 @@ describe('with no hook, an edit before the approval', () => {
     await until(() => filesUnder(agent.person.home).some(hasCopy))
     assert.ok(!exists(agent, '.sdd'))
     return agent
+  }
+
+  async function reviewersBrief(agent) {
+    let brief
+    const judge = (prompt) => {
+      brief = prompt
+      return reviewerSays()
+    }
+    await ok(phase(agent, 'review', {}, { judge }))
+    return brief
   }
 
   test('is the first warning at the gate, until it is taken back', async (t) => {
@@ -168,16 +180,49 @@ describe('with no hook, an edit before the approval', () => {
     assert.match((await advance(next, 'WRITE_CODE')).prompts[0].text, EARLY)
   })
 
-  test('still shows after a second server has started beside the first', async (t) => {
+  test('still shows while one server takes over from another', async (t) => {
     const agent = await unhooked(t)
     writeFiles(agent.project, { [SOURCE]: EDITED })
     const second = await McpChat.open(t, agent.person, agent.project)
-    assert.match((await startBug(second)).prompts[0].text, EARLY)
+    await ok(second.call('odoo_config', { mode: 'read' }))
+    await agent.close()
+    const third = await McpChat.open(t, agent.person, agent.project)
+    assert.match((await startBug(third)).prompts[0].text, EARLY)
+  })
+
+  test('is told from a change of branch, which a restart ends', async (t) => {
+    const agent = await unhooked(t, { '.git/HEAD': 'ref: refs/heads/17.0\n' })
+    writeFiles(agent.project, { [SOURCE]: EDITED, '.git/HEAD': 'ref: refs/heads/18.0\n' })
+    assert.match((await startBug(agent)).prompts[0].text, /from the git branch "17.0" to "18.0"/)
+    await agent.close()
+    const next = await McpChat.open(t, agent.person, agent.project)
+    assert.doesNotMatch((await startBug(next)).prompts[0].text, EARLY)
+  })
+
+  test('cannot be found with a damaged copy, and the gate says so', async (t) => {
+    const agent = await unhooked(t)
+    const { home } = agent.person
+    rmSync(
+      join(
+        home,
+        filesUnder(home).find((path) => path.endsWith('.pack')),
+      ),
+    )
+    const { prompts } = await ok(startBug(agent, APPROVE))
+    assert.match(prompts[0].text, /⚠ The plugin cannot tell whether modules were changed/)
+  })
+
+  test('counts in a project that is itself the module', async (t) => {
+    const agent = await unhooked(t, { '__manifest__.py': '{"name": "Root"}', 'root.py': '' })
+    writeFiles(agent.project, { 'root.py': 'is_early = True\n' })
+    await startWriting(agent)
+    await ok(advance(agent, 'VERIFY'))
+    assert.match(await reviewersBrief(agent), /\+is_early = True/)
   })
 
   test('is taken back by a rollback, once the person agrees', async (t) => {
-    const agent = await unhooked(t)
-    writeFiles(agent.project, { [SOURCE]: EDITED })
+    const agent = await unhooked(t, moduleFiles('garden'))
+    writeFiles(agent.project, { [SOURCE]: EDITED, [MINE]: '# Mine.\n' })
     await ok(startBug(agent, APPROVE))
     agent.session = 'with-hook'
     await ok(agent.write('addons/books/data.xml', '<odoo/>'))
@@ -185,6 +230,7 @@ describe('with no hook, an edit before the approval', () => {
     assert.equal(onDisk(agent, SOURCE), EDITED)
     await ok(phase(agent, 'rollback', {}, APPROVE))
     assert.equal(onDisk(agent, SOURCE), BOOKS[SOURCE])
+    assert.equal(onDisk(agent, MINE), '# Mine.\n')
   })
 
   test("is reviewed as part of the spec's work, unless its module is unrelated", async (t) => {
@@ -193,7 +239,7 @@ describe('with no hook, an edit before the approval', () => {
     await ok(agent.call('odoo_config', settings, APPROVE))
     await draftSpec(agent)
     await ok(advance(agent, 'ARCHITECTURE', APPROVE))
-    writeFiles(agent.project, { 'addons/garden/models.py': '# Mine.\n' })
+    writeFiles(agent.project, { [MINE]: '# Mine.\n' })
     // This edit is made while the question waits, so the question cannot name it.
     const answer = () => {
       writeFiles(agent.project, { [SOURCE]: EDITED })
@@ -205,12 +251,7 @@ describe('with no hook, an edit before the approval', () => {
     const plan = `specs/${SPEC}/test-plan.md`
     writeFiles(agent.project, { [plan]: documents(['manual'])[plan].replace('pending', 'pass') })
     await ok(advance(agent, 'VERIFY'))
-    let brief
-    const judge = (prompt) => {
-      brief = prompt
-      return reviewerSays()
-    }
-    await ok(phase(agent, 'review', {}, { judge }))
+    const brief = await reviewersBrief(agent)
     assert.match(brief, /can open no file[^]*\+ +return self\.sudo\(\)\.id/)
     assert.match(brief, /^- +<field name="name">Dune/m)
     assert.doesNotMatch(brief, /# Mine|\+class Book/)
@@ -223,6 +264,9 @@ describe('with no hook, an edit before the approval', () => {
 
     writeFiles(agent.project, { 'addons/books/data.xml': '<odoo/>' })
     const next = await startBug(agent, {}, { spec_id: 'next' })
-    assert.match(next.prompts[0].text, /A file was changed before.*: addons\/books\/data\.xml\. /)
+    assert.match(
+      next.prompts[0].text,
+      /2 files were changed.*: addons\/books\/data\.xml, addons\/garden\/models\.py\. /,
+    )
   })
 })

@@ -7,12 +7,20 @@ import { Agent } from '../../demo/agent.mjs'
 import { Narrator } from '../../demo/narrator.mjs'
 import { play } from '../../demo/story.mjs'
 import { REPOSITORY } from '../../scripts/lib/run.mjs'
-import { createHome, makeProject, odoo, skipWithoutOdoo, writeFiles } from '../support/index.mjs'
+import {
+  callOf,
+  createHome,
+  faults,
+  makeProject,
+  odoo,
+  skipWithoutOdoo,
+  writeFiles,
+} from '../support/index.mjs'
 import { McpChat } from '../support/mcp.mjs'
-import { FUNCTIONAL_DESIGN } from './batches.mjs'
+import { FUNCTIONAL_DESIGN, approved, batch, functional, is, op } from './batches.mjs'
 import { COMPANION, fineInOdoo, suiteOf, withFine } from './companion.mjs'
 import { load } from './imports.mjs'
-import { newPerson } from './mcp.mjs'
+import { newPerson, newsOf } from './mcp.mjs'
 import {
   APPROVE,
   NEEDS_SPEC,
@@ -27,6 +35,7 @@ import {
   onDisk,
   phase,
   phaseOnDisk,
+  proxyFor,
   reviewerSays,
   startWriting,
   uniqueName,
@@ -36,6 +45,8 @@ import {
 
 const skip = skipWithoutOdoo(19, { needsLab: true })
 const ACCEPTED = { ...APPROVE, judge: () => reviewerSays() }
+const TEST_OF_FINE = { test_ac1_fine: 'self.assertEqual(book.fine(), 2)' }
+const TAG = 'res.partner.category'
 
 // One server has the project's addons on its path, so the tests take turns in that project.
 const project = makeProject()
@@ -52,6 +63,12 @@ function assertNoSecret(agent) {
   assert.ok(!agent.received.includes(key))
   return key
 }
+
+/** The same conversation, in which the person approves unless a step says otherwise. */
+const approving = (chat) => ({
+  project: chat.project,
+  call: (name, args, script) => chat.call(name, args, script ?? APPROVE),
+})
 
 describe('Odoo 19', { skip }, () => {
   test("the demo's module goes from spec to DONE, with the hook, screenshots and progress", async (t) => {
@@ -155,10 +172,7 @@ describe('Odoo 19', { skip }, () => {
     const chat = await McpChat.open(t, person, makeProject({ '.sdd/.env': envFile }), {
       capabilities,
     })
-    const agent = {
-      project: chat.project,
-      call: (name, args, script) => chat.call(name, args, script ?? APPROVE),
-    }
+    const agent = approving(chat)
     await grant(agent)
     copyFileSync(
       join(REPOSITORY, 'demo/functional/products.xlsx'),
@@ -201,15 +215,65 @@ describe('Odoo 19', { skip }, () => {
 
     const { text, prompts } = await ok(phase(agent, 'finish'))
     assert.match(text, /No independent review was made/)
-    assert.match(prompts[0].text, /⚠.*review/)
+    assert.match(prompts[0].text, /No independent review was made/)
     assert.equal(phaseOnDisk(agent), 'DONE')
+  })
+
+  test('a cancelled batch stops, and a later result says what it had sent', async (t) => {
+    const proxy = await proxyFor(t, server)
+    const viaProxy = makeProject({
+      '.sdd/.env': server.envFile({ secret: 'apiKey', url: proxy.url }),
+    })
+    const agent = approving(await McpChat.open(t, person, viaProxy))
+    await grant(agent)
+    await waive(agent)
+    await ok(phase(agent, 'init', { mode: 'functional' }))
+    await ok(agent.call('sdd_checkpoint', { operation: 'create' }))
+    const names = [uniqueName(), uniqueName()]
+    const tag = (name) => op('create', TAG, { values: { name }, identity: [{ field: 'name' }] })
+    await approved(agent, batch(names.map(tag)))
+
+    const cancel = new AbortController()
+    const followsCreate = () => proxy.requestsMatching(callOf(TAG, 'create')).length > 0
+    const isReadBack = (request) => followsCreate() && !callOf(TAG, 'create')(request)
+    proxy.on(
+      isReadBack,
+      () => {
+        cancel.abort()
+        return faults.hang()()
+      },
+      { times: 1 },
+    )
+    const applying = functional(agent, 'apply', {}, { signal: cancel.signal })
+    await assert.rejects(is('applied', applying), /aborted/)
+    assert.match(
+      (await newsOf(agent)).text,
+      /It was sent, and the call was cancelled before it was read back/,
+    )
+    assert.equal(await server.execute(TAG, 'search_count', [[['name', 'in', names]]]), 1)
+  })
+
+  test('a module that was written before the approval is still tested and scanned', async (t) => {
+    const agent = await McpChat.open(t, person, project)
+    await ok(agent.call('odoo_config', { mode: 'set', finalChecksOff: ['smoke'] }, APPROVE))
+    const name = uniqueName()
+    const models = withFine(name, 'eval(self.name and "2" or "2")')
+    writeFiles(project, moduleFiles(name, { 'models.py': models, ...suiteOf(name, TEST_OF_FINE) }))
+    const spec_id = 'early'
+    const [gate] = await startWriting(agent, { id: spec_id, layers: ['server'] })
+    assert.match(gate.text, /files were changed before you approved this spec/)
+
+    await agent.call('odoo_module', { operation: 'install', modules: [name] })
+    const { text, prompts } = await ok(phase(agent, 'finish', { spec_id }, ACCEPTED))
+    assert.match(prompts[0].text, /⚠.*dynamic-exec/)
+    assert.match(text, /DONE: 1 closed, 0 of them on the person's word/)
+    assert.equal(await fineInOdoo(server, name), 2)
   })
 
   test('a spec begun in DSH is finished over MCP, and the other way round', async (t) => {
     const host = await hostForTest(t, { home })
     const inDsh = await host.conversation(project)
     const overMcp = await McpChat.open(t, person, project, { session: 'both' })
-    await ok(overMcp.call('odoo_config', { mode: 'set', finalChecksOff: ['smoke'] }, APPROVE))
 
     for (const [spec_id, first, second] of [
       ['from-dsh', inDsh, overMcp],
@@ -217,7 +281,7 @@ describe('Odoo 19', { skip }, () => {
     ]) {
       const name = uniqueName()
       await startWriting(first, { id: spec_id, layers: ['server'] })
-      const suite = suiteOf(name, { test_ac1_fine: 'self.assertEqual(book.fine(), 2)' })
+      const suite = suiteOf(name, TEST_OF_FINE)
       await writeAll(first, moduleFiles(name, { 'models.py': withFine(name, 1), ...suite }))
 
       assert.deepEqual((await ok(phase(second, 'status', { spec_id }))).prompts, [])

@@ -34,3 +34,12 @@ export async function until(isSo) {
     await sleep(20)
   }
 }
+
+/** Calls until a result tells of an earlier call, and gives that result. */
+export async function newsOf(agent) {
+  for (let tries = 0; tries < 500; tries += 1) {
+    const result = await phase(agent, 'status')
+    if (result.text.includes('Your earlier call')) return result
+  }
+  return assert.fail('no result has told of the earlier call')
+}

@@ -6,7 +6,7 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use sdd_workflow::Plugin;
 use serde_json::{Value, json};
 
-use crate::Results;
+use crate::options::Results;
 use crate::results::NOTES;
 
 /// The most that any operation of a tool does. A client may ask the person by this.

@@ -17,6 +17,7 @@ mod host;
 mod input;
 mod library;
 mod link;
+mod options;
 mod parked;
 mod relay;
 mod results;
@@ -26,36 +27,16 @@ mod server;
 mod session;
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use sdd_base::{Refusal, refuse};
-use sdd_workflow::Asking;
 
 use self::input::Input;
+pub use self::options::{Options, Results};
 use self::server::Server;
 use self::session::Session;
-
-pub struct Options {
-    /// Without it, the project is the client's root, or else the working folder.
-    pub project: Option<PathBuf>,
-    /// A client that has no forms is asked at the terminal, whatever this says.
-    pub asking: Asking,
-    pub results: Results,
-    /// The person's language, as a tag such as `es_ES.UTF-8`.
-    pub language: String,
-    /// The folder of the npm package, if the command comes from one.
-    pub package_dir: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Results {
-    TextAndStructure,
-    /// For a client that would give its model the long structure in place of the short text.
-    TextOnly,
-}
 
 /// Serves until the client closes the input or sends a signal, and then ends the calls that still run.
 pub fn serve(options: Options) -> Result<(), Refusal> {

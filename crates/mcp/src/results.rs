@@ -4,7 +4,7 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use sdd_workflow::{Caller, Plugin};
 use serde_json::{Value, json};
 
-use crate::Results;
+use crate::options::Results;
 
 /// The key of a structured result that has the server's own remarks.
 pub const NOTES: &str = "serverNotes";

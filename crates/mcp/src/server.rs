@@ -1,5 +1,6 @@
 //! The answers to the client's requests.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -10,8 +11,8 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use sdd_base::{locked, text};
-use sdd_workflow::Plugin;
+use sdd_base::{Cancel, locked, text};
+use sdd_workflow::{Caller, Plugin};
 
 use crate::call::{Call, Order, Origin};
 use crate::parked::{Earlier, Parked, Wait};
@@ -39,7 +40,7 @@ pub struct Server {
 
 impl Server {
     pub fn new(session: Arc<Session>) -> Self {
-        session.watch(&roots::default_project(&session));
+        watch(&session, &roots::default_project(&session));
         Self {
             session,
             parked: Parked::default(),
@@ -117,6 +118,18 @@ impl Server {
     }
 }
 
+/// The agent may edit before its first call, so the modules are copied as early as can be.
+fn watch(session: &Arc<Session>, project: &Path) {
+    if roots::require_project(project, &session.environment).is_err() {
+        return;
+    }
+    let caller = Caller::in_folder(project);
+    session.spawn(Cancel::default(), move |session| {
+        // If it fails, the first call tries again and tells the agent.
+        let _ = session.plugin.watch_for_early_edits(&caller);
+    });
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
@@ -191,7 +204,7 @@ impl ServerHandler for Server {
             && self.session.options.project.is_none()
             && let Ok(listed) = context.peer.list_roots().await
         {
-            self.session.watch(&roots::choose(&self.session, &listed));
+            watch(&self.session, &roots::choose(&self.session, &listed));
         }
     }
 

@@ -1,13 +1,13 @@
 //! What all calls of one server process share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use sdd_base::{Cancel, locked};
-use sdd_workflow::{Caller, Environment, Plugin};
+use sdd_workflow::{Environment, Plugin};
 
-use crate::{Options, roots};
+use crate::options::Options;
 
 pub struct Session {
     pub plugin: Plugin,
@@ -39,18 +39,6 @@ impl Session {
         let mut threads = locked(&self.threads);
         threads.retain(|(_, thread)| !thread.is_finished());
         threads.push((cancel, thread::spawn(move || work(&session))));
-    }
-
-    /// The agent may edit before its first call, so the modules are copied as early as can be.
-    pub fn watch(self: &Arc<Self>, project: &Path) {
-        if roots::require_project(project, &self.environment).is_err() {
-            return;
-        }
-        let caller = Caller::in_folder(project);
-        self.spawn(Cancel::default(), move |session| {
-            // If it fails, the first call tries again and tells the agent.
-            let _ = session.plugin.watch_for_early_edits(&caller);
-        });
     }
 
     pub fn cancel_calls(&self) {

@@ -50,6 +50,8 @@ enum Whose<'a> {
     OtherSpec(&'a str),
     /// The agent's module, on which this spec works too.
     SharedWith(&'a str),
+    /// Its module had changed before the approval, and the spec is not about that module.
+    Unrelated,
     /// It may be the person's.
     Unknown,
 }
@@ -59,6 +61,7 @@ pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<
     let workers = Workers::of(project, restore)?;
     let mut of_others: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     let mut shared: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut unrelated = Vec::new();
     let mut unknown = Vec::new();
     for path in restore.paths().cloned() {
         match workers.whose(&path) {
@@ -69,15 +72,30 @@ pub fn narrow(project: &Project, restore: &mut Restore, reach: Reach) -> Result<
             Whose::OtherSpec(id) | Whose::SharedWith(id) => {
                 shared.entry(id).or_default().push(path);
             }
-            Whose::Unknown => unknown.push(path),
+            Whose::Unrelated if reach == Reach::WholeProject => unrelated.push(path),
+            Whose::Unrelated | Whose::Unknown => unknown.push(path),
         }
     }
-    restore.leave(&of_others.values().flatten().cloned().collect());
+    restore.leave(
+        &of_others
+            .values()
+            .flatten()
+            .chain(&unrelated)
+            .cloned()
+            .collect(),
+    );
 
     let mut cautions = Cautions::default();
     for (id, paths) in of_others {
         let paths = text::list(paths, FILES_NAMED);
         let note = format!("Left as they are, as the work of spec {id}: {paths}.");
+        cautions.notes.push(note);
+    }
+    if !unrelated.is_empty() {
+        let paths = text::list(unrelated, FILES_NAMED);
+        let note = format!(
+            "Left as they are, since their module had changed before the approval: {paths}."
+        );
         cautions.notes.push(note);
     }
     cautions.concerns.extend(change_of_branch(project, restore));
@@ -166,10 +184,21 @@ impl<'a> Workers<'a> {
         })
     }
 
+    /// A spec's checkpoint may lack an edit from before its approval, and nobody knows whose that was.
     fn whose(&self, path: &str) -> Whose<'_> {
-        if self.may_lose_early_edit(path) {
-            return Whose::Unknown;
+        let writer = self.last_writer(path);
+        let Some(own) = &self.own else {
+            return writer;
+        };
+        let early = folders_of(path).find(|dir| own.state.edited_early.contains_key(*dir));
+        match (writer, early) {
+            (Whose::Agent | Whose::Unknown, Some(dir)) if own.is_about(dir) => Whose::Unknown,
+            (Whose::Agent | Whose::Unknown, Some(_)) => Whose::Unrelated,
+            (writer, _) => writer,
         }
+    }
+
+    fn last_writer(&self, path: &str) -> Whose<'_> {
         if let Some(dir) = folders_of(path).find(|dir| self.modules.contains(*dir))
             && let Some(whose) = self.whose_module(dir)
         {
@@ -183,16 +212,6 @@ impl<'a> Workers<'a> {
             Some(other) => Whose::OtherSpec(&other.id),
             None => Whose::Unknown,
         }
-    }
-
-    /// A base checkpoint has no edit from before the approval, and nobody knows whose that was.
-    fn may_lose_early_edit(&self, path: &str) -> bool {
-        let Some(Party { state, .. }) = &self.own else {
-            return false;
-        };
-        let base = state.base_checkpoint.as_ref();
-        base.is_some_and(|base| base.id == self.checkpoint_id)
-            && folders_of(path).any(|dir| state.edited_early.contains_key(dir))
     }
 
     /// `None` if the module is no spec's.

@@ -14,7 +14,6 @@ use crate::error;
 use crate::guard::{self, Arguments, Call, Effect, Judgement, Verdict};
 use crate::history::CallHistory;
 use crate::host::{Caller, Host, Program};
-use crate::pipeline::early_edits;
 use crate::project::audit::{Kind, Outcome, Source};
 use crate::project::pointers;
 use crate::tools::{self, Answer, Entry};
@@ -104,10 +103,7 @@ impl Plugin {
         if let Program::Mcp(client) = host.program() {
             self.receive(&mut cx, client);
         }
-        let project = cx.project.clone();
-        let answer = early_edits::watch::around_call(&project, || {
-            run_masked(tool, &mut cx, arguments, &policy)
-        });
+        let answer = run_masked(tool, &mut cx, arguments, &policy);
         if name.starts_with("odoo_") {
             self.scope.note_odoo_work(&cx.project);
         }

@@ -30,8 +30,8 @@ impl Plugin {
             return Ok(());
         }
         mailbox::remove_old_files(project)?;
-        let lock = early_edits::watch::begin(project)?;
-        watched.insert(project.root.clone(), lock);
+        let presence = early_edits::watch::begin(project)?;
+        watched.insert(project.root.clone(), presence);
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use crate::host::Caller;
 use crate::project::config::Keys;
 use crate::project::{Config, Environment, Project};
 use crate::settings::stored;
-use crate::store::Lock;
+use crate::store::Presence;
 
 /// The host's settings as it has stored them, and the config that they give.
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ pub struct Plugin {
     pub(super) in_flight: PerCall<InFlight>,
     pub(super) watches: PerCall<Vec<Watched>>,
     /// The projects in which this process watches for edits before an approval.
-    pub(super) watched_roots: Mutex<HashMap<PathBuf, Option<Lock>>>,
+    pub(super) watched_roots: Mutex<HashMap<PathBuf, Presence>>,
 }
 
 impl Plugin {

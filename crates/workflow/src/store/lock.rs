@@ -1,4 +1,4 @@
-//! A lock between processes.
+//! Locks between processes.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -40,12 +40,7 @@ impl Lock {
 
     /// `None` if the lock is still held when `patience` has run out.
     pub fn take_within(path: &Path, patience: Duration) -> Result<Option<Self>> {
-        let file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(path)
-            .at("lock", path)?;
+        let file = open(path)?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
@@ -56,4 +51,28 @@ impl Lock {
             }
         }
     }
+}
+
+/// A sign that this process is at work. Any number of processes can give it at one path.
+#[must_use]
+pub struct Presence {
+    _file: File,
+}
+
+impl Presence {
+    pub fn show(path: &Path) -> Result<Self> {
+        let file = open(path)?;
+        file.lock_shared().at("lock", path)?;
+        Ok(Self { _file: file })
+    }
+
+    pub fn is_shown(path: &Path) -> bool {
+        File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+fn open(path: &Path) -> Result<File> {
+    let mut options = File::options();
+    options.create(true).truncate(false).read(true).write(true);
+    Ok(options.open(path).at("lock", path)?)
 }

@@ -13,5 +13,5 @@ mod lock;
 pub mod mirror;
 mod trust;
 
-pub use lock::Lock;
+pub use lock::{Lock, Presence};
 pub use trust::{Held, Trust};

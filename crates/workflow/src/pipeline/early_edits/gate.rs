@@ -14,7 +14,7 @@ use crate::pipeline::evidence::change::{self, CodeDigests};
 use crate::pipeline::review::changed_files;
 use crate::pipeline::spec::Spec;
 use crate::pipeline::spec::ownership::{Party, Stake};
-use crate::project::Project;
+use crate::project::{Project, git};
 use crate::question::Question;
 
 const FILES_IN_RISK: usize = 3;
@@ -26,7 +26,7 @@ fn are_looked_for(cx: &Context) -> bool {
 
 /// Without hidden files and backups, which editors and clients write by themselves.
 fn edited_files<'t>(dir: &str, kept: &'t KeptModules, now: &'t Tree) -> BTreeSet<&'t str> {
-    let mut paths = changed_files(dir, &kept.tree, now);
+    let mut paths = changed_files(dir, &kept.listing.tree, now);
     paths.retain(|path| !regex!(r"(^|/)\.|~$").is_match(change::path_inside(dir, path)));
     paths
 }
@@ -40,7 +40,7 @@ fn edited_modules(
 ) -> Result<Vec<String>> {
     let mut others = Party::others(project, Some(&spec.id))?;
     others.retain(|other| other.state.phase.is_writing());
-    let mut dirs: BTreeSet<_> = change::module_dirs(&kept.tree).collect();
+    let mut dirs: BTreeSet<_> = change::module_dirs(&kept.listing.tree).collect();
     dirs.extend(change::module_dirs(now));
     dirs.retain(|dir| !edited_files(dir, kept, now).is_empty());
     dirs.retain(|dir| others.iter().all(|other| other.stake(dir) == Stake::None));
@@ -52,7 +52,7 @@ pub fn add_to_question(question: &mut Question, cx: &Context, spec: &Spec) -> Re
         return Ok(());
     }
     let project = &cx.project;
-    let Some(kept) = watch::kept(project) else {
+    let Some(kept) = watch::kept(project)? else {
         question.risk(say!("early.unknown"));
         return Ok(());
     };
@@ -63,6 +63,12 @@ pub fn add_to_question(question: &mut Question, cx: &Context, spec: &Spec) -> Re
     }
     if files.is_empty() {
         return Ok(());
+    }
+    if let (Some(then), Some(now)) = (&kept.listing.branch, &git::branch(&project.root))
+        && then != now
+    {
+        let [then, now] = [then, now].map(|name| Phrase::quote(name, 100));
+        question.lead_with(say!("early.other_branch", then, now));
     }
     let count = files.len();
     let first_files = Phrase::list(files.iter().copied(), FILES_IN_RISK);
@@ -81,8 +87,11 @@ pub fn take_out_of_base(
     tree: &mut Tree,
 ) -> Result<BTreeMap<String, Option<Digest>>> {
     let project = &cx.project;
-    let kept = are_looked_for(cx).then(|| watch::kept(project));
-    let Some(kept) = kept.flatten() else {
+    if !are_looked_for(cx) {
+        return Ok(BTreeMap::new());
+    }
+    // Without a copy, the question has said that none can be found.
+    let Some(kept) = watch::kept(project)? else {
         return Ok(BTreeMap::new());
     };
     let dirs = edited_modules(project, spec, &kept, tree)?;

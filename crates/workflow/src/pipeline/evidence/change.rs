@@ -172,8 +172,7 @@ impl Change {
             return Ok(());
         };
         let is_unrelated = |module: &mut Module| {
-            at_approval.get(&module.dir) == Some(&module.digest_now())
-                && own.stake(&module.dir) == Stake::None
+            at_approval.get(&module.dir) == Some(&module.digest_now()) && !own.is_about(&module.dir)
         };
         let unrelated = self.modules.extract_if(.., is_unrelated);
         self.only_early = unrelated.map(|module| module.name).collect();

@@ -47,7 +47,10 @@ pub fn advance(cx: &Context, id: &str, to: Phase) -> Result<Step> {
     spec.require_approved_wording()?;
     require_readiness(project, &spec, to)?;
     if to == Phase::Done {
-        return closing::finish(cx, &spec);
+        let done = closing::finish(cx, &spec)?;
+        // The spec is DONE all the same. Without a copy, the next gate says that it has none.
+        let _ = early_edits::watch::accept_work_of(project, &done.spec);
+        return Ok(done);
     }
     move_on(cx, spec, to)
 }

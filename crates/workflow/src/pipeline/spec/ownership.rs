@@ -73,6 +73,11 @@ impl Party {
         }
     }
 
+    /// Whether it has any stake in the module. In a project that is one module, each spec has.
+    pub fn is_about(&self, dir: &str) -> bool {
+        dir.is_empty() || self.stake(dir) != Stake::None
+    }
+
     /// Its stake in what has happened to the module since the checkpoint with this id. Work from
     /// before then explains no later edit, and nor does a spec that stands still.
     pub fn stake_since(&self, dir: &str, checkpoint_id: &str) -> Stake {
