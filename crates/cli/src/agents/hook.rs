@@ -1,7 +1,7 @@
 //! `odoo-sdd guard`: the answer to one hook of Claude Code or Codex.
 //!
-//! It never allows a call, so the client's own permissions still apply. If it fails, its exit code
-//! is 2, with which the client blocks the call.
+//! It denies a call or says nothing, so the client's own permissions still apply. If it fails, its
+//! exit code is 2, with which the client blocks the call.
 
 use std::path::PathBuf;
 use std::{env, io};
