@@ -106,7 +106,8 @@ test('its SARIF passes the schema, and each result leads to a line that exists',
 })
 
 test('without its addon it says so, and exits with 2', async () => {
-  const { status, stderr } = await install(await pluginWithoutAddon())(projectWith([]), 'check')
+  const withoutAddon = await install(await pluginWithoutAddon())
+  const { status, stderr } = withoutAddon(projectWith([]), 'check')
   assert.equal(status, 2)
   assert.match(stderr, /^odoo-sdd: dsh-odoo-sdd-rs has no native addon/)
 })
